@@ -1,0 +1,3 @@
+"""A repository guardian for coding agents."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""The fact cache, and the import graph of any snapshot."""

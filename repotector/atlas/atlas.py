@@ -1,0 +1,139 @@
+"""The files of one snapshot and the imports between them."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from repotector.atlas.blob_cache import BlobCache, Scan
+from repotector.atlas.files import FACTS, File, has_facts
+from repotector.atlas.tables import CHILDREN, FILE, IMPORTERS, NAMED, RESOLUTION, SUMMARY, Tables
+from repotector.base.text import decode
+from repotector.git.repository import Repository, TooLargeError
+from repotector.git.snapshot import SUBMODULE, SYMLINK, Snapshot, read_blob
+from repotector.languages.facts import Facts, Resolution
+from repotector.languages.registry import extension_of
+
+_NOTHING = Resolution()
+
+
+class Atlas:
+    """Rows are read as they are asked for. Only `files` and `resolutions` read them all."""
+
+    def __init__(
+        self, repo: Repository, blobs: BlobCache, snapshot: Snapshot, tables: Tables
+    ) -> None:
+        self.repo = repo
+        self.blobs = blobs
+        self.snapshot = snapshot
+        self.tables = tables
+        self.reconsidered: set[str] = set()
+        """The paths that may differ, in content, kind or links, from the atlas this came from."""
+        self._facts: dict[str, Facts | None] = {}
+
+    @property
+    def fingerprint(self) -> str:
+        checksum: int = self.tables.get(SUMMARY + "checksum") or 0
+        return hashlib.sha256(checksum.to_bytes(32)).hexdigest()[:16]
+
+    @property
+    def census(self) -> Mapping[tuple[str, str], int]:
+        """How many files there are of each language and kind."""
+        return self.tables.get(SUMMARY + "census") or {}
+
+    @property
+    def gaps(self) -> Mapping[str, tuple[str, int]]:
+        """Code that we see only in part: why it is unread, and how many imports lead nowhere."""
+        return self.tables.get(SUMMARY + "gaps") or {}
+
+    @property
+    def file_count(self) -> int:
+        return sum(self.census.values())
+
+    def file(self, path: str) -> File | None:
+        row = self.tables.get(FILE + path)
+        return row and File._make(row)  # type: ignore[no-any-return]
+
+    def files(self, paths: Iterable[str] | None = None) -> list[File]:
+        """Those of `paths` that exist, or every file in order of path."""
+        if paths is None:
+            return list(map(File._make, self.tables.whole_table(FILE).values()))
+        keys = [FILE + path for path in paths]
+        self.tables.preload(keys)
+        return [File._make(row) for key in keys if (row := self.tables.get(key))]
+
+    def children(self, folder: str) -> Sequence[str]:
+        return self.tables.get(CHILDREN + folder) or ()
+
+    def named(self, name: str) -> Sequence[str]:
+        """The paths with this file name, or with an extension given as `*.py`."""
+        return self.tables.get(NAMED + name) or ()
+
+    def paths_under(self, folder: str) -> list[str]:
+        paths, folders = [], [folder]
+        for current in folders:
+            inside = [f"{current}/{name}" if current else name for name in self.children(current)]
+            self.tables.preload(CHILDREN + path for path in inside)
+            folders += (path for path in inside if self.children(path))
+            paths += (path for path in inside if not self.children(path))
+        return sorted(paths)
+
+    def resolution(self, path: str) -> Resolution:
+        row = self.tables.get(RESOLUTION + path)
+        return Resolution.from_plain(row) if row else _NOTHING
+
+    def resolutions(self, paths: Iterable[str] | None = None) -> dict[str, Resolution]:
+        """For `paths`, or for every file that imports anything."""
+        if paths is None:
+            rows = self.tables.whole_table(RESOLUTION)
+            return {path: Resolution.from_plain(row) for path, row in rows.items()}
+        paths = list(paths)
+        self.tables.preload(RESOLUTION + path for path in paths)
+        return {path: self.resolution(path) for path in paths}
+
+    def importers(self, path: str) -> Mapping[str, int]:
+        """Who imports `path`, each with the flags that all its imports of it share."""
+        return self.tables.get(IMPORTERS + path) or {}
+
+    def importers_of(self, paths: Iterable[str] | None = None) -> dict[str, Mapping[str, int]]:
+        """For `paths`, or for every file that is imported."""
+        if paths is None:
+            return self.tables.whole_table(IMPORTERS)
+        paths = list(paths)
+        self.tables.preload(IMPORTERS + path for path in paths)
+        return {path: self.importers(path) for path in paths}
+
+    def facts(self, path: str) -> Facts | None:
+        """None for an absent file, a link, and a format that we only list."""
+        if path not in self._facts:
+            self.load_facts([path])
+        return self._facts[path]
+
+    def load_facts(self, paths: Iterable[str]) -> None:
+        """Ask for many at once: it is faster, and unseen blobs are parsed on all cores."""
+        wanted = [path for path in paths if path not in self._facts]
+        files = self._regular([path for path in wanted if has_facts(path)])
+        blobs = [(file.oid, extension_of(file.path)) for file in files]
+        rows = self.blobs.results(FACTS, self.snapshot, blobs)
+        self._facts.update(dict.fromkeys(wanted))
+        self._facts.update(zip((file.path for file in files), map(Facts.from_plain, rows), strict=True))
+
+    def scan(self, scan: Scan, variants: Mapping[str, str]) -> dict[str, Any]:
+        """The result of `scan` for each regular file among the keys, given its variant."""
+        files = self._regular(variants)
+        blobs = [(file.oid, variants[file.path]) for file in files]
+        results = self.blobs.results(scan, self.snapshot, blobs)
+        return {file.path: result for file, result in zip(files, results, strict=True)}
+
+    def text(self, path: str) -> str | None:
+        """None for an absent file, a link, and a file too large to read."""
+        for file in self._regular([path]):
+            try:
+                return decode(read_blob(self.repo, self.snapshot, file.oid))
+            except TooLargeError:
+                break
+        return None
+
+    def _regular(self, paths: Iterable[str]) -> list[File]:
+        return [file for file in self.files(paths) if file.mode not in (SYMLINK, SUBMODULE)]

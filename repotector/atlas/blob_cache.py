@@ -1,0 +1,122 @@
+"""Results of pure functions of a blob, kept by blob id and shared by all worktrees."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from repotector.atlas import keyed_rows, workers
+from repotector.base.errors import CorruptCacheError
+from repotector.base.files import remove_quietly
+from repotector.base.packing import pack
+from repotector.git.repository import READ_LIMIT, Repository, TooLargeError
+from repotector.git.snapshot import Snapshot, read_blob
+
+Progress = Callable[[str, int, int], None]
+"""Told what is being done, how many blobs are finished, and how many there are."""
+
+_SIZE_BOUND = 500_000_000
+_ROWS_A_WRITE = 1000
+
+
+class Scan(NamedTuple):
+    """A function of a blob's bytes (None past `limit`) and of one string, its variant."""
+
+    name: str
+    function: workers.BlobFunction
+    version: str = ""
+    """Changes with the function's code, if that lives outside `languages` and `atlas`."""
+    limit: int = READ_LIMIT
+
+
+class BlobCache:
+    """Best effort: a cache that is damaged, busy, read-only or full only costs time."""
+
+    def __init__(self, repo: Repository, folder: str, progress: Progress | None = None) -> None:
+        self.computed: Counter[str] = Counter()
+        """How many blobs each scan had to read."""
+        self._repo = repo
+        self._file = os.path.join(folder, "blobs.db")
+        self._progress = progress
+        self._database: sqlite3.Connection | None = None
+        self._known: dict[str, Any] = {}
+
+    def results(self, scan: Scan, snapshot: Snapshot, blobs: list[tuple[str, str]]) -> list[Any]:
+        """The result for each blob id and variant, in order."""
+        keys = [f"{oid} {variant} {scan.name}{scan.version}" for oid, variant in blobs]
+        known = self._known
+        self._load([key for key in keys if key not in known])
+        missing = {key: blob for key, blob in zip(keys, blobs, strict=True) if key not in known}
+        if missing:
+            self._compute(scan, snapshot, missing)
+        return [known[key] for key in keys]
+
+    def _compute(self, scan: Scan, snapshot: Snapshot, missing: dict[str, tuple[str, str]]) -> None:
+        results = workers.run(scan.function, self._jobs(scan, snapshot, missing.values()))
+        rows = []
+        for done, (result, key) in enumerate(zip(results, missing, strict=True), 1):
+            self._known[key] = result
+            rows.append((key, pack(result)))
+            if len(rows) == _ROWS_A_WRITE or done == len(missing):
+                self._store(rows)
+                rows = []
+            if self._progress:
+                self._progress(scan.name, done, len(missing))
+        self.computed[scan.name] += len(missing)
+
+    def _jobs(
+        self, scan: Scan, snapshot: Snapshot, blobs: Iterable[tuple[str, str]]
+    ) -> Iterator[workers.Job]:
+        for oid, variant in blobs:
+            try:
+                yield read_blob(self._repo, snapshot, oid, scan.limit), variant
+            except TooLargeError:
+                yield None, variant
+
+    def _load(self, keys: list[str]) -> None:
+        def load(database: sqlite3.Connection) -> None:
+            if keyed_rows.has_table(database):
+                self._known.update(keyed_rows.read_rows(database, keys))
+
+        if keys:
+            self._try(load)
+
+    def _store(self, rows: list[tuple[str, bytes]]) -> None:
+        self._try(lambda database: keyed_rows.write_rows(database, rows))
+
+    def trim(self, files_in_use: int) -> None:
+        """Drop the older half of the rows once the cache is far larger than its repository."""
+
+        def drop_oldest(database: sqlite3.Connection) -> None:
+            rows = database.execute("SELECT count(*) FROM rows").fetchone()[0]
+            if rows > 6 * files_in_use:
+                oldest = "SELECT rowid FROM rows ORDER BY rowid LIMIT ?"
+                with database:
+                    database.execute(f"DELETE FROM rows WHERE rowid IN ({oldest})", (rows // 2,))
+                database.execute("VACUUM")
+
+        with suppress(OSError):
+            if os.path.getsize(self._file) > _SIZE_BOUND:
+                self._try(drop_oldest)
+
+    def _try(self, action: Callable[[sqlite3.Connection], None]) -> None:
+        try:
+            if self._database is None:
+                os.makedirs(os.path.dirname(self._file), exist_ok=True)
+                self._database = sqlite3.connect(self._file, timeout=2)
+                self._database.execute("PRAGMA synchronous = OFF")
+            action(self._database)
+        except (sqlite3.OperationalError, OSError):
+            pass
+        except (sqlite3.DatabaseError, CorruptCacheError, UnicodeDecodeError):
+            self.close()
+            remove_quietly(self._file)
+
+    def close(self) -> None:
+        if self._database is not None:
+            self._database.close()
+            self._database = None

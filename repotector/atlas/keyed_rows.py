@@ -1,0 +1,44 @@
+"""The one shape of our SQLite caches: a table of packed values by key."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from repotector.base.packing import unpack
+
+_KEYS_A_QUERY = 500
+_TABLE = "CREATE TABLE IF NOT EXISTS rows (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
+
+
+def encode_key(key: str) -> bytes:
+    return key.encode("utf-8", "surrogatepass")
+
+
+def decode_key(key: bytes) -> str:
+    return key.decode("utf-8", "surrogatepass")
+
+
+def read_rows(database: sqlite3.Connection, keys: list[str]) -> Iterator[tuple[str, Any]]:
+    for start in range(0, len(keys), _KEYS_A_QUERY):
+        chunk = [encode_key(key) for key in keys[start : start + _KEYS_A_QUERY]]
+        query = f"SELECT key, value FROM rows WHERE key IN ({','.join('?' * len(chunk))})"
+        for key, value in database.execute(query, chunk).fetchall():
+            yield decode_key(key), unpack(value)
+
+
+def write_rows(database: sqlite3.Connection, rows: Iterable[tuple[str, bytes]]) -> None:
+    with database:
+        database.execute(_TABLE)
+        encoded = ((encode_key(key), value) for key, value in rows)
+        database.executemany("INSERT OR REPLACE INTO rows VALUES (?, ?)", encoded)
+
+
+def delete_rows(database: sqlite3.Connection, keys: Iterable[str]) -> None:
+    with database:
+        database.executemany("DELETE FROM rows WHERE key = ?", ((encode_key(k),) for k in keys))
+
+
+def has_table(database: sqlite3.Connection) -> bool:
+    return database.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchone() is not None

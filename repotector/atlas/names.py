@@ -1,0 +1,72 @@
+"""Follows an imported name through re-exports to the file that defines it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from repotector.atlas.atlas import Atlas
+from repotector.languages.facts import REEXPORT, STAR, Facts, Link
+
+DEFINED, MODULE, MISSING, UNKNOWN = "defined", "module", "missing", "unknown"
+
+
+class Origin(NamedTuple):
+    status: str
+    """MISSING is certain. UNKNOWN is a library's name, or one that may be made at run time."""
+    path: str
+    """The file that defines the name, that the name stands for, or where the trail ends."""
+    name: str
+    """What it is called there."""
+
+
+def origin_of(atlas: Atlas, path: str, name: str) -> Origin:
+    """What an importer gets when it takes `name` from `path`."""
+    return _trace(atlas, path, name, set())
+
+
+def _trace(atlas: Atlas, path: str, name: str, seen: set[tuple[str, str]]) -> Origin:
+    facts = atlas.facts(path)
+    if facts is None or len(seen) > 500:
+        return Origin(UNKNOWN, path, name)
+    if (path, name) in seen:
+        return Origin(MISSING, path, name)
+    seen.add((path, name))
+    links = atlas.resolution(path).links
+    if name in facts.bindings:
+        return _trace_binding(atlas, path, facts, facts.bindings[name], links, seen)
+
+    stars = [link for link in links if link.flags & REEXPORT and (STAR, STAR) in link.names]
+    origins = [_trace(atlas, link.target, name, seen) for link in stars]
+    if found := next((each for each in origins if each.status in (DEFINED, MODULE)), None):
+        return found
+    written = {i.specifier for i in facts.imports if i.flags & REEXPORT and (STAR, STAR) in i.names}
+    is_open = facts.open_exports or written - {link.specifier for link in stars}
+    is_certain = not is_open and all(each.status == MISSING for each in origins)
+    return Origin(MISSING if is_certain else UNKNOWN, path, name)
+
+
+def _trace_binding(
+    atlas: Atlas,
+    path: str,
+    facts: Facts,
+    local: str,
+    links: tuple[Link, ...],
+    seen: set[tuple[str, str]],
+) -> Origin:
+    if any(definition.name == local for definition in facts.definitions):
+        return Origin(DEFINED, path, local)
+    origins = []
+    for link in sorted(links, key=lambda link: not link.flags & REEXPORT):
+        if link.binds == local:
+            return Origin(MODULE, link.target, "")
+        taken = (name for name, alias in link.names if alias == local)
+        origins += (_trace(atlas, link.target, name, seen) for name in taken)
+    sources = sum(
+        found.binds.partition(".")[0] == local or any(alias == local for _, alias in found.names)
+        for found in facts.imports
+    )
+    if not sources:
+        return Origin(DEFINED, path, local)
+    if found_origin := next((each for each in origins if each.status != MISSING), None):
+        return found_origin
+    return origins[0] if len(origins) >= sources else Origin(UNKNOWN, path, local)

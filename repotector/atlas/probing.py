@@ -1,0 +1,102 @@
+"""The view that resolvers get of an atlas, which records who asked what."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from repotector.atlas.tables import CHILDREN, FILE, MEMO, NAMED, READERS, RESOLUTION, Tables
+from repotector.languages.facts import Facts
+from repotector.languages.source_tree import Value
+
+if TYPE_CHECKING:
+    from repotector.atlas.atlas import Atlas
+
+# A question's key is one of these letters, or CHILDREN, NAMED or MEMO, and then its subject.
+EXISTS, IS_FOLDER, CONTENT = "e", "d", "c"
+
+
+class ProbingTree:
+    """Implements `SourceTree`."""
+
+    def __init__(self, atlas: Atlas, tables: Tables) -> None:
+        self._atlas = atlas
+        self._tables = tables
+        self._asked: defaultdict[str, set[str]] = defaultdict(set)
+        self._doubted: set[str] = set()
+        self.asker = ""
+        """The key of the resolution or memo being worked out."""
+
+    def is_file(self, path: str) -> bool:
+        self._asked[EXISTS + path].add(self.asker)
+        return self._tables.get(FILE + path) is not None
+
+    def is_folder(self, path: str) -> bool:
+        self._asked[IS_FOLDER + path].add(self.asker)
+        return self._tables.get(CHILDREN + path) is not None
+
+    def children(self, folder: str) -> Sequence[str]:
+        return self._listing(CHILDREN + folder)
+
+    def named(self, name: str) -> Sequence[str]:
+        return self._listing(NAMED + name)
+
+    def _listing(self, key: str) -> Sequence[str]:
+        self._asked[key].add(self.asker)
+        return self._tables.get(key) or ()
+
+    def text(self, path: str) -> str | None:
+        self._asked[CONTENT + path].add(self.asker)
+        return self._atlas.text(path)
+
+    def facts(self, path: str) -> Facts | None:
+        self._asked[CONTENT + path].add(self.asker)
+        return self._atlas.facts(path)
+
+    def memo(self, function: Callable[..., Value], *arguments: str) -> Value:
+        key = "\0".join((MEMO + function.__name__, function.__module__, *arguments))
+        self._asked[key].add(self.asker)
+        row = self._tables.get(key)
+        if row is None or key in self._doubted:
+            row = self._work_out(key, function, arguments)
+        value: Value = row[3]
+        return value
+
+    def _work_out(self, key: str, function: Callable[..., Any], arguments: Sequence[str]) -> Any:
+        self._doubted.discard(key)
+        outer, self.asker = self.asker, key
+        row = function.__module__, function.__name__, arguments, function(self, *arguments)
+        self.asker = outer
+        self._tables.changed[key] = row
+        return row
+
+    def outdated_files(self, changed_questions: set[str]) -> set[str]:
+        """Bring the memos up to date, and name the files that relied on an answer that changed."""
+        tables = self._tables
+        frontier = changed_questions
+        while frontier:
+            frontier = {key for key in self._readers(frontier) if key[0] == MEMO} - self._doubted
+            self._doubted |= frontier
+        tables.preload(self._doubted)
+        before = {key: tables.get(key) for key in sorted(self._doubted)}
+        for key, (module, name, arguments, _) in before.items():
+            if key in self._doubted:
+                self._work_out(key, getattr(import_module(module), name), arguments)
+        changed = changed_questions | {key for key in before if tables.get(key) != before[key]}
+        return {key[1:] for key in self._readers(changed) if key[0] == RESOLUTION}
+
+    def _readers(self, questions: Iterable[str]) -> set[str]:
+        keys = [READERS + question for question in questions]
+        self._tables.preload(keys)
+        return {reader for key in keys for reader in self._tables.get(key) or ()}
+
+    def record(self) -> None:
+        """Add what was asked. A reader that no longer asks stays, and only costs a second look."""
+        tables = self._tables
+        tables.preload(READERS + question for question in self._asked)
+        for question, askers in self._asked.items():
+            known = tables.get(READERS + question) or ()
+            if new := askers.difference(known):
+                tables.changed[READERS + question] = (*known, *new)

@@ -1,0 +1,1 @@
+"""Errors, safe writes and cleaning of text. Standard library only."""

@@ -1,0 +1,48 @@
+"""Bytes for cached values, with a checksum so that damage is noticed and never believed."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+import zlib
+from typing import Any
+
+from repotector.base.errors import CorruptCacheError
+from repotector.base.files import read_optional
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+
+
+def pack(value: Any) -> bytes:
+    """`value` may hold built-in types only: turn a NamedTuple into a tuple first."""
+    body = marshal.dumps(value)
+    return zlib.crc32(body).to_bytes(4) + body
+
+
+def unpack(data: bytes) -> Any:
+    if not isinstance(data, bytes) or len(data) < 5 or zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
+        raise CorruptCacheError("the cache is damaged")
+    return marshal.loads(data[4:])
+
+
+def read_packed(file: str) -> Any:
+    """The value that `pack` left in `file`, or None if it is absent or damaged."""
+    try:
+        return unpack(read_optional(file) or b"")
+    except (CorruptCacheError, OSError):
+        return None
+
+
+def code_version(*packages: str) -> str:
+    """A checksum of these packages of ours. What they cached is void once they change."""
+    checksum = zlib.crc32(sys.implementation.cache_tag.encode())
+    folders = [os.path.join(_PACKAGE, package) for package in packages]
+    for folder in folders:
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if entry.name.endswith((".py", ".scm")):
+                with open(entry.path, "rb", buffering=0) as stream:
+                    checksum = zlib.crc32(stream.readall(), checksum)
+            elif entry.name != "__pycache__" and entry.is_dir():
+                folders.append(entry.path)
+    return f"{checksum:08x}"

@@ -1,0 +1,67 @@
+"""Makes text from a repository or a visitor safe and short enough to show."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+# Controls, zero-width and direction marks, tag characters, and bytes that were not UTF-8.
+# A string, because compiling it costs every hook a millisecond that plain text does not need.
+_INVISIBLE = (
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff"
+    "\ud800-\udfff\U000e0000-\U000e007f]"
+)
+
+
+def decode(data: bytes) -> str:
+    """A text file's content. Bytes that are not UTF-8 become replacement characters."""
+    return data.decode("utf-8", "replace").removeprefix("\ufeff")
+
+
+def decode_path(data: bytes) -> str:
+    """A path as git spells it. `encode_path` gives back the very same bytes."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode_path(path: str) -> bytes:
+    return path.encode("utf-8", "surrogateescape")
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def visible(text: str) -> str:
+    """`text` without invisible characters. Line breaks and tabs stay."""
+    return text if text.isprintable() else re.sub(_INVISIBLE, "", text)
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    """`text` as one bounded line, so that it cannot pass for a line of ours."""
+    return shorten(visible(" ".join(text.split())), limit)
+
+
+def show_path(path: str) -> str:
+    """A path on one line: quoted, with escapes, if it holds anything unprintable."""
+    return path if path.isprintable() else repr(path)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(items: Sequence[str], limit: int = 3) -> str:
+    """The first few of `items`, and how many more there are."""
+    shown = ", ".join(map(show_path, items[:limit]))
+    return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
+
+
+def fitting(lines: Sequence[str], budget: int) -> list[str]:
+    """As many of the first `lines` as fit in `budget` characters."""
+    kept = []
+    for line in lines:
+        budget -= len(line) + 1
+        if budget < 0:
+            break
+        kept.append(line)
+    return kept

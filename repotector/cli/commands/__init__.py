@@ -1,0 +1,1 @@
+"""One module a command. See `repotector.cli.command` for what each declares."""

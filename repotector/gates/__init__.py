@@ -1,0 +1,1 @@
+"""One module a gate, the baseline and the verdict."""

@@ -1,0 +1,1 @@
+"""The only code that runs git, and the snapshots that it yields."""

@@ -1,0 +1,156 @@
+"""One worktree of a git repository: the questions that everything else builds on."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Container, Mapping
+from functools import cached_property
+from typing import Self
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import decode_path, encode_path, one_line, show_path
+from repotector.git.location import Location
+from repotector.git.process import GitError, GitProcess, base_environment, with_settings
+
+# No blob beyond this size is ever held in memory.
+READ_LIMIT = 8_000_000
+
+_DISCOVER = (
+    *("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"),
+    *("--show-object-format", "--verify", "--quiet", "HEAD"),
+)
+
+
+class TooLargeError(Exception):
+    """A blob is over the limit that its reader set."""
+
+
+class Repository:
+    def __init__(
+        self, location: Location, object_format: str, head: str | None, environment: dict[str, str]
+    ) -> None:
+        self.location = location
+        self.root = location.root
+        self.object_format = object_format
+        self.head = head
+        """The commit that was checked out at discovery. None before the first commit."""
+        self.environment = environment
+        self._reader: GitProcess | None = None
+
+    @classmethod
+    def discover(cls, folder: str, *, index_file: str | None = None) -> Self:
+        """Find the worktree around `folder`. `index_file` is what git names to its hooks."""
+        if not os.path.isdir(folder):
+            raise RepotectorError(f"{show_path(folder)} is not a folder")
+        environment = base_environment()
+        try:
+            # Exit status 1 only says that HEAD has no commit yet.
+            output = GitProcess(folder, _DISCOVER, environment).finish(ok=(0, 1))
+        except GitError as error:
+            raise _explained(error, folder) from None
+        if output.startswith(b"--path-format"):
+            raise RepotectorError("this git is too old", "install git 2.31 or newer")
+        root, git_dir, common_dir, object_format, *head = decode_path(output)[:-1].split("\n")
+        if index_file:
+            environment["GIT_INDEX_FILE"] = os.path.join(root, index_file)
+        location = Location(*map(os.path.normpath, (root, git_dir, common_dir)))
+        return cls(location, object_format, head[0] if head else None, environment)
+
+    def start(self, *arguments: str, environment: Mapping[str, str] | None = None) -> GitProcess:
+        return GitProcess(self.root, arguments, environment or self.environment)
+
+    def run(self, *arguments: str, stdin: bytes = b"", ok: Container[int] = (0,)) -> bytes:
+        return self.start(*arguments).finish(stdin, ok)
+
+    @cached_property
+    def config(self) -> dict[str, str]:
+        """The user's git settings, without the ones that we override."""
+        listing = GitProcess(self.root, ("config", "--list", "-z"), self.environment, guarded=False)
+        pairs = (item.partition("\n") for item in split_fields(listing.finish()))
+        return {name: value for name, _, value in pairs}
+
+    @cached_property
+    def filters(self) -> frozenset[str]:
+        names = (name for name in self.config if name.startswith("filter."))
+        return frozenset(name.removeprefix("filter.").rpartition(".")[0] for name in names)
+
+    @cached_property
+    def unfiltered_environment(self) -> dict[str, str]:
+        """For commands that read the worktree, which would otherwise run its clean filters."""
+        off = {"clean": "", "smudge": "", "process": "", "required": "false"}
+        settings = {f"filter.{name}.{key}": off[key] for name in self.filters for key in off}
+        return with_settings(self.environment, settings)
+
+    def object_id(self, data: bytes, kind: bytes = b"blob") -> str:
+        digest = hashlib.new(self.object_format, b"%s %d\0" % (kind, len(data)))
+        digest.update(data)
+        return digest.hexdigest()
+
+    @property
+    def empty_tree(self) -> str:
+        return self.object_id(b"", b"tree")
+
+    def find_commit(self, ref: str) -> str | None:
+        verify = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return self.run(*verify, ok=(0, 1, 128)).decode().strip() or None
+
+    def commit(self, ref: str) -> str:
+        found = self.find_commit(ref)
+        if found is None:
+            raise RepotectorError(
+                f'"{one_line(ref)}" is not a commit of this repository',
+                "check the spelling, or fetch it first",
+            )
+        return found
+
+    def read_blob(self, name: str, limit: int = READ_LIMIT) -> bytes | None:
+        """The blob with this id, or at `commit:path`. None if git has no such blob."""
+        if self._reader is None:
+            self._reader = self.start("cat-file", "--batch")
+        requests, replies = self._reader.process.stdin, self._reader.process.stdout
+        assert requests and replies
+        requests.write(encode_path(name) + b"\n")
+        requests.flush()
+        header = replies.readline().split()
+        if not header:
+            reader, self._reader = self._reader, None
+            reader.finish(ok=())
+        if not header[-1].isdigit():
+            return None
+        size = int(header[-1])
+        if size > limit:
+            self.close()
+            raise TooLargeError(name)
+        data: bytes = replies.read(size)
+        replies.read(1)
+        return data if header[1] == b"blob" else None
+
+    def close(self) -> None:
+        if self._reader is not None:
+            self._reader.stop()
+            self._reader = None
+
+
+def split_fields(output: bytes) -> list[str]:
+    """The fields of git's `-z` output."""
+    return decode_path(output).split("\0")[:-1]
+
+
+def join_fields(fields: list[str]) -> bytes:
+    return encode_path("".join(field + "\0" for field in fields))
+
+
+def _explained(error: GitError, folder: str) -> RepotectorError:
+    shown = show_path(os.path.abspath(folder))
+    if "not a git repository" in error.message:
+        return NoRepositoryError(
+            f"{shown} is not in a git repository", "run `git init` there, or name one with -C DIR"
+        )
+    if "must be run in a work tree" in error.message:
+        return NoRepositoryError(f"{shown} has no working tree", "run this inside a checkout")
+    return error
+
+
+class NoRepositoryError(RepotectorError):
+    """The folder is not inside a git worktree."""

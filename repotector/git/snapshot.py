@@ -1,0 +1,145 @@
+"""Snapshots: which blob is at which path, held as a commit and what differs from it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import show_path
+from repotector.git.repository import READ_LIMIT, Repository, TooLargeError, split_fields
+
+REGULAR, EXECUTABLE, SYMLINK, SUBMODULE = "100644", "100755", "120000", "160000"
+
+
+class Entry(NamedTuple):
+    mode: str
+    oid: str
+
+    @property
+    def is_file(self) -> bool:
+        return self.mode not in (SYMLINK, SUBMODULE)
+
+
+class Change(NamedTuple):
+    """None on either side means that the path is absent there."""
+
+    old: Entry | None
+    new: Entry | None
+
+
+Changes = dict[str, Change]
+
+
+class Snapshot(NamedTuple):
+    """Comparing two snapshots costs what differs between them, whatever their size."""
+
+    commit: str | None
+    """A commit or a tree. None is the empty tree."""
+    changes: Mapping[str, Change] = {}
+    contents: Mapping[str, bytes | None] = {}
+    """The blobs that git does not have yet, by id. None stands for one over READ_LIMIT."""
+    opaque: tuple[str, ...] = ()
+    """Paths that may have changed, but only a git filter or a permission could tell."""
+
+    def to_plain(self) -> Any:
+        """The paths and ids in built-in types, for storing. Contents are left out."""
+        changes = {
+            path: [side and list(side) for side in change] for path, change in self.changes.items()
+        }
+        return [self.commit, changes]
+
+    @classmethod
+    def from_plain(cls, plain: Any) -> Snapshot:
+        commit, changes = plain
+        return cls(
+            commit,
+            {
+                path: Change(old and Entry(*old), new and Entry(*new))
+                for path, (old, new) in changes.items()
+            },
+        )
+
+
+def head_snapshot(repo: Repository) -> Snapshot:
+    return Snapshot(repo.head)
+
+
+def commit_snapshot(repo: Repository, ref: str) -> Snapshot:
+    return Snapshot(repo.commit(ref))
+
+
+def index_snapshot(repo: Repository) -> Snapshot:
+    """What `git commit` would record now."""
+    arguments = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF)
+    output = repo.run(*arguments, repo.head or repo.empty_tree, "--")
+    unmerged = [path for status, path, _ in parse_raw_diff(output) if status == "U"]
+    if unmerged:
+        raise RepotectorError(
+            f"{show_path(unmerged[0])} has an unresolved conflict, so nothing can be committed yet",
+            "resolve it and `git add` it",
+        )
+    return Snapshot(repo.head, {path: change for _, path, change in parse_raw_diff(output)})
+
+
+RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty")
+
+
+def parse_raw_diff(output: bytes) -> list[tuple[str, str, Change]]:
+    """Status letter, path and change of each line of `git diff-* --raw -z --no-renames`."""
+    fields = split_fields(output)
+    rows = []
+    for header, path in zip(fields[::2], fields[1::2], strict=True):
+        old_mode, new_mode, old_oid, new_oid, status = header[1:].split(" ")
+        old = None if old_mode == "000000" else Entry(old_mode, old_oid)
+        new = None if new_mode == "000000" else Entry(new_mode, new_oid)
+        rows.append((status, path, Change(old, new)))
+    return rows
+
+
+def diff(repo: Repository, before: Snapshot, after: Snapshot) -> Changes:
+    """Every path whose entry differs. Against `Snapshot(None)`, that lists a snapshot."""
+    committed: Changes = {}
+    if before.commit != after.commit:
+        trees = (before.commit or repo.empty_tree, after.commit or repo.empty_tree)
+        output = repo.run("diff-tree", "-r", *RAW_DIFF, *trees, "--")
+        committed = {path: change for _, path, change in parse_raw_diff(output)}
+    for path in sorted({*before.changes, *after.changes}):
+        ours, theirs = before.changes.get(path), after.changes.get(path)
+        unchanged = (ours or after.changes[path]).old
+        old, new = committed.pop(path, (unchanged, unchanged))
+        change = Change(ours.new if ours else old, theirs.new if theirs else new)
+        if change.old != change.new:
+            committed[path] = change
+    return committed
+
+
+def read_blob(repo: Repository, snapshot: Snapshot, oid: str, limit: int = READ_LIMIT) -> bytes:
+    """A blob of `snapshot`. Raises TooLargeError past `limit`."""
+    if oid in snapshot.contents:
+        data = snapshot.contents[oid]
+        if data is None or len(data) > limit:
+            raise TooLargeError(oid)
+        return data
+    data = repo.read_blob(oid, limit)
+    if data is None:
+        raise MissingBlobError(
+            f"this clone lacks the content of blob {oid[:12]}",
+            "in a partial clone, run `git fetch --refetch --no-filter`; otherwise `git fsck`",
+        )
+    return data
+
+
+def read_file(repo: Repository, snapshot: Snapshot, path: str) -> bytes | None:
+    """The content at a path of our own choosing (it holds no line break), or None if absent."""
+    try:
+        if path in snapshot.changes:
+            entry = snapshot.changes[path].new
+            return read_blob(repo, snapshot, entry.oid) if entry else None
+        return repo.read_blob(f"{snapshot.commit}:{path}") if snapshot.commit else None
+    except TooLargeError:
+        raise RepotectorError(f"{show_path(path)} is over {READ_LIMIT:,} bytes") from None
+
+
+class MissingBlobError(RepotectorError):
+    """A snapshot names a blob that is not in the object store."""

@@ -1,0 +1,1 @@
+"""What a source file says (extract) and which files its imports mean (resolve)."""

@@ -1,0 +1,42 @@
+"""Turns doc comments and headers into one short line."""
+
+from __future__ import annotations
+
+import re
+
+from repotector.base.text import decode, one_line
+
+PURPOSE_LIMIT = 160
+SIGNATURE_LIMIT = 240
+
+_BOILERPLATE = re.compile(
+    r"copyright|licen[sc]e|spdx-|coding[:=]|^!|^-\*-|^(eslint|prettier|pylint|flake8|ruff|mypy"
+    r"|pyright|noqa|type:|@ts-|@flow|@jsx|vim:|fmt:|isort)|^/ *<reference",
+    re.IGNORECASE,
+)
+
+
+def first_sentence(text: str) -> str:
+    """The opening sentence of a doc comment whose markers are already gone."""
+    paragraph = text.strip()[:600].partition("\n\n")[0]
+    sentence, stop, _ = " ".join(paragraph.split()).partition(". ")
+    return one_line(sentence + stop.strip(), PURPOSE_LIMIT)
+
+
+def header_purpose(text: str) -> str:
+    """The same for a file's opening comment, unless it is a licence or a note to a tool."""
+    sentence = first_sentence(text.strip().strip("=-~*#"))
+    return "" if _BOILERPLATE.search(sentence) else sentence
+
+
+def signature(source: bytes) -> str:
+    return one_line(decode(source[: SIGNATURE_LIMIT * 4]), SIGNATURE_LIMIT)
+
+
+def document_title(source: bytes) -> str:
+    """The first heading, or failing that the first line of prose."""
+    lines = [line.strip() for line in decode(source[:2000]).splitlines()]
+    if lines[:1] == ["---"] and "---" in lines[1:]:
+        lines = lines[lines.index("---", 1) + 1 :]
+    titles = (line.strip("#= ") for line in lines)
+    return one_line(next((title for title in titles if title[:1].isalnum()), ""), PURPOSE_LIMIT)

@@ -1,0 +1,6 @@
+"""Python."""
+
+from repotector.languages.python.imports import resolve
+from repotector.languages.python.syntax import extract
+
+__all__ = ["extract", "resolve"]

@@ -1,0 +1,127 @@
+"""Which file a Python import means, by the import system's own order of precedence."""
+
+from __future__ import annotations
+
+import sys
+
+from repotector.languages.facts import STAR, Facts, Import, Link, Resolution, Unresolved
+from repotector.languages.python import roots
+from repotector.languages.source_tree import SourceTree, folder_of, follow, join
+
+# A package beats a module of the same name. A stub or Cython source stands for an extension.
+_MODULE_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")
+
+
+def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
+    folder, _, name = path.rpartition("/")
+    runs_alone = "script" in facts.extra or name.startswith(("test_", "conftest."))
+    links: list[Link] = []
+    unresolved: list[Unresolved] = []
+    external: dict[str, int] = {}
+    for found in facts.imports:
+        if found.specifier.startswith("."):
+            stems, is_ours = _relative_stems(folder, found.specifier), True
+        else:
+            top = found.specifier.partition(".")[0]
+            homes, is_ours = tree.memo(_homes, folder, top, "yes" if runs_alone else "")
+            # `import redis` in redis.py means the library: a file never means itself.
+            homes = tuple(home for home in homes if join(home, f"{top}.py") != path)
+            stems = [join(home, found.specifier.replace(".", "/")) for home in homes]
+            is_ours = is_ours and bool(homes)
+        reached, missing = _follow_import(tree, found, stems)
+        links += (link for link in reached if link.target != path)
+        if missing and is_ours:
+            expected = tuple(stem + form for stem in missing for form in _MODULE_FORMS[:2])
+            unresolved.append(Unresolved(found.specifier, found.line, found.flags, expected))
+        elif not reached and not is_ours and top not in sys.stdlib_module_names:
+            external.setdefault(top, found.line)
+    return Resolution(tuple(links), tuple(unresolved), tuple(external.items()))
+
+
+def _relative_stems(folder: str, specifier: str) -> list[str]:
+    module = specifier.lstrip(".")
+    upward = "../" * (len(specifier) - len(module) - 1)
+    stem = follow(folder, upward + module.replace(".", "/"))
+    return [] if stem is None else [stem]
+
+
+def _follow_import(
+    tree: SourceTree, found: Import, stems: list[str]
+) -> tuple[list[Link], list[str]]:
+    """The links of one statement, and the module paths that it needs and that are absent."""
+    module = _first_module(tree, stems)
+    where = found.specifier, found.line, found.flags
+    links, taken = [], []
+    for name, local in found.names:
+        submodule = name != STAR and _first_module(tree, [join(stem, name) for stem in stems])
+        if submodule:
+            links.append(Link(submodule, *where, binds=local))
+        else:
+            taken.append((name, local))
+    if found.names and not taken:
+        return links, []
+    if module:
+        return [*links, Link(module, *where, tuple(taken), found.binds)], []
+    if not any(map(tree.is_folder, stems)):
+        return links, stems
+    # A namespace package has no file of its own, and offers nothing but its submodules.
+    wanted = [join(stem, name) for stem in stems for name, _ in taken if name != STAR]
+    return links, [stem for stem in wanted if not tree.is_folder(stem)]
+
+
+def _first_module(tree: SourceTree, stems: list[str]) -> str | None:
+    for stem in stems:
+        if module := tree.memo(_module_at, stem):
+            return module
+    return None
+
+
+def _module_at(tree: SourceTree, stem: str) -> str | None:
+    if not tree.is_folder(folder_of(stem)):
+        return None
+    forms = (stem + form if stem else form.lstrip("/") for form in _MODULE_FORMS)
+    return next((path for path in forms if tree.is_file(path)), None)
+
+
+def _homes(
+    tree: SourceTree, folder: str, top: str, runs_alone: str
+) -> tuple[tuple[str, ...], bool]:
+    """The roots in which to look for a top-level name, and whether the name is surely ours.
+
+    A regular package or module wins outright. A namespace package may be spread over several
+    roots, and over installed libraries too.
+    """
+    near = tree.memo(roots.near_roots, folder, runs_alone)
+    if top in sys.stdlib_module_names:
+        shadows = _shadows_standard_library(tree, near[0], top, bool(runs_alone))
+        return (near[:1], True) if shadows else ((), False)
+    installed = tree.memo(roots.installable_roots, top)
+    portions = []
+    for root in dict.fromkeys((*near, *installed, *tree.memo(roots.outer_folders, folder))):
+        stem = join(root, top)
+        module = tree.memo(_module_at, stem)
+        # Another project's loose script is far more often a namesake of a library than our own.
+        is_stray = module == f"{stem}.py" and root not in near and not root.endswith("src")
+        if module and not (is_stray and root in installed and not folder.startswith(root)):
+            return (root,), not _extends_path(tree, module)
+        if not module and tree.is_folder(stem):
+            portions.append(root)
+    return tuple(portions), False
+
+
+def _shadows_standard_library(tree: SourceTree, root: str, top: str, runs_alone: bool) -> bool:
+    """A `types.py` in a plain folder is usually part of a namespace package, not on the path."""
+    if top in ("os", "sys", "io", "abc", "time", "codecs", "site", "stat", "builtins"):
+        return False  # Loaded before any program starts.
+    is_on_path = runs_alone or root in tree.memo(roots.project_roots, root)
+    return is_on_path and tree.memo(_module_at, join(root, top)) is not None
+
+
+def _extends_path(tree: SourceTree, module: str) -> bool:
+    """A plain module has no submodules to miss, and a package may add more at run time."""
+    return "/__init__." not in f"/{module}" or tree.memo(_sets_path, module)
+
+
+def _sets_path(tree: SourceTree, module: str) -> bool:
+    text = tree.text(module) or ""
+    return "__path__ =" in text or "declare_namespace" in text

@@ -1,0 +1,105 @@
+"""The folders that would be on `sys.path` for a file, best guess first."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_SOURCE_FOLDERS = ("src", "lib")
+# Where pyproject.toml names source roots, as key paths under `tool`.
+_ROOT_SETTINGS = (
+    ("setuptools", "package-dir", ""),
+    ("setuptools", "packages", "find", "where"),
+    ("poetry", "packages", "from"),
+    ("pdm", "build", "package-dir"),
+    ("maturin", "python-source"),
+    ("uv", "build-backend", "module-root"),
+    ("hatch", "build", "targets", "wheel", "sources"),
+    ("pytest", "ini_options", "pythonpath"),
+    ("pytest", "pythonpath"),
+)
+_HATCH_PACKAGES = ("hatch", "build", "targets", "wheel", "packages")
+_SETUP_ROOT = r"""package_dir\s*=\s*(?:\{\s*["']{2}\s*:\s*["']|=\s*)([\w./-]+)"""
+
+
+def is_package(tree: SourceTree, folder: str) -> bool:
+    return tree.is_file(join(folder, "__init__.py")) or tree.is_file(join(folder, "__init__.pyi"))
+
+
+def near_roots(tree: SourceTree, folder: str, runs_alone: str) -> tuple[str, ...]:
+    """The root of the package that holds `folder`, then those of the projects around it.
+
+    A file's own folder is a root if the folder is outside every package, or if the file is run
+    alone, as a script or by pytest.
+    """
+    chain = list(ancestors(folder))
+    packages = [each for each in chain if each and is_package(tree, each)]
+    roots = [folder_of(packages[-1]) if packages else folder]
+    if packages and runs_alone:
+        roots.append(next(each for each in chain if each not in packages))
+    for each in chain:
+        if each not in packages:
+            roots += tree.memo(project_roots, each)
+    return tuple(dict.fromkeys(roots))
+
+
+def outer_folders(tree: SourceTree, folder: str) -> tuple[str, ...]:
+    """The last resort: a program may be started from any plain folder above it."""
+    packages = [each for each in ancestors(folder) if each and is_package(tree, each)]
+    return tuple(ancestors(folder_of(packages[-1]) if packages else folder))
+
+
+def project_roots(tree: SourceTree, folder: str) -> tuple[str, ...]:
+    """The source roots of the project in `folder`. The repository's root is always a project."""
+    if folder and not any(tree.is_file(join(folder, name)) for name in _PROJECT_FILES):
+        return ()
+    declared = [follow(folder, root) for root in _declared_roots(tree, folder)]
+    usual = [join(folder, name) for name in _SOURCE_FOLDERS]
+    plain = [root for root in usual if tree.is_folder(root) and not is_package(tree, root)]
+    return tuple(dict.fromkeys([*(root for root in declared if root is not None), folder, *plain]))
+
+
+def installable(tree: SourceTree) -> dict[str, tuple[str, ...]]:
+    """For each top-level name that some project offers, the roots that hold it, shallow first."""
+    projects = {folder_of(path) for name in _PROJECT_FILES for path in tree.named(name)}
+    offered: dict[str, tuple[str, ...]] = {}
+    roots = {root for project in projects for root in tree.memo(project_roots, project)}
+    for root in sorted(roots, key=lambda root: (root.count("/"), root)):
+        for child in tree.children(root):
+            name = child.removesuffix(".py")
+            if name.isidentifier() and name not in ("setup", "conftest"):
+                offered[name] = (*offered.get(name, ()), root)
+    return offered
+
+
+def installable_roots(tree: SourceTree, name: str) -> tuple[str, ...]:
+    return tree.memo(installable).get(name, ())
+
+
+def _declared_roots(tree: SourceTree, folder: str) -> Iterator[str]:
+    for name in ("setup.cfg", "setup.py"):
+        yield from re.findall(_SETUP_ROOT, tree.text(join(folder, name)) or "")
+    if text := tree.text(join(folder, "pyproject.toml")):
+        import tomllib
+
+        try:
+            tool = tomllib.loads(text).get("tool")
+        except (tomllib.TOMLDecodeError, RecursionError):
+            return
+        for keys in _ROOT_SETTINGS:
+            yield from _strings_at(tool, keys)
+        yield from map(folder_of, _strings_at(tool, _HATCH_PACKAGES))
+
+
+def _strings_at(value: Any, keys: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _strings_at(item, keys)
+    elif keys and isinstance(value, dict):
+        yield from _strings_at(value.get(keys[0]), keys[1:])
+    elif not keys and isinstance(value, str):
+        yield value

@@ -1,0 +1,102 @@
+"""Which language a file is in, and which module understands it."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import NamedTuple, Protocol, cast
+
+from repotector.languages.facts import Facts, Resolution
+from repotector.languages.source_tree import SourceTree
+
+CODE, PROSE, DATA = "code", "prose", "data"
+
+
+class Support(Protocol):
+    """What the module of a language provides."""
+
+    def extract(self, source: bytes, grammar: str) -> Facts:
+        """All facts but the file's measures. `source` has no BOM and no CRLF."""
+
+    def resolve(self, path: str, facts: Facts, tree: SourceTree) -> Resolution: ...
+
+
+class Language(NamedTuple):
+    name: str
+    extensions: str
+    module: str = ""
+    """Without one, the language is orientation-lite: its files are listed and measured only."""
+    grammar: str = ""
+    role: str = CODE
+
+    def support(self) -> Support:
+        return cast(Support, import_module(f"repotector.languages.{self.module}"))
+
+
+LANGUAGES = (
+    Language("python", "py pyi pyw", "python", "python"),
+    Language("javascript", "js jsx mjs cjs"),
+    Language("typescript", "ts mts cts"),
+    Language("typescript", "tsx"),
+    Language("vue", "vue"),
+    Language("svelte", "svelte"),
+    Language("astro", "astro"),
+    Language("go", "go"),
+    Language("rust", "rs"),
+    Language("java", "java"),
+    Language("c", "c h"),
+    Language("c++", "cc cpp cxx hh hpp hxx inl"),
+    Language("kotlin", "kt kts"),
+    Language("scala", "scala sc"),
+    Language("c#", "cs"),
+    Language("php", "php"),
+    Language("ruby", "rb rake"),
+    Language("elixir", "ex exs"),
+    Language("haskell", "hs"),
+    Language("swift", "swift"),
+    Language("objective-c", "m mm"),
+    Language("dart", "dart"),
+    Language("lua", "lua"),
+    Language("perl", "pl pm"),
+    Language("r", "r"),
+    Language("julia", "jl"),
+    Language("zig", "zig"),
+    Language("ocaml", "ml mli"),
+    Language("f#", "fs fsx"),
+    Language("clojure", "clj cljs cljc"),
+    Language("erlang", "erl hrl"),
+    Language("groovy", "groovy"),
+    Language("cython", "pyx pxd"),
+    Language("shell", "sh bash zsh"),
+    Language("powershell", "ps1"),
+    Language("markdown", "md mdx markdown", role=PROSE),
+    Language("restructuredtext", "rst", role=PROSE),
+    Language("asciidoc", "adoc", role=PROSE),
+    Language("text", "txt", role=PROSE),
+    Language("sql", "sql", role=DATA),
+    Language("prisma", "prisma", role=DATA),
+    Language("graphql", "graphql gql", role=DATA),
+    Language("protobuf", "proto", role=DATA),
+    Language("terraform", "tf", role=DATA),
+    Language("css", "css scss sass less styl pcss", role=DATA),
+    Language("html", "html htm", role=DATA),
+    Language("json", "json jsonc json5", role=DATA),
+    Language("yaml", "yaml yml", role=DATA),
+    Language("toml", "toml", role=DATA),
+    Language("xml", "xml", role=DATA),
+)
+_BY_EXTENSION = {
+    extension: language for language in LANGUAGES for extension in language.extensions.split()
+}
+
+
+def extension_of(path: str) -> str:
+    stem, _, extension = path.rpartition("/")[2].rpartition(".")
+    return extension.lower() if stem else ""
+
+
+def language_of(path: str) -> Language | None:
+    return _BY_EXTENSION.get(extension_of(path))
+
+
+def language_for_extension(extension: str) -> Language:
+    return _BY_EXTENSION[extension]

@@ -1,0 +1,70 @@
+"""All that a resolver may know of the repository."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeVar
+
+from repotector.languages.facts import Facts
+
+Value = TypeVar("Value")
+
+
+class SourceTree(Protocol):
+    """Every question is recorded, misses too, so a file is resolved again exactly when an answer
+    that it relied on changes. A resolver must therefore keep no state of its own.
+
+    Paths are relative to the root, which is "".
+    """
+
+    def is_file(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def children(self, folder: str) -> Sequence[str]:
+        """The sorted names of the files and folders directly inside."""
+
+    def named(self, name: str) -> Sequence[str]:
+        """The sorted paths of all files with this name, or with an extension given as `*.go`."""
+
+    def text(self, path: str) -> str | None: ...
+
+    def facts(self, path: str) -> Facts | None: ...
+
+    def memo(self, function: Callable[..., Value], *arguments: str) -> Value:
+        """`function(self, *arguments)`, worked out once and stored with the atlas.
+
+        If its inputs change and its value does not, nothing that used it is resolved again. So put
+        wide questions (`named`, `text`, `facts`) in a memo with a small value. The function must be
+        at module level, must answer for paths that no longer exist, must not depend on its own
+        result, and must return built-in types, which nobody may change afterwards.
+        """
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    """`folder`, then each folder above it, ending with the root."""
+    while folder:
+        yield folder
+        folder = folder_of(folder)
+    yield ""
+
+
+def follow(folder: str, relative: str) -> str | None:
+    """Where a relative path leads from `folder`. None if it leaves the repository."""
+    parts = folder.split("/") if folder else []
+    for part in relative.split("/"):
+        if part == "..":
+            if not parts:
+                return None
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return "/".join(parts)

@@ -1,0 +1,1 @@
+"""What a user can ask, each written once for every door."""
