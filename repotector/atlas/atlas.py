@@ -53,7 +53,7 @@ class Atlas:
 
     def file(self, path: str) -> File | None:
         row = self.tables.get(FILE + path)
-        return row and File._make(row)  # type: ignore[no-any-return]
+        return File._make(row) if row else None
 
     def files(self, paths: Iterable[str] | None = None) -> list[File]:
         """Those of `paths` that exist, or every file in order of path."""
@@ -71,7 +71,8 @@ class Atlas:
         return self.tables.get(NAMED + name) or ()
 
     def paths_under(self, folder: str) -> list[str]:
-        paths, folders = [], [folder]
+        paths: list[str] = []
+        folders = [folder]
         for current in folders:
             inside = [f"{current}/{name}" if current else name for name in self.children(current)]
             self.tables.preload(CHILDREN + path for path in inside)
@@ -117,7 +118,9 @@ class Atlas:
         blobs = [(file.oid, extension_of(file.path)) for file in files]
         rows = self.blobs.results(FACTS, self.snapshot, blobs)
         self._facts.update(dict.fromkeys(wanted))
-        self._facts.update(zip((file.path for file in files), map(Facts.from_plain, rows), strict=True))
+        self._facts.update(
+            zip((file.path for file in files), map(Facts.from_plain, rows), strict=True)
+        )
 
     def scan(self, scan: Scan, variants: Mapping[str, str]) -> dict[str, Any]:
         """The result of `scan` for each regular file among the keys, given its variant."""

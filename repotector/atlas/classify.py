@@ -14,18 +14,18 @@ SOURCE, TEST, CONFIG, DOCS = "source", "test", "config", "docs"
 GENERATED, VENDORED, ASSET = "generated", "vendored", "asset"
 
 BINARY_EXTENSIONS = frozenset(
-    "png jpg jpeg gif webp avif ico bmp tif tiff psd pdf zip gz tgz bz2 xz zst tar jar war 7z whl "
-    "woff woff2 ttf otf eot mp3 mp4 mov wav ogg webm flac so dll dylib exe a o class pyc wasm mo "
-    "db sqlite sqlite3 bin npy npz pkl parquet docx xlsx pptx".split()  # noqa: SIM905
+    "png jpg jpeg gif webp avif ico bmp tif tiff psd pdf zip gz tgz bz2 xz zst tar jar war 7z "
+    "whl woff woff2 ttf otf eot mp3 mp4 mov wav ogg webm flac so dll dylib exe a o class pyc "
+    "wasm mo db sqlite sqlite3 bin npy npz pkl parquet docx xlsx pptx".split()
 )
 _VENDOR_FOLDERS = frozenset(
     "vendor _vendor vendored third_party third-party thirdparty node_modules bower_components "
-    "site-packages .yarn Pods".split()  # noqa: SIM905
+    "site-packages .yarn Pods".split()
 )
 _GENERATED_FOLDERS = frozenset(("dist", "generated", "__generated__", "__snapshots__"))
 _TEST_FOLDERS = frozenset(
     "test tests __tests__ __test__ __mocks__ spec specs testdata e2e fixtures __fixtures__ "
-    "js_tests androidTest testFixtures".split()  # noqa: SIM905
+    "js_tests androidTest testFixtures".split()
 )
 _DOCS_FOLDERS = frozenset(("doc", "docs"))
 _GENERATED_NAME = (

@@ -55,7 +55,7 @@ def _trace_binding(
 ) -> Origin:
     if any(definition.name == local for definition in facts.definitions):
         return Origin(DEFINED, path, local)
-    origins = []
+    origins: list[Origin] = []
     for link in sorted(links, key=lambda link: not link.flags & REEXPORT):
         if link.binds == local:
             return Origin(MODULE, link.target, "")

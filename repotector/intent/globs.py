@@ -10,7 +10,7 @@ Rule = tuple[str, bool]
 
 
 def compile_glob(glob: str) -> list[Rule]:
-    """Raises ValueError for a malformed glob. `{a,b}` and a leading `./` mean what people expect."""
+    """Raises ValueError for a malformed glob. `{a,b}` and a leading `./` work as expected."""
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
     rules = []

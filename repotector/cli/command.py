@@ -1,0 +1,40 @@
+"""What a command declares. Its module's name is its name, with `_` for `-`."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from repotector.operations.result import Result
+    from repotector.operations.workspace import Workspace
+
+SET_UP, EXPLORE, GUARD = "Set up", "Explore the code", "Guard it"
+TOGETHER, REMEMBER, SERVE = "Work together", "Remember why", "Serve agents and people"
+GROUPS = (SET_UP, EXPLORE, GUARD, TOGETHER, REMEMBER, SERVE)
+
+
+class Command(NamedTuple):
+    group: str
+    summary: str
+    """One line of at most 58 characters, for the list of commands."""
+    run: Callable[[Workspace, Namespace], Result | None]
+    """Imports its operation when called, so that `--help` stays fast."""
+    arguments: Callable[[ArgumentParser], object] = lambda parser: None
+    details: str = ""
+    examples: tuple[str, ...] = ()
+    """Each is the words after `repotector`."""
+
+
+def command_names() -> list[str]:
+    modules = os.listdir(os.path.join(os.path.dirname(__file__), "commands"))
+    names = (module[:-3] for module in modules if module.endswith(".py") and module[0] != "_")
+    return sorted(name.replace("_", "-") for name in names)
+
+
+def load_command(name: str) -> Command:
+    command: Command = import_module(f"repotector.cli.commands.{name.replace('-', '_')}").COMMAND
+    return command

@@ -1,0 +1,24 @@
+"""`repotector baseline`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from repotector.cli.command import GUARD, Command
+from repotector.operations.result import Result
+from repotector.operations.workspace import Workspace
+
+
+def run(workspace: Workspace, options: Namespace) -> Result:
+    workspace.look_ahead()
+    from repotector.operations.baseline import retake_baseline
+
+    return retake_baseline(workspace)
+
+
+COMMAND = Command(
+    GUARD,
+    "Take today's findings as the floor",
+    run,
+    examples=("baseline",),
+)

@@ -1,0 +1,69 @@
+"""The floor: the debt that a repository had when somebody last looked."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import OWN_FOLDER
+from repotector.gates.finding import Finding, Identity, Size
+
+BASELINE_PATH = f"{OWN_FOLDER}/baseline.json"
+FORMAT_VERSION = 1
+
+_IDENTITY_KEYS = ("gate", "rule", "path", "subject")
+_RETAKE = "restore it from git, or take a new one with `repotector baseline`"
+
+
+class Baseline(NamedTuple):
+    commit: str | None = None
+    """Where it was taken, so that a sharper gate can work out the debt of that day again."""
+    entries: Mapping[Identity, Size | None] = {}
+
+    @classmethod
+    def of(cls, commit: str | None, findings: Iterable[Finding]) -> Baseline:
+        return cls(commit, {each.identity: each.size and Size(*each.size) for each in findings})
+
+    @classmethod
+    def parse(cls, source: bytes | None) -> Baseline:
+        if source is None:
+            return cls()
+        try:
+            written = json.loads(source)
+            if written.get("schema") == "repotector.baseline/1":
+                # The Node tool's floor. Its commit is enough to work the debt out again.
+                return cls(_commit(written.get("builtAtHead")))
+            if written["version"] > FORMAT_VERSION:
+                raise RepotectorError(
+                    f"{BASELINE_PATH} was written by a later Repotector", "upgrade Repotector"
+                )
+            return cls(_commit(written["commit"]), dict(map(_entry, written["findings"])))
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            cause = f"it has no {error}" if isinstance(error, KeyError) else error
+            raise RepotectorError(f"{BASELINE_PATH} cannot be read: {cause}", _RETAKE) from None
+
+    def render(self) -> bytes:
+        """One sorted entry a line, so that branches seldom conflict over it."""
+        rows = []
+        for identity, size in sorted(self.entries.items(), key=lambda entry: entry[0]):
+            row = dict(zip(_IDENTITY_KEYS, identity, strict=True)) | (
+                size._asdict() if size else {}
+            )
+            rows.append("\n    " + json.dumps({key: row[key] for key in row if row[key] != ""}))
+        findings = ",".join(rows) + ("\n  " if rows else "")
+        head = f'"version": {FORMAT_VERSION},\n  "commit": {json.dumps(self.commit)}'
+        return f'{{\n  {head},\n  "findings": [{findings}]\n}}\n'.encode()
+
+
+def _commit(written: Any) -> str | None:
+    if written is not None and (not written or written.strip("0123456789abcdef")):
+        raise ValueError("its commit is not a commit id")
+    return written and str(written)
+
+
+def _entry(row: dict[str, Any]) -> tuple[Identity, Size | None]:
+    rule, path, subject = (str(row.get(key, "")) for key in _IDENTITY_KEYS[1:])
+    size = Size(int(row["lines"]), int(row["code"])) if "code" in row else None
+    return (str(row["gate"]), rule, path, subject), size

@@ -1,0 +1,1 @@
+"""One module a gate, named after it and holding `GATE`. See `repotector.gates.gate`."""

@@ -1,0 +1,71 @@
+"""Code files stay within a line budget, and those already over it do not balloon.
+
+Growth is measured in letters and digits, so rewrapping is free and joining lines gains nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from repotector.atlas.files import File
+from repotector.gates.finding import Finding, Size
+from repotector.gates.gate import DEBT, REGRESSION, WARNING, Paths, Reference, Scene, StateGate
+from repotector.languages.registry import CODE, language_of
+
+NAME, RULE = "line-budget", "max-lines"
+HOTFIX_LINES = 10
+
+
+def is_code(file: File) -> bool:
+    language = language_of(file.path)
+    return language is not None and language.role == CODE
+
+
+def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
+    standards = scene.intent.data["standards"]
+    budget = standards["maxFileLines"]
+    exempt = scene.intent.globs(standards["exemptPaths"])
+    for file in scene.files(paths):
+        record = scene.baseline.entries.get((NAME, RULE, file.path, ""))
+        size = _unjoined(Size(file.lines, file.size), record, budget)
+        if size.lines <= budget or file.kind in standards["exemptKinds"]:
+            continue
+        if is_code(file) and file.path not in exempt:
+            amount = "lines" if size.lines == file.lines else "lines' worth of code"
+            message = f"{size.lines:,} {amount}, over the budget of {budget:,}"
+            fix = "move a part with a job of its own into a new file"
+            yield Finding(NAME, RULE, file.path, "", 1, message, fix, size=(size.lines, size.code))
+
+
+def weigh(finding: Finding, scene: Scene, earlier: Reference, floor: Reference) -> int:
+    assert finding.size
+    now, before = Size(*finding.size), earlier.size_of(finding)
+    if before is None:
+        return REGRESSION
+    if now.code <= before.code:
+        return DEBT
+    standards = scene.intent.data["standards"]
+    budget, headroom = standards["maxFileLines"], standards["headroomPercent"]
+    record = floor.size_of(finding)
+    if _unjoined(before, record, budget).lines <= budget:
+        return REGRESSION if _lines_worth(now.code, before) > budget else WARNING
+    # The record keeps headroom from compounding; the parent keeps paid debt from returning.
+    allowed = min(before.code, record.code if record else before.code) * (1 + headroom / 100)
+    grown_from = allowed if earlier is floor else before.code
+    is_hotfix = headroom > 0 and _lines_worth(now.code - grown_from, before) <= HOTFIX_LINES
+    return WARNING if now.code <= allowed or is_hotfix else REGRESSION
+
+
+def _lines_worth(code: float, model: Size) -> int:
+    """How many lines this much code takes in the style of `model`."""
+    return round(code * model.lines / model.code) if model.code else round(code)
+
+
+def _unjoined(size: Size, record: Size | None, budget: int) -> Size:
+    """A file that got under the budget only by losing line breaks is still over it."""
+    if record is None or size.lines > budget:
+        return size
+    return Size(max(size.lines, _lines_worth(size.code, record)), size.code)
+
+
+GATE = StateGate(find, weigh=weigh)

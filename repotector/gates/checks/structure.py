@@ -1,0 +1,27 @@
+"""The files and folders that the intent requires must exist."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from repotector.base.files import is_own_path
+from repotector.gates.finding import Finding
+from repotector.gates.gate import Paths, Scene, StateGate
+from repotector.git.snapshot import read_file
+from repotector.languages.source_tree import follow
+
+
+def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
+    atlas = scene.atlas
+    for written in scene.intent.data["structure"]["requiredPaths"]:
+        path = follow("", written.replace("\\", "/")) or written
+        if atlas.file(path) or atlas.children(path):
+            continue
+        # Our own files are not in the atlas.
+        is_ours = is_own_path(path) and path.isprintable()
+        if not is_ours or read_file(atlas.repo, atlas.snapshot, path) is None:
+            fix = "restore it, or take it out of structure.requiredPaths in the intent"
+            yield Finding("structure", "required", path, "", 0, "a required path is missing", fix)
+
+
+GATE = StateGate(find, reach=lambda one, other, reconsidered: None)

@@ -1,0 +1,110 @@
+"""What a gate is, and how the gates are found."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Iterable, Sequence
+from importlib import import_module
+from typing import NamedTuple, Protocol
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.files import File
+from repotector.gates.baseline import Baseline
+from repotector.gates.finding import Finding, Size
+from repotector.git.snapshot import Changes
+from repotector.intent.intent import Intent
+
+ERROR, WARN, OFF = "error", "warn", "off"
+# How a finding stands beside an earlier state, from best to worst.
+DEBT, WARNING, REGRESSION = 0, 1, 2
+
+Paths = Collection[str] | None
+"""None stands for every path."""
+
+
+class Policy(NamedTuple):
+    intent: Intent
+    baseline: Baseline
+
+
+class Scene(NamedTuple):
+    """One snapshot under one policy."""
+
+    atlas: Atlas
+    intent: Intent
+    baseline: Baseline
+
+    def files(self, paths: Paths) -> list[File]:
+        """The regular files among `paths` that the intent does not exclude."""
+        excluded = self.intent.excluded
+        files = self.atlas.files(None if paths is None else sorted(paths))
+        return [file for file in files if file.is_regular and file.path not in excluded]
+
+
+class Reference(Protocol):
+    """An earlier state, seen through the renames since."""
+
+    def has(self, finding: Finding) -> bool: ...
+
+    def size_of(self, finding: Finding) -> Size | None:
+        """How large the finding's file was. None if it did not exist."""
+
+
+def _reconsidered(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
+    return reconsidered
+
+
+def _known_or_new(finding: Finding, scene: Scene, earlier: Reference, floor: Reference) -> int:
+    return DEBT if earlier.has(finding) else REGRESSION
+
+
+class StateGate(NamedTuple):
+    """A pure function of one scene. What it finds may be old debt."""
+
+    find: Callable[[Scene, Paths], Iterable[Finding]]
+    """At least the findings on these paths."""
+    reach: Callable[[Atlas, Atlas, set[str]], Paths] = _reconsidered
+    """The paths whose findings may differ between two atlases, given those whose content, kind or
+    links may."""
+    weigh: Callable[[Finding, Scene, Reference, Reference], int] = _known_or_new
+    """A finding's standing beside an earlier state. The last argument is the baseline."""
+    level: str = ERROR
+
+
+class Step(NamedTuple):
+    """A change: a scene, and what it was made from."""
+
+    scene: Scene
+    parents: Sequence[Atlas]
+    changes: Changes
+    """The paths that differ from every parent, our own files included, against the first."""
+
+
+class ChangeGate(NamedTuple):
+    """Judges a change itself, so what it finds is never debt."""
+
+    find: Callable[[Step], Iterable[Finding]]
+    level: str = ERROR
+
+
+Gate = StateGate | ChangeGate
+
+
+def gate_names() -> list[str]:
+    modules = os.listdir(os.path.join(os.path.dirname(__file__), "checks"))
+    names = (module[:-3] for module in modules if module.endswith(".py") and module[0] != "_")
+    return sorted(name.replace("_", "-") for name in names)
+
+
+def load_gate(name: str) -> Gate:
+    gate: Gate = import_module(f"repotector.gates.checks.{name.replace('-', '_')}").GATE
+    return gate
+
+
+def level_of(name: str, intent: Intent) -> str:
+    chosen = (level for gate, level in intent.data["gates"].items() if gate == name)
+    return next(chosen, None) or load_gate(name).level
+
+
+def active_gates(intent: Intent) -> dict[str, Gate]:
+    return {name: load_gate(name) for name in gate_names() if level_of(name, intent) != OFF}

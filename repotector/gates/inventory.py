@@ -1,0 +1,88 @@
+"""Everything that the gates find in a snapshot, worked out from the last commit so examined."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from functools import cache
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.store import AtlasStore
+from repotector.base.files import write_cache
+from repotector.base.packing import code_version, pack, read_packed
+from repotector.gates.finding import UNSURE, Finding
+from repotector.gates.gate import Policy, Scene, StateGate, active_gates
+from repotector.git.process import GitError
+from repotector.git.snapshot import MissingBlobError, Snapshot
+
+_MOST_COMMITS = 12
+
+
+@cache
+def _version() -> str:
+    return code_version("gates", "base", "intent")
+
+
+class Inventory:
+    def __init__(self, store: AtlasStore, policy: Policy) -> None:
+        self._store = store
+        self._policy = policy
+        gates = active_gates(policy.intent).items()
+        self.gates = {name: gate for name, gate in gates if isinstance(gate, StateGate)}
+        # Of the baseline, only recorded sizes bear on what is found.
+        sizes = sorted((key, tuple(size)) for key, size in policy.baseline.entries.items() if size)
+        self._owner = _version(), policy.intent.source, sizes
+        slot = f"{zlib.crc32(repr(self._owner).encode()) % 16:x}"
+        self._file = os.path.join(store.folder, f"findings-{slot}")
+        stored = read_packed(self._file)
+        self._by_commit = stored[1] if stored and stored[0] == self._owner else {}
+
+    def of(self, atlas: Atlas) -> list[Finding]:
+        commit = atlas.snapshot.commit
+        if commit is None:
+            return self._afresh(atlas)
+        if not atlas.snapshot.changes:
+            return self.of_commit(commit, atlas)
+        committed = self._store.derive(atlas, Snapshot(commit))
+        known = self.of_commit(commit, committed)
+        return self._updated(known, committed, atlas, committed.reconsidered)
+
+    def of_commit(self, commit: str, atlas: Atlas | None = None) -> list[Finding]:
+        if commit in self._by_commit:
+            return list(map(Finding._make, self._by_commit[commit]))
+        atlas = atlas or self._store.atlas(Snapshot(commit))
+        findings = self._from_last_commit(atlas)
+        # A gate that ran out of time may finish at the next try.
+        if all(finding.effect != UNSURE for finding in findings):
+            kept = list(self._by_commit.items())[1 - _MOST_COMMITS :]
+            self._by_commit = dict([*kept, (commit, list(map(tuple, findings)))])
+            write_cache(self._file, pack((self._owner, self._by_commit)))
+        return findings
+
+    def _from_last_commit(self, atlas: Atlas) -> list[Finding]:
+        if not self._by_commit:
+            return self._afresh(atlas)
+        last = next(reversed(self._by_commit))
+        try:
+            earlier = self._store.derive(atlas, Snapshot(last))
+        except (GitError, MissingBlobError):
+            return self._afresh(atlas)
+        return self._updated(self.of_commit(last), earlier, atlas, earlier.reconsidered)
+
+    def _afresh(self, atlas: Atlas) -> list[Finding]:
+        scene = Scene(atlas, *self._policy)
+        return [finding for gate in self.gates.values() for finding in gate.find(scene, None)]
+
+    def _updated(
+        self, known: list[Finding], earlier: Atlas, atlas: Atlas, reconsidered: set[str]
+    ) -> list[Finding]:
+        scene = Scene(atlas, *self._policy)
+        findings: list[Finding] = []
+        for name, gate in self.gates.items():
+            paths = gate.reach(earlier, atlas, reconsidered)
+            if paths is not None:
+                findings += (each for each in known if each.gate == name and each.path not in paths)
+            if paths is None or paths:
+                fresh = gate.find(scene, paths)
+                findings += (each for each in fresh if paths is None or each.path in paths)
+        return findings

@@ -1,0 +1,27 @@
+"""What the gates make of a change."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from repotector.gates.finding import Finding
+
+PASS, FAIL, UNKNOWN = "pass", "fail", "unknown"
+EXIT_STATUS = {PASS: 0, FAIL: 1, UNKNOWN: 2}
+
+
+class Verdict(NamedTuple):
+    regressions: list[Finding]
+    warnings: list[Finding]
+    debt: list[Finding]
+    """Old findings: all of them for a worktree, otherwise those on the files examined."""
+    skipped: list[Finding]
+    unsure: list[Finding]
+
+    @property
+    def outcome(self) -> str:
+        return FAIL if self.regressions else UNKNOWN if self.unsure else PASS
+
+    def data(self) -> dict[str, Any]:
+        lists = {key: [each.data() for each in value] for key, value in self._asdict().items()}
+        return {"verdict": self.outcome, **lists}

@@ -1,0 +1,84 @@
+"""Which added files are deleted ones under a new name."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+
+from repotector.git.repository import Repository, TooLargeError, split_fields
+from repotector.git.snapshot import Snapshot, diff, read_blob
+
+_LEAST_SHARED = 0.5
+_SIZE_LIMIT = 1_000_000
+# A line that this many files hold says nothing about any of them.
+_COMMON_LINE = 20
+
+
+def find_renames(repo: Repository, before: Snapshot, after: Snapshot) -> dict[str, str]:
+    """Each new path with its old one. Git judges commits; what is uncommitted it cannot read."""
+    committed = _between_commits(repo, before.commit, after.commit)
+    earlier = before if before.commit == after.commit else Snapshot(after.commit)
+    uncommitted = _by_content(repo, earlier, after)
+    return committed | {new: committed.get(old, old) for new, old in uncommitted.items()}
+
+
+def _between_commits(repo: Repository, before: str | None, after: str | None) -> dict[str, str]:
+    if before == after or before is None or after is None:
+        return {}
+    options = ("-r", "-z", "--name-status", "--find-renames", "-l5000", "--diff-filter=R")
+    fields = split_fields(repo.run("diff-tree", *options, before, after, "--"))
+    return dict(zip(fields[2::3], fields[1::3], strict=True))
+
+
+def _by_content(repo: Repository, before: Snapshot, after: Snapshot) -> dict[str, str]:
+    changes = diff(repo, before, after).items()
+    gone = {path: old.oid for path, (old, new) in changes if old and not new and old.is_file}
+    added = {path: new.oid for path, (old, new) in changes if new and not old and new.is_file}
+    renames = {}
+    twins = defaultdict(list)
+    for path, oid in gone.items():
+        twins[oid].append(path)
+    for path, oid in list(added.items()):
+        if twins[oid]:
+            renames[path] = max(twins[oid][:50], key=lambda old: _shared_ending(old, path))
+            twins[oid].remove(renames[path])
+            del added[path], gone[renames[path]]
+    if gone and added:
+        old_lines = {path: _lines(repo, before, oid) for path, oid in gone.items()}
+        new_lines = {path: _lines(repo, after, oid) for path, oid in added.items()}
+        renames |= _pair_similar(old_lines, new_lines)
+    return renames
+
+
+def _shared_ending(first: str, second: str) -> int:
+    pairs = zip(first.split("/")[::-1], second.split("/")[::-1], strict=False)
+    return sum(one == other for one, other in pairs)
+
+
+def _lines(repo: Repository, snapshot: Snapshot, oid: str) -> set[int]:
+    try:
+        lines = read_blob(repo, snapshot, oid, _SIZE_LIMIT).splitlines()
+    except TooLargeError:
+        return set()
+    return {hash(stripped) for line in lines if (stripped := line.strip())}
+
+
+def _pair_similar(old: dict[str, set[int]], new: dict[str, set[int]]) -> dict[str, str]:
+    holders = defaultdict(list)
+    for path, lines in old.items():
+        for line in lines:
+            holders[line].append(path)
+    pairs = []
+    for path, lines in new.items():
+        telling = (holders[line] for line in lines if len(holders[line]) < _COMMON_LINE)
+        votes = Counter(holder for group in telling for holder in group)
+        for candidate in sorted(votes, key=lambda each: (-votes[each], each))[:3]:
+            likeness = len(lines & old[candidate]) / max(len(lines), len(old[candidate]))
+            if likeness >= _LEAST_SHARED:
+                pairs.append((-likeness, -_shared_ending(candidate, path), path, candidate))
+    renames: dict[str, str] = {}
+    taken = set()
+    for _, _, path, candidate in sorted(pairs):
+        if path not in renames and candidate not in taken:
+            renames[path] = candidate
+            taken.add(candidate)
+    return renames

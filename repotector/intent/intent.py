@@ -1,0 +1,66 @@
+"""A repository's policy, validated once for each content and then read back compiled."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import OWN_FOLDER, write_cache
+from repotector.base.packing import code_version, pack, read_packed
+from repotector.intent.globs import Globs, Rule, compile_glob
+
+if TYPE_CHECKING:
+    from repotector.intent.schema import IntentData
+
+INTENT_PATH = f"{OWN_FOLDER}/intent.json"
+FORMAT_VERSION = 1
+SIZE_LIMIT = 1_000_000
+
+
+class NotSetUpError(RepotectorError):
+    def __init__(self) -> None:
+        super().__init__(f"there is no {INTENT_PATH} here", "run `repotector init`")
+
+
+class Intent:
+    def __init__(self, source: bytes, data: IntentData, rules: dict[str, list[Rule]]) -> None:
+        self.source = source
+        self.data = data
+        """Every key of the schema is present."""
+        self._rules = rules
+        self._globs: dict[tuple[str, ...], Globs] = {}
+
+    def globs(self, patterns: Sequence[str]) -> Globs:
+        """The matcher for a list of globs. Those written in the intent are compiled already."""
+        key = tuple(patterns)
+        if key not in self._globs:
+            compiled = (self._rules.get(glob) or compile_glob(glob) for glob in key)
+            self._globs[key] = Globs(rule for rules in compiled for rule in rules)
+        return self._globs[key]
+
+    @property
+    def excluded(self) -> Globs:
+        return self.globs(self.data["scan"]["excludeGlobs"])
+
+    @property
+    def protected(self) -> Globs:
+        return self.globs(self.data["protect"]["paths"])
+
+
+def compile_intent(source: bytes, cache_dir: str) -> Intent:
+    if len(source) > SIZE_LIMIT:
+        raise RepotectorError(f"{INTENT_PATH} is over {SIZE_LIMIT:,} bytes")
+    # 256 slots bound the cache. A slot says whose it is, so a clash is only a miss.
+    slot = os.path.join(cache_dir, "intents", f"{zlib.crc32(source) % 256:02x}")
+    owner = code_version("intent"), source
+    cached = read_packed(slot)
+    if cached and cached[0] == owner:
+        return Intent(source, *cached[1])
+    from repotector.intent.validation import validate
+
+    compiled = validate(source)
+    write_cache(slot, pack((owner, compiled)))
+    return Intent(source, *compiled)

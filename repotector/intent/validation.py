@@ -1,0 +1,129 @@
+"""Checks what a person wrote in `intent.json`, and says exactly what is wrong with it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, get_args
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from repotector import __version__
+from repotector.base.errors import RepotectorError, did_you_mean, nearest_word
+from repotector.base.text import one_line
+from repotector.intent.globs import Rule
+from repotector.intent.intent import FORMAT_VERSION, INTENT_PATH
+from repotector.intent.schema import GateName, IntentData
+
+_MOST_PROBLEMS = 8
+# A key this much like one of ours is a slip of the hand, not another tool's setting.
+_MISSPELT_LIKENESS = 0.8
+
+Problem = tuple[str, str]
+
+
+@cache
+def _adapter() -> TypeAdapter[IntentData]:
+    return TypeAdapter(IntentData)
+
+
+@cache
+def json_schema() -> dict[str, Any]:
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, **_adapter().json_schema(), "title": "Repotector intent"}
+
+
+def validate(source: bytes) -> tuple[IntentData, dict[str, list[Rule]]]:
+    """The intent with its defaults filled in, and the regexes of each glob in it."""
+    written = parse_json(source, INTENT_PATH)
+    _check_version(written)
+    problems = list(_misspelt_keys(written, json_schema(), ""))
+    rules: dict[str, list[Rule]] = {}
+    try:
+        data = _adapter().validate_python(written, context=rules)
+    except ValidationError as error:
+        problems += filter(None, map(_explain, error.errors()))
+    if problems:
+        shown = problems[:_MOST_PROBLEMS]
+        causes = "; ".join(one_line(cause) for cause, _ in shown)
+        hints = " ".join(dict.fromkeys(hint for _, hint in shown if hint))
+        raise RepotectorError(
+            f"{causes} in {INTENT_PATH}", hints or "intent.schema.json beside it lists every key"
+        )
+    return data, rules
+
+
+def parse_json(source: bytes, path: str) -> dict[str, Any]:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise RepotectorError(f'"{one_line(key)}" is given twice in {path}', "keep one")
+            found[key] = value
+        return found
+
+    try:
+        written = json.loads(source, object_pairs_hook=without_repeats)
+    except (ValueError, RecursionError) as error:
+        conflicted = b"<<<<<<<" in source
+        hint = "resolve its merge conflict" if conflicted else "JSON has no comments or last commas"
+        raise RepotectorError(f"{path} is not valid JSON: {error}", hint) from None
+    if not isinstance(written, dict):
+        raise RepotectorError(f"{path} must hold one JSON object")
+    return written
+
+
+def _check_version(written: dict[str, Any]) -> None:
+    def numbers(version: object) -> list[int]:
+        return [*map(int, re.findall(r"\d{1,9}", str(version))), 0, 0, 0][:3]
+
+    required = written.get("requires", "")
+    is_newer = numbers(written.get("version"))[0] > FORMAT_VERSION
+    if is_newer or numbers(required) > numbers(__version__):
+        needed = f"Repotector {one_line(str(required), 20)}" if required else "a later Repotector"
+        raise RepotectorError(
+            f"{INTENT_PATH} needs {needed}, and this is {__version__}", "upgrade Repotector"
+        )
+
+
+def _misspelt_keys(value: Any, schema: dict[str, Any], trail: str) -> Iterator[Problem]:
+    for option in schema.get("anyOf", ()):
+        yield from _misspelt_keys(value, option, trail)
+    if "$ref" in schema:
+        schema = json_schema()["$defs"][schema["$ref"].rpartition("/")[2]]
+    if isinstance(value, list):
+        for item in value:
+            yield from _misspelt_keys(item, schema.get("items", {}), trail)
+    elif isinstance(value, dict) and (known := schema.get("properties")):
+        for key, item in value.items():
+            if key in known:
+                yield from _misspelt_keys(item, known[key], f"{trail}{key}.")
+            elif meant := nearest_word(key, known, _MISSPELT_LIKENESS):
+                yield f'unknown key "{trail}{key}"', f'did you mean "{meant}"?'
+            elif home := _section_of(key) if not trail else None:
+                yield f'misplaced key "{key}"', f'move it into "{home}"'
+
+
+def _section_of(key: str) -> str | None:
+    sections = ("Standards", "Scan", "Structure")
+    return next(
+        (s.lower() for s in sections if key in json_schema()["$defs"][s]["properties"]), None
+    )
+
+
+def _explain(error: ErrorDetails) -> Problem | None:
+    place = error["loc"]
+    if place[-1:] == ("[key]",):
+        name = str(place[-2])
+        return f'unknown gate "{name}"', did_you_mean(name, get_args(GateName))
+    if place[-1:] == ("str",):
+        return None  # The other half of the union says more.
+    steps = (f"[{s}]" if isinstance(s, int) else f".{s}" for s in place if s != "BoundedContext")
+    key = "".join(steps).lstrip(".")
+    if error["type"] == "missing":
+        return f'"{key}" is missing', ""
+    reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    return f'"{key}": {reason}', ""

@@ -1,0 +1,39 @@
+import os
+import sys
+
+import pytest
+
+from tests.support.repos import Repo
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's git settings, agent clients or Repotector switches."""
+    home = tmp_path_factory.mktemp("home")
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Test\nemail = test@example.invalid\n[gc]\nauto = 0\n"
+        "[maintenance]\nauto = false\n"
+    )
+    inherited = (
+        "GIT_",
+        "GITHUB_",
+        "REPOTECTOR_",
+        "CLAUDE",
+        "CODEX_",
+        "GEMINI_",
+        "COPILOT_",
+        "XDG_",
+    )
+    for name in [name for name in os.environ if name.startswith(inherited)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
+    monkeypatch.setenv("REPOTECTOR_DEBUG", "1")
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    return home
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo.create(tmp_path / "shop")

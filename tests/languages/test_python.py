@@ -1,0 +1,163 @@
+import pytest
+
+RESOLVED = {
+    "relative": (
+        {
+            "pkg/__init__.py": "",
+            "pkg/a.py": "from . import b\nfrom .sub.c import x",
+            "pkg/b.py": "",
+            "pkg/sub/__init__.py": "from .. import name",
+            "pkg/sub/c.py": "from ..b import *",
+        },
+        {
+            ("pkg/a.py", "pkg/b.py"),
+            ("pkg/a.py", "pkg/sub/c.py"),
+            ("pkg/sub/__init__.py", "pkg/__init__.py"),
+            ("pkg/sub/c.py", "pkg/b.py"),
+        },
+    ),
+    "A2 submodule in a src layout": (
+        {
+            "src/pkg/__init__.py": "",
+            "src/pkg/core/__init__.py": "",
+            "src/pkg/core/helper.py": "",
+            "tests/t.py": "from pkg.core import helper",
+        },
+        {("tests/t.py", "src/pkg/core/helper.py")},
+    ),
+    "A2 namespace package, inside a function": (
+        {"src/pkg/core/helper.py": "", "tests/t.py": "def f():\n    from pkg.core import helper"},
+        {("tests/t.py", "src/pkg/core/helper.py")},
+    ),
+    "A4 comments, strings and namesakes": (
+        {
+            "a.py": '# import b\ns = "import b"\n"""\nfrom b import f\n"""\nf()',
+            "b.py": "def f(): ...",
+        },
+        set(),
+    ),
+    "several projects": (
+        {
+            "libs/db/pyproject.toml": "",
+            "libs/db/src/db/__init__.py": "",
+            "libs/db/tests/__init__.py": "",
+            "apps/web/setup.py": "",
+            "apps/web/tests/__init__.py": "",
+            "apps/web/tests/test_a.py": "import db, tests",
+        },
+        {
+            ("apps/web/tests/test_a.py", "libs/db/src/db/__init__.py"),
+            ("apps/web/tests/test_a.py", "apps/web/tests/__init__.py"),
+        },
+    ),
+    "one namespace over two projects": (
+        {
+            "a/pyproject.toml": "",
+            "a/acme/one.py": "from acme import two",
+            "b/pyproject.toml": "",
+            "b/acme/two.py": "",
+        },
+        {("a/acme/one.py", "b/acme/two.py")},
+    ),
+    "a declared root": (
+        {
+            "pyproject.toml": '[tool.setuptools.packages.find]\nwhere = ["python"]',
+            "python/pkg/__init__.py": "",
+            "tools/x.py": "import pkg",
+        },
+        {("tools/x.py", "python/pkg/__init__.py")},
+    ),
+    "a script beside its module": (
+        {
+            "scripts/run.py": "import helpers",
+            "scripts/helpers.py": "",
+            "other/x.py": "import helpers",
+        },
+        {("scripts/run.py", "scripts/helpers.py")},
+    ),
+    "the standard library is not a sibling": (
+        {
+            "pkg/__init__.py": "",
+            "pkg/io.py": "",
+            "pkg/redis.py": "",
+            "pkg/a.py": "import io, redis",
+        },
+        set(),
+    ),
+    "a package beats a module": (
+        {"a.py": "import b", "b.py": "", "b/__init__.py": ""},
+        {("a.py", "b/__init__.py")},
+    ),
+    "a file as Windows saves it": (
+        {"a.py": b"\xef\xbb\xbfimport b\r\n", "b.py": "", "c.py": "import b\n".encode("utf-16")},
+        {("a.py", "b.py"), ("c.py", "b.py")},
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "edges"), RESOLVED.values(), ids=RESOLVED)
+def test_edges(repo, files, edges):
+    assert repo.write(files).edges() == edges
+
+
+def test_edges_say_how_they_are_made(repo):
+    repo.write(dict.fromkeys(["t.py", "d.py", "g.py", "both.py"], ""))
+    repo.write(
+        {
+            "a.py": """
+                import both
+                if typing.TYPE_CHECKING:
+                    import t, both
+                def f():
+                    import d
+                try:
+                    import g
+                except ImportError:
+                    pass
+            """
+        }
+    )
+    flags = {edge["to"]: set(edge["flags"]) - {"re-export"} for edge in repo.json("graph")["edges"]}
+    assert flags == {
+        "t.py": {"type-only"},
+        "d.py": {"deferred"},
+        "g.py": {"guarded"},
+        "both.py": set(),
+    }
+
+
+def test_facts_of_a_file(repo):
+    repo.write({"pkg/__init__.py": "", "pkg/tax.py": "def rate(): ..."})
+    repo.write(
+        {
+            "pkg/cart.py": '''
+                """The shopping cart. More words."""
+                import requests
+                from .tax import rate as tax_rate
+                from .gone import x
+                LIMIT: int = 10
+                class Cart(Base):
+                    @property
+                    def total(self, *,
+                              net=False) -> int:  # why
+                        def inner(): ...
+                def _private(): ...
+            '''
+        }
+    )
+    row = repo.atlas()["pkg/cart.py"]
+    assert (row["language"], row["kind"], row["purpose"]) == (
+        "python",
+        "source",
+        "The shopping cart.",
+    )
+    assert [tuple(each.values()) for each in row["definitions"]] == [
+        ("LIMIT", "variable", 5, 5, "LIMIT: int"),
+        ("Cart", "class", 6, 10, "class Cart(Base)"),
+        ("Cart.total", "method", 7, 10, "def total(self, *, net=False) -> int"),
+        ("_private", "function", 11, 11, "def _private()"),
+    ]
+    assert row["exports"] == ["LIMIT", "Cart"]
+    assert [(each["path"], each["names"]) for each in row["imports"]] == [("pkg/tax.py", ["rate"])]
+    assert row["unresolved"] == [{"specifier": ".gone", "line": 4}]
+    assert row["external"] == ["requests"]
