@@ -60,6 +60,8 @@ def classify(tree: SourceTree, path: str, language: Language | None, facts: Fact
     )
     if marks.get(GENERATED, is_generated):
         return GENERATED
+    if place == TEST and tree.memo(_is_testing_library, folder):
+        place = ""
     if place == TEST or (is_code and _compiled(_TEST_NAME).search(name)):
         return TEST
     if _compiled(_CONFIG_NAME).search(name):
@@ -81,6 +83,14 @@ def _place(folder: str) -> str:
     if not _TEST_FOLDERS.isdisjoint(parts):
         return TEST
     return "" if _DOCS_FOLDERS.isdisjoint(parts) else DOCS
+
+
+def _is_testing_library(tree: SourceTree, folder: str) -> bool:
+    """A Python package's `test` subpackage that holds no tests is something that it ships."""
+    above, found, _ = f"{folder}/".partition("/test/")
+    if not found or _place(above) == TEST or not tree.is_file(f"{above}/__init__.py"):
+        return False
+    return not any(re.search(_TEST_NAME, name) for name in tree.children(f"{above}/test"))
 
 
 def _marks(tree: SourceTree, path: str) -> dict[str, bool]:

@@ -1,0 +1,1 @@
+"""The MCP server: check a call, run one operation, answer in text."""
