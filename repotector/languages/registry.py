@@ -34,12 +34,12 @@ class Language(NamedTuple):
 
 LANGUAGES = (
     Language("python", "py pyi pyw", "python", "python"),
-    Language("javascript", "js jsx mjs cjs"),
-    Language("typescript", "ts mts cts"),
-    Language("typescript", "tsx"),
-    Language("vue", "vue"),
-    Language("svelte", "svelte"),
-    Language("astro", "astro"),
+    Language("javascript", "js jsx mjs cjs", "javascript", "javascript"),
+    Language("typescript", "ts mts cts", "javascript", "typescript"),
+    Language("typescript", "tsx", "javascript", "tsx"),
+    Language("vue", "vue", "javascript", "vue"),
+    Language("svelte", "svelte", "javascript", "svelte"),
+    Language("astro", "astro", "javascript", "astro"),
     Language("go", "go"),
     Language("rust", "rs"),
     Language("java", "java"),

@@ -1,0 +1,85 @@
+"""Which file a path means once extensions and index files are tried, in TypeScript's order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from repotector.languages.javascript.manifests import manifest
+from repotector.languages.source_tree import SourceTree, folder_of, follow, join
+
+Files = tuple[str, ...]
+"""The file that an import means, then its companions, such as the code behind a declaration."""
+
+DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
+
+_PLAIN = (".ts", ".tsx", ".d.ts", ".js", ".jsx")
+_STANDS_FOR = {
+    ".js": _PLAIN,
+    ".ts": _PLAIN,
+    ".jsx": (".tsx", ".ts", ".d.ts", ".jsx", ".js"),
+    ".tsx": (".tsx", ".ts", ".d.ts", ".jsx", ".js"),
+    **dict.fromkeys((".mjs", ".mts"), (".mts", ".d.mts", ".mjs")),
+    **dict.fromkeys((".cjs", ".cts"), (".cts", ".d.cts", ".cjs")),
+}
+# What Node and bundlers add, and TypeScript does not.
+_LAST_RESORT = (".json", ".mjs", ".mts", ".cjs", ".cts", ".vue", ".svelte", ".node", ".coffee")
+_PLATFORMS = (".native", ".ios", ".android", ".web")
+
+
+def first_module(tree: SourceTree, paths: Iterable[str]) -> Files:
+    return next(filter(None, (tree.memo(module_at, path) for path in paths)), ())
+
+
+def module_at(tree: SourceTree, path: str) -> Files:
+    """A path that ends with a slash can only mean a folder."""
+    if not tree.is_folder(folder_of(path)):
+        return ()
+    folder = path.rstrip("/")
+    stems = [path] if path and path == folder else []
+    if stems and (found := _first_file(tree, _forms(path))):
+        return found
+    if tree.is_folder(folder):
+        stems.append(join(folder, "index"))
+        for entry in (*entry_points(tree, folder), stems[-1]):
+            if found := _first_file(tree, _forms(entry) + _forms(join(entry, "index"))):
+                return found
+    found = _first_file(tree, [stem + ending for stem in stems for ending in _LAST_RESORT])
+    variants = (stem + each + end for stem in stems for each in _PLATFORMS for end in _PLAIN)
+    return found or tuple(filter(tree.is_file, variants))
+
+
+def entry_points(tree: SourceTree, folder: str) -> list[str]:
+    entries = tree.memo(manifest, folder).get("entries", ())
+    return [path for entry in entries if (path := follow(folder, entry))]
+
+
+def expected_files(paths: Iterable[str]) -> Files:
+    """The usual files that would satisfy an import of any of `paths`."""
+    expected = []
+    for path in paths:
+        expected += [] if path.endswith("/") else _forms(path)
+        if not split_extension(path)[1]:
+            expected += _forms(join(path.rstrip("/"), "index"))[1:]
+    return tuple(dict.fromkeys(expected))
+
+
+def split_extension(path: str) -> tuple[str, str]:
+    """Only an extension of JavaScript or TypeScript is split off."""
+    ending = next((each for each in (*DECLARATIONS, *_STANDS_FOR) if path.endswith(each)), "")
+    return path.removesuffix(ending), ending
+
+
+def _forms(path: str) -> list[str]:
+    stem, ending = split_extension(path)
+    if not ending:
+        return [path, *(path + each for each in _PLAIN)]
+    written = [] if "js" in ending else [path]
+    return written + [stem + each for each in _STANDS_FOR[ending.removeprefix(".d")]]
+
+
+def _first_file(tree: SourceTree, forms: list[str]) -> Files:
+    found = [path for path in dict.fromkeys(forms) if tree.is_file(path)]
+    if len(found) > 1 and "." not in found[0].rpartition("/")[2]:
+        del found[0]  # The script `build` beside `build.js`.
+    is_declared = any(path.endswith(DECLARATIONS) for path in found[:2])
+    return tuple(found[: 1 + is_declared])

@@ -1,0 +1,163 @@
+"""Which file an import means: by TypeScript's rules first, then by those of Node and bundlers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from repotector.languages.facts import (
+    FIRST_PRIVATE_FLAG,
+    TYPE_ONLY,
+    Facts,
+    Import,
+    Link,
+    Resolution,
+    Unresolved,
+)
+from repotector.languages.javascript import conventions, manifests, packages, tsconfig
+from repotector.languages.javascript.files import DECLARATIONS, Files, expected_files, first_module
+from repotector.languages.javascript.loads import REQUIRED
+from repotector.languages.javascript.settings import best_pattern
+from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+
+Answer = tuple[Files, Files | None, str]
+"""The files found; those expected, if the import is ours and is lost; or a package's name."""
+
+_NOTHING: Answer = ((), None, "")
+_UNKNOWN: Answer = ((), (), "")
+
+
+def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
+    if not facts.imports:
+        return Resolution()
+    folder, config = folder_of(path), tsconfig.governing(tree, path)
+    package = tree.memo(manifests.package_of, folder)
+    erased = TYPE_ONLY if path.endswith(DECLARATIONS) else 0
+    links: list[Link] = []
+    unresolved: list[Unresolved] = []
+    external: dict[str, int] = {}
+    for found in facts.imports:
+        specifier = _without_loaders(found.specifier)
+        if specifier.partition("/")[0] in (".", ".."):
+            files, expected, library = _relative(tree, config, folder, specifier)
+        else:
+            mode = "require" if found.flags & REQUIRED or path.endswith(".cts") else "import"
+            files, expected, library = tree.memo(_bare, config, package, specifier, mode)
+        found = found._replace(flags=found.flags % FIRST_PRIVATE_FLAG | erased)
+        if specifier != found.specifier:
+            found = found._replace(names=())  # A loader decides what the module exports.
+        if files:
+            links += (link for link in _links(path, found, files) if link.target != path)
+        elif library:
+            external.setdefault(library, found.line)
+        elif expected is not None and not conventions.is_virtual(specifier):
+            unresolved.append(Unresolved(found.specifier, found.line, found.flags, expected))
+    return Resolution(tuple(links), tuple(unresolved), tuple(external.items()))
+
+
+def _without_loaders(specifier: str) -> str:
+    """`raw-loader!./a.txt`, `./a.txt?raw` and `./a.svg#icon` all name a plain file."""
+    specifier = specifier.rpartition("!")[2].partition("?")[0]
+    head, mark, fragment = specifier.rpartition("#")
+    return head if mark and "." in head.rpartition("/")[2] and "/" not in fragment else specifier
+
+
+def _links(importer: str, found: Import, files: Files) -> Iterator[Link]:
+    """Of a declaration file and its code, the names come from the one that the importer sees."""
+    is_typed = importer.endswith(("ts", "tsx")) or found.flags & TYPE_ONLY
+    seen = next((each for each in files if each.endswith(DECLARATIONS) == bool(is_typed)), files[0])
+    for target in files:
+        flags = found.flags | (TYPE_ONLY if target.endswith(DECLARATIONS) else 0)
+        taken = (found.names, found.binds) if target == seen else ((), "")
+        yield Link(target, found.specifier, found.line, flags, *taken)
+
+
+def _relative(tree: SourceTree, config: str, folder: str, specifier: str) -> Answer:
+    path = follow(folder, specifier)
+    if path is None:
+        return _NOTHING
+    if specifier.rpartition("/")[2] in ("", ".", ".."):
+        path += "/"
+    options = tree.memo(tsconfig.options, config)
+    roots = options.get("rootDirs", ())
+    home = max((root for root in roots if root in ancestors(path)), key=len, default=None)
+    others = [] if home is None else [join(root, path[len(home) :].lstrip("/")) for root in roots]
+    return _at_paths(tree, options, [path, *others])
+
+
+def _at_paths(tree: SourceTree, options: dict[str, Any], paths: list[str]) -> Answer:
+    suffixes = (*options.get("moduleSuffixes", ()), "")
+    if files := first_module(tree, (path + suffix for path in paths for suffix in suffixes)):
+        return files, None, ""
+    if not paths or any("node_modules" in path.split("/") for path in paths):
+        return _NOTHING
+    if any(tree.is_file(each) for path in paths for each in ancestors(folder_of(path))):
+        return _UNKNOWN  # The way leads through a submodule or a symbolic link.
+    return (), expected_files(paths), ""
+
+
+def _bare(tree: SourceTree, config: str, package: str, specifier: str, mode: str) -> Answer:
+    options = tree.memo(tsconfig.options, config)
+    aliased = _aliased(tree, options, package, specifier)
+    if aliased[0]:
+        return aliased
+    if specifier.startswith("/"):
+        return first_module(tree, _from_site_root(package, specifier)), None, ""
+    conditions = _conditions(options, mode)
+    if specifier.startswith("#"):
+        table = tree.memo(manifests.manifest, package).get("imports", {})
+        targets = packages.mapped_targets(table, specifier, conditions or ("default", mode))
+        if targets and targets[0].startswith("."):
+            paths = [path for each in targets if (path := follow(package, each))]
+            return (*packages.built_file(tree, package, paths), "")
+        specifier = targets[0] if targets else specifier
+    return _in_package(tree, package, specifier, conditions, aliased)
+
+
+def _aliased(tree: SourceTree, options: dict[str, Any], package: str, specifier: str) -> Answer:
+    aliases = tree.memo(conventions.framework_aliases, package) | options.get("paths", {})
+    if match := best_pattern(aliases, specifier):
+        pattern, rest = match
+        paths = (follow("", target.replace("*", rest, 1)) for target in aliases[pattern])
+        answer = _at_paths(tree, options, [path for path in paths if path is not None])
+        # A pattern such as `*` takes in every package too, so a miss proves nothing.
+        return answer if answer[0] or pattern not in ("*", "@*") else _NOTHING
+    for base in options.get("baseUrl", ()):
+        path = follow(base, specifier)
+        answer = _at_paths(tree, options, [path] if path else [])
+        if answer[0] or ("/" in specifier and tree.is_folder(join(base, specifier.split("/")[0]))):
+            return answer
+    return _NOTHING
+
+
+def _from_site_root(package: str, specifier: str) -> list[str]:
+    paths = (follow(root, specifier) for root in (package, join(package, "public")))
+    return [path for path in paths if path]
+
+
+def _conditions(options: dict[str, Any], mode: str) -> tuple[str, ...]:
+    """Those that hold in `exports`. There are none under the old rules, which ignore the field."""
+    kind = "".join(options.get("moduleResolution") or options.get("module", ())).lower()
+    if kind in ("node", "node10", "commonjs"):
+        return ()
+    runtime = ("node",) if kind.startswith("node") else ()
+    return ("default", "types", mode, *runtime, *options.get("customConditions", ()))
+
+
+def _in_package(
+    tree: SourceTree, package: str, specifier: str, conditions: tuple[str, ...], aliased: Answer
+) -> Answer:
+    name, subpath = manifests.split_package(specifier)
+    if name in conventions.NODE_BUILTINS or not name:
+        return _NOTHING
+    own = tree.memo(manifests.manifest, package)
+    is_own = own.get("name") == name and own["exports"]
+    folder = package if is_own else tree.memo(manifests.linked_folder, package, name)
+    if folder is not None:
+        files, expected = packages.package_file(tree, folder, subpath, conditions)
+        return files, (*(aliased[1] or ()), *expected), ""
+    if manifests.is_declared(tree, package, name):
+        return (), None, name
+    if aliased[1] is not None or conventions.is_virtual(specifier):
+        return aliased
+    return _UNKNOWN if conventions.looks_like_alias(tree, package, name) else ((), None, name)

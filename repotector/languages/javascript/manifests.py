@@ -1,0 +1,116 @@
+"""What `package.json` files say, and which package names lead to folders of the repository."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from repotector.languages.javascript.settings import glob_matches, mapping, read_json, strings
+from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+
+_MANIFEST = "package.json"
+_DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
+_ENTRIES = ("typings", "types", "main", "module", "source", "svelte", "browser")
+_PATH_PROTOCOLS = ("file", "link", "portal", "workspace")
+_ELSEWHERE = ("npm", "jsr", "github", "git", "git+https", "git+ssh", "https")
+
+
+def manifest(tree: SourceTree, folder: str) -> dict[str, Any]:
+    """Only what bears on resolution, so that a new version or script resolves nothing again."""
+    raw = read_json(tree, join(folder, _MANIFEST))
+    if not raw:
+        return {}
+    declared = {name: v for key in _DEPENDENCIES for name, v in mapping(raw.get(key)).items()}
+    workspaces = raw.get("workspaces")
+    return {
+        "name": "".join(strings(raw.get("name"))),
+        "entries": [entry for key in _ENTRIES for entry in strings(raw.get(key))],
+        "exports": _ordered(raw.get("exports")),
+        "imports": _ordered(mapping(raw.get("imports"))),
+        "workspaces": strings(mapping(workspaces).get("packages", workspaces)),
+        "dependencies": {name: str(v) if ":" in str(v) else "" for name, v in declared.items()},
+    }
+
+
+def _ordered(field: Any) -> dict[str, list[tuple[tuple[str, ...], str]]]:
+    """For each subpath of `exports` or `imports`, its targets in order, with their conditions."""
+    if not any(key.startswith((".", "#")) for key in mapping(field)):
+        field = {".": field} if field else {}
+    return {subpath: list(_targets(value)) for subpath, value in field.items()}
+
+
+def _targets(value: Any) -> Iterator[tuple[tuple[str, ...], str]]:
+    pending: list[tuple[tuple[str, ...], Any]] = [((), value)]
+    while pending:
+        conditions, value = pending.pop()
+        if isinstance(value, str):
+            yield conditions, value
+        elif isinstance(value, list):
+            pending += ((conditions, item) for item in reversed(value))
+        else:
+            pending += (((*conditions, key), v) for key, v in reversed(mapping(value).items()))
+
+
+def package_of(tree: SourceTree, folder: str) -> str:
+    """The folder of the nearest `package.json`, or the root."""
+    return next((each for each in ancestors(folder) if tree.is_file(join(each, _MANIFEST))), "")
+
+
+def split_package(specifier: str) -> tuple[str, str]:
+    """`@scope/name/sub` is the package `@scope/name` and the subpath `./sub`."""
+    name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
+    return name, "." + specifier[len(name) :]
+
+
+def is_declared(tree: SourceTree, package: str, name: str) -> bool:
+    manifests = (tree.memo(manifest, folder) for folder in ancestors(package))
+    return any(name in each.get("dependencies", ()) for each in manifests)
+
+
+def linked_folder(tree: SourceTree, package: str, name: str) -> str | None:
+    """The folder that an install would link as `name` for the package in `package`."""
+    for folder in ancestors(package):
+        version = tree.memo(manifest, folder).get("dependencies", {}).get(name, "")
+        protocol, _, place = version.partition(":")
+        if protocol in _ELSEWHERE:
+            return None
+        if protocol == "workspace" and not place.startswith("."):
+            name = place.rpartition("@")[0] or name
+        elif protocol in _PATH_PROTOCOLS:
+            target = follow(folder, place)
+            return target if target is not None and tree.is_folder(target) else None
+        if (member := tree.memo(_members, folder).get(name)) is not None:
+            return member
+    return None
+
+
+def _members(tree: SourceTree, root: str) -> dict[str, str]:
+    """The folder of each package of the workspace at `root`, by name."""
+    globs = _workspace_globs(tree, root)
+    if not globs:
+        return {}
+    wanted = [follow(root, glob) or "" for glob in globs if not glob.startswith("!")]
+    unwanted = [follow(root, glob[1:]) or "" for glob in globs if glob.startswith("!")]
+    folders = [
+        folder
+        for folder in map(folder_of, tree.named(_MANIFEST))
+        if any(glob_matches(glob, folder) for glob in wanted)
+        and not any(glob_matches(glob, folder) for glob in unwanted)
+        and "node_modules" not in folder.split("/")
+    ]
+    # Of two packages with one name, the deeper is the fixture or the template.
+    folders.sort(key=lambda folder: -folder.count("/"))
+    return {tree.memo(manifest, folder).get("name", ""): folder for folder in folders}
+
+
+def _workspace_globs(tree: SourceTree, root: str) -> list[str]:
+    globs = [*tree.memo(manifest, root).get("workspaces", ())]
+    globs += strings(read_json(tree, join(root, "lerna.json")).get("packages"))
+    if text := tree.text(join(root, "pnpm-workspace.yaml")):
+        import yaml
+
+        try:
+            globs += [".", *strings(mapping(yaml.safe_load(text)).get("packages"))]
+        except (yaml.YAMLError, ValueError, RecursionError):
+            return globs
+    return globs

@@ -1,0 +1,175 @@
+"""What the top-level statements of a module import, define and export."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from repotector.languages.facts import REEXPORT, STAR, TYPE_ONLY, Definition, Import, Names
+from repotector.languages.javascript import declarations
+from repotector.languages.javascript.comments import documented
+from repotector.languages.javascript.declarations import Declared
+from repotector.languages.javascript.nodes import child_of_type, is_load, name_of
+from repotector.languages.parsing import end_line_of, line_of, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+DEFAULT = "default"
+
+_TYPE_KEYWORD = re.compile(rb"(?:import|export)\s+type(?:of)?\b(?!\s*(?:,|=|from\s*['\"]))")
+_TYPE_SPECIFIER = re.compile(rb"type(?:of)?\s+(?!as\s+[\w$]+$)")
+_COMMONJS_TARGET = re.compile(r"module\.exports|(?:module\.)?exports\.([\w$]+)")
+_MEMBER_TARGET = re.compile(r"([\w$]+)(?:\.prototype)?\.([\w$]+)")
+_WITHOUT_CODE = frozenset(
+    """import_statement ambient_declaration interface_declaration type_alias_declaration
+    function_signature empty_statement""".split()
+)
+
+
+class Module:
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+        self.imports: list[Import] = []
+        self.definitions: list[Definition] = []
+        self.exported: dict[str, str] = {}
+        self.has_exports = False
+        self.is_open = False
+        self._has_code = False
+
+    def implicit_exports(self) -> dict[str, str]:
+        """A file without code may be a `.d.ts`, which exports even what it does not mark."""
+        names = () if self._has_code else (each.name for each in self.definitions)
+        return {name: name for name in names if "." not in name}
+
+    def walk(self, root: Node) -> None:
+        for node, start, purpose in documented(root):
+            kind = node.type
+            if kind == "import_statement":
+                self.read_link(node, line_of(node), self.source)
+                continue
+            if kind == "export_statement":
+                declared = self._export(node)
+            else:
+                self._has_code |= kind not in _WITHOUT_CODE
+                declared = self._statement(node)
+            declarations.record(self.definitions, declared, start, end_line_of(node), purpose)
+
+    def read_link(self, node: Node, line: int, source: bytes) -> None:
+        """An `import` or `export … from`. `source` is the text before any repair."""
+        specifier = node.child_by_field_name("source")
+        if specifier is None:
+            return
+        clause = child_of_type(node, "import_clause") or node
+        names: Names = ()
+        binds, only_types = "", False
+        for part in clause.children:
+            kind = part.type
+            if kind == "identifier":
+                names += ((DEFAULT, text_of(part)),)
+            elif kind in ("namespace_import", "namespace_export"):
+                binds = name_of(part.children[-1])
+            elif kind == "*":
+                names += ((STAR, STAR),)
+            elif kind in ("named_imports", "export_clause"):
+                listed = _specifiers(part)
+                marks = (_TYPE_SPECIFIER.match(source, *each.byte_range) for each in listed)
+                only_types = bool(listed) and not names and all(marks)
+                names += tuple(map(_renaming, listed))
+        flags = TYPE_ONLY if only_types or _TYPE_KEYWORD.match(source, node.start_byte) else 0
+        if node.type == "export_statement":
+            flags |= REEXPORT
+            offered = [binds] if binds else [alias for _, alias in names if alias != STAR]
+            self.exported.update((name, name) for name in offered)
+        self.imports.append(Import(name_of(specifier), line, flags, names, binds))
+
+    def _export(self, node: Node) -> list[Declared]:
+        self.has_exports = True
+        if declaration := node.child_by_field_name("declaration"):
+            self._has_code |= declarations.has_code(declaration)
+            declared = declarations.declared_by(declaration)
+            names = declarations.names_bound(declaration, declared)
+            if child_of_type(node, DEFAULT):
+                self.exported.update((DEFAULT, name) for name in names)
+            else:
+                self.exported.update((name, name) for name in names)
+            return declared
+        if value := node.child_by_field_name("value"):
+            self._has_code = True
+            return self._offer(DEFAULT, value, "export default")
+        if node.child_by_field_name("source"):
+            self.read_link(node, line_of(node), self.source)
+        elif clause := child_of_type(node, "export_clause"):
+            self._has_code = True
+            renamings = map(_renaming, _specifiers(clause))
+            self.exported.update((alias, name) for name, alias in renamings)
+        elif child_of_type(node, "="):
+            self.is_open = True
+            return self._offer(DEFAULT, node.named_children[-1], "export =")
+        return []
+
+    def _offer(self, name: str, value: Node, label: str) -> list[Declared]:
+        """Export `value`, which is a local name or else is defined on the spot."""
+        if value.type in ("identifier", "shorthand_property_identifier"):
+            self.exported[name] = text_of(value)
+            return []
+        own_name = declarations.own_name(value) if name == DEFAULT else ""
+        self.exported[name] = own_name or name
+        return [] if is_load(value) else declarations.of_value(own_name or name, label, value)
+
+    def _statement(self, node: Node) -> list[Declared]:
+        inner = node.named_child(0) if node.named_child_count else None
+        if inner is None:
+            return []
+        if node.type == "ambient_declaration" and inner.type == "module":
+            self._ambient_module(inner)
+        elif node.type == "expression_statement":
+            if inner.type == "assignment_expression":
+                return self._assignment(inner)
+            node = inner
+        return declarations.declared_by(node)
+
+    def _ambient_module(self, node: Node) -> None:
+        self.is_open = True
+        body = node.child_by_field_name("body")
+        for statement in body.named_children if body else ():
+            known, exported = len(self.imports), dict(self.exported)
+            self.read_link(statement, line_of(statement), self.source)
+            # What the block exports belongs to the module that it declares, not to this file.
+            self.exported = exported
+            self.imports[known:] = [each._replace(flags=TYPE_ONLY) for each in self.imports[known:]]
+
+    def _assignment(self, node: Node) -> list[Declared]:
+        """CommonJS exports, and methods added to an object or a prototype."""
+        targets, value = [], node
+        while value.type == "assignment_expression":
+            targets.append(text_of(value.child_by_field_name("left")))
+            value = value.child_by_field_name("right") or value.children[-1]
+        declared = []
+        for target in targets:
+            if export := _COMMONJS_TARGET.fullmatch(target):
+                self.is_open = True
+                if export[1] or value.type != "object":
+                    declared += self._offer(export[1] or DEFAULT, value, target)
+                else:
+                    self._offer_properties(value)
+            elif declarations.is_function(value) and (member := _MEMBER_TARGET.fullmatch(target)):
+                declared += declarations.of_value(f"{member[1]}.{member[2]}", target, value)
+        return declared
+
+    def _offer_properties(self, literal: Node) -> None:
+        for node, start, purpose in documented(literal):
+            key = node.child_by_field_name("key") or node.child_by_field_name("name") or node
+            if key.type in ("property_identifier", "shorthand_property_identifier", "string"):
+                name = name_of(key)
+                declared = self._offer(name, node.child_by_field_name("value") or node, name)
+                declarations.record(self.definitions, declared, start, end_line_of(node), purpose)
+
+
+def _specifiers(clause: Node) -> list[Node]:
+    return [each for each in clause.named_children if each.type.endswith("_specifier")]
+
+
+def _renaming(specifier: Node) -> tuple[str, str]:
+    name = name_of(specifier.child_by_field_name("name"))
+    return name, name_of(specifier.child_by_field_name("alias")) or name

@@ -1,0 +1,66 @@
+"""The facts of a JavaScript or TypeScript file.
+
+Top-level statements are walked, and anything deeper gets a look only where the bytes spell a load.
+"""
+
+from __future__ import annotations
+
+import re
+
+from repotector.languages.facts import PARSED, PARTIAL, REEXPORT, Definition, Facts, Import
+from repotector.languages.javascript import components, recovery
+from repotector.languages.javascript.comments import file_purpose
+from repotector.languages.javascript.loads import loads_in
+from repotector.languages.javascript.statements import DEFAULT, Module
+from repotector.languages.parsing import parse
+
+# CommonJS and AMD make their exports at run time, wherever in the file they like.
+_RUNTIME_EXPORTS = rb"exports\b|module\[|define\("
+
+
+def extract(source: bytes, grammar: str) -> Facts:
+    if grammar not in components.FORMATS:
+        return _script_facts(source, grammar)
+    script, grammar, linked = components.scripts_of(source, grammar)
+    facts = _script_facts(script, grammar)
+    whole = Definition(DEFAULT, "component", 1, source.rstrip().count(b"\n") + 1)
+    return facts._replace(
+        imports=(*facts.imports, *linked),
+        definitions=(whole, *(each for each in facts.definitions if each.name != DEFAULT)),
+        exports=tuple(dict.fromkeys((DEFAULT, *facts.exports))),
+        bindings={**facts.bindings, DEFAULT: DEFAULT},
+        open_exports=True,
+    )
+
+
+def _script_facts(source: bytes, grammar: str) -> Facts:
+    first = parse(source, grammar)
+    root = recovery.reparse(source, first, grammar) if first.has_error else first
+    module = Module(source)
+    module.walk(root)
+    if root.has_error:
+        for statement in recovery.lost_statements(source, root, module.imports):
+            module.read_link(*statement)
+    imports = [*module.imports, *loads_in(source, root, reads_jsdoc=grammar == "javascript")]
+    offered = set(module.exported.values())
+    is_open = root.has_error or module.is_open
+    return Facts(
+        state=PARTIAL if root.has_error else PARSED,
+        purpose=file_purpose(root),
+        imports=tuple(_marked(each, offered) for each in sorted(imports, key=lambda i: i.line)),
+        definitions=tuple(module.definitions),
+        exports=tuple(module.exported),
+        bindings={**module.implicit_exports(), **module.exported},
+        open_exports=is_open or (not module.has_exports and _exports_at_run_time(source)),
+    )
+
+
+def _exports_at_run_time(source: bytes) -> bool:
+    return re.search(_RUNTIME_EXPORTS, source) is not None
+
+
+def _marked(found: Import, offered: set[str]) -> Import:
+    """`import {a} from "x"; export {a}` re-exports as surely as `export {a} from "x"`."""
+    if found.binds in offered or any(local in offered for _, local in found.names):
+        return found._replace(flags=found.flags | REEXPORT)
+    return found
