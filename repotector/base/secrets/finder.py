@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from repotector.base.secrets.credentials import find_private_keys, find_url_passwords
+from repotector.base.secrets.credentials import PRIVATE_KEY, find_private_keys, find_url_passwords
+from repotector.base.secrets.runs import random_runs
 from repotector.base.secrets.secret import Secret
 from repotector.base.secrets.tokens import find_tokens
 
@@ -13,7 +14,9 @@ _ALLOW_MARKS = (b"repotector:allow", b"repotector: allow", b"gitleaks:allow", b"
 def find_secrets(content: str | bytes) -> list[Secret]:
     """In order of place. Those that an inline comment allows are among them, marked `allowed`."""
     data = _encode(content) if isinstance(content, str) else content
-    found = [*find_private_keys(data), *find_tokens(data), *find_url_passwords(data)]
+    runs = random_runs(data)
+    found = [*find_private_keys(data), *find_tokens(data, runs)] if runs else []
+    found += find_url_passwords(data)
     secrets: list[Secret] = []
     line, line_end, allowed = 0, -1, False
     for secret in sorted(found, key=lambda each: each.start):
@@ -50,7 +53,7 @@ def _encode(text: str) -> bytes:
 
 def _header_of(data: bytes, secret: Secret) -> int:
     """A private key is reported, and allowed, on its BEGIN line."""
-    if secret.rule == "private-key":
+    if secret.rule == PRIVATE_KEY:
         header = data.rfind(b"-----BEGIN ", max(secret.start - 600, 0), secret.start)
         if header >= 0:
             return header

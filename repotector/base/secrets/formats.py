@@ -21,7 +21,7 @@ class Format(NamedTuple):
         return pattern.replace(b"#", b"[0-9a-f]")
 
 
-# Tokens that announce themselves. A mark lies inside an unbroken run of 16 token characters.
+# Tokens that announce themselves. A mark lies inside an unbroken run of 20 token characters.
 # Where two formats match the same text, the earlier one names it.
 # fmt: off
 TOKENS = (
@@ -31,7 +31,7 @@ TOKENS = (
     Format("aws-bedrock-key", "Amazon Bedrock API key", b"ABSK", rb"ABSK[A-Za-z0-9+/]{100,}={0,2}"),
     Format("google-api-key", "Google API key", b"AIza", rb"AIza&{35}"),
     Format("google-oauth-secret", "Google OAuth client secret", b"GOCSPX-", rb"GOCSPX-&{28}"),
-    Format("alibaba-access-key", "Alibaba Cloud access key", b"LTAI", rb"LTAI%{12,20}"),
+    Format("alibaba-access-key", "Alibaba Cloud access key", b"LTAI", rb"LTAI%{16,20}"),
     Format("digitalocean-token", "DigitalOcean token", b"_v1_", rb"do[opr]_v1_#{64}"),
     Format("heroku-key", "Heroku API key", b"HRKU-", rb"HRKU-&{36,}"),
     Format("netlify-token", "Netlify token", b"nfp_ nfc_ nfo_", rb"nf[pco]_%{36}"),

@@ -1,23 +1,20 @@
-"""Finds machine-made tokens. Each holds a long run of token characters, which little else does."""
+"""Finds machine-made tokens, by their shape or by the name that they are given."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from repotector.base.secrets.formats import JOINED_TOKENS, NAMED_TOKENS, TOKENS, Format
+from repotector.base.secrets.runs import TOKEN_CHARACTERS, Span
 from repotector.base.secrets.secret import Secret, is_random, is_stand_in
 
 GENERIC = "generic-secret"
 
-_SMALL = b"abcdefghijklmnopqrstuvwxyz"
-_ALPHABET = _SMALL + _SMALL.upper() + b"0123456789+/_-"
-_MASK = bytes(byte in _ALPHABET for byte in range(256))
-_SHORTEST_RUN = b"\1" * 16
 _FORMATS = (*TOKENS, *JOINED_TOKENS)
-_MARKS = [(mark, each) for each in _FORMATS for mark in each.marks.split()]
+_MARKS = [(mark.decode(), each) for each in _FORMATS for mark in each.marks.split()]
 
-_SECRET_NAMES = (b"key", b"secret", b"token", b"passw", b"credential", b"auth")
+_SECRET_NAMES = ("key", "secret", "token", "passw", "credential", "auth")
 _SECRET_NAME = (
     rb"(?:secret|token|passw(?:or)?d|credentials?|auth(?:orization)?|keybase"
     rb"|(?:api|app|access|secret|private|auth|signing|encryption|master|account|license)key)\d*$"
@@ -29,31 +26,14 @@ _ASSIGNMENT_BACKWARDS = (
 )
 
 
-def find_tokens(data: bytes) -> Iterator[Secret]:
-    runs = list(_random_runs(data))
-    if runs:
-        nearby = b" ".join([data[max(start - 12, 0) : end] for start, end in runs])
-        yield from _announced(data, list({each: 0 for mark, each in _MARKS if mark in nearby}))
-        yield from _assigned(data, runs)
+def find_tokens(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
+    # Text, because `in` is several times slower on bytes.
+    nearby = b" ".join({data[max(start - 12, 0) : end] for start, end in runs}).decode("latin-1")
+    yield from _announced(data, dict.fromkeys([each for mark, each in _MARKS if mark in nearby]))
+    yield from _assigned(data, runs)
 
 
-def _random_runs(data: bytes) -> Iterator[tuple[int, int]]:
-    """One pass at the speed of C. A search for each format's literal would take a hundred."""
-    find = (data.translate(_MASK) + b"\0").find
-    end = 0
-    while (start := find(_SHORTEST_RUN, end)) >= 0:
-        end = find(0, start)
-        run = data[start:end]
-        rest = run.translate(None, _SMALL + b"/_-")
-        # Names in snake_case, CamelCase and UPPER_CASE are most of the runs in code.
-        if rest.isalpha():
-            if len(rest) * 5 > len(run) and not (b"_" in run and run.isupper()):
-                yield start, end
-        elif rest:
-            yield start, end
-
-
-def _announced(data: bytes, formats: Sequence[Format]) -> Iterator[Secret]:
+def _announced(data: bytes, formats: Iterable[Format]) -> Iterator[Secret]:
     for each in formats:
         for match in re.finditer(each.regex, data):
             start, end = match.span(match.re.groups)
@@ -72,14 +52,13 @@ def _stands_alone(data: bytes, start: int, end: int) -> bool:
 
 
 def _is_encoded(text: bytes) -> bool:
-    return not text.translate(None, _ALPHABET) and not text.islower() and is_random(text)
+    return not text.translate(None, TOKEN_CHARACTERS) and not text.islower() and is_random(text)
 
 
-def _assigned(data: bytes, runs: Sequence[tuple[int, int]]) -> Iterator[Secret]:
+def _assigned(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
     for start, _ in runs:
         before = data[max(start - 80, 0) : start].rpartition(b"\n")[2]
-        lowered = before.lower()
-        if not any(map(lowered.__contains__, _SECRET_NAMES)):
+        if not any(map(before.lower().decode("latin-1").__contains__, _SECRET_NAMES)):
             continue
         assignment = re.match(_ASSIGNMENT_BACKWARDS, before[::-1])
         value = re.compile(rb"[\w+/.-]+=*+(?![(\[])").match(data, start, start + 2000)

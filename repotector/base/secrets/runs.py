@@ -1,0 +1,34 @@
+"""Long runs of token characters. Every machine-made key holds one, and little else does."""
+
+from __future__ import annotations
+
+_SMALL, _SEPARATORS = b"abcdefghijklmnopqrstuvwxyz", b"/_-"
+TOKEN_CHARACTERS = _SMALL + _SMALL.upper() + _SEPARATORS + b"0123456789+"
+
+_MASK = bytes(byte in TOKEN_CHARACTERS for byte in range(256))
+_SHORTEST_RUN = b"\1" * 20
+_ORDINARY = _SMALL + _SEPARATORS
+
+Span = tuple[int, int]
+
+
+def random_runs(data: bytes) -> list[Span]:
+    """One pass at the speed of C. A search for each format's literal would take a hundred."""
+    find = (data.translate(_MASK) + b"\0").find
+    runs = []
+    end = 0
+    while (start := find(_SHORTEST_RUN, end)) >= 0:
+        end = find(0, start)
+        run = data[start:end]
+        # Names in snake_case, CamelCase and UPPER_CASE are most of the runs in code.
+        unusual = run.translate(None, _ORDINARY)
+        if not unusual:
+            continue
+        if unusual.isalpha():
+            is_name = len(unusual) * 5 < len(run) or (run.isupper() and not run.isalpha())
+        else:
+            separators = len(run) - len(run.translate(None, _SEPARATORS))
+            is_name = len(unusual) * 4 < len(run) < separators * 10
+        if not is_name:
+            runs.append((start, end))
+    return runs
