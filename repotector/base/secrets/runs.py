@@ -23,9 +23,9 @@ def random_runs(data: bytes) -> list[Span]:
         # Names in snake_case, CamelCase and UPPER_CASE are most of the runs in code.
         unusual = run.translate(None, _ORDINARY)
         if not unusual:
-            continue
-        if unusual.isalpha():
-            is_name = len(unusual) * 5 < len(run) or (run.isupper() and not run.isalpha())
+            is_name = not run[-20:].isalpha()
+        elif unusual.isalpha():
+            is_name = len(unusual) * 5 <= len(run) or (run.isupper() and not run.isalpha())
         else:
             separators = len(run) - len(run.translate(None, _SEPARATORS))
             is_name = len(unusual) * 4 < len(run) < separators * 10

@@ -1,0 +1,124 @@
+"""No credential, and no `.env` file, enters the repository. No setting hides a file from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.blob_cache import Scan
+from repotector.base.files import OWN_FOLDER, is_own_path
+from repotector.base.packing import code_version
+from repotector.base.secrets.blobs import Leak, scan_blob
+from repotector.gates.finding import BLOCKS, SKIPPED, WARNS, Finding
+from repotector.gates.gate import OFF, Paths, Scene, StateGate, Step, level_of
+from repotector.git.listing import entries_under
+from repotector.git.renames import find_renames
+from repotector.git.snapshot import diff
+from repotector.languages.registry import extension_of, language_of
+
+NAME = "secret-hygiene"
+
+_MEDIA = frozenset(
+    "png jpg jpeg gif webp avif heic ico icns bmp tif tiff psd woff woff2 ttf otf eot "
+    "mp3 mp4 m4a mov avi mkv wav ogg webm flac".split()
+)
+_EXAMPLE_WORDS = frozenset(
+    "example examples sample samples template tmpl tpl dist default defaults schema "
+    "enc encrypted gpg age sops vault".split()
+)
+_REMOVE = "read it from the environment instead, and revoke it if it was ever pushed"
+_OR_ALLOW = "; if it is no secret, add the comment `repotector:allow` to its line"
+
+
+def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
+    atlas = scene.atlas
+    for path, result in _scanned(atlas, paths).items():
+        if _is_env_file(path):
+            yield _env_finding(atlas, path)
+        if isinstance(result, str):
+            message = f"not searched for secrets: {result}"
+            yield Finding(NAME, "skipped", path, "", 0, message, effect=SKIPPED)
+        elif result:
+            for leak in _first_of_each(leak for leak in result if not leak.allowed):
+                message = f"{'' if leak.certain else 'possible secret: '}{leak.label}"
+                effect = BLOCKS if leak.certain else WARNS
+                fix = _REMOVE + _OR_ALLOW
+                yield Finding(NAME, leak.rule, path, leak.digest, leak.line, message, fix, effect)
+
+
+def allows_added(step: Step) -> list[Finding]:
+    """The secrets that would block, but for an inline comment that this change brought."""
+    if level_of(NAME, step.scene.intent) == OFF:
+        return []
+    atlas = step.scene.atlas
+    allowed = _allowed(atlas, step.changes)
+    for parent in step.parents if allowed else ():
+        renames = find_renames(atlas.repo, parent.snapshot, atlas.snapshot)
+        before = _allowed(parent, {renames.get(path, path) for path, _ in allowed})
+        known = {(path, leak.digest) for path, leak in before}
+        allowed = [
+            (p, leak) for p, leak in allowed if (renames.get(p, p), leak.digest) not in known
+        ]
+    fix = "remove the secret, or have a person approve the change"
+    message = "a new inline comment allows a secret: {}".format
+    return [
+        Finding(NAME, "inline-allow", path, leak.digest, leak.line, message(leak.label), fix)
+        for path, leak in allowed
+    ]
+
+
+def _allowed(atlas: Atlas, paths: Paths) -> list[tuple[str, Leak]]:
+    return [
+        (path, leak)
+        for path, result in _scanned(atlas, paths).items()
+        if not isinstance(result, str)
+        for leak in _first_of_each(leak for leak in result if leak.allowed and leak.certain)
+    ]
+
+
+def _first_of_each(leaks: Iterable[Leak]) -> Iterable[Leak]:
+    return {(leak.rule, leak.digest): leak for leak in reversed(list(leaks))}.values()
+
+
+@cache
+def _scan() -> Scan:
+    return Scan("secrets", scan_blob, code_version("base/secrets"))
+
+
+def _scanned(atlas: Atlas, paths: Paths) -> dict[str, str | list[Leak]]:
+    """The leaks of each file, ours included, or why it could not be read."""
+    files = atlas.files(None if paths is None else sorted(paths))
+    oids = {file.path: file.oid for file in files if file.is_regular}
+    if paths is None or any(map(is_own_path, paths)):
+        own = entries_under(atlas.repo, atlas.snapshot, OWN_FOLDER).items()
+        oids |= {p: entry.oid for p, entry in own if entry.is_file and (not paths or p in paths)}
+    wanted = [path for path in oids if extension_of(path) not in _MEDIA]
+    results = atlas.blobs.results(_scan(), atlas.snapshot, [(oids[path], "") for path in wanted])
+    return {
+        path: result if isinstance(result, str) else list(map(Leak._make, result))
+        for path, result in zip(wanted, results, strict=True)
+    }
+
+
+def _is_env_file(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    if name != ".env" and not name.startswith((".env.", ".env-", ".env_")):
+        return False
+    words = name.replace("-", ".").replace("_", ".").split(".")
+    return _EXAMPLE_WORDS.isdisjoint(words) and language_of(name) is None
+
+
+def _env_finding(atlas: Atlas, path: str) -> Finding:
+    file = atlas.file(path)
+    is_fixture = file is not None and file.kind == "test"
+    message = "an environment file that git does not ignore"
+    fix = "add it to .gitignore, untrack it with `git rm --cached`, and share a .env.example"
+    return Finding(NAME, "env-file", path, "", 1, message, fix, WARNS if is_fixture else BLOCKS)
+
+
+def reach(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
+    return reconsidered.union(filter(is_own_path, diff(one.repo, one.snapshot, other.snapshot)))
+
+
+GATE = StateGate(find, reach)
