@@ -1,0 +1,91 @@
+"""Merges two commits away from any index or file."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import decode, one_line
+from repotector.git.private_objects import PrivateObjects
+from repotector.git.process import GitError
+from repotector.git.repository import Repository, join_fields, split_fields
+from repotector.git.snapshot import Entry
+
+BASE, OURS, THEIRS = 1, 2, 3
+
+_OLDEST_GIT = (2, 38)
+
+
+class Clash(NamedTuple):
+    path: str
+    kind: str
+    """Git's word for it: `contents`, `modify/delete`, `rename/rename`."""
+    message: str
+    stages: dict[int, Entry]
+
+
+class MergedTree(NamedTuple):
+    ours: str
+    theirs: str
+    tree: str
+    """Conflicted files hold markers."""
+    clashes: list[Clash]
+
+
+def require_merge_tree(repo: Repository) -> None:
+    version = re.search(r"(\d+)\.(\d+)", decode(repo.run("--version")))
+    if version and tuple(map(int, version.groups())) < _OLDEST_GIT:
+        raise RepotectorError(
+            f"git {version[0]} cannot merge without touching files", "install git 2.38 or newer"
+        )
+
+
+def merge_tree(objects: PrivateObjects, ours: str, theirs: str) -> MergedTree:
+    merging = objects.start("merge-tree", "--write-tree", "-z", ours, theirs)
+    fields = split_fields(merging.finish(ok=(0, 1)))
+    if not fields:
+        # Git also exits with 1 when it cannot read a commit.
+        raise GitError("git merge-tree could not read both sides", "run `git fsck`")
+    if merging.process.returncode == 0:
+        return MergedTree(ours, theirs, fields[0], [])
+    end = fields.index("")
+    stages: dict[str, dict[int, Entry]] = {}
+    for field in fields[1:end]:
+        header, _, path = field.partition("\t")
+        mode, oid, stage = header.split(" ")
+        stages.setdefault(path, {})[int(stage)] = Entry(mode, oid)
+    told = _conflict_messages(fields[end + 1 :])
+    # A conflict over a folder's new name lists no file.
+    paths = list(stages) or list(told)[:1] or ["."]
+    untold = ("contents", "")
+    clashes = [Clash(path, *told.get(path, untold), stages.get(path, {})) for path in paths]
+    return MergedTree(ours, theirs, fields[0], clashes)
+
+
+def _conflict_messages(fields: list[str]) -> dict[str, tuple[str, str]]:
+    """The kind and wording of the first conflict on each path."""
+    told: dict[str, tuple[str, str]] = {}
+    start = 0
+    while start < len(fields) and fields[start].isdigit():
+        end = start + 1 + int(fields[start])
+        kind, message = fields[end : end + 2]
+        if kind.startswith("CONFLICT"):
+            wording = one_line(message.partition("): ")[2] or message, 600)
+            for path in fields[start + 1 : end]:
+                told.setdefault(path, (kind.removeprefix("CONFLICT").strip(" ()"), wording))
+        start = end + 2
+    return told
+
+
+def merge_drivers(repo: Repository, paths: list[str]) -> dict[str, str]:
+    """The paths that `git merge` would hand to a program of the user's, with its name."""
+    keys = (key for key in repo.config if key.startswith("merge.") and key.endswith(".driver"))
+    defined = {key.removeprefix("merge.").removesuffix(".driver") for key in keys}
+    if not defined or not paths:
+        return {}
+    output = repo.run("check-attr", "--stdin", "-z", "merge", stdin=join_fields(paths))
+    fields = split_fields(output)
+    named = (repo.config.get("merge.default") if n == "unspecified" else n for n in fields[2::3])
+    pairs = zip(fields[::3], named, strict=True)
+    return {path: name for path, name in pairs if name and name in defined}

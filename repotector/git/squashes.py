@@ -1,0 +1,108 @@
+"""Recognises commits whose changes reached a branch under other ids: squashed, or rebased."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repotector.base.files import write_cache
+from repotector.base.packing import pack, read_packed
+from repotector.git.history import merge_base
+from repotector.git.repository import Repository, split_fields
+
+_MOST_OWN_COMMITS = 20
+_MOST_PATHSPECS = 200
+_MOST_REMEMBERED = 1000
+_PATCH = ("diff-tree", "--stdin", "--always", "-p", "-U0", "--full-index", "--no-renames")
+
+
+class Standing(NamedTuple):
+    """How a commit stands to the integration branch."""
+
+    fork: str | None
+    """Their merge base."""
+    squashed: str | None = None
+    """The last commit past the fork whose changes, with all before it, the branch has received."""
+
+
+class _FileEdit(NamedTuple):
+    file: bytes
+    result: bytes
+    lines: bytes
+    """Those removed and added, without their numbers."""
+
+
+class Standings:
+    """Remembers its answers, so that old worktrees cost no git call."""
+
+    def __init__(self, repo: Repository, branch: str) -> None:
+        self._repo = repo
+        self._branch = branch
+        self._file = os.path.join(repo.location.cache_dir, "standings")
+        self._known: dict[str, tuple[str, str | None, str | None]] = read_packed(self._file) or {}
+        self._has_news = False
+        self._still_held: dict[str, bool] = {}
+
+    def of(self, commit: str) -> Standing:
+        if commit == self._branch:
+            return Standing(commit)
+        asked_at, fork, squashed = self._known.get(commit, ("", None, None))
+        if asked_at == self._branch:
+            return Standing(fork, squashed)
+        if not (commit in (fork, squashed) and self._holds(asked_at)):
+            fork = merge_base(self._repo, commit, self._branch)
+            has_diverged = fork and fork not in (commit, self._branch)
+            squashed = self._last_squashed(commit, fork) if fork and has_diverged else None
+        # A missing merge base may yet be fetched.
+        if fork:
+            self._known[commit] = self._branch, fork, squashed
+            self._has_news = True
+        return Standing(fork, squashed)
+
+    def save(self) -> None:
+        if self._has_news:
+            write_cache(self._file, pack(dict(list(self._known.items())[-_MOST_REMEMBERED:])))
+
+    def _holds(self, earlier: str) -> bool:
+        if earlier not in self._still_held:
+            exists = self._repo.find_commit(earlier)
+            held = exists and merge_base(self._repo, earlier, self._branch) == earlier
+            self._still_held[earlier] = bool(held)
+        return self._still_held[earlier]
+
+    def _last_squashed(self, tip: str, fork: str) -> str | None:
+        """A file has arrived if the branch ever held that content, or made that very edit."""
+        run = self._repo.run
+        paths = split_fields(run("diff-tree", "-r", "-z", "--name-only", fork, tip))
+        if not paths:
+            return tip
+        limits = [f":(literal){path}" for path in paths] if len(paths) <= _MOST_PATHSPECS else []
+        since = run(
+            "rev-list", "--no-merges", "--full-history", self._branch, f"^{fork}", "--", *limits
+        )
+        if not since:
+            return None
+        arrived = [edit for _, edits in self._patches(since, limits) for edit in edits]
+        results = {(edit.file, edit.result) for edit in arrived}
+        lines = {(edit.file, edit.lines) for edit in arrived if edit.lines}
+        own = run("rev-list", "--first-parent", f"-{_MOST_OWN_COMMITS}", tip, f"^{fork}", "--")
+        for commit, edits in self._patches(own.replace(b"\n", f" {fork}\n".encode()), []):
+            found = [(e.file, e.result) in results or (e.file, e.lines) in lines for e in edits]
+            if found and all(found):
+                return commit
+        return None
+
+    def _patches(self, commits: bytes, limits: list[str]) -> Iterator[tuple[str, list[_FileEdit]]]:
+        output = self._repo.run(*_PATCH, "--", *limits, stdin=commits)
+        parts = re.split(rb"(?m)^([0-9a-f]{40,64})$", output)
+        for commit, patch in zip(parts[1::2], parts[2::2], strict=True):
+            yield commit.decode(), [_file_edit(part) for part in patch.split(b"\ndiff --git ")[1:]]
+
+
+def _file_edit(patch: bytes) -> _FileEdit:
+    header, _, hunks = patch.partition(b"\n@@")
+    result = b" ".join(re.findall(rb"(?m)^(?:index \w+\.\.|new mode )(\w+)", header))
+    lines = b"\n".join(line for line in hunks.split(b"\n") if line.startswith((b"+", b"-")))
+    return _FileEdit(header.partition(b"\n")[0], result, lines)

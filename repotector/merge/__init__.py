@@ -1,0 +1,1 @@
+"""Trial merges: what two pieces of work would do to each other."""

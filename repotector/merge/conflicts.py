@@ -1,0 +1,106 @@
+"""Text conflicts, placed in each side's own file."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from repotector.base.text import decode, visible
+from repotector.git.merge_tree import OURS, THEIRS, Clash
+from repotector.git.snapshot import Changes
+from repotector.merge.markers import AGREED, Marked, Run, version_of
+
+_CONTEXT = 4
+
+
+class Span(NamedTuple):
+    start: int
+    """Where a side has no lines, the line after the gap."""
+    lines: list[str]
+    """Safe to show: without credentials or invisible characters."""
+
+    @property
+    def end(self) -> int:
+        return self.start + max(len(self.lines) - 1, 0)
+
+
+class Hunk(NamedTuple):
+    ours: Span
+    theirs: Span
+
+
+class Conflict(NamedTuple):
+    path: str
+    kind: str
+    message: str
+    hunks: list[Hunk]
+
+
+def conflict_of(
+    marked: Marked, clash: Clash, names: tuple[str, str], undo: tuple[Changes, Changes]
+) -> Conflict:
+    """`undo` leads from each commit that was merged back to what that side has on disk."""
+    message = clash.message.replace(marked.merged.ours, names[0])
+    message = message.replace(marked.merged.theirs, names[1])
+    runs = marked.runs.get(clash.path)
+    if runs is None:
+        # Git sets aside a file that is in another's way under the name `path~commit`.
+        path = clash.path.removesuffix(f"~{marked.merged.ours}")
+        path = path.removesuffix(f"~{marked.merged.theirs}")
+        return Conflict(path, clash.kind, re.split(r" Version |; moving it", message)[0], [])
+    spans = []
+    for stage, changes in zip((OURS, THEIRS), undo, strict=True):
+        on_disk = changes[clash.path].new if clash.path in changes else None
+        spans.append(_spans(runs, stage, marked.lines_of(on_disk or clash.stages[stage])))
+    return Conflict(clash.path, clash.kind, message, list(map(Hunk, *spans)))
+
+
+def _spans(runs: list[Run], side: int, file: list[bytes]) -> list[Span]:
+    """The merged text also holds the other side's clean edits, which shift the lines."""
+    merged = [line.rstrip() for line in version_of(runs, side)]
+    shown = _masked(b"\n".join(merged)).split(b"\n")
+    own = [line.rstrip() for line in file]
+    places: dict[bytes, list[int]] = {}
+    for number, line in enumerate(own):
+        places.setdefault(line, []).append(number)
+    spans, position, shift = [], 0, 0
+    for owner, lines in runs:
+        if owner == side:
+            hunk = range(position, position + len(lines))
+            shift = _shift(merged, hunk, own, places, shift)
+            spans.append(Span(position + shift + 1, [visible(decode(shown[at])) for at in hunk]))
+        if owner in (AGREED, side):
+            position += len(lines)
+    return spans
+
+
+def _masked(text: bytes) -> bytes:
+    """The whole file is searched, as a hunk may be the middle of a key. Lines keep their place."""
+    from repotector.base.secrets.finder import find_secrets
+
+    pieces, position = [], 0
+    for secret in find_secrets(text):
+        lines = text.count(b"\n", secret.start, secret.end) + 1
+        mask = f"[redacted {secret.rule}]".encode()
+        pieces += [text[position : secret.start], b"\n".join([mask] * lines)]
+        position = secret.end
+    return b"".join([*pieces, text[position:]])
+
+
+def _shift(
+    merged: list[bytes], hunk: range, own: list[bytes], places: dict[bytes, list[int]], last: int
+) -> int:
+    """The offset at which the hunk and its context best fit `own`. On a tie, nearest to `last`."""
+    window = range(max(hunk.start - _CONTEXT, 0), min(hunk.stop + _CONTEXT, len(merged)))
+    present = [at for at in hunk or window if merged[at] in places]
+    if not present:
+        return last
+    rarest = min(present, key=lambda at: len(places[merged[at]]))
+    shifts = sorted(
+        (place - rarest for place in places[merged[rarest]]), key=lambda s: abs(s - last)
+    )
+
+    def fit(shift: int) -> int:
+        return sum(0 <= at + shift < len(own) and own[at + shift] == merged[at] for at in window)
+
+    return max(shifts[:50], key=fit)

@@ -1,0 +1,75 @@
+"""Reads the conflict markers of a merged tree, and settles them for one side."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from repotector.git.merge_tree import OURS, THEIRS, Clash, MergedTree
+from repotector.git.private_objects import MARKER_SIZE, PrivateObjects
+from repotector.git.repository import TooLargeError
+from repotector.git.snapshot import Entry, Snapshot, diff
+
+AGREED = 0
+
+_OPENS = {b"<" * MARKER_SIZE: OURS, b"=" * MARKER_SIZE: THEIRS, b">" * MARKER_SIZE: AGREED}
+
+
+class Run(NamedTuple):
+    """Lines that are OURS, THEIRS or AGREED."""
+
+    owner: int
+    lines: list[bytes]
+
+
+class Marked:
+    def __init__(self, objects: PrivateObjects, merged: MergedTree) -> None:
+        self._objects = objects
+        self.merged = merged
+        self.runs: dict[str, list[Run]] = {}
+        """Of each file that holds markers."""
+        both_wrote = [clash for clash in merged.clashes if _has_two_texts(clash)]
+        if both_wrote:
+            written = diff(objects.repo, Snapshot(merged.ours), Snapshot(merged.tree))
+            for path in (clash.path for clash in both_wrote if clash.path in written):
+                entry = written[path].new
+                if entry and len(runs := _split(self.lines_of(entry))) > 1:
+                    self.runs[path] = runs
+
+    def lines_of(self, entry: Entry) -> list[bytes]:
+        """No lines for a file too large to read."""
+        try:
+            data = self._objects.repo.read_blob(entry.oid) or b""
+        except TooLargeError:
+            return []
+        *ended, last = data.split(b"\n")
+        return [line + b"\n" for line in ended] + [last] * bool(last)
+
+    def settled(self, winner: int, parents: list[str]) -> str:
+        """A commit of the merge, in which OURS or THEIRS wins every conflict."""
+        edits: dict[str, Entry | None] = {}
+        blobs = []
+        for path, _, _, stages in self.merged.clashes:
+            if path in self.runs:
+                blobs.append(b"".join(version_of(self.runs[path], winner)))
+                edits[path] = Entry(stages[winner].mode, self._objects.repo.object_id(blobs[-1]))
+            elif stages:
+                edits[path] = stages.get(winner)
+        return self._objects.commit(parents, self.merged.tree, edits, blobs)
+
+
+def version_of(runs: list[Run], winner: int) -> list[bytes]:
+    return [line for owner, lines in runs if owner in (AGREED, winner) for line in lines]
+
+
+def _has_two_texts(clash: Clash) -> bool:
+    return all(stage in clash.stages and clash.stages[stage].is_file for stage in (OURS, THEIRS))
+
+
+def _split(lines: list[bytes]) -> list[Run]:
+    runs = [Run(AGREED, [])]
+    for line in lines:
+        if line[:MARKER_SIZE] in _OPENS:
+            runs.append(Run(_OPENS[line[:MARKER_SIZE]], []))
+        else:
+            runs[-1].lines.append(line)
+    return runs

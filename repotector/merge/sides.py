@@ -1,0 +1,135 @@
+"""The parties to a trial merge: the integration branch, a ref, and the worktrees that hold work."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Collection
+from typing import NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line, show_path
+from repotector.git.branches import Branch
+from repotector.git.checkouts import Checkout
+from repotector.git.repository import Repository
+from repotector.git.snapshot import Snapshot
+from repotector.git.squashes import Standing, Standings
+from repotector.git.worktree import WorktreeScan
+
+INTEGRATION, WORKTREE, REF = "integration", "worktree", "ref"
+
+_DAY = 24 * 3600
+IDLE_DAYS = 14
+# Work seldom resumes on a branch that was squash-merged, and looking costs a scan of each.
+_SQUASHED_IDLE_DAYS = 1
+_SCANS_AT_ONCE = 8
+
+
+class Side(NamedTuple):
+    name: str
+    kind: str
+    snapshot: Snapshot = Snapshot(None)
+    standing: Standing | None = None
+    """None where it is merged whole, as `git merge` would, and not just for its own changes."""
+    root: str = ""
+    trouble: RepotectorError | None = None
+    """Why it cannot be merged now."""
+
+    @property
+    def holds_work(self) -> bool:
+        is_merged = self.standing is not None and self.snapshot.commit in self.standing
+        return bool(self.trouble or self.snapshot.changes or not is_merged)
+
+
+class Survey(NamedTuple):
+    here: Side
+    others: list[Side]
+    """Those that hold unmerged work."""
+    merged: int
+    idle: int
+
+
+def integration_side(branch: Branch) -> Side:
+    return Side(branch.name, INTEGRATION, Snapshot(branch.commit))
+
+
+def ref_side(repo: Repository, ref: str) -> Side:
+    try:
+        return Side(one_line(ref), REF, Snapshot(repo.commit(ref)))
+    except RepotectorError as error:
+        return Side(one_line(ref), REF, trouble=error)
+
+
+def survey(
+    repo: Repository,
+    snapshot: Snapshot,
+    checkouts: list[Checkout],
+    integration: Branch | None,
+    occupied: Collection[str] = (),
+) -> Survey:
+    """`snapshot` is that of `repo`. A worktree whose root is `occupied` is never idle."""
+    standings = integration and Standings(repo, integration.commit)
+    own = next(each for each in checkouts if each.location == repo.location)
+    here = _side(own._replace(head=snapshot.commit), integration, standings)
+    looked_at: list[tuple[Checkout, Side]] = []
+    merged = idle = 0
+    for checkout in checkouts:
+        if checkout is own:
+            continue
+        is_occupied = checkout.location.root in occupied
+        unused_days = 0 if is_occupied else (time.time() - checkout.last_used) / _DAY
+        if unused_days > IDLE_DAYS:
+            idle += 1
+            continue
+        side = _side(checkout, integration, standings)
+        is_squashed = not side.holds_work and side.standing and side.standing.squashed
+        if is_squashed and unused_days > _SQUASHED_IDLE_DAYS:
+            merged += 1
+        else:
+            looked_at.append((checkout, side))
+    if standings:
+        standings.save()
+    scanned = _scanned(repo, looked_at)
+    others = sorted((side for side in scanned if side.holds_work), key=lambda side: side.name)
+    return Survey(
+        here._replace(snapshot=snapshot), others, merged + len(scanned) - len(others), idle
+    )
+
+
+def _side(checkout: Checkout, integration: Branch | None, standings: Standings | None) -> Side:
+    root = checkout.location.root
+    name = checkout.branch or f"{os.path.basename(root)} (detached)"
+    if integration and name == integration.name:
+        name += " (worktree)"
+    side = Side(show_path(name), WORKTREE, Snapshot(checkout.head), root=root)
+    try:
+        if command := checkout.unfinished_command:
+            raise RepotectorError(
+                f"{side.name} is in the middle of a {command}",
+                f"finish it with `git {command} --continue` or `--abort` in {show_path(root)}",
+            )
+        if checkout.head is None:
+            raise RepotectorError(f"{side.name} has no commit yet", "make a first commit")
+        return side._replace(standing=standings.of(checkout.head) if standings else None)
+    except RepotectorError as error:
+        return side._replace(trouble=error)
+
+
+def _scanned(repo: Repository, worktrees: list[tuple[Checkout, Side]]) -> list[Side]:
+    """Each side with its uncommitted work."""
+    sides = [side for _, side in worktrees if side.trouble]
+    ready = [(checkout, side) for checkout, side in worktrees if not side.trouble]
+    for start in range(0, len(ready), _SCANS_AT_ONCE):
+        scans = []
+        for checkout, side in ready[start : start + _SCANS_AT_ONCE]:
+            try:
+                scans.append((side, WorktreeScan(checkout.open(repo))))
+            except RepotectorError as error:
+                sides.append(side._replace(trouble=error))
+        for side, scan in scans:
+            try:
+                sides.append(side._replace(snapshot=scan.finish()))
+            except RepotectorError as error:
+                scan.abandon()
+                sides.append(side._replace(trouble=error))
+    return sides

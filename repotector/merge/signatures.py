@@ -1,0 +1,95 @@
+"""Warns of a function whose signature one side changed while the other added a use of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repotector.atlas.atlas import Atlas
+from repotector.base.secrets.finder import redact
+from repotector.base.text import one_line, show_path
+from repotector.gates.finding import WARNS, Finding
+from repotector.intent.globs import Globs
+from repotector.merge.blame import Blamed, Deed
+from repotector.merge.parties import Party
+from repotector.merge.uses import uses
+
+NAME = "signature"
+
+_CALLABLE = ("function", "method", "component", "constructor")
+
+
+class _Changed(NamedTuple):
+    path: str
+    """Where it was at the base."""
+    name: str
+    before: str
+    after: str
+
+
+def signature_warnings(merged: Atlas, ours: Party, theirs: Party, excluded: Globs) -> list[Blamed]:
+    pairs = ((ours, theirs), (theirs, ours))
+    warnings = (each for pair in pairs for each in _warnings(merged, *pair))
+    return [each for each in warnings if each.finding.path not in excluded]
+
+
+def _warnings(merged: Atlas, changer: Party, user: Party) -> Iterator[Blamed]:
+    for changed in _changed_signatures(changer):
+        home = user.moved_to.get(changed.path, changed.path)
+        # A side that made the same change, or one of its own, has not relied on the old signature.
+        if _signatures(user.atlas, home).get(changed.name) != changed.before:
+            continue
+        owner, importers = changed.name.partition(".")[0], user.atlas.importers(home)
+        for path, text in user.texts.items():
+            # Only a default export can be imported without spelling its name.
+            if owner not in text and path not in importers:
+                continue
+            now = uses(user.atlas, path, home, changed.name)
+            old_path = user.moved_from.get(path, path)
+            before = uses(user.base, old_path, changed.path, changed.name) if now else []
+            if len(now) <= len(before):
+                continue
+            old_texts = {use.text for use in before}
+            added = next((use for use in now if use.text not in old_texts), now[-1])
+            place = path if merged.file(path) else changer.moved_to.get(path, path)
+            yield _warning(changed, place, added.line, changer, user)
+
+
+def _warning(changed: _Changed, path: str, line: int, changer: Party, user: Party) -> Blamed:
+    name = one_line(changed.name)
+    message = redact(f"`{changed.before}` became `{changed.after}`")
+    fix = f"check this use of `{name}` against the new signature"
+    subject = f"{changed.path}:{changed.name}"
+    return Blamed(
+        Finding(NAME, "changed", path, subject, line, message, fix, WARNS),
+        (
+            Deed(changer.name, f"changed the signature of `{name}` in {show_path(changed.path)}"),
+            Deed(user.name, "added a use of it"),
+        ),
+    )
+
+
+def _changed_signatures(party: Party) -> Iterator[_Changed]:
+    edited = {path: path for path, (old, new) in party.changes.items() if old and new}
+    edited |= party.moved_from
+    party.atlas.load_facts(edited)
+    party.base.load_facts(edited.values())
+    for path, old_path in edited.items():
+        now = _signatures(party.atlas, path)
+        for name, before in _signatures(party.base, old_path).items():
+            if name in now and now[name] != before and _shape(now[name]) != _shape(before):
+                yield _Changed(old_path, name, before, now[name])
+
+
+def _signatures(atlas: Atlas, path: str) -> dict[str, str]:
+    facts = atlas.facts(path)
+    definitions = facts.definitions if facts else ()
+    return {each.name: each.signature for each in definitions if each.kind in _CALLABLE}
+
+
+def _shape(signature: str) -> tuple[bool, str]:
+    """What a caller depends on: not layout, quotes, or the words before the parameters."""
+    head, _, parameters = signature.partition("(")
+    tidy = re.sub(r"\s+|=>\s*$|,\s*(?=[)}\]])", "", parameters or signature)
+    return "async" in head.split(), tidy.replace("'", '"')

@@ -1,0 +1,145 @@
+"""One trial merge, from two sides to its verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from repotector.base.errors import CorruptCacheError, RepotectorError
+from repotector.base.text import one_line, show_path, some
+from repotector.gates.verdict import FAIL, PASS, UNKNOWN
+from repotector.git.merge_tree import Clash, merge_drivers, merge_tree
+from repotector.git.private_objects import PrivateObjects
+from repotector.git.repository import Repository
+from repotector.git.snapshot import Snapshot, diff
+from repotector.merge.conflicts import Conflict, conflict_of
+from repotector.merge.markers import Marked
+from repotector.merge.meeting import Meeting, Meetings
+from repotector.merge.sides import REF, Side
+
+if TYPE_CHECKING:
+    from repotector.merge.blame import Blamed
+    from repotector.merge.regressions import Examiner
+
+_BY_HAND = "merge by hand to see"
+
+
+class Doubt(NamedTuple):
+    reason: str
+    remedy: str
+
+
+class Trial(NamedTuple):
+    ours: Side
+    theirs: Side
+    conflicts: Sequence[Conflict] = ()
+    regressions: Sequence[Blamed] = ()
+    warnings: Sequence[Blamed] = ()
+    doubts: Sequence[Doubt] = ()
+    notes: Sequence[str] = ()
+
+    @property
+    def target(self) -> str:
+        return self.theirs.name
+
+    @property
+    def verdict(self) -> str:
+        return FAIL if self.conflicts or self.regressions else UNKNOWN if self.doubts else PASS
+
+
+def undecided(ours: Side, theirs: Side, error: RepotectorError) -> Trial:
+    return Trial(ours, theirs, doubts=[Doubt(error.message, error.hint)])
+
+
+class Trials:
+    """Runs any number of trials in one private object directory, made when first needed."""
+
+    def __init__(
+        self, repo: Repository, integration: str | None, examiner: Callable[[Repository], Examiner]
+    ) -> None:
+        self._repo = repo
+        self._integration = integration
+        self._make_examiner = examiner
+
+    @cached_property
+    def _objects(self) -> PrivateObjects:
+        return PrivateObjects(self._repo)
+
+    @cached_property
+    def _meetings(self) -> Meetings:
+        return Meetings(self._objects, self._integration)
+
+    @cached_property
+    def _examiner(self) -> Examiner:
+        return self._make_examiner(self._objects.repo)
+
+    def run(self, ours: Side, theirs: Side) -> Trial:
+        if trouble := theirs.trouble or ours.trouble:
+            return undecided(ours, theirs, trouble)
+        if theirs.kind != REF and not ours.holds_work:
+            return Trial(ours, theirs)
+        trial = Trial(ours, theirs, notes=_notes(ours, theirs))
+        try:
+            meeting = self._meetings.between(ours, theirs)
+            if meeting.base in (meeting.ours, meeting.theirs):
+                return trial
+            marked = Marked(self._objects, merge_tree(self._objects, meeting.ours, meeting.theirs))
+            trial = self._with_conflicts(trial, meeting, marked)
+            found = self._examiner.examine(meeting, marked, (ours.name, theirs.name))
+        except CorruptCacheError:
+            raise
+        except RepotectorError as error:
+            return trial._replace(doubts=[*trial.doubts, Doubt(error.message, error.hint)])
+        unsure = [Doubt(finding.text(), finding.fix) for finding in found.unsure]
+        return trial._replace(
+            regressions=found.regressions,
+            warnings=found.warnings,
+            doubts=[*trial.doubts, *unsure],
+            notes=[*trial.notes, *found.notes],
+        )
+
+    def _with_conflicts(self, trial: Trial, meeting: Meeting, marked: Marked) -> Trial:
+        clashes = marked.merged.clashes
+        if not clashes:
+            return trial
+        repo, sides = self._objects.repo, (trial.ours, trial.theirs)
+        ours, theirs = (
+            diff(repo, Snapshot(commit), Snapshot(self._meetings.as_it_is(side)))
+            for commit, side in zip(meeting[1:], sides, strict=True)
+        )
+        drivers = merge_drivers(repo, [each.path for each in clashes if each.kind == "contents"])
+        names = trial.ours.name, trial.theirs.name
+        conflicts, doubts = [], []
+        for clash in clashes:
+            if obstacle := self._obstacle(clash, drivers):
+                doubts.append(Doubt(f"both changed {show_path(clash.path)}, {obstacle}", _BY_HAND))
+            else:
+                conflicts.append(conflict_of(marked, clash, names, (ours, theirs)))
+        return trial._replace(conflicts=conflicts, doubts=doubts)
+
+    def _obstacle(self, clash: Clash, drivers: dict[str, str]) -> str:
+        """Why `git merge` might settle this after all."""
+        if clash.path in drivers:
+            return f'whose merge driver "{one_line(drivers[clash.path])}" is not run here'
+        if any(entry.oid in self._objects.stand_ins for entry in clash.stages.values()):
+            return "which is uncommitted and too large to read"
+        return ""
+
+    def close(self) -> None:
+        if "_examiner" in vars(self):
+            self._examiner.close()
+        if "_objects" in vars(self):
+            self._objects.close()
+
+
+def _notes(*sides: Side) -> list[str]:
+    notes = []
+    for side in sides:
+        if side.snapshot.opaque:
+            unread = some(side.snapshot.opaque, 2)
+            notes.append(f"uncommitted changes to {unread} in {side.name} could not be read")
+        if side.standing and side.standing.squashed:
+            commit = side.standing.squashed[:12]
+            notes.append(f"{side.name} was squash-merged up to {commit}: rebase what came after")
+    return notes

@@ -1,0 +1,202 @@
+"""The outcome of trial merges, in words and as data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from repotector.base.text import count, fitting, one_line, shorten, show_path, some
+from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
+from repotector.merge.conflicts import Conflict, Span
+from repotector.merge.sides import IDLE_DAYS, INTEGRATION, Side, Survey
+from repotector.merge.trial import Trial
+from repotector.operations.merge_company import Company
+
+if TYPE_CHECKING:
+    from repotector.merge.blame import Blamed
+
+_BUDGET = 6500
+_MOST_HUNKS, _MOST_HUNK_LINES, _MOST_HUNK_CHARACTERS = 3, 6, 4000
+_MOST_COLUMNS = 16
+_WORST_FIRST = (FAIL, UNKNOWN, PASS)
+_CELLS = {PASS: ".", FAIL: "X", UNKNOWN: "?"}
+
+
+class MergeReport(NamedTuple):
+    merges: list[Trial]
+    company: Company
+    survey: Survey | None = None
+    every_pair: bool = False
+
+    @property
+    def verdict(self) -> str:
+        return min((trial.verdict for trial in self.merges), key=_WORST_FIRST.index, default=PASS)
+
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STATUS[self.verdict]
+
+    def headline(self) -> str:
+        worst = [trial for trial in self.merges if trial.verdict == self.verdict]
+        names = some([self._title(trial) for trial in worst])
+        if self.verdict == FAIL:
+            detail = f"{_tally(worst)}{': ' if self.every_pair else ' with '}{names}"
+        elif self.verdict == UNKNOWN:
+            detail = f"could not tell: {worst[0].doubts[0].reason}"
+        else:
+            clean = f"no collisions in {count(len(worst), 'pair')}"
+            detail = clean if self.every_pair else f"merges cleanly with {names}"
+            detail += f"; {_tally(worst)}" if _tally(worst) else ""
+        return f"{self.verdict} ({one_line(detail, 300)})"
+
+    def text(self) -> str:
+        head = [f"verdict: {self.headline()}", *(self._matrix() if self.every_pair else ())]
+        ranked = sorted(self.merges, key=lambda trial: _WORST_FIRST.index(trial.verdict))
+        told = [each for each in ranked if each.verdict != PASS or each.warnings or each.notes]
+        room = _BUDGET - sum(map(len, head))
+        body: list[str] = []
+        for number, trial in enumerate(told):
+            # Each gets a share, so that one long list of conflicts does not hide the next trial.
+            lines = self._section(trial, min(room, max(room // (len(told) - number), 900)))
+            if len(lines) < 3 and room < 900:
+                body.append(f"({number} of {count(len(told), 'merge')} shown; --json has all)")
+                break
+            body += lines
+            room -= sum(len(line) + 1 for line in lines)
+        return "\n".join([*head, *body, *self._footer()])
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "merges": [self._trial_data(trial) for trial in self.merges],
+            "mergedWorktrees": self.survey.merged if self.survey else 0,
+            "idleWorktrees": self.survey.idle if self.survey else 0,
+            "notes": [self.company.trouble] if self.company.trouble else [],
+        }
+
+    def _title(self, trial: Trial) -> str:
+        return f"{trial.ours.name} + {trial.target}" if self.every_pair else trial.target
+
+    def _section(self, trial: Trial, budget: int) -> list[str]:
+        sides = (trial.ours, trial.theirs) if self.every_pair else (trial.theirs,)
+        inside = [who for side in sides for who in self.company.inside(side.root)]
+        title = self._title(trial) + (f" ({some(inside)} inside)" if inside else "")
+        items = [
+            *(f"  could not tell: {why}\n    fix: {remedy}" for why, remedy in trial.doubts),
+            *(_finding_text("regression", each) for each in trial.regressions),
+            *("\n".join(self._conflict_lines(trial, each)) for each in trial.conflicts),
+            *(_finding_text("warning", each) for each in trial.warnings),
+            *(f"  note: {note}" for note in trial.notes),
+        ]
+        items = [item.removesuffix("\n    fix: ") for item in items]
+        shown = fitting([shorten(item, max(budget, 900)) for item in items], budget + 1)
+        cut = [f"  ({len(shown)} of {len(items):,} shown; --json has all)"]
+        return [f"{title}: {trial.verdict}", *shown, *cut * (len(shown) < len(items))]
+
+    def _conflict_lines(self, trial: Trial, conflict: Conflict) -> Iterator[str]:
+        path = show_path(conflict.path)
+        if conflict.hunks:
+            ranges = some([_range(hunk.ours) for hunk in conflict.hunks], 8)
+            yield f"  conflict: {path}:{ranges}"
+        else:
+            yield f"  conflict: {path} ({conflict.kind}): {conflict.message}"
+        for holder in self.company.holders(conflict.path)[:3]:
+            yield f"    held by {holder.text()}"
+        for _, theirs in conflict.hunks[:_MOST_HUNKS]:
+            verb = "has" if theirs.lines else "deleted this,"
+            yield f"    {trial.target} {verb} at {_range(theirs)}{':' * bool(theirs.lines)}"
+            yield from (f"    | {shorten(line, 120)}" for line in theirs.lines[:_MOST_HUNK_LINES])
+            if len(theirs.lines) > _MOST_HUNK_LINES:
+                yield f"    ({_MOST_HUNK_LINES} of {len(theirs.lines):,} lines)"
+
+    def _matrix(self) -> list[str]:
+        rows = [trial.ours for trial in self.merges if trial.theirs.kind == INTEGRATION]
+        if not rows or len(rows) > _MOST_COLUMNS:
+            return [f"The matrix is drawn for up to {_MOST_COLUMNS} worktrees."] * bool(rows)
+        cells = {
+            frozenset((trial.ours.root, trial.theirs.root)): _CELLS[trial.verdict]
+            for trial in self.merges
+        }
+        names = [shorten(side.name, 24) for side in (self.merges[0].theirs, *rows)]
+        width = max(map(len, names)) + 3
+        roots = ["", *(side.root for side in rows)]
+        lines = [" " * width + "".join(f"{number:>3}" for number in range(len(roots)))]
+        for number, (name, root) in enumerate(zip(names, roots, strict=True)):
+            marks = "".join(f"{cells.get(frozenset((root, other)), '-'):>3}" for other in roots)
+            lines.append(f"{number:>2} {name}".ljust(width) + marks)
+        return [*lines, "(X collides, . merges cleanly, ? could not tell)"]
+
+    def _footer(self) -> Iterator[str]:
+        if self.company.trouble:
+            yield f"note: {self.company.trouble}"
+        if self.survey is None:
+            return
+        here, others, merged, idle = self.survey
+        if others and not here.holds_work and not self.every_pair:
+            yield "This worktree holds no unmerged work. `merge-check --all` tries the others'."
+        skipped = [f"{count(merged, 'worktree')} with nothing to merge"] * bool(merged)
+        skipped += [f"{count(idle, 'worktree')} idle for over {IDLE_DAYS} days"] * bool(idle)
+        if skipped:
+            yield f"Not tried: {', '.join(skipped)}."
+
+    def _trial_data(self, trial: Trial) -> dict[str, Any]:
+        return {
+            "source": trial.ours.name,
+            "target": trial.target,
+            "verdict": trial.verdict,
+            "conflicts": [self._conflict_data(conflict) for conflict in trial.conflicts],
+            "regressions": list(map(_finding_data, trial.regressions)),
+            "warnings": list(map(_finding_data, trial.warnings)),
+            "couldNotTell": [doubt._asdict() for doubt in trial.doubts],
+            "notes": list(trial.notes),
+            "sides": [self._side_data(trial.ours), self._side_data(trial.theirs)],
+        }
+
+    def _side_data(self, side: Side) -> dict[str, Any]:
+        return {
+            "name": side.name,
+            "kind": side.kind,
+            "worktree": side.root or None,
+            "commit": side.snapshot.commit,
+            "uncommitted": len(side.snapshot.changes),
+            "inside": self.company.inside(side.root),
+        }
+
+    def _conflict_data(self, conflict: Conflict) -> dict[str, Any]:
+        return {
+            **conflict._asdict(),
+            "hunks": [{"ours": _span_data(a), "theirs": _span_data(b)} for a, b in conflict.hunks],
+            "heldBy": [holder.data() for holder in self.company.holders(conflict.path)],
+        }
+
+
+def _tally(trials: Sequence[Trial]) -> str:
+    numbers = {
+        "conflict": sum(len(trial.conflicts) for trial in trials),
+        "regression": sum(len(trial.regressions) for trial in trials),
+        "warning": sum(len(trial.warnings) for trial in trials),
+    }
+    return ", ".join(count(number, noun) for noun, number in numbers.items() if number)
+
+
+def _range(span: Span) -> str:
+    return str(span.start) if span.end == span.start else f"{span.start}-{span.end}"
+
+
+def _span_data(span: Span) -> dict[str, Any]:
+    text = shorten("\n".join(span.lines), _MOST_HUNK_CHARACTERS)
+    return {"start": span.start, "end": span.end, "text": text}
+
+
+def _finding_text(label: str, blamed: Blamed) -> str:
+    finding = blamed.finding
+    story, fix = one_line(blamed.story, 400), one_line(finding.fix, 300)
+    return f"  {label}: {story}\n    {finding.text()}\n    fix: {fix}"
+
+
+def _finding_data(blamed: Blamed) -> dict[str, Any]:
+    return {
+        **blamed.finding.data(),
+        "message": f"{blamed.story}: {blamed.finding.message}",
+        "parties": [deed._asdict() for deed in blamed.deeds],
+    }
