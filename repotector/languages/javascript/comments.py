@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 _MARKERS = re.compile(r"(?m)\A/\*[*!]*|\*+/\Z|^[ \t]*(?:///?|\*+(?!/))")
 _FILE_TAG = re.compile(r"@(?:file(?:overview)?|overview|description|summary|packageDocumentation)")
 _BLOCK_TAG = re.compile(r"(?m)^[ \t]*@[a-z]")
+_TYPE_TAG = rb"@(?:typedef|callback)((?:[^@*]|\*(?!/)|(?<=['\"])@)*+)"
+_DIRECTIVES = ("'use ", '"use ')
 _TOOL_NOTE = re.compile(
     r"/[/*]+\s*(?:eslint|prettier-|biome-|oxlint|tslint|istanbul |[cv]8 |@ts-|#|globals? |<ref)"
 )
@@ -42,26 +44,30 @@ def purpose_of(comments: list[Node]) -> str:
     if not texts:
         return ""
     blocks = [text for text in texts if text.startswith("/*")]
-    text = _MARKERS.sub("", blocks[-1] if blocks else "\n".join(texts))
+    text = _MARKERS.sub("", (blocks[-1] if blocks else "\n".join(texts))[:1000])
     return prose.header_purpose(_BLOCK_TAG.split(_FILE_TAG.sub("", text), maxsplit=1)[0])
 
 
+def jsdoc_types(source: bytes) -> list[str]:
+    """The types that comments define, which a module exports. It may name a few words too many."""
+    tags = re.findall(_TYPE_TAG, source) if b"/**" in source else ()
+    return [name.decode() for tag in tags for name in re.findall(rb"(?:^|\})[\s*]*([\w$]+)", tag)]
+
+
 def file_purpose(root: Node) -> str:
-    """The first opening comment that is no licence. One that touches a declaration is its own."""
+    """The first opening comment that is no licence and no note to a tool."""
     group: list[Node] = []
     for node in root.children:
-        if group and (line_of(node) > end_line_of(group[-1]) + 1 or _opens_file(node)):
+        if group and not (_is_line_comment(node) and line_of(node) == end_line_of(group[-1]) + 1):
             if purpose := purpose_of(group):
                 return purpose
             group = []
         if node.type == "comment":
             group.append(node)
-        elif node.type != "hash_bang_line":
+        elif node.type != "hash_bang_line" and not text_of(node).startswith(_DIRECTIVES):
             return ""
     return purpose_of(group)
 
 
-def _opens_file(node: Node) -> bool:
-    if node.type in ("import_statement", "comment"):
-        return not text_of(node).startswith("//")
-    return text_of(node).startswith(("'use ", '"use '))
+def _is_line_comment(node: Node) -> bool:
+    return node.type == "comment" and text_of(node).startswith("//")

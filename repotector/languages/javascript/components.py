@@ -27,21 +27,23 @@ def scripts_of(source: bytes, component_format: str) -> tuple[bytes, str, list[I
     grammar = "typescript" if is_astro else "javascript"
     front = re.match(_FRONT_MATTER, source) if is_astro else None
     spans = [front.span(1)] if front else []
-    linked = []
+    linked, line, counted = [], 1, 0
     for block in re.compile(_BLOCK).finditer(source, front.end() if front else 0):
+        line, counted = line + source.count(b"\n", counted, block.start()), block.start()
         attributes = dict(re.findall(_ATTRIBUTE, decode(block["attributes"] or b"")))
         if attributes.get("src", "").startswith((".", "@", "~")):
-            linked.append(Import(attributes["src"], source.count(b"\n", 0, block.start()) + 1))
+            linked.append(Import(attributes["src"], line))
         is_script = block["tag"] == b"script" and attributes.get("type", "module") in _SCRIPT_TYPES
         if is_script and block["body"]:
             spans.append(block.span("body"))
             grammar = _GRAMMARS.get(attributes.get("lang", ""), grammar)
-    pieces: list[bytes] = []
-    offset = 0
+    return _only(source, spans), grammar, linked
+
+
+def _only(source: bytes, spans: list[tuple[int, int]]) -> bytes:
+    pieces, offset = [], 0
     for start, end in spans:
-        pieces += (
-            b"\n" * source.count(b"\n", offset, start) or b";" * bool(offset),
-            source[start:end],
-        )
+        gap = b"\n" * source.count(b"\n", offset, start)
+        pieces.append((gap or b";" * bool(offset)) + source[start:end])
         offset = end
-    return b"".join(pieces), grammar, linked
+    return b"".join(pieces)

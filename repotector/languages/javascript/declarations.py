@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.languages import prose
 from repotector.languages.facts import Definition
 from repotector.languages.javascript.comments import documented, purpose_of
-from repotector.languages.javascript.nodes import FUNCTIONS, is_load, name_of, unwrapped
+from repotector.languages.javascript.nodes import (
+    FUNCTIONS,
+    child_of_type,
+    is_load,
+    name_of,
+    unwrapped,
+)
 from repotector.languages.parsing import end_line_of, text_of
 
 if TYPE_CHECKING:
@@ -24,6 +31,7 @@ _KINDS = {
 _VARIABLES = ("lexical_declaration", "variable_declaration")
 _FIELDS = ("field_definition", "public_field_definition")
 _PREFIXES = ("ambient_declaration", "export_statement", "expression_statement")
+_MAY_HOLD_VALUE = re.compile(rb"=(?!>)|@|/|extends")
 _DEEPEST_MEMBER = 8
 
 
@@ -108,6 +116,8 @@ def has_code(declaration: Node) -> bool:
     """Whether a declaration could not stand in a `.d.ts`."""
     if declaration.type in _VARIABLES:
         return any(part.child_by_field_name("value") for part in declaration.named_children)
+    if declaration.type.endswith("class_declaration"):
+        return child_of_type(declaration.children[-1], "method_definition") is not None
     return declaration.type == "function_declaration"
 
 
@@ -153,7 +163,7 @@ def _header(node: Node, end: int) -> list[bytes]:
     """The pieces of `node` before `end` that remain without defaults, decorators and comments."""
     offset = node.start_byte
     text = (node.text or b"")[: end - offset]
-    if not any(mark in text for mark in (b"=", b"@", b"/", b"extends")):
+    if not _MAY_HOLD_VALUE.search(text):
         return [text]
     pieces, kept_from, pending = [], offset, [node]
     while pending:

@@ -43,7 +43,8 @@ def module_at(tree: SourceTree, path: str) -> Files:
         for entry in (*entry_points(tree, folder), stems[-1]):
             if found := _first_file(tree, _forms(entry) + _forms(join(entry, "index"))):
                 return found
-    found = _first_file(tree, [stem + ending for stem in stems for ending in _LAST_RESORT])
+    endings = (*_PLAIN, *_LAST_RESORT) if split_extension(path)[1] else _LAST_RESORT
+    found = _first_file(tree, [stem + ending for stem in stems for ending in endings])
     variants = (stem + each + end for stem in stems for each in _PLATFORMS for end in _PLAIN)
     return found or tuple(filter(tree.is_file, variants))
 
@@ -81,5 +82,6 @@ def _first_file(tree: SourceTree, forms: list[str]) -> Files:
     found = [path for path in dict.fromkeys(forms) if tree.is_file(path)]
     if len(found) > 1 and "." not in found[0].rpartition("/")[2]:
         del found[0]  # The script `build` beside `build.js`.
-    is_declared = any(path.endswith(DECLARATIONS) for path in found[:2])
-    return tuple(found[: 1 + is_declared])
+    is_typescript = [path.endswith(("ts", "tsx")) for path in found[:2]]
+    is_pair = sum(is_typescript) == 1 and any(path.endswith(DECLARATIONS) for path in found[:2])
+    return tuple(found[: 2 if is_pair else 1])

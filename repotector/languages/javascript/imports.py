@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from repotector.languages.facts import (
-    FIRST_PRIVATE_FLAG,
     TYPE_ONLY,
     Facts,
-    Import,
     Link,
     Resolution,
     Unresolved,
 )
 from repotector.languages.javascript import conventions, manifests, packages, tsconfig
 from repotector.languages.javascript.files import DECLARATIONS, Files, expected_files, first_module
+from repotector.languages.javascript.interop import links_to
 from repotector.languages.javascript.loads import REQUIRED
 from repotector.languages.javascript.settings import best_pattern
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
@@ -43,15 +41,16 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
         else:
             mode = "require" if found.flags & REQUIRED or path.endswith(".cts") else "import"
             files, expected, library = tree.memo(_bare, config, package, specifier, mode)
-        found = found._replace(flags=found.flags % FIRST_PRIVATE_FLAG | erased)
+        found = found._replace(flags=found.flags | erased)
         if specifier != found.specifier:
             found = found._replace(names=())  # A loader decides what the module exports.
         if files:
-            links += (link for link in _links(path, found, files) if link.target != path)
+            links += links_to(tree, path, found, files)
         elif library:
             external.setdefault(library, found.line)
         elif expected is not None and not conventions.is_virtual(specifier):
-            unresolved.append(Unresolved(found.specifier, found.line, found.flags, expected))
+            flags = found.flags & ~REQUIRED
+            unresolved.append(Unresolved(found.specifier, found.line, flags, expected))
     return Resolution(tuple(links), tuple(unresolved), tuple(external.items()))
 
 
@@ -60,16 +59,6 @@ def _without_loaders(specifier: str) -> str:
     specifier = specifier.rpartition("!")[2].partition("?")[0]
     head, mark, fragment = specifier.rpartition("#")
     return head if mark and "." in head.rpartition("/")[2] and "/" not in fragment else specifier
-
-
-def _links(importer: str, found: Import, files: Files) -> Iterator[Link]:
-    """Of a declaration file and its code, the names come from the one that the importer sees."""
-    is_typed = importer.endswith(("ts", "tsx")) or found.flags & TYPE_ONLY
-    seen = next((each for each in files if each.endswith(DECLARATIONS) == bool(is_typed)), files[0])
-    for target in files:
-        flags = found.flags | (TYPE_ONLY if target.endswith(DECLARATIONS) else 0)
-        taken = (found.names, found.binds) if target == seen else ((), "")
-        yield Link(target, found.specifier, found.line, flags, *taken)
 
 
 def _relative(tree: SourceTree, config: str, folder: str, specifier: str) -> Answer:
@@ -148,7 +137,8 @@ def _in_package(
     tree: SourceTree, package: str, specifier: str, conditions: tuple[str, ...], aliased: Answer
 ) -> Answer:
     name, subpath = manifests.split_package(specifier)
-    if name in conventions.NODE_BUILTINS or not name:
+    is_declared = manifests.is_declared(tree, package, name)
+    if not name or (name in conventions.NODE_BUILTINS and not is_declared):
         return _NOTHING
     own = tree.memo(manifests.manifest, package)
     is_own = own.get("name") == name and own["exports"]
@@ -156,7 +146,7 @@ def _in_package(
     if folder is not None:
         files, expected = packages.package_file(tree, folder, subpath, conditions)
         return files, (*(aliased[1] or ()), *expected), ""
-    if manifests.is_declared(tree, package, name):
+    if is_declared:
         return (), None, name
     if aliased[1] is not None or conventions.is_virtual(specifier):
         return aliased

@@ -21,7 +21,7 @@ from repotector.languages.facts import (
     Import,
     Names,
 )
-from repotector.languages.javascript.nodes import FUNCTIONS, WRAPPERS, name_of
+from repotector.languages.javascript.nodes import FUNCTIONS, WRAPPERS, child_of_type, name_of
 from repotector.languages.parsing import text_of
 
 if TYPE_CHECKING:
@@ -29,14 +29,14 @@ if TYPE_CHECKING:
 
 REQUIRED = FIRST_PRIVATE_FLAG  # Made by `require`, which takes another branch of `exports`.
 
+_KEYWORDS = (b"import", b"require")
 _GAP = rb"(?:\s|/\*[^*]{0,400}+(?:\*(?!/)[^*]{0,400}+){0,9}\*/|//.{0,400}+\n)*+"
 _LITERAL = rb"""(?P<quote>['"`])(?P<specifier>[^'"`\n]+)(?P=quote)"""
-_CALL = re.compile(
-    rb"(?:import|require)\s*\(%s%s%s(?:,|\)(?:\s*\.(?P<member>[\w$]+))?)" % (_GAP, _LITERAL, _GAP)
-)
+_ARGUMENT = rb"\s*\(%s%s%s(?:,|\)(?:\s*\.(?P<member>[\w$]+))?)" % (_GAP, _LITERAL, _GAP)
 _REFERENCE = rb"///\s*<reference\s+path\s*=\s*" + _LITERAL
 _JSDOC_IMPORT = rb"@import\s[^'\"@]{1,2000}?\bfrom\s*" + _LITERAL
 _IN_JSDOC_TYPE = rb"@\w+\s*\{[^@]*\Z"
+_THEN_MEMBER = rb"\(\s*\(?([\w$]+)\)?\s*=>\s*(?:\(\{\s*default:\s*)?\1\.([\w$]+)"
 _PROMISE_METHODS = (b"then", b"catch", b"finally")
 _CONTEXTS = {
     **dict.fromkeys(FUNCTIONS, DEFERRED),
@@ -77,7 +77,9 @@ def _is_caught(parent: Node, child: Node) -> bool:
 
 def loads_in(source: bytes, root: Node, reads_jsdoc: bool) -> Iterator[Import]:
     descent = _Descent(source, root)
-    for match in _CALL.finditer(source):
+    # Two searches for a fixed word are several times faster than one for either.
+    calls = (each for word in _KEYWORDS for each in re.finditer(word + _ARGUMENT, source))
+    for match in sorted(calls, key=re.Match.start):
         leaf = descent.go_to(match.start())
         specifier = decode(match["specifier"])
         if "${" in specifier:
@@ -85,7 +87,7 @@ def loads_in(source: bytes, root: Node, reads_jsdoc: bool) -> Iterator[Import]:
         if leaf.type == "comment":
             if reads_jsdoc and _is_jsdoc_type(source, leaf, match):
                 yield Import(specifier, descent.line, TYPE_ONLY)
-        elif leaf.start_byte == match.start() and _is_callee(leaf):
+        elif leaf.start_byte == match.start() and _is_callee(source, leaf):
             yield _call(source, match, descent)
     if b"<reference" in source:
         for found in _in_comments(source, root, _REFERENCE, b"///"):
@@ -94,7 +96,10 @@ def loads_in(source: bytes, root: Node, reads_jsdoc: bool) -> Iterator[Import]:
         yield from _in_comments(source, root, _JSDOC_IMPORT, b"/**")
 
 
-def _is_callee(leaf: Node) -> bool:
+def _is_callee(source: bytes, leaf: Node) -> bool:
+    """Near a syntax error, a free name may be taken for a property, so the dot decides."""
+    if leaf.type == "property_identifier":
+        return not source[max(0, leaf.start_byte - 200) : leaf.start_byte].rstrip().endswith(b".")
     return leaf.type in ("import", "require", "identifier", "type_identifier")
 
 
@@ -125,22 +130,27 @@ def _call(source: bytes, match: re.Match[bytes], descent: _Descent) -> Import:
     else:
         flags |= DEFERRED | (GUARDED if member == b"catch" else 0)
         if not before.endswith(b"await"):
-            return Import(specifier, descent.line, flags)
-    return _with_use(Import(specifier, descent.line, flags), descent.nodes[-2:-10:-1])
+            picked = re.compile(_THEN_MEMBER).match(source, match.end())
+            names = ((decode(picked[2]), decode(picked[2])),) if picked else ()
+            return Import(specifier, descent.line, flags, names)
+    # This leaves out the keyword, but not the one-letter name that a respelt `import()` is.
+    spans = {(match.start(), match.start() + len(word)) for word in _KEYWORDS}
+    outward = [node for node in descent.nodes[:-12:-1] if node.byte_range not in spans]
+    return _with_use(Import(specifier, descent.line, flags), outward)
 
 
 def _with_use(found: Import, outward: list[Node]) -> Import:
     """Add what the importer takes from a loaded module. `outward` starts at the call."""
-    call, *holders = (node for node in outward if node.type not in WRAPPERS)
+    call, holders = outward[0], [node for node in outward[1:] if node.type not in WRAPPERS]
     if not holders:
         return found
     if call.type == "import_require_clause":
-        flags = TYPE_ONLY if holders[0].children[1].type == "type" else 0
+        flags = TYPE_ONLY if child_of_type(holders[0], "type") else 0
         return found._replace(binds=text_of(call.child(0)), flags=found.flags | flags)
     holder, member = holders[0], ""
     if holder.type == "member_expression" and len(holders) > 1:
         holder, member = holders[1], text_of(holder.child_by_field_name("property"))
-    target = holder.children[0]
+    target = holder.child(0) or holder
     local = _local_name(holder, target)
     if member:
         return found._replace(names=((member, local or member),))

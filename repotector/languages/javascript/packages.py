@@ -18,6 +18,9 @@ from repotector.languages.javascript.settings import best_pattern
 from repotector.languages.source_tree import SourceTree, follow, join
 
 _SOURCE_FOLDERS = ("src", "src/lib", "source", "lib", "")
+_FORMAT_FOLDERS = frozenset(
+    "browser cjs commonjs dev dts es esm legacy lib mjs modern node prod src types umd".split()
+)
 
 
 def mapped_targets(table: dict[str, Any], subpath: str, conditions: Collection[str]) -> list[str]:
@@ -50,27 +53,38 @@ def package_file(
 
 
 def built_file(tree: SourceTree, folder: str, paths: list[str]) -> tuple[Files, Files]:
-    """The first of `paths` that exists, or else its source. Nothing is expected of a build."""
-    sources = (source for path in paths for source in _sources(tree, folder, path))
-    if found := first_module(tree, paths) or first_module(tree, sources):
+    """The first of `paths` that exists, or else its source; or else the files expected."""
+    if found := first_module(tree, paths):
         return found, ()
-    top, nested, _ = "".join(paths[:1]).removeprefix(folder).lstrip("/").partition("/")
-    is_unbuilt = nested and not tree.is_folder(join(folder, top))
-    return (), () if is_unbuilt else expected_files(paths)
+    compiled = [source for path in paths for source in _compiled_from(tree, folder, path)]
+    built = [path for path in paths if _is_built(tree, folder, path)]
+    guessed = (source for path in built for source in _customary_sources(folder, path))
+    if found := first_module(tree, compiled) or first_module(tree, guessed):
+        return found, ()
+    # A bundler may make its output from any file, so only a compiler's source is expected.
+    return (), expected_files(compiled if built else paths)
 
 
-def _sources(tree: SourceTree, folder: str, path: str) -> Iterator[str]:
-    """Where the source of a built file may be: by the tsconfig, then by custom."""
+def _compiled_from(tree: SourceTree, folder: str, path: str) -> Iterator[str]:
     stem = split_extension(path)[0]
-    for config in tree.memo(tsconfig.projects_at, folder):
+    for config in tree.memo(tsconfig.projects_at, folder) if stem != path else ():
         options = tree.memo(tsconfig.options, config)
         for output in (*options.get("outDir", ()), *options.get("declarationDir", ())):
             if stem.startswith(f"{output}/"):
                 yield from (join(r, stem[len(output) + 1 :]) for r in options.get("rootDir", ()))
-    names = stem.removeprefix(folder).lstrip("/").split("/")
-    if tree.is_folder(join(folder, names[0])):
-        return
-    # The build folder may be nested, as in `dist/esm/` or `dist/types/src/`.
-    for depth in range(1, min(len(names), 4)):
-        for source_folder in _SOURCE_FOLDERS:
-            yield join(join(folder, source_folder), "/".join(names[depth:]))
+
+
+def _is_built(tree: SourceTree, folder: str, path: str) -> bool:
+    top, is_nested, _ = path.removeprefix(folder).lstrip("/").partition("/")
+    if not is_nested or top in ("src", "source"):
+        return False
+    return top in ("dist", "build", "out") or not tree.is_folder(join(folder, top))
+
+
+def _customary_sources(folder: str, path: str) -> Iterator[str]:
+    """`dist/esm/a.js` may come from `src/esm/a` or from `src/a`."""
+    names = split_extension(path)[0].removeprefix(folder).lstrip("/").split("/")
+    for depth in range(1, len(names)):
+        yield from (join(join(folder, each), "/".join(names[depth:])) for each in _SOURCE_FOLDERS)
+        if names[depth] not in _FORMAT_FOLDERS:
+            return

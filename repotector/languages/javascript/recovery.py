@@ -12,16 +12,23 @@ from repotector.languages.parsing import parse
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# Valid syntax that the grammar lacks. Group 1 is blanked; nothing moves, so positions stay true.
-_UNKNOWN_SYNTAX = (
-    rb"\bexport\s+(type)\s*\*",
-    rb"\bimport\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)",
-    rb"""\bfrom\s*['"][^'"\n]+['"][ \t]*((?:with|assert)\s*\{[^{}]*\})""",
-    rb"\b(export)\s+import\s+[\w$]+\s*=\s*require\b",
-    rb"[<,]\s*((?:in\s+)?out|in)\s+[A-Z]\w*\s*(?:[,>=]|extends\b)",
-)
-# An import type becomes the plain name `i`, where `loads` still finds it.
-_IMPORT_TYPE = rb"""\bi(mport\s*\(\s*['"][^'"\n]+['"]\s*(?:,\s*\{[^()]{0,200}\}\s*)?\))"""
+# Valid syntax that the grammar lacks, and the byte that overwrites group 1 to hide it. Nothing
+# moves, so positions in the tree stay true of the source.
+_RESPELLINGS = {
+    rb"\bexport\s+(type)\s*\*": b" ",
+    rb"\bimport\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)": b" ",
+    rb"""\bfrom\s*['"][^'"\n]+['"][ \t]*((?:with|assert)\s*\{[^{}]*\})""": b" ",
+    rb"\b(export) import\s+[\w$]+\s*=\s*require\b": b" ",
+    rb"[<,]\s*((?:in\s+)?out|in)\s+(?=[A-Z]\w*\s*(?:[,>=]|extends\b))": b" ",
+    rb"[{,]\s*(type)\s*(?=[,}])": b"_",
+    rb"\w(&)(?=[\w.]+[= <])": b"_",  # A bare ampersand in JSX.
+    rb"\w<(<[A-Z][^<>()]{0,200}>)\(": b" ",
+    rb"(\\)0": b"_",
+    # A generic call signature after a member with no semicolon becomes a method.
+    rb"[\w>\])}/'](?<!=>)\n++[ \t]*([ \t])<(?=[A-Z\n]|const )": b"_",
+    # An import type becomes the plain name `i`, at which `loads` still finds it.
+    rb"""\bi(mport\s*\(\s*['"][^'"\n]+['"]\s*(?:,\s*\{[^()]{0,200}\}\s*)?\))""": b" ",
+}
 _LINK = (
     rb"(?m)^[ \t]*(?:import\s*|(?:import|export)\b[\w$\s,*]{0,200}?(?:\{[^{}]{0,20000}\}\s*)?"
     rb"""from\s*)(['"])[^'"\n]+\1"""
@@ -31,9 +38,7 @@ _NOT_CODE = ("comment", "string_fragment", "template_string", "jsx_text")
 
 def reparse(source: bytes, first: Node, grammar: str) -> Node:
     """A tree without errors if a respelling gives one, or else the tree that was given."""
-    respelt = source
-    for pattern in (*_UNKNOWN_SYNTAX, _IMPORT_TYPE):
-        respelt = re.sub(pattern, _blank_group, respelt)
+    respelt = respell(source)
     # The TSX grammar reads most of Flow.
     attempt = "tsx" if grammar == "javascript" else grammar
     if respelt == source and attempt == grammar:
@@ -42,9 +47,12 @@ def reparse(source: bytes, first: Node, grammar: str) -> Node:
     return first if root.has_error else root
 
 
-def _blank_group(match: re.Match[bytes]) -> bytes:
-    start, end = (position - match.start() for position in match.span(1))
-    return match[0][:start] + re.sub(rb"[^\n]", b" ", match[1]) + match[0][end:]
+def respell(source: bytes) -> bytes:
+    respelt = bytearray(source)
+    for pattern, filler in _RESPELLINGS.items():
+        for match in re.finditer(pattern, source):
+            respelt[match.start(1) : match.end(1)] = re.sub(b".", filler, match[1])
+    return bytes(respelt)
 
 
 def lost_statements(

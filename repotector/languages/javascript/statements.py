@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from repotector.base.text import decode
 from repotector.languages.facts import REEXPORT, STAR, TYPE_ONLY, Definition, Import, Names
 from repotector.languages.javascript import declarations
 from repotector.languages.javascript.comments import documented
@@ -35,18 +36,19 @@ class Module:
         self.exported: dict[str, str] = {}
         self.has_exports = False
         self.is_open = False
+        self.is_one_value = False
         self._has_code = False
 
-    def implicit_exports(self) -> dict[str, str]:
+    def implicit_exports(self) -> list[str]:
         """A file without code may be a `.d.ts`, which exports even what it does not mark."""
         names = () if self._has_code else (each.name for each in self.definitions)
-        return {name: name for name in names if "." not in name}
+        return [name for name in names if "." not in name]
 
     def walk(self, root: Node) -> None:
         for node, start, purpose in documented(root):
             kind = node.type
             if kind == "import_statement":
-                self.read_link(node, line_of(node), self.source)
+                self._import(node)
                 continue
             if kind == "export_statement":
                 declared = self._export(node)
@@ -54,6 +56,13 @@ class Module:
                 self._has_code |= kind not in _WITHOUT_CODE
                 declared = self._statement(node)
             declarations.record(self.definitions, declared, start, end_line_of(node), purpose)
+
+    def _import(self, node: Node) -> None:
+        self.read_link(node, line_of(node), self.source)
+        clause = child_of_type(node, "import_require_clause")
+        # The grammar reads `export import a = require("a")` only with `export` blanked.
+        if clause and self.source.endswith(b"export ", 0, node.start_byte):
+            self.exported[text_of(clause.child(0))] = text_of(clause.child(0))
 
     def read_link(self, node: Node, line: int, source: bytes) -> None:
         """An `import` or `export … from`. `source` is the text before any repair."""
@@ -75,7 +84,7 @@ class Module:
                 listed = _specifiers(part)
                 marks = (_TYPE_SPECIFIER.match(source, *each.byte_range) for each in listed)
                 only_types = bool(listed) and not names and all(marks)
-                names += tuple(map(_renaming, listed))
+                names += tuple(_renaming(each, source) for each in listed)
         flags = TYPE_ONLY if only_types or _TYPE_KEYWORD.match(source, node.start_byte) else 0
         if node.type == "export_statement":
             flags |= REEXPORT
@@ -101,10 +110,10 @@ class Module:
             self.read_link(node, line_of(node), self.source)
         elif clause := child_of_type(node, "export_clause"):
             self._has_code = True
-            renamings = map(_renaming, _specifiers(clause))
+            renamings = (_renaming(each, self.source) for each in _specifiers(clause))
             self.exported.update((alias, name) for name, alias in renamings)
         elif child_of_type(node, "="):
-            self.is_open = True
+            self.is_open = self.is_one_value = True
             return self._offer(DEFAULT, node.named_children[-1], "export =")
         return []
 
@@ -132,12 +141,11 @@ class Module:
     def _ambient_module(self, node: Node) -> None:
         self.is_open = True
         body = node.child_by_field_name("body")
+        # What the block exports belongs to the module that it declares, not to this file.
+        block = Module(self.source)
         for statement in body.named_children if body else ():
-            known, exported = len(self.imports), dict(self.exported)
-            self.read_link(statement, line_of(statement), self.source)
-            # What the block exports belongs to the module that it declares, not to this file.
-            self.exported = exported
-            self.imports[known:] = [each._replace(flags=TYPE_ONLY) for each in self.imports[known:]]
+            block.read_link(statement, line_of(statement), self.source)
+        self.imports += (each._replace(flags=TYPE_ONLY) for each in block.imports)
 
     def _assignment(self, node: Node) -> list[Declared]:
         """CommonJS exports, and methods added to an object or a prototype."""
@@ -149,10 +157,13 @@ class Module:
         for target in targets:
             if export := _COMMONJS_TARGET.fullmatch(target):
                 self.is_open = True
-                if export[1] or value.type != "object":
-                    declared += self._offer(export[1] or DEFAULT, value, target)
-                else:
+                if export[1]:
+                    declared += self._offer(export[1], value, target)
+                elif value.type == "object":
                     self._offer_properties(value)
+                elif not is_load(value):
+                    self.is_one_value = True
+                    declared += self._offer(DEFAULT, value, target)
             elif declarations.is_function(value) and (member := _MEMBER_TARGET.fullmatch(target)):
                 declared += declarations.of_value(f"{member[1]}.{member[2]}", target, value)
         return declared
@@ -170,6 +181,8 @@ def _specifiers(clause: Node) -> list[Node]:
     return [each for each in clause.named_children if each.type.endswith("_specifier")]
 
 
-def _renaming(specifier: Node) -> tuple[str, str]:
-    name = name_of(specifier.child_by_field_name("name"))
-    return name, name_of(specifier.child_by_field_name("alias")) or name
+def _renaming(specifier: Node, source: bytes) -> tuple[str, str]:
+    name = specifier.child_by_field_name("name") or specifier
+    alias = specifier.child_by_field_name("alias") or name
+    taken, given = (decode(source[each.start_byte : each.end_byte]) for each in (name, alias))
+    return taken.strip("'\""), given.strip("'\"")

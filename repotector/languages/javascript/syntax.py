@@ -5,17 +5,16 @@ Top-level statements are walked, and anything deeper gets a look only where the 
 
 from __future__ import annotations
 
-import re
-
 from repotector.languages.facts import PARSED, PARTIAL, REEXPORT, Definition, Facts, Import
 from repotector.languages.javascript import components, recovery
-from repotector.languages.javascript.comments import file_purpose
+from repotector.languages.javascript.comments import file_purpose, jsdoc_types
+from repotector.languages.javascript.interop import ONE_VALUE
 from repotector.languages.javascript.loads import loads_in
 from repotector.languages.javascript.statements import DEFAULT, Module
 from repotector.languages.parsing import parse
 
 # CommonJS and AMD make their exports at run time, wherever in the file they like.
-_RUNTIME_EXPORTS = rb"exports\b|module\[|define\("
+_RUNTIME_EXPORTS = (b"exports", b"module[", b"define(")
 
 
 def extract(source: bytes, grammar: str) -> Facts:
@@ -41,7 +40,9 @@ def _script_facts(source: bytes, grammar: str) -> Facts:
     if root.has_error:
         for statement in recovery.lost_statements(source, root, module.imports):
             module.read_link(*statement)
-    imports = [*module.imports, *loads_in(source, root, reads_jsdoc=grammar == "javascript")]
+    reads_jsdoc = grammar == "javascript"
+    imports = [*module.imports, *loads_in(source, root, reads_jsdoc)]
+    unmarked = [*module.implicit_exports(), *(jsdoc_types(source) if reads_jsdoc else ())]
     offered = set(module.exported.values())
     is_open = root.has_error or module.is_open
     return Facts(
@@ -50,13 +51,14 @@ def _script_facts(source: bytes, grammar: str) -> Facts:
         imports=tuple(_marked(each, offered) for each in sorted(imports, key=lambda i: i.line)),
         definitions=tuple(module.definitions),
         exports=tuple(module.exported),
-        bindings={**module.implicit_exports(), **module.exported},
+        bindings={name: name for name in unmarked} | module.exported,
         open_exports=is_open or (not module.has_exports and _exports_at_run_time(source)),
+        extra={ONE_VALUE: True} if module.is_one_value else {},
     )
 
 
 def _exports_at_run_time(source: bytes) -> bool:
-    return re.search(_RUNTIME_EXPORTS, source) is not None
+    return any(word in source for word in _RUNTIME_EXPORTS)
 
 
 def _marked(found: Import, offered: set[str]) -> Import:

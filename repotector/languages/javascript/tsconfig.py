@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from repotector.languages.javascript import manifests
@@ -23,15 +25,18 @@ _CONFIG_FOLDER = "${configDir}"
 
 def governing(tree: SourceTree, path: str) -> str:
     """The nearest project, or reference of one, that lists the file; failing that, the nearest."""
-    configs = tree.memo(_candidates, folder_of(path))
-    return tree.memo(_first_to_list, path) if len(configs) > 1 else "".join(configs)
+    only = tree.memo(_only_candidate, folder_of(path))
+    return tree.memo(_first_to_list, path) if only is None else only
 
 
-def _candidates(tree: SourceTree, folder: str) -> list[str]:
-    configs: list[str] = []
+def _only_candidate(tree: SourceTree, folder: str) -> str | None:
+    configs = list(islice(_candidates(tree, folder), 2))
+    return None if len(configs) > 1 else "".join(configs)
+
+
+def _candidates(tree: SourceTree, folder: str) -> Iterator[str]:
     for each in ancestors(folder):
-        configs += tree.memo(projects_at, each)
-    return list(dict.fromkeys(configs))
+        yield from tree.memo(projects_at, each)
 
 
 def projects_at(tree: SourceTree, folder: str) -> list[str]:
@@ -43,9 +48,12 @@ def projects_at(tree: SourceTree, folder: str) -> list[str]:
 
 
 def _first_to_list(tree: SourceTree, path: str) -> str:
-    configs = tree.memo(_candidates, folder_of(path))
-    listing = (each for each in configs if _lists(tree.memo(_file_lists, each), path))
-    return next(listing, "".join(configs[:1]))
+    nearest = ""
+    for config in _candidates(tree, folder_of(path)):
+        if _lists(tree.memo(_file_lists, config), path):
+            return config
+        nearest = nearest or config
+    return nearest
 
 
 def _lists(lists: dict[str, list[str]], path: str) -> bool:

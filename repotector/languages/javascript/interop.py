@@ -1,0 +1,51 @@
+"""What an import takes from a file when the two differ in kind: ESM, CommonJS or declarations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from repotector.languages.facts import TYPE_ONLY, Import, Link
+from repotector.languages.javascript.files import DECLARATIONS, Files
+from repotector.languages.javascript.loads import REQUIRED
+from repotector.languages.javascript.statements import DEFAULT
+from repotector.languages.source_tree import SourceTree
+
+ONE_VALUE = "one-value"
+"""In `Facts.extra`: the file assigns one value to `module.exports`, or has `export =`."""
+
+
+def links_to(tree: SourceTree, importer: str, found: Import, files: Files) -> Iterator[Link]:
+    """Of a declaration file and its code, the names come from the one that the importer sees."""
+    is_typed = importer.endswith(("ts", "tsx")) or bool(found.flags & TYPE_ONLY)
+    seen = next((each for each in files if each.endswith(DECLARATIONS) == is_typed), files[0])
+    for target in files:
+        flags = found.flags & ~REQUIRED | (TYPE_ONLY if target.endswith(DECLARATIONS) else 0)
+        link = Link(target, found.specifier, found.line, flags)
+        if target != importer:
+            yield _taking(tree, found, link) if target == seen else link
+
+
+def _taking(tree: SourceTree, found: Import, link: Link) -> Link:
+    names, binds = found.names, found.binds
+    if found.flags & REQUIRED and binds and tree.memo(_is_one_value, link.target):
+        names = ((DEFAULT, binds),)
+    elif names and names[0][0] == DEFAULT and _may_lack_default(tree, link.target):
+        names, binds = names[1:], binds or names[0][1]
+    return link._replace(names=names, binds=binds)
+
+
+def _is_one_value(tree: SourceTree, path: str) -> bool:
+    facts = tree.facts(path)
+    return facts is not None and ONE_VALUE in facts.extra
+
+
+def _may_lack_default(tree: SourceTree, path: str) -> bool:
+    return path.endswith((".js", ".cjs", *DECLARATIONS)) and tree.memo(_is_own_default, path)
+
+
+def _is_own_default(tree: SourceTree, path: str) -> bool:
+    """The default export of CommonJS, or of its declarations, is the module itself."""
+    facts = tree.facts(path)
+    if facts is None or DEFAULT in facts.bindings:
+        return False
+    return facts.open_exports or path.endswith(DECLARATIONS)
