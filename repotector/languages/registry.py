@@ -40,7 +40,7 @@ LANGUAGES = (
     Language("vue", "vue", "javascript", "vue"),
     Language("svelte", "svelte", "javascript", "svelte"),
     Language("astro", "astro", "javascript", "astro"),
-    Language("go", "go"),
+    Language("go", "go", "go", "go"),
     Language("rust", "rs"),
     Language("java", "java"),
     Language("c", "c h"),

@@ -1,0 +1,6 @@
+"""Go."""
+
+from repotector.languages.go.packages import resolve
+from repotector.languages.go.syntax import extract
+
+__all__ = ["extract", "resolve"]

@@ -1,0 +1,85 @@
+"""Which folder a Go import path means, by go.mod and go.work."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from repotector.languages.linking import nearest
+from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+
+OURS, COPY, LIBRARY, STANDARD = "ours", "copy", "library", "standard"
+
+
+def locate(tree: SourceTree, module: str, import_path: str) -> tuple[str, str]:
+    """What an import is to the module in folder `module`, with its folder or its library's name.
+
+    COPY is a module of this repository that the build takes from a release instead.
+    """
+    local, required = tree.memo(_visible_from, module)
+    everywhere = tree.memo(_all_modules)
+    owner = _longest_prefix(import_path, (*local, *required, *everywhere))
+    inside = import_path[len(owner) :].lstrip("/")
+    if owner in local:
+        return OURS, join(local[owner], inside)
+    if owner in everywhere:
+        manifest = nearest(join(module, "go.mod"), everywhere[owner])[0]
+        folder = join(folder_of(manifest), inside)
+        if tree.is_folder(folder):
+            return COPY, folder
+    if not owner and "." not in import_path.partition("/")[0]:
+        return STANDARD, ""
+    return LIBRARY, owner or "/".join(import_path.split("/")[:3])
+
+
+def module_around(tree: SourceTree, folder: str) -> str:
+    return next((home for home in ancestors(folder) if tree.is_file(join(home, "go.mod"))), "")
+
+
+def _longest_prefix(import_path: str, modules: Iterable[str]) -> str:
+    owners = (each for each in modules if f"{import_path}/".startswith(f"{each}/"))
+    return max(owners, key=len, default="")
+
+
+def _all_modules(tree: SourceTree) -> dict[str, list[str]]:
+    modules: dict[str, list[str]] = {}
+    for manifest in tree.named("go.mod"):
+        is_real = {"testdata", "vendor"}.isdisjoint(manifest.split("/"))
+        if is_real and (name := tree.memo(_module_path, folder_of(manifest))):
+            modules.setdefault(name, []).append(manifest)
+    return modules
+
+
+def _module_path(tree: SourceTree, folder: str) -> str:
+    directives = _directives(tree, join(folder, "go.mod"))
+    return next((words[0] for verb, words in directives if verb == "module"), "")
+
+
+def _visible_from(tree: SourceTree, module: str) -> tuple[dict[str, str], list[str]]:
+    """The modules that are built from this repository, by path, and those that are required."""
+    workspaces = [join(home, "go.work") for home in ancestors(module)]
+    local, required = {}, []
+    for file in (join(module, "go.mod"), *[each for each in workspaces if tree.is_file(each)][:1]):
+        for verb, words in _directives(tree, file):
+            folder = follow(folder_of(file), words[-1])
+            if verb == "require":
+                required.append(words[0])
+            elif verb == "replace" and words[-1].startswith(".") and folder is not None:
+                local[words[0]] = folder
+            elif verb == "use" and folder is not None:
+                local[tree.memo(_module_path, folder)] = folder
+    local[tree.memo(_module_path, module)] = module
+    local.pop("", None)
+    return local, required
+
+
+def _directives(tree: SourceTree, file: str) -> Iterator[tuple[str, list[str]]]:
+    block: list[str] = []
+    for line in (tree.text(file) or "").splitlines():
+        words = re.findall(r"[()]|[^\s()\"`]+", line.partition("//")[0])
+        if words[-1:] == ["("]:
+            block = words[:1]
+        elif words == [")"]:
+            block = []
+        elif len(words := block + [word for word in words if word not in "()"]) > 1:
+            yield words[0], words[1:]

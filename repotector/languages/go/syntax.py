@@ -1,0 +1,52 @@
+"""The facts of a Go file."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from repotector.languages import uses
+from repotector.languages.facts import Facts, Import
+from repotector.languages.outline import Entry, Outline
+from repotector.languages.parsing import line_of, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_NEVER_BUILT = rb"(?m)^//(?:go:build| \+build) ignore\b"
+
+
+def extract(source: bytes, grammar: str) -> Facts:
+    outline = Outline(source, grammar, "go")
+    packages = outline.nodes["package"]
+    header = source[: packages[0].start_byte] if packages else b""
+    # A receiver's type parameters and a function's own types are declared by no simple pattern.
+    local_types = {
+        *(w for node in outline.nodes["receiver"] for w in _type_parameters(text_of(node))),
+        *(
+            text_of(spec.child_by_field_name("name"))
+            for node in outline.nodes["inner_types"]
+            for spec in node.named_children
+        ),
+    }
+    used = (use for use in uses.read_uses(outline) if use.chain.split(".")[0] not in local_types)
+    extra = {
+        **uses.stored(used),
+        "package": text_of(packages[0]) if packages else "",
+        "ignored": re.search(_NEVER_BUILT, header) is not None,
+        "generates": b"\n//go:generate " in b"\n" + source,
+    }
+    return outline.facts(_is_exported, map(_import, outline.nodes["import"]), extra)
+
+
+def _type_parameters(receiver: str) -> list[str]:
+    return re.findall(r"\w+", receiver.partition("[")[2])
+
+
+def _import(node: Node) -> Import:
+    path, alias = (text_of(node.child_by_field_name(field)) for field in ("path", "name"))
+    return Import(path.strip('"`'), line_of(node), binds=alias)
+
+
+def _is_exported(entry: Entry) -> bool:
+    return entry.definition.name.rpartition(".")[2][:1].isupper()

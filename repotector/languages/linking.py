@@ -1,0 +1,56 @@
+"""Gathers what a resolver finds into a `Resolution`, and picks among files of one name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from repotector.languages.facts import Link, Resolution, Unresolved
+from repotector.languages.source_tree import SourceTree, ancestors, folder_of
+
+
+class Linker:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._links: dict[tuple[str, str, int], tuple[int, dict[tuple[str, str], None]]] = {}
+        self._unresolved: dict[str, Unresolved] = {}
+        self._external: dict[str, int] = {}
+
+    def link(
+        self, target: str, specifier: str, line: int, flags: int, *names: tuple[str, str]
+    ) -> None:
+        """Links that differ only in line and names become one."""
+        if target != self._path:
+            _, known = self._links.setdefault((target, specifier, flags), (line, {}))
+            known.update(dict.fromkeys(names))
+
+    def miss(self, specifier: str, line: int, flags: int, expected: Iterable[str]) -> None:
+        self._unresolved.setdefault(specifier, Unresolved(specifier, line, flags, tuple(expected)))
+
+    def library(self, name: str, line: int) -> None:
+        self._external.setdefault(name, line)
+
+    def resolution(self) -> Resolution:
+        links = (
+            Link(target, specifier, line, flags, tuple(names))
+            for (target, specifier, flags), (line, names) in self._links.items()
+        )
+        return Resolution(
+            tuple(links), tuple(self._unresolved.values()), tuple(self._external.items())
+        )
+
+
+def nearest(path: str, candidates: Sequence[str]) -> list[str]:
+    """Those of `candidates` that share the most leading folders with `path`."""
+    if len(candidates) < 2:
+        return list(candidates)
+    groups = (
+        [each for each in candidates if each.startswith(f"{folder}/")]
+        for folder in ancestors(folder_of(path))
+    )
+    return next(filter(None, groups), list(candidates))
+
+
+def ending_with(tree: SourceTree, tail: str) -> list[str]:
+    """The files whose last path components are `tail`."""
+    named = tree.named(tail.rpartition("/")[2])
+    return [path for path in named if f"/{path}".endswith(f"/{tail}")]

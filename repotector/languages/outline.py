@@ -1,0 +1,207 @@
+"""Reads a file through its language's query: what it defines, and the nodes that the rest need.
+
+The captures that every query may use:
+
+    @KIND with @name   a definition, such as `@function`; `@owner` names a method's type
+    @holder            like a definition, but it only lends its name to those inside (`impl`)
+    @body              a signature ends where the first of these starts
+    @opaque            nothing inside is a definition
+    @comment           the source of purposes
+    @annotation        left out of signatures, and passed over on the way up to a doc comment
+    @import            a node for the language's own module, as is any other capture
+
+`uses.py` describes the captures for the names that a file uses.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from repotector.languages import prose
+from repotector.languages.doc_comments import DocComments
+from repotector.languages.facts import PARSED, PARTIAL, Definition, Facts, Import
+from repotector.languages.parsing import end_line_of, line_of, matches, parse, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Captures = dict[str, list["Node"]]
+
+_VALUES = frozenset(("variable", "constant", "field", "property"))
+_CONTAINERS = frozenset(("class", "interface", "struct", "enum", "trait", "module", "holder"))
+
+
+class Entry(NamedTuple):
+    definition: Definition
+    node: Node
+    modifiers: frozenset[str]
+    """The words ahead of the name."""
+    parent: Entry | None
+
+
+class Spans:
+    """Stretches of a file's bytes."""
+
+    def __init__(self, stretches: Iterable[tuple[int, int]]) -> None:
+        self._edges: list[int] = []
+        for start, end in sorted(stretches):
+            if self._edges and start <= self._edges[-1]:
+                self._edges[-1] = max(end, self._edges[-1])
+            else:
+                self._edges += (start, end)
+
+    @classmethod
+    def of(cls, nodes: Iterable[Node]) -> Spans:
+        return cls(node.byte_range for node in nodes)
+
+    def __contains__(self, position: int) -> bool:
+        return bisect_right(self._edges, position) % 2 == 1
+
+    def gaps(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The stretches from `start` to `end` that are not covered."""
+        first, last = bisect_right(self._edges, start), bisect_left(self._edges, end)
+        edges = [start, *self._edges[first:last], end][first % 2 :]
+        return list(zip(edges[::2], edges[1::2], strict=False))
+
+
+class Outline:
+    def __init__(self, source: bytes, grammar: str, *queries: str) -> None:
+        self.source = source
+        self.root = parse(source, grammar)
+        self.nodes: defaultdict[str, list[Node]] = defaultdict(list)
+        """By capture, for all but definitions and locals."""
+        self.locals: list[Captures] = []
+        declared: list[Captures] = []
+        words = self.nodes["word"]
+        for query in queries:
+            for captures in matches(self.root, grammar, f"queries/{query}.scm"):
+                if "word" in captures:
+                    words += captures["word"]
+                elif "name" in captures:
+                    declared.append(captures)
+                elif "local" in captures:
+                    self.locals.append(captures)
+                else:
+                    for label, nodes in captures.items():
+                        self.nodes[label] += nodes
+        self.names = [name for captures in declared for name in captures["name"]]
+        """The name of every definition, local ones too."""
+        self._docs = DocComments(source, self.nodes["comment"], self.nodes["annotation"])
+        self._trivia = Spans.of((*self.nodes["comment"], *self.nodes["annotation"]))
+        self._bodies = sorted(node.start_byte for node in self.nodes["body"])
+        self.entries = self._nest(declared)
+
+    def facts(
+        self,
+        is_public: Callable[[Entry], bool],
+        imports: Iterable[Import],
+        extra: dict[str, Any],
+    ) -> Facts:
+        names = {entry.definition.name: entry.definition.name for entry in self.entries}
+        public = (entry.definition.name for entry in self.entries if is_public(entry))
+        return Facts(
+            state=PARTIAL if _has_visible_error(self.root) else PARSED,
+            purpose=self._purpose(),
+            imports=tuple(imports),
+            definitions=tuple(entry.definition for entry in self.entries),
+            exports=tuple(dict.fromkeys(public)),
+            bindings=names,
+            extra=extra,
+        )
+
+    def _purpose(self) -> str:
+        """The opening comment, or else that of the first type, which such a file is about."""
+        first = self.entries[0].definition if self.entries else None
+        types = (e.definition for e in self.entries if e.definition.kind in _CONTAINERS)
+        opening = self._docs.header(first.line if first else end_line_of(self.root) + 2)
+        return opening or next((each.purpose for each in types if each.purpose), "")
+
+    def _nest(self, declared: list[Captures]) -> list[Entry]:
+        opaque = Spans.of(self.nodes["opaque"])
+        found = {}
+        for captures in declared:
+            kind = next(label for label in captures if label not in ("name", "owner"))
+            owner = _type_name(captures["owner"][0]) if "owner" in captures else ""
+            for name in captures["name"]:
+                # `@type` is the fallback for what no other pattern says more of.
+                if kind != "type" or name.start_byte not in found:
+                    found[name.start_byte] = captures[kind][0], name, kind, owner
+        entries: list[Entry] = []
+        around: list[Entry] = []
+        for node, name, kind, owner in sorted(found.values(), key=_outermost_first):
+            while around and (around[-1].node.end_byte < node.end_byte or around[-1].node == node):
+                around.pop()
+            parent = around[-1] if around else None
+            if node.start_byte in opaque or (parent and parent.definition.kind not in _CONTAINERS):
+                continue
+            around.append(self._entry(node, name, kind, owner, parent))
+            if kind != "holder":
+                entries.append(around[-1])
+        return entries
+
+    def _entry(self, node: Node, name: Node, kind: str, owner: str, parent: Entry | None) -> Entry:
+        owner = owner or (parent.definition.name if parent else "")
+        if kind == "function" and parent and parent.definition.kind != "module":
+            kind = "method"
+        own_name = _type_name(name) if kind == "holder" else text_of(name)
+        own_name = own_name.replace("::", ".").lstrip(".")
+        start = node.start_byte
+        # A grammar may leave the keyword outside the node, as Go's does with `type`.
+        line_start = start - node.start_point[1]
+        if start - line_start < 20 and self.source[line_start:start].strip().isalpha():
+            start = line_start
+        definition = Definition(
+            f"{owner}.{own_name}" if owner else own_name,
+            kind,
+            line_of(name),
+            # A node that takes in its line break ends at the start of the next line.
+            max(end_line_of(node) - (node.end_point[1] == 0), line_of(name)),
+            self._signature(start, name.end_byte, node.end_byte, kind),
+            self._docs.above(line_of(node)),
+        )
+        modifiers = self._code(start, name.start_byte).decode("utf-8", "replace").split()
+        return Entry(definition, node, frozenset(modifiers), parent)
+
+    def _signature(self, start: int, name_end: int, end: int, kind: str) -> str:
+        body = bisect_left(self._bodies, name_end)
+        end = min([end, *self._bodies[body : body + 1], name_end + prose.SIGNATURE_LIMIT * 4])
+        rest = self._code(name_end, end)
+        if kind in _VALUES:
+            rest = rest.partition(b"=")[0]
+        head = self._code(start, name_end)
+        if kind in _VALUES and b"=" in head:
+            head = self.source[start:name_end].rsplit(maxsplit=1)[-1].rpartition(b",")[2]
+        return prose.signature((head + rest).rstrip(b"={;, \t\n"))
+
+    def _code(self, start: int, end: int) -> bytes:
+        return b"".join(self.source[a:b] for a, b in self._trivia.gaps(start, end))
+
+
+def is_visible(entry: Entry) -> bool:
+    """For languages in which whatever is not marked private can be used elsewhere."""
+    is_private = not entry.modifiers.isdisjoint(("private", "private[this]", "defp", "defmacrop"))
+    return not is_private and (entry.parent is None or is_visible(entry.parent))
+
+
+def _type_name(node: Node) -> str:
+    """`Cart` for `*Cart[T]` or `&shop::Cart<T>`."""
+    words = re.findall(r"\w+", re.split(r"[<\[]", text_of(node))[0])
+    return str(words[-1]) if words else text_of(node)
+
+
+def _outermost_first(found: tuple[Node, Node, str, str]) -> tuple[int, int, int]:
+    return found[0].start_byte, -found[0].end_byte, found[1].start_byte
+
+
+def _has_visible_error(root: Node) -> bool:
+    """Some grammars supply a hidden terminator in valid code, and call that an error."""
+    suspects = [root] if root.has_error else []
+    for node in suspects:
+        if node.is_error or node.is_missing:
+            return True
+        suspects += (child for child in node.children if child.has_error)
+    return False

@@ -1,0 +1,151 @@
+"""The names that a file uses, each with its lines.
+
+A use is a chain of words as written, always joined by dots: `tax.Rate`, `Cart.empty`. A member of
+something that has no name in the file's scope starts with a dot: `.total`. The captures:
+
+    @word        a word that may name something
+    @skip        no word inside is a use
+    @unsure      a word inside may mean what we cannot see, so that its absence proves nothing
+    @scope       where the locals inside it end
+    @local       a local name, from the end of its `@binder` or else in its whole scope
+    @parameter   a local name in the `body` of its scope only
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from repotector.languages.facts import Facts
+from repotector.languages.outline import Outline, Spans
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+ROOT = "^"
+"""The first word of a chain that is written from the top: `::Cart` in Ruby, `\\Cart` in PHP."""
+
+_MEMBER_MARKS = (b".", b"::")
+
+
+class Use(NamedTuple):
+    chain: str
+    line: int
+    start: int
+    is_sure: bool
+
+
+def read_uses(outline: Outline, separator: str = ".") -> list[Use]:
+    bound = [node for captures in outline.locals for node in captures["local"]]
+    skipped = Spans.of(
+        (*outline.nodes["skip"], *outline.nodes["parameter"], *outline.names, *bound)
+    )
+    unsure = Spans.of(outline.nodes["unsure"])
+    shadows = _shadows(outline)
+    uses = []
+    for words, node, is_member in _chains(outline, separator.encode()):
+        start = node.start_byte
+        if start in skipped:
+            continue
+        if not is_member and start in shadows.get(words[0], ()):
+            words, is_member = words[1:], True
+        if words:
+            chain = b".".join(words).decode("utf-8", "replace").replace(separator, ".")
+            chain = f".{chain}" if is_member else ROOT + chain if chain[:1] == "." else chain
+            uses.append(Use(chain, node.start_point[0] + 1, start, start not in unsure))
+    return uses
+
+
+def stored(uses: Iterable[Use]) -> dict[str, object]:
+    """For `Facts.extra`: the lines of each chain, and the chains that have no sure use."""
+    lines: defaultdict[str, dict[int, None]] = defaultdict(dict)
+    sure = set()
+    for use in uses:
+        lines[use.chain][use.line] = None
+        if use.is_sure:
+            sure.add(use.chain)
+    return {
+        "uses": {chain: tuple(found) for chain, found in lines.items()},
+        "unsure": tuple(chain for chain in lines if chain not in sure),
+    }
+
+
+def uses_of(facts: Facts) -> dict[str, tuple[int, ...]]:
+    uses: dict[str, tuple[int, ...]] = facts.extra.get("uses", {})
+    return uses
+
+
+def lines_using(facts: Facts, spelling: str) -> list[int]:
+    """Where a file uses the second of a pair in `Link.names`, or any member given as `.total`."""
+    wanted = f"{spelling}."
+    return sorted(
+        {
+            line
+            for chain, lines in uses_of(facts).items()
+            if f"{chain}.".startswith(wanted) or (spelling[0] == "." and wanted in f"{chain}.")
+            for line in lines
+        }
+    )
+
+
+def members_used(facts: Facts) -> dict[str, int]:
+    """Each word that follows a dot, with that dot, and its first line."""
+    members: dict[str, int] = {}
+    for chain, lines in uses_of(facts).items():
+        for word in chain.split(".")[1:]:
+            members.setdefault(f".{word}", lines[0])
+    return members
+
+
+def _chains(outline: Outline, separator: bytes) -> Iterator[tuple[list[bytes], Node, bool]]:
+    """Runs of words with nothing but the separator between them."""
+    source = outline.source
+    comment_ends = sorted((node.end_byte for node in outline.nodes["comment"]), reverse=True)
+    words: list[bytes] = []
+    first, is_member, previous_end = outline.root, False, 0
+    for start, negated_end, node in sorted(
+        ((node.start_byte, -node.end_byte, node) for node in outline.nodes["word"]),
+        key=lambda word: word[:2],
+    ):
+        if start < previous_end:
+            continue
+        code_start = previous_end
+        while comment_ends and comment_ends[-1] <= start:
+            code_start = max(code_start, comment_ends.pop())
+        gap = source[code_start:start].strip()
+        word = source[start:-negated_end]
+        if gap == separator and code_start == previous_end and words:
+            words.append(word)
+        else:
+            if words:
+                yield words, first, is_member
+            words, first = [word], node
+            is_member = gap.endswith(_MEMBER_MARKS) and not gap.endswith(b"..")
+        previous_end = -negated_end
+    if words:
+        yield words, first, is_member
+
+
+def _shadows(outline: Outline) -> dict[bytes, Spans]:
+    """For each local name, the stretches in which it hides any other."""
+    scopes = sorted(outline.nodes["scope"], key=lambda node: (-node.start_byte, node.end_byte))
+    declared = [(node, None, True) for node in outline.nodes["parameter"]] + [
+        (node, captures.get("binder"), False)
+        for captures in outline.locals
+        for node in captures["local"]
+    ]
+    shadows = defaultdict(list)
+    around: list[Node] = []
+    for node, binder, is_parameter in sorted(declared, key=lambda each: each[0].start_byte):
+        while scopes and scopes[-1].start_byte <= node.start_byte:
+            around.append(scopes.pop())
+        while around and around[-1].end_byte <= node.start_byte:
+            around.pop()
+        scope = around[-1] if around else None
+        if scope and is_parameter:
+            scope = scope.child_by_field_name("body")
+        if scope:
+            start = binder[0].end_byte if binder else scope.start_byte
+            shadows[node.text or b""].append((start, scope.end_byte))
+    return {name: Spans(stretches) for name, stretches in shadows.items()}
