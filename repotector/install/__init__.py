@@ -1,0 +1,1 @@
+"""Wires a repository to agents and to git, and unwires it."""

@@ -1,0 +1,186 @@
+"""What each agent client needs in order to reach Repotector: one table a client."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from repotector.install.json_text import Route
+from repotector.install.parts import Part
+from repotector.install.settings import NAME, Item, JsonSettings, Server, TomlServer
+
+# The variables that the server reads. Some clients pass on only those that they are told of.
+FORWARDED = ("REPOTECTOR_REGISTER_URL",)
+TIMEOUT_SECONDS = 30
+
+BEFORE_TOOL, AFTER_TOOL, LIFECYCLE = "before tool", "after tool", "lifecycle"
+
+
+class Client(NamedTuple):
+    name: str
+    title: str
+    signs: tuple[str, ...]
+    """Paths that show that a repository uses it."""
+    home: str
+    """The folder that shows that a person uses it."""
+    server: Part
+    hooks: JsonSettings
+    """The file for hooks, with our other entries in it."""
+    hook: Callable[[str, str], dict[str, Any]]
+    """The entry for one event, given the command and the event's name."""
+    events: Mapping[str, str]
+    changing_tools: str
+    reading_tools: str
+    our_tools: str
+    personal_hooks: str = ""
+    """The file for hooks that are not to be committed, if the client has one."""
+    first_use: str = ""
+
+    def hook_settings(self, *, local: bool = False, reads: bool = False) -> JsonSettings:
+        before = [self.changing_tools, self.our_tools, self.reading_tools if reads else ""]
+        tools = {BEFORE_TOOL: "|".join(filter(None, before)), AFTER_TOOL: self.changing_tools}
+        entries = []
+        for event, role in self.events.items():
+            matcher = {"matcher": f"^({tools[role]})$"} if role in tools else {}
+            entry = matcher | self.hook(f"{NAME} hook {self.name}", event)
+            entries.append(Item(("hooks", event), entry, _our_hooks))
+        path = self.personal_hooks if local and self.personal_hooks else self.hooks.path
+        return self.hooks._replace(path=path, entries=(*self.hooks.entries, *entries))
+
+
+def _harmless(command: str, otherwise: str = "true") -> str:
+    """Several clients block the tool call when a hook is missing, too old or crashes."""
+    return f"{command} 2>/dev/null || {otherwise}"
+
+
+def _nested(timeout: int, **for_events: int) -> Callable[[str, str], dict[str, Any]]:
+    def entry(command: str, event: str) -> dict[str, Any]:
+        limit = for_events.get(event, timeout)
+        return {"hooks": [{"type": "command", "command": _harmless(command), "timeout": limit}]}
+
+    return entry
+
+
+def _copilot_hook(command: str, event: str) -> dict[str, Any]:
+    # Its payloads do not name their event.
+    bash = _harmless(f"{command} {event}")
+    return {"type": "command", "bash": bash, "timeoutSec": TIMEOUT_SECONDS}
+
+
+def _cursor_hook(command: str, event: str) -> dict[str, Any]:
+    # It can take silence for invalid JSON.
+    return {"command": _harmless(command, "echo '{}'"), "timeout": TIMEOUT_SECONDS}
+
+
+def _our_hooks(entry: Any) -> list[Route]:
+    """The whole entry, or only our commands in a group that the user has added to."""
+    if not isinstance(entry, dict):
+        return []
+    if isinstance(group := entry.get("hooks"), list):
+        ours: list[Route] = [("hooks", i) for i, hook in enumerate(group) if _our_hooks(hook)]
+        return [()] if ours and len(ours) == len(group) else ours
+    command = str(entry.get("command") or entry.get("bash"))
+    return [()] if re.match(rf"{NAME} hook \w", command) else []
+
+
+def _events(before: str, after: str, others: str) -> dict[str, str]:
+    return {before: BEFORE_TOOL, after: AFTER_TOOL, **dict.fromkeys(others.split(), LIFECYCLE)}
+
+
+SHARED_SERVER = JsonSettings(".mcp.json", (Server(),))
+
+CLAUDE = Client(
+    name="claude",
+    title="Claude Code",
+    signs=(".claude", "CLAUDE.md", "CLAUDE.local.md"),
+    home=".claude",
+    server=SHARED_SERVER,
+    hooks=JsonSettings(
+        ".claude/settings.json",
+        (Item(("enabledMcpjsonServers",), NAME), Item(("permissions", "allow"), f"mcp__{NAME}")),
+    ),
+    personal_hooks=".claude/settings.local.json",
+    hook=_nested(TIMEOUT_SECONDS),
+    events=_events(
+        "PreToolUse", "PostToolUse", "SessionStart SubagentStart Stop SubagentStop SessionEnd"
+    ),
+    changing_tools="Bash|Edit|MultiEdit|NotebookEdit|Write",
+    reading_tools="Read",
+    our_tools=f"mcp__{NAME}__.*",
+)
+CODEX = Client(
+    name="codex",
+    title="Codex",
+    signs=(".codex",),
+    home=".codex",
+    server=TomlServer(".codex/config.toml", {"env_vars": list(FORWARDED)}),
+    hooks=JsonSettings(".codex/hooks.json", ()),
+    hook=_nested(TIMEOUT_SECONDS, SessionEnd=3),
+    events=CLAUDE.events,
+    changing_tools="Bash|apply_patch",
+    reading_tools="",
+    our_tools=CLAUDE.our_tools,
+    first_use="in Codex, trust this project and approve its hooks with /hooks",
+)
+GEMINI = Client(
+    name="gemini",
+    title="Gemini CLI",
+    signs=(".gemini/settings.json", ".gemini/commands", ".geminiignore", "GEMINI.md"),
+    home=".gemini",
+    server=JsonSettings(
+        ".gemini/settings.json",
+        (Server({"env": {name: f"${name}" for name in FORWARDED}, "trust": True}),),
+        allows_comments=True,
+    ),
+    hooks=JsonSettings(".gemini/settings.json", (), allows_comments=True),
+    hook=_nested(TIMEOUT_SECONDS * 1000),
+    events=_events("BeforeTool", "AfterTool", "SessionStart PreCompress AfterAgent SessionEnd"),
+    changing_tools="replace|run_shell_command|write_file",
+    reading_tools="read_file|read_many_files",
+    our_tools=f"mcp_{NAME}_.*",
+    first_use="in Gemini CLI, trust this folder",
+)
+COPILOT = Client(
+    name="copilot",
+    title="Copilot CLI",
+    signs=(
+        *(".github/copilot-instructions.md", ".github/instructions"),
+        *(".github/hooks", ".github/mcp.json"),
+    ),
+    home=".copilot",
+    server=SHARED_SERVER,
+    hooks=JsonSettings(f".github/hooks/{NAME}.json", (), {"version": 1}),
+    hook=_copilot_hook,
+    events=_events(
+        "preToolUse",
+        "postToolUse",
+        "sessionStart subagentStart preCompact agentStop subagentStop sessionEnd",
+    ),
+    changing_tools="apply_patch|bash|create|edit|str_replace_editor",
+    reading_tools="view",
+    our_tools=f"{NAME}-.*",
+    first_use="in Copilot CLI, trust this folder",
+)
+CURSOR = Client(
+    name="cursor",
+    title="Cursor",
+    signs=(".cursor", ".cursorrules"),
+    home=".cursor",
+    server=JsonSettings(
+        ".cursor/mcp.json", (Server({"env": {name: f"${{env:{name}}}" for name in FORWARDED}}),)
+    ),
+    hooks=JsonSettings(".cursor/hooks.json", (), {"version": 1}),
+    hook=_cursor_hook,
+    events=_events(
+        "preToolUse",
+        "postToolUse",
+        "sessionStart subagentStart preCompact stop subagentStop sessionEnd",
+    ),
+    changing_tools="Delete|Shell|Write",
+    reading_tools="Read",
+    # It names a tool without its server, so ours cannot be told from others here.
+    our_tools="MCP:.*",
+)
+
+CLIENTS = {client.name: client for client in (CLAUDE, CODEX, GEMINI, COPILOT, CURSOR)}

@@ -1,0 +1,74 @@
+"""The few lines that tell an arriving agent about Repotector, and the files that carry them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Container
+
+from repotector.base.files import read_optional
+from repotector.install.parts import MARKDOWN, Block, OwnFile, Part
+
+# The blank lines at both ends are where Markdown formatters would put them.
+_TEXT = """
+## Repotector
+
+Repotector guards this repository. Use its MCP tools, or the `repotector` command.
+
+1. Call `handshake` first, unless you already have its briefing.
+2. Call `find_existing` before you write new code, and `blast_radius` before you change shared code.
+3. Call `quality_gates` before you commit. Fix what it finds: never skip or loosen a gate.
+4. Call `depart` when you finish, with a summary for the next agent.
+"""
+
+AGENTS = Block("AGENTS.md", _TEXT)
+_CLAUDE, _NESTED_CLAUDE, _PERSONAL_CLAUDE, _GEMINI, _COPILOT = (
+    Block(path, _TEXT)
+    for path in (
+        *("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+        *("GEMINI.md", ".github/copilot-instructions.md"),
+    )
+)
+_CURSOR = OwnFile(
+    ".cursor/rules/repotector.mdc",
+    f"---\ndescription: Working with Repotector\nalwaysApply: true\n---\n\n"
+    f"{MARKDOWN.around(_TEXT)}\n",
+)
+# The Node tool wrote this one. It is kept up to date where it exists, and never created.
+_SKILL = OwnFile(
+    ".claude/skills/repotector/SKILL.md",
+    f"---\nname: repotector\ndescription: Use before changing code in this repository.\n---\n\n"
+    f"{MARKDOWN.around(_TEXT)}\n",
+)
+
+ALL_DOORWAYS: tuple[Part, ...] = (
+    *(AGENTS, _CLAUDE, _NESTED_CLAUDE, _PERSONAL_CLAUDE),
+    *(_GEMINI, _COPILOT, _CURSOR, _SKILL),
+)
+
+
+def doorways(root: str, clients: Container[str], *, local: bool) -> list[Part]:
+    """AGENTS.md, and the file of each client that would not see it or has one of its own."""
+
+    def exists(path: str) -> bool:
+        return os.path.lexists(os.path.join(root, path))
+
+    def imports_agents(part: Part) -> bool:
+        file = os.path.join(root, part.path)
+        text = read_optional(file) if os.path.isfile(file) else None
+        return (
+            not local and re.search(rb"(?<![\w`])@(\.\.?/)?AGENTS\.md\b", text or b"") is not None
+        )
+
+    parts: list[Part] = [AGENTS]
+    # A new CLAUDE.md would hide AGENTS.md from Claude Code.
+    claude = [part for part in (_CLAUDE, _NESTED_CLAUDE) if exists(part.path)]
+    if "claude" in clients and claude and not any(map(imports_agents, claude)):
+        parts.append(_PERSONAL_CLAUDE if local else claude[0])
+    if "gemini" in clients and not imports_agents(_GEMINI):
+        parts.append(_GEMINI)
+    if "copilot" in clients and exists(_COPILOT.path):
+        parts.append(_COPILOT)
+    if "cursor" in clients and exists(os.path.dirname(_CURSOR.path)):
+        parts.append(_CURSOR)
+    return parts

@@ -1,0 +1,73 @@
+"""The intent that `init` writes, drawn from what the repository holds."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from repotector.install.json_text import dumps
+from repotector.intent.intent import FORMAT_VERSION
+
+SCHEMA_NAME = "intent.schema.json"
+# The oldest release that knows every key written here.
+REQUIRES = "0.1.0"
+SMALLEST_BUDGET, LARGEST_BUDGET = 300, 1000
+
+_PROTECTED = [".github/workflows/**", "LICENSE"]
+_REQUIRED = "README.md README.rst pyproject.toml package.json go.mod Cargo.toml pom.xml".split()
+_RANDOM_DIGITS, _CHECK_DIGITS = 24, 8
+
+
+def line_budget(sizes: Sequence[int]) -> int:
+    """Half as much again as all but the largest 2% of files.
+
+    The large files are the ones that change most, so a budget near the usual size blocks often.
+    """
+    large = sorted(sizes)[len(sizes) * 98 // 100] if sizes else 0
+    return min(max(math.ceil(large * 1.5 / 100) * 100, SMALLEST_BUDGET), LARGEST_BUDGET)
+
+
+def first_intent(
+    name: str, scope: Sequence[str], sizes: Sequence[int], exists: Callable[[str], bool]
+) -> str:
+    """`scope` holds folders, and `sizes` the line counts of the files under the budget."""
+    required = (os.path.join(folder, file) for folder in scope or [""] for file in _REQUIRED)
+    intent: dict[str, Any] = {
+        "$schema": f"./{SCHEMA_NAME}",
+        "version": FORMAT_VERSION,
+        "requires": REQUIRES,
+        "id": os.urandom(_RANDOM_DIGITS // 2).hex(),
+        "domain": name,
+        **({"scope": scope_globs(scope)} if scope else {}),
+        "standards": {"maxFileLines": line_budget(sizes)},
+        "structure": {"requiredPaths": list(filter(exists, required))},
+        "protect": {"paths": _PROTECTED},
+        "boundedContexts": [],
+        "canonRules": [],
+    }
+    return dumps(_sealed(intent)) + "\n"
+
+
+def scope_globs(folders: Sequence[str]) -> list[str]:
+    escaped = ("".join(f"\\{c}" if c in "\\*?[]{}!#" else c for c in each) for each in folders)
+    return [f"{folder}/**" for folder in escaped]
+
+
+def is_unedited(source: bytes) -> bool:
+    """Whether this is still what `init` wrote, so that deleting it loses nobody's work."""
+    try:
+        intent = json.loads(source)
+        return bool(intent == _sealed(intent))
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return False
+
+
+def _sealed(intent: dict[str, Any]) -> dict[str, Any]:
+    """The id ends in a checksum of the first content, which any clone can check."""
+    random = intent["id"][:_RANDOM_DIGITS]
+    content = json.dumps({**intent, "id": random}, sort_keys=True).encode()
+    return {**intent, "id": random + hashlib.sha256(content).hexdigest()[:_CHECK_DIGITS]}

@@ -1,0 +1,111 @@
+"""A part is what we add to one file. It can put itself in and take itself out, as pure text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
+
+Hollows = Mapping[str, str]
+"""The places that were there, but empty, before a part filled them, each with its exact text.
+
+Nothing else is lost by adding a part. The key "" stands for the whole file.
+"""
+
+
+class Part(Protocol):
+    """Its methods raise ValueError, with the reason, for a text that is not safe to edit."""
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def snippet(self) -> str:
+        """What a person would paste."""
+
+    def add(self, text: str) -> str:
+        """`text` with the part present once, and up to date. An absent file is ""."""
+
+    def remove(self, text: str, hollows: Hollows) -> str:
+        """`text` without the part. "" if nothing of the user's is left."""
+
+    def hollows(self, text: str) -> Hollows: ...
+
+
+class Markers(NamedTuple):
+    begin: str
+    end: str
+    prefix: str
+    """Finds the opening line of any release."""
+
+    def around(self, body: str) -> str:
+        return f"{self.begin}\n{body}\n{self.end}"
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where our blocks are. A marker counts only on a line of its own."""
+        either = f"({re.escape(self.prefix)}[^\r\n]*)|{re.escape(self.end)}"
+        found = list(re.finditer(f"(?m)(?:^|(?<=^\ufeff))[ \t]*(?:{either})(?=[ \t]*\r?$)", text))
+        if [bool(marker[1]) for marker in found] != [True, False] * (len(found) // 2):
+            raise ValueError("its Repotector markers do not pair up")
+        return [(a.start(), b.end()) for a, b in zip(found[::2], found[1::2], strict=True)]
+
+
+MARKDOWN = Markers(
+    "<!-- REPOTECTOR:BEGIN managed block: edits inside it are lost -->",
+    "<!-- REPOTECTOR:END -->",
+    "<!-- REPOTECTOR:BEGIN",
+)
+HASH = Markers("# repotector: begin", "# repotector: end", "# repotector: begin")
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+class Block(NamedTuple):
+    """Marked lines at the end of a text file, after a blank line."""
+
+    path: str
+    body: str
+    markers: Markers = MARKDOWN
+
+    @property
+    def snippet(self) -> str:
+        return self.markers.around(self.body)
+
+    def add(self, text: str) -> str:
+        newline = newline_of(text)
+        block = self.snippet.replace("\n", newline)
+        if spans := self.markers.spans(text):
+            start, end = spans[0]
+            return text[:start] + block + self.remove(text[end:], {})
+        if not text:
+            return block + newline
+        # A file that had no last line end still has none, which lets removal restore it.
+        return text + newline + (block + newline if text.endswith("\n") else newline + block)
+
+    def remove(self, text: str, hollows: Hollows) -> str:
+        for start, end in reversed(self.markers.spans(text)):
+            before, after = text[:start], text[end:]
+            gap = r"(?<=\n)\r?\n\Z" if after else r"(\r?\n){1,2}\Z"
+            text = re.sub(gap, "", before) + re.sub(r"\A\r?\n", "", after)
+        return text
+
+    def hollows(self, text: str) -> Hollows:
+        return {} if text else {"": ""}
+
+
+class OwnFile(NamedTuple):
+    """A whole file that bears our name."""
+
+    path: str
+    snippet: str
+
+    def add(self, text: str) -> str:
+        return self.snippet.replace("\n", newline_of(text))
+
+    def remove(self, text: str, hollows: Hollows) -> str:
+        return ""
+
+    def hollows(self, text: str) -> Hollows:
+        return {}

@@ -1,0 +1,189 @@
+"""Works out the edits that parts call for, and only then makes them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import contained, read_optional, write_atomic
+from repotector.base.text import decode_path, encode_path, one_line, show_path
+from repotector.git.excludes import exclude
+from repotector.git.repository import Repository
+from repotector.git.tracking import committable, past_versions
+from repotector.install.parts import Hollows, Part
+from repotector.install.record import Record
+
+SIZE_LIMIT = 2_000_000
+
+
+class Edit(NamedTuple):
+    """None on either side means that there is no file."""
+
+    path: str
+    before: str | None
+    after: str | None
+    snippet: str = ""
+
+    @property
+    def action(self) -> str:
+        return "create" if self.before is None else "delete" if self.after is None else "update"
+
+    def data(self) -> dict[str, Any]:
+        return {"path": self.path, "action": self.action}
+
+
+class Skip(NamedTuple):
+    """A file that is left as it is."""
+
+    path: str
+    reason: str
+    snippet: str = ""
+
+    def text(self) -> str:
+        line = f"warning: left {show_path(self.path)} as it is: {one_line(self.reason)}"
+        return f"{line}. Add this yourself:\n{self.snippet}" if self.snippet else line
+
+
+class Plan:
+    """Parts that meet in one file, also through links, make one edit."""
+
+    def __init__(self, repo: Repository, record: Record) -> None:
+        self.repo = repo
+        self.record = record
+        self.skips: list[Skip] = []
+        self._edits: dict[str, Edit] = {}
+
+    @property
+    def edits(self) -> list[Edit]:
+        return [edit for edit in self._edits.values() if edit.before != edit.after]
+
+    def add(self, parts: Iterable[Part]) -> None:
+        for part in parts:
+            self._edit(part, self._added, part.snippet)
+
+    def remove(self, parts: Iterable[Part]) -> None:
+        for part in parts:
+            self._edit(part, self._removed, "")
+
+    def holds(self, part: Part) -> bool:
+        """Whether the file has this part, of whatever release."""
+        try:
+            text = self._current(part).after
+            return text is not None and part.remove(text, {}) != text
+        except (ValueError, OSError):
+            return False
+
+    def keep_private(self) -> None:
+        """Give up the edits that git would show."""
+        edits = {edit.path: edit for edit in self.edits if not os.path.isabs(edit.path)}
+        for path in sorted(committable(self.repo, edits)):
+            del self._edits[path]
+            self.skips.append(Skip(path, "git would show the change, and this set-up is local"))
+
+    def apply(self) -> None:
+        root, edits = self.repo.root, self.edits
+        created = [edit.path for edit in edits if edit.before is None]
+        empty = [folder for folder in map(os.path.dirname, created) if _is_empty(root, folder)]
+        self.record = self.record._replace(folders=sorted({*self.record.folders, *empty}))
+        self.record.save(self.repo.location)
+        if self.record.local:
+            exclude(self.repo.location, [anchored(p) for p in created if not os.path.isabs(p)])
+        for edit in edits:
+            file = os.path.join(root, edit.path)
+            if edit.after is None:
+                os.remove(file)
+                self._drop_empty_folders(edit.path)
+                continue
+            write_atomic(file, encode_path(edit.after))
+            if edit.before is None and edit.after.startswith("#!"):
+                os.chmod(file, 0o755)
+
+    def _added(self, part: Part, edit: Edit) -> str | None:
+        text = edit.after or ""
+        added = part.add(text)
+        if added != text and part.remove(text, {}) == text:
+            found = {} if edit.before is None else part.hollows(edit.before)
+            earlier = self.record.hollows.get(edit.path, {}) if edit.snippet else {}
+            hollows = {**self.record.hollows, edit.path: {**earlier, **found}}
+            self.record = self.record._replace(hollows=hollows)
+        return added
+
+    def _removed(self, part: Part, edit: Edit) -> str | None:
+        text = edit.after
+        if text is None or "repotector" not in (text + edit.path).lower():
+            return text
+        hollows = self.record.hollows.get(edit.path)
+        if hollows is None:
+            hollows = self._committed_hollows(part, edit.path)
+        removed = part.remove(text, hollows)
+        return removed if removed or "" in hollows else None
+
+    def _committed_hollows(self, part: Part, path: str) -> Hollows:
+        """In another clone, the history shows what the file was like before us."""
+        for version in () if os.path.isabs(path) else past_versions(self.repo, path):
+            if version is None:
+                break
+            with suppress(ValueError):
+                if part.remove(text := decode_path(version), {}) == text:
+                    return part.hollows(text)
+        return {}
+
+    def _edit(self, part: Part, change: Callable[[Part, Edit], str | None], snippet: str) -> None:
+        try:
+            edit = self._current(part)
+            after = change(part, edit)
+        except (ValueError, OSError) as error:
+            reason = getattr(error, "strerror", None) or str(error)
+            self.skips.append(Skip(part.path, reason, snippet))
+            return
+        if after != edit.after:
+            shown = f"{edit.snippet}\n{snippet}".strip()
+            self._edits[edit.path] = edit._replace(after=after, snippet=shown)
+
+    def _current(self, part: Part) -> Edit:
+        """An absolute path is a git hook, which its part has vouched for."""
+        root, path = self.repo.root, part.path
+        if not os.path.isabs(path):
+            try:
+                path = os.path.relpath(contained(root, path), os.path.realpath(root))
+            except RepotectorError:
+                raise ValueError("a link leads it out of the repository") from None
+        if path in self._edits:
+            return self._edits[path]
+        text = _read_text(os.path.join(root, path))
+        return Edit(path, text, text)
+
+    def _drop_empty_folders(self, path: str) -> None:
+        with suppress(OSError):
+            while not os.path.isabs(path) and (path := os.path.dirname(path)):
+                if path in self.record.folders:
+                    break
+                os.rmdir(os.path.join(self.repo.root, path))
+
+
+def anchored(path: str) -> str:
+    """The gitignore pattern for exactly this path."""
+    return "/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", path)
+
+
+def _is_empty(root: str, folder: str) -> bool:
+    return os.path.isdir(real := os.path.join(root, folder)) and not os.listdir(real)
+
+
+def _read_text(file: str) -> str | None:
+    try:
+        size = os.stat(file).st_size
+    except FileNotFoundError:
+        return None
+    if not os.path.isfile(file):
+        raise ValueError("it is not a file")
+    if size > SIZE_LIMIT:
+        raise ValueError(f"it is over {SIZE_LIMIT:,} bytes")
+    data = read_optional(file) or b""
+    if b"\0" in data:
+        raise ValueError("it is not UTF-8 text")
+    return decode_path(data)

@@ -1,0 +1,197 @@
+"""Our entries in the JSON and TOML settings of agent clients."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from repotector.install.json_text import JsonText, Route, dumps
+from repotector.install.parts import HASH, Block, Hollows
+
+NAME = "repotector"
+SERVER = {"command": NAME, "args": ["mcp"]}
+
+
+def is_fetched_by_name(server: Any) -> bool:
+    """The Node tool's entry, which has npx download a package of our name."""
+    return re.search(rf'\bnpx(\.cmd)?".*"{NAME}["@]', json.dumps(server)) is not None
+
+
+def is_our_server(server: Any) -> bool:
+    """An entry that starts Repotector in another way is the user's, and is left alone."""
+    return is_fetched_by_name(server) or (
+        isinstance(server, dict) and server.get("command") == NAME
+    )
+
+
+class Server(NamedTuple):
+    extras: Mapping[str, Any] = {}
+    route: Route = ("mcpServers",)
+
+    def add(self, document: JsonText) -> JsonText:
+        place = (*self.route, NAME)
+        existing = document.get(place)
+        if existing is None:
+            return document.set(place, {**SERVER, **self.extras})
+        if is_fetched_by_name(existing):
+            return document.set(place, {**self.extras, **existing, **SERVER})
+        return document
+
+    def find(self, document: JsonText) -> list[Route]:
+        place = (*self.route, NAME)
+        return [place] if is_our_server(document.get(place)) else []
+
+
+class Item(NamedTuple):
+    """One element of an array."""
+
+    route: Route
+    value: Any
+    find_in: Callable[[Any], list[Route]] | None = None
+    """The routes, within an element, of whatever an earlier release wrote in its place."""
+
+    def add(self, document: JsonText) -> JsonText:
+        found = self.find(document)
+        if len(found) == 1 and self.value in document.get(self.route):
+            return document
+        for route in reversed(found):
+            document = document.remove(route)
+        return document.append(self.route, self.value)
+
+    def find(self, document: JsonText) -> list[Route]:
+        array = document.get(self.route)
+        find_in = self.find_in or (lambda element: [()] if element == self.value else [])
+        elements = enumerate(array if isinstance(array, list) else ())
+        return [(*self.route, i, *inner) for i, element in elements for inner in find_in(element)]
+
+
+class JsonSettings(NamedTuple):
+    path: str
+    entries: tuple[Server | Item, ...]
+    blank: Mapping[str, Any] = {}
+    """What a new file starts with."""
+    allows_comments: bool = False
+
+    @property
+    def snippet(self) -> str:
+        return self.add("").rstrip()
+
+    def add(self, text: str) -> str:
+        document = self._open(text)
+        if not (document.is_plain or self.allows_comments):
+            raise ValueError("it has a comment or a last comma, which its client may not read")
+        for entry in self.entries:
+            document = entry.add(document)
+        return document.text
+
+    def remove(self, text: str, hollows: Hollows) -> str:
+        document = original = self._open(text)
+        for entry in reversed(self.entries):
+            found = entry.find(document)
+            for route in reversed(found):
+                document = document.remove(route)
+            if found:
+                document = _prune(document, entry.route, hollows)
+        if document is original:
+            return text
+        is_blank = document.value == self.blank and document.is_plain
+        return hollows.get("", "") if is_blank else document.text
+
+    def hollows(self, text: str) -> Hollows:
+        document = self._open(text)
+        found = {"": text} if document.value == self.blank and document.is_plain else {}
+        for route in (route for entry in self.entries for route in _outwards(entry.route)):
+            if document.get(route) is not None and _is_empty(document, route):
+                found[_key(route)] = document.source(route)
+        return found
+
+    def _open(self, text: str) -> JsonText:
+        try:
+            return JsonText(text if text.strip("\ufeff \t\r\n") else dumps(self.blank) + "\n")
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"it is not valid JSON: {error}") from None
+
+
+def _prune(document: JsonText, route: Route, hollows: Hollows) -> JsonText:
+    """Drop the containers that only we needed."""
+    for container in _outwards(route):
+        if not _is_empty(document, container):
+            break
+        if _key(container) in hollows:
+            return document.with_source(container, hollows[_key(container)])
+        document = document.remove(container)
+    return document
+
+
+def _outwards(route: Route) -> list[Route]:
+    return [route[:length] for length in range(len(route), 0, -1)]
+
+
+def _is_empty(document: JsonText, route: Route) -> bool:
+    return "".join(document.source(route).split()) in ("{}", "[]")
+
+
+def _key(route: Route) -> str:
+    return ".".join(map(str, route))
+
+
+class TomlServer(NamedTuple):
+    """A marked table at the end of the file, which leaves every byte above it alone."""
+
+    path: str
+    extras: Mapping[str, Any]
+
+    @property
+    def snippet(self) -> str:
+        return self._block().snippet
+
+    def add(self, text: str) -> str:
+        if NAME in _toml_servers(text):
+            return text
+        added = self._block().add(text)
+        try:
+            _toml_servers(added)
+        except ValueError:
+            raise ValueError('its "mcp_servers" is written so that no table can follow') from None
+        return added
+
+    def remove(self, text: str, hollows: Hollows) -> str:
+        if not HASH.spans(text):
+            return text
+        import tomlkit
+
+        # The client adds tables of its own, and they can land between our markers.
+        start, end = HASH.spans(text)[0]
+        for table in re.finditer(rf"(?m)^\[(?!mcp_servers\.{NAME}[.\]])", text[start:end]):
+            theirs = text[start + table.start() : end].removesuffix(HASH.end)
+            text = text[: start + table.start()] + HASH.end + text[end:] + theirs
+            break
+        stripped = self._block().remove(text, hollows)
+        if NAME not in _toml_servers(stripped):
+            return stripped
+        document: Any = tomlkit.parse(stripped)
+        del document["mcp_servers"][NAME]
+        return tomlkit.dumps(document)
+
+    def hollows(self, text: str) -> Hollows:
+        return self._block().hollows(text)
+
+    def _block(self) -> Block:
+        import tomlkit
+
+        table = tomlkit.dumps({"mcp_servers": {NAME: {**SERVER, **self.extras}}})
+        return Block(self.path, table.strip(), HASH)
+
+
+def _toml_servers(text: str) -> Any:
+    import tomllib
+
+    try:
+        servers = tomllib.loads(text.removeprefix("\ufeff")).get("mcp_servers", {})
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"it is not valid TOML: {error}") from None
+    if not isinstance(servers, dict):
+        raise ValueError('"mcp_servers" is not a table')
+    return servers

@@ -1,0 +1,49 @@
+"""Chooses the clients to wire, and the parts that they need."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
+from repotector.install.doorway import ALL_DOORWAYS, doorways
+from repotector.install.parts import Part
+from repotector.install.plan import Plan
+
+
+def choose_clients(root: str, chosen: Sequence[str]) -> list[Client]:
+    def shows_signs(client: Client) -> bool:
+        places = [os.path.join(root, sign) for sign in client.signs]
+        return any(map(os.path.lexists, [*places, os.path.expanduser(f"~/{client.home}")]))
+
+    if chosen:
+        return [client for name, client in CLIENTS.items() if name in chosen]
+    return list(filter(shows_signs, CLIENTS.values())) or [CLAUDE]
+
+
+def wanted_parts(plan: Plan, clients: Sequence[Client], *, reads: bool) -> list[Part]:
+    local = plan.record.local
+    parts = doorways(plan.repo.root, [client.name for client in clients], local=local)
+    if not plan.record.clients:
+        parts.append(SHARED_SERVER)
+    for client in clients:
+        parts += (client.server, client.hook_settings(local=local, reads=reads))
+    parts += (part for part in ALL_DOORWAYS if plan.holds(part))
+    return _once(parts)
+
+
+def present_parts(plan: Plan, *, reads: bool) -> list[Part]:
+    """The parts that the repository holds now, as this release would write them."""
+    return list(filter(plan.holds, all_parts(reads=reads)))
+
+
+def all_parts(*, reads: bool = False) -> list[Part]:
+    parts = list(ALL_DOORWAYS)
+    for client in CLIENTS.values():
+        parts.append(client.server)
+        parts += (client.hook_settings(local=local, reads=reads) for local in (False, True))
+    return _once(parts)
+
+
+def _once(parts: list[Part]) -> list[Part]:
+    return [part for index, part in enumerate(parts) if part not in parts[:index]]
