@@ -231,6 +231,18 @@ def test_A8_an_unknown_alias_makes_the_answer_incomplete(repo):
     assert "@/x in src/a.ts:1" in repo.json("graph")["incomplete"][0]
 
 
+def test_a_workspace_package_with_a_broken_manifest_is_no_library(repo):
+    repo.write(
+        workspace()
+        | {
+            "packages/ui/package.json": '{"name": "@acme/ui' + '\\"/*' * 50_000,
+            "packages/app/package.json": {"dependencies": {"@acme/ui": "workspace:*"}},
+            "packages/app/a.ts": "import '@acme/ui'",
+        }
+    )
+    assert "@acme/ui in packages/app/a.ts:1" in repo.json("graph")["incomplete"][0]
+
+
 def test_only_an_import_that_is_surely_ours_expects_files(repo):
     specifiers = """./gone @/gone @acme/ui/gone @acme/ui/made @acme/ui/dist/gone/index.js ~/x #x
     utils/x react/jsx-runtime @scope/lib/x fs/promises node:fs virtual:pwa $app/stores ./$types

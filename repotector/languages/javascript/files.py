@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from repotector.languages.javascript.manifests import manifest
-from repotector.languages.source_tree import SourceTree, folder_of, follow, join
+from repotector.languages.javascript.settings import follow_all
+from repotector.languages.source_tree import SourceTree, folder_of, join
 
 Files = tuple[str, ...]
 """The file that an import means, then its companions, such as the code behind a declaration."""
@@ -50,8 +51,7 @@ def module_at(tree: SourceTree, path: str) -> Files:
 
 
 def entry_points(tree: SourceTree, folder: str) -> list[str]:
-    entries = tree.memo(manifest, folder).get("entries", ())
-    return [path for entry in entries if (path := follow(folder, entry))]
+    return follow_all(folder, tree.memo(manifest, folder).get("entries", ()))
 
 
 def expected_files(paths: Iterable[str]) -> Files:

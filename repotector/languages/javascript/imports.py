@@ -15,7 +15,7 @@ from repotector.languages.javascript import conventions, manifests, packages, ts
 from repotector.languages.javascript.files import DECLARATIONS, Files, expected_files, first_module
 from repotector.languages.javascript.interop import links_to
 from repotector.languages.javascript.loads import REQUIRED
-from repotector.languages.javascript.settings import best_pattern
+from repotector.languages.javascript.settings import best_pattern, follow_all
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 Answer = tuple[Files, Files | None, str]
@@ -91,37 +91,34 @@ def _bare(tree: SourceTree, config: str, package: str, specifier: str, mode: str
     if aliased[0]:
         return aliased
     if specifier.startswith("/"):
-        return first_module(tree, _from_site_root(package, specifier)), None, ""
+        served = follow_all(package, (specifier, f"public{specifier}"))
+        return first_module(tree, served), None, ""
     conditions = _conditions(options, mode)
     if specifier.startswith("#"):
         table = tree.memo(manifests.manifest, package).get("imports", {})
         targets = packages.mapped_targets(table, specifier, conditions or ("default", mode))
         if targets and targets[0].startswith("."):
-            paths = [path for each in targets if (path := follow(package, each))]
-            return (*packages.built_file(tree, package, paths), "")
+            return (*packages.built_file(tree, package, follow_all(package, targets)), "")
         specifier = targets[0] if targets else specifier
     return _in_package(tree, package, specifier, conditions, aliased)
 
 
 def _aliased(tree: SourceTree, options: dict[str, Any], package: str, specifier: str) -> Answer:
-    aliases = tree.memo(conventions.framework_aliases, package) | options.get("paths", {})
+    declared = options.get("paths", {})
+    aliases = tree.memo(conventions.framework_aliases, package) | declared
     if match := best_pattern(aliases, specifier):
         pattern, rest = match
-        paths = (follow("", target.replace("*", rest, 1)) for target in aliases[pattern])
-        answer = _at_paths(tree, options, [path for path in paths if path is not None])
+        paths = follow_all("", (target.replace("*", rest, 1) for target in aliases[pattern]))
+        answer = _at_paths(tree, options, paths)
+        if pattern not in declared and not any(tree.is_folder(folder_of(each)) for each in paths):
+            return _UNKNOWN  # A framework's own config may have moved the folder.
         # A pattern such as `*` takes in every package too, so a miss proves nothing.
         return answer if answer[0] or pattern not in ("*", "@*") else _NOTHING
     for base in options.get("baseUrl", ()):
-        path = follow(base, specifier)
-        answer = _at_paths(tree, options, [path] if path else [])
+        answer = _at_paths(tree, options, follow_all(base, [specifier]))
         if answer[0] or ("/" in specifier and tree.is_folder(join(base, specifier.split("/")[0]))):
             return answer
     return _NOTHING
-
-
-def _from_site_root(package: str, specifier: str) -> list[str]:
-    paths = (follow(root, specifier) for root in (package, join(package, "public")))
-    return [path for path in paths if path]
 
 
 def _conditions(options: dict[str, Any], mode: str) -> tuple[str, ...]:
@@ -146,6 +143,8 @@ def _in_package(
     if folder is not None:
         files, expected = packages.package_file(tree, folder, subpath, conditions)
         return files, (*(aliased[1] or ()), *expected), ""
+    if manifests.is_workspace_dependency(tree, package, name):
+        return _UNKNOWN  # Its manifest is gone or broken.
     if is_declared:
         return (), None, name
     if aliased[1] is not None or conventions.is_virtual(specifier):

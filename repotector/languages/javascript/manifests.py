@@ -67,11 +67,18 @@ def is_declared(tree: SourceTree, package: str, name: str) -> bool:
     return any(name in each.get("dependencies", ()) for each in manifests)
 
 
+def is_workspace_dependency(tree: SourceTree, package: str, name: str) -> bool:
+    return _version(tree, package, name).startswith("workspace:")
+
+
+def _version(tree: SourceTree, package: str, name: str) -> str:
+    return str(tree.memo(manifest, package).get("dependencies", {}).get(name, ""))
+
+
 def linked_folder(tree: SourceTree, package: str, name: str) -> str | None:
     """The folder that an install would link as `name` for the package in `package`."""
     for folder in ancestors(package):
-        version = tree.memo(manifest, folder).get("dependencies", {}).get(name, "")
-        protocol, _, place = version.partition(":")
+        protocol, _, place = _version(tree, folder, name).partition(":")
         if protocol in _ELSEWHERE:
             return None
         if protocol == "workspace" and not place.startswith("."):

@@ -14,8 +14,8 @@ from repotector.languages.javascript.files import (
     split_extension,
 )
 from repotector.languages.javascript.manifests import manifest
-from repotector.languages.javascript.settings import best_pattern
-from repotector.languages.source_tree import SourceTree, follow, join
+from repotector.languages.javascript.settings import best_pattern, follow_all
+from repotector.languages.source_tree import SourceTree, join
 
 _SOURCE_FOLDERS = ("src", "src/lib", "source", "lib", "")
 _FORMAT_FOLDERS = frozenset(
@@ -37,12 +37,11 @@ def package_file(
 ) -> tuple[Files, Files]:
     """The files found, or else those expected. Without conditions, `exports` is a last resort."""
     exports = tree.memo(manifest, folder).get("exports", {})
-    targets = mapped_targets(exports, subpath, conditions)
-    exported = [path for target in targets if (path := follow(folder, target))]
+    exported = follow_all(folder, mapped_targets(exports, subpath, conditions))
     if subpath == ".":
         plain = [*entry_points(tree, folder), join(folder, "index")]
     else:
-        plain = [path for path in [follow(folder, subpath)] if path is not None]
+        plain = follow_all(folder, [subpath])
     paths = (exported or plain) if conditions else plain + exported
     found, expected = built_file(tree, folder, paths)
     if found or (expected and exported):

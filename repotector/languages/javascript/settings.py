@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from repotector.languages.source_tree import SourceTree
+from repotector.languages.source_tree import SourceTree, follow
 
 
 def read_json(tree: SourceTree, path: str) -> dict[str, Any]:
@@ -15,7 +15,8 @@ def read_json(tree: SourceTree, path: str) -> dict[str, Any]:
     import jsonc  # type: ignore[import-untyped]
 
     try:
-        return mapping(jsonc.loads(text))
+        # The suffix ends an unclosed comment or string, on which the reader takes quadratic time.
+        return mapping(jsonc.loads(text + '\n/*"*/'))
     except (ValueError, RecursionError):
         return {}
 
@@ -28,6 +29,11 @@ def strings(value: Any) -> list[str]:
     """A string or a list of strings, as a list."""
     items = value if isinstance(value, list) else [value]
     return [item for item in items if isinstance(item, str)]
+
+
+def follow_all(folder: str, relatives: Iterable[str]) -> list[str]:
+    """Where each path leads from `folder`, leaving out those that leave the repository."""
+    return [path for each in relatives if (path := follow(folder, each)) is not None]
 
 
 def best_pattern(patterns: Iterable[str], name: str) -> tuple[str, str] | None:
