@@ -231,6 +231,20 @@ def test_A8_an_unknown_alias_makes_the_answer_incomplete(repo):
     assert "@/x in src/a.ts:1" in repo.json("graph")["incomplete"][0]
 
 
+def test_A8_a_broken_config_does_not_turn_aliases_into_libraries(repo):
+    repo.write(
+        {
+            "package.json": {"dependencies": {"react": "19"}},
+            "tsconfig.json": {"extends": "./base.json"},
+            "base.json": "<<<<<<< ours",
+            "a.ts": "import '@acme/cart'; import 'react'; import 'fs'",
+        }
+    )
+    assert repo.json("graph")["incomplete"] == [
+        "1 import could not be resolved: @acme/cart in a.ts:1"
+    ]
+
+
 def test_a_workspace_package_with_a_broken_manifest_is_no_library(repo):
     repo.write(
         workspace()

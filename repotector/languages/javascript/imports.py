@@ -15,7 +15,7 @@ from repotector.languages.javascript import conventions, manifests, packages, ts
 from repotector.languages.javascript.files import DECLARATIONS, Files, expected_files, first_module
 from repotector.languages.javascript.interop import links_to
 from repotector.languages.javascript.loads import REQUIRED
-from repotector.languages.javascript.settings import best_pattern, follow_all
+from repotector.languages.javascript.settings import UNREADABLE, best_pattern, follow_all
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 Answer = tuple[Files, Files | None, str]
@@ -104,6 +104,8 @@ def _bare(tree: SourceTree, config: str, package: str, specifier: str, mode: str
 
 
 def _aliased(tree: SourceTree, options: dict[str, Any], package: str, specifier: str) -> Answer:
+    if UNREADABLE in options:
+        return _UNKNOWN  # Any name that is not a declared package may be one of its aliases.
     declared = options.get("paths", {})
     aliases = tree.memo(conventions.framework_aliases, package) | declared
     if match := best_pattern(aliases, specifier):

@@ -7,10 +7,13 @@ from typing import Any
 
 from repotector.languages.source_tree import SourceTree, follow
 
+UNREADABLE = "(unreadable)"
+
 
 def read_json(tree: SourceTree, path: str) -> dict[str, Any]:
+    """A file that cannot be read has the one key UNREADABLE."""
     text = tree.text(path)
-    if text is None:
+    if not text or text.isspace():
         return {}
     import jsonc  # type: ignore[import-untyped]
 
@@ -18,7 +21,7 @@ def read_json(tree: SourceTree, path: str) -> dict[str, Any]:
         # The suffix ends an unclosed comment or string, on which the reader takes quadratic time.
         return mapping(jsonc.loads(text + '\n/*"*/'))
     except (ValueError, RecursionError):
-        return {}
+        return {UNREADABLE: "yes"}
 
 
 def mapping(value: Any) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from repotector.languages.javascript import manifests
 from repotector.languages.javascript.settings import (
+    UNREADABLE,
     best_pattern,
     glob_matches,
     mapping,
@@ -18,7 +19,7 @@ from repotector.languages.source_tree import SourceTree, ancestors, folder_of, f
 
 _NAMES = ("tsconfig.json", "jsconfig.json")
 _PATH_OPTIONS = ("baseUrl", "rootDirs", "rootDir", "outDir", "declarationDir")
-_WORD_OPTIONS = ("module", "moduleResolution", "customConditions", "moduleSuffixes")
+_WORD_OPTIONS = ("module", "moduleResolution", "customConditions", "moduleSuffixes", UNREADABLE)
 _FILE_LISTS = ("files", "include", "exclude")
 _CONFIG_FOLDER = "${configDir}"
 
@@ -119,7 +120,7 @@ def _own(tree: SourceTree, config: str) -> dict[str, Any]:
     projects = (_config_at(tree, follow(folder, path)) for path in strings(referred))
     return {
         "settings": {key: compiler[key] for key in keys if key in compiler}
-        | {key: raw[key] for key in _FILE_LISTS if key in raw},
+        | {key: raw[key] for key in (*_FILE_LISTS, UNREADABLE) if key in raw},
         "extends": list(filter(None, bases)),
         "references": list(filter(None, projects)),
     }
