@@ -75,16 +75,18 @@ class ProbingTree:
     def outdated_files(self, changed_questions: set[str]) -> set[str]:
         """Bring the memos up to date, and name the files that relied on an answer that changed."""
         tables = self._tables
-        frontier = changed_questions
+        changed, frontier = set(changed_questions), changed_questions
         while frontier:
-            frontier = {key for key in self._readers(frontier) if key[0] == MEMO} - self._doubted
-            self._doubted |= frontier
-        tables.preload(self._doubted)
-        before = {key: tables.get(key) for key in sorted(self._doubted)}
-        for key, (module, name, arguments, _) in before.items():
-            if key in self._doubted:
-                self._work_out(key, getattr(import_module(module), name), arguments)
-        changed = changed_questions | {key for key in before if tables.get(key) != before[key]}
+            # A memo worked out just now may have asked something whose answer changed later.
+            readers = self._readers(frontier).union(*(self._asked.get(key, ()) for key in frontier))
+            self._doubted = {key for key in readers if key[0] == MEMO}
+            tables.preload(self._doubted)
+            before = {key: tables.get(key) for key in sorted(self._doubted)}
+            for key, (module, name, arguments, _) in before.items():
+                if key in self._doubted:
+                    self._work_out(key, getattr(import_module(module), name), arguments)
+            frontier = {key for key in before if tables.get(key) != before[key]}
+            changed |= frontier
         return {key[1:] for key in self._readers(changed) if key[0] == RESOLUTION}
 
     def _readers(self, questions: Iterable[str]) -> set[str]:

@@ -11,7 +11,7 @@ from repotector.base.text import encode_path
 from repotector.git.process import GitProcess, with_settings
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Entry, Snapshot
-from repotector.git.worktree import _quoted_line
+from repotector.git.worktree import quoted_line
 
 # A length that no heading's underline has, so that a file's own lines never pass for markers.
 MARKER_SIZE = 211
@@ -35,7 +35,7 @@ class PrivateObjects:
             "config": b"[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = %s\n"
             % repo.object_format.encode(),
             "info/attributes": b"%s\n* conflict-marker-size=%d\n" % (attributes, MARKER_SIZE),
-            "objects/info/alternates": _quoted_line(os.path.join(common, "objects")),
+            "objects/info/alternates": quoted_line(os.path.join(common, "objects")),
             "shallow": read_optional(os.path.join(common, "shallow")),
         }
         os.mkdir(os.path.join(folder, "refs"))
@@ -76,9 +76,9 @@ class PrivateObjects:
         elif tree:
             stream.append(f'M 040000 {tree} ""\n'.encode())
         # Deletions first, as a folder may be taking a file's place.
-        stream += (b"D " + _quoted_line(path) for path, entry in edits.items() if not entry)
+        stream += (b"D " + quoted_line(path) for path, entry in edits.items() if not entry)
         stream += (
-            encode_path(f"M {entry.mode} {entry.oid} ") + _quoted_line(path)
+            encode_path(f"M {entry.mode} {entry.oid} ") + quoted_line(path)
             for path, entry in edits.items()
             if entry
         )

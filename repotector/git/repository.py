@@ -93,7 +93,9 @@ class Repository:
 
     def find_commit(self, ref: str) -> str | None:
         verify = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-        return self.run(*verify, ok=(0, 1, 128)).decode().strip() or None
+        found = self.run(*verify, ok=(0, 1, 128)).decode().strip()
+        # A range such as `a..b` gives several ids, and is no commit.
+        return found if found.isalnum() else None
 
     def commit(self, ref: str) -> str:
         found = self.find_commit(ref)

@@ -107,7 +107,7 @@ class WorktreeScan:
         hashing = self._repo.start(
             "hash-object", "--stdin-paths", environment=self._repo.unfiltered_environment
         )
-        oids = hashing.finish(b"".join(map(_quoted_line, crlf))).decode().split()
+        oids = hashing.finish(b"".join(map(quoted_line, crlf))).decode().split()
         for (path, (entry, data)), oid in zip(crlf.items(), oids, strict=True):
             converted = self._keep(entry.mode, data.replace(b"\r\n", b"\n"))
             if converted.oid == oid:
@@ -128,7 +128,7 @@ def ignored(repo: Repository, paths: list[str]) -> set[str]:
     return {path.removeprefix("./") for path in split_fields(output)}
 
 
-def _quoted_line(path: str) -> bytes:
+def quoted_line(path: str) -> bytes:
     return b'"%s"\n' % b"".join(b"\\%03o" % byte for byte in encode_path(path))
 
 
