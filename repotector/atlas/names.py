@@ -8,6 +8,10 @@ from repotector.atlas.atlas import Atlas
 from repotector.languages.facts import REEXPORT, STAR, Facts, Link
 
 DEFINED, MODULE, MISSING, UNKNOWN = "defined", "module", "missing", "unknown"
+# What Python gives every module.
+_BUILT_IN = frozenset(
+    f"__{name}__" for name in "name doc file path package spec loader dict annotations".split()
+)
 
 
 class Origin(NamedTuple):
@@ -31,6 +35,8 @@ def _trace(atlas: Atlas, path: str, name: str, seen: set[tuple[str, str]]) -> Or
     if (path, name) in seen:
         return Origin(MISSING, path, name)
     seen.add((path, name))
+    if name not in facts.bindings and name in _BUILT_IN:
+        return Origin(UNKNOWN, path, name)
     links = atlas.resolution(path).links
     if name in facts.bindings:
         return _trace_binding(atlas, path, facts, facts.bindings[name], links, seen)

@@ -12,6 +12,8 @@ from repotector.gates.finding import Finding, Identity, Size
 
 BASELINE_PATH = f"{OWN_FOLDER}/baseline.json"
 FORMAT_VERSION = 1
+COMMITTED_ONLY = frozenset({"secret-hygiene"})
+"""The gates whose findings cannot become debt before they are committed."""
 
 _IDENTITY_KEYS = ("gate", "rule", "path", "subject")
 _RETAKE = "restore it from git, or take a new one with `repotector baseline`"
@@ -43,6 +45,19 @@ class Baseline(NamedTuple):
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
             raise RepotectorError(f"{BASELINE_PATH} cannot be read: {cause}", _RETAKE) from None
+
+    def beyond(self, other: Baseline) -> Baseline:
+        """The entries that allow more than `other` does."""
+        entries = self.entries.items()
+        return Baseline(
+            self.commit, {key: size for key, size in entries if not other.allows(key, size)}
+        )
+
+    def allows(self, identity: Identity, size: tuple[int, int] | None) -> bool:
+        if identity not in self.entries:
+            return False
+        recorded = self.entries[identity]
+        return recorded is None or size is None or Size(*size).code <= recorded.code
 
     def render(self) -> bytes:
         """One sorted entry a line, so that branches seldom conflict over it."""

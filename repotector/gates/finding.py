@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from repotector.base.text import encode_path, one_line, show_path
+from repotector.languages.source_tree import folder_of
 
 # What a new finding does to the verdict.
 BLOCKS = "blocks"
@@ -35,14 +36,19 @@ class Finding(NamedTuple):
     effect: str = BLOCKS
     size: tuple[int, int] | None = None
     """The file's Size, where that is what is wrong."""
+    causes: tuple[str, ...] = ()
+    """Other paths that it is owed to. It is in the gates' scope if any of them is."""
 
     @property
     def identity(self) -> Identity:
         return self.gate, self.rule, self.path, self.subject
 
     def identity_before(self, renames: Mapping[str, str]) -> Identity:
-        """The identity that it had before files moved. A subject may be a path too."""
+        """The identity that it had before files moved. A subject may be a path, or a `folder/`."""
         path, subject = renames.get(self.path, self.path), renames.get(self.subject, self.subject)
+        if subject.endswith("/"):
+            folders = ((folder_of(new), folder_of(old)) for new, old in renames.items())
+            subject = next((f"{old}/" for new, old in folders if f"{new}/" == subject), subject)
         return self.gate, self.rule, path, subject
 
     @property

@@ -9,6 +9,8 @@ from typing import NamedTuple, Protocol
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.files import File
+from repotector.atlas.store import AtlasStore
+from repotector.base.files import is_own_path
 from repotector.gates.baseline import Baseline
 from repotector.gates.finding import Finding, Size
 from repotector.git.snapshot import Changes
@@ -35,10 +37,23 @@ class Scene(NamedTuple):
     baseline: Baseline
 
     def files(self, paths: Paths) -> list[File]:
-        """The regular files among `paths` that the intent does not exclude."""
-        excluded = self.intent.excluded
+        """The regular files among `paths` that are in scope and not excluded."""
         files = self.atlas.files(None if paths is None else sorted(paths))
-        return [file for file in files if file.is_regular and file.path not in excluded]
+        return [file for file in files if file.is_regular and self.guards(file.path)]
+
+    def guards(self, path: str) -> bool:
+        return path not in self.intent.excluded and is_in_scope(path, self.intent)
+
+
+def is_in_scope(path: str, intent: Intent) -> bool:
+    scope = intent.data["scope"]
+    return not scope or path in intent.globs(scope)
+
+
+def is_judged(finding: Finding, intent: Intent) -> bool:
+    """Whether it is in scope. What is owed to the intent itself always is."""
+    paths = (finding.path, *finding.causes)
+    return any(is_own_path(path) or is_in_scope(path, intent) for path in paths)
 
 
 class Reference(Protocol):
@@ -69,6 +84,10 @@ class StateGate(NamedTuple):
     weigh: Callable[[Finding, Scene, Reference, Reference], int] = _known_or_new
     """A finding's standing beside an earlier state. The last argument is the baseline."""
     level: str = ERROR
+    suspects: Callable[[Atlas, Atlas, set[str]], Paths] | None = None
+    """Where the second atlas may have a finding that the first lacks, if cheaper than `reach`."""
+    compare: Callable[[Step], Iterable[Finding]] | None = None
+    """Further findings, which show only beside the state before."""
 
 
 class Step(NamedTuple):
@@ -78,6 +97,9 @@ class Step(NamedTuple):
     parents: Sequence[Atlas]
     changes: Changes
     """The paths that differ from every parent, our own files included, against the first."""
+    store: AtlasStore
+    is_review: bool = False
+    """Whether a branch is judged against a base ref, where nothing local counts."""
 
 
 class ChangeGate(NamedTuple):
@@ -108,3 +130,10 @@ def level_of(name: str, intent: Intent) -> str:
 
 def active_gates(intent: Intent) -> dict[str, Gate]:
     return {name: load_gate(name) for name in gate_names() if level_of(name, intent) != OFF}
+
+
+def findings_of(gate: StateGate, scene: Scene, paths: Paths) -> list[Finding]:
+    """What `gate` finds in scope on exactly these paths."""
+    found = gate.find(scene, paths) if paths is None or paths else ()
+    asked = (each for each in found if paths is None or each.path in paths)
+    return [finding for finding in asked if is_judged(finding, scene.intent)]

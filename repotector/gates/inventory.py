@@ -11,7 +11,7 @@ from repotector.atlas.store import AtlasStore
 from repotector.base.files import write_cache
 from repotector.base.packing import code_version, pack, read_packed
 from repotector.gates.finding import UNSURE, Finding
-from repotector.gates.gate import Policy, Scene, StateGate, active_gates
+from repotector.gates.gate import Policy, Scene, StateGate, active_gates, findings_of
 from repotector.git.process import GitError
 from repotector.git.snapshot import MissingBlobError, Snapshot
 
@@ -71,7 +71,9 @@ class Inventory:
 
     def _afresh(self, atlas: Atlas) -> list[Finding]:
         scene = Scene(atlas, *self._policy)
-        return [finding for gate in self.gates.values() for finding in gate.find(scene, None)]
+        return [
+            finding for gate in self.gates.values() for finding in findings_of(gate, scene, None)
+        ]
 
     def _updated(
         self, known: list[Finding], earlier: Atlas, atlas: Atlas, reconsidered: set[str]
@@ -82,7 +84,5 @@ class Inventory:
             paths = gate.reach(earlier, atlas, reconsidered)
             if paths is not None:
                 findings += (each for each in known if each.gate == name and each.path not in paths)
-            if paths is None or paths:
-                fresh = gate.find(scene, paths)
-                findings += (each for each in fresh if paths is None or each.path in paths)
+            findings += findings_of(gate, scene, paths)
         return findings

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from repotector.atlas.atlas import Atlas
@@ -11,9 +11,10 @@ from repotector.gates.baseline import BASELINE_PATH
 from repotector.gates.finding import Finding, Identity, Size
 from repotector.gates.gate import Policy, Scene, StateGate
 from repotector.gates.inventory import Inventory
-from repotector.git.history import last_commit_touching
-from repotector.git.renames import find_renames
+from repotector.git.history import first_commit_with, is_cut_off, last_commit_touching
+from repotector.git.renames import find_renames, trace_renames
 from repotector.git.snapshot import Snapshot
+from repotector.intent.intent import INTENT_PATH
 
 
 class Parent:
@@ -58,49 +59,79 @@ class Floor:
         candidate: Atlas,
         policy: Policy,
         inventory: Inventory | None,
+        head: str | None,
     ) -> None:
-        """Without an inventory the old commit is never examined, which keeps a commit hook fast."""
+        """`head` is a commit that holds this baseline, or that it is about to be added to.
+
+        Without an inventory the old commit is never examined, which keeps a commit hook fast.
+        """
         self._store = store
         self._candidate = candidate
+        self._repo = candidate.repo
         self._baseline = policy.baseline
         self._inventory = inventory
+        self._head = head
 
     @cached_property
-    def commit(self) -> str | None:
-        """A squash or a shallow clone loses the named commit. The one that wrote it is as good."""
-        repo, head = self._candidate.repo, self._candidate.snapshot.commit
-        named = self._baseline.commit and repo.find_commit(self._baseline.commit)
-        return named or (head and last_commit_touching(repo, head, BASELINE_PATH))
+    def _named(self) -> str | None:
+        return self._baseline.commit and self._repo.find_commit(self._baseline.commit)
 
     @cached_property
-    def renames(self) -> dict[str, str]:
+    def _commit(self) -> str | None:
+        """A squash loses the named commit, and the one that wrote the baseline is as good.
+
+        With no baseline, the floor is the day that the intent came.
+        """
+        head = self._head
+        if self._named or head is None:
+            return self._named
+        if self._baseline.commit or self._baseline.entries:
+            return last_commit_touching(self._repo, head, BASELINE_PATH)
+        return first_commit_with(self._repo, head, INTENT_PATH) or head
+
+    @cached_property
+    def is_blind(self) -> bool:
+        """Whether a shallow clone hides the commit, so that only the listed debt is known."""
+        return not self._named and self._commit is not None and is_cut_off(self._repo, self._commit)
+
+    @cached_property
+    def _renames(self) -> dict[str, str]:
         snapshot = self._candidate.snapshot
-        return find_renames(
-            self._candidate.repo, Snapshot(self.commit or snapshot.commit), snapshot
-        )
+        return find_renames(self._repo, Snapshot(self._commit or snapshot.commit), snapshot)
+
+    @cached_property
+    def _traced_renames(self) -> dict[str, str]:
+        snapshot = self._candidate.snapshot
+        if self._commit is None or snapshot.commit is None:
+            return {}
+        return trace_renames(self._repo, self._commit, snapshot)
 
     @cached_property
     def _recomputed(self) -> set[Identity]:
-        if self.commit is None or self._inventory is None:
+        if self._inventory is None or self._commit is None or self.is_blind:
             return set()
-        return {finding.identity for finding in self._inventory.of_commit(self.commit)}
+        return {finding.identity for finding in self._inventory.of_commit(self._commit)}
 
     @cached_property
     def _atlas(self) -> Atlas:
-        return self._store.atlas(Snapshot(self.commit))
+        return self._store.atlas(Snapshot(self._commit))
 
-    def _listed_as(self, finding: Finding) -> Identity:
-        if finding.identity in self._baseline.entries:
-            return finding.identity
-        return finding.identity_before(self.renames)
+    def _identities(self, finding: Finding) -> Iterator[Identity]:
+        """What it may have been called, the cheapest guess first."""
+        yield finding.identity
+        yield finding.identity_before(self._renames)
+        if self._inventory is not None:
+            yield finding.identity_before(self._traced_renames)
 
     def has(self, finding: Finding) -> bool:
-        identity = self._listed_as(finding)
-        return identity in self._baseline.entries or identity in self._recomputed
+        listed = self._baseline.entries
+        return any(each in listed or each in self._recomputed for each in self._identities(finding))
 
     def size_of(self, finding: Finding) -> Size | None:
-        identity = self._listed_as(finding)
-        if identity in self._baseline.entries or self._inventory is None:
-            return self._baseline.entries.get(identity)
-        file = self._atlas.file(identity[2]) if self.commit else None
-        return file and Size(file.lines, file.size)
+        for identity in self._identities(finding):
+            if identity in self._baseline.entries:
+                return self._baseline.entries[identity]
+            is_examined = self._inventory is not None and self._commit and not self.is_blind
+            if is_examined and (file := self._atlas.file(identity[2])):
+                return Size(file.lines, file.size)
+        return None

@@ -17,7 +17,12 @@ def current_branch(repo: Repository) -> str | None:
 
 def merge_heads(repo: Repository) -> list[str]:
     """The other parents of a merge in progress."""
-    return decode(read_optional(os.path.join(repo.location.git_dir, "MERGE_HEAD")) or b"").split()
+    written = read_optional(os.path.join(repo.location.git_dir, "MERGE_HEAD"))
+    if written is not None:
+        return decode(written).split()
+    # Git runs pre-merge-commit before it writes that file, and names the heads in these variables.
+    named = (name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_"))
+    return [commit for name in sorted(named) if (commit := repo.find_commit(name))]
 
 
 def merge_base(repo: Repository, one: str, other: str) -> str | None:
@@ -30,3 +35,17 @@ def is_shallow(repo: Repository) -> bool:
 
 def last_commit_touching(repo: Repository, head: str, path: str) -> str | None:
     return repo.run("rev-list", "-1", head, "--", f":(literal){path}").decode().strip() or None
+
+
+def is_cut_off(repo: Repository, commit: str) -> bool:
+    """Whether a shallow clone's history ends here, so that it seems to have added every file."""
+    ends = read_optional(os.path.join(repo.location.common_dir, "shallow")) or b""
+    return commit.encode() in ends.split()
+
+
+def first_commit_with(repo: Repository, head: str, path: str, text: str = "") -> str | None:
+    """The commit that brought in the file, or this text in it."""
+    search = (f"-S{text}", "--no-textconv") if text else ()
+    plain = ("--format=%H", "--no-patch", "--no-show-signature", "--no-follow")
+    commits = repo.run("log", *plain, *search, head, "--", f":(literal){path}").split()
+    return commits[-1].decode() if commits else None

@@ -11,6 +11,7 @@ _LEAST_SHARED = 0.5
 _SIZE_LIMIT = 1_000_000
 # A line that this many files hold says nothing about any of them.
 _COMMON_LINE = 20
+_RENAMES = ("-r", "-z", "--name-status", "--find-renames", "-l5000", "--diff-filter=R")
 
 
 def find_renames(repo: Repository, before: Snapshot, after: Snapshot) -> dict[str, str]:
@@ -21,11 +22,23 @@ def find_renames(repo: Repository, before: Snapshot, after: Snapshot) -> dict[st
     return committed | {new: committed.get(old, old) for new, old in uncommitted.items()}
 
 
+def trace_renames(repo: Repository, since: str, after: Snapshot) -> dict[str, str]:
+    """The same, commit by commit: slower, but it keeps track of a file that moved and then changed
+    beyond recognition, or that came after `since`."""
+    commits = repo.run("rev-list", "--topo-order", "--reverse", f"{since}..{after.commit}", "--")
+    output = repo.run("diff-tree", "--stdin", "--no-commit-id", *_RENAMES, stdin=commits)
+    fields = split_fields(output)
+    uncommitted = _by_content(repo, Snapshot(after.commit), after)
+    origins: dict[str, str] = {}
+    for new, old in (*zip(fields[2::3], fields[1::3], strict=True), *uncommitted.items()):
+        origins[new] = origins.pop(old, old)
+    return origins
+
+
 def _between_commits(repo: Repository, before: str | None, after: str | None) -> dict[str, str]:
     if before == after or before is None or after is None:
         return {}
-    options = ("-r", "-z", "--name-status", "--find-renames", "-l5000", "--diff-filter=R")
-    fields = split_fields(repo.run("diff-tree", *options, before, after, "--"))
+    fields = split_fields(repo.run("diff-tree", *_RENAMES, before, after, "--"))
     return dict(zip(fields[2::3], fields[1::3], strict=True))
 
 

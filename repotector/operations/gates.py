@@ -1,101 +1,139 @@
-"""Runs the gates, and words their verdict."""
+"""Runs the gates on the worktree, on what is staged, or on a branch."""
 
 from __future__ import annotations
 
 import json
-from typing import Any, NamedTuple
+from collections.abc import Collection
 
-from repotector.base.files import read_inside
-from repotector.base.text import count, one_line
+from repotector.atlas.atlas import Atlas
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line
 from repotector.gates.baseline import BASELINE_PATH, Baseline
-from repotector.gates.finding import Finding
 from repotector.gates.gate import Policy
 from repotector.gates.judge import judge
-from repotector.gates.verdict import EXIT_STATUS, Verdict
-from repotector.git.history import merge_heads
-from repotector.git.snapshot import Snapshot, read_file
-from repotector.operations.views import write_view
+from repotector.gates.policies import policy_of, policy_on_disk, readable_baseline, stored_policy
+from repotector.gates.verdict import Verdict
+from repotector.gates.waivers import with_waivers
+from repotector.git.history import is_shallow, merge_base, merge_heads
+from repotector.git.repository import Repository
+from repotector.git.snapshot import Snapshot, index_snapshot, read_file
+from repotector.operations.gate_report import GateReport
+from repotector.operations.gate_report import finding_lines as finding_lines
 from repotector.operations.workspace import Workspace
 
-_MOST_SHOWN = 12
-
-
-class GateReport(NamedTuple):
-    verdict: Verdict
-    files: int
-    fingerprint: str
-
-    @property
-    def exit_status(self) -> int:
-        return EXIT_STATUS[self.verdict.outcome]
-
-    def headline(self) -> str:
-        verdict = self.verdict
-        found = count(len(verdict.regressions), "regression") if verdict.regressions else ""
-        parts = [f"{found or 'no regressions'} in {count(self.files, 'file')}"]
-        for findings, noun in (
-            (verdict.warnings, "warning"),
-            (verdict.debt, "known finding"),
-            (verdict.skipped, "skipped file"),
-        ):
-            if findings:
-                parts.append(count(len(findings), noun))
-        return f"{verdict.outcome} ({', '.join(parts)})"
-
-    def text(self) -> str:
-        return "\n".join(
-            [
-                f"verdict: {self.headline()}",
-                *finding_lines("Regressions", self.verdict.regressions),
-                *finding_lines("Could not tell", self.verdict.unsure),
-                *finding_lines("Warnings", self.verdict.warnings),
-                *finding_lines("Not looked at", self.verdict.skipped),
-            ]
-        )
-
-    def data(self) -> dict[str, Any]:
-        return {**self.verdict.data(), "files": self.files, "fingerprint": self.fingerprint}
-
-
-def finding_lines(title: str, findings: list[Finding], limit: int = _MOST_SHOWN) -> list[str]:
-    if not findings:
-        return []
-    cut = f" ({limit} of {len(findings):,}; --json has all)" if len(findings) > limit else ""
-    lines = [f"{title}{cut}:"]
-    for finding in findings[:limit]:
-        lines.append(f"  {finding.text()}")
-        if finding.fix:
-            lines.append(f"    fix: {one_line(finding.fix, 300)}")
-    return lines
+PROTECTED_PATHS, POLICY = APPROVABLE = ("protected-paths", "policy")
 
 
 def worktree_policy(workspace: Workspace) -> Policy:
-    workspace.require_set_up()
-    baseline = Baseline.parse(read_inside(workspace.repo.root, BASELINE_PATH))
-    return Policy(workspace.intent, baseline)
+    return policy_on_disk(workspace.repo)
 
 
 def judge_worktree(workspace: Workspace) -> GateReport:
     """The files on disk against the baseline and HEAD. It writes nothing but the cache."""
-    repo, policy, atlas = workspace.repo, worktree_policy(workspace), workspace.atlas
-    parents = [Snapshot(commit) for commit in (repo.head, *merge_heads(repo))]
-    excused = _added_to_baseline(workspace, workspace.snapshot, policy.baseline)
-    verdict = judge(workspace.atlases, atlas, parents, policy, excused=excused, whole=True)
-    return GateReport(verdict, atlas.file_count, atlas.fingerprint)
+    policy = worktree_policy(workspace)
+    return _judge_uncommitted(workspace, workspace.atlas, policy, whole=True)
 
 
-def quality_gates(workspace: Workspace) -> GateReport:
-    report = judge_worktree(workspace)
+def quality_gates(workspace: Workspace, approved: Collection[str] = ()) -> GateReport:
+    from repotector.operations.views import write_view
+
+    report = with_approval(judge_worktree(workspace), approved)
     write_view(workspace, "proof.json", json.dumps(report.data(), indent=2) + "\n")
     return report
 
 
-def _added_to_baseline(workspace: Workspace, candidate: Snapshot, baseline: Baseline) -> Baseline:
+def judge_staged(workspace: Workspace) -> GateReport:
+    """Exactly what `git commit` would record, against its parents."""
+    staged = index_snapshot(workspace.repo)
+    policy = policy_of(workspace.repo, staged)
+    return _judge_uncommitted(workspace, workspace.atlases.atlas(staged), policy, whole=False)
+
+
+def judge_branch(
+    workspace: Workspace, base: str, head: str = "HEAD", approved: Collection[str] = ()
+) -> GateReport:
+    """What `head` introduces since its merge base with `base`, under the policy of `base`."""
     repo = workspace.repo
-    committed = read_file(repo, Snapshot(repo.head), BASELINE_PATH)
-    if BASELINE_PATH not in candidate.changes:
-        # A baseline that git ignores is new for as long as HEAD is where it was taken.
-        return baseline if committed is None and baseline.commit == repo.head else Baseline()
-    old = Baseline.parse(committed).entries
-    added = {key: size for key, size in baseline.entries.items() if old.get(key, ()) != size}
-    return Baseline(baseline.commit, added)
+    target, fork, tip = branch_commits(repo, base, head)
+    policy = stored_policy(repo, target)
+    excused, without, notes = Baseline(), [], []
+    if policy is None:
+        policy = policy_of(repo, tip)
+        if own := stored_policy(repo, tip):
+            excused, without = own.baseline, list(APPROVABLE)
+            notes.append("this change adds Repotector, so it is judged under its own policy")
+    elif POLICY in approved:
+        policy, excused = _with_exceptions_of(repo, tip, fork, policy)
+    atlas = workspace.atlases.atlas(tip)
+    verdict = judge(
+        workspace.atlases, atlas, [fork], policy, excused=excused, review=True, without=without
+    )
+    return with_approval(_report(verdict, atlas)._replace(notes=tuple(notes)), approved)
+
+
+def branch_commits(repo: Repository, base: str, head: str) -> tuple[Snapshot, Snapshot, Snapshot]:
+    """The base, the merge base and the head."""
+    target, tip = repo.find_commit(base), repo.commit(head)
+    fork = target and merge_base(repo, target, tip)
+    if fork:
+        return Snapshot(target), Snapshot(fork), Snapshot(tip)
+    if is_shallow(repo):
+        raise RepotectorError(
+            f'this shallow clone does not reach back to where it left "{one_line(base)}"',
+            "run `git fetch --unshallow` and fetch the base; in GitHub Actions, `fetch-depth: 0`",
+        )
+    repo.commit(base)
+    raise RepotectorError(
+        f'"{one_line(base)}" and "{one_line(head)}" share no history', "name another base"
+    )
+
+
+def with_approval(report: GateReport, gates: Collection[str]) -> GateReport:
+    """What a person has approved stays in sight, as warnings."""
+    verdict = report.verdict
+    passed = [
+        finding._replace(message=f"{finding.message} (approved)", fix="")
+        for finding in verdict.regressions
+        if finding.gate in gates
+    ]
+    left = [finding for finding in verdict.regressions if finding.gate not in gates]
+    return report._replace(
+        verdict=verdict._replace(regressions=left, warnings=[*passed, *verdict.warnings])
+    )
+
+
+def _with_exceptions_of(
+    repo: Repository, tip: Snapshot, fork: Snapshot, policy: Policy
+) -> tuple[Policy, Baseline]:
+    """Approved waivers and baseline entries hold at once. New rules hold from the merge on."""
+    try:
+        own = stored_policy(repo, tip)
+    except RepotectorError:
+        own = None  # The policy gate says what is wrong with it.
+    if own is None:
+        return policy, Baseline()
+    intent = with_waivers(policy.intent, own.intent.data["accepted"])
+    return Policy(intent, policy.baseline), own.baseline.beyond(readable_baseline(repo, fork))
+
+
+def _judge_uncommitted(
+    workspace: Workspace, atlas: Atlas, policy: Policy, *, whole: bool
+) -> GateReport:
+    repo = workspace.repo
+    parents = [Snapshot(commit) for commit in (repo.head, *merge_heads(repo))]
+    excused = _added_to_baseline(repo, atlas.snapshot, policy.baseline)
+    verdict = judge(workspace.atlases, atlas, parents, policy, excused=excused, whole=whole)
+    return _report(verdict, atlas)
+
+
+def _added_to_baseline(repo: Repository, candidate: Snapshot, baseline: Baseline) -> Baseline:
+    head = Snapshot(repo.head)
+    if BASELINE_PATH in candidate.changes:
+        return baseline.beyond(readable_baseline(repo, head))
+    # A baseline that git does not hold is new for as long as HEAD is where it was taken.
+    is_new = baseline.commit == repo.head and read_file(repo, head, BASELINE_PATH) is None
+    return baseline if is_new else Baseline()
+
+
+def _report(verdict: Verdict, atlas: Atlas) -> GateReport:
+    return GateReport(verdict, atlas.file_count, atlas.fingerprint)

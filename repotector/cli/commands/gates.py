@@ -2,23 +2,50 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from repotector.base.errors import RepotectorError
 from repotector.cli.command import GUARD, Command
 from repotector.operations.result import Result
 from repotector.operations.workspace import Workspace
 
+_APPROVABLE = ("protected-paths", "policy")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--staged", action="store_true", help="judge what is being committed")
+    what.add_argument("--base", metavar="REF", help="judge a branch, under the policy of REF")
+    parser.add_argument("--head", metavar="REF", help="the branch to judge (default: HEAD)")
+    parser.add_argument(
+        "--approved",
+        nargs="*",
+        choices=_APPROVABLE,
+        metavar="GATE",
+        help="a person has approved: pass protected-paths and policy, or just the one named",
+    )
+
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    workspace.look_ahead()
-    from repotector.operations.gates import quality_gates
+    if options.head is not None and options.base is None:
+        raise RepotectorError("--head needs --base", "name the branch that it will be merged into")
+    if not options.staged and options.base is None:
+        workspace.look_ahead()
+    from repotector.operations import gates
 
-    return quality_gates(workspace)
+    approved = () if options.approved is None else options.approved or _APPROVABLE
+    if options.base is not None:
+        return gates.judge_branch(workspace, options.base, options.head or "HEAD", approved)
+    if options.staged:
+        return gates.with_approval(gates.judge_staged(workspace), approved)
+    return gates.quality_gates(workspace, approved)
 
 
 COMMAND = Command(
     GUARD,
     "Judge a change: only regressions fail",
     run,
-    examples=("gates",),
+    arguments,
+    details="With no option, judges the files on disk and writes .repotector/proof.json.",
+    examples=("gates", "gates --staged", "gates --base origin/main --format github"),
 )

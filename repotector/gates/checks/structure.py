@@ -8,6 +8,7 @@ from repotector.base.files import is_own_path
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Paths, Scene, StateGate
 from repotector.git.snapshot import read_file
+from repotector.intent.intent import INTENT_PATH
 from repotector.languages.source_tree import follow
 
 
@@ -21,7 +22,8 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
         is_ours = is_own_path(path) and path.isprintable()
         if not is_ours or read_file(atlas.repo, atlas.snapshot, path) is None:
             fix = "restore it, or take it out of structure.requiredPaths in the intent"
-            yield Finding("structure", "required", path, "", 0, "a required path is missing", fix)
+            message = "a required path is missing"
+            yield Finding("structure", "required", path, "", 0, message, fix, causes=(INTENT_PATH,))
 
 
 GATE = StateGate(find, reach=lambda one, other, reconsidered: None)

@@ -1,0 +1,38 @@
+"""A person's leave to change a protected path. It holds on one branch of one clone.
+
+Agent hooks ask before each edit, so this starts no process and imports next to nothing.
+"""
+
+from __future__ import annotations
+
+import os
+
+from repotector.base.files import write_atomic
+from repotector.base.text import encode_path
+from repotector.git.branch import checked_out_branch
+from repotector.git.location import Location
+
+FORMAT_VERSION = 1
+
+
+def is_approved(location: Location, path: str) -> bool:
+    return os.path.exists(_file(location, path))
+
+
+def approve(location: Location, path: str, why: str) -> None:
+    import json
+
+    record = {"version": FORMAT_VERSION, "branch": _work(location), "path": path, "why": why}
+    write_atomic(_file(location, path), json.dumps(record).encode() + b"\n")
+
+
+def _work(location: Location) -> str:
+    """No branch's name holds a space, so a detached worktree cannot be taken for one."""
+    return checked_out_branch(location) or f"detached {os.path.basename(location.git_dir)}"
+
+
+def _file(location: Location, path: str) -> str:
+    from hashlib import sha256
+
+    name = sha256(encode_path(f"{_work(location)}\0{path}")).hexdigest()[:32]
+    return os.path.join(location.state_dir, "approvals", name)

@@ -1,0 +1,44 @@
+"""A bounded context imports only the contexts that the intent lets it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from repotector.base.text import show_path, some
+from repotector.gates.contexts import Contexts
+from repotector.gates.finding import Finding
+from repotector.gates.gate import Paths, Scene, StateGate
+from repotector.languages.source_tree import folder_of
+
+NAME = "boundaries"
+
+
+def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
+    contexts = Contexts(scene.intent)
+    if not contexts.has_rules:
+        return
+    bound = {
+        file.path: allowed
+        for file in scene.files(paths)
+        if (allowed := contexts.allowed_in(file.path))
+    }
+    for path, resolution in scene.atlas.resolutions(bound).items():
+        home, *others = bound[path]
+        reported = set()
+        for link in resolution.links:
+            foreign, subject = contexts.home_of(link.target), _imported(link.target)
+            if foreign is None or foreign in bound[path] or subject in reported:
+                continue
+            reported.add(subject)
+            message = f"{home} may not import {foreign}: {show_path(subject)}"
+            way = f"go through {some(others, 5)}" if others else "have the caller pass it in"
+            fix = f"{way}, or move the shared code to where both may import it"
+            yield Finding(NAME, "may-import", path, subject, link.line, message, fix)
+
+
+def _imported(target: str) -> str:
+    """Go imports a folder, and its names move freely between the files there."""
+    return f"{folder_of(target)}/" if target.endswith(".go") else target
+
+
+GATE = StateGate(find)

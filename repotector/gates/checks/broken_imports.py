@@ -1,0 +1,115 @@
+"""An import within the repository leads to a file, and to a name, that exists.
+
+It blocks only when certain. What may be built or made at run time is no finding at all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import GENERATED, VENDORED
+from repotector.atlas.names import MISSING, origin_of
+from repotector.base.text import show_path
+from repotector.gates.finding import WARNS, Finding
+from repotector.gates.gate import Paths, Scene, StateGate, Step
+from repotector.gates.imports.certainty import doubt_about, may_be_built, stem_of
+from repotector.gates.imports.reach import affected_importers
+from repotector.git.worktree import ignored
+from repotector.languages.facts import IMPLICIT, STAR, Link, Unresolved
+from repotector.languages.source_tree import folder_of, join
+
+NAME = "broken-imports"
+
+_FILE_FIX = "restore the file, or point the import at where its code is now"
+
+
+class _Suspect(NamedTuple):
+    finding: Finding
+    flags: int
+    expected: tuple[str, ...]
+    """Absent paths, any of which would make the import work."""
+
+
+def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
+    """Files out of scope are examined too, for what a change in scope does to them."""
+    atlas = scene.atlas
+    resolutions = atlas.resolutions(paths)
+    atlas.load_facts(
+        {link.target for each in resolutions.values() for link in each.links if link.names}
+    )
+    suspects: list[_Suspect] = []
+    for path, resolution in resolutions.items():
+        suspects += (_missing_file(path, each) for each in resolution.unresolved if each.expected)
+        for link in resolution.links:
+            suspects += _missing_names(atlas, path, link)
+    return _confirmed(scene, suspects)
+
+
+def compare(step: Step) -> Iterable[Finding]:
+    atlas = step.scene.atlas
+    if all(atlas.file(path) for parent in step.parents for path in parent.reconsidered):
+        return ()
+    from repotector.gates.imports.lost import lost_links
+
+    suspects = [
+        _missing_file(path, Unresolved(link.specifier, link.line, link.flags, (link.target,)))
+        for path, link in lost_links(step)
+    ]
+    return _confirmed(step.scene, suspects)
+
+
+def _missing_file(path: str, missing: Unresolved) -> _Suspect:
+    stem = stem_of(missing.expected[0])
+    message = f'imports "{missing.specifier}", but {show_path(stem)} does not exist'
+    # The last part of the name stays the same when the importer, or its whole folder, moves.
+    where = path, stem.rpartition("/")[2], missing.line
+    finding = Finding(NAME, "missing-file", *where, message, _FILE_FIX, causes=missing.expected[:2])
+    return _Suspect(finding, missing.flags, missing.expected)
+
+
+def _missing_names(atlas: Atlas, path: str, link: Link) -> Iterator[_Suspect]:
+    for name, _ in () if link.flags & IMPLICIT else link.names:
+        if name == STAR or (origin := origin_of(atlas, link.target, name)).status != MISSING:
+            continue
+        trail = (link.target, origin.path)
+        if any(file.kind in (GENERATED, VENDORED) for file in atlas.files(trail)):
+            continue
+        # A name taken from a Python package may be a module or a plain folder in it.
+        module = join(folder_of(origin.path), origin.name)
+        is_package = origin.path.rpartition("/")[2].startswith("__init__.")
+        if is_package and atlas.children(module):
+            continue
+        lacking = "does not have it"
+        if origin.path != link.target:
+            lacking = f'takes it from {show_path(origin.path)}, which has no "{origin.name}"'
+        message = f'imports "{name}", but {show_path(link.target)} {lacking}'
+        fix = f'restore "{origin.name}", or update this import'
+        finding = Finding(NAME, "missing-name", path, name, link.line, message, fix, causes=trail)
+        yield _Suspect(finding, link.flags, (f"{module}.py",) if is_package else ())
+
+
+def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
+    atlas = scene.atlas
+    suspects = [
+        suspect
+        for suspect in suspects
+        if suspect.finding.path not in scene.intent.excluded
+        and not may_be_built(atlas, suspect.finding.path, suspect.expected)
+    ]
+    hidden = ignored(atlas.repo, sorted({path for each in suspects for path in each.expected}))
+    reported = set()
+    for finding, flags, expected in suspects:
+        importer = atlas.file(finding.path)
+        if importer is None or not hidden.isdisjoint(expected):
+            continue
+        if doubt := doubt_about(importer, flags):
+            rule, message = f"maybe-{finding.rule}", f"{finding.message} ({doubt})"
+            finding = finding._replace(rule=rule, message=message, effect=WARNS)
+        if finding.identity not in reported:
+            reported.add(finding.identity)
+            yield finding
+
+
+GATE = StateGate(find, affected_importers, compare=compare)

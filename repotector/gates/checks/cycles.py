@@ -1,0 +1,41 @@
+"""No file newly joins a cycle of load-time imports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import GENERATED, VENDORED
+from repotector.base.text import show_path
+from repotector.gates.finding import Finding
+from repotector.gates.gate import WARN, Paths, Scene, StateGate
+from repotector.gates.rings import load_time_imports, rings_through, shortest_cycle
+
+_FIX = "move what both sides need into a new file, or import it where it is used"
+
+
+def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
+    rings = rings_through(scene.atlas, paths)
+    for file in scene.files(rings if paths is None else rings.keys() & paths):
+        if file.kind not in (GENERATED, VENDORED):
+            cycle = shortest_cycle(rings, file.path)
+            message = f"in an import cycle: {' -> '.join(map(show_path, cycle))}"
+            line = rings[file.path][cycle[1]]
+            yield Finding("cycles", "load-time", file.path, "", line, message, _FIX)
+
+
+def reach(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
+    before, after = (load_time_imports(atlas, reconsidered) for atlas in (one, other))
+    rewired = {path for path in reconsidered if before[path].keys() != after[path].keys()}
+    return {*reconsidered, *rings_through(one, rewired), *rings_through(other, rewired)}
+
+
+def suspects(earlier: Atlas, later: Atlas, reconsidered: set[str]) -> Paths:
+    """A new cycle runs through a new import."""
+    before, after = (load_time_imports(atlas, reconsidered) for atlas in (earlier, later))
+    importers = {path for path in reconsidered if after[path].keys() - before[path].keys()}
+    joined = rings_through(later, importers).keys()
+    return joined and joined - rings_through(earlier, importers).keys()
+
+
+GATE = StateGate(find, reach, level=WARN, suspects=suspects)

@@ -1,0 +1,75 @@
+"""Why an import that leads nowhere in git may work all the same."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import GENERATED, VENDORED
+from repotector.atlas.files import File
+from repotector.languages.facts import GUARDED
+from repotector.languages.registry import extension_of
+from repotector.languages.source_tree import ancestors, folder_of
+
+_BUILT = (
+    r"(^|/)(dist|build|out|gen|generated|__generated__|node_modules|\.[\w-]+)/"
+    r"|(_pb2?(_grpc)?|\.pb|[._/-]gen(erated)?|(^|/)_+version_*)(\.\w+)*(/__init__\.py)?$"
+)
+_SAMPLES = r"(^|/)(_*fixtures?_*|testdata|test[_-]data|templates?([_-][\w-]+)?)/|\{\{"
+_PACKAGE_FILES = ("__init__", "index", "mod")
+# Beside a missing module, a file of its name in one of these formats is what it is built from.
+_SOURCE_FORMATS = frozenset(
+    "in tpl tmpl template j2 jinja example sample dist pyx pxd pyf f f90 c cc cpp cxx rs zig i "
+    "so pyd node wasm proto thrift fbs graphql gql ui qrc y l g4 peg pegjs peggy grammar "
+    "coffee res elm".split()
+)
+
+
+def doubt_about(importer: File, flags: int) -> str:
+    """Why even a missing target is no certain fault in this file. Empty if it is one."""
+    if flags & GUARDED:
+        return "the import is guarded"
+    if importer.kind in (GENERATED, VENDORED):
+        return f"this file is {importer.kind}"
+    return "this file looks like a sample" if re.search(_SAMPLES, importer.path) else ""
+
+
+def stem_of(path: str) -> str:
+    """The path of a module, whether it is a file or a folder."""
+    stem = path.removesuffix(f".{extension_of(path)}")
+    folder, _, name = stem.rpartition("/")
+    return folder if folder and name in _PACKAGE_FILES else stem
+
+
+def may_be_built(atlas: Atlas, importer: str, expected: Iterable[str]) -> bool:
+    """Whether one of these absent paths may come from a build, a submodule or a link."""
+    return any(
+        _is_named_as_built(importer, path)
+        or _has_source(atlas, path)
+        or _is_beyond_git(atlas, path)
+        for path in expected
+    )
+
+
+def _is_named_as_built(importer: str, path: str) -> bool:
+    """The folders that the importer is in too hold sources, whatever they are called."""
+    shared = next(
+        each
+        for each in ancestors(folder_of(importer))
+        if f"/{path}".startswith(f"/{each}/".replace("//", "/"))
+    )
+    return re.search(_BUILT, path[len(shared) :]) is not None
+
+
+def _has_source(atlas: Atlas, path: str) -> bool:
+    folder, _, name = stem_of(path).rpartition("/")
+    return any(
+        child.startswith(f"{name}.")
+        and (not _SOURCE_FORMATS.isdisjoint(child.split(".")[1:]) or child == f"{name}.d.ts")
+        for child in atlas.children(folder)
+    )
+
+
+def _is_beyond_git(atlas: Atlas, path: str) -> bool:
+    return any(not file.is_regular for file in atlas.files(ancestors(folder_of(path))))

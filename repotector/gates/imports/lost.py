@@ -1,0 +1,72 @@
+"""Imports of a deleted file that now look like imports of a library.
+
+`import utils` is no fault in itself. Only the state before shows that it meant `utils.py`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from repotector.atlas.atlas import Atlas
+from repotector.gates.gate import Step
+from repotector.languages.facts import IMPLICIT, Link
+from repotector.languages.source_tree import ancestors, folder_of, join
+
+_MANIFEST = (
+    r"(requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|Pipfile"
+    r"|package\.json|deno\.jsonc?|go\.mod|Cargo\.toml|Gemfile|composer\.json)$"
+)
+
+
+def lost_links(step: Step) -> Iterator[tuple[str, Link]]:
+    """Each importer, with its link of before, on the line where the import is now."""
+    atlas = step.scene.atlas
+    for parent in step.parents:
+        for gone in sorted(path for path in parent.reconsidered if not atlas.file(path)):
+            for path, resolution in parent.resolutions(parent.importers(gone)).items():
+                for link in resolution.links:
+                    line = link.target == gone and _dangling_line(atlas, path, link)
+                    if line and not any(_dangling_line(each, path, link) for each in step.parents):
+                        yield path, link._replace(line=line)
+
+
+def _dangling_line(atlas: Atlas, path: str, old: Link) -> int:
+    """Where `path` still makes this import, if it leads nowhere and nothing else reports that."""
+    facts, resolution = atlas.facts(path), atlas.resolution(path)
+    if facts is None or old.flags & IMPLICIT:
+        return 0
+    lines = [
+        each.line
+        for each in facts.imports
+        if each.specifier == old.specifier and _holds(old.binds, each.binds, each.names)
+    ]
+    is_linked = any(
+        link.specifier == old.specifier and _holds(old.binds, link.binds, link.names)
+        for link in resolution.links
+    )
+    unresolved = [each for each in resolution.unresolved if each.specifier == old.specifier]
+    if not lines or is_linked or any(each.expected for each in unresolved):
+        return 0
+    if unresolved or old.specifier.startswith("."):
+        return lines[0]
+    libraries = [name for name, _ in resolution.external if old.specifier.startswith(name)]
+    return lines[0] if libraries and not _is_declared(atlas, path, libraries[0]) else 0
+
+
+def _holds(local: str, binds: str, names: tuple[tuple[str, str], ...]) -> bool:
+    return not local or local == binds or any(local == alias for _, alias in names)
+
+
+def _is_declared(atlas: Atlas, importer: str, library: str) -> bool:
+    """Whether a manifest above the importer names it: then a copy gave way to the real thing."""
+    spelling = re.escape(library).replace("_", "[-_]")
+    # Not the project's own name, nor a path or an entry point inside it.
+    other_line = r'^(?!\s*"?(name|module|packages|py.modules)\b)'
+    mention = rf"(?im){other_line}.*(?<![\w/.-]){spelling}(?![\w/.:-])"
+    return any(
+        re.search(mention, atlas.text(join(folder, name)) or "")
+        for folder in ancestors(folder_of(importer))
+        for name in atlas.children(folder)
+        if re.match(_MANIFEST, name)
+    )
