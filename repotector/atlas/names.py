@@ -41,6 +41,9 @@ def _trace(atlas: Atlas, path: str, name: str, seen: set[tuple[str, str]]) -> Or
     if name in facts.bindings:
         return _trace_binding(atlas, path, facts, facts.bindings[name], links, seen)
 
+    if name == "default" and not path.endswith((".py", ".pyi")):
+        # JavaScript's `export *` leaves the default behind.
+        return Origin(UNKNOWN if facts.open_exports else MISSING, path, name)
     stars = [link for link in links if link.flags & REEXPORT and (STAR, STAR) in link.names]
     origins = [_trace(atlas, link.target, name, seen) for link in stars]
     if found := next((each for each in origins if each.status in (DEFINED, MODULE)), None):

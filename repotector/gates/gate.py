@@ -13,7 +13,7 @@ from repotector.atlas.store import AtlasStore
 from repotector.base.files import is_own_path
 from repotector.gates.baseline import Baseline
 from repotector.gates.finding import Finding, Size
-from repotector.git.snapshot import Changes
+from repotector.git.snapshot import Changes, Snapshot
 from repotector.intent.intent import Intent
 
 ERROR, WARN, OFF = "error", "warn", "off"
@@ -27,6 +27,8 @@ Paths = Collection[str] | None
 class Policy(NamedTuple):
     intent: Intent
     baseline: Baseline
+    source: Snapshot | None = None
+    """Where it was read. None: from the files on disk."""
 
 
 class Scene(NamedTuple):
@@ -35,6 +37,7 @@ class Scene(NamedTuple):
     atlas: Atlas
     intent: Intent
     baseline: Baseline
+    policy_source: Snapshot | None = None
 
     def files(self, paths: Paths) -> list[File]:
         """The regular files among `paths` that are in scope and not excluded."""

@@ -15,7 +15,8 @@ from repotector.intent.intent import INTENT_PATH, NotSetUpError, compile_intent
 
 def stored_policy(repo: Repository, snapshot: Snapshot) -> Policy | None:
     """None if the snapshot holds no intent."""
-    return _read(repo, lambda path: read_file(repo, snapshot, path))
+    policy = _read(repo, lambda path: read_file(repo, snapshot, path))
+    return policy and policy._replace(source=snapshot)
 
 
 def policy_on_disk(repo: Repository) -> Policy:

@@ -11,8 +11,8 @@ from repotector.languages.facts import DEFERRED, IMPLICIT, TYPE_ONLY
 Graph = Mapping[str, Iterable[str]]
 
 _NOT_AT_LOAD = TYPE_ONLY | DEFERRED | IMPLICIT
-# A crate is compiled whole, and its modules name their parents as a matter of course.
-_NEVER_LOADED = ".rs"
+# These are compiled whole or load a file at first use, so a cycle is usual and harmless.
+_NEVER_LOADED = (".rs", ".java", ".kt", ".kts", ".scala", ".cs", ".php", ".rb", ".ex", ".exs")
 
 
 def load_time_imports(atlas: Atlas, paths: Iterable[str] | None) -> dict[str, dict[str, int]]:

@@ -113,7 +113,7 @@ def _with_exceptions_of(
     if own is None:
         return policy, Baseline()
     intent = with_waivers(policy.intent, own.intent.data["accepted"])
-    return Policy(intent, policy.baseline), own.baseline.beyond(readable_baseline(repo, fork))
+    return policy._replace(intent=intent), own.baseline.beyond(readable_baseline(repo, fork))
 
 
 def _judge_uncommitted(

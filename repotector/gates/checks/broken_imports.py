@@ -17,12 +17,13 @@ from repotector.gates.gate import Paths, Scene, StateGate, Step
 from repotector.gates.imports.certainty import doubt_about, may_be_built, stem_of
 from repotector.gates.imports.reach import affected_importers
 from repotector.git.worktree import ignored
-from repotector.languages.facts import IMPLICIT, STAR, Link, Unresolved
+from repotector.languages.facts import STAR, Link, Unresolved
 from repotector.languages.source_tree import folder_of, join
 
 NAME = "broken-imports"
 
 _FILE_FIX = "restore the file, or point the import at where its code is now"
+_NAME_FIX = 'restore "{}", or update this file to what replaced it'
 
 
 class _Suspect(NamedTuple):
@@ -41,7 +42,9 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     )
     suspects: list[_Suspect] = []
     for path, resolution in resolutions.items():
-        suspects += (_missing_file(path, each) for each in resolution.unresolved if each.expected)
+        suspects += (
+            _unresolved(atlas, path, each) for each in resolution.unresolved if each.expected
+        )
         for link in resolution.links:
             suspects += _missing_names(atlas, path, link)
     return _confirmed(scene, suspects)
@@ -60,6 +63,19 @@ def compare(step: Step) -> Iterable[Finding]:
     return _confirmed(step.scene, suspects)
 
 
+def _unresolved(atlas: Atlas, path: str, missing: Unresolved) -> _Suspect:
+    """Where a package's files share their names, the name was looked for in files that exist."""
+    searched = atlas.files(missing.expected)
+    if not searched:
+        return _missing_file(path, missing)
+    name = missing.specifier.replace("::", ".").rpartition(".")[2]
+    message = f'uses "{missing.specifier}", which is not defined'
+    where = path, name, missing.line
+    causes = missing.expected
+    finding = Finding(NAME, "missing-name", *where, message, _NAME_FIX.format(name), causes=causes)
+    return _Suspect(finding, missing.flags, ())
+
+
 def _missing_file(path: str, missing: Unresolved) -> _Suspect:
     stem = stem_of(missing.expected[0])
     message = f'imports "{missing.specifier}", but {show_path(stem)} does not exist'
@@ -70,7 +86,7 @@ def _missing_file(path: str, missing: Unresolved) -> _Suspect:
 
 
 def _missing_names(atlas: Atlas, path: str, link: Link) -> Iterator[_Suspect]:
-    for name, _ in () if link.flags & IMPLICIT else link.names:
+    for name, _ in link.names:
         if name == STAR or (origin := origin_of(atlas, link.target, name)).status != MISSING:
             continue
         trail = (link.target, origin.path)
@@ -85,7 +101,7 @@ def _missing_names(atlas: Atlas, path: str, link: Link) -> Iterator[_Suspect]:
         if origin.path != link.target:
             lacking = f'takes it from {show_path(origin.path)}, which has no "{origin.name}"'
         message = f'imports "{name}", but {show_path(link.target)} {lacking}'
-        fix = f'restore "{origin.name}", or update this import'
+        fix = _NAME_FIX.format(origin.name)
         finding = Finding(NAME, "missing-name", path, name, link.line, message, fix, causes=trail)
         yield _Suspect(finding, link.flags, (f"{module}.py",) if is_package else ())
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from repotector.gates.approvals import is_approved
-from repotector.gates.finding import Finding
+from repotector.gates.finding import BLOCKS, WARNS, Finding
 from repotector.gates.gate import ChangeGate, Step
 from repotector.intent.intent import INTENT_PATH
 
@@ -17,24 +17,24 @@ _REVIEW_FIX = "undo it, or have a maintainer approve the change (`--approved`)"
 
 def find(step: Step) -> Iterator[Finding]:
     protected, location = step.scene.intent.protected, step.scene.atlas.repo.location
-    intent_change = step.changes.get(INTENT_PATH)
-    is_set_up = intent_change is not None and intent_change.old is None
-    is_day_one = not step.is_review and (is_set_up or step.parents[0].snapshot.commit is None)
+    is_day_one = _is_day_one(step)
+    fix = _REVIEW_FIX if step.is_review else _LOCAL_FIX
     for path, (old, new) in step.changes.items():
         if path not in protected or (is_day_one and old is None):
             continue
         if step.is_review or not is_approved(location, path):
             deed = "added" if old is None else "deleted or moved" if new is None else "changed"
-            fix = _REVIEW_FIX if step.is_review else _LOCAL_FIX
+            message, line = f"a protected path was {deed}", 1 if new else 0
             yield Finding(
-                NAME,
-                "protected",
-                path,
-                "",
-                int(new is not None),
-                f"a protected path was {deed}",
-                fix,
+                NAME, "protected", path, "", line, message, fix, WARNS if is_day_one else BLOCKS
             )
+
+
+def _is_day_one(step: Step) -> bool:
+    """The first commit, or the one that adds the intent. Nothing was protected before it."""
+    intent = step.changes.get(INTENT_PATH)
+    adds_intent = intent is not None and intent.old is None
+    return not step.is_review and (adds_intent or step.parents[0].snapshot.commit is None)
 
 
 GATE = ChangeGate(find)
