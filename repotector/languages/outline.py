@@ -19,7 +19,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from repotector.languages import prose
 from repotector.languages.doc_comments import DocComments
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 Captures = dict[str, list["Node"]]
 
+_LONGEST_HEAD = 4000
 _VALUES = frozenset(("variable", "constant", "field", "property"))
 _CONTAINERS = frozenset(("class", "interface", "struct", "enum", "trait", "module", "holder"))
 
@@ -68,32 +69,46 @@ class Spans:
         return list(zip(edges[::2], edges[1::2], strict=False))
 
 
+class Declared(NamedTuple):
+    node: Node
+    name: Node
+    kind: str
+    owner: str
+
+
 class Outline:
+    transparent: ClassVar[frozenset[str]] = frozenset()
+    """The kinds whose inner definitions belong to whatever is around them."""
+
     def __init__(self, source: bytes, grammar: str, *queries: str) -> None:
         self.source = source
         self.root = parse(source, grammar)
         self.nodes: defaultdict[str, list[Node]] = defaultdict(list)
         """By capture, for all but definitions and locals."""
         self.locals: list[Captures] = []
-        declared: list[Captures] = []
+        declared: list[Declared] = []
         words = self.nodes["word"]
         for query in queries:
             for captures in matches(self.root, grammar, f"queries/{query}.scm"):
                 if "word" in captures:
                     words += captures["word"]
                 elif "name" in captures:
-                    declared.append(captures)
+                    declared += filter(None, map(self.refine, _declared(captures)))
                 elif "local" in captures:
                     self.locals.append(captures)
                 else:
                     for label, nodes in captures.items():
                         self.nodes[label] += nodes
-        self.names = [name for captures in declared for name in captures["name"]]
+        self.names = [each.name for each in declared]
         """The name of every definition, local ones too."""
         self._docs = DocComments(source, self.nodes["comment"], self.nodes["annotation"])
         self._trivia = Spans.of((*self.nodes["comment"], *self.nodes["annotation"]))
         self._bodies = sorted(node.start_byte for node in self.nodes["body"])
         self.entries = self._nest(declared)
+
+    def refine(self, declared: Declared) -> Declared | None:
+        """For a language in which a query cannot pick out the name or kind. None drops it."""
+        return declared
 
     def facts(
         self,
@@ -120,16 +135,11 @@ class Outline:
         opening = self._docs.header(first.line if first else end_line_of(self.root) + 2)
         return opening or next((each.purpose for each in types if each.purpose), "")
 
-    def _nest(self, declared: list[Captures]) -> list[Entry]:
+    def _nest(self, declared: list[Declared]) -> list[Entry]:
         opaque = Spans.of(self.nodes["opaque"])
-        found = {}
-        for captures in declared:
-            kind = next(label for label in captures if label not in ("name", "owner"))
-            owner = _type_name(captures["owner"][0]) if "owner" in captures else ""
-            for name in captures["name"]:
-                # `@type` is the fallback for what no other pattern says more of.
-                if kind != "type" or name.start_byte not in found:
-                    found[name.start_byte] = captures[kind][0], name, kind, owner
+        # `@type` gives way to a pattern that says more of the same name.
+        vaguest_first = sorted(declared, key=lambda each: each.kind != "type")
+        found = {each.name.start_byte: each for each in vaguest_first}
         entries: list[Entry] = []
         around: list[Entry] = []
         for node, name, kind, owner in sorted(found.values(), key=_outermost_first):
@@ -138,9 +148,11 @@ class Outline:
             parent = around[-1] if around else None
             if node.start_byte in opaque or (parent and parent.definition.kind not in _CONTAINERS):
                 continue
-            around.append(self._entry(node, name, kind, owner, parent))
+            entry = self._entry(node, name, kind, owner, parent)
+            if kind not in self.transparent:
+                around.append(entry)
             if kind != "holder":
-                entries.append(around[-1])
+                entries.append(entry)
         return entries
 
     def _entry(self, node: Node, name: Node, kind: str, owner: str, parent: Entry | None) -> Entry:
@@ -160,22 +172,27 @@ class Outline:
             line_of(name),
             # A node that takes in its line break ends at the start of the next line.
             max(end_line_of(node) - (node.end_point[1] == 0), line_of(name)),
-            self._signature(start, name.end_byte, node.end_byte, kind),
+            self._signature(start, name, node.end_byte, kind),
             self._docs.above(line_of(node)),
         )
-        modifiers = self._code(start, name.start_byte).decode("utf-8", "replace").split()
+        modifiers = self._head(start, name).decode("utf-8", "replace").split()
         return Entry(definition, node, frozenset(modifiers), parent)
 
-    def _signature(self, start: int, name_end: int, end: int, kind: str) -> str:
+    def _signature(self, start: int, name: Node, end: int, kind: str) -> str:
+        name_end = name.end_byte
         body = bisect_left(self._bodies, name_end)
         end = min([end, *self._bodies[body : body + 1], name_end + prose.SIGNATURE_LIMIT * 4])
         rest = self._code(name_end, end)
         if kind in _VALUES:
             rest = rest.partition(b"=")[0]
-        head = self._code(start, name_end)
-        if kind in _VALUES and b"=" in head:
-            head = self.source[start:name_end].rsplit(maxsplit=1)[-1].rpartition(b",")[2]
-        return prose.signature((head + rest).rstrip(b"={;, \t\n"))
+        head = self._head(start, name)
+        # What comes ahead of the name may hold the value of another, or the body of its type.
+        if b"{" in head or (kind in _VALUES and b"=" in head):
+            head = re.split(rb"[={]", head)[0] + " … ".encode()
+        return prose.signature((head + (name.text or b"") + rest).rstrip(b"={;, \t\n"))
+
+    def _head(self, start: int, name: Node) -> bytes:
+        return self._code(start, min(name.start_byte, start + _LONGEST_HEAD))
 
     def _code(self, start: int, end: int) -> bytes:
         return b"".join(self.source[a:b] for a, b in self._trivia.gaps(start, end))
@@ -193,8 +210,14 @@ def _type_name(node: Node) -> str:
     return str(words[-1]) if words else text_of(node)
 
 
-def _outermost_first(found: tuple[Node, Node, str, str]) -> tuple[int, int, int]:
-    return found[0].start_byte, -found[0].end_byte, found[1].start_byte
+def _declared(captures: Captures) -> list[Declared]:
+    kind = next(label for label in captures if label not in ("name", "owner"))
+    owner = _type_name(captures["owner"][0]) if "owner" in captures else ""
+    return [Declared(captures[kind][0], name, kind, owner) for name in captures["name"]]
+
+
+def _outermost_first(found: Declared) -> tuple[int, int, int]:
+    return found.node.start_byte, -found.node.end_byte, found.name.start_byte
 
 
 def _has_visible_error(root: Node) -> bool:

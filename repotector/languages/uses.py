@@ -48,7 +48,9 @@ def read_uses(outline: Outline, separator: str = ".") -> list[Use]:
         start = node.start_byte
         if start in skipped:
             continue
-        if not is_member and start in shadows.get(words[0], ()):
+        # Where paths have a separator of their own, no local can start one.
+        may_be_local = not is_member and (separator == "." or len(words) == 1)
+        if may_be_local and start in shadows.get(words[0], ()):
             words, is_member = words[1:], True
         if words:
             chain = b".".join(words).decode("utf-8", "replace").replace(separator, ".")

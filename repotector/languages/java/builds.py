@@ -1,0 +1,50 @@
+"""What Maven and Gradle files say about classes that have no source in the repository."""
+
+from __future__ import annotations
+
+import re
+
+from repotector.languages.source_tree import SourceTree, ancestors, join
+
+_BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "gradle/libs.versions.toml")
+# We cannot tell what these put on the class path.
+_OTHER_BUILDS = (
+    "build.xml",
+    "build.sbt",
+    "BUILD",
+    "BUILD.bazel",
+    "BUCK",
+    "Android.bp",
+    ".classpath",
+)
+_GENERATORS = (
+    r"(?i)protobuf|antlr|avro|openapi-?gen|openapi\.gen|swagger-codegen|jooq|xjc|jaxb2?-|wsdl2java"
+    r"|javacc|jflex|thrift|jsonschema2pojo|generate[d-]+(?:test-)?sources|codegen|com\.android"
+    r"|fileTree|systemPath"
+)
+_MAVEN_GROUP = r"<groupId>\s*([\w.-]+)"
+_MAVEN_DEPENDENCY = r"(?s)<dependency>.*?</dependency>"
+_GRADLE_OWN_GROUP = r"""(?m)^\s*group\s*=?\s*["']([\w.-]+)"""
+_GRADLE_DEPENDENCY = r"""["']([a-z][\w.-]+):[\w.-]+|group\s*[:=]\s*["']([\w.-]+)["']\s*,"""
+
+
+def build_around(tree: SourceTree, folder: str) -> tuple[bool, list[str], list[str]]:
+    """Whether the build may add classes unseen, its own groups, and those that it depends on."""
+    builds = [tree.memo(_build_in, home) for home in ancestors(folder)]
+    return (
+        any(is_opaque for is_opaque, _, _ in builds),
+        sorted({group for _, own, _ in builds for group in own}),
+        sorted({group for _, _, needed in builds for group in needed}),
+    )
+
+
+def _build_in(tree: SourceTree, folder: str) -> tuple[bool, list[str], list[str]]:
+    text = "\n".join(tree.text(join(folder, name)) or "" for name in _BUILD_FILES)
+    is_opaque = any(tree.is_file(join(folder, name)) for name in _OTHER_BUILDS)
+    if not text.strip():
+        return is_opaque, [], []
+    project = re.split(r"<(?:dependenc|build|profiles)", text)[0]
+    own = re.findall(_MAVEN_GROUP, project) + re.findall(_GRADLE_OWN_GROUP, text)
+    needed = re.findall(_MAVEN_GROUP, "".join(re.findall(_MAVEN_DEPENDENCY, text)))
+    needed += map("".join, re.findall(_GRADLE_DEPENDENCY, text))
+    return is_opaque or re.search(_GENERATORS, text) is not None, sorted(own), sorted(needed)

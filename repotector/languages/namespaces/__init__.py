@@ -1,0 +1,1 @@
+"""Languages whose files declare names in namespaces, wherever those files lie."""

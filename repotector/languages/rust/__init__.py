@@ -1,0 +1,6 @@
+"""Rust."""
+
+from repotector.languages.rust.paths import resolve
+from repotector.languages.rust.syntax import extract
+
+__all__ = ["extract", "resolve"]

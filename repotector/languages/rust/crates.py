@@ -1,0 +1,178 @@
+"""Cargo's packages, the crates in them, and the tree of files that `mod` makes of each crate."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from repotector.languages.rust.syntax import Module
+from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+
+MANIFEST = "Cargo.toml"
+
+ModuleId = tuple[str, str]
+"""A file, and the dotted name of a module inside it or ""."""
+Place = tuple[str, ModuleId | None, str]
+"""A file's crate root, its parent module, and the folder in which its submodules lie."""
+
+_TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
+_DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
+
+
+def modules_in(tree: SourceTree, path: str) -> dict[str, tuple[Any, ...]]:
+    """Each `Module` of a file. It holds no line numbers, so most edits leave it alone."""
+    facts = tree.facts(path)
+    modules: dict[str, tuple[Any, ...]] = facts.extra.get("modules", {}) if facts else {}
+    return modules
+
+
+def place_of(tree: SourceTree, path: str) -> Place:
+    """A file that no crate holds is taken for a crate of its own."""
+    manifests = (home for home in ancestors(folder_of(path)) if tree.is_file(join(home, MANIFEST)))
+    for package in (*manifests, ""):
+        if place := tree.memo(_places, package).get(path):
+            return place
+    return path, None, folder_of(path)
+
+
+def is_in_crate(tree: SourceTree, path: str) -> bool:
+    return path in tree.memo(_places, package_of(tree, path))
+
+
+def package_of(tree: SourceTree, path: str) -> str:
+    homes = ancestors(folder_of(path))
+    return next((home for home in homes if tree.is_file(join(home, MANIFEST))), "")
+
+
+def candidates(path: str, folder: str, inline: str, name: str, attribute: str) -> list[str]:
+    """Where the file of `mod name;` may be. `folder` is that of the declaring file's `Place`."""
+    base = join(folder, inline.replace(".", "/"))
+    if attribute:
+        return list(filter(None, [follow(base if inline else folder_of(path), attribute)]))
+    stem = join(base, name.removeprefix("r#"))
+    return [f"{stem}.rs", f"{stem}/mod.rs"]
+
+
+def macros_of(tree: SourceTree, root: str) -> dict[str, list[ModuleId]]:
+    """Where each macro is that a whole crate can name, without regard to modules."""
+    found: dict[str, list[ModuleId]] = {}
+    for path, (_, parent, folder) in tree.memo(_crate, root).items():
+        macros, spreading = tree.memo(_macros_in, path)
+        own_name = (folder if path.endswith("/mod.rs") else path[:-3]).rpartition("/")[2]
+        is_spread = parent and own_name in tree.memo(_macros_in, parent[0])[1]
+        for inline, name in macros:
+            if is_spread or name in spreading or inline.rpartition(".")[2] in spreading:
+                found.setdefault(name, []).append((path, inline))
+    return found
+
+
+def _macros_in(tree: SourceTree, path: str) -> tuple[list[tuple[str, str]], list[str]]:
+    modules = _modules(tree, path)
+    macros = [
+        (inline, name)
+        for inline, module in modules.items()
+        for name, kinds in module.items.items()
+        if "macro" in kinds
+    ]
+    return macros, [name for module in modules.values() for name in module.spreading]
+
+
+def _modules(tree: SourceTree, path: str) -> dict[str, Module]:
+    return {inline: Module._make(row) for inline, row in tree.memo(modules_in, path).items()}
+
+
+def dependencies(tree: SourceTree, package: str) -> tuple[dict[str, str], bool]:
+    """Each crate that code can name, with its root if it is here; and if the edition is 2015."""
+    manifest = tree.memo(_manifest, package)
+    homes = (home for home in ancestors(package) if "workspace" in tree.memo(_manifest, home))
+    workspace = next(homes, package)
+    shared = _table(tree.memo(_manifest, workspace), "workspace", "dependencies")
+    patches = _table(tree.memo(_manifest, workspace), "patch", "crates-io")
+    own_name, own_root = tree.memo(_library, package)
+    crates = {own_name: own_root} if own_root else {}
+    platforms = _table(manifest, "target")
+    for section in (manifest, *(_table(platforms, each) for each in platforms)):
+        for table in (_table(section, name) for name in _DEPENDENCY_TABLES):
+            for name in table:
+                spec, home = _table(table, name), package
+                if spec.get("workspace"):
+                    spec, home = _table(shared, name), workspace
+                is_renamed = "package" in spec
+                if "path" not in spec:
+                    spec, home = _table(patches, str(spec.get("package", name))), workspace
+                folder = follow(home, str(spec["path"])) if "path" in spec else None
+                library, root = ("", "") if folder is None else tree.memo(_library, folder)
+                crates[library if root and not is_renamed else name.replace("-", "_")] = root
+    edition = _table(manifest, "package").get("edition", "2015")
+    return crates, "package" in manifest and edition == "2015"
+
+
+def _library(tree: SourceTree, package: str) -> tuple[str, str]:
+    manifest = tree.memo(_manifest, package)
+    library = _table(manifest, "lib")
+    name = str(library.get("name", _table(manifest, "package").get("name", "")))
+    root = follow(package, str(library.get("path", "src/lib.rs")))
+    return name.replace("-", "_"), root if root and tree.is_file(root) else ""
+
+
+def _roots(tree: SourceTree, package: str) -> Iterator[str | None]:
+    manifest = tree.memo(_manifest, package)
+    yield tree.memo(_library, package)[1]
+    for kind in ("bin", "test", "example", "bench"):
+        targets = manifest.get(kind)
+        for target in targets if isinstance(targets, list) else ():
+            yield follow(package, str(_table(target).get("path", "")))
+    yield from (join(package, name) for name in ("src/main.rs", "build.rs", "lib.rs", "main.rs"))
+    for folder in (join(package, name) for name in _TARGET_FOLDERS):
+        for child in tree.children(folder):
+            yield join(folder, child if child.endswith(".rs") else f"{child}/main.rs")
+
+
+def _places(tree: SourceTree, package: str) -> dict[str, Place]:
+    places: dict[str, Place] = {}
+    for root in _roots(tree, package):
+        if root and root not in places and tree.is_file(root):
+            places = {**tree.memo(_crate, root), **places}
+    return places
+
+
+def _crate(tree: SourceTree, root: str) -> dict[str, Place]:
+    places: dict[str, Place] = {root: (root, None, folder_of(root))}
+    reached = [root]
+    for path in reached:
+        for inline, name, attribute in tree.memo(_submodules, path):
+            for file in candidates(path, places[path][2], inline, name, attribute):
+                if file not in places and tree.is_file(file):
+                    owns_folder = attribute or file.endswith("/mod.rs")
+                    folder = folder_of(file) if owns_folder else file.removesuffix(".rs")
+                    places[file] = root, (path, inline), folder
+                    reached.append(file)
+    return places
+
+
+def _submodules(tree: SourceTree, path: str) -> list[tuple[str, str, str]]:
+    return [
+        (inline, name, attribute)
+        for inline, module in _modules(tree, path).items()
+        for name, variants in module.files.items()
+        for attribute, _ in variants
+    ]
+
+
+def _manifest(tree: SourceTree, package: str) -> dict[str, Any]:
+    import json
+    import tomllib
+
+    try:
+        manifest = tomllib.loads(tree.text(join(package, MANIFEST)) or "")
+    except tomllib.TOMLDecodeError:
+        return {}
+    # A memo holds built-in types only, and TOML has dates.
+    plain: dict[str, Any] = json.loads(json.dumps(manifest, default=str))
+    return plain
+
+
+def _table(table: object, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table if isinstance(table, dict) else {}

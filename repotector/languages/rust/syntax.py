@@ -1,0 +1,208 @@
+"""The facts of a Rust file.
+
+`extra["modules"]` has a `Module` for the file, under "", and for each inline module, under its
+dotted name. `extra["paths"]` has each path that is written: its module, its chain, its first line,
+and the number of the import in a function that it starts with, or else -1.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from repotector.languages import uses
+from repotector.languages.facts import DEFERRED, REEXPORT, STAR, Facts, Import
+from repotector.languages.outline import Entry, Outline, Spans
+from repotector.languages.parsing import line_of, text_of
+from repotector.languages.rust.macros import item_macros, unwrapped
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# An attribute made of other words may be a macro that adds items beside the one it is on.
+_INERT = frozenset(
+    "allow automatically_derived cfg cold default deny deprecated doc error expect from ignore "
+    "inline macro_export macro_use must_use no_mangle non_exhaustive path repr rustfmt serde "
+    "should_panic source test tokio track_caller warn arg command clap async_trait Clone Copy "
+    "Debug Default Deserialize Eq Error Hash Ord PartialEq PartialOrd Serialize Parser Args "
+    "Subcommand ValueEnum".split()
+)
+
+
+class Module(NamedTuple):
+    items: dict[str, list[str]]
+    """The kinds of each name defined here."""
+    files: dict[str, list[tuple[str, bool]]]
+    """For each `mod x;`, its `#[path]` if any, and whether it is conditional."""
+    aliases: dict[str, list[str]]
+    """The paths that `use` brings in under each name. Globs are under STAR."""
+    is_whole: bool
+    """Whether no macro can have added to these."""
+    spreading: list[str]
+    """The macros, and the submodules' macros, that are visible outside: exported or `macro_use`."""
+
+
+class _Modules:
+    """Says in which inline module a position is."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.inline = {
+            entry.definition.name: body
+            for entry in outline.entries
+            if entry.definition.kind == "module"
+            and (body := entry.node.child_by_field_name("body"))
+        }
+        self._all = Spans.of(self.inline.values())
+        self._innermost_first = [(b.byte_range, name) for name, b in reversed(self.inline.items())]
+
+    def at(self, position: int) -> str:
+        if position not in self._all:
+            return ""
+        return next(name for (start, end), name in self._innermost_first if start <= position < end)
+
+
+class _InnerImports:
+    """A `use` inside a function holds for its block only."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[str, list[tuple[range, int]]] = {}
+        self._paths: dict[int, str] = {}
+
+    def add(self, found: Import, node: Node, number: int) -> Import:
+        """Returns the import with its path written out, if that starts with an earlier one."""
+        if not found.flags & DEFERRED or node.parent is None:
+            return found
+        head, colons, rest = found.specifier.partition("::")
+        path = self._paths.get(self.at(head, node.start_byte), head) + colons + rest
+        self._by_name.setdefault(found.binds, []).append((range(*node.parent.byte_range), number))
+        self._paths[number] = path
+        return found._replace(specifier=path)
+
+    def at(self, name: str, position: int) -> int:
+        latest_first = reversed(self._by_name.get(name, ()) if name else ())
+        return next((number for block, number in latest_first if position in block), -1)
+
+
+def extract(source: bytes, grammar: str) -> Facts:
+    plain, wrappers = unwrapped(source)
+    outline = Outline(plain, grammar, "rust")
+    places = _Modules(outline)
+    # The type of an `impl` lends its name to the methods, and is a use all the same.
+    defined = {entry.node.child_by_field_name("name") for entry in outline.entries}
+    inner_names = {text_of(name) for name in outline.names if _is_inner_item(name, defined)}
+    outline.names = [name for name in outline.names if name in defined]
+    used = [
+        use._replace(chain=use.chain.removeprefix("$"))
+        for use in (*wrappers, *uses.read_uses(outline, "::"))
+        if use.chain.partition(".")[0] not in inner_names
+    ]
+    blocks = Spans.of(outline.nodes["opaque"])
+    imports: list[tuple[str, Import]] = []
+    inner_imports = _InnerImports()
+    for node in outline.nodes["import"]:
+        for found in _imports(node, DEFERRED * (node.start_byte in blocks)):
+            found = inner_imports.add(found, node, len(imports))
+            imports.append((places.at(node.start_byte), found))
+    paths: dict[tuple[str, str, int], int] = {}
+    for use in (each for each in used if each.chain[0] != "."):
+        through = inner_imports.at(use.chain.partition(".")[0], use.start)
+        paths.setdefault((places.at(use.start), use.chain, through), use.line)
+    extra = {
+        **uses.stored(used),
+        "paths": tuple((module, chain, line, by) for (module, chain, by), line in paths.items()),
+        "import_modules": tuple(module for module, _ in imports),
+        "modules": _modules(outline, places, imports, is_plain=plain == source),
+        "macros": sorted({*re.findall(r"\b(\w+)! ?[({\[]", source.decode("utf-8", "replace"))}),
+    }
+    facts = outline.facts(_is_public, (found for _, found in imports), extra)
+    aliases = [found for module, found in imports if not module and found.binds not in ("", "_")]
+    public = (found.binds for found in aliases if found.flags & REEXPORT)
+    bindings = {**{found.binds: found.binds for found in aliases}, **facts.bindings}
+    return facts._replace(bindings=bindings, exports=(*facts.exports, *public))
+
+
+def _is_inner_item(name: Node, defined: set[Node | None]) -> bool:
+    return name not in defined and name.parent is not None and name.parent.type != "impl_item"
+
+
+def _modules(
+    outline: Outline, places: _Modules, imports: list[tuple[str, Import]], is_plain: bool
+) -> dict[str, tuple[object, ...]]:
+    unsure = {places.at(call.start_byte) for call in item_macros(outline.root)}
+    is_whole = is_plain and not outline.root.has_error
+    modules = {name: Module({}, {}, {}, is_whole, []) for name in ("", *places.inline)}
+    for entry in outline.entries:
+        if entry.parent and entry.parent.definition.kind != "module":
+            continue
+        owner, _, name = entry.definition.name.rpartition(".")
+        module, attributes = modules[owner], list(_attributes(entry.node))
+        module.items.setdefault(name, []).append(entry.definition.kind)
+        if not all(map(_is_inert, attributes)):
+            unsure.add(owner)
+        if any(re.search(r"\bmacro_(use|export)\b", text) for text in attributes):
+            module.spreading.append(name)
+        if entry.definition.kind == "module" and entry.node.child_by_field_name("body") is None:
+            text = " ".join(attributes)
+            paths = re.findall(r'\bpath\s*=\s*"([^"]+)"', text)
+            paths += [""] * (not paths or "cfg_attr" in text)
+            is_conditional = not is_plain or "cfg" in text.replace("cfg(test)", "")
+            module.files.setdefault(name, []).extend((path, is_conditional) for path in paths)
+    if b"#![macro_use]" in outline.source:
+        modules[""].spreading.extend(modules[""].items)
+    for owner, found in imports:
+        if not found.flags & DEFERRED:
+            modules[owner].aliases.setdefault(found.binds or STAR, []).append(found.specifier)
+    return {
+        name: tuple(module._replace(is_whole=is_whole and name not in unsure))
+        for name, module in modules.items()
+    }
+
+
+def _attributes(item: Node) -> Iterator[str]:
+    node = item.prev_sibling
+    while node and node.type in ("attribute_item", "line_comment", "block_comment"):
+        if node.type == "attribute_item":
+            yield text_of(node)
+        node = node.prev_sibling
+
+
+def _is_inert(attribute: str) -> bool:
+    derived = re.findall(r"derive\(([^)]*)", attribute)
+    words = re.findall(r"(\w+)\s*(?:,|$)", ",".join(derived)) or re.findall(r"\w+", attribute)[:1]
+    return _INERT.issuperset(words) or words == ["cfg_attr"]
+
+
+def _imports(declaration: Node, flags: int) -> Iterator[Import]:
+    flags |= REEXPORT * (declaration.children[0].type == "visibility_modifier")
+    if declaration.type == "extern_crate_declaration":
+        name, alias = (text_of(declaration.child_by_field_name(f)) for f in ("name", "alias"))
+        path = "crate" if name == "self" else f"::{name}"
+        yield Import(path, line_of(declaration), flags, binds=alias or name)
+        return
+    pending = [("", declaration.child_by_field_name("argument"))]
+    while pending:
+        prefix, node = pending.pop()
+        if node is None or node.is_extra:
+            continue
+        if node.type == "use_list":
+            pending += ((prefix, child) for child in reversed(node.named_children))
+        elif node.type == "scoped_use_list":
+            path = text_of(node.child_by_field_name("path"))
+            pending.append((f"{prefix}{path}::", node.child_by_field_name("list")))
+        else:
+            alias = text_of(node.child_by_field_name("alias"))
+            written = prefix + text_of(node.child_by_field_name("path") if alias else node)
+            path = "".join(written.split()).removesuffix("::self")
+            if path.endswith(STAR):
+                yield Import(path[:-3], line_of(node), flags, ((STAR, STAR),))
+            else:
+                yield Import(path, line_of(node), flags, binds=alias or path.rpartition("::")[2])
+
+
+def _is_public(entry: Entry) -> bool:
+    parent = entry.parent
+    if parent and parent.definition.kind in ("trait", "enum"):
+        return _is_public(parent)
+    is_marked = any(word == "pub" or word.startswith("pub(") for word in entry.modifiers)
+    return is_marked or any("macro_export" in text for text in _attributes(entry.node))
