@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from repotector.base.files import read_optional
 from repotector.base.text import decode_path
+from repotector.git.branch import checked_out_branch
 from repotector.git.location import Location
 from repotector.git.process import base_environment
 from repotector.git.repository import Repository
@@ -62,6 +63,8 @@ def checkouts(repo: Repository) -> list[Checkout]:
         if location := _locate(os.path.realpath(fields["worktree"]), repo.location):
             head = fields.get("HEAD", "")
             branch = fields.get("branch", "").removeprefix("refs/heads/")
+            # HEAD is detached for as long as a rebase lasts.
+            branch = branch or checked_out_branch(location) or ""
             found.append(Checkout(location, head if head.strip("0") else None, branch))
     return found
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
+from repotector.base.errors import RepotectorError
 from repotector.base.text import some
 from repotector.gates.finding import Finding
-from repotector.gates.gate import Policy, StateGate, load_gate
+from repotector.gates.gate import ChangeGate, Policy, active_gates
 from repotector.gates.judge import judge
+from repotector.gates.policies import stored_policy
 from repotector.gates.verdict import Verdict
 from repotector.git.merge_tree import OURS, THEIRS
 from repotector.git.repository import Repository
-from repotector.git.snapshot import Snapshot
+from repotector.git.snapshot import Snapshot, read_file
+from repotector.intent.intent import INTENT_PATH
 from repotector.merge.blame import Blamed, blame
 from repotector.merge.markers import Marked
 from repotector.merge.meeting import Meeting
@@ -30,18 +32,11 @@ class Examined(NamedTuple):
 
 
 class Examiner:
-    def __init__(
-        self,
-        repo: Repository,
-        origin: Atlas,
-        policy: Policy,
-        policy_at: Callable[[str], Policy | None],
-    ) -> None:
+    def __init__(self, repo: Repository, origin: Atlas, policy: Policy) -> None:
         """`repo` sees the private objects. Every atlas is derived from `origin`, and not stored."""
         self._store = AtlasStore(repo)
         self._origin = origin
         self._policy = policy
-        self._policy_at = policy_at
 
     def examine(self, meeting: Meeting, marked: Marked, names: tuple[str, str]) -> Examined:
         parents = [meeting.ours, meeting.theirs]
@@ -70,8 +65,8 @@ class Examiner:
             | {finding.path for finding in verdict.skipped}
         )
         return Examined(
-            [blame(finding, merged, ours, theirs) for finding in regressions],
-            [blame(finding, merged, ours, theirs) for finding in warnings]
+            blame(regressions, merged, ours, theirs),
+            blame(warnings, merged, ours, theirs)
             + signature_warnings(merged, ours, theirs, self._policy.intent.excluded),
             verdict.unsure,
             [f"not read in full: {some(unread, 2)}"] if unread else [],
@@ -79,23 +74,26 @@ class Examiner:
 
     def _under_new_rules(self, merged: Atlas, meeting: Meeting, ours: Party) -> list[Finding]:
         """What our changes break of the rules that the integration branch has gained since."""
-        known = self._policy_at(meeting.base)
-        brought = self._policy_at(meeting.theirs)
-        rules = self._policy.intent.source
-        if not known or not brought or not known.intent.source != brought.intent.source == rules:
+        repo, base = merged.repo, Snapshot(meeting.base)
+        brought = read_file(repo, Snapshot(meeting.theirs), INTENT_PATH)
+        if brought != self._policy.intent.source or read_file(repo, base, INTENT_PATH) == brought:
+            return []
+        try:
+            known = stored_policy(repo, base)
+        except RepotectorError:
+            known = None
+        if known is None:
             return []
         now = self._judge(merged, [meeting.theirs]).regressions
-        before = self._judge(ours.atlas, [meeting.base], known).regressions
-        return _among(_not_among(now, before), self._judge(ours.atlas, [meeting.base]).regressions)
+        own = _among(now, self._judge(ours.atlas, [meeting.base]).regressions)
+        return _not_among(own, self._judge(ours.atlas, [meeting.base], known).regressions)
 
     def _judge(self, atlas: Atlas, parents: list[str], policy: Policy | None = None) -> Verdict:
-        snapshots = [Snapshot(parent) for parent in parents]
-        verdict = judge(self._store, atlas, snapshots, policy or self._policy)
+        policy, snapshots = policy or self._policy, [Snapshot(parent) for parent in parents]
         # A gate that judges an edit, such as one to a protected file, does not bear on a merge.
-        return Verdict._make(
-            [finding for finding in findings if isinstance(load_gate(finding.gate), StateGate)]
-            for findings in verdict
-        )
+        gates = active_gates(policy.intent).items()
+        of_edits = [name for name, gate in gates if isinstance(gate, ChangeGate)]
+        return judge(self._store, atlas, snapshots, policy, without=of_edits)
 
     def close(self) -> None:
         self._store.close()

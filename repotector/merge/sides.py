@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, show_path
-from repotector.git.branches import Branch
 from repotector.git.checkouts import Checkout
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
@@ -49,10 +48,6 @@ class Survey(NamedTuple):
     idle: int
 
 
-def integration_side(branch: Branch) -> Side:
-    return Side(branch.name, INTEGRATION, Snapshot(branch.commit))
-
-
 def ref_side(repo: Repository, ref: str) -> Side:
     try:
         return Side(one_line(ref), REF, Snapshot(repo.commit(ref)))
@@ -64,11 +59,12 @@ def survey(
     repo: Repository,
     snapshot: Snapshot,
     checkouts: list[Checkout],
-    integration: Branch | None,
+    integration: Side | None = None,
     occupied: Collection[str] = (),
 ) -> Survey:
     """`snapshot` is that of `repo`. A worktree whose root is `occupied` is never idle."""
-    standings = integration and Standings(repo, integration.commit)
+    tip = integration and integration.snapshot.commit
+    standings = Standings(repo, tip) if tip else None
     own = next(each for each in checkouts if each.location == repo.location)
     here = _side(own._replace(head=snapshot.commit), integration, standings)
     looked_at: list[tuple[Checkout, Side]] = []
@@ -96,7 +92,7 @@ def survey(
     )
 
 
-def _side(checkout: Checkout, integration: Branch | None, standings: Standings | None) -> Side:
+def _side(checkout: Checkout, integration: Side | None, standings: Standings | None) -> Side:
     root = checkout.location.root
     name = checkout.branch or f"{os.path.basename(root)} (detached)"
     if integration and name == integration.name:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
@@ -11,6 +12,7 @@ from repotector.base.secrets.finder import redact
 from repotector.base.text import one_line, show_path
 from repotector.gates.finding import WARNS, Finding
 from repotector.intent.globs import Globs
+from repotector.languages.facts import Definition
 from repotector.merge.blame import Blamed, Deed
 from repotector.merge.parties import Party
 from repotector.merge.uses import uses
@@ -35,10 +37,11 @@ def signature_warnings(merged: Atlas, ours: Party, theirs: Party, excluded: Glob
 
 
 def _warnings(merged: Atlas, changer: Party, user: Party) -> Iterator[Blamed]:
+    signatures_in = cache(partial(_signatures, user.atlas))
     for changed in _changed_signatures(changer):
         home = user.moved_to.get(changed.path, changed.path)
         # A side that made the same change, or one of its own, has not relied on the old signature.
-        if _signatures(user.atlas, home).get(changed.name) != changed.before:
+        if signatures_in(home).get(changed.name) != changed.before:
             continue
         owner, importers = changed.name.partition(".")[0], user.atlas.importers(home)
         for path, text in user.texts.items():
@@ -85,7 +88,24 @@ def _changed_signatures(party: Party) -> Iterator[_Changed]:
 def _signatures(atlas: Atlas, path: str) -> dict[str, str]:
     facts = atlas.facts(path)
     definitions = facts.definitions if facts else ()
-    return {each.name: each.signature for each in definitions if each.kind in _CALLABLE}
+    callables = [each for each in definitions if each.kind in _CALLABLE]
+    signatures = {each.name: each.signature for each in callables}
+    if cut := [each for each in callables if each.signature.endswith("…")]:
+        lines = (atlas.text(path) or "").split("\n")
+        signatures |= {each.name: _uncut(each, lines) for each in cut}
+    return signatures
+
+
+def _uncut(definition: Definition, lines: list[str]) -> str:
+    """The atlas shortens a long signature, and a new parameter usually comes last."""
+    source = " ".join(" ".join(lines[definition.line - 1 : definition.end_line]).split())
+    head = definition.signature.partition("(")[0]
+    start, depth = source.find(head), 0
+    for bracket in re.finditer(r"[()]", source[start:] if start >= 0 else ""):
+        depth += 1 if bracket[0] == "(" else -1
+        if depth == 0:
+            return source[start : start + bracket.end()]
+    return definition.signature
 
 
 def _shape(signature: str) -> tuple[bool, str]:

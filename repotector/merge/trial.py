@@ -75,7 +75,7 @@ class Trials:
         return self._make_examiner(self._objects.repo)
 
     def run(self, ours: Side, theirs: Side) -> Trial:
-        if trouble := theirs.trouble or ours.trouble:
+        if trouble := ours.trouble or theirs.trouble:
             return undecided(ours, theirs, trouble)
         if theirs.kind != REF and not ours.holds_work:
             return Trial(ours, theirs)

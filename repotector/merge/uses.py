@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.names import DEFINED, MODULE, Origin, origin_of
@@ -12,15 +12,21 @@ from repotector.languages.facts import IMPLICIT, STAR
 from repotector.languages.parsing import parse
 from repotector.languages.registry import language_of
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 _CONSTRUCTORS = ("__init__", "__new__", "constructor")
 # In these, a name is being given, and nothing is called.
 _NAMING = ("definition", "declaration", "declarator", "keyword_argument", "signature", "parameter")
-_QUALIFIED = rb"((?:[\w$]+\.)*)(?<![\w$])(%s)(?![\w$])"
+_QUALIFIED = rb"(?<![\w$])((?:[\w$]+\.){0,12})(%s)(?![\w$])"
+_IMPORT_DEPTH = 3
+_TELLING_BYTES = 120
 
 
 class Use(NamedTuple):
     line: int
     text: bytes
+    is_call: bool
 
 
 def uses(atlas: Atlas, path: str, home: str, name: str) -> list[Use]:
@@ -39,7 +45,8 @@ def uses(atlas: Atlas, path: str, home: str, name: str) -> list[Use]:
             is_use = word in aliases or _unimported(atlas, path, word, wanted)
         else:
             is_use = _through_module(atlas, path, f"{qualifier}{word}") == wanted
-        if is_use:
+        # A class is also named in types, which its constructor does not bear on.
+        if is_use and (use.is_call or not member):
             found.append(use)
     return found
 
@@ -84,24 +91,27 @@ def _mentions(atlas: Atlas, path: str, words: set[str]) -> Iterator[tuple[str | 
     if not spelt or not language or not language.grammar:
         return
     root = parse(source, language.grammar)
-    pattern = rb"(?<![\w$])" + _QUALIFIED % b"|".join(map(re.escape, spelt))
-    for match in re.finditer(pattern, source):
-        node = root.descendant_for_byte_range(*match.span(2))
-        # A component's script is plain text to the grammar of its template.
-        if node is None or not node.type.endswith(("identifier", "raw_text", "name")):
-            continue
-        parent = node.parent
-        if parent and parent.type.endswith(_NAMING) and parent.child_by_field_name("name") == node:
-            continue
-        above = (
-            parent,
-            parent and parent.parent,
-            parent and parent.parent and parent.parent.parent,
-        )
-        if any(each and each.type.startswith(("import", "export_spec")) for each in above):
-            continue
-        start = match.start(2)
-        text = source[source.rfind(b"\n", 0, start) + 1 : start + 200].partition(b"\n")[0].strip()
-        is_member = source.endswith(b".", 0, start) and not source.endswith(b"...", 0, start)
-        use = Use(source.count(b"\n", 0, start) + 1, text)
-        yield match[1].decode() if is_member else None, match[2].decode(), use
+    line, counted = 1, 0
+    for match in re.finditer(_QUALIFIED % b"|".join(map(re.escape, spelt)), source):
+        start, end = match.span(2)
+        if _refers(root.descendant_for_byte_range(start, end)):
+            line, counted = line + source.count(b"\n", counted, start), start
+            text = source[match.start() : end + _TELLING_BYTES].partition(b"\n")[0]
+            is_member = source.endswith(b".", 0, start) and not source.endswith(b"...", 0, start)
+            use = Use(line, text, is_call=source.startswith((b"(", b"<"), end))
+            yield match[1].decode() if is_member else None, match[2].decode(), use
+
+
+def _refers(word: Node | None) -> bool:
+    """Whether a word refers to something: it is not prose, not being defined and not imported."""
+    # A component's script is raw text to the grammar of its template.
+    if word is None or not word.type.endswith(("identifier", "name", "raw_text")):
+        return False
+    above = word.parent
+    if above and above.type.endswith(_NAMING) and above.child_by_field_name("name") == word:
+        return False
+    for _ in range(_IMPORT_DEPTH):
+        if above and above.type.startswith(("import", "export_specifier")):
+            return False
+        above = above and above.parent
+    return True

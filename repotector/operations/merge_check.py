@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import closing
-from functools import cache, partial
+from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from repotector.base.errors import RepotectorError
-from repotector.git.branches import Branch, integration_branch
+from repotector.base.text import one_line, show_path
 from repotector.git.checkouts import Checkout, checkouts
+from repotector.git.integration import integration_branch
 from repotector.git.merge_tree import require_merge_tree
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
 from repotector.merge.sides import (
     INTEGRATION,
+    REF,
     WORKTREE,
     Side,
     Survey,
-    integration_side,
     ref_side,
     survey,
 )
@@ -29,7 +30,6 @@ from repotector.operations.merge_report import MergeReport
 from repotector.operations.workspace import Workspace
 
 if TYPE_CHECKING:
-    from repotector.gates.gate import Policy
     from repotector.merge.regressions import Examiner
 
 
@@ -49,34 +49,34 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
     try:
         require_merge_tree(repo)
     except RepotectorError as error:
-        trial = undecided(Side("this worktree", WORKTREE), Side(target or "any branch", ""), error)
+        name = one_line(target or "any branch")
+        trial = undecided(Side("this worktree", WORKTREE), Side(name, REF), error)
         return MergeReport([trial], Company())
     worktrees, company = checkouts(repo), read_company(workspace)
-    try:
-        branch: Branch | None = _integration(workspace, worktrees)
-        assert branch
-        integration = integration_side(branch)
-    except RepotectorError as error:
-        branch, integration = None, Side("the integration branch", INTEGRATION, trouble=error)
-
+    integration = _integration(workspace, worktrees)
     if target:
         own = [each for each in worktrees if each.location == repo.location]
-        found = survey(repo, workspace.snapshot, own, None)
+        found = survey(repo, workspace.snapshot, own)
         pairs = [(found.here, ref_side(repo, target))]
     else:
-        found = survey(repo, workspace.snapshot, worktrees, branch, company.roots)
+        found = survey(repo, workspace.snapshot, worktrees, integration, company.roots)
         pairs = _all_pairs(found, integration) if every_pair else _own_pairs(found, integration)
     rulers = [integration, *(theirs for _, theirs in pairs[:1])]
     examiner = partial(_examiner, workspace, rulers)
-    with closing(Trials(repo, branch.commit if branch else None, examiner)) as trials:
+    with closing(Trials(repo, integration.snapshot.commit, examiner)) as trials:
         merges = [trials.run(ours, theirs) for ours, theirs in pairs]
     return MergeReport(merges, company, None if target else found, every_pair)
 
 
-def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Branch:
+def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:
     # Linked worktrees are usually made to do work for the first one's branch.
     first = worktrees[0].branch if len(worktrees) > 1 else ""
-    return integration_branch(workspace.repo, workspace.intent.data["integrationBranch"], first)
+    try:
+        configured = workspace.intent.data["integrationBranch"]
+        name, commit = integration_branch(workspace.repo, configured, first)
+    except RepotectorError as error:
+        return Side("the integration branch", INTEGRATION, trouble=error)
+    return Side(show_path(name), INTEGRATION, Snapshot(commit))
 
 
 def _own_pairs(found: Survey, integration: Side) -> list[tuple[Side, Side]]:
@@ -91,32 +91,13 @@ def _all_pairs(found: Survey, integration: Side) -> list[tuple[Side, Side]]:
 
 def _examiner(workspace: Workspace, rulers: Sequence[Side], repo: Repository) -> Examiner:
     """Until a set-up is committed to one of `rulers`, this worktree's own is the best there is."""
-    from repotector.merge.regressions import Examiner
-
-    policy_at = cache(partial(_committed_policy, workspace, repo))
-    commits = (side.snapshot.commit for side in rulers if side.snapshot.commit)
-    policy = next(filter(None, map(policy_at, commits)), None) or _policy_on_disk(workspace)
-    return Examiner(repo, workspace.atlas, policy, policy_at)
-
-
-def _committed_policy(workspace: Workspace, repo: Repository, commit: str) -> Policy | None:
-    from repotector.gates.baseline import BASELINE_PATH, Baseline
-    from repotector.gates.gate import Policy
-    from repotector.git.snapshot import read_file
-    from repotector.intent.intent import INTENT_PATH
-
-    source = read_file(repo, Snapshot(commit), INTENT_PATH)
-    if source is None:
-        return None
-    baseline = Baseline.parse(read_file(repo, Snapshot(commit), BASELINE_PATH))
-    return Policy(workspace.compile(source), baseline)
-
-
-def _policy_on_disk(workspace: Workspace) -> Policy:
     from repotector.gates.baseline import Baseline
     from repotector.gates.gate import Policy
-    from repotector.operations.gates import worktree_policy
+    from repotector.gates.policies import policy_on_disk, stored_policy
+    from repotector.merge.regressions import Examiner
 
-    return (
-        worktree_policy(workspace) if workspace.is_set_up else Policy(workspace.intent, Baseline())
-    )
+    committed = (stored_policy(workspace.repo, Snapshot(side.snapshot.commit)) for side in rulers)
+    policy = next(filter(None, committed), None)
+    if policy is None and workspace.is_set_up:
+        policy = policy_on_disk(workspace.repo)
+    return Examiner(repo, workspace.atlas, policy or Policy(workspace.intent, Baseline()))

@@ -13,11 +13,12 @@ from repotector.merge.trial import Trial
 from repotector.operations.merge_company import Company
 
 if TYPE_CHECKING:
+    from repotector.gates.finding import Finding
     from repotector.merge.blame import Blamed
 
 _BUDGET = 6500
 _MOST_HUNKS, _MOST_HUNK_LINES, _MOST_HUNK_CHARACTERS = 3, 6, 4000
-_MOST_COLUMNS = 16
+_MOST_COLUMNS, _MOST_PLACES = 16, 3
 _WORST_FIRST = (FAIL, UNKNOWN, PASS)
 _CELLS = {PASS: ".", FAIL: "X", UNKNOWN: "?"}
 
@@ -82,13 +83,12 @@ class MergeReport(NamedTuple):
         inside = [who for side in sides for who in self.company.inside(side.root)]
         title = self._title(trial) + (f" ({some(inside)} inside)" if inside else "")
         items = [
-            *(f"  could not tell: {why}\n    fix: {remedy}" for why, remedy in trial.doubts),
-            *(_finding_text("regression", each) for each in trial.regressions),
+            *(f"  could not tell: {why}{_fix(remedy)}" for why, remedy in trial.doubts),
+            *_stories("regression", trial.regressions),
             *("\n".join(self._conflict_lines(trial, each)) for each in trial.conflicts),
-            *(_finding_text("warning", each) for each in trial.warnings),
+            *_stories("warning", trial.warnings),
             *(f"  note: {note}" for note in trial.notes),
         ]
-        items = [item.removesuffix("\n    fix: ") for item in items]
         shown = fitting([shorten(item, max(budget, 900)) for item in items], budget + 1)
         cut = [f"  ({len(shown)} of {len(items):,} shown; --json has all)"]
         return [f"{title}: {trial.verdict}", *shown, *cut * (len(shown) < len(items))]
@@ -188,10 +188,19 @@ def _span_data(span: Span) -> dict[str, Any]:
     return {"start": span.start, "end": span.end, "text": text}
 
 
-def _finding_text(label: str, blamed: Blamed) -> str:
-    finding = blamed.finding
-    story, fix = one_line(blamed.story, 400), one_line(finding.fix, 300)
-    return f"  {label}: {story}\n    {finding.text()}\n    fix: {fix}"
+def _stories(label: str, found: Sequence[Blamed]) -> Iterator[str]:
+    """One collision may show in many files, and is told once."""
+    findings: dict[str, list[Finding]] = {}
+    for each in found:
+        findings.setdefault(each.story, []).append(each.finding)
+    for story, same in findings.items():
+        places = "".join(f"\n    {finding.text()}" for finding in same[:_MOST_PLACES])
+        more = f"\n    ({_MOST_PLACES} of {len(same):,} places)" * (len(same) > _MOST_PLACES)
+        yield f"  {label}: {one_line(story, 400)}{places}{more}{_fix(same[0].fix)}"
+
+
+def _fix(remedy: str) -> str:
+    return remedy and f"\n    fix: {one_line(remedy, 300)}"
 
 
 def _finding_data(blamed: Blamed) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Two worktrees beside a main checkout."""
 
+import os
+import shutil
 from typing import NamedTuple
 
 from tests.support.repos import Repo
@@ -50,3 +52,12 @@ def failing_pairs(repo, status=1):
 
 def story(finding):
     return ", ".join(f"{party['who']} {party['did']}" for party in finding["parties"])
+
+
+def git_shim(folder, script):
+    """An environment in which each git call first runs these shell lines."""
+    shim = folder / "shim" / "git"
+    shim.parent.mkdir()
+    shim.write_text(f'#!/bin/sh\n{script}\nexec "{shutil.which("git")}" "$@"\n')
+    shim.chmod(0o755)
+    return {"PATH": f"{shim.parent}{os.pathsep}{os.environ['PATH']}"}
