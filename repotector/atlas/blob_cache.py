@@ -15,6 +15,7 @@ from repotector.base.files import remove_quietly
 from repotector.base.packing import pack
 from repotector.git.repository import READ_LIMIT, Repository, TooLargeError
 from repotector.git.snapshot import Snapshot, read_blob
+from repotector.git.worktree import read_checked_out
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many blobs are finished, and how many there are."""
@@ -39,6 +40,8 @@ class BlobCache:
     def __init__(self, repo: Repository, folder: str, progress: Progress | None = None) -> None:
         self.computed: Counter[str] = Counter()
         """How many blobs each scan had to read."""
+        self.places: dict[str, str] = {}
+        """Where each blob may be checked out. Reading it there is twice as fast as asking git."""
         self._repo = repo
         self._file = os.path.join(folder, "blobs.db")
         self._progress = progress
@@ -72,8 +75,10 @@ class BlobCache:
         self, scan: Scan, snapshot: Snapshot, blobs: Iterable[tuple[str, str]]
     ) -> Iterator[workers.Job]:
         for oid, variant in blobs:
+            place = self.places.get(oid)
+            data = read_checked_out(self._repo, place, oid, scan.limit) if place else None
             try:
-                yield read_blob(self._repo, snapshot, oid, scan.limit), variant
+                yield data or read_blob(self._repo, snapshot, oid, scan.limit), variant
             except TooLargeError:
                 yield None, variant
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from repotector.atlas.tables import CHILDREN, FILE, MEMO, NAMED, READERS, RESOLUTION, Tables
+from repotector.atlas.tables import CHILDREN, FILE, MEMO, NAMED, RESOLUTION, Tables
 from repotector.languages.facts import Facts
 from repotector.languages.source_tree import Value
 
@@ -25,6 +25,7 @@ class ProbingTree:
         self._atlas = atlas
         self._tables = tables
         self._asked: defaultdict[str, set[str]] = defaultdict(set)
+        tables.new_readers.append(self._asked)
         self._doubted: set[str] = set()
         self.asker = ""
         """The key of the resolution or memo being worked out."""
@@ -77,9 +78,7 @@ class ProbingTree:
         tables = self._tables
         changed, frontier = set(changed_questions), changed_questions
         while frontier:
-            # A memo worked out just now may have asked something whose answer changed later.
-            readers = self._readers(frontier).union(*(self._asked.get(key, ()) for key in frontier))
-            self._doubted = {key for key in readers if key[0] == MEMO}
+            self._doubted = {key for key in tables.readers(frontier) if key[0] == MEMO}
             tables.preload(self._doubted)
             before = {key: tables.get(key) for key in sorted(self._doubted)}
             for key, (module, name, arguments, _) in before.items():
@@ -87,18 +86,4 @@ class ProbingTree:
                     self._work_out(key, getattr(import_module(module), name), arguments)
             frontier = {key for key in before if tables.get(key) != before[key]}
             changed |= frontier
-        return {key[1:] for key in self._readers(changed) if key[0] == RESOLUTION}
-
-    def _readers(self, questions: Iterable[str]) -> set[str]:
-        keys = [READERS + question for question in questions]
-        self._tables.preload(keys)
-        return {reader for key in keys for reader in self._tables.get(key) or ()}
-
-    def record(self) -> None:
-        """Add what was asked. A reader that no longer asks stays, and only costs a second look."""
-        tables = self._tables
-        tables.preload(READERS + question for question in self._asked)
-        for question, askers in self._asked.items():
-            known = tables.get(READERS + question) or ()
-            if new := askers.difference(known):
-                tables.changed[READERS + question] = (*known, *new)
+        return {key[1:] for key in tables.readers(changed) if key[0] == RESOLUTION}

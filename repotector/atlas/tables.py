@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterable
+import zlib
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing
 from typing import Any
 
@@ -24,14 +25,25 @@ IMPORTERS = "I"  # path: {importer: flags that all its imports of the path share
 CHILDREN = "C"  # folder: sorted names inside
 NAMED = "N"  # file name, or `*.extension`: sorted paths
 MEMO = "M"  # a resolver's function and arguments: (module, function, arguments, value)
-READERS = "P"  # the key of a question: the files and memos that asked it
+READERS = "P"  # a bucket of questions: for each, the files and memos that asked it
 SUMMARY = "S"  # snapshot, checksum, census, gaps
+
+# Questions outnumber all other rows, so storing them singly would double the time to save.
+_BUCKETS = 4096
+
+Readers = Mapping[str, Collection[str]]
+
+
+def _bucket(question: str) -> str:
+    return f"{READERS}{zlib.crc32(keyed_rows.encode_key(question)) % _BUCKETS}"
 
 
 class StoredTables:
     def __init__(self, file: str) -> None:
         self.file = file
         self.seen: dict[str, Any] = {}
+        self.is_all_seen = False
+        self._whole: dict[str, dict[str, Any]] = {}
         escaped = file.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         # The MCP server keeps these open between calls, which it serves one at a time.
         self._database = sqlite3.connect(
@@ -46,6 +58,13 @@ class StoredTables:
         self.seen.update((key, found.get(key)) for key in keys)
 
     def whole_table(self, table: str) -> dict[str, Any]:
+        if table not in self._whole:
+            self._whole[table] = self._read_table(table)
+        return self._whole[table]
+
+    def _read_table(self, table: str) -> dict[str, Any]:
+        if self.is_all_seen:
+            return {key: value for key, value in self.seen.items() if key[0] == table}
         bounds = table.encode(), chr(ord(table) + 1).encode()
         try:
             query = "SELECT key, value FROM rows WHERE key >= ? AND key < ?"
@@ -63,15 +82,40 @@ class StoredTables:
 class Tables:
     """Values are shared between atlases, so a row is replaced and never changed in place."""
 
-    def __init__(
-        self, stored: StoredTables | None = None, changed: dict[str, Any] | None = None
-    ) -> None:
+    def __init__(self, stored: StoredTables | None = None) -> None:
         self.stored = stored
-        self.changed = changed or {}
+        self.changed: dict[str, Any] = {}
         """None stands for a deleted row."""
+        self.new_readers: list[Readers] = []
+        """Who asked what in each update since the stored file."""
 
     def branch(self) -> Tables:
-        return Tables(self.stored, dict(self.changed))
+        branch = Tables(self.stored)
+        branch.changed, branch.new_readers = dict(self.changed), list(self.new_readers)
+        return branch
+
+    def readers(self, questions: Iterable[str]) -> set[str]:
+        """One that no longer asks is still named, which only costs it a second look."""
+        buckets = {question: _bucket(question) for question in questions}
+        self.preload(set(buckets.values()))
+        return {
+            reader
+            for question, bucket in buckets.items()
+            for readers in (self.get(bucket) or {}, *self.new_readers)
+            for reader in readers.get(question, ())
+        }
+
+    def _bucket_new_readers(self) -> None:
+        edited: dict[str, dict[str, tuple[str, ...]]] = {}
+        for readers in self.new_readers:
+            for question, askers in readers.items():
+                key = _bucket(question)
+                if key not in edited:
+                    edited[key] = dict(self.get(key) or {})
+                known = edited[key].get(question)
+                edited[key][question] = tuple({*known, *askers} if known else askers)
+        self.changed |= edited
+        self.new_readers = []
 
     def get(self, key: str) -> Any:
         if key in self.changed:
@@ -89,7 +133,7 @@ class Tables:
             self.stored.load([key for key in keys if key not in seen and key not in changed])
 
     def whole_table(self, table: str) -> dict[str, Any]:
-        rows = self.stored.whole_table(table) if self.stored else {}
+        rows = dict(self.stored.whole_table(table)) if self.stored else {}
         rows.update((key, value) for key, value in self.changed.items() if key[0] == table)
         return {key[1:]: rows[key] for key in sorted(rows) if rows[key] is not None}
 
@@ -97,6 +141,7 @@ class Tables:
         """Store every row in a new file, and rest on that from now on."""
         os.makedirs(os.path.dirname(file), exist_ok=True)
         scratch = scratch_name(file)
+        self._bucket_new_readers()
         try:
             with closing(sqlite3.connect(scratch)) as database:
                 database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
@@ -109,5 +154,6 @@ class Tables:
         finally:
             remove_quietly(scratch)
         saved = StoredTables(file)
+        saved.is_all_seen = self.stored is None
         saved.seen = (self.stored.seen if self.stored else {}) | self.changed
         self.stored, self.changed = saved, {}

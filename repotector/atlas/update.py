@@ -49,6 +49,7 @@ class _Update:
         added = [path for path, (old, _) in changes.items() if old is None]
         removed = [path for path, (_, new) in changes.items() if new is None]
         self._list(added, removed)
+        atlas.blobs.places.update((new.oid, path) for path, (_, new) in changes.items() if new)
         atlas.load_facts(changes)
 
         tree = ProbingTree(atlas, tables)
@@ -61,7 +62,6 @@ class _Update:
             atlas.load_facts(outdated)
         for path in sorted(outdated):
             self._describe(tree, path)
-        tree.record()
         self._link_importers()
         tables.changed[SUMMARY + "snapshot"] = atlas.snapshot.to_plain()
         tables.changed[SUMMARY + "census"] = dict(sorted((+self._census).items()))

@@ -118,6 +118,20 @@ def worktree_snapshot(repo: Repository) -> Snapshot:
     return WorktreeScan(repo).finish()
 
 
+def read_checked_out(repo: Repository, path: str, oid: str, limit: int) -> bytes | None:
+    """The bytes at `path` if they are the blob `oid`."""
+    file = os.path.join(repo.root, path)
+    try:
+        status = os.lstat(file)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > limit:
+            return None
+        with open(file, "rb", buffering=0) as stream:
+            data = stream.read(status.st_size)
+    except OSError:
+        return None
+    return data if repo.object_id(data) == oid else None
+
+
 def ignored(repo: Repository, paths: list[str]) -> set[str]:
     """Those of `paths` that git would ignore. They need not exist."""
     if not paths:

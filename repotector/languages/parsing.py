@@ -55,7 +55,8 @@ def matches(root: Node, grammar: str, file: str) -> list[dict[str, list[Node]]]:
 
 
 def text_of(node: Node | None) -> str:
-    return node.text.decode("utf-8", "replace") if node is not None and node.text else ""
+    text = None if node is None else node.text
+    return text.decode("utf-8", "replace") if text else ""
 
 
 def line_of(node: Node) -> int:

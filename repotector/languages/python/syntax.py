@@ -37,6 +37,7 @@ _PATTERNS = frozenset(
         *("as_pattern_target", "tuple", "list", "parenthesized_expression", "type"),
     )
 )
+_STRING_STARTS = (b'"', b"'", b'r"', b"r'", b'u"', b"#")
 _CATCHES_IMPORT = re.compile(r"\b(ImportError|ModuleNotFoundError|(Base)?Exception)\b|^except\s*:")
 # Any of these can give a module names that its text does not show.
 _NAME_MAKERS = (b"globals()", b"sys.modules[", b"global_enum", b"__path__", b"_convert_(")
@@ -122,8 +123,7 @@ class _Module:
             else:
                 name = f"{scope}.{name}"
             kind = "class" if is_class else "method" if scope else "function"
-            header = self._header(node, body)
-            purpose = prose.first_sentence(_docstring(body))
+            header, purpose = self._header(node, body), self._summary(body)
             span = line_of(whole), end_line_of(whole)
             self.definitions.append(Definition(name, kind, *span, header, purpose))
             inner = name if is_class else _FUNCTION
@@ -131,10 +131,15 @@ class _Module:
             self.walk(body, inner, flags if is_class else flags | DEFERRED)
 
     def _header(self, node: Node, body: Node) -> str:
-        colon = body.prev_sibling
-        while colon is not None and colon.type == "comment":
-            colon = colon.prev_sibling
-        return prose.signature(self.source[node.start_byte : (colon or body).start_byte])
+        header = self.source[node.start_byte : body.start_byte]
+        if b"#" in header:
+            end = next((child for child in node.children if child.type == ":"), body)
+            header = self.source[node.start_byte : end.start_byte]
+        return prose.signature(header.rstrip().removesuffix(b":"))
+
+    def _summary(self, body: Node) -> str:
+        is_likely = self.source.startswith(_STRING_STARTS, body.start_byte)
+        return prose.first_sentence(_docstring(body)) if is_likely else ""
 
     def _spells_binding(self, node: Node) -> bool:
         start, end = node.byte_range
@@ -229,14 +234,18 @@ def _target_names(target: Node) -> list[str]:
 
 
 def _dotted(node: Node | None) -> str:
-    return "".join(text_of(node).replace("\\", " ").split())
+    text = text_of(node)
+    return "".join(text.replace("\\", " ").split()) if " " in text or "\\" in text else text
 
 
 def _imported_names(statement: Node) -> tuple[tuple[str, str], ...]:
     names = []
     for node in statement.children_by_field_name("name"):
-        name = _dotted(node.child_by_field_name("name") or node)
-        names.append((name, text_of(node.child_by_field_name("alias")) or name))
+        if node.type == "aliased_import":
+            name, alias = node.child_by_field_name("name"), node.child_by_field_name("alias")
+            names.append((_dotted(name), text_of(alias)))
+        else:
+            names.append((plain := _dotted(node), plain))
     return tuple(names)
 
 
