@@ -1,0 +1,91 @@
+"""The files that a claimed or forbidden path or glob stands for."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Any, NamedTuple
+
+from repotector.intent.globs import expand_braces
+from repotector.intent.overlap import escape, overlap, to_regex
+
+_LONGEST, _MOST_DOUBLE_STARS = 1000, 4
+
+
+class Zone(NamedTuple):
+    name: str
+    """As it is shown: from the repository's root."""
+    globs: tuple[str, ...]
+    regex: str
+
+    @classmethod
+    def parse(cls, name: str, root: str) -> Zone:
+        """`name` starts at `root`, whose files settle what is a folder. Raises ValueError."""
+        if len(name) > _LONGEST:
+            raise ValueError(f"it is over {_LONGEST:,} characters")
+        if os.path.lexists(os.path.join(root, name)):
+            readings = [escape(name)]
+        elif name.startswith("!"):
+            raise ValueError("a zone cannot leave paths out")
+        else:
+            readings = [each for plain in expand_braces(name) for each in _readings(plain, root)]
+        globs = (glob for reading in readings for glob in _exact_globs(reading, root))
+        return cls._of(name, tuple(dict.fromkeys(globs)))
+
+    @classmethod
+    def of_file(cls, path: str) -> Zone:
+        return cls._of(path, (escape(path),))
+
+    @classmethod
+    def from_plain(cls, plain: Any) -> Zone:
+        return cls(plain[0], tuple(plain[1]), plain[2])
+
+    @classmethod
+    def _of(cls, name: str, globs: tuple[str, ...]) -> Zone:
+        return cls(name, globs, "|".join(map(to_regex, globs)))
+
+    def covers(self, path: str) -> bool:
+        # Compiling is the dear part, and most paths differ from the zone in its plain start.
+        return path.startswith(self.starts) and re.fullmatch(self.regex, path) is not None
+
+    @property
+    def starts(self) -> tuple[str, ...]:
+        """Every path in the zone starts with one of these."""
+        return tuple(map(_plain_start, self.globs))
+
+    def overlaps(self, other: Zone) -> bool:
+        return any(overlap(ours, theirs) for ours in self.globs for theirs in other.globs)
+
+
+def _plain_start(glob: str) -> str:
+    for special in "*?[\\":
+        glob = glob.partition(special)[0]
+    return glob
+
+
+def _readings(glob: str, root: str) -> list[str]:
+    """Brackets are a set of characters, but web frameworks also put them in names: `[id].tsx`."""
+    if "[" not in glob:
+        return [glob]
+    literal = re.sub(r"(?<!\\)\[", r"\\[", glob)
+    bracketed = re.match(r"[^\[]*\[[^/]*", glob)
+    assert bracketed
+    return [literal] if os.path.lexists(os.path.join(root, bracketed[0])) else [literal, glob]
+
+
+def _exact_globs(glob: str, root: str) -> list[str]:
+    """Gitignore meaning, but a plain name is the one at the root, and `*.css` is never a folder."""
+    steps = [step for step in glob.split("/") if step not in ("", ".")] or ["**"]
+    if steps.count("**") > _MOST_DOUBLE_STARS:
+        raise ValueError(f"it has more than {_MOST_DOUBLE_STARS} `**`")
+    if "/" not in glob.rstrip("/") and steps != ["**"] and ("*" in glob or "?" in glob):
+        steps.insert(0, "**")
+    whole = "/".join(steps)
+    if steps[-1] == "**":
+        return [f"{whole}/*"]
+    on_disk = os.path.join(root, re.sub(r"\\(.)", r"\1", whole))
+    if glob.endswith("/") or os.path.isdir(on_disk):
+        # The folder itself too: to git, a submodule or a link to a folder is one path.
+        return [f"{whole}/**/*", *([whole] if os.path.isdir(on_disk) else [])]
+    is_file = os.path.lexists(on_disk) or "." in steps[-1][1:]
+    return [whole] if is_file else [whole, f"{whole}/**/*"]

@@ -1,0 +1,195 @@
+"""Ends a visit, deliberately or because its agent is gone, and keeps its briefing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.errors import CorruptCacheError, RepotectorError
+from repotector.base.text import fitting, one_line, shorten
+from repotector.git.pins import unpin
+from repotector.operations.arrival import reopen
+from repotector.operations.attribution import Delta, delta_of
+from repotector.operations.briefing import Briefing, quoted
+from repotector.operations.evidence import (
+    Reported,
+    declarations,
+    declared_facts,
+    evidence_pack,
+    verified_facts,
+)
+from repotector.operations.journal_view import write_journal_view
+from repotector.operations.register_access import (
+    has_worktree,
+    in_worktree,
+    register_of,
+    scrubbed,
+)
+from repotector.operations.visit_notes import write_note
+from repotector.operations.workspace import Workspace
+from repotector.register.backend import ReadOnlyError, RegisterError
+from repotector.register.visits import EMPTY, SILENT, Visit
+
+_SUMMARY_LIMIT, _MOST_NAMES = 4000, 20
+
+
+class Departure(NamedTuple):
+    briefing: Briefing
+    remarks: Sequence[str] = ()
+    note: str | None = None
+
+    def text(self) -> str:
+        briefing, pack = self.briefing, self.briefing.evidence or {}
+        verified = [briefing.files(_MOST_NAMES), *verified_facts(pack, _MOST_NAMES)]
+        unreported = [quoted(each, 200) for each in pack["criteriaWithoutReport"]]
+        return "\n".join(
+            [
+                f"departed: true (visit {briefing.visit})",
+                *_section("Verified by the machine", verified + briefing.caveats(_MOST_NAMES)),
+                *_section("Declared by the agent, not verified", declared_facts(pack)),
+                *_section("Criteria without a report", unreported),
+                *self.remarks,
+            ]
+        )
+
+    def data(self) -> dict[str, Any]:
+        verified = (self.briefing.evidence or {})["machineVerified"]
+        strayed = {key: verified[key] for key in ("offClaim", "offForbidden")}
+        return {"departed": True, **self.briefing.data(), **strayed, "note": self.note}
+
+
+def _section(title: str, lines: Sequence[str]) -> list[str]:
+    shown = fitting([f"  {shorten(line, 700)}" for line in lines], 2400)
+    cut = f" ({len(shown)} of {len(lines)}; --json has all)" if len(shown) < len(lines) else ""
+    return [f"{title}{cut}:", *shown] if lines else []
+
+
+def depart(
+    workspace: Workspace, visit_id: str, summary: str = "", reports: Sequence[Reported] = ()
+) -> Departure:
+    """A visit that was departed automatically may still leave its summary this way."""
+    visit, words = known_visit(workspace, visit_id), scrubbed(summary, _SUMMARY_LIMIT)
+    declared = declarations(visit, reports)
+    if not visit.is_open and why_ended(workspace, visit) and has_worktree(visit):
+        visit = reopen(workspace, visit)
+
+    def leave(there: Workspace) -> Departure:
+        briefing = _end(there, visit, words, "", declared)
+        if briefing is None:
+            raise RepotectorError(f"visit {visit.id} has ended already", "handshake again")
+        return _shared(there, briefing) if has_worktree(visit) else Departure(briefing)
+
+    return in_worktree(workspace, visit, leave)
+
+
+def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "") -> None:
+    """The automatic departure. It does nothing to a visit that has ended."""
+    visit, words = known_visit(workspace, visit_id), scrubbed(summary, _SUMMARY_LIMIT)
+    in_worktree(workspace, visit, lambda there: _end(there, visit, words, reason, []))
+
+
+def sweep(workspace: Workspace) -> None:
+    """Depart every visit whose agent was killed or went silent."""
+    register = register_of(workspace)
+    now = register.now()
+    try:
+        for visit in register.visits.open():
+            if reason := visit.why_gone(now):
+                _sweep_out(workspace, visit, reason)
+    except ReadOnlyError:
+        # Readers leave out the gone visits themselves, and a writer is about to be told.
+        return
+
+
+def _sweep_out(workspace: Workspace, visit: Visit, reason: str) -> None:
+    try:
+        in_worktree(workspace, visit, lambda there: _end(there, visit, "", reason, []))
+    except (RegisterError, CorruptCacheError):
+        raise
+    except RepotectorError as error:
+        # One broken worktree must not keep its claims, nor shut everybody else out.
+        briefing = _briefing(visit, "", reason, Delta(incomplete=(one_line(error.message),)))
+        _record(workspace, visit, briefing, Delta())
+
+
+def known_visit(workspace: Workspace, visit_id: str) -> Visit:
+    visit = register_of(workspace).visits.get(visit_id)
+    if visit is None:
+        raise RepotectorError(
+            f"unknown visit {quoted(visit_id, 40)}", "use the id from your handshake, or handshake"
+        )
+    return visit
+
+
+def last_briefing(workspace: Workspace, visit: Visit) -> Briefing | None:
+    event = register_of(workspace).events.get(visit.departure)
+    return Briefing.of(event) if event else None
+
+
+def why_ended(workspace: Workspace, visit: Visit) -> str:
+    """Empty after a deliberate departure."""
+    briefing = last_briefing(workspace, visit)
+    return briefing.reason if briefing else ""
+
+
+def _end(
+    workspace: Workspace, visit: Visit, summary: str, reason: str, declared: list[dict[str, str]]
+) -> Briefing | None:
+    """Looks first and locks last, so that a slow look keeps nobody waiting."""
+    if not visit.is_open:
+        return None
+    delta = _whole_delta(workspace, visit)
+    pack = evidence_pack(workspace, visit, delta, declared)
+    briefing = _briefing(visit, summary, reason, delta)._replace(evidence=pack)
+    recorded = _record(workspace, visit, briefing, delta)
+    if recorded and recorded.state != EMPTY:
+        write_journal_view(workspace)
+    return recorded
+
+
+def _whole_delta(workspace: Workspace, visit: Visit) -> Delta:
+    """With what the visit touched before a lapse."""
+    try:
+        delta = delta_of(workspace, visit)
+    except RegisterError:
+        raise
+    except RepotectorError as error:
+        delta = Delta(incomplete=(f"its changes could not be told: {one_line(error.message)}",))
+    earlier = last_briefing(workspace, visit)
+    return delta._replace(touched=tuple(sorted({*delta.touched, *(earlier or delta).touched})))
+
+
+def _briefing(visit: Visit, summary: str, reason: str, delta: Delta) -> Briefing:
+    return Briefing(
+        *(visit.id, "", visit.who, visit.model, visit.purpose, visit.user, visit.branch),
+        *(summary, reason, delta.touched, delta.unattributed, delta.unfinished),
+        *(delta.shared_with, delta.incomplete),
+    )
+
+
+def _record(
+    workspace: Workspace, visit: Visit, briefing: Briefing, delta: Delta
+) -> Briefing | None:
+    register = register_of(workspace)
+    report = {key: value for key, value in briefing.data().items() if value}
+    with register.transaction:
+        current = known_visit(workspace, visit.id)
+        came_back = briefing.reason == SILENT and current.seen > visit.seen
+        if not current.is_open or came_back:
+            return None
+        register.claims.settle(current, delta.proven)
+        register.claims.drop(current)
+        event = register.visits.end(current, briefing.state, report)
+    unpin(workspace.repo.location, visit.id)
+    return Briefing.of(event)
+
+
+def _shared(workspace: Workspace, briefing: Briefing) -> Departure:
+    """The visit has ended by now, so a note that cannot be written is a remark and no failure."""
+    try:
+        if briefing.state == EMPTY or not workspace.intent.data["journal"]["share"]:
+            return Departure(briefing)
+        note = write_note(workspace.repo.root, briefing)
+    except (RepotectorError, OSError) as error:
+        return Departure(briefing, [f"warning: no note was shared: {one_line(str(error))}"])
+    return Departure(briefing, [f"Commit {note} to share this briefing."], note)

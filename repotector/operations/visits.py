@@ -1,0 +1,70 @@
+"""A visit from handshake to departure: what a door needs to tie its calls to one."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line, some
+from repotector.operations.arrival import reopen
+from repotector.operations.departure import abandon, depart, known_visit, why_ended
+from repotector.operations.handshake import handshake
+from repotector.operations.journal import journal
+from repotector.operations.register_access import has_worktree, register_of
+from repotector.operations.workspace import Workspace
+from repotector.register.backend import ReadOnlyError
+from repotector.register.visits import SILENT, Visit
+
+__all__ = ["abandon", "chosen_visit", "depart", "handshake", "is_open", "journal", "resume"]
+
+
+class LapsedError(RepotectorError):
+    """The visit's lease ran out. It is open again, without its claims, so a retry goes through."""
+
+
+def resume(workspace: Workspace, visit_id: str) -> Visit:
+    """The open visit with this id, its lease renewed."""
+    register, visit = register_of(workspace), known_visit(workspace, visit_id)
+    if visit.is_open and (reason := visit.why_gone(register.now())):
+        abandon(workspace, visit.id, reason)
+        visit = known_visit(workspace, visit_id)
+    if visit.is_open:
+        with suppress(ReadOnlyError):
+            register.visits.renew(visit)
+        return visit
+    reason = why_ended(workspace, visit)
+    if reason == SILENT and has_worktree(visit):
+        lost = sorted({claim.zone.name for claim in register.claims.of(visit, released_too=True)})
+        reopen(workspace, visit)
+        released = f", and its claims were released ({some(lost)})" if lost else ""
+        raise LapsedError(
+            f"visit {visit.id} lapsed: {SILENT}{released}",
+            "it is open again: repeat this call, and claim again what you still need",
+        )
+    how = f" ({reason})" if reason else ""
+    raise RepotectorError(f"visit {visit.id} has ended{how}", "handshake again")
+
+
+def is_open(workspace: Workspace, visit_id: str) -> bool:
+    visit = register_of(workspace).visits.get(visit_id)
+    return visit is not None and visit.is_open
+
+
+def chosen_visit(workspace: Workspace, given: str | None) -> str:
+    """The visit that a command means. Unless named, it is never a server's or a hook's."""
+    if named := given or os.environ.get("REPOTECTOR_VISIT"):
+        return named
+    register = register_of(workspace)
+    here = [each for each in register.visits.open() if each.worktree == workspace.repo.root]
+    by_hand = [each for each in here if not each.process and not each.agent_key]
+    candidates = [each for each in by_hand if not each.why_gone(register.now())] or by_hand
+    if len(candidates) == 1:
+        return candidates[0].id
+    listed = some([f"{each.id} ({one_line(each.who, 40)})" for each in here], 8)
+    if candidates:
+        raise RepotectorError(f"several visits are open here: {listed}", "name yours with --visit")
+    raise RepotectorError(
+        "no visit was opened here from the command line",
+        "run `repotector handshake --who NAME`" + (f", or --visit one of {listed}" if here else ""),
+    )

@@ -1,0 +1,111 @@
+"""The crossing log: events, each of which holds the hash of all that came before."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from repotector.register.backend import Backend, RegisterError, Row
+
+ENTER, CLAIM, RELEASE, MISSION, DEPART = "enter", "claim", "release", "mission", "depart"
+DECISION, REFUSAL, BASELINE = "decision", "refusal", "baseline"
+
+_SELECT = "SELECT seq, at, kind, visit, git_user, data, hash FROM events WHERE repo = :repo"
+# A long read would keep every writer waiting.
+_PAGE = 2000
+
+
+class Event(NamedTuple):
+    seq: int
+    at: int
+    """Milliseconds since 1970, like every time in the register."""
+    kind: str
+    visit: str
+    user: str
+    data: dict[str, Any]
+    hash: str
+
+
+class Audit(NamedTuple):
+    events: int
+    """How many are sound, from the first on."""
+    head: str
+    problem: str = ""
+    """What is wrong with the event after those."""
+
+
+class EventLog:
+    def __init__(self, backend: Backend) -> None:
+        self._db = backend
+
+    def append(self, kind: str, data: Mapping[str, Any], user: str, visit: str = "") -> Event:
+        """`data` is anything that JSON can hold. Scrub it first: an event is for ever."""
+        with self._db:
+            last, previous = self.end()
+            seq, at, body = last + 1, self._db.now(), json.dumps(data, separators=(",", ":"))
+            link = _link(previous, (seq, at, kind, visit, user, body))
+            self._db.run(
+                "INSERT INTO events VALUES (:repo, :seq, :at, :kind, :visit, :user, :body, :link)",
+                seq=seq, at=at, kind=kind, visit=visit, user=user, body=body, link=link,
+            )  # fmt: skip
+            self._db.run(
+                "INSERT INTO chain_ends VALUES (:repo, :seq, :link)"
+                " ON CONFLICT (repo) DO UPDATE SET seq = :seq, hash = :link",
+                seq=seq,
+                link=link,
+            )
+        return Event(seq, at, kind, visit, user, dict(data), link)
+
+    def end(self) -> tuple[int, str]:
+        """The last event's number and hash. Kept apart, so that cutting off the end shows."""
+        rows = self._db.run("SELECT seq, hash FROM chain_ends WHERE repo = :repo")
+        return rows[0] if rows else (0, "")
+
+    def get(self, seq: int) -> Event | None:
+        return next(map(_event, self._db.run(f"{_SELECT} AND seq = :seq", seq=seq)), None)
+
+    def latest(self, limit: int, kind: str = "") -> list[Event]:
+        """Newest first."""
+        statement = f"{_SELECT} {'AND kind = :kind' if kind else ''} ORDER BY seq DESC LIMIT :limit"
+        return list(map(_event, self._db.run(statement, kind=kind, limit=min(limit, 2**62))))
+
+    def verify(self) -> Audit:
+        last, last_hash = self.end()
+        sound, head = 0, ""
+        for *fields, link in self._rows():
+            if fields[0] != sound + 1:
+                return Audit(sound, head, "was removed")
+            if link != _link(head, fields) or (fields[0] == last and link != last_hash):
+                return Audit(sound, head, "was edited")
+            sound, head = sound + 1, link
+        if sound < last:
+            return Audit(sound, head, "was removed")
+        if sound > (last := self.end()[0]):
+            return Audit(last, last_hash, "was added from outside")
+        return Audit(sound, head)
+
+    def _rows(self) -> Iterator[Row]:
+        statement, after = f"{_SELECT} AND seq > :after ORDER BY seq LIMIT {_PAGE}", -(2**62)
+        while page := self._db.run(statement, after=after):
+            yield from page
+            after = page[-1][0]
+
+
+def parse_stored(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError):
+        raise RegisterError(
+            "could not check the register: a row is damaged", "run `repotector register --verify`"
+        ) from None
+
+
+def _event(row: Row) -> Event:
+    return Event._make((*row[:5], parse_stored(row[5]), row[6]))
+
+
+def _link(previous: str, fields: Row | list[Any]) -> str:
+    import hashlib  # Loading OpenSSL is dear, and most hook calls append nothing.
+
+    return hashlib.sha256(json.dumps([previous, *fields], default=repr).encode()).hexdigest()

@@ -1,0 +1,108 @@
+"""The register in one SQLite file, which all worktrees of a clone share.
+
+It keeps SQLite's rollback journal. A write-ahead log needs shared memory and a writable folder,
+which a container's bind mount and an agent's sandbox do not give.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from repotector.base.files import remove_quietly, scratch_name
+from repotector.base.text import show_path
+from repotector.register import schema
+from repotector.register.backend import Backend, ReadOnlyError, RegisterError, Row
+
+
+class SqliteBackend(Backend):
+    """Reading never creates the file, and nothing here replaces or deletes it."""
+
+    def __init__(self, file: str, patience: float) -> None:
+        self._file = file
+        self._patience = patience
+        self._connection: sqlite3.Connection | None = None
+
+    def run(self, statement: str, /, **values: str | int) -> list[Row]:
+        try:
+            connection = self._connection or self._open()
+            if connection is None:
+                return []
+            return connection.execute(statement, {**values, "repo": ""}).fetchall()
+        except (sqlite3.Error, OSError) as error:
+            raise self._explained(error) from None
+
+    def now(self) -> int:
+        return time.time_ns() // 1_000_000
+
+    def begin(self) -> None:
+        if self._connection is None and not os.path.lexists(self._file):
+            self._create()
+        self.run("BEGIN IMMEDIATE")
+
+    def finish(self, *, keep: bool) -> None:
+        try:
+            if keep:
+                self.run("COMMIT")
+        finally:
+            if self._connection is not None:
+                self._connection.rollback()
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
+    def _connect(self) -> None:
+        self._connection = sqlite3.connect(self._file, self._patience, isolation_level=None)
+
+    def _open(self) -> sqlite3.Connection | None:
+        try:
+            os.lstat(self._file)
+        except FileNotFoundError:
+            return None
+        self._connect()
+        try:
+            schema.upgrade(self)
+        except RegisterError:
+            self.close()
+            raise
+        return self._connection
+
+    def _create(self) -> None:
+        """The file appears whole, so one without our tables is damaged and never merely new."""
+        draft = SqliteBackend(scratch_name(self._file), self._patience)
+        try:
+            os.makedirs(os.path.dirname(self._file), exist_ok=True)
+            draft._connect()
+            schema.create(draft)
+            draft.close()
+            _publish(draft._file, self._file)
+        except (sqlite3.Error, OSError) as error:
+            raise self._explained(error) from None
+        finally:
+            remove_quietly(draft._file)
+
+    def _explained(self, error: sqlite3.Error | OSError) -> RegisterError:
+        file, code = show_path(self._file), getattr(error, "sqlite_errorname", "")
+        if code.startswith("SQLITE_BUSY"):
+            return RegisterError("could not check the register: it stayed locked", "try again")
+        if isinstance(error, OSError) or code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+            reason = getattr(error, "strerror", error)
+            return ReadOnlyError(f"could not use the register: {reason}", f"allow writes to {file}")
+        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            return RegisterError(f"could not use the register: {error}", "check the disk")
+        return RegisterError(
+            f"could not check the register: it is damaged ({error})",
+            f"restore {file}, or move it aside to start a new one",
+        )
+
+
+def _publish(draft: str, file: str) -> None:
+    try:
+        os.link(draft, file)
+    except OSError:
+        # Either another process was first, or this file system has no hard links.
+        if not os.path.lexists(file):
+            os.rename(draft, file)

@@ -1,0 +1,60 @@
+"""Tools that open and end a visit, and tell of other ones."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from repotector.operations import visits
+from repotector.operations.evidence import Reported
+from repotector.operations.result import Result
+from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, Arguments, Call, Strict, Tool
+
+
+class Arrival(Arguments):
+    who: str
+    model: str = ""
+    purpose: str = ""
+    cwd: str = ""
+
+
+class Report(Strict):
+    criterion: str
+    status: Literal["done", "partial", "not_done"]
+    note: str = ""
+
+
+class Leaving(Arguments):
+    summary: str = ""
+    acceptanceReport: list[Report] = []
+
+
+class Limited(Arguments):
+    limit: int = 10
+
+
+def _handshake(call: Call, given: Arrival) -> Result:
+    return visits.handshake(
+        call.workspace, given.who, given.model, given.purpose, watch_process=True, again=call.visit
+    )
+
+
+def _depart(call: Call, given: Leaving) -> Result:
+    reports = [Reported(each.criterion, each.status, each.note) for each in given.acceptanceReport]
+    return visits.depart(call.workspace, call.visit, given.summary, reports)
+
+
+def _journal(call: Call, given: Limited) -> Result:
+    return visits.journal(call.workspace, given.limit)
+
+
+TOOLS = (
+    Tool(
+        "handshake",
+        "Call first. Opens your visit and briefs you. Pass cwd if you work in another worktree.",
+        Arrival,
+        _handshake,
+        OPENS_VISIT,
+    ),
+    Tool("depart", "End your visit, with a summary for the next.", Leaving, _depart, ENDS_VISIT),
+    Tool("journal", "Briefings of earlier visits.", Limited, _journal),
+)
