@@ -66,6 +66,9 @@ def checkouts(repo: Repository) -> list[Checkout]:
             # HEAD is detached for as long as a rebase lasts.
             branch = branch or checked_out_branch(location) or ""
             found.append(Checkout(location, head if head.strip("0") else None, branch))
+    if all(each.location != repo.location for each in found):
+        # Git lists a worktree that was moved by hand under its old path.
+        found.append(Checkout(repo.location, repo.head, checked_out_branch(repo.location) or ""))
     return found
 
 

@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
 from repotector.git.history import merge_base
+from repotector.git.process import GitError
 from repotector.git.repository import Repository, split_fields
 
 _MOST_OWN_COMMITS = 20
 _MOST_PATHSPECS = 200
 _MOST_REMEMBERED = 1000
-_PATCH = ("diff-tree", "--stdin", "--always", "-p", "-U0", "--full-index", "--no-renames")
+# One line of context: had the branch changed that line first, the merge would have conflicted.
+_PATCH = ("diff-tree", "--stdin", "--always", "-p", "-U1", "--full-index", "--no-renames")
 
 
 class Standing(NamedTuple):
@@ -31,7 +34,7 @@ class _FileEdit(NamedTuple):
     file: bytes
     result: bytes
     lines: bytes
-    """Those removed and added, without their numbers."""
+    """Those removed, added and next to them, without their numbers."""
 
 
 class Standings:
@@ -40,7 +43,7 @@ class Standings:
     def __init__(self, repo: Repository, branch: str) -> None:
         self._repo = repo
         self._branch = branch
-        self._file = os.path.join(repo.location.cache_dir, "standings")
+        self._file = os.path.join(repo.location.cache_dir, "standings-1")
         self._known: dict[str, tuple[str, str | None, str | None]] = read_packed(self._file) or {}
         self._has_news = False
         self._still_held: dict[str, bool] = {}
@@ -53,8 +56,11 @@ class Standings:
             return Standing(fork, squashed)
         if not (commit in (fork, squashed) and self._holds(asked_at)):
             fork = merge_base(self._repo, commit, self._branch)
-            has_diverged = fork and fork not in (commit, self._branch)
-            squashed = self._last_squashed(commit, fork) if fork and has_diverged else None
+            squashed = None
+            if fork and fork not in (commit, self._branch):
+                # A partial clone may lack the blobs to tell by. The commits then count as work.
+                with suppress(GitError):
+                    squashed = self._last_squashed(commit, fork)
         # A missing merge base may yet be fetched.
         if fork:
             self._known[commit] = self._branch, fork, squashed
@@ -78,13 +84,13 @@ class Standings:
         paths = split_fields(run("diff-tree", "-r", "-z", "--name-only", fork, tip))
         if not paths:
             return tip
-        limits = [f":(literal){path}" for path in paths] if len(paths) <= _MOST_PATHSPECS else []
-        since = run(
-            "rev-list", "--no-merges", "--full-history", self._branch, f"^{fork}", "--", *limits
-        )
+        limits = [f":(literal){path}" for path in paths[:_MOST_PATHSPECS]]
+        history = ("rev-list", "--no-merges", "--full-history", self._branch, f"^{fork}")
+        since = run(*history, "--", *limits)
         if not since:
             return None
-        arrived = [edit for _, edits in self._patches(since, limits) for edit in edits]
+        patches = self._patches(since, limits if len(limits) == len(paths) else [])
+        arrived = [edit for _, edits in patches for edit in edits]
         results = {(edit.file, edit.result) for edit in arrived}
         lines = {(edit.file, edit.lines) for edit in arrived if edit.lines}
         own = run("rev-list", "--first-parent", f"-{_MOST_OWN_COMMITS}", tip, f"^{fork}", "--")
@@ -104,5 +110,7 @@ class Standings:
 def _file_edit(patch: bytes) -> _FileEdit:
     header, _, hunks = patch.partition(b"\n@@")
     result = b" ".join(re.findall(rb"(?m)^(?:index \w+\.\.|new mode )(\w+)", header))
-    lines = b"\n".join(line for line in hunks.split(b"\n") if line.startswith((b"+", b"-")))
+    lines = b"\n".join(
+        line for line in hunks.split(b"\n")[1:] if line.startswith((b"+", b"-", b" "))
+    )
     return _FileEdit(header.partition(b"\n")[0], result, lines)

@@ -50,7 +50,7 @@ class Survey(NamedTuple):
 
 def ref_side(repo: Repository, ref: str) -> Side:
     try:
-        return Side(one_line(ref), REF, Snapshot(repo.commit(ref)))
+        return Side(one_line(ref), REF, Snapshot(repo.commit(show_path(ref))))
     except RepotectorError as error:
         return Side(one_line(ref), REF, trouble=error)
 

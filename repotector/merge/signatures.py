@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
@@ -19,6 +21,7 @@ from repotector.merge.uses import uses
 
 NAME = "signature"
 
+_SHOWN = 160
 _CALLABLE = ("function", "method", "component", "constructor")
 
 
@@ -61,7 +64,7 @@ def _warnings(merged: Atlas, changer: Party, user: Party) -> Iterator[Blamed]:
 
 def _warning(changed: _Changed, path: str, line: int, changer: Party, user: Party) -> Blamed:
     name = one_line(changed.name)
-    message = redact(f"`{changed.before}` became `{changed.after}`")
+    message = "`{}` became `{}`".format(*_contrasted(redact(changed.before), redact(changed.after)))
     fix = f"check this use of `{name}` against the new signature"
     subject = f"{changed.path}:{changed.name}"
     return Blamed(
@@ -71,6 +74,13 @@ def _warning(changed: _Changed, path: str, line: int, changer: Party, user: Part
             Deed(user.name, "added a use of it"),
         ),
     )
+
+
+def _contrasted(before: str, after: str) -> list[str]:
+    """Long signatures are shown from just ahead of where they differ."""
+    alike = sum(takewhile(bool, map(eq, before, after)))
+    start = before.rfind(",", 0, alike - 2) if alike > _SHOWN // 2 else -1
+    return [one_line(f"…{each[start:]}" if start > 0 else each, _SHOWN) for each in (before, after)]
 
 
 def _changed_signatures(party: Party) -> Iterator[_Changed]:

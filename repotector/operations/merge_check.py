@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, show_path
+from repotector.gates.verdict import FAIL
 from repotector.git.checkouts import Checkout, checkouts
 from repotector.git.integration import integration_branch
 from repotector.git.merge_tree import require_merge_tree
@@ -24,9 +25,9 @@ from repotector.merge.sides import (
     ref_side,
     survey,
 )
-from repotector.merge.trial import Trials, undecided
+from repotector.merge.trial import Trial, Trials, undecided
 from repotector.operations.merge_company import Company, read_company
-from repotector.operations.merge_report import MergeReport
+from repotector.operations.merge_report import MergeReport, tally
 from repotector.operations.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -65,6 +66,9 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
     examiner = partial(_examiner, workspace, rulers)
     with closing(Trials(repo, integration.snapshot.commit, examiner)) as trials:
         merges = [trials.run(ours, theirs) for ours, theirs in pairs]
+        if not every_pair and Checkout(repo.location, repo.head, integration.name) in worktrees:
+            merges[1:] = [_with_own_outlook(trials, trial, integration) for trial in merges[1:]]
+    company = company.with_holders(workspace, (c.path for each in merges for c in each.conflicts))
     return MergeReport(merges, company, None if target else found, every_pair)
 
 
@@ -77,6 +81,15 @@ def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:
     except RepotectorError as error:
         return Side("the integration branch", INTEGRATION, trouble=error)
     return Side(show_path(name), INTEGRATION, Snapshot(commit))
+
+
+def _with_own_outlook(trials: Trials, trial: Trial, integration: Side) -> Trial:
+    """Whoever is on the integration branch is not to blame for it, but would want to know."""
+    outlook = trials.run(trial.theirs, integration)
+    if outlook.verdict != FAIL:
+        return trial
+    note = f"it has {tally([outlook])} with {integration.name} itself; see `merge-check --all`"
+    return trial._replace(notes=[*trial.notes, note])
 
 
 def _own_pairs(found: Survey, integration: Side) -> list[tuple[Side, Side]]:

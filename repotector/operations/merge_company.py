@@ -1,25 +1,42 @@
-"""Who is at work in which worktree, and who holds which paths."""
+"""Who is at work in which worktree, and who holds which paths. A merge is tried without it too."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line
+from repotector.operations.presence import holders
+from repotector.operations.register_access import register_of
 from repotector.operations.workspace import Workspace
+from repotector.register.claims import Claim
+from repotector.register.visits import Visit
 
 
 class Company(NamedTuple):
+    visits: Sequence[Visit] = ()
+    held: Mapping[str, list[Claim]] = {}
     trouble: str = ""
 
     @property
     def roots(self) -> set[str]:
-        return set()
+        return {visit.worktree for visit in self.visits}
 
     def inside(self, root: str) -> list[str]:
-        return []
+        return [one_line(visit.who, 40) for visit in self.visits if root and visit.worktree == root]
 
-    def holders(self, path: str) -> list[Any]:
-        return []
+    def with_holders(self, workspace: Workspace, paths: Iterable[str]) -> Company:
+        if self.trouble or not (wanted := set(paths)):
+            return self
+        try:
+            return self._replace(held=holders(workspace, wanted))
+        except RepotectorError as error:
+            return self._replace(trouble=f"who holds a path is not shown: {error.message}")
 
 
 def read_company(workspace: Workspace) -> Company:
-    return Company()
+    try:
+        return Company(register_of(workspace).visits.live())
+    except RepotectorError as error:
+        return Company(trouble=f"who is inside is not shown: {error.message}")

@@ -10,7 +10,9 @@ from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.merge.conflicts import Conflict, Span
 from repotector.merge.sides import IDLE_DAYS, INTEGRATION, Side, Survey
 from repotector.merge.trial import Trial
+from repotector.operations.briefing import quoted
 from repotector.operations.merge_company import Company
+from repotector.operations.presence import claim_data, holder_name, why_held
 
 if TYPE_CHECKING:
     from repotector.gates.finding import Finding
@@ -41,13 +43,13 @@ class MergeReport(NamedTuple):
         worst = [trial for trial in self.merges if trial.verdict == self.verdict]
         names = some([self._title(trial) for trial in worst])
         if self.verdict == FAIL:
-            detail = f"{_tally(worst)}{': ' if self.every_pair else ' with '}{names}"
+            detail = f"{tally(worst)}{': ' if self.every_pair else ' with '}{names}"
         elif self.verdict == UNKNOWN:
             detail = f"could not tell: {worst[0].doubts[0].reason}"
         else:
-            clean = f"no collisions in {count(len(worst), 'pair')}"
-            detail = clean if self.every_pair else f"merges cleanly with {names}"
-            detail += f"; {_tally(worst)}" if _tally(worst) else ""
+            scope = f"in {count(len(worst), 'pair')}" if self.every_pair else f"with {names}"
+            detail = f"no collisions {scope}"
+            detail += f"; {tally(worst)}" if tally(worst) else ""
         return f"{self.verdict} ({one_line(detail, 300)})"
 
     def text(self) -> str:
@@ -100,8 +102,9 @@ class MergeReport(NamedTuple):
             yield f"  conflict: {path}:{ranges}"
         else:
             yield f"  conflict: {path} ({conflict.kind}): {conflict.message}"
-        for holder in self.company.holders(conflict.path)[:3]:
-            yield f"    held by {holder.text()}"
+        for claim in self.company.held.get(conflict.path, [])[:_MOST_PLACES]:
+            why = f": {quoted(why_held(claim), 120)}" if why_held(claim) else ""
+            yield f"    held by {holder_name(claim.visit)}{why}"
         for _, theirs in conflict.hunks[:_MOST_HUNKS]:
             verb = "has" if theirs.lines else "deleted this,"
             yield f"    {trial.target} {verb} at {_range(theirs)}{':' * bool(theirs.lines)}"
@@ -131,9 +134,9 @@ class MergeReport(NamedTuple):
             yield f"note: {self.company.trouble}"
         if self.survey is None:
             return
-        here, others, merged, idle = self.survey
-        if others and not here.holds_work and not self.every_pair:
-            yield "This worktree holds no unmerged work. `merge-check --all` tries the others'."
+        here, _, merged, idle = self.survey
+        if not here.holds_work and not self.every_pair:
+            yield "This worktree holds no unmerged work."
         skipped = [f"{count(merged, 'worktree')} with nothing to merge"] * bool(merged)
         skipped += [f"{count(idle, 'worktree')} idle for over {IDLE_DAYS} days"] * bool(idle)
         if skipped:
@@ -166,11 +169,11 @@ class MergeReport(NamedTuple):
         return {
             **conflict._asdict(),
             "hunks": [{"ours": _span_data(a), "theirs": _span_data(b)} for a, b in conflict.hunks],
-            "heldBy": [holder.data() for holder in self.company.holders(conflict.path)],
+            "heldBy": list(map(claim_data, self.company.held.get(conflict.path, []))),
         }
 
 
-def _tally(trials: Sequence[Trial]) -> str:
+def tally(trials: Sequence[Trial]) -> str:
     numbers = {
         "conflict": sum(len(trial.conflicts) for trial in trials),
         "regression": sum(len(trial.regressions) for trial in trials),

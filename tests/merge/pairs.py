@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import time
+from pathlib import Path
 from typing import NamedTuple
 
 from tests.support.repos import Repo
@@ -61,3 +63,9 @@ def git_shim(folder, script):
     shim.write_text(f'#!/bin/sh\n{script}\nexec "{shutil.which("git")}" "$@"\n')
     shim.chmod(0o755)
     return {"PATH": f"{shim.parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def age(worktree, days):
+    then = time.time() - days * 24 * 3600
+    for file in (worktree.path, *Path(worktree.git("rev-parse", "--absolute-git-dir")).rglob("*")):
+        os.utime(file, (then, then))

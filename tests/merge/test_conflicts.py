@@ -131,3 +131,16 @@ def test_sha256_repository_with_an_odd_name_from_a_subfolder(tmp_path):
     beta.write({"notes.txt": numbered(at_7="theirs")})
     report = json.loads(alpha.run("merge-check", "--json", cwd="shop", status=1).stdout)
     assert report["merges"][1]["conflicts"][0]["path"] == "notes.txt"
+
+
+def test_submodules_at_different_commits_conflict(repo):
+    def pin(side, digit):
+        (side.path / "lib").mkdir(exist_ok=True)
+        side.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},lib")
+        side.git("commit", "-m", "pin")
+
+    pin(repo, "1")
+    _, alpha, beta = Pair.of(repo)
+    pin(alpha, "2")
+    pin(beta, "3")
+    assert only_conflict(alpha)["path"] == "lib"

@@ -77,3 +77,12 @@ def test_a_damaged_worktree_does_not_hide_the_others(pair):
     (pair.main.path / ".git/worktrees/beta/index").write_bytes(b"damaged")
     pair.alpha.write({"README.md": "mine\n"})
     assert verdicts(pair.alpha, status=2) == {"main": "pass", "beta": "unknown"}
+
+
+def test_a_partial_clone_fetches_nothing(pair, tmp_path):
+    pair.alpha.commit({"notes.txt": numbered(at_2="alpha's")})
+    pair.main.commit({"notes.txt": numbered(at_20="main's")})
+    pair.main.git("config", "uploadpack.allowFilter", "true")
+    url, clone = f"file://{pair.main.path}", Repo(tmp_path / "clone")
+    pair.main.git("clone", "-q", "--filter=blob:none", "-b", "alpha", url, str(clone.path))
+    assert "git fetch --refetch" in doubt(clone, "origin/main")

@@ -96,4 +96,5 @@ def test_a_parameter_added_to_a_very_long_signature_warns(repo):
     _, alpha, beta = Pair.of(repo.commit({"wide.py": f"{many}):\n    pass\n"}))
     alpha.write({"wide.py": f"{many}    *, needed,\n):\n    pass\n"})
     beta.write({"user.py": "import wide\nwide.wide()\n"})
-    assert [each["path"] for each in merges(alpha, status=0)["beta"]["warnings"]] == ["user.py"]
+    (warning,) = merges(alpha, status=0)["beta"]["warnings"]
+    assert warning["message"].endswith("became `…, parameter_29: int = 0, *, needed, )`")

@@ -1,25 +1,16 @@
 """Which worktrees are tried, and whose changes each pair answers for."""
 
-import os
 import shutil
-import time
-from pathlib import Path
 
 import pytest
 
-from tests.merge.pairs import SHOP, failing_pairs, git_shim, merges, numbered, verdicts
+from tests.merge.pairs import SHOP, age, failing_pairs, git_shim, merges, numbered, verdicts
 from tests.support.repos import Repo
 
 
 def squash(main, branch):
     main.git("merge", "--squash", branch)
     main.git("commit", "-m", f"squash {branch}")
-
-
-def age(worktree, days):
-    then = time.time() - days * 24 * 3600
-    for file in (worktree.path, *Path(worktree.git("rev-parse", "--absolute-git-dir")).rglob("*")):
-        os.utime(file, (then, then))
 
 
 def test_p11_forty_squash_merged_worktrees_cause_no_collision_and_no_git_call(repo, tmp_path):
@@ -173,3 +164,23 @@ def test_the_intent_names_the_integration_branch(pair):
     intent = {"domain": "shop", "integrationBranch": "beta"}
     pair.alpha.write({".repotector/intent.json": intent, "notes.txt": numbered(at_5="mine")})
     assert verdicts(pair.alpha, status=1) == {"beta": "fail"}
+
+
+def test_the_integration_branchs_checkout_is_told_of_a_conflict_but_not_blamed(pair):
+    pair.alpha.write({"notes.txt": numbered(at_5="alpha's")})
+    pair.main.commit({"notes.txt": numbered(at_5="main's")})
+    assert "note: it has 1 conflict with main itself" in pair.main.run("merge-check").stdout
+
+
+def test_the_same_edit_in_another_place_is_no_squash(pair):
+    pair.beta.commit({"notes.txt": numbered(at_5="line 5\nadded")})
+    pair.main.commit({"notes.txt": numbered(at_20="line 20\nadded")})
+    assert verdicts(pair.alpha, status=0) == {"main": "pass", "beta": "pass"}
+
+
+def test_nested_detached_and_moved_worktrees(pair, tmp_path):
+    nested = pair.main.add_worktree(".claude/worktrees/task", "task")
+    nested.write({"notes.txt": numbered(at_5="theirs")}).git("switch", "--detach")
+    moved = Repo(pair.alpha.path.rename(tmp_path / "moved"))
+    moved.write({"notes.txt": numbered(at_5="mine")})
+    assert verdicts(moved, status=1) == {"main": "pass", "task (detached)": "fail"}
