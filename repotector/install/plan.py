@@ -61,13 +61,25 @@ class Plan:
     def edits(self) -> list[Edit]:
         return [edit for edit in self._edits.values() if edit.before != edit.after]
 
+    @property
+    def shown_edits(self) -> list[Edit]:
+        """With git's own files named from the root too."""
+        inside = os.path.join(self.repo.root, "")
+        return [edit._replace(path=edit.path.removeprefix(inside)) for edit in self.edits]
+
     def add(self, parts: Iterable[Part]) -> None:
         for part in parts:
             self._edit(part, self._added, part.snippet)
 
     def remove(self, parts: Iterable[Part]) -> None:
-        for part in parts:
+        for part in filter(self._mentions_us, parts):
             self._edit(part, self._removed, "")
+
+    def delete(self, path: str) -> None:
+        """For a generated file, which can be too large to read."""
+        with suppress(RepotectorError):
+            if os.path.isfile(contained(self.repo.root, path)):
+                self._edits[path] = Edit(path, "", None)
 
     def holds(self, part: Part) -> bool:
         """Whether the file has this part, of whatever release."""
@@ -78,7 +90,9 @@ class Plan:
             return False
 
     def keep_private(self) -> None:
-        """Give up the edits that git would show."""
+        """In a local set-up, give up the edits that git would show."""
+        if not self.record.local:
+            return
         edits = {edit.path: edit for edit in self.edits if not os.path.isabs(edit.path)}
         for path in sorted(committable(self.repo, edits)):
             del self._edits[path]
@@ -112,9 +126,17 @@ class Plan:
             self.record = self.record._replace(hollows=hollows)
         return added
 
+    def _mentions_us(self, part: Part) -> bool:
+        """A file that we could never enter needs no warning when we leave."""
+        try:
+            edit = self._current(part)
+        except (ValueError, OSError):
+            return False
+        return "repotector" in f"{edit.path} {edit.after}".lower()
+
     def _removed(self, part: Part, edit: Edit) -> str | None:
         text = edit.after
-        if text is None or "repotector" not in (text + edit.path).lower():
+        if text is None or part.remove(text, {}) == text:
             return text
         hollows = self.record.hollows.get(edit.path)
         if hollows is None:
@@ -138,11 +160,20 @@ class Plan:
             after = change(part, edit)
         except (ValueError, OSError) as error:
             reason = getattr(error, "strerror", None) or str(error)
-            self.skips.append(Skip(part.path, reason, snippet))
+            self._skip(Skip(part.path, reason, snippet))
             return
         if after != edit.after:
             shown = f"{edit.snippet}\n{snippet}".strip()
             self._edits[edit.path] = edit._replace(after=after, snippet=shown)
+
+    def _skip(self, skip: Skip) -> None:
+        """Parts of one file share a warning."""
+        earlier = next((each for each in self.skips if each.path == skip.path), None)
+        if earlier is None:
+            self.skips.append(skip)
+        elif skip.snippet not in earlier.snippet:
+            joined = earlier._replace(snippet=f"{earlier.snippet}\n{skip.snippet}")
+            self.skips[self.skips.index(earlier)] = joined
 
     def _current(self, part: Part) -> Edit:
         """An absolute path is a git hook, which its part has vouched for."""

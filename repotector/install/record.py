@@ -12,6 +12,7 @@ from repotector.git.location import Location
 from repotector.install.parts import Hollows
 
 FORMAT_VERSION = 1
+FILE_NAME = "install.json"
 
 
 class Record(NamedTuple):
@@ -22,13 +23,14 @@ class Record(NamedTuple):
     """By path. No copy of a file is kept, as settings can hold secrets."""
     folders: Sequence[str] = ()
     """Those that were there, but empty, before we put a file into them."""
+    git_hooks: bool = False
 
     @classmethod
     def load(cls, location: Location) -> Record:
         try:
             written = json.loads(read_optional(_file(location)) or b"")
-            return cls(*(written[field] for field in cls._fields))
-        except (ValueError, KeyError, TypeError):
+            return cls(**{field: written[field] for field in cls._fields if field in written})
+        except (ValueError, TypeError):
             return cls()
 
     def save(self, location: Location) -> None:
@@ -42,4 +44,4 @@ def forget(location: Location) -> None:
 
 
 def _file(location: Location) -> str:
-    return os.path.join(location.git_dir, "repotector", "install.json")
+    return os.path.join(location.git_dir, "repotector", FILE_NAME)

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from repotector.base.files import read_optional
+from repotector.base.text import decode
 from repotector.install.json_text import JsonText, Route, dumps
 from repotector.install.parts import HASH, Block, Hollows
 
@@ -24,6 +26,14 @@ def is_our_server(server: Any) -> bool:
     return is_fetched_by_name(server) or (
         isinstance(server, dict) and server.get("command") == NAME
     )
+
+
+def is_set(file: str, key: str) -> bool:
+    """Whether a JSON settings file turns this switch on."""
+    try:
+        return JsonText(decode(read_optional(file) or b"")).get((key,)) is True
+    except (ValueError, OSError):
+        return False
 
 
 class Server(NamedTuple):

@@ -135,8 +135,7 @@ def schema_file() -> Part:
 
 
 def _carry_out(plan: Plan, dry_run: bool) -> None:
-    if plan.record.local:
-        plan.keep_private()
+    plan.keep_private()
     if not dry_run:
         plan.apply()
 

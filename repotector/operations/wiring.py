@@ -28,8 +28,7 @@ def restamp(workspace: Workspace) -> list[Edit]:
     """Update the blocks and hooks that are there, and add none."""
     plan = new_plan(workspace)
     plan.add(present_parts(plan, reads=wants_read_hooks(workspace)))
-    if plan.record.local:
-        plan.keep_private()
+    plan.keep_private()
     if plan.edits:
         plan.apply()
         workspace.forget_files()

@@ -1,0 +1,19 @@
+- id: repotector
+  name: repotector gates
+  description: Stop a commit that introduces a regression. Only a finding blocks.
+  language: python
+  entry: |-
+    sh -c '
+      said=$(repotector gates --staged 2>&1)
+      case "$?:$said" in
+        1:*"verdict: fail"*) printf "%s\n" "$said" >&2; exit 1 ;;
+        0:*Warnings*) printf "%s\n" "$said" >&2 ;;
+        0:*) ;;
+        *) printf "repotector could not check this commit: %s\n" "$said" | head -n 1 >&2 ;;
+      esac
+    '
+  pass_filenames: false
+  always_run: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit]
+  minimum_pre_commit_version: "3.2.0"

@@ -1,0 +1,29 @@
+"""`repotector uninstall`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from repotector.cli.command import SET_UP, Command
+from repotector.operations.result import Result
+from repotector.operations.workspace import Workspace
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
+
+
+def run(workspace: Workspace, options: Namespace) -> Result:
+    from repotector.operations.uninstall import uninstall
+
+    return uninstall(workspace, dry_run=options.dry_run)
+
+
+COMMAND = Command(
+    SET_UP,
+    "Take out the wiring, and give your files back",
+    run,
+    arguments,
+    details="An intent that you edited, your decisions and the register are kept, and listed.",
+    examples=("uninstall --dry-run", "uninstall"),
+)

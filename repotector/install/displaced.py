@@ -1,0 +1,59 @@
+"""A hook that cannot take our lines moves to a twin folder, from where ours runs it.
+
+The twin stands beside the hooks folder and links to all else in it. So the hook keeps its name,
+its depth and its neighbours, whatever it works out from its own path.
+"""
+
+from __future__ import annotations
+
+import os
+
+from repotector.install.hook_scripts import EVENTS
+
+_SUFFIX = ".before-repotector"
+
+
+def twin_of(file: str) -> str:
+    folder, name = os.path.split(file)
+    return os.path.join(folder + _SUFFIX, name)
+
+
+def is_displaced(file: str) -> bool:
+    return os.path.lexists(twin_of(file)) and not _is_neighbour(twin_of(file))
+
+
+def call_to_displaced(file: str) -> str:
+    theirs = f'"$(CDPATH= cd -- "$(dirname -- "$0")" && pwd -P){_SUFFIX}/{os.path.basename(file)}"'
+    return f'theirs={theirs}\n[ ! -x "$theirs" ] || exec "$theirs" "$@"'
+
+
+def displace(file: str) -> None:
+    folder, twin = os.path.dirname(file), twin_of(file)
+    os.makedirs(os.path.dirname(twin), exist_ok=True)
+    if _is_neighbour(twin):
+        os.remove(twin)
+    os.rename(file, twin)
+    for name in os.listdir(folder):
+        link = twin_of(os.path.join(folder, name))
+        if not (name in EVENTS or name.endswith(".sample") or os.path.lexists(link)):
+            os.symlink(_way_back(link), link)
+
+
+def restore(file: str) -> None:
+    """Move a hook back to its vacant place. With the last one goes the twin folder."""
+    twins = os.path.dirname(twin_of(file))
+    os.rename(twin_of(file), file)
+    rest = [os.path.join(twins, name) for name in os.listdir(twins)]
+    if all(map(_is_neighbour, rest)):
+        for link in rest:
+            os.remove(link)
+        os.rmdir(twins)
+
+
+def _is_neighbour(link: str) -> bool:
+    return os.path.islink(link) and os.readlink(link) == _way_back(link)
+
+
+def _way_back(link: str) -> str:
+    folder, name = os.path.split(link)
+    return os.path.join(os.pardir, os.path.basename(folder).removesuffix(_SUFFIX), name)

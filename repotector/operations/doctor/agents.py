@@ -1,0 +1,73 @@
+"""Whether each client's instructions, server and hooks are in place, and when the hooks fired."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+
+from repotector.base.text import show_path
+from repotector.install.clients import CLIENTS, Client
+from repotector.install.doorway import doorways
+from repotector.install.parts import Part
+from repotector.install.settings import is_set
+from repotector.install.wiring import choose_clients
+from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
+from repotector.operations.wiring import new_plan, wants_read_hooks
+from repotector.operations.workspace import Workspace
+
+_SWITCH = "REPOTECTOR_HOOKS"
+
+
+def wiring(workspace: Workspace) -> Iterator[Check]:
+    plan, root = new_plan(workspace), workspace.repo.root
+    local, reads = plan.record.local, wants_read_hooks(workspace)
+    wanted = choose_clients(root, plan.record.clients)
+    wired = []
+    for client in CLIENTS.values():
+        hooks = client.hook_settings(local=local, reads=reads)
+        fix = f"run `repotector init --client {client.name}`"
+        if plan.holds(hooks) or hooks.path in plan.record.hollows:
+            wired.append(client.name)
+            fault = _fault(workspace, client.name, [client.server, hooks], fix)
+            yield fault or _switched_off(root, client) or _last_fired(workspace, client)
+        elif client in wanted:
+            fault = _fault(workspace, client.name, [hooks], fix)
+            yield Check(client.name, AMBER, *(fault[2:] if fault else ("not wired", fix)))
+    parts = doorways(root, wired, local=local)
+    fault = _fault(workspace, "doorways", parts, "run `repotector init`")
+    yield fault or Check("doorways", GREEN, f"in {', '.join(part.path for part in parts)}")
+
+
+def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> Check | None:
+    """What `init` would have to do, or could not."""
+    plan, untouched = new_plan(workspace), new_plan(workspace)
+    plan.add(parts)
+    for skip in plan.skips:
+        return Check(name, RED, f"{show_path(skip.path)}: {skip.reason}", f"mend it, then {fix}")
+    plan.keep_private()
+    for edit in plan.edits:
+        if name == "doorways" and all(map(untouched.holds, parts)):
+            return Check(name, AMBER, f"{show_path(edit.path)} is out of date", fix)
+        return Check(name, RED, f"{show_path(edit.path)} lacks some of our entries", fix)
+    for skip in plan.skips:
+        return Check(name, AMBER, f"{show_path(skip.path)} is not wired: {skip.reason}")
+    return None
+
+
+def _switched_off(root: str, client: Client) -> Check | None:
+    if os.environ.get(_SWITCH) == "off":
+        return Check(client.name, AMBER, f"{_SWITCH} has switched the hooks off", "unset it")
+    for path in filter(None, (client.hooks.path, client.personal_hooks)):
+        if is_set(os.path.join(root, path), "disableAllHooks"):
+            return Check(client.name, RED, f"{path} turns hooks off", 'remove "disableAllHooks"')
+    return None
+
+
+def _last_fired(workspace: Workspace, client: Client) -> Check:
+    stamp = os.path.join(workspace.repo.location.state_dir, "hooks", f"{client.name}.fired")
+    if not os.path.exists(stamp):
+        fix = client.first_use or f"start {client.title} here"
+        return Check(client.name, AMBER, "wired, but its hooks have never fired", fix)
+    moment = time.strftime("%Y-%m-%d %H:%M", time.localtime(os.path.getmtime(stamp)))
+    return Check(client.name, GREEN, f"wired; its hooks last fired {moment}")

@@ -1,0 +1,41 @@
+"""Whether a commit meets the gates, here and in CI."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from repotector.base.text import show_path
+from repotector.install.git_hooks import GitHooks
+from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
+from repotector.operations.git_hooks import hook_problem
+from repotector.operations.wiring import new_plan
+from repotector.operations.workspace import Workspace
+
+_CI_FOLDERS = (".github/workflows", ".circleci", ".ci", ".buildkite")
+_CI_FILES = (".gitlab-ci.yml", "azure-pipelines.yml", "bitbucket-pipelines.yml", "Jenkinsfile")
+
+
+def git_hooks(workspace: Workspace) -> Iterator[Check]:
+    """The user's hooks are read and never run: they could do anything."""
+    plan = new_plan(workspace)
+    hooks = GitHooks(workspace.repo, local=plan.record.local)
+    problems = [problem for site in hooks.sites() if (problem := hook_problem(plan, site))]
+    if not problems:
+        yield Check("git-hooks", GREEN, "git reaches the gates before each commit and merge")
+    elif plan.record.git_hooks or any(map(plan.holds, hooks.every_part())):
+        yield Check("git-hooks", RED, *problems[0])
+    else:
+        yield Check("git-hooks", AMBER, *problems[0])
+
+
+def ci(workspace: Workspace) -> Iterator[Check]:
+    atlas = workspace.atlas
+    paths = [path for folder in _CI_FOLDERS for path in atlas.paths_under(folder)]
+    runs_gates = r"(?im)^[^#\n]*(uses:[^#\n]*repotector|repotector[^#\n]* gates\b)"
+    for path in [*paths, *_CI_FILES]:
+        if re.search(runs_gates, atlas.text(path) or ""):
+            yield Check("ci", GREEN, f"{show_path(path)} runs the gates")
+            return
+    fix = "add the action, or a step that runs `repotector gates --base REF`"
+    yield Check("ci", AMBER, "no CI job runs the gates, so a skipped hook goes unnoticed", fix)

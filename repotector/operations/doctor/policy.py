@@ -1,0 +1,42 @@
+"""Whether the intent, the baseline and the lock can be read, and the gates can judge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from repotector.base.files import read_inside
+from repotector.base.text import some
+from repotector.gates.baseline import BASELINE_PATH
+from repotector.git.tracking import tracked
+from repotector.intent.intent import INTENT_PATH
+from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
+from repotector.operations.gates import judge_worktree
+from repotector.operations.lock import lock_status
+from repotector.operations.wiring import new_plan
+from repotector.operations.workspace import Workspace
+
+
+def intent(workspace: Workspace) -> Iterator[Check]:
+    workspace.require_set_up()
+    off = [gate for gate, level in workspace.intent.data["gates"].items() if level == "off"]
+    if off:
+        yield Check("intent", AMBER, f"valid, but these gates are off: {some(off, 10)}")
+    elif new_plan(workspace).record.local or tracked(workspace.repo, [INTENT_PATH]):
+        yield Check("intent", GREEN, "valid")
+    else:
+        yield Check("intent", AMBER, "valid, but CI and other clones lack it", "commit it")
+
+
+def gates(workspace: Workspace) -> Iterator[Check]:
+    workspace.require_set_up()
+    if read_inside(workspace.repo.root, BASELINE_PATH) is None:
+        yield Check("gates", RED, f"there is no {BASELINE_PATH}", "run `repotector baseline`")
+        return
+    report = judge_worktree(workspace)
+    fix = "see `repotector gates`" if report.exit_status else ""
+    # Gates that find a regression are doing their job.
+    yield Check("gates", (GREEN, AMBER, RED)[report.exit_status], report.headline(), fix)
+
+
+def lock(workspace: Workspace) -> Iterator[Check]:
+    yield Check("lock", GREEN, lock_status(workspace).detail)

@@ -1,0 +1,91 @@
+"""Whether the `repotector` that clients and hooks find on the PATH starts, and serves."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import subprocess
+import threading
+from collections.abc import Iterator
+from typing import IO, Any
+
+from repotector import __version__
+from repotector.base.text import count, decode, show_path
+from repotector.install.settings import NAME
+from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
+from repotector.operations.wiring import NOT_ON_PATH
+from repotector.operations.workspace import Workspace
+
+_PATIENCE_SECONDS = 30
+_REINSTALL = "install Repotector again, with its command in a folder on the PATH"
+_HELLO = {
+    "protocolVersion": "2025-11-25",
+    "capabilities": {},
+    "clientInfo": {"name": "repotector-doctor", "version": __version__},
+}
+
+
+def command(workspace: Workspace) -> Iterator[Check]:
+    found = shutil.which(NAME)
+    if found is None:
+        yield Check("command", RED, NOT_ON_PATH, _REINSTALL)
+        return
+    said = next(_converse(workspace, "--version", []), "").strip()
+    if said == f"{NAME} {__version__}":
+        yield Check("command", GREEN, f"{said} at {show_path(found)}")
+    elif said.startswith(f"{NAME} "):
+        yield Check("command", AMBER, f"the PATH has {said}, and this is {__version__}", _REINSTALL)
+    else:
+        yield Check("command", RED, f"{show_path(found)} is broken, or another program", _REINSTALL)
+
+
+def server(workspace: Workspace) -> Iterator[Check]:
+    requests: list[dict[str, Any]] = [
+        {"id": 1, "method": "initialize", "params": _HELLO},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/list"},
+    ]
+    tools = []
+    for line in _converse(workspace, "mcp", requests):
+        try:
+            if (reply := json.loads(line)).get("id") == 2:
+                tools = [tool["name"] for tool in reply["result"]["tools"]]
+                break
+        except (ValueError, KeyError, TypeError, AttributeError):
+            break
+    if "handshake" in tools:
+        yield Check("mcp", GREEN, f"the server starts, and offers {count(len(tools), 'tool')}")
+    else:
+        yield Check("mcp", RED, "`repotector mcp` did not list its tools", _REINSTALL)
+
+
+def _converse(workspace: Workspace, word: str, requests: list[dict[str, Any]]) -> Iterator[str]:
+    """The lines that the command answers. It is ours by name, never one that a file supplies."""
+    try:
+        process = subprocess.Popen(
+            [NAME, word],
+            cwd=workspace.repo.root,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+        )
+    except OSError:
+        return
+    watchdog = threading.Timer(_PATIENCE_SECONDS, process.kill)
+    watchdog.start()
+    with process:
+        assert process.stdin and process.stdout
+        try:
+            _send(process.stdin, requests)
+            yield from map(decode, process.stdout)
+        except BrokenPipeError:
+            return
+        finally:
+            watchdog.cancel()
+            process.kill()
+
+
+def _send(stream: IO[bytes], requests: list[dict[str, Any]]) -> None:
+    for request in requests:
+        stream.write(json.dumps({"jsonrpc": "2.0", **request}).encode() + b"\n")
