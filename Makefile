@@ -10,6 +10,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy action
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

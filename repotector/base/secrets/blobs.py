@@ -52,7 +52,7 @@ def as_utf8(data: bytes) -> bytes:
 
 
 def _digest(rule: str, value: bytes) -> str:
-    if rule in (URL_PASSWORD, GENERIC):
+    if rule == URL_PASSWORD:
         # A person may have chosen it. One guess in 65,536 fits so short a digest, so a match
         # confirms nothing, and each guess is made to cost a megabyte of memory.
         return hashlib.scrypt(value, salt=b"repotector", n=1024, r=8, p=1, dklen=2).hex()
@@ -60,4 +60,4 @@ def _digest(rule: str, value: bytes) -> str:
         # The same key, however its lines are indented, quoted and ended.
         unescaped = value.replace(b"\\n", b"").replace(b"\\r", b"")
         value = bytes(byte for byte in unescaped if chr(byte).isalnum())
-    return hashlib.sha256(value).hexdigest()[:16]
+    return hashlib.sha256(value).hexdigest()[: 5 if rule == GENERIC else 16]

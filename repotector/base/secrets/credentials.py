@@ -18,12 +18,14 @@ _PEM = (
 ) % (_GAP, _GAP, _GAP)
 _PUTTY = rb"Private-Lines: \d+\s+((?:[A-Za-z0-9+/=]{20,}+\s*)++)"
 
-_URL = rb"://([^\s/:@\"'`]{0,100}):([^\s/@\"'`]{1,200})@([\w.-]+|\[[0-9a-f:]+\]|[$%{])"
-_TEMPLATE = rb"[{}<>\[\]()|\\]|^[$%:#]\D|^[A-Z_]+$|\.\.\.|\*\*|^%s|\xe2\x80"
-_WEAK_PASSWORD = (
+_URL = rb"://([^\s/:@,\"'`]{0,100}):([^\s/\"'`]{1,200})@([\w.-]+|\[[0-9a-f:]+\]|[$%{])"
+_URL_LABEL = "password in a URL"
+_TEMPLATE = rb"[{}<>\[\]()|\\,]|^[$:#]\D|^%[^0-9]|^[A-Z_]+$|\*\*|%20|\xe2\x80"
+_STOCK_PASSWORD = (
     rb"(?:my|your|the|some|db|test|super|top|user|admin|root|proxy|new|[_-])*"
-    rb"(?:p(?:[a4@]|%40)[s$5]{2}(?:w[o0]?r?d)?|pwd?|s[e3]cr[e3]t|token|key|test|admin|root|guest"
-    rb"|user|foo|ba[rz]|postgres|mysql|redis|x-oauth-basic|api_?(?:key|token)|abc)?[\d_!-]{0,6}"
+    rb"(?:p[a4@%][s$5]{2}(?:w[o0]?r?d)?|pwd?|s[e3]cr[e3]t|token|key|test|admin|root|guest|user"
+    rb"|foo|ba[rz]|tiger|postgres|mysql|redis|x-oauth-basic|api_?(?:key|token)|abc)?[\d_!-]{0,6}"
+    rb"|[a-z]+(?:[_-][a-z]+)*[_-](?:password|pass|pwd|secret|token|key)\d?"
 )
 _UNREAL_HOST = (
     rb"[^.]*|127\..*|0\.0\.0\.0|(?:.*\.)?(?:example(?:\.\w+)?|test|invalid|local(?:host)?)"
@@ -40,17 +42,14 @@ def find_private_keys(data: bytes) -> Iterator[Secret]:
 def find_url_passwords(data: bytes) -> Iterator[Secret]:
     for match in re.finditer(_URL, data) if b"@" in data and b"://" in data else ():
         user, password, host = match.groups()
-        if len(password) < 4 or password == user or is_stand_in(password):
+        if password == user or re.search(_TEMPLATE, password) or is_stand_in(password):
             continue
-        if re.search(_TEMPLATE, password) or re.fullmatch(_WEAK_PASSWORD, password.lower()):
+        plain = re.sub(rb"%[0-9A-Fa-f]{2}", b"%", password)
+        if len(plain) < 4 or re.fullmatch(_STOCK_PASSWORD, plain.lower()):
             continue
-        is_real_host = not re.fullmatch(_UNREAL_HOST, host.lower())
-        is_strong = len(password) >= 10 and (is_random(password) or _kinds(password) >= 3)
-        if is_strong or is_real_host:
-            certain = is_strong or _kinds(password) >= 2
-            yield Secret(URL_PASSWORD, "password in a URL", *match.span(2), certain)
-
-
-def _kinds(password: bytes) -> int:
-    kinds = (rb"[a-z]", rb"[A-Z]", rb"\d", rb"[^\w%.-]")
-    return sum(re.search(kind, re.sub(rb"%\w\w", b"", password)) is not None for kind in kinds)
+        alphanumerics = re.sub(rb"[^A-Za-z0-9]", b"", plain)
+        if len(alphanumerics) >= 10 and is_random(plain):
+            yield Secret(URL_PASSWORD, _URL_LABEL, *match.span(2))
+        elif alphanumerics and not re.fullmatch(_UNREAL_HOST, host.lower()):
+            is_mixed = not alphanumerics.isalpha() or not (plain.islower() or plain.istitle())
+            yield Secret(URL_PASSWORD, _URL_LABEL, *match.span(2), is_mixed and len(plain) >= 8)

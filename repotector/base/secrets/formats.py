@@ -21,13 +21,16 @@ class Format(NamedTuple):
         return pattern.replace(b"#", b"[0-9a-f]")
 
 
+_DISCORD = rb"[MNO]&{23,27}\.&{6}\.&{27,40}(?!-)"
+
 # Tokens that announce themselves. A mark lies inside an unbroken run of 20 token characters.
 # Where two formats match the same text, the earlier one names it.
 # fmt: off
 TOKENS = (
     # Clouds and hosting
     Format("aws-access-key", "AWS access key", b"AKIA ASIA ABIA ACCA",
-           rb"A(?:KI|SI|BI|CC)A[A-Z0-9]{16}"),
+           # A signed link shows the key's id to everyone, by design.
+           rb"A(?<!Credential=A)(?<!AWSAccessKeyId=A)(?:KI|SI|BI|CC)A[A-Z0-9]{16}"),
     Format("aws-bedrock-key", "Amazon Bedrock API key", b"ABSK", rb"ABSK[A-Za-z0-9+/]{100,}={0,2}"),
     Format("google-api-key", "Google API key", b"AIza", rb"AIza&{35}"),
     Format("google-oauth-secret", "Google OAuth client secret", b"GOCSPX-", rb"GOCSPX-&{28}"),
@@ -72,6 +75,9 @@ TOKENS = (
     Format("stripe-webhook-secret", "Stripe webhook secret", b"whsec_", rb"whsec_%{32,}"),
     Format("square-token", "Square token", b"sq0", rb"sq0(?:atp-&{22}|csp-&{43})"),
     Format("shopify-token", "Shopify token", b"shp", rb"shp(?:at|ca|pa|ss)_[0-9a-fA-F]{32}"),
+    Format("flutterwave-key", "Flutterwave secret key", b"FLWSECK", rb"FLWSECK(?:_TEST)?-#{32}-X"),
+    Format("easypost-key", "EasyPost API key", b"EZAK EZTK", rb"EZ[AT]K%{54}"),
+    Format("shippo-token", "Shippo token", b"shippo_", rb"shippo_(?:live|test)_#{40}"),
     # Chat and mail
     Format("slack-token", "Slack token", b"xox xapp-",
            rb"xox[abeprs]-\d{1,14}-[A-Za-z0-9-]{16,}|xapp-\d-[A-Z0-9]{8,14}-\d{8,14}-%{32,}"),
@@ -81,7 +87,7 @@ TOKENS = (
            rb"discord(?:app)?\.com/api/webhooks/\d{17,20}/(&{60,})"),
     Format("twilio-key", "Twilio API key", b"SK", rb"SK#{32}"),
     Format("brevo-key", "Brevo API key", b"xkeysib-", rb"xkeysib-#{64}-%{16}"),
-    Format("mailgun-key", "Mailgun API key", b"key-", rb"(?<![\w-])key-#{32}"),
+    Format("mailgun-key", "Mailgun API key", b"key-", rb"(?<![_-])key-#{32}"),
     Format("mailchimp-key", "Mailchimp API key", b"-us", rb"#{32}-us\d{1,2}(?![\w-])"),
     # Registries
     Format("npm-token", "npm token", b"npm_", rb"npm_%{36}"),
@@ -90,15 +96,18 @@ TOKENS = (
     Format("nuget-key", "NuGet API key", b"oy2", rb"oy2[a-z0-9]{43}"),
     Format("docker-token", "Docker Hub token", b"dckr_", rb"dckr_[po]at_&{27,}"),
     Format("jfrog-key", "JFrog Artifactory key", b"AKCp cmVmdGtu", rb"AKCp%{69}|cmVmdGtu%{56}"),
+    Format("clojars-token", "Clojars token", b"CLOJARS_", rb"CLOJARS_%{60}"),
     # Monitoring, work tools and vaults
     Format("sentry-token", "Sentry token", b"sntry", rb"sntryu_#{64}|sntrys_eyJ[\w+/=]{60,}"),
-    Format("grafana-token", "Grafana token", b"glsa_ glc_",
-           rb"glsa_%{32}_#{8}|glc_[A-Za-z0-9+/]{32,}={0,2}"),
+    Format("grafana-token", "Grafana token", b"glsa_ glc_ eyJrIjoi",
+           rb"glsa_%{32}_#{8}|(?:glc_|eyJrIjoi)[A-Za-z0-9+/]{32,}={0,2}"),
     Format("newrelic-key", "New Relic API key", b"NRAK-", rb"NRAK-%{27}"),
     Format("postman-key", "Postman API key", b"PMAK-", rb"PMAK-#{24}-#{34}"),
     Format("linear-key", "Linear API key", b"lin_api_", rb"lin_api_%{40}"),
     Format("notion-token", "Notion token", b"ntn_", rb"ntn_%{46}"),
     Format("figma-token", "Figma token", b"figd_", rb"figd_&{40,}"),
+    Format("prefect-key", "Prefect API key", b"pnu_ pnb_", rb"pn[ub]_%{36}"),
+    Format("adobe-secret", "Adobe client secret", b"p8e-", rb"p8e-&{32}"),
     Format("1password-token", "1Password service token", b"ops_eyJ", rb"ops_eyJ[\w+/=-]{100,}"),
     Format("age-key", "age secret key", b"AGE-SECRET-KEY-", rb"AGE-SECRET-KEY-1[A-Z0-9]{58}"),
     Format("jwt", "JSON Web Token", b"eyJ", rb"eyJ&{13,500}\.eyJ&{10,}+\.&{20,}", certain=False),
@@ -118,22 +127,27 @@ JOINED_TOKENS = (
     Format("braintree-token", "PayPal Braintree token", b"production$",
            rb"access_token\$production\$[a-z0-9]{16}\$#{32}"),
     Format("sendgrid-key", "SendGrid API key", b"SG.", rb"SG\.&{22}\.&{43}"),
+    Format("dynatrace-token", "Dynatrace token", b"dt0", rb"dt0[cs]\d\d\.%{24}\.%{64}"),
+    Format("mapbox-token", "Mapbox secret token", b"sk.eyJ", rb"sk\.eyJ&{50,}+\.&{22}"),
+    Format("teams-webhook", "Microsoft Teams webhook", b"IncomingWebhook/",
+           rb"office\.com/webhookb2/[\w@-]{73}/IncomingWebhook/(#{32}[\w/-]*)"),
+    Format("discord-token", "Discord bot token", b".G .X .Y", _DISCORD),
     Format("telegram-token", "Telegram bot token", b":AA", rb"(?:bot)?(\d{8,10}:AA&{33})"),
 )
 
 # Tokens with no shape of their own. A mark lies in the name that the value is given, in lower case.
 NAMED_TOKENS = (
-    Format("aws-secret-key", "AWS secret key", b"aws secretaccess", rb"[A-Za-z0-9+/]{40}"),
+    Format("aws-secret-key", "AWS secret key", b"aws secretaccess",
+           rb"(?!#{40})[A-Za-z0-9+/]{40}"),
     Format("azure-key", "Azure key", b"azure", rb"#{32}|%{84}|[A-Za-z0-9+/]{86}=="),
     Format("cloudflare-token", "Cloudflare token", b"cloudflare cfapi", rb"&{40}|#{37}"),
     Format("heroku-key", "Heroku API key", b"heroku", rb"#{8}(?:-#{4}){3}-#{12}"),
     Format("vercel-token", "Vercel token", b"vercel", rb"%{24}"),
-    Format("github-token", "GitHub token", b"github", rb"#{40}"),
+    Format("github-token", "GitHub token", b"githubtoken ghtoken", rb"#{40}"),
     Format("cohere-key", "Cohere API key", b"cohere", rb"%{40}"),
     Format("mistral-key", "Mistral API key", b"mistral", rb"%{32}"),
     Format("deepseek-key", "DeepSeek API key", b"deepseek", rb"sk-#{32}"),
-    Format("discord-token", "Discord bot token", b"discord bottoken",
-           rb"[MNO]&{23,27}\.&{6}\.&{27,40}"),
+    Format("discord-token", "Discord bot token", b"discord token", _DISCORD),
     Format("twilio-token", "Twilio auth token", b"twilio", rb"#{32}"),
     Format("datadog-key", "Datadog key", b"datadog ddapi ddapp", rb"#{32}|#{40}"),
     Format("crates-token", "crates.io token", b"cargo crates", rb"cio%{32}"),

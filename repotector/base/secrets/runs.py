@@ -5,9 +5,10 @@ from __future__ import annotations
 _SMALL, _SEPARATORS = b"abcdefghijklmnopqrstuvwxyz", b"/_-"
 TOKEN_CHARACTERS = _SMALL + _SMALL.upper() + _SEPARATORS + b"0123456789+"
 
-_MASK = bytes(byte in TOKEN_CHARACTERS for byte in range(256))
+_PASSWORD_SYMBOLS = b"!@#$%^&*"
+_MASK = bytes(byte in TOKEN_CHARACTERS + _PASSWORD_SYMBOLS for byte in range(256))
 _SHORTEST_RUN = b"\1" * 20
-_ORDINARY = _SMALL + _SEPARATORS
+_ORDINARY = _SMALL + _SEPARATORS + _PASSWORD_SYMBOLS
 
 Span = tuple[int, int]
 

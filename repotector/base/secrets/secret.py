@@ -5,10 +5,16 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-_STAND_IN_WORDS = (b"example", b"placeholder", b"redacted", b"changeme", b"xxxxxx", b"00000000")
-_STAND_IN_PARTS = (
-    rb"(?:^|[-_.])(?:your|here|dummy|fake|sample|insert|replace)"
-    rb"(?:api|key|token|secret)*(?:[-_.]|$)"
+_STAND_IN = (
+    rb"(?i:example|placeholder|redacted|changeme|x{6}|0{8}|\.\.\.|(?:^|[-_.])"
+    rb"(?:your|here|dummy|fake|sample|insert|replace)(?:api|key|token|secret)*(?:[-_.]|$))"
+    rb"|-(?:test|mock|invalid|key|token|secret)"
+)
+# A piece of each key that Stripe, GitHub, Google, Telegram and jwt.io print in their manuals, and
+# of the fixed keys of Azure's and Supabase's local emulators.
+_PUBLISHED = (
+    b"4eC39HqLyj BQokikJOvB 26PHem9AhJ tR3PYbcVNZ 16C7e42F29 1B4a2e7783 DaGmWKa4Js DOCAbC123d "
+    b"AAHdqTcvCH SflKxwRJSM Eby8vdM02x C2y6yDjf5/ N7UND0UgjK"
 )
 
 
@@ -29,19 +35,17 @@ class Secret(NamedTuple):
 
 def is_stand_in(value: bytes) -> bool:
     """What documentation puts where a key belongs."""
-    lowered = value.lower()
     return (
-        any(word in lowered for word in _STAND_IN_WORDS)
-        or len(set(value[-16:])) < 4
-        or re.search(_STAND_IN_PARTS, lowered) is not None
+        len(set(value[-16:])) < 4
+        or re.search(_STAND_IN, value) is not None
+        or any(piece in value for piece in _PUBLISHED.split())
     )
 
 
 def is_random(value: bytes) -> bool:
-    """Drawn by a machine: it has many different characters, and few of them spell words."""
-    in_words = sum(map(len, re.findall(rb"[A-Z]?[a-z]{4,}|(?<![a-z])[A-Z]{4,}(?![a-z])", value)))
+    """Drawn by a machine: it has many different characters, and they do not spell words."""
+    pieces = re.findall(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", value)
+    length = sum(map(len, pieces))
+    in_words = sum(len(piece) for piece in pieces if len(piece) > 3 and piece.isalpha())
     is_varied = len(set(value)) >= min(10, len(value) * 0.6)
-    has_digit = re.search(rb"\d", value) is not None
-    return (
-        is_varied and not value.isdigit() and in_words <= len(value) * (0.6 if has_digit else 0.3)
-    )
+    return is_varied and length <= len(pieces) * 4 and in_words <= length * 0.7

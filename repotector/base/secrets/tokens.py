@@ -16,7 +16,8 @@ _MARKS = [(mark.decode(), each) for each in _FORMATS for mark in each.marks.spli
 
 _SECRET_NAMES = ("key", "secret", "token", "passw", "credential", "auth")
 _SECRET_NAME = (
-    rb"(?:secret|token|passw(?:or)?d|credentials?|auth(?:orization)?|keybase"
+    rb"(?:secret|(?<!request)(?<!change)(?<!page)(?<!next)(?<!csrf)token"
+    rb"|passw(?:or)?d|credentials?|auth(?:orization)?|keybase"
     rb"|(?:api|app|access|secret|private|auth|signing|encryption|master|account|license)key)\d*$"
 )
 # Read backwards from the value, so that it is tried at one place only.
@@ -24,6 +25,9 @@ _ASSIGNMENT_BACKWARDS = (
     rb"(?: (?:reraeB|cisaB|nekot))?[\"'`]?\\?b?[ \t]*(?:>=|=:|[=:])(?:[ \t]*(?:rts|gnirts) ?:)?"
     rb"[ \t]*\]?[\"'`]?\\?([\w.-]+)"
 )
+_BARE_VALUE = rb"[\w+/.-]{20,}+=*+(?![(\[])"
+_QUOTED_VALUE = rb"(?![$%]|pbkdf2_|argon2)[!#-&(-\[\]-z]{20,}+(?=\\?[\"'])"
+_LONGEST_VALUE = 2000
 
 
 def find_tokens(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
@@ -61,17 +65,19 @@ def _assigned(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
         if not any(map(before.lower().decode("latin-1").__contains__, _SECRET_NAMES)):
             continue
         assignment = re.match(_ASSIGNMENT_BACKWARDS, before[::-1])
-        value = re.compile(rb"[\w+/.-]+=*+(?![(\[])").match(data, start, start + 2000)
-        if not assignment or not value or is_stand_in(value[0]):
+        # A bare colon joins the parts of a name, as in an ARN.
+        if not assignment or (before.endswith(b":") and before[-2:-1].isalnum()):
             continue
-        name = assignment[1][::-1].lower().translate(None, b"_.-")
-        if re.search(_SECRET_NAME, name):
-            yield from _named(name, value)
+        shape = _QUOTED_VALUE if before.endswith((b'"', b"'")) else _BARE_VALUE
+        value = re.compile(shape).match(data, start, start + _LONGEST_VALUE)
+        if value and not is_stand_in(value[0]):
+            yield from _named(assignment[1][::-1].lower().translate(None, b"_.-"), value)
 
 
 def _named(name: bytes, value: re.Match[bytes]) -> Iterator[Secret]:
-    for each in NAMED_TOKENS:
+    is_telling = re.search(_SECRET_NAME, name) is not None
+    for each in NAMED_TOKENS if is_telling or name.endswith(b"key") else ():
         if any(mark in name for mark in each.marks.split()) and re.fullmatch(each.regex, value[0]):
             yield Secret(each.rule, each.label, *value.span())
-    if is_random(value[0]):
+    if is_telling and is_random(value[0]):
         yield Secret(GENERIC, "random value under a secret's name", *value.span(), certain=False)

@@ -27,6 +27,9 @@ _EXAMPLE_WORDS = frozenset(
     "example examples sample samples template tmpl tpl dist default defaults schema "
     "enc encrypted gpg age sops vault".split()
 )
+_SHOWCASES = frozenset(
+    "example examples sample samples demo demos playground template templates .env.test".split()
+)
 _REMOVE = "read it from the environment instead, and revoke it if it was ever pushed"
 _OR_ALLOW = "; if it is no secret, add the comment `repotector:allow` to its line"
 
@@ -111,7 +114,8 @@ def _is_env_file(path: str) -> bool:
 
 def _env_finding(atlas: Atlas, path: str) -> Finding:
     file = atlas.file(path)
-    is_fixture = file is not None and file.kind == "test"
+    is_shown = not _SHOWCASES.isdisjoint(path.lower().split("/"))
+    is_fixture = is_shown or (file is not None and file.kind == "test")
     message = "an environment file that git does not ignore"
     fix = "add it to .gitignore, untrack it with `git rm --cached`, and share a .env.example"
     return Finding(NAME, "env-file", path, "", 1, message, fix, WARNS if is_fixture else BLOCKS)

@@ -1,0 +1,81 @@
+name: Repotector
+description: Fails a change only for what it introduces, under the policy of its base.
+branding:
+  icon: shield
+  color: green
+
+inputs:
+  command:
+    description: The words after `repotector`. For `gates`, the base and the approval are worked out.
+    default: gates
+  working-directory:
+    description: A folder of the repository to judge.
+    default: .
+  version:
+    description: A tag, branch or commit of Repotector. By default, the action's own ref.
+    default: ""
+  approved:
+    description: >-
+      `true` passes the protected-paths and policy gates, and `false` never does. By default the
+      `repotector:approved` label approves a pull request until its next push.
+    default: ""
+  sarif:
+    description: "`true` also uploads the findings to code scanning. Needs `security-events: write`."
+    default: "false"
+
+outputs:
+  verdict:
+    description: "`pass`, `fail` or `unknown`."
+    value: ${{ steps.run.outputs.verdict }}
+  sarif-file:
+    description: The SARIF file, if `sarif` is `true`.
+    value: ${{ steps.run.outputs.sarif-file }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    - id: install
+      name: Install Repotector
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        INPUT_VERSION: ${{ inputs.version }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: '"${PYTHON:-python3}" -E "$GITHUB_ACTION_PATH/action/install.py"'
+
+    - uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.install.outputs.cache }}
+        key: repotector-${{ runner.os }}-${{ github.sha }}
+        restore-keys: repotector-${{ runner.os }}-
+
+    - id: run
+      name: Run Repotector
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_APPROVED: ${{ inputs.approved }}
+        INPUT_SARIF: ${{ inputs.sarif }}
+      run: '"$PYTHON" -E "$GITHUB_ACTION_PATH/action/run.py"'
+
+    # Now and not at the job's end, when the repository's own code has had its turn at the folder.
+    - if: ${{ !cancelled() && github.event_name == 'push' && steps.run.outputs.verdict != '' }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.install.outputs.cache }}
+        key: repotector-${{ runner.os }}-${{ github.sha }}
+
+    - if: ${{ !cancelled() && steps.run.outputs.sarif-file != '' }}
+      uses: github/codeql-action/upload-sarif@v4
+      with:
+        sarif_file: ${{ steps.run.outputs.sarif-file }}
+        category: repotector

@@ -1,0 +1,118 @@
+import gzip
+import hashlib
+import json
+
+import pytest
+
+from tests.support.keys import draw, github_token, private_key
+
+KEY, OTHER_KEY = github_token(1), github_token(2)
+LEAK = f'TOKEN = "{KEY}"\n'
+ALLOWED = f'TOKEN = "{KEY}"  # repotector:allow\n'
+
+
+def places(findings, gate="secret-hygiene"):
+    return [(each["path"], each["line"]) for each in findings if each["gate"] == gate]
+
+
+def test_a_key_blocks_and_its_value_is_never_shown_or_stored(repo):
+    password = "Winter2031!x"
+    rule = {"id": "no-token", "pattern": "TOKEN = .*"}
+    repo.guard(canonRules=[rule])
+    repo.write({"app.py": f"#\n{LEAK}DB = 'mysql://shop:{password}@db.shop.net/x'\n"})
+    shown = repo.run("gates", status=1).stdout
+    assert "app.py:2: GitHub token" in shown
+    assert "app.py:3: password in a URL" in shown
+    shown += repo.run("gates", "--json", status=1).stdout + repo.run("canon-check", status=1).stdout
+    repo.commit().run("baseline")
+    stored = [*repo.path.glob(".repotector/**/*"), *repo.path.glob(".git/repotector/**/*")]
+    kept = shown.encode() + b"".join(file.read_bytes() for file in stored if file.is_file())
+    for secret in (KEY[4:20], password, hashlib.sha256(password.encode()).hexdigest()[:8]):
+        assert secret.encode() not in kept
+    entries = json.loads(repo.read(".repotector/baseline.json"))["findings"]
+    assert [len(each["subject"]) for each in entries if each["rule"] == "url-credentials"] == [4]
+
+
+def test_g1_g8_a_known_key_may_move_but_not_be_swapped(repo):
+    repo.write({"app.py": LEAK, "id_rsa": private_key()}).guard()
+    repo.write({"app.py": "import os\n\n" + LEAK, "id_rsa": private_key().replace("\n", "\r\n")})
+    assert places(repo.json("gates")["debt"]) == [("app.py", 3), ("id_rsa", 1)]
+    repo.write({"app.py": LEAK.replace(KEY, OTHER_KEY)})
+    assert places(repo.json("gates", status=1)["regressions"]) == [("app.py", 1)]
+
+
+def test_g9_a_random_value_only_warns(repo):
+    repo.guard().write({"app.py": draw('api_key = "<a32>"\n'), "keys.json": {"key": "ctrl+down"}})
+    assert places(repo.json("gates")["warnings"]) == [("app.py", 1)]
+
+
+def test_g10_staged_judges_the_index_and_not_the_disk(repo):
+    repo.guard().write({"app.py": LEAK}).git("add", "app.py")
+    repo.write({"app.py": "TOKEN = None\n"})
+    assert places(repo.json("gates", "--staged", status=1)["regressions"]) == [("app.py", 1)]
+    repo.git("add", "app.py")
+    repo.write({"app.py": LEAK})
+    assert repo.json("gates", "--staged")["verdict"] == "pass"
+
+
+def test_g11_encodings_hide_nothing_and_what_is_skipped_is_listed(repo):
+    text = f"# 上\r\n{LEAK}"
+    found = {
+        "bom.ps1": text.encode("utf-16"),
+        "big-endian.txt": f"\ufeff{text}".encode("utf-16-be"),
+        "bare.txt": f"#\n{LEAK}".encode("utf-16-le"),
+        "wide.txt": text.encode("utf-32"),
+        "latin.txt": b"caf\xe9\n\xff" + KEY.encode() + b"\xfe",
+        "state.db": b"SQLite format 3\0\0\0\0\0\n" + KEY.encode() + b"\0more",
+    }
+    unread = {"dump.sql": b"-" * 8_000_001, "logs.gz": gzip.compress(LEAK.encode())}
+    repo.guard().write({**found, **unread, "logo.png": b"\x89PNG\0"})
+    verdict = repo.json("gates", status=1)
+    assert places(verdict["regressions"]) == [(path, 2) for path in sorted(found)]
+    assert places(verdict["skipped"]) == [("dump.sql", 0), ("logs.gz", 0)]
+
+
+@pytest.mark.parametrize("command", ["init", "baseline"])
+def test_g14_only_committed_secrets_are_grandfathered(repo, command):
+    repo.commit({"old.py": LEAK.replace(KEY, OTHER_KEY)})
+    if command == "baseline":
+        repo.guard()
+    repo.write({".env": f"TOKEN={KEY}\n"}).run(command, status=None)
+    repo.git("add", "-A")
+    regressions = repo.json("gates", "--staged", status=1)["regressions"]
+    assert {(each["path"], each["rule"]) for each in regressions} == {
+        (".env", "env-file"),
+        (".env", "github-token"),
+    }
+
+
+def test_env_files_block_unless_examples_fixtures_or_ignored(repo):
+    names = ".env api/.env.production .env.example .env.local.sample .env.d.ts .envrc"
+    names += " demo/.env tests/.env"
+    repo.write({".gitignore": ".env.local\n"}).guard()
+    repo.write({**dict.fromkeys(names.split(), "PORT=80\n"), ".env.local": LEAK})
+    verdict = repo.json("gates", status=1)
+    assert places(verdict["regressions"]) == [(".env", 1), ("api/.env.production", 1)]
+    assert places(verdict["warnings"]) == [("demo/.env", 1), ("tests/.env", 1)]
+
+
+def test_neither_excluded_files_nor_our_own_records_hide_a_key(repo):
+    repo.guard(scan={"excludeGlobs": ["vendor/**"]}).git("switch", "-qc", "work")
+    repo.write({"vendor/lib.js": LEAK, ".repotector/visits/note.md": f"Used {OTHER_KEY}\n"})
+    expected = [(".repotector/visits/note.md", 1), ("vendor/lib.js", 1)]
+    assert places(repo.json("gates", status=1)["regressions"]) == expected
+    repo.git("add", "-A")
+    assert places(repo.json("gates", "--staged", status=1)["regressions"]) == expected
+    repo.commit()
+    assert places(repo.json("gates", "--base", "main", status=1)["regressions"]) == expected
+    assert places(repo.json("gates", status=1)["regressions"]) == expected
+
+
+def test_an_allow_comment_passes_locally_and_is_a_loosening_once_in_ci(repo):
+    repo.guard().git("switch", "-qc", "work")
+    repo.write({"app.py": ALLOWED}).git("add", "-A")
+    repo.run("gates", "--staged")
+    regressions = repo.commit().json("gates", "--base", "main", status=1)["regressions"]
+    assert [(each["gate"], each["path"]) for each in regressions] == [("policy", "app.py")]
+    repo.run("gates", "--base", "main", "--approved")
+    repo.commit({"app.py": None, "settings.py": ALLOWED}).run("gates", "--base", "HEAD~")
