@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 ROOT = "^"
 """The first word of a chain that is written from the top: `::Cart` in Ruby, `\\Cart` in PHP."""
 
-_MEMBER_MARKS = (b".", b"::")
-
 
 class Use(NamedTuple):
     chain: str
@@ -36,7 +34,8 @@ class Use(NamedTuple):
     is_sure: bool
 
 
-def read_uses(outline: Outline, separator: str = ".") -> list[Use]:
+def read_uses(outline: Outline, separator: str = ".", member_mark: str = ".") -> list[Use]:
+    """`separator` joins the words of a chain, and `member_mark` leads to a member of an object."""
     bound = [node for captures in outline.locals for node in captures["local"]]
     skipped = Spans.of(
         (*outline.nodes["skip"], *outline.nodes["parameter"], *outline.names, *bound)
@@ -44,7 +43,7 @@ def read_uses(outline: Outline, separator: str = ".") -> list[Use]:
     unsure = Spans.of(outline.nodes["unsure"])
     shadows = _shadows(outline)
     uses = []
-    for words, node, is_member in _chains(outline, separator.encode()):
+    for words, node, is_member in _chains(outline, separator.encode(), member_mark.encode()):
         start = node.start_byte
         if start in skipped:
             continue
@@ -53,7 +52,8 @@ def read_uses(outline: Outline, separator: str = ".") -> list[Use]:
         if may_be_local and start in shadows.get(words[0], ()):
             words, is_member = words[1:], True
         if words:
-            chain = b".".join(words).decode("utf-8", "replace").replace(separator, ".")
+            chain = b".".join(words).decode("utf-8", "replace")
+            chain = chain.replace("::", ".").replace("\\", ".")
             chain = f".{chain}" if is_member else ROOT + chain if chain[:1] == "." else chain
             uses.append(Use(chain, node.start_point[0] + 1, start, start not in unsure))
     return uses
@@ -100,7 +100,9 @@ def members_used(facts: Facts) -> dict[str, int]:
     return members
 
 
-def _chains(outline: Outline, separator: bytes) -> Iterator[tuple[list[bytes], Node, bool]]:
+def _chains(
+    outline: Outline, separator: bytes, member_mark: bytes
+) -> Iterator[tuple[list[bytes], Node, bool]]:
     """Runs of words with nothing but the separator between them."""
     source = outline.source
     comment_ends = sorted((node.end_byte for node in outline.nodes["comment"]), reverse=True)
@@ -110,7 +112,7 @@ def _chains(outline: Outline, separator: bytes) -> Iterator[tuple[list[bytes], N
         ((node.start_byte, -node.end_byte, node) for node in outline.nodes["word"]),
         key=lambda word: word[:2],
     ):
-        if start < previous_end:
+        if start < previous_end or start == -negated_end:
             continue
         code_start = previous_end
         while comment_ends and comment_ends[-1] <= start:
@@ -123,7 +125,7 @@ def _chains(outline: Outline, separator: bytes) -> Iterator[tuple[list[bytes], N
             if words:
                 yield words, first, is_member
             words, first = [word], node
-            is_member = gap.endswith(_MEMBER_MARKS) and not gap.endswith(b"..")
+            is_member = gap.endswith((separator, member_mark)) and not gap.endswith(b"..")
         previous_end = -negated_end
     if words:
         yield words, first, is_member

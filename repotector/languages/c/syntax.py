@@ -42,7 +42,9 @@ def extract(source: bytes, grammar: str) -> Facts:
         outline = _Outline(source, "cpp", "c", "cpp")
     else:
         outline = _Outline(source, "c", "c")
-    facts = outline.facts(_is_public, _includes(outline), uses.stored(uses.read_uses(outline)))
+    facts = outline.facts(
+        _is_public, _includes(outline), uses.stored(uses.read_uses(outline, member_mark="->"))
+    )
     # Macros defeat the grammar in most files, but no include is lost to that.
     return facts._replace(state=PARSED)
 

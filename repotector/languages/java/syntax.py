@@ -24,7 +24,11 @@ def extract(source: bytes, grammar: str) -> Facts:
     outermost = [entry for entry in outline.entries if entry.parent is None]
     defined = {entry.definition.name.rpartition(".")[2] for entry in outline.entries}
     hidden = {text_of(name) for name in (*outline.names, *outline.nodes["label"])} - defined
-    used = [use for use in uses.read_uses(outline) if use.chain.split(".")[0] not in hidden]
+    used = [
+        use
+        for use in uses.read_uses(outline, member_mark="::")
+        if use.chain.split(".")[0] not in hidden
+    ]
     extra = {
         **uses.stored(used),
         "scopes": (package,),
