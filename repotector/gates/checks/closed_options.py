@@ -1,0 +1,119 @@
+"""A change does not bring back an option that a decision has closed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from repotector.atlas.atlas import Atlas
+from repotector.gates.finding import BLOCKS, SKIPPED, WARNS, Finding
+from repotector.gates.gate import ChangeGate, Step
+from repotector.memory.index import Index, added_lines, disk_layout, open_index
+from repotector.memory.layout import Layout, bases_of
+from repotector.memory.record import BLOCK
+from repotector.memory.stored import stored_index, stored_layout
+
+if TYPE_CHECKING:
+    from repotector.languages.facts import Import
+    from repotector.memory.options.reopening import Reopening, Version
+
+NAME = "closed-options"
+
+_NOT_WRITTEN_HERE = ("generated", "vendored", "asset")
+
+
+def find(step: Step) -> Iterator[Finding]:
+    if not step.changes:
+        return
+    layout, index = _records(step)
+    for problem in index.problems:
+        if problem.is_fatal:
+            message = f"this record is not enforced: {problem.message}"
+            yield Finding(NAME, "skipped", problem.path, "", 0, message, effect=SKIPPED)
+    if index.triggers:
+        yield from _reopened(step, index, [p for p in step.changes if not layout.place_of(p)])
+
+
+def _records(step: Step) -> tuple[Layout, Index]:
+    """Those of the policy, so that a pull request cannot retire the record that judges it."""
+    scene, bases = step.scene, bases_of(step.changes)
+    repo, source = scene.atlas.repo, scene.policy_source
+    if source is None:
+        layout = disk_layout(repo.root, scene.intent.data["decisions"])
+        return layout, open_index(repo.location, layout, bases)
+    layout = stored_layout(repo, source, scene.intent)
+    return layout, stored_index(repo, source, layout, bases)
+
+
+def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
+    from repotector.memory.options.reopening import reopenings
+
+    atlas, parent = step.scene.atlas, step.parents[0]
+    written = [f.path for f in step.scene.files(paths) if _is_written_here(f.path, f.kind)]
+    sides = ((path, _version(parent, path), _version(atlas, path)) for path in written)
+    suspects = [each for each in sides if index.suspected(added_lines(each[1].text, each[2].text))]
+    if suspects and step.scene.policy_source and not all(map(atlas.file, index.watched)):
+        from repotector.memory.loading import following_renames
+
+        index = following_renames(atlas.repo, index)
+    found = [(path, each) for path, *pair in suspects for each in reopenings(index, path, *pair)]
+    # A use that only moved from one file to another is nothing new.
+    removed = Counter(
+        (each.ruling.closure, each.how)
+        for path in (paths if found else ())
+        for each in reopenings(index, path, _version(atlas, path), _version(parent, path))
+    )
+    for path, reopening in found:
+        removed[reopening.ruling.closure, reopening.how] -= 1
+        if removed[reopening.ruling.closure, reopening.how] < 0:
+            yield _finding(path, reopening, parent)
+
+
+def _is_written_here(path: str, kind: str) -> bool:
+    from repotector.memory.options.manifests import is_manifest
+
+    return kind not in _NOT_WRITTEN_HERE or (kind == "asset" and is_manifest(path))
+
+
+def _version(atlas: Atlas, path: str) -> Version:
+    from repotector.memory.options.reopening import Version
+
+    def imports() -> list[Import]:
+        facts, resolution = atlas.facts(path), atlas.resolution(path)
+        own = {each.specifier for each in resolution.links}
+        own.update(each.specifier for each in resolution.unresolved if each.expected)
+        return [each for each in facts.imports if each.specifier not in own] if facts else []
+
+    return Version(atlas.text(path) or "", imports)
+
+
+def _finding(path: str, reopening: Reopening, parent: Atlas) -> Finding:
+    closure, record = reopening.ruling
+    blocks = reopening.level == BLOCK and not (
+        closure.is_inferred and _is_in_use(reopening, parent)
+    )
+    fix = (
+        f"keep to the decision, or have a person supersede it: "
+        f"`repotector decisions show {record.id}`"
+    )
+    subject = f"{record.id}: {closure.option}"
+    effect = BLOCKS if blocks else WARNS
+    return Finding(NAME, "reopened", path, subject, reopening.line, reopening.text(), fix, effect)
+
+
+def _is_in_use(reopening: Reopening, atlas: Atlas) -> bool:
+    """Then the ADR turned it down for one purpose, and not for the repository."""
+    from repotector.memory.options.names import key_of
+    from repotector.memory.options.reopening import keys_in
+
+    closure = reopening.ruling.closure
+    keys = set(map(key_of, closure.names))
+    return not closure.former and any(
+        keys & keys_in(path, package)
+        for path, resolution in atlas.resolutions().items()
+        for package, _ in resolution.external
+    )
+
+
+GATE = ChangeGate(find)

@@ -1,0 +1,1 @@
+"""Decisions, conventions and gotchas: reading, ranking and matching them."""

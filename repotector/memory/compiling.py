@@ -1,0 +1,134 @@
+"""Turns parsed records into the index: what is live, what is closed, and who disagrees."""
+
+from __future__ import annotations
+
+import marshal
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+
+from repotector.memory.index import Closure, Index
+from repotector.memory.links import link
+from repotector.memory.options.names import key_of, trigger_words
+from repotector.memory.options.phrases import chosen_names, kept_keys, option_names
+from repotector.memory.record import (
+    ADR,
+    CONFIRMED,
+    CONTRACT,
+    OPENSPEC,
+    SUPERSEDED,
+    Problem,
+    Record,
+    is_within,
+)
+from repotector.memory.scope import is_glob, may_overlap, needles, scope_rules
+
+_MOST_NOTES = 4
+
+
+def compile_index(parsed: Sequence[Record], problems: Iterable[Problem]) -> Index:
+    linked, dangling = link(parsed)
+    rules_of = cache(scope_rules)
+    records = [record._replace(scope_rules=rules_of(record.scope)) for record in linked]
+    closures = _confronted(records, [*_rejections(records), *_former_choices(records)])
+    by_scope = defaultdict(list)
+    for number, record in enumerate(records):
+        if record.is_live and record.scope and record.kind != CONTRACT:
+            by_scope[record.scope, record.base, record.overruled_in].append(number)
+    triggers = defaultdict(list)
+    for number, closure in enumerate(closures):
+        for word in trigger_words(closure.names):
+            triggers[word].append(number)
+    former_paths = (old for record in records for old, _ in record.moved)
+    return Index(
+        [marshal.dumps(tuple(record)) for record in records],
+        [marshal.dumps(tuple(closure)) for closure in closures],
+        [(needles(scope), numbers) for (scope, _, _), numbers in by_scope.items()],
+        dict(triggers),
+        (*named_paths(records), *former_paths),
+        any(record.gates_reads for record in records),
+        tuple(problem[:] for problem in (*problems, *dangling)),
+    )
+
+
+def named_paths(records: Iterable[Record]) -> list[str]:
+    """The plain paths that live records cover or quote."""
+    own = (record for record in records if record.is_live and not record.branch)
+    paths = (path for each in own for path in (*each.scope, *(path for path, _ in each.evidence)))
+    return sorted({path for path in paths if not is_glob(path)})
+
+
+def renamed(record: Record, moves: Mapping[str, str]) -> Record:
+    named = dict.fromkeys((*record.scope, *(path for path, _ in record.evidence), *record.sources))
+    moved = tuple((path, moves[path]) for path in named if path in moves)
+    if not moved:
+        return record
+    return record._replace(
+        scope=tuple(moves.get(path, path) for path in record.scope),
+        sources=tuple(moves.get(path, path) for path in record.sources),
+        evidence=tuple((moves.get(path, path), quote) for path, quote in record.evidence),
+        moved=moved,
+    )
+
+
+def _rejections(records: Sequence[Record]) -> Iterator[Closure]:
+    for number, record in enumerate(records):
+        is_inferred = record.format in (ADR, OPENSPEC)
+        for option, why, match in record.rejected if record.is_live else ():
+            names = tuple(dict.fromkeys((*option_names(option), *match)))
+            if is_inferred:
+                # Choosing "SLF4J with Log4j2" over "Log4j2" does not rule Log4j2 out.
+                names = tuple(name for name in names if key_of(name) not in kept_keys(record))
+            yield Closure(number, option, why, names, is_inferred)
+
+
+def _former_choices(records: Sequence[Record]) -> Iterator[Closure]:
+    numbers = {record.id: number for number, record in enumerate(records)}
+    for old in records:
+        heirs = _heirs(old, records, numbers) if old.status == SUPERSEDED else []
+        if not heirs:
+            continue
+        kept = {key for heir in heirs for key in kept_keys(records[heir])}
+        names = tuple(name for name in chosen_names(old) if key_of(name) not in kept)
+        if names or not (chosen_names(old) or key_of(old.choice) in kept):
+            is_inferred = old.format in (ADR, OPENSPEC)
+            option = names[0] if names else old.choice
+            yield from (Closure(heir, option, "", names, is_inferred, old.id) for heir in heirs)
+
+
+def _heirs(old: Record, records: Sequence[Record], numbers: Mapping[str, int]) -> list[int]:
+    """The live records at the end of its chains of successors."""
+    reached = list(old.superseded_by)
+    for successor in reached:
+        reached += (
+            each for each in records[numbers[successor]].superseded_by if each not in reached
+        )
+    return [numbers[each] for each in reached if records[numbers[each]].is_live]
+
+
+def _confronted(records: list[Record], closures: Iterable[Closure]) -> list[Closure]:
+    """Note on `records` who chose what another closed. In a monorepo the nearer one wins."""
+    choosers = defaultdict(list)
+    for number, record in enumerate(records):
+        for name in chosen_names(record) if record.is_live else ():
+            choosers[key_of(name)].append(number)
+
+    def note(number: int, text: str) -> None:
+        notes = records[number].notes
+        if text not in notes and len(notes) < _MOST_NOTES:
+            records[number] = records[number]._replace(notes=(*notes, text))
+
+    confronted = []
+    for closure in closures:
+        closer, reopened_in = records[closure.record], []
+        for number in {each for name in closure.names for each in choosers[key_of(name)]}:
+            chooser = records[number]
+            if number == closure.record or not may_overlap(closer, chooser):
+                continue
+            if chooser.status == CONFIRMED and not is_within(closer.base, chooser.base):
+                reopened_in.append(chooser.base)
+            elif not closure.is_inferred or chooser.format != closer.format:
+                note(number, f"contradicts {closer.id}, which closed {closure.option}")
+                note(closure.record, f"contradicted by {chooser.id}, which chose {closure.option}")
+        confronted.append(closure._replace(reopened_in=tuple(sorted(reopened_in))))
+    return confronted

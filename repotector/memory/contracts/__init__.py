@@ -1,0 +1,1 @@
+"""Verification contracts: reading, running and reporting them."""

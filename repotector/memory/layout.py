@@ -1,0 +1,106 @@
+"""Where records are kept: ours, and those of other tools that are read in place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import OWN_FOLDER
+from repotector.base.text import decode, one_line
+from repotector.languages.source_tree import ancestors, folder_of, follow, join
+from repotector.memory.record import ADR, CONTEXT, LEMA, OKF, OPENSPEC
+
+CONFIRMED_FOLDER, CANDIDATE_FOLDER = "decisions", "candidate"
+CONTRACT_FOLDER, REJECTED_FOLDER = "verification", "rejected"
+SETTINGS_FILES = ("metatron.toml", ".adr-dir")
+
+_SHELVES = (CONFIRMED_FOLDER, CANDIDATE_FOLDER, CONTRACT_FOLDER, REJECTED_FOLDER)
+_METATRON_ROOTS = ("context", "metatron")
+_ADR_FOLDERS = (
+    "docs/adr docs/adrs docs/ADR docs/decisions docs/architecture/decisions docs/architecture/adr "
+    "docs/architecture-decisions doc/adr doc/decisions doc/architecture/decisions "
+    "architecture/decisions architecture/adr adr adrs .adr"
+).split()
+_SINGLE_FILES = {"context.md": CONTEXT, ".lema/decisions.jsonl": LEMA}
+_OPENSPEC_FOLDERS = ("openspec/specs", "openspec/changes")
+_NO_RECORDS = ("index.md", "log.md", "readme.md")
+
+
+class Place(NamedTuple):
+    format: str
+    base: str
+    shelf: str = ""
+    """For our format, the folder that gives the status."""
+
+
+class Layout(NamedTuple):
+    roots: tuple[str, ...]
+    """The folders that hold `decisions/` and `candidate/`. New records go into the first."""
+    adr_folders: tuple[str, ...]
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any], read: Callable[[str], bytes | None]) -> Layout:
+        """From the intent's `decisions`, and the settings of Metatron and adr-tools."""
+        metatron, adr_tools = (decode(read(name) or b"") for name in SETTINGS_FILES)
+        named = (
+            re.findall(r"""(?m)^\s*context_dir\s*=\s*["'](.+?)["']""", metatron) if metatron else []
+        )
+        root, *adr_folders = map(_configured, (settings["root"], *settings["adrFolders"]))
+        roots = (root, OWN_FOLDER, *(follow("", each) for each in named), *_METATRON_ROOTS)
+        folders = (*adr_folders, follow("", adr_tools.strip()), *_ADR_FOLDERS)
+        return cls(_distinct(roots), _distinct(folders))
+
+    def locations(self) -> list[str]:
+        """Every file and folder, within a base, that may hold records."""
+        shelves = (join(root, shelf) for root in self.roots for shelf in _SHELVES)
+        return [*shelves, *self.adr_folders, *_OPENSPEC_FOLDERS, *_SINGLE_FILES]
+
+    def place_of(self, path: str) -> Place | None:
+        folder, _, name = path.rpartition("/")
+        for single, form in _SINGLE_FILES.items():
+            if (base := _above(path, (single,))) is not None:
+                return Place(form, base)
+        if not name.lower().endswith(".md") or name.lower() in _NO_RECORDS or name[0] == ".":
+            return None
+        store, _, shelf = folder.rpartition("/")
+        if shelf in _SHELVES and (base := _above(store, self.roots)) is not None:
+            return Place(OKF, base, shelf)
+        if name in ("spec.md", "proposal.md", "design.md"):
+            bases = (_above(each, _OPENSPEC_FOLDERS) for each in ancestors(store))
+            if (base := next((each for each in bases if each is not None), None)) is not None:
+                return Place(OPENSPEC, base)
+        # MADR sorts records into one level of categories.
+        for home in (folder, store):
+            if (base := _above(home, self.adr_folders)) is not None:
+                return Place(ADR, base)
+        return None
+
+
+def bases_of(paths: Iterable[str]) -> list[str]:
+    """The folders whose records may apply to these files."""
+    folders = set(map(folder_of, paths))
+    return sorted({"", *(above for folder in folders for above in ancestors(folder))})
+
+
+def _above(path: str, endings: tuple[str, ...]) -> str | None:
+    """What is left of `path` without the longest of `endings` that it has."""
+    if not path.endswith(endings):
+        return None
+    rests = [path[: -len(each)] for each in endings if f"/{path}".endswith(f"/{each}")]
+    return min(rests, key=len).rstrip("/") if rests else None
+
+
+def _configured(folder: str) -> str:
+    path = follow("", folder.replace("\\", "/"))
+    if not path or folder.startswith("/"):
+        raise RepotectorError(
+            f'"{one_line(folder)}" in the intent is no folder of this repository',
+            "name a folder below the root, such as docs/knowledge",
+        )
+    return path
+
+
+def _distinct(folders: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, folders)))

@@ -1,0 +1,120 @@
+"""Follows the links between records, and works out which of them are superseded."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from repotector.languages.source_tree import ancestors, folder_of, join
+from repotector.memory.record import (
+    ADR,
+    CANDIDATE,
+    CONFIRMED,
+    OPENSPEC,
+    REJECTED,
+    SUPERSEDED,
+    Problem,
+    Record,
+    is_within,
+)
+
+_ADR_NUMBER = r"(?i)(?:adr[-_ ]?)?(\d{1,8})"
+_LINKS = ("supersedes", "superseded_by", "depends_on", "related")
+
+
+class Directory:
+    """Finds a record by its id, its file's name or its ADR number."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self._by_id: dict[str, Record] = {}
+        self._by_number: defaultdict[int, list[Record]] = defaultdict(list)
+        # Where an id is taken twice, a candidate must not stand in for a confirmed record.
+        for record in sorted(records, key=lambda each: each.status in (CANDIDATE, REJECTED)):
+            self._by_id.setdefault(record.id.lower(), record)
+            number = re.match(_ADR_NUMBER, record.path.rpartition("/")[2])
+            if record.format == ADR and number:
+                self._by_number[int(number[1])].append(record)
+
+    def find(self, reference: str, near: str = "") -> Record | None:
+        """`near` is the path of the record that holds the reference."""
+        name = reference.strip().lower()
+        if name.endswith(".md"):
+            name = name.rpartition("/")[2].removesuffix(".md")
+        for base in ancestors(folder_of(near).lower()):
+            if found := self._by_id.get(join(base, name)):
+                return found
+        number = re.fullmatch(_ADR_NUMBER, name)
+        numbered = self._by_number.get(int(number[1]), []) if number else []
+        beside = [each for each in numbered if folder_of(each.path) == folder_of(near)]
+        return next(iter(beside or numbered), None)
+
+
+def link(records: Sequence[Record]) -> tuple[list[Record], list[Problem]]:
+    """The records with their links as ids and their true status, and the links that dangle."""
+    records = _with_designs(records)
+    directory = Directory(records)
+    problems: list[Problem] = []
+    resolved = [_resolved(record, directory, problems) for record in records]
+    directory = Directory(resolved)
+    claims: defaultdict[Record, dict[str, Record]] = defaultdict(dict)
+    for record in resolved:
+        for old in filter(None, map(directory.find, record.supersedes)):
+            claims[old][record.id] = record
+        for new in filter(None, map(directory.find, record.superseded_by)):
+            claims[record][new.id] = new
+        for above in list(ancestors(record.base))[1:]:
+            namesake = directory.find(join(above, record.id.removeprefix(f"{record.base}/")))
+            if namesake and record.status == CONFIRMED and namesake.format == record.format != ADR:
+                claims[namesake][record.id] = record
+    notes: defaultdict[str, list[str]] = defaultdict(list)
+    settled = [_settled(each, list(claims[each].values()), notes) for each in resolved]
+    live = {record.id for record in settled if record.is_live}
+    for old, claimants in claims.items():
+        rivals = [n.id for n in claimants.values() if n.id in live and is_within(old.base, n.base)]
+        for rival in rivals if len(rivals) > 1 else ():
+            others = ", ".join(each for each in rivals if each != rival)
+            notes[rival].append(f"disagrees with {others}: both supersede {old.id}")
+    return [record._replace(notes=tuple(notes[record.id])) for record in settled], problems
+
+
+def _with_designs(records: Sequence[Record]) -> list[Record]:
+    """An openspec change is one record in two files."""
+    changes: dict[str, Record] = {}
+    for record in records:
+        if record.format == OPENSPEC:
+            design = changes.get(record.id)
+            changes[record.id] = record._replace(rejected=design.rejected) if design else record
+    return [each for each in records if each.format != OPENSPEC] + list(changes.values())
+
+
+def _resolved(record: Record, directory: Directory, problems: list[Problem]) -> Record:
+    for field in _LINKS:
+        ids = []
+        for reference in getattr(record, field):
+            target = directory.find(reference, record.path)
+            if target and target.id != record.id:
+                ids.append(target.id)
+            elif not record.branch:
+                message = f'{field} names "{reference}", which is no other record'
+                problems.append(Problem(record.path, message))
+        if getattr(record, field):
+            record = record._replace(**{field: tuple(dict.fromkeys(ids))})  # type: ignore[arg-type]
+    return record
+
+
+def _settled(old: Record, claimants: list[Record], notes: dict[str, list[str]]) -> Record:
+    successors, overruled_in = [], []
+    for new in claimants:
+        if new.status == REJECTED:
+            continue
+        if new.status == CANDIDATE and old.is_live and (old.status == CONFIRMED or new.branch):
+            notes[old.id].append(f"{new.id} proposes to replace it; it holds until a person agrees")
+        elif is_within(old.base, new.base):
+            successors.append(new.id)
+        else:
+            overruled_in.append(new.base)
+    status = SUPERSEDED if successors and old.is_live else old.status
+    return old._replace(
+        status=status, superseded_by=tuple(successors), overruled_in=tuple(overruled_in)
+    )

@@ -1,0 +1,1 @@
+"""The one matcher of closed options, for plans, edits and commits alike."""

@@ -1,0 +1,130 @@
+"""Whether words take a name up, rather than turn it down or merely share its spelling.
+
+No word list can tell the library `requests` from the noun, so the words around it decide.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repotector.memory.options.names import key_of
+from repotector.memory.options.ordinary import is_ordinary
+from repotector.memory.terms import terms_of
+
+_REACH = 120
+_END = r"\s*(?:$|[,;:!?)]|\.(?!\w))"
+_FOLLOWS_A_NAME = rf"{_END}|\s+(?:for|to|as|in|instead|and|or|here|again|because|when|so|rather)\b"
+_ADOPTS = (
+    r"\b(?:use|using|adopt(?:ing)?|reintroduce|install|try|pull in|bring (?:in|back)|depend on"
+    r"|go (?:with|back to)|(?:switch|migrat|mov|port)(?:e|ing)?(?: \S+){0,4} to"
+    r"|(?:replac|swap)\w*(?: \S+){1,4} (?:with|for|by))\s+(?:the\s+)?$"
+)
+_INSTALLS = (
+    r"\b(?:pip3?|pipx|pipenv|poetry|uv|pdm|conda|npm|pnpm|yarn|bun|cargo|gem|go|bundle)"
+    r"\s+(?:install|add|i|get)\s+(?:[-@\w./=<>^~]+\s+)*[\"']?$"
+    r"|\b(?:import_module|__import__)\(\s*[\"']$|^\s*image:\s*[\"']?(?:[\w.-]+/)*$|<script\b.*/$"
+)
+_TURNS_DOWN = (
+    r"\b(?:not|never|no|[dw]on['\u2019]?t|without|avoid\w*|instead of|rather than|unlike"
+    r"|remov\w+|drop\w*|uninstall\w*|delet\w+|replac\w+|swap\w*|stop|rid of|away from|off|over"
+    r"|(?:switch|migrat|mov|port)\w*(?: \S+){0,3} from)"
+    r"(?:\s+(?:the|all|any|our|old|last|longer|remaining|of|on|to|us(?:e|es|ing|age)|add|import"
+    r"|imports|need|want|depend|dependency|going|be))*\s+$"
+)
+_CITES_A_RULING = r"\b(?:reject\w*|ruled out|supersed\w+|closed|banned|forbidden|adr[- ]?\d+)\b"
+_IS_SOFTWARE = r"\s+(?:library|package|framework|lib|dependency|crate|gem|orm|sdk)\b"
+_CALLED = r"\.[A-Za-z]\w*\(|://"
+
+
+class Mention(NamedTuple):
+    before: str
+    spelling: str
+    after: str
+
+    def follows(self, pattern: str) -> bool:
+        return re.search(pattern, self.before.rstrip("`"), re.IGNORECASE) is not None
+
+    def precedes(self, pattern: str) -> bool:
+        return re.match(pattern, self.after.lstrip("`"), re.IGNORECASE) is not None
+
+    @property
+    def is_whole(self) -> bool:
+        """Not a piece of a path, an identifier or a longer name."""
+        return not self.follows(r"[\w./-]$") and not self.precedes(r"[-_/]\w")
+
+
+def _mentions(text: str, name: str) -> Iterator[Mention]:
+    spelled = "[ ._/-]?".join(map(re.escape, key_of(name)))
+    for found in re.finditer(rf"(?i)(?<![^\W_])@?{spelled}(?:\.?js)?(?![^\W_])", text):
+        start, end = found.span()
+        mention = Mention(text[max(0, start - _REACH) : start], found[0], text[end : end + _REACH])
+        if not mention.follows(_TURNS_DOWN):
+            yield mention
+
+
+def is_taken_up_in_file(line: str, name: str) -> bool:
+    """For a line of code, settings or documentation, where nearly every word is innocent."""
+    if re.search(_CITES_A_RULING, line, re.IGNORECASE):
+        return False
+    for mention in _mentions(line, name):
+        if mention.follows(_INSTALLS) and not mention.precedes(r"[-_]"):
+            return True
+        is_adopted = mention.follows(_ADOPTS)
+        if mention.is_whole and is_adopted and mention.precedes(_IS_SOFTWARE):
+            return True
+        is_used = mention.precedes(_CALLED) or (is_adopted and mention.precedes(_FOLLOWS_A_NAME))
+        if mention.is_whole and is_used and not is_ordinary(name):
+            return True
+    return False
+
+
+def is_proposed_in_plan(plan: str, name: str) -> bool:
+    """For a plan, in which naming a product is proposing it."""
+    if key_of(plan) == key_of(name):
+        return True
+    for mention in _mentions(plan, name):
+        if mention.follows(_INSTALLS):
+            return True
+        if not is_ordinary(mention.spelling) and not is_ordinary(name):
+            if not _reads_as_a_noun(mention):
+                return True
+        elif mention.is_whole and _names_software(mention, name):
+            return True
+    return False
+
+
+def _reads_as_a_noun(mention: Mention) -> bool:
+    is_counted = mention.follows(r"\b(?:an?|the|each|every|all|these|those|many|incoming)\s+$")
+    ends_phrase = mention.precedes(rf"{_END}|\s+(?:of|from|to|that|are|is|in|by)\b")
+    return mention.spelling.islower() and is_counted and ends_phrase
+
+
+def _names_software(mention: Mention, name: str) -> bool:
+    spelling = mention.spelling
+    is_marked = (
+        mention.before.endswith("`")
+        or spelling.lower().endswith("js")
+        or (spelling[0].isupper() and mention.follows(r"\w\s+$"))
+        or mention.precedes(rf"{_IS_SOFTWARE}|\s+module\b|{_CALLED}|\(\)|[=<>~]=\d|@\d|\s+import\b")
+        or mention.follows(r"\bimport\s+$|\b(?:from\s+|require\()[\"']$")
+    )
+    if is_marked or (" " in name and not all(map(is_ordinary, name.split()))):
+        return True
+    if mention.follows(r"\bthe\s+$"):
+        return False
+    if mention.follows(r"\badd(?:ing)?\s+$"):
+        home = r"(?:the |our )?(?:requirements|dep|package|pyproject|project)"
+        return mention.precedes(rf"{_END}|\s+(?:as|for|back|and|to {home})")
+    is_means = mention.follows(r"\b(?:with|via)\s+$") and not mention.follows(
+        r"\b(?:deal\w*|cop\w+|up|wrong|help|\w*(?:problem|issue|bug|flood|server)\w*)\s+with\s+$"
+    )
+    return (is_means or mention.follows(_ADOPTS)) and mention.precedes(_FOLLOWS_A_NAME)
+
+
+def is_turned_down(sentence: str, terms: set[str]) -> bool:
+    """Whether the first word with one of these terms is spoken against."""
+    words = (word for word in re.finditer(r"\w+", sentence) if terms_of(word[0]) & terms)
+    first = next(words, None)
+    return first is not None and Mention(sentence[: first.start()], "", "").follows(_TURNS_DOWN)

@@ -1,0 +1,61 @@
+"""Whether a plan, in words, proposes a closed option."""
+
+from __future__ import annotations
+
+import re
+
+from repotector.memory.index import Index
+from repotector.memory.options.mentions import is_proposed_in_plan, is_turned_down
+from repotector.memory.options.names import key_of, words_of
+from repotector.memory.options.ordinary import is_ordinary
+from repotector.memory.options.reopening import Ruling
+from repotector.memory.record import CONFIRMED
+from repotector.memory.terms import terms_of
+
+_LEAST_SHARED = 0.75
+# Fewer words than this, out of an ADR, say nothing without the ADR's subject.
+_FEWEST_TO_STAND_ALONE = 3
+
+
+def rulings_on(index: Index, plan: str) -> list[Ruling]:
+    """Confirmed ones first."""
+    letters = "".join(words_of(plan))
+    sentences = [(each, terms_of(each)) for each in re.split(r"[.;!?]\s|\n", plan)]
+    subject = terms_of(plan)
+    found = []
+    for closure in index.closures():
+        ruling = Ruling(closure, index.record(closure.record))
+        named = (name for name in closure.names if key_of(name) in letters)
+        is_named = any(is_proposed_in_plan(plan, name) for name in named)
+        is_proposed = is_named or any(_describes(ruling, *each) for each in sentences)
+        if is_proposed and (_stands_alone(ruling) or subject & _subject(ruling)):
+            found.append(ruling)
+    return sorted(found, key=lambda ruling: ruling.record.status != CONFIRMED)
+
+
+def _describes(ruling: Ruling, sentence: str, terms: set[str]) -> bool:
+    """For an option that is an approach: nearly all its words, and more than of the choice."""
+    if any(" " not in name for name in ruling.closure.names):
+        return False
+    option = terms_of(ruling.closure.option)
+    shared = option & terms
+    if not shared or len(shared) < _LEAST_SHARED * len(option):
+        return False
+    chosen = terms_of(ruling.record.choice)
+    telling = shared - chosen
+    is_choice = chosen <= terms and len(chosen) >= len(shared)
+    if len(option) == 1 and key_of(sentence) != key_of(ruling.closure.option):
+        return False
+    return bool(telling) and not is_choice and not is_turned_down(sentence, shared)
+
+
+def _stands_alone(ruling: Ruling) -> bool:
+    closure = ruling.closure
+    is_product = any(" " not in name and not is_ordinary(name) for name in closure.names)
+    is_long = len(terms_of(closure.option)) >= _FEWEST_TO_STAND_ALONE
+    return not closure.is_inferred or is_product or is_long
+
+
+def _subject(ruling: Ruling) -> set[str]:
+    record = ruling.record
+    return terms_of(f"{record.title} {record.choice}") - terms_of(ruling.closure.option)

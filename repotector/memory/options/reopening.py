@@ -1,0 +1,218 @@
+"""Whether a change to a file brings a closed option back.
+
+Only an import or a manifest entry that the file did not have before can block.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from repotector.base.text import one_line
+from repotector.languages.registry import extension_of, language_of
+from repotector.languages.source_tree import ancestors, folder_of
+from repotector.memory.index import Closure, Index, added_lines
+from repotector.memory.options.manifests import dependencies, is_manifest
+from repotector.memory.options.names import (
+    GO,
+    JAVASCRIPT,
+    JVM,
+    OTHER,
+    PYTHON,
+    key_of,
+    package_keys,
+    words_of,
+)
+from repotector.memory.record import ASK, BLOCK, INFORM, WARN, Record, is_within, sentence
+
+if TYPE_CHECKING:
+    from repotector.languages.facts import Import
+
+IMPORT, DEPENDENCY, WORD = "imports", "depends on", "mentions"
+
+_ECOSYSTEMS = {
+    **dict.fromkeys(("typescript", "vue", "svelte", "astro", JAVASCRIPT), JAVASCRIPT),
+    **dict.fromkeys(("java", "kotlin", "scala"), JVM),
+    PYTHON: PYTHON,
+    GO: GO,
+}
+_LONGEST_LINE = 1000
+_MAY_IMPORT = (
+    r"""\b(?:import|require\w*|include|extern)\b|\bfrom\s*["']|\w::|^\s*(?:pub )?(?:use|using)\s"""
+    r"""|^\s*(?:\w+ )?["'][^"']+["'],?\s*(?://.*)?$"""
+)
+
+
+class Version(NamedTuple):
+    """A file on one side of a change."""
+
+    text: str
+    imports: Callable[[], Iterable[Import]]
+    """Those that do not lead into the repository."""
+
+
+class Ruling(NamedTuple):
+    closure: Closure
+    record: Record
+
+    def text(self) -> str:
+        """The reason, the date and the choice, on one line."""
+        closure, record = self.closure, self.record
+        verb = f"was superseded ({one_line(closure.former)})" if closure.former else "was rejected"
+        date = f" on {one_line(record.date, 10)}" if record.date else ""
+        why = one_line(closure.why or record.reason, 220)
+        return (
+            f"{sentence(f'{one_line(closure.option, 80)} {verb}{date}' + (why and f': {why}'))} "
+            f"Chosen: {sentence(one_line(record.choice, 120))} "
+            f"({one_line(record.id)}: {record.label()})"
+        )
+
+
+class Reopening(NamedTuple):
+    ruling: Ruling
+    how: str
+    name: str
+    line: int
+    level: str
+    """`warn`, `ask` or `block`."""
+
+    def text(self) -> str:
+        return f"CLOSED: {self.how} {one_line(self.name, 80)}. {self.ruling.text()}"
+
+
+class _Use(NamedTuple):
+    how: str
+    name: str
+    line: int
+    keys: set[str]
+
+
+def reopenings(index: Index, path: str, before: Version, after: Version) -> list[Reopening]:
+    added = added_lines(before.text, after.text)
+    closures = index.closures(index.suspected(added))
+    rulings = [Ruling(closure, index.record(closure.record)) for closure in closures]
+    rulings = [ruling for ruling in rulings if _bears_on(ruling, path)]
+    if not rulings:
+        return []
+    uses, earlier = _uses(path, after), None
+    found: list[Reopening] = []
+    for ruling in rulings:
+        keys = set(map(key_of, ruling.closure.names))
+        use = next((each for each in uses if each.keys & keys), None)
+        if use is None:
+            found += _mentioned(ruling, before.text, added)
+        elif not (ruling.closure.is_inferred and _is_standard(path, use)):
+            earlier = _uses(path, before) if earlier is None else earlier
+            if not any(each.keys & keys for each in earlier):
+                level = ruling.record.on_reopening if ruling.record.applies_to(path) else WARN
+                found.append(Reopening(ruling, use.how, use.name, use.line, level))
+    return found
+
+
+def _bears_on(ruling: Ruling, path: str) -> bool:
+    closure, record = ruling
+    if record.on_reopening == INFORM or any(is_within(path, base) for base in closure.reopened_in):
+        return False
+    # A manifest above the scope serves it, but perhaps other code too, so that only warns.
+    serves_scope = is_manifest(path) and any(
+        is_within(each, folder_of(path)) or each.startswith("*") for each in record.scope
+    )
+    return record.applies_to(path) or (serves_scope and record.holds_in(path))
+
+
+def _uses(path: str, version: Version) -> list[_Use]:
+    ecosystem, declared = dependencies(path, version.text)
+    uses = [
+        _Use(DEPENDENCY, name, _line_of(name, version.text), package_keys(name, ecosystem))
+        for name in declared
+    ]
+    ecosystem = ecosystem_of(path)
+    for found in version.imports():
+        if not found.specifier.startswith((".", "/")):
+            taken = [name for name, _ in found.names] if ecosystem == PYTHON else []
+            spellings = (found.specifier, *(f"{found.specifier}.{name}" for name in taken))
+            keys = {key for each in spellings for key in package_keys(each, ecosystem)}
+            uses.append(_Use(IMPORT, found.specifier, found.line, keys))
+    return uses
+
+
+def ecosystem_of(path: str) -> str:
+    language = language_of(path)
+    return _ECOSYSTEMS.get(language.name, OTHER) if language else OTHER
+
+
+def keys_in(path: str, specifier: str) -> set[str]:
+    """For an import in the source file at `path`."""
+    return package_keys(specifier, ecosystem_of(path))
+
+
+def _line_of(name: str, text: str) -> int:
+    places = (text.find(each) for each in (f'"{name}"', f"\n{name}", name.rpartition(":")[2]))
+    return text.count("\n", 0, next((place for place in places if place >= 0), 0) + 1) + 1
+
+
+def _is_standard(path: str, use: _Use) -> bool:
+    """An ADR that turned down "JSON" for one file format has not banned `import json`."""
+    top = use.name.partition(".")[0]
+    return top in ("java", "javax") or (
+        ecosystem_of(path) == PYTHON and top in sys.stdlib_module_names
+    )
+
+
+def _mentioned(
+    ruling: Ruling, before: str, added: Sequence[tuple[int, str]]
+) -> Iterator[Reopening]:
+    from repotector.memory.options.mentions import is_taken_up_in_file
+
+    for name in ruling.closure.names:
+        start = key_of(name)[:2]
+        lines = (
+            each for each in added if len(each[1]) < _LONGEST_LINE and start in each[1].lower()
+        )
+        line = next((number for number, text in lines if is_taken_up_in_file(text, name)), 0)
+        if line and key_of(name) not in words_of(before):
+            yield Reopening(ruling, WORD, name, line, WARN)
+            return
+
+
+def reopened_by_edit(
+    index: Index, root: str, path: str, before: str, after: str
+) -> list[Reopening]:
+
+    def adds_an_import() -> bool:
+        added = added_lines(before, after)
+        return bool(index.suspected(each for each in added if re.search(_MAY_IMPORT, each[1])))
+
+    def version(text: str) -> Version:
+        return Version(text, lambda: _parsed_imports(root, path, text) if adds_an_import() else ())
+
+    found = reopenings(index, path, version(before), version(after))
+    # Only the gate can see whether the repository already relies on what an ADR turned down.
+    return [
+        each._replace(level=WARN)
+        if each.ruling.closure.is_inferred and each.level in (ASK, BLOCK)
+        else each
+        for each in found
+    ]
+
+
+def _parsed_imports(root: str, path: str, text: str) -> list[Import]:
+    from repotector.languages.extraction import PARSE_LIMIT, extract
+
+    if language_of(path) is None or len(text) > PARSE_LIMIT:
+        return []
+    imports = extract(text.encode("utf-8", "replace"), extension_of(path)).imports
+    if ecosystem_of(path) != PYTHON:
+        return list(imports)
+    return [each for each in imports if not _is_own_module(root, path, each.specifier)]
+
+
+def _is_own_module(root: str, path: str, specifier: str) -> bool:
+    top = specifier.partition(".")[0]
+    folders = (os.path.join(root, folder) for folder in (*ancestors(folder_of(path)), "src"))
+    on_path = (each for each in folders if not os.path.exists(f"{each}/__init__.py"))
+    files = (f"{folder}/{top}{form}" for folder in on_path for form in (".py", "/__init__.py"))
+    return any(os.path.exists(file) and file != os.path.join(root, path) for file in files)

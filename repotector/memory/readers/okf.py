@@ -1,0 +1,95 @@
+"""Our own record files, which are Metatron's with further keys."""
+
+from __future__ import annotations
+
+import re
+
+from repotector.base.text import one_line
+from repotector.languages.source_tree import join
+from repotector.memory import record as model
+from repotector.memory.layout import CANDIDATE_FOLDER, CONTRACT_FOLDER, REJECTED_FOLDER, Place
+from repotector.memory.readers.fields import Fields
+from repotector.memory.readers.markdown import Document, FormatError
+from repotector.memory.record import Problem, Record
+
+DECISION_TYPE, CONTRACT_TYPE = "Metatron Decision", "Metatron Verification"
+
+_ENDED = {"superseded": model.SUPERSEDED, "deprecated": model.RETIRED, "retired": model.RETIRED}
+_STATUS_WORDS = ("candidate", "canonical", "proposed", "accepted", "confirmed", *_ENDED)
+
+
+def id_of(path: str, base: str) -> str:
+    return join(base, path.rpartition("/")[2][: -len(".md")])
+
+
+def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record], list[Problem]]:
+    fields = Fields(path, place.base, document.fields)
+    version = fields.text("format")
+    if version.isdecimal() and int(version[:9]) > model.FORMAT_VERSION:
+        raise FormatError("it was written by a later Repotector; upgrade to read it")
+    is_contract = place.shelf == CONTRACT_FOLDER
+    rule = _checks(document) if is_contract else document.text("pattern|rule|decision")
+    if not rule and not is_contract:
+        rule = document.preamble or fields.text("title") or document.title
+        if not rule:
+            raise FormatError('it states no rule; write one under "## Pattern"')
+        fields.report('it has no "## Pattern" section')
+    expected = CONTRACT_TYPE if is_contract else DECISION_TYPE
+    if fields.text("type").lower() != expected.lower():
+        fields.report(f'"type" should be "{expected}"')
+    scope = fields.scope()
+    sources = tuple(_source(each, fields) for each in fields.texts("source_refs", "sources"))
+    first_sentence = re.split(r"(?<=[.!?])\s|\n\s*\n", rule, maxsplit=1)[0]
+    record = Record(
+        id_of(path, place.base),
+        path,
+        place.base,
+        status=_status(place.shelf, fields.choice("status", _STATUS_WORDS, "")),
+        kind=model.CONTRACT if is_contract else fields.choice("kind", model.KINDS, model.DECISION),
+        title=fields.text("title") or document.title or one_line(first_sentence, 80),
+        rule=rule,
+        reason=document.text("failure means" if is_contract else "rationale|reason|why"),
+        consequences=document.text("consequences"),
+        choice=one_line(first_sentence, 300),
+        scope=scope,
+        severity=fields.choice("severity", (*model.SEVERITIES, "medium"), "normal").replace(
+            "medium", "normal"
+        ),
+        confidence=fields.choice("confidence", model.CONFIDENCES, "medium"),
+        enforce=fields.choice("enforce", model.ENFORCEMENTS, "", if_bad=model.WARN),
+        on_read=fields.flag("on_read"),
+        rejected=fields.options(),
+        evidence=fields.evidence(next(iter((*sources, *scope)), "")),
+        sources=sources,
+        keywords=fields.names("keywords", "tags"),
+        supersedes=fields.names("supersedes"),
+        depends_on=fields.names("depends_on"),
+        related=fields.names("related_to", "related"),
+        date=fields.text("date", "created")[:10] or str(document.fields.get("created_at", ""))[:10],
+        author=fields.text("author"),
+    )
+    fields.texts("created_at", "updated_at")
+    fields.report_misspelt_keys()
+    return [record], fields.problems if record.is_live else []
+
+
+def _status(shelf: str, written: str) -> str:
+    """The folder decides. A key can end a record, but never confirm one."""
+    if shelf == REJECTED_FOLDER or (shelf == CANDIDATE_FOLDER and written in _ENDED):
+        return model.REJECTED
+    return model.CANDIDATE if shelf == CANDIDATE_FOLDER else _ENDED.get(written, model.CONFIRMED)
+
+
+def _checks(document: Document) -> str:
+    names = [check.title for check in document.under(document.section("checks"))]
+    return f"Checks: {'; '.join(names) or 'none'}"
+
+
+def is_file_reference(source: str) -> bool:
+    """A source may also be a link, a commit or a ticket."""
+    return ("/" in source or "." in source) and not re.search(r"[\s:#]", source)
+
+
+def _source(written: str, fields: Fields) -> str:
+    path = re.sub(r"(?::\d+(?:-\d+)?|#L\d+.*)$", "", written)
+    return fields.located(path) if is_file_reference(path) else written

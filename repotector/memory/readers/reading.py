@@ -1,0 +1,63 @@
+"""From a file's bytes to its records. A file that cannot be read is a problem, never an error."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+
+from repotector.base.secrets import redact
+from repotector.base.text import decode
+from repotector.memory.layout import CONFIRMED_FOLDER, Place
+from repotector.memory.readers.adr import NUMBERED, read_adr
+from repotector.memory.readers.markdown import FormatError, parse_document
+from repotector.memory.readers.okf import read_okf
+from repotector.memory.readers.others import read_context, read_lema, read_openspec
+from repotector.memory.record import ADR, CONTEXT, LEMA, OPENSPEC, Problem, Record
+
+
+def text_of(data: bytes) -> str:
+    if b"\0" in data:
+        raise FormatError("it is not UTF-8 text; save it as UTF-8")
+    text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    if re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text):
+        raise FormatError("it has an unresolved merge conflict")
+    return text
+
+
+def read_records(path: str, place: Place, data: bytes) -> tuple[list[Record], list[Problem]]:
+    try:
+        # A log is read line by line, so that a conflict in it costs only the markers.
+        text = decode(data) if place.format == LEMA else text_of(data)
+        records, problems = _read(path, place, text)
+    except FormatError as error:
+        return [], [Problem(path, str(error), is_fatal=True)]
+    return [_versioned(record) for record in records], problems
+
+
+def _read(path: str, place: Place, text: str) -> tuple[list[Record], list[Problem]]:
+    if place.format == LEMA:
+        return read_lema(path, place.base, text)
+    document = parse_document(text)
+    if place.format == CONTEXT:
+        return read_context(path, place.base, document), []
+    if place.format == OPENSPEC:
+        return read_openspec(path, place.base, document), []
+    # With `docs` as the root, our records and the ADRs share docs/decisions.
+    is_guest = place.shelf == CONFIRMED_FOLDER and re.match(NUMBERED, path.rpartition("/")[2])
+    if place.format == ADR or (is_guest and "type" not in document.fields):
+        return read_adr(path, place.base, document)
+    return read_okf(path, place, document)
+
+
+def _versioned(record: Record) -> Record:
+    """Promoting it or converting its line endings does not make a new version."""
+    content = ascii(record._replace(path="", status=""))
+    return record._replace(
+        version=hashlib.sha256(content.encode()).hexdigest()[:12],
+        title=redact(record.title),
+        rule=redact(record.rule),
+        reason=redact(record.reason),
+        consequences=redact(record.consequences),
+        choice=redact(record.choice),
+        rejected=tuple((name, redact(why), match) for name, why, match in record.rejected),
+    )

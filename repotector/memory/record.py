@@ -1,0 +1,147 @@
+"""The one record type, whichever file format it came from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from repotector.base.text import one_line
+from repotector.intent.globs import Globs, Rule
+
+FORMAT_VERSION = 1
+
+DECISION, CONVENTION, GOTCHA, CONTRACT = "decision", "convention", "gotcha", "contract"
+KINDS = (DECISION, CONVENTION, GOTCHA)
+
+CONFIRMED, CANDIDATE = "confirmed", "candidate"
+SUPERSEDED, RETIRED, REJECTED = "superseded", "retired", "rejected"
+STATUSES = (CONFIRMED, CANDIDATE, SUPERSEDED, RETIRED, REJECTED)
+
+INFORM, WARN, ASK, BLOCK = ENFORCEMENTS = ("inform", "warn", "ask", "block")
+SEVERITIES = ("low", "normal", "high", "critical")
+CONFIDENCES = ("low", "medium", "high")
+
+# File formats. Only the first is ever written.
+OKF, ADR, OPENSPEC, LEMA, CONTEXT = "okf", "adr", "openspec", "lema", "context"
+
+Option = tuple[str, str, tuple[str, ...]]
+"""What was turned down, why, and further names that it goes by."""
+Evidence = tuple[str, str]
+"""A path, and words quoted from that file."""
+
+
+class Problem(NamedTuple):
+    path: str
+    message: str
+    is_fatal: bool = False
+    """Whether nothing of the file could be used."""
+
+
+class Record(NamedTuple):
+    """Built-in types only, to be storable. Paths and globs start at the repository's root."""
+
+    id: str
+    path: str
+    base: str = ""
+    """The part of a monorepo that it belongs to."""
+    format: str = OKF
+    status: str = CANDIDATE
+    kind: str = DECISION
+    title: str = ""
+    rule: str = ""
+    reason: str = ""
+    consequences: str = ""
+    choice: str = ""
+    scope: tuple[str, ...] = ()
+    """Empty: everywhere in `base`."""
+    severity: str = "normal"
+    confidence: str = "medium"
+    enforce: str = ""
+    """Empty: as its kind has it."""
+    on_read: bool = False
+    rejected: tuple[Option, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    sources: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    supersedes: tuple[str, ...] = ()
+    superseded_by: tuple[str, ...] = ()
+    depends_on: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    date: str = ""
+    author: str = ""
+    version: str = ""
+    """A hash of what it says. A receipt is for one version."""
+
+    # The rest follows from the other records and from git.
+    branch: str = ""
+    """Set if it is another worktree's, and not merged yet."""
+    notes: tuple[str, ...] = ()
+    """Disagreements, and proposals to replace it."""
+    moved: tuple[tuple[str, str], ...] = ()
+    """Paths as its file spells them, each with the name that it has since been given."""
+    overruled_in: tuple[str, ...] = ()
+    """The parts of a monorepo where a nearer record takes its place."""
+    scope_rules: tuple[Rule, ...] = ()
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in (CONFIRMED, CANDIDATE)
+
+    @property
+    def on_edit(self) -> str:
+        """What the first edit of a covered file meets."""
+        return self._within_authority(BLOCK if self.kind == GOTCHA else INFORM)
+
+    @property
+    def on_reopening(self) -> str:
+        """What an import or a manifest entry of a closed option meets."""
+        return self._within_authority(BLOCK)
+
+    def _within_authority(self, default: str) -> str:
+        level = self.enforce or default
+        return WARN if level in (ASK, BLOCK) and self.status != CONFIRMED else level
+
+    @property
+    def gates_edits(self) -> bool:
+        return bool(self.scope) and self.on_edit in (ASK, BLOCK)
+
+    @property
+    def gates_reads(self) -> bool:
+        return self.on_read and self.gates_edits
+
+    def holds_in(self, path: str) -> bool:
+        """Whether `path` is in its part of the repository, whatever its scope."""
+        overruled = any(is_within(path, base) for base in self.overruled_in)
+        return is_within(path, self.base) and not overruled
+
+    def applies_to(self, path: str) -> bool:
+        return self.holds_in(path) and (not self.scope or path in Globs(self.scope_rules))
+
+    def label(self) -> str:
+        """Its kind and how far to trust it."""
+        standing = "unconfirmed" if self.status == CANDIDATE else self.status
+        if self.superseded_by:
+            standing += f" by {', '.join(self.superseded_by)}"
+        parts = [self.kind] if self.kind == CONTRACT else [self.kind, standing]
+        if self.severity in SEVERITIES[2:]:
+            parts.append(self.severity)
+        if self.branch:
+            parts.append(f"unmerged on branch {self.branch}")
+        return one_line(", ".join(parts))
+
+    def summary(self, limit: int = 300, stale: Sequence[str] = ()) -> str:
+        """One line, with `limit` characters at most of its rule and of its reason."""
+        why = f" Why: {one_line(self.reason, limit)}" if self.reason else ""
+        rule = one_line(self.rule, limit)
+        if self.format in (ADR, OPENSPEC, LEMA) and self.title != self.rule:
+            rule = f"{one_line(self.title, 100)}: {rule}"
+        label = f"{self.label()}, stale: {one_line(stale[0], 120)}" if stale else self.label()
+        return f"{one_line(self.id)} [{label}] {sentence(rule)}{sentence(why)}"
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?", "…")) or not text else f"{text}."
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")

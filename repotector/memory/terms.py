@@ -1,0 +1,36 @@
+"""The words that carry a text's meaning, reduced so that their forms meet."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+_STOP_WORDS = frozenset(
+    "a about after all also an and any are as at be because been before but by can do does each "
+    "for from had has have how i if in into is it its let may must need no not of on only or our "
+    "should so than that the their them then there these they this through to us use used uses "
+    "using via was we were what when where which while why will with would you your s t don "
+    "always never".split()
+)
+_ENDINGS = ("ations", "ation", "ing", "ies", "ied", "ers", "er", "ed", "es", "s", "e", "y")
+_SHORTEST_STEM = 3
+
+
+def terms_of(text: str) -> set[str]:
+    """`retryPolicy` gives the terms of retry, policy and retrypolicy."""
+    return {term for word in set(re.findall(r"[^\W_]+", text)) for term in _terms(word)}
+
+
+@lru_cache(50_000)
+def _terms(word: str) -> tuple[str, ...]:
+    parts = re.split(r"(?<=[a-z]{2})(?=[A-Z][a-z])", word)
+    return tuple(_stem(each) for each in map(str.lower, {word, *parts}) if each not in _STOP_WORDS)
+
+
+def _stem(word: str) -> str:
+    for ending in _ENDINGS:
+        stem = word.removesuffix(ending)
+        if stem != word and len(stem) >= _SHORTEST_STEM and not word.endswith("ss"):
+            word = stem
+            break
+    return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word
