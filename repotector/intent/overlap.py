@@ -16,7 +16,17 @@ def escape(path: str) -> str:
     return re.sub(r"[\\*?\[]", r"\\\g<0>", path)
 
 
+def plain_start(glob: str) -> str:
+    """Every path that `glob` matches starts with this."""
+    for special in "*?[\\":
+        glob = glob.partition(special)[0]
+    return glob
+
+
 def overlap(one: str, other: str) -> bool:
+    ours, theirs = plain_start(one), plain_start(other)
+    if not (ours.startswith(theirs) or theirs.startswith(ours)):
+        return False
     return _can_meet(one.split("/"), other.split("/"), _ANY_FOLDERS, _names_meet)
 
 
@@ -46,7 +56,7 @@ def _can_meet(one: list[str], other: list[str], star: str, fit: Callable[[str, s
 
 
 def _names_meet(one: str, other: str) -> bool:
-    if not any(special in one or special in other for special in "\\*?["):
+    if plain_start(one + other) == one + other:
         return one == other
     return _can_meet(_atoms(one), _atoms(other), _ANY_TEXT, _atoms_meet)
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from repotector.intent.globs import expand_braces
-from repotector.intent.overlap import escape, overlap, to_regex
+from repotector.intent.overlap import escape, overlap, plain_start, to_regex
 
 _LONGEST, _MOST_DOUBLE_STARS = 1000, 4
 
@@ -45,32 +46,39 @@ class Zone(NamedTuple):
         return cls(name, globs, "|".join(map(to_regex, globs)))
 
     def covers(self, path: str) -> bool:
-        # Compiling is the dear part, and most paths differ from the zone in its plain start.
-        return path.startswith(self.starts) and re.fullmatch(self.regex, path) is not None
+        return bool(inside([self], [path]))
 
     @property
     def starts(self) -> tuple[str, ...]:
         """Every path in the zone starts with one of these."""
-        return tuple(map(_plain_start, self.globs))
+        return tuple(map(plain_start, self.globs))
 
     def overlaps(self, other: Zone) -> bool:
         return any(overlap(ours, theirs) for ours in self.globs for theirs in other.globs)
 
 
-def _plain_start(glob: str) -> str:
-    for special in "*?[\\":
-        glob = glob.partition(special)[0]
-    return glob
+def inside(zones: Sequence[Zone], paths: Iterable[str]) -> list[str]:
+    """Those of `paths` that lie in any of `zones`."""
+    paths = list(paths)
+    # Compiling is the dear part, and most paths differ from a zone in its plain start.
+    near = ((zone, zone.starts) for zone in zones)
+    found = {
+        path
+        for zone, starts in near
+        for path in paths
+        if path.startswith(starts) and re.fullmatch(zone.regex, path)
+    }
+    return [path for path in paths if path in found]
 
 
 def _readings(glob: str, root: str) -> list[str]:
     """Brackets are a set of characters, but web frameworks also put them in names: `[id].tsx`."""
-    if "[" not in glob:
+    parameter = re.search(r"(?<!\\)\[+(\.\.\.)?[A-Za-z_][\w=]+(-\w\w+)*\][^/]*", glob)
+    if parameter is None:
         return [glob]
     literal = re.sub(r"(?<!\\)\[", r"\\[", glob)
-    bracketed = re.match(r"[^\[]*\[[^/]*", glob)
-    assert bracketed
-    return [literal] if os.path.lexists(os.path.join(root, bracketed[0])) else [literal, glob]
+    exists = os.path.lexists(os.path.join(root, glob[: parameter.end()]))
+    return [literal] if exists else [literal, glob]
 
 
 def _exact_globs(glob: str, root: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from repotector.git.own_work import committed_on, own_changes
 from repotector.git.pins import pinned
 from repotector.git.snapshot import Changes, Snapshot, diff
+from repotector.intent.zones import inside
 from repotector.operations.register_access import has_worktree, register_of
 from repotector.operations.visit_notes import NOTES_FOLDER
 from repotector.operations.workspace import Workspace
@@ -48,7 +49,7 @@ def delta_of(workspace: Workspace, visit: Visit) -> Delta:
         touched, unattributed, unproven = own, rest, set()
     else:
         zones = [claim.zone for claim in register.claims.of(visit)]
-        unproven = {path for path in rest if not any(zone.covers(path) for zone in zones)}
+        unproven = set(rest).difference(inside(zones, rest))
         touched, unattributed = own.union(rest), []
     uncommitted = workspace.snapshot.changes if has_worktree(visit) else {}
     return Delta(
@@ -90,7 +91,7 @@ def _theirs(workspace: Workspace, other: Visit, contents: Mapping[str, str]) -> 
     register = register_of(workspace)
     theirs = _still_as_recorded(contents, register.claims.touched(other))
     zones = [claim.zone for claim in register.claims.of(other)]
-    claimed = {path for path in contents if any(zone.covers(path) for zone in zones)}
+    claimed = set(inside(zones, contents))
     if claimed and (entry := register.visits.entry(other)):
         # A claim says nothing of a change that was made before its holder came.
         before = Snapshot.from_plain(entry["snapshot"])

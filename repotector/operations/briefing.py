@@ -15,7 +15,7 @@ class Briefing(NamedTuple):
     visit: str
     at: str
     """ISO 8601 in UTC, so it sorts."""
-    who: str
+    who: str = "unknown"
     model: str = ""
     purpose: str = ""
     user: str = ""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line, some
-from repotector.intent.zones import Zone
+from repotector.intent.zones import Zone, inside
 from repotector.operations.attribution import Delta
 from repotector.operations.register_access import has_worktree, register_of, scrubbed_line
 from repotector.operations.workspace import Workspace
@@ -91,7 +91,7 @@ def evidence_pack(
     else:
         gates = merge = Check("unknown", "not run (the visit changed nothing)")
     claimed = [each.zone for each in register_of(workspace).claims.of(visit, released_too=True)]
-    on_claim = set(_inside(claimed, delta.touched))
+    on_claim = set(inside(claimed, delta.touched))
     is_bound = bool(claimed or mission.get("claimPaths"))
     forbidden = [Zone.from_plain(zone) for zone in mission.get("forbiddenZones", ())]
     reported = {each["criterion"] for each in declared}
@@ -104,15 +104,11 @@ def evidence_pack(
             "merge": merge.headline,
             "filesTouched": list(delta.touched),
             "offClaim": [path for path in delta.touched if is_bound and path not in on_claim],
-            "offForbidden": _inside(forbidden, delta.touched),
+            "offForbidden": inside(forbidden, delta.touched),
         },
         "agentDeclared": declared,
         "criteriaWithoutReport": [c for c in mission.get("acceptance", ()) if c not in reported],
     }
-
-
-def _inside(zones: Sequence[Zone], paths: Iterable[str]) -> list[str]:
-    return [path for path in paths if any(zone.covers(path) for zone in zones)]
 
 
 def verified_facts(pack: Mapping[str, Any], most: int) -> list[str]:

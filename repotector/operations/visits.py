@@ -16,7 +16,7 @@ from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError
 from repotector.register.visits import SILENT, Visit
 
-__all__ = ["abandon", "chosen_visit", "depart", "handshake", "is_open", "journal", "resume"]
+__all__ = ["abandon", "depart", "handshake", "is_open", "journal", "resume"]
 
 
 class LapsedError(RepotectorError):
@@ -49,6 +49,14 @@ def resume(workspace: Workspace, visit_id: str) -> Visit:
 def is_open(workspace: Workspace, visit_id: str) -> bool:
     visit = register_of(workspace).visits.get(visit_id)
     return visit is not None and visit.is_open
+
+
+def still_open(workspace: Workspace, visit: Visit) -> Visit:
+    """Read it again inside the transaction that writes for it."""
+    current = known_visit(workspace, visit.id)
+    if not current.is_open:
+        raise RepotectorError(f"visit {visit.id} ended during this call", "try again")
+    return current
 
 
 def chosen_visit(workspace: Workspace, given: str | None) -> str:

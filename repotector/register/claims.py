@@ -103,6 +103,10 @@ class Claims:
         statement = "SELECT path, content FROM touches WHERE repo = :repo AND visit = :id"
         return {parse_stored(path): oid for path, oid in self._db.run(statement, id=visit.id)}
 
+    def softly_held(self, visit: Visit) -> list[str]:
+        statement = "SELECT path FROM touches WHERE repo = :repo AND visit = :id AND held = 1"
+        return sorted(parse_stored(path) for (path,) in self._db.run(statement, id=visit.id))
+
     def _soft(self, visit: Visit, path: str) -> list[Claim]:
         rows = self._db.run(
             "SELECT since FROM touches"

@@ -47,6 +47,12 @@ def _journal(call: Call, given: Limited) -> Result:
     return visits.journal(call.workspace, given.limit)
 
 
+def _register(call: Call, given: Arguments) -> Result:
+    from repotector.operations.crossings import crossings
+
+    return crossings(call.workspace)
+
+
 TOOLS = (
     Tool(
         "handshake",
@@ -57,4 +63,5 @@ TOOLS = (
     ),
     Tool("depart", "End your visit, with a summary for the next.", Leaving, _depart, ENDS_VISIT),
     Tool("journal", "Briefings of earlier visits.", Limited, _journal),
+    Tool("register", "Who is inside, doing what, and the latest events.", Arguments, _register),
 )

@@ -1,0 +1,22 @@
+"""`repotector release`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from repotector.cli.command import TOGETHER, Command
+from repotector.cli.visit_option import add_visit_option
+from repotector.operations.result import Result
+from repotector.operations.workspace import Workspace
+
+
+def run(workspace: Workspace, options: Namespace) -> Result:
+    from repotector.operations.claims import release
+    from repotector.operations.visits import chosen_visit
+
+    return release(workspace, chosen_visit(workspace, options.visit))
+
+
+COMMAND = Command(
+    TOGETHER, "Give up a visit's claims", run, add_visit_option, examples=("release",)
+)
