@@ -78,8 +78,8 @@ def test_a_private_key_is_found_and_redacted_whole(text):
         draw('"integrity": "sha512-<b86>=="'),
         draw("shop.net/lib v1.2.0 h1:<b43>="),
         'api_key = "<your-key>"',
-        "AWS_ACCESS_KEY_ID=" + "AKIA" + "IOSFODNN7EXAMPLE",
-        "AWS_SECRET_ACCESS_KEY=wJalrXUtnFEMI/K7MDENG/bPxRfiCY" + "EXAMPLEKEY",
+        "AWS_ACCESS_KEY_ID=AKIAIOSFODNN7EXAMPLE",
+        "AWS_SECRET_ACCESS_KEY=wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
         "stripe.key = 'sk_test_" + "4eC39HqLyjWDarjtT1zdp7dc'",
         "ghp_" + "x" * 36,
         "sk-ant-api03-your-key-goes-here-1234567890",
@@ -110,6 +110,7 @@ def test_g9_what_only_resembles_a_secret_is_left_alone(text):
         "SESSION_SECRET=<h64>",
         "password: '<a8>#<a8>!<a8>'",
         '"Authorization": "Bearer <a40>"',
+        "-----BEGIN PRIVATE KEY-----\nMII<b61>...",
         "eyJ<u30>.eyJ<u60>.<u43>",
     ],
 )

@@ -36,7 +36,8 @@ def find_private_keys(data: bytes) -> Iterator[Secret]:
     for mark, pattern in ((b"PRIVATE KEY", _PEM), (b"Private-Lines: ", _PUTTY)):
         for match in re.finditer(pattern, data) if mark in data else ():
             if is_random(match[1][:400]):
-                yield Secret(PRIVATE_KEY, "private key", *match.span(1))
+                is_whole = b"..." not in data[match.start(1) : match.end(1) + 8]
+                yield Secret(PRIVATE_KEY, "private key", *match.span(1), is_whole)
 
 
 def find_url_passwords(data: bytes) -> Iterator[Secret]:

@@ -29,7 +29,7 @@ def random_runs(data: bytes) -> list[Span]:
             is_name = len(unusual) * 5 <= len(run) or (run.isupper() and not run.isalpha())
         else:
             separators = len(run) - len(run.translate(None, _SEPARATORS))
-            is_name = len(unusual) * 4 < len(run) < separators * 10
+            is_name = len(unusual) * 7 < len(run) < separators * 10
         if not is_name:
             runs.append((start, end))
     return runs

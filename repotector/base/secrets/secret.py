@@ -48,4 +48,7 @@ def is_random(value: bytes) -> bool:
     length = sum(map(len, pieces))
     in_words = sum(len(piece) for piece in pieces if len(piece) > 3 and piece.isalpha())
     is_varied = len(set(value)) >= min(10, len(value) * 0.6)
-    return is_varied and length <= len(pieces) * 4 and in_words <= length * 0.7
+    is_choppy = length <= len(pieces) * 4 and in_words <= length * 0.7
+    # In one letter case the pieces are long, and it is the scattered digits that tell.
+    is_sprinkled = len(re.findall(rb"\d[A-Za-z]", value)) >= max(2, length // 12)
+    return is_varied and (is_choppy or is_sprinkled)
