@@ -9,6 +9,7 @@ _PASSWORD_SYMBOLS = b"!@#$%^&*"
 _MASK = bytes(byte in TOKEN_CHARACTERS + _PASSWORD_SYMBOLS for byte in range(256))
 _SHORTEST_RUN = b"\1" * 20
 _ORDINARY = _SMALL + _SEPARATORS + _PASSWORD_SYMBOLS
+_HYPHEN = ord("-")
 
 Span = tuple[int, int]
 
@@ -26,7 +27,8 @@ def random_runs(data: bytes) -> list[Span]:
         if not unusual:
             is_name = not run[-20:].isalpha()
         elif unusual.isalpha():
-            is_name = len(unusual) * 5 <= len(run) or (run.isupper() and not run.isalpha())
+            is_camel = len(unusual) * 5 <= len(run) and (run[:1].isupper() or _HYPHEN not in run)
+            is_name = is_camel or (run.isupper() and not run.isalpha())
         else:
             separators = len(run) - len(run.translate(None, _SEPARATORS))
             is_name = len(unusual) * 7 < len(run) < separators * 10
