@@ -14,13 +14,14 @@ _BOILERPLATE = re.compile(
     r"|pyright|noqa|type:|@ts-|@flow|@jsx|vim:|fmt:|isort)|^/ *<reference",
     re.IGNORECASE,
 )
+_MAY_HOLD_SECRET = re.compile(r"[0-9\"'`@]|[A-Z]{8}")
 
 
 def first_sentence(text: str) -> str:
     """The opening sentence of a doc comment whose markers are already gone."""
     paragraph = text.strip()[:600].partition("\n\n")[0]
     sentence, stop, _ = " ".join(paragraph.split()).partition(". ")
-    return one_line(sentence + stop.strip(), PURPOSE_LIMIT)
+    return _safe_line(sentence + stop.strip(), PURPOSE_LIMIT)
 
 
 def header_purpose(text: str) -> str:
@@ -30,7 +31,16 @@ def header_purpose(text: str) -> str:
 
 
 def signature(source: bytes) -> str:
-    return one_line(decode(source[: SIGNATURE_LIMIT * 4]), SIGNATURE_LIMIT)
+    return _safe_line(decode(source[: SIGNATURE_LIMIT * 4]), SIGNATURE_LIMIT)
+
+
+def _safe_line(text: str, limit: int) -> str:
+    """A default argument or a comment can hold a key, and facts are stored and shown."""
+    if _MAY_HOLD_SECRET.search(text):
+        from repotector.base.secrets import redact
+
+        text = redact(text)
+    return one_line(text, limit)
 
 
 def document_title(source: bytes) -> str:
@@ -39,4 +49,4 @@ def document_title(source: bytes) -> str:
     if lines[:1] == ["---"] and "---" in lines[1:]:
         lines = lines[lines.index("---", 1) + 1 :]
     titles = (line.strip("#= ") for line in lines)
-    return one_line(next((title for title in titles if title[:1].isalnum()), ""), PURPOSE_LIMIT)
+    return _safe_line(next((title for title in titles if title[:1].isalnum()), ""), PURPOSE_LIMIT)

@@ -1,3 +1,5 @@
+import hashlib
+
 import pytest
 
 RESOLVED = {
@@ -161,3 +163,11 @@ def test_facts_of_a_file(repo):
     assert [(each["path"], each["names"]) for each in row["imports"]] == [("pkg/tax.py", ["rate"])]
     assert row["unresolved"] == [{"specifier": ".gone", "line": 4}]
     assert row["external"] == ["requests"]
+
+
+def test_a_key_in_a_signature_or_docstring_is_not_stored(repo):
+    key = "ghp_" + hashlib.sha256(b"seed").hexdigest()[:36]
+    repo.write({"a.py": f'"""Use {key} here"""\ndef login(token="{key}"): ...'})
+    assert "def login(token=" in repo.atlas()["a.py"]["definitions"][0]["signature"]
+    stored = (file.read_bytes() for file in repo.path.glob(".*/**/*") if file.is_file())
+    assert not any(key.encode() in content for content in stored)

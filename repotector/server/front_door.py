@@ -1,0 +1,121 @@
+"""Handshake first: ties each call to a visit and to that visit's worktree."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.text import one_line, shorten
+from repotector.operations import visits
+from repotector.operations.result import Result
+from repotector.operations.workspace import Workspace
+from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
+
+# Clients spill or cut longer replies. Operations keep their own, lower budgets.
+_REPLY_LIMIT = 16_000
+
+
+class FrontDoor:
+    """Not thread-safe: the server gives it one call at a time."""
+
+    def __init__(self, folder: str, tools: Mapping[str, Tool[Any]]) -> None:
+        self._folder = folder
+        self._tools = tools
+        self._opened: dict[str, str] = {}
+        """The worktree of each visit that began here and is not known to have ended."""
+        self._unrecorded = ""
+        """Where a handshake was given that the register could not take. Reading stays open."""
+
+    def answer(self, name: str, given: Mapping[str, Any]) -> str:
+        tool = self._tools.get(name)
+        if tool is None:
+            raise RepotectorError(
+                f'unknown tool "{one_line(name)}"', did_you_mean(name, self._tools)
+            )
+        arguments = _checked(tool, given)
+        result = (
+            self._open(tool, arguments)
+            if tool.effect == OPENS_VISIT
+            else self._serve(tool, arguments)
+        )
+        return shorten(result.text(), _REPLY_LIMIT)
+
+    def _open(self, tool: Tool[Any], arguments: Any) -> Result:
+        with Workspace(os.path.join(self._folder, arguments.cwd)) as workspace:
+            result = _run(tool, workspace, arguments.visit, arguments)
+            visit_id = result.data()["visit"]
+            if not visit_id:
+                self._unrecorded = workspace.repo.root
+            elif visit_id != arguments.visit:
+                self._opened[visit_id] = workspace.repo.root
+        return result
+
+    def _serve(self, tool: Tool[Any], arguments: Arguments) -> Result:
+        if self._unrecorded and tool.effect == READS and not (arguments.visit or self._opened):
+            with Workspace(self._unrecorded) as workspace:
+                return _run(tool, workspace, "", arguments)
+        visit_id = arguments.visit or self._only_open_visit()
+        with self._workspace_near(visit_id) as near:
+            if tool.effect == ENDS_VISIT:
+                # Not resumed first: a lapsed visit, or one whose worktree is gone, may still leave.
+                result = _run(tool, near, visit_id, arguments)
+                self._opened.pop(visit_id, None)
+                return result
+            visit = near.perform(lambda workspace: visits.resume(workspace, visit_id))
+            with near if visit.worktree == near.folder else Workspace(visit.worktree) as workspace:
+                return _run(tool, workspace, visit.id, arguments)
+
+    def _workspace_near(self, visit_id: str) -> Workspace:
+        """Somewhere that shares the visit's register, even if its worktree has been removed."""
+        worktree = self._opened.get(visit_id, "")
+        return Workspace(worktree if os.path.isdir(worktree) else self._folder)
+
+    def _only_open_visit(self) -> str:
+        if len(self._opened) > 1:
+            self._forget_ended()
+        if not self._opened:
+            raise RepotectorError(
+                "HANDSHAKE_REQUIRED: no visit is open",
+                "call handshake(who) first, or pass the id from your briefing as `visit`",
+            )
+        if len(self._opened) > 1:
+            raise RepotectorError(
+                f"VISIT_REQUIRED: {len(self._opened)} visits are open on this server",
+                "pass the id from your handshake as `visit`",
+            )
+        return next(iter(self._opened))
+
+    def _forget_ended(self) -> None:
+        for visit_id in list(self._opened):
+            with self._workspace_near(visit_id) as workspace:
+                if not visits.is_open(workspace, visit_id):
+                    del self._opened[visit_id]
+
+    def close(self, reason: str) -> None:
+        """Depart whoever is still inside. If that fails, the next visitor finds us gone."""
+        for visit_id in list(self._opened):
+            with suppress(RepotectorError, OSError), self._workspace_near(visit_id) as workspace:
+                visits.abandon(workspace, visit_id, reason)
+        self._opened.clear()
+
+
+def _run(tool: Tool[Any], workspace: Workspace, visit_id: str, arguments: Arguments) -> Result:
+    return workspace.perform(lambda workspace: tool.run(Call(workspace, visit_id), arguments))
+
+
+def _checked(tool: Tool[Any], given: Mapping[str, Any]) -> Any:
+    try:
+        return tool.arguments.model_validate({k: v for k, v in given.items() if v is not None})
+    except ValidationError as error:
+        problems = error.errors()[:5]
+        causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in problems)
+        known = list(tool.arguments.model_fields)
+        unknown = [str(each["loc"][-1]) for each in problems if each["type"] == "extra_forbidden"]
+        takes = f"{tool.name} takes {', '.join(known)}"
+        hint = did_you_mean(unknown[0], known, takes) if unknown else takes
+        raise RepotectorError(one_line("; ".join(causes), 600), hint) from None
