@@ -60,6 +60,8 @@ class Examiner:
             regressions = _not_among(regressions, blocked)
             warnings = _not_among(warnings, blocked + [f for each in alone for f in each.warnings])
         regressions += _not_among(self._under_new_rules(merged, meeting, ours), regressions)
+        uses = signature_warnings(merged, ours, theirs, self._policy.intent.excluded)
+        told = {(finding.path, finding.subject) for finding in regressions + warnings}
         unread = sorted(
             {path for party in (ours, theirs) for path in party.unread_code}
             | {finding.path for finding in verdict.skipped}
@@ -67,7 +69,7 @@ class Examiner:
         return Examined(
             blame(regressions, merged, ours, theirs),
             blame(warnings, merged, ours, theirs)
-            + signature_warnings(merged, ours, theirs, self._policy.intent.excluded),
+            + [use for use in uses if (use.finding.path, use.finding.subject) not in told],
             verdict.unsure,
             [f"not read in full: {some(unread, 2)}"] if unread else [],
         )

@@ -1,4 +1,4 @@
-"""Warns of a function whose signature one side changed while the other added a use of it."""
+"""Warns of a function that one side changed or removed while the other added a use of it."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from operator import eq
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.names import MISSING, origin_of
 from repotector.base.secrets.finder import redact
 from repotector.base.text import one_line, show_path
 from repotector.gates.finding import WARNS, Finding
@@ -31,6 +32,7 @@ class _Changed(NamedTuple):
     name: str
     before: str
     after: str
+    """Empty if the function was removed."""
 
 
 def signature_warnings(merged: Atlas, ours: Party, theirs: Party, excluded: Globs) -> list[Blamed]:
@@ -63,17 +65,16 @@ def _warnings(merged: Atlas, changer: Party, user: Party) -> Iterator[Blamed]:
 
 
 def _warning(changed: _Changed, path: str, line: int, changer: Party, user: Party) -> Blamed:
-    name = one_line(changed.name)
-    message = "`{}` became `{}`".format(*_contrasted(redact(changed.before), redact(changed.after)))
-    fix = f"check this use of `{name}` against the new signature"
-    subject = f"{changed.path}:{changed.name}"
-    return Blamed(
-        Finding(NAME, "changed", path, subject, line, message, fix, WARNS),
-        (
-            Deed(changer.name, f"changed the signature of `{name}` in {show_path(changed.path)}"),
-            Deed(user.name, "added a use of it"),
-        ),
-    )
+    name, home = one_line(changed.name), show_path(changed.path)
+    if changed.after:
+        rule, did = "changed", f"changed the signature of `{name}` in {home}"
+        before, after = _contrasted(redact(changed.before), redact(changed.after))
+        message, fix = f"`{before}` became `{after}`", "check this use against the new signature"
+    else:
+        rule, did = "removed", f"removed `{name}` from {home}"
+        message, fix = f"uses `{name}`, which is gone", "restore it, or use what replaced it"
+    finding = Finding(NAME, rule, path, changed.name, line, message, fix, WARNS)
+    return Blamed(finding, (Deed(changer.name, did), Deed(user.name, "added a use of it")))
 
 
 def _contrasted(before: str, after: str) -> list[str]:
@@ -91,8 +92,20 @@ def _changed_signatures(party: Party) -> Iterator[_Changed]:
     for path, old_path in edited.items():
         now = _signatures(party.atlas, path)
         for name, before in _signatures(party.base, old_path).items():
-            if name in now and now[name] != before and _shape(now[name]) != _shape(before):
+            if name not in now:
+                if _is_gone(party.atlas, path, name):
+                    yield _Changed(old_path, name, before, "")
+            elif now[name] != before and _shape(now[name]) != _shape(before):
                 yield _Changed(old_path, name, before, now[name])
+
+
+def _is_gone(atlas: Atlas, path: str, name: str) -> bool:
+    """A method may still be inherited, and a function may now be imported or assigned."""
+    facts = atlas.facts(path)
+    if facts is None or "." in name or origin_of(atlas, path, name).status != MISSING:
+        return False
+    imported = {local for each in facts.imports for _, local in each.names}
+    return name not in imported and all(each.name != name for each in facts.definitions)
 
 
 def _signatures(atlas: Atlas, path: str) -> dict[str, str]:

@@ -98,3 +98,21 @@ def test_a_parameter_added_to_a_very_long_signature_warns(repo):
     beta.write({"user.py": "import wide\nwide.wide()\n"})
     (warning,) = merges(alpha, status=0)["beta"]["warnings"]
     assert warning["message"].endswith("became `…, parameter_29: int = 0, *, needed, )`")
+
+
+def test_a_removed_function_warns_where_no_import_names_it(repo):
+    _, alpha, beta = Pair.of(repo.commit({"util.py": f"{PYTHON}def gone(): pass\n"}))
+    alpha.write(
+        {"util.py": PYTHON.replace("def parse(text):", "def read(text):") + "from os import gone\n"}
+    )
+    beta.write(
+        {
+            "a.py": "import util\nutil.parse(util.gone())\n",
+            "b.py": "from util import parse\nparse(1)\n",
+        }
+    )
+    merge = merges(alpha, status=1)["beta"]
+    assert [each["path"] for each in merge["regressions"]] == ["b.py"]
+    assert [(each["path"], story(each)) for each in merge["warnings"]] == [
+        ("a.py", "alpha removed `parse` from util.py, beta added a use of it")
+    ]
