@@ -1,0 +1,113 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from repotector.register import schema
+from repotector.register.backend import RegisterError
+from repotector.register.liveness import Process
+from repotector.register.register import register_file
+from tests.support.visits import Visitor, behind_its_back, location_of, opened_register
+
+
+@pytest.fixture
+def logged(repo):
+    with opened_register(repo) as register:
+        for number in range(1, 6):
+            register.events.append("decision", {"number": number}, "Test")
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("statement", "first_bad", "problem"),
+    [
+        ("UPDATE events SET data = '{\"number\":9}' WHERE seq >= 3", 3, "was edited"),
+        ("UPDATE events SET git_user = 'Other' WHERE seq = 1", 1, "was edited"),
+        ("UPDATE events SET data = x'ff' WHERE seq = 4", 4, "was edited"),
+        ("DELETE FROM events WHERE seq = 2", 2, "was removed"),
+        ("DELETE FROM events WHERE seq = 5", 5, "was removed"),
+        ("DELETE FROM events", 1, "was removed"),
+    ],
+)
+def test_verify_names_the_first_bad_event(logged, statement, first_bad, problem):
+    with behind_its_back(logged) as database:
+        database.execute(statement)
+    report = logged.json("register", "--verify", status=1)
+    assert (report["firstBad"], report["problem"]) == (first_bad, problem)
+
+
+def test_a_failed_transaction_leaves_no_event(logged):
+    with opened_register(logged) as register:
+        with pytest.raises(KeyError), register.transaction:
+            register.events.append("decision", {}, "Test")
+            raise KeyError
+        assert [event.data["number"] for event in register.events.latest(2, "decision")] == [5, 4]
+    assert logged.json("register", "--verify")["events"] == 5
+
+
+def test_an_older_register_is_upgraded_and_a_later_one_refused(logged, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("CREATE TABLE more (a TEXT)",)))
+        with opened_register(logged) as register:
+            assert register.events.verify().events == 5
+    with opened_register(logged) as register, pytest.raises(RegisterError, match="later"):
+        register.events.end()
+
+
+@pytest.mark.parametrize("content", [b"", b"not a database" * 100])
+def test_P7_a_damaged_register_is_never_clear_and_never_replaced(shop, content):
+    agent = Visitor(shop, "ada")
+    shop.write({register_file(location_of(shop)): content})
+    for command in (["claim", "src", "--visit", agent.id], ["register"], ["journal"]):
+        assert "could not check the register" in shop.run(*command, status=2).stderr
+    briefing = shop.run("handshake", status=2).stdout
+    assert "could not check the register" in briefing and "verdict: pass" in briefing
+    assert "Nobody" not in briefing
+    assert (shop.path / register_file(location_of(shop))).read_bytes() == content
+
+
+def test_P7_a_repository_that_was_never_set_up_passes_quietly(repo):
+    assert repo.run("register").stdout == "Nobody is inside.\n"
+    assert repo.json("register", "--verify")["verdict"] == "pass"
+    assert repo.json("journal")["entries"] == []
+    assert not os.path.exists(register_file(location_of(repo)))
+
+
+def test_a_read_only_register_still_answers(shop):
+    agent = Visitor(shop, "ada")
+    agent.run("claim", "src")
+    folder = shop.path / ".git/repotector"
+    folder.chmod(0o555)
+    try:
+        if os.access(folder, os.W_OK):
+            pytest.skip("this user may write anywhere")
+        assert shop.json("register")["open"][0]["claims"] == ["src"]
+        assert "allow writes" in agent.run("claim", "docs", status=2).stderr
+        assert "holds src" in shop.run("handshake", status=2).stdout
+    finally:
+        folder.chmod(0o755)
+
+
+def test_a_mark_is_new_once_until_it_is_forgotten(repo):
+    with opened_register(repo) as register:
+        marks, name = register.marks, "caf\udce9.py"
+        assert [marks.first_time(visit, "told", name) for visit in "aab"] == [True, False, True]
+        assert marks.names("a", "told") == {name}
+        marks.forget("a", "told")
+        assert marks.first_time("a", "told", name)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="start times come from /proc")
+def test_a_reused_process_id_is_not_the_holder_and_another_machine_cannot_tell():
+    own = Process.of(os.getpid())
+    assert not own.is_gone
+    assert own._replace(start="earlier").is_gone
+    assert not own._replace(start="earlier", machine="elsewhere").is_gone
+
+
+def test_the_store_imports_nothing_that_a_hook_cannot_afford():
+    heavy = {"subprocess", "dataclasses", "pathlib", "pathspec", "hashlib", "pydantic"}
+    code = "import sys; old = {*sys.modules}; import repotector.register.register\n"
+    output = subprocess.check_output([sys.executable, "-c", code + "print(*{*sys.modules} - old)"])
+    assert not heavy.intersection(output.decode().split())
