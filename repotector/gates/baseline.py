@@ -19,6 +19,10 @@ _IDENTITY_KEYS = ("gate", "rule", "path", "subject")
 _RETAKE = "restore it from git, or take a new one with `repotector baseline`"
 
 
+class DamagedBaselineError(RepotectorError):
+    """The file is no baseline of any version."""
+
+
 class Baseline(NamedTuple):
     commit: str | None = None
     """Where it was taken, so that a sharper gate can work out the debt of that day again."""
@@ -42,9 +46,18 @@ class Baseline(NamedTuple):
                     f"{BASELINE_PATH} was written by a later Repotector", "upgrade Repotector"
                 )
             return cls(_commit(written["commit"]), dict(map(_entry, written["findings"])))
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        except (
+            ValueError,
+            KeyError,
+            TypeError,
+            AttributeError,
+            RecursionError,
+            OverflowError,
+        ) as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
-            raise RepotectorError(f"{BASELINE_PATH} cannot be read: {cause}", _RETAKE) from None
+            raise DamagedBaselineError(
+                f"{BASELINE_PATH} cannot be read: {cause}", _RETAKE
+            ) from None
 
     def beyond(self, other: Baseline) -> Baseline:
         """The entries that allow more than `other` does."""

@@ -44,20 +44,18 @@ class Finding(NamedTuple):
         return self.gate, self.rule, self.path, self.subject
 
     def identity_before(self, renames: Mapping[str, str]) -> Identity:
-        """The identity that it had before files moved. A subject may be a path, or a `folder/`."""
-        path, subject = renames.get(self.path, self.path), renames.get(self.subject, self.subject)
-        if subject.endswith("/"):
-            folders = ((folder_of(new), folder_of(old)) for new, old in renames.items())
-            subject = next((f"{old}/" for new, old in folders if f"{new}/" == subject), subject)
-        return self.gate, self.rule, path, subject
+        return moved_identity(self.identity, renames)
 
     @property
     def id(self) -> str:
         return identity_id(self.identity)
 
+    @property
+    def place(self) -> str:
+        return show_path(self.path) + (f":{self.line}" if self.line else "")
+
     def text(self) -> str:
-        place = show_path(self.path) + (f":{self.line}" if self.line else "")
-        return f"{place}: {one_line(self.message, 400)} [{self.gate}]"
+        return f"{self.place}: {one_line(self.message, 400)} [{self.gate}]"
 
     def data(self) -> dict[str, Any]:
         keys = ("id", "gate", "rule", "path", "line", "message", "fix")
@@ -66,3 +64,12 @@ class Finding(NamedTuple):
 
 def identity_id(identity: Identity) -> str:
     return hashlib.sha256(encode_path("\0".join(identity))).hexdigest()[:10]
+
+
+def moved_identity(identity: Identity, moves: Mapping[str, str]) -> Identity:
+    """The same finding on the other side of these moves. A subject may be a path or a `folder/`."""
+    gate, rule, path, subject = identity
+    if subject.endswith("/"):
+        folders = ((f"{folder_of(one)}/", f"{folder_of(other)}/") for one, other in moves.items())
+        subject = next((other for one, other in folders if one == subject), subject)
+    return gate, rule, moves.get(path, path), moves.get(subject, subject)

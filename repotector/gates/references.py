@@ -7,8 +7,8 @@ from functools import cached_property
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
-from repotector.gates.baseline import BASELINE_PATH
-from repotector.gates.finding import Finding, Identity, Size
+from repotector.gates.baseline import BASELINE_PATH, Baseline
+from repotector.gates.finding import Finding, Identity, Size, moved_identity
 from repotector.gates.gate import Policy, Scene, StateGate
 from repotector.gates.inventory import Inventory
 from repotector.git.history import first_commit_with, is_cut_off, last_commit_touching
@@ -86,7 +86,7 @@ class Floor:
         if self._named or head is None:
             return self._named
         if self._baseline.commit or self._baseline.entries:
-            return last_commit_touching(self._repo, head, BASELINE_PATH)
+            return last_commit_touching(self._repo, head, BASELINE_PATH) or head
         return first_commit_with(self._repo, head, INTENT_PATH) or head
 
     @cached_property
@@ -122,6 +122,14 @@ class Floor:
         yield finding.identity_before(self._renames)
         if self._inventory is not None:
             yield finding.identity_before(self._traced_renames)
+
+    def moved_baseline(self) -> Baseline:
+        """The baseline with each entry at the path that its file has now."""
+        moves = {old: new for new, old in (self._traced_renames | self._renames).items()}
+        entries = self._baseline.entries.items()
+        return self._baseline._replace(
+            entries={moved_identity(identity, moves): size for identity, size in entries}
+        )
 
     def has(self, finding: Finding) -> bool:
         listed = self._baseline.entries

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, get_args
@@ -44,6 +45,7 @@ def validate(source: bytes) -> tuple[IntentData, dict[str, list[Rule]]]:
     rules: dict[str, list[Rule]] = {}
     try:
         data = _adapter().validate_python(written, context=rules)
+        problems += _context_problems(data)
     except ValidationError as error:
         problems += filter(None, map(_explain, error.errors()))
     if problems:
@@ -105,6 +107,22 @@ def _misspelt_keys(value: Any, schema: dict[str, Any], trail: str) -> Iterator[P
                 yield f'unknown key "{trail}{key}"', f'did you mean "{meant}"?'
             elif home := _section_of(key) if not trail else None:
                 yield f'misplaced key "{key}"', f'move it into "{home}"'
+
+
+def _context_problems(data: IntentData) -> Iterator[Problem]:
+    contexts = [each for each in data["boundedContexts"] if not isinstance(each, str)]
+    defined = Counter(context["name"] for context in contexts)
+    names = [*defined, *(each for each in data["boundedContexts"] if isinstance(each, str))]
+    for name in (name for name, times in defined.items() if times > 1):
+        yield f'the context "{name}" is given twice', "join the two"
+    for context in contexts:
+        name = context["name"]
+        if context["mayImport"] is not None and not context["paths"]:
+            yield f'the context "{name}" has mayImport but no paths', "say which files are in it"
+        for other in context["mayImport"] or ():
+            if other not in names:
+                hint = did_you_mean(other, names, "mayImport takes names of contexts")
+                yield f'the context "{name}" may import the unknown context "{other}"', hint
 
 
 def _section_of(key: str) -> str | None:

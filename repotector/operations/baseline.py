@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from repotector.base.errors import RepotectorError
 from repotector.base.files import read_inside, write_inside
 from repotector.base.text import count, show_path
-from repotector.gates.baseline import BASELINE_PATH, Baseline
+from repotector.gates.baseline import BASELINE_PATH, COMMITTED_ONLY, Baseline, DamagedBaselineError
 from repotector.gates.finding import BLOCKS, WARNS, Identity
 from repotector.gates.gate import Policy
 from repotector.gates.inventory import Inventory
+from repotector.gates.references import Floor
 from repotector.intent.intent import Intent
 from repotector.operations.workspace import Workspace
 
@@ -44,33 +44,39 @@ class BaselineReport(NamedTuple):
 
 def measure_floor(workspace: Workspace, intent: Intent, old: Baseline) -> Baseline:
     """The baseline of the files on disk under `intent`. Nothing is written."""
-    findings = Inventory(workspace.atlases, Policy(intent, old)).of(workspace.atlas)
-    debt = (finding for finding in findings if finding.effect in (BLOCKS, WARNS))
-    return Baseline.of(workspace.repo.head, debt)
+    inventory, head = Inventory(workspace.atlases, Policy(intent, old)), workspace.repo.head
+    found = [each for each in inventory.of(workspace.atlas) if each.effect in (BLOCKS, WARNS)]
+    committed = {finding.identity for finding in inventory.of_commit(head)} if head else set()
+    debt = (each for each in found if each.gate not in COMMITTED_ONLY or each.identity in committed)
+    return Baseline.of(head, debt)
 
 
 def retake_baseline(workspace: Workspace) -> BaselineReport:
     workspace.require_set_up()
+    repo, intent = workspace.repo, workspace.intent
+    written = _written_baseline(workspace)
+    policy = Policy(intent, written or Baseline())
+    old = Floor(workspace.atlases, workspace.atlas, policy, None, repo.head).moved_baseline()
+    new = measure_floor(workspace, intent, old)
+    if written is None or new.entries != written.entries or _hides_more(workspace, policy):
+        write_inside(repo.root, BASELINE_PATH, new.render())
+    tightened, loosened = old.beyond(new).entries, new.beyond(old).entries
+    return BaselineReport(len(new.entries), sorted(tightened), sorted(loosened))
+
+
+def _written_baseline(workspace: Workspace) -> Baseline | None:
+    """None if it is absent or damaged: taking a new one is how a merge conflict in it is mended."""
     source = read_inside(workspace.repo.root, BASELINE_PATH)
     try:
-        old = Baseline.parse(source)
-    except RepotectorError as error:
-        if "upgrade" in error.hint:
-            raise
-        # Taking a new one is how a damaged or conflicted baseline is mended.
-        old, source = Baseline(), None
-    new = measure_floor(workspace, workspace.intent, old)
-    if source is None or new.entries != old.entries:
-        write_inside(workspace.repo.root, BASELINE_PATH, new.render())
-    return BaselineReport(len(new.entries), _beyond(old, new), _beyond(new, old))
+        return None if source is None else Baseline.parse(source)
+    except DamagedBaselineError:
+        return None
 
 
-def _beyond(one: Baseline, other: Baseline) -> list[Identity]:
-    """The entries of `one` that allow more than `other` does."""
-
-    def allows_more(identity: Identity) -> bool:
-        size, other_size = one.entries[identity], other.entries.get(identity)
-        is_larger = size is not None and other_size is not None and size.code > other_size.code
-        return identity not in other.entries or is_larger
-
-    return sorted(filter(allows_more, one.entries))
+def _hides_more(workspace: Workspace, policy: Policy) -> bool:
+    """Whether its commit has debt beyond its entries, or is gone. If not, its bytes can stay."""
+    commit = policy.baseline.commit and workspace.repo.find_commit(policy.baseline.commit)
+    if not commit:
+        return workspace.repo.head is not None
+    found = Inventory(workspace.atlases, policy).of_commit(commit)
+    return any(f.effect == BLOCKS and f.identity not in policy.baseline.entries for f in found)

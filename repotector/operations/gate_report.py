@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from repotector.base.text import count, fitting, one_line, shorten
 from repotector.gates.finding import SKIPPED, UNSURE, Finding
 from repotector.gates.verdict import EXIT_STATUS, Verdict
+from repotector.git.snapshot import Snapshot
 
 _MOST_SHOWN = 12
 _MOST_DEBT_SHOWN = 3
@@ -19,6 +20,8 @@ class GateReport(NamedTuple):
     files: int
     fingerprint: str
     notes: tuple[str, ...] = ()
+    between: tuple[Snapshot, Snapshot] | None = None
+    """The state before the change, and the one that was judged."""
 
     @property
     def exit_status(self) -> int:
@@ -45,12 +48,16 @@ class GateReport(NamedTuple):
                 *finding_lines("Regressions", verdict.regressions, budget=3600),
                 *finding_lines("Could not tell", verdict.unsure, budget=900),
                 *finding_lines("Warnings", verdict.warnings, budget=1500),
-                *finding_lines("Not looked at", verdict.skipped, budget=600),
+                *finding_lines("Not looked at", self._skipped_newest_first(), limit=3, budget=600),
                 *_debt_lines(verdict.debt),
                 *(f"note: {note}" for note in self.notes),
                 *([_ACCEPT] if verdict.regressions else []),
             ]
         )
+
+    def _skipped_newest_first(self) -> list[Finding]:
+        uncommitted = self.between[1].changes if self.between else {}
+        return sorted(self.verdict.skipped, key=lambda finding: finding.path not in uncommitted)
 
     def data(self) -> dict[str, Any]:
         about = {"files": self.files, "fingerprint": self.fingerprint, "notes": self.notes}
@@ -62,15 +69,13 @@ def finding_lines(
 ) -> list[str]:
     if not findings:
         return []
-    entries = [
-        shorten(_entry(finding), budget - 1) for finding in _each_gate_first(findings, limit)
-    ]
+    entries = [shorten(_entry(finding), budget - 1) for finding in each_gate_first(findings, limit)]
     shown = fitting(entries, budget)
     cut = f" ({len(shown)} of {len(findings):,}; --json has all)"
     return [f"{title}{cut if len(shown) < len(findings) else ''}:", *"\n".join(shown).split("\n")]
 
 
-def _each_gate_first(findings: list[Finding], limit: int) -> list[Finding]:
+def each_gate_first(findings: list[Finding], limit: int) -> list[Finding]:
     """So that a hundred broken imports do not hide one leaked key."""
     if len(findings) <= limit:
         return findings
@@ -92,6 +97,6 @@ def _entry(finding: Finding) -> str:
 def _debt_lines(debt: list[Finding]) -> list[str]:
     if not debt:
         return []
-    shown = fitting([f"  {each.text()}" for each in _each_gate_first(debt, _MOST_DEBT_SHOWN)], 600)
+    shown = fitting([f"  {each.text()}" for each in each_gate_first(debt, _MOST_DEBT_SHOWN)], 600)
     cut = f" ({len(shown)} of {len(debt):,}; --json has all)" if len(shown) < len(debt) else ""
     return [f"Known debt, which never blocks{cut}:", *shown]

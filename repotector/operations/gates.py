@@ -21,7 +21,7 @@ from repotector.operations.gate_report import GateReport
 from repotector.operations.gate_report import finding_lines as finding_lines
 from repotector.operations.workspace import Workspace
 
-PROTECTED_PATHS, POLICY = APPROVABLE = ("protected-paths", "policy")
+PROTECTED_PATHS, POLICY = ("protected-paths", "policy")
 
 
 def worktree_policy(workspace: Workspace) -> Policy:
@@ -60,7 +60,7 @@ def judge_branch(
     if policy is None:
         policy = policy_of(repo, tip)
         if own := stored_policy(repo, tip):
-            excused, without = own.baseline, list(APPROVABLE)
+            excused, without = own.baseline, [PROTECTED_PATHS, POLICY]
             notes.append("this change adds Repotector, so it is judged under its own policy")
     elif POLICY in approved:
         policy, excused = _with_exceptions_of(repo, tip, fork, policy)
@@ -68,7 +68,7 @@ def judge_branch(
     verdict = judge(
         workspace.atlases, atlas, [fork], policy, excused=excused, review=True, without=without
     )
-    return with_approval(_report(verdict, atlas)._replace(notes=tuple(notes)), approved)
+    return with_approval(_report(verdict, fork, atlas)._replace(notes=tuple(notes)), approved)
 
 
 def branch_commits(repo: Repository, base: str, head: str) -> tuple[Snapshot, Snapshot, Snapshot]:
@@ -123,7 +123,7 @@ def _judge_uncommitted(
     parents = [Snapshot(commit) for commit in (repo.head, *merge_heads(repo))]
     excused = _added_to_baseline(repo, atlas.snapshot, policy.baseline)
     verdict = judge(workspace.atlases, atlas, parents, policy, excused=excused, whole=whole)
-    return _report(verdict, atlas)
+    return _report(verdict, parents[0], atlas)
 
 
 def _added_to_baseline(repo: Repository, candidate: Snapshot, baseline: Baseline) -> Baseline:
@@ -135,5 +135,7 @@ def _added_to_baseline(repo: Repository, candidate: Snapshot, baseline: Baseline
     return baseline if is_new else Baseline()
 
 
-def _report(verdict: Verdict, atlas: Atlas) -> GateReport:
-    return GateReport(verdict, atlas.file_count, atlas.fingerprint)
+def _report(verdict: Verdict, before: Snapshot, atlas: Atlas) -> GateReport:
+    return GateReport(
+        verdict, atlas.file_count, atlas.fingerprint, between=(before, atlas.snapshot)
+    )

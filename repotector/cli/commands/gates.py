@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from repotector.base.errors import RepotectorError
 from repotector.cli.command import GUARD, Command
 from repotector.operations.result import Result
 from repotector.operations.workspace import Workspace
+
+if TYPE_CHECKING:
+    from repotector.operations.gate_report import GateReport
 
 _APPROVABLE = ("protected-paths", "policy")
 
@@ -24,11 +28,21 @@ def arguments(parser: ArgumentParser) -> None:
         metavar="GATE",
         help="a person has approved: pass protected-paths and policy, or just the one named",
     )
+    parser.add_argument("--format", choices=("text", "github", "sarif"), default="text")
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     if options.head is not None and options.base is None:
         raise RepotectorError("--head needs --base", "name the branch that it will be merged into")
+    report = _judge(workspace, options)
+    if options.format == "text":
+        return report
+    from repotector.operations.gate_formats import as_sarif, for_github
+
+    return as_sarif(report) if options.format == "sarif" else for_github(workspace, report)
+
+
+def _judge(workspace: Workspace, options: Namespace) -> GateReport:
     if not options.staged and options.base is None:
         workspace.look_ahead()
     from repotector.operations import gates

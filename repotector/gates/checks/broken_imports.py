@@ -107,6 +107,10 @@ def _missing_names(atlas: Atlas, path: str, link: Link) -> Iterator[_Suspect]:
 
 
 def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
+    if not suspects:
+        return
+    from repotector.base.secrets.finder import redact
+
     atlas = scene.atlas
     suspects = [
         suspect
@@ -125,7 +129,7 @@ def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
             finding = finding._replace(rule=rule, message=message, effect=WARNS)
         if finding.identity not in reported:
             reported.add(finding.identity)
-            yield finding
+            yield finding._replace(message=redact(finding.message))
 
 
 GATE = StateGate(find, affected_importers, compare=compare)

@@ -1,0 +1,42 @@
+"""`repotector accept`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from repotector.cli.command import GUARD, Command
+from repotector.operations.result import Result
+from repotector.operations.workspace import Workspace
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "findings",
+        nargs="+",
+        metavar="FINDING",
+        help="an id from `gates`, a file with one finding, or a protected path",
+    )
+    parser.add_argument("--why", required=True, help="the reason, which is kept with it")
+    parser.add_argument("--base", metavar="REF", help="also look in `gates --base REF`")
+
+
+def run(workspace: Workspace, options: Namespace) -> Result:
+    from repotector.operations.accept import accept
+
+    return accept(workspace, options.findings, options.why, options.base)
+
+
+COMMAND = Command(
+    GUARD,
+    "Waive a finding, or approve a protected path",
+    run,
+    arguments,
+    details=(
+        "A waiver is an entry in the intent. The approval of a protected path stays in\n"
+        "this clone and holds on this branch. CI asks a maintainer about both."
+    ),
+    examples=(
+        'accept 3fa9c21b07 --why "split in the next release"',
+        'accept LICENSE --why "new year"',
+    ),
+)

@@ -1,0 +1,152 @@
+"""What a branch does to its own judge: the intent, the baseline, and what counts as code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from repotector.atlas.classify import GENERATED, VENDORED
+from repotector.base.errors import RepotectorError
+from repotector.base.text import decode, show_path, some
+from repotector.gates.baseline import BASELINE_PATH, Baseline
+from repotector.gates.checks import line_budget
+from repotector.gates.contexts import Contexts
+from repotector.gates.finding import BLOCKS, WARNS, Finding, Size
+from repotector.gates.gate import OFF, Policy, Step, level_of
+from repotector.gates.inventory import Inventory
+from repotector.gates.loosening import loosenings
+from repotector.gates.policies import readable_baseline
+from repotector.gates.references import Floor
+from repotector.git.renames import find_renames
+from repotector.git.snapshot import Snapshot, read_file
+from repotector.intent.intent import INTENT_PATH, Intent, compile_intent
+
+NAME = "policy"
+FIX = "undo it, or have a maintainer approve the change (`--approved`)"
+
+
+class Review:
+    def __init__(self, step: Step) -> None:
+        self._step = step
+        self._atlas, self._parent = step.scene.atlas, step.parents[0]
+        self._repo = self._atlas.repo
+        self._unreadable = ""
+        self.old_intent = self._intent_in(self._parent.snapshot) or step.scene.intent
+        self.new_intent = self._intent_in(self._atlas.snapshot) or self.old_intent
+
+    def _intent_in(self, snapshot: Snapshot) -> Intent | None:
+        self._unreadable = ""
+        try:
+            source = read_file(self._repo, snapshot, INTENT_PATH)
+            return None if source is None else compile_intent(source, self._repo.location.cache_dir)
+        except RepotectorError as error:
+            self._unreadable = f"{error.message} ({error.hint})"
+            return None
+
+    def of_intent(self) -> Iterator[Finding]:
+        change = self._step.changes.get(INTENT_PATH)
+        if change is None:
+            return
+        if change.new is None or self._unreadable:
+            message = self._unreadable or "the intent is deleted, which turns every gate off"
+            yield Finding(NAME, "intent", INTENT_PATH, "", 0, message, FIX)
+            return
+        for each in loosenings(self.old_intent, self.new_intent):
+            message = f"loosens the intent: {each.text()}"
+            yield Finding(
+                NAME, "intent", INTENT_PATH, each.key, self._line_of(each.key), message, FIX
+            )
+        if moved := self._files_changing_context():
+            message = f"loosens the intent: boundedContexts gives another context {some(moved)}"
+            line = self._line_of("boundedContexts")
+            yield Finding(NAME, "intent", INTENT_PATH, "boundedContexts", line, message, FIX)
+
+    def _line_of(self, key: str) -> int:
+        """As near to the key as the text still allows."""
+        text, position = decode(self.new_intent.source), 0
+        for part in key.split("."):
+            position = max(position, text.find(f'"{part}"', position))
+        return text.count("\n", 0, position) + 1
+
+    def _files_changing_context(self) -> list[str]:
+        """A new, narrower context can take files out from under the rule of a wider one."""
+        old, new = Contexts(self.old_intent), Contexts(self.new_intent)
+        if not old.has_rules or old.by_name == new.by_name:
+            return []
+        paths = (file.path for file in self._atlas.files() if old.home_of(file.path))
+        return [path for path in paths if new.home_of(path) not in (None, old.home_of(path))]
+
+    def of_baseline(self) -> Iterator[Finding]:
+        change = self._step.changes.get(BASELINE_PATH)
+        if change is None:
+            return
+        try:
+            new = Baseline.parse(read_file(self._repo, self._atlas.snapshot, BASELINE_PATH))
+        except RepotectorError as error:
+            yield Finding(NAME, "baseline", BASELINE_PATH, "", 0, error.message, error.hint or FIX)
+            return
+        if change.new is None:
+            yield Finding(NAME, "baseline", BASELINE_PATH, "", 0, "the baseline is deleted", FIX)
+            return
+        for excused, how in self._newly_excused(new):
+            message = f"loosens the baseline: {show_path(excused.path)} {how} ({excused.gate})"
+            yield Finding(NAME, "baseline", BASELINE_PATH, excused.id, 1, message, FIX)
+
+    def _newly_excused(self, new: Baseline) -> Iterator[tuple[Finding, str]]:
+        """Both floors are worked out under the new intent, so that a stricter rule may bring its
+        old debt along. An unlisted finding is excused too, if the baseline's commit has it."""
+        old = readable_baseline(self._repo, self._parent.snapshot)
+        store, atlas = self._step.store, self._atlas
+        inventory = Inventory(store, Policy(self.new_intent, old))
+        before, after = (
+            Floor(
+                store, atlas, Policy(self.new_intent, baseline), inventory, holder.snapshot.commit
+            )
+            for baseline, holder in ((old, self._parent), (new, atlas))
+        )
+        listed = (Finding(*key, 0, "", size=size) for key, size in new.beyond(old).entries.items())
+        present = (each for each in inventory.of(atlas) if each.effect in (BLOCKS, WARNS))
+        for finding in {each.identity: each for each in (*present, *listed)}.values():
+            if not after.has(finding):
+                continue
+            how = "" if finding.identity in new.entries else ", as its commit has moved"
+            if not before.has(finding):
+                yield finding, f"becomes known debt{how}"
+            elif finding.size and _is_larger(after.size_of(finding), before.size_of(finding)):
+                yield finding, f"gets more room{how}"
+
+    def of_marks(self) -> Iterator[Finding]:
+        """Calling an oversize file generated or vendored would lift its line budget."""
+        scene, parent = self._step.scene, self._parent
+        standards = scene.intent.data["standards"]
+        if level_of(line_budget.NAME, scene.intent) == OFF:
+            return
+        lifted = {GENERATED, VENDORED}.intersection(standards["exemptKinds"])
+        for file in scene.files(parent.reconsidered):
+            if file.kind not in lifted or not line_budget.is_code(file):
+                continue
+            old = parent.file(file.path) or parent.file(self._renames.get(file.path, file.path))
+            was_budgeted = old.kind not in standards["exemptKinds"] if old else self._adds_marks
+            if (
+                was_budgeted
+                and max(file.lines, old.lines if old else 0) > standards["maxFileLines"]
+            ):
+                message = f"now counts as {file.kind}, which lifts its line budget"
+                yield Finding(NAME, "exempt-kind", file.path, "", 1, message, FIX)
+
+    @cached_property
+    def _renames(self) -> dict[str, str]:
+        return find_renames(self._repo, self._parent.snapshot, self._atlas.snapshot)
+
+    @cached_property
+    def _adds_marks(self) -> bool:
+        return any(
+            "linguist-" in line and line not in (self._parent.text(path) or "").splitlines()
+            for path in self._step.changes
+            if path.rpartition("/")[2] == ".gitattributes"
+            for line in (self._atlas.text(path) or "").splitlines()
+        )
+
+
+def _is_larger(size: Size | None, other: Size | None) -> bool:
+    return other is not None and (size is None or size.code > other.code)
