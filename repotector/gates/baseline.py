@@ -16,6 +16,7 @@ COMMITTED_ONLY = frozenset({"secret-hygiene"})
 """The gates whose findings cannot become debt before they are committed."""
 
 _IDENTITY_KEYS = ("gate", "rule", "path", "subject")
+_UNKNOWN_COMMIT = "0" * 40
 _RETAKE = "restore it from git, or take a new one with `repotector baseline`"
 
 
@@ -39,8 +40,9 @@ class Baseline(NamedTuple):
         try:
             written = json.loads(source)
             if written.get("schema") == "repotector.baseline/1":
-                # The Node tool's floor. Its commit is enough to work the debt out again.
-                return cls(_commit(written.get("builtAtHead")))
+                # The Node tool measured differently. Its debt is worked out again, from the commit
+                # that wrote the file.
+                return cls(_UNKNOWN_COMMIT)
             if written["version"] > FORMAT_VERSION:
                 raise RepotectorError(
                     f"{BASELINE_PATH} was written by a later Repotector", "upgrade Repotector"

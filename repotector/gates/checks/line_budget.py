@@ -33,6 +33,8 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
         if is_code(file) and file.path not in exempt:
             amount = "lines" if size.lines == file.lines else "lines' worth of code"
             message = f"{size.lines:,} {amount}, over the budget of {budget:,}"
+            if record and (growth := round(100 * size.code / (record.code or 1)) - 100) > 0:
+                message += f", with {growth}% more code than its recorded size"
             fix = "move a part with a job of its own into a new file"
             yield Finding(NAME, RULE, file.path, "", 1, message, fix, size=(size.lines, size.code))
 

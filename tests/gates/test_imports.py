@@ -1,0 +1,134 @@
+import pytest
+
+from tests.support.verdicts import blocked, blocked_everywhere, places, verdict
+
+SHOP = {
+    "shop/__init__.py": "from .parsing import parse as read\nfrom . import extra\n",
+    "shop/extra.py": "",
+    "shop/parsing.py": "def parse(): ...\ndef other(): ...\n",
+    "shop/api.py": "from shop.parsing import *\n",
+    "app.py": "from shop import read\nimport helpers\n",
+    "cli.py": "from shop.api import other\n",
+    "helpers.py": "",
+}
+WEB = {
+    "web/parse.ts": "export function parse() {}\nexport default 1;\n",
+    "web/index.ts": "export * from './parse';\n",
+    "web/app.ts": "import { parse } from './index';\n",
+    "web/main.ts": "import one from './parse';\n",
+}
+GO = {
+    "go.mod": "module example.invalid/shop\n",
+    "cart/cart.go": "package cart\n\nfunc Total() {}\n",
+    "cart/tax.go": "package cart\n\nfunc Tax() {}\n",
+    "main.go": 'package main\n\nimport "example.invalid/shop/cart"\n\nfunc main() { cart.Total() }\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "importers"),
+    [
+        ({"shop/parsing.py": "def other(): ...\n"}, ["app.py", "shop/__init__.py"]),
+        ({"shop/parsing.py": "def parse(): ...\n"}, ["cli.py"]),
+        ({"shop/api.py": None}, ["cli.py"]),
+        ({"shop/extra.py": None}, ["shop/__init__.py"]),
+        ({"helpers.py": None}, ["app.py"]),
+        ({"new.py": "from shop.parsing import invented\n"}, ["new.py"]),
+        ({"web/parse.ts": "export default 1;\n"}, ["web/app.ts"]),
+        ({"web/parse.ts": "export function parse() {}\n"}, ["web/main.ts"]),
+        ({"web/index.ts": None}, ["web/app.ts"]),
+        ({"cart/cart.go": "package cart\n"}, ["main.go"]),
+    ],
+)
+def test_a_certain_break_blocks(repo, change, importers):
+    repo.commit(SHOP | WEB | GO).guard().write(change)
+    assert blocked_everywhere(repo) == [("broken-imports", path) for path in importers]
+
+
+def test_what_may_work_does_not_block(repo):
+    repo.commit(SHOP | {".gitignore": "shop/local.py\n"}).guard().write(
+        {
+            "shop/lazy.py": "def __getattr__(name): ...\n",
+            "shop/starry.py": "from numpy import *\n",
+            "shop/_fast.c": "",
+            "shop/plugins/one.py": "",
+            "helpers.py": None,
+            "requirements.txt": "helpers==1.0\n",
+            "web/a.ts": "import './dist/bundle.js';\nimport './schema.generated';\n",
+            "new.py": """
+                from shop.lazy import anything
+                from shop.starry import array
+                from shop.local import SETTING
+                from shop._fast import run
+                from shop.orders_pb2 import Order
+                from shop import local, _fast, plugins, __file__
+                try:
+                    from shop.speedups import run
+                except ImportError:
+                    pass
+                """,
+        }
+    )
+    found = verdict(repo)
+    assert found["regressions"] == []
+    assert [(each["path"], each["line"]) for each in found["warnings"]] == [("new.py", 8)]
+
+
+def test_an_old_broken_import_moves_with_its_folder(repo):
+    repo.commit({"web/a.ts": "import './gone';\n"}).guard().git("mv", "web", "site")
+    assert blocked_everywhere(repo) == blocked(repo) == []
+
+
+def test_mending_an_import_from_afar_clears_the_debt(repo):
+    repo.commit(SHOP | {"shop/parsing.py": "def other(): ...\n"}).guard()
+    assert len(verdict(repo)["debt"]) == 2
+    assert verdict(repo.commit(SHOP))["debt"] == []
+
+
+def test_go_may_move_a_name_within_a_forbidden_package(repo):
+    contexts = [
+        {"name": "main", "paths": ["main.go"], "mayImport": []},
+        {"name": "cart", "paths": ["cart/**"]},
+    ]
+    repo.commit(GO).guard(boundedContexts=contexts)
+    assert places(verdict(repo)["debt"]) == [("boundaries", "main.go")]
+    repo.write({"cart/cart.go": GO["cart/tax.go"], "cart/tax.go": GO["cart/cart.go"]})
+    assert blocked_everywhere(repo) == []
+
+
+def test_the_narrower_of_two_contexts_holds_a_file(repo):
+    contexts = [
+        {"name": "web", "paths": ["web/**"], "mayImport": []},
+        {"name": "secret", "paths": ["web/secret/**"]},
+    ]
+    repo.commit({"web/secret/key.ts": "export {};\n"}).guard(boundedContexts=contexts)
+    repo.write({"web/a.ts": "import './secret/key';\n", "free.ts": "import './web/secret/key';\n"})
+    assert blocked(repo) == [("boundaries", "web/a.ts")]
+
+
+def test_each_file_that_joins_a_cycle_is_shown_its_shortest(repo):
+    files = {"a.py": "import b\nimport c\n", "b.py": "import c\n", "c.py": "", "d.py": "import a\n"}
+    repo.commit(files).guard().write({"c.py": "import os\nimport a\n"}).git("add", "-A")
+    for options in ((), ("--staged",)):
+        found = verdict(repo, *options)
+        assert found["verdict"] == "pass"
+        assert [
+            (each["line"], each["message"].partition(": ")[2]) for each in found["warnings"]
+        ] == [
+            (2, "a.py -> c.py -> a.py"),
+            (1, "b.py -> c.py -> a.py -> b.py"),
+            (2, "c.py -> a.py -> c.py"),
+        ]
+
+
+def test_only_a_new_member_of_a_load_time_cycle_counts(repo):
+    repo.commit({"a.py": "import b\n", "b.py": "import a\n"}).guard(gates={"cycles": "error"})
+    repo.write(
+        {
+            "a.py": "import b, late, typed, new\n",
+            "late.py": "def run():\n    import a\n",
+            "typed.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import a\n",
+            "new.py": "import b\n",
+        }
+    )
+    assert blocked_everywhere(repo) == [("cycles", "new.py")]

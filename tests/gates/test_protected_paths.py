@@ -1,0 +1,64 @@
+import pytest
+
+from tests.support.verdicts import blocked, blocked_everywhere, edit_intent
+
+LICENSE = [("protected-paths", "LICENSE")]
+
+
+@pytest.fixture
+def repo(repo):
+    repo.commit({"LICENSE": "MIT\n", "ci/test.yml": "on: push\n"})
+    return repo.guard(protect={"paths": ["LICENSE", "ci/**"]})
+
+
+def test_edits_additions_and_moves_block_and_no_baseline_excuses_them(repo):
+    repo.git("mv", "ci/test.yml", "test.yml")
+    repo.write({"LICENSE": "GPL\n", "ci/new.yml": "on: pull_request\n"}).run("baseline")
+    paths = [path for _, path in blocked_everywhere(repo)]
+    assert paths == ["LICENSE", "ci/new.yml", "ci/test.yml"]
+    assert blocked(repo) == []
+
+
+def test_editing_the_intent_overrides_it_locally_but_not_in_ci(repo):
+    edit_intent(repo, protect={"paths": ["ci/**"]}).write({"LICENSE": "GPL\n"})
+    assert blocked(repo) == []
+    policy = [("policy", ".repotector/intent.json")]
+    assert blocked(repo.commit(), "--base", "HEAD~") == policy + LICENSE
+    assert blocked(repo, "--base", "HEAD~", "--approved", "protected-paths") == policy
+    assert blocked(repo, "--base", "HEAD~", "--approved") == []
+
+
+def test_an_approval_holds_for_one_path_on_one_branch(repo):
+    repo.git("switch", "-qc", "relicense")
+    repo.write({"LICENSE": "GPL\n"}).run("accept", "LICENSE", "--why", "agreed with legal")
+    assert repo.git("status", "--porcelain") == "M LICENSE"
+    repo.commit().write({"LICENSE": "BSD\n", "ci/test.yml": ""}).git("add", "-A")
+    assert blocked(repo) == blocked(repo, "--staged") == [("protected-paths", "ci/test.yml")]
+    assert blocked(repo, "--base", "main") == LICENSE
+    repo.git("switch", "-qc", "other")
+    assert LICENSE[0] in blocked(repo)
+
+
+@pytest.mark.parametrize("hook", ["pre-merge-commit", "pre-commit"])
+def test_g12_a_merge_is_not_blamed_for_what_main_changed(repo, hook):
+    repo.git("branch", "feature")
+    repo.commit({"LICENSE": "GPL\n", "forced.py": "from .gone import x\n"})
+    repo.git("switch", "-q", "feature")
+    repo.commit({"app.py": ""})
+    repo.write({f".git/hooks/{hook}": "#!/bin/sh\nrepotector gates --staged > .git/said\n"})
+    (repo.path / ".git/hooks" / hook).chmod(0o755)
+    if hook == "pre-commit":
+        repo.git("merge", "--no-commit", "main")
+        repo.git("commit", "-m", "merge")
+    else:
+        repo.git("merge", "-m", "merge", "main")
+    assert repo.read(".git/said").startswith("verdict: pass")
+    assert blocked(repo, "--base", "main") == []
+
+
+def test_a_merge_cannot_smuggle_in_an_edit_of_its_own(repo):
+    repo.git("branch", "feature")
+    repo.commit({"LICENSE": "GPL\n"}).git("switch", "-q", "feature")
+    repo.commit({"app.py": ""}).git("merge", "--no-commit", "main")
+    repo.write({"LICENSE": "Mine\n"}).git("add", "-A")
+    assert blocked(repo, "--staged") == LICENSE
