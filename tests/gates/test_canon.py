@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from repotector.gates.canon_patterns import PatternError, violations
+from tests.support.mcp import connect
 
 NO_LOG = {
     "id": "no-console",
@@ -31,6 +32,14 @@ def test_a_violation_gives_its_place_reason_and_fix(repo):
         "  cart.js:2: no-console: Logs go through the logger [canon]",
     ]
     assert repo.json("gates", status=1)["regressions"][0]["fix"] == "use log.info()"
+
+
+def test_an_agent_gets_the_violation_with_its_fix(repo):
+    repo.guard(canonRules=[NO_LOG]).write({"cart.js": OLD, "tax.js": ""})
+    with connect(repo) as agent:
+        agent.handshake()
+        assert "fix: use log.info()" in agent.call("canon_check")
+        assert agent.call("canon_check", changedFiles=["tax.js"]).startswith("verdict: pass")
 
 
 def test_g1_one_fixed_and_one_added_fails_on_the_new_one(repo):

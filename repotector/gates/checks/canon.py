@@ -45,8 +45,9 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
                 message = f"not checked against the canon: {TOO_LARGE}"
                 yield Finding(NAME, "skipped", file.path, "", 0, message, effect=SKIPPED)
             continue
-        for rule in rules if text is not None else ():
-            assert text is not None
+        if text is None:
+            continue
+        for rule in rules:
             try:
                 yield from _findings(rule, file.path, text)
             except PatternError as error:

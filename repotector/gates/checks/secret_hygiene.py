@@ -12,8 +12,8 @@ from repotector.base.packing import code_version
 from repotector.base.secrets.blobs import Leak, scan_blob
 from repotector.gates.finding import BLOCKS, SKIPPED, WARNS, Finding
 from repotector.gates.gate import OFF, Paths, Scene, StateGate, Step, level_of
-from repotector.git.listing import entries_under
 from repotector.git.renames import find_renames
+from repotector.git.selection import entries_in
 from repotector.git.snapshot import diff
 from repotector.languages.registry import extension_of, language_of
 
@@ -93,9 +93,9 @@ def _scanned(atlas: Atlas, paths: Paths) -> dict[str, str | list[Leak]]:
     """The leaks of each file, ours included, or why it could not be read."""
     files = atlas.files(None if paths is None else sorted(paths))
     oids = {file.path: file.oid for file in files if file.is_regular}
-    if paths is None or any(map(is_own_path, paths)):
-        own = entries_under(atlas.repo, atlas.snapshot, OWN_FOLDER).items()
-        oids |= {p: entry.oid for p, entry in own if entry.is_file and (not paths or p in paths)}
+    if ours := [OWN_FOLDER] if paths is None else list(filter(is_own_path, paths)):
+        entries = entries_in(atlas.repo, atlas.snapshot, ours).items()
+        oids |= {path: entry.oid for path, entry in entries if entry.is_file}
     wanted = [path for path in oids if extension_of(path) not in _MEDIA]
     results = atlas.blobs.results(_scan(), atlas.snapshot, [(oids[path], "") for path in wanted])
     return {
