@@ -11,11 +11,9 @@ from repotector.gates.checks.canon import NAME
 from repotector.gates.finding import Finding
 from repotector.gates.gate import OFF, level_of
 from repotector.gates.verdict import EXIT_STATUS, Verdict
-from repotector.operations.gates import finding_lines, judge_worktree
+from repotector.operations.gate_report import finding_lines
+from repotector.operations.gates import judge_worktree
 from repotector.operations.workspace import Workspace
-
-_MOST_SHOWN = 4
-_MOST_REGRESSIONS_SHOWN = 8
 
 
 class CanonReport(NamedTuple):
@@ -33,14 +31,14 @@ class CanonReport(NamedTuple):
             return "verdict: pass (no canon rule is in force; see canonRules in the intent)"
         totals = count(len(verdict.regressions), "new violation"), count(self.rules, "rule")
         lines = [f"verdict: {verdict.outcome} ({' of '.join(totals)})"]
-        lines += finding_lines("Regressions", verdict.regressions, _MOST_REGRESSIONS_SHOWN)
+        lines += finding_lines("Regressions", verdict.regressions)
         for title, findings in (
             ("Could not tell", verdict.unsure),
             ("Warnings", verdict.warnings),
             ("Known, and not blocking", verdict.debt),
             ("Not looked at", verdict.skipped),
         ):
-            lines += finding_lines(title, findings, _MOST_SHOWN)
+            lines += finding_lines(title, findings, limit=5, budget=900)
         return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:
