@@ -140,7 +140,7 @@ def test_with_no_base_the_checkout_is_judged_against_its_baseline(origin):
     assert push(origin, "main", "0" * 40).status == 0
     origin.commit(LEAK).git("branch", "-f", "main", "work")
     assert push(origin, "main", "1" * 40).status == 1, "a forced push"
-    assert judge(origin, {}, depth=1, ref="main", name="schedule").status == 1
+    assert judge(origin, {}, ref="main", name="schedule").status == 1
 
 
 def test_inputs_and_the_repositorys_files_stay_data(origin):
