@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
@@ -12,6 +13,7 @@ from repotector.operations.arrival import reopen
 from repotector.operations.attribution import Delta, delta_of
 from repotector.operations.briefing import Briefing, quoted
 from repotector.operations.evidence import (
+    Checks,
     Reported,
     declarations,
     declared_facts,
@@ -74,9 +76,10 @@ def depart(
         visit = reopen(workspace, visit)
 
     def leave(there: Workspace) -> Departure:
-        briefing = _end(there, visit, words, "", declared)
+        briefing = _end(Checks(there), visit, words, "", declared)
         if briefing is None:
             raise RepotectorError(f"visit {visit.id} has ended already", "handshake again")
+        write_journal_view(there)
         return _shared(there, briefing) if has_worktree(visit) else Departure(briefing)
 
     return in_worktree(workspace, visit, leave)
@@ -85,31 +88,41 @@ def depart(
 def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "") -> None:
     """The automatic departure. It does nothing to a visit that has ended."""
     visit, words = known_visit(workspace, visit_id), scrubbed(summary, _SUMMARY_LIMIT)
-    in_worktree(workspace, visit, lambda there: _end(there, visit, words, reason, []))
+    _sweep_out(workspace, [(visit, reason)], words)
 
 
 def sweep(workspace: Workspace) -> None:
     """Depart every visit whose agent was killed or went silent."""
     register = register_of(workspace)
     now = register.now()
-    try:
-        for visit in register.visits.open():
-            if reason := visit.why_gone(now):
-                _sweep_out(workspace, visit, reason)
-    except ReadOnlyError:
-        # Readers leave out the gone visits themselves, and a writer is about to be told.
-        return
+    gone: dict[str, list[tuple[Visit, str]]] = {}
+    for visit in register.visits.open():
+        if reason := visit.why_gone(now):
+            gone.setdefault(visit.worktree, []).append((visit, reason))
+    # Readers leave out the gone visits themselves, and a writer is about to be told.
+    with suppress(ReadOnlyError):
+        for leavers in gone.values():
+            _sweep_out(workspace, leavers)
 
 
-def _sweep_out(workspace: Workspace, visit: Visit, reason: str) -> None:
+def _sweep_out(workspace: Workspace, leavers: list[tuple[Visit, str]], summary: str = "") -> None:
+    """End these visits to one worktree, each for its reason."""
+
+    def end_all(there: Workspace) -> None:
+        checks = Checks(there)
+        for visit, reason in leavers:
+            _end(checks, visit, summary, reason, [])
+        write_journal_view(there)
+
     try:
-        in_worktree(workspace, visit, lambda there: _end(there, visit, "", reason, []))
+        in_worktree(workspace, leavers[0][0], end_all)
     except (RegisterError, CorruptCacheError):
         raise
     except RepotectorError as error:
         # One broken worktree must not keep its claims, nor shut everybody else out.
-        briefing = _briefing(visit, "", reason, Delta(incomplete=(one_line(error.message),)))
-        _record(workspace, visit, briefing, Delta())
+        unknown = Delta(incomplete=(one_line(error.message),))
+        for visit, reason in leavers:
+            _record(workspace, visit, _briefing(visit, summary, reason, unknown), unknown)
 
 
 def known_visit(workspace: Workspace, visit_id: str) -> Visit:
@@ -133,18 +146,15 @@ def why_ended(workspace: Workspace, visit: Visit) -> str:
 
 
 def _end(
-    workspace: Workspace, visit: Visit, summary: str, reason: str, declared: list[dict[str, str]]
+    checks: Checks, visit: Visit, summary: str, reason: str, declared: list[dict[str, str]]
 ) -> Briefing | None:
     """Looks first and locks last, so that a slow look keeps nobody waiting."""
     if not visit.is_open:
         return None
-    delta = _whole_delta(workspace, visit)
-    pack = evidence_pack(workspace, visit, delta, declared)
+    delta = _whole_delta(checks.workspace, visit)
+    pack = evidence_pack(checks, visit, delta, declared)
     briefing = _briefing(visit, summary, reason, delta)._replace(evidence=pack)
-    recorded = _record(workspace, visit, briefing, delta)
-    if recorded and recorded.state != EMPTY:
-        write_journal_view(workspace)
-    return recorded
+    return _record(checks.workspace, visit, briefing, delta)
 
 
 def _whole_delta(workspace: Workspace, visit: Visit) -> Delta:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
@@ -49,6 +50,17 @@ def trial_merge_check(workspace: Workspace) -> Check:
     return _or_unknown(run)
 
 
+class Checks:
+    """The dear part of a pack. Visits that leave one worktree together share it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    @cached_property
+    def results(self) -> tuple[Check, Check]:
+        return gates_check(self.workspace), trial_merge_check(self.workspace)
+
+
 def _or_unknown(run: Callable[[], Check]) -> Check:
     """A visit opens and ends whatever state the repository is in."""
     try:
@@ -81,16 +93,17 @@ def declarations(visit: Visit, reports: Sequence[Reported]) -> list[dict[str, st
 
 
 def evidence_pack(
-    workspace: Workspace, visit: Visit, delta: Delta, declared: list[dict[str, str]]
+    checks: Checks, visit: Visit, delta: Delta, declared: list[dict[str, str]]
 ) -> dict[str, Any]:
     mission = visit.mission or {}
     if not has_worktree(visit):
         gates = merge = Check("unknown", "unknown (its worktree is gone)")
     elif delta.touched or mission:
-        gates, merge = gates_check(workspace), trial_merge_check(workspace)
+        gates, merge = checks.results
     else:
         gates = merge = Check("unknown", "not run (the visit changed nothing)")
-    claimed = [each.zone for each in register_of(workspace).claims.of(visit, released_too=True)]
+    claims = register_of(checks.workspace).claims
+    claimed = [each.zone for each in claims.of(visit, released_too=True)]
     on_claim = set(inside(claimed, delta.touched))
     is_bound = bool(claimed or mission.get("claimPaths"))
     forbidden = [Zone.from_plain(zone) for zone in mission.get("forbiddenZones", ())]

@@ -38,10 +38,10 @@ class Orientation(NamedTuple):
 
 class Company(NamedTuple):
     now: int = 0
-    inside: Sequence[Occupant] = ()
+    inside: Sequence[Occupant] | None = None
+    """None if we could not tell."""
     briefings: Sequence[Briefing] = ()
     trouble: str = ""
-    """Why we could not tell who is inside."""
 
 
 class Handshake(NamedTuple):
@@ -62,7 +62,8 @@ class Handshake(NamedTuple):
         return "::".join(("PSX-PASSPORT/REPOTECTOR-2", *parts))
 
     def text(self) -> str:
-        lines = [*self._opening(), *self._inside()]
+        warnings = [f"warning: {self.company.trouble}"] if self.company.trouble else []
+        lines = [*self._opening(), *warnings, *self._inside()]
         room = LIMIT - sum(len(line) + 1 for line in lines)
         return shorten("\n".join(lines + _briefing_lines(self.company.briefings, room)), LIMIT)
 
@@ -84,11 +85,9 @@ class Handshake(NamedTuple):
         ]
 
     def _inside(self) -> list[str]:
-        now, inside, _, trouble = self.company
-        if trouble:
-            return [f"warning: {trouble}"]
+        now, inside = self.company.now, self.company.inside
         if not inside:
-            return ["Nobody else is inside."]
+            return [] if inside is None else ["Nobody else is inside."]
         shown = fitting([f"  {each.text(now)}" for each in inside[:20]], _ROOM_FOR_OCCUPANTS)
         cut = f" ({len(shown)} of {len(inside):,}; see register)" * (len(shown) < len(inside))
         return [f"Also inside{cut}:", *shown]
@@ -105,7 +104,7 @@ class Handshake(NamedTuple):
             "freshness": {"state": "fresh", "files": place.files, "dirty": place.uncommitted},
             "passport": self.passport,
             "protectedPaths": place.protected,
-            "inside": [each.data() for each in company.inside],
+            "inside": None if company.inside is None else [each.data() for each in company.inside],
             "journalTail": [each.data() for each in company.briefings],
             "incomplete": [company.trouble] if company.trouble else [],
         }
@@ -148,8 +147,8 @@ def handshake(
         facts = {"fingerprint": place.fingerprint, "verdict": gates.verdict}
         visit = _continued(workspace, again) or enter(workspace, visit, facts)
     except RegisterError as error:
-        return Handshake("", place, gates, Company(trouble=_cause(error)))
-    return Handshake(visit.id, place, gates, _company(workspace, visit))
+        return Handshake("", place, gates, _company(workspace, "")._replace(trouble=_cause(error)))
+    return Handshake(visit.id, place, gates, _company(workspace, visit.id))
 
 
 def _continued(workspace: Workspace, visit_id: str) -> Visit | None:
@@ -177,7 +176,7 @@ def _orientation(workspace: Workspace) -> Orientation:
     )
 
 
-def _company(workspace: Workspace, visit: Visit) -> Company:
+def _company(workspace: Workspace, visit_id: str) -> Company:
     """Work that was left without a word gets one line, and never the place of a summary."""
     briefings: list[Briefing] = []
     try:
@@ -185,11 +184,11 @@ def _company(workspace: Workspace, visit: Visit) -> Company:
         for silent in latest_briefings(workspace, 1, (WORKED,)):
             if len(briefings) < _LAST_BRIEFINGS or silent.at > briefings[-1].at:
                 briefings = newest_first([*briefings, silent])
-        others = [each for each in occupants(workspace) if each.visit.id != visit.id]
+        others = [each for each in occupants(workspace) if each.visit.id != (visit_id or None)]
     except RepotectorError as error:
         return Company(briefings=briefings, trouble=_cause(error))
     return Company(register_of(workspace).now(), others, briefings)
 
 
 def _cause(error: RepotectorError) -> str:
-    return one_line(f"{error.message}; {error.hint}", 400)
+    return one_line(f"{error.message}; {error.hint}", 300)

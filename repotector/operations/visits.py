@@ -14,7 +14,7 @@ from repotector.operations.journal import journal
 from repotector.operations.register_access import has_worktree, register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError
-from repotector.register.visits import SILENT, Visit
+from repotector.register.visits import ENDED, SILENT, Visit
 
 __all__ = ["abandon", "depart", "handshake", "is_open", "journal", "resume"]
 
@@ -63,10 +63,9 @@ def chosen_visit(workspace: Workspace, given: str | None) -> str:
     """The visit that a command means. Unless named, it is never a server's or a hook's."""
     if named := given or os.environ.get("REPOTECTOR_VISIT"):
         return named
-    register = register_of(workspace)
-    here = [each for each in register.visits.open() if each.worktree == workspace.repo.root]
-    by_hand = [each for each in here if not each.process and not each.agent_key]
-    candidates = [each for each in by_hand if not each.why_gone(register.now())] or by_hand
+    root = workspace.repo.root
+    here = [each for each in register_of(workspace).visits.live() if each.worktree == root]
+    candidates = [each for each in here if each.is_by_hand] or _last_if_lapsed(workspace)
     if len(candidates) == 1:
         return candidates[0].id
     listed = some([f"{each.id} ({one_line(each.who, 40)})" for each in here], 8)
@@ -76,3 +75,12 @@ def chosen_visit(workspace: Workspace, given: str | None) -> str:
         "no visit was opened here from the command line",
         "run `repotector handshake --who NAME`" + (f", or --visit one of {listed}" if here else ""),
     )
+
+
+def _last_if_lapsed(workspace: Workspace) -> list[Visit]:
+    """So that its holder hears of the lapse, whether or not somebody has departed it yet."""
+    visits, root = register_of(workspace).visits, workspace.repo.root
+    recent = [*visits.open(), *(each for state in ENDED for each in visits.ended(state, 20))]
+    ours = [each for each in recent if each.is_by_hand and each.worktree == root]
+    last = sorted(ours, key=lambda each: (each.is_open, each.entered))[-1:]
+    return [each for each in last if each.is_open or why_ended(workspace, each) == SILENT]

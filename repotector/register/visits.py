@@ -45,6 +45,11 @@ class Visit(NamedTuple):
     def is_open(self) -> bool:
         return self.state == OPEN
 
+    @property
+    def is_by_hand(self) -> bool:
+        """Opened from the command line: no server or hook will end it."""
+        return not self.process and not self.agent_key
+
     def why_gone(self, now: int) -> str:
         """Why an open visit should be departed. Empty while it lives."""
         if self.process and self.process.is_gone:

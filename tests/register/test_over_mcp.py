@@ -1,0 +1,46 @@
+import os
+import signal
+
+import pytest
+
+from tests.support.mcp import connect
+from tests.support.visits import Visitor, opened_register
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_P4_two_agents_share_a_server_from_their_own_worktrees(shop, mode):
+    work = shop.add_worktree("../work", "work")
+    with connect(shop, mode) as server:
+        ada = server.handshake("ada", cwd=str(work.path))
+        mission = {"goal": "Add coupons", "acceptance": ["Tests pass", "Docs"]}
+        assert "granted: true" in server.call("declare_mission", **mission, claimPaths=["src"])
+        assert 'holds src; mission "Add coupons"' in server.call("handshake", who="bo")
+        bo = shop.json("register")["open"][1]["visit"]
+        assert server.call("claim", paths=["src/new.py"], visit=bo).startswith("granted: false")
+        assert "1 claim" in server.call("release", visit=ada)
+        assert "refusal bo" in server.call("register", visit=ada)
+
+        work.write({"src/coupons.py": "a = 1\n"})
+        report = [{"criterion": "Tests pass", "status": "done", "note": "all 3"}]
+        pack = server.call("depart", summary="Coupons work", acceptanceReport=report, visit=ada)
+        verified, declared = pack.split("Declared by the agent")
+        assert "src/coupons.py" in verified and "all 3" in declared and '"Docs"' in declared
+        assert "Coupons work" in server.call("journal")
+    assert shop.json("register")["open"] == []
+
+
+def test_P6_a_killed_holder_loses_its_claim_and_its_unfinished_files_are_reported(shop):
+    work = shop.add_worktree("../work", "work")
+    bo = Visitor(work, "bo")
+    with connect(shop) as server:
+        ada = server.handshake("ada")
+        server.call("claim", paths=["src"])
+        shop.write({"src/cart.py": "half = (\n"})
+        assert "--visit" in shop.run("depart", status=2).stderr
+        bo.run("claim", "src", status=1)
+        with opened_register(shop) as register:
+            os.kill(register.visits.get(ada).process.pid, signal.SIGKILL)
+    reply = bo.run("claim", "src").stdout
+    assert reply.startswith("granted: true") and "ada" in reply and "src/cart.py" in reply
+    (entry,) = shop.json("journal")["entries"]
+    assert (entry["reason"], entry["filesTouched"]) == ("its process ended", ["src/cart.py"])
