@@ -41,7 +41,7 @@ def extract(data: bytes, extension: str) -> Facts:
     language = language_for_extension(extension)
     if language.role != CODE:
         facts = Facts(state.LISTED, purpose=document_title(source))
-    elif _is_minified(source, lines):
+    elif language.module == "javascript" and _is_minified(source, lines):
         facts = Facts(state.MINIFIED)
     elif language.module:
         facts = language.support().extract(source, language.grammar)

@@ -40,7 +40,12 @@ _PATTERNS = frozenset(
 _STRING_STARTS = (b'"', b"'", b'r"', b"r'", b'u"', b"#")
 _CATCHES_IMPORT = re.compile(r"\b(ImportError|ModuleNotFoundError|(Base)?Exception)\b|^except\s*:")
 # Any of these can give a module names that its text does not show.
-_NAME_MAKERS = (b"globals()", b"sys.modules[", b"global_enum", b"__path__", b"_convert_(")
+_NAME_MAKERS = (b"sys.modules[__name__", b"global_enum", b"__path__", b"_convert_(")
+# These two can as well, unless they are only read.
+_NAMESPACE_WRITES = {
+    b"globals()": rb"(?<! in )globals\(\)(?!\.get\(|\[[^]\[\n]*\](?!\s*=[^=]))",
+    b"sys.modules[": rb"sys\.modules\[[^]\n]*\]\s*=[^=]|setattr\(\s*sys\.modules\[",
+}
 _TOP_LEVEL_NAME_MAKERS = re.compile(rb"\b(locals\(\)|vars\(\)|exec\()|:=")
 
 
@@ -53,6 +58,7 @@ def extract(source: bytes, grammar: str) -> Facts:
         or module.makes_names
         or "__getattr__" in module.bound
         or any(maker in source for maker in _NAME_MAKERS)
+        or any(word in source and re.search(use, source) for word, use in _NAMESPACE_WRITES.items())
     )
     public = module.public_names() if module.declared is None else module.declared
     return Facts(
