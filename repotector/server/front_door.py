@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import one_line, shorten
 from repotector.operations import visits
+from repotector.operations.lock import require_unlocked
 from repotector.operations.result import Result
 from repotector.operations.workspace import Workspace
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
@@ -105,6 +106,8 @@ class FrontDoor:
 
 
 def _run(tool: Tool[Any], workspace: Workspace, visit_id: str, arguments: Arguments) -> Result:
+    if tool.effect not in (OPENS_VISIT, ENDS_VISIT):
+        require_unlocked(workspace, tool.name, visit_id)
     return workspace.perform(lambda workspace: tool.run(Call(workspace, visit_id), arguments))
 
 
