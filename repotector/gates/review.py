@@ -1,4 +1,4 @@
-"""What a branch does to its own judge: the intent, the baseline, and what counts as code."""
+"""What a branch does to its own judge: the intent, the baseline, records and exemptions."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ from repotector.gates.references import Floor
 from repotector.git.renames import find_renames
 from repotector.git.snapshot import Snapshot, read_file
 from repotector.intent.intent import INTENT_PATH, Intent, compile_intent
+from repotector.memory.weakening import weakened_records
 
 NAME = "policy"
 FIX = "undo it, or have a maintainer approve the change (`--approved`)"
@@ -31,8 +32,8 @@ class Review:
         self._atlas, self._parent = step.scene.atlas, step.parents[0]
         self._repo = self._atlas.repo
         self._unreadable = ""
-        self.old_intent = self._intent_in(self._parent.snapshot) or step.scene.intent
-        self.new_intent = self._intent_in(self._atlas.snapshot) or self.old_intent
+        self._old_intent = self._intent_in(self._parent.snapshot) or step.scene.intent
+        self._new_intent = self._intent_in(self._atlas.snapshot) or self._old_intent
 
     def _intent_in(self, snapshot: Snapshot) -> Intent | None:
         self._unreadable = ""
@@ -51,7 +52,7 @@ class Review:
             message = self._unreadable or "the intent is deleted, which turns every gate off"
             yield Finding(NAME, "intent", INTENT_PATH, "", 0, message, FIX)
             return
-        for each in loosenings(self.old_intent, self.new_intent):
+        for each in loosenings(self._old_intent, self._new_intent):
             message = f"loosens the intent: {each.text()}"
             yield Finding(
                 NAME, "intent", INTENT_PATH, each.key, self._line_of(each.key), message, FIX
@@ -63,14 +64,14 @@ class Review:
 
     def _line_of(self, key: str) -> int:
         """As near to the key as the text still allows."""
-        text, position = decode(self.new_intent.source), 0
+        text, position = decode(self._new_intent.source), 0
         for part in key.split("."):
             position = max(position, text.find(f'"{part}"', position))
         return text.count("\n", 0, position) + 1
 
     def _files_changing_context(self) -> list[str]:
         """A new, narrower context can take files out from under the rule of a wider one."""
-        old, new = Contexts(self.old_intent), Contexts(self.new_intent)
+        old, new = Contexts(self._old_intent), Contexts(self._new_intent)
         if not old.has_rules or old.by_name == new.by_name:
             return []
         paths = (file.path for file in self._atlas.files() if old.home_of(file.path))
@@ -97,10 +98,10 @@ class Review:
         old debt along. An unlisted finding is excused too, if the baseline's commit has it."""
         old = readable_baseline(self._repo, self._parent.snapshot)
         store, atlas = self._step.store, self._atlas
-        inventory = Inventory(store, Policy(self.new_intent, old))
+        inventory = Inventory(store, Policy(self._new_intent, old))
         before, after = (
             Floor(
-                store, atlas, Policy(self.new_intent, baseline), inventory, holder.snapshot.commit
+                store, atlas, Policy(self._new_intent, baseline), inventory, holder.snapshot.commit
             )
             for baseline, holder in ((old, self._parent), (new, atlas))
         )
@@ -114,6 +115,14 @@ class Review:
                 yield finding, f"becomes known debt{how}"
             elif finding.size and _is_larger(after.size_of(finding), before.size_of(finding)):
                 yield finding, f"gets more room{how}"
+
+    def of_records(self) -> Iterator[Finding]:
+        snapshots = self._parent.snapshot, self._atlas.snapshot
+        intents = self._old_intent, self._new_intent
+        for path, record, how in weakened_records(
+            self._repo, *snapshots, self._step.changes, *intents
+        ):
+            yield Finding(NAME, "record", path, f"{record} {how}", 1, f"{record} {how}", FIX)
 
     def of_marks(self) -> Iterator[Finding]:
         """Calling an oversize file generated or vendored would lift its line budget."""

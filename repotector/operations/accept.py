@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import write_inside
-from repotector.base.secrets.finder import redact
 from repotector.base.text import decode_path, encode_path, one_line, show_path, some
 from repotector.gates.approvals import approve
 from repotector.gates.finding import Finding
@@ -21,6 +20,7 @@ from repotector.operations.gates import (
     judge_staged,
     judge_worktree,
 )
+from repotector.operations.register_access import scrubbed_line
 from repotector.operations.workspace import Workspace
 
 _SHORTEST_ID = 4
@@ -46,7 +46,7 @@ def accept(
 ) -> Accepted:
     """Each name is a finding's id, a file with one finding, or a protected path."""
     workspace.require_set_up()
-    why = redact(one_line(why, 1000))
+    why = scrubbed_line(why, 1000)
     if not why:
         raise RepotectorError("--why is empty", "give the reason, for whoever reads it next")
     found = [_finding_named(workspace, name, base) for name in names]

@@ -12,7 +12,9 @@ from repotector.gates.gate import Policy
 from repotector.gates.inventory import Inventory
 from repotector.gates.references import Floor
 from repotector.intent.intent import Intent
+from repotector.operations.register_access import record_event
 from repotector.operations.workspace import Workspace
+from repotector.register.events import BASELINE
 
 _MOST_SHOWN = 15
 
@@ -58,9 +60,15 @@ def retake_baseline(workspace: Workspace) -> BaselineReport:
     policy = Policy(intent, written or Baseline())
     old = Floor(workspace.atlases, workspace.atlas, policy, None, repo.head).moved_baseline()
     new = measure_floor(workspace, intent, old)
+    tightened, loosened = old.beyond(new).entries, new.beyond(old).entries
     if written is None or new.entries != written.entries or _hides_more(workspace, policy):
         write_inside(repo.root, BASELINE_PATH, new.render())
-    tightened, loosened = old.beyond(new).entries, new.beyond(old).entries
+        counts = {
+            "findings": len(new.entries),
+            "tightened": len(tightened),
+            "loosened": len(loosened),
+        }
+        record_event(workspace, BASELINE, counts)
     return BaselineReport(len(new.entries), sorted(tightened), sorted(loosened))
 
 

@@ -24,13 +24,9 @@ from repotector.operations.workspace import Workspace
 PROTECTED_PATHS, POLICY = ("protected-paths", "policy")
 
 
-def worktree_policy(workspace: Workspace) -> Policy:
-    return policy_on_disk(workspace.repo)
-
-
 def judge_worktree(workspace: Workspace) -> GateReport:
     """The files on disk against the baseline and HEAD. It writes nothing but the cache."""
-    policy = worktree_policy(workspace)
+    policy = policy_on_disk(workspace.repo)
     return _judge_uncommitted(workspace, workspace.atlas, policy, whole=True)
 
 

@@ -21,7 +21,7 @@ GO = {
     "go.mod": "module example.invalid/shop\n",
     "cart/cart.go": "package cart\n\nfunc Total() {}\n",
     "cart/tax.go": "package cart\n\nfunc Tax() {}\n",
-    "main.go": 'package main\n\nimport "example.invalid/shop/cart"\n\nfunc main() { cart.Total() }\n',
+    "main.go": 'package main\nimport "example.invalid/shop/cart"\nfunc main() { cart.Total() }\n',
 }
 
 

@@ -116,6 +116,7 @@ def test_a_branch_is_judged_with_no_checkout(repo):
 def test_a_deliberate_baseline_is_excused_locally_and_shows_what_it_loosened(repo):
     layered(repo, "").write({"ui/page.py": CROSSING})
     assert "Loosened:\n  ui/page.py [boundaries]" in repo.run("baseline").stdout
+    assert "baseline" in repo.run("register").stdout
     repo.git("add", "-A")
     assert blocked(repo) == blocked(repo, "--staged") == []
 

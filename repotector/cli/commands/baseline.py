@@ -20,5 +20,9 @@ COMMAND = Command(
     GUARD,
     "Take today's findings as the floor",
     run,
+    details=(
+        "Shows what the new floor tightens and loosens. It is seldom needed: paid debt\n"
+        "cannot return anyway. It also mends a damaged or conflicted baseline."
+    ),
     examples=("baseline",),
 )

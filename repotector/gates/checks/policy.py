@@ -17,6 +17,7 @@ def find(step: Step) -> Iterator[Finding]:
     review = Review(step)
     yield from review.of_intent()
     yield from review.of_baseline()
+    yield from review.of_records()
     yield from review.of_marks()
     yield from (finding._replace(gate=NAME) for finding in allows_added(step))
 
