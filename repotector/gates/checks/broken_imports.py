@@ -122,7 +122,7 @@ def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
     reported = set()
     for finding, flags, expected in suspects:
         importer = atlas.file(finding.path)
-        if importer is None or not hidden.isdisjoint(expected):
+        if importer is None or importer.kind == VENDORED or not hidden.isdisjoint(expected):
             continue
         if doubt := doubt_about(importer, flags):
             rule, message = f"maybe-{finding.rule}", f"{finding.message} ({doubt})"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.classify import GENERATED, VENDORED
+from repotector.atlas.classify import GENERATED
 from repotector.atlas.files import File
 from repotector.languages.facts import GUARDED
 from repotector.languages.registry import extension_of
@@ -30,8 +30,8 @@ def doubt_about(importer: File, flags: int) -> str:
     """Why even a missing target is no certain fault in this file. Empty if it is one."""
     if flags & GUARDED:
         return "the import is guarded"
-    if importer.kind in (GENERATED, VENDORED):
-        return f"this file is {importer.kind}"
+    if importer.kind == GENERATED:
+        return "this file is generated"
     return "this file looks like a sample" if re.search(_SAMPLES, importer.path) else ""
 
 
