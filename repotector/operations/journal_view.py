@@ -38,8 +38,8 @@ def newest_first(briefings: list[Briefing]) -> list[Briefing]:
 def foreign_notes(workspace: Workspace) -> Iterator[Briefing]:
     root, visits = workspace.repo.root, register_of(workspace).visits
     for visit, path in note_paths(root).items():
-        if visits.get(visit) is None and (note := read_note(root, visit, path)):
-            yield note
+        if visits.get(visit) is None:
+            yield read_note(root, visit, path)
 
 
 def details(briefing: Briefing, most: int) -> list[str]:

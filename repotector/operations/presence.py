@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -103,9 +104,9 @@ def mirrored_leases(workspace: Workspace) -> list[Claim]:
     """A mirror that cannot be read is an error, because it may hold any path."""
     root = workspace.repo.root
     for path in _LEASE_FILES:
-        if (source := read_inside(root, path)) is not None:
+        if os.path.exists(os.path.join(root, path)):
             try:
-                written = json.loads(source)
+                written = json.loads(read_inside(root, path) or b"[]")
                 leases = written["leases"] if isinstance(written, dict) else written
                 return [claim for lease in leases for claim in _claims_of(lease, root)]
             except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

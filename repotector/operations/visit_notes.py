@@ -10,7 +10,7 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, contained, write_inside
-from repotector.base.text import decode, one_line, shorten, visible
+from repotector.base.text import one_line, shorten, visible
 from repotector.operations.briefing import Briefing
 
 NOTES_FOLDER = f"{OWN_FOLDER}/visits"
@@ -45,26 +45,29 @@ def note_paths(root: str) -> dict[str, str]:
     return {match[1]: f"{NOTES_FOLDER}/{match[0]}" for match in matches}
 
 
-def read_note(root: str, visit: str, path: str) -> Briefing | None:
-    """None if it is not a note that we can read. Anyone may have written it."""
+def read_note(root: str, visit: str, path: str) -> Briefing:
+    """Anyone may have written it. One that cannot be read is listed as that, and hides no other."""
     import yaml
 
     try:
-        with open(contained(root, path), "rb") as stream:
-            text = decode(stream.read(_SIZE_LIMIT)).replace("\r\n", "\n")
-        head, end, summary = text.removeprefix("---\n").partition("\n---\n")
-        fields = yaml.load(head, yaml.BaseLoader)
-    except (OSError, RepotectorError, RecursionError, ValueError, yaml.YAMLError):
-        return None
-    if not end or not isinstance(fields, dict) or not isinstance(fields.get("at"), str):
-        return None
-    who, model, purpose, branch = (one_line("".join(_strings([fields.get(k)]))) for k in _WORDS)
+        with open(contained(root, path), encoding="utf-8-sig", errors="replace") as stream:
+            _, head, summary = re.split(r"(?m)^---[ \t]*$", stream.read(_SIZE_LIMIT), maxsplit=2)
+        fields = dict(yaml.load(head, yaml.BaseLoader))
+    except (OSError, RepotectorError, RecursionError, TypeError, ValueError, yaml.YAMLError):
+        return Briefing(visit, _time_in_name(path), incomplete=[f"{path} could not be read"])
+    at, who, model, purpose, branch = (
+        one_line("".join(_strings([fields.get(key)]))) for key in ("at", *_WORDS)
+    )
     return Briefing(
-        *(visit, one_line(fields["at"], 24), who or "unknown", model, purpose),
+        *(visit, at[:24] or _time_in_name(path), who or "unknown", model, purpose),
         branch=branch,
         summary=shorten(visible(summary).strip(), 4000),
         touched=list(_strings(fields.get("filesTouched"))),
     )
+
+
+def _time_in_name(path: str) -> str:
+    return re.sub(r".*/(....)(..)(..)T(..)(..)(..)Z.*", r"\1-\2-\3T\4:\5:\6Z", path)
 
 
 def _strings(values: Any) -> Iterator[str]:

@@ -107,6 +107,16 @@ def test_two_branches_with_a_shared_note_each_merge_and_reach_another_clone(shop
     ]
 
 
+def test_a_note_as_an_editor_saves_it_is_read_and_a_broken_one_is_named(shop):
+    saved = "\ufeff--- \rwho: ada \r--- \r\rRefunds next \r".encode()
+    broken = ".repotector/visits/20260102T030405Z-bbbbbbbbbbbb.md"
+    shop.write({".repotector/visits/20260101T000000Z-aaaaaaaaaaaa.md": saved, broken: "---\n[\n"})
+    unread, read = shop.json("journal")["entries"]
+    assert unread["incomplete"] == [f"{broken} could not be read"]
+    assert (read["who"], read["summary"]) == ("ada", "Refunds next")
+    assert read["at"] == "2026-01-01T00:00:00Z"
+
+
 def test_no_secret_and_no_markup_is_kept(shop):
     key = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
     ada = Visitor(shop.commit(SHARING), "ada", "--purpose", key)
