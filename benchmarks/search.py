@@ -1,0 +1,85 @@
+"""`find-existing` beside plain BM25. Usage: search.py REPO...
+
+The subjects of a repository's last commits are asked of the tree and history from before them. A
+miss is a query for which no code file that the commit changed is among the first five files.
+"""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from common import git, report, scratch_clone
+
+from repotector.git.subjects import described
+from repotector.languages.registry import CODE, language_of
+from repotector.operations.search.queries import find_existing
+from repotector.operations.workspace import Workspace
+
+_LATER_COMMITS = 300
+_MOST_FILES = 10
+
+Query = tuple[str, set[str]]
+
+
+def is_code(path: str) -> bool:
+    language = language_of(path)
+    return language is not None and language.role == CODE
+
+
+@contextmanager
+def rewound(source: Path) -> Iterator[tuple[Workspace, list[Query]]]:
+    with scratch_clone(source) as repo:
+        earlier = git(repo, "rev-parse", f"HEAD~{_LATER_COMMITS}")
+        later = git(repo, "rev-list", "--no-merges", f"{earlier}..HEAD").split()
+        git(repo, "checkout", "--quiet", earlier)
+        with Workspace(str(repo)) as workspace:
+            queries = [
+                (subject, wanted)
+                for _, _, subject, paths in described(workspace.repo, later)
+                if len(paths) <= _MOST_FILES
+                and re.search("[A-Za-z]{2}", subject)
+                and (wanted := {p for p in paths if is_code(p) and workspace.atlas.file(p)})
+            ]
+            yield workspace, queries
+
+
+class PlainBm25:
+    """One document a code file: its path and text, with identifiers split."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._database = sqlite3.connect(":memory:")
+        self._database.execute("CREATE VIRTUAL TABLE code USING fts5(path UNINDEXED, words)")
+        for path in (file.path for file in workspace.atlas.files() if is_code(file.path)):
+            words = self._words(f"{path} {workspace.atlas.text(path) or ''}")
+            self._database.execute("INSERT INTO code VALUES (?, ?)", (path, " ".join(words)))
+
+    def top_five(self, text: str) -> list[str]:
+        match = " OR ".join(f'"{word}"' for word in set(self._words(text))) or '""'
+        query = "SELECT path FROM code WHERE code MATCH ? ORDER BY rank LIMIT 5"
+        return [path for (path,) in self._database.execute(query, (match,))]
+
+    @staticmethod
+    def _words(text: str) -> list[str]:
+        return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)]
+
+
+def main(sources: list[Path]) -> None:
+    for source in sources:
+        with rewound(source) as (workspace, queries):
+            plain = PlainBm25(workspace)
+            theirs = sum(wanted.isdisjoint(plain.top_five(text)) for text, wanted in queries)
+            ours = sum(
+                wanted.isdisjoint(hit.path for hit in find_existing(workspace, text, 5).hits)
+                for text, wanted in queries
+            )
+        name = f"{source.name}: {ours} misses against {theirs}, of {len(queries)}"
+        report(name, ours / theirs, "x", 0.8)
+
+
+if __name__ == "__main__":
+    main([Path(argument) for argument in sys.argv[1:]])

@@ -1,0 +1,1 @@
+"""Finding what exists: symbols, files, routes and sections of the docs."""

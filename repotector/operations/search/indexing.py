@@ -1,0 +1,151 @@
+"""Keeps a worktree's text index in step with its files and its history, by change."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.blob_cache import Scan
+from repotector.atlas.classify import ASSET, GENERATED, TEST, VENDORED
+from repotector.atlas.files import File
+from repotector.base.errors import CorruptCacheError
+from repotector.base.files import remove_quietly
+from repotector.base.packing import code_version
+from repotector.git.process import GitError
+from repotector.git.snapshot import Snapshot, diff
+from repotector.git.subjects import described, latest_commit_ids
+from repotector.languages.extraction import PARSE_LIMIT
+from repotector.languages.facts import MINIFIED, Facts
+from repotector.operations.workspace import Workspace
+from repotector.search.content import Passage, searchable
+from repotector.search.index import Document, PastChange, TextIndex
+from repotector.search.words import bag, spelled_out
+
+_COMMITS = 4000
+# The subject of a larger commit is about the sweep, not about any file in it.
+_MOST_FILES_A_COMMIT = 30
+_MOST_INDEXES = 8
+_SECONDS_TO_WAIT = 120
+_FILES_A_BATCH = 4000
+
+
+@cache
+def content_scan() -> Scan:
+    version = code_version("search", "operations/search", "base/secrets")
+    return Scan("search", searchable, version, PARSE_LIMIT)
+
+
+@contextmanager
+def current_index(workspace: Workspace) -> Iterator[TextIndex]:
+    """The index of the worktree as it is now. Where it cannot be kept, it is built in memory."""
+    try:
+        try:
+            index = _updated(_open(workspace), workspace)
+        except (OSError, sqlite3.OperationalError):
+            index = _updated(sqlite3.connect(":memory:"), workspace)
+        with closing(index.database):
+            yield index
+    except sqlite3.DatabaseError as error:
+        raise CorruptCacheError(f"the search index is damaged: {error}") from None
+
+
+def _open(workspace: Workspace) -> sqlite3.Connection:
+    folder, version = workspace.atlases.folder, content_scan().version
+    worktree = zlib.crc32(os.fsencode(workspace.repo.location.git_dir))
+    file = os.path.join(folder, f"{worktree:08x}-{version}.search")
+    os.makedirs(folder, exist_ok=True)
+    is_new = not os.path.exists(file)
+    others = [e for e in os.scandir(folder) if e.name.endswith(".search")] if is_new else []
+    others.sort(key=lambda entry: -entry.stat().st_mtime)
+    database = sqlite3.connect(file, timeout=_SECONDS_TO_WAIT)
+    database.execute("PRAGMA synchronous = OFF")
+    # A new worktree starts from another's index, and then catches up like any other.
+    for sibling in [entry for entry in others if version in entry.name][:1]:
+        with closing(sqlite3.connect(sibling.path)) as source:
+            source.backup(database)
+    for entry in others[_MOST_INDEXES:]:
+        remove_quietly(entry.path)
+    return database
+
+
+def _updated(database: sqlite3.Connection, workspace: Workspace) -> TextIndex:
+    try:
+        index, atlas = TextIndex(database), workspace.atlas
+        wanted = json.dumps(atlas.snapshot.to_plain())
+        if index.state("snapshot") != wanted:
+            with database:
+                database.execute("BEGIN IMMEDIATE")
+                _update_files(index, atlas)
+                # History only helps the ranking, and a partial clone may not have it.
+                with suppress(GitError):
+                    _update_history(index, workspace)
+                index.set_state("snapshot", wanted)
+    except BaseException:
+        database.close()
+        raise
+    return index
+
+
+def _update_files(index: TextIndex, atlas: Atlas) -> None:
+    stored = index.state("snapshot")
+    try:
+        before = Snapshot.from_plain(json.loads(stored)) if stored else Snapshot(None)
+        changed = sorted(diff(atlas.repo, before, atlas.snapshot))
+    except (GitError, ValueError, TypeError):
+        raise CorruptCacheError("the search index is of a commit that is gone") from None
+    if stored:
+        index.remove(changed)
+    files = [file for file in atlas.files(changed) if file.is_regular and file.kind != ASSET]
+    atlas.blobs.places.update((file.oid, file.path) for file in files)
+    for start in range(0, len(files), _FILES_A_BATCH):
+        batch = files[start : start + _FILES_A_BATCH]
+        atlas.load_facts(file.path for file in batch)
+        contents = atlas.scan(content_scan(), {f.path: f.language for f in batch if _is_read(f)})
+        for file in batch:
+            body, passages = contents.get(file.path, ("", []))
+            index.add(_document(file, atlas.facts(file.path) or Facts(), body, passages))
+
+
+def _is_read(file: File) -> bool:
+    """Data and machine-made text are found by their names only."""
+    is_bulk = file.kind in (GENERATED, VENDORED) or file.state == MINIFIED
+    return not is_bulk and file.language not in ("", "json", "xml")
+
+
+def _document(file: File, facts: Facts, body: str, passages: list[Passage]) -> Document:
+    folder, _, name = file.path.rpartition("/")
+    stem = name.rpartition(".")[0] or name
+    if stem in ("index", "__init__", "mod", "main"):
+        stem = f"{folder.rpartition('/')[2]} {stem}"
+    symbols = {
+        number: (
+            spelled_out(each.name.rpartition(".")[2]),
+            spelled_out(f"{each.name.rpartition('.')[0]} {each.purpose}"),
+        )
+        for number, each in enumerate(facts.definitions)
+        # Test cases outnumber everything else, and are nothing to reuse.
+        if not (file.kind == TEST and each.kind == "method")
+    }
+    sections = {n: (spelled_out(each[1]), each[4]) for n, each in enumerate(passages)}
+    defined = bag(" ".join(each.name.rpartition(".")[2] for each in facts.definitions))
+    names = spelled_out(stem), spelled_out(folder), defined, spelled_out(file.purpose)
+    return Document(file.path, *names, body, symbols, sections)
+
+
+def _update_history(index: TextIndex, workspace: Workspace) -> None:
+    repo = workspace.repo
+    if index.state("head") == str(repo.head):
+        return
+    wanted, known = latest_commit_ids(repo, _COMMITS), index.commits()
+    changes = list(described(repo, [oid for oid in wanted if oid not in known]))
+    index.forget_commits(known.difference(wanted))
+    for oid, time, subject, paths in changes:
+        is_sweep = len(paths) > _MOST_FILES_A_COMMIT
+        index.add_commit(PastChange(oid, time, spelled_out(subject), [] if is_sweep else paths))
+    index.set_state("head", str(repo.head))

@@ -1,0 +1,138 @@
+"""Does this exist already, and where does the repository speak of that?"""
+
+from __future__ import annotations
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import DOCS, TEST
+from repotector.atlas.stack import stack_of
+from repotector.base.errors import RepotectorError
+from repotector.base.text import count, some
+from repotector.languages.facts import Definition, Facts
+from repotector.operations.search.excerpts import excerpt, section_hit, sections, symbol_hit
+from repotector.operations.search.hits import Excerpt, Found, Hit
+from repotector.operations.search.indexing import current_index
+from repotector.operations.search.ranking import Ranked, rank_files
+from repotector.operations.workspace import Workspace
+from repotector.search.content import MARKDOWN
+from repotector.search.index import Part
+from repotector.search.words import query_terms, words
+
+DEFAULT_LIMIT = 10
+_MOST_HITS = 100
+_PRIVATE_SHARE = 0.8
+
+
+def find_existing(workspace: Workspace, intent: str, limit: int = DEFAULT_LIMIT) -> Found:
+    """The best symbol of each of the likeliest files."""
+    terms, atlas = _terms(intent, limit), workspace.atlas
+    with current_index(workspace) as index:
+        ranked, total = rank_files(index, atlas, intent), index.count(terms)
+    code = [each for each in _included(workspace, ranked) if each.file.kind != DOCS]
+    hits = _code_hits(atlas, code[:limit], terms)
+    return Found(hits, max(total, len(hits)), _blind_spots(atlas, hits))
+
+
+def atlas_query(workspace: Workspace, query: str, limit: int = DEFAULT_LIMIT) -> Found | Excerpt:
+    """Code and docs together. A hit's reference as the query gives that hit's text."""
+    atlas = workspace.atlas
+    if found := excerpt(atlas, query.strip()):
+        return found
+    terms = _terms(query, limit)
+    with current_index(workspace) as index:
+        ranked, total = rank_files(index, atlas, query), index.count(terms)
+        passages = index.parts("sections", terms, 2 * limit)
+    excluded = workspace.intent.excluded
+    files = [each for each in _included(workspace, ranked) if each.file.language != MARKDOWN]
+    code = _code_hits(atlas, files[:limit], terms)
+    docs = [_section(atlas, part) for part in passages if part.path not in excluded][:limit]
+    named = [Hit("file", f.path, 1, purpose=f.purpose) for f in atlas.files(_named(atlas, query))]
+    first: dict[str, Hit] = {}
+    for hit in named + _merged(code, docs, terms):
+        first.setdefault(hit.reference, hit)
+    hits = list(first.values())[:limit]
+    return Found(hits, max(total, len(hits)), _blind_spots(atlas, hits))
+
+
+def _terms(text: str, limit: int) -> list[str]:
+    if not 1 <= limit <= _MOST_HITS:
+        raise RepotectorError(f"the limit must be from 1 to {_MOST_HITS}")
+    if terms := query_terms(text):
+        return terms
+    raise RepotectorError("there is no word to search for", "describe it in a few words")
+
+
+def _included(workspace: Workspace, ranked: list[Ranked]) -> list[Ranked]:
+    excluded = workspace.intent.excluded
+    return [each for each in ranked if each.file.path not in excluded]
+
+
+def _named(atlas: Atlas, query: str) -> list[str]:
+    """The files whose path ends in the query."""
+    ending = "/" + query.strip().removeprefix("./")
+    return [path for path in atlas.named(ending.rpartition("/")[2]) if f"/{path}".endswith(ending)]
+
+
+def _code_hits(atlas: Atlas, ranked: list[Ranked], terms: list[str]) -> list[Hit]:
+    atlas.load_facts(each.file.path for each in ranked)
+    hits = []
+    for each in ranked:
+        file = each.file
+        best = _best_symbol(each, atlas.facts(file.path) or Facts(), terms)
+        hit = symbol_hit(file.path, best) if best else Hit("file", file.path, 1)
+        hits.append(hit._replace(purpose=hit.purpose or file.purpose))
+    return hits
+
+
+def _best_symbol(ranked: Ranked, facts: Facts, terms: list[str]) -> Definition | None:
+    exported = set(facts.exports)
+
+    def is_public(definition: Definition) -> bool:
+        owner, _, name = definition.name.partition(".")
+        return owner in exported and not name.startswith("_")
+
+    def share(definition: Definition) -> float:
+        return 1 if is_public(definition) else _PRIVATE_SHARE
+
+    if ranked.symbols:
+        scored = ((facts.definitions[part.number], part.score) for part in ranked.symbols)
+        return max(scored, key=lambda pair: pair[1] * share(pair[0]))[0]
+    if ranked.file.kind == TEST:
+        return None
+    # It matched by its text or its history. Failing a likeness of name, offer its main export.
+    stems = [term[:5] for term in terms]
+    return max(
+        facts.definitions,
+        key=lambda each: (
+            sum(stem in each.name.rpartition(".")[2].lower() for stem in stems),
+            is_public(each),
+            each.end_line - each.line,
+        ),
+        default=None,
+    )
+
+
+def _section(atlas: Atlas, part: Part) -> Hit:
+    return section_hit(part.path, sections(atlas, part.path)[part.number])
+
+
+def _merged(code: list[Hit], docs: list[Hit], terms: list[str]) -> list[Hit]:
+    """Scores of two tables do not compare, so go by rank and by the terms that a hit names."""
+
+    def merit(rank: int, hit: Hit) -> float:
+        stems = {word[:5] for word in words(f"{hit.path} {hit.symbol} {hit.purpose}")}
+        named = len(stems.intersection(term[:5] for term in terms))
+        return (1 + named) / (2 + rank)
+
+    both = [(merit(rank, hit), hit) for hits in (code, docs) for rank, hit in enumerate(hits)]
+    return [hit for _, hit in sorted(both, key=lambda pair: -pair[0])]
+
+
+def _blind_spots(atlas: Atlas, hits: list[Hit]) -> list[str]:
+    """So that a thin answer from a shallow atlas is not taken for leave to build."""
+    reasons = []
+    if lite := stack_of(atlas).lite_languages:
+        reasons.append(f"{some(lite, 5)} files are searched as text only, with no symbols")
+    unread = [path for path, (state, _) in atlas.gaps.items() if state]
+    if unread and not hits:
+        reasons.append(f"{count(len(unread), 'code file')} not fully read: {some(unread, 2)}")
+    return reasons

@@ -1,0 +1,99 @@
+"""Orders files by how likely they are to hold what a question is about."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import CONFIG, DOCS, GENERATED, TEST, VENDORED
+from repotector.atlas.files import File
+from repotector.search.index import Part, TextIndex
+from repotector.search.words import is_same_name, query_terms
+
+_CANDIDATES = 60
+_SYMBOLS = 120
+_NAMESAKES = 8
+_MOST_WORDS_IN_A_NAME = 4
+_KIND_COST = {TEST: 0.7, CONFIG: 0.7, DOCS: 1.0, GENERATED: 4.0, VENDORED: 4.0}
+
+
+class Signals(NamedTuple):
+    """The first four are text scores, as shares of the best one."""
+
+    names: float
+    body: float
+    symbol: float
+    history: float
+    activity: float
+    importers: float
+    kind: float
+    named: float
+    """Whether it defines something that is called exactly what was asked for."""
+
+
+# Fitted to the commits of four projects, then moved toward names and away from tests and churn:
+# a commit says where work happens, but the question here is what can be reused.
+WEIGHTS = Signals(
+    names=2.5, body=3.5, symbol=1.2, history=3, activity=0.5, importers=0.1, kind=1, named=6
+)
+
+
+class Ranked(NamedTuple):
+    file: File
+    signals: Signals
+    symbols: list[Part]
+    """Those that matched, best first."""
+
+    @property
+    def score(self) -> float:
+        return sum(weight * value for weight, value in zip(WEIGHTS, self.signals, strict=True))
+
+
+def rank_files(index: TextIndex, atlas: Atlas, question: str) -> list[Ranked]:
+    terms = query_terms(question)
+    symbols: dict[str, list[Part]] = {}
+    for part in index.parts("symbols", terms, _SYMBOLS):
+        symbols.setdefault(part.path, []).append(part)
+    in_text = [
+        _shares(index.by_names(terms, _CANDIDATES)),
+        _shares(index.by_body(terms, 2 * _CANDIDATES)),
+        _shares({path: parts[0].score for path, parts in symbols.items()}),
+    ]
+    history = _shares(index.by_history(terms, _CANDIDATES))
+    # History alone is no evidence that a thing exists.
+    paths = sorted(set().union(*in_text, history if any(in_text) else ()))
+    activity, importers = index.activity(paths), atlas.importers_of(paths)
+    named = _defining(atlas, list(symbols)[:_NAMESAKES], question)
+    ranked = []
+    for file in atlas.files(paths):
+        names, body, symbol = (scores.get(file.path, 0.0) for scores in in_text)
+        signals = Signals(
+            names,
+            body,
+            symbol,
+            history.get(file.path, 0.0),
+            math.log(activity.get(file.path, 0.0) + 0.1),
+            math.log1p(len(importers[file.path])),
+            -_KIND_COST.get(file.kind, 0.0),
+            file.path in named,
+        )
+        ranked.append(Ranked(file, signals, symbols.get(file.path, [])))
+    return sorted(ranked, key=lambda each: -each.score)
+
+
+def _defining(atlas: Atlas, paths: list[str], name: str) -> set[str]:
+    if len(name.split()) > _MOST_WORDS_IN_A_NAME:
+        return set()
+    atlas.load_facts(paths)
+    return {
+        path
+        for path in paths
+        if (facts := atlas.facts(path))
+        and any(is_same_name(d.name, name) for d in facts.definitions)
+    }
+
+
+def _shares(scores: dict[str, float]) -> dict[str, float]:
+    best = max(scores.values(), default=0.0) or 1.0
+    return {path: score / best for path, score in scores.items()}

@@ -1,0 +1,1 @@
+"""A text index for code, docs and history."""

@@ -1,0 +1,65 @@
+"""The words of code and of questions about it. FTS5 stems them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import lru_cache
+from itertools import pairwise
+
+_TOKEN = re.compile(r"\w+")
+_PIECE = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+\d*(?![^\WA-Z\d_])|[A-Z]?[^\WA-Z\d_]+\d*")
+_LONGEST_WORD = 48
+_MOST_TERMS = 24
+_STOP_WORDS = frozenset(
+    "a an and any are as at be been but by can could do does for from has have how i if in into is "
+    "it its my no not of on or our should so some that the their then there these this to too us "
+    "via was we were what when where which while who why will with would you already".split()
+)
+
+
+@lru_cache(maxsize=100_000)
+def _split(token: str) -> tuple[str, ...]:
+    """`parseHTTPDate` is parse, http and date, and also itself, so that its own name finds it."""
+    if len(token) > _LONGEST_WORD:
+        return ()
+    pieces = [piece.lower() for piece in _PIECE.findall(token)]
+    whole = ["".join(pieces)] if len(pieces) > 1 else []
+    return tuple(piece for piece in pieces + whole if len(piece) > 1)
+
+
+def words(text: str) -> list[str]:
+    return [word for token in _TOKEN.findall(text) for word in _split(token)]
+
+
+def spelled_out(text: str) -> str:
+    return " ".join(words(text))
+
+
+def bag(text: str) -> str:
+    """The words of a long text, with repeats thinned out: they add little to a score."""
+    counts: Counter[str] = Counter()
+    for token, number in Counter(_TOKEN.findall(text)).items():
+        for word in _split(token):
+            counts[word] += number
+    kept = (word for word in counts if word not in _STOP_WORDS)
+    return "".join(f"{word} " * counts[word].bit_length() for word in kept)
+
+
+def query_terms(text: str) -> list[str]:
+    """What to look for. Neighbours are also tried joined, since `log in` may be `login`."""
+    found = words(text[:2000])
+    terms = [word for word in found if word not in _STOP_WORDS] or found
+    terms = list(dict.fromkeys(terms))[:_MOST_TERMS]
+    return list(dict.fromkeys([*terms, *(first + second for first, second in pairwise(terms))]))
+
+
+def is_same_name(defined: str, asked: str) -> bool:
+    """Whether `Cart.add_item` is what was asked for as `addItem`, `add item` or in full."""
+    plain = asked.lower().replace(" ", "").replace("_", "")
+    return f".{defined.lower().replace('_', '')}".endswith(f".{plain}")
+
+
+def any_of(terms: list[str]) -> str:
+    """An FTS5 query. Terms hold letters and digits only, so in quotes they are never syntax."""
+    return " OR ".join(f'"{term}"' for term in terms)
