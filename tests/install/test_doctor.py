@@ -1,0 +1,61 @@
+import os
+import shutil
+
+import pytest
+
+from tests.support.wiring import path_with
+
+
+@pytest.fixture
+def shop(repo):
+    repo.run("init", "--client", "claude", "gemini")
+    repo.commit().run("hooks")
+    return repo
+
+
+def checks(repo, status):
+    found = {check["id"]: check for check in repo.json("doctor", status=status)["checks"]}
+    assert all(check["fix"] for check in found.values() if check["status"] == "red")
+    return found
+
+
+def coloured(found, colour):
+    return {name for name, check in found.items() if check["status"] == colour}
+
+
+def test_what_is_not_proven_is_amber_until_it_is(shop):
+    assert coloured(checks(shop, 0), "amber") == {"ci", "claude", "gemini"}
+    step = "jobs:\n  a:\n    steps:\n      - run: repotector gates --base main\n"
+    shop.commit({".github/workflows/ci.yml": step, ".git/repotector/hooks/claude.fired": ""})
+    os.utime(shop.path / ".git/repotector/hooks/claude.fired", (1_750_000_000, 1_750_000_000))
+    found = checks(shop, 0)
+    assert coloured(found, "amber") == {"gemini"}
+    assert "last fired 2025-06-1" in found["claude"]["detail"]
+
+
+def test_each_broken_protection_is_red_and_its_fix_mends_it(shop):
+    (shop.path / ".git/hooks/pre-commit").chmod(0o644)
+    shop.write({".mcp.json": {}, "AGENTS.md": "mine\n", ".gemini/settings.json": None})
+    shop.write({".repotector/baseline.json": None})
+    found = checks(shop, 1)
+    assert coloured(found, "red") == {"git-hooks", "claude", "gemini", "doorways", "gates"}
+    for name in coloured(found, "red"):
+        shop.run(*found[name]["fix"].split("`")[1].split()[1:])
+    checks(shop, 0)
+
+
+def test_protections_that_something_else_has_switched_off_are_red(shop):
+    shop.git("config", "core.hooksPath", "elsewhere")
+    shop.write({".claude/settings.local.json": {"disableAllHooks": True}})
+    shop.write({".repotector/intent.json": "{", ".git/repotector/lock/lock.json": ""})
+    assert coloured(checks(shop, 1), "red") >= {"git-hooks", "claude", "intent", "lock"}
+
+
+def test_the_command_on_the_path_is_really_started(shop, tmp_path):
+    environment = {"PATH": path_with(tmp_path / "bin", "exit 1")}
+    said = shop._execute([shutil.which("repotector"), "doctor"], 1, env=environment).stdout
+    assert [line.split()[1] for line in said.splitlines() if "  red " in line] == ["command", "mcp"]
+
+
+def test_a_repository_that_was_never_set_up_is_told_to_run_init(repo):
+    assert checks(repo, 1)["intent"]["fix"] == "run `repotector init`"
