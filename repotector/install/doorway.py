@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from repotector.base.files import read_optional
-from repotector.install.parts import MARKDOWN, Block, OwnFile, Part
+from repotector.install.parts import Block, Page, Part
+from repotector.memory.skill import INSTRUCTIONS, SKILL_NAME, SKILL_SUMMARY
 
 # The blank lines at both ends are where Markdown formatters would put them.
 _TEXT = """
@@ -29,22 +30,28 @@ _CLAUDE, _NESTED_CLAUDE, _PERSONAL_CLAUDE, _GEMINI, _COPILOT = (
         *("GEMINI.md", ".github/copilot-instructions.md"),
     )
 )
-_CURSOR = OwnFile(
-    ".cursor/rules/repotector.mdc",
-    f"---\ndescription: Working with Repotector\nalwaysApply: true\n---\n\n"
-    f"{MARKDOWN.around(_TEXT)}\n",
+_CURSOR = Page(
+    ".cursor/rules/repotector.mdc", "description: Working with Repotector\nalwaysApply: true", _TEXT
 )
 # The Node tool wrote this one. It is kept up to date where it exists, and never created.
-_SKILL = OwnFile(
-    ".claude/skills/repotector/SKILL.md",
-    f"---\nname: repotector\ndescription: Use before changing code in this repository.\n---\n\n"
-    f"{MARKDOWN.around(_TEXT)}\n",
+_NODE_SKILL = Page(".claude/skills/repotector/SKILL.md", "name: repotector", _TEXT)
+_CLAUDE_SKILL, _SHARED_SKILL = (
+    Page(
+        f"{folder}/skills/{SKILL_NAME}/SKILL.md",
+        f"name: {SKILL_NAME}\ndescription: {SKILL_SUMMARY}",
+        f"\n{INSTRUCTIONS}",
+    )
+    for folder in (".claude", ".agents")
 )
 
 ALL_DOORWAYS: tuple[Part, ...] = (
-    *(AGENTS, _CLAUDE, _NESTED_CLAUDE, _PERSONAL_CLAUDE),
-    *(_GEMINI, _COPILOT, _CURSOR, _SKILL),
+    *(AGENTS, _CLAUDE, _NESTED_CLAUDE, _PERSONAL_CLAUDE, _GEMINI, _COPILOT, _CURSOR),
+    *(_NODE_SKILL, _CLAUDE_SKILL, _SHARED_SKILL),
 )
+
+
+def skills(clients: Iterable[str]) -> list[Part]:
+    return [_CLAUDE_SKILL if name == "claude" else _SHARED_SKILL for name in clients]
 
 
 def doorways(root: str, clients: Container[str], *, local: bool) -> list[Part]:

@@ -71,15 +71,17 @@ class Lefthook(NamedTuple):
 
     def add(self, text: str) -> str:
         text = _without_blocks(text)
+        lacking = newline_of(text) if text and not text.endswith("\n") else ""
+        text += lacking
         expected = _load(text)
         for event in EVENTS:
             text = _insert(text, event)
             hook = expected.get(event) or {}
             commands = {**(hook.get("commands") or {}), "repotector": {"run": GATE}}
             expected[event] = {**hook, "commands": commands}
-        if _load(text) != expected:
-            raise ValueError("its layout leaves no safe place for one more command")
-        return text
+            if _load(text) != expected:
+                raise ValueError("its layout leaves no safe place for one more command")
+        return text.removesuffix(lacking)
 
     def remove(self, text: str, hollows: Hollows) -> str:
         return _without_blocks(text)
@@ -90,8 +92,9 @@ class Lefthook(NamedTuple):
 
 def _without_blocks(text: str) -> str:
     for start, end in reversed(HASH.spans(text)):
-        following = text[end:].partition("\n")[2]
-        text = text[:start] + _keys_in_use(text[start:end], following) + following
+        _, line_end, following = text[end:].partition("\n")
+        before = text[:start] if line_end else text[:start].removesuffix(newline_of(text))
+        text = before + _keys_in_use(text[start:end], following) + following
     return text
 
 
@@ -108,8 +111,7 @@ def _insert(text: str, event: str) -> str:
 
     keys, node = [event, "commands", "repotector"], yaml.compose(text, yaml.SafeLoader)
     lines, indent = text.removeprefix("\ufeff").splitlines(keepends=True), 0
-    # At the top level ours goes last, unless that would need a line end which the file lacks.
-    spot = len(lines) if text.endswith("\n") or node is None else node.start_mark.line
+    spot = len(lines)
     while isinstance(node, yaml.MappingNode) and keys[1:]:
         found = [pair for pair in node.value if pair[0].value == keys[0]]
         if not found:

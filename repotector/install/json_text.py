@@ -28,7 +28,7 @@ class JsonText:
         self.text = text
         self._uncommented = _blanked(re.sub("^\ufeff", " ", text), _COMMENT)
         # Every position is the same here as in the text.
-        self._bare = _blanked(self._uncommented, r",(?=\s*[\]}])")
+        self._bare = _blanked(self._uncommented, r"[\[{]\s*,|,(?=\s*[\]}])")
         self.value = json.loads(self._bare)
         self.is_plain = self._bare[1:] == text[1:]
         """Whether a reader that knows no comments or last commas accepts it."""
@@ -79,14 +79,18 @@ class JsonText:
         member, text, plain = self._find(route), self.text, self._uncommented
         start, end = len(text[: member.start].rstrip(_SPACE)), member.end
         before, after = len(plain[:start].rstrip()) - 1, _skip(plain, end)
-        if plain[after] == ",":
-            tail = text[after + 1 :]
-            if plain[before] != "," and self._own_line_indent(member.start) is None:
-                start, tail = member.start, tail.lstrip(" ")
-            return JsonText(text[:start] + text[end:after].strip(" ") + tail)
-        if plain[before] == ",":
-            return JsonText(text[:before] + text[before + 1 : start] + text[end:])
-        return JsonText(text[:start] + text[end:])
+        head, tail = text[:start], text[end:]
+        is_run_on = plain[before] == "," and self._own_line_indent(member.start) is None
+        if plain[after] == "," and not is_run_on:
+            tail = text[end:after] + text[after + 1 :]
+        elif plain[before] == ",":
+            head = text[:before] + text[before + 1 : start]
+        follows_comment = before < start - 1 and not head.endswith("*/")
+        is_first = plain[before] != "," and plain[after] == ","
+        if (follows_comment or is_first) and not re.match(r"[ \t]*\r?\n", tail):
+            # What shares the member's line takes its place.
+            head, tail = head + text[start : member.start], tail.lstrip(" ")
+        return JsonText(head + tail)
 
     def _add(self, route: Route, label: str, value: Any) -> JsonText:
         container, text = self._find(route), self.text
@@ -159,8 +163,10 @@ def dumps(value: Any, step: str = "  ", indent: str = "") -> str:
 
 
 def _blanked(text: str, pattern: str) -> str:
+    """Matches turn to spaces, but not a string, nor a comma that follows an opening bracket."""
+
     def blank(match: re.Match[str]) -> str:
-        return match[0] if match[0][0] == '"' else re.sub(r"[^\n]", " ", match[0])
+        return match[0] if match[0][0] in '"[{' else re.sub(r"[^\n]", " ", match[0])
 
     return re.sub(f"{_STRING}|{pattern}", blank, text)
 

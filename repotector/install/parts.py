@@ -95,8 +95,31 @@ class Block(NamedTuple):
         return {} if text else {"": ""}
 
 
+class Page(NamedTuple):
+    """A Markdown file that bears our name: front matter, and a block."""
+
+    path: str
+    front_matter: str
+    body: str
+
+    @property
+    def snippet(self) -> str:
+        return self.add("").rstrip()
+
+    def add(self, text: str) -> str:
+        return Block(self.path, self.body).add(text or f"---\n{self.front_matter}\n---\n")
+
+    def remove(self, text: str, hollows: Hollows) -> str:
+        rest = Block(self.path, self.body).remove(text, hollows)
+        is_bare = rest != text and re.fullmatch(r"---\r?\n(.*:.*\n)*---\s*", rest)
+        return "" if is_bare else rest
+
+    def hollows(self, text: str) -> Hollows:
+        return {}
+
+
 class OwnFile(NamedTuple):
-    """A whole file that bears our name."""
+    """A whole file of ours."""
 
     path: str
     snippet: str

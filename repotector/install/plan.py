@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -101,7 +101,7 @@ class Plan:
     def apply(self) -> None:
         root, edits = self.repo.root, self.edits
         created = [edit.path for edit in edits if edit.before is None]
-        empty = [folder for folder in map(os.path.dirname, created) if _is_empty(root, folder)]
+        empty = [folder for path in created for folder in _above(path) if _is_empty(root, folder)]
         self.record = self.record._replace(folders=sorted({*self.record.folders, *empty}))
         self.record.save(self.repo.location)
         if self.record.local:
@@ -190,15 +190,21 @@ class Plan:
 
     def _drop_empty_folders(self, path: str) -> None:
         with suppress(OSError):
-            while not os.path.isabs(path) and (path := os.path.dirname(path)):
-                if path in self.record.folders:
+            for folder in _above(path):
+                if folder in self.record.folders:
                     break
-                os.rmdir(os.path.join(self.repo.root, path))
+                os.rmdir(os.path.join(self.repo.root, folder))
 
 
 def anchored(path: str) -> str:
     """The gitignore pattern for exactly this path."""
     return "/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", path)
+
+
+def _above(path: str) -> Iterator[str]:
+    """The folders of the worktree that hold a path, innermost first."""
+    while not os.path.isabs(path) and (path := os.path.dirname(path)):
+        yield path
 
 
 def _is_empty(root: str, folder: str) -> bool:

@@ -18,14 +18,21 @@ SERVER = {"command": NAME, "args": ["mcp"]}
 
 def is_fetched_by_name(server: Any) -> bool:
     """The Node tool's entry, which has npx download a package of our name."""
-    return re.search(rf'\bnpx(\.cmd)?".*"{NAME}["@]', json.dumps(server)) is not None
+    return re.search(rf'\bnpx(\.cmd)?".*"{NAME}["@]', json.dumps(server, default=str)) is not None
 
 
 def is_our_server(server: Any) -> bool:
     """An entry that starts Repotector in another way is the user's, and is left alone."""
-    return is_fetched_by_name(server) or (
-        isinstance(server, dict) and server.get("command") == NAME
-    )
+    return is_fetched_by_name(server) or _covers(server, SERVER)
+
+
+def _covers(value: Any, ours: Any) -> bool:
+    """Whether `value` is ours, give or take keys and hooks that the user has added to it."""
+    if isinstance(ours, dict) and isinstance(value, dict):
+        return all(_covers(value.get(key), item) for key, item in ours.items())
+    if isinstance(ours, list) and isinstance(value, list) and isinstance(ours[0], dict):
+        return all(any(_covers(each, item) for each in value) for item in ours)
+    return bool(value == ours)
 
 
 def is_set(file: str, key: str) -> bool:
@@ -64,7 +71,7 @@ class Item(NamedTuple):
 
     def add(self, document: JsonText) -> JsonText:
         found = self.find(document)
-        if len(found) == 1 and self.value in document.get(self.route):
+        if len(found) == 1 and any(_covers(e, self.value) for e in document.get(self.route)):
             return document
         for route in reversed(found):
             document = document.remove(route)
@@ -83,6 +90,8 @@ class JsonSettings(NamedTuple):
     blank: Mapping[str, Any] = {}
     """What a new file starts with."""
     allows_comments: bool = False
+    updates_only: bool = False
+    """Leave out the entries that are not there yet."""
 
     @property
     def snippet(self) -> str:
@@ -93,7 +102,8 @@ class JsonSettings(NamedTuple):
         if not (document.is_plain or self.allows_comments):
             raise ValueError("it has a comment or a last comma, which its client may not read")
         for entry in self.entries:
-            document = entry.add(document)
+            if not self.updates_only or entry.find(document):
+                document = entry.add(document)
         return document.text
 
     def remove(self, text: str, hollows: Hollows) -> str:
@@ -131,12 +141,13 @@ def _prune(document: JsonText, route: Route, hollows: Hollows) -> JsonText:
             break
         if _key(container) in hollows:
             return document.with_source(container, hollows[_key(container)])
-        document = document.remove(container)
+        if container:
+            document = document.remove(container)
     return document
 
 
 def _outwards(route: Route) -> list[Route]:
-    return [route[:length] for length in range(len(route), 0, -1)]
+    return [route[:length] for length in range(len(route), -1, -1)]
 
 
 def _is_empty(document: JsonText, route: Route) -> bool:
@@ -144,7 +155,7 @@ def _is_empty(document: JsonText, route: Route) -> bool:
 
 
 def _key(route: Route) -> str:
-    return ".".join(map(str, route))
+    return "/" + "/".join(map(str, route))
 
 
 class TomlServer(NamedTuple):
@@ -158,9 +169,10 @@ class TomlServer(NamedTuple):
         return self._block().snippet
 
     def add(self, text: str) -> str:
-        if NAME in _toml_servers(text):
+        server = _toml_servers(text).get(NAME)
+        if server is not None and not is_fetched_by_name(server):
             return text
-        added = self._block().add(text)
+        added = self._block().add(self.remove(text, {}))
         try:
             _toml_servers(added)
         except ValueError:
@@ -168,22 +180,19 @@ class TomlServer(NamedTuple):
         return added
 
     def remove(self, text: str, hollows: Hollows) -> str:
-        if not HASH.spans(text):
+        for start, end in HASH.spans(text)[:1]:
+            # The client adds tables of its own, and they can land between our markers.
+            table = re.search(rf"(?m)^\[(?!mcp_servers\.{NAME}[.\]])", text[start:end])
+            theirs = text[start + table.start() : end - len(HASH.end)] if table else ""
+            text = self._block().remove(text[:start] + theirs + text[start:], hollows)
+        if not is_our_server(_toml_servers(text).get(NAME)):
             return text
         import tomlkit
 
-        # The client adds tables of its own, and they can land between our markers.
-        start, end = HASH.spans(text)[0]
-        for table in re.finditer(rf"(?m)^\[(?!mcp_servers\.{NAME}[.\]])", text[start:end]):
-            theirs = text[start + table.start() : end].removesuffix(HASH.end)
-            text = text[: start + table.start()] + HASH.end + text[end:] + theirs
-            break
-        stripped = self._block().remove(text, hollows)
-        if NAME not in _toml_servers(stripped):
-            return stripped
-        document: Any = tomlkit.parse(stripped)
+        unmarked = text.removeprefix("\ufeff")
+        document: Any = tomlkit.parse(unmarked)
         del document["mcp_servers"][NAME]
-        return tomlkit.dumps(document)
+        return text.removesuffix(unmarked) + tomlkit.dumps(document)
 
     def hollows(self, text: str) -> Hollows:
         return self._block().hollows(text)

@@ -6,9 +6,10 @@ import os
 from collections.abc import Sequence
 
 from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
-from repotector.install.doorway import ALL_DOORWAYS, doorways
+from repotector.install.doorway import ALL_DOORWAYS, doorways, skills
 from repotector.install.parts import Part
 from repotector.install.plan import Plan
+from repotector.install.settings import JsonSettings
 
 
 def choose_clients(root: str, chosen: Sequence[str]) -> list[Client]:
@@ -23,18 +24,22 @@ def choose_clients(root: str, chosen: Sequence[str]) -> list[Client]:
 
 def wanted_parts(plan: Plan, clients: Sequence[Client], *, reads: bool) -> list[Part]:
     local = plan.record.local
-    parts = doorways(plan.repo.root, [client.name for client in clients], local=local)
+    names = [client.name for client in clients]
+    parts = [*doorways(plan.repo.root, names, local=local), *skills(names)]
     if not plan.record.clients:
         parts.append(SHARED_SERVER)
     for client in clients:
         parts += (client.server, client.hook_settings(local=local, reads=reads))
-    parts += (part for part in ALL_DOORWAYS if plan.holds(part))
+    parts += present_parts(plan, ALL_DOORWAYS)
     return _once(parts)
 
 
-def present_parts(plan: Plan, *, reads: bool) -> list[Part]:
-    """The parts that the repository holds now, as this release would write them."""
-    return list(filter(plan.holds, all_parts(reads=reads)))
+def present_parts(plan: Plan, parts: Sequence[Part]) -> list[Part]:
+    """As much of `parts` as the repository holds now."""
+    return [
+        part._replace(updates_only=True) if isinstance(part, JsonSettings) else part
+        for part in filter(plan.holds, parts)
+    ]
 
 
 def all_parts(*, reads: bool = False) -> list[Part]:

@@ -9,7 +9,8 @@ from typing import Any
 from repotector.base.text import show_path
 from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.record import Record
-from repotector.install.wiring import present_parts
+from repotector.install.wiring import all_parts, present_parts
+from repotector.memory.index import index_for
 from repotector.operations.workspace import Workspace
 
 NOT_ON_PATH = "`repotector` is not on the PATH, so agents and git hooks cannot start it"
@@ -21,13 +22,13 @@ def new_plan(workspace: Workspace) -> Plan:
 
 def wants_read_hooks(workspace: Workspace) -> bool:
     """Reads are hooked only while a decision record asks for that."""
-    return False
+    return index_for(workspace.repo.location, workspace.intent.data["decisions"]).gates_reads
 
 
 def restamp(workspace: Workspace) -> list[Edit]:
     """Update the blocks and hooks that are there, and add none."""
     plan = new_plan(workspace)
-    plan.add(present_parts(plan, reads=wants_read_hooks(workspace)))
+    plan.add(present_parts(plan, all_parts(reads=wants_read_hooks(workspace))))
     plan.keep_private()
     if plan.edits:
         plan.apply()

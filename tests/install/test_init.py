@@ -123,6 +123,12 @@ def test_ordinary_reads_are_not_hooked(client, event, hooked, left_alone):
     assert [tool for tool in tools if re.search(entry["matcher"], tool)] == hooked.split()
 
 
+def test_refresh_adds_no_entry_that_was_not_there(repo):
+    repo.run("init")
+    approved = {"enabledMcpjsonServers": ["repotector"]}
+    assert repo.write({".claude/settings.local.json": approved}).json("refresh")["changes"] == []
+
+
 def test_the_read_hook_comes_and_goes():
     plain, reading = (CLIENTS["claude"].hook_settings(reads=reads) for reads in (False, True))
     text = reading.add(plain.add(""))

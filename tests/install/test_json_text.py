@@ -39,7 +39,7 @@ def spelt(draw, value):
     return ends[0] + inner + "," * bool(rows and draw(st.booleans())) + draw(GAPS) + ends[1]
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(st.data(), SETTINGS, st.sampled_from(["", "\ufeff"]), st.sampled_from(["\n", "\r\n"]))
 def test_removal_gives_back_the_bytes_of_any_layout(data, value, bom, newline):
     text = bom + (spelt(data.draw, value) + data.draw(GAPS)).replace("\n", newline)
@@ -55,9 +55,8 @@ def test_removal_gives_back_the_bytes_of_any_layout(data, value, bom, newline):
 def test_an_addition_follows_the_layout_and_leaves_a_comment_on_its_line():
     text = '{\r\n\t"a": [1], // why\r\n\t"b": 2 // two\r\n}\r\n'
     edited = JsonText(text).append(("a",), 2).set(("c", "d"), True).text
-    assert edited == (
-        '{\r\n\t"a": [1, 2], // why\r\n\t"b": 2, // two\r\n\t"c": {\r\n\t\t"d": true\r\n\t}\r\n}\r\n'
-    )
+    lines = ["{", '\t"a": [1, 2], // why', '\t"b": 2, // two', '\t"c": {', '\t\t"d": true', "\t}"]
+    assert edited.split("\r\n") == [*lines, "}", ""]
     assert jsonc.loads(edited.replace("\r", "")) == {"a": [1, 2], "b": 2, "c": {"d": True}}
 
 

@@ -11,7 +11,7 @@ from repotector.install.clients import CLIENTS, Client
 from repotector.install.doorway import doorways
 from repotector.install.parts import Part
 from repotector.install.settings import is_set
-from repotector.install.wiring import choose_clients
+from repotector.install.wiring import choose_clients, present_parts
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.wiring import new_plan, wants_read_hooks
 from repotector.operations.workspace import Workspace
@@ -32,8 +32,7 @@ def wiring(workspace: Workspace) -> Iterator[Check]:
             fault = _fault(workspace, client.name, [client.server, hooks], fix)
             yield fault or _switched_off(root, client) or _last_fired(workspace, client)
         elif client in wanted:
-            fault = _fault(workspace, client.name, [hooks], fix)
-            yield Check(client.name, AMBER, *(fault[2:] if fault else ("not wired", fix)))
+            yield Check(client.name, AMBER, f"{client.title} is not wired", fix)
     parts = doorways(root, wired, local=local)
     fault = _fault(workspace, "doorways", parts, "run `repotector init`")
     yield fault or Check("doorways", GREEN, f"in {', '.join(part.path for part in parts)}")
@@ -41,15 +40,18 @@ def wiring(workspace: Workspace) -> Iterator[Check]:
 
 def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> Check | None:
     """What `init` would have to do, or could not."""
-    plan, untouched = new_plan(workspace), new_plan(workspace)
+    plan = new_plan(workspace)
+    plan.add(present_parts(plan, parts))
+    stale = plan.edits
     plan.add(parts)
     for skip in plan.skips:
         return Check(name, RED, f"{show_path(skip.path)}: {skip.reason}", f"mend it, then {fix}")
     plan.keep_private()
     for edit in plan.edits:
-        if name == "doorways" and all(map(untouched.holds, parts)):
-            return Check(name, AMBER, f"{show_path(edit.path)} is out of date", fix)
-        return Check(name, RED, f"{show_path(edit.path)} lacks some of our entries", fix)
+        if edit not in stale:
+            return Check(name, RED, f"{show_path(edit.path)} lacks some of our entries", fix)
+    for edit in plan.edits:
+        return Check(name, AMBER, f"{show_path(edit.path)} is not as `init` writes it", fix)
     for skip in plan.skips:
         return Check(name, AMBER, f"{show_path(skip.path)} is not wired: {skip.reason}")
     return None
