@@ -51,7 +51,7 @@ def delta_of(workspace: Workspace, visit: Visit) -> Delta:
         zones = [claim.zone for claim in register.claims.of(visit)]
         unproven = set(rest).difference(inside(zones, rest))
         touched, unattributed = own.union(rest), []
-    uncommitted = workspace.snapshot.changes if has_worktree(visit) else {}
+    uncommitted = workspace.snapshot.changes if has_worktree(workspace, visit) else {}
     return Delta(
         tuple(sorted(touched)),
         tuple(unattributed),
@@ -78,7 +78,7 @@ def _changes(workspace: Workspace, visit: Visit) -> tuple[Changes, tuple[str, ..
     if entry is None:
         return {}, ()
     before = pinned(repo.location, visit.id, Snapshot.from_plain(entry["snapshot"]))
-    if has_worktree(visit):
+    if has_worktree(workspace, visit):
         now = workspace.snapshot
         unseen = (f"{len(now.opaque)} filtered or unreadable files could not be compared",)
         return own_changes(repo, before, entry["reflog"], now), unseen if now.opaque else ()

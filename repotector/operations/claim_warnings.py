@@ -41,7 +41,7 @@ def unfinished_work(workspace: Workspace, zones: Sequence[Zone]) -> list[Unfinis
     ended = (each for s in (WORKED, BRIEFED) for each in register.visits.ended(s, _RECENT_VISITS))
     for visit in ended:
         left = last_briefing(workspace, visit)
-        if not (left and left.reason and left.unfinished and has_worktree(visit)):
+        if not (left and left.reason and left.unfinished and has_worktree(workspace, visit)):
             continue
         held = [claim.zone for claim in register.claims.of(visit, released_too=True)]
         succeeds = any(ours.overlaps(theirs) for ours in zones for theirs in held)

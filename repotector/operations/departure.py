@@ -72,7 +72,7 @@ def depart(
     """A visit that was departed automatically may still leave its summary this way."""
     visit, words = known_visit(workspace, visit_id), scrubbed(summary, _SUMMARY_LIMIT)
     declared = declarations(visit, reports)
-    if not visit.is_open and why_ended(workspace, visit) and has_worktree(visit):
+    if not visit.is_open and why_ended(workspace, visit) and has_worktree(workspace, visit):
         visit = reopen(workspace, visit)
 
     def leave(there: Workspace) -> Departure:
@@ -80,7 +80,7 @@ def depart(
         if briefing is None:
             raise RepotectorError(f"visit {visit.id} has ended already", "handshake again")
         write_journal_view(there)
-        return _shared(there, briefing) if has_worktree(visit) else Departure(briefing)
+        return _shared(there, briefing) if has_worktree(there, visit) else Departure(briefing)
 
     return in_worktree(workspace, visit, leave)
 

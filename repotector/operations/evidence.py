@@ -96,7 +96,7 @@ def evidence_pack(
     checks: Checks, visit: Visit, delta: Delta, declared: list[dict[str, str]]
 ) -> dict[str, Any]:
     mission = visit.mission or {}
-    if not has_worktree(visit):
+    if not has_worktree(checks.workspace, visit):
         gates = merge = Check("unknown", "unknown (its worktree is gone)")
     elif delta.touched or mission:
         gates, merge = checks.results

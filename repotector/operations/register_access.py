@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, shorten, visible
+from repotector.git.repository import Repository
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError
 from repotector.register.register import Register, open_register
@@ -59,15 +60,22 @@ def scrubbed_line(text: str, limit: int = 200) -> str:
     return one_line(scrubbed(text, _TEXT_LIMIT), limit)
 
 
-def has_worktree(visit: Visit) -> bool:
-    return os.path.exists(os.path.join(visit.worktree, ".git"))
+def has_worktree(workspace: Workspace, visit: Visit) -> bool:
+    """False once it is removed, and in a copy of the clone, whose visits name the original's."""
+    if visit.worktree == workspace.repo.root:
+        return True
+    try:
+        there = Repository.discover(visit.worktree).location
+    except RepotectorError:
+        return False
+    return (there.root, there.common_dir) == (visit.worktree, workspace.repo.location.common_dir)
 
 
 def in_worktree(
     workspace: Workspace, visit: Visit, operation: Callable[[Workspace], Answer]
 ) -> Answer:
     """Run `operation` where the visit works, which need not be where it was asked for."""
-    if visit.worktree == workspace.repo.root or not has_worktree(visit):
+    if visit.worktree == workspace.repo.root or not has_worktree(workspace, visit):
         return operation(workspace)
     with Workspace(visit.worktree) as theirs:
         return theirs.perform(operation)

@@ -34,7 +34,7 @@ def resume(workspace: Workspace, visit_id: str) -> Visit:
             register.visits.renew(visit)
         return visit
     reason = why_ended(workspace, visit)
-    if reason == SILENT and has_worktree(visit):
+    if reason == SILENT and has_worktree(workspace, visit):
         lost = sorted({claim.zone.name for claim in register.claims.of(visit, released_too=True)})
         reopen(workspace, visit)
         released = f", and its claims were released ({some(lost)})" if lost else ""
