@@ -90,7 +90,7 @@ class StateGate(NamedTuple):
     suspects: Callable[[Atlas, Atlas, set[str]], Paths] | None = None
     """Where the second atlas may have a finding that the first lacks, if cheaper than `reach`."""
     compare: Callable[[Step], Iterable[Finding]] | None = None
-    """Further findings, which show only beside the state before."""
+    """Further findings, which show only beside the state before. One a line is enough."""
 
 
 class Step(NamedTuple):

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
+from repotector.base.files import is_own_path
 from repotector.gates.baseline import COMMITTED_ONLY, Baseline
 from repotector.gates.finding import BLOCKS, SKIPPED, UNSURE, Finding
 from repotector.gates.gate import (
@@ -22,6 +23,7 @@ from repotector.gates.gate import (
     Step,
     active_gates,
     findings_of,
+    is_in_scope,
     is_judged,
     level_of,
 )
@@ -102,14 +104,24 @@ class _Trial:
         return Step(self._scene, parents, own, self._store, self._review)
 
     def hear(self, name: str, gate: StateGate | ChangeGate) -> Iterator[Weighed]:
-        of_change = gate.find if isinstance(gate, ChangeGate) else gate.compare
-        if of_change:
-            found = of_change(self._step)
-            yield from (
-                (each, REGRESSION) for each in found if is_judged(each, self._policy.intent)
-            )
-        if isinstance(gate, StateGate):
-            yield from self._hear_state(name, gate)
+        intent = self._policy.intent
+        weighed = list(self._hear_state(name, gate)) if isinstance(gate, StateGate) else []
+        if of_change := gate.find if isinstance(gate, ChangeGate) else gate.compare:
+            reported = {finding.place for finding, standing in weighed if standing != DEBT}
+            found = (each for each in of_change(self._step) if each.place not in reported)
+            weighed += ((each, REGRESSION) for each in found if is_judged(each, intent))
+        for finding, standing in weighed:
+            yield finding, min(standing, WARNING) if self._is_anothers(finding) else standing
+
+    def _is_anothers(self, finding: Finding) -> bool:
+        """A fault outside the scope is not the team's doing if nothing inside it changed."""
+        intent = self._policy.intent
+        if is_in_scope(finding.path, intent) or any(
+            map(is_own_path, (finding.path, *finding.causes))
+        ):
+            return False
+        changed = (path for parent in self._parents for path in parent.atlas.reconsidered)
+        return not any(is_in_scope(path, intent) for path in changed)
 
     def _hear_state(self, name: str, gate: StateGate) -> Iterator[Weighed]:
         suspects = self._suspects(gate)

@@ -51,6 +51,7 @@ def test_what_may_work_does_not_block(repo):
             "shop/lazy.py": "def __getattr__(name): ...\n",
             "shop/starry.py": "from numpy import *\n",
             "shop/_fast.c": "",
+            "setup.py": "Extension('shop._core', ['native/module.c'])\n",
             "shop/plugins/one.py": "",
             "helpers.py": None,
             "requirements.txt": "helpers==1.0\n",
@@ -61,7 +62,7 @@ def test_what_may_work_does_not_block(repo):
                 from shop.local import SETTING
                 from shop._fast import run
                 from shop.orders_pb2 import Order
-                from shop import local, _fast, plugins, __file__
+                from shop import local, _fast, _core, plugins, __file__
                 try:
                     from shop.speedups import run
                 except ImportError:
@@ -72,6 +73,13 @@ def test_what_may_work_does_not_block(repo):
     found = verdict(repo)
     assert found["regressions"] == []
     assert [(each["path"], each["line"]) for each in found["warnings"]] == [("new.py", 8)]
+
+
+def test_deleting_a_source_is_certain_even_where_a_build_might_write_one(repo):
+    files = {"web/a.ts": "import './b';\nimport './build/c';\n", ".gitignore": "*.js\n"}
+    repo.commit(files | {"web/b.ts": "", "web/build/c.ts": ""}).guard()
+    repo.write({"web/b.ts": None, "web/build/c.ts": None})
+    assert blocked_everywhere(repo) == [("broken-imports", "web/a.ts")] * 2
 
 
 def test_an_old_broken_import_moves_with_its_folder(repo):

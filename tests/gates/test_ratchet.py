@@ -175,8 +175,9 @@ def test_a_scoped_team_is_told_only_what_is_its_own_doing(repo):
     repo.commit(LAYERED_FILES | {"ui/page.py": "from core.price import total\n" + CROSSING})
     repo.guard(scope=["core/**"], standards=SMALL_BUDGET, protect={"paths": ["LICENSE"]})
     repo.write({"ui/big.py": code_lines(400), "db/orders.py": "", "LICENSE": "MIT\n"})
+    repo.write({"ui/wish.py": "from core.price import invented\n"})
     assert blocked_everywhere(repo) == []
-    repo.write({"core/price.py": code_lines(400)})
+    repo.write({"ui/wish.py": None, "core/price.py": code_lines(400)})
     expected = [("broken-imports", "ui/page.py"), ("line-budget", "core/price.py")]
     assert blocked_everywhere(repo) == expected
 

@@ -47,7 +47,10 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
         )
         for link in resolution.links:
             suspects += _missing_names(atlas, path, link)
-    return _confirmed(scene, suspects)
+    unbuilt = [
+        each for each in suspects if not may_be_built(atlas, each.finding.path, each.expected)
+    ]
+    return _confirmed(scene, unbuilt)
 
 
 def compare(step: Step) -> Iterable[Finding]:
@@ -81,7 +84,7 @@ def _missing_file(path: str, missing: Unresolved) -> _Suspect:
     message = f'imports "{missing.specifier}", but {show_path(stem)} does not exist'
     # The last part of the name stays the same when the importer, or its whole folder, moves.
     where = path, stem.rpartition("/")[2], missing.line
-    finding = Finding(NAME, "missing-file", *where, message, _FILE_FIX, causes=missing.expected[:2])
+    finding = Finding(NAME, "missing-file", *where, message, _FILE_FIX, causes=missing.expected)
     return _Suspect(finding, missing.flags, missing.expected)
 
 
@@ -112,12 +115,7 @@ def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
     from repotector.base.secrets.finder import redact
 
     atlas = scene.atlas
-    suspects = [
-        suspect
-        for suspect in suspects
-        if suspect.finding.path not in scene.intent.excluded
-        and not may_be_built(atlas, suspect.finding.path, suspect.expected)
-    ]
+    suspects = [each for each in suspects if each.finding.path not in scene.intent.excluded]
     hidden = ignored(atlas.repo, sorted({path for each in suspects for path in each.expected}))
     reported = set()
     for finding, flags, expected in suspects:

@@ -10,13 +10,16 @@ from repotector.atlas.classify import GENERATED
 from repotector.atlas.files import File
 from repotector.languages.facts import GUARDED
 from repotector.languages.registry import extension_of
-from repotector.languages.source_tree import ancestors, folder_of
+from repotector.languages.source_tree import ancestors, folder_of, join
 
 _BUILT = (
     r"(^|/)(dist|build|out|gen|generated|__generated__|node_modules|\.[\w-]+)/"
     r"|(_pb2?(_grpc)?|\.pb|[._/-]gen(erated)?|(^|/)_+version_*)(\.\w+)*(/__init__\.py)?$"
 )
 _SAMPLES = r"(^|/)(_*fixtures?_*|testdata|test[_-]data|templates?([_-][\w-]+)?)/|\{\{"
+_NATIVE_LANGUAGES = ("c", "c++", "cython", "rust")
+_BUILD_FILES = ("setup.py", "pyproject.toml", "meson.build", "CMakeLists.txt", "Cargo.toml")
+_MOST_BUILD_FILES = 50
 _PACKAGE_FILES = ("__init__", "index", "mod")
 # Beside a missing module, a file of its name in one of these formats is what it is built from.
 _SOURCE_FORMATS = frozenset(
@@ -45,9 +48,7 @@ def stem_of(path: str) -> str:
 def may_be_built(atlas: Atlas, importer: str, expected: Iterable[str]) -> bool:
     """Whether one of these absent paths may come from a build, a submodule or a link."""
     return any(
-        _is_named_as_built(importer, path)
-        or _has_source(atlas, path)
-        or _is_beyond_git(atlas, path)
+        _is_named_as_built(importer, path) or has_source(atlas, path) or _is_beyond_git(atlas, path)
         for path in expected
     )
 
@@ -62,13 +63,28 @@ def _is_named_as_built(importer: str, path: str) -> bool:
     return re.search(_BUILT, path[len(shared) :]) is not None
 
 
-def _has_source(atlas: Atlas, path: str) -> bool:
+def has_source(atlas: Atlas, path: str) -> bool:
+    """Whether the repository holds what this absent module would be compiled from."""
     folder, _, name = stem_of(path).rpartition("/")
+    if path.endswith(".py") and _is_extension_module(atlas, folder, name):
+        return True
     return any(
         child.startswith(f"{name}.")
         and (not _SOURCE_FORMATS.isdisjoint(child.split(".")[1:]) or child == f"{name}.d.ts")
         for child in atlas.children(folder)
     )
+
+
+def _is_extension_module(atlas: Atlas, folder: str, name: str) -> bool:
+    """Its sources can be anywhere, but a build file has to name it."""
+    if not any(language in _NATIVE_LANGUAGES for language, _ in atlas.census):
+        return False
+    mention = rf"(?<![\w-]){re.escape(name)}(?![\w/.:-])"
+    nearby = [join(each, file) for each in ancestors(folder) for file in _BUILD_FILES]
+    # Cargo and CMake often build it in a folder of its own, away from the package.
+    elsewhere = [*atlas.named("Cargo.toml"), *atlas.named("CMakeLists.txt")][:_MOST_BUILD_FILES]
+    texts = (atlas.text(path) or "" for path in nearby + (elsewhere if name[:1] == "_" else []))
+    return any(re.search(mention, text) for text in texts)
 
 
 def _is_beyond_git(atlas: Atlas, path: str) -> bool:

@@ -1,6 +1,7 @@
-"""Imports of a deleted file that now look like imports of a library.
+"""Imports of a file that a change deleted.
 
-`import utils` is no fault in itself. Only the state before shows that it meant `utils.py`.
+`import utils` may mean a library, and `./build/steps` a file that a build writes. Only the state
+before shows that they meant files of the repository.
 """
 
 from __future__ import annotations
@@ -9,7 +10,9 @@ import re
 from collections.abc import Iterator
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import GENERATED
 from repotector.gates.gate import Step
+from repotector.gates.imports.certainty import has_source
 from repotector.languages.facts import IMPLICIT, Link
 from repotector.languages.source_tree import ancestors, folder_of, join
 
@@ -24,6 +27,9 @@ def lost_links(step: Step) -> Iterator[tuple[str, Link]]:
     atlas = step.scene.atlas
     for parent in step.parents:
         for gone in sorted(path for path in parent.reconsidered if not atlas.file(path)):
+            file = parent.file(gone)
+            if file is None or file.kind == GENERATED or has_source(atlas, gone):
+                continue
             for path, resolution in parent.resolutions(parent.importers(gone)).items():
                 for link in resolution.links:
                     line = link.target == gone and _dangling_line(atlas, path, link)
@@ -32,7 +38,7 @@ def lost_links(step: Step) -> Iterator[tuple[str, Link]]:
 
 
 def _dangling_line(atlas: Atlas, path: str, old: Link) -> int:
-    """Where `path` still makes this import, if it leads nowhere and nothing else reports that."""
+    """Where `path` still makes this import, if it leads nowhere."""
     facts, resolution = atlas.facts(path), atlas.resolution(path)
     if facts is None or old.flags & IMPLICIT:
         return 0
@@ -45,10 +51,10 @@ def _dangling_line(atlas: Atlas, path: str, old: Link) -> int:
         link.specifier == old.specifier and _holds(old.binds, link.binds, link.names)
         for link in resolution.links
     )
-    unresolved = [each for each in resolution.unresolved if each.specifier == old.specifier]
-    if not lines or is_linked or any(each.expected for each in unresolved):
+    is_unresolved = any(each.specifier == old.specifier for each in resolution.unresolved)
+    if not lines or is_linked:
         return 0
-    if unresolved or old.specifier.startswith("."):
+    if is_unresolved or old.specifier.startswith("."):
         return lines[0]
     libraries = [name for name, _ in resolution.external if old.specifier.startswith(name)]
     return lines[0] if libraries and not _is_declared(atlas, path, libraries[0]) else 0
