@@ -18,8 +18,8 @@ CREATE TABLE IF NOT EXISTS state (key TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path BLOB UNIQUE);
 CREATE VIRTUAL TABLE IF NOT EXISTS names USING fts5(name, folder, defined, purpose, {_TOKENIZE});
 CREATE VIRTUAL TABLE IF NOT EXISTS bodies USING fts5(body, {_TOKENIZE});
-CREATE VIRTUAL TABLE IF NOT EXISTS symbols USING fts5(name, about, {_TOKENIZE});
-CREATE VIRTUAL TABLE IF NOT EXISTS sections USING fts5(name, about, {_TOKENIZE});
+CREATE VIRTUAL TABLE IF NOT EXISTS symbols USING fts5(name, about, title UNINDEXED, {_TOKENIZE});
+CREATE VIRTUAL TABLE IF NOT EXISTS sections USING fts5(name, about, title UNINDEXED, {_TOKENIZE});
 CREATE TABLE IF NOT EXISTS commits (id INTEGER PRIMARY KEY, oid TEXT UNIQUE, time INTEGER);
 CREATE VIRTUAL TABLE IF NOT EXISTS subjects USING fts5(subject, {_TOKENIZE});
 CREATE TABLE IF NOT EXISTS touches (
@@ -40,9 +40,9 @@ class Document(NamedTuple):
     defined: str
     purpose: str
     body: str
-    symbols: dict[int, tuple[str, str]]
-    """By number in the file: the words of its name, and the words about it."""
-    sections: dict[int, tuple[str, str]]
+    symbols: dict[int, tuple[str, str, str]]
+    """By number in the file: the words of its name, the words about it, and its name as is."""
+    sections: dict[int, tuple[str, str, str]]
 
 
 class PastChange(NamedTuple):
@@ -57,6 +57,7 @@ class Part(NamedTuple):
 
     path: str
     number: int
+    title: str
     score: float
 
 
@@ -96,7 +97,7 @@ class TextIndex:
         execute("INSERT INTO bodies (rowid, body) VALUES (?, ?)", (file, document.body))
         for table, parts in (("symbols", document.symbols), ("sections", document.sections)):
             rows = [((file << _SHIFT) + n, *texts) for n, texts in parts.items() if n < _MOST_PARTS]
-            insert = f"INSERT INTO {table} (rowid, name, about) VALUES (?, ?, ?)"
+            insert = f"INSERT INTO {table} (rowid, name, about, title) VALUES (?, ?, ?, ?)"
             self.database.executemany(insert, rows)
 
     def commits(self) -> set[str]:
@@ -136,12 +137,13 @@ class TextIndex:
     def parts(self, table: str, terms: list[str], limit: int) -> list[Part]:
         """The best `symbols` or `sections`."""
         query = f"""
-            SELECT path, part & {_MOST_PARTS - 1}, score FROM (
+            SELECT path, part & {_MOST_PARTS - 1}, title, score FROM (
                 SELECT rowid AS part, -bm25({table}, 4, 1) AS score FROM {table}
                 WHERE {table} MATCH ? ORDER BY score DESC LIMIT ?
-            ) JOIN files ON id = part >> {_SHIFT} ORDER BY score DESC, path, part"""
+            ) JOIN files ON id = part >> {_SHIFT} JOIN {table} ON {table}.rowid = part
+            ORDER BY score DESC, path, part"""
         rows = self.database.execute(query, (any_of(terms), limit))
-        return [Part(decode_path(path), number, score) for path, number, score in rows]
+        return [Part(decode_path(path), *fields) for path, *fields in rows]
 
     def count(self, terms: list[str]) -> int:
         """How many files hold any of the terms."""

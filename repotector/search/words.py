@@ -54,10 +54,15 @@ def query_terms(text: str) -> list[str]:
     return list(dict.fromkeys([*terms, *(first + second for first, second in pairwise(terms))]))
 
 
-def is_same_name(defined: str, asked: str) -> bool:
-    """Whether `Cart.add_item` is what was asked for as `addItem`, `add item` or in full."""
-    plain = asked.lower().replace(" ", "").replace("_", "")
-    return f".{defined.lower().replace('_', '')}".endswith(f".{plain}")
+def stems(text: str) -> set[str]:
+    """Rough ones, without compounds, for comparing two short texts outside FTS5."""
+    pieces = (piece.lower() for piece in _PIECE.findall(text[:2000]))
+    return {piece.removesuffix("s")[:5] for piece in pieces if piece not in _STOP_WORDS}
+
+
+def likeness(one: set[str], other: set[str]) -> float:
+    """1 if these are the same stems. It falls quickly with each that only one side has."""
+    return (2 * len(one & other) / (len(one) + len(other) or 1)) ** 2
 
 
 def any_of(terms: list[str]) -> str:

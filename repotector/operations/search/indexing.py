@@ -123,16 +123,16 @@ def _document(file: File, facts: Facts, body: str, passages: list[Passage]) -> D
     stem = name.rpartition(".")[0] or name
     if stem in ("index", "__init__", "mod", "main"):
         stem = f"{folder.rpartition('/')[2]} {stem}"
-    symbols = {
-        number: (
-            spelled_out(each.name.rpartition(".")[2]),
-            spelled_out(f"{each.name.rpartition('.')[0]} {each.purpose}"),
-        )
-        for number, each in enumerate(facts.definitions)
+    symbols = {}
+    for number, each in enumerate(facts.definitions):
+        owner, _, own = each.name.rpartition(".")
         # Test cases outnumber everything else, and are nothing to reuse.
-        if not (file.kind == TEST and each.kind == "method")
+        if not (file.kind == TEST and each.kind == "method"):
+            symbols[number] = spelled_out(own), spelled_out(f"{owner} {each.purpose}"), own
+    sections = {
+        number: (spelled_out(trail), words, trail)
+        for number, (_, trail, _, _, words) in enumerate(passages)
     }
-    sections = {n: (spelled_out(each[1]), each[4]) for n, each in enumerate(passages)}
     defined = bag(" ".join(each.name.rpartition(".")[2] for each in facts.definitions))
     names = spelled_out(stem), spelled_out(folder), defined, spelled_out(file.purpose)
     return Document(file.path, *names, body, symbols, sections)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import DOCS, TEST
+from repotector.atlas.files import File
 from repotector.atlas.stack import stack_of
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count, some
@@ -15,7 +16,7 @@ from repotector.operations.search.ranking import Ranked, rank_files
 from repotector.operations.workspace import Workspace
 from repotector.search.content import MARKDOWN
 from repotector.search.index import Part
-from repotector.search.words import query_terms, words
+from repotector.search.words import query_terms, stems
 
 DEFAULT_LIMIT = 10
 _MOST_HITS = 100
@@ -28,7 +29,7 @@ def find_existing(workspace: Workspace, intent: str, limit: int = DEFAULT_LIMIT)
     with current_index(workspace) as index:
         ranked, total = rank_files(index, atlas, intent), index.count(terms)
     code = [each for each in _included(workspace, ranked) if each.file.kind != DOCS]
-    hits = _code_hits(atlas, code[:limit], terms)
+    hits = _code_hits(atlas, code[:limit], stems(intent))
     return Found(hits, max(total, len(hits)), _blind_spots(atlas, hits))
 
 
@@ -43,11 +44,11 @@ def atlas_query(workspace: Workspace, query: str, limit: int = DEFAULT_LIMIT) ->
         passages = index.parts("sections", terms, 2 * limit)
     excluded = workspace.intent.excluded
     files = [each for each in _included(workspace, ranked) if each.file.language != MARKDOWN]
-    code = _code_hits(atlas, files[:limit], terms)
+    code = _code_hits(atlas, files[:limit], stems(query))
     docs = [_section(atlas, part) for part in passages if part.path not in excluded][:limit]
-    named = [Hit("file", f.path, 1, purpose=f.purpose) for f in atlas.files(_named(atlas, query))]
+    named = list(map(_file_hit, atlas.files(_named(atlas, query))))
     first: dict[str, Hit] = {}
-    for hit in named + _merged(code, docs, terms):
+    for hit in named + _merged(code, docs, stems(query)):
         first.setdefault(hit.reference, hit)
     hits = list(first.values())[:limit]
     return Found(hits, max(total, len(hits)), _blind_spots(atlas, hits))
@@ -72,18 +73,21 @@ def _named(atlas: Atlas, query: str) -> list[str]:
     return [path for path in atlas.named(ending.rpartition("/")[2]) if f"/{path}".endswith(ending)]
 
 
-def _code_hits(atlas: Atlas, ranked: list[Ranked], terms: list[str]) -> list[Hit]:
+def _code_hits(atlas: Atlas, ranked: list[Ranked], asked: set[str]) -> list[Hit]:
     atlas.load_facts(each.file.path for each in ranked)
     hits = []
     for each in ranked:
         file = each.file
-        best = _best_symbol(each, atlas.facts(file.path) or Facts(), terms)
-        hit = symbol_hit(file.path, best) if best else Hit("file", file.path, 1)
-        hits.append(hit._replace(purpose=hit.purpose or file.purpose))
+        best = _best_symbol(each, atlas.facts(file.path) or Facts(), asked)
+        hits.append(symbol_hit(file.path, best) if best else _file_hit(file))
     return hits
 
 
-def _best_symbol(ranked: Ranked, facts: Facts, terms: list[str]) -> Definition | None:
+def _file_hit(file: File) -> Hit:
+    return Hit("file", file.path, 1, purpose=file.purpose)
+
+
+def _best_symbol(ranked: Ranked, facts: Facts, asked: set[str]) -> Definition | None:
     exported = set(facts.exports)
 
     def is_public(definition: Definition) -> bool:
@@ -99,11 +103,10 @@ def _best_symbol(ranked: Ranked, facts: Facts, terms: list[str]) -> Definition |
     if ranked.file.kind == TEST:
         return None
     # It matched by its text or its history. Failing a likeness of name, offer its main export.
-    stems = [term[:5] for term in terms]
     return max(
         facts.definitions,
         key=lambda each: (
-            sum(stem in each.name.rpartition(".")[2].lower() for stem in stems),
+            len(asked & stems(each.name.rpartition(".")[2])),
             is_public(each),
             each.end_line - each.line,
         ),
@@ -115,12 +118,11 @@ def _section(atlas: Atlas, part: Part) -> Hit:
     return section_hit(part.path, sections(atlas, part.path)[part.number])
 
 
-def _merged(code: list[Hit], docs: list[Hit], terms: list[str]) -> list[Hit]:
+def _merged(code: list[Hit], docs: list[Hit], asked: set[str]) -> list[Hit]:
     """Scores of two tables do not compare, so go by rank and by the terms that a hit names."""
 
     def merit(rank: int, hit: Hit) -> float:
-        stems = {word[:5] for word in words(f"{hit.path} {hit.symbol} {hit.purpose}")}
-        named = len(stems.intersection(term[:5] for term in terms))
+        named = len(asked & stems(f"{hit.path} {hit.symbol} {hit.purpose}"))
         return (1 + named) / (2 + rank)
 
     both = [(merit(rank, hit), hit) for hits in (code, docs) for rank, hit in enumerate(hits)]

@@ -9,12 +9,10 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG, DOCS, GENERATED, TEST, VENDORED
 from repotector.atlas.files import File
 from repotector.search.index import Part, TextIndex
-from repotector.search.words import is_same_name, query_terms
+from repotector.search.words import likeness, query_terms, stems
 
 _CANDIDATES = 60
 _SYMBOLS = 120
-_NAMESAKES = 8
-_MOST_WORDS_IN_A_NAME = 4
 _KIND_COST = {TEST: 0.7, CONFIG: 0.7, DOCS: 1.0, GENERATED: 4.0, VENDORED: 4.0}
 
 
@@ -29,7 +27,7 @@ class Signals(NamedTuple):
     importers: float
     kind: float
     named: float
-    """Whether it defines something that is called exactly what was asked for."""
+    """How nearly one of its definitions is called what was asked for."""
 
 
 # Fitted to the commits of four projects, then moved toward names and away from tests and churn:
@@ -43,7 +41,7 @@ class Ranked(NamedTuple):
     file: File
     signals: Signals
     symbols: list[Part]
-    """Those that matched, best first."""
+    """Those that matched."""
 
     @property
     def score(self) -> float:
@@ -52,19 +50,22 @@ class Ranked(NamedTuple):
 
 def rank_files(index: TextIndex, atlas: Atlas, question: str) -> list[Ranked]:
     terms = query_terms(question)
+    asked = stems(question)
     symbols: dict[str, list[Part]] = {}
+    named: dict[str, float] = {}
     for part in index.parts("symbols", terms, _SYMBOLS):
-        symbols.setdefault(part.path, []).append(part)
+        alike = likeness(asked, stems(part.title))
+        named[part.path] = max(alike, named.get(part.path, 0.0))
+        symbols.setdefault(part.path, []).append(part._replace(score=part.score * (1 + alike)))
     in_text = [
         _shares(index.by_names(terms, _CANDIDATES)),
         _shares(index.by_body(terms, 2 * _CANDIDATES)),
-        _shares({path: parts[0].score for path, parts in symbols.items()}),
+        _shares({path: max(part.score for part in parts) for path, parts in symbols.items()}),
     ]
     history = _shares(index.by_history(terms, _CANDIDATES))
     # History alone is no evidence that a thing exists.
     paths = sorted(set().union(*in_text, history if any(in_text) else ()))
     activity, importers = index.activity(paths), atlas.importers_of(paths)
-    named = _defining(atlas, list(symbols)[:_NAMESAKES], question)
     ranked = []
     for file in atlas.files(paths):
         names, body, symbol = (scores.get(file.path, 0.0) for scores in in_text)
@@ -76,22 +77,10 @@ def rank_files(index: TextIndex, atlas: Atlas, question: str) -> list[Ranked]:
             math.log(activity.get(file.path, 0.0) + 0.1),
             math.log1p(len(importers[file.path])),
             -_KIND_COST.get(file.kind, 0.0),
-            file.path in named,
+            0.0 if file.kind in _KIND_COST else named.get(file.path, 0.0),
         )
         ranked.append(Ranked(file, signals, symbols.get(file.path, [])))
     return sorted(ranked, key=lambda each: -each.score)
-
-
-def _defining(atlas: Atlas, paths: list[str], name: str) -> set[str]:
-    if len(name.split()) > _MOST_WORDS_IN_A_NAME:
-        return set()
-    atlas.load_facts(paths)
-    return {
-        path
-        for path in paths
-        if (facts := atlas.facts(path))
-        and any(is_same_name(d.name, name) for d in facts.definitions)
-    }
 
 
 def _shares(scores: dict[str, float]) -> dict[str, float]:
