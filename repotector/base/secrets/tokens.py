@@ -17,7 +17,7 @@ _MARKS = [(mark.decode(), each) for each in _FORMATS for mark in each.marks.spli
 _SECRET_NAMES = ("key", "secret", "token", "passw", "credential", "auth")
 _SECRET_NAME = (
     rb"(?:secret|(?<!request)(?<!change)(?<!page)(?<!next)(?<!csrf)token"
-    rb"|passw(?:or)?d|credentials?|auth(?:orization)?|keybase"
+    rb"|passw(?:or)?d|(?<!amz)credentials?|auth(?:orization)?|keybase"
     rb"|(?:api|app|access|secret|private|auth|signing|encryption|master|account|license)key)\d*$"
 )
 # Read backwards from the value, so that it is tried at one place only.
