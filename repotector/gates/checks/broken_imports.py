@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
-from repotector.atlas.names import MISSING, origin_of
+from repotector.atlas.names import MISSING, Origin, origin_of
 from repotector.base.text import show_path
 from repotector.gates.finding import WARNS, Finding
 from repotector.gates.gate import Paths, Scene, StateGate, Step
@@ -37,16 +37,22 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     """Files out of scope are examined too, for what a change in scope does to them."""
     atlas = scene.atlas
     resolutions = atlas.resolutions(paths)
-    atlas.load_facts(
-        {link.target for each in resolutions.values() for link in each.links if link.names}
-    )
-    suspects: list[_Suspect] = []
-    for path, resolution in resolutions.items():
-        suspects += (
-            _unresolved(atlas, path, each) for each in resolution.unresolved if each.expected
-        )
-        for link in resolution.links:
-            suspects += _missing_names(atlas, path, link)
+    importers = [file.path for file in atlas.files(resolutions) if file.kind != VENDORED]
+    links = [(path, link) for path in importers for link in resolutions[path].links if link.names]
+    atlas.load_facts({link.target for _, link in links})
+    taken = {(link.target, name) for _, link in links for name, _ in link.names if name != STAR}
+    origins = {each: origin_of(atlas, *each) for each in taken}
+    lacking = {each: origin for each, origin in origins.items() if origin.status == MISSING}
+    suspects = [
+        _unresolved(atlas, path, each)
+        for path in importers
+        for each in resolutions[path].unresolved
+        if each.expected
+    ]
+    for path, link in links:
+        for name, _ in link.names:
+            if origin := lacking.get((link.target, name)):
+                suspects += _missing_name(atlas, path, link, name, origin)
     unbuilt = [
         each for each in suspects if not may_be_built(atlas, each.finding.path, each.expected)
     ]
@@ -88,25 +94,22 @@ def _missing_file(path: str, missing: Unresolved) -> _Suspect:
     return _Suspect(finding, missing.flags, missing.expected)
 
 
-def _missing_names(atlas: Atlas, path: str, link: Link) -> Iterator[_Suspect]:
-    for name, _ in link.names:
-        if name == STAR or (origin := origin_of(atlas, link.target, name)).status != MISSING:
-            continue
-        trail = (link.target, origin.path)
-        if any(file.kind in (GENERATED, VENDORED) for file in atlas.files(trail)):
-            continue
-        # A name taken from a Python package may be a module or a plain folder in it.
-        module = join(folder_of(origin.path), origin.name)
-        is_package = origin.path.rpartition("/")[2].startswith("__init__.")
-        if is_package and atlas.children(module):
-            continue
-        lacking = "does not have it"
-        if origin.path != link.target:
-            lacking = f'takes it from {show_path(origin.path)}, which has no "{origin.name}"'
-        message = f'imports "{name}", but {show_path(link.target)} {lacking}'
-        fix = _NAME_FIX.format(origin.name)
-        finding = Finding(NAME, "missing-name", path, name, link.line, message, fix, causes=trail)
-        yield _Suspect(finding, link.flags, (f"{module}.py",) if is_package else ())
+def _missing_name(atlas: Atlas, path: str, link: Link, name: str, origin: Origin) -> list[_Suspect]:
+    trail = (link.target, origin.path)
+    if any(file.kind in (GENERATED, VENDORED) for file in atlas.files(trail)):
+        return []
+    # A name taken from a Python package may be a module or a plain folder in it.
+    module = join(folder_of(origin.path), origin.name)
+    is_package = origin.path.rpartition("/")[2].startswith("__init__.")
+    if is_package and atlas.children(module):
+        return []
+    lacking = "does not have it"
+    if origin.path != link.target:
+        lacking = f'takes it from {show_path(origin.path)}, which has no "{origin.name}"'
+    message = f'imports "{name}", but {show_path(link.target)} {lacking}'
+    fix = _NAME_FIX.format(origin.name)
+    finding = Finding(NAME, "missing-name", path, name, link.line, message, fix, causes=trail)
+    return [_Suspect(finding, link.flags, (f"{module}.py",) if is_package else ())]
 
 
 def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED
@@ -45,22 +45,18 @@ def stem_of(path: str) -> str:
     return folder if folder and name in _PACKAGE_FILES else stem
 
 
-def may_be_built(atlas: Atlas, importer: str, expected: Iterable[str]) -> bool:
+def may_be_built(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
     """Whether one of these absent paths may come from a build, a submodule or a link."""
-    return any(
-        _is_named_as_built(importer, path) or has_source(atlas, path) or _is_beyond_git(atlas, path)
-        for path in expected
+    modules = {stem_of(path): path for path in expected}.values()
+    return any(_is_named_as_built(importer, path) for path in expected) or any(
+        has_source(atlas, path) or _is_beyond_git(atlas, path) for path in modules
     )
 
 
 def _is_named_as_built(importer: str, path: str) -> bool:
     """The folders that the importer is in too hold sources, whatever they are called."""
-    shared = next(
-        each
-        for each in ancestors(folder_of(importer))
-        if f"/{path}".startswith(f"/{each}/".replace("//", "/"))
-    )
-    return re.search(_BUILT, path[len(shared) :]) is not None
+    shared = next(each for each in ancestors(importer) if not each or path.startswith(f"{each}/"))
+    return re.search(_BUILT, path.removeprefix(shared)) is not None
 
 
 def has_source(atlas: Atlas, path: str) -> bool:
