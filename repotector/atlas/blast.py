@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.tables import RESOLUTION
+from repotector.languages.facts import Link
 
 
 def dependents(
@@ -14,27 +17,85 @@ def dependents(
 
     `stranded` files count as direct importers: theirs is an import that the atlas no longer has.
     """
-    seen = set(changed)
-    frontier = _importers(atlas.importers_of(seen)).union(stranded) - seen
+    needs = cache(lambda path: _files_needed(atlas, path))
+
+    def importers(targets: set[str]) -> set[str]:
+        found: set[str] = set()
+        for target, paths in atlas.importers_of(targets).items():
+            # A Go import reaches every file of a package, and only the names tell which are used.
+            is_narrowed = target.endswith(".go") and not _runs_on_import(atlas, target, first)
+            found.update(
+                (path for path in paths if target in needs(path)) if is_narrowed else paths
+            )
+        return found
+
+    first = set(changed)
+    seen, frontier = first.copy(), importers(first).union(stranded) - first
     distances: dict[str, int] = {}
     distance = 1
     while frontier:
         distances.update(dict.fromkeys(frontier, distance))
         seen |= frontier
-        frontier = _importers(atlas.importers_of(frontier)) - seen
+        frontier = importers(frontier) - seen
         distance += 1
     return distances
 
 
-def _importers(by_target: Mapping[str, Mapping[str, int]]) -> set[str]:
-    return set().union(*by_target.values())
+def _files_needed(atlas: Atlas, path: str) -> set[str]:
+    """Those that a Go file takes a name from, and all of a package that it takes none from."""
+    links = atlas.tables.get(RESOLUTION + path)[0]
+    used = {specifier for _, specifier, _, _, names, _ in links if names}
+    return {target for target, specifier, _, _, names, _ in links if names or specifier not in used}
 
 
-def still_expecting(atlas: Atlas, absent: set[str]) -> set[str]:
-    """The files with an import that only one of these absent paths would satisfy."""
-    resolutions = atlas.resolutions(atlas.gaps if absent else ())
+def _runs_on_import(atlas: Atlas, path: str, changed: set[str]) -> bool:
+    facts = atlas.facts(path) if path in changed else None
+    return facts is not None and "init" in facts.bindings
+
+
+def links_into(atlas: Atlas, targets: Collection[str]) -> Iterator[tuple[str, Link]]:
+    """Each import of one of `targets`, with its file. It spares making all their other links."""
+    keys = [
+        RESOLUTION + path for path in sorted(set().union(*atlas.importers_of(targets).values()))
+    ]
+    atlas.tables.preload(keys)
+    for key in keys:
+        for link in atlas.tables.get(key)[0]:
+            if link[0] in targets:
+                yield key[1:], Link._make(link)
+
+
+def import_chain(
+    atlas: Atlas, path: str, distances: Mapping[str, int], changed: Collection[str]
+) -> list[tuple[str, int, str]]:
+    """A shortest way from a dependent to a changed file: each importer, its line and its target."""
+    chain = []
+    while path not in changed:
+        resolution, nearer = atlas.resolution(path), distances[path] - 1
+        ways = [
+            (not link.names, link.line, link.target)
+            for link in resolution.links
+            if (0 if link.target in changed else distances.get(link.target)) == nearer
+        ]
+        ways += [
+            (True, each.line, target)
+            for each in (resolution.unresolved if nearer == 0 else ())
+            for target in each.expected
+            if target in changed
+        ]
+        if not ways:
+            break
+        _, line, target = min(ways)
+        chain.append((path, line, target))
+        path = target
+    return chain
+
+
+def still_expecting(atlas: Atlas, paths: set[str]) -> set[str]:
+    """The files with an import that one of these paths, or a name it lacks, would satisfy."""
+    resolutions = atlas.resolutions(atlas.gaps if paths else ())
     return {
         path
         for path, resolution in resolutions.items()
-        if any(not absent.isdisjoint(each.expected) for each in resolution.unresolved)
+        if any(not paths.isdisjoint(each.expected) for each in resolution.unresolved)
     }

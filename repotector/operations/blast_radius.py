@@ -3,109 +3,141 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.blast import dependents, still_expecting
+from repotector.atlas.blast import dependents, import_chain
 from repotector.atlas.classify import TEST
 from repotector.atlas.gaps import gap_reasons
-from repotector.base.errors import RepotectorError, did_you_mean
-from repotector.base.files import is_own_path
-from repotector.base.text import count, fitting, show_path, some
-from repotector.git.snapshot import Snapshot
+from repotector.atlas.impact.changes import ADDED, REMOVED, Changed
+from repotector.atlas.impact.companions import Companion, companions
+from repotector.atlas.impact.owners import owners_of
+from repotector.atlas.impact.reach import Reached, reach
+from repotector.atlas.impact.selection import ranked_tests
+from repotector.atlas.impact.suite import Suite
+from repotector.atlas.impact.users import User, users_of
+from repotector.atlas.impact.uses import Uses
+from repotector.base.text import one_line, some
+from repotector.git.history import is_shallow
+from repotector.git.process import GitError
+from repotector.git.recent import recent_commits
+from repotector.operations.blast_report import BlastRadius, Dependent, Why
+from repotector.operations.blast_subject import Subject, not_found
 from repotector.operations.workspace import Workspace
 
-_MOST_DEPENDENTS, _MOST_TESTS = 20, 10
-_LIST_BUDGET = 1400
+
+def blast_radius(
+    workspace: Workspace, paths: Sequence[str] = (), symbol: str = "", why: str = ""
+) -> BlastRadius:
+    """For a symbol, for these files and folders, or else for all that differs from HEAD."""
+    atlas, excluded = workspace.atlas, workspace.intent.excluded
+    subject = Subject(workspace, paths, symbol.strip())
+    changed, uses, suite = subject.files, Uses(subject.code), Suite(atlas)
+    users = users_of(subject.definitions, uses, subject.uncommitted, subject.restored)
+    # Whatever needs a removed name fails as it loads, and takes its own importers with it.
+    broken = {user.path for user in users if user.of.how == REMOVED}
+    distances = dependents(atlas, changed, subject.stranded | broken)
+
+    reached = _reach(subject, uses, suite)
+    loading = subject.whole | broken | reached.unexplored
+    if loading.issuperset(changed):
+        loading.update(distances)
+    else:
+        loading.update(dependents(atlas, loading, subject.stranded))
+    edited = changed if not symbol else [path for path in changed if path in subject.uncommitted]
+    tests = ranked_tests(suite, edited, changed, users, reached.tests, loading, distances)
+
+    incomplete = [*subject.incomplete, *(gap_reasons(atlas, changed) if changed else ())]
+    incomplete += _untyped(subject, uses, distances)
+    radius = BlastRadius(
+        changed=sorted(changed),
+        dependents=[each for each in _ranked(atlas, distances) if each.path not in excluded],
+        tests=[test for test in tests if test.path not in excluded],
+        definitions=_worth_telling(subject, users),
+        users=_ranked_users(subject, [user for user in users if user.path not in excluded]),
+        libraries=subject.libraries,
+        owners=owners_of(atlas, changed),
+        companions=_companions(workspace, subject, incomplete) if changed else [],
+        incomplete=incomplete,
+    )
+    return radius._replace(why=_why(workspace, why, distances, radius)) if why else radius
 
 
-class Dependent(NamedTuple):
-    path: str
-    distance: int
-    is_test: bool
-
-
-class BlastRadius(NamedTuple):
-    changed: list[str]
-    dependents: list[Dependent]
-    """Nearest first, and among equals the most imported."""
-    incomplete: list[str]
-
-    @property
-    def tests(self) -> list[Dependent]:
-        return [each for each in self.dependents if each.is_test]
-
-    def text(self) -> str:
-        if not self.changed:
-            return "Nothing differs from HEAD. Name a file to see what depends on it."
-        direct = sum(each.distance == 1 for each in self.dependents)
-        total = f"{count(len(self.dependents), 'dependent')} ({direct:,} direct)"
-        found = total if self.dependents else "no dependents" + " found" * bool(self.incomplete)
-        code = [each for each in self.dependents if not each.is_test]
-        return "\n".join(
-            [
-                f"{some(self.changed)}: {found}, {count(len(self.tests), 'test file')}",
-                *(f"incomplete: {reason}" for reason in self.incomplete),
-                *_listing("Code, by distance", code, _MOST_DEPENDENTS),
-                *_listing("Tests, by distance", self.tests, _MOST_TESTS),
-            ]
-        )
-
-    def data(self) -> dict[str, Any]:
-        return {
-            "changed": self.changed,
-            "dependents": [{"path": d.path, "distance": d.distance} for d in self.dependents],
-            "tests": [{"path": test.path} for test in self.tests],
-            "incomplete": self.incomplete,
-        }
-
-
-def _listing(title: str, files: list[Dependent], limit: int) -> list[str]:
-    rows = fitting([f"  {d.distance} {show_path(d.path)}" for d in files[:limit]], _LIST_BUDGET)
-    more = f" ({len(rows)} of {len(files):,}; `repotector blast-radius --json` has all)"
-    return [f"{title}{more * (len(rows) < len(files))}:", *rows] if files else []
-
-
-def blast_radius(workspace: Workspace, paths: Sequence[str] = ()) -> BlastRadius:
-    """For these files and folders, or else for all that differs from HEAD."""
-    atlas = workspace.atlas
-    uncommitted = [path for path in workspace.snapshot.changes if not is_own_path(path)]
-    changed = _named_files(workspace, paths, uncommitted) if paths else uncommitted
-    absent = {path for path in changed if atlas.file(path) is None}
-    stranded = still_expecting(atlas, absent)
-    unknown = sorted(absent.difference(uncommitted))
-    if absent.intersection(uncommitted):
-        # The importer of a deleted file may now pass for the user of a library of that name.
-        committed = workspace.atlases.derive(atlas, Snapshot(workspace.repo.head))
-        importers = {path for each in committed.importers_of(absent).values() for path in each}
-        stranded |= {file.path for file in atlas.files(importers)}
-    if unknown and not stranded and len(unknown) == len(changed):
-        raise _not_found(atlas, unknown[0])
-
-    distances = dependents(atlas, changed, stranded)
-    excluded, importers_of = workspace.intent.excluded, atlas.importers
-    reached = [
-        Dependent(file.path, distances[file.path], file.kind == TEST)
-        for file in atlas.files(distances)
-        if file.path not in excluded
+def _reach(subject: Subject, uses: Uses, suite: Suite) -> Reached:
+    """A new top-level name is used only by other changes. A new method may override an old one."""
+    symbols = [
+        each.symbol
+        for each in subject.definitions
+        if each.how not in (ADDED, REMOVED) or "." in each.symbol.name
     ]
-    reached.sort(key=lambda each: (each.distance, -len(importers_of(each.path)), each.path))
-    incomplete = gap_reasons(atlas, changed) if changed else []
-    if unknown:
-        incomplete.insert(0, f"not in the repository, or ignored by git: {some(unknown)}")
-    return BlastRadius(sorted(changed), reached, incomplete)
+    return reach(uses, suite, symbols)
 
 
-def _named_files(workspace: Workspace, given: Sequence[str], uncommitted: list[str]) -> list[str]:
-    files: dict[str, None] = {}
-    for path in map(workspace.relative, given):
-        inside = [each for each in uncommitted if each.startswith(f"{path}/")]
-        files.update(dict.fromkeys([*workspace.atlas.paths_under(path), *inside] or [path]))
-    return list(files)
+def _ranked(atlas: Atlas, distances: dict[str, int]) -> list[Dependent]:
+    importers = atlas.importers_of(distances)
+    rows = sorted(
+        (distances[file.path], -len(importers[file.path]), file.path, file.kind == TEST)
+        for file in atlas.files(distances)
+    )
+    return [Dependent(path, distance, is_test) for distance, _, path, is_test in rows]
 
 
-def _not_found(atlas: Atlas, path: str) -> RepotectorError:
-    folder, _, name = path.rpartition("/")
-    nearby = [f"{folder}/{child}".lstrip("/") for child in atlas.children(folder)]
-    hint = did_you_mean(path, map(show_path, [*atlas.named(name)[:50], *nearby[:500]]))
-    return RepotectorError(f"{show_path(path)} is not in the repository, or git ignores it", hint)
+def _worth_telling(subject: Subject, users: list[User]) -> list[Changed]:
+    """An import that a file dropped or redirected matters only if something relied on it."""
+    used = {user.of for user in users}
+    return [each for each in subject.definitions if each.kind != "import" or each in used]
+
+
+def _ranked_users(subject: Subject, users: list[User]) -> list[User]:
+    """Those of the gravest change first; then code that the diff has not touched, before tests."""
+    files = subject.code.atlas.files({user.path for user in users})
+    tests, touched = {file.path for file in files if file.kind == TEST}, set(subject.uncommitted)
+    return sorted(
+        users,
+        key=lambda user: (
+            user.of.gravity,
+            user.path in tests,
+            user.is_import,
+            user.path in touched,
+            user.path,
+            user.of.symbol,
+            user.line,
+        ),
+    )
+
+
+def _untyped(subject: Subject, uses: Uses, distances: dict[str, int]) -> list[str]:
+    """A member is found only where its class is in view, but an object can travel further."""
+    members = [
+        one_line(each.symbol.name, 60)
+        for each in subject.definitions
+        if each.how != ADDED and uses.may_escape(each.symbol, distances)
+    ]
+    reason = f"uses of {some(members, 2)} are matched by name, only in files that see the class"
+    return [reason] if members else []
+
+
+def _companions(workspace: Workspace, subject: Subject, incomplete: list[str]) -> list[Companion]:
+    try:
+        commits = recent_commits(workspace.repo)
+    except GitError as error:
+        incomplete.append(f"history could not be read: {error.message}")
+        return []
+    if is_shallow(workspace.repo):
+        incomplete.append("the clone is shallow, so files that change together may be missed")
+    excluded, touched = workspace.intent.excluded, set(subject.uncommitted)
+    return [
+        each
+        for each in companions(commits, set(subject.files))
+        if each.path not in touched
+        and each.path not in excluded
+        and workspace.atlas.file(each.path)
+    ]
+
+
+def _why(workspace: Workspace, given: str, distances: dict[str, int], radius: BlastRadius) -> Why:
+    path = workspace.relative(given)
+    if path not in radius.changed and workspace.atlas.file(path) is None:
+        raise not_found(workspace.atlas, path)
+    is_dependent = path in distances
+    chain = import_chain(workspace.atlas, path, distances, radius.changed) if is_dependent else []
+    return Why(path, chain)

@@ -13,13 +13,21 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="*", metavar="PATH", help="default: all that differs from HEAD"
     )
+    parser.add_argument(
+        "--symbol", default="", metavar="NAME", help="start from this definition, in PATH if given"
+    )
+    view = parser.add_mutually_exclusive_group()
+    view.add_argument("--tests", action="store_true", help="print only the tests, one path a line")
+    view.add_argument("--why", default="", metavar="PATH", help="show how this file depends on it")
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
     from repotector.operations.blast_radius import blast_radius
+    from repotector.operations.blast_report import TestPaths
 
-    return blast_radius(workspace, options.paths)
+    radius = blast_radius(workspace, options.paths, options.symbol, options.why)
+    return TestPaths(radius) if options.tests else radius
 
 
 COMMAND = Command(
@@ -27,5 +35,10 @@ COMMAND = Command(
     "See what a change could break, and what to test",
     run,
     arguments,
-    examples=("blast-radius", "blast-radius src/cart.py --json"),
+    examples=(
+        "blast-radius",
+        "blast-radius --symbol Cart.total",
+        "blast-radius src/cart.py --why src/app.py",
+        "blast-radius --tests | xargs -r pytest",
+    ),
 )

@@ -1,0 +1,43 @@
+// Prints, for random exports of a project, the other files in which the compiler finds a reference.
+//
+//     NODE_PATH=FOLDER/node_modules node typescript_references.cjs REPOSITORY COUNT SEED
+const path = require("path");
+const ts = require("typescript");
+
+const root = path.resolve(process.argv[2]);
+const count = Number(process.argv[3]);
+let seed = Number(process.argv[4]);
+const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+const relative = (file) => path.relative(root, file);
+
+const { config } = ts.readConfigFile(path.join(root, "tsconfig.json"), ts.sys.readFile);
+const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
+const service = ts.createLanguageService({
+  ...ts.sys,
+  useCaseSensitiveFileNames: () => true,
+  getScriptFileNames: () => fileNames,
+  getScriptVersion: () => "1",
+  getScriptSnapshot: (file) => ts.ScriptSnapshot.fromString(ts.sys.readFile(file) ?? ""),
+  getCompilationSettings: () => options,
+  getDefaultLibFileName: ts.getDefaultLibFilePath,
+});
+const program = service.getProgram();
+const checker = program.getTypeChecker();
+
+const exported = [];
+for (const file of fileNames) {
+  const source = program.getSourceFile(file);
+  const module = checker.getSymbolAtLocation(source);
+  for (const symbol of module ? checker.getExportsOfModule(module) : []) {
+    const target = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+    const name = target.declarations?.[0]?.name;
+    if (name && name.getSourceFile() === source) exported.push({ file, name, order: random() });
+  }
+}
+const sample = exported.sort((a, b) => a.order - b.order).slice(0, count);
+const symbols = sample.map(({ file, name }) => {
+  const found = service.findReferences(file, name.getStart()) ?? [];
+  const users = found.flatMap((each) => each.references.map((use) => relative(use.fileName)));
+  return { path: relative(file), name: name.text, users: [...new Set(users)] };
+});
+console.log(JSON.stringify({ files: fileNames.map(relative), symbols }));

@@ -1,0 +1,1 @@
+"""What a change reaches, by symbol: the definitions that differ, their users and their tests."""

@@ -1,0 +1,85 @@
+"""Which files a test runner can be given, and which of them a file concerns without an import."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import TEST
+from repotector.atlas.impact.code import family_of
+from repotector.languages.linking import nearest
+from repotector.languages.registry import extension_of
+from repotector.languages.source_tree import folder_of
+
+CONFTEST = "conftest.py"
+
+_RUNNABLE_NAME = (
+    r"^tests?(_.*)?\.py$|[._-](test|spec)s?(-d)?\.\w+$|\.(cy|e2e)\.\w+$"
+    r"|(^Test[A-Z]\w*|[a-z0-9](Tests?|Spec|IT|Suite))\.(java|kt|scala|cs|php|hs)$|^test_.*\.(rb|c\w*)$"
+)
+_SAMPLES = r"(^|/)(testdata|__fixtures__|__mocks__)/|(?i:tests?)_*/(.*/)?fixtures/(?!test)"
+_SUPPORT = r"(?i)help|util|setup|support|common|fixture|mock|config|serve|\.d\.ts$"
+_SUITE_FOLDERS = frozenset(("test", "tests", "__tests__", "spec"))
+# Their runners take whatever lies in a test folder.
+_RUN_BY_FOLDER = ("javascript", "rust", "c")
+_SCRIPT_EXTENSIONS = ("ts", "tsx", "js", "jsx", "mjs")
+
+
+class Suite:
+    def __init__(self, atlas: Atlas) -> None:
+        self._atlas = atlas
+        self._runnable_name, self._samples = re.compile(_RUNNABLE_NAME), re.compile(_SAMPLES)
+        self._scopes: dict[str, set[str]] = {}
+
+    def runnable(self, paths: Iterable[str]) -> set[str]:
+        """The tests among `paths`, without their helpers and samples."""
+        tests = (file.path for file in self._atlas.files(paths) if file.kind == TEST)
+        return set(filter(self._is_runnable, tests))
+
+    def _is_runnable(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        if self._runnable_name.search(name):
+            is_code = name.endswith(".py") or family_of(path)
+            return bool(is_code) and not self._samples.search(path)
+        if name.endswith(".py") or family_of(path) not in _RUN_BY_FOLDER:
+            return False
+        return (
+            not _SUITE_FOLDERS.isdisjoint(folder.split("/")[-2:])
+            and not re.search(_SUPPORT, "/".join(path.split("/")[-2:]))
+            and not self._atlas.importers(path)
+            and not any(map(self._runnable_name.search, self._atlas.children(folder)))
+        )
+
+    def under(self, folder: str) -> set[str]:
+        """The Python tests that a `conftest.py` in this folder applies to."""
+        if folder not in self._scopes:
+            prefix = f"{folder}/" if folder else ""
+            inside = (path for path in self._atlas.named("*.py") if path.startswith(prefix))
+            named = (path for path in inside if "test" in path.rpartition("/")[2])
+            self._scopes[folder] = self.runnable(named)
+        return self._scopes[folder]
+
+    def in_scope_of(self, paths: Iterable[str]) -> set[str]:
+        conftests = (path for path in paths if path.endswith(CONFTEST) and is_conftest(path))
+        return set().union(*(self.under(folder_of(path)) for path in conftests))
+
+    def named_after(self, path: str) -> set[str]:
+        """By convention, such a test covers the file even if it loads it in a way we cannot see."""
+        folder, _, name = path.rpartition("/")
+        stem, extension = name.rpartition(".")[0].strip("_"), extension_of(path)
+        if not family_of(path):
+            return set()
+        extensions = _SCRIPT_EXTENSIONS if family_of(path) == "javascript" else (extension,)
+        forms = ("test_{}", "{}_test", "{}.test", "{}.spec", "{}_spec", "{}Test", "{}Tests")
+        names = (f"{form.format(stem)}.{ending}" for form in forms for ending in extensions)
+        tests = sorted(self.runnable(test for each in names for test in self._atlas.named(each)))
+        # With namesakes about, the name alone is no evidence, and the folder has to agree.
+        namesakes, area = self._atlas.named(name), folder.rpartition("/")[2]
+        if len(namesakes) > 1 or len(tests) > 1:
+            tests = [test for test in tests if area in test.split("/")[-3:-1]]
+        return set(nearest(path, tests))
+
+
+def is_conftest(path: str) -> bool:
+    return path.rpartition("/")[2] == CONFTEST

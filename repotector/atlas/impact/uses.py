@@ -1,0 +1,114 @@
+"""The lines that use a definition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from repotector.atlas.impact.code import Code, Symbol, family_of
+from repotector.atlas.impact.views import View, Views
+from repotector.languages.mentions import READ_ON_DEMAND, SELF, Mention, imported_at
+
+CONSTRUCTORS = frozenset(("__init__", "__new__", "__post_init__", "constructor"))
+
+
+class Use(NamedTuple):
+    path: str
+    line: int
+    runs: bool = True
+    is_import: bool = False
+    """The file takes the name and does no more with it, as a re-export does."""
+
+
+class Uses:
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self._finder = Views(code)
+        self._views: dict[Symbol, list[View]] = {}
+        self._found: dict[Symbol, list[Use]] = {}
+
+    def views(self, symbol: Symbol) -> list[View]:
+        if symbol not in self._views:
+            self._views[symbol] = self._finder.of(symbol)
+        return self._views[symbol]
+
+    def owner(self, symbol: Symbol) -> Symbol | None:
+        """The class or the like that a member belongs to. Go and Rust may declare it elsewhere."""
+        name = symbol.name.rpartition(".")[0]
+        if not name or self.code.defines(symbol.path, name):
+            return Symbol(symbol.path, name) if name else None
+        links = self.code.atlas.resolution(symbol.path).links
+        homes = (link.target for link in links if any(name == taken for taken, _ in link.names))
+        return Symbol(next(homes, symbol.path), name)
+
+    def of(self, symbol: Symbol) -> list[Use]:
+        if symbol not in self._found:
+            owner = self.owner(symbol)
+            found = self._of_member(symbol, owner) if owner else self._by_name(symbol)
+            self._found[symbol] = sorted(set(found))
+        return self._found[symbol]
+
+    def _by_name(self, symbol: Symbol) -> Iterator[Use]:
+        views = self.views(symbol)
+        self.code.load(view.path for view in views)
+        for view in views:
+            mentions = self._mentions(view)
+            yield from (Use(view.path, each.line, each.runs) for each in mentions)
+            if view.is_named and not mentions:
+                yield Use(view.path, view.line, is_import=True)
+
+    def _mentions(self, view: View) -> list[Mention]:
+        mentions = self.code.mentions(view.path)
+        if view.spelling.startswith("."):
+            return mentions.of_member(view.spelling[1:])
+        head = view.spelling.partition(".")[0]
+        is_inner = mentions.starting(imported_at(view.line, head))
+        return mentions.starting(
+            imported_at(view.line, view.spelling) if is_inner else view.spelling
+        )
+
+    def _of_member(self, symbol: Symbol, owner: Symbol) -> Iterator[Use]:
+        """No type is known, so a member counts by its name wherever its class is in view."""
+        name = symbol.name.rpartition(".")[2]
+        is_linked = family_of(symbol.path) not in READ_ON_DEMAND
+        if is_linked:
+            yield from self._by_name(symbol)
+        if name in CONSTRUCTORS or name == owner.name.rpartition(".")[2]:
+            yield from self.of(owner)
+            return
+        spellers = self.code.spelling(sorted(self.in_view(owner)), name)
+        self.code.load(spellers)
+        for path in spellers:
+            for mention in self.code.mentions(path).of_member(name):
+                if not self._means_another(path, mention, symbol):
+                    yield Use(path, mention.line, mention.runs)
+
+    def in_view(self, owner: Symbol) -> set[str]:
+        """The files that can name a class, and those that import its file and may be given one."""
+        while outer := self.owner(owner):
+            owner = outer
+        viewers = {view.path for view in self.views(owner)}
+        is_by_package = family_of(owner.path) == "go"
+        return viewers.union(() if is_by_package else self.code.atlas.importers(owner.path))
+
+    def may_escape(self, symbol: Symbol, dependents: Iterable[str]) -> bool:
+        """Whether this is a member that some file could use without a view of its class."""
+        owner = self.owner(symbol)
+        if owner is None or symbol.name.rpartition(".")[2] in CONSTRUCTORS:
+            return False
+        return not self.in_view(owner).issuperset(dependents)
+
+    def _means_another(self, path: str, mention: Mention, symbol: Symbol) -> bool:
+        """Whether the member is that of a module, or of a class of the file's own."""
+        name = symbol.name.rpartition(".")[2]
+        holder = f"{mention.chain}.".partition(f".{name}.")[0]
+        if not holder:
+            return False
+        if holder == SELF:
+            inside = self.code.around(path, mention.line)
+            holder = inside[0].name if inside else ""
+            holder = holder.rpartition(".")[0] or holder
+        elif family_of(path) in READ_ON_DEMAND and holder in self.code.modules(path):
+            return True
+        other = Symbol(path, f"{holder}.{name}")
+        return other != symbol and self.code.defines(*other)

@@ -1,0 +1,146 @@
+"""Which files can see a definition, and what each of them calls it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repotector.atlas.blast import links_into
+from repotector.atlas.impact.code import Code, Symbol, family_of
+from repotector.languages.facts import DEFERRED, REEXPORT, STAR, Link
+from repotector.languages.mentions import READ_ON_DEMAND
+from repotector.languages.source_tree import folder_of, join
+
+_PACKAGE = "__init__.py"
+# Modules that hold one another would make ever longer names.
+_LONGEST_CHAIN = 6
+
+
+class View(NamedTuple):
+    path: str
+    spelling: str
+    """With a leading dot if the file holds the module in a value that has no name."""
+    line: int = 0
+    """That of the import which gives the view."""
+    is_named: bool = False
+    """Whether that import itself names the definition."""
+
+
+class _Importers:
+    """The imports of one file, by how they would take a name from it."""
+
+    def __init__(self) -> None:
+        self.by_name: defaultdict[str, list[tuple[str, Link, str]]] = defaultdict(list)
+        self.whole: defaultdict[str, list[Link]] = defaultdict(list)
+
+
+class Views:
+    def __init__(self, code: Code) -> None:
+        self._code, self._atlas = code, code.atlas
+        self._importers: dict[str, _Importers] = {}
+
+    def of(self, symbol: Symbol) -> list[View]:
+        """Follows aliases, module objects, star imports and re-exports, away from the home."""
+        if family_of(symbol.path) not in READ_ON_DEMAND:
+            return self._linked(symbol)
+        views = [View(symbol.path, symbol.name)]
+        offers = self._offers(symbol.path, symbol.name)
+        seen = set(offers)
+        while offers:
+            self._load({offer.path for offer in offers})
+            found = [each for offer in offers for each in self._takers(offer)]
+            views += (view for view, _ in found if view)
+            further = (*(o for _, more in found for o in more), *self._in_packages(offers))
+            fresh = (each for each in dict.fromkeys(further) if each not in seen)
+            offers = [each for each in fresh if each.name.count(".") < _LONGEST_CHAIN]
+            seen.update(offers)
+        return list(dict.fromkeys(views))
+
+    def _takers(self, offer: Symbol) -> Iterator[tuple[View | None, list[Symbol]]]:
+        """Each importer's view of what a file offers, and what that importer offers in turn."""
+        importers, name = self._importers[offer.path], offer.name
+        head, dot, rest = name.partition(".")
+        for path, link, local in importers.by_name.get(head, ()):
+            spelling = local + dot + rest
+            passed_on = self._offers(path, spelling) if link.flags & REEXPORT else []
+            yield View(path, spelling, link.line, not rest), passed_on
+        for path, link, _ in importers.by_name.get(STAR, ()):
+            facts = self._atlas.facts(path)
+            if facts and head not in facts.bindings and head != "default":
+                is_python = family_of(path) == "python"
+                view = View(path, name, link.line) if is_python else None
+                yield view, [Symbol(path, name)] if link.flags & REEXPORT else []
+        spellers = set(self._code.spelling(importers.whole, name.rpartition(".")[2]))
+        for path, links in importers.whole.items():
+            # Any Python module passes on the modules that it imports, but only a package means to.
+            may_pass_on = not path.endswith(".py") or path.endswith(_PACKAGE)
+            for link in links if may_pass_on or path in spellers or name == "default" else ():
+                spelling = f"{link.binds}.{name}"
+                if name == "default" and not link.binds:
+                    yield View(path, spelling, link.line, True), []
+                    continue
+                is_offered = may_pass_on and link.flags & REEXPORT
+                view = View(path, spelling, link.line) if path in spellers else None
+                yield view, self._offers(path, spelling) if is_offered else []
+
+    def _offers(self, path: str, spelling: str) -> list[Symbol]:
+        """The names by which importers can take what a file itself calls `spelling`."""
+        if family_of(path) == "python":
+            return [Symbol(path, spelling)]
+        head, dot, rest = spelling.partition(".")
+        facts = self._atlas.facts(path)
+        bindings = facts.bindings.items() if facts else ()
+        return [Symbol(path, public + dot + rest) for public, local in bindings if local == head]
+
+    def _in_packages(self, offers: list[Symbol]) -> Iterator[Symbol]:
+        """A Python module, once loaded, is an attribute of its package."""
+        for path, name in offers:
+            module = path.removesuffix(".py").removesuffix("/__init__")
+            package, stem = join(folder_of(module), _PACKAGE), module.rpartition("/")[2]
+            if path.endswith(".py") and package != path and self._atlas.file(package):
+                links = self._atlas.resolution(package).links
+                if not any(stem == local for link in links for _, local in link.names):
+                    yield Symbol(package, f"{stem}.{name}")
+
+    def _linked(self, symbol: Symbol) -> list[View]:
+        """In the other languages a link names the definition itself, but for C's includes."""
+        own_name = symbol.name.rpartition(".")[2]
+        homes = [symbol.path, *self._headers(symbol)]
+        views = [View(home, own_name) for home in homes]
+        self._load(set(homes))
+        for home in homes:
+            for path, link, local in self._importers[home].by_name.get(symbol.name, ()):
+                views.append(View(path, local, link.line, True))
+        includers = set(homes) if family_of(symbol.path) == "c" else set()
+        frontier = includers.copy()
+        while frontier:
+            frontier = set().union(*self._atlas.importers_of(frontier).values()) - includers
+            includers |= frontier
+        for path in self._code.spelling(sorted(includers.difference(homes)), own_name):
+            facts = self._atlas.facts(path)
+            is_own = facts and symbol.name in facts.bindings and symbol.name not in facts.exports
+            views += [] if is_own else [View(path, own_name)]
+        return views
+
+    def _headers(self, symbol: Symbol) -> list[str]:
+        """Those that a C file includes and that declare what it defines."""
+        facts = self._atlas.facts(symbol.path)
+        if family_of(symbol.path) != "c" or not facts or symbol.name not in facts.exports:
+            return []
+        included = [link.target for link in self._atlas.resolution(symbol.path).links]
+        for path in included:
+            links = self._atlas.resolution(path).links
+            included += [link.target for link in links if link.target not in included]
+        spellers = self._code.spelling(included, symbol.name.rpartition(".")[2])
+        return [path for path in spellers if self._code.defines(path, symbol.name)]
+
+    def _load(self, targets: set[str]) -> None:
+        unread = {target: _Importers() for target in targets if target not in self._importers}
+        self._importers |= unread
+        for path, link in links_into(self._atlas, unread):
+            importers = unread[link.target]
+            for name, local in link.names:
+                importers.by_name[name].append((path, link, local))
+            if link.binds or (not link.names and link.flags & DEFERRED):
+                importers.whole[path].append(link)

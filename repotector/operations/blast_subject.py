@@ -1,0 +1,157 @@
+"""What a blast radius starts from: the files, definitions and dependencies that change."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.blast import still_expecting
+from repotector.atlas.classify import CONFIG
+from repotector.atlas.impact.changes import ADDED, REMOVED, Changed, file_changes
+from repotector.atlas.impact.code import Code, family_of
+from repotector.atlas.impact.libraries import Library, changed_libraries
+from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.files import is_own_path
+from repotector.base.text import count, one_line, show_path, some
+from repotector.languages.dependencies import ecosystem_of
+from repotector.operations.workspace import Workspace
+
+# A change wider than this is a migration or a reformat, for which a list of uses is no help.
+_MOST_FILES, _MOST_DEFINITIONS = 200, 300
+
+
+class Subject:
+    def __init__(self, workspace: Workspace, paths: Sequence[str], symbol: str) -> None:
+        self._workspace = workspace
+        self._restored: dict[frozenset[str], Code] = {}
+        self.code = Code(workspace.atlas)
+        self.uncommitted = [path for path in workspace.snapshot.changes if not is_own_path(path)]
+        self.definitions: list[Changed] = []
+        self.libraries: list[Library] = []
+        self.incomplete: list[str] = []
+        self.whole: set[str] = set()
+        """The files in which anything may differ, and not just `definitions`."""
+        path, colon, name = symbol.partition(":")
+        if colon and family_of(path):
+            paths, symbol = [path], name.lstrip(":")
+        self.files = self._named_files(paths) if paths else self.uncommitted
+        self.stranded = self._stranded()
+        """The importers that the atlas has no edge for: of deleted files, and of libraries."""
+        if symbol:
+            self._look_up(symbol.replace("::", ".").removesuffix("()"), self.files if paths else [])
+        else:
+            self._read_changes(self.files)
+            self._read_manifests()
+
+    def restored(self, paths: Collection[str]) -> Code:
+        """The code with these files as they are at HEAD."""
+        key, snapshot = frozenset(paths), self._workspace.snapshot
+        if key not in self._restored:
+            kept = {path: change for path, change in snapshot.changes.items() if path not in key}
+            atlas = self._workspace.atlases.derive(self.code.atlas, snapshot._replace(changes=kept))
+            self._restored[key] = Code(atlas)
+        return self._restored[key]
+
+    def _named_files(self, given: Sequence[str]) -> list[str]:
+        files: dict[str, None] = {}
+        for path in map(self._workspace.relative, given):
+            inside = [each for each in self.uncommitted if each.startswith(f"{path}/")]
+            files.update(dict.fromkeys([*self.code.atlas.paths_under(path), *inside] or [path]))
+        return list(files)
+
+    def _stranded(self) -> set[str]:
+        atlas = self.code.atlas
+        absent = set(self.files).difference(file.path for file in atlas.files(self.files))
+        stranded = still_expecting(atlas, absent)
+        if deleted := absent.intersection(self.uncommitted):
+            # The importer of a deleted file may now pass for the user of a library of that name.
+            importers = self.restored(deleted).atlas.importers_of(deleted).values()
+            stranded.update(file.path for each in importers for file in atlas.files(each))
+        if unknown := sorted(absent - deleted):
+            if not stranded and len(unknown) == len(self.files):
+                raise not_found(atlas, unknown[0])
+            self.incomplete.append(f"not in the repository, or ignored by git: {some(unknown)}")
+        return stranded
+
+    def _read_changes(self, files: list[str]) -> None:
+        changes = self._workspace.snapshot.changes
+        edited = [
+            path for path in files if path in changes and changes[path].old and family_of(path)
+        ]
+        self.whole = set(files)
+        if len(edited) > _MOST_FILES:
+            many = count(len(edited), "changed file")
+            self.incomplete.append(f"{many} are too many to compare by definition; name some")
+            return
+        for path in edited:
+            found = file_changes(self.restored(edited), self.code, path)
+            self.definitions += found.definitions
+            if not found.is_whole:
+                self.whole.remove(path)
+        self.definitions.sort(key=lambda each: (each.gravity, each.symbol.path, each.line))
+        if rest := self.definitions[_MOST_DEFINITIONS:]:
+            self.incomplete.append(f"{count(len(rest), 'more changed definition')} not traced")
+            self.whole.update(each.symbol.path for each in rest)
+            del self.definitions[_MOST_DEFINITIONS:]
+
+    def _look_up(self, symbol: str, among: list[str]) -> None:
+        """The diff still counts: it says how a definition changed, and knows removed ones."""
+        from repotector.atlas.impact.lookup import definitions_named
+
+        found = definitions_named(self.code, symbol, among)
+        edited = [path for path in self.files if path in self.uncommitted and family_of(path)]
+        if edited:
+            homes = {each.symbol.path for each in found}
+            gone = definitions_named(self.restored(edited), symbol, edited)
+            self._read_changes(
+                [
+                    path
+                    for path in edited
+                    if path in homes or any(path == e.symbol.path for e in gone)
+                ]
+            )
+            known = {each.symbol: each for each in self.definitions if each.how != ADDED}
+            gone = [
+                each._replace(how=REMOVED) for each in gone if not self.code.defines(*each.symbol)
+            ]
+            found = list({e.symbol: known.get(e.symbol, e) for e in (*gone, *found)}.values())
+        if not found:
+            raise _no_such_symbol(self.code, symbol, among)
+        self.definitions, self.whole = found[:_MOST_DEFINITIONS], set()
+        self.files = sorted({each.symbol.path for each in self.definitions})
+        self.stranded = self._stranded()
+        if len(found) > _MOST_DEFINITIONS:
+            self.incomplete.append(f"{len(found):,} definitions have this name; name a file")
+
+    def _read_manifests(self) -> None:
+        """A manifest that is named but unchanged stands for all its dependencies."""
+        atlas = self.code.atlas
+        for file in atlas.files(self.files):
+            if file.language == "python" and file.kind != CONFIG:
+                continue
+            if ecosystem := ecosystem_of(file.path):
+                is_edited = file.path in self.uncommitted
+                before = self.restored([file.path]).atlas.text(file.path) if is_edited else None
+                try:
+                    self.libraries += changed_libraries(atlas, file.path, ecosystem, before)
+                except ValueError:
+                    self.incomplete.append(f"{show_path(file.path)} does not parse")
+        self.stranded.update(path for each in self.libraries for path in each.importers)
+        if unseen := [one_line(each.name, 60) for each in self.libraries if not each.importers]:
+            self.incomplete.append(
+                f"no import was found of {some(unseen)}: a tool, or imported by another name"
+            )
+
+
+def not_found(atlas: Atlas, path: str) -> RepotectorError:
+    folder, _, name = path.rpartition("/")
+    nearby = [f"{folder}/{child}".lstrip("/") for child in atlas.children(folder)]
+    hint = did_you_mean(path, map(show_path, [*atlas.named(name)[:50], *nearby[:500]]))
+    return RepotectorError(f"{show_path(path)} is not in the repository, or git ignores it", hint)
+
+
+def _no_such_symbol(code: Code, symbol: str, among: list[str]) -> RepotectorError:
+    names = [each.name for path in among[:50] for each in code.definitions(path)]
+    place = f" in {some(among)}" if among else ""
+    hint = did_you_mean(symbol, names, "`repotector find-existing` searches by meaning")
+    return RepotectorError(f'no definition named "{one_line(symbol)}" was found{place}', hint)
