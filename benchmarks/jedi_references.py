@@ -2,8 +2,8 @@
 
     python jedi_references.py REPOSITORY PACKAGE COUNT SEED
 
-Jedi's own search of a project gives up after 30 files. So each word that spells the name, in every
-file, is followed to its definition instead. An alias is found at the import that makes it.
+Jedi's own search of a project gives up after 30 files. So each expression that spells the name, in
+every file, is followed to its definition instead. An alias is found at the import that makes it.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import jedi
+import parso.cache
 
 
 def public_names(file: Path) -> Iterator[str]:
@@ -26,19 +27,26 @@ def public_names(file: Path) -> Iterator[str]:
         yield from (name for name in names if name and not name.startswith("_"))
 
 
-def places(tree: ast.AST, names: set[str]) -> Iterator[tuple[int, int]]:
+def places(tree: ast.AST, names: set[str]) -> set[tuple[int, int]]:
+    """The first place of each import and each distinct expression that ends in one of the names."""
+    found: dict[str, tuple[int, int]] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id in names:
-            yield node.lineno, node.col_offset
+            found.setdefault(node.id, (node.lineno, node.col_offset))
         elif isinstance(node, ast.Attribute) and node.attr in names:
-            yield node.end_lineno, node.end_col_offset - len(node.attr)
+            found.setdefault(
+                ast.unparse(node), (node.end_lineno, node.end_col_offset - len(node.attr))
+            )
         elif isinstance(node, ast.alias) and node.name in names:
-            yield node.lineno, node.col_offset
+            found[f"{node.lineno} {node.name}"] = node.lineno, node.col_offset
+    return set(found.values())
 
 
 def main(root: Path, package: str, count: int, seed: int) -> None:
     # Jedi ships stubs of Django, which would stand in for the very code under study.
     jedi.inference.gradual.typeshed.DJANGO_INIT_PATH = Path("absent")
+    # Jedi fails once its parser drops a file that is still in use.
+    parso.cache._CACHED_SIZE_TRIGGER = sys.maxsize
     defined = {
         (file, name) for file in (root / package).rglob("*.py") for name in public_names(file)
     }
