@@ -10,6 +10,7 @@ from typing import NamedTuple
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
 from repotector.base.text import decode, decode_path
+from repotector.git.history import merge_base
 from repotector.git.renames import find_renames
 from repotector.git.repository import Repository
 from repotector.git.selection import entries_in, literal_pathspecs
@@ -53,18 +54,31 @@ def last_commits(repo: Repository, paths: Sequence[str], *options: str) -> dict[
     if not paths or repo.head is None:
         return {}
     file = os.path.join(repo.location.cache_dir, "records", f"last{''.join(options)}")
-    head, known = read_packed(file) or (None, {})
-    known = known if head == repo.head else {}
-    if wanted := {path for path in paths if path not in known}:
-        known |= dict.fromkeys(wanted, "")
-        for commit in _commits(repo, *options, paths=sorted(wanted)):
-            for path in commit.paths:
-                while path:
-                    if path in wanted and not known[path]:
-                        known[path] = commit.id
-                    path = path.rpartition("/")[0]
+    kept: tuple[str, dict[str, str]] = read_packed(file) or ("", {})
+    head, known = kept
+    wanted = [path for path in paths if path not in known]
+    if head != repo.head and known:
+        # Walking all history again at each commit would cost seconds in an old repository.
+        if repo.find_commit(head) and merge_base(repo, head, repo.head) == head:
+            known |= _first_touches(repo, list(known), *options, f"^{head}")
+        else:
+            known, wanted = {}, list(paths)
+    if wanted or head != repo.head:
+        known |= dict.fromkeys(wanted, "") | _first_touches(repo, wanted, *options)
         write_cache(file, pack((repo.head, known)))
     return {path: known[path] for path in paths if known[path]}
+
+
+def _first_touches(repo: Repository, paths: Sequence[str], *options: str) -> dict[str, str]:
+    wanted = set(paths)
+    touches: dict[str, str] = {}
+    for commit in _commits(repo, *options, paths=paths) if paths else ():
+        for path in commit.paths:
+            while path:
+                if path in wanted:
+                    touches.setdefault(path, commit.id)
+                path = path.rpartition("/")[0]
+    return touches
 
 
 def later_names(repo: Repository, gone: Sequence[str]) -> dict[str, str]:

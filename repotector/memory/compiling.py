@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from repotector.memory.index import Closure, Index
-from repotector.memory.links import link
+from repotector.memory.links import heirs, link
 from repotector.memory.options.names import key_of, trigger_words
 from repotector.memory.options.phrases import chosen_names, kept_keys, option_names
 from repotector.memory.record import (
@@ -84,26 +84,16 @@ def _rejections(records: Sequence[Record]) -> Iterator[Closure]:
 
 def _former_choices(records: Sequence[Record]) -> Iterator[Closure]:
     numbers = {record.id: number for number, record in enumerate(records)}
-    for old in records:
-        heirs = _heirs(old, records, numbers) if old.status == SUPERSEDED else []
-        if not heirs:
-            continue
-        kept = {key for heir in heirs for key in kept_keys(records[heir])}
+    by_id = {record.id: record for record in records}
+    for old in (record for record in records if record.status == SUPERSEDED):
+        closers = heirs(old, by_id)
+        kept = {key for heir in closers for key in kept_keys(heir)}
         names = tuple(name for name in chosen_names(old) if key_of(name) not in kept)
         if names or not (chosen_names(old) or key_of(old.choice) in kept):
             is_inferred = old.format in (ADR, OPENSPEC)
             option = names[0] if names else old.choice
-            yield from (Closure(heir, option, "", names, is_inferred, old.id) for heir in heirs)
-
-
-def _heirs(old: Record, records: Sequence[Record], numbers: Mapping[str, int]) -> list[int]:
-    """The live records at the end of its chains of successors."""
-    reached = list(old.superseded_by)
-    for successor in reached:
-        reached += (
-            each for each in records[numbers[successor]].superseded_by if each not in reached
-        )
-    return [numbers[each] for each in reached if records[numbers[each]].is_live]
+            for heir in closers:
+                yield Closure(numbers[heir.id], option, "", names, is_inferred, old.id)
 
 
 def _confronted(records: list[Record], closures: Iterable[Closure]) -> list[Closure]:

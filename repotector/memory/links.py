@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from repotector.languages.source_tree import ancestors, folder_of, join
 from repotector.memory.record import (
@@ -48,6 +48,22 @@ class Directory:
         numbered = self._by_number.get(int(number[1]), []) if number else []
         beside = [each for each in numbered if folder_of(each.path) == folder_of(near)]
         return next(iter(beside or numbered), None)
+
+
+def successors(record: Record, by_id: Mapping[str, Record]) -> list[str]:
+    """The ids of those that superseded it, of those that superseded them, and so on."""
+    reached = dict.fromkeys(record.superseded_by)
+    for successor in (queue := list(reached)):
+        later = by_id[successor].superseded_by if successor in by_id else ()
+        queue += (each for each in later if each not in reached)
+        reached |= dict.fromkeys(later)
+    return queue
+
+
+def heirs(record: Record, by_id: Mapping[str, Record]) -> list[Record]:
+    """What speaks for it today: itself if it is live, or else its live successors."""
+    line = [record] if record.is_live else (by_id[each] for each in successors(record, by_id))
+    return [each for each in line if each.is_live]
 
 
 def link(records: Sequence[Record]) -> tuple[list[Record], list[Problem]]:
@@ -104,17 +120,17 @@ def _resolved(record: Record, directory: Directory, problems: list[Problem]) -> 
 
 
 def _settled(old: Record, claimants: list[Record], notes: dict[str, list[str]]) -> Record:
-    successors, overruled_in = [], []
+    replacers, overruled_in = [], []
     for new in claimants:
         if new.status == REJECTED:
             continue
         if new.status == CANDIDATE and old.is_live and (old.status == CONFIRMED or new.branch):
             notes[old.id].append(f"{new.id} proposes to replace it; it holds until a person agrees")
         elif is_within(old.base, new.base):
-            successors.append(new.id)
+            replacers.append(new.id)
         else:
             overruled_in.append(new.base)
-    status = SUPERSEDED if successors and old.is_live else old.status
+    status = SUPERSEDED if replacers and old.is_live else old.status
     return old._replace(
-        status=status, superseded_by=tuple(successors), overruled_in=tuple(overruled_in)
+        status=status, superseded_by=tuple(replacers), overruled_in=tuple(overruled_in)
     )

@@ -19,7 +19,7 @@ from repotector.memory import disk
 from repotector.memory.compiling import compile_index, named_paths, renamed
 from repotector.memory.index import Index
 from repotector.memory.layout import Layout, Place
-from repotector.memory.record import CANDIDATE, LEMA, Problem, Record
+from repotector.memory.record import CANDIDATE, CONTRACT, LEMA, Problem, Record
 
 _SIZE_LIMIT, _LOG_SIZE_LIMIT = 500_000, 8_000_000
 _MOST_KEPT = 5000
@@ -41,7 +41,7 @@ def compile_disk(
             news = set(paths) - inherited_paths(repo, head, list(paths))
             branch = head.removeprefix("refs/heads/") if "/" in head else head[:12]
             for record in shelf.from_disk(root, news):
-                if record.is_live and record.id not in seen:
+                if record.is_live and record.kind != CONTRACT and record.id not in seen:
                     seen.add(record.id)
                     records.append(record._replace(status=CANDIDATE, branch=branch))
         shelf.save()

@@ -42,5 +42,3 @@ To refine a candidate that `decisions suggest` wrote, record the better one with
 Run `repotector decisions lint` and mend what is yours. Then list for the person each candidate
 with its id, and say whether you would promote or reject it, and why.
 """
-
-SKILL_TEXT = f"---\nname: {SKILL_NAME}\ndescription: {SKILL_SUMMARY}\n---\n\n{INSTRUCTIONS}"

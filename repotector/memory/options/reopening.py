@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from repotector.base.text import one_line
+from repotector.base.text import one_line, some
 from repotector.languages.registry import extension_of, language_of
 from repotector.languages.source_tree import ancestors, folder_of
 from repotector.memory.index import Closure, Index, added_lines
@@ -69,6 +69,11 @@ class Ruling(NamedTuple):
             f"Chosen: {sentence(one_line(record.choice, 120))} "
             f"({one_line(record.id)}: {record.label()})"
         )
+
+    def reach(self) -> str:
+        """Where it holds, if that is not everywhere."""
+        places = self.record.scope or tuple(filter(None, [self.record.base]))
+        return f" It holds in {one_line(some(places))}." if places else ""
 
 
 class Reopening(NamedTuple):

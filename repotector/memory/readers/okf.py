@@ -10,6 +10,7 @@ from repotector.memory import record as model
 from repotector.memory.layout import CANDIDATE_FOLDER, CONTRACT_FOLDER, REJECTED_FOLDER, Place
 from repotector.memory.readers.fields import Fields
 from repotector.memory.readers.markdown import Document, FormatError
+from repotector.memory.readers.sources import is_file_reference, without_line
 from repotector.memory.record import Problem, Record
 
 DECISION_TYPE, CONTRACT_TYPE = "Metatron Decision", "Metatron Verification"
@@ -22,11 +23,15 @@ def id_of(path: str, base: str) -> str:
     return join(base, path.rpartition("/")[2][: -len(".md")])
 
 
+def require_known_format(document: Document) -> None:
+    version = document.fields.get("format")
+    if isinstance(version, str) and version.isdecimal() and int(version[:9]) > model.FORMAT_VERSION:
+        raise FormatError("it was written by a later Repotector; upgrade to read it")
+
+
 def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record], list[Problem]]:
     fields = Fields(path, place.base, document.fields)
-    version = fields.text("format")
-    if version.isdecimal() and int(version[:9]) > model.FORMAT_VERSION:
-        raise FormatError("it was written by a later Repotector; upgrade to read it")
+    require_known_format(document)
     is_contract = place.shelf == CONTRACT_FOLDER
     rule = _checks(document) if is_contract else document.text("pattern|rule|decision")
     if not rule and not is_contract:
@@ -85,11 +90,6 @@ def _checks(document: Document) -> str:
     return f"Checks: {'; '.join(names) or 'none'}"
 
 
-def is_file_reference(source: str) -> bool:
-    """A source may also be a link, a commit or a ticket."""
-    return ("/" in source or "." in source) and not re.search(r"[\s:#]", source)
-
-
 def _source(written: str, fields: Fields) -> str:
-    path = re.sub(r"(?::\d+(?:-\d+)?|#L\d+.*)$", "", written)
+    path = without_line(written)
     return fields.located(path) if is_file_reference(path) else written

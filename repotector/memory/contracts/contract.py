@@ -1,0 +1,145 @@
+"""A contract as its file has it. Nothing here runs anything."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from typing import NamedTuple
+
+from repotector.base.text import one_line
+from repotector.memory.contracts.assertions import Assertion, parse_assertion
+from repotector.memory.readers.fields import Fields
+from repotector.memory.readers.markdown import (
+    FormatError,
+    Section,
+    bullets,
+    code_blocks,
+    parse_document,
+)
+from repotector.memory.readers.okf import CONTRACT_TYPE, id_of, require_known_format
+from repotector.memory.readers.reading import text_of
+from repotector.memory.record import FORMAT_VERSION
+from repotector.memory.writing import as_yaml
+
+_RUNNER = "local-shell"
+_TAGS = r"(?i)\s*\[tags:([^\]]*)\]"
+_LABEL = r"(?im)^ {0,3}[*_]{0,2}(action|expect)[*_]{0,2}:[*_]{0,2}[ \t]*$"
+_TEMPLATE = """\
+## Assumptions
+- What must hold before the run, such as services and settings. Never executed.
+
+## Setup
+    # Commands that prepare the checks. If one fails, no check runs.
+
+## Checks
+### Name the behaviour  [tags: smoke]
+Action:
+    echo "replace this with a real command"; exit 1
+Expect:
+- exit 0
+
+## Failure Means
+- What a failed check says about the code, and where to look first.
+
+## Teardown
+    # Commands that clean up. They always run.
+"""
+
+
+class Check(NamedTuple):
+    name: str
+    tags: tuple[str, ...]
+    action: str
+    expects: tuple[Assertion, ...]
+
+
+class Contract(NamedTuple):
+    id: str
+    path: str
+    base: str
+    flaws: tuple[str, ...]
+    """With any of these it is not run."""
+    version: str = ""
+    scope: tuple[str, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    setup: str = ""
+    checks: tuple[Check, ...] = ()
+    judged: tuple[str, ...] = ()
+    """Invariants that need a reader. They are listed as skipped."""
+    failure_means: tuple[str, ...] = ()
+    teardown: str = ""
+
+
+def template(scope: str) -> str:
+    fields = {"type": CONTRACT_TYPE, "format": FORMAT_VERSION, "scope": scope, "runner": _RUNNER}
+    return f"---\n{as_yaml(fields)}---\n\n{_TEMPLATE}"
+
+
+def parse_contract(path: str, base: str, data: bytes) -> Contract:
+    try:
+        text = text_of(data)
+        document = parse_document(text)
+        require_known_format(document)
+    except FormatError as error:
+        return Contract(id_of(path, base), path, base, (str(error),))
+    fields = Fields(path, base, document.fields)
+    if fields.text("type").lower() != CONTRACT_TYPE.lower():
+        fields.report(f'"type" should be "{CONTRACT_TYPE}"')
+    if not fields.text("scope"):
+        fields.report('it has no "scope"; write the path that it verifies, or . for all')
+    fields.choice("runner", (_RUNNER,), _RUNNER)
+    sections = document.under(document.section("checks"))
+    checks = tuple(_check(section, fields) for section in sections)
+    if not checks:
+        fields.report('it has no "### Name" under "## Checks"')
+    if len({check.name for check in checks}) < len(checks):
+        fields.report("two checks have the same name")
+    scope = fields.scope()
+    setup, teardown = (document.section(title) for title in ("set ?up", "tear ?down"))
+    scripts = [_script(each.whole if each else "", each, fields) for each in (setup, teardown)]
+    return Contract(
+        id_of(path, base),
+        path,
+        base,
+        tuple(problem.message for problem in fields.problems),
+        hashlib.sha256(text.encode()).hexdigest()[:12],
+        scope,
+        tuple(bullets(document.text("assumptions"))),
+        scripts[0],
+        checks,
+        tuple(bullets(document.text("judged invariants.*"))),
+        tuple(bullets(document.text("failure means"))),
+        scripts[1],
+    )
+
+
+def _script(text: str, section: Section | None, fields: Fields) -> str:
+    """Indented or fenced. Commands written as prose would otherwise be skipped in silence."""
+    script = "".join(code_blocks(text)).strip("\n")
+    if section and not script and re.sub(r"(?is)<!--.*?-->|\W|none|n/a", "", text):
+        fields.report(f'"{one_line(section.title)}" has no script; indent it by four spaces')
+    return script
+
+
+def _check(section: Section, fields: Fields) -> Check:
+    name = re.sub(_TAGS, "", section.title).strip()
+    tags = (
+        tag.strip().lower() for each in re.findall(_TAGS, section.title) for tag in each.split(",")
+    )
+    _, *labelled = re.split(_LABEL, section.whole)
+    parts = dict(zip(map(str.lower, labelled[::2]), labelled[1::2], strict=True))
+    if 2 * len(parts) < len(labelled):
+        fields.report(f'check "{name}" has two of "Action:" or "Expect:"; make it two checks')
+    action = "".join(code_blocks(parts.get("action", ""))).strip("\n")
+    written = re.findall(r"(?m)^[ \t]*[-*+][ \t]+(.*\S)", parts.get("expect", ""))
+    if not action:
+        fields.report(f'check "{name}" has no indented or fenced script under "Action:"')
+    if not written:
+        fields.report(f'check "{name}" has no assertion under "Expect:"')
+    expects = []
+    for line in written:
+        try:
+            expects.append(parse_assertion(line))
+        except ValueError as error:
+            fields.report(f'check "{name}": {error}')
+    return Check(name, tuple(filter(None, tags)), action, tuple(expects))

@@ -1,0 +1,149 @@
+"""Leads for records, from warning comments, reverts, files that change together, and owners."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from itertools import combinations
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.blob_cache import Scan
+from repotector.base.packing import code_version
+from repotector.base.text import decode, one_line
+from repotector.git.past import Commit
+from repotector.memory.record import CONVENTION, GOTCHA, WARN, Record
+from repotector.memory.scope import from_root
+
+_FORBIDS = (
+    r"(?i:\b(?:do not|don't|never|must not)\s+(?:remove|edit|modify|delete|change|reorder|rename"
+    r"|move|touch)\b|\bke(?:ep|pt)\b.{0,40}\bin sync\b)"
+)
+_MARKS = r"(?i:\b(?:warning|danger|safety|security|invariant|important|caution)(?:-critical|:))"
+_SHOUTS = r"^(?:WARNING|DANGER|IMPORTANT|CAUTION)\b"
+_COMMENT = r"(?:^\s*(?:\*|--|<!--)|(?:^|\s)(?:#+|//+|/\*+))\s(.*)"
+_HINTS = (
+    rb"(?i) not |don't|never|in sync|warning|danger|safety|security|invariant|important|caution"
+)
+_LONGEST_LINE, _LONGEST_COMMENT = 400, 6
+_LARGEST_COMMIT, _LARGEST_REVERT = 50, 10
+_FEWEST_TOGETHER, _LEAST_TOGETHER = 3, 0.7
+_OWNER_FILES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
+
+_LEAD = Record("", "", confidence="low")
+
+
+def warning_comments(data: bytes | None, variant: str) -> list[tuple[str, str]]:
+    """Each warning's line, and the whole comment from there on."""
+    if data is None or b"\0" in data or not re.search(_HINTS, data):
+        return []
+    lines = (line if len(line) <= _LONGEST_LINE else "" for line in decode(data).splitlines())
+    found = (re.search(_COMMENT, line) for line in lines)
+    comments = [
+        re.sub(r"\s*(?:\*/|-->)\s*$", "", each[1]).strip() if each else "" for each in found
+    ]
+    warnings, end = [], 0
+    for number, comment in enumerate(comments):
+        if number >= end and comment and re.search(f"{_FORBIDS}|{_MARKS}|{_SHOUTS}", comment):
+            start, end = number, number + 1
+            while start and comments[start - 1] and not comments[start][0].isupper():
+                start -= 1
+            while end < min(len(comments), number + _LONGEST_COMMENT) and comments[end]:
+                end += 1
+            warnings.append((comment, " ".join(comments[max(start, number - 3) : end])))
+    return warnings
+
+
+def from_comments(atlas: Atlas, paths: Sequence[str]) -> list[Record]:
+    """Prohibitions first. A comment that many files repeat is one lead."""
+    scan = Scan("warnings", warning_comments, code_version("memory"), 1_000_000)
+    places: dict[str, list[tuple[str, str]]] = {}
+    for path, warnings in atlas.scan(scan, dict.fromkeys(paths, "")).items():
+        for quote, comment in warnings:
+            places.setdefault(comment, []).append((path, quote))
+    leads = [
+        _LEAD._replace(
+            kind=GOTCHA,
+            rule=one_line(comment, 400),
+            reason="A comment in the code warns of this.",
+            scope=tuple(dict.fromkeys(path for path, _ in found))[:20],
+            evidence=(found[0],),
+        )
+        for comment, found in places.items()
+    ]
+    return sorted(leads, key=lambda lead: not re.search(_FORBIDS, lead.rule))
+
+
+def from_reverts(commits: Sequence[Commit], existing: Container[str]) -> list[Record]:
+    """Those that say why come first. One that was itself reverted is left out."""
+    leads, redone = [], set()
+    for commit in commits:
+        subject, _, body = commit.message.strip().partition("\n")
+        found = re.fullmatch(
+            r'(?i)(revert|reapply)(?:ed)?(?:\(.*?\))?:? +"?(.+?)"?(?: \(#\d+\))?', subject
+        )
+        paths = tuple(path for path in commit.paths if path in existing)
+        if found is None:
+            continue
+        if found[1].lower() == "reapply" or found[2].lower().startswith("revert "):
+            redone.add(re.sub(r'(?i)^revert "', "", found[2]).strip('"'))
+        elif 0 < len(paths) <= _LARGEST_REVERT and found[2] not in redone:
+            why = re.sub(r"(?im)^(?:this reverts commit|reverts |[\w-]+-by:).*$", "", body)
+            lead = _LEAD._replace(
+                kind=GOTCHA,
+                rule=one_line(
+                    f'"{found[2]}" was tried and reverted; read why before trying again.'
+                ),
+                reason=f"Reverted in {commit.id[:12]}. {one_line(why, 400)}".strip(),
+                scope=paths,
+                enforce=WARN,
+                sources=(commit.id,),
+            )
+            leads.append((not why.strip(), lead))
+    return [lead for _, lead in sorted(leads, key=lambda pair: pair[0])]
+
+
+def from_cochanges(commits: Sequence[Commit], existing: Container[str]) -> Iterator[Record]:
+    """The best attested first, and one lead a file."""
+    ordinary = (commit for commit in commits if len(commit.paths) <= _LARGEST_COMMIT)
+    changed = {each.id: sorted(p for p in each.paths if p in existing) for each in ordinary}
+    alone = Counter(path for paths in changed.values() for path in paths)
+    together = Counter(pair for paths in changed.values() for pair in combinations(paths, 2))
+    taken: set[str] = set()
+    for (one, other), shared in together.most_common():
+        either = max(alone[one], alone[other])
+        is_habit = shared >= max(_FEWEST_TOGETHER, _LEAST_TOGETHER * either)
+        if is_habit and taken.isdisjoint((one, other)):
+            taken.update((one, other))
+            examples = [id for id, paths in changed.items() if one in paths and other in paths]
+            yield _LEAD._replace(
+                kind=GOTCHA,
+                rule=f"Change {one} and {other} together.",
+                reason=f"They changed together in {shared} of {either} commits.",
+                scope=(one, other),
+                enforce=WARN,
+                sources=tuple(examples[:3]),
+            )
+
+
+def from_owners(atlas: Atlas) -> Iterator[Record]:
+    file = next((path for path in _OWNER_FILES if atlas.file(path)), "")
+    for line in (atlas.text(file) or "").splitlines():
+        pattern, *words = line.partition("#")[0].split() or [""]
+        owners = [word for word in words if "@" in word]
+        if not owners or pattern.startswith(("[", "^[")):
+            continue
+        # As in gitignore, a name without a slash matches at any depth.
+        is_loose = "/" not in pattern.rstrip("/") and "*" not in pattern
+        glob = f"**/{pattern.rstrip('/')}" if is_loose else "" if pattern == "*" else pattern
+        try:
+            scope = from_root(glob, "")
+        except ValueError:
+            continue
+        yield _LEAD._replace(
+            kind=CONVENTION,
+            rule=f"Ask {', '.join(owners)} to review changes to {pattern if scope else 'files'}.",
+            reason=f"{file} names them as its owners.",
+            scope=(scope,) if scope else (),
+            evidence=((file, line.strip()),),
+        )

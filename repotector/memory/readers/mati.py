@@ -1,0 +1,68 @@
+"""The gotchas, decisions and notes in mati's JSON export."""
+
+from __future__ import annotations
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from repotector.memory import record as model
+from repotector.memory.readers.fields import Fields
+from repotector.memory.readers.markdown import FormatError
+from repotector.memory.record import Problem, Record
+
+_KINDS = {"gotcha": model.GOTCHA, "decision": model.DECISION, "dev_note": model.CONVENTION}
+
+
+def read_mati(name: str, data: bytes) -> tuple[list[Record], list[Problem]]:
+    """Each record's id is its key in mati. Its file and dependency records are the atlas's job."""
+    try:
+        written = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise FormatError(f"it is not JSON: {error}") from None
+    entries = written.get("records") if isinstance(written, dict) else written
+    if not isinstance(entries, list):
+        raise FormatError("it is not a list of records")
+    records, problems = [], []
+    for number, entry in enumerate(entries, 1):
+        if not isinstance(entry, dict) or not isinstance(entry.get("key"), str):
+            problems.append(Problem(name, f'entry {number} has no "key"'))
+        elif (
+            entry["key"].partition(":")[0] in _KINDS
+            and entry.get("lifecycle", "active") == "active"
+        ):
+            payload = entry["payload"] if isinstance(entry.get("payload"), dict) else {}
+            values = entry | {key: value for key, value in payload.items() if value is not None}
+            fields = Fields(f"{name} ({entry['key']})", "", values)
+            record = _record(values, fields)
+            records += [record] if record.rule else []
+            problems += (
+                fields.problems if record.rule else [Problem(name, f"entry {number} is empty")]
+            )
+    return records, problems
+
+
+def _record(values: dict[str, Any], fields: Fields) -> Record:
+    kind, source = _KINDS[values["key"].partition(":")[0]], fields.text("source")
+    # mati confirms what it mines from history by itself, and here only a person does that.
+    is_confirmed = values.get("confirmed", source == "developer_manual") is True
+    created = values.get("created_at")
+    is_dated = isinstance(created, int) and 0 < created < 2**35
+    return Record(
+        values["key"],
+        "",
+        status=model.CONFIRMED if is_confirmed and source != "static_analysis" else model.CANDIDATE,
+        kind=kind,
+        rule=fields.text("rule") or fields.text("summary") or fields.text("value"),
+        reason=fields.text("reason", "rationale"),
+        scope=tuple(filter(None, map(fields.located, fields.texts("affected_files")))),
+        severity=fields.choice(
+            "severity" if "severity" in values else "priority", model.SEVERITIES, "normal"
+        ),
+        on_read=not {"crown-jewel", "sandbox-deny-read"}.isdisjoint(fields.texts("tags")),
+        sources=fields.texts("ref_url"),
+        keywords=fields.texts("tags"),
+        date=datetime.fromtimestamp(values["created_at"], UTC).date().isoformat()
+        if is_dated
+        else "",
+    )

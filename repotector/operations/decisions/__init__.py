@@ -1,0 +1,1 @@
+"""What a user can ask of the records: one module a kind of question."""

@@ -1,0 +1,123 @@
+"""Fills an empty store: from the repository's own traces, or from mati's export."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from itertools import islice, zip_longest
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import count, fitting, show_path
+from repotector.git.history import is_shallow
+from repotector.git.past import recent_commits
+from repotector.languages.source_tree import join
+from repotector.memory import mining
+from repotector.memory.readers.markdown import FormatError
+from repotector.memory.readers.mati import read_mati
+from repotector.memory.record import Problem, Record
+from repotector.memory.writing import file_name
+from repotector.operations.decisions.capture import nearest_base, write_record
+from repotector.operations.decisions.entries import Entry
+from repotector.operations.decisions.library import layout_of, open_library
+from repotector.operations.decisions.recall import DEFAULT_BUDGET, problem_lines
+from repotector.operations.decisions.view import after_change
+from repotector.operations.register_access import record_event, scrubbed_line
+from repotector.operations.workspace import Workspace
+from repotector.register.events import DECISION
+
+_COMMITS_MINED = 5000
+_MINED_KINDS = ("source", "test", "config", "docs")
+_EXPORT_LIMIT = 200_000_000
+
+
+class Gathered(NamedTuple):
+    verb: str
+    records: list[Record]
+    known: int
+    notes: Sequence[str] = ()
+    problems: Sequence[Problem] = ()
+
+    @property
+    def exit_status(self) -> int:
+        return int(bool(self.problems))
+
+    def text(self) -> str:
+        blocks = fitting([_block(record) for record in self.records], DEFAULT_BUDGET)
+        cut = [f"{len(blocks)} of {len(self.records):,} shown; --json has all"]
+        heading = (
+            f"{self.verb}: {count(len(self.records), 'record')} ({self.known:,} known already)"
+        )
+        rest = [*(cut if len(blocks) < len(self.records) else []), *self.notes]
+        return "\n".join([heading, *blocks, *rest, *problem_lines(self.problems)])
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "records": [Entry(record).data() for record in self.records],
+            "known": self.known,
+            "problems": [{"path": each.path, "message": each.message} for each in self.problems],
+        }
+
+
+def _block(record: Record) -> str:
+    return "\n".join(Entry(record).lines(160))
+
+
+def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered:
+    """The best leads of each kind in turn. One that was promoted or rejected is not made again."""
+    atlas, excluded, layout = workspace.atlas, workspace.intent.excluded, layout_of(workspace)
+    files = [f for f in atlas.files() if f.kind in _MINED_KINDS and f.path not in excluded]
+    existing = {file.path for file in files if not layout.place_of(file.path)}
+    commits = recent_commits(workspace.repo, _COMMITS_MINED)
+    sources = (
+        mining.from_comments(atlas, [f.path for f in files if f.kind in ("source", "config")]),
+        mining.from_reverts(commits, existing),
+        mining.from_cochanges(commits, existing),
+        mining.from_owners(atlas),
+    )
+    leads = [lead for turn in zip_longest(*sources) for lead in turn if lead]
+    named = ((lead, file_name(scrubbed_line(lead.rule), lead.rule)) for lead in leads)
+    gathered = _gather(workspace, "suggested", list(islice(named, limit)), write)
+    notes = [f"{len(leads) - limit:,} weaker leads are left; raise --limit"] * (len(leads) > limit)
+    notes += ["incomplete: this clone is shallow"] * is_shallow(workspace.repo)
+    step = "Review them with `repotector decisions promote` and `reject`."
+    return gathered._replace(notes=[*notes, step if write else "Nothing was written."])
+
+
+def import_mati(workspace: Workspace, file: str) -> Gathered:
+    """A second import of the same export changes nothing."""
+    if os.path.getsize(source := os.path.join(workspace.folder, file)) > _EXPORT_LIMIT:
+        raise RepotectorError(f"{show_path(file)} is over {_EXPORT_LIMIT:,} bytes")
+    try:
+        with open(source, "rb") as stream:
+            records, problems = read_mati(file, stream.read())
+    except FormatError as error:
+        raise RepotectorError(f"{show_path(file)}: {error}", "make it with `mati export`") from None
+    named = [(each, file_name(each.id.partition(":")[2], each.id)) for each in records]
+    return _gather(workspace, "imported", named, write=True)._replace(problems=problems)
+
+
+def _gather(
+    workspace: Workspace, verb: str, named: Sequence[tuple[Record, str]], write: bool
+) -> Gathered:
+    known = {record.id.rpartition("/")[2] for record in open_library(workspace).records()}
+    new = []
+    for found, name in named:
+        if name not in known:
+            known.add(name)
+            base = nearest_base(workspace, found.scope or [""])
+            record = found._replace(
+                id=join(base, name),
+                base=base,
+                rule=scrubbed_line(found.rule, 2000),
+                reason=scrubbed_line(found.reason, 4000),
+                sources=tuple(scrubbed_line(each, 500) for each in found.sources),
+                evidence=tuple(
+                    e for e in found.evidence if scrubbed_line(e[1], 500) == " ".join(e[1].split())
+                ),
+            )
+            new.append(record._replace(path=write_record(workspace, record, name) if write else ""))
+    if new and write:
+        after_change(workspace)
+        record_event(workspace, DECISION, {"action": verb, "count": len(new)})
+    return Gathered(verb, new, len(named) - len(new))

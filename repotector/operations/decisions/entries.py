@@ -1,0 +1,84 @@
+"""How a record reads in an answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.text import one_line, shorten, show_path, some, visible
+from repotector.memory.record import CANDIDATE, Record
+
+_HIDDEN = ("scope_rules", "moved", "overruled_in")
+_LINKS = {"supersedes": "Supersedes", "depends_on": "Depends on", "related": "Related"}
+
+
+class Entry(NamedTuple):
+    record: Record
+    stale: Sequence[str] = ()
+    linked: Sequence[Record] = ()
+    """The live records that it depends on or is related to."""
+
+    def lines(self, limit: int) -> list[str]:
+        """`limit` bounds each of its texts."""
+        record = self.record
+        lines = [f"- {record.summary(limit, self.stale)}"]
+        details = [f"In: {one_line(some(record.scope), limit)}."] if record.scope else []
+        if record.rejected and record.is_live:
+            details.append(f"Closed: {shorten('; '.join(self._options(80)), limit)}")
+        lines += [f"  {' '.join(details)}"] if details else []
+        lines += (f"  ! {one_line(note, 250)}" for note in record.notes[:3])
+        for other in self.linked[:3]:
+            relation = "Depends on" if other.id in record.depends_on else "Related:"
+            lines.append(f"  {relation} {other.summary(limit // 2)}")
+        return lines
+
+    def _options(self, limit: int) -> list[str]:
+        return [
+            one_line(option, limit) + (f" ({one_line(why, limit)})" if why else "")
+            for option, why, _ in self.record.rejected
+        ]
+
+    def in_full(self) -> list[str]:
+        record = self.record
+        lines = [f"{one_line(record.id)} [{record.label()}] {one_line(record.title)}"]
+        if not record.is_live:
+            lines.append("This record is not binding.")
+        elif record.status == CANDIDATE:
+            lines.append("No person has confirmed this record: it warns, and never blocks.")
+        lines += (f"! {one_line(note, 250)}" for note in record.notes[:5])
+        lines += (f"! stale: {one_line(reason)}" for reason in self.stale[:5])
+        texts = {"Rule": record.rule, "Why": record.reason, "Consequences": record.consequences}
+        lines += (f"{name}: {indented(text, 1200)}" for name, text in texts.items() if text)
+        lists = {
+            "Rejected": self._options(200),
+            "Evidence": [
+                f'{show_path(path)}: "{one_line(quote)}"' for path, quote in record.evidence
+            ],
+            "Linked": [other.summary(150) for other in self.linked],
+        }
+        for name, items in lists.items():
+            lines += [f"{name}:", *(f"  - {item}" for item in items)] if items else []
+        facts = {
+            "Scope": some(record.scope, 10)
+            or f"all of {show_path(record.base) or 'the repository'}",
+            **{name: some(getattr(record, field), 10) for field, name in _LINKS.items()},
+            "Sources": some(record.sources, 10),
+            "Recorded": ", ".join(filter(None, (record.date, record.author))),
+            "File": show_path(record.path),
+        }
+        return lines + [f"{name}: {one_line(fact, 400)}" for name, fact in facts.items() if fact]
+
+    def data(self) -> dict[str, Any]:
+        record = self.record
+        fields = {key: value for key, value in record._asdict().items() if key not in _HIDDEN}
+        return fields | {
+            "rejected": [{"option": option, "why": why} for option, why, _ in record.rejected],
+            "evidence": [{"path": path, "quote": quote} for path, quote in record.evidence],
+            "gatesEdits": record.gates_edits,
+            "stale": list(self.stale),
+        }
+
+
+def indented(text: str, limit: int) -> str:
+    """Several lines that cannot pass for lines of ours."""
+    return "\n  | ".join(filter(str.strip, shorten(visible(text), limit).split("\n")))

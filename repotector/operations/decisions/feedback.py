@@ -1,0 +1,66 @@
+"""What agents made of the records: ratings, and gaps that wait for review."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line
+from repotector.memory.ranking import Rating, helpfulness
+from repotector.operations.register_access import record_event, register_of
+from repotector.operations.workspace import Workspace
+from repotector.register.backend import RegisterError
+from repotector.register.events import Event
+
+SERVED, RATED, GAP, GAP_CLOSED, CLOSED = "served", "rating", "gap", "gap-closed", "closed"
+GAP_PREFIX = "gap-"
+
+_MOST_EVENTS = 5000
+_DAY_MS = 86_400_000
+
+
+class Gap(NamedTuple):
+    id: str
+    text: str
+    who: str
+
+
+def events_of(workspace: Workspace, kind: str) -> list[Event]:
+    """Newest first. The files are the truth, so a damaged register hides no record."""
+    with suppress(RegisterError):
+        return register_of(workspace).events.latest(_MOST_EVENTS, kind)
+    return []
+
+
+def note_use(workspace: Workspace, kind: str, ids: list[str], visit: str) -> None:
+    if ids:
+        with suppress(RegisterError):
+            record_event(workspace, kind, {"records": ids}, visit)
+
+
+def helpful(workspace: Workspace) -> dict[str, float]:
+    now = time.time() * 1000
+    return helpfulness(
+        Rating(record, score, max(0, now - event.at) // _DAY_MS)
+        for event in events_of(workspace, RATED)
+        for record, score in event.data["ratings"].items()
+    )
+
+
+def open_gaps(workspace: Workspace) -> list[Gap]:
+    """What agents looked for and did not find, newest first."""
+    closed = {event.data["gap"] for event in events_of(workspace, GAP_CLOSED)}
+    events = events_of(workspace, GAP)
+    gaps = (Gap(f"{GAP_PREFIX}{each.seq}", each.data["text"], each.data["who"]) for each in events)
+    return [gap for gap in gaps if gap.id not in closed]
+
+
+def close_gap(workspace: Workspace, gap: str) -> None:
+    if all(each.id != gap for each in open_gaps(workspace)):
+        raise RepotectorError(
+            f'"{one_line(gap)}" is no open gap', "see `repotector decisions stats`"
+        )
+    if not record_event(workspace, GAP_CLOSED, {"gap": gap}):
+        raise RepotectorError("the register is read-only here")

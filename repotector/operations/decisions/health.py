@@ -1,0 +1,84 @@
+"""What is wrong with the record files."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.text import count, fitting, one_line, show_path
+from repotector.memory.evidence import lost_evidence
+from repotector.memory.likeness import lookalikes
+from repotector.memory.links import successors
+from repotector.memory.record import CONFIRMED, GOTCHA, REJECTED, Problem, Record
+from repotector.memory.staleness import dead_paths
+from repotector.operations.decisions.library import open_library, paths_on_disk
+from repotector.operations.workspace import Workspace
+
+
+class Linted(NamedTuple):
+    checked: int
+    problems: list[Problem]
+    warnings: Sequence[Problem] = ()
+    noun: str = "record"
+
+    @property
+    def exit_status(self) -> int:
+        return int(bool(self.problems))
+
+    def text(self) -> str:
+        found = count(len(self.problems), "problem") if self.problems else "no problems"
+        lines = [
+            f"{level}: {show_path(each.path)}: {one_line(each.message, 300)}"
+            for level, group in (("error", self.problems), ("warning", self.warnings))
+            for each in group
+        ]
+        shown = fitting(lines, 7000)
+        cut = [f"{len(shown)} of {len(lines):,} shown; --json has all"] * (len(shown) < len(lines))
+        verdict = (
+            f"{'fail' if self.problems else 'pass'} ({found} in {count(self.checked, self.noun)})"
+        )
+        return "\n".join([f"lint: {verdict}", *shown, *cut])
+
+    def data(self) -> dict[str, Any]:
+        def rows(group: Sequence[Problem]) -> list[dict[str, str]]:
+            return [{"path": each.path, "message": each.message} for each in group]
+
+        return {
+            "checked": self.checked,
+            "problems": rows(self.problems),
+            "warnings": rows(self.warnings),
+        }
+
+
+def lint_records(workspace: Workspace) -> Linted:
+    index, root = open_library(workspace), workspace.repo.root
+    records, all_paths = index.records(), paths_on_disk(workspace)
+    own = [record for record in records if not record.branch and record.status != REJECTED]
+    problems, warnings = [*index.problems, *_clashes(own)], []
+    for record in (each for each in own if each.is_live):
+        dead = (*dead_paths(root, record, all_paths), *lost_evidence(root, record))
+        problems += (Problem(record.path, reason) for reason in dead)
+        warnings += [Problem(record.path, note) for note in _oddities(record)]
+    warnings += (
+        Problem(one.path, f"{verb} {other.id}") for one, other, verb in lookalikes(records)
+    )
+    return Linted(len(own), sorted(problems), sorted(warnings))
+
+
+def _clashes(records: Sequence[Record]) -> Iterator[Problem]:
+    taken, by_id = Counter(each.id.lower() for each in records), {each.id: each for each in records}
+    for record in records:
+        if taken[record.id.lower()] > 1:
+            yield Problem(record.path, f'another record has the id "{record.id}" too')
+        if record.superseded_by and record.id in successors(record, by_id):
+            yield Problem(record.path, "it is superseded in a circle, so none of them binds")
+
+
+def _oddities(record: Record) -> Iterator[str]:
+    yield from record.notes
+    yield from (f"{show_path(old)} is followed to {show_path(new)}" for old, new in record.moved)
+    if record.kind == GOTCHA and not record.scope:
+        yield "a gotcha with no scope is brought up by no edit"
+    if record.on_read and not record.gates_edits and record.status == CONFIRMED:
+        yield '"on_read" does nothing unless the record blocks'

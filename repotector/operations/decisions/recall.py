@@ -1,0 +1,186 @@
+"""The records that bear on a topic or on some paths, within a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.secrets import redact
+from repotector.base.text import count, fitting, one_line, show_path
+from repotector.memory import ranking
+from repotector.memory.evidence import text_on_disk
+from repotector.memory.index import Index
+from repotector.memory.links import heirs
+from repotector.memory.ranking import Hit
+from repotector.memory.record import ADR, CONTRACT, OPENSPEC, Problem, Record
+from repotector.operations.decisions.entries import Entry, indented
+from repotector.operations.decisions.feedback import SERVED, helpful, note_use
+from repotector.operations.decisions.library import find_record, from_root, open_library, staleness
+from repotector.operations.workspace import Workspace
+
+CHARACTERS_A_TOKEN = 4
+DEFAULT_BUDGET = 1500 * CHARACTERS_A_TOKEN
+
+_REPLY_LIMIT = 7500
+_SHORTEST_ENTRY = 40
+_MOST_GENERAL = 3
+
+
+class Recalled(NamedTuple):
+    entries: list[Entry]
+    total: int
+    budget: int
+    problems: Sequence[Problem] = ()
+
+    @property
+    def ids(self) -> list[str]:
+        return [entry.record.id for entry in self.entries[: len(self._blocks())]]
+
+    def _blocks(self) -> list[str]:
+        limit = max(60, min(300, self.budget // 9))
+        blocks = ["\n".join(entry.lines(limit)) for entry in self.entries]
+        first_lines = [block.partition("\n")[0] for block in blocks[:1]]
+        return fitting(blocks, self.budget - 100) or first_lines
+
+    def lines(self) -> list[str]:
+        """For another answer to carry. None if nothing applies."""
+        blocks = self._blocks()
+        cut = f" ({len(blocks)} of {self.total:,}; decisions_query has more)"
+        heading = f"Records that apply{cut if len(blocks) < self.total else ''}:"
+        return [heading, *"\n".join(blocks).split("\n")] if blocks else []
+
+    def text(self) -> str:
+        blocks = self._blocks()
+        heading = f"records: {self.total:,}"
+        if len(blocks) < self.total:
+            heading = (
+                f"records: {len(blocks)} of {self.total:,} (narrow by topic or paths for more)"
+            )
+        return "\n".join([heading, *blocks, *problem_lines(self.problems)])
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "records": [entry.data() for entry in self.entries],
+            "total": self.total,
+            "problems": [{"path": each.path, "message": each.message} for each in self.problems],
+        }
+
+
+class Shown(NamedTuple):
+    entry: Entry
+    source: str
+    """A contract's file, which says more than any summary."""
+
+    def text(self) -> str:
+        lines = self.entry.in_full()
+        if self.source:
+            lines = [lines[0], f"Only `repotector verify` runs it: {indented(self.source, 5000)}"]
+        shown = fitting(lines, _REPLY_LIMIT)
+        rest = [f"The rest is in {show_path(self.entry.record.path)}."] * (len(shown) < len(lines))
+        return "\n".join([*shown, *rest])
+
+    def data(self) -> dict[str, Any]:
+        return self.entry.data() | ({"source": self.source} if self.source else {})
+
+
+def problem_lines(problems: Sequence[Problem]) -> list[str]:
+    lines = [f"warning: {one_line(f'{show_path(p.path)}: {p.message}')}" for p in problems[:3]]
+    more = f"{count(len(problems) - 3, 'more problem')}: see `repotector decisions lint`"
+    return lines + [f"warning: {more}"] * (len(problems) > 3)
+
+
+def query_records(
+    workspace: Workspace,
+    topic: str = "",
+    paths: Sequence[str] = (),
+    *,
+    statuses: Sequence[str] = (),
+    kind: str = "",
+    budget: int = DEFAULT_BUDGET,
+    complete: bool = False,
+    visit: str = "",
+) -> Recalled:
+    """Live records unless `statuses` says otherwise. With `complete`, `data()` has every match."""
+    index = open_library(workspace)
+    hits = _ranked(
+        workspace, index, topic, [from_root(workspace, each) for each in paths], statuses
+    )
+    least = (
+        ranking.EVERYWHERE if paths else ranking.ON_TOPIC if topic.strip() else ranking.UNRELATED
+    )
+    found = [hit.record for hit in hits if hit.tier >= least and kind in ("", hit.record.kind)]
+    recalled = _serve(workspace, index, found, budget, visit, complete)
+    return recalled._replace(problems=index.problems)
+
+
+def applicable_records(
+    workspace: Workspace,
+    *,
+    paths: Sequence[str] = (),
+    topic: str = "",
+    visit: str = "",
+    budget: int = 1200,
+) -> Recalled:
+    """For a briefing. `paths` start at the root; without any, the weightiest records fill it."""
+    index = open_library(workspace)
+    hits = _ranked(workspace, index, topic, paths, ())
+    found = [hit.record for hit in hits if hit.tier > ranking.EVERYWHERE or not paths]
+    # A document with no scope would otherwise ride along with every path.
+    general = (hit.record for hit in hits if hit.tier == ranking.EVERYWHERE and paths)
+    found += [record for record in general if record.format not in (ADR, OPENSPEC)][:_MOST_GENERAL]
+    return _serve(workspace, index, found, budget, visit)
+
+
+def show_record(workspace: Workspace, reference: str, visit: str = "") -> Shown:
+    records = open_library(workspace).records()
+    record = find_record(records, reference)
+    (entry,) = entries_of(workspace, [record], records)
+    note_use(workspace, SERVED, [record.id] if visit else [], visit)
+    source = text_on_disk(workspace.repo.root, record.path) if record.kind == CONTRACT else ""
+    return Shown(entry, redact(source or ""))
+
+
+def entries_of(
+    workspace: Workspace, shown: Sequence[Record], records: Sequence[Record]
+) -> list[Entry]:
+    stale, by_id = staleness(workspace, shown), {record.id: record for record in records}
+
+    def linked(record: Record) -> list[Record]:
+        links = (*record.superseded_by, *record.depends_on, *record.related)
+        return list({r.id: r for link in links for r in heirs(by_id[link], by_id)}.values())
+
+    return [Entry(record, stale.get(record.id, ()), linked(record)) for record in shown]
+
+
+def _ranked(
+    workspace: Workspace, index: Index, topic: str, paths: Sequence[str], statuses: Sequence[str]
+) -> list[Hit]:
+    """A question that finds a superseded record is answered with what replaced it."""
+    records = index.records()
+    hits = ranking.rank(records, topic, paths, helpful(workspace) if records else {})
+    if statuses:
+        return [hit for hit in hits if hit.record.status in statuses]
+    by_id = {record.id: record for record in records}
+    best: dict[tuple[str, str], Hit] = {}
+    for hit in hits:
+        for heir in (
+            heirs(hit.record, by_id) if hit.record.is_live or hit.tier >= ranking.ON_TOPIC else ()
+        ):
+            best.setdefault((heir.id, heir.path), hit._replace(record=heir))
+    return list(best.values())
+
+
+def _serve(
+    workspace: Workspace,
+    index: Index,
+    found: list[Record],
+    budget: int,
+    visit: str,
+    complete: bool = False,
+) -> Recalled:
+    shown = found if complete else found[: budget // _SHORTEST_ENTRY + 1]
+    recalled = Recalled(entries_of(workspace, shown, index.records()), len(found), budget)
+    note_use(workspace, SERVED, recalled.ids if visit else [], visit)
+    return (
+        recalled if complete else recalled._replace(entries=recalled.entries[: len(recalled.ids)])
+    )

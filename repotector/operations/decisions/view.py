@@ -1,0 +1,61 @@
+"""DECISIONS.md, the generated view of the records."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from repotector.base.text import one_line
+from repotector.memory.record import CANDIDATE, CONFIRMED, CONTRACT, RETIRED, SUPERSEDED, Record
+from repotector.operations.decisions.library import open_library
+from repotector.operations.views import write_root_view
+from repotector.operations.workspace import Workspace
+
+_GROUPS = {
+    "In force": (CONFIRMED,),
+    "Unconfirmed": (CANDIDATE,),
+    "No longer binding": (SUPERSEDED, RETIRED),
+}
+
+
+def write_decisions_view(workspace: Workspace) -> str | None:
+    """Nothing is written for a repository that has no records."""
+    return _write(workspace, open_library(workspace).records())
+
+
+def after_change(workspace: Workspace) -> list[Record]:
+    """Call this when record files have been written. Gives the records as they now are."""
+    workspace.forget_files()
+    records = open_library(workspace).records()
+    _write(workspace, records)
+    return records
+
+
+def _write(workspace: Workspace, records: Sequence[Record]) -> str | None:
+    lines = ["# Decisions"]
+    for title, statuses in _GROUPS.items():
+        group = [each for each in records if each.status in statuses and each.kind != CONTRACT]
+        lines += ["", f"## {title}"] if group else []
+        for record in sorted(group, key=lambda each: each.date, reverse=True):
+            lines += ["", f"### {_text(record.title)}", "", *_facts(record)]
+    return write_root_view(workspace, "DECISIONS.md", "\n".join([*lines, ""])) if records else None
+
+
+def _facts(record: Record) -> list[str]:
+    facts = [
+        ("Rule", record.rule),
+        ("Why", record.reason),
+        *(
+            ("Rejected", f"{option}: {why}" if why else option)
+            for option, why, _ in record.rejected
+        ),
+        ("Scope", ", ".join(record.scope)),
+        *(("Note", note) for note in record.notes),
+        ("Standing", ", ".join(filter(None, (record.label(), record.date, record.author)))),
+        ("File", record.path),
+    ]
+    return [f"- **{name}:** {_text(fact)}" for name, fact in facts if fact]
+
+
+def _text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>&|~]", r"\\\g<0>", one_line(text, 1000))

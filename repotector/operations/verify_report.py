@@ -1,0 +1,171 @@
+"""What `verify` would run and what came of it, as text, JSON and JUnit."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.secrets import redact
+from repotector.base.text import fitting, one_line, show_path, visible
+from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
+from repotector.memory.contracts.contract import Contract
+from repotector.memory.contracts.runner import FAILED, INVALID, PASSED, SKIPPED, Step, is_selected
+
+_TEXT_LIMIT = 7500
+_JUNIT_TAGS = {FAILED: "failure", INVALID: "error", SKIPPED: "skipped"}
+
+
+class Scaffolded(NamedTuple):
+    path: str
+
+    def text(self) -> str:
+        return f"created: {show_path(self.path)}\nIts one check fails until you write a real one."
+
+    def data(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+class Plan(NamedTuple):
+    contracts: list[Contract]
+    tags: Sequence[str]
+
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STATUS[UNKNOWN if any(each.flaws for each in self.contracts) else PASS]
+
+    def text(self) -> str:
+        """Never cut short: it is how a person reviews a contract before trusting it."""
+        lines = (line for contract in self.contracts for line in self._lines(contract))
+        return "\n".join(["dry run: nothing was executed", *lines])
+
+    def _lines(self, contract: Contract) -> Iterator[str]:
+        def script(title: str, text: str) -> list[str]:
+            commands = [
+                f"    $ {show_path(line.expandtabs())}" for line in redact(text).split("\n")
+            ]
+            return [f"  {one_line(title)}", *commands] if text else []
+
+        yield f"{one_line(contract.id)} ({show_path(contract.path)}):"
+        yield from (f"  invalid: {one_line(flaw, 300)}" for flaw in contract.flaws)
+        yield from (f"  assumes: {one_line(each)}" for each in contract.assumptions)
+        yield from script("setup", contract.setup)
+        for check in (each for each in contract.checks if is_selected(each, self.tags)):
+            tags = f" [tags: {', '.join(check.tags)}]" if check.tags else ""
+            yield from script(f"check: {check.name}{tags}", check.action)
+            yield from (f"    expect {show_path(redact(each.text))}" for each in check.expects)
+        yield from script("teardown", contract.teardown)
+
+    def data(self) -> dict[str, Any]:
+        contracts = [
+            {
+                "contract": contract.id,
+                "path": contract.path,
+                "problems": contract.flaws,
+                "setup": redact(contract.setup),
+                "checks": [
+                    {
+                        "name": check.name,
+                        "tags": check.tags,
+                        "action": redact(check.action),
+                        "expect": [redact(each.text) for each in check.expects],
+                    }
+                    for check in contract.checks
+                    if is_selected(check, self.tags)
+                ],
+                "teardown": redact(contract.teardown),
+            }
+            for contract in self.contracts
+        ]
+        return {"dryRun": True, "contracts": contracts}
+
+
+class RunReport(NamedTuple):
+    runs: list[tuple[Contract, list[Step]]]
+    fingerprint: str
+    notes: list[str]
+    form: str
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(step.outcome for _, steps in self.runs for step in steps)
+
+    @property
+    def verdict(self) -> str:
+        counts = self.counts
+        return (
+            FAIL if counts[FAILED] else UNKNOWN if counts[INVALID] or not counts[PASSED] else PASS
+        )
+
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STATUS[self.verdict]
+
+    def text(self) -> str:
+        if self.form == "junit":
+            return self._junit()
+        counts = ", ".join(f"{number:,} {outcome}" for outcome, number in self.counts.items())
+        worst_first = sorted(self.runs, key=lambda run: not _went_wrong(run[1]))
+        lines = [line for run in worst_first for line in _run_lines(*run)]
+        shown = fitting(lines, _TEXT_LIMIT)
+        cut = ["The rest is left out; --json has all."] * (len(shown) < len(lines))
+        return "\n".join([f"verdict: {self.verdict} ({counts})", *shown, *cut, *self.notes])
+
+    def _junit(self) -> str:
+        from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+        def totals(steps: Sequence[Step]) -> dict[str, str]:
+            counts = Counter(step.outcome for step in steps)
+            numbers = len(steps), counts[FAILED], counts[INVALID], counts[SKIPPED]
+            return dict(
+                zip(("tests", "failures", "errors", "skipped"), map(str, numbers), strict=True)
+            )
+
+        suites = Element("testsuites", totals([step for _, steps in self.runs for step in steps]))
+        for contract, steps in self.runs:
+            name = one_line(contract.id)
+            suite = SubElement(suites, "testsuite", totals(steps), name=name)
+            for step in steps:
+                names = {"classname": name, "name": one_line(step.name), "time": str(step.seconds)}
+                case = SubElement(suite, "testcase", names)
+                if step.outcome != PASSED:
+                    message = one_line("; ".join(step.reasons), 1000)
+                    means = contract.failure_means if step.outcome == FAILED else ()
+                    detail = SubElement(case, _JUNIT_TAGS[step.outcome], message=message)
+                    detail.text = visible("\n".join([step.output, *means]))
+        indent(suites)
+        # XML has no spelling for these two.
+        return tostring(suites, encoding="unicode").translate({0xFFFE: None, 0xFFFF: None})
+
+    def data(self) -> dict[str, Any]:
+        contracts = [
+            {
+                "contract": contract.id,
+                "path": contract.path,
+                "checks": [step._asdict() for step in steps],
+                "failureMeans": contract.failure_means if _went_wrong(steps) else (),
+            }
+            for contract, steps in self.runs
+        ]
+        counts = {outcome: self.counts[outcome] for outcome in (PASSED, FAILED, SKIPPED, INVALID)}
+        return {
+            "verdict": self.verdict,
+            **counts,
+            "fingerprint": self.fingerprint,
+            "contracts": contracts,
+            "notes": self.notes,
+        }
+
+
+def _went_wrong(steps: Iterable[Step]) -> bool:
+    return any(step.outcome in (FAILED, INVALID) for step in steps)
+
+
+def _run_lines(contract: Contract, steps: Sequence[Step]) -> Iterator[str]:
+    yield f"{one_line(contract.id)}:"
+    for step in steps:
+        yield f"  {step.outcome:<8}{one_line(step.name)}"
+        yield from (f"    {one_line(reason, 400)}" for reason in step.reasons)
+        yield from (f"    | {line}" for line in step.output.splitlines()[-12:])
+    if any(step.outcome == FAILED for step in steps):
+        yield from (f"  Failure means: {one_line(each, 400)}" for each in contract.failure_means)
