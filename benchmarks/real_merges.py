@@ -66,7 +66,7 @@ def replay(clone: Path, merge: str, ours: str, theirs: str) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repos", nargs="+", type=Path)
-    parser.add_argument("--each", type=int, default=25, help="merges a repository")
+    parser.add_argument("--each", type=int, default=30, help="merges a repository")
     options = parser.parse_args()
     total: Counter[str] = Counter()
     for source in options.repos:

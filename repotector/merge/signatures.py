@@ -80,7 +80,8 @@ def _warning(changed: _Changed, path: str, line: int, changer: Party, user: Part
 def _contrasted(before: str, after: str) -> list[str]:
     """Long signatures are shown from just ahead of where they differ."""
     alike = sum(takewhile(bool, map(eq, before, after)))
-    start = before.rfind(",", 0, alike - 2) if alike > _SHOWN // 2 else -1
+    earliest = alike - _SHOWN // 2
+    start = max(before.rfind(",", 0, alike - 2), earliest) if earliest > 0 else 0
     return [one_line(f"…{each[start:]}" if start > 0 else each, _SHOWN) for each in (before, after)]
 
 
