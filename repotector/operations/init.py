@@ -13,6 +13,7 @@ from repotector.base.text import count, encode_path, one_line, show_path, visibl
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.checks.line_budget import is_code
 from repotector.git.excludes import exclude, include_again
+from repotector.git.tracking import tracked
 from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
 from repotector.install.first_intent import SCHEMA_NAME, first_intent, scope_globs
 from repotector.install.parts import HASH, Block, OwnFile, Part
@@ -110,8 +111,9 @@ def init(
     wiring.add(wanted_parts(wiring, wired, reads=wants_read_hooks(workspace)))
     _carry_out(wiring, dry_run)
     if not dry_run:
-        hide = exclude if wiring.record.local else include_again
-        hide(workspace.repo.location, [OWN_FOLDER_PATTERN])
+        # Where the team shares the folder, new decisions in it must stay in sight.
+        is_private = wiring.record.local and not tracked(workspace.repo, [INTENT_PATH])
+        (exclude if is_private else include_again)(workspace.repo.location, [OWN_FOLDER_PATTERN])
     policy = Plan(workspace.repo, wiring.record)
     policy.add(_policy_files(workspace, folders))
     _carry_out(policy, dry_run)

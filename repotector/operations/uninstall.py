@@ -62,6 +62,7 @@ def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
     for view in _views(workspace):
         plan.delete(view)
     plan.remove([*all_parts(), *hooks.every_part(), *_own_files(workspace)])
+    plan.keep_private()
     kept = _kept(workspace, plan)
     if not dry_run:
         plan.apply()

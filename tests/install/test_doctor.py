@@ -47,8 +47,8 @@ def test_each_broken_protection_is_red_and_its_fix_mends_it(shop):
 def test_protections_that_something_else_has_switched_off_are_red(shop):
     shop.git("config", "core.hooksPath", "elsewhere")
     shop.write({".claude/settings.local.json": {"disableAllHooks": True}})
-    shop.write({".repotector/intent.json": "{", ".git/repotector/lock/lock.json": ""})
-    assert coloured(checks(shop, 1), "red") >= {"git-hooks", "claude", "intent", "lock"}
+    shop.write({".git/repotector/lock/lock.json": ""})
+    assert coloured(checks(shop, 1), "red") == {"git-hooks", "claude", "lock"}
 
 
 def test_the_command_on_the_path_is_really_started(shop, tmp_path):

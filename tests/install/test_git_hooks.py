@@ -131,7 +131,9 @@ def test_i2_a_hook_manager_runs_both(shop, manager, ours_first):
     shop.run("uninstall")
     assert shop.git("diff", "HEAD~2", "--", *files) == ""
     assert [
-        name for name, held in tree(shop.path / ".git/hooks").items() if GATE in str(held)
+        name
+        for name, held in tree(shop.path / ".git/hooks").items()
+        if "gates --staged" in str(held)
     ] == []
     assert try_commit(shop, oversize=True).returncode == 0
 

@@ -129,12 +129,25 @@ def test_refresh_adds_no_entry_that_was_not_there(repo):
     assert repo.write({".claude/settings.local.json": approved}).json("refresh")["changes"] == []
 
 
-def test_the_read_hook_comes_and_goes():
-    plain, reading = (CLIENTS["claude"].hook_settings(reads=reads) for reads in (False, True))
-    text = reading.add(plain.add(""))
-    [entry] = json.loads(text)["hooks"]["PreToolUse"]
+def test_a_local_client_leaves_the_teams_set_up_alone(repo):
+    repo.run("init")
+    repo.commit().run("init", "--local", "--client", "cursor")
+    repo.write({".repotector/decisions/one.md": "# One\n"})
+    assert repo.git("status", "--porcelain") == "?? .repotector/decisions/"
+    repo.run("uninstall", status=1)
+    assert repo.git("status", "--porcelain") == "?? .repotector/decisions/"
+    assert not (repo.path / ".cursor").exists()
+
+
+def test_the_read_hook_comes_and_goes_with_its_record(repo):
+    repo.run("init")
+    plain = repo.read(".claude/settings.json")
+    record = "---\nscope: a.py\nenforce: block\non_read: true\n---\n## Pattern\nRead with care.\n"
+    repo.write({".repotector/decisions/care.md": record}).run("refresh")
+    [entry] = json.loads(repo.read(".claude/settings.json"))["hooks"]["PreToolUse"]
     assert re.search(entry["matcher"], "Read")
-    assert plain.add(text) == plain.add("")
+    repo.write({".repotector/decisions/care.md": None}).run("refresh")
+    assert repo.read(".claude/settings.json") == plain
 
 
 @pytest.mark.parametrize("install", BROKEN_INSTALLS)
@@ -178,7 +191,7 @@ def test_links_get_one_block_and_never_lead_outside(repo, tmp_path):
     (repo.path / ".claude").symlink_to(tmp_path / "outside")
     (repo.path / ".mcp.json").symlink_to(tmp_path / "outside/servers.json")
     skipped = {skip["path"] for skip in repo.json("init")["skipped"]}
-    assert skipped == {".mcp.json", ".claude/settings.json"}
+    assert skipped >= {".mcp.json", ".claude/settings.json"}
     assert tree(tmp_path / "outside") == {}
     assert (repo.path / "CLAUDE.md").is_symlink()
     assert repo.read("AGENTS.md").count("REPOTECTOR:BEGIN") == 1

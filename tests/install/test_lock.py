@@ -1,8 +1,6 @@
 import pytest
 
-from repotector.base.errors import RepotectorError
-from repotector.operations.lock import require_unlocked, unlock
-from repotector.operations.workspace import Workspace
+from tests.support.mcp import connect
 
 LOCK = ".git/repotector/lock/lock.json"
 
@@ -19,22 +17,23 @@ def test_the_old_passphrase_is_needed_to_change_or_remove_it(repo):
     assert not repo.json("lock", "--status")["locked"]
 
 
-def test_a_visit_is_unlocked_alone_and_until_the_passphrase_changes(repo):
-    repo.run("lock", stdin="café noir\n")
-    with Workspace(str(repo.path)) as workspace:
-        require_unlocked(workspace, "depart", "one")
-        assert not unlock(workspace, "one", "cafe\u0301 noir").locked
-        require_unlocked(workspace, "city_map", "one")
-        with pytest.raises(RepotectorError, match="LOCKED"):
-            require_unlocked(workspace, "city_map", "two")
+def test_a_visit_is_unlocked_alone_and_until_the_lock_changes(repo):
+    repo.guard().run("lock", stdin="café noir\n")
+    with connect(repo) as agent:
+        one, two = agent.handshake("one"), agent.handshake("two")
+        assert "LOCKED" in agent.refused("city_map", visit=one)
+        assert "locked: true" in agent.call("unlock", passphrase="a guess", visit=one)
+        assert "locked: false" in agent.call("unlock", passphrase="cafe\u0301 noir", visit=one)
+        agent.call("city_map", visit=one)
+        assert "LOCKED" in agent.refused("city_map", visit=two)
         repo.run("lock", stdin="café noir\nother words\n")
-        with pytest.raises(RepotectorError, match="LOCKED"):
-            require_unlocked(workspace, "city_map", "one")
+        assert "LOCKED" in agent.refused("city_map", visit=one)
+        repo.write({LOCK: "{"})
+        assert "stays locked" in agent.refused("city_map", visit=one)
+        agent.call("depart", visit=one)
 
 
 @pytest.mark.parametrize("content", ["", "{}", "[]", '{"version": 1, "salt": "", "hash": ""}'])
 def test_a_corrupt_lock_stays_locked(repo, content):
     repo.write({LOCK: content})
     assert "stays locked" in repo.run("lock", stdin="new words\n", status=2).stderr
-    with Workspace(str(repo.path)) as workspace, pytest.raises(RepotectorError, match="LOCKED"):
-        require_unlocked(workspace, "city_map", "one")
