@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
 from repotector.base.packing import pack
 from repotector.git.repository import READ_LIMIT, Repository, TooLargeError
-from repotector.git.snapshot import Snapshot, read_blob
+from repotector.git.snapshot import MissingBlobError, Snapshot, read_blob
 from repotector.git.worktree import read_checked_out
 
 Progress = Callable[[str, int, int], None]
@@ -32,6 +32,8 @@ class Scan(NamedTuple):
     version: str = ""
     """Changes with the function's code, if that lives outside `languages` and `atlas`."""
     limit: int = READ_LIMIT
+    if_missing: Any = None
+    """The result for a blob that the clone lacks. None makes that an error."""
 
 
 class BlobCache:
@@ -59,11 +61,13 @@ class BlobCache:
         return [known[key] for key in keys]
 
     def _compute(self, scan: Scan, snapshot: Snapshot, missing: dict[str, tuple[str, str]]) -> None:
-        results = workers.run(scan.function, self._jobs(scan, snapshot, missing.values()))
+        lacking: set[str] = set()
+        results = workers.run(scan.function, self._jobs(scan, snapshot, missing, lacking))
         rows = []
         for done, (result, key) in enumerate(zip(results, missing, strict=True), 1):
-            self._known[key] = result
-            rows.append((key, pack(result)))
+            self._known[key] = scan.if_missing if key in lacking else result
+            if key not in lacking:
+                rows.append((key, pack(result)))
             if len(rows) == _ROWS_A_WRITE or done == len(missing):
                 self._store(rows)
                 rows = []
@@ -72,14 +76,19 @@ class BlobCache:
         self.computed[scan.name] += len(missing)
 
     def _jobs(
-        self, scan: Scan, snapshot: Snapshot, blobs: Iterable[tuple[str, str]]
+        self, scan: Scan, snapshot: Snapshot, blobs: dict[str, tuple[str, str]], lacking: set[str]
     ) -> Iterator[workers.Job]:
-        for oid, variant in blobs:
+        for key, (oid, variant) in blobs.items():
             place = self.places.get(oid)
             data = read_checked_out(self._repo, place, oid, scan.limit) if place else None
             try:
                 yield data or read_blob(self._repo, snapshot, oid, scan.limit), variant
             except TooLargeError:
+                yield None, variant
+            except MissingBlobError:
+                if scan.if_missing is None:
+                    raise
+                lacking.add(key)
                 yield None, variant
 
     def _load(self, keys: list[str]) -> None:

@@ -31,14 +31,14 @@ _MOST_WORKERS = 12
 def run(function: BlobFunction, jobs: Iterable[Job]) -> Iterator[Any]:
     """`function(*job)` for each job, in order. Its results must be built-in types."""
     batches = _batched(jobs)
-    first = list(islice(batches, max(_FEWEST_PARALLEL_BATCHES, 2 * _worker_count())))
-    workers = min(_worker_count(), len(first) // 2)
+    first = list(islice(batches, max(_FEWEST_PARALLEL_BATCHES, 2 * worker_count())))
+    workers = min(worker_count(), len(first) // 2)
     if len(first) < _FEWEST_PARALLEL_BATCHES or workers < 2:
         return (function(*job) for batch in chain(first, batches) for job in batch)
     return _run_in_workers(function, chain(first, batches), workers)
 
 
-def _worker_count() -> int:
+def worker_count() -> int:
     chosen = os.environ.get("REPOTECTOR_WORKERS", "")
     if chosen.isdecimal():
         return int(chosen)

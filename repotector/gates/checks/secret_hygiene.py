@@ -85,8 +85,13 @@ def _first_of_each(leaks: Iterable[Leak]) -> Iterable[Leak]:
 
 
 @cache
-def _scan() -> Scan:
-    return Scan("secrets", scan_blob, code_version("base/secrets"))
+def secret_scan() -> Scan:
+    version = code_version("base/secrets")
+    return Scan("secrets", scan_blob, version, if_missing="this clone lacks its content")
+
+
+def is_searched(path: str) -> bool:
+    return extension_of(path) not in _MEDIA
 
 
 def _scanned(atlas: Atlas, paths: Paths) -> dict[str, str | list[Leak]]:
@@ -96,8 +101,10 @@ def _scanned(atlas: Atlas, paths: Paths) -> dict[str, str | list[Leak]]:
     if ours := [OWN_FOLDER] if paths is None else list(filter(is_own_path, paths)):
         entries = entries_in(atlas.repo, atlas.snapshot, ours).items()
         oids |= {path: entry.oid for path, entry in entries if entry.is_file}
-    wanted = [path for path in oids if extension_of(path) not in _MEDIA]
-    results = atlas.blobs.results(_scan(), atlas.snapshot, [(oids[path], "") for path in wanted])
+    wanted = list(filter(is_searched, oids))
+    results = atlas.blobs.results(
+        secret_scan(), atlas.snapshot, [(oids[path], "") for path in wanted]
+    )
     return {
         path: result if isinstance(result, str) else list(map(Leak._make, result))
         for path, result in zip(wanted, results, strict=True)

@@ -1,0 +1,61 @@
+"""Fills the blob cache from other processes, while this one does work that needs only one core."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+
+from repotector.atlas.blob_cache import BlobCache, Scan
+from repotector.atlas.workers import worker_count
+from repotector.git.repository import Repository
+from repotector.git.snapshot import Snapshot
+
+_FEWEST_BLOBS_A_PROCESS = 1000
+
+
+@contextmanager
+def head_start(root: str, folder: str, scan: Scan, places: Mapping[str, str]) -> Iterator[None]:
+    """When the block ends, `scan` is cached for these committed blobs, unless something failed."""
+    processes = min(worker_count() - 1, len(places) // _FEWEST_BLOBS_A_PROCESS)
+    function = scan.function.__module__, scan.function.__name__
+    with ExitStack() as running:
+        children = []
+        for number in range(processes):
+            share = dict(list(places.items())[number::processes])
+            # A file, since writing to a pipe would wait for the child to start.
+            with tempfile.TemporaryFile() as orders:
+                marshal.dump((root, folder, (scan.name, function, *scan[2:]), share), orders)
+                orders.seek(0)
+                child = subprocess.Popen(
+                    [sys.executable, "-P", "-m", __name__],
+                    stdin=orders,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    env={**os.environ, "REPOTECTOR_WORKERS": "1"},
+                )
+            running.enter_context(child)
+            running.callback(child.kill)
+            children.append(child)
+        yield
+        for child in children:
+            child.wait()
+
+
+def _fill() -> None:
+    root, folder, (name, (module, function), *rest), places = marshal.load(sys.stdin.buffer)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    blobs = BlobCache(Repository.discover(root), folder)
+    blobs.places = places
+    scan = Scan(name, getattr(import_module(module), function), *rest)
+    blobs.results(scan, Snapshot(None), [(oid, "") for oid in places])
+
+
+if __name__ == "__main__":
+    _fill()
