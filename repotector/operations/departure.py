@@ -57,17 +57,28 @@ class Departure(NamedTuple):
     def data(self) -> dict[str, Any]:
         verified = (self.briefing.evidence or {})["machineVerified"]
         strayed = {key: verified[key] for key in ("offClaim", "offForbidden")}
-        return {"departed": True, **self.briefing.data(), **strayed, "note": self.note}
+        return {
+            "departed": True,
+            **self.briefing.data(),
+            **strayed,
+            "note": self.note,
+            "remarks": self.remarks,
+        }
 
 
 def _section(title: str, lines: Sequence[str]) -> list[str]:
-    shown = fitting([f"  {shorten(line, 700)}" for line in lines], 2400)
+    shown = fitting([f"  {shorten(line, 700)}" for line in lines], 2100)
     cut = f" ({len(shown)} of {len(lines)}; --json has all)" if len(shown) < len(lines) else ""
     return [f"{title}{cut}:", *shown] if lines else []
 
 
 def depart(
-    workspace: Workspace, visit_id: str, summary: str = "", reports: Sequence[Reported] = ()
+    workspace: Workspace,
+    visit_id: str,
+    summary: str = "",
+    reports: Sequence[Reported] = (),
+    decisions: Sequence[object] = (),
+    feedback: object = None,
 ) -> Departure:
     """A visit that was departed automatically may still leave its summary this way."""
     visit, words = known_visit(workspace, visit_id), scrubbed(summary, _SUMMARY_LIMIT)
@@ -76,13 +87,30 @@ def depart(
         visit = reopen(workspace, visit)
 
     def leave(there: Workspace) -> Departure:
+        is_handing_over = visit.is_open and (decisions or feedback)
+        remarks = _hand_over(there, visit, decisions, feedback) if is_handing_over else []
         briefing = _end(Checks(there), visit, words, "", declared)
         if briefing is None:
             raise RepotectorError(f"visit {visit.id} has ended already", "handshake again")
         write_journal_view(there)
-        return _shared(there, briefing) if has_worktree(there, visit) else Departure(briefing)
+        shared = _shared(there, briefing) if has_worktree(there, visit) else Departure(briefing)
+        return shared._replace(remarks=[*remarks, *shared.remarks])
 
     return in_worktree(workspace, visit, leave)
+
+
+def _hand_over(
+    workspace: Workspace, visit: Visit, decisions: Sequence[object], feedback: object
+) -> list[str]:
+    """Before the closing snapshot, so that the new records are among the files touched."""
+    from repotector.operations.decisions.capture import leave_behind
+
+    left = leave_behind(
+        workspace, who=visit.who, visit=visit.id, decisions=decisions, feedback=feedback
+    )
+    register_of(workspace).claims.touch(visit, (record.path for record in left.records))
+    workspace.forget_files()
+    return fitting(left.lines(), 1200)
 
 
 def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "") -> None:

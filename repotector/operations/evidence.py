@@ -11,10 +11,17 @@ from repotector.base.text import one_line, some
 from repotector.intent.zones import Zone, inside
 from repotector.operations.attribution import Delta
 from repotector.operations.register_access import has_worktree, register_of, scrubbed_line
+from repotector.operations.visit_memory import contract_runs, is_candidate_record
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import Visit
 
 _MOST_REPORTS = 100
+_LISTS = (
+    ("contractsPassed", "contracts passed on this tree"),
+    ("contractsNotPassed", "contracts that failed or ran only in part"),
+    ("offClaim", "off-claim"),
+    ("offForbidden", "forbidden"),
+)
 
 
 class Check(NamedTuple):
@@ -57,8 +64,9 @@ class Checks:
         self.workspace = workspace
 
     @cached_property
-    def results(self) -> tuple[Check, Check]:
-        return gates_check(self.workspace), trial_merge_check(self.workspace)
+    def results(self) -> tuple[Check, Check, list[dict[str, Any]]]:
+        workspace = self.workspace
+        return gates_check(workspace), trial_merge_check(workspace), contract_runs(workspace)
 
 
 def _or_unknown(run: Callable[[], Check]) -> Check:
@@ -96,15 +104,17 @@ def evidence_pack(
     checks: Checks, visit: Visit, delta: Delta, declared: list[dict[str, str]]
 ) -> dict[str, Any]:
     mission = visit.mission or {}
+    runs: list[dict[str, Any]] = []
     if not has_worktree(checks.workspace, visit):
         gates = merge = Check("unknown", "unknown (its worktree is gone)")
     elif delta.touched or mission:
-        gates, merge = checks.results
+        gates, merge, runs = checks.results
     else:
         gates = merge = Check("unknown", "not run (the visit changed nothing)")
+        runs = contract_runs(checks.workspace)
     claims = register_of(checks.workspace).claims
     claimed = [each.zone for each in claims.of(visit, released_too=True)]
-    on_claim = set(inside(claimed, delta.touched))
+    on_claim = {*inside(claimed, delta.touched), *filter(is_candidate_record, delta.touched)}
     is_bound = bool(claimed or mission.get("claimPaths"))
     forbidden = [Zone.from_plain(zone) for zone in mission.get("forbiddenZones", ())]
     reported = {each["criterion"] for each in declared}
@@ -115,6 +125,8 @@ def evidence_pack(
             "gates": gates.headline,
             "mergeVerdict": merge.verdict,
             "merge": merge.headline,
+            "contractsPassed": [run["contract"] for run in runs if run["passed"]],
+            "contractsNotPassed": [run["contract"] for run in runs if not run["passed"]],
             "filesTouched": list(delta.touched),
             "offClaim": [path for path in delta.touched if is_bound and path not in on_claim],
             "offForbidden": inside(forbidden, delta.touched),
@@ -126,11 +138,10 @@ def evidence_pack(
 
 def verified_facts(pack: Mapping[str, Any], most: int) -> list[str]:
     verified = pack["machineVerified"]
-    lists = (("off-claim", verified["offClaim"]), ("forbidden", verified["offForbidden"]))
     return [
         f"gates: {verified['gates']}",
         f"trial merge: {verified['merge']}",
-        *(f"{title}: {some(paths, most)}" for title, paths in lists if paths),
+        *(f"{title}: {some(verified[key], most)}" for key, title in _LISTS if verified.get(key)),
     ]
 
 

@@ -16,13 +16,14 @@ from repotector.operations.evidence import Check, gates_check
 from repotector.operations.journal_view import latest_briefings, newest_first
 from repotector.operations.presence import Occupant, occupants
 from repotector.operations.register_access import register_of
+from repotector.operations.visit_memory import Served, served_records
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import RegisterError
 from repotector.register.liveness import Process
 from repotector.register.visits import BRIEFED, WORKED, Visit
 
 LIMIT = 2450
-_LAST_BRIEFINGS, _ROOM_FOR_OCCUPANTS = 3, 620
+_LAST_BRIEFINGS, _ROOM_FOR_OCCUPANTS, _ROOM_FOR_RECORDS = 3, 620, 420
 
 
 class Orientation(NamedTuple):
@@ -50,6 +51,7 @@ class Handshake(NamedTuple):
     place: Orientation
     gates: Check
     company: Company
+    served: Served
 
     @property
     def exit_status(self) -> int:
@@ -63,7 +65,7 @@ class Handshake(NamedTuple):
 
     def text(self) -> str:
         warnings = [f"warning: {self.company.trouble}"] if self.company.trouble else []
-        lines = [*self._opening(), *warnings, *self._inside()]
+        lines = [*self._opening(), *warnings, *self._inside(), *self.served.lines]
         room = LIMIT - sum(len(line) + 1 for line in lines)
         return shorten("\n".join(lines + _briefing_lines(self.company.briefings, room)), LIMIT)
 
@@ -105,6 +107,7 @@ class Handshake(NamedTuple):
             "passport": self.passport,
             "protectedPaths": place.protected,
             "inside": None if company.inside is None else [each.data() for each in company.inside],
+            "records": self.served.records,
             "journalTail": [each.data() for each in company.briefings],
             "incomplete": [company.trouble] if company.trouble else [],
         }
@@ -142,13 +145,17 @@ def handshake(
         process=Process.of(os.getpid()) if watch_process else None, agent_key=agent_key
     )
     place, gates = _orientation(workspace), gates_check(workspace)
+    visit_id = trouble = ""
     try:
         sweep(workspace)
         facts = {"fingerprint": place.fingerprint, "verdict": gates.verdict}
-        visit = _continued(workspace, again) or enter(workspace, visit, facts)
+        visit_id = (_continued(workspace, again) or enter(workspace, visit, facts)).id
     except RegisterError as error:
-        return Handshake("", place, gates, _company(workspace, "")._replace(trouble=_cause(error)))
-    return Handshake(visit.id, place, gates, _company(workspace, visit.id))
+        trouble = _cause(error)
+    company = _company(workspace, visit_id)
+    company = company._replace(trouble=trouble or company.trouble)
+    served = served_records(workspace, visit_id, visit.purpose, (), _ROOM_FOR_RECORDS)
+    return Handshake(visit_id, place, gates, company, served)
 
 
 def _continued(workspace: Workspace, visit_id: str) -> Visit | None:

@@ -13,6 +13,7 @@ from repotector.operations.claims import Grant, request, zones_of
 from repotector.operations.evidence import Check, gates_check, trial_merge_check
 from repotector.operations.presence import mission_data
 from repotector.operations.register_access import in_worktree, register_of, scrubbed_line
+from repotector.operations.visit_memory import Served, served_records
 from repotector.operations.visits import resume, still_open
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import Visit
@@ -26,6 +27,7 @@ class MissionBriefing(NamedTuple):
     merge: Check
     protected: Sequence[str]
     grant: Grant | None
+    served: Served
 
     @property
     def exit_status(self) -> int:
@@ -42,6 +44,7 @@ class MissionBriefing(NamedTuple):
                 f"gates: {self.gates.headline}",
                 f"trial merge: {self.merge.headline}",
                 *(f"{title}: {one_line(some(paths, 12), 500)}" for title, paths in lists if paths),
+                *self.served.lines,
                 "Report on each criterion when you depart, by its words or its number.",
             ]
         )
@@ -57,6 +60,7 @@ class MissionBriefing(NamedTuple):
             "mergeVerdict": self.merge.verdict,
             "merge": self.merge.headline,
             "protectedPaths": self.protected,
+            "records": self.served.records,
         }
 
 
@@ -96,8 +100,9 @@ def _begin(
         protected = workspace.intent.data["protect"]["paths"]
     except RepotectorError:
         protected = []  # The verdict names the cause.
+    served = served_records(workspace, visit.id, mission["goal"], mission["claimPaths"], 2000)
     grant = request(workspace, visit, claimed, one_line(mission["goal"])) if claimed else None
     register = register_of(workspace)
     with register.transaction:
         register.visits.declare(still_open(workspace, visit), mission)
-    return MissionBriefing(mission, gates, merge, protected, grant)
+    return MissionBriefing(mission, gates, merge, protected, grant, served)

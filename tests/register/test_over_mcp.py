@@ -44,3 +44,16 @@ def test_P6_a_killed_holder_loses_its_claim_and_its_unfinished_files_are_reporte
     assert reply.startswith("granted: true") and "ada" in reply and "src/cart.py" in reply
     (entry,) = shop.json("journal")["entries"]
     assert (entry["reason"], entry["filesTouched"]) == ("its process ended", ["src/cart.py"])
+
+
+def test_a_decision_left_at_departure_briefs_the_next_visit(shop):
+    decision = {"chose": "Keep prices in cents", "because": "floats drift", "paths": ["src/**"]}
+    with connect(shop) as server:
+        server.handshake("ada")
+        server.call("claim", paths=["src"])
+        assert "a decision" in server.refused("depart", decisions=[{"chosen": "typo"}])
+        reply = server.call("depart", decisions=[decision], feedback="nothing on refunds")
+        assert "1 file touched: .repotector/candidate/" in reply and "off-claim" not in reply
+        assert "Keep prices in cents" in server.call("handshake", who="bo")
+        mission = {"goal": "Add coupons", "acceptance": ["done"], "claimPaths": ["src/cart.py"]}
+        assert "Keep prices in cents" in server.call("declare_mission", **mission)

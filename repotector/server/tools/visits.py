@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 from repotector.operations import visits
 from repotector.operations.evidence import Reported
@@ -26,6 +26,8 @@ class Report(Strict):
 class Leaving(Arguments):
     summary: str = ""
     acceptanceReport: list[Report] = []
+    decisions: list[dict[str, Any] | str] = []
+    feedback: dict[str, Any] | str = ""
 
 
 class Limited(Arguments):
@@ -40,7 +42,9 @@ def _handshake(call: Call, given: Arrival) -> Result:
 
 def _depart(call: Call, given: Leaving) -> Result:
     reports = [Reported(each.criterion, each.status, each.note) for each in given.acceptanceReport]
-    return visits.depart(call.workspace, call.visit, given.summary, reports)
+    return visits.depart(
+        call.workspace, call.visit, given.summary, reports, given.decisions, given.feedback
+    )
 
 
 def _journal(call: Call, given: Limited) -> Result:
@@ -61,7 +65,14 @@ TOOLS = (
         _handshake,
         OPENS_VISIT,
     ),
-    Tool("depart", "End your visit, with a summary for the next.", Leaving, _depart, ENDS_VISIT),
+    Tool(
+        "depart",
+        "End your visit with a summary for the next. decisions: as for record_decision. "
+        "feedback: {ratings: {record id: 1-10}, missing}.",
+        Leaving,
+        _depart,
+        ENDS_VISIT,
+    ),
     Tool("journal", "Briefings of earlier visits.", Limited, _journal),
     Tool("register", "Who is inside, doing what, and the latest events.", Arguments, _register),
 )
