@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import fitting, one_line
 from repotector.memory.layout import CANDIDATE_FOLDER
+from repotector.operations.register_access import register_of
 from repotector.operations.workspace import Workspace
+from repotector.register.events import VERIFICATION
 
 
 class Served(NamedTuple):
@@ -32,6 +34,8 @@ def served_records(
 
 def contract_runs(workspace: Workspace) -> list[dict[str, Any]]:
     """The runs of `verify` on the tree as it is now. One that cannot be read proves nothing."""
+    if not register_of(workspace).events.latest(1, VERIFICATION):
+        return []  # Most visits need not pay for the import.
     from repotector.operations.verify import verified_runs
 
     try:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from repotector.register.backend import Backend, RegisterError, Row
 
 ENTER, CLAIM, RELEASE, MISSION, DEPART = "enter", "claim", "release", "mission", "depart"
-DECISION, REFUSAL, BASELINE = "decision", "refusal", "baseline"
+DECISION, REFUSAL, BASELINE, VERIFICATION = "decision", "refusal", "baseline", "verification"
 
 _SELECT = "SELECT seq, at, kind, visit, git_user, data, hash FROM events WHERE repo = :repo"
 # A long read would keep every writer waiting.
