@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator
 
-from repotector.git.repository import Repository, join_fields, split_fields
+from repotector.git.repository import Repository
+from repotector.git.selection import tracked_paths
+from repotector.git.worktree import ignored
 
 _MOST_VERSIONS = 200
 
@@ -13,22 +15,13 @@ _MOST_VERSIONS = 200
 def tracked(repo: Repository, paths: Collection[str]) -> set[str]:
     """The files in the index at or under `paths`."""
     literals = [f":(literal){path}" for path in paths]
-    return set(split_fields(repo.run("ls-files", "-z", "--", *literals))) if paths else set()
-
-
-def ignored(repo: Repository, paths: Collection[str]) -> set[str]:
-    """Those of `paths` that are untracked and that an ignore rule hides."""
-    # A path inside a submodule makes git stop with 128.
-    listing = repo.run(
-        "check-ignore", "-z", "--stdin", stdin=join_fields(list(paths)), ok=(0, 1, 128)
-    )
-    return set(split_fields(listing))
+    return set(tracked_paths(repo, *literals)) if paths else set()
 
 
 def committable(repo: Repository, paths: Collection[str]) -> set[str]:
     """Those of `paths` that git tracks, or shows as untracked."""
     present = {path for path in paths if os.path.lexists(os.path.join(repo.root, path))}
-    return tracked(repo, paths) | present - ignored(repo, present)
+    return tracked(repo, paths) | present - ignored(repo, sorted(present))
 
 
 def past_versions(repo: Repository, path: str) -> Iterator[bytes | None]:
