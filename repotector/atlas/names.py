@@ -45,13 +45,22 @@ def _trace(atlas: Atlas, path: str, name: str, seen: set[tuple[str, str]]) -> Or
         # JavaScript's `export *` leaves the default behind.
         return Origin(UNKNOWN if facts.open_exports else MISSING, path, name)
     stars = [link for link in links if link.flags & REEXPORT and (STAR, STAR) in link.names]
-    origins = [_trace(atlas, link.target, name, seen) for link in stars]
+    passing = (link.target for link in stars if _star_may_pass(atlas, link.target, name))
+    origins = [_trace(atlas, target, name, seen) for target in passing]
     if found := next((each for each in origins if each.status in (DEFINED, MODULE)), None):
         return found
     written = {i.specifier for i in facts.imports if i.flags & REEXPORT and (STAR, STAR) in i.names}
     is_open = facts.open_exports or written - {link.specifier for link in stars}
     is_certain = not is_open and all(each.status == MISSING for each in origins)
     return Origin(MISSING if is_certain else UNKNOWN, path, name)
+
+
+def _star_may_pass(atlas: Atlas, path: str, name: str) -> bool:
+    """A literal `__all__` bounds a star import, however dynamic its module is."""
+    facts = atlas.facts(path)
+    if facts is None or "fixed_star" not in facts.extra:
+        return True
+    return name in facts.exports or name in facts.bindings
 
 
 def _trace_binding(

@@ -34,6 +34,7 @@ GO = {
         ({"shop/extra.py": None}, ["shop/__init__.py"]),
         ({"helpers.py": None}, ["app.py"]),
         ({"new.py": "from shop.parsing import invented\n"}, ["new.py"]),
+        ({"templates/page.py": "from shop.parsing import invented\n"}, ["templates/page.py"]),
         ({"web/parse.ts": "export default 1;\n"}, ["web/app.ts"]),
         ({"web/parse.ts": "export function parse() {}\n"}, ["web/main.ts"]),
         ({"web/index.ts": None}, ["web/app.ts"]),

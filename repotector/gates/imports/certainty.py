@@ -16,7 +16,9 @@ _BUILT = (
     r"(^|/)(dist|build|out|gen|generated|__generated__|node_modules|\.[\w-]+)/"
     r"|(_pb2?(_grpc)?|\.pb|[._/-]gen(erated)?|(^|/)_+version_*)(\.\w+)*(/__init__\.py)?$"
 )
-_SAMPLES = r"(^|/)(_*fixtures?_*|testdata|test[_-]data|templates?([_-][\w-]+)?)/|\{\{"
+_SAMPLES = r"(^|/)(_*fixtures?_*|testdata|test[_-]data)/|\{\{"
+# A project template may import what is only there once it has been filled in.
+_TEMPLATES = r"(^|/)(templates|template-[\w-]+)/"
 _NATIVE_LANGUAGES = ("c", "c++", "cython", "rust")
 _BUILD_FILES = ("setup.py", "pyproject.toml", "meson.build", "CMakeLists.txt", "Cargo.toml")
 _MOST_BUILD_FILES = 50
@@ -47,6 +49,8 @@ def stem_of(path: str) -> str:
 
 def may_be_built(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
     """Whether one of these absent paths may come from a build, a submodule or a link."""
+    if expected and re.search(_TEMPLATES, importer):
+        return True
     modules = {stem_of(path): path for path in expected}.values()
     return any(_is_named_as_built(importer, path) for path in expected) or any(
         has_source(atlas, path) or _is_beyond_git(atlas, path) for path in modules
