@@ -21,6 +21,7 @@ from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.wiring import choose_clients, wanted_parts
 from repotector.intent.intent import INTENT_PATH
 from repotector.operations.baseline import measure_floor
+from repotector.operations.first_look import first_look
 from repotector.operations.refresh import Refreshed, summarise, write_atlas
 from repotector.operations.views import DATA_VIEWS, ROOT_VIEWS
 from repotector.operations.wiring import (
@@ -147,6 +148,7 @@ def _policy_files(workspace: Workspace, folders: list[str]) -> list[Part]:
     parts: list[Part] = []
     intent = workspace.intent
     if not workspace.is_set_up:
+        first_look(workspace)
         source = _draft_intent(workspace, folders)
         intent = workspace.compile(encode_path(source))
         parts.append(OwnFile(INTENT_PATH, source))
