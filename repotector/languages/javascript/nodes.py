@@ -43,4 +43,4 @@ def is_load(value: Node) -> bool:
     if value.type != "call_expression":
         return False
     callee = value.children[0]
-    return not callee.child_count and callee.text in (b"require", b"import")
+    return callee.type == "import" or (not callee.child_count and callee.text == b"require")
