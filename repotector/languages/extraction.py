@@ -29,14 +29,19 @@ def stored_facts(data: bytes | None, extension: str) -> tuple[Any, ...]:
     return (Facts(state.TOO_LARGE) if data is None else extract(data, extension)).to_plain()
 
 
-def extract(data: bytes, extension: str) -> Facts:
+def normalised(data: bytes) -> bytes:
+    """Source as a parser is given it: in UTF-8, with no BOM, and with plain line breaks."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data.decode("utf-16", "replace").encode()
-    if b"\0" in data[:8000]:
+    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def extract(data: bytes, extension: str) -> Facts:
+    source = normalised(data)
+    if b"\0" in source[:8000]:
         return Facts(state.BINARY)
     if data.startswith(_LFS_POINTER):
         return Facts(state.OPAQUE)
-    source = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     lines = source.count(b"\n") + (source[-1:] not in (b"\n", b""))
     language = language_for_extension(extension)
     if language.role != CODE:
