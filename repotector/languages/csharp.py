@@ -42,10 +42,6 @@ class _Resolver(NamespaceResolver):
         as_types = set(re.findall(r"\b([A-Z]\w*)(?=[?\]\[>]* \w)", signatures))
         return super().own_names() - as_types.difference(self.facts.bindings)
 
-    def on_unknown_import(self, found: Import, words: list[str], known: int) -> None:
-        if words[0] not in self.standard:
-            self.linker.library(found.specifier, found.line)
-
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
     return _Resolver(path, facts, tree).resolve()

@@ -29,9 +29,9 @@ class _Resolver(FullNameResolver):
     )
     has_relative_imports = True
 
-    def on_unknown_import(self, found: Import, words: list[str], known: int) -> None:
-        if not known and words[0] not in self.standard:
-            self.linker.library(words[0], found.line)
+    def library_name(self, words: list[str]) -> str:
+        """`Plug.Crypto` is a library of its own to the repository that has `Plug`."""
+        return ".".join(words[: self.find(words).known + 1])
 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:

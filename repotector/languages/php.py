@@ -43,12 +43,13 @@ class _Resolver(NamespaceResolver):
     def on_unknown_import(self, found: Import, words: list[str], known: int) -> None:
         # An unused `use` is harmless, and a namespace with no class here may be a library's.
         is_used = found.binds in {chain.partition(".")[0] for chain in uses.uses_of(self.facts)}
+        expected = []
         if is_used and known == len(words) - 1 and not found.flags & _NOT_A_CLASS:
             expected = self.tree.memo(_autoloaded_from, folder_of(self.path), "\\".join(words))
-            if expected:
-                self.linker.miss(found.specifier, found.line, 0, expected)
-        elif known < len(words) - 1:
-            self.linker.library("\\".join(words[:-1][:2]), found.line)
+        if expected:
+            self.linker.miss(found.specifier, found.line, 0, expected)
+        elif len(words) > 1:
+            self.linker.library(".".join(words[:-1][:2]), found.line)
 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:

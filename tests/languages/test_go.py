@@ -73,8 +73,14 @@ def test_workspaces_and_replacements(repo, wiring):
         ),
         ({"tax/rate.go": "package tax\n//go:generate stringer\n"}, set()),
         ({"tax/rate.go": None, "tax/rate.proto": ""}, set()),
+        ({"tax/rate.go": None, ".gitignore": "/tax/made.go"}, set()),
+        (
+            {"tax/rate.go": None, ".gitignore": "/made.go"},
+            {("main.go", "example.com/shop/tax.Rate")},
+        ),
+        ({"tax/b.go": "//go:build assets\n\npackage tax\nvar _ = embedded\n"}, set()),
         ({"tax/rate.go": None, "tax/r_windows.go": SHOP["tax/rate.go"]}, set()),
-        ({"a.go": 'package main\nimport "gopkg.in/yaml.v3"\nvar _ = yaml.Marshal\n'}, set()),
+        ({"a.go": 'package main\nimport "gopkg.in/yaml.v3"\nvar _ = yaml.N{yaml: 1}\n'}, set()),
         (
             {"tax/x_test.go": 'package tax_test\nimport "example.com/shop/tax"\nvar _ = tax.Base'},
             set(),

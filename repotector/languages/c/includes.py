@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from repotector.languages.c import compile_commands
+from repotector.languages.c.syntax import ANGLED
 from repotector.languages.facts import CONDITIONAL, Facts, Resolution
 from repotector.languages.linking import Linker, ending_with, nearest
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
@@ -15,7 +16,7 @@ _SYSTEM_HEADERS = frozenset(
     "features fenv float fnmatch getopt glob grp iconv intrin inttypes io libgen limits link "
     "locale malloc math memory netdb paths poll process pthread pwd regex sched search semaphore "
     "setjmp signal spawn stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string "
-    "strings syslog termios threads time unistd util utime wchar wctype windows".split()
+    "strings syslog termios threads time unistd utime wchar wctype windows".split()
 )
 _INCLUDE_FOLDERS = ("include", "includes", "inc", "public")
 _SOURCES = ("c", "cc", "cpp", "cxx")
@@ -34,7 +35,10 @@ _TEMPLATES = (
     "xml",
     "ui",
 )
-_GENERATED = r"(?i)conf|version|generated|export|build|\bgen\b|\.(pb|tab|moc|inc|def)\b|\b(ui|moc)_"
+_GENERATED = (
+    r"(?i)conf(ig)?\b|version|generated|export\b|\b(build|gen)\b|\.(pb|tab|moc|inc|def)\b"
+    r"|\b(ui|moc)_"
+)
 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
@@ -42,20 +46,20 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
     is_described = facts.imports and tree.named(compile_commands.NAME)
     search_path = tree.memo(compile_commands.include_folders, path) if is_described else []
     for found in facts.imports:
-        header, is_quoted = found.specifier[1:-1].replace("\\", "/"), found.specifier[0] == '"'
+        header, is_quoted = found.specifier, not found.flags & ANGLED
+        where = header, found.line, found.flags & ~ANGLED
         places = (follow(each, header) for each in [folder] * is_quoted + search_path)
         targets = [place for place in places if place and tree.is_file(place)][:1]
-        targets = targets or tree.memo(_by_name, folder, header, found.specifier[0])
+        targets = targets or tree.memo(_by_name, folder, header, '"' if is_quoted else "<")
         for target in targets:
-            linker.link(target, header, found.line, found.flags, *found.names)
-        if targets:
+            linker.link(target, *where, *found.names)
+        if targets or _is_system(header) or re.search(_GENERATED, header):
             continue
-        library = header.partition("/")[0]
         if is_quoted and (expected := tree.memo(_surely_ours, folder, header)):
             if not found.flags & CONDITIONAL:
-                linker.miss(header, found.line, found.flags, [expected])
-        elif library != header and library.isidentifier() and library not in _SYSTEM_FOLDERS:
-            linker.library(library, found.line)
+                linker.miss(*where, [expected])
+        elif header[0] not in "./":
+            linker.library(header.partition("/")[0], found.line)
     return linker.resolution()
 
 
@@ -87,8 +91,6 @@ def _surely_ours(tree: SourceTree, folder: str, header: str) -> str:
     """Where an absent header belongs, if neither a library nor the build can be supplying it."""
     inner, _, name = header.rpartition("/")
     stem = name.partition(".")[0]
-    if re.search(_GENERATED, header) or _is_system(header):
-        return ""
     if any(tree.named(f"{stem}.{extension}") for extension in _TEMPLATES):
         return ""
     if any(name in (tree.text(join(home, ".gitignore")) or "") for home in ancestors(folder)):

@@ -6,8 +6,18 @@ import re
 from collections.abc import Iterator
 
 from repotector.languages import uses
-from repotector.languages.facts import CONDITIONAL, PARSED, REEXPORT, STAR, Facts, Import
+from repotector.languages.facts import (
+    CONDITIONAL,
+    FIRST_PRIVATE_FLAG,
+    PARSED,
+    REEXPORT,
+    STAR,
+    Facts,
+    Import,
+)
 from repotector.languages.outline import Declared, Entry, Outline, Spans
+
+ANGLED = FIRST_PRIVATE_FLAG
 
 # A `.h` file may be in either language.
 _CPP = rb"(?m)^[ \t]*(?:namespace\b[\w :]*(?:\{|$)|template[ \t]*<|class[ \t]+\w|public:)"
@@ -61,8 +71,9 @@ def _includes(outline: Outline) -> Iterator[Import]:
         if header:
             line += outline.source.count(b"\n", counted, directive.start())
             counted = directive.start()
-            flags = REEXPORT | CONDITIONAL * any(conditions)
-            yield Import(header.decode("utf-8", "replace"), line, flags, ((STAR, STAR),))
+            flags = REEXPORT | CONDITIONAL * any(conditions) | ANGLED * header.startswith(b"<")
+            name = header[1:-1].decode("utf-8", "replace").replace("\\", "/")
+            yield Import(name, line, flags, ((STAR, STAR),))
         elif guard or condition:
             conditions.append(not guard or bool(conditions))
         else:

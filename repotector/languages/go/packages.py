@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from repotector.languages.facts import IMPLICIT, PARSED, Facts, Import, Resolution
 from repotector.languages.go import modules
 from repotector.languages.linking import Linker
-from repotector.languages.source_tree import SourceTree, folder_of, join
+from repotector.languages.source_tree import SourceTree, ancestors, folder_of, join
 from repotector.languages.uses import members_used, uses_of
 
 _BUILT_IN = frozenset(
@@ -50,7 +51,8 @@ class _Resolver:
             self._free.setdefault(head, {}).setdefault(rest.partition(".")[0], lines[0])
         self._free.pop("", None)
         is_sample = any(part[0] in "._" or part == "testdata" for part in path.split("/"))
-        self._is_built = facts.state == PARSED and not is_sample and not facts.extra["ignored"]
+        is_tagged = facts.extra["ignored"] or facts.extra["constrained"]
+        self._is_built = facts.state == PARSED and not is_sample and not is_tagged
         self._has_unnamed_import = False
 
     def resolve(self) -> Resolution:
@@ -122,7 +124,8 @@ class _Resolver:
             for file, _, kind in package.members.get(name, ()):
                 if not is_key or kind == "constant":
                     self._linker.link(file, own_name, line, IMPLICIT, (name, name))
-            may_be_import = self._has_unnamed_import and "" not in tails
+            is_bare = "" in tails and name not in self._unsure
+            may_be_import = self._has_unnamed_import and not is_bare
             is_known = name in package.members or name in _BUILT_IN or is_key or may_be_import
             if is_certain and not is_known:
                 self._linker.miss(f"{own_name}.{name}", line, IMPLICIT, package.files)
@@ -153,6 +156,7 @@ def _package(
         if view == _TESTS or not child.endswith("_test.go")
     }
     is_whole = not any(child.endswith(_GENERATOR_INPUTS) for child in children)
+    is_whole &= not tree.memo(_may_hide_files, folder)
     is_whole &= all(is_plain for _, _, is_plain in summaries.values())
     if view == _API:
         # A program behind a build tag may share the folder, and cannot be imported.
@@ -166,6 +170,24 @@ def _package(
             if view != _API or last[:1].isupper():
                 members.setdefault(dot + last, []).append((path, full_name, kind))
     return name, files, members, is_whole
+
+
+def _may_hide_files(tree: SourceTree, folder: str) -> bool:
+    """Whether git is told to ignore Go files that could lie in this folder."""
+    return any(
+        inside in ("", "**") or fnmatchcase(folder, join(home, inside.removeprefix("/")))
+        for home in ancestors(folder)
+        for inside in tree.memo(_ignored_go_folders, home)
+    )
+
+
+def _ignored_go_folders(tree: SourceTree, home: str) -> list[str]:
+    patterns = (tree.text(join(home, ".gitignore")) or "").split()
+    return [
+        folder_of(each) or "/" * each.startswith("/")
+        for each in patterns
+        if each.endswith(".go") and each[0] not in "!#"
+    ]
 
 
 def _summary(tree: SourceTree, path: str) -> tuple[str | None, list[tuple[str, str]], bool]:

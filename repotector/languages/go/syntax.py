@@ -34,6 +34,7 @@ def extract(source: bytes, grammar: str) -> Facts:
         **uses.stored(used),
         "package": text_of(packages[0]) if packages else "",
         "ignored": re.search(_NEVER_BUILT, header) is not None,
+        "constrained": b"//go:build" in header,
         "generates": b"\n//go:generate " in b"\n" + source,
     }
     return outline.facts(_is_exported, map(_import, outline.nodes["import"]), extra)

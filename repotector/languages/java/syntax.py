@@ -29,6 +29,10 @@ def extract(source: bytes, grammar: str) -> Facts:
         for use in uses.read_uses(outline, member_mark="::")
         if use.chain.split(".")[0] not in hidden
     ]
+    # A lone small word is a variable or an inherited member, unless it is defined or imported here.
+    if not any(found.names for found in imports):
+        known = defined | {found.binds for found in imports}
+        used = [u for u in used if "." in u.chain or u.chain[0].isupper() or u.chain in known]
     extra = {
         **uses.stored(used),
         "scopes": (package,),

@@ -72,7 +72,8 @@ class NamespaceResolver:
         return [each for each in found.definitions if each[0] in paths]
 
     def on_unknown_import(self, found: Import, words: list[str], known: int) -> None:
-        if words[0] not in self.standard and known < max(len(words) - 1, 1):
+        """What no file here declares comes from a library, or from the build."""
+        if words[0] not in self.standard:
             self.linker.library(self.library_name(words), found.line)
 
     def library_name(self, words: list[str]) -> str:

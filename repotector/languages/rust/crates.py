@@ -122,7 +122,8 @@ def _roots(tree: SourceTree, package: str) -> Iterator[str | None]:
         targets = manifest.get(kind)
         for target in targets if isinstance(targets, list) else ():
             yield follow(package, str(_table(target).get("path", "")))
-    yield from (join(package, name) for name in ("src/main.rs", "build.rs", "lib.rs", "main.rs"))
+    yield follow(package, str(_table(manifest, "package").get("build", "build.rs")))
+    yield from (join(package, name) for name in ("src/main.rs", "lib.rs", "main.rs"))
     for folder in (join(package, name) for name in _TARGET_FOLDERS):
         for child in tree.children(folder):
             yield join(folder, child if child.endswith(".rs") else f"{child}/main.rs")

@@ -21,7 +21,7 @@ class Target(NamedTuple):
     kind: str
     path: str = ""
     name: str = ""
-    """Its dotted name in that file, or for a LIBRARY the crate's."""
+    """Its dotted name in that file, or for a LIBRARY the crate's unless it is Rust's own."""
 
     @property
     def module(self) -> ModuleId:
@@ -50,7 +50,7 @@ class Names:
         return Module._make(row) if row else _UNREAD
 
     def walk(self, module: ModuleId, words: list[str], is_use: bool) -> Walk:
-        if not words[0]:
+        if not words[0] and len(words) > 1:
             targets, used = self._outermost(module[0], words[1], True), 2
         else:
             targets, used = self._first(module, words[0], is_use), 1
@@ -84,6 +84,8 @@ class Names:
     def _outermost(self, path: str, word: str, is_use: bool) -> list[Target]:
         package = self._tree.memo(crates.package_of, path)
         visible, is_2015 = self._tree.memo(crates.dependencies, package)
+        if word in ("std", "core", "alloc") and word not in visible:
+            return [Target(LIBRARY)]
         if word in visible:
             return [Target(MODULE, visible[word]) if visible[word] else Target(LIBRARY, "", word)]
         root = self._place(path)[0]
@@ -118,9 +120,12 @@ class Names:
         self._known[module, name] = list(found)
         for alias in aliases.get(name, ()):
             found += self.walk(module, alias.split("::"), True).targets
-        if found or name in aliases or name in files:
+        if any(each.kind != UNKNOWN for each in found):
+            return found
+        if name in aliases or name in files:
             # A broken `use` or `mod` is reported where it stands, not at each path through it.
-            return found or [Target(UNKNOWN)]
+            # What we could not follow may be a derive macro, beside which a glob brings the trait.
+            found = [Target(UNKNOWN)]
         for glob in aliases.get(STAR, ()):
             for each in self.walk(module, glob.split("::"), True).targets or [Target(UNKNOWN)]:
                 is_module = each.kind == MODULE

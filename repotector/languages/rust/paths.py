@@ -71,7 +71,7 @@ class _Resolver:
     ) -> None:
         where = by.specifier, by.line, by.flags
         for target in walk.targets:
-            if target.kind == LIBRARY:
+            if target.kind == LIBRARY and target.name:
                 self._linker.library(target.name, by.line)
             elif target.path:
                 names = _names(target, spelling, words[walk.used :])
