@@ -1,0 +1,270 @@
+"""Which definitions changed, and who uses them."""
+
+import pytest
+
+from tests.support.mcp import connect
+
+TAX = """
+    def rate(region):
+        return 1
+
+
+    def exempt(item):
+        return False
+
+
+    class Levy:
+        def __init__(self, amount):
+            self.amount = amount
+
+        def total(self):
+            return self.amount
+"""
+
+
+def users(repo, *arguments):
+    answer = repo.json("blast-radius", *arguments)
+    return {(each["path"], each["line"]) for each in answer["users"]}
+
+
+def changes(answer):
+    return {each["symbol"]: each["change"] for each in answer["definitions"]}
+
+
+@pytest.fixture
+def shop(repo):
+    return repo.commit(
+        {
+            "shop/__init__.py": "from .tax import rate as tax_rate\nfrom .tax import *",
+            "shop/tax.py": TAX,
+            "shop/cart.py": "from shop.tax import rate\n\n\ndef price():\n    return rate(1)",
+            "shop/gift.py": "from shop.tax import exempt\n\nFREE = exempt(1)",
+        }
+    )
+
+
+def test_the_diff_says_how_each_definition_changed(shop):
+    edited = TAX.replace("(region)", "(region, year)").replace("exempt", "is_free")
+    shop.write({"shop/tax.py": edited.replace("return self.amount", "return 2")})
+    answer = shop.json("blast-radius")
+    assert changes(answer) == {
+        "exempt": "removed",
+        "rate": "signature",
+        "Levy.total": "body",
+        "is_free": "added",
+    }
+    assert [(each["path"], each["line"], each["symbol"]) for each in answer["users"]] == [
+        ("shop/gift.py", 3, "exempt"),
+        ("shop/cart.py", 5, "rate"),
+        ("shop/__init__.py", 1, "rate"),
+    ]
+    reply = shop.run("blast-radius").stdout
+    assert "`def rate(region)` is now `def rate(region, year)`" in reply
+    assert reply.index("shop/cart.py:5 uses rate") < reply.index("by distance")
+
+
+def test_layout_and_line_endings_change_no_signature(shop):
+    edited = TAX.replace("(region)", "(\n        region,\n    )")
+    assert changes(shop.write({"shop/tax.py": edited}).json("blast-radius")) == {"rate": "body"}
+    shop.git("checkout", ".")
+    saved = b"\xef\xbb\xbf" + shop.read("shop/tax.py").replace("\n", "\r\n").encode()
+    assert changes(shop.write({"shop/tax.py": saved}).json("blast-radius")) == {}
+
+
+def test_a_long_signature_is_compared_to_its_end_and_shows_no_secret(repo):
+    header = f"def f({', '.join(f'argument_{n}' for n in range(40))}"
+    token = "ghp_" + "a8Kq2Lm9Xw4Rt7Yp1Zs6Vb3Nc5Hd0Jf8Gu2E"
+    repo.commit({"a.py": f"{header}): pass\ndef g(): pass"})
+    repo.write({"a.py": f"{header}, more): pass\ndef g(key='{token}'): pass"})
+    assert changes(repo.json("blast-radius")) == {"f": "signature", "g": "signature"}
+    assert token not in repo.run("blast-radius").stdout + repo.run("blast-radius", "--json").stdout
+
+
+def test_python_uses_follow_aliases_modules_stars_and_re_exports(shop):
+    spellings = {
+        "alias.py": "from shop.tax import rate as r\nr(1)",
+        "barrel.py": "from shop import tax_rate\ntax_rate(1)",
+        "star.py": "from shop import *\nrate(1)",
+        "module.py": "from shop import tax\ntax.rate(1)",
+        "dotted.py": "import shop.tax\nshop.tax.rate(1)",
+        "package.py": "import shop as s\ns.tax.rate(1)",
+        "inner.py": "def f(): from shop.tax import rate; \\\n  rate(1)",
+        "default.py": "from shop.tax import rate\ndef f(rate=rate): pass",
+        "text.py": "from shop.tax import rate\nx = f'{rate(1)}'",
+        "forward.py": "from shop.tax import rate\ndef f(x: 'list[rate]'): pass",
+    }
+    found = users(shop.write(spellings), "--symbol", "rate")
+    assert found == {(path, 2) for path in spellings} | {
+        ("shop/cart.py", 5),
+        ("shop/__init__.py", 1),
+    }
+
+
+def test_a_python_namesake_is_no_use(shop):
+    shop.write(
+        {
+            "other.py": "def rate(): pass\nrate()",
+            "elsewhere.py": "from other import rate\nfrom shop import tax\nrate()",
+            "hidden.py": """
+                from shop import tax
+                from shop.tax import *
+                def a(rate): return rate
+                def b(tax): return tax.rate
+                def c():
+                    from other import rate
+                    return rate()
+                def d(x):
+                    for rate in x: print(rate)
+                e = [rate for rate in ()], dict(rate=1), "rate", d.rate  # rate
+                class F:
+                    rate = 1
+                    double = rate * 2
+            """,
+        }
+    )
+    found = users(shop, "shop/tax.py", "--symbol", "rate")
+    assert found == {("shop/cart.py", 5), ("shop/__init__.py", 1)}
+    assert users(shop, "--symbol", "other.py:rate") == {("other.py", 2), ("elsewhere.py", 3)}
+    assert users(shop, "--symbol", "shop.tax.rate") == found
+
+
+def test_a_method_is_matched_only_where_its_class_is_in_view(shop):
+    shop.write(
+        {
+            "pay.py": """
+                from shop import Levy
+                class Bill:
+                    def total(self): return 0
+                    def show(self): return self.total()
+                def pay(levy):
+                    return levy.total()
+                Levy(1)
+            """,
+            "stranger.py": "def f(order): return order.total()",
+            "far.py": "import pay",
+        }
+    )
+    assert users(shop, "--symbol", "Levy.total") == {("pay.py", 6)}
+    assert users(shop, "--symbol", "Levy.__init__") == {("pay.py", 7)}
+    (reason,) = shop.json("blast-radius", "--symbol", "Levy.total")["incomplete"]
+    assert "matched by name" in reason
+
+
+def test_typescript_uses_follow_barrels_defaults_and_namespaces(repo):
+    spellings = {
+        "named.ts": "import { vat } from './lib'\nvat()",
+        "star.ts": "import { rate as r } from './lib'\nr()",
+        "space.ts": "import * as lib from './lib'\nlib.tax.rate()",
+        "taken.ts": "import * as lib from './lib'\nconst { vat } = lib",
+        "first.tsx": "import Anything from './lib/tax'\nconst a = <Anything></Anything>",
+        "type.ts": "import type { vat } from './lib'\nlet a: typeof vat",
+        "late.js": "async function f() { const { rate } = await import('./lib/tax')\nrate() }",
+        "then.js": "import('./lib/tax').then((m) => {\nm.rate() })",
+        "old.js": "const tax = require('./lib/tax')\ntax.rate()",
+        "Page.vue": "<script setup>import { vat } from './lib'\nvat()</script>",
+    }
+    repo.write(spellings).write(
+        {
+            "lib/tax.ts": "export function rate() {}\nexport default rate",
+            "lib/index.ts": "export { rate as vat } from './tax'\nexport * from './tax'\n"
+            "export * as tax from './tax'",
+            "hidden.ts": """
+                import * as lib from './lib'
+                const a = (lib) => lib.rate, b = { rate: 1 }
+                function c() { { var lib = 1 } return lib.vat }
+                try {} catch ({ lib }) { lib.rate }
+                for (const lib of []) lib.rate
+            """,
+        }
+    )
+    expected = {(path, 2) for path in [*spellings, "lib/tax.ts"]} | {("lib/index.ts", 1)}
+    assert users(repo, "--symbol", "rate") == expected
+    assert users(repo, "lib/index.ts", "--symbol", "vat") == expected
+
+
+def test_a_lost_export_is_a_removal_and_a_new_field_is_a_new_signature(repo):
+    tax = "export const a = 1\nexport const b = a\nexport interface C {\n  x: 1\n}\n"
+    repo.commit(
+        {
+            "tax.ts": tax,
+            "index.ts": "export { a, b } from './tax'\nexport type { C } from './tax'",
+            "app.ts": "import { a, b, C } from './index'\nf(a)\nf(b)\nlet c: C",
+        }
+    )
+    repo.write({"tax.ts": tax.replace("export const a", "const a").replace("x: 1", "x: 2")})
+    assert changes(repo.json("blast-radius")) == {"a": "removed", "C": "signature"}
+    assert users(repo) == {("app.ts", 2), ("app.ts", 4), ("index.ts", 1), ("index.ts", 2)}
+    repo.write({"tax.ts": tax, "index.ts": "export type { C, a } from './tax'"})
+    assert users(repo) == {("app.ts", 3)}
+
+
+def test_the_users_of_a_deleted_file_are_at_their_present_lines(shop):
+    shop.write({"shop/tax.py": None, "shop/cart.py": "\n\n" + shop.read("shop/cart.py")})
+    assert users(shop) == {("shop/cart.py", 6), ("shop/gift.py", 3), ("shop/__init__.py", 1)}
+    assert changes(shop.json("blast-radius", "--symbol", "exempt")) == {"exempt": "removed"}
+
+
+def test_a_syntax_error_removes_nothing(shop):
+    answer = shop.write({"shop/tax.py": TAX.replace("(region):", "(region")}).json("blast-radius")
+    assert "removed" not in changes(answer).values()
+    assert answer["incomplete"]
+
+
+GO = {
+    "go.mod": "module shop\n",
+    "tax/rate.go": "package tax\n\nfunc Rate() int { return 1 }\n",
+    "tax/levy.go": "package tax\n\nfunc Levy() int { return 2 }\n",
+    "tax/sum.go": "package tax\n\nfunc sum() int { return Rate() }\n",
+    "a/a.go": 'package a\n\nimport t "shop/tax"\n\nvar A = t.Rate()\n',
+    "b/b.go": 'package b\n\nimport "shop/tax"\n\nvar B = tax.Levy()\n',
+}
+
+
+def test_go_is_narrowed_by_name_and_sees_its_own_package(repo):
+    answer = repo.commit(GO).json("blast-radius", "tax/rate.go")
+    assert {each["path"] for each in answer["dependents"]} == {"tax/sum.go", "a/a.go"}
+    expected = {("tax/sum.go", 3), ("a/a.go", 5)}
+    assert users(repo, "--symbol", "tax.Rate") == expected
+    assert users(repo.write({"tax/rate.go": "package tax\n"})) == expected
+    moved = GO["tax/levy.go"] + "\nfunc Rate() int { return 1 }\n"
+    assert users(repo.write({"tax/levy.go": moved})) == set()
+
+
+def test_java_rust_and_c_have_users_too(repo):
+    repo.write(
+        {
+            "src/a/Tax.java": "package a;\npublic class Tax { public int rate() { return 1; } }",
+            "src/b/Cart.java": "package b;\nimport a.Tax;\nclass Cart {\n"
+            "  int f(Tax tax) {\n    return tax.rate(); } }",
+            "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"',
+            "src/lib.rs": "mod levy;\nmod cart;\npub use levy::due as owed;",
+            "src/levy.rs": "pub fn due() {}",
+            "src/cart.rs": "use crate::owed;\nfn f() {\n    owed() }",
+            "fee.h": "int fee(void);",
+            "fee.c": '#include "fee.h"\nint fee(void) { return 1; }',
+            "main.c": '#include "fee.h"\nint main() {\n  return fee(); }',
+            "own.c": "static int fee(void) { return 2; }\nint g() { return fee(); }",
+        }
+    )
+    assert users(repo, "--symbol", "Tax.rate") == {("src/b/Cart.java", 5)}
+    assert users(repo, "--symbol", "due") == {("src/cart.rs", 3), ("src/lib.rs", 3)}
+    assert users(repo, "fee.c", "--symbol", "fee") == {("main.c", 3)}
+
+
+def test_an_unknown_symbol_is_an_error(shop):
+    failed = shop.run("blast-radius", "shop/tax.py", "--symbol", "rte", status=2)
+    assert 'did you mean "rate"' in failed.stderr
+    for name in ("--help", ".", "a\nb"):
+        assert (
+            "no definition named" in shop.run("blast-radius", f"--symbol={name}", status=2).stderr
+        )
+
+
+def test_symbols_and_chains_over_mcp(shop):
+    with connect(shop) as agent:
+        agent.handshake()
+        assert "shop/cart.py:5 uses rate" in agent.call("blast_radius", symbol="rate")
+        chain = agent.call("blast_radius", changedFiles=["shop/tax.py"], why="shop/gift.py")
+        assert "shop/gift.py:1 imports shop/tax.py" in chain
+        shop.write({"shop/cart.py": "from shop import tax\ntax.rate(2)"})
+        assert "shop/cart.py:2 uses rate" in agent.call("blast_radius", symbol="rate")
