@@ -12,7 +12,7 @@ from repotector.atlas.impact.changes import ADDED, REMOVED, Changed
 from repotector.atlas.impact.companions import Companion, companions
 from repotector.atlas.impact.owners import owners_of
 from repotector.atlas.impact.reach import Reached, reach
-from repotector.atlas.impact.selection import ranked_tests
+from repotector.atlas.impact.selection import Evidence, ranked_tests
 from repotector.atlas.impact.suite import Suite
 from repotector.atlas.impact.users import User, users_of
 from repotector.atlas.impact.uses import Uses
@@ -22,7 +22,10 @@ from repotector.git.process import GitError
 from repotector.git.recent import recent_commits
 from repotector.operations.blast_report import BlastRadius, Dependent, Why
 from repotector.operations.blast_subject import Subject, not_found
+from repotector.operations.decisions.recall import applicable_records
 from repotector.operations.workspace import Workspace
+
+_RECORDS_BUDGET = 700
 
 
 def blast_radius(
@@ -44,19 +47,23 @@ def blast_radius(
     else:
         loading.update(dependents(atlas, loading, subject.stranded))
     edited = changed if not symbol else [path for path in changed if path in subject.uncommitted]
-    tests = ranked_tests(suite, edited, changed, users, reached.tests, loading, distances)
+    names = [each.symbol.name for each in subject.definitions]
+    evidence = Evidence(edited, changed, names, users, reached.tests, loading, distances)
 
     incomplete = [*subject.incomplete, *(gap_reasons(atlas, changed) if changed else ())]
     incomplete += _untyped(subject, uses, distances)
     radius = BlastRadius(
         changed=sorted(changed),
         dependents=[each for each in _ranked(atlas, distances) if each.path not in excluded],
-        tests=[test for test in tests if test.path not in excluded],
+        tests=[test for test in ranked_tests(suite, evidence) if test.path not in excluded],
         definitions=_worth_telling(subject, users),
         users=_ranked_users(subject, [user for user in users if user.path not in excluded]),
         libraries=subject.libraries,
         owners=owners_of(atlas, changed),
         companions=_companions(workspace, subject, incomplete) if changed else [],
+        records=applicable_records(workspace, paths=changed, budget=_RECORDS_BUDGET)
+        if changed
+        else None,
         incomplete=incomplete,
     )
     return radius._replace(why=_why(workspace, why, distances, radius)) if why else radius

@@ -13,6 +13,7 @@ from repotector.atlas.impact.owners import Owner
 from repotector.atlas.impact.selection import Test
 from repotector.atlas.impact.users import User
 from repotector.base.text import count, fitting, one_line, shorten, show_path, some
+from repotector.operations.decisions.recall import Recalled
 
 _WORDING = {REMOVED: "removed", SIGNATURE: "re-signed", BODY: "changed inside", ADDED: "added"}
 _NOTHING_CHANGED = "Nothing differs from HEAD. Name a file or a symbol to see what depends on it."
@@ -40,6 +41,7 @@ class BlastRadius(NamedTuple):
     libraries: list[Library]
     owners: list[Owner]
     companions: list[Companion]
+    records: Recalled | None
     incomplete: list[str]
     why: Why | None = None
 
@@ -96,6 +98,7 @@ class BlastRadius(NamedTuple):
                 self.owners,
                 5,
             ),
+            *(self.records.lines() if self.records else ()),
             *_listing(
                 "Code, by distance",
                 (f"{each.distance} {show_path(each.path)}" for each in code),
@@ -156,6 +159,7 @@ class BlastRadius(NamedTuple):
             ],
             "owners": [{"owner": each.name, "paths": each.paths} for each in self.owners],
             "coChanged": [each._asdict() for each in self.companions],
+            "records": self.records.data()["records"] if self.records else [],
             "incomplete": self.incomplete,
         }
         if self.why:

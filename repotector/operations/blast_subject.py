@@ -99,22 +99,14 @@ class Subject:
         from repotector.atlas.impact.lookup import definitions_named
 
         found = definitions_named(self.code, symbol, among)
-        edited = [path for path in self.files if path in self.uncommitted and family_of(path)]
-        if edited:
-            homes = {each.symbol.path for each in found}
-            gone = definitions_named(self.restored(edited), symbol, edited)
-            self._read_changes(
-                [
-                    path
-                    for path in edited
-                    if path in homes or any(path == e.symbol.path for e in gone)
-                ]
-            )
+        word, uncommitted = symbol.rpartition(".")[2], set(self.uncommitted)
+        edited = [path for path in self.files if path in uncommitted and family_of(path)]
+        if edited := self.restored(edited).spelling(edited, word) if edited else []:
+            former = definitions_named(self.restored(edited), symbol, edited)
+            gone = [e._replace(how=REMOVED) for e in former if not self.code.defines(*e.symbol)]
+            self._read_changes(sorted({each.symbol.path for each in former}))
             known = {each.symbol: each for each in self.definitions if each.how != ADDED}
-            gone = [
-                each._replace(how=REMOVED) for each in gone if not self.code.defines(*each.symbol)
-            ]
-            found = list({e.symbol: known.get(e.symbol, e) for e in (*gone, *found)}.values())
+            found = [known.get(each.symbol, each) for each in (*gone, *found)]
         if not found:
             raise _no_such_symbol(self.code, symbol, among)
         self.definitions, self.whole = found[:_MOST_DEFINITIONS], set()
@@ -151,7 +143,7 @@ def not_found(atlas: Atlas, path: str) -> RepotectorError:
 
 
 def _no_such_symbol(code: Code, symbol: str, among: list[str]) -> RepotectorError:
-    names = [each.name for path in among[:50] for each in code.definitions(path)]
+    names = [name for path in among[:50] for name in code.definitions(path)]
     place = f" in {some(among)}" if among else ""
     hint = did_you_mean(symbol, names, "`repotector find-existing` searches by meaning")
     return RepotectorError(f'no definition named "{one_line(symbol)}" was found{place}', hint)

@@ -124,7 +124,11 @@ def test_a_python_namesake_is_no_use(shop):
     )
     found = users(shop, "shop/tax.py", "--symbol", "rate")
     assert found == {("shop/cart.py", 5), ("shop/__init__.py", 1)}
-    assert users(shop, "--symbol", "other.py:rate") == {("other.py", 2), ("elsewhere.py", 3)}
+    assert users(shop, "--symbol", "other.py:rate") == {
+        ("other.py", 2),
+        ("elsewhere.py", 3),
+        ("hidden.py", 7),
+    }
     assert users(shop, "--symbol", "shop.tax.rate") == found
 
 

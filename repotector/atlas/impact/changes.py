@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from repotector.atlas.impact.code import Code, Symbol
-from repotector.languages.facts import PARSED, STAR, Definition
+from repotector.languages.facts import PARSED, STAR
 
 REMOVED, SIGNATURE, BODY, ADDED = "removed", "signature", "body", "added"
 _GRAVEST_FIRST = (REMOVED, SIGNATURE, BODY, "", ADDED)
@@ -42,30 +43,16 @@ class _Version:
         self.code, self.path = code, path
         self.facts = code.atlas.facts(path)
         self.lines = code.lines(path)
-        self.named: defaultdict[str, list[Definition]] = defaultdict(list)
-        owners: list[tuple[str, ...]] = [()] * len(self.lines)
-        for each in sorted(code.definitions(path), key=lambda each: each.name.count(".")):
-            self.named[each.name].append(each)
-            span = slice(each.line - 1, each.end_line)
-            # A member takes its lines from its class, unless the two start on one line.
-            others = (
-                tuple(n for n in owners[span][0] if self._starts_on(n, each.line))
-                if owners[span]
-                else ()
-            )
-            owners[span] = [(*others, each.name)] * len(owners[span])
+        self.named, holders = code.definitions(path), code.holders(path)
         self.texts: defaultdict[str, list[str]] = defaultdict(list)
         """The lines of each definition, less those of its members."""
         self.loose: dict[int, str] = {}
-        for number, (line, names) in enumerate(zip(self.lines, owners, strict=True), 1):
-            if line := line.rstrip():
-                for name in names:
+        for number, written in enumerate(self.lines, 1):
+            if line := written.rstrip():
+                for name in holders.get(number, ()):
                     self.texts[name].append(line)
-                if not names:
+                if number not in holders:
                     self.loose[number] = line
-
-    def _starts_on(self, name: str, line: int) -> bool:
-        return self.named[name][-1].line == line
 
     def signature(self, name: str) -> str:
         return " | ".join(dict.fromkeys(each.signature for each in self.named[name]))
@@ -80,6 +67,7 @@ class _Version:
             written += _parameters("\n".join(self.texts[name]), name.rpartition(".")[2])
         return re.sub(r"\s+|[,;]\s*(?=[)}\]])", "", written).replace("'", '"')
 
+    @cached_property
     def sources(self) -> dict[str, set[tuple[str, str]]]:
         """Where each name that the file imports comes from."""
         sources = defaultdict(set)
@@ -96,8 +84,9 @@ class _Version:
 
 def file_changes(before: Code, after: Code, path: str) -> FileChanges:
     old, new = _Version(before, path), _Version(after, path)
-    changed = [each for name in {**old.named, **new.named} if (each := _compare(old, new, name))]
-    changed += _withdrawn(old, new)
+    lost, names = _no_longer_offered(old, new), {**old.named, **new.named}
+    changed = [each for name in names if (each := _compare(old, new, name, lost))]
+    changed += _withdrawn(old, new, lost)
     # The members of a class that came or went say no more than the class does.
     whole = {each.symbol.name for each in changed if each.how in (REMOVED, ADDED)}
     changed = [each for each in changed if each.symbol.name.rpartition(".")[0] not in whole]
@@ -105,18 +94,18 @@ def file_changes(before: Code, after: Code, path: str) -> FileChanges:
     return FileChanges(changed, not is_narrow)
 
 
-def _compare(old: _Version, new: _Version, name: str) -> Changed | None:
+def _compare(old: _Version, new: _Version, name: str, lost: set[str]) -> Changed | None:
     symbol = Symbol(new.path, name)
     if name not in new.named:
         # What a broken file seems to lack may only be hidden by the error.
         if new.facts and new.facts.state != PARSED and not _is_gone(new, name):
             return None
-        first, is_imported = old.named[name][0], name in new.sources()
+        first, is_imported = old.named[name][0], name in new.sources
         return Changed(symbol, BODY if is_imported else REMOVED, first.kind, first.line)
     where = new.named[name][0].kind, new.named[name][0].line
     if name not in old.named:
-        return Changed(symbol, BODY if name in old.sources() else ADDED, *where)
-    if _public_names(old, name) - _public_names(new, name):
+        return Changed(symbol, BODY if name in old.sources else ADDED, *where)
+    if name in lost:
         return Changed(symbol, REMOVED, *where)
     if old.texts[name] == new.texts[name]:
         return None
@@ -131,24 +120,21 @@ def _is_gone(version: _Version, name: str) -> bool:
     return bool(version.lines) and not any(word in line for line in version.lines)
 
 
-def _public_names(version: _Version, local: str) -> set[str]:
-    bindings = version.facts.bindings if version.facts else {}
-    return (
-        {local} & bindings.keys()
-        if bindings.get(local) == local
-        else {public for public, name in bindings.items() if name == local}
-    )
+def _no_longer_offered(old: _Version, new: _Version) -> set[str]:
+    """What the file itself calls the names that importers can no longer take."""
+    was, now = (each.facts.bindings if each.facts else {} for each in (old, new))
+    return {was[public] for public in was.keys() - now.keys()}
 
 
-def _withdrawn(old: _Version, new: _Version) -> list[Changed]:
+def _withdrawn(old: _Version, new: _Version, lost: set[str]) -> list[Changed]:
     """The imported names that the file no longer offers, or now takes from elsewhere."""
     if not old.facts or not new.facts or new.facts.state != PARSED:
         return []
-    was, now = old.sources(), new.sources()
+    was, now = old.sources, new.sources
     lines = {local: found.line for found in old.facts.imports for _, local in found.names}
     changed = []
-    for name in was.keys() - old.named.keys() - new.named.keys() - {STAR, ""}:
-        is_lost = _public_names(old, name) - _public_names(new, name)
+    for name in sorted(was.keys() - {*old.named, *new.named, STAR, ""}):
+        is_lost = name in lost
         if is_lost or (name in now and now[name] != was[name]):
             how = REMOVED if is_lost else BODY
             changed.append(Changed(Symbol(new.path, name), how, "import", lines.get(name, 1)))
@@ -160,7 +146,7 @@ def _is_rest_same(old: _Version, new: _Version) -> bool:
         return False
     if list(old.loose.values()) == list(new.loose.values()):
         return True
-    was, now = old.sources(), new.sources()
+    was, now = old.sources, new.sources
     is_unnamed_same = all(was.get(name) == now.get(name) for name in (STAR, ""))
     return is_unnamed_same and old.loose_code() == new.loose_code()
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
@@ -18,7 +20,7 @@ from repotector.languages.mentions import (
     normalised,
     words_in,
 )
-from repotector.languages.registry import extension_of, language_of
+from repotector.languages.registry import LANGUAGES, extension_of, language_of
 
 _WORDS = Scan("words", words_in, limit=PARSE_LIMIT)
 _MENTIONS = Scan("mentions", mentions_in, limit=PARSE_LIMIT)
@@ -37,19 +39,31 @@ def family_of(path: str) -> str:
     return language.module if language else ""
 
 
+def extensions_of(families: Collection[str] | None = None) -> list[str]:
+    """Those of these families, or of all."""
+    chosen = (e for e in LANGUAGES if e.module and (families is None or e.module in families))
+    return [extension for language in chosen for extension in language.extensions.split()]
+
+
 class Code:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self._words: dict[str, bytes] = {}
         self._mentions: dict[str, Mentions] = {}
+        self.definitions = cache(self._read_definitions)
+        self.holders = cache(self._read_holders)
+        self.lines = cache(self._read_lines)
+
+    def read_words(self, paths: Iterable[str]) -> None:
+        if unread := [path for path in paths if path not in self._words]:
+            self._words |= dict.fromkeys(unread, b"")
+            self._words |= self.atlas.scan(_WORDS, dict.fromkeys(unread, ""))
 
     def spelling(self, paths: Collection[str], word: str) -> list[str]:
         """Those of `paths` that hold this word anywhere."""
-        words, wanted = self._words, b" %s " % encode_path(word)
-        if unread := [path for path in paths if path not in words]:
-            words.update(dict.fromkeys(unread, b""))
-            words.update(self.atlas.scan(_WORDS, dict.fromkeys(unread, "")))
-        return [path for path in paths if wanted in words[path]]
+        self.read_words(paths)
+        wanted = b" %s " % encode_path(word)
+        return [path for path in paths if wanted in self._words[path]]
 
     def load(self, paths: Iterable[str]) -> None:
         """Ask for many at once, so that they are parsed on all cores."""
@@ -68,15 +82,45 @@ class Code:
                 self._mentions[path] = Mentions.of(facts.extra.get("uses", {}))
 
     def mentions(self, path: str) -> Mentions:
-        self.load([path])
+        if path not in self._mentions:
+            self.load([path])
         return self._mentions[path]
 
-    def definitions(self, path: str) -> tuple[Definition, ...]:
+    def _read_definitions(self, path: str) -> dict[str, list[Definition]]:
+        """By name, which overloads share, and each class before its members."""
         facts = self.atlas.facts(path)
-        return facts.definitions if facts else ()
+        named: dict[str, list[Definition]] = {}
+        for each in sorted(
+            facts.definitions if facts else (), key=lambda each: each.name.count(".")
+        ):
+            named.setdefault(each.name, []).append(each)
+        return named
 
     def defines(self, path: str, name: str) -> bool:
-        return any(each.name == name for each in self.definitions(path))
+        return name in self.definitions(path)
+
+    def _read_holders(self, path: str) -> dict[int, tuple[str, ...]]:
+        """The innermost definitions around each line. Several may start on one."""
+        holders: dict[int, tuple[str, ...]] = {}
+        starting: dict[int, tuple[str, ...]] = {}
+        for name, overloads in self.definitions(path).items():
+            for each in overloads:
+                starting[each.line] = (*starting.get(each.line, ()), name)
+                peers = (name,) if "." in name else starting[each.line]
+                holders |= dict.fromkeys(range(each.line, each.end_line + 1), peers)
+        return holders | starting
+
+    def kind(self, symbol: Symbol) -> str:
+        overloads = self.definitions(symbol.path).get(symbol.name)
+        return overloads[0].kind if overloads else ""
+
+    def decorators(self, symbol: Symbol) -> str:
+        """As they are written."""
+        overloads, lines = self.definitions(symbol.path).get(symbol.name), self.lines(symbol.path)
+        if not overloads or not lines[overloads[0].line - 1].lstrip().startswith("@"):
+            return ""
+        text = "\n".join(lines[overloads[0].line - 1 : overloads[0].end_line])
+        return re.split(r"(?m)^\s*(?:async def|def|class|export)\b", text)[0]
 
     def modules(self, path: str) -> set[str]:
         """The names by which a file holds whole modules, its own repository's or not."""
@@ -84,14 +128,8 @@ class Code:
         written = {found.binds for found in facts.imports} if facts else set()
         return written.union(link.binds for link in self.atlas.resolution(path).links)
 
-    def around(self, path: str, line: int) -> list[Definition]:
-        """The innermost definitions that hold a line. One statement may make several."""
-        holders = [each for each in self.definitions(path) if each.line <= line <= each.end_line]
-        depth = max((each.name.count(".") for each in holders), default=0)
-        return [each for each in holders if each.name.count(".") == depth]
-
-    def lines(self, path: str) -> list[str]:
-        """Those of a parsed file, numbered as its facts number them, from 0."""
+    def _read_lines(self, path: str) -> list[str]:
+        """Those of a parsed file, broken as its parser broke them."""
         file = self.atlas.file(path)
         if file is None or file.state not in (PARSED, PARTIAL):
             return []

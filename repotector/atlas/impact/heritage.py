@@ -17,7 +17,7 @@ def extends_a_library(code: Code, symbol: Symbol) -> bool:
     pattern = _BASES.get(family_of(symbol.path))
     lineage = [symbol]
     for path, name in lineage:
-        classes = [each for each in code.definitions(path) if each.name == name]
+        classes = code.definitions(path).get(name)
         if pattern is None or not classes or classes[0].kind not in ("class", "interface"):
             return True
         listed = re.search(

@@ -2,34 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.atlas.impact.changes import Changed
-from repotector.atlas.impact.code import Code, Symbol
+from repotector.atlas.impact.code import Code, Symbol, extensions_of
 from repotector.atlas.names import DEFINED, origin_of
 from repotector.git.grep import files_with_word
-from repotector.languages.registry import LANGUAGES
 
 
 def definitions_named(code: Code, name: str, paths: Sequence[str]) -> list[Changed]:
     """In `paths` if any are given. `Cart.total`, `total` and `shop.cart.Cart` all work."""
-    atlas = code.atlas
-    files = list(paths)
-    if not files:
-        extensions = (e for each in LANGUAGES if each.module for e in each.extensions.split())
-        files = files_with_word(atlas.repo, name.rpartition(".")[2], extensions)
-    atlas.load_facts(files)
-    ranked = [
-        (rank, Changed(Symbol(file.path, each.name), "", each.kind, each.line))
-        for file in atlas.files(files)
-        for each in code.definitions(file.path)
-        if (fit := _fit(name, file.path, each.name))
-        for rank in [(fit, file.kind not in (GENERATED, VENDORED))]
-    ]
-    best = max((rank for rank, _ in ranked), default=None)
-    found = [each for rank, each in ranked if rank == best] or _exported(code, name, files)
-    return list({each.symbol: each for each in reversed(list(found))}.values())[::-1]
+    atlas, word = code.atlas, name.rpartition(".")[2]
+    if not word.isprintable() or not word:
+        return []
+    files = atlas.files(paths or files_with_word(atlas.repo, word, extensions_of()))
+    atlas.load_facts(file.path for file in files)
+    ranks = {
+        Symbol(file.path, defined): (fit, file.kind not in (GENERATED, VENDORED))
+        for file in files
+        for defined in code.definitions(file.path)
+        if defined.endswith(word) and (fit := _fit(name, file.path, defined))
+    }
+    best = max(ranks.values(), default=None)
+    found = [symbol for symbol, rank in ranks.items() if rank == best]
+    offered = (_offered(code, name, file.path) for file in files)
+    return [_asked(code, symbol) for symbol in found or dict.fromkeys(filter(None, offered))]
+
+
+def _asked(code: Code, symbol: Symbol) -> Changed:
+    overloads = code.definitions(symbol.path).get(symbol.name)
+    return Changed(
+        symbol, "", code.kind(symbol) or "variable", overloads[0].line if overloads else 1
+    )
 
 
 def _fit(name: str, path: str, defined: str) -> int:
@@ -41,13 +46,9 @@ def _fit(name: str, path: str, defined: str) -> int:
     return 2 if len(name) >= len(defined) else 1
 
 
-def _exported(code: Code, name: str, files: list[str]) -> Iterator[Changed]:
-    """A name that these files offer may be an alias, or be defined elsewhere."""
-    qualifier, _, last = name.rpartition(".")
-    for path in files:
-        origin = origin_of(code.atlas, path, last)
-        if origin.status == DEFINED and (not qualifier or _fit(name, path, last)):
-            lines = [
-                (e.kind, e.line) for e in code.definitions(origin.path) if e.name == origin.name
-            ]
-            yield Changed(Symbol(origin.path, origin.name), "", *(lines or [("variable", 1)])[0])
+def _offered(code: Code, name: str, path: str) -> Symbol | None:
+    """A name that a file offers may be an alias, or be defined elsewhere."""
+    word = name.rpartition(".")[2]
+    origin = origin_of(code.atlas, path, word)
+    is_meant = origin.status == DEFINED and _fit(name, path, word)
+    return Symbol(origin.path, origin.name) if is_meant else None

@@ -9,21 +9,21 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from repotector.atlas.blast import dependents
-from repotector.atlas.impact.code import Symbol, family_of
+from repotector.atlas.impact.code import Symbol, extensions_of, family_of
+from repotector.atlas.impact.fixtures import Fixture, is_fixture
 from repotector.atlas.impact.heritage import extends_a_library
 from repotector.atlas.impact.suite import Suite, is_conftest
 from repotector.atlas.impact.uses import CONSTRUCTORS, Uses
-from repotector.languages.registry import LANGUAGES
-from repotector.languages.source_tree import folder_of
 
 # A language with no more files than this is cheap enough to read whole.
 _SMALL = 400
 _MOST_STEPS_IF_SMALL = 3000
-_MOST_STEPS, _MOST_FILES = 60, 40
+_MOST_STEPS, _MOST_FILES, _MOST_IMPORTERS = 80, 40, 200
 
 _TOP_LEVEL = _ANY_FILE = ""
 
@@ -50,25 +50,22 @@ def reach(uses: Uses, suite: Suite, changed: list[Symbol]) -> Reached:
 class _Walk:
     def __init__(self, uses: Uses, suite: Suite, changed: list[Symbol]) -> None:
         self._uses, self._code, self._atlas = uses, uses.code, uses.code.atlas
-        self._suite, self._changed = suite, changed
-        families = {family_of(each.path) for each in changed}
-        extensions = (
-            e for each in LANGUAGES if each.module in families for e in each.extensions.split()
-        )
+        self._suite, self._changed = suite, dict.fromkeys(changed)
+        extensions = extensions_of({family_of(each.path) for each in changed})
         files = [path for extension in extensions for path in self._atlas.named(f"*.{extension}")]
         self._all_files = files if len(files) <= _SMALL else []
+        self._steps_left = _MOST_STEPS_IF_SMALL if self._all_files else _MOST_STEPS
         self._opened: set[str] = set()
         self._unexplored: set[str] = set()
         self._file_tests: dict[str, set[str]] = {}
+        self._as_test = cache(lambda path: suite.runnable([path]))
 
     def finish(self) -> Reached:
-        limit = _MOST_STEPS_IF_SMALL if self._all_files else _MOST_STEPS
         depths = dict.fromkeys(self._changed, 0)
         steps: dict[Symbol, _Step] = {}
         queue = list(depths)
         for symbol in queue:
-            step = self._step(symbol) if len(steps) < limit else self._give_up(symbol)
-            steps[symbol] = step
+            step = steps[symbol] = self._step(symbol)
             for each in (*step.users, *filter(None, [step.mention])):
                 if each not in depths:
                     depths[each] = depths[symbol] + (each != step.mention)
@@ -82,9 +79,7 @@ class _Walk:
 
     def _step(self, symbol: Symbol) -> _Step:
         path, name = symbol
-        if path == _ANY_FILE:
-            return _Step(users=self._mentioning(name))
-        own = self._suite.runnable([path])
+        own = self._as_test(path)
         if own and not self._atlas.importers(path):
             return _Step(own)
         if name == _TOP_LEVEL:
@@ -93,25 +88,28 @@ class _Walk:
             return _Step(own, [owner], self._mention_of(symbol, owner))
         if not self._can_afford(symbol):
             return self._give_up(symbol)
+        if path == _ANY_FILE:
+            return _Step(users=self._mentioning(name))
         running = [use for use in self._uses.of(symbol) if use.runs or symbol in self._changed]
         users = self._holders((use.path, use.line) for use in running)
-        decorators = self._decorators(symbol)
-        if "fixture" in decorators or (is_conftest(path) and name.startswith("pytest_")):
-            return self._fixture(symbol, decorators, users)
+        if is_fixture(self._code, symbol):
+            return self._fixture(symbol, users)
         is_named = any(not use.is_import for use in running)
-        if self._is_called_unnamed(symbol, decorators, is_named):
+        if self._is_called_unnamed(symbol, is_named):
             users.append(Symbol(path, _TOP_LEVEL))
         return _Step(own, users)
 
     def _can_afford(self, symbol: Symbol) -> bool:
-        if self._all_files or symbol in self._changed:
+        """The uses of a changed definition are known already. Past one hub, no step is worth it."""
+        if symbol in self._changed:
             return True
-        if len(self._atlas.importers(symbol.path)) > _MOST_FILES * 5:
-            return False
-        opened = self._opened.union(view.path for view in self._uses.views(symbol))
-        if len(opened) <= _MOST_FILES:
-            self._opened = opened
-        return opened is self._opened
+        self._steps_left -= 1
+        if self._steps_left >= 0 and not self._all_files:
+            is_hub = len(self._atlas.importers(symbol.path)) > _MOST_IMPORTERS
+            self._opened.update(() if is_hub else (view.path for view in self._uses.views(symbol)))
+            if is_hub or len(self._opened) > _MOST_FILES:
+                self._steps_left = -1
+        return self._steps_left >= 0
 
     def _give_up(self, symbol: Symbol) -> _Step:
         if symbol.path == _ANY_FILE:
@@ -144,7 +142,7 @@ class _Walk:
         self._atlas.load_facts(inner)
         for path in inner:
             for line in sorted(lines[path]):
-                names = [each.name for each in self._code.around(path, line)]
+                names = self._code.holders(path).get(line)
                 if names or not self._is_import(path, line):
                     holders += (Symbol(path, name) for name in names or [_TOP_LEVEL])
         return list(dict.fromkeys(holders))
@@ -173,47 +171,24 @@ class _Walk:
             if mention.runs
         )
 
-    def _decorators(self, symbol: Symbol) -> str:
-        spans = [each for each in self._code.definitions(symbol.path) if each.name == symbol.name]
-        first = (
-            self._code.lines(symbol.path)[spans[0].line - 1 : spans[0].end_line] if spans else []
-        )
-        if not first or not first[0].lstrip().startswith("@"):
-            return ""
-        return re.split(r"(?m)^\s*(?:async def|def|class|export)\b", "\n".join(first))[0]
-
-    def _is_called_unnamed(self, symbol: Symbol, decorators: str, is_named: bool) -> bool:
+    def _is_called_unnamed(self, symbol: Symbol, is_named: bool) -> bool:
         """A route, a command or a plug-in is run by a framework, for whoever loads its file."""
+        decorators = self._code.decorators(symbol)
         if not is_named:
-            kinds = {e.kind for e in self._code.definitions(symbol.path) if e.name == symbol.name}
-            return bool(decorators) or symbol in self._changed or kinds != {"function"}
+            is_function = self._code.kind(symbol) == "function"
+            return bool(decorators) or symbol in self._changed or not is_function
         modules = {name.partition(".")[0] for name in self._code.modules(symbol.path)}
         return not modules.issuperset(re.findall(r"(?m)^\s*@(\w+)\.", decorators))
 
-    def _fixture(self, symbol: Symbol, decorators: str, users: list[Symbol]) -> _Step:
+    def _fixture(self, symbol: Symbol, users: list[Symbol]) -> _Step:
         """A fixture runs for the tests and fixtures in its scope that ask for it by name."""
-        path, name = symbol
-        own = self._suite.runnable([path])
-        scope = own or self._suite.under(folder_of(path) if is_conftest(path) else "")
-        if "autouse" in decorators or name.startswith("pytest_"):
-            return _Step(scope, users)
-        if renamed := re.search(r"\bname\s*=\s*[\"'](\w+)", decorators):
-            name = renamed[1]
-        # A fixture above may ask for one that only a folder further down supplies.
-        holders = self._code.spelling({path, *self._atlas.named("conftest.py")}, name)
-        askers = [
-            Symbol(holder, each.name)
-            for holder in sorted(holders)
-            for each in self._code.definitions(holder)
-            if name in re.findall(r"\w+", each.signature)[2:]
-            if not self._suite.under(folder_of(holder)).isdisjoint(scope)
-        ]
-        if not self._all_files and len(scope) > _SMALL:
-            return _Step(scope, users)
-        return _Step(self._code.spelling(scope, name), [*users, *askers])
+        fixture = Fixture(self._code, self._suite, symbol)
+        if fixture.is_automatic or len(fixture.scope) > _SMALL:
+            return _Step(fixture.scope, users)
+        return _Step(fixture.asking_tests(), [*users, *fixture.asking_fixtures()])
 
 
-def _solve(steps: dict[Symbol, _Step], changed: list[Symbol]) -> set[str]:
+def _solve(steps: dict[Symbol, _Step], changed: Collection[Symbol]) -> set[str]:
     """The least sets of tests that agree with every step, each held as the bits of a number."""
     bits: dict[str, int] = {}
     reached = {
@@ -233,7 +208,7 @@ def _solve(steps: dict[Symbol, _Step], changed: list[Symbol]) -> set[str]:
     return {test for test, bit in bits.items() if any(reached[each] & bit for each in changed)}
 
 
-def _used_by(steps: dict[Symbol, _Step], changed: list[Symbol]) -> dict[Symbol, int]:
+def _used_by(steps: dict[Symbol, _Step], changed: Collection[Symbol]) -> dict[Symbol, int]:
     """Leaves out what only mentions a method's name, which may be any class's."""
     depths = dict.fromkeys(changed, 0)
     queue = list(depths)

@@ -9,6 +9,8 @@ from repotector.atlas.impact.suite import Suite
 from repotector.atlas.impact.users import User
 
 _FAR = 1_000_000
+# A shorter name is found in too many paths by chance.
+_SHORTEST_TELLING_NAME = 5
 
 
 class Test(NamedTuple):
@@ -16,31 +18,49 @@ class Test(NamedTuple):
     why: str
 
 
-def ranked_tests(
-    suite: Suite,
-    edited: Collection[str],
-    changed: Collection[str],
-    users: Iterable[User],
-    calling: Mapping[str, int],
-    loading: Collection[str],
-    distances: Mapping[str, int],
-) -> list[Test]:
-    """`calling` tests reach a changed definition; `loading` files count whatever they use."""
-    used = {user.path: user.of.symbol.name for user in reversed(list(users))}
-    namesakes = set().union(*map(suite.named_after, changed))
-    users_chosen = [path for path in used if path in calling or path in loading]
+class Evidence(NamedTuple):
+    edited: Collection[str]
+    homes: Collection[str]
+    """The files that hold the change."""
+    names: Collection[str]
+    """Those of the changed definitions."""
+    users: list[User]
+    calling: Mapping[str, int]
+    """The tests that can run a changed definition, each with the steps that this takes."""
+    loading: Collection[str]
+    """The files that count whatever they use."""
+    distances: Mapping[str, int]
+
+
+def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
+    calling, distances = evidence.calling, evidence.distances
+    loading = suite.runnable(evidence.loading)
+    used = {user.path: user.of.symbol.name for user in reversed(evidence.users)}
+    using = {path for path in used if path in calling or path in loading}
+    namesakes = _named_for(evidence.names, (*calling, *loading))
+    namesakes.update(*map(suite.named_after, evidence.homes))
     reasons = (
-        (suite.runnable(edited), "changed"),
-        (namesakes.intersection(users_chosen), "uses {}"),
-        (suite.runnable(users_chosen), "uses {}"),
+        (suite.runnable(evidence.edited), "changed"),
+        (using & namesakes, "uses {}"),
+        (using, "uses {}"),
         (namesakes, "named after it"),
         (calling, "reaches it"),
-        (suite.runnable(loading), "imports it"),
-        (suite.in_scope_of(loading), "under a conftest.py that depends on it"),
+        (loading, "imports it"),
+        (suite.in_scope_of(evidence.loading), "under a conftest.py that depends on it"),
     )
     tests: dict[str, Test] = {}
     for paths, why in reasons:
-        for path in sorted(paths, key=lambda p: (calling.get(p, _FAR), distances.get(p, _FAR), p)):
-            if path not in tests:
-                tests[path] = Test(path, why.format(used.get(path)))
+        rows = ((calling.get(p, _FAR), distances.get(p, _FAR), p) for p in paths if p not in tests)
+        tests |= {path: Test(path, why.format(used.get(path))) for _, _, path in sorted(rows)}
     return list(tests.values())
+
+
+def _named_for(names: Iterable[str], tests: Collection[str]) -> set[str]:
+    words = {_letters(name.rpartition(".")[2]) for name in names}
+    telling = {word for word in words if len(word) >= _SHORTEST_TELLING_NAME}
+    titles = ((test, _letters(test.rpartition("/")[2])) for test in (tests if telling else ()))
+    return {test for test, title in titles if any(word in title for word in telling)}
+
+
+def _letters(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "")

@@ -54,8 +54,13 @@ class Uses:
         for view in views:
             mentions = self._mentions(view)
             yield from (Use(view.path, each.line, each.runs) for each in mentions)
-            if view.is_named and not mentions:
+            if view.is_named and not mentions and not self._picks_later(view):
                 yield Use(view.path, view.line, is_import=True)
+
+    def _picks_later(self, view: View) -> bool:
+        """A bare `import()` is taken for its default, as `lazy` takes it, unless `then` follows."""
+        later = self.code.mentions(view.path).of_member("then") if view.spelling[0] == "." else ()
+        return any(0 <= each.line - view.line <= 1 for each in later)
 
     def _mentions(self, view: View) -> list[Mention]:
         mentions = self.code.mentions(view.path)
@@ -105,8 +110,7 @@ class Uses:
         if not holder:
             return False
         if holder == SELF:
-            inside = self.code.around(path, mention.line)
-            holder = inside[0].name if inside else ""
+            holder = self.code.holders(path).get(mention.line, ("",))[-1]
             holder = holder.rpartition(".")[0] or holder
         elif family_of(path) in READ_ON_DEMAND and holder in self.code.modules(path):
             return True

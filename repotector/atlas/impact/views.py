@@ -12,7 +12,7 @@ from repotector.languages.facts import DEFERRED, REEXPORT, STAR, Link
 from repotector.languages.mentions import READ_ON_DEMAND
 from repotector.languages.source_tree import folder_of, join
 
-_PACKAGE = "__init__.py"
+_PACKAGE, _DEFAULT = "__init__.py", "default"
 # Modules that hold one another would make ever longer names.
 _LONGEST_CHAIN = 6
 
@@ -25,6 +25,10 @@ class View(NamedTuple):
     """That of the import which gives the view."""
     is_named: bool = False
     """Whether that import itself names the definition."""
+
+
+_Taken = tuple[View | None, list[Symbol]]
+"""An importer's view of what a file offers, and what that importer offers in turn."""
 
 
 class _Importers:
@@ -49,40 +53,46 @@ class Views:
         seen = set(offers)
         while offers:
             self._load({offer.path for offer in offers})
-            found = [each for offer in offers for each in self._takers(offer)]
-            views += (view for view, _ in found if view)
-            further = (*(o for _, more in found for o in more), *self._in_packages(offers))
+            self._code.read_words([p for o in offers for p in self._importers[o.path].whole])
+            further = [*self._in_packages(offers, symbol.path)]
+            for offer in offers:
+                for taken in (self._by_name, self._by_star, self._by_module):
+                    for view, passed_on in taken(offer):
+                        views += [view] if view else []
+                        further += passed_on
             fresh = (each for each in dict.fromkeys(further) if each not in seen)
             offers = [each for each in fresh if each.name.count(".") < _LONGEST_CHAIN]
             seen.update(offers)
         return list(dict.fromkeys(views))
 
-    def _takers(self, offer: Symbol) -> Iterator[tuple[View | None, list[Symbol]]]:
-        """Each importer's view of what a file offers, and what that importer offers in turn."""
-        importers, name = self._importers[offer.path], offer.name
-        head, dot, rest = name.partition(".")
-        for path, link, local in importers.by_name.get(head, ()):
+    def _by_name(self, offer: Symbol) -> Iterator[_Taken]:
+        head, dot, rest = offer.name.partition(".")
+        for path, link, local in self._importers[offer.path].by_name.get(head, ()):
             spelling = local + dot + rest
             passed_on = self._offers(path, spelling) if link.flags & REEXPORT else []
             yield View(path, spelling, link.line, not rest), passed_on
-        for path, link, _ in importers.by_name.get(STAR, ()):
-            facts = self._atlas.facts(path)
-            if facts and head not in facts.bindings and head != "default":
-                is_python = family_of(path) == "python"
-                view = View(path, name, link.line) if is_python else None
-                yield view, [Symbol(path, name)] if link.flags & REEXPORT else []
-        spellers = set(self._code.spelling(importers.whole, name.rpartition(".")[2]))
-        for path, links in importers.whole.items():
+
+    def _by_star(self, offer: Symbol) -> Iterator[_Taken]:
+        """Only in Python can the file itself use what a star brings."""
+        head = offer.name.partition(".")[0]
+        for path, link, _ in self._importers[offer.path].by_name.get(STAR, ()):
+            facts, is_python = self._atlas.facts(path), family_of(path) == "python"
+            if facts and head not in facts.bindings and (is_python or head != _DEFAULT):
+                view = View(path, offer.name, link.line) if is_python else None
+                yield view, [Symbol(path, offer.name)] if link.flags & REEXPORT else []
+
+    def _by_module(self, offer: Symbol) -> Iterator[_Taken]:
+        holders = self._importers[offer.path].whole
+        spellers = set(self._code.spelling(holders, offer.name.rpartition(".")[2]))
+        for path, links in holders.items():
             # Any Python module passes on the modules that it imports, but only a package means to.
-            may_pass_on = not path.endswith(".py") or path.endswith(_PACKAGE)
-            for link in links if may_pass_on or path in spellers or name == "default" else ():
-                spelling = f"{link.binds}.{name}"
-                if name == "default" and not link.binds:
-                    yield View(path, spelling, link.line, True), []
-                    continue
-                is_offered = may_pass_on and link.flags & REEXPORT
-                view = View(path, spelling, link.line) if path in spellers else None
-                yield view, self._offers(path, spelling) if is_offered else []
+            passes_on = not path.endswith(".py") or path.endswith(_PACKAGE)
+            for link in links if passes_on or path in spellers else ():
+                is_lazy = offer.name == _DEFAULT and not link.binds
+                view = View(path, f"{link.binds}.{offer.name}", link.line, is_lazy)
+                is_offered = passes_on and link.flags & REEXPORT
+                passed_on = self._offers(path, view.spelling) if is_offered else []
+                yield view if is_lazy or path in spellers else None, passed_on
 
     def _offers(self, path: str, spelling: str) -> list[Symbol]:
         """The names by which importers can take what a file itself calls `spelling`."""
@@ -93,9 +103,11 @@ class Views:
         bindings = facts.bindings.items() if facts else ()
         return [Symbol(path, public + dot + rest) for public, local in bindings if local == head]
 
-    def _in_packages(self, offers: list[Symbol]) -> Iterator[Symbol]:
+    def _in_packages(self, offers: list[Symbol], home: str) -> Iterator[Symbol]:
         """A Python module, once loaded, is an attribute of its package."""
         for path, name in offers:
+            if path != home and not path.endswith(_PACKAGE):
+                continue
             module = path.removesuffix(".py").removesuffix("/__init__")
             package, stem = join(folder_of(module), _PACKAGE), module.rpartition("/")[2]
             if path.endswith(".py") and package != path and self._atlas.file(package):
