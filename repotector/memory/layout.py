@@ -25,6 +25,7 @@ _ADR_FOLDERS = (
 ).split()
 _SINGLE_FILES = {"context.md": CONTEXT, ".lema/decisions.jsonl": LEMA}
 _OPENSPEC_FOLDERS = ("openspec/specs", "openspec/changes")
+_SAMPLES = r"(?:^|[/_-])(?:tests?|fixtures|testdata|vendor|node_modules|third.party)(?:[/_]|$)"
 _NO_RECORDS = ("index.md", "log.md", "readme.md")
 
 
@@ -58,6 +59,13 @@ class Layout(NamedTuple):
         return [*shelves, *self.adr_folders, *_OPENSPEC_FOLDERS, *_SINGLE_FILES]
 
     def place_of(self, path: str) -> Place | None:
+        """Another tool's files among tests or vendored code are samples, and no records."""
+        place = self._place_of(path)
+        if place and place.format != OKF and re.search(_SAMPLES, place.base):
+            return None
+        return place
+
+    def _place_of(self, path: str) -> Place | None:
         folder, _, name = path.rpartition("/")
         for single, form in _SINGLE_FILES.items():
             if (base := _above(path, (single,))) is not None:

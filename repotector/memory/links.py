@@ -11,6 +11,7 @@ from repotector.memory.record import (
     ADR,
     CANDIDATE,
     CONFIRMED,
+    LEMA,
     OPENSPEC,
     REJECTED,
     SUPERSEDED,
@@ -83,15 +84,26 @@ def link(records: Sequence[Record]) -> tuple[list[Record], list[Problem]]:
             namesake = directory.find(join(above, record.id.removeprefix(f"{record.base}/")))
             if namesake and record.status == CONFIRMED and namesake.format == record.format != ADR:
                 claims[namesake][record.id] = record
-    notes: defaultdict[str, list[str]] = defaultdict(list)
-    settled = [_settled(each, list(claims[each].values()), notes) for each in resolved]
-    live = {record.id for record in settled if record.is_live}
+    settled = [_settled(each, claims[each].values()) for each in resolved]
+    notes = _disputes(claims, {record.id for record in settled if record.is_live})
+    return [record._replace(notes=tuple(notes[record.id])) for record in settled], problems
+
+
+def _disputes(
+    claims: Mapping[Record, Mapping[str, Record]], live: set[str]
+) -> dict[str, list[str]]:
+    notes = defaultdict(list)
     for old, claimants in claims.items():
+        for new in claimants.values():
+            if new.id in live and _only_proposes(new, old):
+                notes[old.id].append(
+                    f"{new.id} proposes to replace it; it holds until a person agrees"
+                )
         rivals = [n.id for n in claimants.values() if n.id in live and is_within(old.base, n.base)]
         for rival in rivals if len(rivals) > 1 else ():
             others = ", ".join(each for each in rivals if each != rival)
             notes[rival].append(f"disagrees with {others}: both supersede {old.id}")
-    return [record._replace(notes=tuple(notes[record.id])) for record in settled], problems
+    return notes
 
 
 def _with_designs(records: Sequence[Record]) -> list[Record]:
@@ -119,18 +131,19 @@ def _resolved(record: Record, directory: Directory, problems: list[Problem]) -> 
     return record
 
 
-def _settled(old: Record, claimants: list[Record], notes: dict[str, list[str]]) -> Record:
-    replacers, overruled_in = [], []
-    for new in claimants:
-        if new.status == REJECTED:
-            continue
-        if new.status == CANDIDATE and old.is_live and (old.status == CONFIRMED or new.branch):
-            notes[old.id].append(f"{new.id} proposes to replace it; it holds until a person agrees")
-        elif is_within(old.base, new.base):
-            replacers.append(new.id)
-        else:
-            overruled_in.append(new.base)
-    status = SUPERSEDED if replacers and old.is_live else old.status
+def _only_proposes(new: Record, old: Record) -> bool:
+    """What no person has reviewed cannot end what a person has."""
+    if new.format == LEMA != old.format:
+        return old.is_live
+    return new.status == CANDIDATE and old.is_live and (old.status == CONFIRMED or bool(new.branch))
+
+
+def _settled(old: Record, claimants: Iterable[Record]) -> Record:
+    """A record in one part of a monorepo replaces a wider one in that part only."""
+    valid = [new for new in claimants if new.status != REJECTED and not _only_proposes(new, old)]
+    replacers = tuple(new.id for new in valid if is_within(old.base, new.base))
     return old._replace(
-        status=status, superseded_by=tuple(replacers), overruled_in=tuple(overruled_in)
+        status=SUPERSEDED if replacers and old.is_live else old.status,
+        superseded_by=replacers,
+        overruled_in=tuple(new.base for new in valid if new.id not in replacers),
     )

@@ -20,12 +20,12 @@ _FORBIDS = (
     r"|move|touch)\b|\bke(?:ep|pt)\b.{0,40}\bin sync\b)"
 )
 _MARKS = r"(?i:\b(?:warning|danger|safety|security|invariant|important|caution)(?:-critical|:))"
-_SHOUTS = r"^(?:WARNING|DANGER|IMPORTANT|CAUTION)\b"
+_WARNS = rf"{_FORBIDS}|{_MARKS}|^(?:WARNING|DANGER|IMPORTANT|CAUTION)\b"
 _COMMENT = r"(?:^\s*(?:\*|--|<!--)|(?:^|\s)(?:#+|//+|/\*+))\s(.*)"
 _HINTS = (
     rb"(?i) not |don't|never|in sync|warning|danger|safety|security|invariant|important|caution"
 )
-_LONGEST_LINE, _LONGEST_COMMENT = 400, 6
+_LONGEST_LINE, _CONTEXT_LINES = 400, 4
 _LARGEST_COMMIT, _LARGEST_REVERT = 50, 10
 _FEWEST_TOGETHER, _LEAST_TOGETHER = 3, 0.7
 _OWNER_FILES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
@@ -34,24 +34,32 @@ _LEAD = Record("", "", confidence="low")
 
 
 def warning_comments(data: bytes | None, variant: str) -> list[tuple[str, str]]:
-    """Each warning's line, and the whole comment from there on."""
+    """The line of each comment that warns, and the comment from that sentence on."""
     if data is None or b"\0" in data or not re.search(_HINTS, data):
         return []
-    lines = (line if len(line) <= _LONGEST_LINE else "" for line in decode(data).splitlines())
-    found = (re.search(_COMMENT, line) for line in lines)
-    comments = [
-        re.sub(r"\s*(?:\*/|-->)\s*$", "", each[1]).strip() if each else "" for each in found
-    ]
-    warnings, end = [], 0
-    for number, comment in enumerate(comments):
-        if number >= end and comment and re.search(f"{_FORBIDS}|{_MARKS}|{_SHOUTS}", comment):
-            start, end = number, number + 1
-            while start and comments[start - 1] and not comments[start][0].isupper():
-                start -= 1
-            while end < min(len(comments), number + _LONGEST_COMMENT) and comments[end]:
-                end += 1
-            warnings.append((comment, " ".join(comments[max(start, number - 3) : end])))
+    warnings = []
+    for block in _comment_blocks(decode(data)):
+        warns = (n for n, line in enumerate(block) if re.search(_WARNS, line))
+        if (number := next(warns, None)) is not None:
+            start = next((n for n in range(number, 0, -1) if block[n - 1].endswith(".")), 0)
+            lines = block[max(start, number - _CONTEXT_LINES) : number + _CONTEXT_LINES + 1]
+            warnings.append((block[number], " ".join(lines)))
     return warnings
+
+
+def _comment_blocks(text: str) -> list[list[str]]:
+    """Comments on adjacent lines are one, unless code stands before them."""
+    blocks: list[list[str]] = []
+    last = -2
+    for number, line in enumerate(text.splitlines()):
+        found = re.search(_COMMENT, line) if len(line) <= _LONGEST_LINE else None
+        if found and (words := re.sub(r"\*/\s*$|-->\s*$", "", found[1]).strip()):
+            is_alone = not line[: found.start()].strip()
+            if not is_alone or last != number - 1:
+                blocks.append([])
+            blocks[-1].append(words)
+            last = number if is_alone else -2
+    return blocks
 
 
 def from_comments(atlas: Atlas, paths: Sequence[str]) -> list[Record]:

@@ -54,7 +54,7 @@ def dead_paths(root: str, record: Record, all_paths: AllPaths) -> Iterator[str]:
             if not any(each in matcher for each in likely):
                 yield f"no file matches {show_path(path)}"
         elif not os.path.lexists(os.path.join(root, path)):
-            yield f"{show_path(path)} is gone"
+            yield f"{show_path(path)} is missing"
 
 
 def _rewritten(repo: Repository, record: Record, commit: str | None) -> Iterator[str]:

@@ -12,7 +12,7 @@ _STOP_WORDS = frozenset(
     "using via was we were what when where which while why will with would you your s t don "
     "always never".split()
 )
-_ENDINGS = ("ations", "ation", "ing", "ies", "ied", "ers", "er", "ed", "es", "s", "e", "y")
+_ENDINGS = (("ations", "ation", "ing", "ies", "ied", "ers", "er", "ed", "s"), ("e", "y"))
 _SHORTEST_STEM = 3
 
 
@@ -28,9 +28,7 @@ def _terms(word: str) -> tuple[str, ...]:
 
 
 def _stem(word: str) -> str:
-    for ending in _ENDINGS:
-        stem = word.removesuffix(ending)
-        if stem != word and len(stem) >= _SHORTEST_STEM and not word.endswith("ss"):
-            word = stem
-            break
+    for endings in _ENDINGS:
+        stems = (word.removesuffix(each) for each in endings if word.endswith(each))
+        word = next((stem for stem in stems if len(stem) >= _SHORTEST_STEM), word)
     return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word

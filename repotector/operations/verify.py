@@ -24,8 +24,7 @@ from repotector.operations.decisions.library import all_bases, from_root, layout
 from repotector.operations.register_access import record_event
 from repotector.operations.verify_report import Plan, RunReport, Scaffolded
 from repotector.operations.workspace import Workspace
-
-VERIFICATION = "verification"
+from repotector.register.events import VERIFICATION
 
 
 def load_contracts(workspace: Workspace) -> list[Contract]:

@@ -10,7 +10,7 @@ from repotector.base.text import show_path
 from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.record import Record
 from repotector.install.wiring import all_parts, present_parts
-from repotector.memory.index import index_for
+from repotector.operations.decisions.library import open_library
 from repotector.operations.workspace import Workspace
 
 NOT_ON_PATH = "`repotector` is not on the PATH, so agents and git hooks cannot start it"
@@ -22,7 +22,7 @@ def new_plan(workspace: Workspace) -> Plan:
 
 def wants_read_hooks(workspace: Workspace) -> bool:
     """Reads are hooked only while a decision record asks for that."""
-    return index_for(workspace.repo.location, workspace.intent.data["decisions"]).gates_reads
+    return open_library(workspace).gates_reads
 
 
 def restamp(workspace: Workspace) -> list[Edit]:

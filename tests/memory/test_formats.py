@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 
 import pytest
 
@@ -113,8 +114,10 @@ def test_metatron_openspec_and_lema_are_read_in_place(repo):
             "context/decisions/old.md": record("Log in XML.", status="superseded"),
             "context/decisions/index.md": "# Index\n",
             "context/candidate/b.md": record("Be brief."),
-            "context.md": "## Constraints\n- Stay offline.\n\n## Evolved Context\n- [2026-02-03] CI is slow.\n",
-            "openspec/specs/auth/spec.md": "# Auth\n## Purpose\nSign in.\n## Requirements\nIt SHALL hash.\n",
+            "context.md": "## Constraints\n- Stay offline.\n\n"
+            "## Evolved Context\n- [2026-02-03] CI is slow.\n",
+            "openspec/specs/auth/spec.md": "# Auth\n## Purpose\nSign in.\n"
+            "## Requirements\nIt SHALL hash.\n",
             "openspec/changes/sso/proposal.md": "## Why\nAsked for.\n## What Changes\nAdd SSO.\n",
             "openspec/changes/sso/design.md": "## Alternatives considered\n- Keycloak: too heavy\n",
             "openspec/changes/sso/specs/auth/spec.md": "## ADDED Requirements\n",
@@ -141,6 +144,13 @@ def test_metatron_openspec_and_lema_are_read_in_place(repo):
     assert is_closed(repo, "a kafka topic") and is_closed(repo, "set up Keycloak")
     assert "line 2 is not JSON" in repo.run("decisions", "lint", status=1).stdout
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_an_unreviewed_log_or_a_sample_cannot_end_a_confirmed_record(repo):
+    entry = {"id": "d_1", "title": "HTTP", "chosen": "requests", "supersedes": ["http"]}
+    repo.write({f"{DECISIONS}/http.md": no_requests(), ".lema/decisions.jsonl": json.dumps(entry)})
+    repo.write({"tests/sample/docs/adr/0001-dates.md": MADR})
+    assert sorted(listed(repo)) == ["d_1", "http"]
 
 
 def test_importing_mati_twice_writes_each_record_once(repo):
@@ -195,7 +205,7 @@ def test_lint_names_each_fault_and_one_bad_file_hides_no_other(repo, tmp_path):
         "value": (record("Bb.", enforce="blok"), 'did you mean "block"?'),
         "key": (record("Cc.", supercedes="good"), 'did you mean "supersedes"?'),
         "link": (record("Dd.", supersedes=["nobody"]), '"nobody", which is no other record'),
-        "source": (record("Ee.", source_refs=["src/none.py:12"]), "src/none.py is gone"),
+        "source": (record("Ee.", source_refs=["src/none.py:12"]), "src/none.py is missing"),
         "glob": (gotcha("src/*.rs"), "no file matches src/*.rs"),
         "outside": (record("Ff.", scope="../x"), "leads out of the repository"),
         "later": (record("Gg.", format=2), "upgrade"),
@@ -207,7 +217,9 @@ def test_lint_names_each_fault_and_one_bad_file_hides_no_other(repo, tmp_path):
     (tmp_path / "private.md").write_text(record("Private words."))
     (repo.path / CANDIDATE / "leak.md").symlink_to(tmp_path / "private.md")
     problems = repo.json("decisions", "lint", cwd="src", status=1)["problems"]
-    found = {each["path"].rpartition("/")[2][:-3]: each["message"] for each in problems}
+    found = defaultdict(str)
+    for each in problems:
+        found[each["path"].rpartition("/")[2][:-3]] += each["message"]
     assert found.pop("leak") == "it is a link that leaves the repository"
     assert found.keys() == faults.keys()
     assert [name for name in faults if faults[name][1] not in found[name]] == []

@@ -220,7 +220,7 @@ def test_a_stale_record_is_labelled_and_stays_armed(repo):
     assert {name: row["stale"] for name, row in listed(repo).items()} == {
         "kept": [],
         "redone": ["75% of redone.py has changed"],
-        "gone": ["gone.py is gone"],
+        "gone": ["gone.py is missing"],
     }
     assert hook_index(repo).covering("redone.py")[0].gates_edits
     repo.commit({f"{DECISIONS}/redone.md": gotcha("redone.py", date="2027-01-01")})

@@ -62,7 +62,8 @@ def test_stats_count_hot_files_trailers_and_enforcement(repo):
 
 
 def test_suggest_mines_candidates_with_evidence_and_never_repeats_itself(repo):
-    source = 'import a\n# DO NOT REMOVE: the import\n# registers a codec.\ntext = "warning: no"  # TODO\n'
+    source = "import a\n# DO NOT REMOVE: the import\n# registers a codec.\n"
+    source += 'text = "warning: no"  # TODO\n'
     repo.commit({"codec.py": source, ".github/CODEOWNERS": "# who\n/db/ @data\n", "db/a.py": ""})
     for number in range(3):
         repo.commit({"schema.py": f"x = {number}\n", "types.ts": f"let x = {number}\n"})

@@ -60,7 +60,7 @@ def test_a_skipped_check_and_an_empty_selection_are_never_a_pass(repo):
     [
         ("false\necho ok", 1, True),
         ("true\nfalse", 1, False),
-        ("false\nfalse", 1, True),
+        ("false\ntest -e nothing", 1, True),
         ("trap 'echo bye' EXIT\ngrep -q x /dev/null", 1, False),
         ("false || true\nif false; then :; fi\necho ok", 0, False),
         ("sh -c 'exit 4'\necho status $?\necho ok", 0, False),
@@ -108,6 +108,22 @@ def test_a_dry_run_and_mcp_show_a_contract_and_execute_nothing(repo):
         assert "shop [contract] Checks: totals" in agent.call("decisions_query", paths=["src/a.py"])
         assert "touch ran" in agent.call("decisions_query", id="shop")
     assert not (repo.path / "ran").exists()
+
+
+def test_depart_counts_a_run_as_machine_verified_only_if_nothing_changed_since(repo):
+    def passed_at_depart(edit):
+        visit = repo.json("handshake", "--who", "ann")["visit"]
+        repo.run(
+            "mission", "--visit", visit, "--goal", "mend the cart", "--acceptance", "it adds up"
+        )
+        repo.run("verify")
+        repo.write(edit)
+        evidence = repo.json("depart", "--visit", visit)["evidence"]
+        return bool(evidence["machineVerified"]["contractsPassed"])
+
+    repo.commit({FILE: contract(check("a", "true", "exit 0")), "src/a.py": ""}).guard()
+    assert passed_at_depart({})
+    assert not passed_at_depart({"src/a.py": "x = 1\n"})
 
 
 def test_a_run_is_evidence_only_for_the_tree_and_the_contract_that_it_saw(repo):

@@ -118,7 +118,8 @@ def _move(workspace: Workspace, records: Sequence[Record], shelf: str) -> list[s
         if record.status != CONFIRMED and _shelf(record) not in (CANDIDATE_FOLDER, REJECTED_FOLDER):
             raise RepotectorError(f"{record.id} is {record.status}", "add a new record instead")
     for path, target in targets.items():
-        os.renames(os.path.join(root, path), contained(root, target))
+        os.makedirs(os.path.dirname(contained(root, target)), exist_ok=True)
+        os.rename(os.path.join(root, path), contained(root, target))
     return list(targets.values())
 
 

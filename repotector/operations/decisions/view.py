@@ -28,6 +28,11 @@ def after_change(workspace: Workspace) -> list[Record]:
     workspace.forget_files()
     records = open_library(workspace).records()
     _write(workspace, records)
+    # The read hook comes and goes with the records that ask for it.
+    if workspace.is_set_up and any(record.on_read for record in records):
+        from repotector.operations.wiring import restamp
+
+        restamp(workspace)
     return records
 
 
