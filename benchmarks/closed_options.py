@@ -17,10 +17,12 @@ from pathlib import Path
 
 from common import REPOTECTOR, git, report, run, scratch_clone
 
+from repotector.atlas.classify import BINARY_EXTENSIONS
 from repotector.gates.checks import closed_options
 from repotector.gates.gate import Scene, Step
 from repotector.gates.policies import policy_on_disk
 from repotector.git.snapshot import Snapshot, diff
+from repotector.languages.registry import extension_of
 from repotector.operations.decisions.library import open_library
 from repotector.operations.workspace import Workspace
 
@@ -99,7 +101,7 @@ def replay(clone: Path, commits: list[str]) -> None:
             changes = diff(repo, parent.snapshot, atlas.snapshot)
             gate = closed_options.find(Step(Scene(atlas, *policy), [parent], changes, store))
             found = [(each.effect[:-1], each.path, each.message) for each in gate]
-            for path in changes:
+            for path in (each for each in changes if extension_of(each) not in BINARY_EXTENSIONS):
                 sides = parent.text(path) or "", atlas.text(path) or ""
                 found += (
                     (e.level, path, e.text()) for e in index.reopened(repo.root, path, *sides)
