@@ -1,0 +1,88 @@
+"""Answers about a whole repository that are kept between questions and mended by change."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.files import File
+from repotector.base.files import write_cache
+from repotector.base.packing import pack, read_packed
+from repotector.git.process import GitError
+from repotector.git.snapshot import Snapshot, diff
+
+Value = TypeVar("Value")
+
+_MOST_HELD = 64
+_held: dict[str, Any] = {}
+"""A long-lived process reads each file once."""
+
+
+class Ledger:
+    """Values are built-in types, and nobody may change one that was handed out."""
+
+    def __init__(self, atlas: Atlas, folder: str, version: str = "") -> None:
+        """`version` changes with the code that works values out, if that is outside the atlas."""
+        self.atlas = atlas
+        self._stem = os.path.join(folder, f"{zlib.crc32(os.fsencode(atlas.repo.root)):08x}")
+        self._version = version
+
+    def kept(self, name: str, key: str, compute: Callable[[], Value]) -> Value:
+        """What `compute` gives, worked out again only when `key` is another."""
+        stored_key, stored = self._read(name)
+        value: Value = stored if stored_key == key else self._write(name, key, compute())
+        return value
+
+    def whole(self, name: str, compute: Callable[[], Value]) -> Value:
+        """What `compute` gives, worked out again when any file has changed."""
+        return self.kept(name, self.atlas.fingerprint, compute)
+
+    def by_file(
+        self, name: str, compute: Callable[[list[File]], Mapping[str, Value]]
+    ) -> Mapping[str, Value]:
+        """The values that are not empty, by path. `compute` sees only files that have changed."""
+        atlas = self.atlas
+        key, rows = self._read(name)
+        if key and key[0] == atlas.fingerprint:
+            return rows  # type: ignore[no-any-return]
+        changed = self._changed_since(key[1]) if key else None
+        files = [file for file in atlas.files(changed) if file.is_regular]
+        atlas.blobs.places.update((file.oid, file.path) for file in files)
+        rows = {} if changed is None else {p: row for p, row in rows.items() if p not in changed}
+        rows.update((path, row) for path, row in compute(files).items() if row)
+        key = atlas.fingerprint, atlas.snapshot.to_plain()
+        return self._write(name, key, dict(sorted(rows.items())))
+
+    def _changed_since(self, plain: Any) -> set[str] | None:
+        """None if every file has to be looked at."""
+        try:
+            changed = set(diff(self.atlas.repo, Snapshot.from_plain(plain), self.atlas.snapshot))
+        except GitError:
+            return None
+        # Attributes say which files are generated or vendored.
+        return None if any(path.endswith(".gitattributes") for path in changed) else changed
+
+    def _file(self, name: str) -> str:
+        return f"{self._stem}-{name}.ledger"
+
+    def _read(self, name: str) -> tuple[Any, Any]:
+        file = self._file(name)
+        if file not in _held:
+            _hold(file, read_packed(file))
+        version, key, value = _held[file] or (None, None, None)
+        return (key, value) if version == self._version else (None, None)
+
+    def _write(self, name: str, key: Any, value: Value) -> Value:
+        entry = self._version, key, value
+        _hold(self._file(name), entry)
+        write_cache(self._file(name), pack(entry))
+        return value
+
+
+def _hold(file: str, entry: Any) -> None:
+    if len(_held) >= _MOST_HELD:
+        _held.clear()
+    _held[file] = entry

@@ -1,0 +1,1 @@
+"""What a repository offers to the outside: HTTP routes, components and entities."""

@@ -1,0 +1,114 @@
+"""Every route of a repository, with its prefixes followed from file to file."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.blob_cache import Scan
+from repotector.atlas.classify import SOURCE
+from repotector.atlas.files import File
+from repotector.atlas.ledger import Ledger
+from repotector.atlas.surface.file_routes import file_routes
+from repotector.atlas.surface.references import Place, References
+from repotector.atlas.surface.route import Route
+from repotector.languages.extraction import PARSE_LIMIT
+from repotector.languages.registry import extension_of
+from repotector.languages.surface.nodes import HOLE
+from repotector.languages.surface.routing import READERS, Endpoint, Mount, Routing, routing_in
+
+_ROUTING = Scan("routing", routing_in, limit=PARSE_LIMIT)
+_MOST_PREFIXES = 16
+_DEEPEST = 40
+
+
+def all_routes(ledger: Ledger) -> list[Route]:
+    """In order of file and line. Tests, and vendored and generated code, have none."""
+    atlas = ledger.atlas
+
+    def read(files: list[File]) -> Mapping[str, Any]:
+        wanted = [file.path for file in files if file.kind == SOURCE and file.language in READERS]
+        return atlas.scan(_ROUTING, {path: extension_of(path) for path in wanted})
+
+    def assemble() -> list[tuple[Any, ...]]:
+        stored = ledger.by_file("routing", read)
+        network = _Network(atlas, {path: Routing.from_plain(row) for path, row in stored.items()})
+        found = dict.fromkeys((*network.routes(), *file_routes(atlas)))
+        return [tuple(route) for route in sorted(found, key=lambda route: (route.file, route.line))]
+
+    return list(map(Route._make, ledger.whole("routes", assemble)))
+
+
+class _Network:
+    """Routers, and which is mounted on which."""
+
+    def __init__(self, atlas: Atlas, routings: Mapping[str, Routing]) -> None:
+        atlas.load_facts(routings)
+        atlas.resolutions(routings)
+        self._routings = routings
+        self._references = references = References(atlas, routings)
+        self._prefixes: dict[Place, list[str]] = {}
+        self._parents: defaultdict[Place, list[tuple[Place, Mount]]] = defaultdict(list)
+        for path, routing in routings.items():
+            for mount in routing.mounts:
+                parent = references.router(path, mount.parent) if mount.parent else (path, "")
+                child = references.router(path, mount.child) if mount.child else parent
+                if child != parent:
+                    filled = mount._replace(prefix=references.filled(path, mount.prefix))
+                    self._parents[child].append((parent, filled))
+
+    def routes(self) -> Iterator[Route]:
+        for path, routing in self._routings.items():
+            for endpoint in routing.endpoints:
+                router = self._references.router(path, endpoint.router)
+                is_router = self._own_prefix(router) is not None or router in self._parents
+                if endpoint.is_certain or is_router:
+                    yield from self._routes_of(path, endpoint, router)
+
+    def _routes_of(self, path: str, endpoint: Endpoint, router: Place) -> Iterator[Route]:
+        own = self._references.filled(path, endpoint.path)
+        if HOLE in own and not "".join(own.split(HOLE)[::2]):
+            return
+        lines = endpoint.line, endpoint.end_line
+        handler = "", path, *lines
+        if found := endpoint.handler and self._references.definition(path, endpoint.handler):
+            home, each = found
+            # Overloads share a name, and the one meant is the one that carries the route.
+            is_here = home == path and each.name == endpoint.handler and path.endswith(".java")
+            handler = each.name, home, *(lines if is_here else (each.line, each.end_line))
+        for prefix in self._prefixes_of(router):
+            whole = _joined(prefix, own)
+            yield Route._make(
+                (endpoint.method, _shown(whole), path, *lines, *handler, HOLE in whole)
+            )
+
+    def _own_prefix(self, router: Place) -> str | None:
+        path, name = router
+        prefix = self._routings[path].routers.get(name) if path in self._routings else None
+        return prefix and self._references.filled(path, prefix)
+
+    def _prefixes_of(self, router: Place, depth: int = 0) -> list[str]:
+        if router not in self._prefixes:
+            own = self._own_prefix(router) or ""
+            # Routers that are mounted on each other find this, and go no further.
+            self._prefixes[router] = []
+            found = dict.fromkeys(
+                _joined(_joined(outer, mount.prefix), "" if mount.replaces_prefix else own)
+                for parent, mount in (self._parents.get(router, ()) if depth < _DEEPEST else ())
+                for outer in self._prefixes_of(parent, depth + 1)
+            )
+            self._prefixes[router] = list(found)[:_MOST_PREFIXES] or [own]
+        return self._prefixes[router]
+
+
+def _joined(prefix: str, path: str) -> str:
+    return prefix + (path.removeprefix("/") if prefix.endswith("/") else path)
+
+
+def _shown(template: str) -> str:
+    """An unknown prefix is left out, and any other unknown part reads as a parameter."""
+    known = re.sub(f"^(?:/?{HOLE}[^{HOLE}]*{HOLE})+", "", template)
+    return _joined("/", re.sub(f"{HOLE}([^{HOLE}]*){HOLE}", r"{\1}", known))

@@ -1,0 +1,1 @@
+"""What one blob offers to the outside: HTTP routes, components and entities."""

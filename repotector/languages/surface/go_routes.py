@@ -1,0 +1,123 @@
+"""Go's `net/http`, and the routers that resemble it: chi, gorilla/mux, Gin, Echo, Fiber."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from repotector.languages.parsing import text_of
+from repotector.languages.surface.nodes import (
+    HOLE,
+    above,
+    descendants,
+    dotted,
+    field,
+    last_name,
+    literal,
+    parts,
+    template,
+)
+from repotector.languages.surface.routing import ANY, VERBS, Mount, Routing
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+SIGN = (
+    rb"\.Handle(?:Func)?\(|NewServeMux\("
+    rb'|\.(?i:get|post|put|patch|delete|any|group|route|mount)\(\s*"/'
+)
+_FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
+_GROUPS = ("Group", "PathPrefix", "Route")
+
+
+def read(root: Node, routing: Routing) -> None:
+    calls = list(descendants(root, ("call_expression",)))
+    for call in calls:
+        callee, given = field(call, "function"), parts(field(call, "arguments"))
+        verb, receiver = last_name(callee), field(callee, "operand")
+        if verb in ("NewServeMux", "NewRouter"):
+            routing.routers[_holder(call)] = ""
+        elif verb in _GROUPS and given:
+            inline = [each for each in given if each.type == "func_literal"]
+            child = _function_name(inline[0]) if inline and verb != "PathPrefix" else _holder(call)
+            prefix = "" if given[0] in inline else template(given[0])
+            routing.routers[child] = ""
+            routing.mounts.append(Mount(_name(receiver), prefix, child))
+        elif verb == "Mount" and len(given) == 2:
+            routing.mounts.append(Mount(_name(receiver), template(given[0]), _name(given[1])))
+        elif receiver and len(given) > 1:
+            _read_endpoint(call, _name(receiver), verb, given, routing)
+    for call in calls:
+        # `addUserRoutes(mux)`
+        for first in parts(field(call, "arguments"))[:1]:
+            if first.type == "identifier" and _name(first) in routing.routers:
+                routing.mounts.append(Mount(_name(first), "", _name(call)))
+    for statement in descendants(root, ("return_statement",)):
+        for value in descendants(statement, ("identifier",)):
+            if _name(value) in routing.routers:
+                routing.aliases[_function_name(next(above(value, _FUNCTIONS)))] = _name(value)
+
+
+def _read_endpoint(call: Node, router: str, verb: str, given: list[Node], routing: Routing) -> None:
+    pattern, handler = template(given[0]), given[-1]
+    if verb in ("Handle", "HandleFunc"):
+        method, _, pattern = pattern.rpartition(" ")
+        methods = [method.strip()] if method.strip() in VERBS else _methods_after(call)
+        if last_name(field(handler, "function")) == "StripPrefix":
+            prefix, *inner = parts(field(handler, "arguments")) or [handler]
+            routing.mounts.extend(Mount(router, template(prefix), _name(each)) for each in inner)
+        if "/" in pattern and not pattern.startswith(HOLE):
+            # Before the first slash stands a host.
+            pattern = pattern[pattern.index("/") :].removesuffix("{$}")
+    elif verb.upper() in (*VERBS, ANY) and "client" not in router.lower() and router != "http":
+        methods = [verb.upper()]
+    else:
+        return
+    if pattern.startswith(("/", HOLE)) or router in routing.routers:
+        is_certain = pattern.startswith("/") or verb == "HandleFunc"
+        while inner := parts(field(handler, "arguments")):
+            handler = inner[-1]
+        for method in methods if handler.type != "nil" else ():
+            name = dotted(field(handler, "function") or handler)
+            routing.add(router, method, pattern, call, name, is_certain)
+
+
+def _methods_after(call: Node) -> list[str]:
+    selector = call.parent
+    if selector is None or text_of(field(selector, "field")) != "Methods":
+        return [ANY]
+    given = parts(field(selector.parent, "arguments"))
+    return [(literal(each) or last_name(each).removeprefix("Method")).upper() for each in given]
+
+
+def _name(node: Node | None) -> str:
+    """The router that an expression means. A call stands for what its function returns."""
+    while callee := field(node, "function"):
+        if node and last_name(callee) in _GROUPS:
+            return _holder(node)
+        node = field(callee, "operand") if last_name(callee) in ("With", "Subrouter") else callee
+    if node is None or node.type != "identifier":
+        return dotted(node)
+    name = text_of(node)
+    for function in above(node, _FUNCTIONS):
+        if name == text_of(field(next(iter(parts(field(function, "parameters"))), None), "name")):
+            return _function_name(function)
+        if function.type != "func_literal" and not _is_called(node):
+            is_local = f"{name} :=".encode() in (function.text or b"")
+            return f"{_function_name(function)}:{name}" if is_local else name
+    return name
+
+
+def _is_called(node: Node) -> bool:
+    return field(node.parent, "function") == node
+
+
+def _function_name(function: Node) -> str:
+    return text_of(field(function, "name")) or f"#{function.start_byte}"
+
+
+def _holder(call: Node) -> str:
+    """The variable that a new router is put in."""
+    kinds = ("short_var_declaration", "assignment_statement", "var_spec", "block", "argument_list")
+    statement = next(above(call, kinds), None)
+    target = field(statement, "name") or next(iter(parts(field(statement, "left"))), None)
+    return _name(target) or f"#{call.end_byte}"

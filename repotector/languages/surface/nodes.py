@@ -1,0 +1,98 @@
+"""Questions about syntax that read alike in Python, JavaScript, Go and Java."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING
+
+from repotector.languages.extraction import normalised
+from repotector.languages.parsing import parse, text_of
+from repotector.languages.registry import language_for_extension
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+HOLE = "\0"
+"""In a template it stands on both sides of a name whose value belongs there."""
+
+STRINGS = frozenset(
+    "string template_string string_literal interpreted_string_literal raw_string_literal".split()
+)
+NAMES = ("identifier", "attribute", "member_expression", "selector_expression", "field_access")
+_SUMS = ("binary_operator", "binary_expression")
+_LISTS = ("list", "tuple", "set", "array", "element_value_array_initializer")
+_MOST_PARTS = 50
+
+
+def root_of(data: bytes, extension: str) -> Node:
+    language = language_for_extension(extension)
+    return parse(normalised(data), language.grammar or language.name)
+
+
+def descendants(root: Node, kinds: Container[str]) -> Iterator[Node]:
+    """In the order of the source."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if node.type in kinds:
+            yield node
+        waiting += reversed(node.named_children)
+
+
+def above(node: Node, kinds: Container[str]) -> Iterator[Node]:
+    """The enclosing nodes of these kinds, innermost first."""
+    while parent := node.parent:
+        node = parent
+        if node.type in kinds:
+            yield node
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+def parts(node: Node | None) -> list[Node]:
+    return [each for each in node.named_children if "comment" not in each.type] if node else []
+
+
+def items(node: Node | None) -> list[Node]:
+    """The members of a list, or one value as a list of one."""
+    return [] if node is None else parts(node) if node.type in _LISTS else [node]
+
+
+def dotted(node: Node | None) -> str:
+    """`a.b.c`, or nothing if the expression is more than names."""
+    text = "".join(text_of(node).split()) if node and node.type in NAMES else ""
+    return text if all(part.replace("$", "_").isidentifier() for part in text.split(".")) else ""
+
+
+def last_name(node: Node | None) -> str:
+    return text_of(node).rpartition(".")[2].strip()
+
+
+def template(node: Node | None, depth: int = 0) -> str:
+    """The text that an expression gives, with a hole for each part that is not written out."""
+    if node is None:
+        return ""
+    if depth < _MOST_PARTS:
+        if node.type in STRINGS:
+            return "".join(map(_piece, node.named_children))
+        is_sum = node.type in _SUMS and text_of(field(node, "operator")) == "+"
+        if is_sum or node.type in ("concatenated_string", "parenthesized_expression"):
+            return "".join(template(each, depth + 1) for each in parts(node))
+    return f"{HOLE}{dotted(node)}{HOLE}"
+
+
+def _piece(node: Node) -> str:
+    if node.type in ("interpolation", "template_substitution"):
+        return "".join(map(template, parts(node)[:1]))
+    if node.type in ("string_start", "string_end"):
+        return ""
+    text = text_of(node).replace(HOLE, "")
+    has_braces = any(each.type == "escape_interpolation" for each in node.children)
+    return text.replace("{{", "{").replace("}}", "}") if has_braces else text
+
+
+def literal(node: Node | None) -> str:
+    text = template(node)
+    return "" if HOLE in text else text

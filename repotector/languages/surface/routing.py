@@ -1,0 +1,109 @@
+"""What a file says of routers, in the same terms for every framework.
+
+A router is known by its variable, as `function:variable` inside a function. A name may also be
+`@specifier` for a module that is loaded on the spot. Paths are templates (see `nodes.template`).
+"""
+
+from __future__ import annotations
+
+import re
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from repotector.languages.parsing import end_line_of, line_of, text_of
+from repotector.languages.registry import language_for_extension
+from repotector.languages.surface.nodes import (
+    HOLE,
+    descendants,
+    field,
+    parts,
+    root_of,
+    template,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+ANY, WEBSOCKET = "ANY", "WS"
+VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE")
+MODULE = "@"
+READERS = {
+    "python": "python_routes",
+    "javascript": "javascript_routes",
+    "typescript": "javascript_routes",
+    "go": "go_routes",
+    "java": "spring_routes",
+}
+_ASSIGNMENTS = ("assignment", "variable_declarator", "const_spec", "var_spec", "pair")
+
+
+class Endpoint(NamedTuple):
+    router: str
+    method: str
+    path: str
+    line: int
+    end_line: int
+    handler: str
+    """As the file names it. Empty for a function that is written in place."""
+    is_certain: bool
+    """If not, it counts only once its router proves to be one."""
+
+
+class Mount(NamedTuple):
+    parent: str
+    prefix: str
+    child: str
+    replaces_prefix: bool = False
+    """Flask's prefix at registration takes the place of the blueprint's own."""
+
+
+class Routing(NamedTuple):
+    routers: dict[str, str]
+    """Each router that is made here, with its own prefix."""
+    endpoints: list[Endpoint]
+    mounts: list[Mount]
+    aliases: dict[str, str]
+    """Other ways to a router: the function that returns it, the export that holds it."""
+
+    def add(
+        self, router: str, method: str, path: str, node: Node, handler: str, is_certain: bool = True
+    ) -> None:
+        lines = line_of(node), end_line_of(node)
+        self.endpoints.append(Endpoint(router, method, path, *lines, handler, is_certain))
+
+    def to_plain(self) -> tuple[Any, ...]:
+        endpoints, mounts = list(map(tuple, self.endpoints)), list(map(tuple, self.mounts))
+        return self.routers, endpoints, mounts, self.aliases
+
+    @classmethod
+    def from_plain(cls, plain: tuple[Any, ...]) -> Routing:
+        routers, endpoints, mounts, aliases = plain
+        return cls(
+            routers, list(map(Endpoint._make, endpoints)), list(map(Mount._make, mounts)), aliases
+        )
+
+
+def routing_in(data: bytes | None, extension: str) -> tuple[Any, ...] | None:
+    reader = import_module(f"{__package__}.{READERS[language_for_extension(extension).name]}")
+    if not data or not re.search(reader.SIGN, data):
+        return None
+    routing = Routing({}, [], [], {})
+    reader.read(root_of(data, extension), routing)
+    return routing.to_plain() if routing.routers or routing.endpoints or routing.mounts else None
+
+
+def constants_in(data: bytes | None, extension: str) -> dict[str, str]:
+    """The names that are only ever given one text, however deep in classes or objects."""
+    values: dict[str, set[str]] = {}
+    for node in descendants(root_of(data or b"", extension), _ASSIGNMENTS):
+        name = field(node, "left") or field(node, "name") or field(node, "key")
+        value = field(node, "right") or field(node, "value")
+        if value is not None and value.type == "expression_list":
+            value = parts(value)[0]
+        values.setdefault(text_of(name), set()).add(template(value) if value else HOLE * 2)
+    return {name: texts.pop() for name, texts in values.items() if len(texts) == 1}
+
+
+def rooted(path: str) -> str:
+    """For frameworks that put the slash between a prefix and a path themselves."""
+    return path if path[:1] in ("", "/", HOLE) else f"/{path}"
