@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from repotector.languages.extraction import normalised
 from repotector.languages.registry import language_for_extension
 
 if TYPE_CHECKING:
@@ -25,13 +26,6 @@ SELF = "<self>"
 _WORD_BYTES = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_$" else 32 for byte in range(256)
 )
-
-
-def normalised(data: bytes) -> bytes:
-    """Source as a parser is given it: in UTF-8, with no BOM, and with plain line breaks."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = data.decode("utf-16", "replace").encode()
-    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def words_in(data: bytes | None, _variant: str) -> bytes:

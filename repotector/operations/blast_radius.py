@@ -35,6 +35,8 @@ def blast_radius(
     atlas, excluded = workspace.atlas, workspace.intent.excluded
     subject = Subject(workspace, paths, symbol.strip())
     changed, uses, suite = subject.files, Uses(subject.code), Suite(atlas)
+    if not changed:
+        return BlastRadius()
     users = users_of(subject.definitions, uses, subject.uncommitted, subject.restored)
     # Whatever needs a removed name fails as it loads, and takes its own importers with it.
     broken = {user.path for user in users if user.of.how == REMOVED}
@@ -50,7 +52,7 @@ def blast_radius(
     names = [each.symbol.name for each in subject.definitions]
     evidence = Evidence(edited, changed, names, users, reached.tests, loading, distances)
 
-    incomplete = [*subject.incomplete, *(gap_reasons(atlas, changed) if changed else ())]
+    incomplete = [*subject.incomplete, *gap_reasons(atlas, changed)]
     incomplete += _untyped(subject, uses, distances)
     radius = BlastRadius(
         changed=sorted(changed),
@@ -60,13 +62,11 @@ def blast_radius(
         users=_ranked_users(subject, [user for user in users if user.path not in excluded]),
         libraries=subject.libraries,
         owners=owners_of(atlas, changed),
-        companions=_companions(workspace, subject, incomplete) if changed else [],
-        records=applicable_records(workspace, paths=changed, budget=_RECORDS_BUDGET)
-        if changed
-        else None,
+        companions=_companions(workspace, subject, incomplete),
+        records=applicable_records(workspace, paths=changed, budget=_RECORDS_BUDGET),
         incomplete=incomplete,
     )
-    return radius._replace(why=_why(workspace, why, distances, radius)) if why else radius
+    return radius._replace(why=_why(workspace, subject, why, distances)) if why else radius
 
 
 def _reach(subject: Subject, uses: Uses, suite: Suite) -> Reached:
@@ -141,10 +141,11 @@ def _companions(workspace: Workspace, subject: Subject, incomplete: list[str]) -
     ]
 
 
-def _why(workspace: Workspace, given: str, distances: dict[str, int], radius: BlastRadius) -> Why:
+def _why(workspace: Workspace, subject: Subject, given: str, distances: dict[str, int]) -> Why:
     path = workspace.relative(given)
-    if path not in radius.changed and workspace.atlas.file(path) is None:
+    if path not in subject.files and workspace.atlas.file(path) is None:
         raise not_found(workspace.atlas, path)
-    is_dependent = path in distances
-    chain = import_chain(workspace.atlas, path, distances, radius.changed) if is_dependent else []
-    return Why(path, chain)
+    if path not in distances:
+        return Why(path, [])
+    atlas = subject.restored(subject.deleted).atlas
+    return Why(path, import_chain(atlas, path, distances, subject.files))

@@ -32,17 +32,17 @@ class Why(NamedTuple):
 
 
 class BlastRadius(NamedTuple):
-    changed: list[str]
-    dependents: list[Dependent]
+    changed: Sequence[str] = ()
+    dependents: Sequence[Dependent] = ()
     """Nearest first, and among equals the most imported."""
-    tests: list[Test]
-    definitions: list[Changed]
-    users: list[User]
-    libraries: list[Library]
-    owners: list[Owner]
-    companions: list[Companion]
-    records: Recalled | None
-    incomplete: list[str]
+    tests: Sequence[Test] = ()
+    definitions: Sequence[Changed] = ()
+    users: Sequence[User] = ()
+    libraries: Sequence[Library] = ()
+    owners: Sequence[Owner] = ()
+    companions: Sequence[Companion] = ()
+    records: Recalled | None = None
+    incomplete: Sequence[str] = ()
     why: Why | None = None
 
     def text(self) -> str:

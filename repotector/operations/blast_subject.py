@@ -23,8 +23,8 @@ _MOST_FILES, _MOST_DEFINITIONS = 200, 300
 class Subject:
     def __init__(self, workspace: Workspace, paths: Sequence[str], symbol: str) -> None:
         self._workspace = workspace
-        self._restored: dict[frozenset[str], Code] = {}
         self.code = Code(workspace.atlas)
+        self._restored: dict[frozenset[str], Code] = {frozenset(): self.code}
         self.uncommitted = [path for path in workspace.snapshot.changes if not is_own_path(path)]
         self.definitions: list[Changed] = []
         self.libraries: list[Library] = []
@@ -35,6 +35,8 @@ class Subject:
         if colon and family_of(path):
             paths, symbol = [path], name.lstrip(":")
         self.files = self._named_files(paths) if paths else self.uncommitted
+        changes = workspace.snapshot.changes
+        self.deleted = {path for path in self.files if path in changes and not changes[path].new}
         self.stranded = self._stranded()
         """The importers that the atlas has no edge for: of deleted files, and of libraries."""
         if symbol:
@@ -63,7 +65,7 @@ class Subject:
         atlas = self.code.atlas
         absent = set(self.files).difference(file.path for file in atlas.files(self.files))
         stranded = still_expecting(atlas, absent)
-        if deleted := absent.intersection(self.uncommitted):
+        if deleted := absent & self.deleted:
             # The importer of a deleted file may now pass for the user of a library of that name.
             importers = self.restored(deleted).atlas.importers_of(deleted).values()
             stranded.update(file.path for each in importers for file in atlas.files(each))
@@ -101,8 +103,9 @@ class Subject:
         found = definitions_named(self.code, symbol, among)
         word, uncommitted = symbol.rpartition(".")[2], set(self.uncommitted)
         edited = [path for path in self.files if path in uncommitted and family_of(path)]
-        if edited := self.restored(edited).spelling(edited, word) if edited else []:
-            former = definitions_named(self.restored(edited), symbol, edited)
+        before = self.restored(edited)
+        if spellers := before.spelling(edited, word):
+            former = definitions_named(before, symbol, spellers)
             gone = [e._replace(how=REMOVED) for e in former if not self.code.defines(*e.symbol)]
             self._read_changes(sorted({each.symbol.path for each in former}))
             known = {each.symbol: each for each in self.definitions if each.how != ADDED}

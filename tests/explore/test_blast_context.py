@@ -102,6 +102,9 @@ def test_why_shows_a_shortest_import_chain(repo):
     reply = repo.run("blast-radius", "c.py", "--why", "a.py").stdout
     assert reply.splitlines()[1:] == ["  a.py:2 imports b.py", "  b.py:2 imports c.py"]
     assert "no import chain" in repo.run("blast-radius", "a.py", "--why", "c.py").stdout
-    assert "not in the repository" in repo.run("blast-radius", "--why", "z.py", status=2).stderr
+    assert (
+        "not in the repository"
+        in repo.run("blast-radius", "c.py", "--why", "z.py", status=2).stderr
+    )
     deleted = repo.write({"c.py": None}).json("blast-radius", "--why", "a.py")
     assert [step["to"] for step in deleted["why"]["chain"]] == ["b.py", "c.py"]

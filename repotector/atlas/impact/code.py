@@ -11,13 +11,12 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.base.text import decode, encode_path
 from repotector.git.snapshot import read_blob
-from repotector.languages.extraction import PARSE_LIMIT
+from repotector.languages.extraction import PARSE_LIMIT, normalised
 from repotector.languages.facts import PARSED, PARTIAL, Definition
 from repotector.languages.mentions import (
     READ_ON_DEMAND,
     Mentions,
     mentions_in,
-    normalised,
     words_in,
 )
 from repotector.languages.registry import LANGUAGES, extension_of, language_of

@@ -19,12 +19,14 @@ from repotector.atlas.impact.fixtures import Fixture, is_fixture
 from repotector.atlas.impact.heritage import extends_a_library
 from repotector.atlas.impact.suite import Suite, is_conftest
 from repotector.atlas.impact.uses import CONSTRUCTORS, Uses
+from repotector.languages.facts import IMPLICIT
 
 # A language with no more files than this is cheap enough to read whole.
 _SMALL = 400
 _MOST_STEPS_IF_SMALL = 3000
 _MOST_STEPS, _MOST_FILES, _MOST_IMPORTERS = 80, 40, 200
 
+_RUN_UNASKED = ("init", "TestMain", "__getattr__", "default")
 _TOP_LEVEL = _ANY_FILE = ""
 
 
@@ -150,7 +152,9 @@ class _Walk:
     def _is_import(self, path: str, line: int) -> bool:
         """A name that a `conftest.py` only imports is still at work there, as a fixture."""
         links = self._atlas.resolution(path).links
-        return not is_conftest(path) and any(link.line == line for link in links)
+        return not is_conftest(path) and any(
+            link.line == line and not link.flags & IMPLICIT for link in links
+        )
 
     def _mention_of(self, method: Symbol, owner: Symbol) -> Symbol | None:
         name = method.name.rpartition(".")[2]
@@ -175,8 +179,8 @@ class _Walk:
         """A route, a command or a plug-in is run by a framework, for whoever loads its file."""
         decorators = self._code.decorators(symbol)
         if not is_named:
-            is_function = self._code.kind(symbol) == "function"
-            return bool(decorators) or symbol in self._changed or not is_function
+            is_idle = self._code.kind(symbol) == "function" and symbol.name not in _RUN_UNASKED
+            return bool(decorators) or symbol in self._changed or not is_idle
         modules = {name.partition(".")[0] for name in self._code.modules(symbol.path)}
         return not modules.issuperset(re.findall(r"(?m)^\s*@(\w+)\.", decorators))
 

@@ -10,6 +10,8 @@ from repotector.atlas.impact.views import View, Views
 from repotector.languages.mentions import READ_ON_DEMAND, SELF, Mention, imported_at
 
 CONSTRUCTORS = frozenset(("__init__", "__new__", "__post_init__", "constructor"))
+# The dots in such a name are those of its namespace, and a link spells them all.
+_NAMED_IN_FULL = ("class", "module", "interface", "struct", "enum", "trait")
 
 
 class Use(NamedTuple):
@@ -35,8 +37,11 @@ class Uses:
     def owner(self, symbol: Symbol) -> Symbol | None:
         """The class or the like that a member belongs to. Go and Rust may declare it elsewhere."""
         name = symbol.name.rpartition(".")[0]
-        if not name or self.code.defines(symbol.path, name):
-            return Symbol(symbol.path, name) if name else None
+        is_linked = family_of(symbol.path) not in READ_ON_DEMAND
+        if not name or (is_linked and self.code.kind(symbol) in _NAMED_IN_FULL):
+            return None
+        if self.code.defines(symbol.path, name):
+            return Symbol(symbol.path, name)
         links = self.code.atlas.resolution(symbol.path).links
         homes = (link.target for link in links if any(name == taken for taken, _ in link.names))
         return Symbol(next(homes, symbol.path), name)

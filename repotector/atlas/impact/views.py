@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from repotector.atlas.blast import links_into
 from repotector.atlas.impact.code import Code, Symbol, family_of
+from repotector.atlas.impact.includes import declaring_headers, openers
 from repotector.languages.facts import DEFERRED, REEXPORT, STAR, Link
 from repotector.languages.mentions import READ_ON_DEMAND
 from repotector.languages.source_tree import folder_of, join
@@ -116,36 +117,20 @@ class Views:
                     yield Symbol(package, f"{stem}.{name}")
 
     def _linked(self, symbol: Symbol) -> list[View]:
-        """In the other languages a link names the definition itself, but for C's includes."""
+        """In the other languages a link names the definition itself, unless it opens a file."""
         own_name = symbol.name.rpartition(".")[2]
-        homes = [symbol.path, *self._headers(symbol)]
+        homes = {symbol.path, *declaring_headers(self._code, symbol)}
         views = [View(home, own_name) for home in homes]
-        self._load(set(homes))
-        for home in homes:
-            for path, link, local in self._importers[home].by_name.get(symbol.name, ()):
-                views.append(View(path, local, link.line, True))
-        includers = set(homes) if family_of(symbol.path) == "c" else set()
-        frontier = includers.copy()
-        while frontier:
-            frontier = set().union(*self._atlas.importers_of(frontier).values()) - includers
-            includers |= frontier
-        for path in self._code.spelling(sorted(includers.difference(homes)), own_name):
-            facts = self._atlas.facts(path)
-            is_own = facts and symbol.name in facts.bindings and symbol.name not in facts.exports
-            views += [] if is_own else [View(path, own_name)]
-        return views
-
-    def _headers(self, symbol: Symbol) -> list[str]:
-        """Those that a C file includes and that declare what it defines."""
-        facts = self._atlas.facts(symbol.path)
-        if family_of(symbol.path) != "c" or not facts or symbol.name not in facts.exports:
-            return []
-        included = [link.target for link in self._atlas.resolution(symbol.path).links]
-        for path in included:
-            links = self._atlas.resolution(path).links
-            included += [link.target for link in links if link.target not in included]
-        spellers = self._code.spelling(included, symbol.name.rpartition(".")[2])
-        return [path for path in spellers if self._code.defines(path, symbol.name)]
+        self._load(homes)
+        views += (
+            View(path, local, link.line, True)
+            for home in homes
+            for name, takers in self._importers[home].by_name.items()
+            if f"{name}.".startswith(f"{symbol.name}.")
+            for path, link, local in takers
+            if local != STAR and (name == symbol.name or not local.startswith("."))
+        )
+        return views + [View(path, own_name) for path in openers(self._code, symbol, homes)]
 
     def _load(self, targets: set[str]) -> None:
         unread = {target: _Importers() for target in targets if target not in self._importers}

@@ -122,7 +122,7 @@ class _Script(Reader):
         for declarator in node.named_children:
             target, value = map(declarator.child_by_field_name, ("name", "value"))
             self.visit([declarator.child_by_field_name("type")], scope, runs)
-            if value is not None and _loads(value):
+            if value is not None and is_load(value):
                 for name in self._declare(target, home, runs):
                     home.imported[name].append(line_of(value))
             else:
@@ -158,11 +158,6 @@ class _Script(Reader):
                 parts += [inner] if inner else []
                 self.visit((each for each in part.named_children if each != inner), scope, runs)
         return names
-
-
-def _loads(value: Node) -> bool:
-    call = unwrapped(unwrapped(value).children[0] if value.type in _CHAINS else value)
-    return is_load(value) or (call.type == "call_expression" and call.children[0].type == "import")
 
 
 def _chain(node: Node) -> tuple[list[str], Node]:
