@@ -44,7 +44,7 @@ LANGUAGES = (
     Language("rust", "rs", "rust", "rust"),
     Language("java", "java", "java", "java"),
     Language("c", "c h", "c", "c"),
-    Language("c++", "cc cpp cxx hh hpp hxx inl ipp tcc inc", "c", "cpp"),
+    Language("c++", "cc cpp cxx hh hpp hxx inl ipp tcc", "c", "cpp"),
     Language("kotlin", "kt kts", "kotlin", "kotlin"),
     Language("scala", "scala sc", "scala", "scala"),
     Language("c#", "cs", "csharp", "csharp"),
