@@ -83,6 +83,11 @@ def test_deleting_a_source_is_certain_even_where_a_build_might_write_one(repo):
     assert blocked_everywhere(repo) == [("broken-imports", "web/a.ts")] * 2
 
 
+def test_a_header_is_not_built_from_the_source_beside_it(repo):
+    repo.commit({"tax.h": "", "tax.c": '#include "tax.h"\n'}).guard().write({"tax.h": None})
+    assert blocked(repo) == [("broken-imports", "tax.c")]
+
+
 def test_an_old_broken_import_moves_with_its_folder(repo):
     repo.commit({"web/a.ts": "import './gone';\n"}).guard().git("mv", "web", "site")
     assert blocked_everywhere(repo) == blocked(repo) == []

@@ -19,6 +19,7 @@ _BUILT = (
 _SAMPLES = r"(^|/)(_*fixtures?_*|testdata|test[_-]data)/|\{\{"
 # A project template may import what is only there once it has been filled in.
 _TEMPLATES = r"(^|/)(templates|template-[\w-]+)/"
+_C_SOURCES, _HEADERS = {"c", "cc", "cpp", "cxx"}, ("h", "hh", "hpp", "hxx")
 _NATIVE_LANGUAGES = ("c", "c++", "cython", "rust")
 _BUILD_FILES = ("setup.py", "pyproject.toml", "meson.build", "CMakeLists.txt", "Cargo.toml")
 _MOST_BUILD_FILES = 50
@@ -68,9 +69,10 @@ def has_source(atlas: Atlas, path: str) -> bool:
     folder, _, name = stem_of(path).rpartition("/")
     if path.endswith(".py") and _is_extension_module(atlas, folder, name):
         return True
+    formats = _SOURCE_FORMATS - _C_SOURCES if extension_of(path) in _HEADERS else _SOURCE_FORMATS
     return any(
         child.startswith(f"{name}.")
-        and (not _SOURCE_FORMATS.isdisjoint(child.split(".")[1:]) or child == f"{name}.d.ts")
+        and (not formats.isdisjoint(child.split(".")[1:]) or child == f"{name}.d.ts")
         for child in atlas.children(folder)
     )
 
