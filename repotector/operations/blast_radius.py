@@ -10,6 +10,7 @@ from repotector.atlas.classify import TEST
 from repotector.atlas.gaps import gap_reasons
 from repotector.atlas.impact.changes import ADDED, REMOVED, Changed
 from repotector.atlas.impact.companions import Companion, companions
+from repotector.atlas.impact.extent import Extent
 from repotector.atlas.impact.owners import owners_of
 from repotector.atlas.impact.reach import Reached, reach
 from repotector.atlas.impact.selection import Evidence, ranked_tests
@@ -22,6 +23,7 @@ from repotector.git.process import GitError
 from repotector.git.recent import recent_commits
 from repotector.operations.blast_report import BlastRadius, Dependent, Why
 from repotector.operations.blast_subject import Subject, not_found
+from repotector.operations.blast_surface import reached_surface
 from repotector.operations.decisions.recall import applicable_records
 from repotector.operations.workspace import Workspace
 
@@ -43,23 +45,23 @@ def blast_radius(
     distances = dependents(atlas, changed, subject.stranded | broken)
 
     reached = _reach(subject, uses, suite)
-    loading = subject.whole | broken | reached.unexplored
-    if loading.issuperset(changed):
-        loading.update(distances)
-    else:
-        loading.update(dependents(atlas, loading, subject.stranded))
+    affected = _with_dependents(subject, subject.whole | broken | reached.unexplored, distances)
+    loaded = reached.loaded - affected.keys()
+    loading = affected.keys() | loaded | dependents(atlas, loaded).keys()
+    surface = reached_surface(workspace, subject, Extent(subject.code, reached, users, affected))
     edited = changed if not symbol else [path for path in changed if path in subject.uncommitted]
     names = [each.symbol.name for each in subject.definitions]
     evidence = Evidence(edited, changed, names, users, reached.tests, loading, distances)
 
     incomplete = [*subject.incomplete, *gap_reasons(atlas, changed)]
-    incomplete += _untyped(subject, uses, distances)
+    incomplete += [*_untyped(subject, uses, distances), *surface.incomplete]
     radius = BlastRadius(
         changed=sorted(changed),
         dependents=[each for each in _ranked(atlas, distances) if each.path not in excluded],
         tests=[test for test in ranked_tests(suite, evidence) if test.path not in excluded],
         definitions=_worth_telling(subject, users),
         users=_ranked_users(subject, [user for user in users if user.path not in excluded]),
+        surface=surface,
         libraries=subject.libraries,
         owners=owners_of(atlas, changed),
         companions=_companions(workspace, subject, incomplete),
@@ -77,6 +79,14 @@ def _reach(subject: Subject, uses: Uses, suite: Suite) -> Reached:
         if each.how not in (ADDED, REMOVED) or "." in each.symbol.name
     ]
     return reach(uses, suite, symbols)
+
+
+def _with_dependents(subject: Subject, files: set[str], known: dict[str, int]) -> dict[str, int]:
+    """`known` are the distances from all changed files, which spare a second search."""
+    if files.issuperset(subject.files):
+        return known | dict.fromkeys(subject.files, 0)
+    stranded = subject.stranded if subject.whole else ()
+    return dependents(subject.code.atlas, files, stranded) | dict.fromkeys(files, 0)
 
 
 def _ranked(atlas: Atlas, distances: dict[str, int]) -> list[Dependent]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby, islice
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
 
 from repotector.atlas.impact.changes import ADDED, BODY, REMOVED, SIGNATURE, Changed
 from repotector.atlas.impact.companions import Companion
@@ -13,8 +13,13 @@ from repotector.atlas.impact.owners import Owner
 from repotector.atlas.impact.selection import Test
 from repotector.atlas.impact.users import User
 from repotector.base.text import count, fitting, one_line, shorten, show_path, some
+from repotector.operations.blast_surface import Surface
 from repotector.operations.decisions.recall import Recalled
 
+Item = TypeVar("Item")
+
+# With every section full, a reply stays under 8,000 characters.
+_ROW_BUDGET = 62
 _WORDING = {REMOVED: "removed", SIGNATURE: "re-signed", BODY: "changed inside", ADDED: "added"}
 _NOTHING_CHANGED = "Nothing differs from HEAD. Name a file or a symbol to see what depends on it."
 
@@ -38,6 +43,7 @@ class BlastRadius(NamedTuple):
     tests: Sequence[Test] = ()
     definitions: Sequence[Changed] = ()
     users: Sequence[User] = ()
+    surface: Surface = Surface()
     libraries: Sequence[Library] = ()
     owners: Sequence[Owner] = ()
     companions: Sequence[Companion] = ()
@@ -48,7 +54,7 @@ class BlastRadius(NamedTuple):
     def text(self) -> str:
         if not self.changed:
             return _NOTHING_CHANGED
-        gaps = fitting([f"incomplete: {shorten(reason, 300)}" for reason in self.incomplete], 1200)
+        gaps = fitting([f"incomplete: {shorten(reason, 300)}" for reason in self.incomplete], 1000)
         if self.why:
             return "\n".join([*self._why_lines(self.why), *gaps])
         return "\n".join([self._verdict(), *gaps, *self._sections()])
@@ -71,40 +77,19 @@ class BlastRadius(NamedTuple):
         by_file = [list(rows) for _, rows in groupby(self.users, lambda user: (user.path, user.of))]
         code = [each for each in self.dependents if not each.is_test]
         imported = [(each, path) for each in self.libraries for path in each.importers]
+        routes, callers, components, _ = self.surface
         return [
-            *_listing("Definitions", map(_definition_row, self.definitions), self.definitions, 8),
-            *_listing("Used by", map(self._users_row, by_file), by_file, 15),
-            *_listing(
-                "Importers of changed dependencies",
-                (f"{show_path(p)}:{e.importers[p]} {one_line(e.name, 60)}" for e, p in imported),
-                imported,
-                8,
-            ),
-            *_listing(
-                "Tests, best first",
-                (f"{show_path(test.path)} ({one_line(test.why, 60)})" for test in self.tests),
-                self.tests,
-                10,
-            ),
-            *_listing(
-                "Usually changed too, but not now",
-                map(_companion_row, self.companions),
-                self.companions,
-                4,
-            ),
-            *_listing(
-                "Owners",
-                (f"{one_line(each.name, 60)}: {some(each.paths, 1)}" for each in self.owners),
-                self.owners,
-                5,
-            ),
+            *_listing("Definitions", self.definitions, 8, _definition_row),
+            *_listing("Used by", by_file, 15, self._users_row),
+            *_listing("Importers of changed dependencies", imported, 8, _importer_row),
+            *_listing("Routes", routes, 6, lambda each: f"{each.how} {each.route.text()}"),
+            *_listing("Literal uses of their paths", callers, 6, lambda each: _at(*each)),
+            *_listing("Components", components, 5, lambda e: _at(e.path, e.line, e.name)),
+            *_listing("Tests, best first", self.tests, 10, _test_row),
+            *_listing("Usually changed too, but not now", self.companions, 4, _companion_row),
+            *_listing("Owners", self.owners, 4, _owner_row),
             *(self.records.lines() if self.records else ()),
-            *_listing(
-                "Code, by distance",
-                (f"{each.distance} {show_path(each.path)}" for each in code),
-                code,
-                10 if self.users else 20,
-            ),
+            *_listing("Code, by distance", code, 10 if self.users else 20, _dependent_row),
         ]
 
     def _users_row(self, users: list[User]) -> str:
@@ -124,9 +109,7 @@ class BlastRadius(NamedTuple):
         steps = [f"  {show_path(a)}:{line} imports {show_path(b)}" for a, line, b in why.chain]
         last = why.chain[-1][2] if why.chain else why.path
         steps += (
-            f"  {show_path(last)}:{each.importers[last]} imports {one_line(each.name, 60)}"
-            for each in self.libraries
-            if last in each.importers
+            f"  {_importer_row((each, last))}" for each in self.libraries if last in each.importers
         )
         steps += (f"  {self._users_row([user])}" for user in self.users if user.path == why.path)
         return [
@@ -151,8 +134,9 @@ class BlastRadius(NamedTuple):
             ],
             "dependents": [{"path": d.path, "distance": d.distance} for d in self.dependents],
             "tests": [test._asdict() for test in self.tests],
-            "routes": [],
-            "components": [],
+            "routes": [route.data() | {"change": how} for route, how in self.surface.routes],
+            "routeUses": [each._asdict() for each in self.surface.callers],
+            "components": [each.data() for each in self.surface.components],
             "dependencies": [
                 {"name": each.name, "manifest": each.manifest, "importers": list(each.importers)}
                 for each in self.libraries
@@ -184,10 +168,32 @@ def _as_argument(path: str) -> str:
     return show_path(f"./{path}" if path.startswith("-") else path)
 
 
-def _listing(title: str, rows: Iterable[str], items: Sequence[object], most: int) -> list[str]:
-    shown = fitting([f"  {shorten(row, 400)}" for row in islice(rows, most)], 70 * most + 150)
+def _listing(title: str, items: Sequence[Item], most: int, row: Callable[[Item], str]) -> list[str]:
+    rows = [f"  {shorten(row(each), 340)}" for each in items[:most]]
+    shown = fitting(rows, max(_ROW_BUDGET * most, 350))
     more = f" ({len(shown)} of {len(items):,}; --json has all)"
     return [f"{title}{more * (len(shown) < len(items))}:", *shown] if items else []
+
+
+def _at(path: str, line: int, what: str) -> str:
+    return f"{show_path(path)}:{line} {one_line(what, 80)}"
+
+
+def _importer_row(importer: tuple[Library, str]) -> str:
+    library, path = importer
+    return _at(path, library.importers[path], f"imports {library.name}")
+
+
+def _test_row(test: Test) -> str:
+    return f"{show_path(test.path)} ({one_line(test.why, 60)})"
+
+
+def _owner_row(owner: Owner) -> str:
+    return f"{one_line(owner.name, 60)}: {some(owner.paths, 1)}"
+
+
+def _dependent_row(dependent: Dependent) -> str:
+    return f"{dependent.distance} {show_path(dependent.path)}"
 
 
 def _signatures(changed: Changed) -> list[str]:

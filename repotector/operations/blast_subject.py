@@ -37,6 +37,8 @@ class Subject:
         self.files = self._named_files(paths) if paths else self.uncommitted
         changes = workspace.snapshot.changes
         self.deleted = {path for path in self.files if path in changes and not changes[path].new}
+        self.edited = {p for p in self.files if p in changes and changes[p].old and family_of(p)}
+        """The code among `files` that HEAD has in another version."""
         self.stranded = self._stranded()
         """The importers that the atlas has no edge for: of deleted files, and of libraries."""
         if symbol:
@@ -76,17 +78,14 @@ class Subject:
         return stranded
 
     def _read_changes(self, files: list[str]) -> None:
-        changes = self._workspace.snapshot.changes
-        edited = [
-            path for path in files if path in changes and changes[path].old and family_of(path)
-        ]
+        edited = sorted(self.edited.intersection(files))
         self.whole = set(files)
         if len(edited) > _MOST_FILES:
             many = count(len(edited), "changed file")
             self.incomplete.append(f"{many} are too many to compare by definition; name some")
             return
         for path in edited:
-            found = file_changes(self.restored(edited), self.code, path)
+            found = file_changes(self.restored(self.edited), self.code, path)
             self.definitions += found.definitions
             if not found.is_whole:
                 self.whole.remove(path)
@@ -101,10 +100,8 @@ class Subject:
         from repotector.atlas.impact.lookup import definitions_named
 
         found = definitions_named(self.code, symbol, among)
-        word, uncommitted = symbol.rpartition(".")[2], set(self.uncommitted)
-        edited = [path for path in self.files if path in uncommitted and family_of(path)]
-        before = self.restored(edited)
-        if spellers := before.spelling(edited, word):
+        before = self.restored(self.edited)
+        if spellers := before.spelling(self.edited, symbol.rpartition(".")[2]):
             former = definitions_named(before, symbol, spellers)
             gone = [e._replace(how=REMOVED) for e in former if not self.code.defines(*e.symbol)]
             self._read_changes(sorted({each.symbol.path for each in former}))
@@ -114,6 +111,7 @@ class Subject:
             raise _no_such_symbol(self.code, symbol, among)
         self.definitions, self.whole = found[:_MOST_DEFINITIONS], set()
         self.files = sorted({each.symbol.path for each in self.definitions})
+        self.edited.intersection_update(self.files)
         self.stranded = self._stranded()
         if len(found) > _MOST_DEFINITIONS:
             self.incomplete.append(f"{len(found):,} definitions have this name; name a file")

@@ -34,8 +34,12 @@ class Reached(NamedTuple):
     tests: dict[str, int]
     """Each with the number of definitions between it and the change."""
     symbols: dict[Symbol, int]
+    lines: dict[tuple[str, int], int]
+    """Where those symbols are used."""
     unexplored: set[str]
     """The files where the walk gave up. Whatever depends on them counts as reached."""
+    loaded: set[str]
+    """The files that are affected as they load, and whose tests are not among `tests`."""
 
 
 class _Step(NamedTuple):
@@ -43,6 +47,7 @@ class _Step(NamedTuple):
     users: Iterable[Symbol] = ()
     mention: Symbol | None = None
     """For a method: what a test must reach as well as one of `users`."""
+    places: Iterable[tuple[str, int]] = ()
 
 
 def reach(uses: Uses, suite: Suite, changed: list[Symbol]) -> Reached:
@@ -59,6 +64,7 @@ class _Walk:
         self._steps_left = _MOST_STEPS_IF_SMALL if self._all_files else _MOST_STEPS
         self._opened: set[str] = set()
         self._unexplored: set[str] = set()
+        self._loaded: set[str] = set()
         self._file_tests: dict[str, set[str]] = {}
         self._as_test = cache(lambda path: suite.runnable([path]))
 
@@ -77,7 +83,13 @@ class _Walk:
         for symbol, step in steps.items():
             for test in chosen.intersection(step.tests):
                 tests[test] = min(depths[symbol], tests.get(test, depths[symbol]))
-        return Reached(tests, _used_by(steps, self._changed), self._unexplored)
+        symbols = _used_by(steps, self._changed)
+        lines = {
+            place: symbols[symbol] + 1
+            for symbol in reversed(symbols)
+            for place in steps[symbol].places
+        }
+        return Reached(tests, symbols, lines, self._unexplored, self._loaded)
 
     def _step(self, symbol: Symbol) -> _Step:
         path, name = symbol
@@ -93,13 +105,14 @@ class _Walk:
         if path == _ANY_FILE:
             return _Step(users=self._mentioning(name))
         running = [use for use in self._uses.of(symbol) if use.runs or symbol in self._changed]
-        users = self._holders((use.path, use.line) for use in running)
+        places = [(use.path, use.line) for use in running]
+        users = self._holders(places)
         if is_fixture(self._code, symbol):
             return self._fixture(symbol, users)
         is_named = any(not use.is_import for use in running)
         if self._is_called_unnamed(symbol, is_named):
             users.append(Symbol(path, _TOP_LEVEL))
-        return _Step(own, users)
+        return _Step(own, users, places=places)
 
     def _can_afford(self, symbol: Symbol) -> bool:
         """The uses of a changed definition are known already. Past one hub, no step is worth it."""
@@ -122,7 +135,7 @@ class _Walk:
     def _importing(self, path: str) -> set[str]:
         """The tests that load a file. In a large repository, one search at the end finds all."""
         if not self._all_files:
-            self._unexplored.add(path)
+            self._loaded.add(path)
             return set()
         if path not in self._file_tests:
             files = [path, *dependents(self._atlas, [path])]
