@@ -125,3 +125,9 @@ def test_facts_of_a_file(repo):
     }
     assert row["exports"] == ["Token", "Cart", "Cart.Total"]
     assert row["external"] == ["gopkg.in/yaml.v3"]
+
+
+def test_a_repository_from_before_modules(repo):
+    code = 'package main\nimport "github.com/acme/shop/tax"\nvar _ = tax.Rate\n'
+    repo.write({"tax/rate.go": SHOP["tax/rate.go"], "main.go": code})
+    assert links(repo, "main.go") == {"tax/rate.go": {"Rate"}}

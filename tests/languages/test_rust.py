@@ -102,3 +102,8 @@ def test_facts_of_a_file(repo):
     ]
     assert purposes(repo, USER) == {"Cart": "A list of goods.", "Cart.total": "Adds up."}
     assert row["exports"] == ["Cart", "Cart.total", "rate"]
+
+
+def test_a_damaged_manifest_makes_answers_incomplete(repo):
+    repo.write({**SHOP, "Cargo.toml": "[package"})
+    assert "Cargo.toml (not valid TOML)" in repo.json("graph")["incomplete"][0]

@@ -14,7 +14,7 @@ OURS, COPY, LIBRARY, STANDARD = "ours", "copy", "library", "standard"
 def locate(tree: SourceTree, module: str, import_path: str) -> tuple[str, str]:
     """What an import is to the module in folder `module`, with its folder or its library's name.
 
-    COPY is a module of this repository that the build takes from a release instead.
+    COPY is a module of this repository that the build takes from a release instead, or a guess.
     """
     local, required = tree.memo(_visible_from, module)
     everywhere = tree.memo(_all_modules)
@@ -29,6 +29,10 @@ def locate(tree: SourceTree, module: str, import_path: str) -> tuple[str, str]:
             return COPY, folder
     if not owner and "." not in import_path.partition("/")[0]:
         return STANDARD, ""
+    # Before modules, a repository was imported as host/owner/name.
+    tail = "/".join(import_path.split("/")[3:])
+    if not everywhere and not owner and tail and tree.is_folder(tail):
+        return COPY, tail
     return LIBRARY, owner or "/".join(import_path.split("/")[:3])
 
 

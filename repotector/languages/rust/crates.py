@@ -15,6 +15,7 @@ ModuleId = tuple[str, str]
 Place = tuple[str, ModuleId | None, str]
 """A file's crate root, its parent module, and the folder in which its submodules lie."""
 
+_DAMAGED = "<damaged>"
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 
@@ -37,6 +38,12 @@ def place_of(tree: SourceTree, path: str) -> Place:
 
 def is_in_crate(tree: SourceTree, path: str) -> bool:
     return path in tree.memo(_places, package_of(tree, path))
+
+
+def damaged_manifest(tree: SourceTree, path: str) -> str:
+    """The file's `Cargo.toml`, if that is no TOML."""
+    package = package_of(tree, path)
+    return join(package, MANIFEST) if _DAMAGED in tree.memo(_manifest, package) else ""
 
 
 def package_of(tree: SourceTree, path: str) -> str:
@@ -167,7 +174,7 @@ def _manifest(tree: SourceTree, package: str) -> dict[str, Any]:
     try:
         manifest = tomllib.loads(tree.text(join(package, MANIFEST)) or "")
     except tomllib.TOMLDecodeError:
-        return {}
+        return {_DAMAGED: True}
     # A memo holds built-in types only, and TOML has dates.
     plain: dict[str, Any] = json.loads(json.dumps(manifest, default=str))
     return plain
