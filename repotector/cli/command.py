@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from repotector.operations.result import Result
     from repotector.operations.workspace import Workspace
 
-SET_UP, EXPLORE, GUARD = "Set up", "Explore the code", "Guard it"
-TOGETHER, REMEMBER, SERVE = "Work together", "Remember why", "Serve agents and people"
-GROUPS = (SET_UP, EXPLORE, GUARD, TOGETHER, REMEMBER, SERVE)
+START, SET_UP, EXPLORE, GUARD = "See it", "Set up", "Explore the code", "Guard it"
+TOGETHER, REMEMBER, SERVE = "Work together", "Remember why", "Serve agents"
+GROUPS = (START, SET_UP, EXPLORE, GUARD, TOGETHER, REMEMBER, SERVE)
 
 
 class Command(NamedTuple):

@@ -8,11 +8,10 @@ import os
 import sys
 
 from repotector import __version__
-from repotector.base.errors import RepotectorError, did_you_mean
-from repotector.base.text import one_line
+from repotector.base.errors import RepotectorError
 from repotector.cli.command import command_names, load_command
-from repotector.cli.output import progress_bar, show
-from repotector.cli.usage import overview, parser_for
+from repotector.cli.output import progress_bar, say, show
+from repotector.cli.usage import overview, parser_for, unknown_command
 from repotector.operations.workspace import Workspace
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
@@ -28,7 +27,7 @@ def run(arguments: list[str]) -> int:
         status = _dispatch(arguments)
         sys.stdout.flush()
     except RepotectorError as error:
-        print(error.text(), file=sys.stderr)
+        say(error.text(), sys.stderr)
         return 2
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -40,7 +39,7 @@ def run(arguments: list[str]) -> int:
         if os.environ.get("REPOTECTOR_DEBUG"):
             raise
         hint = "please report it; REPOTECTOR_DEBUG=1 shows where"
-        print(RepotectorError(f"a fault in Repotector: {error!r}", hint).text(), file=sys.stderr)
+        say(RepotectorError(f"a fault in Repotector: {error!r}", hint).text(), sys.stderr)
         return 2
     return status
 
@@ -50,14 +49,18 @@ def _dispatch(arguments: list[str]) -> int:
     if name in ("--version", "-V"):
         print(f"repotector {__version__}")
         return 0
+    if name == "__complete":
+        from repotector.cli.completion import completions
+
+        sys.stdout.writelines(f"{offer}\n" for offer in completions(rest))
+        return 0
     if name == "help" and rest:
-        name, rest = rest[0], ["--help"]
+        name, rest = rest[0], [*rest[1:], "--help"]
     if name in ("", "help", "--help", "-h"):
-        print(overview())
+        say(overview())
         return 0
     if name not in command_names():
-        hint = did_you_mean(name, command_names(), "see `repotector --help`")
-        raise RepotectorError(f'unknown command "{one_line(name)}"', hint)
+        raise unknown_command(name)
     command = load_command(name)
     options = parser_for(name, command).parse_args(rest)
     index_file = os.environ.get("GIT_INDEX_FILE")

@@ -1,10 +1,11 @@
-"""Results and progress on the user's screen. Only a terminal gets colour, or pays for rich."""
+"""Results and progress on the user's screen. Only a terminal gets colour and folded lines."""
 
 from __future__ import annotations
 
 import os
+import re
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -13,13 +14,16 @@ if TYPE_CHECKING:
     from repotector.operations.result import Result
 
 _FEWEST_FOR_A_BAR = 200
+_NARROWEST = 40
+_BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "1;32", "1;33", "36"
+# Where two match at one place, the first counts.
 _STYLES = (
-    (r"(?m)^\S[^\n]*:$", "bold"),
-    (r"(?m)(?<=: )(pass|true)\b(?= \(|$)|^ *green\b", "bold green"),
-    (r"(?m)(?<=: )(fail|false)\b(?= \(|$)|^ *red\b|^CLOSED\b", "bold red"),
-    (r"(?m)(?<=: )unknown\b|^(incomplete|warning):|^ *amber\b", "bold yellow"),
-    (r"(?m) \[[a-z-]+\]$|^ +fix:.*$", "dim"),
-    (r"`[^`\n]+`", "cyan"),
+    (r"(?<=: )(?:pass|true)\b(?= \(|$)|^ *green\b", _GREEN),
+    (r"(?<=: )(?:fail|false)\b(?= \(|$)|^ *(?:red|CLOSED)\b|^error:", _RED),
+    (r"(?<=: )unknown\b|^ *(?:incomplete|warning):|^ *amber\b", _YELLOW),
+    (r"^\S[^\n]*:$|^  \w+\$ .*$", _BOLD),
+    (r" \[[a-z-]+\]$|^ +fix:|^hint:|^  # .*$", _DIM),
+    (r"`[^`\n]+`", _CYAN),
 )
 
 
@@ -29,20 +33,41 @@ def show(result: Result, *, as_json: bool) -> None:
 
         print(json.dumps(result.data(), indent=2 if sys.stdout.isatty() else None))
     elif text := result.text():
-        if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
-            _print_in_colour(text)
+        say(text)
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    """A pipe gets `text` as it is. A terminal gets it fitted to its width, and in colour."""
+    stream = stream or sys.stdout
+    if stream.isatty():
+        width = os.get_terminal_size(stream.fileno()).columns
+        if width >= _NARROWEST:
+            text = "\n".join(_folded(line, width) for line in text.split("\n"))
+        if not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+            text = _coloured(text)
+    print(text, file=stream, flush=True)
+
+
+def _folded(line: str, width: int) -> str:
+    """Broken between words, with a hanging indent. Paths and `commands` stay whole, for copying."""
+    if len(line) <= width:
+        return line
+    hanging = " " * (len(line) - len(line.lstrip(" ")) + 2)
+    first, *words = re.findall(r" *(?:`[^`]*`|[^ ])+", line) or [""]
+    lines = [first]
+    for word in words:
+        if len(lines[-1]) + len(word) > width:
+            lines.append(hanging + word.lstrip(" "))
         else:
-            print(text)
+            lines[-1] += word
+    return "\n".join(lines)
 
 
-def _print_in_colour(plain: str) -> None:
-    from rich.console import Console
-    from rich.text import Text
+def _coloured(text: str) -> str:
+    def paint(found: re.Match[str]) -> str:
+        return f"\x1b[{_STYLES[(found.lastindex or 1) - 1][1]}m{found[0]}\x1b[0m"
 
-    text = Text(plain)
-    for pattern, style in _STYLES:
-        text.highlight_regex(pattern, style)
-    Console().print(text, soft_wrap=True)
+    return re.sub("(?m)" + "|".join(f"({pattern})" for pattern, _ in _STYLES), paint, text)
 
 
 def progress_bar() -> Progress | None:

@@ -1,15 +1,33 @@
-"""Parsers and help texts."""
+"""Parsers, help texts, and what to say when a command is mistyped."""
 
 from __future__ import annotations
 
 import argparse
+import re
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.errors import RepotectorError, did_you_mean, nearest_word
 from repotector.base.text import one_line
 from repotector.cli.command import GROUPS, Command, command_names, load_command
 
 _WIDTH = 80
+# What people and agents try first, from other tools and from our MCP tools' names.
+_OTHER_WORDS = {
+    "check": "gates",
+    "check-decided": "decisions check",
+    "dashboard": "ui",
+    "install": "init",
+    "lint": "gates",
+    "log": "journal",
+    "record-decision": "decisions add",
+    "search": "atlas-query",
+    "serve": "mcp",
+    "setup": "init",
+    "status": "register",
+    "unlock": "lock --off",
+    "version": "--version",
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -18,29 +36,90 @@ class Parser(argparse.ArgumentParser):
         def formatter(prog: str) -> argparse.HelpFormatter:
             return argparse.RawDescriptionHelpFormatter(prog, width=_WIDTH)
 
-        super().__init__(**options, formatter_class=formatter, allow_abbrev=False)
+        super().__init__(**options, formatter_class=formatter, allow_abbrev=False, add_help=False)
+        self._positionals.title = "arguments"
+        common = self.add_argument_group("for every command")
         # Suppressed, so that a subcommand's default does not undo the flag given before it.
-        self.add_argument(
+        common.add_argument(
             "--json", action="store_true", default=argparse.SUPPRESS, help="answer in JSON"
         )
+        common.add_argument("-h", "--help", action="help", help="show this help")
+
+    def format_help(self) -> str:
+        from textwrap import fill
+
+        paragraphs = (self.description or "").split("\n\n")
+        self.description = "\n\n".join(fill(each, _WIDTH) for each in paragraphs)
+        return "\n".join([super().format_help(), *self._examples()])
+
+    def _examples(self) -> list[str]:
+        """An action such as `decisions add` shows those of its command's that are its own."""
+        _, name, *action = self.prog.split()
+        fitting = [
+            _continued(f"repotector {example}")
+            for example in load_command(name).examples
+            if example.split()[1 : len(action) + 1] == action
+        ]
+        return ["examples:", *fitting, ""] if fitting else []
 
     def error(self, message: str) -> NoReturn:
         hint = f"see `{self.prog} --help`"
-        if message.startswith("unrecognized arguments: --"):
-            option = message.split()[2].partition("=")[0]
-            hint = did_you_mean(option, self._option_string_actions, hint)
+        if unknown := re.match(r"unrecognized arguments: (?:.* )??(--[^\s=]+)", message):
+            parsers = (self, *actions_of(self).values())
+            known = {option for each in parsers for option in each._option_string_actions}
+            hint = did_you_mean(unknown[1], known, hint) if unknown[1] not in known else hint
+        elif wrong := re.search(r"invalid choice: (.*) \(choose from (.*)\)", message):
+            word, choices = wrong[1].strip("'"), wrong[2].replace("'", "").split(", ")
+            message = f'{message[: wrong.start()]}there is no "{word}"'
+            hint = did_you_mean(word, choices, f"choose from {', '.join(choices)}")
         raise RepotectorError(one_line(message, 400), hint)
 
 
+def _continued(example: str) -> str:
+    """Broken before an option where it is too long, so that it can still be pasted."""
+    first, *options = re.split(r' (?=--)(?=(?:[^"]*"[^"]*")*[^"]*$)', example)
+    lines = [f"  {first}"]
+    for option in options:
+        if len(lines[-1]) + len(option) + 3 > _WIDTH:
+            lines[-1] += " \\"
+            lines.append("     ")
+        lines[-1] += f" {option}"
+    return "\n".join(lines)
+
+
+def actions_of(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentParser]:
+    tables = (each.choices for each in parser._actions if isinstance(each.choices, dict))
+    return next(tables, {})
+
+
 def parser_for(name: str, command: Command) -> Parser:
-    examples = "".join(f"\n  repotector {example}" for example in command.examples)
-    parser = Parser(
-        prog=f"repotector {name}",
-        description=f"{command.summary}.\n\n{command.details}".strip(),
-        epilog=f"examples:{examples}" if examples else None,
-    )
+    description = f"{command.summary}.\n\n{command.details}".strip()
+    parser = Parser(prog=f"repotector {name}", description=description)
     command.arguments(parser)
     return parser
+
+
+def unknown_command(word: str) -> RepotectorError:
+    kind = "option" if word.startswith("-") else "command"
+    meant = _meant(word.lower().replace("_", "-"), command_names())
+    hint = f'did you mean "{meant}"?' if meant else "see `repotector --help`"
+    return RepotectorError(f'unknown {kind} "{one_line(word)}"', hint)
+
+
+def _meant(word: str, names: Iterable[str]) -> str | None:
+    if word.startswith("-"):
+        return nearest_word(word, ("--help", "--version", "--json", "-C"))
+    parsers = {name: parser_for(name, load_command(name)) for name in names}
+    guesses = (
+        word if word in parsers else None,
+        _OTHER_WORDS.get(word),
+        *(f"{name} {word}" for name, parser in parsers.items() if word in actions_of(parser)),
+        nearest_word(word, parsers, 0.75),
+        *(name for name in parsers if word in name.split("-") or name in word.split("-")),
+        *(name for name in parsers if name.startswith(word)),
+        nearest_word(word, parsers),
+    )
+    return next(filter(None, guesses), None)
 
 
 def overview() -> str:
@@ -57,7 +136,8 @@ def overview() -> str:
         [
             *lines,
             "",
-            "Start with `repotector init`. `repotector COMMAND --help` gives examples.",
+            "New here? Run `repotector demo`, then `repotector init` in your repository.",
+            "`repotector COMMAND --help` gives examples.",
             "Exit status: 0 pass, 1 findings or refusal, 2 could not tell or wrong usage.",
         ]
     )

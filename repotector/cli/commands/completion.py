@@ -1,0 +1,36 @@
+"""`repotector completion`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from repotector.cli.command import SET_UP, Command
+from repotector.cli.completion import SCRIPTS
+from repotector.operations.workspace import Workspace
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("shell", choices=tuple(SCRIPTS), help="the shell that will read it")
+
+
+def run(workspace: Workspace, options: Namespace) -> None:
+    script = SCRIPTS[options.shell]
+    if "json" in options:
+        import json
+
+        script = json.dumps({"script": script})
+    print(script)
+
+
+COMMAND = Command(
+    SET_UP,
+    "Print the script that lets Tab complete these commands",
+    run,
+    arguments,
+    details="The script asks the installed command, so it stays right after an upgrade.",
+    examples=(
+        "completion bash >> ~/.bashrc",
+        "completion zsh >> ~/.zshrc",
+        "completion fish > ~/.config/fish/completions/repotector.fish",
+    ),
+)

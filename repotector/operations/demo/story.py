@@ -1,0 +1,127 @@
+"""What happens in the demo. Every line under a command is that command's own output."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from repotector.operations.demo import shop
+from repotector.operations.demo.stage import Stage, Step
+
+_MAIN, _PRICES, _COUPONS = "shop", "prices", "coupons"
+_REFUSED = 1
+_OPENING = (
+    "A small shop, in a temporary repository: `init` and `hooks` have run, one\n"
+    "decision is on record, and two worktrees wait. All that follows runs now."
+)
+
+
+class Scene(NamedTuple):
+    title: str
+    steps: list[Step]
+
+
+class Demo(NamedTuple):
+    scenes: list[Scene]
+    seconds: float
+
+    def text(self) -> str:
+        """The last lines. The scenes were told as they were played."""
+        return (
+            f"\nDone in {self.seconds:.1f} s, and the temporary repository is removed.\n"
+            "In your own: `repotector init`, then `repotector ui` to watch."
+        )
+
+    def data(self) -> dict[str, Any]:
+        scenes = [
+            {"title": title, "steps": [step._asdict() for step in steps]}
+            for title, steps in self.scenes
+        ]
+        return {"scenes": scenes, "seconds": round(self.seconds, 2)}
+
+
+def demo(tell: Callable[[str], object]) -> Demo:
+    start, scenes = time.monotonic(), []
+    with tempfile.TemporaryDirectory(prefix="repotector-demo-") as folder:
+        tell(_OPENING)
+        stage = Stage(folder)
+        _set_up(stage)
+        for number, (title, play) in enumerate(_SCENES, 1):
+            tell(f"\n{number}. {title}:")
+            scenes.append(Scene(title, []))
+            for step in play(stage):
+                tell(step if isinstance(step, str) else step.text())
+                scenes[-1].steps.extend([step] if isinstance(step, Step) else [])
+    return Demo(scenes, time.monotonic() - start)
+
+
+def _set_up(stage: Stage) -> None:
+    stage.write(_MAIN, shop.FILES)
+    for command in (
+        "git init --initial-branch main",
+        "git add --all",
+        "git commit --message 'Open the shop'",
+        "repotector init",
+        "repotector hooks",
+        "repotector decisions add 'Use httpx for HTTP' --over 'requests: it has no async client'"
+        " --because 'payments must not block' --confirm",
+        "git add --all",
+        "git commit --no-verify --message 'Add Repotector'",
+        f"git worktree add ../{_PRICES}",
+        f"git worktree add ../{_COUPONS}",
+    ):
+        stage.run(_MAIN, command)
+
+
+def _aside(words: str) -> str:
+    return f"  # {words}"
+
+
+def _arrive(stage: Stage) -> Iterator[Step | str]:
+    yield stage.run(_PRICES, 'repotector handshake --who claude --purpose "tidy prices"')
+    yield stage.run(_COUPONS, 'repotector handshake --who codex --purpose "add coupons"')
+
+
+def _claim(stage: Stage) -> Iterator[Step | str]:
+    yield stage.run(_PRICES, 'repotector claim shop/prices.py shop/cart.py --reason "a rename"')
+    yield stage.run(_COUPONS, "repotector claim shop/cart.py", _REFUSED)
+
+
+def _merge(stage: Stage) -> Iterator[Step | str]:
+    yield _aside("claude renames parse() to to_cents(). codex calls parse() in a new file.")
+    for folder, files in ((_PRICES, shop.RENAME), (_COUPONS, shop.COUPONS)):
+        stage.write(folder, files)
+        stage.run(folder, "git add --all")
+        stage.run(folder, f"git commit --no-verify --message 'Work on {folder}'")
+    yield stage.run(_COUPONS, f"git merge --no-commit {_PRICES}")
+    yield stage.run(_COUPONS, "git merge --abort")
+    yield stage.run(_COUPONS, "repotector merge-check", _REFUSED)
+
+
+def _reopen(stage: Stage) -> Iterator[Step | str]:
+    plan = "use requests to validate coupons"
+    yield stage.run(_COUPONS, f'repotector decisions check "{plan}"', _REFUSED)
+
+
+def _leak(stage: Stage) -> Iterator[Step | str]:
+    yield _aside("codex pastes an AWS key into shop/settings.py, and stages it.")
+    stage.write(_COUPONS, shop.leak())
+    stage.run(_COUPONS, "git add --all")
+    yield stage.run(_COUPONS, 'git commit -m "Add settings"', _REFUSED)
+
+
+def _hand_over(stage: Stage) -> Iterator[Step | str]:
+    yield stage.run(_PRICES, 'repotector depart --summary "parse() is now to_cents()."')
+    yield stage.run(_MAIN, "repotector handshake --who gemini")
+
+
+_SCENES = (
+    ("Two agents arrive, each in a worktree of its own", _arrive),
+    ("Both want the same file, and the second claim is refused", _claim),
+    ("Git calls their merge clean, but it is broken", _merge),
+    ("A library that was turned down comes up again", _reopen),
+    ("A leaked key is stopped before it is committed", _leak),
+    ("One agent leaves, and the next gets the briefing", _hand_over),
+)
