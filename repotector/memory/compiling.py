@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import marshal
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
-from repotector.memory.index import Closure, Index
+from repotector.memory.index import Closure, Index, paged
 from repotector.memory.links import heirs, link
 from repotector.memory.options.names import key_of, trigger_words
 from repotector.memory.options.phrases import chosen_names, kept_keys, option_names
@@ -41,10 +40,10 @@ def compile_index(parsed: Sequence[Record], problems: Iterable[Problem]) -> Inde
             triggers[word].append(number)
     former_paths = (old for record in records for old, _ in record.moved)
     return Index(
-        [marshal.dumps(tuple(record)) for record in records],
-        [marshal.dumps(tuple(closure)) for closure in closures],
-        [(needles(scope), numbers) for (scope, _, _), numbers in by_scope.items()],
-        dict(triggers),
+        paged(records),
+        paged(closures),
+        [(each, tuple(found)) for key, found in by_scope.items() for each in needles(key[0])],
+        {word: tuple(numbers) for word, numbers in triggers.items()},
         (*named_paths(records), *former_paths),
         any(record.gates_reads for record in records),
         tuple(problem[:] for problem in (*problems, *dangling)),

@@ -20,29 +20,26 @@ def record_files(
     root: str, layout: Layout, bases: Iterable[str], known: Container[str] = ()
 ) -> Stamps:
     """The files in `bases` that may be records, other than those `known`."""
-    stamps: Stamps = {}
+    paths: list[str] = []
     locations = [(each.partition("/")[0], each) for each in layout.locations()]
     for base in bases:
         prefix = f"{base}/" if base else ""
         present = set(_names(os.path.join(root, base)))
         for top, location in locations:
             if top in present:
-                for path in _files(root, prefix + location, _DEEPEST):
-                    if path not in known:
-                        stamps[path] = _stamp(f"{root}/{path}")
-    return {path: stamp for path, stamp in stamps.items() if stamp}
+                paths += _files(root, prefix + location, _DEEPEST)
+    return {
+        path: stamp for path in paths if path not in known and (stamp := _stamp(f"{root}/{path}"))
+    }
 
 
 def _files(root: str, path: str, depth: int) -> list[str]:
     if path.endswith((".md", ".MD", ".jsonl")):
         return [path]
-    files = []
-    for name in _names(f"{root}/{path}") if depth >= 0 else ():
-        if name.endswith(".md"):
-            files.append(f"{path}/{name}")
-        else:
-            files += _files(root, f"{path}/{name}", depth - 1)
-    return files
+    names = _names(f"{root}/{path}") if depth >= 0 else []
+    folders = (f"{path}/{name}" for name in names if name[-3:] != ".md")
+    deeper = [file for folder in folders for file in _files(root, folder, depth - 1)]
+    return [f"{path}/{name}" for name in names if name[-3:] == ".md"] + deeper
 
 
 def _names(folder: str) -> list[str]:
@@ -57,7 +54,12 @@ def _stamp(file: str) -> int:
         status = os.lstat(file)
     except OSError:
         return 0
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+    return status.st_mtime_ns + status.st_ctime_ns + status.st_size
+
+
+def last_change(root: str, paths: Iterable[str]) -> int:
+    files = (os.path.join(root, path) for path in paths)
+    return max((os.stat(file).st_mtime_ns for file in files if os.path.exists(file)), default=0)
 
 
 def absent(root: str, paths: Iterable[str]) -> list[str]:

@@ -3,12 +3,10 @@
 Importing this is cheap, and so is opening an index whose files have not changed.
 """
 
-from __future__ import annotations
-
 import marshal
 import os
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from repotector.base.files import read_optional, write_cache
@@ -22,7 +20,7 @@ from repotector.memory.record import SEVERITIES, Problem, Record
 if TYPE_CHECKING:
     from repotector.memory.options.reopening import Reopening
 
-_SLOTS = 64
+_SLOTS, _PAGE = 64, 32
 
 
 class Closure(NamedTuple):
@@ -45,26 +43,24 @@ class Closure(NamedTuple):
 class Index(NamedTuple):
     """Rows stay packed until asked for, so that a thousand cost little more than ten."""
 
-    record_rows: list[bytes] = []  # noqa: RUF012
-    closure_rows: list[bytes] = []  # noqa: RUF012
-    scopes: list[tuple[tuple[str, ...], list[int]]] = []  # noqa: RUF012
-    """For each distinct scope: text that any path in it holds, and the live records with it."""
-    triggers: Mapping[str, list[int]] = {}
+    record_pages: Sequence[bytes] = ()
+    closure_pages: Sequence[bytes] = ()
+    scopes: Sequence[tuple[str, tuple[int, ...]]] = ()
+    """Text that any path in a scope holds, and the live records with that scope."""
+    triggers: Mapping[str, tuple[int, ...]] = {}
     """The closures that a word may be the start of."""
     watched: tuple[str, ...] = ()
     """The plain paths that records name. If one goes, it may have been renamed."""
     gates_reads: bool = False
     problem_rows: tuple[tuple[str, str, bool], ...] = ()
 
-    def record(self, number: int) -> Record:
-        return Record._make(marshal.loads(self.record_rows[number]))
+    def records(self, numbers: Iterable[int] | None = None) -> list[Record]:
+        return list(map(Record._make, _rows(self.record_pages, numbers)))
 
-    def records(self) -> list[Record]:
-        return list(map(self.record, range(len(self.record_rows))))
-
-    def closures(self, numbers: Iterable[int] | None = None) -> list[Closure]:
-        chosen = range(len(self.closure_rows)) if numbers is None else sorted(numbers)
-        return [Closure._make(marshal.loads(self.closure_rows[number])) for number in chosen]
+    def rulings(self, numbers: Iterable[int] | None = None) -> list[tuple[Closure, Record]]:
+        """Closures, each with the record that stands against the option."""
+        closures = list(map(Closure._make, _rows(self.closure_pages, numbers)))
+        return list(zip(closures, self.records(each.record for each in closures), strict=True))
 
     @property
     def problems(self) -> list[Problem]:
@@ -72,27 +68,37 @@ class Index(NamedTuple):
 
     def covering(self, path: str) -> list[Record]:
         """The live records whose scope holds `path`: those that gate it first, then the gravest."""
-        found: list[Record] = []
-        for needles, numbers in self.scopes:
-            for needle in needles:
-                if needle in path:
-                    if self.record(numbers[0]).applies_to(path):
-                        found += map(self.record, numbers)
-                    break
-        return sorted(found, key=_urgency)
+        likely = [numbers for needle, numbers in self.scopes if needle in path]
+        tested = zip(likely, self.records(numbers[0] for numbers in likely), strict=True)
+        found = {n for numbers, first in tested if first.applies_to(path) for n in numbers}
+        return sorted(self.records(found), key=_urgency)
 
     def suspected(self, lines: Iterable[tuple[int, str]]) -> set[int]:
         """The closures that are worth a closer look. Nearly always there are none."""
         words = set(words_of("\n".join(line for _, line in lines))) if self.triggers else ()
         return {number for word in words for number in self.triggers.get(word, ())}
 
-    def reopened(self, root: str, path: str, before: str, after: str) -> list[Reopening]:
+    def reopened(self, root: str, path: str, before: str, after: str) -> "list[Reopening]":
         """For an edit not yet made. Whole files are best; the replaced and the new text will do."""
         if not self.suspected(added_lines(before, after)):
             return []
         from repotector.memory.options.reopening import reopened_by_edit
 
         return reopened_by_edit(self, root, path, before, after)
+
+
+def paged(rows: Sequence[tuple[Any, ...]]) -> list[bytes]:
+    pages = (rows[start : start + _PAGE] for start in range(0, len(rows), _PAGE))
+    return [zlib.compress(marshal.dumps(list(map(tuple, page)))) for page in pages]
+
+
+def _rows(pages: Sequence[bytes], numbers: Iterable[int] | None) -> list[Any]:
+    wanted = None if numbers is None else [divmod(number, _PAGE) for number in numbers]
+    needed = range(len(pages)) if wanted is None else {page for page, _ in wanted}
+    opened = {page: marshal.loads(zlib.decompress(pages[page])) for page in needed}
+    if wanted is None:
+        return [row for rows in opened.values() for row in rows]
+    return [opened[page][place] for page, place in wanted]
 
 
 def added_lines(before: str, after: str) -> list[tuple[int, str]]:
@@ -118,8 +124,10 @@ def disk_layout(root: str, settings: Mapping[str, Any]) -> Layout:
     return Layout.of(settings, read)
 
 
-def open_index(location: Location, layout: Layout, bases: list[str]) -> Index:
-    own = disk.record_files(location.root, layout, bases)
+def open_index(location: Location, layout: Layout, bases: list[str], whole: bool = False) -> Index:
+    """Renames are followed into `bases`, or with `whole` wherever they lead."""
+    root = location.root
+    own = disk.record_files(root, layout, bases)
     others = {
         worktree: files
         for worktree in disk.other_worktrees(location)
@@ -127,19 +135,21 @@ def open_index(location: Location, layout: Layout, bases: list[str]) -> Index:
     }
     if not own and not others:
         return Index()
-    stamp = tuple(layout), own, others
-    slot = Slot(location, f"{location.root} {_homes(own)}", stamp)
-    if (kept := slot.read()) and kept[1] == disk.absent(location.root, kept[0].watched):
-        return kept[0]
+    names = "\0".join(own)
+    homes = [base for base in bases if f"\0{base}/" in f"\0{names}"]
+    stamp = tuple(layout), names, hash(tuple(own.values())), others
+    slot = Slot(location, f"{root} {homes}", stamp)
+    if kept := slot.read():
+        index, absent = kept
+        # A file that was moved into a folder has left its mark on that folder's time.
+        is_quiet = not whole and disk.last_change(root, bases) < disk.last_change("", [slot.file])
+        if is_quiet or absent == disk.absent(root, index.watched):
+            return index
     from repotector.memory.loading import compile_disk
 
     index = compile_disk(location, layout, own, others)
-    slot.write(index, disk.absent(location.root, index.watched))
+    slot.write(index, disk.absent(root, index.watched))
     return index
-
-
-def _homes(files: Iterable[str]) -> list[str]:
-    return sorted({path.rpartition("/")[0] for path in files})
 
 
 class Slot:
@@ -147,13 +157,13 @@ class Slot:
 
     def __init__(self, location: Location, name: str, stamp: object) -> None:
         number = zlib.crc32(ascii(name).encode()) % _SLOTS
-        self._file = os.path.join(location.cache_dir, "records", f"index-{number:02}")
+        self.file = os.path.join(location.cache_dir, "records", f"index-{number:02}")
         self._owner = code_version("memory"), stamp
 
     def read(self) -> tuple[Index, list[str]] | None:
         """The index, and which of its watched paths were absent."""
-        kept = read_packed(self._file)
+        kept = read_packed(self.file)
         return (Index._make(kept[1]), kept[2]) if kept and kept[0] == self._owner else None
 
     def write(self, index: Index, absent: list[str]) -> None:
-        write_cache(self._file, pack((self._owner, tuple(index), absent)))
+        write_cache(self.file, pack((self._owner, tuple(index), absent)))

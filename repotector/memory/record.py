@@ -1,6 +1,7 @@
-"""The one record type, whichever file format it came from."""
+"""The one record type, whichever file format it came from.
 
-from __future__ import annotations
+Annotations are left unquoted here: a NamedTuple compiles each quoted one, at every hook call.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

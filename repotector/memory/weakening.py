@@ -65,9 +65,9 @@ Closed = dict[str, dict[str, tuple[str, tuple[str, ...]]]]
 
 def _closed(index: Index) -> Closed:
     closed: Closed = defaultdict(dict)
-    for closure in index.closures():
+    for closure, record in index.rulings():
         for name in closure.names:
-            closed[index.record(closure.record).id][key_of(name)] = name, closure.reopened_in
+            closed[record.id][key_of(name)] = name, closure.reopened_in
     return closed
 
 

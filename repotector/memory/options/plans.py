@@ -23,9 +23,8 @@ def rulings_on(index: Index, plan: str) -> list[Ruling]:
     sentences = [(each, terms_of(each)) for each in re.split(r"[.;!?]\s|\n", plan)]
     subject = terms_of(plan)
     found = []
-    for closure in index.closures():
-        ruling = Ruling(closure, index.record(closure.record))
-        named = (name for name in closure.names if key_of(name) in letters)
+    for ruling in map(Ruling._make, index.rulings()):
+        named = (name for name in ruling.closure.names if key_of(name) in letters)
         is_named = any(is_proposed_in_plan(plan, name) for name in named)
         is_proposed = is_named or any(_describes(ruling, *each) for each in sentences)
         if is_proposed and (_stands_alone(ruling) or subject & _subject(ruling)):

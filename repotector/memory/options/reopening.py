@@ -97,9 +97,8 @@ class _Use(NamedTuple):
 
 def reopenings(index: Index, path: str, before: Version, after: Version) -> list[Reopening]:
     added = added_lines(before.text, after.text)
-    closures = index.closures(index.suspected(added))
-    rulings = [Ruling(closure, index.record(closure.record)) for closure in closures]
-    rulings = [ruling for ruling in rulings if _bears_on(ruling, path)]
+    suspects = map(Ruling._make, index.rulings(sorted(index.suspected(added))))
+    rulings = [ruling for ruling in suspects if _bears_on(ruling, path)]
     if not rulings:
         return []
     uses, earlier = _uses(path, after), None

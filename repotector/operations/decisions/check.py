@@ -68,4 +68,4 @@ def check_decided(workspace: Workspace, plan: str, visit: str = "") -> Decided:
     rulings = rulings_on(index, plan)
     note_use(workspace, CLOSED, sorted({ruling.record.id for ruling in rulings}), visit)
     unread = [problem for problem in index.problems if problem.is_fatal]
-    return Decided(rulings, len(index.closure_rows), unread)
+    return Decided(rulings, len(index.rulings()), unread)

@@ -30,7 +30,7 @@ def all_bases(workspace: Workspace, layout: Layout) -> list[str]:
 
 def open_library(workspace: Workspace) -> Index:
     layout = layout_of(workspace)
-    return open_index(workspace.repo.location, layout, all_bases(workspace, layout))
+    return open_index(workspace.repo.location, layout, all_bases(workspace, layout), whole=True)
 
 
 def find_record(records: Sequence[Record], reference: str) -> Record:
