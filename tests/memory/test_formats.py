@@ -95,6 +95,14 @@ def test_nygard_and_adr_tools_statuses_and_links(repo):
     repo.run("decisions", "lint")
 
 
+@pytest.mark.parametrize("heading", ["Alternatives considered", "Options considered"])
+def test_a_nygard_adr_that_lists_its_options_closes_all_but_its_choice(repo, heading):
+    options = f"## {heading}\n### Postgres\nSolid.\n### MongoDB\nNo joins.\n"
+    adr = nygard("Store", "Accepted", "It was close. We will use Postgres for orders.")
+    repo.write({"doc/adr/0001-store.md": adr + options})
+    assert listed(repo)["0001-store"]["rejected"] == [{"option": "MongoDB", "why": "No joins."}]
+
+
 def test_an_adr_number_is_not_read_as_octal(repo):
     files = {
         f"why/{name}.md": nygard(name, "Accepted", "We will.") for name in ("0010-a", "0012-b")

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 from repotector.base.text import one_line
 from repotector.memory import record as model
-from repotector.memory.options.names import words_of
+from repotector.memory.options.names import key_of, words_of
+from repotector.memory.options.phrases import option_names
 from repotector.memory.readers.fields import Fields
 from repotector.memory.readers.markdown import Document, Section, bullets, plain, without_comments
 from repotector.memory.readers.okf import id_of
@@ -67,7 +68,7 @@ def read_adr(path: str, base: str, document: Document) -> tuple[list[Record], li
         choice=choice or _resolution(decision) or title,
         scope=fields.scope(),
         enforce=fields.choice("enforce", model.ENFORCEMENTS, "", if_bad=model.WARN),
-        rejected=(*fields.options(), *rejected_options(document, choice)),
+        rejected=(*fields.options(), *rejected_options(document, choice or _resolution(decision))),
         keywords=fields.names("tags"),
         supersedes=(*fields.names("supersedes"), *_linked(links, "super[sc]edes|replaces")),
         superseded_by=superseded_by,
@@ -129,7 +130,10 @@ def rejected_options(document: Document, choice: str) -> list[Option]:
     considered = _listed(document, document.section(_CONSIDERED))
     chosen = _matching(choice, [name for name, _ in considered]) if choice else set()
     losers = [each for number, each in enumerate(considered) if chosen and number not in chosen]
+    taken = set(map(key_of, option_names(choice)))
     for name, text in _listed(document, document.section(_TURNED_DOWN)):
+        if taken and taken == set(map(key_of, option_names(name))):
+            continue
         if _likeness(choice, name) < 0.9 and not re.search(
             r"(?i)status:?\W*(chosen|accepted)", text
         ):
