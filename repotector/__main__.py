@@ -1,5 +1,6 @@
 """The entry point."""
 
+import gc
 import os
 import sys
 
@@ -11,6 +12,12 @@ def main() -> None:
         os.execv(sys.executable, command)
     # Many containers switch this off, and every hook would then compile us afresh.
     sys.dont_write_bytecode = False
+    if sys.argv[1:2] == ["hook"] and sys.argv[2:] and not sys.argv[-1].startswith("-"):
+        # It runs before each edit of an agent, and cannot afford the command line's framework.
+        gc.disable()
+        from repotector.hooks.run import serve
+
+        serve(".", *sys.argv[2:4])
     from repotector.cli.main import run
 
     sys.exit(run(sys.argv[1:]))

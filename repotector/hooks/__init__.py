@@ -1,0 +1,1 @@
+"""The door for agent hooks: one adapter a client, around one deciding function."""

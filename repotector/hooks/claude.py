@@ -1,0 +1,51 @@
+"""Claude Code. The other clients' payloads are variations on this one."""
+
+from repotector.hooks.payload import Payload
+from repotector.hooks.tools import read_tool
+from repotector.operations.guard.event import COMPACT, END, START, TURN_END, Answer, Event
+
+_LIFECYCLE = {
+    "SessionStart": START,
+    "SubagentStart": START,
+    "PreCompact": COMPACT,
+    "Stop": TURN_END,
+    "SubagentStop": TURN_END,
+    "SessionEnd": END,
+}
+_AFTER_TOOL = ("PostToolUse", "PostToolUseFailure")
+
+
+def read(payload: Payload, name: str) -> Event | None:
+    """`name` is what Claude Code calls the event."""
+    event = Event(_LIFECYCLE.get(name, ""), name)
+    event.session = payload.text("session_id", "sessionId", "conversation_id")
+    event.agent = payload.text("agent_id")
+    event.role = payload.text("agent_type")
+    event.model = payload.text("model")
+    event.folder = payload.path("cwd", "workspace_roots")
+    event.is_done = name in _AFTER_TOOL
+    event.is_repeat = bool(payload.first("stop_hook_active", "loop_count"))
+    event.is_amnesic = payload.text("source") in ("compact", "clear")
+    event.is_of_subagent = name.startswith("Subagent")
+    event.message = payload.text("last_assistant_message", "prompt_response")
+    if name == "PreToolUse" or event.is_done:
+        tool = payload.text("tool_name", "toolName")
+        return read_tool(event, tool, payload.first("tool_input", "toolArgs"))
+    return event if event.kind else None
+
+
+def write(event: Event, answer: Answer) -> dict[str, object]:
+    if event.kind == TURN_END:
+        return {"decision": "block", "reason": answer.reason}
+    nested: dict[str, object] = {
+        "hookEventName": event.name,
+        "permissionDecision": answer.decision,
+        "permissionDecisionReason": answer.reason,
+        "additionalContext": answer.context,
+        "updatedInput": answer.arguments,
+    }
+    return {"hookSpecificOutput": filled(nested)}
+
+
+def filled(fields: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value}

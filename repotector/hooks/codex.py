@@ -1,0 +1,17 @@
+"""Codex. It speaks like Claude Code, but runs a call that a hook wants the person asked about."""
+
+from repotector.hooks import claude
+from repotector.hooks.payload import Payload
+from repotector.operations.guard.event import Answer, Event
+
+
+def read(payload: Payload, name: str) -> Event | None:
+    event = claude.read(payload, name)
+    if event:
+        event.can_ask = False
+    return event
+
+
+def write(event: Event, answer: Answer) -> dict[str, object]:
+    # It takes new arguments only with "allow". They are only ever for a tool of our own.
+    return claude.write(event, answer._replace(decision="allow") if answer.arguments else answer)

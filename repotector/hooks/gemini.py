@@ -1,0 +1,31 @@
+"""Gemini CLI."""
+
+from repotector.hooks import claude
+from repotector.hooks.payload import Payload
+from repotector.operations.guard.event import ASK, Answer, Event
+
+_NAMES = {
+    "BeforeTool": "PreToolUse",
+    "AfterTool": "PostToolUse",
+    "PreCompress": "PreCompact",
+    "AfterAgent": "Stop",
+}
+
+
+def read(payload: Payload, name: str) -> Event | None:
+    # An automatic one fires before every request, whether or not anything is then compressed.
+    if name == "PreCompress" and payload.text("trigger") == "auto":
+        return None
+    event = claude.read(payload, _NAMES.get(name, name))
+    if event:
+        event.name, event.hears = name, name != "BeforeTool"
+    return event
+
+
+def write(event: Event, answer: Answer) -> dict[str, object]:
+    if answer.decision == ASK:
+        return {"decision": ASK, "reason": answer.reason, "systemMessage": answer.reason}
+    if answer.decision:
+        return {"decision": answer.decision, "reason": answer.reason}
+    nested = claude.filled({"additionalContext": answer.context, "tool_input": answer.arguments})
+    return {"hookSpecificOutput": {"hookEventName": event.name, **nested}}

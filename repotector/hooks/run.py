@@ -1,0 +1,117 @@
+"""One hook call, from stdin to stdout. Whatever happens, it ends in time and with status 0."""
+
+import _thread
+import json
+import os
+import sys
+import time
+from importlib import import_module
+from typing import NoReturn
+
+from repotector.base.text import decode_path
+from repotector.hooks.payload import Payload
+from repotector.operations.guard import trace
+from repotector.operations.guard.decide import decide
+from repotector.operations.guard.event import END, START, TURN_END, Answer
+
+CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor")
+
+_PAYLOAD_LIMIT = 32_000_000
+# Clients are told to wait for 30 s. An agent waits for a tool call far more often than for a turn.
+_TOOL_SECONDS, _LIFECYCLE_SECONDS, _GRACE_SECONDS = 8, 25, 1
+_SIGINT = 2
+
+
+def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
+    """`route` is the client whose settings ran us. Another client may have borrowed them."""
+    if route not in CLIENTS:
+        print(f"error: unknown client\nhint: one of {', '.join(CLIENTS)}", file=sys.stderr)
+        sys.exit(0)
+    call = _Call(os.path.abspath(folder), route)
+    try:
+        _thread.start_new_thread(call.watch, ())
+        call.answer(event_name)
+    except KeyboardInterrupt:
+        call.fail_open("it ran out of time")
+    except Exception as error:
+        # The message could quote the payload, and with it a secret.
+        call.fail_open(f"a fault in Repotector: {type(error).__name__}")
+        if os.environ.get("REPOTECTOR_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+    finally:
+        call.finish()
+
+
+class _Call:
+    def __init__(self, folder: str, route: str) -> None:
+        self._folder = folder
+        self._route = self._client = route
+        self._reply: dict[str, object] = {}
+        self._began = time.monotonic()
+        self._seconds: float = _TOOL_SECONDS
+        self._finishing = _thread.allocate_lock()
+
+    def answer(self, event_name: str) -> None:
+        payload = self._read_payload()
+        if payload is None:
+            return
+        self._client = _sender(self._route, payload)
+        if os.environ.get(trace.SWITCH, "").lower() in trace.OFF:
+            return
+        adapter = import_module(f"repotector.hooks.{self._client}")
+        event = adapter.read(payload, payload.text("hook_event_name") or event_name)
+        if event is None:
+            return
+        event.client, event.route = self._client, self._route
+        event.folder = self._folder = os.path.realpath(os.path.join(self._folder, event.folder))
+        if event.kind in (START, TURN_END, END):
+            self._seconds = _LIFECYCLE_SECONDS
+        answer = decide(event)
+        if answer != Answer():
+            self._reply = adapter.write(event, answer)
+
+    def _read_payload(self) -> Payload | None:
+        data = sys.stdin.buffer.read(_PAYLOAD_LIMIT + 1)
+        if len(data) > _PAYLOAD_LIMIT:
+            self.fail_open(f"its payload was over {_PAYLOAD_LIMIT:,} bytes")
+            return None
+        payload = Payload(decode_path(data).removeprefix("\ufeff"))
+        if not payload.fields:
+            self.fail_open("its payload was not a JSON object")
+            return None
+        return payload
+
+    def watch(self) -> None:
+        """First ask the work to unwind, so that it clears up. A wait inside a library cannot."""
+        chosen = os.environ.get(trace.DEADLINE, "")
+        limit = int(chosen) if chosen.isdecimal() and len(chosen) < 6 else 0
+        while (left := self._began + (limit or self._seconds) - time.monotonic()) > 0:
+            time.sleep(left)
+        if os.name == "posix":
+            os.kill(os.getpid(), _SIGINT)
+        else:
+            _thread.interrupt_main()
+        time.sleep(_GRACE_SECONDS)
+        self.fail_open("it ran out of time")
+        self.finish()
+
+    def fail_open(self, reason: str) -> None:
+        trace.failed_open(self._folder, self._client, reason)
+
+    def finish(self) -> NoReturn:
+        try:
+            self._finishing.acquire()
+            # Cursor can take silence for invalid JSON.
+            if self._reply or self._client == "cursor":
+                print(json.dumps(self._reply), flush=True)
+        finally:
+            # Taking the interpreter apart would cost half a Python start.
+            os._exit(0)
+
+
+def _sender(route: str, payload: Payload) -> str:
+    """Cursor and Copilot also run the hooks in Claude Code's settings."""
+    if "cursor_version" in payload.fields:
+        return "cursor"
+    copilots = "COPILOT_PROJECT_DIR" in os.environ or {"timestamp", "sessionId"} & {*payload.fields}
+    return "copilot" if route == "claude" and copilots else route

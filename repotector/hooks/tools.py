@@ -1,0 +1,53 @@
+"""Turns a tool call into an event. Clients mix each other's names, so one reader knows them all."""
+
+import os
+
+from repotector.hooks.payload import Payload
+from repotector.operations.guard.event import EDIT, OUR_TOOL, READ, SHELL, Edit, Event, Replacement
+
+_SHELLS = ("bash", "shell", "run_shell_command")
+_READERS = ("read", "view", "read_file", "read_many_files")
+_EDITORS = (
+    *("edit", "multiedit", "notebookedit", "write", "delete", "apply_patch"),
+    *("replace", "write_file", "create", "str_replace_editor", "strreplace"),
+)
+_PATH = ("file_path", "path", "notebook_path", "absolute_path", "target_file")
+_WHOLE_TEXT = ("content", "contents", "file_text")
+_OUR_PREFIXES = ("mcp__repotector__", "mcp_repotector_", "repotector-")
+
+
+def read_tool(event: Event, name: str, given: object) -> Event | None:
+    """Fills in `event`. None for a tool that is no concern of ours."""
+    arguments, tool = Payload(given), name.lower()
+    if prefix := next(filter(name.startswith, _OUR_PREFIXES), ""):
+        event.kind, event.tool, event.arguments = OUR_TOOL, name[len(prefix) :], arguments.fields
+    elif tool in _SHELLS:
+        event.kind, event.command = SHELL, arguments.text("command")
+        folder = arguments.path("dir_path", "workdir", "working_directory", "cwd")
+        event.folder = os.path.join(event.folder, folder)
+    elif tool in _READERS or (tool in _EDITORS and arguments.text("command") == "view"):
+        event.kind, event.files = READ, arguments.paths(*_PATH, "include", "paths")
+    elif tool in _EDITORS:
+        event.kind, event.edits = EDIT, _edits(tool, arguments, given)
+    else:
+        return None
+    return event
+
+
+def _edits(tool: str, arguments: Payload, given: object) -> list[Edit]:
+    file = arguments.path(*_PATH)
+    if not file:
+        from repotector.hooks.patches import edits_of_patch
+
+        return edits_of_patch(arguments.text("command", "input", "patch") or str(given))
+    if tool == "delete":
+        return [Edit(file, deletes=True)]
+    if any(name in arguments.fields for name in _WHOLE_TEXT):
+        return [Edit(file, content=arguments.text(*_WHOLE_TEXT))]
+    steps = list(map(Payload, arguments.items("edits"))) or [arguments]
+    return [Edit(file, list(map(_replacement, steps)))]
+
+
+def _replacement(step: Payload) -> Replacement:
+    old, new = step.text("old_string", "old_str"), step.text("new_string", "new_str", "new_source")
+    return old, new, bool(step.first("replace_all", "allow_multiple"))

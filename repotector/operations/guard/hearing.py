@@ -1,0 +1,145 @@
+"""Gathers what the checks say about one event, and weighs it into an answer."""
+
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import fitting, one_line, shorten
+from repotector.operations.guard import trace
+from repotector.operations.guard.event import ASK, COMPACT, DENY, END, TURN_END, Answer
+from repotector.operations.guard.post import Post, Posts
+from repotector.operations.guard.remark import MENDABLE, NOTE, PERSON, REFUSAL, VISIT, Remark
+from repotector.register import events
+from repotector.register.backend import RegisterError
+
+Check = Callable[..., Iterable[Remark] | None]
+
+UNHEARD = "hook unheard"
+# Codex spills a longer context to a file.
+_LIMIT = 7500
+
+
+class Hearing:
+    def __init__(self, posts: Posts, home: Post | None) -> None:
+        self.event = posts.event
+        self.posts = posts
+        self.home = home
+        """Where the agent stands."""
+        self.arguments: Mapping[str, Any] | None = None
+        self._remarks: list[tuple[Post, Remark]] = []
+        self._troubles: list[str] = []
+
+    def run(self, check: Check, post: Post, *arguments: object) -> None:
+        """One check that cannot be made does not stop the others."""
+        try:
+            for remark in check(post, *arguments) or ():
+                self._remarks.append((post, remark))
+        except RepotectorError as error:
+            if isinstance(error, RegisterError):
+                post.register_error = error
+            cause = one_line("; ".join(filter(None, (error.message, error.hint))), 400)
+            if cause not in self._troubles:
+                self._troubles.append(cause)
+                trace.failed_open(post.root, self.event.client, cause)
+                text = f"could not check everything: {cause}"
+                self._remarks.append((post, Remark(NOTE, text, once=text)))
+
+    @property
+    def is_refused(self) -> bool:
+        return any(remark.level != NOTE for _, remark in self._remarks)
+
+    @property
+    def may_run(self) -> bool:
+        """Whether the tool call can still go through, if need be by a person's leave."""
+        levels = {remark.level for _, remark in self._remarks}
+        return REFUSAL not in levels and (self.event.can_ask or levels <= {NOTE})
+
+    def conclude(self) -> Answer:
+        refusals = [(post, remark) for post, remark in self._remarks if remark.level != NOTE]
+        insisted: list[Remark] = []
+        for post, remark in refusals:
+            self.run(_enter_refusal, post, remark, insisted)
+        # Without its receipt, a gotcha would refuse every retry too.
+        remarks = [r for post, r in refusals if not (r.once and r.record and post.register_error)]
+        if not remarks:
+            return Answer(context=self._context(), arguments=self.arguments)
+        if self.event.can_ask and all(r.level == PERSON or r in insisted for r in remarks):
+            return Answer(ASK, _joined([remark.text for remark in remarks]))
+        lines = [remark.text for remark in remarks]
+        return Answer(DENY, _joined(lines, _ways_on(remarks, self.event.can_ask)))
+
+    def _context(self) -> str:
+        if self.event.kind == END:
+            return ""
+        lines: list[str] = []
+        is_heard = self.event.hears and self.event.kind not in (COMPACT, TURN_END)
+        for post in self.posts.by_root.values():
+            self.run(self._tell, post, lines, is_heard)
+            if post.register_error and is_heard:
+                lines += (remark.text for at, remark in self._remarks if at is post)
+        return _joined(lines) if lines else ""
+
+    def _tell(self, post: Post, lines: list[str], is_heard: bool) -> None:
+        """A note that the model would not see now waits for the next event that it does."""
+        notes = [remark for at, remark in self._remarks if at is post]
+        if post.register_error or not (notes or "visit" in vars(post)):
+            return
+        waiting = post.marks(UNHEARD)
+        fresh = [note for note in notes if not note.once or note.once not in post.marks(note.topic)]
+        if not (fresh or post.news or (waiting and is_heard)):
+            return
+        with post.register.transaction:
+            fresh = [note for note in fresh if not note.once or post.mark(note.topic, note.once)]
+            texts = [*post.news, *(note.text for note in fresh)]
+            if is_heard:
+                lines += [*sorted(waiting), *texts]
+                post.forget(UNHEARD)
+            else:
+                for text in texts:
+                    post.mark(UNHEARD, text)
+
+
+def _enter_refusal(post: Post, remark: Remark, insisted: list[Remark]) -> None:
+    """Enters the chain once, though a client may fire twice and an agent may try again."""
+    if post.register_error:
+        raise post.register_error
+    event, visit = post.event, post.visit
+    name = f"refused {zlib.crc32(ascii((remark.text, event.command)).encode()):08x}"
+    with post.register.transaction:
+        if not post.mark(VISIT, f"{name} by {event.route}") and remark.level == MENDABLE:
+            insisted.append(remark)
+        has_receipt = bool(remark.once) and post.mark(remark.topic, remark.once)
+        if has_receipt or post.mark(VISIT, name):
+            from repotector.base.secrets import redact
+
+            data: dict[str, Any] = {"who": visit.who, "paths": list(remark.paths[:20])}
+            data |= {"record": remark.record} if remark.record else {}
+            reason = one_line(redact(remark.text), 300)
+            post.register.events.append(
+                events.REFUSAL, {**data, "hook": event.kind, "reason": reason}, visit.user, visit.id
+            )
+            post.mark(VISIT, name)
+            if has_receipt and remark.record:
+                receipt = {**data, "version": remark.once.rpartition("@")[2]}
+                post.register.events.append("receipt", receipt, visit.user, visit.id)
+
+
+def _ways_on(remarks: list[Remark], can_ask: bool) -> list[str]:
+    levels = {remark.level for remark in remarks}
+    if can_ask:
+        return ["If the person ordered just this, try again and they will be asked."] * (
+            MENDABLE in levels
+        )
+    ways = dict.fromkeys(remark.by_hand for remark in remarks if remark.by_hand)
+    opening = (
+        "Stop and tell the person." if PERSON in levels else "If the person ordered this, stop."
+    )
+    return [f"{opening} They can {'; and '.join(list(ways)[:4])}."] if ways else []
+
+
+def _joined(lines: list[str], closing: list[str] | None = None) -> str:
+    lines, closing = list(dict.fromkeys(lines)), [shorten(each, 900) for each in closing or ()]
+    shown = fitting([shorten(line, 5000) for line in lines], _LIMIT - sum(map(len, closing)))
+    cut = [f"({len(shown)} of {len(lines):,} shown)"] * (len(shown) < len(lines))
+    return "Repotector: " + "\n".join([*shown, *cut, *closing])

@@ -1,0 +1,61 @@
+"""A soft claim ends once the work on its file is merged."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from repotector.base.errors import RepotectorError
+from repotector.git.locate import locate
+from repotector.operations.guard.post import Post
+from repotector.register.claims import Claim
+from repotector.register.visits import Visit
+
+if TYPE_CHECKING:
+    from repotector.operations.workspace import Workspace
+
+# A file's time may lag the clock by a tick.
+_SLACK_MILLISECONDS = 50
+
+
+def has_lapsed(post: Post, claim: Claim, path: str) -> bool:
+    """Git is asked only if the holder's HEAD has moved since the edit."""
+    location = locate(claim.visit.worktree)
+    reflog = os.path.join(location.git_dir, "logs", "HEAD") if location else ""
+    moved = os.path.getmtime(reflog) * 1000 if os.path.exists(reflog) else float("inf")
+    if location is None or moved + _SLACK_MILLISECONDS < claim.since:
+        return False
+    from repotector.operations.register_access import in_worktree
+
+    return path in in_worktree(post.workspace, claim.visit, lambda there: lapse(there, claim.visit))
+
+
+def lapse(workspace: Workspace, visit: Visit) -> set[str]:
+    """End the visit's soft claims on what it has committed and the integration branch now has."""
+    from repotector.git.integration import integration_branch
+    from repotector.git.selection import entries_in
+    from repotector.git.snapshot import Snapshot, diff
+    from repotector.git.squashes import Standings
+    from repotector.operations.register_access import register_of
+
+    repo, register = workspace.repo, register_of(workspace)
+    entry = register.visits.entry(visit)
+    held = set(register.claims.softly_held(visit))
+    if not (held and entry and repo.head) or repo.root != visit.worktree:
+        return set()
+    head, first = Snapshot(repo.head), Snapshot(Snapshot.from_plain(entry["snapshot"]).commit)
+    committed = held.intersection(diff(repo, first, head)).difference(workspace.snapshot.changes)
+    if not committed:
+        return set()
+    try:
+        branch = integration_branch(repo, workspace.intent.data["integrationBranch"]).commit
+    except RepotectorError:
+        return set()
+    standing = Standings(repo, branch).of(repo.head)
+    unmerged = diff(repo, Snapshot(standing.squashed or standing.fork), head)
+    merged = committed - {*unmerged}.intersection(diff(repo, Snapshot(branch), head))
+    entries = entries_in(repo, head, merged)
+    register.claims.settle(
+        visit, {p: entries[p].oid if p in entries else "deleted" for p in merged}
+    )
+    return merged

@@ -1,0 +1,104 @@
+"""Whether an edit would loosen Repotector's own policy, or unhook it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import OWN_FOLDER
+from repotector.base.text import one_line, show_path
+from repotector.intent.intent import INTENT_PATH, Intent, compile_intent
+from repotector.operations.guard.trace import SWITCH
+
+if TYPE_CHECKING:
+    from repotector.operations.guard.edits import Draft
+    from repotector.operations.guard.post import Post
+
+BASELINE = f"{OWN_FOLDER}/baseline.json"
+GIT_INTERNALS = (".git/hooks/", ".git/repotector/", ".git/config")
+
+_OUR_COMMAND = r"repotector (?:hook \w|gates --staged)|id: *repotector"
+_OFF_SWITCH = rf"""disableAllHooks"\s*:\s*true|{SWITCH}|"hooksConfig"[^}}]*(?:false|repotector)"""
+_SETTINGS = r"\.(claude|codex|gemini|cursor|husky|github/hooks)/|\.?lefthook|\.pre-commit-config"
+
+
+def loosened(post: Post, draft: Draft) -> str:
+    """What is wrong with the edit, or nothing."""
+    path = show_path(draft.path)
+    if draft.path.startswith(GIT_INTERNALS):
+        return f"{path} is part of how commits are gated. Only a person changes it."
+    if draft.path == BASELINE:
+        return f"{path} excuses findings, and only a person changes it. Fix the finding instead."
+    if draft.path == INTENT_PATH:
+        if not (draft.deletes or (draft.after and draft.is_whole)):
+            return f"this edit to {path} may loosen the policy, which only a person does."
+        return loosened_intent(post, None, draft.after.encode("utf-8", "replace"))
+    if re.match(_SETTINGS, draft.path) and _unhooks(draft.before, draft.after):
+        return f"this edit to {path} would switch off Repotector's hooks, which only a person does."
+    return ""
+
+
+def loosened_intent(post: Post, old_source: bytes | None, new_source: bytes) -> str:
+    """`old_source` is None for the intent in force. One that is broken may be mended freely."""
+    from repotector.gates.loosening import loosenings
+
+    def compiled(source: bytes | None) -> Intent:
+        return post.intent if source is None else compile_intent(source, post.location.cache_dir)
+
+    try:
+        old = compiled(old_source)
+    except RepotectorError:
+        return ""
+    try:
+        ways = [each.text() for each in loosenings(old, compiled(new_source))]
+    except RepotectorError as error:
+        ways = [error.message if new_source else "it is removed"]
+    if not ways:
+        return ""
+    how = one_line("; ".join(ways), 600)
+    return f"this change to {INTENT_PATH} loosens the policy, which only a person does: {how}."
+
+
+def _unhooks(before: str, after: str) -> bool:
+    switches = [len(re.findall(_OFF_SWITCH, text)) for text in (before, after)]
+    return switches[1] > switches[0] or not _wiring(before) <= _wiring(after)
+
+
+def _wiring(text: str) -> set[str]:
+    try:
+        return set(_entries(json.loads(text), ""))
+    except (ValueError, RecursionError):
+        # A script, YAML, or JSON with comments. Equal lines are told apart by their number.
+        lines = sorted(line.strip() for line in text.split("\n") if re.search(_OUR_COMMAND, line))
+        return {f"{line} {lines[:number].count(line)}" for number, line in enumerate(lines)}
+
+
+def _entries(value: Any, route: str) -> Iterator[str]:
+    """Each of our commands, with the event and the matcher that it stands under."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _entries(item, f"{route} {value.get('matcher', '')} {key}")
+    elif isinstance(value, list):
+        for item in value:
+            yield from _entries(item, route)
+    elif isinstance(value, str) and re.search(_OUR_COMMAND, value):
+        yield f"{route} {value}"
+
+
+def is_own_policy(post: Post, path: str, *, removes: bool) -> bool:
+    """For a shell command, which does not show what it would leave in a file."""
+    from repotector.memory.evidence import text_on_disk
+    from repotector.operations.guard.records import is_confirmed_record
+
+    if f"{path}/".startswith(GIT_INTERNALS) or path == BASELINE:
+        return True
+    if is_confirmed_record(post, path) or is_confirmed_record(post, f"{path}/any.md"):
+        return True
+    if path in (OWN_FOLDER, INTENT_PATH):
+        # Any other change to the intent is judged at the end of the turn.
+        return removes
+    is_settings = re.match(_SETTINGS, path) is not None
+    return is_settings and bool(_wiring(text_on_disk(post.root, path) or ""))

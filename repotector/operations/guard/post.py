@@ -1,0 +1,143 @@
+"""One agent in one guarded worktree, as a hook call sees them. Each part is read when asked for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from repotector.base.files import read_inside
+from repotector.git.locate import locate
+from repotector.git.location import Location
+from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
+from repotector.operations.guard.event import Event
+from repotector.register.backend import RegisterError
+from repotector.register.register import Register, open_register
+from repotector.register.visits import Visit, agent_key
+
+if TYPE_CHECKING:
+    from repotector.operations.workspace import Workspace
+
+Result = TypeVar("Result")
+
+_PATIENCE_SECONDS = 3
+
+
+class Post:
+    def __init__(self, event: Event, location: Location) -> None:
+        self.event = event
+        self.location = location
+        self.root = location.root
+        self.key = agent_key(event.client, event.session, event.agent)
+        self.register_error: RegisterError | None = None
+        """Kept, so that a locked register is waited for only once."""
+        self.news: list[str] = []
+        """What happened to the visit since the agent's last call."""
+        self._marks: dict[str, set[str]] = {}
+
+    @cached_property
+    def intent(self) -> Intent:
+        source = read_inside(self.root, INTENT_PATH)
+        if source is None:
+            raise NotSetUpError
+        return compile_intent(source, self.location.cache_dir)
+
+    def blocks(self, gate: str) -> bool:
+        """For the gates that block unless the intent says otherwise."""
+        return all(
+            lvl == "error" for name, lvl in self.intent.data["gates"].items() if name == gate
+        )
+
+    @cached_property
+    def register(self) -> Register:
+        return open_register(self.location, _PATIENCE_SECONDS)
+
+    @cached_property
+    def last_visit(self) -> Visit | None:
+        """It may have ended."""
+        if self.register_error:
+            raise self.register_error
+        return self.register.visits.of_agent(self.key, self.root)
+
+    @cached_property
+    def visit(self) -> Visit:
+        """The agent's open visit. Any activity opens one, and renews it."""
+        if self.register_error:
+            raise self.register_error
+        visit = self.last_visit
+        if visit and visit.is_open and not (visit.process and visit.process.is_gone):
+            self.register.visits.renew(visit)
+            return visit
+        from repotector.operations.guard.lifecycle import open_visit
+
+        return open_visit(self)
+
+    def is_kin(self, other: Visit) -> bool:
+        """Whether it is of the same session: the agent itself, its parent or a subagent."""
+        return other.agent_key.startswith(
+            agent_key(self.event.client, self.event.session).removesuffix('""]')
+        )
+
+    def marks(self, topic: str) -> set[str]:
+        if self.register_error:
+            raise self.register_error
+        if topic not in self._marks:
+            self._marks[topic] = self.register.marks.names(self.visit.id, topic)
+        return self._marks[topic]
+
+    def mark(self, topic: str, name: str) -> bool:
+        """True for the one call that sets it."""
+        if name in self.marks(topic):
+            return False
+        self.marks(topic).add(name)
+        return self.register.marks.first_time(self.visit.id, topic, name)
+
+    def forget(self, topic: str) -> None:
+        self.register.marks.forget(self.visit.id, topic)
+        self._marks[topic] = set()
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        """It runs git, so the usual call before a tool does without."""
+        from repotector.operations.workspace import Workspace
+
+        return Workspace(self.root)
+
+    def perform(self, operation: Callable[[Workspace], Result]) -> Result:
+        return self.workspace.perform(operation)
+
+    def relative(self, file: str) -> str:
+        return file[len(self.root) :].lstrip(os.sep).replace(os.sep, "/")
+
+    def close(self) -> None:
+        if "workspace" in vars(self):
+            self.workspace.__exit__()
+        if "register" in vars(self):
+            self.register.close()
+
+
+class Posts:
+    """One call may reach into several worktrees, or into none that is guarded."""
+
+    def __init__(self, event: Event) -> None:
+        self.event = event
+        self.by_root: dict[str, Post] = {}
+        self._by_folder: dict[str, Post | None] = {}
+
+    def at(self, folder: str) -> Post | None:
+        if folder not in self._by_folder:
+            location, post = locate(os.path.realpath(folder)), None
+            if location and os.path.lexists(os.path.join(location.root, INTENT_PATH)):
+                post = self.by_root.setdefault(location.root, Post(self.event, location))
+            self._by_folder[folder] = post
+        return self._by_folder[folder]
+
+    def of_file(self, given: str, *, follows_link: bool = True) -> tuple[Post, str] | None:
+        """The post and the path in it, for a file as the agent names it."""
+        folder, name = os.path.split(os.path.join(self.event.folder, os.path.expanduser(given)))
+        file = os.path.join(os.path.realpath(folder), name)
+        if follows_link or name in ("", ".", ".."):
+            file = os.path.realpath(file)
+        post = self.at(os.path.dirname(file))
+        return (post, post.relative(file)) if post else None

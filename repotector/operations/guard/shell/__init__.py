@@ -1,0 +1,1 @@
+"""Reads a shell command line for what it would do."""

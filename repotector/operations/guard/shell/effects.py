@@ -1,0 +1,63 @@
+"""Which files a program reads and writes, as far as its name and arguments tell."""
+
+from repotector.operations.guard.shell.programs import Run
+from repotector.operations.guard.shell.syntax import UNKNOWN
+
+_READERS = frozenset(
+    "cat head tail less more nl bat tac grep egrep fgrep rg ag diff cmp strings od xxd cut jq "
+    "sed awk".split()
+)
+_HARMLESS = frozenset(
+    "ls tree pwd cd pushd popd echo printf wc stat file du df which type whoami date sleep true "
+    "false test [ [[ export set unset for case basename dirname realpath readlink tr uniq ps "
+    "printenv uname id exit wait mkdir".split()
+)
+_NAMING_WRITERS = frozenset("rm rmdir mv cp ln touch tee chmod truncate unlink sed sort".split())
+_HARMLESS_GIT = frozenset(
+    "status diff log show blame grep branch tag fetch push remote add config ls-files ls-tree "
+    "rev-parse rev-list describe shortlog reflog cat-file merge-base version help".split()
+)
+_FIND_ACTIONS = ("-exec", "-execdir", "-delete", "-ok", "-fprint")
+
+
+def reads(run: Run) -> list[str]:
+    words = run.operands if run.program in _READERS else []
+    return _files(run, [*run.inputs, *words])
+
+
+def writes(run: Run) -> list[str]:
+    """The files and globs that it is known to write."""
+    words = run.operands if _writes_operands(run) else []
+    return _files(run, [*run.outputs, *words[-1 if run.program in ("cp", "ln") else 0 :]])
+
+
+def mentions(run: Run) -> list[str]:
+    return _files(run, [*run.outputs, *(word for word in run.operands if word != ".")])
+
+
+def may_write_elsewhere(run: Run, git_command: str) -> bool:
+    program = run.program
+    if any(UNKNOWN in word or "{" in word for word in run.outputs):
+        return True
+    if program in _NAMING_WRITERS:
+        return _writes_operands(run) and any(UNKNOWN in w or "{" in w for w in run.operands)
+    if program == "find":
+        return any(word in _FIND_ACTIONS for word in run.arguments)
+    if program == "git":
+        return git_command not in _HARMLESS_GIT
+    if program == "awk":
+        return any("inplace" in word or ">" in word for word in run.arguments)
+    return bool(program) and program not in _READERS and program not in _HARMLESS
+
+
+def _writes_operands(run: Run) -> bool:
+    letter = {"sed": "i", "sort": "o"}.get(run.program)
+    if letter is None:
+        return run.program in _NAMING_WRITERS
+    options = (word for word in run.arguments if word.startswith("-"))
+    return any(w.startswith(f"--{letter}") if w[:2] == "--" else letter in w for w in options)
+
+
+def _files(run: Run, words: list[str]) -> list[str]:
+    usable = (word for word in words if 0 < len(word) < 1000 and word.isprintable())
+    return [file for file in map(run.file, usable) if not file.startswith("/dev/")]

@@ -1,0 +1,42 @@
+"""The hooks' switches, and what they leave for `doctor`: when they fired, and when they gave up."""
+
+import os
+
+from repotector.base.files import OWN_FOLDER, read_optional, write_cache
+from repotector.base.text import decode, one_line
+from repotector.git.locate import locate
+from repotector.git.location import Location
+
+SWITCH, OFF = "REPOTECTOR_HOOKS", ("off", "0", "false", "no")
+DEADLINE = "REPOTECTOR_HOOK_SECONDS"
+
+_MOST_FAILURES = 100
+
+
+def hooks_file(location: Location, *names: str) -> str:
+    return os.path.join(location.state_dir, "hooks", *names)
+
+
+def fired(location: Location, client: str) -> None:
+    stamp = hooks_file(location, f"{client}.fired")
+    try:
+        os.utime(stamp)
+    except OSError:
+        write_cache(stamp, b"")
+
+
+def failures(location: Location) -> list[str]:
+    """Oldest first. Each is a time in UTC, a client and a reason."""
+    return decode(read_optional(hooks_file(location, "failures.log")) or b"").splitlines()
+
+
+def failed_open(folder: str, client: str, reason: str) -> None:
+    """In a file, since the register may be what failed."""
+    import time
+
+    location = locate(folder)
+    if location and os.path.isdir(os.path.join(location.root, OWN_FOLDER)):
+        moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        lines = [*failures(location), f"{moment} {client} failed open: {one_line(reason, 300)}"]
+        text = "".join(f"{line}\n" for line in lines[-_MOST_FAILURES:])
+        write_cache(hooks_file(location, "failures.log"), text.encode())

@@ -1,0 +1,93 @@
+"""Which files a visit's shell commands changed.
+
+No command says so itself. Each one that may write opens a window, which is an empty moment marked
+by a file, and what changed since is the visit's. Being a file, it shares their clock.
+"""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from repotector.base.files import remove_quietly, write_cache
+from repotector.base.packing import pack, read_packed
+from repotector.operations.guard.post import Post
+from repotector.operations.guard.trace import hooks_file
+from repotector.register.visits import Visit
+
+if TYPE_CHECKING:
+    from repotector.operations.workspace import Workspace
+
+
+def open_window(post: Post, named: Sequence[str], writes_anywhere: bool) -> None:
+    """`named` are the paths and globs in the command."""
+    file = _file(post, post.visit, post.event.command)
+    if not os.path.exists(file):
+        write_cache(file, pack((list(named), writes_anywhere)))
+
+
+def collect(post: Post, visit: Visit, command: str | None = None) -> list[str]:
+    """Close the window of this command, or all of them, and claim what was changed in it."""
+    folder = hooks_file(post.location, "windows")
+    if command is not None:
+        files = list(filter(os.path.exists, [_file(post, visit, command)]))
+    else:
+        names = os.listdir(folder) if os.path.isdir(folder) else []
+        files = [os.path.join(folder, name) for name in names if name.startswith(visit.id)]
+    if not files:
+        return []
+    from repotector.operations.guard.authorship import note_contents
+    from repotector.operations.register_access import in_worktree
+
+    changed = in_worktree(post.workspace, visit, lambda there: _changed(there, visit, files))
+    if changed:
+        with post.register.transaction:
+            post.register.claims.touch(visit, changed)
+            note_contents(post, visit, changed)
+    for file in files:
+        remove_quietly(file)
+    return changed
+
+
+def _file(post: Post, visit: Visit, command: str) -> str:
+    number = zlib.crc32(ascii(command).encode())
+    return hooks_file(post.location, "windows", f"{visit.id}-{number:08x}")
+
+
+def _changed(workspace: Workspace, visit: Visit, files: list[str]) -> list[str]:
+    from repotector.operations.attribution import delta_of
+
+    delta = delta_of(workspace, visit)
+    # A file that another visit is working on is this one's too only if the command names it.
+    unclaimed = {*delta.unattributed, *delta.touched}
+    candidates = unclaimed.union(workspace.snapshot.changes)
+    times = {path: _changed_at(os.path.join(visit.worktree, path)) for path in candidates}
+    changed = set()
+    for file in files:
+        if window := read_packed(file):
+            named, writes_anywhere = window
+            opened = _changed_at(file)
+            recent = {path for path in candidates if times[path] >= opened}
+            changed |= _among(recent, named) | (recent & unclaimed if writes_anywhere else set())
+    return sorted(changed)
+
+
+def _among(paths: Collection[str], named: Sequence[str]) -> set[str]:
+    from fnmatch import filter as matching
+
+    below = tuple(f"{name}/" if name else "" for name in named)
+    globbed = (path for name in named for path in matching(paths, name))
+    return {path for path in paths if f"{path}/".startswith(below)}.union(globbed)
+
+
+def _changed_at(file: str) -> int:
+    """For one that is gone, when its folder last changed. A move or a copy cannot backdate it."""
+    while True:
+        try:
+            status = os.lstat(file)
+        except OSError:
+            file = os.path.dirname(file)
+        else:
+            return status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns

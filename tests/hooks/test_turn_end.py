@@ -1,0 +1,74 @@
+from tests.support.hooks import SILENCE, Agent, events
+
+
+def test_I6_a_protected_file_changed_by_sed_is_caught_before_the_turn_ends_and_at_commit(shop):
+    agent = Agent(shop).start()
+    assert agent.shell("sed -i.bak s/MIT/BSD/ LICENSE") == SILENCE
+    held = agent.stop()
+    assert held.decision == "deny"
+    assert "LICENSE:1: a protected path was changed" in held.text
+    shop.git("add", "LICENSE")
+    assert shop.json("gates", "--staged", status=1)["regressions"][0]["path"] == "LICENSE"
+
+
+def test_a_command_that_fails_or_commits_is_judged_too(shop):
+    agent = Agent(shop).start()
+    agent.propose("./generate.sh")
+    shop.commit({"a.py": None})
+    assert "user.py:1" in agent.stop().text
+
+
+def test_P13_a_persons_half_written_file_is_unattributed_and_holds_nobody(shop):
+    agent = Agent(shop).start()
+    agent.shell("python -c pass")
+    agent.propose("grep -r f . | head")
+    agent.propose("echo 'B = 2' > b.py")
+    shop.write({"b.py": "B = 2\n", "half.py": "from a import g\nprint(\n"})
+    agent.shell('python -c \'open("made.py", "w")\'')
+    assert agent.stop() == SILENCE
+    agent.send("end")
+    (departure,) = events(shop, "depart")
+    assert departure["filesTouched"] == ["b.py", "made.py"]
+    assert departure["unattributed"] == ["half.py"]
+
+
+def test_I9_an_agent_is_held_once_and_only_for_its_own_changes(shop):
+    shop.write({"early.py": "from a import h\n"})
+    agent, other = Agent(shop).start(), Agent(shop, "codex").start()
+    other.write("theirs.py", "from a import g\n")
+    agent.write("early.py", "from a import h\nX = 1\n")
+    agent.write("mine.py", "from b import NOTHING\n")
+    held = agent.stop().text
+    assert "mine.py:1" in held
+    assert "theirs.py" not in held
+    assert "early.py" not in held
+    assert agent.stop() == SILENCE
+    agent.write("more.py", "from b import LESS\n")
+    assert agent.stop(stop_hook_active=True) == SILENCE
+    assert "theirs.py:1" in other.stop().text
+
+
+def test_loosening_the_intent_through_the_shell_is_caught(shop):
+    agent = Agent(shop).start()
+    agent.shell("sed -i.bak /LICENSE/d .repotector/intent.json")
+    assert "protect.paths no longer covers all of LICENSE" in agent.stop().text
+
+
+def test_a_new_collision_with_another_worktree_goes_back_once(shop):
+    side = shop.add_worktree(shop.path.parent / "side", "side")
+    side.write({"b.py": "B = 3\n"})
+    agent = Agent(shop).start()
+    agent.write("pkg/c.py", "C = 2\n")
+    assert agent.stop() == SILENCE
+    agent.write("b.py", "B = 2\n")
+    held = agent.stop().text
+    assert "conflict: b.py:1" in held
+    assert "side" in held
+    assert agent.stop() == SILENCE
+
+
+def test_a_session_that_only_talked_leaves_no_briefing(shop):
+    agent = Agent(shop).start()
+    agent.stop(last_assistant_message="Hello.")
+    agent.send("end")
+    assert "Hello" not in Agent(shop, session="two").start().briefing
