@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from repotector.languages.facts import Facts
+if TYPE_CHECKING:
+    from repotector.languages.facts import Facts
 
 Value = TypeVar("Value")
 

@@ -40,12 +40,14 @@ _PATTERNS = frozenset(
 _STRING_STARTS = (b'"', b"'", b'r"', b"r'", b'u"', b"#")
 _CATCHES_IMPORT = re.compile(r"\b(ImportError|ModuleNotFoundError|(Base)?Exception)\b|^except\s*:")
 # Any of these can give a module names that its text does not show.
-_NAME_MAKERS = (b"sys.modules[__name__", b"global_enum", b"__path__", b"_convert_(")
-# These two can as well, unless they are only read.
+_NAME_MAKERS = (b"sys.modules[__name__", b"global_enum", b"_convert_(")
+# These can as well, unless they are only read.
 _NAMESPACE_WRITES = {
+    b"__path__": rb"(?<![.\w\"'])__path__\b",
     b"globals()": rb"(?<! in )globals\(\)(?!\.get\(|\[[^]\[\n]*\](?!\s*=[^=]))",
     b"sys.modules[": rb"sys\.modules\[[^]\n]*\]\s*=[^=]|setattr\(\s*sys\.modules\[",
 }
+_LITERAL_ALL = rb"(?m)^__all__ = [\[(][\w\s,\"']*[\])]$"
 _TOP_LEVEL_NAME_MAKERS = re.compile(rb"\b(locals\(\)|vars\(\)|exec\()|:=")
 
 
@@ -61,6 +63,10 @@ def extract(source: bytes, grammar: str) -> Facts:
         or any(word in source and re.search(use, source) for word, use in _NAMESPACE_WRITES.items())
     )
     public = module.public_names() if module.declared is None else module.declared
+    traits = {
+        "script": module.has_main or source.startswith(b"#!"),
+        "fixed_star": source.count(b"__all__") == 1 and re.search(_LITERAL_ALL, source),
+    }
     return Facts(
         state=PARTIAL if root.has_error else PARSED,
         purpose=_purpose(root),
@@ -69,7 +75,7 @@ def extract(source: bytes, grammar: str) -> Facts:
         exports=tuple(dict.fromkeys(public)),
         bindings={name: name for name in module.bound},
         open_exports=is_open,
-        extra={"script": True} if module.has_main or source.startswith(b"#!") else {},
+        extra={name: True for name, holds in traits.items() if holds},
     )
 
 
