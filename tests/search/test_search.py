@@ -93,6 +93,17 @@ def test_files_and_definitions_can_be_asked_for(shop):
     assert shop.json("atlas-query", "shop/cart.py:2")["text"] == "    def total(self): ..."
 
 
+def test_routes_are_found_by_their_path(shop):
+    source = """
+        from flask import Flask
+        app = Flask("shop")
+        @app.post("/orders/<id>/cancel")
+        def undo(): ...
+    """
+    hits = found(shop.write({"shop/web.py": source}), "cancel an order", "atlas-query")
+    assert hits[0] == ("shop/web.py", 3, "POST /orders/<id>/cancel")
+
+
 def test_a_query_is_never_syntax(shop):
     assert found(shop, 'backoff" NOT (x* NEAR name:^')[0][0] == "shop/net.py"
     assert "no word to search for" in shop.run("find-existing", "*", status=2).stderr

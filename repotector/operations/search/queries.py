@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import DOCS, TEST
 from repotector.atlas.files import File
@@ -13,14 +15,16 @@ from repotector.operations.search.excerpts import excerpt, section_hit, sections
 from repotector.operations.search.hits import Excerpt, Found, Hit
 from repotector.operations.search.indexing import current_index
 from repotector.operations.search.ranking import Ranked, rank_files
+from repotector.operations.surface import routes_of
 from repotector.operations.workspace import Workspace
 from repotector.search.content import MARKDOWN
 from repotector.search.index import Part
-from repotector.search.words import query_terms, stems
+from repotector.search.words import likeness, query_terms, stems
 
 DEFAULT_LIMIT = 10
 _MOST_HITS = 100
 _PRIVATE_SHARE = 0.8
+_LEAST_ROUTE_LIKENESS = 0.25
 
 
 def find_existing(workspace: Workspace, intent: str, limit: int = DEFAULT_LIMIT) -> Found:
@@ -47,8 +51,9 @@ def atlas_query(workspace: Workspace, query: str, limit: int = DEFAULT_LIMIT) ->
     code = _code_hits(atlas, files[:limit], stems(query))
     docs = [_section(atlas, part) for part in passages if part.path not in excluded][:limit]
     named = list(map(_file_hit, atlas.files(_named(atlas, query))))
+    routes = _routes(workspace, query)[:limit]
     first: dict[str, Hit] = {}
-    for hit in named + _merged(code, docs, stems(query)):
+    for hit in named + _merged((routes, code, docs), stems(query)):
         first.setdefault(hit.reference, hit)
     hits = list(first.values())[:limit]
     return Found(hits, max(total, len(hits)), _blind_spots(atlas, hits))
@@ -118,14 +123,25 @@ def _section(atlas: Atlas, part: Part) -> Hit:
     return section_hit(part.path, sections(atlas, part.path)[part.number])
 
 
-def _merged(code: list[Hit], docs: list[Hit], asked: set[str]) -> list[Hit]:
-    """Scores of two tables do not compare, so go by rank and by the terms that a hit names."""
+def _routes(workspace: Workspace, query: str) -> list[Hit]:
+    """Those whose method and path say most of what was asked."""
+    asked = stems(query)
+    scored = [(likeness(asked, stems(route.title)), route) for route in routes_of(workspace)]
+    return [
+        Hit("route", route.file, route.line, route.title, purpose=route.handler)
+        for score, route in sorted(scored, key=lambda pair: -pair[0])
+        if score >= _LEAST_ROUTE_LIKENESS
+    ]
+
+
+def _merged(rankings: Iterable[list[Hit]], asked: set[str]) -> list[Hit]:
+    """Scores of different tables do not compare, so go by rank and by the terms that a hit names."""
 
     def merit(rank: int, hit: Hit) -> float:
         named = len(asked & stems(f"{hit.path} {hit.symbol} {hit.purpose}"))
         return (1 + named) / (2 + rank)
 
-    both = [(merit(rank, hit), hit) for hits in (code, docs) for rank, hit in enumerate(hits)]
+    both = [(merit(rank, hit), hit) for hits in rankings for rank, hit in enumerate(hits)]
     return [hit for _, hit in sorted(both, key=lambda pair: -pair[0])]
 
 
