@@ -135,7 +135,7 @@ def _routes(workspace: Workspace, query: str) -> list[Hit]:
 
 
 def _merged(rankings: Iterable[list[Hit]], asked: set[str]) -> list[Hit]:
-    """Scores of different tables do not compare, so go by rank and by the terms that a hit names."""
+    """Scores of different tables do not compare, so go by rank and by the terms named."""
 
     def merit(rank: int, hit: Hit) -> float:
         named = len(asked & stems(f"{hit.path} {hit.symbol} {hit.purpose}"))
