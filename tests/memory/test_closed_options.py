@@ -145,6 +145,15 @@ def test_the_gate_blames_only_a_use_that_is_new(repo):
     )
 
 
+def test_a_merge_is_not_blamed_for_what_its_other_side_brought(repo):
+    body = "a = 1\nb = 2\nc = 3\n"
+    repo.commit({f"{DECISIONS}/http.md": no_requests(), "a.py": body}).guard()
+    repo.git("switch", "-q", "-c", "side")
+    repo.commit({"a.py": f"import requests\n{body}"}).git("switch", "-q", "main")
+    repo.commit({"a.py": f"{body}d = 4\n"}).git("merge", "-q", "--no-commit", "side")
+    assert findings(repo, "--staged") == set()
+
+
 def test_a_scope_limits_a_ruling_and_follows_a_rename(repo):
     repo.commit({f"{DECISIONS}/http.md": no_requests(scope="api"), "api/a.py": "x = 1\n"}).guard()
     repo.git("mv", "api", "service")

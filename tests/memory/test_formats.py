@@ -218,6 +218,7 @@ def test_lint_names_each_fault_and_one_bad_file_hides_no_other(repo, tmp_path):
         "outside": (record("Ff.", scope="../x"), "leads out of the repository"),
         "later": (record("Gg.", format=2), "upgrade"),
         "wide": (record("Hh.").encode("utf-16"), "save it as UTF-8"),
+        "blank": ("", "it is empty"),
         "huge": ("x" * 600_000, "over 500,000 bytes"),
     }
     repo.write({f"{CANDIDATE}/{name}.md": text for name, (text, _) in faults.items()})
@@ -231,5 +232,6 @@ def test_lint_names_each_fault_and_one_bad_file_hides_no_other(repo, tmp_path):
     assert found.pop("leak") == "it is a link that leaves the repository"
     assert found.keys() == faults.keys()
     assert [name for name in faults if faults[name][1] not in found[name]] == []
+    assert "UTF-8" in repo.run("decisions", "show", "wide", status=2).stderr
     shown = repo.run("decisions").stdout
     assert "Use httpx." in shown and "warning: " in shown and "Private" not in shown

@@ -64,6 +64,13 @@ def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
         for path in (paths if found else ())
         for each in reopenings(index, path, _version(atlas, path), _version(parent, path))
     )
+    for other in step.parents[1:]:
+        # What the other side of a merge had already was judged when it was made.
+        found = [
+            (path, each)
+            for path, each in found
+            if each in reopenings(index, path, _version(other, path), _version(atlas, path))
+        ]
     for path, reopening in found:
         removed[reopening.ruling.closure, reopening.how] -= 1
         if removed[reopening.ruling.closure, reopening.how] < 0:

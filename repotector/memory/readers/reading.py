@@ -19,6 +19,8 @@ def text_of(data: bytes) -> str:
     if b"\0" in data:
         raise FormatError("it is not UTF-8 text; save it as UTF-8")
     text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise FormatError("it is empty")
     if re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text):
         raise FormatError("it has an unresolved merge conflict")
     return text
@@ -60,4 +62,5 @@ def _versioned(record: Record) -> Record:
         consequences=redact(record.consequences),
         choice=redact(record.choice),
         rejected=tuple((name, redact(why), match) for name, why, match in record.rejected),
+        evidence=tuple((path, quote) for path, quote in record.evidence if redact(quote) == quote),
     )

@@ -217,7 +217,8 @@ def _listed(given: Any) -> list[Any]:
 def _is_repeat(new: Record, old: Record) -> bool:
     """The very same words again, as when a call is retried or repeated at depart."""
     is_ours = old.format == OKF and not old.branch and old.status in (new.status, CONFIRMED)
-    return is_ours and render(old._replace(date=new.date, author=new.author)) == render(new)
+    resigned = old._replace(date=new.date, author=new.author)
+    return is_ours and old.rule == new.rule and render(resigned) == render(new)
 
 
 def _flags(written: Sequence[Record], records: Sequence[Record]) -> Iterable[str]:

@@ -1,18 +1,21 @@
-"""What agents made of the records: ratings, and gaps that wait for review."""
+"""What agents made of the records: ratings, and gaps that wait for review.
+
+The register is imported late, so that a repository with no records does not pay for it.
+"""
 
 from __future__ import annotations
 
 import time
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
 from repotector.memory.ranking import Rating, helpfulness
-from repotector.operations.register_access import record_event, register_of
 from repotector.operations.workspace import Workspace
-from repotector.register.backend import RegisterError
-from repotector.register.events import Event
+
+if TYPE_CHECKING:
+    from repotector.register.events import Event
 
 SERVED, RATED, GAP, GAP_CLOSED, CLOSED = "served", "rating", "gap", "gap-closed", "closed"
 GAP_PREFIX = "gap-"
@@ -29,14 +32,18 @@ class Gap(NamedTuple):
 
 def events_of(workspace: Workspace, kind: str) -> list[Event]:
     """Newest first. The files are the truth, so a damaged register hides no record."""
-    with suppress(RegisterError):
+    from repotector.operations.register_access import register_of
+
+    with suppress(RepotectorError):
         return register_of(workspace).events.latest(_MOST_EVENTS, kind)
     return []
 
 
 def note_use(workspace: Workspace, kind: str, ids: list[str], visit: str) -> None:
     if ids:
-        with suppress(RegisterError):
+        from repotector.operations.register_access import record_event
+
+        with suppress(RepotectorError):
             record_event(workspace, kind, {"records": ids}, visit)
 
 
@@ -58,6 +65,8 @@ def open_gaps(workspace: Workspace) -> list[Gap]:
 
 
 def close_gap(workspace: Workspace, gap: str) -> None:
+    from repotector.operations.register_access import record_event
+
     if all(each.id != gap for each in open_gaps(workspace)):
         raise RepotectorError(
             f'"{one_line(gap)}" is no open gap', "see `repotector decisions stats`"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from repotector.base.secrets import redact
+from repotector.base.errors import RepotectorError
 from repotector.base.text import count, fitting, one_line, show_path
 from repotector.memory import ranking
 from repotector.memory.evidence import text_on_disk
@@ -132,7 +132,13 @@ def applicable_records(
 
 
 def show_record(workspace: Workspace, reference: str, visit: str = "") -> Shown:
-    records = open_library(workspace).records()
+    from repotector.base.secrets import redact
+
+    index = open_library(workspace)
+    for problem in index.problems:
+        if problem.is_fatal and problem.path.endswith(f"/{reference}.md"):
+            raise RepotectorError(one_line(f"{show_path(problem.path)}: {problem.message}", 400))
+    records = index.records()
     record = find_record(records, reference)
     (entry,) = entries_of(workspace, [record], records)
     note_use(workspace, SERVED, [record.id] if visit else [], visit)
