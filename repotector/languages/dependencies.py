@@ -68,13 +68,21 @@ def _cargo(text: str) -> Declarations:
     return _entries(tomllib.loads(text), "dependencies$")
 
 
-def _pyproject(text: str) -> Declarations:
+def _pipfile(text: str) -> Declarations:
     import tomllib
 
-    for name, details in _entries(tomllib.loads(text), "dependenc|^(dev-)?packages$"):
-        if isinstance(details, list) and all(isinstance(each, str) for each in details):
-            yield from _requirements("\n".join(details))
-        elif name and name != "python":
+    return _entries(tomllib.loads(text), "^(dev-)?packages$")
+
+
+def _pyproject(text: str) -> Declarations:
+    """Standard lists of requirements, and Poetry's tables."""
+    import tomllib
+
+    for name, details in _entries(tomllib.loads(text), "dependenc"):
+        listed = details if isinstance(details, list) else []
+        if requirements := [each for each in listed if isinstance(each, str)]:
+            yield from _requirements("\n".join(requirements))
+        elif name not in ("", "python") and details:
             yield name, details
 
 
@@ -148,7 +156,8 @@ _GO_MODULE = (
 )
 _ECOSYSTEMS = (
     Ecosystem(r"package\.json", ("javascript",), _json, _script_supplies),
-    Ecosystem(r"pyproject\.toml|Pipfile", _PYTHON, _pyproject, _python_supplies),
+    Ecosystem(r"pyproject\.toml", _PYTHON, _pyproject, _python_supplies),
+    Ecosystem("Pipfile", _PYTHON, _pipfile, _python_supplies),
     Ecosystem(
         r"[^/]*(requirements|constraints)(/?[^/]*)\.(txt|in)",
         _PYTHON,
@@ -181,4 +190,7 @@ _ECOSYSTEMS = (
 
 
 def ecosystem_of(path: str) -> Ecosystem | None:
+    if path.endswith((".py", ".js", ".ts", ".tsx")) and not path.endswith("setup.py"):
+        # Spares most questions the compiling of every pattern.
+        return None
     return next((e for e in _ECOSYSTEMS if re.search(f"(^|/)({e.manifests})$", path)), None)

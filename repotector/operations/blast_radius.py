@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blast import dependents, import_chain
-from repotector.atlas.classify import TEST
 from repotector.atlas.gaps import gap_reasons
 from repotector.atlas.impact.changes import ADDED, REMOVED, Changed
 from repotector.atlas.impact.companions import Companion, companions
@@ -57,10 +56,10 @@ def blast_radius(
     incomplete += [*_untyped(subject, uses, distances), *surface.incomplete]
     radius = BlastRadius(
         changed=sorted(changed),
-        dependents=[each for each in _ranked(atlas, distances) if each.path not in excluded],
+        dependents=[each for each in _ranked(atlas, suite, distances) if each.path not in excluded],
         tests=[test for test in ranked_tests(suite, evidence) if test.path not in excluded],
         definitions=_worth_telling(subject, users),
-        users=_ranked_users(subject, [user for user in users if user.path not in excluded]),
+        users=_ranked_users(subject, suite, [user for user in users if user.path not in excluded]),
         surface=surface,
         libraries=subject.libraries,
         owners=owners_of(atlas, changed),
@@ -89,13 +88,10 @@ def _with_dependents(subject: Subject, files: set[str], known: dict[str, int]) -
     return dependents(subject.code.atlas, files, stranded) | dict.fromkeys(files, 0)
 
 
-def _ranked(atlas: Atlas, distances: dict[str, int]) -> list[Dependent]:
-    importers = atlas.importers_of(distances)
-    rows = sorted(
-        (distances[file.path], -len(importers[file.path]), file.path, file.kind == TEST)
-        for file in atlas.files(distances)
-    )
-    return [Dependent(path, distance, is_test) for distance, _, path, is_test in rows]
+def _ranked(atlas: Atlas, suite: Suite, distances: dict[str, int]) -> list[Dependent]:
+    tests, importers = suite.test_code(distances), atlas.importers
+    rows = sorted((distance, -len(importers(path)), path) for path, distance in distances.items())
+    return [Dependent(path, distance, path in tests) for distance, _, path in rows]
 
 
 def _worth_telling(subject: Subject, users: list[User]) -> list[Changed]:
@@ -104,10 +100,9 @@ def _worth_telling(subject: Subject, users: list[User]) -> list[Changed]:
     return [each for each in subject.definitions if each.kind != "import" or each in used]
 
 
-def _ranked_users(subject: Subject, users: list[User]) -> list[User]:
+def _ranked_users(subject: Subject, suite: Suite, users: list[User]) -> list[User]:
     """Those of the gravest change first; then code that the diff has not touched, before tests."""
-    files = subject.code.atlas.files({user.path for user in users})
-    tests, touched = {file.path for file in files if file.kind == TEST}, set(subject.uncommitted)
+    tests, touched = suite.test_code({user.path for user in users}), set(subject.uncommitted)
     return sorted(
         users,
         key=lambda user: (

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blast import still_expecting
-from repotector.atlas.classify import CONFIG
 from repotector.atlas.impact.changes import ADDED, REMOVED, Changed, file_changes
 from repotector.atlas.impact.code import Code, family_of
 from repotector.atlas.impact.libraries import Library, changed_libraries
@@ -118,17 +117,14 @@ class Subject:
 
     def _read_manifests(self) -> None:
         """A manifest that is named but unchanged stands for all its dependencies."""
-        atlas = self.code.atlas
-        for file in atlas.files(self.files):
-            if file.language == "python" and file.kind != CONFIG:
-                continue
-            if ecosystem := ecosystem_of(file.path):
-                is_edited = file.path in self.uncommitted
-                before = self.restored([file.path]).atlas.text(file.path) if is_edited else None
+        changes = self._workspace.snapshot.changes
+        for path in self.files:
+            if ecosystem := ecosystem_of(path):
+                before = self.restored([path]).text(path) if path in changes else ""
                 try:
-                    self.libraries += changed_libraries(atlas, file.path, ecosystem, before)
+                    self.libraries += changed_libraries(self.code, path, ecosystem, before)
                 except ValueError:
-                    self.incomplete.append(f"{show_path(file.path)} does not parse")
+                    self.incomplete.append(f"{show_path(path)} does not parse")
         self.stranded.update(path for each in self.libraries for path in each.importers)
         if unseen := [one_line(each.name, 60) for each in self.libraries if not each.importers]:
             self.incomplete.append(

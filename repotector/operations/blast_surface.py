@@ -20,6 +20,7 @@ from repotector.operations.workspace import Workspace
 REMOVED, CHANGED, REACHED = "removed", "changed", "reached"
 
 _MOST_SEARCHED = 100
+_MAY_HOLD_COMPONENTS = ("js", "jsx", ".tsx", ".vue", ".svelte")
 
 
 class ReachedRoute(NamedTuple):
@@ -44,9 +45,10 @@ def reached_surface(workspace: Workspace, subject: Subject, extent: Extent) -> S
         incomplete.append(
             f"only {_MOST_SEARCHED} of {len(changed):,} changed routes were searched for"
         )
+    scripts = [path for path in extent.paths if path.endswith(_MAY_HOLD_COMPONENTS)]
     ranked = sorted(
         (nearness, each)
-        for each in components_of(workspace, extent.paths)
+        for each in components_of(workspace, scripts)
         if (nearness := extent.nearness(each.path, each.name, each.line, each.end_line)) is not None
     )
     return Surface(

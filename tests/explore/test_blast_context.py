@@ -55,6 +55,27 @@ def test_a_manifest_reaches_its_own_package_and_says_what_it_cannot_see(repo):
     assert "web/package.json does not parse" in broken["incomplete"]
 
 
+def test_requirements_as_powershell_saves_them(repo):
+    repo.commit({"requirements.txt": "a==1\r\nb==1\r\n".encode("utf-16"), "x.py": "import a"})
+    answer = repo.write({"requirements.txt": "a==2\nb==1\n"}).json("blast-radius")
+    assert [each["name"] for each in answer["dependencies"]] == ["a"]
+
+
+def test_a_record_that_applies_is_shown(repo):
+    repo.commit({"tax.py": "RATE = 1"}).guard()
+    repo.run(
+        "decisions",
+        "add",
+        "--chose",
+        "Rates are whole cents",
+        "--because",
+        "floats drift",
+        "--path",
+        "tax.py",
+    )
+    assert "Rates are whole cents" in repo.run("blast-radius", "tax.py").stdout
+
+
 def test_files_that_usually_change_too_are_named_until_they_do(repo):
     for number in range(4):
         repo.commit({"a.py": f"A = {number}", "schema.sql": f"-- {number}"})

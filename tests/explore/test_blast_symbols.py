@@ -146,10 +146,12 @@ def test_a_method_is_matched_only_where_its_class_is_in_view(shop):
             """,
             "stranger.py": "def f(order): return order.total()",
             "far.py": "import pay",
+            "duty.py": "from shop.tax import Levy\nclass Duty(Levy): pass",
+            "port.py": "from duty import Duty\nDuty(1).total()",
         }
     )
-    assert users(shop, "--symbol", "Levy.total") == {("pay.py", 6)}
-    assert users(shop, "--symbol", "Levy.__init__") == {("pay.py", 7)}
+    assert users(shop, "--symbol", "Levy.total") == {("pay.py", 6), ("port.py", 2)}
+    assert users(shop, "--symbol", "Levy.__init__") == {("pay.py", 7), ("duty.py", 2)}
     (reason,) = shop.json("blast-radius", "--symbol", "Levy.total")["incomplete"]
     assert "matched by name" in reason
 

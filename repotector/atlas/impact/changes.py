@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from repotector.atlas.impact.code import Code, Symbol
-from repotector.languages.facts import PARSED, STAR
+from repotector.languages.facts import PARSED, PARTIAL, STAR
 
 REMOVED, SIGNATURE, BODY, ADDED = "removed", "signature", "body", "added"
 _GRAVEST_FIRST = (REMOVED, SIGNATURE, BODY, "", ADDED)
@@ -117,7 +117,8 @@ def _compare(old: _Version, new: _Version, name: str, lost: set[str]) -> Changed
 
 def _is_gone(version: _Version, name: str) -> bool:
     word = name.rpartition(".")[2]
-    return bool(version.lines) and not any(word in line for line in version.lines)
+    is_read = version.facts is not None and version.facts.state == PARTIAL
+    return is_read and not any(word in line for line in version.lines)
 
 
 def _no_longer_offered(old: _Version, new: _Version) -> set[str]:

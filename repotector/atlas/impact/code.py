@@ -10,6 +10,7 @@ from typing import NamedTuple
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.base.text import decode, encode_path
+from repotector.git.repository import TooLargeError
 from repotector.git.snapshot import read_blob
 from repotector.languages.extraction import PARSE_LIMIT, normalised
 from repotector.languages.facts import PARSED, PARTIAL, Definition
@@ -51,7 +52,7 @@ class Code:
         self._mentions: dict[str, Mentions] = {}
         self.definitions = cache(self._read_definitions)
         self.holders = cache(self._read_holders)
-        self.lines = cache(self._read_lines)
+        self.lines = cache(lambda path: self.text(path).split("\n"))
 
     def read_words(self, paths: Iterable[str]) -> None:
         if unread := [path for path in paths if path not in self._words]:
@@ -127,10 +128,13 @@ class Code:
         written = {found.binds for found in facts.imports} if facts else set()
         return written.union(link.binds for link in self.atlas.resolution(path).links)
 
-    def _read_lines(self, path: str) -> list[str]:
-        """Those of a parsed file, broken as its parser broke them."""
+    def text(self, path: str) -> str:
+        """As a parser is given it. Empty for a file that is absent, a link, or too large."""
         file = self.atlas.file(path)
-        if file is None or file.state not in (PARSED, PARTIAL):
-            return []
-        source = read_blob(self.atlas.repo, self.atlas.snapshot, file.oid)
-        return decode(normalised(source)).split("\n")
+        if file is None or not file.is_regular:
+            return ""
+        try:
+            data = read_blob(self.atlas.repo, self.atlas.snapshot, file.oid, PARSE_LIMIT)
+        except TooLargeError:
+            return ""
+        return decode(normalised(data))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.impact.code import Code
 from repotector.languages.dependencies import Ecosystem
 from repotector.languages.registry import language_of
 from repotector.languages.source_tree import ancestors, folder_of
@@ -18,16 +19,16 @@ class Library(NamedTuple):
 
 
 def changed_libraries(
-    atlas: Atlas, manifest: str, ecosystem: Ecosystem, before: str | None
+    code: Code, manifest: str, ecosystem: Ecosystem, before: str
 ) -> list[Library]:
-    """All that the manifest names if `before` is None. Raises ValueError if it cannot be read."""
-    now = ecosystem.declared(atlas.text(manifest) or "")
+    """`before` is the manifest's former text. Raises ValueError if it cannot be read."""
+    now = ecosystem.declared(code.text(manifest))
     try:
-        was = ecosystem.declared(before or "")
+        was = ecosystem.declared(before)
     except ValueError:
         was = {}
     names = sorted(name for name in {*was, *now} if was.get(name) != now.get(name))
-    imports = _imports_near(atlas, manifest, ecosystem) if names else {}
+    imports = _imports_near(code.atlas, manifest, ecosystem) if names else {}
     libraries = []
     for name in names:
         taken = (files for written, files in imports.items() if ecosystem.supplies(name, written))

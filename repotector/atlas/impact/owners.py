@@ -12,6 +12,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.base.text import decode
 from repotector.intent.globs import Globs
+from repotector.languages.extraction import normalised
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _SECTION = r"\^?\[([^\]]+)\](?:\[\d+\])?(?=\s|$)(.*)"
@@ -46,7 +47,7 @@ def read_sections(data: bytes | None, _variant: str) -> list[list[Rule]]:
     sections: dict[str, list[Rule]] = {"": []}
     rules = sections[""]
     usual: list[str] = []
-    for written in decode(data or b"").splitlines():
+    for written in decode(normalised(data or b"")).splitlines():
         line = re.sub(r"(^|\s)#.*", "", written).strip()
         if section := re.fullmatch(_SECTION, line):
             rules, usual = sections.setdefault(section[1].lower(), []), section[2].split()

@@ -26,7 +26,7 @@ _SMALL = 400
 _MOST_STEPS_IF_SMALL = 3000
 _MOST_STEPS, _MOST_FILES, _MOST_IMPORTERS = 80, 40, 200
 
-_RUN_UNASKED = ("init", "TestMain", "__getattr__", "default")
+_RUN_UNASKED = ("init", "TestMain", "default")
 _TOP_LEVEL = _ANY_FILE = ""
 
 
@@ -109,8 +109,7 @@ class _Walk:
         users = self._holders(places)
         if is_fixture(self._code, symbol):
             return self._fixture(symbol, users)
-        is_named = any(not use.is_import for use in running)
-        if self._is_called_unnamed(symbol, is_named):
+        if self._is_called_unnamed(symbol):
             users.append(Symbol(path, _TOP_LEVEL))
         return _Step(own, users, places=places)
 
@@ -188,14 +187,17 @@ class _Walk:
             if mention.runs
         )
 
-    def _is_called_unnamed(self, symbol: Symbol, is_named: bool) -> bool:
+    def _is_called_unnamed(self, symbol: Symbol) -> bool:
         """A route, a command or a plug-in is run by a framework, for whoever loads its file."""
-        decorators = self._code.decorators(symbol)
-        if not is_named:
-            is_idle = self._code.kind(symbol) == "function" and symbol.name not in _RUN_UNASKED
-            return bool(decorators) or symbol in self._changed or not is_idle
-        modules = {name.partition(".")[0] for name in self._code.modules(symbol.path)}
-        return not modules.issuperset(re.findall(r"(?m)^\s*@(\w+)\.", decorators))
+        decorators, uses = self._code.decorators(symbol), self._uses.of(symbol)
+        if any(use.runs and not use.is_import for use in uses):
+            # `@app.get` registers a function with an object. `@functools.cache` only wraps it.
+            modules = {name.partition(".")[0] for name in self._code.modules(symbol.path)}
+            return not modules.issuperset(re.findall(r"(?m)^\s*@(\w+)\.", decorators))
+        if decorators or symbol in self._changed or symbol.name in _RUN_UNASKED:
+            return True
+        # A class or a value that nothing even imports is found by its name in a string.
+        return not uses and self._code.kind(symbol) != "function"
 
     def _fixture(self, symbol: Symbol, users: list[Symbol]) -> _Step:
         """A fixture runs for the tests and fixtures in its scope that ask for it by name."""

@@ -9,8 +9,8 @@ from repotector.atlas.impact.suite import Suite
 from repotector.atlas.impact.users import User
 
 _FAR = 1_000_000
-# A shorter name is found in too many paths by chance.
-_SHORTEST_TELLING_NAME = 5
+# A shorter name is found in too many paths by chance, as is one that many tests bear.
+_SHORTEST_TELLING_NAME, _MOST_NAMESAKES = 5, 10
 
 
 class Test(NamedTuple):
@@ -37,7 +37,8 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
     loading = suite.runnable(evidence.loading)
     used = {user.path: user.of.symbol.name for user in reversed(evidence.users)}
     using = {path for path in used if path in calling or path in loading}
-    namesakes = _named_for(evidence.names, (*calling, *loading))
+    stems = (path.rpartition("/")[2].partition(".")[0] for path in evidence.homes)
+    namesakes = _named_for(evidence.names or stems, (*calling, *loading))
     namesakes.update(*map(suite.named_after, evidence.homes))
     reasons = (
         (suite.runnable(evidence.edited), "changed"),
@@ -58,8 +59,9 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
 def _named_for(names: Iterable[str], tests: Collection[str]) -> set[str]:
     words = {_letters(name.rpartition(".")[2]) for name in names}
     telling = {word for word in words if len(word) >= _SHORTEST_TELLING_NAME}
-    titles = ((test, _letters(test.rpartition("/")[2])) for test in (tests if telling else ()))
-    return {test for test, title in titles if any(word in title for word in telling)}
+    titles = [(test, _letters(test)) for test in tests] if telling else []
+    groups = ([test for test, title in titles if word in title] for word in telling)
+    return {test for group in groups if len(group) <= _MOST_NAMESAKES for test in group}
 
 
 def _letters(name: str) -> str:

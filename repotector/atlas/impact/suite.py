@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import TEST
@@ -15,8 +15,8 @@ from repotector.languages.source_tree import folder_of
 CONFTEST = "conftest.py"
 
 _RUNNABLE_NAME = (
-    r"^tests?(_.*)?\.py$|[._-](test|spec)s?(-d)?\.\w+$|\.(cy|e2e)\.\w+$"
-    r"|(^Test[A-Z]\w*|[a-z0-9](Tests?|Spec|IT|Suite))\.(java|kt|scala|cs|php|hs)$|^test_.*\.(rb|c\w*)$"
+    r"[._-](test|spec)s?(-d)?\.\w+$|\.(cy|e2e)\.\w+$|^test_.*\.(rb|c\w*)$"
+    r"|(^Test[A-Z]\w*|[a-z0-9](Tests?|Spec|IT|Suite))\.(java|kt|scala|cs|php|hs)$"
 )
 _SAMPLES = r"(^|/)(testdata|__fixtures__|__mocks__)/|(?i:tests?)_*/(.*/)?fixtures/(?!test)"
 _SUPPORT = r"(?i)help|util|setup|support|common|fixture|mock|config|serve|\.d\.ts$"
@@ -29,26 +29,31 @@ _SCRIPT_EXTENSIONS = ("ts", "tsx", "js", "jsx", "mjs")
 class Suite:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
-        self._runnable_name, self._samples = re.compile(_RUNNABLE_NAME), re.compile(_SAMPLES)
+        self._kinds: dict[str, str] = {}
         self._scopes: dict[str, set[str]] = {}
 
+    def test_code(self, paths: Collection[str]) -> set[str]:
+        """The tests among `paths`, with their helpers and samples."""
+        if unknown := [path for path in paths if path not in self._kinds]:
+            self._kinds |= dict.fromkeys(unknown, "")
+            self._kinds |= {file.path: file.kind for file in self._atlas.files(unknown)}
+        return {path for path in paths if self._kinds[path] == TEST}
+
     def runnable(self, paths: Iterable[str]) -> set[str]:
-        """The tests among `paths`, without their helpers and samples."""
-        tests = (file.path for file in self._atlas.files(paths) if file.kind == TEST)
-        return set(filter(self._is_runnable, tests))
+        return set(filter(self._is_runnable, self.test_code(list(paths))))
 
     def _is_runnable(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
-        if self._runnable_name.search(name):
-            is_code = name.endswith(".py") or family_of(path)
-            return bool(is_code) and not self._samples.search(path)
+        if _has_runnable_name(name):
+            may_be_sample = "fixtures" in folder or "testdata" in folder or "__mocks__" in folder
+            return not (may_be_sample and re.search(_SAMPLES, path))
         if name.endswith(".py") or family_of(path) not in _RUN_BY_FOLDER:
             return False
         return (
             not _SUITE_FOLDERS.isdisjoint(folder.split("/")[-2:])
             and not re.search(_SUPPORT, "/".join(path.split("/")[-2:]))
             and not self._atlas.importers(path)
-            and not any(map(self._runnable_name.search, self._atlas.children(folder)))
+            and not any(map(_has_runnable_name, self._atlas.children(folder)))
         )
 
     def under(self, folder: str) -> set[str]:
@@ -79,6 +84,14 @@ class Suite:
         if len(namesakes) > 1 or len(tests) > 1:
             tests = [test for test in tests if area in test.split("/")[-3:-1]]
         return set(nearest(path, tests))
+
+
+def _has_runnable_name(name: str) -> bool:
+    if name.endswith(".py"):
+        return name.startswith(("test_", "tests_", "tests.")) or name.endswith(
+            ("_test.py", "_tests.py")
+        )
+    return bool(family_of(name) and re.search(_RUNNABLE_NAME, name))
 
 
 def is_conftest(path: str) -> bool:

@@ -12,6 +12,7 @@ from repotector.languages.mentions import READ_ON_DEMAND, SELF, Mention, importe
 CONSTRUCTORS = frozenset(("__init__", "__new__", "__post_init__", "constructor"))
 # The dots in such a name are those of its namespace, and a link spells them all.
 _NAMED_IN_FULL = ("class", "module", "interface", "struct", "enum", "trait")
+_MOST_SEARCHED_FOR_HEIRS = 40
 
 
 class Use(NamedTuple):
@@ -94,12 +95,30 @@ class Uses:
                     yield Use(path, mention.line, mention.runs)
 
     def in_view(self, owner: Symbol) -> set[str]:
-        """The files that can name a class, and those that import its file and may be given one."""
+        """The files that can name a class or a subclass, or that import its file."""
         while outer := self.owner(owner):
             owner = outer
-        viewers = {view.path for view in self.views(owner)}
-        is_by_package = family_of(owner.path) == "go"
-        return viewers.union(() if is_by_package else self.code.atlas.importers(owner.path))
+        files: set[str] = set()
+        lineage = [owner]
+        for each in lineage:
+            files.update(view.path for view in self.views(each))
+            # A Go import reaches every file of a package, whatever it uses.
+            files.update(
+                () if family_of(each.path) == "go" else self.code.atlas.importers(each.path)
+            )
+            if len(files) <= _MOST_SEARCHED_FOR_HEIRS:
+                lineage += [heir for heir in self._heirs(each) if heir not in lineage]
+        return files
+
+    def _heirs(self, parent: Symbol) -> set[Symbol]:
+        """The classes that use another in their header."""
+        return {
+            Symbol(use.path, name)
+            for use in self.of(parent)
+            for name in self.code.holders(use.path).get(use.line, ())
+            for first in self.code.definitions(use.path)[name][:1]
+            if first.kind in _NAMED_IN_FULL and parent.name in first.signature
+        }
 
     def may_escape(self, symbol: Symbol, dependents: Iterable[str]) -> bool:
         """Whether this is a member that some file could use without a view of its class."""
