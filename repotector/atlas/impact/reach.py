@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from repotector.atlas.blast import dependents
@@ -66,6 +66,8 @@ class _Walk:
         self._unexplored: set[str] = set()
         self._loaded: set[str] = set()
         self._file_tests: dict[str, set[str]] = {}
+        self._mentions = cache(self._find_mentions)
+        self._extends_a_library = cache(partial(extends_a_library, self._code))
         self._as_test = cache(lambda path: suite.runnable([path]))
 
     def finish(self) -> Reached:
@@ -103,7 +105,7 @@ class _Walk:
         if not self._can_afford(symbol):
             return self._give_up(symbol)
         if path == _ANY_FILE:
-            return _Step(users=self._mentioning(name))
+            return _Step(users=self._holders(self._mentions(name)))
         running = [use for use in self._uses.of(symbol) if use.runs or symbol in self._changed]
         places = [(use.path, use.line) for use in running]
         users = self._holders(places)
@@ -172,20 +174,18 @@ class _Walk:
         name = method.name.rpartition(".")[2]
         if not self._all_files or name.startswith("__") or name in CONSTRUCTORS:
             return None
-        if extends_a_library(self._code, owner):
-            return None
-        spellers = self._code.spelling(self._all_files, name)
-        self._code.load(spellers)
-        is_mentioned = any(self._code.mentions(path).of_member(name) for path in spellers)
-        return Symbol(_ANY_FILE, name) if is_mentioned else None
+        is_called_here = not self._extends_a_library(owner) and self._mentions(name)
+        return Symbol(_ANY_FILE, name) if is_called_here else None
 
-    def _mentioning(self, member: str) -> list[Symbol]:
-        return self._holders(
+    def _find_mentions(self, member: str) -> list[tuple[str, int]]:
+        spellers = self._code.spelling(self._all_files, member)
+        self._code.load(spellers)
+        return [
             (path, mention.line)
-            for path in self._code.spelling(self._all_files, member)
+            for path in spellers
             for mention in self._code.mentions(path).of_member(member)
             if mention.runs
-        )
+        ]
 
     def _is_called_unnamed(self, symbol: Symbol) -> bool:
         """A route, a command or a plug-in is run by a framework, for whoever loads its file."""
