@@ -9,6 +9,7 @@ from repotector.atlas.blast import still_expecting
 from repotector.atlas.impact.changes import ADDED, REMOVED, Changed, file_changes
 from repotector.atlas.impact.code import Code, family_of
 from repotector.atlas.impact.libraries import Library, changed_libraries
+from repotector.atlas.stack import stack_of
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import is_own_path
 from repotector.base.text import count, one_line, show_path, some
@@ -142,5 +143,7 @@ def not_found(atlas: Atlas, path: str) -> RepotectorError:
 def _no_such_symbol(code: Code, symbol: str, among: list[str]) -> RepotectorError:
     names = [name for path in among[:50] for name in code.definitions(path)]
     place = f" in {some(among)}" if among else ""
-    hint = did_you_mean(symbol, names, "`repotector find-existing` searches by meaning")
+    lite = stack_of(code.atlas).lite_languages
+    unread = f"definitions are not read in {some(lite, 5)}; " if lite else ""
+    hint = did_you_mean(symbol, names, f"{unread}`repotector find-existing` searches by meaning")
     return RepotectorError(f'no definition named "{one_line(symbol)}" was found{place}', hint)

@@ -92,6 +92,12 @@ def test_a_registered_handler_is_run_by_whoever_loads_it(shop):
     assert suggested(edit(shop, 2)) == ["tests/test_exempt.py", "tests/test_client.py"]
 
 
+def test_importers_are_suggested_when_no_call_is_found(repo):
+    app = "from core import step\ndef run(): step()"
+    repo.commit({"core.py": "def step(): pass", "app.py": app, "test_app.py": "import app"})
+    assert suggested(repo.write({"core.py": "def step(): return 1"})) == ["test_app.py"]
+
+
 def test_conftest_scope(shop):
     conftest = """
         import pytest

@@ -34,7 +34,10 @@ class Evidence(NamedTuple):
 
 def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
     calling, distances = evidence.calling, evidence.distances
-    loading = suite.runnable(evidence.loading)
+    loading, in_scope = suite.runnable(evidence.loading), suite.in_scope_of(evidence.loading)
+    if evidence.names and not (calling or loading or in_scope):
+        # Finding none may only mean that a call was made in a way that we cannot follow.
+        loading, in_scope = suite.runnable(distances), suite.in_scope_of(distances)
     used = {user.path: user.of.symbol.name for user in reversed(evidence.users)}
     using = {path for path in used if path in calling or path in loading}
     stems = (path.rpartition("/")[2].partition(".")[0] for path in evidence.homes)
@@ -47,7 +50,7 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
         (namesakes, "named after it"),
         (calling, "reaches it"),
         (loading, "imports it"),
-        (suite.in_scope_of(evidence.loading), "under a conftest.py that depends on it"),
+        (in_scope, "under a conftest.py that depends on it"),
     )
     tests: dict[str, Test] = {}
     for paths, why in reasons:
