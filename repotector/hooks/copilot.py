@@ -2,33 +2,59 @@
 
 import os
 
+from repotector.base.text import decode
 from repotector.hooks import claude
 from repotector.hooks.payload import Payload
-from repotector.operations.guard.event import Answer, Event
+from repotector.operations.guard.event import TURN_END, Answer, Event
+
+# Its own payloads do not name their event. The first of these fields that one has tells it.
+_SIGNS = {
+    "toolResult": "postToolUse",
+    "toolName": "preToolUse",
+    "response": "subagentStop",
+    "stopReason": "agentStop",
+    "agentName": "subagentStart",
+    "trigger": "preCompact",
+    "source": "sessionStart",
+    "reason": "sessionEnd",
+}
+_TRANSCRIPT_TAIL = 200_000
 
 
 def read(payload: Payload, name: str) -> Event | None:
-    name = name or _guessed_name(payload)
+    name = name or next((_SIGNS[field] for field in _SIGNS if field in payload.fields), "")
     event = claude.read(payload, "Stop" if name == "agentStop" else name[:1].upper() + name[1:])
-    if event:
-        # The cloud agent has nobody to ask, and would deny without saying what to do.
-        event.can_ask = "COPILOT_AGENT_PROMPT" not in os.environ
+    if event is None:
+        return None
+    # A subagent's calls come under a session of its own.
+    event.session = payload.text("parentAgentId", "parent_agent_id") or event.session
+    event.agent = event.agent or payload.text("agentId")
+    event.role = event.role or payload.text("agentType")
+    if event.kind == TURN_END and not event.message:
+        transcript = payload.path("transcriptPath", "transcript_path")
+        event.message = payload.text("response") or _last_message(transcript)
     return event
 
 
-def _guessed_name(payload: Payload) -> str:
-    """Its own payloads do not name their event, and a hand-written hook command may not either."""
-    signs = {
-        "toolResult": "postToolUse",
-        "toolName": "preToolUse",
-        "stopReason": "agentStop",
-        "source": "sessionStart",
-        "reason": "sessionEnd",
-    }
-    return next((name for field, name in signs.items() if field in payload.fields), "")
+def _last_message(transcript: str) -> str:
+    if not (os.path.isfile(transcript) and os.access(transcript, os.R_OK)):
+        return ""
+    with open(transcript, "rb") as stream:
+        stream.seek(max(0, os.path.getsize(transcript) - _TRANSCRIPT_TAIL))
+        entries = map(Payload, reversed(decode(stream.read()).split("\n")))
+    said = (each.first("data") for each in entries if each.text("type") == "assistant.message")
+    return Payload(next(said, None)).text("content")
 
 
 def write(event: Event, answer: Answer) -> dict[str, object]:
-    if answer.context and event.name != "PreToolUse":
-        return {"additionalContext": answer.context}
-    return claude.write(event, answer)
+    """It reads the nested form only before a tool, and only from Claude Code's file."""
+    if event.kind == TURN_END:
+        return claude.write(event, answer)
+    flat: dict[str, object] = {
+        "permissionDecision": answer.decision,
+        "permissionDecisionReason": answer.reason,
+        "additionalContext": answer.context,
+        "modifiedArgs": answer.arguments,
+    }
+    nested = claude.write(event, answer) if event.name == "PreToolUse" else {}
+    return nested if nested and event.route == "claude" else claude.filled(flat) | nested

@@ -2,7 +2,7 @@
 
 from repotector.hooks import claude
 from repotector.hooks.payload import Payload
-from repotector.operations.guard.event import ASK, Answer, Event
+from repotector.operations.guard.event import Answer, Event
 
 _NAMES = {
     "BeforeTool": "PreToolUse",
@@ -19,12 +19,12 @@ def read(payload: Payload, name: str) -> Event | None:
     event = claude.read(payload, _NAMES.get(name, name))
     if event:
         event.name, event.hears = name, name != "BeforeTool"
+        # It has an undocumented "ask", on which a headless run waits for ever.
+        event.can_ask = False
     return event
 
 
 def write(event: Event, answer: Answer) -> dict[str, object]:
-    if answer.decision == ASK:
-        return {"decision": ASK, "reason": answer.reason, "systemMessage": answer.reason}
     if answer.decision:
         return {"decision": answer.decision, "reason": answer.reason}
     nested = claude.filled({"additionalContext": answer.context, "tool_input": answer.arguments})

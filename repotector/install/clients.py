@@ -15,6 +15,8 @@ FORWARDED = ("REPOTECTOR_REGISTER_URL",)
 TIMEOUT_SECONDS = 30
 
 BEFORE_TOOL, AFTER_TOOL, LIFECYCLE = "before tool", "after tool", "lifecycle"
+# For an event that, unless the person asked for it, fires before every request to the model.
+WHEN_MANUAL = "when manual"
 
 
 class Client(NamedTuple):
@@ -40,9 +42,10 @@ class Client(NamedTuple):
     def hook_settings(self, *, local: bool = False, reads: bool = False) -> JsonSettings:
         before = [self.changing_tools, self.our_tools, self.reading_tools if reads else ""]
         tools = {BEFORE_TOOL: "|".join(filter(None, before)), AFTER_TOOL: self.changing_tools}
+        matchers = {role: f"^({names})$" for role, names in tools.items()} | {WHEN_MANUAL: "manual"}
         entries = []
         for event, role in self.events.items():
-            matcher = {"matcher": f"^({tools[role]})$"} if role in tools else {}
+            matcher = {"matcher": matchers[role]} if role in matchers else {}
             entry = matcher | self.hook(f"{NAME} hook {self.name}", event)
             entries.append(Item(("hooks", event), entry, _our_hooks))
         path = self.personal_hooks if local and self.personal_hooks else self.hooks.path
@@ -85,10 +88,12 @@ def _our_hooks(entry: Any) -> list[Route]:
 
 
 def _events(before: str, after: str, others: str) -> dict[str, str]:
-    return {before: BEFORE_TOOL, after: AFTER_TOOL, **dict.fromkeys(others.split(), LIFECYCLE)}
+    tools = {before: BEFORE_TOOL, **dict.fromkeys(after.split(), AFTER_TOOL)}
+    return tools | dict.fromkeys(others.split(), LIFECYCLE)
 
 
 SHARED_SERVER = JsonSettings(".mcp.json", (Server(),))
+_CLAUDE_LIFECYCLE = "SessionStart SubagentStart Stop SubagentStop SessionEnd"
 
 CLAUDE = Client(
     name="claude",
@@ -102,9 +107,7 @@ CLAUDE = Client(
     ),
     personal_hooks=".claude/settings.local.json",
     hook=_nested(TIMEOUT_SECONDS),
-    events=_events(
-        "PreToolUse", "PostToolUse", "SessionStart SubagentStart Stop SubagentStop SessionEnd"
-    ),
+    events=_events("PreToolUse", "PostToolUse PostToolUseFailure", _CLAUDE_LIFECYCLE),
     changing_tools="Bash|Edit|MultiEdit|NotebookEdit|Write",
     reading_tools="Read",
     our_tools=f"mcp__{NAME}__.*",
@@ -117,7 +120,7 @@ CODEX = Client(
     server=TomlServer(".codex/config.toml", {"env_vars": list(FORWARDED)}),
     hooks=JsonSettings(".codex/hooks.json", ()),
     hook=_nested(TIMEOUT_SECONDS, SessionEnd=3),
-    events=CLAUDE.events,
+    events=_events("PreToolUse", "PostToolUse", _CLAUDE_LIFECYCLE),
     changing_tools="Bash|apply_patch",
     reading_tools="",
     our_tools=CLAUDE.our_tools,
@@ -135,7 +138,10 @@ GEMINI = Client(
     ),
     hooks=JsonSettings(".gemini/settings.json", (), allows_comments=True),
     hook=_nested(TIMEOUT_SECONDS * 1000),
-    events=_events("BeforeTool", "AfterTool", "SessionStart PreCompress AfterAgent SessionEnd"),
+    events={
+        **_events("BeforeTool", "AfterTool", "SessionStart AfterAgent SessionEnd"),
+        "PreCompress": WHEN_MANUAL,
+    },
     changing_tools="replace|run_shell_command|write_file",
     reading_tools="read_file|read_many_files",
     our_tools=f"mcp_{NAME}_.*",
@@ -174,7 +180,7 @@ CURSOR = Client(
     hook=_cursor_hook,
     events=_events(
         "preToolUse",
-        "postToolUse",
+        "postToolUse postToolUseFailure",
         "sessionStart subagentStart preCompact stop subagentStop sessionEnd",
     ),
     changing_tools="Delete|Shell|Write",

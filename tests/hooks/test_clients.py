@@ -16,7 +16,7 @@ def test_a_whole_session(shop, client):
     assert "verdict: pass" in agent.briefing
 
     refused = agent.write("LICENSE", "mine\n")
-    assert refused.decision == ("deny" if client in ("codex", "cursor") else "ask")
+    assert refused.decision == ("ask" if client in ("claude", "copilot") else "deny")
     assert "repotector accept LICENSE" in refused.text
     assert ("Stop and tell the person" in refused.text) == (refused.decision == "deny")
 

@@ -46,9 +46,9 @@ def understood(client, reply, is_before_tool):
     if client == "gemini":
         context = "" if is_before_tool else nested.get("additionalContext", "")
         return Heard("", context, nested.get("tool_input"))
-    context = reply if client == "copilot" and not is_before_tool else nested
-    text = nested.get("permissionDecisionReason", "") + context.get("additionalContext", "")
-    return Heard(nested.get("permissionDecision", ""), text, nested.get("updatedInput"))
+    fields, changed = (reply, "modifiedArgs") if client == "copilot" else (nested, "updatedInput")
+    text = fields.get("permissionDecisionReason", "") + fields.get("additionalContext", "")
+    return Heard(fields.get("permissionDecision", ""), text, fields.get(changed))
 
 
 class Agent:
