@@ -44,6 +44,8 @@ analytics.enabled = false
 features = {{ apps = false, plugins = false }}
 model_providers.stand_in = {{ name = "stand-in", base_url = "{URL}/v1", wire_api = "responses" }}
 projects."ROOT".trust_level = "trusted"
+# A real model is slow enough for the server to have started by its first call.
+mcp_servers.repotector = {{ command = "repotector", required = true, startup_timeout_sec = 90 }}
 """
 _GEMINI_SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},

@@ -71,7 +71,9 @@ def gemini(step, call_id):
         part = {"text": step}
     else:
         part = {"functionCall": {"name": step["name"], "args": step["input"]}}
-    return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
+    return [
+        {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
+    ]
 
 
 _WIRES = {
@@ -119,7 +121,7 @@ def main(script, log_file, *command):
     with open(log_file, "w") as log:
         server = model(json.loads(Path(script).read_text()), log)
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        return subprocess.run(command, stdin=subprocess.DEVNULL, timeout=100).returncode
+        return subprocess.run(command, stdin=subprocess.DEVNULL, timeout=400).returncode
 
 
 if __name__ == "__main__":
