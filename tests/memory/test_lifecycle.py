@@ -245,3 +245,24 @@ def test_the_hooks_index_sees_a_change_at_once_and_otherwise_loads_nothing_heavy
     """
     output = subprocess.check_output([sys.executable, "-c", script], cwd=repo.path, text=True)
     assert output == "set()\n"
+
+
+def test_a_promoted_gotcha_refuses_a_first_edit_and_the_read_hook_lasts_as_long_as_it_does(repo):
+    def edit():
+        call = {"hook_event_name": "PreToolUse", "tool_name": "Write", "session_id": "one"}
+        call |= {"cwd": str(repo.path), "tool_input": {"file_path": "db.py", "content": "x = 2"}}
+        return repo.run("hook", "claude", stdin=json.dumps(call)).stdout
+
+    def hooks_reads():
+        return "Read" in repo.read(".claude/settings.json")
+
+    repo.commit({"db.py": "x = 1\n", "CLAUDE.md": "Hello.\n"}).run("init")
+    new = add(repo, "Keep the order", "--kind", "gotcha", "--paths", "db.py", "--on-read")
+    assert "deny" not in edit() and not hooks_reads()
+    repo.run("decisions", "promote", new["id"])
+    refusal = edit()
+    assert "deny" in refusal and "Keep the order" in refusal and hooks_reads()
+    assert "deny" not in edit()
+    assert repo.json("decisions", "stats")["enforced"] == {new["id"]: 1}
+    repo.run("decisions", "retire", new["id"])
+    assert not hooks_reads()

@@ -21,6 +21,7 @@ _ADOPTS = (
     r"|go (?:with|back to)|(?:switch|migrat|mov|port)(?:e|ing)?(?: \S+){0,4} to"
     r"|(?:replac|swap)\w*(?: \S+){1,4} (?:with|for|by))\s+(?:the\s+)?$"
 )
+_BUILDS_ON = r"\b(?:buil[dt](?: \S+){0,3} on(?: top of)?|rewrite(?: \S+){1,3} in)\s+$"
 _INSTALLS = (
     r"\b(?:pip3?|pipx|pipenv|poetry|uv|pdm|conda|npm|pnpm|yarn|bun|cargo|gem|go|bundle)"
     r"\s+(?:install|add|i|get)\s+(?:[-@\w./=<>^~]+\s+)*[\"']?$"
@@ -108,6 +109,8 @@ def _names_software(mention: Mention, name: str) -> bool:
         or spelling.lower().endswith("js")
         or (spelling[0].isupper() and mention.follows(r"\w\s+$"))
         or mention.precedes(rf"{_IS_SOFTWARE}|\s+module\b|{_CALLED}|\(\)|[=<>~]=\d|@\d|\s+import\b")
+        or mention.precedes(r"(?-i:\.[A-Z][a-z])")
+        or (mention.follows(r"\ban?\s+$") and mention.precedes(r"\s+(?:app|server|endpoint)\b"))
         or mention.follows(r"\bimport\s+$|\b(?:from\s+|require\()[\"']$")
     )
     if is_marked or (" " in name and not all(map(is_ordinary, name.split()))):
@@ -120,7 +123,9 @@ def _names_software(mention: Mention, name: str) -> bool:
     is_means = mention.follows(r"\b(?:with|via)\s+$") and not mention.follows(
         r"\b(?:deal\w*|cop\w+|up|wrong|help|\w*(?:problem|issue|bug|flood|server)\w*)\s+with\s+$"
     )
-    return (is_means or mention.follows(_ADOPTS)) and mention.precedes(_FOLLOWS_A_NAME)
+    if mention.follows(rf"{_ADOPTS}|{_BUILDS_ON}"):
+        return mention.precedes(rf"{_FOLLOWS_A_NAME}|\s+(?:with|on|directly|if|since|but)\b")
+    return is_means and mention.precedes(_FOLLOWS_A_NAME)
 
 
 def is_turned_down(sentence: str, terms: set[str]) -> bool:
