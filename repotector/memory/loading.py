@@ -43,7 +43,10 @@ def compile_disk(
             for record in shelf.from_disk(root, news):
                 if record.is_live and record.kind != CONTRACT and record.id not in seen:
                     seen.add(record.id)
-                    records.append(record._replace(status=CANDIDATE, branch=branch))
+                    version = f"{record.version}-unmerged"
+                    records.append(
+                        record._replace(status=CANDIDATE, branch=branch, version=version)
+                    )
         shelf.save()
         moves = later_names(repo, disk.absent(repo.root, named_paths(records)))
         return compile_index([renamed(record, moves) for record in records], problems)

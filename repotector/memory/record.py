@@ -71,7 +71,7 @@ class Record(NamedTuple):
     date: str = ""
     author: str = ""
     version: str = ""
-    """A hash of what it says. A receipt is for one version."""
+    """A hash of what it says and of its standing. A receipt is for one version."""
 
     # The rest follows from the other records and from git.
     branch: str = ""

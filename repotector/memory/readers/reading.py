@@ -52,8 +52,8 @@ def _read(path: str, place: Place, text: str) -> tuple[list[Record], list[Proble
 
 
 def _versioned(record: Record) -> Record:
-    """Promoting it or converting its line endings does not make a new version."""
-    content = ascii(record._replace(path="", status=""))
+    """Promotion makes a new version: an agent that saw a mere candidate has no receipt for it."""
+    content = ascii(record)
     return record._replace(
         version=hashlib.sha256(content.encode()).hexdigest()[:12],
         title=redact(record.title),
