@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any, TypeVar
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.blob_cache import Scan
+from repotector.atlas.classify import SOURCE
 from repotector.atlas.files import File
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
 from repotector.git.process import GitError
 from repotector.git.snapshot import Snapshot, diff
+from repotector.languages.registry import extension_of
 
 Value = TypeVar("Value")
 
@@ -24,13 +27,12 @@ _held: dict[str, Any] = {}
 class Ledger:
     """Values are built-in types, and nobody may change one that was handed out."""
 
-    def __init__(self, atlas: Atlas, folder: str, version: str = "") -> None:
-        """`version` changes with the code that works values out, if that is outside the atlas."""
+    def __init__(self, atlas: Atlas, folder: str, side: str = "") -> None:
+        """A snapshot other than the worktree's has a `side`, so that the two do not take turns."""
         self.atlas = atlas
-        self._stem = os.path.join(folder, f"{zlib.crc32(os.fsencode(atlas.repo.root)):08x}")
-        self._version = version
+        self._stem = os.path.join(folder, f"{zlib.crc32(os.fsencode(atlas.repo.root)):08x}{side}")
 
-    def kept(self, name: str, key: str, compute: Callable[[], Value]) -> Value:
+    def kept(self, name: str, key: object, compute: Callable[[], Value]) -> Value:
         """What `compute` gives, worked out again only when `key` is another."""
         stored_key, stored = self._read(name)
         value: Value = stored if stored_key == key else self._write(name, key, compute())
@@ -41,11 +43,16 @@ class Ledger:
         return self.kept(name, self.atlas.fingerprint, compute)
 
     def by_file(
-        self, name: str, compute: Callable[[list[File]], Mapping[str, Value]]
+        self, name: str, compute: Callable[[list[File]], Mapping[str, Value]], version: object = ""
     ) -> Mapping[str, Value]:
-        """The values that are not empty, by path. `compute` sees only files that have changed."""
+        """The values that are not empty, by path. `compute` sees only files that have changed.
+
+        `version` stands for whatever else it depends on, such as code outside the atlas.
+        """
         atlas = self.atlas
         key, rows = self._read(name)
+        if key and key[2] != version:
+            key = None
         if key and key[0] == atlas.fingerprint:
             return rows  # type: ignore[no-any-return]
         changed = self._changed_since(key[1]) if key else None
@@ -53,8 +60,17 @@ class Ledger:
         atlas.blobs.places.update((file.oid, file.path) for file in files)
         rows = {} if changed is None else {p: row for p, row in rows.items() if p not in changed}
         rows.update((path, row) for path, row in compute(files).items() if row)
-        key = atlas.fingerprint, atlas.snapshot.to_plain()
+        key = atlas.fingerprint, atlas.snapshot.to_plain(), version
         return self._write(name, key, dict(sorted(rows.items())))
+
+    def scanned(self, scan: Scan, languages: Container[str]) -> Mapping[str, Any]:
+        """What `scan`, given the extension, finds in the source files of these languages."""
+
+        def read(files: list[File]) -> Mapping[str, Any]:
+            wanted = (f.path for f in files if f.kind == SOURCE and f.language in languages)
+            return self.atlas.scan(scan, {path: extension_of(path) for path in wanted})
+
+        return self.by_file(scan.name, read)
 
     def _changed_since(self, plain: Any) -> set[str] | None:
         """None if every file has to be looked at."""
@@ -72,11 +88,10 @@ class Ledger:
         file = self._file(name)
         if file not in _held:
             _hold(file, read_packed(file))
-        version, key, value = _held[file] or (None, None, None)
-        return (key, value) if version == self._version else (None, None)
+        return _held[file] or (None, None)
 
     def _write(self, name: str, key: Any, value: Value) -> Value:
-        entry = self._version, key, value
+        entry = key, value
         _hold(self._file(name), entry)
         write_cache(self._file(name), pack(entry))
         return value

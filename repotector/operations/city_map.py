@@ -2,55 +2,182 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from repotector.atlas.classify import SOURCE
+from repotector.atlas.classify import DOCS, SOURCE, TEST
+from repotector.atlas.files import File
+from repotector.atlas.orientation.areas import MOST_AREAS, Area, area, areas_of, purpose_of
+from repotector.atlas.orientation.manifests import commands, entry_points
 from repotector.atlas.stack import Stack, stack_of
-from repotector.base.text import count, one_line, show_path
+from repotector.base.text import count, fitting, one_line, show_path, some
+from repotector.dna.clause import version
+from repotector.languages.source_tree import folder_of
+from repotector.operations.dna.clauses import Dna, dna_or_trouble
+from repotector.operations.standing import hotspots, own_records
+from repotector.operations.surface import components_of, ledger_of, routes_of, worktree_state
 from repotector.operations.workspace import Workspace
 
-_MOST_AREAS, _MOST_HUBS = 12, 5
+_MOST_NAMED = 5
+_LINE_LIMIT, _BUDGET = 400, 7800
+_GUIDES = r"(?i)(readme|agents|claude|contributing|architecture|design|development|hacking)\b"
+
+
+class Layout(NamedTuple):
+    """What follows from the files and their history. Built-in types only, to be storable."""
+
+    purpose: str
+    areas: list[tuple[str, int, int, str]]
+    further_areas: int
+    entry_points: list[str]
+    routes: dict[str, int]
+    """How many each file declares."""
+    components: int
+    hubs: dict[str, int]
+    hotspots: dict[str, int]
+    commands: dict[str, list[str]]
+    tests: dict[str, int]
+    guides: list[str]
+    docs: dict[str, int]
 
 
 class CityMap(NamedTuple):
     name: str
     files: int
     stack: Stack
-    areas: list[tuple[str, int]]
-    hubs: list[tuple[str, int]]
+    layout: Layout
+    required: dict[str, bool]
+    """Whether each path that the intent requires is there."""
+    dna: Dna | None
+    notes: list[str]
+    decisions: dict[str, int]
+
+    @property
+    def built(self) -> list[str]:
+        return [path for path, is_there in self.required.items() if is_there]
+
+    @property
+    def missing(self) -> list[str]:
+        return [path for path, is_there in self.required.items() if not is_there]
 
     def text(self) -> str:
-        return "\n".join(
-            [
-                f"{one_line(self.name, 60)}: {count(self.files, 'file')}; {self.stack.text()}",
-                "Areas:",
-                *(f"  {show_path(path)}  {count(files, 'file')}" for path, files in self.areas),
-                "Most imported:",
-                *(f"  {show_path(path)}  {count(users, 'importer')}" for path, users in self.hubs),
-            ]
-        )
+        layout = self.layout
+        areas = [
+            f"  {one_line(show_path(path), 120)} ({count(files, 'file')})  {one_line(purpose, 110)}"
+            for path, files, _, purpose in layout.areas
+        ]
+        further = [f"  and {layout.further_areas:,} smaller"] * bool(layout.further_areas)
+        lines = [
+            f"{one_line(self.name, 60)}: {count(self.files, 'file')}; {self.stack.text()}",
+            *filter(None, [one_line(layout.purpose)]),
+            *(["Areas:", *areas, *further] if areas else ()),
+            *(one_line(f"{title}: {said}", _LINE_LIMIT) for title, said in self._rows() if said),
+        ]
+        return "\n".join(fitting(lines, _BUDGET))
+
+    def _rows(self) -> Iterator[tuple[str, str]]:
+        layout, routes = self.layout, sum(self.layout.routes.values())
+        yield "Entry points", some(layout.entry_points, _MOST_NAMED)
+        yield f"Routes ({routes:,})", _counted(layout.routes, 3)
+        yield "Components", f"{layout.components:,}" * bool(layout.components)
+        yield "Hubs (importers)", _counted(layout.hubs)
+        yield "Hotspots (recent commits)", _counted(layout.hotspots)
+        for folder, each in list(layout.commands.items())[:3]:
+            yield "Build and test" + f" in {show_path(folder)}" * (folder != "."), "; ".join(each)
+        yield "Tests (files)", _counted(layout.tests, 3)
+        yield "Built", some(self.built, _MOST_NAMED)
+        yield "Missing", some(self.missing, _MOST_NAMED)
+        if self.dna and self.dna.clauses:
+            lacking = list(dict.fromkeys(n for gap in self.dna.gaps for n in gap.unresolved))
+            yield "Promised", self.dna.headline() + f"; lacks {some(lacking)}" * bool(lacking)
+        yield "Docs", ", ".join(filter(None, (some(layout.guides, 5), _counted(layout.docs, 3))))
+        yield "Decisions", _counted(self.decisions, 3) or "none recorded"
+        yield from (("Note", note) for note in self.notes[:2])
 
     def data(self) -> dict[str, Any]:
+        layout = self.layout
         return {
             "domain": self.name,
+            "purpose": layout.purpose,
             "files": self.files,
             "stack": self.stack.data(),
-            "areas": [{"path": path, "files": files} for path, files in self.areas],
-            "hubs": [{"path": path, "importers": users} for path, users in self.hubs],
+            "orientationLite": self.stack.is_lite,
+            "areas": [Area._make(each)._asdict() for each in layout.areas],
+            "furtherAreas": layout.further_areas,
+            "entryPoints": layout.entry_points,
+            "hubs": _rows(layout.hubs, "importers"),
+            "hotspots": _rows(layout.hotspots, "commits"),
+            "commands": layout.commands,
+            "tests": _rows(layout.tests, "files"),
+            "docs": _rows(dict.fromkeys(layout.guides, 1) | layout.docs, "files"),
+            "decisions": _rows(self.decisions, "records"),
+            "status": {
+                "built": self.built,
+                "missing": self.missing,
+                "routes": sum(layout.routes.values()),
+                "components": layout.components,
+                "files": self.files,
+                "clauses": self.dna and self.dna.totals,
+            },
+            "incomplete": self.notes,
         }
 
 
+def _counted(numbers: dict[str, int], most: int = _MOST_NAMED) -> str:
+    return some([f"{show_path(path)} ({number:,})" for path, number in numbers.items()], most)
+
+
+def _rows(numbers: dict[str, int], unit: str) -> list[dict[str, Any]]:
+    return [{"path": path, unit: number} for path, number in numbers.items()]
+
+
 def city_map(workspace: Workspace) -> CityMap:
+    atlas, intent, state = workspace.atlas, workspace.intent.data, worktree_state(workspace)
+    kept = ledger_of(workspace).kept("city", (version(), state), lambda: tuple(_layout(workspace)))
+    required = {
+        path: os.path.lexists(os.path.join(workspace.repo.root, path.strip("/")))
+        for path in intent["structure"]["requiredPaths"]
+    }
+    dna, notes = dna_or_trouble(workspace)
+    decisions = _tally(folder_of(record.path) or "." for record in own_records(workspace))
+    layout, stack = Layout._make(kept), stack_of(atlas)
+    return CityMap(workspace.name, atlas.file_count, stack, layout, required, dna, notes, decisions)
+
+
+def _layout(workspace: Workspace) -> Layout:
     atlas, excluded = workspace.atlas, workspace.intent.excluded
-    source = [f.path for f in atlas.files() if f.kind == SOURCE and f.path not in excluded]
-    areas = Counter("/".join(path.split("/")[:-1][:2]) or "." for path in source)
-    importers = atlas.importers_of(source)
-    hubs = Counter({path: len(each) for path, each in importers.items() if each})
-    return CityMap(
-        workspace.name,
-        atlas.file_count,
-        stack_of(atlas),
-        areas.most_common(_MOST_AREAS),
-        hubs.most_common(_MOST_HUBS),
+    languages = stack_of(atlas).languages
+    files = [file for file in atlas.files() if not excluded or file.path not in excluded]
+    code = [file for file in files if file.kind == SOURCE and file.language in languages]
+    paths = {file.path for file in code}
+    importers = atlas.importers_of(file.path for file in code)
+    users = +Counter({path: len(paths.intersection(each)) for path, each in importers.items()})
+    areas = list(areas_of(code).items())
+    docs = [file for file in files if file.kind == DOCS and file.lines]
+    return Layout(
+        workspace.intent.data["intent"] or purpose_of(atlas, ""),
+        [area(atlas, folder, inside, users)[:] for folder, inside in areas[:MOST_AREAS]],
+        len(areas[MOST_AREAS:]),
+        entry_points(atlas, code),
+        _tally(route.file for route in routes_of(workspace)),
+        len(components_of(workspace)),
+        dict(users.most_common(_MOST_NAMED)),
+        dict(list(hotspots(workspace).items())[:_MOST_NAMED]),
+        commands(atlas),
+        _by_home([file for file in files if file.kind == TEST and file.lines], "test"),
+        [file.path for file in docs if re.match(_GUIDES, file.path) and "/" not in file.path],
+        _by_home([file for file in docs if "/" in file.path and file.path[0] != "."], "doc"),
     )
+
+
+def _by_home(files: Sequence[File], word: str) -> dict[str, int]:
+    """By the outermost folder with `word` in its name, or else by the outermost of all."""
+    homes = (re.match(rf"(?s).*?{word}[^/]*/|[^/]*/", file.path) for file in files)
+    return _tally(home[0] if home else "." for home in homes)
+
+
+def _tally(names: Iterable[str]) -> dict[str, int]:
+    return dict(Counter(names).most_common())

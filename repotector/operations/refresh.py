@@ -11,6 +11,7 @@ from repotector.atlas.files import FACTS
 from repotector.base.text import count
 from repotector.install.plan import Edit
 from repotector.operations.decisions.view import write_decisions_view
+from repotector.operations.dna.views import write_dna_views
 from repotector.operations.views import write_view
 from repotector.operations.wiring import edit_lines, restamp
 from repotector.operations.workspace import Workspace
@@ -34,6 +35,7 @@ class Refreshed(NamedTuple):
 def refresh(workspace: Workspace) -> Refreshed:
     edits = restamp(workspace)
     write_decisions_view(workspace)
+    write_dna_views(workspace)
     return write_atlas(workspace, workspace.atlas)._replace(edits=edits)
 
 

@@ -1,4 +1,4 @@
-"""A worktree's routes and components, without those that the intent leaves out."""
+"""A worktree's routes, components and entities, without those that the intent leaves out."""
 
 from __future__ import annotations
 
@@ -6,13 +6,20 @@ from collections.abc import Collection
 
 from repotector.atlas.ledger import Ledger
 from repotector.atlas.surface.components import Component, all_components, components_in
+from repotector.atlas.surface.entities import all_entities
 from repotector.atlas.surface.route import Route
 from repotector.atlas.surface.routes import all_routes
+from repotector.languages.surface.entity import Entity
 from repotector.operations.workspace import Workspace
 
 
 def ledger_of(workspace: Workspace) -> Ledger:
     return Ledger(workspace.atlas, workspace.atlases.folder)
+
+
+def worktree_state(workspace: Workspace) -> object:
+    """A key for what also depends on history, on the intent or on our own files."""
+    return workspace.snapshot.to_plain(), workspace.intent.source
 
 
 def routes_of(workspace: Workspace, paths: Collection[str] | None = None) -> list[Route]:
@@ -30,3 +37,8 @@ def components_of(workspace: Workspace, paths: Collection[str] | None = None) ->
     atlas, excluded = workspace.atlas, workspace.intent.excluded
     found = all_components(ledger_of(workspace)) if paths is None else components_in(atlas, paths)
     return [component for component in found if component.path not in excluded]
+
+
+def entities_of(workspace: Workspace) -> list[Entity]:
+    excluded = workspace.intent.excluded
+    return [each for each in all_entities(ledger_of(workspace)) if each.path not in excluded]

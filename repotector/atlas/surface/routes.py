@@ -9,14 +9,11 @@ from typing import Any
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
-from repotector.atlas.classify import SOURCE
-from repotector.atlas.files import File
 from repotector.atlas.ledger import Ledger
 from repotector.atlas.surface.file_routes import file_routes
 from repotector.atlas.surface.references import Place, References
 from repotector.atlas.surface.route import Route
 from repotector.languages.extraction import PARSE_LIMIT
-from repotector.languages.registry import extension_of
 from repotector.languages.surface.nodes import HOLE
 from repotector.languages.surface.routing import READERS, Endpoint, Mount, Routing, routing_in
 
@@ -29,12 +26,8 @@ def all_routes(ledger: Ledger) -> list[Route]:
     """In order of file and line. Tests, and vendored and generated code, have none."""
     atlas = ledger.atlas
 
-    def read(files: list[File]) -> Mapping[str, Any]:
-        wanted = [file.path for file in files if file.kind == SOURCE and file.language in READERS]
-        return atlas.scan(_ROUTING, {path: extension_of(path) for path in wanted})
-
     def assemble() -> list[tuple[Any, ...]]:
-        stored = ledger.by_file("routing", read)
+        stored = ledger.scanned(_ROUTING, READERS)
         network = _Network(atlas, {path: Routing.from_plain(row) for path, row in stored.items()})
         found = dict.fromkeys((*network.routes(), *file_routes(atlas)))
         return [tuple(route) for route in sorted(found, key=lambda route: (route.file, route.line))]

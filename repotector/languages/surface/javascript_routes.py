@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from repotector.languages.javascript.nodes import FUNCTIONS, name_of, unwrapped
@@ -103,6 +104,8 @@ class _Reader:
             for method in items(_option(given, "method")):
                 self._add(parent, literal(method).upper() or ANY, url, call, handler, True)
             return
+        if verb == "use" and len(given) > 1 and self._read_table(parent, given[0], given[-1]):
+            return
         prefixes = [""]
         if verb == "register":
             prefixes, given = [_path(_option(given[1:], "prefix"))], given[:1]
@@ -112,6 +115,22 @@ class _Reader:
         self._routing.mounts.extend(
             Mount(parent, prefix, child) for prefix in prefixes for child in children if child
         )
+
+    def _read_table(self, parent: str, prefix: Node, child: Node) -> bool:
+        """`[{path: "/a", route: a}].forEach((each) => router.use(each.path, each.route))`"""
+        is_looped = any(above(prefix, (*FUNCTIONS, "for_in_statement")))
+        rows = [
+            Mount(parent, _path(path), self._name(router))
+            for row in (self._objects if is_looped and dotted(prefix) and dotted(child) else ())
+            if (path := _option([row], last_name(prefix)))
+            and (router := _option([row], last_name(child)))
+        ]
+        self._routing.mounts.extend(rows)
+        return bool(rows)
+
+    @cached_property
+    def _objects(self) -> list[Node]:
+        return list(descendants(self._root, ("object",)))
 
     def _read_aliases(self) -> None:
         aliases = self._routing.aliases

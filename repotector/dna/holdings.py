@@ -1,0 +1,190 @@
+"""Whether the code holds what a clause claims, and in which files."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from repotector.atlas.blob_cache import Scan
+from repotector.atlas.classify import CONFIG, GENERATED, SOURCE, TEST
+from repotector.atlas.files import File
+from repotector.atlas.ledger import Ledger
+from repotector.atlas.surface.entities import all_entities
+from repotector.atlas.surface.route import Route, shape
+from repotector.atlas.surface.routes import all_routes
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line
+from repotector.dna.clause import PATHS, ROUTES, SYMBOLS, Claim, Clause, version
+from repotector.intent.globs import Globs
+from repotector.languages.extraction import PARSE_LIMIT
+from repotector.languages.facts import LISTED
+from repotector.languages.registry import CODE, LANGUAGES
+from repotector.languages.surface.routing import ANY
+
+_CODE = frozenset(language.name for language in LANGUAGES if language.role == CODE)
+_USUAL_BASE = r"^(/api)?(/v\d+)?(?=/|$)"
+
+Sighting = tuple[list[str], list[str]]
+"""The wanted words that a file holds, and its definitions that end in one."""
+
+
+def words_in(data: bytes | None, variant: str) -> str:
+    return b" ".join(set(re.findall(rb"[\w$\x80-\xff]+", data or b""))).decode(errors="replace")
+
+
+class Holdings:
+    def __init__(self, ledger: Ledger, symbols: Iterable[str]) -> None:
+        """Only the `symbols` given here can be asked for."""
+        self._ledger = ledger
+        self.atlas = ledger.atlas
+        self._words = frozenset(word for each in symbols for word in _steps(each)[1])
+
+    def checked(self, clause: Clause) -> Clause:
+        found = {claim: files for claim in clause.claims if (files := self.files_of(claim))}
+        return clause._replace(found=found)
+
+    def files_of(self, claim: Claim) -> Sequence[str]:
+        kind, name = claim
+        if kind == PATHS:
+            return self._path(name)
+        if kind == SYMBOLS:
+            return self._symbol(name)
+        if kind == ROUTES:
+            return sorted(
+                {f for each in self.serving(name) for f in (each.file, each.handler_file)}
+            )
+        return self._tables.get(_table_key(name), ())
+
+    def _path(self, given: str) -> list[str]:
+        atlas, path = self.atlas, given.replace("\\", "/").removeprefix("./").strip("/")
+        if atlas.file(path) or atlas.children(path):
+            return [path]
+        if not re.search(r"[*?{]", path):
+            return []
+        try:
+            matcher = Globs.of([path])
+        except ValueError as error:
+            raise RepotectorError(f"a clause claims a path that {one_line(str(error))}") from None
+        home = re.split(r"[*?{\[]", path)[0].rpartition("/")[0]
+        return [each for each in atlas.paths_under(home) if each in matcher]
+
+    def _symbol(self, given: str) -> list[str]:
+        """`total`, `Cart.total`, `shop.cart.total` or `shop/cart.py:total`."""
+        home, steps = _steps(given)
+        return sorted(
+            {
+                path
+                for path, name in self._definitions.get(steps[-1], ())
+                if home in ("", path) and _fits(steps, path, name)
+            }
+        )
+
+    def is_mentioned(self, word: str) -> bool:
+        """Anywhere in code, tests or settings. A name that is used but not ours is a library's."""
+        return word in self._mentioned
+
+    @cached_property
+    def _mentioned(self) -> Collection[str]:
+        return {word for words, _ in self._sightings.values() for word in words}
+
+    @cached_property
+    def _definitions(self) -> Mapping[str, list[tuple[str, str]]]:
+        found = defaultdict(list)
+        for path, (_, names) in self._sightings.items():
+            for name in names:
+                found[name.rpartition(".")[2]].append((path, name))
+        return found
+
+    @cached_property
+    def _sightings(self) -> Mapping[str, Sighting]:
+        atlas = self.atlas
+
+        def read(files: list[File]) -> dict[str, Sighting]:
+            kinds = (SOURCE, TEST, CONFIG, GENERATED)
+            read = {f.path: f for f in files if f.kind in kinds and f.language not in ("", "json")}
+            scan = Scan("words", words_in, version(), PARSE_LIMIT)
+            texts = atlas.scan(scan, dict.fromkeys(read, ""))
+            held = {path: self._words.intersection(text.split()) for path, text in texts.items()}
+            own = {path for path in held if held[path] and read[path].kind != TEST}
+            atlas.load_facts(own)
+            return {
+                path: (sorted(words), self._defined(read[path], words) if path in own else [])
+                for path, words in held.items()
+                if words
+            }
+
+        return self._ledger.by_file("sightings", read, (version(), self._words))
+
+    def _defined(self, file: File, words: Collection[str]) -> list[str]:
+        facts = self.atlas.facts(file.path)
+        if facts is None or file.language not in _CODE:
+            return []
+        if facts.state == LISTED:
+            # We cannot tell a definition from a use in this language, so we blame neither.
+            return sorted(words)
+        names = dict.fromkeys(each.name for each in facts.definitions)
+        return [name for name in names if name.rpartition(".")[2] in words]
+
+    @cached_property
+    def routes(self) -> list[Route]:
+        return all_routes(self._ledger)
+
+    def serving(self, promised: str) -> list[Route]:
+        """The routes that keep a promise such as `GET /users/{id}`, or `/users` by any method."""
+        method, _, path = promised.rpartition(" ")
+        method, whole, bare = method.strip().upper() or ANY, shape(path), _without_base(shape(path))
+        fitting = [
+            route
+            for own, route in self._by_last_step.get(bare.rpartition("/")[2], ())
+            if (ANY in (method, route.method) or method == route.method)
+            and (own in (whole, bare) or _without_base(own) == whole or _may_end(route, own, whole))
+        ]
+        return [route for route in fitting if shape(route.path) == whole] or fitting
+
+    @cached_property
+    def _by_last_step(self) -> Mapping[str, list[tuple[str, Route]]]:
+        found = defaultdict(list)
+        for route in self.routes:
+            own = shape(route.path)
+            found[_without_base(own).rpartition("/")[2]].append((own, route))
+        return found
+
+    @cached_property
+    def _tables(self) -> Mapping[str, list[str]]:
+        found = defaultdict(list)
+        for entity in all_entities(self._ledger):
+            for name in {_table_key(entity.name), _table_key(entity.table)}:
+                found[name].append(entity.path)
+        return found
+
+
+def _steps(symbol: str) -> tuple[str, list[str]]:
+    """The file that a symbol names, if any, and the parts of its dotted name."""
+    name = symbol.removesuffix("()").replace("::", ".")
+    home, _, name = name.replace("#", ":" if "." in name.partition("#")[0] else ".").rpartition(":")
+    return home, name.split(".")
+
+
+def _fits(steps: list[str], path: str, name: str) -> bool:
+    """What stands before the name is its class, an instance of that, or its module."""
+    if len(steps) == 1:
+        return True
+    owners = [*re.split(r"[/.]", path), *name.split(".")[:-1]]
+    return _table_key(steps[-2]) in map(_table_key, owners)
+
+
+def _without_base(path: str) -> str:
+    """Documents often leave `/api/v1` to the server's address, and code to a proxy."""
+    return re.sub(_USUAL_BASE, "", path) or "/"
+
+
+def _may_end(route: Route, own: str, promised: str) -> bool:
+    return route.is_partial and promised.endswith(own)
+
+
+def _table_key(name: str) -> str:
+    """`order_items` is the table of `OrderItem`."""
+    plain = name.rpartition(".")[2].lower().replace("_", "").replace("-", "")
+    return re.sub(r"ies$", "y", plain).removesuffix("s")

@@ -1,0 +1,105 @@
+"""The sections of a Markdown file, each with the paths, symbols and routes that it names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote
+
+from repotector.base.text import decode
+from repotector.dna.clause import PATHS, ROUTES, SYMBOLS, Claim, safe_text
+from repotector.languages.extraction import normalised
+from repotector.languages.prose import first_sentence
+from repotector.languages.surface.routing import VERBS
+from repotector.search.sections import sections_of
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+LINKS = "links"
+REQUIREMENT = "Requirement:"
+
+_ROUTE = rf"\b({'|'.join(VERBS)}) +(/[\w/{{}}<>:\[\].-]*(?<![.:]))"
+_PATH = r"(?:\./)?([\w@+][\w.@+\[\]()-]*(?:/[\w.@+\[\]()-]+)*(?:/|\.[A-Za-z]\w*))(?:[:#][\w-]+)?"
+_SYMBOL = r"([A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)(\([^()]*\))?"
+_COMPOUND = r"[a-z0-9]_[a-z]|[a-z0-9][A-Z][a-z]"
+# What is said to be gone, forbidden or only an example is no promise.
+_NO_PROMISE = (
+    r"(?i)\b(e\.g\.|for (example|instance)|such as|like `|removed|renamed|deprecated|formerly"
+    r"|previously|no longer|used to|instead of|never|(do|must|shall|should) not|don't|your)(?!\w)"
+)
+_MOST_CLAIMS = 40
+
+
+class Passage(NamedTuple):
+    trail: str
+    """The headings above it, and its own."""
+    anchor: str
+    line: int
+    opening: str
+    claims: list[Claim]
+    """A symbol keeps its `()`, and the target of a link is of the kind LINKS."""
+
+
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("table")
+
+
+def passages_in(data: bytes | None, variant: str) -> list[tuple[object, ...]]:
+    """A requirement takes in its scenarios. Other sections count only if they name something."""
+    text = decode(normalised(data or b""))
+    lines = text.split("\n")
+    passages: list[Passage] = []
+    for section in sections_of(text):
+        body = "\n".join(lines[section.line - 1 : section.end_line])
+        is_requirement = REQUIREMENT in section.trail
+        if not is_requirement and not re.search(r"`|\]\(", body):
+            continue
+        opening, claims = _read(body, is_requirement)
+        above = passages[-1].trail if passages else ""
+        if REQUIREMENT in above and section.trail.startswith(f"{above} > "):
+            passages[-1].claims.extend(claims)
+        elif claims or is_requirement:
+            trail = safe_text(section.trail)
+            passages.append(Passage(trail, section.anchor, section.line, opening, claims))
+    return [(*each[:-1], list(dict.fromkeys(each.claims))[:_MOST_CLAIMS]) for each in passages]
+
+
+def _read(body: str, is_requirement: bool) -> tuple[str, list[Claim]]:
+    opening, tokens = "", _parser().parse(body)
+    claims: list[Claim] = []
+    for number, token in enumerate(tokens):
+        if token.type != "inline":
+            continue
+        children = token.children or []
+        words = "".join(child.content or " " * (child.type == "softbreak") for child in children)
+        if not opening and tokens[number - 1].type == "paragraph_open":
+            opening = first_sentence(words)
+        sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z])", token.content)
+        idle = " ".join(each for each in sentences if re.search(_NO_PROMISE, each))
+        spans = [child.content for child in children if child.type == "code_inline"]
+        claims += (claim for span in spans if f"`{span}`" not in idle for claim in _named(span))
+        links = (str(child.attrGet("href")) for child in children if child.type == "link_open")
+        targets = (unquote(link.partition("#")[0]) for link in links)
+        claims += ((LINKS, each) for each in targets if re.fullmatch(r"[\w.][\w./@ -]*", each))
+        if is_requirement and not idle:
+            claims += ((ROUTES, " ".join(route)) for route in re.findall(_ROUTE, words))
+    return opening, [claim for claim in claims if safe_text(claim[1]) == claim[1]]
+
+
+def _named(span: str) -> Iterator[Claim]:
+    if len(span) > 200:
+        return
+    if route := re.fullmatch(rf"{_ROUTE}(?:\?\S*)?", span):
+        yield ROUTES, f"{route[1]} {route[2]}"
+        return
+    if path := re.fullmatch(_PATH, span):
+        yield PATHS, path[1]
+    symbol = re.fullmatch(_SYMBOL, span)
+    if symbol and (symbol[2] or re.search(_COMPOUND, span) or re.match(r"[A-Z][a-z]\w*\.", span)):
+        yield SYMBOLS, symbol[1].replace("::", ".") + ("()" if symbol[2] else "")

@@ -1,0 +1,40 @@
+"""Classes that Java's annotations, and structs that Go's tags, tie to a table."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from repotector.languages.parsing import text_of
+from repotector.languages.surface.entity import ORM, Entity, entity_at
+from repotector.languages.surface.nodes import descendants, field, literal, parts, root_of
+from repotector.languages.surface.spring_routes import annotations_of
+
+_GO_SIGN = rb'[` ](?:gorm|db|bun):"|\bgorm\.Model\b'
+
+
+def read(source: bytes, extension: str) -> Iterator[Entity]:
+    return _structs(source) if extension == "go" else _classes(source)
+
+
+def _classes(source: bytes) -> Iterator[Entity]:
+    is_likely = b"@Entity" in source
+    for node in descendants(root_of(source, "java"), ("class_declaration",)) if is_likely else ():
+        marks = annotations_of(node)
+        if "Entity" in marks:
+            members = (
+                (text_of(field(field(each, "declarator"), "name")), each)
+                for each in parts(field(node, "body"))
+                if " static " not in f" {text_of(each)}"
+            )
+            table = "".join(map(literal, marks.get("Table", {}).get("name", ())))
+            yield entity_at(node, text_of(field(node, "name")), ORM, members, table)
+
+
+def _structs(source: bytes) -> Iterator[Entity]:
+    is_likely = re.search(_GO_SIGN, source)
+    for node in descendants(root_of(source, "go"), ("type_spec",)) if is_likely else ():
+        if re.search(_GO_SIGN, node.text or b""):
+            members = descendants(node, ("field_declaration",))
+            fields = ((text_of(field(each, "name")), each) for each in members)
+            yield entity_at(node, text_of(field(node, "name")), ORM, fields)

@@ -1,0 +1,1 @@
+"""Questions about the clauses of a repository."""

@@ -1,0 +1,84 @@
+"""Looking clauses up, and how far the code covers them."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.text import count, one_line, some
+from repotector.dna.clause import Clause
+from repotector.operations.dna.clauses import Dna, clause_line, dna_of, listed, with_observed
+from repotector.operations.dna.views import write_dna_views
+from repotector.operations.workspace import Workspace
+from repotector.search.words import stems
+
+_MOST_CLAUSES, _MOST_GAPS = 25, 20
+_HOW_TO_WRITE = 'State what should exist in OpenAPI, in openspec or in the intent\'s "clauses".'
+
+
+class Found(NamedTuple):
+    dna: Dna
+    clauses: list[Clause]
+
+    def text(self) -> str:
+        lines = list(map(clause_line, self.clauses[:_MOST_CLAUSES]))
+        total = len(lines)
+        if total == 1:
+            [clause] = self.clauses
+            lines += [f"  {clause.kind}: {clause.text}"] * (len(clause.text) > 140)
+            held = (f"  {name}: {some(files)}" for (_, name), files in clause.found.items())
+            lines += (f"  {one_line(each, 300)}" for each in held)
+        head = count(len(self.clauses), f"{self.dna.provenance} clause")
+        return "\n".join([head, *listed(lines, max(len(lines), len(self.clauses)), self.dna.notes)])
+
+    def data(self) -> dict[str, Any]:
+        clauses = [clause.data() for clause in self.clauses]
+        head = {"provenance": self.dna.provenance, "count": len(clauses)}
+        return head | {"clauses": clauses, "incomplete": self.dna.notes}
+
+
+def dna_query(workspace: Workspace, clause: str = "", topic: str = "") -> Found:
+    """By id, by words, or all. An id given as the topic is taken as one."""
+    dna = dna_of(workspace)
+    write_dna_views(workspace)
+    clauses, wanted = with_observed(workspace, dna), (clause or topic).strip().lower()
+    if named := [each for each in clauses if each.id.lower() == wanted]:
+        return Found(dna, named)
+    if clause:
+        hint = did_you_mean(clause, (each.id for each in clauses), "ask by topic instead")
+        raise RepotectorError(f'there is no clause "{one_line(clause)}"', hint)
+    return Found(dna, _about(clauses, wanted) if wanted else clauses)
+
+
+def _about(clauses: list[Clause], topic: str) -> list[Clause]:
+    """Those that hold the topic as it is written come first, then those with all its words."""
+    wanted = stems(topic)
+    exact, loose = [], []
+    for clause in clauses:
+        text = " ".join((clause.text, clause.kind, *(name for _, name in clause.claims)))
+        lowered = text.lower()
+        if topic in lowered:
+            exact.append(clause)
+        elif wanted and all(stem in lowered for stem in wanted) and wanted <= stems(text):
+            loose.append(clause)
+    return exact + loose
+
+
+class Coverage(NamedTuple):
+    dna: Dna
+
+    def text(self) -> str:
+        dna, gaps = self.dna, self.dna.gaps
+        lines = listed(list(map(clause_line, gaps[:_MOST_GAPS])), len(gaps), dna.notes)
+        return "\n".join([dna.headline(), *lines, *([] if dna.clauses else [_HOW_TO_WRITE])])
+
+    def data(self) -> dict[str, Any]:
+        dna = self.dna
+        head = {"provenance": dna.provenance, "totals": dna.totals}
+        return head | {"clauses": [each.data() for each in dna.clauses], "incomplete": dna.notes}
+
+
+def dna_coverage(workspace: Workspace) -> Coverage:
+    dna = dna_of(workspace)
+    write_dna_views(workspace)
+    return Coverage(dna)

@@ -1,0 +1,72 @@
+"""`dna.json`, which is what the code holds, and `dna.inferred.json`, the clauses inferred."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any
+
+from repotector.atlas.surface.entities import relationships
+from repotector.base.files import OWN_FOLDER
+from repotector.dna.clause import INFERRED
+from repotector.operations.dna.clauses import dna_or_trouble, dna_state, with_observed
+from repotector.operations.surface import components_of, entities_of, ledger_of, routes_of
+from repotector.operations.views import write_view
+from repotector.operations.workspace import Workspace
+
+FORMAT_VERSION = 1
+
+
+def write_dna_views(workspace: Workspace) -> None:
+    """Only when what they show has changed, or one of them is gone."""
+    if not workspace.is_set_up:
+        return
+    ledger, key = ledger_of(workspace), (workspace.atlas.fingerprint, dna_state(workspace))
+    written = ledger.kept("dna-views", key, lambda: _write(workspace))
+    if not all(os.path.exists(os.path.join(workspace.repo.root, path)) for path in written):
+        _write(workspace)
+
+
+def _write(workspace: Workspace) -> list[str]:
+    documents = {"dna.json": _holdings(workspace)}
+    clauses = _inferred(workspace)
+    # One that is left from before clauses were authored is emptied, so that none are mixed.
+    if clauses is not None or os.path.exists(
+        f"{workspace.repo.root}/{OWN_FOLDER}/dna.inferred.json"
+    ):
+        documents["dna.inferred.json"] = {"clauses": clauses or []}
+    head = {"version": FORMAT_VERSION, "fingerprint": workspace.atlas.fingerprint}
+    written = (
+        write_view(workspace, name, _rendered(head | each)) for name, each in documents.items()
+    )
+    return [path for path in written if path]
+
+
+def _holdings(workspace: Workspace) -> dict[str, Any]:
+    entities = entities_of(workspace)
+    return {
+        "domain": workspace.name,
+        "intent": workspace.intent.data["intent"],
+        "derivation": "reverse from code",
+        "api_contracts": [route.data() for route in routes_of(workspace)],
+        "components": [component.data() for component in components_of(workspace)],
+        "entities": [entity.data() for entity in entities],
+        "relationships": list(relationships(entities)),
+    }
+
+
+def _inferred(workspace: Workspace) -> list[dict[str, Any]] | None:
+    dna, _ = dna_or_trouble(workspace)
+    if dna is None or dna.provenance != INFERRED:
+        return None
+    return [clause.data() for clause in with_observed(workspace, dna)]
+
+
+def _rendered(document: dict[str, Any]) -> str:
+    """One entry a line."""
+
+    def spelled(value: Any) -> str:
+        is_list = isinstance(value, list) and value
+        return "[\n" + ",\n".join(map(json.dumps, value)) + "\n]" if is_list else json.dumps(value)
+
+    return "{" + ",\n".join(f'"{key}": {spelled(value)}' for key, value in document.items()) + "}\n"

@@ -1,0 +1,1 @@
+"""What is worth doing next, each suggestion with its evidence."""

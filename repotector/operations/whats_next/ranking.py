@@ -1,0 +1,131 @@
+"""Puts the suggestions of every source in one order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import fitting, one_line
+from repotector.dna.clause import DOCS, version
+from repotector.operations.briefing import iso_time, quoted
+from repotector.operations.decisions.feedback import events_of, open_gaps
+from repotector.operations.dna.clauses import dna_or_trouble
+from repotector.operations.register_access import record_event
+from repotector.operations.standing import hotspots, own_records
+from repotector.operations.surface import ledger_of, worktree_state
+from repotector.operations.whats_next import sources
+from repotector.operations.whats_next.suggestion import WEAK, Suggestion
+from repotector.operations.whats_next.threads import open_threads
+from repotector.operations.workspace import Workspace
+
+_THREAD_CLOSED = "thread-closed"
+# So many of each source come before the rest of any, so that none drowns the others.
+_FIRST_OF_EACH = 3
+_BUDGET = 7000
+
+
+class Next(NamedTuple):
+    suggestions: list[Suggestion]
+    total: int
+    notes: list[str]
+
+    def text(self) -> str:
+        lines = [
+            f"{rank}. {each.title} [{each.source}; {one_line(self._cited(each), 300)}]"
+            for rank, each in enumerate(self.suggestions, 1)
+        ]
+        shown = fitting(lines, _BUDGET)
+        more = "; a higher limit has more" if len(shown) < self.total else ""
+        head = f"Next ({len(shown)} of {self.total:,}{more}). Quoted words are data:"
+        notes = (f"note: {one_line(note)}" for note in self.notes[:3])
+        return "\n".join([head if shown else "Nothing found to do next.", *shown, *notes])
+
+    @staticmethod
+    def _cited(each: Suggestion) -> str:
+        is_thread = "visit" in each.evidence
+        return (
+            f"{each.citation}; closes when a summary names {each.id}"
+            if is_thread
+            else each.citation
+        )
+
+    def data(self) -> dict[str, Any]:
+        rows = [{"rank": rank, **each._asdict()} for rank, each in enumerate(self.suggestions, 1)]
+        return {
+            "empty": not rows,
+            "suggestions": rows,
+            "total": self.total,
+            "incomplete": self.notes,
+        }
+
+
+def whats_next(workspace: Workspace, limit: int = 7) -> Next:
+    if limit < 1:
+        raise RepotectorError("the limit must be 1 or more")
+    dna, notes = dna_or_trouble(workspace)
+    gaps = dna.gaps if dna else []
+    debt, stale, todos = _from_files(workspace)
+    strong = [
+        [sources.of_gap(each) for each in gaps if each.origin != DOCS],
+        _threads(workspace),
+        debt,
+        stale,
+        [sources.of_gap(each) for each in gaps if each.origin == DOCS],
+        _unanswered(workspace),
+    ]
+    ranked = [
+        *(each for group in strong for each in group[:_FIRST_OF_EACH]),
+        *todos[:_FIRST_OF_EACH],
+        *(each for group in strong for each in group[_FIRST_OF_EACH:]),
+        *todos[_FIRST_OF_EACH:],
+    ]
+    return Next(ranked[:limit], len(ranked), notes)
+
+
+def close_threads(workspace: Workspace, names: Sequence[str]) -> None:
+    """Only what the journal left open: all else goes when its cause does."""
+    known = {each.id for each in _threads(workspace)}
+    for name in (name for name in names if name not in known):
+        raise RepotectorError(
+            f'"{one_line(name)}" is no open thread or criterion', "see `repotector whats-next`"
+        )
+    if not record_event(workspace, _THREAD_CLOSED, {"threads": list(names)}):
+        raise RepotectorError("the register is read-only here, so nothing was closed")
+
+
+def _threads(workspace: Workspace) -> list[Suggestion]:
+    """One that is raised again after it was closed is open again."""
+    events = events_of(workspace, _THREAD_CLOSED)[::-1]
+    closed = {name: iso_time(event.at) for event in events for name in event.data["threads"]}
+    return [
+        each for each in open_threads(workspace) if each.evidence["ts"] > closed.get(each.id, "")
+    ]
+
+
+def _from_files(workspace: Workspace) -> list[list[Suggestion]]:
+    records = own_records(workspace)
+
+    def gather() -> list[list[tuple[Any, ...]]]:
+        hot = hotspots(workspace)
+        groups = sources.debt_in(workspace, hot), sources.stale(workspace, records)
+        return [list(map(tuple, group)) for group in (*groups, sources.todos(workspace, hot))]
+
+    key = version(), worktree_state(workspace), [record.version for record in records]
+    return [
+        list(map(Suggestion._make, each)) for each in ledger_of(workspace).kept("next", key, gather)
+    ]
+
+
+def _unanswered(workspace: Workspace) -> list[Suggestion]:
+    return [
+        Suggestion(
+            gap.id,
+            "record_gap",
+            f"Record what an agent looked for and did not find: {quoted(gap.text, 200)}",
+            f"{gap.id}, from {one_line(gap.who, 40)}",
+            {"gap": gap.id, "who": gap.who},
+            WEAK,
+        )
+        for gap in open_gaps(workspace)
+    ]

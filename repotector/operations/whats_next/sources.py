@@ -1,0 +1,78 @@
+"""Suggestions that follow from the files, so that each goes once its cause has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from repotector.atlas.blob_cache import Scan
+from repotector.base.text import count, one_line, show_path, some
+from repotector.dna.clause import AUTHORED, DOCS, MISSING, Clause, stable_id
+from repotector.languages.extraction import PARSE_LIMIT
+from repotector.languages.registry import CODE, LANGUAGES
+from repotector.languages.todos import todos_in
+from repotector.memory.record import Record
+from repotector.operations.briefing import quoted
+from repotector.operations.decisions.library import staleness
+from repotector.operations.surface import ledger_of
+from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, WEAK, Suggestion
+from repotector.operations.workspace import Workspace
+
+_TODOS = Scan("todos", todos_in, limit=PARSE_LIMIT)
+_HOTTEST = 30
+
+
+def of_gap(clause: Clause) -> Suggestion:
+    lacks = one_line(some(clause.unresolved), 200)
+    verb = "Build" if clause.status == MISSING else "Finish"
+    title = f"{verb} {quoted(clause.text, 140)}: lacks {lacks}"
+    confidence = CERTAIN if clause.provenance == AUTHORED else DERIVED
+    if clause.origin == DOCS:
+        title, confidence = f"The docs name what the code lacks: {lacks}", WEAK
+    evidence = {"clause": clause.id, "status": clause.status, "provenance": clause.provenance}
+    place = {"file": clause.file, "line": clause.line or None}
+    citation = f"{clause.id}, {clause.place}"
+    return Suggestion(clause.id, "dna_coverage", title, citation, evidence | place, confidence)
+
+
+def debt_in(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
+    """One for each of the hottest files that has any."""
+    from repotector.operations.gates import judge_worktree
+
+    debt = judge_worktree(workspace).verdict.debt if hot and workspace.is_set_up else []
+    for path, commits in list(hot.items())[:_HOTTEST]:
+        if findings := [each for each in debt if each.path == path]:
+            first, more = findings[0], f" (and {len(findings) - 1:,} more)" * (len(findings) > 1)
+            yield Suggestion(
+                stable_id("NEXT", "debt", path),
+                "debt",
+                f"Pay debt in {show_path(path)}: {one_line(first.message)}{more}",
+                f"{first.gate} at {first.place}, {count(commits, 'recent commit')}",
+                {"file": path, "line": first.line, "gate": first.gate, "commits": commits},
+            )
+
+
+def stale(workspace: Workspace, records: Sequence[Record]) -> Iterator[Suggestion]:
+    reasons = staleness(workspace, records) if records else {}
+    for record in (each for each in records if each.id in reasons):
+        yield Suggestion(
+            stable_id("NEXT", "record", record.id),
+            "stale_record",
+            f"Review the record {one_line(record.id)}: {one_line(reasons[record.id][0])}",
+            show_path(record.path),
+            {"record": record.id, "file": record.path, "reasons": reasons[record.id]},
+        )
+
+
+def todos(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
+    """FIXMEs first, then those in the files that change most."""
+    languages, excluded = (
+        {each.name for each in LANGUAGES if each.role == CODE},
+        workspace.intent.excluded,
+    )
+    found = ledger_of(workspace).scanned(_TODOS, languages)
+    notes = [(path, *note) for path in found if path not in excluded for note in found[path]]
+    notes.sort(key=lambda note: (not note[2].startswith("FIXME"), -hot.get(note[0], 0)))
+    for path, line, words in notes:
+        name, citation = stable_id("NEXT", path, words), f"{show_path(path)}:{line}"
+        evidence = {"file": path, "line": line}
+        yield Suggestion(name, "todo", quoted(words, 160), citation, evidence, WEAK)

@@ -1,0 +1,19 @@
+"""One thing to do."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+CERTAIN, DERIVED, WEAK = "certain", "derived", "weak"
+
+
+class Suggestion(NamedTuple):
+    """Built-in types only, to be storable."""
+
+    id: str
+    source: str
+    title: str
+    citation: str
+    """The evidence in a few words."""
+    evidence: dict[str, Any]
+    confidence: str = DERIVED

@@ -1,0 +1,102 @@
+"""What earlier visitors left unfinished, until a later one finishes it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from repotector.base.text import some
+from repotector.dna.clause import stable_id
+from repotector.operations.briefing import Briefing, quoted
+from repotector.operations.journal_view import latest_briefings
+from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, Suggestion
+from repotector.operations.workspace import Workspace
+from repotector.register.visits import BRIEFED, WORKED
+from repotector.search.words import stems
+
+CRITERION, THREAD = "mission", "depart"
+
+_BRIEFINGS = 50
+_OPEN = (
+    r"(?i)\b(todo|to do|fixme|pending|unfinished|incomplete|wip|stub(bed|s)?|not yet|yet to"
+    r"|remain(s|ing)|follow[- ]?ups?|still (needs?|missing|open|broken|fails?|failing|to)"
+    r"|needs? to be|left (to|for|undone|open)|(is|are) (left|next|missing)|next steps?"
+    r"|not (done|implemented|finished|tested)|(did not|didn't) (get to|finish))\b|^(next|left)\b"
+)
+_CLOSED = (
+    r"(?i)\b(nothing|no|none)\b(\s+\w+){0,2}\s+(left|pending|remain|todo|follow|next)"
+    r"|^(\w+ )?(finished|completed|implemented|resolved|removed|replaced|fixed|closed|did) the "
+    r"(\w+ )?(todo|pending|remaining|stub|unfinished|follow)"
+)
+# Once this share of a thread's words recurs in a later report of work, that report answers it.
+_ENOUGH_SHARED = 0.6
+
+
+def open_threads(workspace: Workspace) -> list[Suggestion]:
+    """Criteria first, and the newest of each first."""
+    threads: dict[str, tuple[Suggestion, set[str]]] = {}
+    for briefing in reversed(latest_briefings(workspace, _BRIEFINGS, (BRIEFED, WORKED))):
+        sentences = [each.strip("-* ") for each in re.split(r"(?<=[.;!?])\s|\n", briefing.summary)]
+        unfinished = [each for each in sentences if _is_open(each)]
+        declared = briefing.evidence["agentDeclared"] if briefing.evidence else ()
+        done = [each["criterion"] for each in declared if each["status"] == "done"]
+        reports = [stems(each) for each in (*sentences, *done) if each not in unfinished]
+        answered = {*re.findall(r"NEXT-\w+", " ".join(set(sentences) - set(unfinished)))}
+        answered.update(map(_id, done))
+        threads = {
+            name: (each, words)
+            for name, (each, words) in threads.items()
+            if name not in answered and not any(_answers(report, words) for report in reports)
+        }
+        for each, words in (*_threads(briefing, unfinished), *_criteria(briefing))[::-1]:
+            threads.pop(each.id, None)
+            threads[each.id] = each, words
+        threads |= {each.id: (each, set()) for each in _left_behind(workspace, briefing)}
+    newest_first = [each for each, _ in threads.values()][::-1]
+    return sorted(newest_first, key=lambda each: each.source != CRITERION)
+
+
+def _is_open(sentence: str) -> bool:
+    return bool(re.search(_OPEN, sentence)) and not re.search(_CLOSED, sentence)
+
+
+def _answers(report: set[str], words: set[str]) -> bool:
+    return bool(words) and len(report & words) >= _ENOUGH_SHARED * len(words)
+
+
+def _id(words: str) -> str:
+    return stable_id("NEXT", words.casefold())
+
+
+def _threads(briefing: Briefing, sentences: list[str]) -> Iterator[tuple[Suggestion, set[str]]]:
+    for sentence in sentences:
+        subject = re.sub(
+            r"(?i)\b(add|implement|write|fix|still)\b", "", re.sub(_OPEN, "", sentence)
+        )
+        title = f"Open thread: {quoted(sentence, 200)}"
+        yield _suggestion(briefing, _id(sentence), THREAD, title), stems(subject)
+
+
+def _criteria(briefing: Briefing) -> Iterator[tuple[Suggestion, set[str]]]:
+    """Only a report, or its id, finishes a criterion: like words in a summary do not."""
+    if pack := briefing.evidence:
+        statuses = dict.fromkeys(pack["criteriaWithoutReport"], "unreported")
+        statuses |= {each["criterion"]: each["status"] for each in pack["agentDeclared"]}
+        for criterion, status in statuses.items():
+            if status != "done":
+                title = f"Criterion {status.replace('_', ' ')}: {quoted(criterion, 200)}"
+                confidence = DERIVED if status == "unreported" else CERTAIN
+                found = _suggestion(briefing, _id(criterion), CRITERION, title)
+                yield found._replace(confidence=confidence), set()
+
+
+def _left_behind(workspace: Workspace, briefing: Briefing) -> Iterator[Suggestion]:
+    changes = workspace.snapshot.changes
+    if briefing.reason and (paths := [path for path in briefing.unfinished if path in changes]):
+        title = f"Left uncommitted by a visit that was cut short: {some(paths)}"
+        yield _suggestion(briefing, _id(briefing.visit), THREAD, title)
+
+
+def _suggestion(briefing: Briefing, name: str, source: str, title: str) -> Suggestion:
+    evidence = {"visit": briefing.visit, "who": briefing.who, "ts": briefing.at}
+    return Suggestion(name, source, title, f"{briefing.byline()}, visit {briefing.visit}", evidence)
