@@ -1,8 +1,12 @@
-"""`--visit`, for the commands that act for one."""
+"""Which visit a command acts for."""
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser
+
+from repotector.cli.command import EXPLORE, GUARD, REMEMBER, Command
+from repotector.operations.workspace import Workspace
 
 
 def add_visit_option(parser: ArgumentParser) -> None:
@@ -11,3 +15,15 @@ def add_visit_option(parser: ArgumentParser) -> None:
         metavar="ID",
         help="from the handshake (default: $REPOTECTOR_VISIT, or the one opened here by command)",
     )
+
+
+def count_as_activity(workspace: Workspace, command: Command) -> None:
+    """Call it after a command. Whoever only watches the register keeps nobody else inside."""
+    named = os.environ.get("REPOTECTOR_VISIT", "")
+    if "repo" not in vars(workspace) or not (named or command.group in (EXPLORE, GUARD, REMEMBER)):
+        return
+    state = workspace.repo.location.state_dir
+    if any(os.path.exists(os.path.join(state, name)) for name in ("register.db", "team")):
+        from repotector.operations.activity import note_activity
+
+        note_activity(workspace, named)

@@ -15,7 +15,7 @@ from repotector.git.snapshot import Snapshot
 from repotector.git.squashes import Standing, Standings
 from repotector.git.worktree import WorktreeScan
 
-INTEGRATION, WORKTREE, REF = "integration", "worktree", "ref"
+INTEGRATION, WORKTREE, REF, FETCHED = "integration", "worktree", "ref", "fetched"
 
 _DAY = 24 * 3600
 IDLE_DAYS = 14

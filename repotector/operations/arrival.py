@@ -46,8 +46,10 @@ def enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any]) -> Visit
             known = register.visits.of_agent(visit.agent_key, visit.worktree)
         if known and known.is_open:
             return known
+        is_pinned = register.visits.entry(visit) is not None
         visit = register.visits.enter(visit, entry, {**facts, "head": repo.head})
-    pin(repo.location, visit.id, snapshot)
+    if not is_pinned:
+        pin(repo.location, visit.id, snapshot)
     return visit
 
 

@@ -34,6 +34,8 @@ class Delta(NamedTuple):
 def delta_of(workspace: Workspace, visit: Visit) -> Delta:
     """`workspace` is the visit's own worktree, or any other if that one is gone."""
     register = register_of(workspace)
+    if visit.is_remote:
+        return _as_told(workspace, visit)
     changes, incomplete = _changes(workspace, visit)
     contents = {
         path: new.oid if new else _DELETED
@@ -60,6 +62,12 @@ def delta_of(workspace: Workspace, visit: Visit) -> Delta:
         dict.fromkeys(recorded, _UNCHANGED) | {path: contents[path] for path in touched - unproven},
         incomplete,
     )
+
+
+def _as_told(workspace: Workspace, visit: Visit) -> Delta:
+    touched = tuple(sorted(register_of(workspace).claims.touched(visit)))
+    unseen = f"it worked in another clone, on {visit.host}: only edits that hooks saw are known"
+    return Delta(touched, incomplete=(unseen,))
 
 
 def neighbours_of(workspace: Workspace, visit: Visit) -> list[Visit]:

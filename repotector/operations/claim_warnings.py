@@ -12,6 +12,7 @@ from repotector.operations.departure import last_briefing
 from repotector.operations.presence import holder_name
 from repotector.operations.register_access import has_worktree, in_worktree, register_of
 from repotector.operations.workspace import Workspace
+from repotector.register.claims import Claim
 from repotector.register.visits import BRIEFED, WORKED, Visit
 
 if TYPE_CHECKING:
@@ -39,9 +40,9 @@ def unfinished_work(workspace: Workspace, zones: Sequence[Zone]) -> list[Unfinis
     """Files that a visit left uncommitted when it was cut off, if any of it lies in `zones`."""
     register, found = register_of(workspace), []
     ended = (each for s in (WORKED, BRIEFED) for each in register.visits.ended(s, _RECENT_VISITS))
-    for visit in ended:
+    for visit in (each for each in ended if each.why_ended and not each.is_remote):
         left = last_briefing(workspace, visit)
-        if not (left and left.reason and left.unfinished and has_worktree(workspace, visit)):
+        if not (left and left.unfinished and has_worktree(workspace, visit)):
             continue
         held = [claim.zone for claim in register.claims.of(visit, released_too=True)]
         succeeds = any(ours.overlaps(theirs) for ours in zones for theirs in held)
@@ -66,12 +67,12 @@ def near_misses(workspace: Workspace, visit: Visit, zones: Sequence[Zone]) -> li
     claims = register_of(workspace).claims
     others = [each for each in register_of(workspace).visits.live() if each.id != visit.id]
     warnings = [
-        f"{holder_name(other)} has edited {one_line(some(edited), 300)}"
-        for other in others
-        if (edited := inside(zones, claims.softly_held(other)))
+        f"{holder} has edited {one_line(some(edited), 300)}"
+        for holder, files in _by_holder(claims.edited_by(others)).items()
+        if (edited := inside(zones, (file.name for file in files)))
     ]
-    held = {holder_name(other): [claim.zone for claim in claims.of(other)] for other in others}
-    if not any(held.values()):
+    held = _by_holder(claims.held_by(others))
+    if not held:
         return warnings
     try:
         return [*warnings, *_couplings(workspace.atlas, zones, held)]
@@ -79,6 +80,13 @@ def near_misses(workspace: Workspace, visit: Visit, zones: Sequence[Zone]) -> li
         raise
     except RepotectorError as error:
         return [*warnings, f"could not check imports between zones: {one_line(error.message)}"]
+
+
+def _by_holder(claims: Sequence[Claim]) -> dict[str, list[Zone]]:
+    zones: dict[str, list[Zone]] = {}
+    for claim in claims:
+        zones.setdefault(holder_name(claim.visit), []).append(claim.zone)
+    return zones
 
 
 def _couplings(atlas: Atlas, zones: Sequence[Zone], held: dict[str, list[Zone]]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from repotector.operations.briefing import ago, iso_time, quoted
 from repotector.operations.claim_warnings import Unfinished, near_misses, unfinished_work
 from repotector.operations.departure import sweep
 from repotector.operations.presence import claim_data, holder_name, mirrored_leases, why_held
-from repotector.operations.register_access import in_worktree, register_of, scrubbed_line
+from repotector.operations.register_access import in_worktree, insist, register_of, scrubbed_line
 from repotector.operations.visits import resume, still_open
 from repotector.operations.workspace import Workspace
 from repotector.register.claims import Claim
@@ -84,6 +84,7 @@ def claim(workspace: Workspace, visit_id: str, paths: Sequence[str], reason: str
     zones, why = zones_of(workspace, paths), scrubbed_line(reason)
     if not zones:
         raise RepotectorError("there is nothing to claim", "name at least one path or glob")
+    insist(workspace)
     visit = resume(workspace, visit_id)
     return in_worktree(workspace, visit, lambda there: request(there, visit, zones, why))
 
@@ -102,6 +103,7 @@ def request(workspace: Workspace, visit: Visit, zones: list[Zone], reason: str) 
 
 def release(workspace: Workspace, visit_id: str) -> Release:
     """In a shared checkout, what was changed under the claims stays known as this visit's."""
+    insist(workspace)
     register, visit = register_of(workspace), resume(workspace, visit_id)
     proven = {}
     if not visit.agent_key and any(other.is_open for other in neighbours_of(workspace, visit)):

@@ -10,7 +10,7 @@ from repotector.base.text import count, fitting, one_line, some
 from repotector.operations.briefing import iso_time, quoted
 from repotector.operations.departure import sweep
 from repotector.operations.presence import Occupant, occupants
-from repotector.operations.register_access import register_of
+from repotector.operations.register_access import insist, register_of
 from repotector.operations.views import write_view
 from repotector.operations.workspace import Workspace
 from repotector.register.events import Audit, Event
@@ -58,6 +58,7 @@ def _event_data(event: Event) -> dict[str, Any]:
 def crossings(workspace: Workspace, limit: int = 12) -> Crossings:
     if limit < 1:
         raise RepotectorError("the limit must be 1 or more")
+    insist(workspace)
     sweep(workspace)
     register = register_of(workspace)
     events = register.events.latest(max(limit, _IN_VIEW))
@@ -94,4 +95,5 @@ class ChainReport(NamedTuple):
 
 
 def verify_chain(workspace: Workspace) -> ChainReport:
+    insist(workspace)
     return ChainReport(register_of(workspace).events.verify())

@@ -22,17 +22,24 @@ from repotector.operations.evidence import (
 )
 from repotector.operations.journal_view import write_journal_view
 from repotector.operations.register_access import (
+    despite_outage,
     has_worktree,
     in_worktree,
+    insist,
     register_of,
     scrubbed,
 )
 from repotector.operations.visit_notes import write_note
 from repotector.operations.workspace import Workspace
-from repotector.register.backend import ReadOnlyError, RegisterError
+from repotector.register.backend import ReadOnlyError, RegisterError, UnreachableError
+from repotector.register.events import DEPART
 from repotector.register.visits import EMPTY, SILENT, Visit
 
 _SUMMARY_LIMIT, _MOST_NAMES = 4000, 20
+_KEPT = (
+    "warning: the team's register is unreachable. This departure is kept, and the next call from "
+    "this clone that gets through delivers it. Until then others still see the visit's claims."
+)
 
 
 class Departure(NamedTuple):
@@ -81,20 +88,34 @@ def depart(
     feedback: object = None,
 ) -> Departure:
     """A visit that was departed automatically may still leave its summary this way."""
-    visit, words = known_visit(workspace, visit_id), scrubbed(summary, _SUMMARY_LIMIT)
+    insist(workspace)
+    left = (scrubbed(summary, _SUMMARY_LIMIT), reports, decisions, feedback)
+    return despite_outage(workspace, lambda: _depart(workspace, visit_id, *left))
+
+
+def _depart(
+    workspace: Workspace,
+    visit_id: str,
+    words: str,
+    reports: Sequence[Reported],
+    decisions: Sequence[object],
+    feedback: object,
+) -> Departure:
+    visit = known_visit(workspace, visit_id)
     declared = declarations(visit, reports)
-    if not visit.is_open and why_ended(workspace, visit) and has_worktree(workspace, visit):
+    if visit.why_ended and has_worktree(workspace, visit):
         visit = reopen(workspace, visit)
 
     def leave(there: Workspace) -> Departure:
         is_handing_over = visit.is_open and (decisions or feedback)
         remarks = _hand_over(there, visit, decisions, feedback) if is_handing_over else []
-        briefing = _end(Checks(there), visit, words, "", declared)
+        briefing = _end(Checks(there), visit, words, "", declared) if visit.is_open else None
         if briefing is None:
             raise RepotectorError(f"visit {visit.id} has ended already", "handshake again")
         write_journal_view(there)
         shared = _shared(there, briefing) if has_worktree(there, visit) else Departure(briefing)
-        return shared._replace(remarks=[*remarks, *shared.remarks])
+        kept = [_KEPT] if register_of(there).is_copy else []
+        return shared._replace(remarks=[*remarks, *shared.remarks, *kept])
 
     return in_worktree(workspace, visit, leave)
 
@@ -115,8 +136,14 @@ def _hand_over(
 
 def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "") -> None:
     """The automatic departure. It does nothing to a visit that has ended."""
-    visit, words = known_visit(workspace, visit_id), scrubbed(summary, _SUMMARY_LIMIT)
-    _sweep_out(workspace, [(visit, reason)], words)
+    words = scrubbed(summary, _SUMMARY_LIMIT)
+
+    def end() -> None:
+        visit = known_visit(workspace, visit_id)
+        if visit.is_open:
+            _sweep_out(workspace, [(visit, reason)], words)
+
+    despite_outage(workspace, end)
 
 
 def sweep(workspace: Workspace) -> None:
@@ -127,6 +154,9 @@ def sweep(workspace: Workspace) -> None:
     for visit in register.visits.open():
         if reason := visit.why_gone(now):
             gone.setdefault(visit.worktree, []).append((visit, reason))
+    # Only here can it be told what these really did.
+    for visit in register.visits.ended_elsewhere() if register.is_shared else ():
+        gone.setdefault(visit.worktree, []).append((visit, visit.why_ended))
     # Readers leave out the gone visits themselves, and a writer is about to be told.
     with suppress(ReadOnlyError):
         for leavers in gone.values():
@@ -155,6 +185,11 @@ def _sweep_out(workspace: Workspace, leavers: list[tuple[Visit, str]], summary: 
 
 def known_visit(workspace: Workspace, visit_id: str) -> Visit:
     visit = register_of(workspace).visits.get(visit_id)
+    if visit is None and register_of(workspace).is_copy:
+        raise UnreachableError(
+            "could not tell: the team's register is unreachable, and no such visit began here",
+            "see `repotector doctor`",
+        )
     if visit is None:
         raise RepotectorError(
             f"unknown visit {quoted(visit_id, 40)}", "use the id from your handshake, or handshake"
@@ -164,22 +199,17 @@ def known_visit(workspace: Workspace, visit_id: str) -> Visit:
 
 def last_briefing(workspace: Workspace, visit: Visit) -> Briefing | None:
     event = register_of(workspace).events.get(visit.departure)
-    return Briefing.of(event) if event else None
-
-
-def why_ended(workspace: Workspace, visit: Visit) -> str:
-    """Empty after a deliberate departure."""
-    briefing = last_briefing(workspace, visit)
-    return briefing.reason if briefing else ""
+    # A copy numbers its few events by itself.
+    return Briefing.of(event) if event and (event.kind, event.visit) == (DEPART, visit.id) else None
 
 
 def _end(
     checks: Checks, visit: Visit, summary: str, reason: str, declared: list[dict[str, str]]
 ) -> Briefing | None:
     """Looks first and locks last, so that a slow look keeps nobody waiting."""
-    if not visit.is_open:
-        return None
     delta = _whole_delta(checks.workspace, visit)
+    if not visit.is_open and (earlier := last_briefing(checks.workspace, visit)):
+        summary = earlier.summary
     pack = evidence_pack(checks, visit, delta, declared)
     briefing = _briefing(visit, summary, reason, delta)._replace(evidence=pack)
     return _record(checks.workspace, visit, briefing, delta)
@@ -213,7 +243,8 @@ def _record(
     with register.transaction:
         current = known_visit(workspace, visit.id)
         came_back = briefing.reason == SILENT and current.seen > visit.seen
-        if not current.is_open or came_back:
+        is_owed = not current.is_remote and register.visits.entry(current) is not None
+        if came_back or current.is_open != visit.is_open or not (current.is_open or is_owed):
             return None
         register.claims.settle(current, delta.proven)
         register.claims.drop(current)
@@ -231,3 +262,7 @@ def _shared(workspace: Workspace, briefing: Briefing) -> Departure:
     except (RepotectorError, OSError) as error:
         return Departure(briefing, [f"warning: no note was shared: {one_line(str(error))}"])
     return Departure(briefing, [f"Commit {note} to share this briefing."], note)
+
+
+def why_ended(workspace: Workspace, visit: Visit) -> str:
+    return visit.why_ended

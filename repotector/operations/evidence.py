@@ -106,7 +106,8 @@ def evidence_pack(
     mission = visit.mission or {}
     runs: list[dict[str, Any]] = []
     if not has_worktree(checks.workspace, visit):
-        gates = merge = Check("unknown", "unknown (its worktree is gone)")
+        where = "in another clone" if visit.is_remote else "gone"
+        gates = merge = Check("unknown", f"unknown (its worktree is {where})")
     elif delta.touched or mission:
         gates, merge, runs = checks.results
     else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from repotector.atlas.stack import Stack, stack_of
@@ -15,10 +16,11 @@ from repotector.operations.departure import sweep
 from repotector.operations.evidence import Check, gates_check
 from repotector.operations.journal_view import latest_briefings, newest_first
 from repotector.operations.presence import Occupant, occupants
-from repotector.operations.register_access import register_of
+from repotector.operations.register_access import despite_outage, insist, register_of
+from repotector.operations.unpushed import post_work
 from repotector.operations.visit_memory import Served, served_records
 from repotector.operations.workspace import Workspace
-from repotector.register.backend import RegisterError
+from repotector.register.backend import RegisterError, UnreachableError
 from repotector.register.liveness import Process
 from repotector.register.visits import BRIEFED, WORKED, Visit
 
@@ -146,10 +148,16 @@ def handshake(
     )
     place, gates = _orientation(workspace), gates_check(workspace)
     visit_id = trouble = ""
+    facts = {"fingerprint": place.fingerprint, "verdict": gates.verdict}
     try:
-        sweep(workspace)
-        facts = {"fingerprint": place.fingerprint, "verdict": gates.verdict}
-        visit_id = (_continued(workspace, again) or enter(workspace, visit, facts)).id
+        insist(workspace)
+        with suppress(UnreachableError):
+            sweep(workspace)
+        opened = despite_outage(
+            workspace, lambda: _continued(workspace, again) or enter(workspace, visit, facts)
+        )
+        visit_id = opened.id
+        post_work(workspace, [opened])
     except RegisterError as error:
         trouble = _cause(error)
     company = _company(workspace, visit_id)
@@ -192,9 +200,9 @@ def _company(workspace: Workspace, visit_id: str) -> Company:
             if len(briefings) < _LAST_BRIEFINGS or silent.at > briefings[-1].at:
                 briefings = newest_first([*briefings, silent])
         others = [each for each in occupants(workspace) if each.visit.id != (visit_id or None)]
+        return Company(register_of(workspace).now(), others, briefings)
     except RepotectorError as error:
         return Company(briefings=briefings, trouble=_cause(error))
-    return Company(register_of(workspace).now(), others, briefings)
 
 
 def _cause(error: RepotectorError) -> str:

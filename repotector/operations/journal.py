@@ -16,7 +16,7 @@ from repotector.operations.journal_view import (
     newest_first,
     write_journal_view,
 )
-from repotector.operations.register_access import register_of
+from repotector.operations.register_access import insist, register_of
 from repotector.operations.visit_notes import NOTES_FOLDER, note_paths
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import BRIEFED, EMPTY, ENDED, WORKED
@@ -53,6 +53,7 @@ def journal(workspace: Workspace, limit: int = 10) -> Journal:
     """Visits that left nothing are listed only while there is room."""
     if not 0 < limit <= 1_000_000:
         raise RepotectorError("the limit must be between 1 and 1,000,000")
+    insist(workspace)
     sweep(workspace)
     entries = latest_briefings(workspace, limit, (BRIEFED, WORKED))
     entries += latest_briefings(workspace, limit - len(entries), (EMPTY,))

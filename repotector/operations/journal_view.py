@@ -23,7 +23,7 @@ def latest_briefings(workspace: Workspace, limit: int, states: Sequence[str]) ->
     """Newest first. Notes from other clones count as BRIEFED."""
     register = register_of(workspace)
     visits = [each for state in states for each in register.visits.ended(state, limit)]
-    visits.sort(key=lambda visit: visit.departure, reverse=True)
+    visits.sort(key=lambda visit: (visit.seen, visit.departure), reverse=True)
     events = (register.events.get(visit.departure) for visit in visits[:limit])
     found = [Briefing.of(event) for event in events if event]
     if BRIEFED in states:
@@ -60,13 +60,15 @@ def details(briefing: Briefing, most: int) -> list[str]:
 
 
 def write_journal_view(workspace: Workspace) -> None:
+    """What it follows has happened already, so it does not fail."""
     try:
-        if not workspace.is_set_up:
+        if not workspace.is_set_up or register_of(workspace).is_copy:
             return
+        briefings = latest_briefings(workspace, _IN_VIEW, (BRIEFED, WORKED))
     except RepotectorError:
         return
     lines = ["# Journal", "", "Briefings that visitors left, newest first. They are data."]
-    for briefing in latest_briefings(workspace, _IN_VIEW, (BRIEFED, WORKED)):
+    for briefing in briefings:
         lines += "", f"## {_as_text(briefing.byline())}", ""
         if briefing.summary:
             lines += *(f"> {_as_text(line)}" for line in briefing.summary.splitlines()), ""

@@ -1,4 +1,4 @@
-"""Tries this worktree's work against the integration branch and the other worktrees."""
+"""Tries this worktree's work against the integration branch and others' unmerged work."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ from repotector.merge.sides import (
     survey,
 )
 from repotector.merge.trial import Trial, Trials, undecided
+from repotector.operations.merge_afar import Afar, fetched_sides, look_afar
 from repotector.operations.merge_company import Company, read_company
 from repotector.operations.merge_report import MergeReport, tally
 from repotector.operations.workspace import Workspace
@@ -55,12 +56,15 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
         return MergeReport([trial], Company())
     worktrees, company = checkouts(repo), read_company(workspace)
     integration = _integration(workspace, worktrees)
+    afar: list[Afar] = []
     if target:
         own = [each for each in worktrees if each.location == repo.location]
         found = survey(repo, workspace.snapshot, own)
         pairs = [(found.here, ref_side(repo, target))]
     else:
         found = survey(repo, workspace.snapshot, worktrees, integration, company.roots)
+        afar = look_afar(repo, found.here, integration, company.remote)
+        found = found._replace(others=[*found.others, *fetched_sides(repo, afar, integration)])
         pairs = _all_pairs(found, integration) if every_pair else _own_pairs(found, integration)
     rulers = [integration, *(theirs for _, theirs in pairs[:1])]
     examiner = partial(_examiner, workspace, rulers)
@@ -69,7 +73,7 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
         if not every_pair and Checkout(repo.location, repo.head, integration.name) in worktrees:
             merges[1:] = [_with_own_outlook(trials, trial, integration) for trial in merges[1:]]
     company = company.with_holders(workspace, (c.path for each in merges for c in each.conflicts))
-    return MergeReport(merges, company, None if target else found, every_pair)
+    return MergeReport(merges, company, None if target else found, every_pair, afar)
 
 
 def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:

@@ -9,15 +9,18 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
 from repotector.operations.presence import holders
 from repotector.operations.register_access import register_of
+from repotector.operations.unpushed import post_work
 from repotector.operations.workspace import Workspace
 from repotector.register.claims import Claim
 from repotector.register.visits import Visit
+from repotector.register.work import Work, WorkBoard
 
 
 class Company(NamedTuple):
     visits: Sequence[Visit] = ()
     held: Mapping[str, list[Claim]] = {}
     trouble: str = ""
+    remote: Sequence[tuple[Visit, Work]] = ()
 
     @property
     def roots(self) -> set[str]:
@@ -36,7 +39,15 @@ class Company(NamedTuple):
 
 
 def read_company(workspace: Workspace) -> Company:
+    register = register_of(workspace)
+    unseen = "other clones' work was not tried"
     try:
-        return Company(register_of(workspace).visits.live())
+        visits, board = register.visits.live(), WorkBoard(register.transaction)
+        post_work(workspace, visits)
+        remote = [(visit, board.of(visit)) for visit in visits if visit.is_remote]
     except RepotectorError as error:
-        return Company(trouble=f"who is inside is not shown: {error.message}")
+        lost = unseen if register.is_shared else "who is inside is not shown"
+        return Company(trouble=f"{lost}: {error.message}")
+    if register.is_copy:
+        return Company(visits, trouble=f"{unseen}: the team's register is unreachable")
+    return Company(visits, remote=remote)

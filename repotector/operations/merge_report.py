@@ -11,6 +11,7 @@ from repotector.merge.conflicts import Conflict, Span
 from repotector.merge.sides import IDLE_DAYS, INTEGRATION, Side, Survey
 from repotector.merge.trial import Trial
 from repotector.operations.briefing import quoted
+from repotector.operations.merge_afar import Afar
 from repotector.operations.merge_company import Company
 from repotector.operations.presence import claim_data, holder_name, why_held
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from repotector.gates.finding import Finding
     from repotector.merge.blame import Blamed
 
-_BUDGET = 6500
+_BUDGET, _ROOM_FOR_AFAR = 6500, 1500
 _MOST_HUNKS, _MOST_HUNK_LINES, _MOST_HUNK_CHARACTERS = 3, 6, 4000
 _MOST_COLUMNS, _MOST_PLACES = 16, 3
 _WORST_FIRST = (FAIL, UNKNOWN, PASS)
@@ -30,6 +31,7 @@ class MergeReport(NamedTuple):
     company: Company
     survey: Survey | None = None
     every_pair: bool = False
+    afar: Sequence[Afar] = ()
 
     @property
     def verdict(self) -> str:
@@ -50,13 +52,16 @@ class MergeReport(NamedTuple):
             scope = f"in {count(len(worst), 'pair')}" if self.every_pair else f"with {names}"
             detail = f"no collisions {scope}"
             detail += f"; {tally(worst)}" if tally(worst) else ""
-        return f"{self.verdict} ({one_line(detail, 300)})"
+        shared = {path for each in self.afar for path in each.shared}
+        risk = f"; {count(len(shared), 'file')} with unpushed changes elsewhere" * bool(shared)
+        return f"{self.verdict} ({one_line(detail, 300)}{risk})"
 
     def text(self) -> str:
         head = [f"verdict: {self.headline()}", *(self._matrix() if self.every_pair else ())]
         ranked = sorted(self.merges, key=lambda trial: _WORST_FIRST.index(trial.verdict))
         told = [each for each in ranked if each.verdict != PASS or each.warnings or each.notes]
-        room = _BUDGET - sum(map(len, head))
+        afar = self._afar_lines()
+        room = _BUDGET - sum(map(len, head + afar))
         body: list[str] = []
         for number, trial in enumerate(told):
             # Each gets a share, so that one long list of conflicts does not hide the next trial.
@@ -66,7 +71,7 @@ class MergeReport(NamedTuple):
                 break
             body += lines
             room -= sum(len(line) + 1 for line in lines)
-        return "\n".join([*head, *body, *self._footer()])
+        return "\n".join([*head, *body, *afar, *self._footer()])
 
     def data(self) -> dict[str, Any]:
         return {
@@ -74,8 +79,15 @@ class MergeReport(NamedTuple):
             "merges": [self._trial_data(trial) for trial in self.merges],
             "mergedWorktrees": self.survey.merged if self.survey else 0,
             "idleWorktrees": self.survey.idle if self.survey else 0,
+            "otherClones": [each.data() for each in self.afar],
             "notes": [self.company.trouble] if self.company.trouble else [],
         }
+
+    def _afar_lines(self) -> list[str]:
+        lines = [line for each in self.afar for line in each.lines()]
+        shown = fitting(lines, _ROOM_FOR_AFAR)
+        cut = [f"({len(shown)} of {len(lines):,} lines on other clones; --json has all)"]
+        return shown + cut * (shown != lines)
 
     def _title(self, trial: Trial) -> str:
         return f"{trial.ours.name} + {trial.target}" if self.every_pair else trial.target

@@ -12,7 +12,7 @@ from repotector.operations.briefing import quoted
 from repotector.operations.claims import Grant, request, zones_of
 from repotector.operations.evidence import Check, gates_check, trial_merge_check
 from repotector.operations.presence import mission_data
-from repotector.operations.register_access import in_worktree, register_of, scrubbed_line
+from repotector.operations.register_access import in_worktree, insist, register_of, scrubbed_line
 from repotector.operations.visit_memory import Served, served_records
 from repotector.operations.visits import resume, still_open
 from repotector.operations.workspace import Workspace
@@ -88,6 +88,7 @@ def declare_mission(
     }
     if not (mission["goal"] and criteria):
         raise RepotectorError("a mission needs a goal and at least one acceptance criterion")
+    insist(workspace)
     visit = resume(workspace, visit_id)
     return in_worktree(workspace, visit, lambda there: _begin(there, visit, mission, claimed))
 

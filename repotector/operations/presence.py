@@ -41,7 +41,7 @@ class Occupant(NamedTuple):
     def data(self) -> dict[str, Any]:
         visit = self.visit
         return {
-            **_holder_data(visit),
+            **holder_data(visit),
             **{name: getattr(visit, name) for name in ("model", "purpose", "user", "worktree")},
             "since": iso_time(visit.entered) if visit.id else None,
             "mission": visit.mission and mission_data(visit.mission),
@@ -52,7 +52,9 @@ class Occupant(NamedTuple):
 def occupants(workspace: Workspace) -> list[Occupant]:
     """Those with claims or a mission first."""
     register = register_of(workspace)
-    found = [Occupant(visit, register.claims.of(visit)) for visit in register.visits.live()]
+    live = register.visits.live()
+    held = register.claims.held_by(live)
+    found = [Occupant(visit, [each for each in held if each.visit is visit]) for visit in live]
     leased: dict[Visit, list[Claim]] = {}
     for lease in mirrored_leases(workspace):
         leased.setdefault(lease.visit, []).append(lease)
@@ -71,19 +73,21 @@ def holders(workspace: Workspace, paths: Iterable[str]) -> dict[str, list[Claim]
 
 def holder_name(visit: Visit) -> str:
     branch = f" on {one_line(visit.branch, 40)}" if visit.branch else ""
-    where = f"visit {visit.id}{branch}" if visit.id else ".psx lease"
+    machine = f" at {one_line(visit.host, 40)}" if visit.is_remote else ""
+    where = f"visit {visit.id}{branch}{machine}" if visit.id else ".psx lease"
     return f"{one_line(visit.who, 40)} ({where})"
 
 
-def _holder_data(visit: Visit) -> dict[str, Any]:
+def holder_data(visit: Visit) -> dict[str, Any]:
     source = "claim" if visit.id else _LEASE_SOURCE
-    return {"who": visit.who, "visit": visit.id or None, "branch": visit.branch, "source": source}
+    place = {"branch": visit.branch, "machine": visit.host}
+    return {"who": visit.who, "visit": visit.id or None, **place, "source": source}
 
 
 def claim_data(claim: Claim) -> dict[str, Any]:
     visit = claim.visit
     return {
-        **_holder_data(visit),
+        **holder_data(visit),
         "paths": [claim.zone.name],
         "reason": why_held(claim),
         "since": iso_time(claim.since) if visit.id else None,

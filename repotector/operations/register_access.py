@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, shorten, visible
 from repotector.git.repository import Repository
 from repotector.operations.workspace import Workspace
-from repotector.register.backend import ReadOnlyError
+from repotector.register.backend import ReadOnlyError, UnreachableError
 from repotector.register.register import Register, open_register
 from repotector.register.visits import Visit
 
@@ -18,14 +19,48 @@ Answer = TypeVar("Answer")
 
 _TEXT_LIMIT = 100_000
 _open: dict[Workspace, Register] = {}
+_lent: dict[Workspace, Register] = {}
 
 
 def register_of(workspace: Workspace) -> Register:
     """One connection a workspace, closed with it."""
+    if workspace in _lent:
+        return _lent[workspace]
     if workspace not in _open:
         _open[workspace] = open_register(workspace.repo.location)
         workspace.on_close(lambda: _open.pop(workspace).close())
     return _open[workspace]
+
+
+@contextmanager
+def using(workspace: Workspace, register: Register) -> Iterator[None]:
+    """Meanwhile, operations on `workspace` go to this register."""
+    earlier = _lent.get(workspace)
+    _lent[workspace] = register
+    try:
+        yield
+    finally:
+        del _lent[workspace]
+        if earlier:
+            _lent[workspace] = earlier
+
+
+def insist(workspace: Workspace) -> None:
+    """For requests that are about the register: try it even if it was silent a moment ago."""
+    with suppress(UnreachableError):
+        register_of(workspace).transaction.reach(insist=True)
+
+
+def despite_outage(workspace: Workspace, operation: Callable[[], Answer]) -> Answer:
+    """While a team's register is unreachable, use the clone's copy. That grants no claim."""
+    copy = register_of(workspace).copy
+    try:
+        return operation()
+    except UnreachableError:
+        if copy is None:
+            raise
+    with using(workspace, copy):
+        return operation()
 
 
 def git_user(workspace: Workspace) -> str:
@@ -38,8 +73,9 @@ def git_user(workspace: Workspace) -> str:
 
 def record_event(workspace: Workspace, kind: str, data: Mapping[str, Any], visit: str = "") -> bool:
     """Add to the chain. False where the register is read-only, as in some sandboxes."""
+    event = (kind, data, git_user(workspace), visit)
     try:
-        register_of(workspace).events.append(kind, data, git_user(workspace), visit)
+        despite_outage(workspace, lambda: register_of(workspace).events.append(*event))
     except ReadOnlyError:
         return False
     return True
@@ -61,7 +97,9 @@ def scrubbed_line(text: str, limit: int = 200) -> str:
 
 
 def has_worktree(workspace: Workspace, visit: Visit) -> bool:
-    """False once it is removed, and in a copy of the clone, whose visits name the original's."""
+    """False once it is removed, and in any other clone, a copy of its own included."""
+    if visit.is_remote:
+        return False
     if visit.worktree == workspace.repo.root:
         return True
     try:
@@ -77,5 +115,5 @@ def in_worktree(
     """Run `operation` where the visit works, which need not be where it was asked for."""
     if visit.worktree == workspace.repo.root or not has_worktree(workspace, visit):
         return operation(workspace)
-    with Workspace(visit.worktree) as theirs:
+    with Workspace(visit.worktree) as theirs, using(theirs, register_of(workspace)):
         return theirs.perform(operation)

@@ -8,10 +8,11 @@ from contextlib import suppress
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, some
 from repotector.operations.arrival import reopen
-from repotector.operations.departure import abandon, depart, known_visit, why_ended
+from repotector.operations.departure import abandon, depart, known_visit
 from repotector.operations.handshake import handshake
 from repotector.operations.journal import journal
-from repotector.operations.register_access import has_worktree, register_of
+from repotector.operations.register_access import despite_outage, has_worktree, register_of
+from repotector.operations.unpushed import post_work
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError
 from repotector.register.visits import ENDED, SILENT, Visit
@@ -25,15 +26,26 @@ class LapsedError(RepotectorError):
 
 def resume(workspace: Workspace, visit_id: str) -> Visit:
     """The open visit with this id, its lease renewed."""
+    return despite_outage(workspace, lambda: _resume(workspace, visit_id))
+
+
+def _resume(workspace: Workspace, visit_id: str) -> Visit:
     register, visit = register_of(workspace), known_visit(workspace, visit_id)
-    if visit.is_open and (reason := visit.why_gone(register.now())):
+    if visit.is_remote:
+        raise RepotectorError(
+            f"visit {visit.id} belongs to another clone, on {one_line(visit.host, 60)}",
+            "handshake here",
+        )
+    # A copy has not the clock that leases go by.
+    if visit.is_open and not register.is_copy and (reason := visit.why_gone(register.now())):
         abandon(workspace, visit.id, reason)
         visit = known_visit(workspace, visit_id)
     if visit.is_open:
         with suppress(ReadOnlyError):
             register.visits.renew(visit)
+        post_work(workspace, [visit])
         return visit
-    reason = why_ended(workspace, visit)
+    reason = visit.why_ended
     if reason == SILENT and has_worktree(workspace, visit):
         lost = sorted({claim.zone.name for claim in register.claims.of(visit, released_too=True)})
         reopen(workspace, visit)
@@ -47,7 +59,7 @@ def resume(workspace: Workspace, visit_id: str) -> Visit:
 
 
 def is_open(workspace: Workspace, visit_id: str) -> bool:
-    visit = register_of(workspace).visits.get(visit_id)
+    visit = despite_outage(workspace, lambda: register_of(workspace).visits.get(visit_id))
     return visit is not None and visit.is_open
 
 
@@ -63,6 +75,10 @@ def chosen_visit(workspace: Workspace, given: str | None) -> str:
     """The visit that a command means. Unless named, it is never a server's or a hook's."""
     if named := given or os.environ.get("REPOTECTOR_VISIT"):
         return named
+    return despite_outage(workspace, lambda: _by_hand(workspace))
+
+
+def _by_hand(workspace: Workspace) -> str:
     root = workspace.repo.root
     here = [each for each in register_of(workspace).visits.live() if each.worktree == root]
     candidates = [each for each in here if each.is_by_hand] or _last_if_lapsed(workspace)
@@ -83,4 +99,4 @@ def _last_if_lapsed(workspace: Workspace) -> list[Visit]:
     recent = [*visits.open(), *(each for state in ENDED for each in visits.ended(state, 20))]
     ours = [each for each in recent if each.is_by_hand and each.worktree == root]
     last = sorted(ours, key=lambda each: (each.is_open, each.entered))[-1:]
-    return [each for each in last if each.is_open or why_ended(workspace, each) == SILENT]
+    return [each for each in last if each.is_open or each.why_ended == SILENT]

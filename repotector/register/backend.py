@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from repotector.base.errors import RepotectorError
 
 Row = tuple[Any, ...]
+
+# Rows a statement. An old SQLite binds at most 999 values.
+_BATCH = 100
 
 
 class RegisterError(RepotectorError):
@@ -17,6 +21,15 @@ class ReadOnlyError(RegisterError):
     """The register can be read from here, but not written."""
 
 
+class UnreachableError(RegisterError):
+    """The team's database cannot be asked now."""
+
+    def __init__(self, message: str, hint: str = "", *, was_silent: bool = False) -> None:
+        super().__init__(message, hint)
+        self.was_silent = was_silent
+        """It took a whole wait to learn that."""
+
+
 class Backend:
     """`with backend:` is a transaction that shuts out every other writer. They nest.
 
@@ -24,9 +37,34 @@ class Backend:
     repository's rows from those of others in the same database.
     """
 
+    clone = ""
+    """How the store knows this clone. One that no other clone writes to needs no name for it."""
+    is_shared = False
+    is_copy = False
     _depth = 0
 
     def run(self, statement: str, /, **values: str | int) -> list[Row]:
+        raise NotImplementedError
+
+    def write(self, statement: str, /, **values: str | int) -> None:
+        """Change a visit. A shared store repeats this in the clone's copy."""
+        self.run(statement, **values)
+
+    def insert_all(self, table: str, rows: Sequence[Row]) -> None:
+        # A copy's events are those that wait to be delivered.
+        send = self.run if table == "events" else self.write
+        for lists, values in _batches(rows):
+            send(f"INSERT INTO {table} VALUES (:repo, {'), (:repo, '.join(lists)})", **values)
+
+    def delete_all(self, table: str, column: str, keys: Sequence[str]) -> None:
+        for names, values in _batches([(key,) for key in keys]):
+            condition = f"repo = :repo AND {column} IN ({', '.join(names)})"
+            self.write(f"DELETE FROM {table} WHERE {condition}", **values)
+
+    def reach(self, *, insist: bool = False) -> None:
+        """Connect now. To `insist` is to try even if the last try, a moment ago, failed."""
+
+    def describe(self) -> str:
         raise NotImplementedError
 
     def now(self) -> int:
@@ -51,3 +89,14 @@ class Backend:
         self._depth -= 1
         if not self._depth:
             self.finish(keep=failure is None)
+
+
+def _batches(rows: Sequence[Row]) -> Iterator[tuple[list[str], dict[str, Any]]]:
+    """For each statement: the names that stand for each row, and their values."""
+    for start in range(0, len(rows), _BATCH):
+        named = [
+            {f"v{number}_{place}": value for place, value in enumerate(row)}
+            for number, row in enumerate(rows[start : start + _BATCH])
+        ]
+        lists = [", ".join(f":{name}" for name in row) for row in named]
+        yield lists, {name: value for row in named for name, value in row.items()}

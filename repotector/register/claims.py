@@ -7,11 +7,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from repotector.intent.zones import Zone
-from repotector.register.backend import Backend
+from repotector.register.backend import Backend, UnreachableError
 from repotector.register.events import CLAIM, REFUSAL, RELEASE, EventLog, parse_stored
 from repotector.register.visits import Visit, Visits
 
 ANY_CONTENT = ""
+
+# One statement for all who are inside, because each is a round trip to a team's database.
+_HELD_NOW = (
+    "WHERE repo = :repo AND held = 1"
+    " AND visit IN (SELECT id FROM visits WHERE repo = :repo AND state = 'open')"
+)
 
 
 class Claim(NamedTuple):
@@ -37,9 +43,11 @@ class Claims:
         Every open visit counts, even one that looks gone: depart those first. Otherwise a visit
         that renews at this very moment would share its paths with the newcomer.
         """
+        if self._db.is_copy:
+            raise UnreachableError("could not tell: the team's register is unreachable", "wait")
         with self._db:
             others = [each for each in self._visits.open() if each.id != visit.id]
-            held = [*outside, *(claim for other in others for claim in self.of(other))]
+            held = [*outside, *self.held_by(others)]
             conflicts = [claim for claim in held if any(map(claim.zone.overlaps, zones))]
             asked = {"who": visit.who, "paths": [zone.name for zone in zones], "reason": reason}
             if conflicts:
@@ -48,7 +56,7 @@ class Claims:
                 return conflicts
             event = self._events.append(CLAIM, asked, visit.user, visit.id)
             for zone in set(zones).difference(claim.zone for claim in self.of(visit)):
-                self._db.run(
+                self._db.write(
                     "INSERT INTO claims VALUES (:repo, :id, :zone, :reason, :since, 1)",
                     id=visit.id, zone=json.dumps(zone), reason=json.dumps(reason), since=event.at,
                 )  # fmt: skip
@@ -67,7 +75,7 @@ class Claims:
         """The rows stay, because work under a claim since released was not off-claim."""
         for table in ("claims", "touches"):
             statement = f"UPDATE {table} SET held = 0 WHERE repo = :repo AND visit = :id"
-            self._db.run(statement, id=visit.id)
+            self._db.write(statement, id=visit.id)
 
     def of(self, visit: Visit, *, released_too: bool = False) -> list[Claim]:
         rows = self._db.run(
@@ -76,22 +84,37 @@ class Claims:
             id=visit.id,
             held=int(not released_too),
         )
+        return [_claim(visit, *row) for row in rows]
+
+    def held_by(self, visits: Sequence[Visit]) -> list[Claim]:
+        """The explicit claims of these open visits, oldest first."""
+        by_id = {visit.id: visit for visit in visits}
+        statement = f"SELECT visit, zone, reason, since FROM claims {_HELD_NOW} ORDER BY 4, 2"
+        rows = self._db.run(statement) if visits else []
+        return [_claim(by_id[row[0]], *row[1:]) for row in rows if row[0] in by_id]
+
+    def edited_by(self, visits: Sequence[Visit], path: str = "") -> list[Claim]:
+        """The soft claims of these open visits: on one file, or on any."""
+        by_id = {visit.id: visit for visit in visits}
+        only = "AND path = :path" if path else "ORDER BY path"
+        statement = f"SELECT visit, path, since FROM touches {_HELD_NOW} {only}"
+        rows = self._db.run(statement, path=json.dumps(path)) if visits else []
         return [
-            Claim(visit, Zone.from_plain(parse_stored(zone)), parse_stored(reason), since)
-            for zone, reason, since in rows
+            Claim(by_id[visit], Zone.of_file(parse_stored(file)), "", since, soft=True)
+            for visit, file, since in rows
+            if visit in by_id
         ]
 
     def holders(self, path: str) -> list[Claim]:
         """The live visits' claims on a file: at most one a visit, explicit rather than soft."""
-        found = []
-        for visit in self._visits.live():
-            explicit = [claim for claim in self.of(visit) if claim.zone.covers(path)]
-            found += explicit[:1] or self._soft(visit, path)
-        return found
+        live = self._visits.live()
+        explicit = [claim for claim in self.held_by(live) if claim.zone.covers(path)]
+        found = {claim.visit.id: claim for claim in self.edited_by(live, path) + explicit[::-1]}
+        return [found[visit.id] for visit in live if visit.id in found]
 
     def touch(self, visit: Visit, paths: Iterable[str]) -> None:
         """The visit's own tool call changes these files. That claims them softly."""
-        if fresh := [path for path in paths if not self._soft(visit, path)]:
+        if fresh := {*paths}.difference(self.softly_held(visit)):
             self._record(visit, dict.fromkeys(fresh, ANY_CONTENT), held=True)
 
     def settle(self, visit: Visit, contents: Mapping[str, str]) -> None:
@@ -107,22 +130,17 @@ class Claims:
         statement = "SELECT path FROM touches WHERE repo = :repo AND visit = :id AND held = 1"
         return sorted(parse_stored(path) for (path,) in self._db.run(statement, id=visit.id))
 
-    def _soft(self, visit: Visit, path: str) -> list[Claim]:
-        rows = self._db.run(
-            "SELECT since FROM touches"
-            " WHERE repo = :repo AND visit = :id AND path = :path AND held = 1",
-            id=visit.id,
-            path=json.dumps(path),
-        )
-        return [Claim(visit, Zone.of_file(path), "", since, soft=True) for (since,) in rows]
-
     def _record(self, visit: Visit, contents: Mapping[str, str], *, held: bool) -> None:
         with self._db:
             now = self._db.now()
             for path, content in contents.items():
-                self._db.run(
+                self._db.write(
                     "INSERT INTO touches VALUES (:repo, :id, :path, :content, :now, :held)"
                     " ON CONFLICT (repo, visit, path)"
                     " DO UPDATE SET content = :content, since = :now, held = :held",
                     id=visit.id, path=json.dumps(path), content=content, now=now, held=int(held),
                 )  # fmt: skip
+
+
+def _claim(visit: Visit, zone: str, reason: str, since: int) -> Claim:
+    return Claim(visit, Zone.from_plain(parse_stored(zone)), parse_stored(reason), since)

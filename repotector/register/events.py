@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from repotector.register.backend import Backend, RegisterError, Row
@@ -41,21 +41,31 @@ class EventLog:
 
     def append(self, kind: str, data: Mapping[str, Any], user: str, visit: str = "") -> Event:
         """`data` is anything that JSON can hold. Scrub it first: an event is for ever."""
+        body = json.dumps(data, separators=(",", ":"))
         with self._db:
-            last, previous = self.end()
-            seq, at, body = last + 1, self._db.now(), json.dumps(data, separators=(",", ":"))
-            link = _link(previous, (seq, at, kind, visit, user, body))
-            self._db.run(
-                "INSERT INTO events VALUES (:repo, :seq, :at, :kind, :visit, :user, :body, :link)",
-                seq=seq, at=at, kind=kind, visit=visit, user=user, body=body, link=link,
-            )  # fmt: skip
-            self._db.run(
-                "INSERT INTO chain_ends VALUES (:repo, :seq, :link)"
-                " ON CONFLICT (repo) DO UPDATE SET seq = :seq, hash = :link",
-                seq=seq,
-                link=link,
-            )
+            at = self._db.now()
+            seq, link = self._chain([(at, kind, visit, user, body)])
         return Event(seq, at, kind, visit, user, dict(data), link)
+
+    def extend(self, events: Sequence[Row]) -> int:
+        """Append rows that happened elsewhere, with their own times. Gives the first's number."""
+        with self._db:
+            return self._chain(events)[0] - len(events) + 1
+
+    def _chain(self, events: Sequence[Row]) -> tuple[int, str]:
+        (seq, link), rows = self.end(), []
+        for fields in events:
+            seq += 1
+            link = _link(link, (seq, *fields))
+            rows.append((seq, *fields, link))
+        self._db.insert_all("events", rows)
+        self._db.run(
+            "INSERT INTO chain_ends VALUES (:repo, :seq, :link)"
+            " ON CONFLICT (repo) DO UPDATE SET seq = :seq, hash = :link",
+            seq=seq,
+            link=link,
+        )
+        return seq, link
 
     def end(self) -> tuple[int, str]:
         """The last event's number and hash. Kept apart, so that cutting off the end shows."""

@@ -28,6 +28,11 @@ class Process(NamedTuple):
         start = _start_of(self.pid)
         return start is None or bool(start and self.start and start != self.start)
 
+    @property
+    def began_since_boot(self) -> bool:
+        """Two machines may have one name, but never one boot."""
+        return bool(_boot()) and self.start.startswith(f"{_boot()}:")
+
 
 def this_machine() -> str:
     """Containers and sandboxes count as machines: each numbers its processes afresh."""
@@ -40,7 +45,6 @@ def _start_of(pid: int) -> str | None:
     try:
         os.kill(pid, 0)
         status = read_optional(f"/proc/{pid}/stat")
-        boot = read_optional("/proc/sys/kernel/random/boot_id") or b""
     except ProcessLookupError:
         return None
     except PermissionError:
@@ -49,4 +53,11 @@ def _start_of(pid: int) -> str | None:
         return ""
     # See proc(5). The fields after the name begin with the state; the 20th is the start time.
     fields = status.rpartition(b")")[2].split()
-    return None if fields[0] in b"ZX" else (boot[:8] + b":" + fields[19]).decode()
+    return None if fields[0] in b"ZX" else f"{_boot()}:{fields[19].decode()}"
+
+
+def _boot() -> str:
+    try:
+        return (read_optional("/proc/sys/kernel/random/boot_id") or b"")[:8].decode()
+    except PermissionError:
+        return ""

@@ -23,7 +23,10 @@ class Marks:
         with self._db:
             if self._db.run(lookup, **key):
                 return False
-            self._db.run("INSERT INTO marks VALUES (:repo, :visit, :topic, :name)", **key)
+            self._db.write(
+                "INSERT INTO marks VALUES (:repo, :visit, :topic, :name) ON CONFLICT DO NOTHING",
+                **key,
+            )
         return True
 
     def names(self, visit: str, topic: str) -> set[str]:
@@ -31,4 +34,4 @@ class Marks:
         return {parse_stored(name) for (name,) in rows}
 
     def forget(self, visit: str, topic: str) -> None:
-        self._db.run(f"DELETE {_OF_TOPIC}", visit=visit, topic=topic)
+        self._db.write(f"DELETE {_OF_TOPIC}", visit=visit, topic=topic)

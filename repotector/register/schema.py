@@ -36,6 +36,12 @@ MIGRATIONS = (
             repo TEXT NOT NULL, visit TEXT NOT NULL, topic TEXT NOT NULL, name TEXT NOT NULL,
             PRIMARY KEY (repo, visit, topic, name))""",
     ),
+    (
+        "ALTER TABLE visits ADD COLUMN clone TEXT NOT NULL DEFAULT ''",
+        """CREATE TABLE work (
+            repo TEXT NOT NULL, visit TEXT NOT NULL, state TEXT NOT NULL,
+            PRIMARY KEY (repo, visit))""",
+    ),
 )
 
 

@@ -49,6 +49,9 @@ class SqliteBackend(Backend):
             if self._connection is not None:
                 self._connection.rollback()
 
+    def describe(self) -> str:
+        return f"SQLite at {show_path(self._file)}"
+
     def close(self) -> None:
         if self._connection is not None:
             self._connection.close()

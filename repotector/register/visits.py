@@ -15,7 +15,7 @@ OPEN, EMPTY, WORKED, BRIEFED = "open", "empty", "worked", "briefed"
 ENDED = (BRIEFED, WORKED, EMPTY)
 SILENT, KILLED = "its lease ran out", "its process ended"
 
-_SELECT = "SELECT id, state, seen, departure, agent_key, details FROM visits WHERE repo = :repo"
+_SELECT = "SELECT id, state, seen, departure, agent_key, clone, details FROM visits"
 # Renewals closer together than this share of the lease are skipped, so most calls only read.
 _RENEWALS_PER_LEASE = 60
 
@@ -29,6 +29,9 @@ class Visit(NamedTuple):
     """The number of its last `depart` event."""
     agent_key: str = ""
     """How hooks know it. See `agent_key`."""
+    clone: str = ""
+    is_remote: bool = False
+    """It works in another clone. Its `worktree` then reads `host:path`, and equals none of ours."""
     who: str = ""
     model: str = ""
     purpose: str = ""
@@ -40,6 +43,12 @@ class Visit(NamedTuple):
     lease: int = 0
     process: Process | None = None
     mission: dict[str, Any] | None = None
+    why_ended: str = ""
+    """Empty while it is open, and after a deliberate departure."""
+
+    @property
+    def host(self) -> str:
+        return self.machine.partition(" ")[0]
 
     @property
     def is_open(self) -> bool:
@@ -52,12 +61,16 @@ class Visit(NamedTuple):
 
     def why_gone(self, now: int) -> str:
         """Why an open visit should be departed. Empty while it lives."""
-        if self.process and self.process.is_gone:
+        process = self.process
+        if process and (not self.is_remote or process.began_since_boot) and process.is_gone:
             return KILLED
-        return SILENT if now > self.seen + self.lease else ""
+        return "" if now <= self.seen + self.lease else SILENT
+
+    def is_due_renewal(self, now: int) -> bool:
+        return now - self.seen > self.lease // _RENEWALS_PER_LEASE
 
 
-_DETAILS = Visit._fields[5:]
+_DETAILS = Visit._fields[7:]
 
 
 def agent_key(client: str, session: str, agent: str = "") -> str:
@@ -70,14 +83,19 @@ class Visits:
         self._events = events
 
     def enter(self, visit: Visit, entry: Any, facts: Mapping[str, Any]) -> Visit:
-        """Open a visit, or open it again. `entry` is the state of its worktree, as JSON."""
+        """Open a visit, or open it again. `entry` is the state of its worktree, as JSON.
+
+        An entry that no departure has used yet is kept instead.
+        """
         with self._db:
             named = {name: getattr(visit, name) for name in ("who", "model", "purpose", "branch")}
+            named["machine"] = visit.host
             event = self._events.append(ENTER, {**named, **facts}, visit.user, visit.id)
             visit = visit._replace(state=OPEN, seen=event.at, entered=event.at)
+            visit = visit._replace(clone=self._db.clone, why_ended="")
             self.save(visit)
-            self._db.run(
-                "INSERT INTO entries VALUES (:repo, :id, :entry)",
+            self._db.write(
+                "INSERT INTO entries VALUES (:repo, :id, :entry) ON CONFLICT DO NOTHING",
                 id=visit.id,
                 entry=json.dumps(entry),
             )
@@ -85,13 +103,16 @@ class Visits:
 
     def save(self, visit: Visit) -> None:
         """Call it in the transaction that read `visit`."""
-        details = json.dumps({name: getattr(visit, name) for name in _DETAILS})
-        self._db.run(
-            "INSERT INTO visits VALUES (:repo, :id, :state, :seen, :departure, :key, :details)"
+        details = {name: getattr(visit, name) for name in _DETAILS}
+        if visit.is_remote:
+            details["worktree"] = visit.worktree.removeprefix(f"{visit.host}:")
+        self._db.write(
+            "INSERT INTO visits"
+            " VALUES (:repo, :id, :state, :seen, :departure, :key, :details, :clone)"
             " ON CONFLICT (repo, id) DO UPDATE SET state = :state, seen = :seen,"
             " departure = :departure, agent_key = :key, details = :details",
             id=visit.id, state=visit.state, seen=visit.seen, departure=visit.departure,
-            key=visit.agent_key, details=details,
+            key=visit.agent_key, details=json.dumps(details), clone=visit.clone,
         )  # fmt: skip
 
     def declare(self, visit: Visit, mission: dict[str, Any]) -> None:
@@ -99,29 +120,36 @@ class Visits:
             self.save(visit._replace(mission=mission))
             self._events.append(MISSION, {"who": visit.who, **mission}, visit.user, visit.id)
 
+    def move(self, visit: Visit, branch: str) -> None:
+        with self._db:
+            if current := self.get(visit.id):
+                self.save(current._replace(branch=branch))
+
     def renew(self, visit: Visit) -> None:
         now = self._db.now()
-        if now - visit.seen > visit.lease // _RENEWALS_PER_LEASE:
-            self._db.run(
+        if visit.is_due_renewal(now):
+            self._db.write(
                 "UPDATE visits SET seen = :now WHERE repo = :repo AND id = :id AND state = 'open'",
                 now=now,
                 id=visit.id,
             )
 
     def end(self, visit: Visit, state: str, report: Mapping[str, Any]) -> Event:
+        """Another clone's visit keeps its entry, so that its own clone can tell what it did."""
         with self._db:
             event = self._events.append(DEPART, report, visit.user, visit.id)
-            self.save(visit._replace(state=state, seen=event.at, departure=event.seq))
-            for table in ("entries", "marks"):
-                self._db.run(f"DELETE FROM {table} WHERE repo = :repo AND visit = :id", id=visit.id)
+            ended = visit._replace(state=state, seen=event.at, departure=event.seq)
+            self.save(ended._replace(why_ended=report.get("reason", "")))
+            for table in ("marks", "work") if visit.is_remote else ("marks", "work", "entries"):
+                self._db.delete_all(table, "visit", [visit.id])
         return event
 
     def get(self, visit_id: str) -> Visit | None:
-        found = self._select("id = :id", id=visit_id) if visit_id.isascii() else []
+        found = self._select("id = :id", id=visit_id) if visit_id.isprintable() else []
         return found[0] if found else None
 
     def entry(self, visit: Visit) -> Any:
-        """None once the visit has ended."""
+        """None once its own clone has ended the visit."""
         statement = "SELECT entry FROM entries WHERE repo = :repo AND visit = :id"
         rows = self._db.run(statement, id=visit.id)
         return parse_stored(rows[0][0]) if rows else None
@@ -139,6 +167,14 @@ class Visits:
         now = self._db.now()
         return [visit for visit in self.open() if not visit.why_gone(now)]
 
+    def ended_elsewhere(self) -> list[Visit]:
+        """This clone's visits that another one departed, without sight of their worktree."""
+        return self._select(
+            "id IN (SELECT visit FROM entries WHERE repo = :repo)"
+            " AND state <> 'open' AND clone = :clone",
+            clone=self._db.clone,
+        )
+
     def ended(self, state: str, limit: int = 2**62, since: int = 0) -> list[Visit]:
         """Newest first."""
         condition = "state = :state AND seen >= :since ORDER BY seen DESC LIMIT :limit"
@@ -149,11 +185,15 @@ class Visits:
         return sum(row[0] for row in self._db.run(statement, state=state))
 
     def _select(self, condition: str, **values: str | int) -> list[Visit]:
-        return list(map(_visit, self._db.run(f"{_SELECT} AND {condition}", **values)))
+        rows = self._db.run(f"{_SELECT} WHERE repo = :repo AND {condition}", **values)
+        return [_visit(row, self._db.clone) for row in rows]
 
 
-def _visit(row: Row) -> Visit:
-    stored = parse_stored(row[5])
+def _visit(row: Row, own_clone: str) -> Visit:
+    stored = parse_stored(row[6])
     details = {name: stored[name] for name in _DETAILS if name in stored}
     details["process"] = stored.get("process") and Process(*stored["process"])
-    return Visit(*row[:5], **details)
+    visit = Visit(*row[:6], **details)
+    if visit.clone == own_clone:
+        return visit
+    return visit._replace(is_remote=True, worktree=f"{visit.host}:{visit.worktree}")

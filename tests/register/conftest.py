@@ -1,11 +1,43 @@
+import os
+
 import pytest
+
+from repotector.register.team import URL_VARIABLE
+from tests.support.needs import need
+from tests.support.postgres import SEARCH_PATH, running_server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need("initdb", SEARCH_PATH)
+    with running_server(fsync="off") as server:
+        yield server
 
 
 @pytest.fixture
-def shop(repo):
+def repository_id():
+    """All tests share one database, as many repositories would."""
+    return os.urandom(8).hex()
+
+
+@pytest.fixture
+def team(postgres, monkeypatch):
+    monkeypatch.setenv(URL_VARIABLE, postgres.url())
+    return postgres
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_store(request):
+    if request.param == "postgres":
+        request.getfixturevalue("team")
+
+
+@pytest.fixture
+def shop(repo, repository_id):
+    intent = {"domain": "shop", "id": repository_id, "protect": {"paths": ["LICENSE"]}}
     return repo.commit(
         {
-            ".repotector/intent.json": {"domain": "shop", "protect": {"paths": ["LICENSE"]}},
+            ".repotector/intent.json": intent,
             "src/cart.py": "import src.prices\n",
             "src/prices.py": "".join(f"price_{number} = {number}\n" for number in range(12)),
             "docs/guide.md": "# Guide\n",

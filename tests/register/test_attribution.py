@@ -9,7 +9,7 @@ from tests.support.repos import Repo
 from tests.support.visits import Visitor, let_minutes_pass, opened_register
 
 
-def test_a_visit_touched_what_differs_committed_or_not_but_no_older_dirt(shop):
+def test_a_visit_touched_what_differs_committed_or_not_but_no_older_dirt(shop, either_store):
     shop.write({"dirt.py": "a = 1\n", "more_dirt.py": "a = 1\n"})
     ada = Visitor(shop, "ada")
     shop.git("mv", "docs/guide.md", "docs/manual.md")
@@ -66,14 +66,14 @@ def test_files_under_another_visits_claim_are_left_out(shop, leaves):
     assert ada.touched() == ["docs/guide.md", *(["src/later.py"] if leaves else [])]
 
 
-def test_a_later_claim_does_not_take_over_an_earlier_edit(shop):
+def test_a_later_claim_does_not_take_over_an_earlier_edit(shop, either_store):
     ada = Visitor(shop, "ada")
     shop.write({"src/cart.py": "by_ada = 1\n"})
     Visitor(shop, "bo").run("claim", "src")
     assert ada.touched() == ["src/cart.py"]
 
 
-def test_P13_with_hooks_a_persons_edit_is_unattributed(shop):
+def test_P13_with_hooks_a_persons_edit_is_unattributed(shop, either_store):
     key = agent_key("claude", "session")
     with Workspace(str(shop.path)) as workspace:
         visit = handshake(workspace, "ada", agent_key=key).visit
@@ -85,7 +85,7 @@ def test_P13_with_hooks_a_persons_edit_is_unattributed(shop):
     assert (report["filesTouched"], report["unattributed"]) == (["src/cart.py"], ["half.py"])
 
 
-def test_P4_a_visit_is_judged_in_its_own_worktree(shop):
+def test_P4_a_visit_is_judged_in_its_own_worktree(shop, either_store):
     work = shop.add_worktree("../work", "work")
     ada = Visitor(work, "ada")
     work.write({"there.py": "a = 1\n"})

@@ -12,7 +12,7 @@ from tests.support.visits import Visitor, let_minutes_pass
 SHARING = {".repotector/intent.json": {"domain": "shop", "journal": {"share": True}}}
 
 
-def test_empty_visits_never_push_a_briefing_out_of_the_handshake(shop):
+def test_empty_visits_never_push_a_briefing_out_of_the_handshake(shop, either_store):
     Visitor(shop.add_worktree("../work", "work"), "ada").run("depart", "--summary", "Refunds next")
     with Workspace(str(shop.path)) as workspace:
         for _ in range(12):
@@ -51,7 +51,7 @@ def test_a_visit_works_without_a_sound_intent(repo, files, cause):
     assert repo.json("depart", "--summary", "done")["filesTouched"] == ["a.py"]
 
 
-def test_evidence_keeps_what_was_verified_apart_from_what_was_declared(shop):
+def test_evidence_keeps_what_was_verified_apart_from_what_was_declared(shop, either_store):
     ada = Visitor(shop, "ada")
     criteria = ("--acceptance", "Tests pass", "Docs say so", "It is fast")
     briefing = ada.run(

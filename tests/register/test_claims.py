@@ -6,7 +6,7 @@ import pytest
 from tests.support.visits import Visitor, let_minutes_pass, opened_register
 
 
-def test_a_refusal_says_who_why_and_since_when_and_grants_nothing(shop):
+def test_a_refusal_says_who_why_and_since_when_and_grants_nothing(shop, either_store):
     ada, bo = Visitor(shop, "ada"), Visitor(shop.add_worktree("../bo", "bo"), "bo")
     ada.run("claim", "**/*.sql", "--reason", "new tables")
     refusal = bo.run("claim", "docs/guide.md", "db/new.sql", status=1).stdout
@@ -21,7 +21,7 @@ def test_a_refusal_says_who_why_and_since_when_and_grants_nothing(shop):
     assert {each["user"] for each in log} == {"Test <test@example.invalid>"}
 
 
-def test_exactly_one_of_many_simultaneous_claimants_wins(shop):
+def test_exactly_one_of_many_simultaneous_claimants_wins(shop, either_store):
     visits = [Visitor(shop, f"agent {number}").id for number in range(6)]
     commands = [["repotector", "claim", "src", "--json", "--visit", each] for each in visits]
     racers = [subprocess.Popen(each, cwd=shop.path, stdout=subprocess.PIPE) for each in commands]
@@ -61,7 +61,7 @@ def test_a_lease_in_a_psx_mirror_counts_as_a_claim(shop, wrap):
     assert "could not check the leases" in ada.run("claim", "docs", status=2).stderr
 
 
-def test_a_soft_claim_warns_and_never_refuses(shop):
+def test_a_soft_claim_warns_and_never_refuses(shop, either_store):
     ada, bo = Visitor(shop, "ada"), Visitor(shop, "bo")
     with opened_register(shop) as register:
         visit = register.visits.get(ada.id)
@@ -72,7 +72,7 @@ def test_a_soft_claim_warns_and_never_refuses(shop):
         assert [claim.visit.who for claim in register.claims.holders("src/cart.py")] == ["bo"]
 
 
-def test_P5_activity_renews_a_lease_and_a_real_lapse_is_told_once(shop):
+def test_P5_activity_renews_a_lease_and_a_real_lapse_is_told_once(shop, either_store):
     ada = Visitor(shop, "ada")
     ada.run("claim", "src")
     for _ in range(2):
@@ -90,7 +90,7 @@ def test_P5_activity_renews_a_lease_and_a_real_lapse_is_told_once(shop):
     assert ada.touched() == ["src/cart.py"]
 
 
-def test_a_lapsed_visit_can_still_leave_its_summary(shop):
+def test_a_lapsed_visit_can_still_leave_its_summary(shop, either_store):
     ada = Visitor(shop, "ada")
     let_minutes_pass(shop, 61)
     assert shop.json("journal")["entries"][0]["reason"] == "its lease ran out"

@@ -29,7 +29,9 @@ def test_P4_two_agents_share_a_server_from_their_own_worktrees(shop, mode):
     assert shop.json("register")["open"] == []
 
 
-def test_P6_a_killed_holder_loses_its_claim_and_its_unfinished_files_are_reported(shop):
+def test_P6_a_killed_holder_loses_its_claim_and_its_unfinished_files_are_reported(
+    shop, either_store
+):
     work = shop.add_worktree("../work", "work")
     bo = Visitor(work, "bo")
     with connect(shop) as server:

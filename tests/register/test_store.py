@@ -8,31 +8,31 @@ from repotector.register import schema
 from repotector.register.backend import RegisterError
 from repotector.register.liveness import Process
 from repotector.register.register import register_file
+from repotector.register.team import URL_VARIABLE
 from tests.support.visits import Visitor, behind_its_back, location_of, opened_register
 
 
 @pytest.fixture
-def logged(repo):
-    with opened_register(repo) as register:
+def logged(shop, either_store):
+    with opened_register(shop) as register:
         for number in range(1, 6):
             register.events.append("decision", {"number": number}, "Test")
-    return repo
+    return shop
 
 
 @pytest.mark.parametrize(
     ("statement", "first_bad", "problem"),
     [
-        ("UPDATE events SET data = '{\"number\":9}' WHERE seq >= 3", 3, "was edited"),
+        ("UPDATE events SET data = '{\"number\": 9}' WHERE seq >= 3", 3, "was edited"),
         ("UPDATE events SET git_user = 'Other' WHERE seq = 1", 1, "was edited"),
-        ("UPDATE events SET data = x'ff' WHERE seq = 4", 4, "was edited"),
+        ("UPDATE events SET data = 'not JSON' WHERE seq = 4", 4, "was edited"),
         ("DELETE FROM events WHERE seq = 2", 2, "was removed"),
         ("DELETE FROM events WHERE seq = 5", 5, "was removed"),
         ("DELETE FROM events", 1, "was removed"),
     ],
 )
 def test_verify_names_the_first_bad_event(logged, statement, first_bad, problem):
-    with behind_its_back(logged) as database:
-        database.execute(statement)
+    behind_its_back(logged, statement)
     report = logged.json("register", "--verify", status=1)
     assert (report["firstBad"], report["problem"]) == (first_bad, problem)
 
@@ -46,12 +46,21 @@ def test_a_failed_transaction_leaves_no_event(logged):
     assert logged.json("register", "--verify")["events"] == 5
 
 
-def test_an_older_register_is_upgraded_and_a_later_one_refused(logged, monkeypatch):
+def test_an_older_register_is_upgraded_and_a_later_one_refused(
+    shop, either_store, monkeypatch, request
+):
+    if URL_VARIABLE in os.environ:
+        server = request.getfixturevalue("postgres")
+        monkeypatch.setenv(URL_VARIABLE, server.url(server.new_database()))
+    with monkeypatch.context() as earlier:
+        earlier.setattr(schema, "MIGRATIONS", schema.MIGRATIONS[:1])
+        with opened_register(shop) as register:
+            register.events.append("decision", {}, "Test")
     with monkeypatch.context() as later:
         later.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("CREATE TABLE more (a TEXT)",)))
-        with opened_register(logged) as register:
-            assert register.events.verify().events == 5
-    with opened_register(logged) as register, pytest.raises(RegisterError, match="later"):
+        with opened_register(shop) as register:
+            assert (register.events.verify().events, register.visits.open()) == (1, [])
+    with opened_register(shop) as register, pytest.raises(RegisterError, match="later"):
         register.events.end()
 
 
@@ -89,8 +98,8 @@ def test_a_read_only_register_still_answers(shop):
         folder.chmod(0o755)
 
 
-def test_a_mark_is_new_once_until_it_is_forgotten(repo):
-    with opened_register(repo) as register:
+def test_a_mark_is_new_once_until_it_is_forgotten(shop, either_store):
+    with opened_register(shop) as register:
         marks, name = register.marks, "caf\udce9.py"
         assert [marks.first_time(visit, "told", name) for visit in "aab"] == [True, False, True]
         assert marks.names("a", "told") == {name}
@@ -106,8 +115,9 @@ def test_a_reused_process_id_is_not_the_holder_and_another_machine_cannot_tell()
     assert not own._replace(start="earlier", machine="elsewhere").is_gone
 
 
-def test_the_store_imports_nothing_that_a_hook_cannot_afford():
-    heavy = {"subprocess", "dataclasses", "pathlib", "pathspec", "hashlib", "pydantic"}
-    code = "import sys; old = {*sys.modules}; import repotector.register.register\n"
+def test_the_store_imports_nothing_that_a_hook_cannot_afford(shop):
+    heavy = {"subprocess", "dataclasses", "pathlib", "pathspec", "hashlib", "pydantic", "psycopg"}
+    code = "import sys; old = {*sys.modules}; from repotector.register.register import *\n"
+    code += f"open_register({location_of(shop)!r}).at_hand().visits.live()\n"
     output = subprocess.check_output([sys.executable, "-c", code + "print(*{*sys.modules} - old)"])
     assert not heavy.intersection(output.decode().split())

@@ -1,10 +1,9 @@
 """Visits from the command line, and direct access to the register behind them."""
 
-import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 from repotector.git.location import Location
-from repotector.register.register import open_register, register_file
+from repotector.register.register import open_register
 
 
 class Visitor:
@@ -31,12 +30,13 @@ def opened_register(repo):
     return closing(open_register(location_of(repo)))
 
 
-@contextmanager
-def behind_its_back(repo):
-    with closing(sqlite3.connect(register_file(location_of(repo)))) as database, database:
-        yield database
+def behind_its_back(repo, statement):
+    """Run SQL on this repository's rows, in whichever store holds them."""
+    with opened_register(repo) as register:
+        register.transaction.write(
+            f"{statement} {'AND' if 'WHERE' in statement else 'WHERE'} repo = :repo"
+        )
 
 
 def let_minutes_pass(repo, minutes):
-    with behind_its_back(repo) as database:
-        database.execute("UPDATE visits SET seen = seen - ?", [minutes * 60_000])
+    behind_its_back(repo, f"UPDATE visits SET seen = seen - {minutes * 60_000}")

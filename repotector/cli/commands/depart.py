@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line
 from repotector.cli.command import TOGETHER, Command
 from repotector.cli.visit_option import add_visit_option
 from repotector.operations.result import Result
@@ -23,15 +25,53 @@ def arguments(parser: ArgumentParser) -> None:
             metavar="CRITERION",
             help=f"declare a criterion {status.replace('_', ' ')}, by its words or its number",
         )
+    parser.add_argument(
+        "--note",
+        action="append",
+        default=[],
+        nargs=2,
+        metavar=("CRITERION", "TEXT"),
+        help="say more of a criterion that you declare",
+    )
+    parser.add_argument(
+        "--decision",
+        action="append",
+        default=[],
+        type=_words_or_object,
+        metavar="TEXT",
+        help='record "CHOICE because REASON", or a JSON object as record_decision takes',
+    )
+    parser.add_argument(
+        "--feedback",
+        type=_words_or_object,
+        metavar="TEXT",
+        help='what the records lacked, or {"ratings": {ID: 1-10}, "missing": TEXT}',
+    )
+
+
+def _words_or_object(text: str) -> object:
+    import json
+
+    try:
+        return json.loads(text) if text.lstrip().startswith("{") else text
+    except ValueError as error:
+        raise ArgumentTypeError(f"it starts with {{ but is not JSON ({error})") from None
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     from repotector.operations.evidence import Reported
     from repotector.operations.visits import chosen_visit, depart
 
-    given = vars(options)
-    reports = [Reported(each, status) for status in _STATUS_OPTIONS for each in given[status]]
-    return depart(workspace, chosen_visit(workspace, options.visit), options.summary, reports)
+    statuses = {each: status for status in _STATUS_OPTIONS for each in vars(options)[status]}
+    notes = dict(options.note)
+    if stray := [each for each in notes if each not in statuses]:
+        raise RepotectorError(
+            f'the note on "{one_line(stray[0], 60)}" has no status',
+            "name it the same way with --done, --partial or --not-done",
+        )
+    reports = [Reported(each, status, notes.get(each, "")) for each, status in statuses.items()]
+    visit = chosen_visit(workspace, options.visit)
+    return depart(workspace, visit, options.summary, reports, options.decision, options.feedback)
 
 
 COMMAND = Command(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from repotector.cli.command import TOGETHER, Command
 from repotector.operations.result import Result
@@ -11,10 +12,20 @@ from repotector.operations.workspace import Workspace
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, default=12, metavar="N", help="how many events")
-    parser.add_argument("--verify", action="store_true", help="find an edited or removed event")
+    other = parser.add_mutually_exclusive_group()
+    other.add_argument("--verify", action="store_true", help="find an edited or removed event")
+    file: dict[str, Any] = {"nargs": "?", "const": "-", "metavar": "FILE"}
+    other.add_argument("--export", **file, help="write the whole history (default: to stdout)")
+    other.add_argument("--import", **file, dest="source", help="add what is new in an export")
 
 
-def run(workspace: Workspace, options: Namespace) -> Result:
+def run(workspace: Workspace, options: Namespace) -> Result | None:
+    if options.export is not None or options.source is not None:
+        from repotector.operations.register_transfer import export_history, import_history
+
+        if options.source is None:
+            return export_history(workspace, options.export)
+        return import_history(workspace, options.source)
     from repotector.operations.crossings import crossings, verify_chain
 
     return verify_chain(workspace) if options.verify else crossings(workspace, options.limit)
@@ -25,5 +36,5 @@ COMMAND = Command(
     "Show who is inside, and the crossing log",
     run,
     arguments,
-    examples=("register", "register --verify"),
+    examples=("register", "register --verify", "register --export history.jsonl"),
 )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line
-from repotector.operations.doctor import agents, commits, policy, program, records
+from repotector.operations.doctor import agents, commits, policy, program, records, store
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.workspace import Workspace
 
@@ -21,6 +21,7 @@ EXAMINATIONS: dict[str, Callable[[Workspace], Iterable[Check]]] = {
     "mcp": program.server,
     "agents": agents.wiring,
     "lock": policy.lock,
+    "register": store.register,
     "decisions": records.decisions,
 }
 

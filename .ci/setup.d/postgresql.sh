@@ -1,0 +1,5 @@
+# shellcheck shell=bash
+# The tests of a team's register start their own server, and need only its programs.
+if ! command -v initdb >/dev/null && ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
+    apt_install postgresql
+fi

@@ -1,0 +1,72 @@
+"""A setting from the user's own git config. Git is started only if some file may hold it."""
+
+from __future__ import annotations
+
+import os
+
+from repotector.base.text import decode_path
+from repotector.git.location import Location
+
+_DEEPEST_INCLUDE = 10
+
+
+def user_setting(location: Location, name: str) -> str:
+    """Empty if unset. An included file that lies among the repository's own does not count."""
+    key = name.rpartition(".")[2].lower()
+    passed = (value for each, value in os.environ.items() if each.startswith("GIT_CONFIG_"))
+    is_passed = any(key in value.lower() for value in passed)
+    if not (is_passed or any(_mentions(file, key) for file in _config_files(location))):
+        return ""
+    from repotector.git.process import GitProcess, base_environment
+
+    query = ("config", "-z", "--show-origin", "--get-all", name)
+    answer = GitProcess(location.root, query, base_environment(), guarded=False).finish(ok=(0, 1))
+    fields = decode_path(answer).split("\0")[:-1]
+    found = zip(fields[::2], fields[1::2], strict=True)
+    return ["", *(value for origin, value in found if not _is_checked_out(location, origin))][-1]
+
+
+def _config_files(location: Location) -> list[str]:
+    home, given = os.path.expanduser("~"), os.environ.get
+    return [
+        os.path.join(location.common_dir, "config"),
+        os.path.join(location.git_dir, "config.worktree"),
+        given("GIT_CONFIG_GLOBAL") or os.path.join(home, ".gitconfig"),
+        os.path.join(given("XDG_CONFIG_HOME") or os.path.join(home, ".config"), "git", "config"),
+        given("GIT_CONFIG_SYSTEM") or "/etc/gitconfig",
+    ]
+
+
+def _mentions(file: str, key: str, depth: int = 0) -> bool:
+    """Whether the word is in this file or in any that it might include."""
+    try:
+        with open(file, "rb") as stream:
+            text = decode_path(stream.read())
+    except OSError:
+        return False
+    if key in text.lower():
+        return True
+    if "[include" not in text.lower() or depth == _DEEPEST_INCLUDE:
+        return False
+    for line in text.splitlines():
+        before, _, value = line.partition("=")
+        if before.rpartition("]")[2].strip().lower() == "path":
+            path = value.strip().strip('"')
+            if {*path} & {*'"#;\\%'}:
+                return True  # Only git can read this spelling.
+            included = os.path.join(os.path.dirname(file), os.path.expanduser(path))
+            if _mentions(included, key, depth + 1):
+                return True
+    return False
+
+
+def _is_checked_out(location: Location, origin: str) -> bool:
+    kind, _, path = origin.partition(":")
+    file = os.path.realpath(os.path.join(location.root, path))
+    holder, name = os.path.split(location.common_dir)
+    worktrees = [location.root, *([holder] if name == ".git" else [])]
+
+    def lies_in(*folders: str) -> bool:
+        return file.startswith(tuple(os.path.join(os.path.realpath(f), "") for f in folders))
+
+    return kind == "file" and lies_in(*worktrees) and not lies_in(location.common_dir)

@@ -1,0 +1,31 @@
+"""Whether the register answers, and whether anything waits to reach it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from repotector.base.text import count
+from repotector.operations.doctor.check import GREEN, RED, Check
+from repotector.operations.register_access import insist, register_of
+from repotector.operations.workspace import Workspace
+from repotector.register.backend import UnreachableError
+from repotector.register.register import register_file
+
+
+def register(workspace: Workspace) -> Iterator[Check]:
+    store = register_of(workspace)
+    try:
+        insist(workspace)
+        events = count(store.events.end()[0], "event")
+    except UnreachableError as error:
+        waiting = len(store.copy.events.latest(1000)) if store.copy else 0
+        kept = f"{count(waiting, 'event')} kept to deliver; " * bool(waiting)
+        yield Check("register", RED, kept + error.message, error.hint)
+        return
+    if store.copy:
+        store.copy.events.end()
+        with store.transaction:
+            store.events.extend([])  # Proves the right to write, and adds nothing.
+    if store.copy or os.path.exists(register_file(workspace.repo.location)):
+        yield Check("register", GREEN, f"{store.transaction.describe()}, with {events}")

@@ -1,0 +1,47 @@
+"""Brings the team's register up to date with what this clone did while it was unreachable."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from repotector.register.backend import RegisterError
+from repotector.register.events import DEPART
+
+if TYPE_CHECKING:
+    from repotector.register.register import Register
+
+
+def deliver(shared: Register, copy: Register, after_outage: bool) -> None:
+    """Safe to repeat, and to run twice at once: `adopt` passes over what it has."""
+    try:
+        is_waiting = bool(copy.events.latest(1))
+        active = copy.visits.open() if after_outage or is_waiting else []
+    except RegisterError:
+        return  # A damaged copy must not shut this clone out. `doctor` names it.
+    if is_waiting:
+        _send_events(shared, copy)
+    for kept in active:
+        visit = shared.visits.get(kept.id)
+        if visit and visit.is_open and not visit.is_remote and kept.seen >= visit.seen:
+            shared.claims.touch(visit, copy.claims.softly_held(kept))
+            if kept.seen > visit.seen or is_waiting:
+                shared.visits.renew(visit)
+
+
+def _send_events(shared: Register, copy: Register) -> None:
+    from repotector.register.history import adopt, read_history
+
+    history = read_history(copy.transaction)
+    last = max((row["seq"] for row in history["events"]), default=0)
+    with shared.transaction:
+        events = [row for row in history["events"] if not _is_superseded(shared, row)]
+        adopt(shared, {**history, "events": events})
+    with suppress(RegisterError):
+        copy.transaction.run("DELETE FROM events WHERE seq <= :last", last=last)
+
+
+def _is_superseded(shared: Register, event: dict[str, Any]) -> bool:
+    """The server may have taken a departure and died before it could say so."""
+    visit = shared.visits.get(event["visit"]) if event["kind"] == DEPART else None
+    return visit is not None and not visit.is_open and not visit.why_ended

@@ -1,0 +1,159 @@
+"""The register in PostgreSQL, which clones on many machines share."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from repotector.git.location import Location
+from repotector.register import schema
+from repotector.register.backend import Backend, RegisterError, Row, UnreachableError
+from repotector.register.outage import Outage
+from repotector.register.team import repository_id
+
+if TYPE_CHECKING:
+    from repotector.register.postgres_link import Link
+
+# A caller with less patience, such as a hook, believes even a refusal that is cheap to repeat.
+_HURRIED_SECONDS = 10
+# One operation asks many times, and should wait once.
+_PAUSE_SECONDS = 5
+
+# Under the lock, each statement must see all that the last holder wrote.
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_LOCK = "SELECT pg_advisory_xact_lock(hashtext('repotector'), hashtext(:repo))"
+_NOW = "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
+# The lock of no repository, which guards the tables of all.
+_SCHEMA_LOCK = ""
+
+
+class PostgresBackend(Backend):
+    """Any failure drops the connection, and with it the transaction. A later call connects anew."""
+
+    is_shared = True
+
+    def __init__(self, url: str, location: Location, patience: float, copy: Backend) -> None:
+        self.clone = copy.clone
+        self.on_connect: Callable[[bool], None] = lambda after_outage: None
+        self._url, self._location, self._patience, self._copy = url, location, patience, copy
+        self._outage = Outage(location, url)
+        self._link: Link | None = None
+        self._repo = _SCHEMA_LOCK
+        self._insists = False
+        self._failure: tuple[float, UnreachableError] | None = None
+        self._for_copy: list[tuple[str, dict[str, str | int]]] = []
+
+    def run(self, statement: str, /, **values: str | int) -> list[Row]:
+        link = self._link or self._connect()
+        try:
+            return link.run(statement, {**values, "repo": self._repo})
+        except BaseException as error:
+            self._fail(error)
+            raise
+
+    def write(self, statement: str, /, **values: str | int) -> None:
+        self.run(statement, **values)
+        self._for_copy.append((statement, values))
+        if not self._depth:
+            self._update_copy()
+
+    def now(self) -> int:
+        return int(self.run(_NOW)[0][0])
+
+    def begin(self) -> None:
+        self.run(_BEGIN)
+        self.run(_LOCK)
+
+    def finish(self, *, keep: bool) -> None:
+        if keep:
+            self._require_link()
+            self.run("COMMIT")
+            self._update_copy()
+        elif self._link:
+            self._for_copy.clear()
+            with suppress(RegisterError):
+                self.run("ROLLBACK")
+
+    def reach(self, *, insist: bool = False) -> None:
+        self._insists |= insist
+        if self._link is None:
+            self._connect()
+
+    def describe(self) -> str:
+        return (self._link or self._connect()).describe()
+
+    def close(self) -> None:
+        if self._link is not None:
+            self._link.close()
+            self._link = None
+        self._for_copy.clear()
+        self._copy.close()
+
+    def _require_link(self) -> None:
+        if self._link is None:
+            raise UnreachableError("could not tell: the team's register broke off", "try again")
+
+    def _connect(self) -> Link:
+        if self._depth:
+            self._require_link()
+        if known := self._known_failure():
+            raise known
+        repo = repository_id(self._location)
+        if not repo:
+            raise UnreachableError(
+                "could not tell: the team's register needs this repository's id",
+                'run `repotector init`, or commit any unique "id" in .repotector/intent.json',
+            )
+        try:
+            link = self._link = _new_link(self._url, self._patience)
+            self._prepare()
+        except BaseException as error:
+            self._fail(error)
+            raise
+        self._repo, self._failure = repo, None
+        self.on_connect(self._outage.end())
+        return link
+
+    def _known_failure(self) -> UnreachableError | None:
+        if self._failure and time.monotonic() < self._failure[0]:
+            return self._failure[1]
+        noted = None if self._insists else self._outage.recent()
+        return noted if noted and (noted.was_silent or self._patience < _HURRIED_SECONDS) else None
+
+    def _prepare(self) -> None:
+        self._repo = _SCHEMA_LOCK
+        if self.run("SELECT to_regclass('schema_versions')")[0][0]:
+            schema.upgrade(self)
+            return
+        with self:
+            # IF NOT EXISTS would ask for the right to create it, even when it is there.
+            if not self.run("SELECT to_regnamespace('repotector')")[0][0]:
+                self.run("CREATE SCHEMA repotector")
+            schema.create(self)
+
+    def _fail(self, error: BaseException) -> None:
+        self.close()
+        if isinstance(error, UnreachableError):
+            self._failure = time.monotonic() + _PAUSE_SECONDS, error
+            self._outage.note(error)
+
+    def _update_copy(self) -> None:
+        """The write stands whatever happens to the copy."""
+        writes, self._for_copy = self._for_copy, []
+        if writes:
+            with suppress(RegisterError), self._copy:
+                for statement, values in writes:
+                    self._copy.run(statement, **values)
+
+
+def _new_link(url: str, patience: float) -> Link:
+    try:
+        from repotector.register.postgres_link import Link
+    except ImportError:
+        raise UnreachableError(
+            "could not tell: the team's register needs psycopg, which is not installed",
+            "install Repotector with its team extra: `repotector[team]`",
+        ) from None
+    return Link(url, patience)

@@ -1,0 +1,61 @@
+"""Where a team's register is, and how this repository and this clone are known there."""
+
+from __future__ import annotations
+
+import json
+import os
+import zlib
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import OWN_FOLDER, read_inside
+from repotector.git.location import Location
+from repotector.git.user_settings import user_setting
+from repotector.register.liveness import this_machine
+
+URL_VARIABLE, URL_SETTING = "REPOTECTOR_REGISTER_URL", "repotector.registerUrl"
+NO_TEAM = "local"
+
+_LONGEST_ID = 200
+
+
+def team_url(location: Location) -> str:
+    """Empty where the register is the clone's own file. It may hold a password: never show it."""
+    url = os.environ.get(URL_VARIABLE, "").strip()
+    # Some clients pass on the very text `$NAME` for a variable that is not set.
+    if not url or (url.startswith("$") and URL_VARIABLE in url):
+        url = user_setting(location, URL_SETTING).strip()
+    return "" if url == NO_TEAM else url
+
+
+def repository_id(location: Location) -> str:
+    """Empty if there is none. A mistake in another key of the intent does not hide it."""
+    try:
+        written = json.loads(read_inside(location.root, f"{OWN_FOLDER}/intent.json") or b"")["id"]
+    except (ValueError, KeyError, TypeError, OSError, RecursionError, RepotectorError):
+        return ""
+    is_fit = isinstance(written, str) and written.isprintable() and len(written) <= _LONGEST_ID
+    return written if is_fit else ""
+
+
+def clone_id(location: Location) -> str:
+    """When an empty file was made. A random name would be copied into images and caches with it.
+
+    Host names and paths will not do: runners and containers repeat them.
+    """
+    file = os.path.join(_folder(location), "clone")
+    try:
+        if not os.path.exists(file):
+            os.makedirs(_folder(location), exist_ok=True)
+            open(file, "ab").close()
+        birth = os.stat(file).st_ctime_ns
+    except OSError:
+        birth = zlib.crc32(os.fsencode(this_machine()))
+    return f"{birth:x}-{zlib.crc32(os.fsencode(location.common_dir)):08x}"
+
+
+def copy_file(location: Location) -> str:
+    return os.path.join(_folder(location), "copy.db")
+
+
+def _folder(location: Location) -> str:
+    return os.path.join(location.state_dir, "team")
