@@ -10,7 +10,13 @@ from repotector.base.errors import RepotectorError
 from repotector.git.history import current_branch
 from repotector.git.own_work import reflog_mark
 from repotector.git.pins import pin
-from repotector.operations.register_access import git_user, in_worktree, register_of, scrubbed_line
+from repotector.operations.register_access import (
+    despite_outage,
+    git_user,
+    in_worktree,
+    register_of,
+    scrubbed_line,
+)
 from repotector.operations.workspace import Workspace
 from repotector.register.liveness import this_machine
 from repotector.register.visits import Visit
@@ -38,6 +44,10 @@ def new_visit(workspace: Workspace, who: str, model: str, purpose: str) -> Visit
 
 def enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any]) -> Visit:
     """If another call was first to open this visit, or one for its agent, that one is returned."""
+    return despite_outage(workspace, lambda: _enter(workspace, visit, facts))
+
+
+def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any]) -> Visit:
     repo, register, snapshot = workspace.repo, register_of(workspace), workspace.snapshot
     entry = {"snapshot": snapshot.to_plain(), "reflog": reflog_mark(repo)}
     with register.transaction:

@@ -153,9 +153,8 @@ def handshake(
         insist(workspace)
         with suppress(UnreachableError):
             sweep(workspace)
-        opened = despite_outage(
-            workspace, lambda: _continued(workspace, again) or enter(workspace, visit, facts)
-        )
+        continued = despite_outage(workspace, lambda: _continued(workspace, again))
+        opened = continued or enter(workspace, visit, facts)
         visit_id = opened.id
         post_work(workspace, [opened])
     except RegisterError as error:
