@@ -40,7 +40,7 @@ ZONES = {
 
 def small_repository(folder: Path) -> Path:
     (folder / ".repotector").mkdir(parents=True)
-    (folder / ".repotector/intent.json").write_text('{"domain": "benchmark"}')
+    (folder / ".repotector/intent.json").write_text('{"domain": "benchmark", "id": "benchmark"}')
     (folder / "main.py").write_text("answer = 42\n")
     git(folder, "init", "-q", "-b", "main")
     git(folder, "add", "-A")

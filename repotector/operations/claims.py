@@ -12,7 +12,7 @@ from repotector.intent.zones import Zone
 from repotector.operations.attribution import delta_of, neighbours_of
 from repotector.operations.briefing import ago, iso_time, quoted
 from repotector.operations.claim_warnings import Unfinished, near_misses, unfinished_work
-from repotector.operations.departure import sweep
+from repotector.operations.departure import known_visit, sweep
 from repotector.operations.presence import claim_data, holder_name, mirrored_leases, why_held
 from repotector.operations.register_access import in_worktree, insist, register_of, scrubbed_line
 from repotector.operations.visits import resume, still_open
@@ -104,7 +104,12 @@ def request(workspace: Workspace, visit: Visit, zones: list[Zone], reason: str) 
 def release(workspace: Workspace, visit_id: str) -> Release:
     """In a shared checkout, what was changed under the claims stays known as this visit's."""
     insist(workspace)
-    register, visit = register_of(workspace), resume(workspace, visit_id)
+    register = register_of(workspace)
+    visit = known_visit(workspace, visit_id)
+    if visit.is_remote:
+        # Somebody frees a colleague's paths, which is no activity of that visit.
+        return Release(register.claims.release(visit))
+    visit = resume(workspace, visit_id)
     proven = {}
     if not visit.agent_key and any(other.is_open for other in neighbours_of(workspace, visit)):
         proven = dict(in_worktree(workspace, visit, lambda there: delta_of(there, visit)).proven)

@@ -5,6 +5,7 @@ import pytest
 from repotector.register.team import URL_VARIABLE
 from tests.support.needs import need
 from tests.support.postgres import SEARCH_PATH, running_server
+from tests.support.repos import Repo
 
 
 @pytest.fixture(scope="session")
@@ -44,3 +45,12 @@ def shop(repo, repository_id):
             "Makefile": "all:\n",
         }
     )
+
+
+@pytest.fixture
+def clones(shop, team, tmp_path):
+    """Two clones of the shop, on branches of their own."""
+    for name in ("ada", "bo"):
+        shop.git("clone", "-q", ".", f"../{name}")
+        Repo(tmp_path / name).git("switch", "-qc", name)
+    return Repo(tmp_path / "ada"), Repo(tmp_path / "bo")

@@ -137,3 +137,17 @@ def test_I4_visits_leave_git_status_clean_and_the_users_journal_alone(shop):
         shop.run(query)
     assert shop.git("status", "--porcelain") == ""
     assert "done" in shop.read(".repotector/JOURNAL.md")
+
+
+def test_the_command_line_departs_with_notes_decisions_and_feedback(shop):
+    ada = Visitor(shop, "ada")
+    assert "no status" in ada.run("depart", "--note", "Tests", "all 3", status=2).stderr
+    assert "not JSON" in ada.run("depart", "--decision", "{chose", status=2).stderr
+    report = ada.json(
+        *("depart", "--done", "Tests", "--note", "Tests", "all 3", "--feedback", "no refunds"),
+        *("--decision", "Cents because floats drift"),
+        *("--decision", '{"chose": "UTC", "because": "offsets change", "paths": ["src/**"]}'),
+    )
+    assert report["evidence"]["agentDeclared"][0]["note"] == "all 3"
+    assert len(report["filesTouched"]) == 2
+    assert "no refunds" in str(shop.json("register")["events"])
