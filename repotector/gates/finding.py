@@ -38,6 +38,8 @@ class Finding(NamedTuple):
     """The file's Size, where that is what is wrong."""
     causes: tuple[str, ...] = ()
     """Other paths that it is owed to. It is in the gates' scope if any of them is."""
+    is_inherited: bool = False
+    """It is newer than the baseline, but was committed before the change being judged."""
 
     @property
     def identity(self) -> Identity:

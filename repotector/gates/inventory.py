@@ -19,7 +19,7 @@ _MOST_COMMITS = 12
 
 
 @cache
-def _version() -> str:
+def gates_version() -> str:
     return code_version("gates", "base", "intent")
 
 
@@ -31,7 +31,7 @@ class Inventory:
         self.gates = {name: gate for name, gate in gates if isinstance(gate, StateGate)}
         # Of the baseline, only recorded sizes bear on what is found.
         sizes = sorted((key, tuple(size)) for key, size in policy.baseline.entries.items() if size)
-        self._owner = _version(), policy.intent.source, sizes
+        self._owner = gates_version(), policy.intent.source, sizes
         slot = f"{zlib.crc32(repr(self._owner).encode()) % 16:x}"
         self._file = os.path.join(store.folder, f"findings-{slot}")
         stored = read_packed(self._file)

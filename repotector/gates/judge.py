@@ -9,6 +9,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
 from repotector.base.files import is_own_path
 from repotector.gates.baseline import COMMITTED_ONLY, Baseline
+from repotector.gates.deletions import left_by_deletions
 from repotector.gates.finding import BLOCKS, SKIPPED, UNSURE, Finding
 from repotector.gates.gate import (
     DEBT,
@@ -110,6 +111,10 @@ class _Trial:
             reported = {finding.place for finding, standing in weighed if standing != DEBT}
             found = (each for each in of_change(self._step) if each.place not in reported)
             weighed += ((each, REGRESSION) for each in found if is_judged(each, intent))
+        if isinstance(gate, StateGate) and self._everything is not None:
+            reported = {finding.place for finding, _ in weighed}
+            left = left_by_deletions(gate, self._store, self._scene, self._floor.commit)
+            weighed += ((each, REGRESSION) for each in left if each.place not in reported)
         for finding, standing in weighed:
             yield finding, min(standing, WARNING) if self._is_anothers(finding) else standing
 
@@ -149,7 +154,7 @@ class _Trial:
         if gate.weigh(finding, self._scene, floor, floor) != REGRESSION:
             return finding, standing
         if not floor.is_blind or floor.has(finding) or not _blocks(finding, self._policy):
-            return finding, REGRESSION
+            return finding._replace(is_inherited=standing == DEBT), REGRESSION
         if finding in self.waivers:
             return finding, DEBT
         return finding._replace(effect=UNSURE, fix=_DEEPEN), standing

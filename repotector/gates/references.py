@@ -77,7 +77,7 @@ class Floor:
         return self._baseline.commit and self._repo.find_commit(self._baseline.commit)
 
     @cached_property
-    def _commit(self) -> str | None:
+    def commit(self) -> str | None:
         """A squash loses the named commit, and the one that wrote the baseline is as good.
 
         With no baseline, the floor is the day that the intent came.
@@ -92,29 +92,29 @@ class Floor:
     @cached_property
     def is_blind(self) -> bool:
         """Whether a shallow clone hides the commit, so that only the listed debt is known."""
-        return not self._named and self._commit is not None and is_cut_off(self._repo, self._commit)
+        return not self._named and self.commit is not None and is_cut_off(self._repo, self.commit)
 
     @cached_property
     def _renames(self) -> dict[str, str]:
         snapshot = self._candidate.snapshot
-        return find_renames(self._repo, Snapshot(self._commit or snapshot.commit), snapshot)
+        return find_renames(self._repo, Snapshot(self.commit or snapshot.commit), snapshot)
 
     @cached_property
     def _traced_renames(self) -> dict[str, str]:
         snapshot = self._candidate.snapshot
-        if self._commit is None or snapshot.commit is None:
+        if self.commit is None or snapshot.commit is None:
             return {}
-        return trace_renames(self._repo, self._commit, snapshot)
+        return trace_renames(self._repo, self.commit, snapshot)
 
     @cached_property
     def _recomputed(self) -> set[Identity]:
-        if self._inventory is None or self._commit is None or self.is_blind:
+        if self._inventory is None or self.commit is None or self.is_blind:
             return set()
-        return {finding.identity for finding in self._inventory.of_commit(self._commit)}
+        return {finding.identity for finding in self._inventory.of_commit(self.commit)}
 
     @cached_property
     def _atlas(self) -> Atlas:
-        return self._store.atlas(Snapshot(self._commit))
+        return self._store.atlas(Snapshot(self.commit))
 
     def _identities(self, finding: Finding) -> Iterator[Identity]:
         """What it may have been called, the cheapest guess first."""
@@ -139,7 +139,7 @@ class Floor:
         for identity in self._identities(finding):
             if identity in self._baseline.entries:
                 return self._baseline.entries[identity]
-            is_examined = self._inventory is not None and self._commit and not self.is_blind
+            is_examined = self._inventory is not None and self.commit and not self.is_blind
             if is_examined and (file := self._atlas.file(identity[2])):
                 return Size(file.lines, file.size)
         return None

@@ -9,16 +9,17 @@ from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, show_path, some
 from repotector.gates.baseline import BASELINE_PATH, Baseline
-from repotector.gates.checks import line_budget
+from repotector.gates.checks import broken_imports, line_budget
 from repotector.gates.contexts import Contexts
 from repotector.gates.finding import BLOCKS, WARNS, Finding, Size
-from repotector.gates.gate import OFF, Policy, Step, level_of
+from repotector.gates.gate import OFF, Policy, Step, gate_names, level_of
 from repotector.gates.inventory import Inventory
+from repotector.gates.judge import judge
 from repotector.gates.loosening import loosenings
 from repotector.gates.policies import readable_baseline
 from repotector.gates.references import Floor
 from repotector.git.renames import find_renames
-from repotector.git.snapshot import Snapshot, read_file
+from repotector.git.snapshot import Change, Snapshot, read_file
 from repotector.intent.intent import INTENT_PATH, Intent, compile_intent
 from repotector.memory.weakening import weakened_records
 
@@ -135,7 +136,7 @@ class Review:
             if file.kind not in lifted or not line_budget.is_code(file):
                 continue
             old = parent.file(file.path) or parent.file(self._renames.get(file.path, file.path))
-            was_budgeted = old.kind not in standards["exemptKinds"] if old else self._adds_marks
+            was_budgeted = old.kind not in standards["exemptKinds"] if old else self._newly_marking
             if (
                 was_budgeted
                 and max(file.lines, old.lines if old else 0) > standards["maxFileLines"]
@@ -143,18 +144,36 @@ class Review:
                 message = f"now counts as {file.kind}, which lifts its line budget"
                 yield Finding(NAME, "exempt-kind", file.path, "", 1, message, FIX)
 
+    def of_imports_behind_marks(self) -> Iterator[Finding]:
+        """Nor is an import certain to be broken once `.gitattributes` marks either end of it."""
+        step, marked = self._step, self._atlas
+        if not self._newly_marking:
+            return
+        undone = {path: Change(*reversed(step.changes[path])) for path in self._newly_marking}
+        unmarked = step.store.derive(marked, marked.snapshot._replace(changes=undone))
+        policy = Policy(step.scene.intent, step.scene.baseline)
+        others = set(gate_names()) - {broken_imports.NAME}
+        shown, hidden = (
+            judge(step.store, atlas, [self._parent.snapshot], policy, without=others).regressions
+            for atlas in (marked, unmarked)
+        )
+        for each in (finding for finding in hidden if finding not in shown):
+            message = f"a new mark in .gitattributes hides that it {each.message}"
+            yield Finding(NAME, "exempt-kind", each.path, each.id, each.line, message, FIX)
+
     @cached_property
     def _renames(self) -> dict[str, str]:
         return find_renames(self._repo, self._parent.snapshot, self._atlas.snapshot)
 
     @cached_property
-    def _adds_marks(self) -> bool:
-        return any(
-            "linguist-" in line and line not in (self._parent.text(path) or "").splitlines()
+    def _newly_marking(self) -> set[str]:
+        return {
+            path
             for path in self._step.changes
             if path.rpartition("/")[2] == ".gitattributes"
             for line in (self._atlas.text(path) or "").splitlines()
-        )
+            if "linguist-" in line and line not in (self._parent.text(path) or "").splitlines()
+        }
 
 
 def _is_larger(size: Size | None, other: Size | None) -> bool:

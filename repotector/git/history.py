@@ -7,6 +7,7 @@ import os
 from repotector.base.files import read_optional
 from repotector.base.text import decode
 from repotector.git.repository import Repository
+from repotector.git.snapshot import RAW_DIFF, Entry, parse_raw_diff
 
 
 def current_branch(repo: Repository) -> str | None:
@@ -49,3 +50,12 @@ def first_commit_with(repo: Repository, head: str, path: str, text: str = "") ->
     plain = ("--format=%H", "--no-patch", "--no-show-signature", "--no-follow")
     commits = repo.run("log", *plain, *search, head, "--", f":(literal){path}").split()
     return commits[-1].decode() if commits else None
+
+
+def deleted_between(repo: Repository, base: str, head: str, limit: int) -> dict[str, Entry]:
+    """The files that the latest `limit` commits after `base` deleted, as they last were."""
+    walk = ("rev-list", "--first-parent", "--parents", "--reverse", f"-{limit}", head, f"^{base}")
+    pairs = b"".join(b" ".join(row.split()[:2]) + b"\n" for row in repo.run(*walk).splitlines())
+    deletions = ("diff-tree", "--stdin", "--no-commit-id", "-r", "--diff-filter=D", *RAW_DIFF)
+    rows = parse_raw_diff(repo.run(*deletions, stdin=pairs))
+    return {path: change.old for _, path, change in rows if change.old}

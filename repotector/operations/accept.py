@@ -12,10 +12,8 @@ from repotector.gates.approvals import approve
 from repotector.gates.finding import Finding
 from repotector.install.json_text import JsonText
 from repotector.intent.intent import INTENT_PATH
-from repotector.operations.gate_report import GateReport
+from repotector.operations.gate_report import POLICY, PROTECTED_PATHS, GateReport
 from repotector.operations.gates import (
-    POLICY,
-    PROTECTED_PATHS,
     judge_branch,
     judge_staged,
     judge_worktree,

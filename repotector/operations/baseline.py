@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from repotector.base.files import read_inside, write_inside
 from repotector.base.text import count, show_path
 from repotector.gates.baseline import BASELINE_PATH, COMMITTED_ONLY, Baseline, DamagedBaselineError
+from repotector.gates.deletions import left_by_deletions
 from repotector.gates.finding import BLOCKS, WARNS, Identity
-from repotector.gates.gate import Policy
+from repotector.gates.gate import Policy, Scene
 from repotector.gates.inventory import Inventory
 from repotector.gates.references import Floor
 from repotector.intent.intent import Intent
@@ -61,7 +62,7 @@ def retake_baseline(workspace: Workspace) -> BaselineReport:
     old = Floor(workspace.atlases, workspace.atlas, policy, None, repo.head).moved_baseline()
     new = measure_floor(workspace, intent, old)
     tightened, loosened = old.beyond(new).entries, new.beyond(old).entries
-    if written is None or new.entries != written.entries or _hides_more(workspace, policy):
+    if written is None or new.entries != written.entries or _is_outdated(workspace, policy):
         write_inside(repo.root, BASELINE_PATH, new.render())
         counts = {
             "findings": len(new.entries),
@@ -81,10 +82,15 @@ def _written_baseline(workspace: Workspace) -> Baseline | None:
         return None
 
 
-def _hides_more(workspace: Workspace, policy: Policy) -> bool:
-    """Whether its commit has debt beyond its entries, or is gone. If not, its bytes can stay."""
+def _is_outdated(workspace: Workspace, policy: Policy) -> bool:
+    """Whether its commit is gone or has other debt than today. If not, its bytes can stay."""
     commit = policy.baseline.commit and workspace.repo.find_commit(policy.baseline.commit)
     if not commit:
         return workspace.repo.head is not None
-    found = Inventory(workspace.atlases, policy).of_commit(commit)
+    inventory, scene = Inventory(workspace.atlases, policy), Scene(workspace.atlas, *policy)
+    if any(
+        left_by_deletions(g, workspace.atlases, scene, commit) for g in inventory.gates.values()
+    ):
+        return True
+    found = inventory.of_commit(commit)
     return any(f.effect == BLOCKS and f.identity not in policy.baseline.entries for f in found)

@@ -55,6 +55,10 @@ def for_github(workspace: Workspace, report: GateReport) -> Rendered:
     return Rendered(report, "\n".join([f"verdict: {report.headline()}", *notes, *lines]))
 
 
+def in_full(report: GateReport) -> Rendered:
+    return Rendered(report, report.full_text())
+
+
 def as_sarif(report: GateReport) -> Rendered:
     found = list(_levelled(report, _MOST_RESULTS))
     rules = [_rule(gate) for gate in sorted({finding.gate for _, finding in found})]

@@ -10,8 +10,9 @@ from repotector.gates.finding import SKIPPED, UNSURE, Finding
 from repotector.gates.verdict import EXIT_STATUS, Verdict
 from repotector.git.snapshot import Snapshot
 
+PROTECTED_PATHS, POLICY = APPROVABLE = ("protected-paths", "policy")
+
 _MOST_SHOWN = 12
-_MOST_DEBT_SHOWN = 3
 _ACCEPT = 'A person can waive a finding with `repotector accept ID --why "..."`.'
 
 
@@ -41,23 +42,43 @@ class GateReport(NamedTuple):
         return f"{verdict.outcome} ({', '.join(parts)})"
 
     def text(self) -> str:
+        """What fails, and what this change caused. Older findings are only counted."""
         verdict = self.verdict
+        warnings = [each for each in verdict.warnings if not each.is_inherited]
+        skipped = list(filter(self._is_changed, verdict.skipped))
+        has_more = verdict.debt or (warnings, skipped) != (verdict.warnings, verdict.skipped)
         return "\n".join(
             [
-                f"verdict: {self.headline()}",
+                f"verdict: {self.headline()}{'; `gates --all` lists them' if has_more else ''}",
                 *finding_lines("Regressions", verdict.regressions, budget=3600),
                 *finding_lines("Could not tell", verdict.unsure, budget=900),
-                *finding_lines("Warnings", verdict.warnings, budget=1500),
-                *finding_lines("Not looked at", self._skipped_newest_first(), limit=3, budget=600),
-                *_debt_lines(verdict.debt),
+                *finding_lines("Warnings", warnings, budget=1500),
+                *finding_lines("Not looked at", skipped, limit=3, budget=600),
                 *(f"note: {note}" for note in self.notes),
-                *([_ACCEPT] if verdict.regressions else []),
+                *([_ACCEPT] if any(map(_is_waivable, verdict.regressions)) else []),
             ]
         )
 
-    def _skipped_newest_first(self) -> list[Finding]:
-        uncommitted = self.between[1].changes if self.between else {}
-        return sorted(self.verdict.skipped, key=lambda finding: finding.path not in uncommitted)
+    def full_text(self) -> str:
+        verdict = self.verdict
+        lines = [f"verdict: {self.headline()}"]
+        for title, findings in (
+            ("Regressions", verdict.regressions),
+            ("Could not tell", verdict.unsure),
+            ("Warnings", verdict.warnings),
+            ("Not looked at", verdict.skipped),
+            ("Known debt, which never blocks", verdict.debt),
+        ):
+            if findings:
+                lines += [f"{title}:", *map(_entry, findings)]
+        return "\n".join([*lines, *(f"note: {note}" for note in self.notes)])
+
+    def _is_changed(self, finding: Finding) -> bool:
+        """Of a branch, only changed files are examined in the first place."""
+        if self.between is None:
+            return True
+        before, after = self.between
+        return before.commit != after.commit or finding.path in after.changes
 
     def data(self) -> dict[str, Any]:
         about = {"files": self.files, "fingerprint": self.fingerprint, "notes": self.notes}
@@ -91,12 +112,9 @@ def each_gate_first(findings: list[Finding], limit: int) -> list[Finding]:
 def _entry(finding: Finding) -> str:
     name = "" if finding.effect in (SKIPPED, UNSURE) else f" (id {finding.id})"
     fix = f"\n    fix: {one_line(finding.fix, 300)}{name}" if finding.fix else name
-    return f"  {finding.text()}{fix}"
+    return f"  {finding.text()}{' (already committed)' if finding.is_inherited else ''}{fix}"
 
 
-def _debt_lines(debt: list[Finding]) -> list[str]:
-    if not debt:
-        return []
-    shown = fitting([f"  {each.text()}" for each in each_gate_first(debt, _MOST_DEBT_SHOWN)], 600)
-    cut = f" ({len(shown)} of {len(debt):,}; --json has all)" if len(shown) < len(debt) else ""
-    return [f"Known debt, which never blocks{cut}:", *shown]
+def _is_waivable(finding: Finding) -> bool:
+    """The others need an approval, and their own fix says which."""
+    return finding.gate not in APPROVABLE

@@ -17,11 +17,10 @@ from repotector.gates.waivers import with_waivers
 from repotector.git.history import is_shallow, merge_base, merge_heads
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, index_snapshot, read_file
-from repotector.operations.gate_report import GateReport
+from repotector.operations.gate_report import POLICY, GateReport
+from repotector.operations.gate_report import PROTECTED_PATHS as PROTECTED_PATHS
 from repotector.operations.gate_report import finding_lines as finding_lines
 from repotector.operations.workspace import Workspace
-
-PROTECTED_PATHS, POLICY = ("protected-paths", "policy")
 
 
 def judge_worktree(workspace: Workspace) -> GateReport:

@@ -146,3 +146,22 @@ def test_only_a_new_member_of_a_load_time_cycle_counts(repo):
         }
     )
     assert blocked_everywhere(repo) == [("cycles", "new.py")]
+
+
+def test_g6_a_module_deleted_by_force_is_reported_until_it_is_mended(repo):
+    repo.commit({"notes.md": ""}).guard()
+    repo.commit({"helpers.py": "", "spare.py": "", "run.py": "import helpers\n"})
+    repo.commit({"helpers.py": None, "spare.py": None}).commit({"notes.md": "later"})
+    assert blocked(repo, "--base", "HEAD~") == []
+    assert blocked(repo) == blocked(repo) == [("broken-imports", "run.py")]
+    assert "(already committed)" in repo.run("gates", status=1).stdout
+    assert blocked(repo.write({"run.py": ""})) == []
+    repo.write({"run.py": "import helpers\n"}).run("baseline")
+    assert blocked(repo) == []
+
+
+def test_marking_files_as_vendored_hides_no_broken_import_from_review(repo):
+    repo.commit(SHOP).guard().commit({".gitattributes": "shop/** linguist-vendored\n"})
+    assert blocked(repo, "--base", "HEAD~") == []
+    repo.commit({"shop/parsing.py": "def other(): ...\n"})
+    assert {gate for gate, _ in blocked(repo, "--base", "HEAD~2")} == {"policy"}

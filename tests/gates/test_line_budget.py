@@ -52,3 +52,16 @@ def test_g7_joining_lines_earns_no_credit(repo):
     assert repo.json("baseline")["tightened"] == []
     repo.commit().write({"big.py": joined(code_lines(490), 5)})
     assert blocked_everywhere(repo) == BIG
+
+
+def test_a_file_already_past_its_headroom_blocks_again_at_each_further_one(repo):
+    legacy(repo).commit({"big.py": code_lines(455)}).commit({"big.py": code_lines(475)})
+    assert places(verdict(repo, "--base", "HEAD~")["warnings"]) == BIG
+    assert blocked(repo) == BIG
+    repo.write({"big.py": code_lines(495)})
+    assert blocked_everywhere(repo) == BIG
+
+
+def test_a_hotfix_over_the_line_opens_no_further_headroom(repo):
+    legacy(repo).commit({"big.py": code_lines(445)}).write({"big.py": code_lines(465)})
+    assert blocked_everywhere(repo) == BIG

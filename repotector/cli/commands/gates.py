@@ -28,6 +28,7 @@ def arguments(parser: ArgumentParser) -> None:
         metavar="GATE",
         help="a person has approved: pass protected-paths and policy, or just the one named",
     )
+    parser.add_argument("--all", action="store_true", help="list old debt and skipped files too")
     parser.add_argument("--format", choices=("text", "github", "sarif"), default="text")
 
 
@@ -35,10 +36,12 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     if options.head is not None and options.base is None:
         raise RepotectorError("--head needs --base", "name the branch that it will be merged into")
     report = _judge(workspace, options)
-    if options.format == "text":
+    if options.format == "text" and not options.all:
         return report
-    from repotector.operations.gate_formats import as_sarif, for_github
+    from repotector.operations.gate_formats import as_sarif, for_github, in_full
 
+    if options.format == "text":
+        return in_full(report)
     return as_sarif(report) if options.format == "sarif" else for_github(workspace, report)
 
 

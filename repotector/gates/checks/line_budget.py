@@ -5,6 +5,7 @@ Growth is measured in letters and digits, so rewrapping is free and joining line
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from repotector.atlas.files import File
@@ -53,6 +54,10 @@ def weigh(finding: Finding, scene: Scene, earlier: Reference, floor: Reference) 
         return REGRESSION if _lines_worth(now.code, before) > budget else WARNING
     # The record keeps headroom from compounding; the parent keeps paid debt from returning.
     allowed = min(before.code, record.code if record else before.code) * (1 + headroom / 100)
+    if record and headroom > 0 and _lines_worth(before.code - allowed, before) > HOTFIX_LINES:
+        # That line was crossed by an earlier change. This one answers for the next line.
+        step = max(record.code * headroom / 100, 1)
+        allowed += math.ceil((before.code - allowed) / step) * step
     grown_from = allowed if earlier is floor else before.code
     is_hotfix = headroom > 0 and _lines_worth(now.code - grown_from, before) <= HOTFIX_LINES
     return WARNING if now.code <= allowed or is_hotfix else REGRESSION

@@ -19,6 +19,7 @@ def find(step: Step) -> Iterator[Finding]:
     yield from review.of_baseline()
     yield from review.of_records()
     yield from review.of_marks()
+    yield from review.of_imports_behind_marks()
     yield from (finding._replace(gate=NAME) for finding in allows_added(step))
 
 

@@ -1,0 +1,71 @@
+"""What committed deletions left broken, where only the state before them shows it.
+
+Once `helpers.py` is gone, `import helpers` looks like a library. So the files deleted since the
+baseline are put back, and the gate compares the two states.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+
+from repotector.atlas.store import AtlasStore
+from repotector.base.files import write_cache
+from repotector.base.packing import pack, read_packed
+from repotector.gates.finding import Finding
+from repotector.gates.gate import Scene, StateGate, Step, is_judged
+from repotector.gates.inventory import gates_version
+from repotector.git.history import deleted_between
+from repotector.git.process import GitError
+from repotector.git.snapshot import Change, Entry, MissingBlobError, Snapshot, diff
+from repotector.languages.registry import language_of
+
+_MOST_COMMITS = 200
+
+
+def left_by_deletions(
+    gate: StateGate, store: AtlasStore, scene: Scene, floor: str | None
+) -> list[Finding]:
+    head = scene.atlas.snapshot.commit
+    if gate.compare is None or head is None or floor is None or floor == head:
+        return []
+    file = os.path.join(store.folder, f"deletions-{head[0]}")
+    owner = gates_version(), scene.intent.source, floor, head
+    stored = read_packed(file)
+    if stored and stored[0] == owner:
+        missed = {path: Entry(*entry) for path, entry in stored[1].items()}
+    else:
+        missed = _still_missed(gate, store, scene, floor, head)
+        write_cache(file, pack((owner, {path: tuple(entry) for path, entry in missed.items()})))
+    return [each._replace(is_inherited=True) for each in _compare(gate, store, scene, missed)]
+
+
+def _still_missed(
+    gate: StateGate, store: AtlasStore, scene: Scene, floor: str, head: str
+) -> dict[str, Entry]:
+    """The few deleted files that matter at `head`."""
+    try:
+        deleted = deleted_between(scene.atlas.repo, floor, head, _MOST_COMMITS)
+        sources = {path: entry for path, entry in deleted.items() if language_of(path)}
+        if not sources:
+            return {}
+        committed = scene._replace(atlas=store.derive(scene.atlas, Snapshot(head)))
+        causes = {
+            path for each in _compare(gate, store, committed, sources) for path in each.causes
+        }
+    except (GitError, MissingBlobError):
+        return {}  # A partial clone does not hold what was deleted.
+    return {path: entry for path, entry in sources.items() if path in causes}
+
+
+def _compare(
+    gate: StateGate, store: AtlasStore, scene: Scene, deleted: Mapping[str, Entry]
+) -> list[Finding]:
+    atlas, now = scene.atlas, scene.atlas.snapshot
+    absent = (path for path in deleted if path not in now.changes and not atlas.file(path))
+    restored = {path: Change(None, deleted[path]) for path in absent if not atlas.children(path)}
+    if not restored or gate.compare is None:
+        return []
+    before = now._replace(changes={**now.changes, **restored})
+    step = Step(scene, [store.derive(atlas, before)], diff(atlas.repo, before, now), store)
+    return [each for each in gate.compare(step) if is_judged(each, scene.intent)]
