@@ -6,6 +6,7 @@ The register is imported late, so that a repository with no records does not pay
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,9 +16,11 @@ from repotector.memory.ranking import Rating, helpfulness
 from repotector.operations.workspace import Workspace
 
 if TYPE_CHECKING:
+    from repotector.gates.finding import Finding
     from repotector.register.events import Event
 
 SERVED, RATED, GAP, GAP_CLOSED, CLOSED = "served", "rating", "gap", "gap-closed", "closed"
+GATE_FAILURE = "gate-failure"
 GAP_PREFIX = "gap-"
 
 _MOST_EVENTS = 5000
@@ -45,6 +48,24 @@ def note_use(workspace: Workspace, kind: str, ids: list[str], visit: str) -> Non
 
         with suppress(RepotectorError):
             record_event(workspace, kind, {"records": ids}, visit)
+
+
+def note_gate_failures(workspace: Workspace, regressions: Iterable[Finding]) -> None:
+    """Each reopening counts once, however often the gates are run on it."""
+    failures = {
+        finding.id: finding.subject.partition(": ")[0]
+        for finding in regressions
+        if (finding.gate, finding.rule) == ("closed-options", "reopened")
+    }
+    if failures:
+        from repotector.operations.register_access import record_event
+
+        known = {event.data["finding"] for event in events_of(workspace, GATE_FAILURE)}
+        with suppress(RepotectorError):
+            for finding in sorted(failures.keys() - known):
+                record_event(
+                    workspace, GATE_FAILURE, {"finding": finding, "record": failures[finding]}
+                )
 
 
 def helpful(workspace: Workspace) -> dict[str, float]:

@@ -21,7 +21,7 @@ from repotector.register.events import REFUSAL
 _COMMITS_READ = 2000
 _MOST_HOT, _MOST_SHOWN = 50, 5
 _UNHELPFUL = -0.1
-_ENFORCEMENTS = (REFUSAL, "warning", feedback.CLOSED)
+_ENFORCEMENTS = (REFUSAL, feedback.GATE_FAILURE, feedback.CLOSED)
 _TRAILERS = ("applied", "considered", "violated")
 
 
