@@ -63,6 +63,10 @@ def despite_outage(workspace: Workspace, operation: Callable[[], Answer]) -> Ans
         return operation()
 
 
+def find_visit(workspace: Workspace, visit_id: str) -> Visit | None:
+    return despite_outage(workspace, lambda: register_of(workspace).visits.get(visit_id))
+
+
 def git_user(workspace: Workspace) -> str:
     name, email = (
         os.environ.get(f"GIT_AUTHOR_{key.upper()}") or workspace.repo.config.get(f"user.{key}", "")

@@ -11,7 +11,12 @@ from repotector.operations.arrival import reopen
 from repotector.operations.departure import abandon, depart, known_visit
 from repotector.operations.handshake import handshake
 from repotector.operations.journal import journal
-from repotector.operations.register_access import despite_outage, has_worktree, register_of
+from repotector.operations.register_access import (
+    despite_outage,
+    find_visit,
+    has_worktree,
+    register_of,
+)
 from repotector.operations.unpushed import post_work
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError
@@ -59,7 +64,7 @@ def _resume(workspace: Workspace, visit_id: str) -> Visit:
 
 
 def is_open(workspace: Workspace, visit_id: str) -> bool:
-    visit = despite_outage(workspace, lambda: register_of(workspace).visits.get(visit_id))
+    visit = find_visit(workspace, visit_id)
     return visit is not None and visit.is_open
 
 
