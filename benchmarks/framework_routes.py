@@ -26,7 +26,11 @@ def _django(settings: str) -> Iterator[Row]:
     import_module("django").setup()
     waiting = [("/", each) for each in import_module("django.urls").get_resolver().url_patterns]
     for prefix, entry in waiting:
-        path = prefix + str(entry.pattern).removeprefix("^").removesuffix("$")
+        path = str(entry.pattern)
+        if type(entry.pattern).__name__ == "RegexPattern":
+            # As Django's own documentation pages show it.
+            path = import_module("django.contrib.admindocs.views").simplify_regex(path)[1:]
+        path = prefix + path
         if not hasattr(entry, "url_patterns"):
             yield "ANY", path
         elif entry.app_name != "admin":

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from zlib import crc32
 
 from repotector.atlas.blob_cache import Scan
 from repotector.atlas.classify import CONFIG, GENERATED, SOURCE, TEST
@@ -15,10 +16,10 @@ from repotector.atlas.surface.entities import all_entities
 from repotector.atlas.surface.route import Route, shape
 from repotector.atlas.surface.routes import all_routes
 from repotector.base.errors import RepotectorError
-from repotector.base.text import one_line
+from repotector.base.text import encode_path, one_line
 from repotector.dna.clause import PATHS, ROUTES, SYMBOLS, Claim, Clause, version
 from repotector.intent.globs import Globs
-from repotector.languages.extraction import PARSE_LIMIT
+from repotector.languages.extraction import PARSE_LIMIT, normalised
 from repotector.languages.facts import LISTED
 from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.surface.routing import ANY
@@ -30,8 +31,9 @@ Sighting = tuple[list[str], list[str]]
 """The wanted words that a file holds, and its definitions that end in one."""
 
 
-def words_in(data: bytes | None, variant: str) -> str:
-    return b" ".join(set(re.findall(rb"[\w$\x80-\xff]+", data or b""))).decode(errors="replace")
+def words_in(data: bytes | None, variant: str) -> list[int]:
+    """Checksums, which are smaller than the words and keep no secret."""
+    return list(map(crc32, set(re.findall(rb"[\w$\x80-\xff]+", normalised(data or b"")))))
 
 
 class Holdings:
@@ -105,8 +107,11 @@ class Holdings:
             kinds = (SOURCE, TEST, CONFIG, GENERATED)
             read = {f.path: f for f in files if f.kind in kinds and f.language not in ("", "json")}
             scan = Scan("words", words_in, version(), PARSE_LIMIT)
-            texts = atlas.scan(scan, dict.fromkeys(read, ""))
-            held = {path: self._words.intersection(text.split()) for path, text in texts.items()}
+            wanted = {crc32(encode_path(word)): word for word in self._words}
+            held = {
+                path: {wanted[each] for each in wanted.keys() & checksums}
+                for path, checksums in atlas.scan(scan, dict.fromkeys(read, "")).items()
+            }
             own = {path for path in held if held[path] and read[path].kind != TEST}
             atlas.load_facts(own)
             return {

@@ -59,6 +59,15 @@ def create_app():
     ' url_prefix="/replaced")\n',
     "shop/auth/views.py": 'from shop.auth import bp\n@bp.route("/in", methods=("GET", "POST"))\n'
     "def sign_in(): ...\n",
+    "shop/api.py": """from flask_restx import Api, Namespace
+from shop.admin import bp
+pets = Namespace("pets")
+api = Api(bp, prefix="/v1")
+api.add_namespace(pets)
+@pets.route("/<id>")
+class Pet:
+    def put(self): ...
+""",
     "shop/admin.py": 'import flask\nbp = flask.Blueprint("b", __name__, url_prefix="/admin/")\n'
     '@bp.route("stats")\ndef stats(): ...\n',
 }
@@ -95,6 +104,7 @@ const users = require('./users');
 const app = express();
 app.use('/api', auth, users);
 app.use('/old', require('./orders'));
+[{ path: '/row', route: require('./orders') }].forEach((row) => app.use(row.path, row.route));
 app.get('env');
 app.get(['/a', '/b'], (req, res) => res.end());
 """,
@@ -196,13 +206,17 @@ func update() {}
     ("files", "expected"),
     [
         (FASTAPI, "DELETE /api/v1/users/{id}|GET /api/v1/users|PUT /api/v1/users/{id}|WS /live"),
-        (FLASK, "GET /admin/stats|GET /auth/in|GET /ping|POST /auth/in"),
+        (FLASK, "GET /admin/stats|GET /auth/in|GET /ping|POST /auth/in|PUT /admin/v1/pets/<id>"),
         (
             DJANGO,
             "ANY /about/|ANY /blog/<int:pk>/|ANY /blog/api/tags/|ANY /blog/api/tags/<pk>/"
             "|ANY /feed/<year>.xml|ANY /in/line/|ANY …/users/|POST /blog/api/tags/<pk>/merge/",
         ),
-        (EXPRESS, "DELETE /old/:id|GET /a|GET /api/users|GET /b|GET /old|POST /api/users"),
+        (
+            EXPRESS,
+            "DELETE /old/:id|DELETE /row/:id|GET /a|GET /api/users|GET /b|GET /old|GET /row"
+            "|POST /api/users",
+        ),
         (
             HONO_AND_FASTIFY,
             "GET /cats/:id|GET /v2/books|POST /cats|POST /v2/books/:id|PUT /v2/shelf/top",
@@ -247,6 +261,15 @@ def test_a_bom_and_crlf_change_nothing(repo):
     clean = found(repo)
     repo.write({path: "\ufeff" + text.replace("\n", "\r\n") for path, text in FLASK.items()})
     assert found(repo) == clean
+
+
+def test_no_secret_beside_or_in_a_route_is_kept(repo):
+    token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
+    source = f'KEY = "{token}"\nBASE = "/in"\n@app.post(BASE + "/{token}")\ndef hook(): ...\n'
+    repo.write({"m.py": "app = FastAPI()\n" + source, "README.md": "`hook()`\n"})
+    assert "POST /in/" in repo.run("dna-query").stdout
+    kept = [file.read_bytes() for file in (repo.path / ".git").rglob("*") if file.is_file()]
+    assert not any(token.encode() in each for each in kept)
 
 
 def test_routers_mounted_on_each_other_end(repo):

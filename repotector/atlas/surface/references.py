@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.atlas.names import DEFINED, MODULE, origin_of
 from repotector.languages.extraction import PARSE_LIMIT
-from repotector.languages.facts import STAR, Definition
+from repotector.languages.facts import STAR, Definition, Facts
 from repotector.languages.registry import extension_of, language_of
-from repotector.languages.source_tree import ancestors, folder_of
+from repotector.languages.source_tree import ancestors, folder_of, join
 from repotector.languages.surface import routing
 from repotector.languages.surface.nodes import HOLE
 
 Place = tuple[str, str]
 """A file, and a name in it. The empty name is the module itself."""
 
-_CONSTANTS = Scan("constants", routing.constants_in, limit=PARSE_LIMIT)
+_CONSTANT = Scan("constant", routing.constant_in, limit=PARSE_LIMIT)
 _MOST_STEPS = 8
 
 
@@ -25,6 +26,7 @@ class References:
     def __init__(self, atlas: Atlas, routings: Mapping[str, routing.Routing]) -> None:
         self._atlas = atlas
         self._routings = routings
+        self._scopes: dict[str, dict[str, list[tuple[str, Definition]]]] = {}
 
     def router(self, path: str, name: str) -> Place:
         for _ in range(_MOST_STEPS):
@@ -45,14 +47,26 @@ class References:
 
     def definition(self, path: str, name: str) -> tuple[str, Definition] | None:
         path, name = self._imported(path, name)
-        facts = self._atlas.facts(path)
-        definitions = facts.definitions if facts else ()
-        # A method is called on an instance, whose name is not that of its class.
         member = name.rpartition(".")[2]
-        found = [each for each in definitions if each.name == (name or "default")] or [
-            each for each in definitions if "." in name and each.name.rpartition(".")[2] == member
+        namesakes = self._members(path).get(member or "default", [])
+        # A method is called on an instance, whose name is not that of its class.
+        found = [each for each in namesakes if each[1].name == (name or "default")] or [
+            each for each in namesakes if "." in name
         ]
-        return (path, found[0]) if len({each.name for each in found}) == 1 else None
+        return found[0] if len({(home, each.name) for home, each in found}) == 1 else None
+
+    def _members(self, path: str) -> Mapping[str, list[tuple[str, Definition]]]:
+        """The definitions that a file sees unasked, by the last part of their names."""
+        scope = folder_of(path) if path.endswith(".go") else path
+        if scope not in self._scopes:
+            names = self._atlas.children(scope)
+            paths = [join(scope, name) for name in names if re.search(r"(?<!_test)\.go$", name)]
+            self._atlas.load_facts(paths)
+            members = self._scopes[scope] = {}
+            for home in paths or [path]:
+                for each in (self._atlas.facts(home) or Facts()).definitions:
+                    members.setdefault(each.name.rpartition(".")[2], []).append((home, each))
+        return self._scopes[scope]
 
     def filled(self, path: str, template: str, steps: int = 0) -> str:
         """A template with its constants put in. What is not constant stays a hole."""
@@ -73,8 +87,8 @@ class References:
             and language
             and language.name in routing.READERS
         ):
-            constants = self._atlas.scan(_CONSTANTS, {home: extension_of(home)}).get(home, {})
-            value = constants.get(inner.rpartition(".")[2])
+            wanted = f"{inner.rpartition('.')[2]}.{extension_of(home)}"
+            value = self._atlas.scan(_CONSTANT, {home: wanted}).get(home)
             if value is not None and len(value) < 500 and value.count(HOLE) <= 6:
                 return self.filled(home, value, steps + 1)
         return f"{HOLE}{name}{HOLE}"

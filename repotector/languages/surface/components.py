@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from repotector.languages.extraction import normalised
 from repotector.languages.javascript.nodes import FUNCTIONS, unwrapped
 from repotector.languages.parsing import end_line_of, line_of, text_of
 from repotector.languages.surface.nodes import descendants, field, parts, root_of
@@ -18,7 +19,7 @@ _CLASSES = ("class_declaration", "class")
 
 def components_in(data: bytes | None, extension: str) -> list[tuple[str, int, int]]:
     """Name, first line and last line. A default export may have no name."""
-    if not data or not re.search(rb"/>|</", data):
+    if not data or not re.search(rb"/>|</", normalised(data)):
         return []
     found = []
     for statement in parts(root_of(data, extension)):

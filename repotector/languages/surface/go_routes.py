@@ -53,8 +53,9 @@ def read(root: Node, routing: Routing) -> None:
                 routing.mounts.append(Mount(_name(first), "", _name(call)))
     for statement in descendants(root, ("return_statement",)):
         for value in descendants(statement, ("identifier",)):
-            if _name(value) in routing.routers:
-                routing.aliases[_function_name(next(above(value, _FUNCTIONS)))] = _name(value)
+            function = _name(value) in routing.routers and next(above(value, _FUNCTIONS), None)
+            if function:
+                routing.aliases[_function_name(function)] = _name(value)
 
 
 def _read_endpoint(call: Node, router: str, verb: str, given: list[Node], routing: Routing) -> None:

@@ -67,6 +67,9 @@ def dotted(node: Node | None) -> str:
 
 
 def last_name(node: Node | None) -> str:
+    """Of `a.b().c`, `c`."""
+    if node and node.type in NAMES and node.named_child_count:
+        node = node.named_children[-1]
     return text_of(node).rpartition(".")[2].strip()
 
 
@@ -76,16 +79,16 @@ def template(node: Node | None, depth: int = 0) -> str:
         return ""
     if depth < _MOST_PARTS:
         if node.type in STRINGS:
-            return "".join(map(_piece, node.named_children))
+            return "".join(_piece(each, depth) for each in node.named_children)
         is_sum = node.type in _SUMS and text_of(field(node, "operator")) == "+"
         if is_sum or node.type in ("concatenated_string", "parenthesized_expression"):
             return "".join(template(each, depth + 1) for each in parts(node))
     return f"{HOLE}{dotted(node)}{HOLE}"
 
 
-def _piece(node: Node) -> str:
+def _piece(node: Node, depth: int) -> str:
     if node.type in ("interpolation", "template_substitution"):
-        return "".join(map(template, parts(node)[:1]))
+        return "".join(template(each, depth + 1) for each in parts(node)[:1])
     if node.type in ("string_start", "string_end"):
         return ""
     text = text_of(node).replace(HOLE, "")

@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 
 SIGN = (
     rb"@[\w.]+\.(?:get|post|put|patch|delete|head|options|route|api_route|websocket)\(|@action\("
-    rb"|Router\(|Blueprint\(|FastAPI\(|Flask\(|urlpatterns|django\.(?:conf\.)?urls import"
+    rb"|Router\(|Blueprint\(|FastAPI\(|Flask\(|flask_rest|urlpatterns|django\.(?:conf\.)?urls import"
     rb"|\.(?:include_router|register_blueprint|add_url_rule|add_api_route|add_resource)\("
+    rb"|\.add_namespace\("
 )
 _ROUTERS = ("FastAPI", "Flask", "Quart", "Router", "Blueprint")
 _GENERAL = ("route", "api_route")
@@ -37,8 +38,11 @@ def read(root: Node, routing: Routing) -> None:
     scopes = Scopes(root)
     calls = [call for node in descendants(root, ("call",)) if (call := call_at(node))]
     for call in calls:
-        if call.name.endswith(_ROUTERS) and (name := scopes.name(field(call.node.parent, "left"))):
+        name = scopes.name(field(call.node.parent, "left"))
+        if name and call.name.endswith(_ROUTERS):
             routing.routers[name] = _prefix(call) or ""
+        elif name and call.name in ("Api", "Namespace") and b"flask_rest" in (root.text or b""):
+            _read_resources(call, name, scopes, routing)
         elif router := scopes.name(call.receiver):
             _read_method_call(call, router, scopes, routing)
     django_routes.read(root, calls, scopes, routing)
@@ -73,8 +77,20 @@ def _read_method_call(call: Call, router: str, scopes: Scopes, routing: Routing)
         child, prefix = scopes.name(call.argument(0, "router", "blueprint")), _prefix(call)
         replaces = prefix is not None and call.name == "register_blueprint"
         routing.mounts.append(Mount(router, prefix or "", child, replaces))
+    elif call.name == "add_namespace":
+        prefix = template(call.argument(1, "path"))
+        routing.mounts.append(Mount(router, prefix, scopes.name(path), bool(prefix)))
     elif call.name == "mount" and (child := scopes.name(call.argument(1, "app"))):
         routing.mounts.append(Mount(router, template(path), child))
+
+
+def _read_resources(call: Call, name: str, scopes: Scopes, routing: Routing) -> None:
+    """The `Api` and the `Namespace` of Flask-RESTful and Flask-RESTX."""
+    if call.name == "Api":
+        routing.routers[name] = _prefix(call) or ""
+        routing.mounts.append(Mount(scopes.name(call.argument(0, "app")), "", name))
+    else:
+        routing.routers[name] = rooted(template(call.keywords.get("path") or call.argument(0)))
 
 
 def _prefix(call: Call) -> str | None:

@@ -7,9 +7,11 @@ A router is known by its variable, as `function:variable` inside a function. A n
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from repotector.languages.extraction import normalised
 from repotector.languages.parsing import end_line_of, line_of, text_of
 from repotector.languages.registry import language_for_extension
 from repotector.languages.surface.nodes import (
@@ -68,7 +70,7 @@ class Routing(NamedTuple):
     def add(
         self, router: str, method: str, path: str, node: Node, handler: str, is_certain: bool = True
     ) -> None:
-        lines = line_of(node), end_line_of(node)
+        path, lines = _without_secrets(path), (line_of(node), end_line_of(node))
         self.endpoints.append(Endpoint(router, method, path, *lines, handler, is_certain))
 
     def to_plain(self) -> tuple[Any, ...]:
@@ -85,17 +87,35 @@ class Routing(NamedTuple):
 
 def routing_in(data: bytes | None, extension: str) -> tuple[Any, ...] | None:
     reader = import_module(f"{__package__}.{READERS[language_for_extension(extension).name]}")
-    if not data or not re.search(reader.SIGN, data):
+    source = normalised(data or b"")
+    if not re.search(reader.SIGN, source):
         return None
     routing = Routing({}, [], [], {})
-    reader.read(root_of(data, extension), routing)
+    reader.read(root_of(source, extension), routing)
     return routing.to_plain() if routing.routers or routing.endpoints or routing.mounts else None
 
 
-def constants_in(data: bytes | None, extension: str) -> dict[str, str]:
+def constant_in(data: bytes | None, wanted: str) -> str | None:
+    """`wanted` is `name.extension`. Only that one is given, since its neighbours may be secrets."""
+    name, _, extension = wanted.rpartition(".")
+    value = _constants(data or b"", extension).get(name)
+    return value and _without_secrets(value)
+
+
+def _without_secrets(path: str) -> str:
+    """The address of a webhook can hold its token."""
+    if not re.search(r"[\w-]{20}", path):
+        return path
+    from repotector.base.secrets import redact
+
+    return redact(path)
+
+
+@lru_cache(maxsize=4)
+def _constants(data: bytes, extension: str) -> dict[str, str]:
     """The names that are only ever given one text, however deep in classes or objects."""
     values: dict[str, set[str]] = {}
-    for node in descendants(root_of(data or b"", extension), _ASSIGNMENTS):
+    for node in descendants(root_of(data, extension), _ASSIGNMENTS):
         name = field(node, "left") or field(node, "name") or field(node, "key")
         value = field(node, "right") or field(node, "value")
         if value is not None and value.type == "expression_list":
