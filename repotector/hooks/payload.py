@@ -1,7 +1,8 @@
 """Reads a client's JSON. A field that is missing or of the wrong type is empty."""
 
 import json
-from typing import Any
+
+from repotector.base.hints import Any
 
 
 class Payload:

@@ -5,9 +5,8 @@ import json
 import os
 import sys
 import time
-from importlib import import_module
-from typing import NoReturn
 
+from repotector.base.hints import NoReturn
 from repotector.base.text import decode_path
 from repotector.hooks.payload import Payload
 from repotector.operations.guard import trace
@@ -58,7 +57,7 @@ class _Call:
         self._client = _sender(self._route, payload)
         if os.environ.get(trace.SWITCH, "").lower() in trace.OFF:
             return
-        adapter = import_module(f"repotector.hooks.{self._client}")
+        adapter = __import__(f"repotector.hooks.{self._client}", fromlist=["read"])
         event = adapter.read(payload, payload.text("hook_event_name") or event_name)
         if event is None:
             return

@@ -1,6 +1,5 @@
 """The one function that decides what a hook answers."""
 
-from importlib import import_module
 
 from repotector.operations.guard import trace
 from repotector.operations.guard.event import (
@@ -39,7 +38,7 @@ def decide(event: Event) -> Answer:
             trace.fired(home.location, event.client)
         module, function = _HEARERS[event.kind]
         hearing = Hearing(posts, home)
-        getattr(import_module(f"{__package__}.{module}"), function)(hearing)
+        getattr(__import__(f"{__package__}.{module}", fromlist=[function]), function)(hearing)
         return hearing.conclude()
     finally:
         for post in posts.by_root.values():

@@ -1,7 +1,8 @@
 """What a client tells a hook and what the hook answers, in no client's words."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+
+from repotector.base.hints import Any, NamedTuple
 
 START, COMPACT, TURN_END, END = "start", "compact", "turn end", "end"
 EDIT, READ, SHELL, OUR_TOOL = "edit", "read", "shell", "our tool"

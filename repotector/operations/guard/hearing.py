@@ -2,9 +2,9 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
 
 from repotector.base.errors import RepotectorError
+from repotector.base.hints import Any
 from repotector.base.text import fitting, one_line, shorten
 from repotector.operations.guard import trace
 from repotector.operations.guard.event import ASK, COMPACT, DENY, END, TURN_END, Answer

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from repotector.base.errors import RepotectorError
+from repotector.base.hints import TYPE_CHECKING
 from repotector.git.locate import locate
 from repotector.operations.guard.post import Post
 from repotector.register.claims import Claim

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER
+from repotector.base.hints import TYPE_CHECKING, Any
 from repotector.base.text import one_line, show_path
 from repotector.intent.intent import INTENT_PATH, Intent, compile_intent
 from repotector.operations.guard.trace import SWITCH

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from repotector.base.hints import TYPE_CHECKING
 from repotector.base.secrets import Secret, find_secrets
 from repotector.base.text import one_line, show_path
 from repotector.intent.zones import Zone, inside

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
 
 from repotector.base.files import read_inside
+from repotector.base.hints import TYPE_CHECKING, TypeVar
 from repotector.git.locate import locate
 from repotector.git.location import Location
 from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent

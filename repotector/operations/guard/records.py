@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from repotector.base.hints import TYPE_CHECKING
 from repotector.base.text import show_path
 from repotector.memory.evidence import lost_evidence
 from repotector.memory.index import Index, disk_layout, index_for

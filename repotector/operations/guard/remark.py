@@ -1,7 +1,8 @@
 """One thing that a check has to say about an event."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from repotector.base.hints import NamedTuple
 
 NOTE = "note"
 PERSON = "person"  # only a person may let it through

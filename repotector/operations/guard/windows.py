@@ -9,9 +9,9 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 from repotector.base.files import remove_quietly, write_cache
+from repotector.base.hints import TYPE_CHECKING
 from repotector.base.packing import pack, read_packed
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.trace import hooks_file
