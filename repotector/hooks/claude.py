@@ -36,7 +36,8 @@ def read(payload: Payload, name: str) -> Event | None:
 
 def write(event: Event, answer: Answer) -> dict[str, object]:
     if event.kind == TURN_END:
-        return {"decision": "block", "reason": answer.reason}
+        held: dict[str, object] = {"decision": "block", "reason": answer.reason}
+        return held if answer.decision else {"systemMessage": answer.context}
     nested: dict[str, object] = {
         "hookEventName": event.name,
         "permissionDecision": answer.decision,

@@ -46,7 +46,7 @@ def _qualified(payload: Payload) -> dict[str, str]:
 
 def write(event: Event, answer: Answer) -> dict[str, object]:
     if event.kind == TURN_END:
-        return {"followup_message": answer.reason}
+        return claude.filled({"followup_message": answer.reason})
     return claude.filled(
         {
             "permission": answer.decision,

@@ -2,7 +2,7 @@
 
 from repotector.hooks import claude
 from repotector.hooks.payload import Payload
-from repotector.operations.guard.event import Answer, Event
+from repotector.operations.guard.event import TURN_END, Answer, Event
 
 _NAMES = {
     "BeforeTool": "PreToolUse",
@@ -27,5 +27,7 @@ def read(payload: Payload, name: str) -> Event | None:
 def write(event: Event, answer: Answer) -> dict[str, object]:
     if answer.decision:
         return {"decision": answer.decision, "reason": answer.reason}
+    if event.kind == TURN_END:
+        return claude.write(event, answer)
     nested = claude.filled({"additionalContext": answer.context, "tool_input": answer.arguments})
     return {"hookSpecificOutput": {"hookEventName": event.name, **nested}}

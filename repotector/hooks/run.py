@@ -19,6 +19,7 @@ _PAYLOAD_LIMIT = 32_000_000
 # Clients are told to wait for 30 s. An agent waits for a tool call far more often than for a turn.
 _TOOL_SECONDS, _LIFECYCLE_SECONDS, _GRACE_SECONDS = 8, 25, 1
 _SIGINT = 2
+_NO_BRIEFING = "Repotector: your briefing could not be prepared. Call its handshake tool first."
 
 
 def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
@@ -46,6 +47,7 @@ class _Call:
         self._folder = folder
         self._route = self._client = route
         self._reply: dict[str, object] = {}
+        self._is_mute = False
         self._began = time.monotonic()
         self._seconds: float = _TOOL_SECONDS
         self._finishing = _thread.allocate_lock()
@@ -65,9 +67,22 @@ class _Call:
         event.folder = self._folder = os.path.realpath(os.path.join(self._folder, event.folder))
         if event.kind in (START, TURN_END, END):
             self._seconds = _LIFECYCLE_SECONDS
+        if event.kind == START:
+            # This stands if the deadline comes first, as it may on the first map of a large tree.
+            self._reply = adapter.write(event, Answer(context=_NO_BRIEFING))
+        elif event.kind == END and os.name == "posix":
+            self._outlive_client()
         answer = decide(event)
-        if answer != Answer():
-            self._reply = adapter.write(event, answer)
+        self._reply = adapter.write(event, answer) if any(answer) else {}
+
+    def _outlive_client(self) -> None:
+        """Codex waits 3 s for a departure, and Gemini not at all. The child goes on if we die."""
+        if child := os.fork():
+            os.waitpid(child, 0)
+            self.finish()
+        os.setsid()
+        self._is_mute = True
+        _thread.start_new_thread(self.watch, ())
 
     def _read_payload(self) -> Payload | None:
         data = sys.stdin.buffer.read(_PAYLOAD_LIMIT + 1)
@@ -101,7 +116,7 @@ class _Call:
         try:
             self._finishing.acquire()
             # Cursor can take silence for invalid JSON.
-            if self._reply or self._client == "cursor":
+            if (self._reply or self._client == "cursor") and not self._is_mute:
                 print(json.dumps(self._reply), flush=True)
         finally:
             # Taking the interpreter apart would cost half a Python start.

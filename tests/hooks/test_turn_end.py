@@ -72,3 +72,10 @@ def test_a_session_that_only_talked_leaves_no_briefing(shop):
     agent.stop(last_assistant_message="Hello.")
     agent.send("end")
     assert "Hello" not in Agent(shop, session="two").start().briefing
+
+
+def test_a_forbidden_path_changed_through_the_shell_is_caught(shop):
+    agent = Agent(shop).start()
+    shop.run("mission", "go", "--acceptance", "x", "--forbid", "pkg", "--visit", agent.visit)
+    agent.shell("echo 'C = 2' > pkg/c.py")
+    assert "your mission forbids the changes that you made to pkg/c.py" in agent.stop().text

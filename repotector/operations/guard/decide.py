@@ -1,6 +1,5 @@
 """The one function that decides what a hook answers."""
 
-
 from repotector.operations.guard import trace
 from repotector.operations.guard.event import (
     COMPACT,

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from functools import cached_property
 
 from repotector.memory.evidence import text_on_disk
 from repotector.operations.guard import neighbours, policy, records
-from repotector.operations.guard.authorship import note_contents
 from repotector.operations.guard.event import Edit
 from repotector.operations.guard.hearing import Hearing
 from repotector.operations.guard.post import Post, Posts
@@ -79,14 +77,14 @@ def _drafts(posts: Posts) -> dict[Post, list[Draft]]:
 
 
 def _claim(post: Post, paths: list[str]) -> Iterator[Remark]:
-    visit = post.visit
-    post.register.claims.touch(visit, paths)
-    existing = [path for path in paths if os.path.lexists(os.path.join(post.root, path))]
-    yield from neighbours.dependents(post, existing)
+    post.register.claims.touch(post.visit, paths)
+    yield from neighbours.dependents(post, paths)
 
 
 def _done(post: Post, paths: list[str]) -> Iterator[Remark]:
     """The edit was made. If it had been refused, a person has overruled that."""
+    from repotector.operations.guard.authorship import note_contents
+
     visit = post.visit
     with post.register.transaction:
         post.register.claims.touch(visit, paths)

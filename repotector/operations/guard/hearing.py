@@ -18,6 +18,7 @@ Check = Callable[..., Iterable[Remark] | None]
 UNHEARD = "hook unheard"
 # Codex spills a longer context to a file.
 _LIMIT = 7500
+_HELD_ONCE = "Fix this, or tell the person why not. You will not be held for it again."
 
 
 class Hearing:
@@ -39,10 +40,9 @@ class Hearing:
             if isinstance(error, RegisterError):
                 post.register_error = error
             cause = one_line("; ".join(filter(None, (error.message, error.hint))), 400)
-            if cause not in self._troubles:
-                self._troubles.append(cause)
+            if (text := f"could not check everything: {cause}") not in self._troubles:
+                self._troubles.append(text)
                 trace.failed_open(post.root, self.event.client, cause)
-                text = f"could not check everything: {cause}"
                 self._remarks.append((post, Remark(NOTE, text, once=text)))
 
     @property
@@ -66,14 +66,17 @@ class Hearing:
             return Answer(context=self._context(), arguments=self.arguments)
         if self.event.can_ask and all(r.level == PERSON or r in insisted for r in remarks):
             return Answer(ASK, _joined([remark.text for remark in remarks]))
-        lines = [remark.text for remark in remarks]
-        return Answer(DENY, _joined(lines, _ways_on(remarks, self.event.can_ask)))
+        ways = (
+            [_HELD_ONCE] if self.event.kind == TURN_END else _ways_on(remarks, self.event.can_ask)
+        )
+        return Answer(DENY, _joined([remark.text for remark in remarks], ways))
 
     def _context(self) -> str:
-        if self.event.kind == END:
-            return ""
+        if self.event.kind in (TURN_END, END):
+            # The model no longer listens, but the person may be told that something went unchecked.
+            return _joined(self._troubles) if self._troubles and self.event.kind != END else ""
         lines: list[str] = []
-        is_heard = self.event.hears and self.event.kind not in (COMPACT, TURN_END)
+        is_heard = self.event.hears and self.event.kind != COMPACT
         for post in self.posts.by_root.values():
             self.run(self._tell, post, lines, is_heard)
             if post.register_error and is_heard:

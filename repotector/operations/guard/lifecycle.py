@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from repotector.base.text import some
 from repotector.operations.arrival import enter, new_visit, reopen
 from repotector.operations.departure import abandon, why_ended
-from repotector.operations.guard import windows
+from repotector.operations.guard import hubs, windows
 from repotector.operations.guard.client_process import client_process
+from repotector.operations.guard.event import EDIT
 from repotector.operations.guard.hearing import Hearing
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import CONTEXT, NOTE, Remark
@@ -47,6 +48,7 @@ def _brief(post: Post, is_amnesic: bool) -> Iterator[Remark]:
             return
     opening = "this is your handshake" + (", again after compaction" if is_amnesic else "")
     yield Remark(NOTE, f"{opening}.\n{briefing.text()}")
+    post.perform(hubs.prepare)
 
 
 def _lapse_context(post: Post) -> None:
@@ -77,7 +79,10 @@ def open_visit(post: Post) -> Visit:
     visit = new_visit(workspace, _who(post), _model(post), "")._replace(
         agent_key=post.key, process=client_process(post.event.client)
     )
-    return post.perform(lambda workspace: enter(workspace, visit, {}))
+    visit = post.perform(lambda workspace: enter(workspace, visit, {}))
+    if last is None and post.event.kind == EDIT:
+        post.perform(hubs.prepare)
+    return visit
 
 
 def _watched(post: Post, visit_id: str) -> Visit:

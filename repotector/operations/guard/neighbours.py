@@ -3,15 +3,15 @@
 import os
 from collections.abc import Iterator
 
-from repotector.base.text import count, one_line, show_path, some
+from repotector.base.text import one_line, show_path
+from repotector.operations.guard.hubs import hubs
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import CONTEXT, NOTE, PERSON, REFUSAL, VISIT, Remark
 from repotector.register.claims import Claim
 
 _LEVELS = {"warn": NOTE, "ask": PERSON, "deny": REFUSAL}
-_MANY_IMPORTERS = 8
 # By then an agent knows what kind of code it is in, and further notes would be noise.
-_MOST_NOTES = 6
+_MOST_NOTES = 5
 _HUB = "hub "
 
 
@@ -59,18 +59,8 @@ def _held_text(post: Post, claim: Claim, path: str) -> str:
 
 
 def dependents(post: Post, paths: list[str]) -> Iterator[Remark]:
-    from repotector.atlas.glance import glance
-
-    told = {mark.removeprefix(_HUB) for mark in post.marks(VISIT) if mark.startswith(_HUB)}
-    fresh = [path for path in paths if path not in told]
-    if not fresh or len(told) >= _MOST_NOTES:
-        return
-    for path, importers, tests in glance(post.location, fresh, _MANY_IMPORTERS)[
-        : _MOST_NOTES - len(told)
-    ]:
-        covered = f" Tests: {one_line(some(tests), 130)}." if tests else ""
-        text = (
-            f"{one_line(show_path(path), 80)} has {count(importers, 'direct dependent')} "
-            f"(see blast_radius).{covered}"
-        )
-        yield Remark(NOTE, text, once=_HUB + path, topic=VISIT)
+    notes = hubs(post.location)
+    for path in filter(notes.__contains__, paths):
+        if sum(mark.startswith(_HUB) for mark in post.marks(VISIT)) < _MOST_NOTES:
+            text = f"{one_line(show_path(path), 80)} has {notes[path]}"
+            yield Remark(NOTE, text, once=_HUB + path, topic=VISIT)

@@ -51,9 +51,13 @@ def _protected(post: Post, draft: Draft) -> Iterator[Remark]:
         yield for_a_person(post, path, text + lasting, f"run {command}")
 
 
-def _forbidden(post: Post, draft: Draft) -> Iterator[Remark]:
+def forbidden_among(post: Post, paths: list[str]) -> list[str]:
     mission = post.visit.mission
-    if mission and inside(list(map(Zone.from_plain, mission["forbiddenZones"])), [draft.path]):
+    return inside(list(map(Zone.from_plain, mission["forbiddenZones"])), paths) if mission else []
+
+
+def _forbidden(post: Post, draft: Draft) -> Iterator[Remark]:
+    if forbidden_among(post, [draft.path]):
         text = f"your mission forbids changes to {show_path(draft.path)}. Keep to its other paths."
         by_hand = f"run `repotector mission --visit {post.visit.id}` with other forbidden paths"
         yield for_a_person(post, draft.path, text, by_hand)

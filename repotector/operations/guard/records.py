@@ -33,21 +33,29 @@ def of_edits(post: Post, drafts: Sequence[Draft]) -> Iterator[Remark]:
 
 def hear_reads(hearing: Hearing) -> None:
     if not hearing.event.is_done:
-        check_reads(hearing, hearing.event.files)
+        check_access(hearing, hearing.event.files, ())
 
 
-def check_reads(hearing: Hearing, files: Iterable[str]) -> None:
-    paths: dict[Post, list[str]] = {}
-    for post, path in filter(None, map(hearing.posts.of_file, files)):
-        paths.setdefault(post, []).append(path)
+def check_access(hearing: Hearing, read: Iterable[str], written: Iterable[str]) -> None:
+    """For a tool that shows which files it reads or writes, but not what it writes."""
+    paths: dict[Post, dict[str, bool]] = {}
+    for files, writes in ((read, False), (written, True)):
+        for post, path in filter(None, map(hearing.posts.of_file, files)):
+            paths.setdefault(post, {})[path] = writes
     for post in paths:
-        hearing.run(_of_reads, post, paths[post])
+        hearing.run(_of_access, post, paths[post])
 
 
-def _of_reads(post: Post, paths: list[str]) -> Iterator[Remark]:
-    index = _index(post, paths)
-    if index.gates_reads:
-        yield from _gates(post, [(p, r) for p in paths for r in index.covering(p) if r.gates_reads])
+def _of_access(post: Post, writes: dict[str, bool]) -> Iterator[Remark]:
+    index = _index(post, list(writes))
+    gating = [
+        (path, record)
+        for path in writes
+        if writes[path] or index.gates_reads
+        for record in index.covering(path)
+        if (record.gates_edits if writes[path] else record.gates_reads)
+    ]
+    yield from _gates(post, gating)
 
 
 def reminder(paths: Iterable[str]) -> Iterator[Remark]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from repotector.base.files import read_inside
+from repotector.base.text import some
 from repotector.gates.finding import Finding
 from repotector.gates.judge import judge
 from repotector.gates.policies import policy_on_disk
@@ -15,19 +17,18 @@ from repotector.merge.sides import WORKTREE
 from repotector.operations.attribution import delta_of
 from repotector.operations.gate_report import finding_lines
 from repotector.operations.gates import PROTECTED_PATHS
-from repotector.operations.guard import records, windows
+from repotector.operations.guard import windows
 from repotector.operations.guard.hearing import Hearing
 from repotector.operations.guard.lapsing import lapse
 from repotector.operations.guard.lifecycle import LAST_WORDS, depart
 from repotector.operations.guard.own_policy import loosened_intent
-from repotector.operations.guard.policy import ALLOWED
+from repotector.operations.guard.policy import ALLOWED, forbidden_among
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import REFUSAL, VISIT, Remark
 from repotector.operations.register_access import scrubbed
 from repotector.operations.workspace import Workspace
 
 _MESSAGE_LIMIT = 4000
-_ONCE = "Fix this, or tell the person why not. You will not be held for it again."
 
 
 def hear(hearing: Hearing) -> None:
@@ -52,12 +53,11 @@ def _find_posts(home: Post, hearing: Hearing, working: list[Post]) -> None:
 
 def _leave(post: Post) -> None:
     depart(post, post.visit, "it finished its task")
-    del post.visit
 
 
 def _end_turn(post: Post) -> Iterator[Remark]:
     visit = post.visit
-    yield from records.reminder(windows.collect(post, visit))
+    windows.collect(post, visit)
     touched = set(post.perform(lambda workspace: delta_of(workspace, visit)).touched)
     if not touched:
         return
@@ -68,9 +68,9 @@ def _end_turn(post: Post) -> Iterator[Remark]:
     post.perform(lambda workspace: lapse(workspace, visit))
     if post.event.is_repeat:
         return
-    for check in (_loosening, _regressions, _collisions):
-        if text := post.perform(lambda workspace: check(post, workspace, touched)):  # noqa: B023
-            yield Remark(REFUSAL, f"{text}\n{_ONCE}", paths=sorted(touched))
+    for check in (_loosening, _trespasses, _regressions, _collisions):
+        if text := post.perform(partial(check, post, touched)):
+            yield Remark(REFUSAL, text, paths=sorted(touched))
 
 
 def _is_new(post: Post, name: str) -> bool:
@@ -91,7 +91,7 @@ def _without(post: Post, workspace: Workspace, touched: set[str]) -> Snapshot:
     return Snapshot(now.commit, changes, {**now.contents, **first.contents})
 
 
-def _loosening(post: Post, workspace: Workspace, touched: set[str]) -> str:
+def _loosening(post: Post, touched: set[str], workspace: Workspace) -> str:
     if INTENT_PATH not in touched or INTENT_PATH in post.marks(ALLOWED):
         return ""
     old = read_file(workspace.repo, _without(post, workspace, touched), INTENT_PATH)
@@ -99,7 +99,13 @@ def _loosening(post: Post, workspace: Workspace, touched: set[str]) -> str:
     return text if text and _is_new(post, text) else ""
 
 
-def _regressions(post: Post, workspace: Workspace, touched: set[str]) -> str:
+def _trespasses(post: Post, touched: set[str], workspace: Workspace) -> str:
+    strayed = forbidden_among(post, sorted(touched - post.marks(ALLOWED)))
+    new = [path for path in strayed if _is_new(post, f"forbidden {path}")]
+    return f"your mission forbids the changes that you made to {some(new, 8)}." if new else ""
+
+
+def _regressions(post: Post, touched: set[str], workspace: Workspace) -> str:
     def is_allowed(finding: Finding) -> bool:
         return finding.gate == PROTECTED_PATHS and finding.path in post.marks(ALLOWED)
 
@@ -110,7 +116,7 @@ def _regressions(post: Post, workspace: Workspace, touched: set[str]) -> str:
     return "\n".join(finding_lines("your changes bring regressions", new, budget=3000))
 
 
-def _collisions(post: Post, workspace: Workspace, touched: set[str]) -> str:
+def _collisions(post: Post, touched: set[str], workspace: Workspace) -> str:
     from repotector.memory.disk import other_worktrees
 
     if not any(other_worktrees(post.location)):

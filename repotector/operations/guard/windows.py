@@ -1,12 +1,13 @@
 """Which files a visit's shell commands changed.
 
-No command says so itself. Each one that may write opens a window, which is an empty moment marked
-by a file, and what changed since is the visit's. Being a file, it shares their clock.
+No command says so itself. Each one that may write opens a window, and what changes while that is
+open is the visit's. A window is a file, so that it shares the clock of the files that change.
 """
 
 from __future__ import annotations
 
 import os
+import time
 import zlib
 from collections.abc import Collection, Sequence
 
@@ -20,11 +21,14 @@ from repotector.register.visits import Visit
 if TYPE_CHECKING:
     from repotector.operations.workspace import Workspace
 
+# No client reports a command that the person turned down, so its window must close by itself.
+_UNREPORTED_SECONDS = 60
+
 
 def open_window(post: Post, named: Sequence[str], writes_anywhere: bool) -> None:
     """`named` are the paths and globs in the command."""
     file = _file(post, post.visit, post.event.command)
-    if not os.path.exists(file):
+    if not os.path.exists(file) or os.path.getmtime(file) + _UNREPORTED_SECONDS < time.time():
         write_cache(file, pack((list(named), writes_anywhere)))
 
 
@@ -41,7 +45,8 @@ def collect(post: Post, visit: Visit, command: str | None = None) -> list[str]:
     from repotector.operations.guard.authorship import note_contents
     from repotector.operations.register_access import in_worktree
 
-    changed = in_worktree(post.workspace, visit, lambda there: _changed(there, visit, files))
+    longest = float("inf") if command is not None else _UNREPORTED_SECONDS * 1e9
+    changed = in_worktree(post.workspace, visit, lambda at: _changed(at, visit, files, longest))
     if changed:
         with post.register.transaction:
             post.register.claims.touch(visit, changed)
@@ -56,7 +61,7 @@ def _file(post: Post, visit: Visit, command: str) -> str:
     return hooks_file(post.location, "windows", f"{visit.id}-{number:08x}")
 
 
-def _changed(workspace: Workspace, visit: Visit, files: list[str]) -> list[str]:
+def _changed(workspace: Workspace, visit: Visit, files: list[str], longest: float) -> list[str]:
     from repotector.operations.attribution import delta_of
 
     delta = delta_of(workspace, visit)
@@ -69,7 +74,7 @@ def _changed(workspace: Workspace, visit: Visit, files: list[str]) -> list[str]:
         if window := read_packed(file):
             named, writes_anywhere = window
             opened = _changed_at(file)
-            recent = {path for path in candidates if times[path] >= opened}
+            recent = {path for path in candidates if 0 <= times[path] - opened <= longest}
             changed |= _among(recent, named) | (recent & unclaimed if writes_anywhere else set())
     return sorted(changed)
 

@@ -32,8 +32,7 @@ def hear(hearing: Hearing) -> None:
     line = event.command[:_LINE_LIMIT].encode("utf-8", "replace").decode()
     steps = list(_steps(hearing, runs_of(line, event.folder, {})))
     if event.is_done:
-        for post in {hearing.home, *_writes(hearing, steps)} - {None}:
-            assert post
+        for post in filter(None, dict.fromkeys([hearing.home, *_writes(hearing, steps)])):
             hearing.run(_done, post)
         return
     _check(hearing, steps)
@@ -72,10 +71,12 @@ def _check(hearing: Hearing, steps: list[Step]) -> None:
         for file in [*effects.writes(run), *map(run.file, moved)][:_MOST_FILES]:
             if found := hearing.posts.of_file(file, follows_link=False):
                 hearing.run(_own_file, *found, run)
-    if files := [file for run, _ in steps for file in _existing(effects.reads(run))]:
-        from repotector.operations.guard.records import check_reads
+    read = [file for run, _ in steps for file in _existing(effects.reads(run))]
+    written = [file for run, _ in steps for file in _existing(effects.writes(run))]
+    if read or written:
+        from repotector.operations.guard.records import check_access
 
-        check_reads(hearing, files[:_MOST_FILES])
+        check_access(hearing, read[:_MOST_FILES], written[:_MOST_FILES])
 
 
 def _existing(files: list[str]) -> Iterator[str]:
@@ -117,7 +118,7 @@ def _writes(hearing: Hearing, steps: list[Step]) -> dict[Post, tuple[list[str], 
     for run, git in steps:
         files = effects.writes(run)
         if effects.may_write_elsewhere(run, git.command if git else ""):
-            files = files if git else effects.mentions(run)
+            files += [] if git else effects.mentions(run)
             if post := hearing.posts.at(git.folder if git else run.folder):
                 anywhere.add(post)
                 named.setdefault(post, [])
@@ -127,7 +128,7 @@ def _writes(hearing: Hearing, steps: list[Step]) -> dict[Post, tuple[list[str], 
 
 
 def _renew(post: Post) -> None:
-    assert post.visit
+    _ = post.visit
 
 
 def _done(post: Post) -> Iterator[Remark]:

@@ -1,5 +1,7 @@
 """Which files a program reads and writes, as far as its name and arguments tell."""
 
+import os
+
 from repotector.operations.guard.shell.programs import Run
 from repotector.operations.guard.shell.syntax import UNKNOWN
 
@@ -32,7 +34,9 @@ def writes(run: Run) -> list[str]:
 
 
 def mentions(run: Run) -> list[str]:
-    return _files(run, [*run.outputs, *(word for word in run.operands if word != ".")])
+    """Without folders: a test runner is given one, and others may be at work inside."""
+    files = _files(run, [*run.outputs, *run.operands])
+    return [file for file in files if not os.path.isdir(file)]
 
 
 def may_write_elsewhere(run: Run, git_command: str) -> bool:

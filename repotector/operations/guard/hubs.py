@@ -1,0 +1,49 @@
+"""The files that many others import. They are worked out beforehand, since an edit cannot wait."""
+
+from __future__ import annotations
+
+import os
+
+from repotector.base.files import write_cache
+from repotector.base.hints import TYPE_CHECKING
+from repotector.base.packing import pack, read_packed
+from repotector.base.text import count, one_line, some
+from repotector.git.location import Location
+
+if TYPE_CHECKING:
+    from repotector.operations.workspace import Workspace
+
+_MANY_IMPORTERS, _MOST_TESTS = 8, 3
+
+
+def hubs(location: Location) -> dict[str, str]:
+    """What there is to say of each, as of the last session to start."""
+    kept = read_packed(_file(location))
+    return kept[1] if kept else {}
+
+
+def prepare(workspace: Workspace) -> None:
+    from repotector.atlas.impact.suite import Suite
+
+    atlas, file = workspace.atlas, _file(workspace.repo.location)
+    if (kept := read_packed(file)) and kept[0] == atlas.fingerprint:
+        return
+    many = {path: row for path, row in atlas.importers_of().items() if len(row) >= _MANY_IMPORTERS}
+    tests, notes = Suite(atlas).runnable(set().union(*many.values())), {}
+    for path, importers in many.items():
+        likeliest = _nearest(path, tests.intersection(importers))[:_MOST_TESTS]
+        covered = f" Tests: {one_line(some(likeliest), 130)}." if likeliest else ""
+        notes[path] = f"{count(len(importers), 'direct dependent')} (see blast_radius).{covered}"
+    write_cache(file, pack((atlas.fingerprint, notes)))
+
+
+def _nearest(path: str, tests: set[str]) -> list[str]:
+    """Those that are named after the file, or else after its folders."""
+    *folders, name = path.split("/")
+    for word in [name.partition(".")[0].strip("_"), *folders[:0:-1]][:3]:
+        tests = {test for test in tests if word in test} or tests
+    return sorted(tests, key=lambda test: (len(test), test))
+
+
+def _file(location: Location) -> str:
+    return os.path.join(location.cache_dir, "hubs-1")

@@ -1,0 +1,171 @@
+"""Whatever is wrong, a hook exits with 0, blocks nothing by accident and says that it gave up."""
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+
+from repotector.base.hints import NamedTuple
+from repotector.hooks import claude, codex, copilot, cursor, gemini
+from repotector.hooks.payload import Payload
+from repotector.install.clients import CLIENTS
+from repotector.operations.guard.decide import decide
+from tests.memory.records import DECISIONS, gotcha, no_requests
+from tests.support.hooks import SILENCE, Agent
+from tests.support.repos import Repo
+from tests.support.visits import behind_its_back
+
+
+def failures(repo):
+    log = repo.path / ".git/repotector/hooks/failures.log"
+    return log.read_text() if log.exists() else ""
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_I5_committed_hooks_block_nothing_without_repotector_or_with_an_old_one(client, tmp_path):
+    entries = json.dumps([item.value for item in CLIENTS[client].hook_settings().entries])
+    commands = set(re.findall(r'"(repotector hook [^"]*)"', entries))
+    old = Repo(tmp_path).write({"old/repotector": "#!/bin/sh\necho unknown command >&2; exit 2\n"})
+    (old.path / "old/repotector").chmod(0o755)
+    assert commands
+    for command in commands:
+        for path in (tmp_path, tmp_path / "old"):
+            done = subprocess.run(command, shell=True, env={"PATH": path}, capture_output=True)
+            assert (done.returncode, done.stderr) == (0, b"")
+            assert done.stdout == (b"{}\n" if client == "cursor" else b"")
+
+
+def test_what_is_no_payload_is_let_through_and_recorded(shop):
+    for stdin in ("", "[1]", "{", "\udcff\0", "[" * 100_000):
+        assert shop.run("hook", "claude", stdin=stdin).stdout == ""
+    assert shop.run("hook", "cursor", stdin="nonsense").stdout == "{}\n"
+    assert failures(shop).count("failed open: its payload was not a JSON object") == 6
+    assert "one of claude" in shop.run("hook", "emacs").stderr
+
+
+def test_P7_a_repository_that_was_never_set_up_passes_quietly(repo):
+    agent = Agent(repo.commit({"LICENSE": ""}))
+    heard = agent.send("start") + agent.write("LICENSE", "x") + agent.propose("git stash")
+    assert heard + agent.stop() + agent.send("end") == SILENCE
+    assert not (repo.path / ".git/repotector").exists()
+
+
+def test_P7_a_damaged_register_is_not_clear_and_unprotects_nothing(shop):
+    shop.commit({f"{DECISIONS}/columns.md": gotcha(["b.py"])})
+    agent = Agent(shop).start()
+    (shop.path / ".git/repotector/register.db").write_bytes(b"damaged" * 999)
+    heard = agent.write("b.py", "B = 2\n")
+    assert not heard.decision
+    assert "could not check" in heard.text
+    assert "could not check" in agent.propose("git stash").text
+    assert agent.write("LICENSE", "").decision == "ask"
+    assert "claude failed open: could not check the register" in failures(shop)
+
+
+def test_a_hook_that_is_kept_waiting_gives_up(shop):
+    Agent(shop).start()
+    impatient = Agent(shop, env={"REPOTECTOR_HOOK_SECONDS": "1"})
+    with behind_its_back(shop) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        assert impatient.before("Write", file_path="b.py", content="") == SILENCE
+    assert "claude failed open: it ran out of time" in failures(shop)
+
+
+def test_one_variable_switches_all_hooks_off(shop):
+    for client in ("claude", "cursor"):
+        agent = Agent(shop, client, env={"REPOTECTOR_HOOKS": "off"})
+        assert agent.send("start") + agent.write("LICENSE", "") == SILENCE
+    assert not (shop.path / ".git/repotector/hooks").exists()
+
+
+def test_the_usual_calls_import_nothing_heavy_and_start_no_process(shop):
+    shop.guard(protect={"paths": ["LICENSE"]})
+    shop.commit({f"{DECISIONS}/http.md": no_requests(), f"{DECISIONS}/g.md": gotcha(["pkg/**"])})
+    agent = Agent(shop).start()
+    agent.write("b.py", "B = 2\n")
+    heavy = "pydantic networkx rich click tree_sitter tree_sitter_language_pack mcp yaml pathspec"
+    heavy += " regex argparse dataclasses pathlib subprocess"
+    for tool, given in (
+        ("Edit", {"file_path": "a.py", "old_string": "1", "new_string": "2"}),
+        ("Bash", {"command": "git status && cat b.py && pytest -q > log.txt"}),
+        ("mcp__repotector__claim", {"paths": ["a.py"]}),
+    ):
+        call = {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": given}
+        stdin, env = json.dumps({"session_id": "one", **call}), {"PYTHONPROFILEIMPORTTIME": "1"}
+        log = shop.run("hook", "claude", stdin=stdin, env=env).stderr.partition("| site\n")[2]
+        imported = set(re.findall(r"(?m)\| +(\w+)", log))
+        assert "sqlite3" in imported or "_sqlite3" in imported
+        assert imported.intersection(heavy.split()) == set()
+
+
+def test_the_light_named_tuple_is_a_named_tuple():
+    class Pair(NamedTuple):
+        """Two."""
+
+        left: int
+        right: int = 2
+
+        @property
+        def total(self):
+            return self.left + self.right
+
+    assert (Pair(1), Pair(1)._replace(right=5).total, Pair.__doc__) == ((1, 2), 6, "Two.")
+
+
+SHELL_PIECES = (
+    *"git|git |stash|checkout|add|commit|clean|restore|reset|cd|sh -c|eval|xargs|env|rm".split("|"),
+    *("repotector", "sed -i", "cat", "-", "--", "-C", "-m", "-f", "--hard", ".", "..", "b.py", "*"),
+    *" \t\n'\"`\\(){}<>|&;#$~=[\0",
+    *(" ", " ", " ", " ", "$(", "${", "$((", "$'", "<<", "<<-", "EOF", "2>&1", "\udcff", "é"),
+)
+PATCH_PIECES = (
+    *("*** Begin Patch", "*** End Patch", "*** Add File: ", "*** Update File: ", "*** Move to: "),
+    *("*** Delete File: ", "@@", "\n", "\n", "\n", "\r\n", "+", "-", " ", "b.py", "LICENSE", "/"),
+    *("..", "pkg", "B = 1", "print(", "\0", "\ud800", ".repotector/intent.json", ".git/"),
+)
+FIELDS = (
+    "cwd session_id agent_id workspace_roots model source file_path path content old_string "
+    "new_string edits command paths visit dir_path transcript_path"
+).split()
+TOOLS = "Bash Edit Write Read apply_patch Delete mcp__repotector__claim MCP:handshake".split()
+
+
+def _junk(chance, depth=0):
+    texts = ("", "b.py", "pkg", ".", "/", "\0", "\ud800", "\udcff", "x" * 5000, "b.py/x", "~")
+    if depth > 1 or chance.random() < 0.6:
+        return chance.choice((*texts, None, 1, True, 1.5))
+    if chance.random() < 0.3:
+        return [_junk(chance, depth + 1) for _ in range(2)]
+    return {name: _junk(chance, depth + 1) for name in chance.sample(FIELDS, 4)}
+
+
+def _tool_call(chance):
+    tool = chance.choice(TOOLS)
+    pieces = {"Bash": SHELL_PIECES, "apply_patch": PATCH_PIECES}.get(tool)
+    given = {name: _junk(chance, 1) for name in chance.sample(FIELDS, 8)}
+    if pieces:
+        given = {"command": "".join(chance.choices(pieces, k=chance.randrange(40)))}
+    extra = {chance.choice(FIELDS[2:]): _junk(chance)} if chance.random() < 0.1 else {}
+    return {"session_id": "one", **extra, "tool_name": tool, "tool_input": given}
+
+
+def test_seeded_junk_never_crashes_a_check_or_allows_a_users_call(shop):
+    chance = random.Random(int(os.environ.get("FUZZ_SEED", "5")))
+    shop.write({"b.py": "B = 2\n"})
+    decisions = set()
+    for _ in range(int(os.environ.get("FUZZ_CALLS", "600"))):
+        adapter, call = chance.choice((claude, codex, copilot, cursor, gemini)), _tool_call(chance)
+        event = adapter.read(Payload(json.dumps(call)), "PreToolUse")
+        if event:
+            event.client = event.route = "claude"
+            event.folder = os.path.join(shop.path, event.folder)
+            print(ascii(call), file=sys.stderr)
+            answer = decide(event)
+            decisions.add(answer.decision)
+            said = json.dumps(adapter.write(event, answer))
+            assert '"allow"' not in said or "repotector" in call["tool_name"]
+    assert decisions == {"", "ask", "deny"}
