@@ -11,15 +11,14 @@ from repotector.base.text import decode_path
 from repotector.hooks.payload import Payload
 from repotector.operations.guard import trace
 from repotector.operations.guard.decide import decide
-from repotector.operations.guard.event import END, START, TURN_END, Answer
+from repotector.operations.guard.event import END, START, TURN_END
 
 CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor")
 
 _PAYLOAD_LIMIT = 32_000_000
 # Clients are told to wait for 30 s. An agent waits for a tool call far more often than for a turn.
-_TOOL_SECONDS, _LIFECYCLE_SECONDS, _GRACE_SECONDS = 8, 25, 1
+_TOOL_SECONDS, _LIFECYCLE_SECONDS, _GRACE_SECONDS = 8, 25, 2
 _SIGINT = 2
-_NO_BRIEFING = "Repotector: your briefing could not be prepared. Call its handshake tool first."
 
 
 def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
@@ -32,7 +31,7 @@ def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
         _thread.start_new_thread(call.watch, ())
         call.answer(event_name)
     except KeyboardInterrupt:
-        call.fail_open("it ran out of time")
+        call.fail_open(trace.LATE)
     except Exception as error:
         # The message could quote the payload, and with it a secret.
         call.fail_open(f"a fault in Repotector: {type(error).__name__}")
@@ -67,10 +66,7 @@ class _Call:
         event.folder = self._folder = os.path.realpath(os.path.join(self._folder, event.folder))
         if event.kind in (START, TURN_END, END):
             self._seconds = _LIFECYCLE_SECONDS
-        if event.kind == START:
-            # This stands if the deadline comes first, as it may on the first map of a large tree.
-            self._reply = adapter.write(event, Answer(context=_NO_BRIEFING))
-        elif event.kind == END and os.name == "posix":
+        if event.kind == END and os.name == "posix":
             self._outlive_client()
         answer = decide(event)
         self._reply = adapter.write(event, answer) if any(answer) else {}
@@ -106,7 +102,7 @@ class _Call:
         else:
             _thread.interrupt_main()
         time.sleep(_GRACE_SECONDS)
-        self.fail_open("it ran out of time")
+        self.fail_open(trace.LATE)
         self.finish()
 
     def fail_open(self, reason: str) -> None:

@@ -17,7 +17,7 @@ from repotector.operations.guard.decide import decide
 from tests.memory.records import DECISIONS, gotcha, no_requests
 from tests.support.hooks import SILENCE, Agent
 from tests.support.repos import Repo
-from tests.support.visits import behind_its_back
+from tests.support.visits import opened_register
 
 
 def failures(repo):
@@ -69,9 +69,8 @@ def test_P7_a_damaged_register_is_not_clear_and_unprotects_nothing(shop):
 def test_a_hook_that_is_kept_waiting_gives_up(shop):
     Agent(shop).start()
     impatient = Agent(shop, env={"REPOTECTOR_HOOK_SECONDS": "1"})
-    with behind_its_back(shop) as database:
-        database.execute("BEGIN EXCLUSIVE")
-        assert impatient.before("Write", file_path="b.py", content="") == SILENCE
+    with opened_register(shop) as register, register.transaction:
+        assert not impatient.before("Write", file_path="b.py", content="").decision
     assert "claude failed open: it ran out of time" in failures(shop)
 
 

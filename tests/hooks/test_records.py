@@ -82,6 +82,14 @@ def test_a_closed_option_is_refused_every_time_and_prose_never(shop):
     assert agent.write(f"{CANDIDATE}/new.md", "") == SILENCE
 
 
+def test_installing_a_closed_option_brings_a_warning(shop):
+    shop.commit({f"{DECISIONS}/http.md": no_requests()})
+    for command in ("python -m pip install -U requests", "uv add requests"):
+        warned = Agent(shop, session=command).propose(command)
+        assert not warned.decision
+        assert "CLOSED" in warned.text
+
+
 def test_a_changed_manifest_brings_one_reminder(shop):
     agent = Agent(shop)
     assert "record_decision" in agent.shell("echo httpx > requirements.txt").text

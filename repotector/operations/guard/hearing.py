@@ -30,20 +30,33 @@ class Hearing:
         self.arguments: Mapping[str, Any] | None = None
         self._remarks: list[tuple[Post, Remark]] = []
         self._troubles: list[str] = []
+        self._is_late = False
 
     def run(self, check: Check, post: Post, *arguments: object) -> None:
         """One check that cannot be made does not stop the others."""
+        if self._is_late:
+            return
         try:
             for remark in check(post, *arguments) or ():
                 self._remarks.append((post, remark))
         except RepotectorError as error:
             if isinstance(error, RegisterError):
                 post.register_error = error
-            cause = one_line("; ".join(filter(None, (error.message, error.hint))), 400)
-            if (text := f"could not check everything: {cause}") not in self._troubles:
-                self._troubles.append(text)
-                trace.failed_open(post.root, self.event.client, cause)
-                self._remarks.append((post, Remark(NOTE, text, once=text)))
+            self._give_up(post, "; ".join(filter(None, (error.message, error.hint))))
+        except KeyboardInterrupt:
+            # The deadline. What was found until now is still answered.
+            self._is_late = True
+            self._give_up(post, trace.LATE)
+
+    def _give_up(self, post: Post, cause: str) -> None:
+        text = f"could not check everything: {one_line(cause, 400)}"
+        if text not in self._troubles:
+            self._troubles.append(text)
+            trace.failed_open(post.root, self.event.client, cause)
+            self._remarks.append((post, Remark(NOTE, text, once=text)))
+
+    def _keeps_marks(self, post: Post) -> bool:
+        return not (self._is_late or post.register_error)
 
     @property
     def is_refused(self) -> bool:
@@ -61,7 +74,9 @@ class Hearing:
         for post, remark in refusals:
             self.run(_enter_refusal, post, remark, insisted)
         # Without its receipt, a gotcha would refuse every retry too.
-        remarks = [r for post, r in refusals if not (r.once and r.record and post.register_error)]
+        remarks = [
+            r for post, r in refusals if self._keeps_marks(post) or not (r.once and r.record)
+        ]
         if not remarks:
             return Answer(context=self._context(), arguments=self.arguments)
         if self.event.can_ask and all(r.level == PERSON or r in insisted for r in remarks):
@@ -79,8 +94,8 @@ class Hearing:
         is_heard = self.event.hears and self.event.kind != COMPACT
         for post in self.posts.by_root.values():
             self.run(self._tell, post, lines, is_heard)
-            if post.register_error and is_heard:
-                lines += (remark.text for at, remark in self._remarks if at is post)
+            if is_heard and not self._keeps_marks(post):
+                lines += (r.text for at, r in self._remarks if at is post and r.level == NOTE)
         return _joined(lines) if lines else ""
 
     def _tell(self, post: Post, lines: list[str], is_heard: bool) -> None:

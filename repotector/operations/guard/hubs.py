@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _MANY_IMPORTERS, _MOST_TESTS = 8, 3
 
 
-def hubs(location: Location) -> dict[str, str]:
+def notes(location: Location) -> dict[str, str]:
     """What there is to say of each, as of the last session to start."""
     kept = read_packed(_file(location))
     return kept[1] if kept else {}
@@ -29,12 +29,12 @@ def prepare(workspace: Workspace) -> None:
     if (kept := read_packed(file)) and kept[0] == atlas.fingerprint:
         return
     many = {path: row for path, row in atlas.importers_of().items() if len(row) >= _MANY_IMPORTERS}
-    tests, notes = Suite(atlas).runnable(set().union(*many.values())), {}
+    tests, said = Suite(atlas).runnable(set().union(*many.values())), {}
     for path, importers in many.items():
         likeliest = _nearest(path, tests.intersection(importers))[:_MOST_TESTS]
         covered = f" Tests: {one_line(some(likeliest), 130)}." if likeliest else ""
-        notes[path] = f"{count(len(importers), 'direct dependent')} (see blast_radius).{covered}"
-    write_cache(file, pack((atlas.fingerprint, notes)))
+        said[path] = f"{count(len(importers), 'direct dependent')} (see blast_radius).{covered}"
+    write_cache(file, pack((atlas.fingerprint, said)))
 
 
 def _nearest(path: str, tests: set[str]) -> list[str]:

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from repotector.base.text import some
 from repotector.operations.arrival import enter, new_visit, reopen
-from repotector.operations.departure import abandon, why_ended
+from repotector.operations.departure import abandon
 from repotector.operations.guard import hubs, windows
 from repotector.operations.guard.client_process import client_process
-from repotector.operations.guard.event import EDIT
 from repotector.operations.guard.hearing import Hearing
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import CONTEXT, NOTE, Remark
@@ -71,7 +70,7 @@ def open_visit(post: Post) -> Visit:
     workspace, last = post.workspace, post.last_visit
     if last and last.is_open:
         post.perform(lambda workspace: abandon(workspace, last.id, KILLED))
-    elif last and why_ended(workspace, last) == SILENT:
+    elif last and last.why_ended == SILENT:
         if lost := post.register.claims.of(last, released_too=True):
             names = some(sorted({claim.zone.name for claim in lost}))
             post.news.append(f"your visit lapsed, and its claims were released: {names}.")
@@ -79,10 +78,7 @@ def open_visit(post: Post) -> Visit:
     visit = new_visit(workspace, _who(post), _model(post), "")._replace(
         agent_key=post.key, process=client_process(post.event.client)
     )
-    visit = post.perform(lambda workspace: enter(workspace, visit, {}))
-    if last is None and post.event.kind == EDIT:
-        post.perform(hubs.prepare)
-    return visit
+    return post.perform(lambda workspace: enter(workspace, visit, {}))
 
 
 def _watched(post: Post, visit_id: str) -> Visit:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from repotector.base.text import one_line, show_path
-from repotector.operations.guard.hubs import hubs
+from repotector.operations.guard import hubs
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import CONTEXT, NOTE, PERSON, REFUSAL, VISIT, Remark
 from repotector.register.claims import Claim
@@ -17,6 +17,9 @@ _HUB = "hub "
 
 def holders(post: Post, paths: list[str]) -> Iterator[Remark]:
     visit = post.visit
+    if post.register.is_copy:
+        text = "the team's register is unreachable, so other clones' claims could not be checked."
+        yield Remark(NOTE, text, once="outage")
     for path, claims in _claims(post, paths).items():
         is_ours = any(claim.visit.id == visit.id and not claim.soft for claim in claims)
         for claim in claims:
@@ -40,7 +43,7 @@ def _claims(post: Post, paths: list[str]) -> dict[str, list[Claim]]:
 
 
 def _has_lapsed(post: Post, claim: Claim, path: str) -> bool:
-    if not claim.soft:
+    if not claim.soft or claim.visit.is_remote:
         return False
     from repotector.operations.guard.lapsing import has_lapsed
 
@@ -50,6 +53,7 @@ def _has_lapsed(post: Post, claim: Claim, path: str) -> bool:
 def _held_text(post: Post, claim: Claim, path: str) -> str:
     other = claim.visit
     where = "in this checkout" if other.worktree == post.root else f"on {other.branch or 'HEAD'}"
+    where += f" at {other.host}" if other.is_remote else ""
     name = one_line(f"{other.who[:40]} ({f'visit {other.id}, {where}' if other.id else 'lease'})")
     aim = claim.reason or (other.mission["goal"] if other.mission else other.purpose)
     why = ', for "{}"'.format(one_line(aim, 120).replace('"', "'")) if aim else ""
@@ -59,7 +63,10 @@ def _held_text(post: Post, claim: Claim, path: str) -> str:
 
 
 def dependents(post: Post, paths: list[str]) -> Iterator[Remark]:
-    notes = hubs(post.location)
+    if post.last_visit is None:
+        # No start was reported for this worktree.
+        post.perform(hubs.prepare)
+    notes = hubs.notes(post.location)
     for path in filter(notes.__contains__, paths):
         if sum(mark.startswith(_HUB) for mark in post.marks(VISIT)) < _MOST_NOTES:
             text = f"{one_line(show_path(path), 80)} has {notes[path]}"

@@ -51,7 +51,7 @@ class Post:
 
     @cached_property
     def register(self) -> Register:
-        return open_register(self.location, _PATIENCE_SECONDS)
+        return open_register(self.location, _PATIENCE_SECONDS).at_hand()
 
     @cached_property
     def last_visit(self) -> Visit | None:

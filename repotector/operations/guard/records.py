@@ -98,6 +98,12 @@ def _reopenings(post: Post, index: Index, draft: Draft) -> Iterator[Remark]:
         yield Remark(level, reopening.text(), by_hand, once, paths=[draft.path], record=record.id)
 
 
+def of_install(post: Post, command: str) -> Iterator[Remark]:
+    """Only a warning: the manifest that it changes is judged at the end of the turn."""
+    for reopening in _index(post, []).reopened(post.root, "command.sh", "", command):
+        yield Remark(NOTE, reopening.text(), once=f"closed {reopening.name} in a command")
+
+
 def _receipt(record: Record) -> str:
     return f"{record.id}@{record.version}"
 

@@ -9,6 +9,7 @@ from repotector.git.location import Location
 
 SWITCH, OFF = "REPOTECTOR_HOOKS", ("off", "0", "false", "no")
 DEADLINE = "REPOTECTOR_HOOK_SECONDS"
+LATE = "it ran out of time"
 
 _MOST_FAILURES = 100
 

@@ -23,6 +23,8 @@ _OTHER_GIT = frozenset(
     "shortlog reflog cat-file merge-base bisect submodule check-ignore for-each-ref show-ref "
     "symbolic-ref diff-tree format-patch version help".split()
 )
+_INSTALLERS = ("pip", "pip3", "uv", "poetry", "pdm", "npm", "pnpm", "yarn", "bun", "go", "cargo")
+_INSTALLS = frozenset(("install", "add", "i", "get"))
 _MOST_FILES = 200
 _LINE_LIMIT = 1_000_000
 
@@ -67,6 +69,10 @@ def _check(hearing: Hearing, steps: list[Step]) -> None:
 
             hearing.run(endangered, post, git, is_index_known, hearing.posts)
             is_index_known &= git.command not in ("reset", "restore", "rm", "stash")
+        if post and run.program in _INSTALLERS and not _INSTALLS.isdisjoint(run.operands[:2]):
+            from repotector.operations.guard.records import of_install
+
+            hearing.run(of_install, post, " ".join([run.program, *run.arguments]))
         moved = git.pathspecs if git and git.command in ("mv", "rm") else []
         for file in [*effects.writes(run), *map(run.file, moved)][:_MOST_FILES]:
             if found := hearing.posts.of_file(file, follows_link=False):

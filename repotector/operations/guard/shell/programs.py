@@ -10,7 +10,7 @@ _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 # Programs that run another one, each with its options that take a value.
 _WRAPPERS = {
     **dict.fromkeys(("command", "builtin", "exec", "nohup", "time", "stdbuf", "setsid"), ""),
-    **dict.fromkeys(("uv", "uvx", "pipx", "poetry"), "--from --with --spec --python --project"),
+    "uvx": "--from --with --spec --python --project",
     "env": "-u",
     "sudo": "-u -g",
     "nice": "-n",
@@ -18,6 +18,7 @@ _WRAPPERS = {
     "xargs": "-n -I -P -L -d -a",
     "npx": "-p",
 }
+_RUNNERS, _RUN = ("uv", "pipx", "poetry", "pdm"), {"run", "tool"}
 _DEEPEST = 5
 
 
@@ -38,12 +39,12 @@ class Run:
             program = os.path.basename(word)
             if equals and name.isidentifier():
                 self.settings[name] = value
-            elif program in _WRAPPERS:
-                valued = _WRAPPERS[program].split()
+            elif program in _WRAPPERS or (program in _RUNNERS and {*words[at + 1 : at + 2]} & _RUN):
+                valued = _WRAPPERS.get(program, _WRAPPERS["uvx"]).split()
                 tail += [UNKNOWN] * (program == "xargs")
             elif program.startswith("python") and words[at + 1 : at + 2] == ["-m"]:
                 at += 1
-            elif valued is not None and (word[:1] in "-0123456789" or word in ("run", "tool")):
+            elif valued is not None and (word[:1] in "-0123456789" or word in _RUN):
                 at += word in valued
             elif word not in _KEYWORDS:
                 return words[at:] + tail
