@@ -67,6 +67,37 @@ def test_madr_closes_nothing_if_the_choice_is_none_of_the_options(repo):
     assert listed(repo)["0001-dates"]["rejected"] == []
 
 
+@pytest.mark.parametrize(
+    ("options", "outcome", "choice", "closed"),
+    [
+        ("* [Nx]\n* *Lerna*", "* *Chosen Alternative: Nx*", "Nx", ["Lerna"]),
+        ("* Nx\n* Lerna", "Chosen Alternative: B", "Lerna", ["Nx"]),
+        ("* Nx\n* Lerna", "Option 2 was chosen for its speed.", "Lerna", ["Nx"]),
+        ("* Nx\n* Lerna", "Chosen option: Option 3", "Option 3", []),
+        ("* Option 0: Nx\n* Option 1: Lerna", "Chosen option: Option 1", "Lerna", ["Nx"]),
+        ("* Nx\n* Lerna\n* Bazel", "Chosen options: Options 1 and 3", "Nx; Bazel", ["Lerna"]),
+        ("Tools:\n\n* Nx\n* Lerna\n\nHosts:\n\n* Fly", "Chosen option: Nx", "Nx", ["Lerna"]),
+        ("* Nx\n* Lerna", "We will not wait. We chose Nx.", "We chose Nx.", ["Lerna"]),
+    ],
+)
+def test_an_adr_names_its_choice_in_many_ways(repo, options, outcome, choice, closed):
+    adr = f"# Build\n\n## Considered Options\n\n{options}\n\n##\xa0Decision Outcome\n\n{outcome}\n"
+    (row,) = listed(repo.write({"docs/adr/0001-build.md": adr})).values()
+    assert (row["choice"], [each["option"] for each in row["rejected"]]) == (choice, closed)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Date | Status |\n| -- | -- |\n| 2018-02-05 | Proposed |",
+        "| Status | Proposed |\n| -- | -- |\n| Date | 2018-02-05 |",
+    ],
+)
+def test_an_adrs_status_may_stand_in_a_table(repo, table):
+    (row,) = listed(repo.write({"docs/adr/0001-a.md": f"# A\n\n{table}\n"})).values()
+    assert (row["status"], row["date"]) == ("candidate", "2018-02-05")
+
+
 def test_nygard_and_adr_tools_statuses_and_links(repo):
     adrs = {
         "0010-queue": (

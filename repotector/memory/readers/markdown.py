@@ -136,4 +136,8 @@ def without_comments(text: str) -> str:
 def plain(text: str) -> str:
     """Without the marks of links, emphasis and escapes."""
     text = re.sub(r"!?\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])", r"\1", text)
-    return without_comments(re.sub(r"\*\*|(?<!\w)__|\\(?=[^\w\s])", "", text))
+    text = re.sub(r"\*\*|(?<!\w)__", "", text)
+    text = re.sub(
+        r"(?<![^\s(])([*_])(?=[\w\[`])([^*\n]{1,300}?)(?<=[^\s/])\1(?![\w/])", r"\2", text
+    )
+    return without_comments(re.sub(r"\\(?=[^\w\s])", "", text))

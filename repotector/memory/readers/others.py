@@ -9,7 +9,7 @@ import zlib
 from repotector.base.text import one_line
 from repotector.languages.source_tree import folder_of, join
 from repotector.memory import record as model
-from repotector.memory.readers.adr import rejected_options
+from repotector.memory.readers.alternatives import rejected_options
 from repotector.memory.readers.fields import Fields
 from repotector.memory.readers.markdown import Document, bullets, plain
 from repotector.memory.record import Problem, Record

@@ -18,7 +18,7 @@ from repotector.memory.record import ADR, CONTEXT, LEMA, OPENSPEC, Problem, Reco
 def text_of(data: bytes) -> str:
     if b"\0" in data:
         raise FormatError("it is not UTF-8 text; save it as UTF-8")
-    text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(data).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     if not text.strip():
         raise FormatError("it is empty")
     if re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text):
