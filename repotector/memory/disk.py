@@ -3,43 +3,77 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from repotector.base.files import read_optional
 from repotector.base.text import decode_path
 from repotector.git.location import Location
+from repotector.languages.source_tree import join
 from repotector.memory.layout import Layout
 
-Stamps = dict[str, int]
-"""Each file with a number that changes when it does."""
+Listing = dict[str, list[str]]
+"""The names of files, by folder. A thousand whole paths would take too long to spell out."""
 
 _DEEPEST = 3
+_ENDINGS = (".md", ".MD", ".jsonl")
 
 
-def record_files(
-    root: str, layout: Layout, bases: Iterable[str], known: Container[str] = ()
-) -> Stamps:
-    """The files in `bases` that may be records, other than those `known`."""
-    paths: list[str] = []
-    locations = [(each.partition("/")[0], each) for each in layout.locations()]
+def record_files(root: str, layout: Layout, bases: Iterable[str]) -> Listing:
+    """The files in `bases` that may be records."""
+    listing: Listing = {}
     for base in bases:
-        prefix = f"{base}/" if base else ""
         present = set(_names(os.path.join(root, base)))
-        for top, location in locations:
-            if top in present:
-                paths += _files(root, prefix + location, _DEEPEST)
-    return {
-        path: stamp for path in paths if path not in known and (stamp := _stamp(f"{root}/{path}"))
-    }
+        for location in layout.locations():
+            if location.partition("/")[0] in present:
+                for folder, names in _files(root, join(base, location), _DEEPEST):
+                    listing[folder] = listing.get(folder, []) + names
+    return listing
 
 
-def _files(root: str, path: str, depth: int) -> list[str]:
-    if path.endswith((".md", ".MD", ".jsonl")):
-        return [path]
-    names = _names(f"{root}/{path}") if depth >= 0 else []
-    folders = (f"{path}/{name}" for name in names if name[-3:] != ".md")
-    deeper = [file for folder in folders for file in _files(root, folder, depth - 1)]
-    return [f"{path}/{name}" for name in names if name[-3:] == ".md"] + deeper
+def _files(root: str, path: str, depth: int) -> Iterator[tuple[str, list[str]]]:
+    if path.endswith(_ENDINGS):
+        if os.path.lexists(f"{root}/{path}"):
+            folder, _, name = path.rpartition("/")
+            yield folder, [name]
+    elif depth >= 0:
+        names = _names(f"{root}/{path}")
+        if files := [name for name in names if name.endswith(_ENDINGS)]:
+            yield path, files
+        for name in sorted(set(names).difference(files)) if len(files) < len(names) else ():
+            yield from _files(root, f"{path}/{name}", depth - 1)
+
+
+def paths_in(listing: Listing) -> set[str]:
+    return {join(folder, name) for folder, names in listing.items() for name in names}
+
+
+def beyond(listing: Listing, known: Listing) -> Listing:
+    news = ((folder, {*names} - {*known.get(folder, ())}) for folder, names in listing.items())
+    return {folder: sorted(names) for folder, names in news if names}
+
+
+def stamp(root: str, listing: Listing) -> list[tuple[str, str, int]]:
+    """It changes when any of the files does."""
+    return [
+        (folder, "\0".join(names), hash(tuple(_stamps(f"{root}/{folder}", names))))
+        for folder, names in listing.items()
+    ]
+
+
+def _stamps(folder: str, names: list[str]) -> Iterator[int]:
+    # From an open folder, the kernel need not walk the whole path again for each file.
+    handle = os.open(folder, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
+    try:
+        for name in names:
+            try:
+                status = os.stat(f"{folder}/{name}" if handle is None else name, dir_fd=handle)
+            except OSError:
+                yield 0
+            else:
+                yield status.st_mtime_ns + status.st_ctime_ns + status.st_size
+    finally:
+        if handle is not None:
+            os.close(handle)
 
 
 def _names(folder: str) -> list[str]:
@@ -47,14 +81,6 @@ def _names(folder: str) -> list[str]:
         return os.listdir(folder)
     except OSError:
         return []
-
-
-def _stamp(file: str) -> int:
-    try:
-        status = os.lstat(file)
-    except OSError:
-        return 0
-    return status.st_mtime_ns + status.st_ctime_ns + status.st_size
 
 
 def last_change(root: str, paths: Iterable[str]) -> int:

@@ -15,7 +15,7 @@ from repotector.git.location import Location
 from repotector.memory import disk
 from repotector.memory.layout import Layout, bases_of
 from repotector.memory.options.names import words_of
-from repotector.memory.record import SEVERITIES, Problem, Record
+from repotector.memory.record import SEVERITIES, Problem, Record, is_within
 
 if TYPE_CHECKING:
     from repotector.memory.options.reopening import Reopening
@@ -38,6 +38,8 @@ class Closure(NamedTuple):
     """The id of the superseded record that once chose it."""
     reopened_in: tuple[str, ...] = ()
     """The parts of a monorepo where a nearer record chose it."""
+    upheld_by: str = ""
+    """The id of a confirmed record that chose what this mere candidate turns down."""
 
 
 class Index(NamedTuple):
@@ -131,19 +133,20 @@ def open_index(location: Location, layout: Layout, bases: list[str], whole: bool
     others = {
         worktree: files
         for worktree in disk.other_worktrees(location)
-        if (files := disk.record_files(worktree[0], layout, bases, own))
+        if (files := disk.beyond(disk.record_files(worktree[0], layout, bases), own))
     }
     if not own and not others:
         return Index()
-    names = "\0".join(own)
-    homes = [base for base in bases if f"\0{base}/" in f"\0{names}"]
-    stamp = tuple(layout), names, hash(tuple(own.values())), others
-    slot = Slot(location, f"{root} {homes}", stamp)
+    homes = [base for base in bases if any(is_within(folder, base) for folder in own)]
+    theirs = {worktree: disk.stamp(worktree[0], files) for worktree, files in others.items()}
+    slot = Slot(location, f"{root} {homes}", (tuple(layout), disk.stamp(root, own), theirs))
     if kept := slot.read():
         index, absent = kept
         # A file that was moved into a folder has left its mark on that folder's time.
-        is_quiet = not whole and disk.last_change(root, bases) < disk.last_change("", [slot.file])
-        if is_quiet or absent == disk.absent(root, index.watched):
+        if not whole and disk.last_change(root, bases) < disk.last_change("", [slot.file]):
+            return index
+        if absent == disk.absent(root, index.watched):
+            slot.touch()
             return index
     from repotector.memory.loading import compile_disk
 
@@ -164,6 +167,12 @@ class Slot:
         """The index, and which of its watched paths were absent."""
         kept = read_packed(self.file)
         return (Index._make(kept[1]), kept[2]) if kept and kept[0] == self._owner else None
+
+    def touch(self) -> None:
+        try:  # noqa: SIM105 - importing contextlib would cost every hook more than this saves
+            os.utime(self.file)
+        except OSError:
+            pass
 
     def write(self, index: Index, absent: list[str]) -> None:
         write_cache(self.file, pack((self._owner, tuple(index), absent)))

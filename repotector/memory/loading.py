@@ -28,17 +28,18 @@ _MOST_KEPT = 5000
 def compile_disk(
     location: Location,
     layout: Layout,
-    own: Iterable[str],
-    others: Mapping[tuple[str, str], Iterable[str]],
+    own: disk.Listing,
+    others: Mapping[tuple[str, str], disk.Listing],
 ) -> Index:
     with closing(Repository.discover(location.root)) as repo:
         shelf = _Shelf(repo, layout)
-        records = shelf.from_disk(repo.root, own)
+        records = shelf.from_disk(repo.root, disk.paths_in(own))
         problems = list(shelf.problems)
         seen = {record.id for record in records}
-        for (root, head), paths in others.items():
+        for (root, head), listing in others.items():
+            paths = disk.paths_in(listing)
             # What both sides started with and ours has since deleted is not news.
-            news = set(paths) - inherited_paths(repo, head, list(paths))
+            news = paths - inherited_paths(repo, head, list(paths))
             branch = head.removeprefix("refs/heads/") if "/" in head else head[:12]
             for record in shelf.from_disk(root, news):
                 if record.is_live and record.kind != CONTRACT and record.id not in seen:

@@ -50,6 +50,10 @@ INDEX = compile_index(
         ("package.json", '{"devDependencies": {"kafkajs": "^2"}}'),
         ("web/package.json", '    "moment": "^2.29.0",'),
         ("requirements-dev.txt", "Requests[socks]>=2 ; python_version > '3'\r\n"),
+        ("requirements.txt", "\ufeffrequests==2\r\n"),
+        ("pyproject.toml", '\ufeff[project]\ndependencies = ["requests"]'),
+        ("a.ts", "import zone from 'moment-timezone'"),
+        ("a.py", "import aiokafka"),
         ("requirements/base.in", "click  # cli"),
         ("pyproject.toml", '[project.optional-dependencies]\nhttp = ["requests>=2"]'),
         ("pyproject.toml", '[tool.poetry.group.dev.dependencies]\nrequests = "^2"'),
@@ -108,6 +112,19 @@ def test_a_bare_word_warns_at_most_and_prose_does_neither(tmp_path, path, text, 
         ("publish orders to a Kafka-backed queue", True),
         ("cache it with react-query", True),
         ("poll the database for any changes every second", True),
+        ("Why not use Kafka?", True),
+        ("send the events over Kafka", True),
+        ("drop the cron job and use Kafka", True),
+        ("Kafka was rejected, but we should look again", True),
+        ("stay on NATS, since Kafka was rejected", False),
+        ("we can't use Kafka, so poll", False),
+        ("do not introduce Kafka", False),
+        ("use NATS instead of adding Kafka", False),
+        ("prefer NATS over Kafka", False),
+        ("avoid Pulsar, NSQ and Kafka", False),
+        ("do not pip install requests", False),
+        ("delete src/kafka_bus.py", False),
+        ("Count HTTP Requests per user", False),
         ("retry failed requests with a backoff", False),
         ("Requests from the browser are rate limited", False),
         ("add requests to the retry queue", False),
@@ -122,6 +139,14 @@ def test_a_bare_word_warns_at_most_and_prose_does_neither(tmp_path, path, text, 
 )
 def test_a_plan_is_closed_only_if_it_proposes_the_option(plan, closed):
     assert bool(rulings_on(INDEX, plan)) == closed
+
+
+@pytest.mark.parametrize(("choice", "closed"), [("Postgres", True), ("ioredis", False)])
+def test_a_products_client_is_closed_with_it_unless_it_is_the_choice(tmp_path, choice, closed):
+    rejected = (("Memcached/Redis", "", ()),)
+    index = compile_index([Record("d", "d.md", choice=choice, rejected=rejected)], [])
+    assert index.reopened(str(tmp_path), "a.js", "", "require('redis')")
+    assert bool(index.reopened(str(tmp_path), "a.js", "", "require('ioredis')")) == closed
 
 
 def findings(repo, *arguments):

@@ -26,7 +26,7 @@ def is_manifest(path: str) -> bool:
 def dependencies(path: str, text: str) -> tuple[str, list[str]]:
     """The manifest's ecosystem and what it declares. `text` may be only a part of it."""
     ecosystem, read = _kind(path) or (OTHER, lambda text: [])
-    return ecosystem, list(dict.fromkeys(read(text)))
+    return ecosystem, list(dict.fromkeys(read(text.removeprefix("\ufeff"))))
 
 
 def _kind(path: str) -> tuple[str, Reader] | None:

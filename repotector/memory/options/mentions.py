@@ -28,11 +28,19 @@ _INSTALLS = (
     r"|\b(?:import_module|__import__)\(\s*[\"']$|^\s*image:\s*[\"']?(?:[\w.-]+/)*$|<script\b.*/$"
 )
 _TURNS_DOWN = (
-    r"\b(?:not|never|no|[dw]on['\u2019]?t|without|avoid\w*|instead of|rather than|unlike"
-    r"|remov\w+|drop\w*|uninstall\w*|delet\w+|replac\w+|swap\w*|stop|rid of|away from|off|over"
+    r"\b(?:(?<!why )not|never|no|neither|cannot|\w+n['\u2019]t|[dw]ont|without|avoid\w*|instead of"
+    r"|rather than|unlike|remov\w+|drop\w*|uninstall\w*|delet\w+|replac\w+|swap\w*(?! to)|stop"
+    r"|rid of|away from|off|(?:prefer|cho+s|pick|favou?r|use|using)\w*(?: \S+){1,4} over"
     r"|(?:switch|migrat|mov|port)\w*(?: \S+){0,3} from)"
-    r"(?:\s+(?:the|all|any|our|old|last|longer|remaining|of|on|to|us(?:e|es|ing|age)|add|import"
-    r"|imports|need|want|depend|dependency|going|be))*\s+$"
+    r"(?:\s+(?:the|an?|all|any|our|old|last|longer|remaining|existing|unused|of|on|to|or|be"
+    r"|us(?:e|es|ing|age)|(?:add|adopt|import|install|need|want|rely|depend)(?:s|ing)?|dependency"
+    r"|(?:re)?introduc(?:e|ing)|(?:bring|pull)(?:ing)? (?:in|back)|need for|going|pip|npm))*"
+    # The earlier items of a list, and the start of a path.
+    r"(?:(?:\s+[\w.@/-]+,)*\s+[\w.@/-]+,?\s+(?:n?or|and))?\s+(?:\S+/)?$"
+)
+_IS_TURNED_DOWN = (
+    r"(?s)\s+(?:is|was|has been)\s+(?:already\s+)?(?:rejected|ruled out|banned|forbidden"
+    r"|not (?:an option|allowed|needed))\b(?!.*\b(?:but|however|it|anyway|re(?:consider|visit)))"
 )
 _CITES_A_RULING = r"\b(?:reject\w*|ruled out|supersed\w+|closed|banned|forbidden|adr[- ]?\d+)\b"
 _IS_SOFTWARE = r"\s+(?:library|package|framework|lib|dependency|crate|gem|orm|sdk)\b"
@@ -61,7 +69,7 @@ def _mentions(text: str, name: str) -> Iterator[Mention]:
     for found in re.finditer(rf"(?i)(?<![^\W_])@?{spelled}(?:\.?js)?(?![^\W_])", text):
         start, end = found.span()
         mention = Mention(text[max(0, start - _REACH) : start], found[0], text[end : end + _REACH])
-        if not mention.follows(_TURNS_DOWN):
+        if not mention.follows(_TURNS_DOWN) and not mention.precedes(_IS_TURNED_DOWN):
             yield mention
 
 
@@ -104,10 +112,11 @@ def _reads_as_a_noun(mention: Mention) -> bool:
 
 def _names_software(mention: Mention, name: str) -> bool:
     spelling = mention.spelling
+    is_in_title = mention.follows(r"\w\s+(?-i:[A-Z])\w*\s+$") and not mention.follows(_ADOPTS)
     is_marked = (
         mention.before.endswith("`")
         or spelling.lower().endswith("js")
-        or (spelling[0].isupper() and mention.follows(r"\w\s+$"))
+        or (spelling[0].isupper() and mention.follows(r"\w\s+$") and not is_in_title)
         or mention.precedes(rf"{_IS_SOFTWARE}|\s+module\b|{_CALLED}|\(\)|[=<>~]=\d|@\d|\s+import\b")
         or mention.precedes(r"(?-i:\.[A-Z][a-z])")
         or (mention.follows(r"\ban?\s+$") and mention.precedes(r"\s+(?:app|server|endpoint)\b"))

@@ -23,6 +23,21 @@ _ALIASES = {
     for name in group.split("=")
 }
 
+# Packages that are a use of a product whose name they do not bear.
+_CLIENTS = {
+    "redis": "ioredis aioredis django-redis jedis",
+    "rabbitmq": "pika aio-pika amqplib",
+    "mongodb": "mongoose mongoengine",
+    "mysql": "mysql2 pymysql aiomysql mysqlclient mysql-connector-python",
+    "postgres": "postgresql psycopg psycopg2 asyncpg pg",
+    "postgresql": "postgres psycopg psycopg2 asyncpg pg",
+    "sqlite": "sqlite3 aiosqlite better-sqlite3",
+    "kafka": "aiokafka",
+    "memcached": "pymemcache pylibmc",
+    "moment": "moment-timezone",
+    "redux": "react-redux @reduxjs/toolkit",
+}
+
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
@@ -31,6 +46,10 @@ def words_of(text: str) -> list[str]:
 def key_of(name: str) -> str:
     key = "".join(words_of(name))
     return key[:-2] if key.endswith("js") and len(key) > 4 else key
+
+
+def clients_of(name: str) -> list[str]:
+    return _CLIENTS.get(key_of(name), "").split()
 
 
 def package_keys(specifier: str, ecosystem: str) -> set[str]:

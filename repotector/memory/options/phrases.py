@@ -11,7 +11,7 @@ from repotector.memory.record import DECISION, Record
 _MOST_WORDS = 3
 _NAME_GOES_ON = ("for", "as", "with", "via", "through", "directly", "everywhere", "because")
 _LEAD = re.compile(
-    r"(?i)^(?:(?:we|will|shall|should|have|has|decided?|to|now|always|just|only)\s+)*"
+    r"(?i)^(?:(?:we|will|shall|should|have|has|decided?|chosen|agreed|to|now|always|just|only)\s+)*"
     r"(?:(?P<verb>use|using|adopt|choose|chose|prefer|keep(?: using)?|introduce|add|go with|"
     r"standardi[sz]e on|st(?:ay|ick) (?:on|with)|(?:switch|migrate|move)(?: back| from .+?)? to|"
     r"replace .+? (?:with|by))\s+)?(?:(?:the|an?|plain)\s+)?"
@@ -39,6 +39,8 @@ def option_names(option: str) -> tuple[str, ...]:
     if goes_on and not _says_so(text) and (" " in phrase or goes_on[1] not in _NAME_GOES_ON):
         return ()
     parts = re.split(r",\s*(?:or\s+|and\s+)?|\s+(?:or|and|/|\+)\s+", phrase)
+    if re.fullmatch(r"[A-Z][a-z]\w+(?:/[A-Z][a-z]\w+)+", phrase):
+        parts = phrase.split("/")
     names = [_KIND.sub("", part.strip(" \"'*_")) for part in parts]
     if len(names) > 1 and any(" " in name for name in names):
         return ()

@@ -64,10 +64,13 @@ class Ruling(NamedTuple):
         verb = f"was superseded ({one_line(closure.former)})" if closure.former else "was rejected"
         date = f" on {one_line(record.date, 10)}" if record.date else ""
         why = one_line(closure.why or record.reason, 220)
+        upheld = closure.upheld_by and (
+            f" Until a person agrees, {one_line(closure.upheld_by)} holds, which chose it."
+        )
         return (
             f"{sentence(f'{one_line(closure.option, 80)} {verb}{date}' + (why and f': {why}'))} "
             f"Chosen: {sentence(one_line(record.choice, 120))} "
-            f"({one_line(record.id)}: {record.label()})"
+            f"({one_line(record.id)}: {record.label()}){upheld}"
         )
 
     def reach(self) -> str:
@@ -185,7 +188,6 @@ def _mentioned(
 def reopened_by_edit(
     index: Index, root: str, path: str, before: str, after: str
 ) -> list[Reopening]:
-
     def adds_an_import() -> bool:
         added = added_lines(before, after)
         return bool(index.suspected(each for each in added if re.search(_MAY_IMPORT, each[1])))
