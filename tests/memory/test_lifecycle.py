@@ -266,3 +266,30 @@ def test_a_promoted_gotcha_refuses_a_first_edit_and_the_read_hook_lasts_as_long_
     assert repo.json("decisions", "stats")["enforced"] == {new["id"]: 1}
     repo.run("decisions", "retire", new["id"])
     assert not hooks_reads()
+
+
+def test_a_proposal_against_a_confirmed_choice_says_that_the_choice_still_holds(repo):
+    repo.commit({f"{DECISIONS}/http.md": no_requests()})
+    notes = add(repo, "Use requests", "--over", "httpx", "--supersedes", "http")["notes"]
+    assert len(notes) == 1 and notes[0].startswith("http stays in force")
+    answer = repo.run("decisions", "check", "use httpx", status=1).stdout
+    assert "Until a person agrees, http holds" in answer
+
+
+def test_a_mistyped_path_is_pointed_out_when_it_is_recorded(repo):
+    (note,) = add(repo.commit({"src/pay.py": ""}), "Keep cents", "--paths", "src/pya.py")["notes"]
+    assert note.endswith("src/pya.py is missing")
+
+
+@pytest.mark.parametrize("home", ["linked", "worktree"])
+def test_the_hooks_index_sees_an_edit_behind_a_link_or_in_another_worktree(repo, tmp_path, home):
+    repo.commit({"a.py": "", "b.py": "", f"{DECISIONS}/http.md": no_requests()})
+    if home == "linked":
+        file = repo.path / "shared.md"
+        (repo.path / DECISIONS / "g.md").symlink_to(file)
+    else:
+        repo.git("worktree", "add", "-b", "other", str(tmp_path / "other"))
+        file = tmp_path / "other" / DECISIONS / "g.md"
+    for scope in ("a.py", "b.py"):
+        file.write_text(gotcha(scope))
+        assert [each.id for each in hook_index(repo, scope).covering(scope)] == ["g"]

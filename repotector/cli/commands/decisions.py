@@ -112,9 +112,6 @@ def _add(workspace: Workspace, options: Namespace) -> Result:
         raise RepotectorError("give the choice or the rule once", "see `decisions add --help`")
     given = {key: value for key, value in vars(options).items() if key in Draft.model_fields}
     given["chose"] = options.rule or options.chose
-    given["over"] = [
-        {"option": o, "why": why} for o, _, why in (x.partition(": ") for x in options.over)
-    ]
     given["evidence"] = [{"path": path, "quote": quote} for path, quote in options.evidence]
     draft = validated(Draft, given, "the record")
     return record_decisions(workspace, [draft], who=options.who, confirm=options.confirm)

@@ -17,13 +17,19 @@ from repotector.memory import scope
 from repotector.memory.evidence import holds_quote
 from repotector.memory.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER
 from repotector.memory.likeness import lookalikes
-from repotector.memory.links import Directory
 from repotector.memory.proposal import Draft, Given, Proposal, validated
 from repotector.memory.readers.sources import is_file_reference
 from repotector.memory.record import CANDIDATE, CONFIRMED, GOTCHA, OKF, Record
+from repotector.memory.staleness import dead_paths
 from repotector.memory.writing import file_name, render
 from repotector.operations.decisions.feedback import GAP, RATED
-from repotector.operations.decisions.library import find_record, from_root, layout_of, open_library
+from repotector.operations.decisions.library import (
+    find_record,
+    from_root,
+    layout_of,
+    open_library,
+    paths_on_disk,
+)
 from repotector.operations.decisions.view import after_change
 from repotector.operations.register_access import record_event, register_of, scrubbed, scrubbed_line
 from repotector.operations.workspace import Workspace
@@ -84,7 +90,7 @@ def record_decisions(
     for record in written:
         data = {"action": "record", "record": record.id, "chose": one_line(record.rule)}
         record_event(workspace, DECISION, data, visit)
-    return Captured(written, list(_flags(written, records)))
+    return Captured(written, list(_flags(workspace, written, records)))
 
 
 def propose(workspace: Workspace, proposal: Proposal, visit: str) -> Captured:
@@ -117,14 +123,14 @@ def leave_behind(
         record_decisions(workspace, drafts, who=who, visit=visit) if drafts else Captured([], [])
     )
     if opinion.ratings:
-        directory = Directory(open_library(workspace).records())
-        rated = {name: directory.find(name) for name in opinion.ratings}
-        ratings = {record.id: opinion.ratings[name] for name, record in rated.items() if record}
+        known, ratings = open_library(workspace).records(), {}
+        for name, score in opinion.ratings.items():
+            try:
+                ratings[find_record(known, name).id] = score
+            except RepotectorError as error:
+                captured.notes.append(f"warning: not rated: {error}")
         record_event(workspace, RATED, {"ratings": ratings}, visit)
         captured.notes.append(f"rated: {count(len(ratings), 'record')}")
-        captured.notes.extend(
-            f'warning: there is no record "{n}" to rate' for n in rated if not rated[n]
-        )
     if opinion.missing:
         gap = {"text": scrubbed_line(opinion.missing, 500), "who": scrubbed_line(who, 80)}
         record_event(workspace, GAP, gap, visit)
@@ -174,7 +180,10 @@ def _record(workspace: Workspace, draft: Draft, known: Sequence[Record]) -> Reco
             raise RepotectorError(f"the quote is not in {show_path(path)}", "copy it exactly")
         if scrubbed(quote, len(quote) * 2) != quote:
             raise RepotectorError(f"the quote from {show_path(path)} holds a secret", "quote less")
-    options = [(o, "") if isinstance(o, str) else (o.option, o.why) for o in _listed(draft.over)]
+    options = [
+        o.partition(": ")[::2] if isinstance(o, str) else (o.option, o.why)
+        for o in _listed(draft.over)
+    ]
     supersedes = ids(draft.supersedes)
     replaced = [record for record in known if record.id in supersedes]
     # A successor holds where its predecessor did, unless it says otherwise.
@@ -221,10 +230,14 @@ def _is_repeat(new: Record, old: Record) -> bool:
     return is_ours and old.rule == new.rule and render(resigned) == render(new)
 
 
-def _flags(written: Sequence[Record], records: Sequence[Record]) -> Iterable[str]:
-    by_id = {record.id: record for record in records}
+def _flags(
+    workspace: Workspace, written: Sequence[Record], records: Sequence[Record]
+) -> Iterable[str]:
+    by_id, all_paths = {record.id: record for record in records}, paths_on_disk(workspace)
     for record in written:
         yield from (f"warning: {record.id} {note}" for note in record.notes)
+        dead = dead_paths(workspace.repo.root, record, all_paths)
+        yield from (f"warning: in the scope of {record.id}, {reason}" for reason in dead)
         for old in (by_id[each] for each in record.supersedes):
             stays = f"{old.id} stays in force until a person promotes {record.id}"
             yield stays if old.is_live else f"superseded: {old.id}"
