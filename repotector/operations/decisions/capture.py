@@ -31,7 +31,7 @@ from repotector.operations.decisions.library import (
     paths_on_disk,
 )
 from repotector.operations.decisions.view import after_change
-from repotector.operations.register_access import record_event, register_of, scrubbed, scrubbed_line
+from repotector.operations.register_access import find_visit, record_event, scrubbed, scrubbed_line
 from repotector.operations.workspace import Workspace
 from repotector.register.events import DECISION
 
@@ -94,7 +94,7 @@ def record_decisions(
 
 
 def propose(workspace: Workspace, proposal: Proposal, visit: str) -> Captured:
-    visitor = register_of(workspace).visits.get(visit)
+    visitor = find_visit(workspace, visit)
     draft = Draft(**proposal.model_dump(include=set(Proposal.model_fields)))
     return record_decisions(workspace, [draft], who=visitor.who if visitor else "", visit=visit)
 
