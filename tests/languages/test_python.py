@@ -31,6 +31,36 @@ RESOLVED = {
         {"src/pkg/core/helper.py": "", "tests/t.py": "def f():\n    from pkg.core import helper"},
         {("tests/t.py", "src/pkg/core/helper.py")},
     ),
+    "a library's namesake inside a namespace package": (
+        {
+            "redis-hooks/pyproject.toml": "",
+            "redis-hooks/src/acme/hooks/redis/__init__.py": "import redis\nfrom acme import core",
+            "redis-hooks/src/acme/hooks/redis/pool.py": "from redis.client import Redis",
+            "core/pyproject.toml": "",
+            "core/src/acme/core/__init__.py": "",
+        },
+        {("redis-hooks/src/acme/hooks/redis/__init__.py", "core/src/acme/core/__init__.py")},
+    ),
+    "a library's namesake in an application without __init__.py": (
+        {
+            "app/main.py": "from app.services import cache",
+            "app/services/cache.py": "from redis import Redis",
+            "app/services/redis.py": "",
+        },
+        {("app/main.py", "app/services/cache.py")},
+    ),
+    "a folder that a script puts on the path, and that is also imported by name": (
+        {
+            "tools/run.py": "#!/usr/bin/env python\nimport tools.a",
+            "tools/a.py": "import b",
+            "tools/b.py": "",
+        },
+        {("tools/run.py", "tools/a.py"), ("tools/a.py", "tools/b.py")},
+    ),
+    "a package in a plain folder of its own name": (
+        {"shop/shop/__init__.py": "", "shop/shop/a.py": "import shop.b", "shop/shop/b.py": ""},
+        {("shop/shop/a.py", "shop/shop/b.py")},
+    ),
     "A4 comments, strings and namesakes": (
         {
             "a.py": '# import b\ns = "import b"\n"""\nfrom b import f\n"""\nf()',
@@ -171,3 +201,16 @@ def test_a_key_in_a_signature_or_docstring_is_not_stored(repo):
     assert "def login(token=" in repo.atlas()["a.py"]["definitions"][0]["signature"]
     stored = (file.read_bytes() for file in repo.path.glob(".*/**/*") if file.is_file())
     assert not any(key.encode() in content for content in stored)
+
+
+def test_syntax_newer_than_the_grammar_parses_cleanly(repo):
+    source = """
+        lazy from b import x
+        type Pair[T = int] = list[T]
+        class Cart[T: str = str, **P = [int], *Ts = *tuple[int]]:
+            def total[U = int](self, tax=1): ...
+    """
+    row = repo.write({"a.py": source, "b.py": "x = 1"}).atlas()["a.py"]
+    assert row["state"] == "parsed"
+    assert "deferred" in row["imports"][0]["flags"]
+    assert row["definitions"][-1]["signature"] == "def total[U = int](self, tax=1)"

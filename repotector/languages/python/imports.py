@@ -14,7 +14,7 @@ _MODULE_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
     folder, _, name = path.rpartition("/")
-    runs_alone = "script" in facts.extra or name.startswith(("test_", "conftest."))
+    runs_alone = roots.is_program(name, facts)
     links: list[Link] = []
     unresolved: list[Unresolved] = []
     external: dict[str, int] = {}
@@ -100,6 +100,8 @@ def _homes(
     for root in dict.fromkeys((*near, *installed, *tree.memo(roots.outer_folders, folder))):
         stem = join(root, top)
         module = tree.memo(_module_at, stem)
+        if module and not runs_alone and tree.memo(roots.is_namespace, root, folder):
+            continue  # `import grpc` in `ns/exporter/grpc/` means the library.
         # Another project's loose script is far more often a namesake of a library than our own.
         is_stray = module == f"{stem}.py" and root not in near and not root.endswith("src")
         if module and not (is_stray and root in installed and not folder.startswith(root)):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from repotector.languages.facts import Facts
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -51,6 +52,54 @@ def outer_folders(tree: SourceTree, folder: str) -> tuple[str, ...]:
     """The last resort: a program may be started from any plain folder above it."""
     packages = [each for each in ancestors(folder) if each and is_package(tree, each)]
     return tuple(ancestors(folder_of(packages[-1]) if packages else folder))
+
+
+def is_program(name: str, facts: Facts) -> bool:
+    """As a script or under pytest, either of which puts a folder near it on the path."""
+    return "script" in facts.extra or name.startswith(("test_", "conftest."))
+
+
+def is_namespace(tree: SourceTree, root: str, folder: str) -> bool:
+    """Whether `root` is part of the dotted name of `folder`, and so is not on the path.
+
+    The code shows that by importing from the top of that name, as `google.cloud.storage` does.
+    """
+    if not root or not f"{folder}/".startswith(f"{root}/"):
+        return False
+    tops = _names_above(tree, root)
+    if not tops or tree.memo(_holds_program, root):
+        return False
+    around = (each for each in ancestors(folder) if tops.intersection(each.split("/")))
+    return any(tops.intersection(tree.memo(_tops_imported, each)) for each in around)
+
+
+def _names_above(tree: SourceTree, folder: str) -> set[str]:
+    """The names of `folder` and those around it that lie directly in a project's source root."""
+    names = set()
+    for each in ancestors(folder):
+        roots = [root for above in ancestors(each) for root in tree.memo(project_roots, above)]
+        if each in roots:
+            break
+        if folder_of(each) in roots:
+            names.add(each.rpartition("/")[2])
+    # In `shop/shop/`, `import shop` means the inner one.
+    inner = {name: join(folder, name) for name in names}
+    return {n for n, at in inner.items() if not (tree.is_folder(at) or tree.is_file(f"{at}.py"))}
+
+
+def _holds_program(tree: SourceTree, folder: str) -> bool:
+    return any(is_program(name, facts) for name, facts in _modules_in(tree, folder))
+
+
+def _tops_imported(tree: SourceTree, folder: str) -> list[str]:
+    imports = (found for _, facts in _modules_in(tree, folder) for found in facts.imports)
+    return sorted({found.specifier.partition(".")[0] for found in imports})
+
+
+def _modules_in(tree: SourceTree, folder: str) -> Iterator[tuple[str, Facts]]:
+    for name in tree.children(folder):
+        if name.endswith(".py") and (facts := tree.facts(join(folder, name))):
+            yield name, facts
 
 
 def project_roots(tree: SourceTree, folder: str) -> tuple[str, ...]:

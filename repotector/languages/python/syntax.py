@@ -24,6 +24,7 @@ from repotector.languages.facts import (
     Import,
 )
 from repotector.languages.parsing import end_line_of, line_of, parse, text_of
+from repotector.languages.python.respelling import respelt
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -53,6 +54,8 @@ _TOP_LEVEL_NAME_MAKERS = re.compile(rb"\b(locals\(\)|vars\(\)|exec\()|:=")
 
 def extract(source: bytes, grammar: str) -> Facts:
     root = parse(source, grammar)
+    if root.has_error and (known := respelt(source)) != source:
+        root = parse(known, grammar)
     module = _Module(source)
     module.walk(root, _MODULE, 0)
     is_open = (
@@ -160,16 +163,18 @@ class _Module:
 
     def _import(self, node: Node, scope: str, flags: int) -> None:
         for module, alias in _imported_names(node):
-            self._add(Import(module, line_of(node), flags, binds=alias), scope)
+            self._add(node, Import(module, line_of(node), flags, binds=alias), scope)
 
     def _import_from(self, node: Node, scope: str, flags: int) -> None:
         module = _dotted(node.child_by_field_name("module_name"))
         names = _imported_names(node)
         if any(child.type == "wildcard_import" for child in node.named_children):
             names = ((STAR, STAR),)
-        self._add(Import(module, line_of(node), flags, names), scope)
+        self._add(node, Import(module, line_of(node), flags, names), scope)
 
-    def _add(self, found: Import, scope: str) -> None:
+    def _add(self, node: Node, found: Import, scope: str) -> None:
+        if self.source.startswith(b"lazy", node.start_byte):
+            found = found._replace(flags=found.flags | DEFERRED)
         if scope == _MODULE:
             found = found._replace(flags=found.flags | REEXPORT)
             locals_ = [local for _, local in found.names] or [found.binds.partition(".")[0]]

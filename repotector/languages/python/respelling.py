@@ -1,0 +1,23 @@
+"""Rewrites valid Python that the grammar lacks into a form that it knows, of the same length."""
+
+from __future__ import annotations
+
+import re
+
+_TYPE_PARAMETERS = rb"(?m)^[ \t]*(?:class|def|async def|type) \w+\["
+_LAZY_IMPORT = rb"(?m)^([ \t]*)lazy (import|from)\b"
+_LONGEST_LIST = 1000
+
+
+def respelt(source: bytes) -> bytes:
+    """A type parameter's default becomes a bound, and a lazy import a plain one."""
+    text = bytearray(re.sub(_LAZY_IMPORT, rb"\1\2     ", source))
+    for opening in re.finditer(_TYPE_PARAMETERS, source):
+        depth, start = 1, opening.end()
+        for mark in re.finditer(rb"[][()=]", source[start : start + _LONGEST_LIST]):
+            depth += (mark[0] in b"[(") - (mark[0] in b"])")
+            if depth == 0:
+                break
+            if depth == 1 and mark[0] == b"=":
+                text[start + mark.start()] = ord(":")
+    return bytes(text)
