@@ -139,4 +139,5 @@ class Atlas:
         return None
 
     def _regular(self, paths: Iterable[str]) -> list[File]:
-        return [file for file in self.files(paths) if file.mode not in (SYMLINK, SUBMODULE)]
+        files, unfetched = self.files(paths), self.repo.unfetched
+        return [f for f in files if f.mode not in (SYMLINK, SUBMODULE) and f.oid not in unfetched]

@@ -16,6 +16,8 @@ _UNREAD = {
     facts.TOO_LARGE: "over 1 MB, not parsed",
     facts.BINARY: "binary, not parsed",
     facts.OPAQUE: "stored outside git, not parsed",
+    facts.TOO_DEEP: "nested too deeply, not parsed",
+    facts.UNFETCHED: "not fetched by this partial clone",
 }
 
 
@@ -33,6 +35,9 @@ def gap_reasons(atlas: Atlas, targets: Collection[str] | None = None) -> list[st
         if paths := [path for path, (unread, _) in gaps.items() if unread == state]:
             reasons.append(f"{count(len(paths), 'file')} {wording}: {some(paths, 2)}")
     resolutions = atlas.resolutions(path for path, (_, unresolved) in gaps.items() if unresolved)
+    configs = {each.broken_config for found in resolutions.values() for each in found.unresolved}
+    if broken := sorted(configs - {""}):
+        reasons.append(f"aliases are unknown, as the JSON is not valid in {some(broken, 2)}")
     # An import that names an absent file cannot mean a target. One that we cannot place may.
     lost = [
         f"{one_line(each.specifier, 60)} in {show_path(path)}:{each.line}"

@@ -41,9 +41,10 @@ def _open(file: str) -> StoredTables:
 class AtlasStore:
     def __init__(self, repo: Repository, progress: Progress | None = None) -> None:
         self._repo = repo
-        self.folder = os.path.join(repo.location.cache_dir, f"atlas-{_version()}")
+        self._blob_folder = os.path.join(repo.location.cache_dir, f"atlas-{_version()}")
+        self.folder = self._blob_folder + _unfetched_mark(repo)
         """For anything worked out from atlases: it is left behind when their code changes."""
-        self.blobs = BlobCache(repo, self.folder, progress)
+        self.blobs = BlobCache(repo, self._blob_folder, progress)
         self._worktree = f"{zlib.crc32(os.fsencode(repo.location.git_dir)):08x}"
 
     def atlas(self, snapshot: Snapshot) -> Atlas:
@@ -117,7 +118,10 @@ class AtlasStore:
         """The caches of versions no longer in use, and the scratch files of killed writers."""
         cutoff = time.time() - _VERSION_LIFE_SECONDS
         for entry in (*os.scandir(self._repo.location.cache_dir), *os.scandir(self.folder)):
-            if entry.path != self.folder and entry.stat().st_mtime < cutoff:
+            if (
+                entry.path not in (self.folder, self._blob_folder)
+                and entry.stat().st_mtime < cutoff
+            ):
                 if entry.name.startswith("atlas-"):
                     _remove_folder(entry.path)
                 elif entry.name.endswith(".tmp"):
@@ -126,10 +130,16 @@ class AtlasStore:
     def discard(self) -> None:
         self.close()
         _open.cache_clear()
-        _remove_folder(self.folder)
+        for folder in {self.folder, self._blob_folder}:
+            _remove_folder(folder)
 
     def close(self) -> None:
         self.blobs.close()
+
+
+def _unfetched_mark(repo: Repository) -> str:
+    """What was worked out while a blob was lacking is void once that blob has been fetched."""
+    return f"-{zlib.crc32(''.join(sorted(repo.unfetched)).encode()):08x}" if repo.unfetched else ""
 
 
 def _remove_folder(folder: str) -> None:

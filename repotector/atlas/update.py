@@ -14,15 +14,16 @@ from repotector.atlas.files import SUBMODULE_STATE, SYMLINK_STATE, File
 from repotector.atlas.probing import CONTENT, EXISTS, IS_FOLDER, ProbingTree
 from repotector.atlas.tables import CHILDREN, FILE, IMPORTERS, NAMED, RESOLUTION, SUMMARY
 from repotector.base.files import is_own_path
-from repotector.base.text import encode_path
-from repotector.git.snapshot import SUBMODULE, SYMLINK, Changes, Entry
+from repotector.base.text import decode_path, encode_path
+from repotector.git.snapshot import SUBMODULE, SYMLINK, Changes, Entry, read_blob
 from repotector.languages import facts as state
-from repotector.languages.facts import Facts, Resolution
+from repotector.languages.facts import Facts, Link, Resolution
 from repotector.languages.registry import CODE, extension_of, language_of
+from repotector.languages.source_tree import folder_of, follow
 
 _NOTHING = Resolution()
 _SPECIAL_STATES = {SYMLINK: SYMLINK_STATE, SUBMODULE: SUBMODULE_STATE}
-_UNREAD_STATES = (state.PARTIAL, state.TOO_LARGE, state.BINARY, state.OPAQUE)
+_WHOLLY_SEEN = (state.PARSED, state.LISTED, state.MINIFIED, *_SPECIAL_STATES.values())
 
 
 def update(atlas: Atlas, changes: Changes) -> set[str]:
@@ -124,18 +125,35 @@ class _Update:
         language = None if file.mode in _SPECIAL_STATES else language_of(path)
         facts = self._atlas.facts(path)
         kind = classify(tree, path, language, facts)
-        resolution = _NOTHING
+        resolution = self._link_target(tree, file) if file.mode == SYMLINK else _NOTHING
         if facts and language and language.module and facts.state in (state.PARSED, state.PARTIAL):
             resolution = language.support().resolve(path, facts, tree)
         self._set_resolution(path, resolution)
 
-        facts = facts or Facts(_unread_state(file))
+        facts = facts or Facts(self._unread_state(file))
         name = language.name if language else ""
         measures = facts.state, facts.lines, facts.size, facts.purpose
         self._replace_file(path, File(path, file.oid, file.mode, name, kind, *measures))
-        is_unread = language and language.role == CODE and facts.state in _UNREAD_STATES
+        is_unread = language and language.role == CODE and facts.state not in _WHOLLY_SEEN
         if is_unread or resolution.unresolved:
             self._gaps[path] = (facts.state if is_unread else "", len(resolution.unresolved))
+
+    def _unread_state(self, file: File) -> str:
+        if file.oid in self._atlas.repo.unfetched:
+            return state.UNFETCHED
+        is_binary = extension_of(file.path) in BINARY_EXTENSIONS
+        return _SPECIAL_STATES.get(file.mode, state.BINARY if is_binary else state.LISTED)
+
+    def _link_target(self, tree: ProbingTree, link: File) -> Resolution:
+        """Whoever imports a link to code depends on the code."""
+        atlas, language = self._atlas, language_of(link.path)
+        if not language or language.role != CODE or link.oid in atlas.repo.unfetched:
+            return _NOTHING
+        written = decode_path(read_blob(atlas.repo, atlas.snapshot, link.oid))
+        target = None if written.startswith("/") else follow(folder_of(link.path), written)
+        if target is None or target == link.path or not tree.is_file(target):
+            return _NOTHING
+        return Resolution((Link(target, written, 1),))
 
     def _set_resolution(self, path: str, resolution: Resolution) -> None:
         old = self._atlas.resolution(path)
@@ -162,11 +180,6 @@ def _entry_hash(path: str, entry: Entry | None) -> int:
         return 0
     described = f"{path}\0{entry.oid}\0{_SPECIAL_STATES.get(entry.mode, '')}"
     return int.from_bytes(hashlib.sha256(encode_path(described)).digest())
-
-
-def _unread_state(file: File) -> str:
-    is_binary = extension_of(file.path) in BINARY_EXTENSIONS
-    return _SPECIAL_STATES.get(file.mode, state.BINARY if is_binary else state.LISTED)
 
 
 def _flags_by_target(resolution: Resolution) -> dict[str, int]:

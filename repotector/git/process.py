@@ -14,6 +14,7 @@ _ENVIRONMENT = {
     "LC_ALL": "C",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",  # The same, for a git that does not know the line above.
     "GIT_TERMINAL_PROMPT": "0",
 }
 # Git sets these for its hooks. They would point every call at the hook's own worktree.
@@ -28,10 +29,15 @@ _INHERITED = (
     "GIT_NOGLOB_PATHSPECS",
     "GIT_ICASE_PATHSPECS",
 )
+FETCH_HINT = "run `git fetch --refetch --no-filter`; in GitHub Actions, drop `filter:`"
 
 
 class GitError(RepotectorError):
     """Git failed, for the reason in its own words."""
+
+
+class UnfetchedError(GitError):
+    """Git would have had to download something, which we never let it."""
 
 
 def base_environment() -> dict[str, str]:
@@ -78,6 +84,8 @@ class GitProcess:
         output, complaint = self.process.communicate(stdin)
         if self.process.returncode not in ok:
             reason = one_line(decode(complaint), 400) or f"exit status {self.process.returncode}"
+            if b"promisor remote" in complaint:
+                raise UnfetchedError("this partial clone lacks content that is needed", FETCH_HINT)
             raise GitError(f"git {self._command} failed: {reason}")
         return output
 

@@ -11,7 +11,14 @@ from typing import Self
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode_path, encode_path, one_line, show_path
 from repotector.git.location import Location
-from repotector.git.process import GitError, GitProcess, base_environment, with_settings
+from repotector.git.policy_files import may_be_sparse
+from repotector.git.process import (
+    GitError,
+    GitProcess,
+    UnfetchedError,
+    base_environment,
+    with_settings,
+)
 
 # No blob beyond this size is ever held in memory.
 READ_LIMIT = 8_000_000
@@ -52,6 +59,8 @@ class Repository:
         if output.startswith(b"--path-format"):
             raise RepotectorError("this git is too old", "install git 2.31 or newer")
         root, git_dir, common_dir, object_format, *head = decode_path(output)[:-1].split("\n")
+        if object_format not in ("sha1", "sha256"):
+            raise RepotectorError("this repository's path holds a line break", "rename that folder")
         if index_file:
             environment["GIT_INDEX_FILE"] = os.path.join(root, index_file)
         location = Location(*map(os.path.normpath, (root, git_dir, common_dir)))
@@ -81,6 +90,19 @@ class Repository:
         off = {"clean": "", "smudge": "", "process": "", "required": "false"}
         settings = {f"filter.{name}.{key}": off[key] for name in self.filters for key in off}
         return with_settings(self.environment, settings)
+
+    @cached_property
+    def is_partial(self) -> bool:
+        packs = os.path.join(self.location.common_dir, "objects", "pack")
+        return os.path.isdir(packs) and any(n.endswith(".promisor") for n in os.listdir(packs))
+
+    @cached_property
+    def unfetched(self) -> frozenset[str]:
+        """The blobs of HEAD that a clone which is both partial and sparse never downloaded."""
+        if not (self.head and may_be_sparse(self.location) and self.is_partial):
+            return frozenset()
+        listing = self.run("rev-list", "--objects", "--quiet", "--missing=print", f"{self.head}:")
+        return frozenset(listing.decode().replace("?", "").split())
 
     def object_id(self, data: bytes, kind: bytes = b"blob") -> str:
         digest = hashlib.new(self.object_format, b"%s %d\0" % (kind, len(data)))
@@ -117,7 +139,10 @@ class Repository:
         header = replies.readline().split()
         if not header:
             reader, self._reader = self._reader, None
-            reader.finish(ok=())
+            try:
+                reader.finish(ok=())
+            except UnfetchedError:
+                return None  # Some releases of git die on a blob that a partial clone lacks.
         if not header[-1].isdigit():
             return None
         size = int(header[-1])

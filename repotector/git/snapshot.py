@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import show_path
+from repotector.git.process import FETCH_HINT
 from repotector.git.repository import READ_LIMIT, Repository, TooLargeError, split_fields
 
 REGULAR, EXECUTABLE, SYMLINK, SUBMODULE = "100644", "100755", "120000", "160000"
@@ -123,10 +124,8 @@ def read_blob(repo: Repository, snapshot: Snapshot, oid: str, limit: int = READ_
         return data
     data = repo.read_blob(oid, limit)
     if data is None:
-        raise MissingBlobError(
-            f"this clone lacks the content of blob {oid[:12]}",
-            "in a partial clone, run `git fetch --refetch --no-filter`; otherwise `git fsck`",
-        )
+        hint = FETCH_HINT if repo.is_partial else "run `git fsck`"
+        raise MissingBlobError(f"this clone lacks the content of blob {oid[:12]}", hint)
     return data
 
 
@@ -136,7 +135,15 @@ def read_file(repo: Repository, snapshot: Snapshot, path: str) -> bytes | None:
         if path in snapshot.changes:
             entry = snapshot.changes[path].new
             return read_blob(repo, snapshot, entry.oid) if entry else None
-        return repo.read_blob(f"{snapshot.commit}:{path}") if snapshot.commit else None
+        if snapshot.commit is None:
+            return None
+        name = f"{snapshot.commit}:{path}"
+        data = repo.read_blob(name)
+        if data is None and repo.is_partial:
+            # A file that was never fetched must not pass for one that is absent.
+            oid = repo.run("rev-parse", "--verify", "--quiet", name, ok=(0, 1)).decode().strip()
+            return read_blob(repo, snapshot, oid) if oid else None
+        return data
     except TooLargeError:
         raise RepotectorError(f"{show_path(path)} is over {READ_LIMIT:,} bytes") from None
 

@@ -33,6 +33,8 @@ TOO_LARGE = "too-large"
 BINARY = "binary"
 MINIFIED = "minified"
 OPAQUE = "opaque"
+TOO_DEEP = "too-deep"
+UNFETCHED = "unfetched"
 
 Names = tuple[tuple[str, str], ...]
 """Each name taken from a module, with the name it gets in the importer. `(STAR, STAR)` is all."""
@@ -106,6 +108,8 @@ class Unresolved(NamedTuple):
     flags: int = 0
     expected: tuple[str, ...] = ()
     """The paths that would satisfy it. Empty if we cannot say, as with an unknown alias."""
+    broken_config: str = ""
+    """The settings file that might have told, had it parsed."""
 
 
 class Resolution(NamedTuple):

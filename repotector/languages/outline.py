@@ -18,7 +18,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from repotector.languages import prose
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 Captures = dict[str, list["Node"]]
 
+_DEEPEST = 100
 _LONGEST_HEAD = 4000
 _VALUES = frozenset(("variable", "constant", "field", "property"))
 _CONTAINERS = frozenset(("class", "interface", "struct", "enum", "trait", "module", "holder"))
@@ -145,6 +146,7 @@ class Outline:
         for node, name, kind, owner in sorted(found.values(), key=_outermost_first):
             while around and (around[-1].node.end_byte < node.end_byte or around[-1].node == node):
                 around.pop()
+            check_nesting(around)
             parent = around[-1] if around else None
             if node.start_byte in opaque or (parent and parent.definition.kind not in _CONTAINERS):
                 continue
@@ -196,6 +198,12 @@ class Outline:
 
     def _code(self, start: int, end: int) -> bytes:
         return b"".join(self.source[a:b] for a, b in self._trivia.gaps(start, end))
+
+
+def check_nesting(around: Sized) -> None:
+    """Each level lengthens every name inside it, so the cost would grow with the square."""
+    if len(around) > _DEEPEST:
+        raise RecursionError
 
 
 def is_visible(entry: Entry) -> bool:

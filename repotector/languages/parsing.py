@@ -11,6 +11,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Parser, Query
 
+# Some grammars read a run of comments or backslashes again at each step, which can take hours.
+# Counting their reads sets a limit that, unlike a clock, is the same on every machine.
+_SURELY_QUICK, _CHUNK, _MOST_READS = 128_000, 4096, 50_000
+
 
 @cache
 def _language(grammar: str) -> Language:
@@ -36,7 +40,22 @@ def _parser(grammar: str) -> Parser:
 
 
 def parse(source: bytes, grammar: str) -> Node:
-    return _parser(grammar).parse(source).root_node
+    parser = _parser(grammar)
+    if len(source) <= _SURELY_QUICK:
+        return parser.parse(source).root_node
+    reads = 0
+
+    def read(offset: int, _point: object) -> bytes:
+        nonlocal reads
+        reads += 1
+        return source[offset : offset + _CHUNK] if reads <= _MOST_READS else b""
+
+    metered = parser.parse(read)
+    if reads > _MOST_READS:
+        # The start holds the imports, and the stray byte marks the file as not cleanly parsed.
+        return parser.parse(source[: 4 * _CHUNK] + b"\n\x01").root_node
+    # This reuses every node, and gives a tree whose text is quick to get.
+    return parser.parse(source, metered).root_node
 
 
 @cache

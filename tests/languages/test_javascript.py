@@ -241,7 +241,8 @@ def test_A8_a_broken_config_does_not_turn_aliases_into_libraries(repo):
         }
     )
     assert repo.json("graph")["incomplete"] == [
-        "1 import could not be resolved: @acme/cart in a.ts:1"
+        "aliases are unknown, as the JSON is not valid in base.json",
+        "1 import could not be resolved: @acme/cart in a.ts:1",
     ]
 
 

@@ -41,6 +41,8 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
         else:
             mode = "require" if found.flags & REQUIRED or path.endswith(".cts") else "import"
             files, expected, library = tree.memo(_bare, config, package, specifier, mode)
+        if expected and not files:
+            files, expected, library = _for_browsers(tree, package, expected)
         found = found._replace(flags=found.flags | erased)
         if specifier != found.specifier:
             found = found._replace(names=())  # A loader decides what the module exports.
@@ -49,8 +51,9 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
         elif library:
             external.setdefault(library, found.line)
         elif expected is not None and not conventions.is_virtual(specifier):
-            flags = found.flags & ~REQUIRED
-            unresolved.append(Unresolved(found.specifier, found.line, flags, expected))
+            flags, options = found.flags & ~REQUIRED, tree.memo(tsconfig.options, config)
+            broken = "" if expected else "".join(options.get(UNREADABLE, ()))
+            unresolved.append(Unresolved(found.specifier, found.line, flags, expected, broken))
     return Resolution(tuple(links), tuple(unresolved), tuple(external.items()))
 
 
@@ -83,6 +86,14 @@ def _at_paths(tree: SourceTree, options: dict[str, Any], paths: list[str]) -> An
     if any(tree.is_file(each) for path in paths for each in ancestors(folder_of(path))):
         return _UNKNOWN  # The way leads through a submodule or a symbolic link.
     return (), expected_files(paths), ""
+
+
+def _for_browsers(tree: SourceTree, package: str, expected: Files) -> Answer:
+    """The `browser` field can put another file, or nothing, in the place of an absent one."""
+    for replaced, stand_in in tree.memo(manifests.manifest, package).get("browser", {}).items():
+        if follow(package, replaced) in expected:
+            return first_module(tree, follow_all(package, stand_in)), None, ""
+    return (), expected, ""
 
 
 def _bare(tree: SourceTree, config: str, package: str, specifier: str, mode: str) -> Answer:

@@ -25,6 +25,7 @@ def manifest(tree: SourceTree, folder: str) -> dict[str, Any]:
     return {
         "name": "".join(strings(raw.get("name"))),
         "entries": [entry for key in _ENTRIES for entry in strings(raw.get(key))],
+        "browser": {key: strings(v) for key, v in mapping(raw.get("browser")).items()},
         "exports": _ordered(raw.get("exports")),
         "imports": _ordered(mapping(raw.get("imports"))),
         "workspaces": strings(mapping(workspaces).get("packages", workspaces)),

@@ -11,7 +11,7 @@ UNREADABLE = "(unreadable)"
 
 
 def read_json(tree: SourceTree, path: str) -> dict[str, Any]:
-    """A file that cannot be read has the one key UNREADABLE."""
+    """A file that cannot be read has the one key UNREADABLE, with its path."""
     text = tree.text(path)
     if not text or text.isspace():
         return {}
@@ -21,7 +21,7 @@ def read_json(tree: SourceTree, path: str) -> dict[str, Any]:
         # The suffix ends an unclosed comment or string, on which the reader takes quadratic time.
         return mapping(jsonc.loads(text + '\n/*"*/'))
     except (ValueError, RecursionError):
-        return {UNREADABLE: "yes"}
+        return {UNREADABLE: path}
 
 
 def mapping(value: Any) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from repotector.languages.namespaces.index import Declaration, dotted
-from repotector.languages.outline import Entry
+from repotector.languages.outline import Entry, check_nesting
 from repotector.languages.parsing import text_of
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ class Namespaces:
         around: list[tuple[Node, str]] = []
         for clause in sorted(set(clauses), key=lambda node: node.start_byte):
             self._close(around, clause.start_byte)
+            check_nesting(around)
             has_body = clause.child_by_field_name("body") is not None
             outer = self._names[-1] if has_body or clauses_nest else ""
             if has_body:
