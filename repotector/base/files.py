@@ -9,6 +9,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import show_path
 
 OWN_FOLDER = ".repotector"
+_LONGEST_WRITE_SECONDS = 1
 
 
 def is_own_path(path: str) -> bool:
@@ -46,6 +47,19 @@ def scratch_name(file: str) -> str:
     return os.path.join(folder, f".{name}.{os.urandom(6).hex()}.tmp")
 
 
+def remove_scraps(file: str) -> None:
+    """Clear away what a killed writer of `file` left beside it. A live one is done in a moment."""
+    import glob
+    import time
+
+    folder, name = os.path.split(file)
+    scraps = glob.glob(glob.escape(os.path.join(folder, f".{name}.")) + "[0-9a-f]" * 12 + ".tmp")
+    if scraps:
+        time.sleep(_LONGEST_WRITE_SECONDS)
+    for scrap in scraps:
+        remove_quietly(scrap)
+
+
 def remove_quietly(file: str) -> None:
     try:  # noqa: SIM105 (hooks cannot afford contextlib)
         os.remove(file)
@@ -66,6 +80,9 @@ def write_atomic(file: str, data: bytes, *, durable: bool = True) -> None:
         if os.path.exists(file):
             os.chmod(scratch, stat.S_IMODE(os.stat(file).st_mode))
         os.replace(scratch, file)
+    except OSError as error:
+        error.filename = file  # A failed write names no file, and the scratch name helps nobody.
+        raise
     finally:
         remove_quietly(scratch)
 

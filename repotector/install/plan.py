@@ -9,9 +9,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import contained, read_optional, write_atomic
+from repotector.base.files import contained, read_optional, remove_scraps, write_atomic
 from repotector.base.text import decode_path, encode_path, one_line, show_path
 from repotector.git.excludes import exclude
+from repotector.git.policy_files import read_left_out
 from repotector.git.repository import Repository
 from repotector.git.tracking import committable, past_versions
 from repotector.install.parts import Hollows, Part
@@ -108,6 +109,7 @@ class Plan:
             exclude(self.repo.location, [anchored(p) for p in created if not os.path.isabs(p)])
         for edit in edits:
             file = os.path.join(root, edit.path)
+            remove_scraps(file)
             if edit.after is None:
                 os.remove(file)
                 self._drop_empty_folders(edit.path)
@@ -162,9 +164,16 @@ class Plan:
             reason = getattr(error, "strerror", None) or str(error)
             self._skip(Skip(part.path, reason, snippet))
             return
-        if after != edit.after:
+        if after == edit.after:
+            return
+        if edit.before is None and self._is_left_out(edit.path):
+            self._skip(Skip(edit.path, "git tracks it, and this sparse checkout leaves it out"))
+        else:
             shown = f"{edit.snippet}\n{snippet}".strip()
             self._edits[edit.path] = edit._replace(after=after, snippet=shown)
+
+    def _is_left_out(self, path: str) -> bool:
+        return not os.path.isabs(path) and read_left_out(self.repo.location, path) is not None
 
     def _skip(self, skip: Skip) -> None:
         """Parts of one file share a warning."""

@@ -27,21 +27,37 @@ class Record(NamedTuple):
 
     @classmethod
     def load(cls, location: Location) -> Record:
+        """A linked worktree starts with the choices that were made in the main checkout."""
+        if location.git_dir == location.common_dir or os.path.exists(_file(location.git_dir)):
+            return cls.read(location.git_dir)
+        main = cls.read(location.common_dir)
+        return cls(local=main.local, clients=main.clients, git_hooks=main.git_hooks)
+
+    @classmethod
+    def read(cls, git_dir: str) -> Record:
         try:
-            written = json.loads(read_optional(_file(location)) or b"")
+            written = json.loads(read_optional(_file(git_dir)) or b"")
             return cls(**{field: written[field] for field in cls._fields if field in written})
         except (ValueError, TypeError):
             return cls()
 
     def save(self, location: Location) -> None:
-        if self != Record.load(location):
+        if self != Record.load(location) or self.local != Record.read(location.git_dir).local:
             written = {"version": FORMAT_VERSION, **self._asdict()}
-            write_atomic(_file(location), json.dumps(written, indent=2).encode())
+            write_atomic(_file(location.git_dir), json.dumps(written, indent=2).encode())
 
 
 def forget(location: Location) -> None:
-    remove_quietly(_file(location))
+    remove_quietly(_file(location.git_dir))
 
 
-def _file(location: Location) -> str:
-    return os.path.join(location.git_dir, "repotector", FILE_NAME)
+def is_local_elsewhere(location: Location) -> bool:
+    """Whether another checkout of this clone has a local set-up."""
+    linked = os.path.join(location.common_dir, "worktrees")
+    names = os.listdir(linked) if os.path.isdir(linked) else []
+    git_dirs = {location.common_dir, *(os.path.join(linked, name) for name in names)}
+    return any(Record.read(each).local for each in git_dirs - {location.git_dir})
+
+
+def _file(git_dir: str) -> str:
+    return os.path.join(git_dir, "repotector", FILE_NAME)

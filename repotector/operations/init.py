@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError, did_you_mean
-from repotector.base.files import OWN_FOLDER, contained, read_inside
+from repotector.base.files import OWN_FOLDER, contained
 from repotector.base.text import count, encode_path, one_line, show_path, visible
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.checks.line_budget import is_code
 from repotector.git.excludes import exclude, include_again
+from repotector.git.policy_files import OWN_FOLDER_PATTERN, read_policy_file
 from repotector.git.tracking import tracked
+from repotector.git.worktree import ignored
 from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
 from repotector.install.first_intent import SCHEMA_NAME, first_intent, scope_globs
 from repotector.install.parts import HASH, Block, OwnFile, Part
@@ -34,7 +36,6 @@ from repotector.operations.wiring import (
 from repotector.operations.workspace import Workspace
 
 SCHEMA_PATH = f"{OWN_FOLDER}/{SCHEMA_NAME}"
-OWN_FOLDER_PATTERN = f"/{OWN_FOLDER}/"
 VIEWS_IGNORED = Block(
     f"{OWN_FOLDER}/.gitignore", "\n".join(f"/{name}" for name in DATA_VIEWS + ROOT_VIEWS), HASH
 )
@@ -112,6 +113,7 @@ def init(
     wiring.add(wanted_parts(wiring, wired, reads=wants_read_hooks(workspace)))
     _carry_out(wiring, dry_run)
     if not dry_run:
+        workspace.forget_files()
         # Where the team shares the folder, new decisions in it must stay in sight.
         is_private = wiring.record.local and not tracked(workspace.repo, [INTENT_PATH])
         (exclude if is_private else include_again)(workspace.repo.location, [OWN_FOLDER_PATTERN])
@@ -125,7 +127,7 @@ def init(
         policy.skips + wiring.skips,
         wired,
         summarise(workspace, atlas) if dry_run else write_atlas(workspace, atlas),
-        path_warnings(),
+        path_warnings() + _hidden_intent(policy),
         wiring.record.local,
         dry_run,
     )
@@ -143,6 +145,13 @@ def _carry_out(plan: Plan, dry_run: bool) -> None:
         plan.apply()
 
 
+def _hidden_intent(policy: Plan) -> list[str]:
+    is_new = not policy.record.local and any(edit.path == INTENT_PATH for edit in policy.edits)
+    if is_new and ignored(policy.repo, [INTENT_PATH]):
+        return [f"git ignores {OWN_FOLDER}/: add `!{OWN_FOLDER_PATTERN}` to .gitignore to share it"]
+    return []
+
+
 def _policy_files(workspace: Workspace, folders: list[str]) -> list[Part]:
     """An intent or a baseline that exists is somebody's deliberate act, and stays."""
     parts: list[Part] = []
@@ -152,7 +161,7 @@ def _policy_files(workspace: Workspace, folders: list[str]) -> list[Part]:
         source = _draft_intent(workspace, folders)
         intent = workspace.compile(encode_path(source))
         parts.append(OwnFile(INTENT_PATH, source))
-    if read_inside(workspace.repo.root, BASELINE_PATH) is None:
+    if read_policy_file(workspace.repo.location, BASELINE_PATH) is None:
         floor = measure_floor(workspace, intent, Baseline())
         parts.append(OwnFile(BASELINE_PATH, floor.render().decode()))
     return [*parts, schema_file(), VIEWS_IGNORED]
@@ -178,7 +187,7 @@ def _check_own_files(workspace: Workspace, folders: list[str]) -> None:
     own = contained(root, OWN_FOLDER)
     if os.path.lexists(own) and not os.path.isdir(own):
         raise RepotectorError(f"{OWN_FOLDER} is not a folder", "move it out of the way")
-    Baseline.parse(read_inside(root, BASELINE_PATH))
+    Baseline.parse(read_policy_file(workspace.repo.location, BASELINE_PATH))
     scope = workspace.intent.data["scope"]
     if workspace.is_set_up and folders and scope != scope_globs(folders):
         raise RepotectorError(

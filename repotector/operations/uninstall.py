@@ -12,16 +12,17 @@ from repotector.base.files import OWN_FOLDER, read_inside
 from repotector.base.text import show_path, some
 from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.excludes import excluded, include_again
+from repotector.git.policy_files import OWN_FOLDER_PATTERN, local_home
 from repotector.git.tracking import tracked
 from repotector.install.displaced import is_displaced, restore, twin_of
 from repotector.install.first_intent import is_unedited
 from repotector.install.git_hooks import GitHooks
 from repotector.install.parts import OwnFile, Part
 from repotector.install.plan import Edit, Plan, Skip
-from repotector.install.record import FILE_NAME, forget
+from repotector.install.record import FILE_NAME, forget, is_local_elsewhere
 from repotector.install.wiring import all_parts
 from repotector.intent.intent import INTENT_PATH
-from repotector.operations.init import OWN_FOLDER_PATTERN, SCHEMA_PATH, VIEWS_IGNORED
+from repotector.operations.init import SCHEMA_PATH, VIEWS_IGNORED
 from repotector.operations.views import DATA_VIEWS, ROOT_VIEWS, is_free_for_view
 from repotector.operations.wiring import edit_data, edit_lines, new_plan
 from repotector.operations.workspace import Workspace
@@ -61,12 +62,19 @@ def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
     hooks = GitHooks(workspace.repo, local=plan.record.local)
     for view in _views(workspace):
         plan.delete(view)
-    plan.remove([*all_parts(), *hooks.every_part(), *_own_files(workspace)])
+    # All worktrees share the hooks, so those of a local set-up go with the main checkout's.
+    keeps_hooks = local_home(workspace.repo.location) and is_local_elsewhere(
+        workspace.repo.location
+    )
+    plan.remove(
+        [*all_parts(), *([] if keeps_hooks else hooks.every_part()), *_own_files(workspace)]
+    )
     plan.keep_private()
     kept = _kept(workspace, plan)
     if not dry_run:
         plan.apply()
-        _restore_hooks(plan, hooks)
+        if not keeps_hooks:
+            _restore_hooks(plan, hooks)
         _clear_state(workspace, keep_hidden=plan.record.local and OWN_FOLDER in kept)
     return Uninstalled(plan.shown_edits, plan.skips, kept, dry_run)
 
@@ -115,9 +123,9 @@ def _restore_hooks(plan: Plan, hooks: GitHooks) -> None:
 
 def _clear_state(workspace: Workspace, *, keep_hidden: bool) -> None:
     location = workspace.repo.location
-    include_again(
-        location, set(excluded(location)) - ({OWN_FOLDER_PATTERN} if keep_hidden else set())
-    )
+    if not is_local_elsewhere(location):
+        kept = {OWN_FOLDER_PATTERN} if keep_hidden else set()
+        include_again(location, set(excluded(location)) - kept)
     forget(location)
     for name in _DISPOSABLE_STATE:
         shutil.rmtree(os.path.join(location.state_dir, name), ignore_errors=True)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Sequence
 from typing import Any
 
+from repotector.base.files import OWN_FOLDER
 from repotector.base.text import show_path
 from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.record import Record
@@ -22,7 +24,8 @@ def new_plan(workspace: Workspace) -> Plan:
 
 def wants_read_hooks(workspace: Workspace) -> bool:
     """Reads are hooked only while a decision record asks for that."""
-    return open_library(workspace).gates_reads
+    has_records = os.path.isdir(os.path.join(workspace.repo.root, OWN_FOLDER))
+    return has_records and open_library(workspace).gates_reads
 
 
 def restamp(workspace: Workspace) -> list[Edit]:

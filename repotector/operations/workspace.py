@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import errno
 import os
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
-from repotector.base.files import read_inside
 from repotector.base.text import show_path
+from repotector.git.policy_files import read_policy_file
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
 from repotector.git.worktree import WorktreeScan
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
     from repotector.atlas.store import AtlasStore
 
 Answer = TypeVar("Answer")
+
+_REMEDIES: dict[int | None, str] = {
+    **dict.fromkeys((errno.EACCES, errno.EROFS), "this command needs access there"),
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "free some space and run it again"),
+    **dict.fromkeys((errno.EEXIST, errno.ENOTDIR), "a file is where a folder must be: move it"),
+}
 
 
 class Workspace:
@@ -66,7 +73,7 @@ class Workspace:
 
     @cached_property
     def _intent_source(self) -> bytes | None:
-        return read_inside(self.repo.root, INTENT_PATH)
+        return read_policy_file(self.repo.location, INTENT_PATH)
 
     @property
     def is_set_up(self) -> bool:
@@ -120,7 +127,8 @@ class Workspace:
             raise
         except OSError as error:
             place = f": {show_path(os.fsdecode(error.filename))}" if error.filename else ""
-            raise RepotectorError(f"{error.strerror or error}{place}") from error
+            hint = _REMEDIES.get(error.errno, "")
+            raise RepotectorError(f"{error.strerror or error}{place}", hint) from error
 
     def on_close(self, cleanup: Callable[[], None]) -> None:
         self._cleanups.append(cleanup)
