@@ -165,3 +165,19 @@ def test_marking_files_as_vendored_hides_no_broken_import_from_review(repo):
     assert blocked(repo, "--base", "HEAD~") == []
     repo.commit({"shop/parsing.py": "def other(): ...\n"})
     assert {gate for gate, _ in blocked(repo, "--base", "HEAD~2")} == {"policy"}
+
+
+def test_what_code_or_a_build_supplies_does_not_block(repo):
+    repo.commit({"pkg/base.py": "", "web/a.ts": "export const a = 1;\n"}).guard()
+    package = "import os, sys\nfrom . import base\nbase.dialect = 1\n"
+    package += 'sys.modules[__name__ + ".moves"] = os\n'
+    python = "from pkg.base import dialect\nimport pkg.moves\nimport pkg.made  # type: ignore\n"
+    script = "import './_generated/api';\nimport './m.wasm';\n"
+    script += "// @ts-expect-error\nimport { hidden } from './a';\n"
+    repo.write({"pkg/__init__.py": package, "use.py": python, "web/use.ts": script})
+    assert blocked(repo) == []
+    repo.write({"use.py": python + "import pkg.no\n", "web/use.ts": script + "import './a.css';"})
+    assert [each["message"] for each in verdict(repo)["regressions"]] == [
+        'imports "pkg.no", but pkg/no does not exist',
+        'imports "./a.css", but web/a.css does not exist',
+    ]

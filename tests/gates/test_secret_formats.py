@@ -134,3 +134,10 @@ def test_an_allow_comment_covers_its_own_line_and_never_stops_redaction():
     assert found == [(2, True), (2, True), (4, False)]
     gone = "[redacted github-token]"
     assert redact(text) == f"\udc80\n{gone} {gone}  # repotector:allow\n\n{gone}"
+
+
+@pytest.mark.parametrize("name", ["SubscriptionId=", "X-Amz-Credential%3D", "AWSAccessKeyId%3D"])
+def test_a_key_id_in_a_public_link_does_not_block(name):
+    key = draw(dict(keys.TOKENS)["aws-access-key"], 1)
+    assert blocking(f"https://shop.net/?id={key}") == ["aws-access-key"]
+    assert blocking(f"https://shop.net/?{name}{key}") == []

@@ -29,8 +29,9 @@ _DISCORD = rb"[MNO]&{23,27}\.&{6}\.&{27,40}(?!-)"
 TOKENS = (
     # Clouds and hosting
     Format("aws-access-key", "AWS access key", b"AKIA ASIA ABIA ACCA",
-           # A signed link shows the key's id to everyone, by design.
-           rb"A(?<!Credential=A)(?<!AWSAccessKeyId=A)(?:KI|SI|BI|CC)A[A-Z0-9]{16}"),
+           # A signed link or a shop's affiliate link shows the key's id to everyone, by design.
+           rb"A(?<!Credential=A)(?<!AWSAccessKeyId=A)(?<!SubscriptionId=A)"
+           rb"(?<!Credential.3DA)(?<!AWSAccessKeyId.3DA)(?:KI|SI|BI|CC)A[A-Z0-9]{16}"),
     Format("aws-bedrock-key", "Amazon Bedrock API key", b"ABSK", rb"ABSK[A-Za-z0-9+/]{100,}={0,2}"),
     Format("google-api-key", "Google API key", b"AIza", rb"AIza&{35}"),
     Format("google-oauth-secret", "Google OAuth client secret", b"GOCSPX-", rb"GOCSPX-&{28}"),

@@ -14,7 +14,7 @@ from repotector.atlas.names import MISSING, Origin, origin_of
 from repotector.base.text import show_path
 from repotector.gates.finding import WARNS, Finding
 from repotector.gates.gate import Paths, Scene, StateGate, Step
-from repotector.gates.imports.certainty import doubt_about, may_be_built, stem_of
+from repotector.gates.imports.certainty import doubt_about, is_patched_in, may_be_built, stem_of
 from repotector.gates.imports.reach import affected_importers
 from repotector.git.worktree import ignored
 from repotector.languages.facts import STAR, Link, Unresolved
@@ -87,7 +87,8 @@ def _unresolved(atlas: Atlas, path: str, missing: Unresolved) -> _Suspect:
 
 def _missing_file(path: str, missing: Unresolved) -> _Suspect:
     stem = stem_of(missing.expected[0])
-    message = f'imports "{missing.specifier}", but {show_path(stem)} does not exist'
+    spelt = (p for p in missing.expected if missing.specifier.endswith(p.rpartition("/")[2]))
+    message = f'imports "{missing.specifier}", but {show_path(next(spelt, stem))} does not exist'
     # The last part of the name stays the same when the importer, or its whole folder, moves.
     where = path, stem.rpartition("/")[2], missing.line
     finding = Finding(NAME, "missing-file", *where, message, _FILE_FIX, causes=missing.expected)
@@ -97,6 +98,8 @@ def _missing_file(path: str, missing: Unresolved) -> _Suspect:
 def _missing_name(atlas: Atlas, path: str, link: Link, name: str, origin: Origin) -> list[_Suspect]:
     trail = (link.target, origin.path)
     if any(file.kind in (GENERATED, VENDORED) for file in atlas.files(trail)):
+        return []
+    if is_patched_in(atlas, path, origin.path, origin.name):
         return []
     # A name taken from a Python package may be a module or a plain folder in it.
     module = join(folder_of(origin.path), origin.name)
@@ -125,7 +128,7 @@ def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
         importer = atlas.file(finding.path)
         if importer is None or importer.kind == VENDORED or not hidden.isdisjoint(expected):
             continue
-        if doubt := doubt_about(importer, flags):
+        if doubt := doubt_about(atlas, importer, finding.line, flags):
             rule, message = f"maybe-{finding.rule}", f"{finding.message} ({doubt})"
             finding = finding._replace(rule=rule, message=message, effect=WARNS)
         if finding.identity not in reported:

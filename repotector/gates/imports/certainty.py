@@ -13,10 +13,13 @@ from repotector.languages.registry import extension_of
 from repotector.languages.source_tree import ancestors, folder_of, join
 
 _BUILT = (
-    r"(^|/)(dist|build|out|gen|generated|__generated__|node_modules|\.[\w-]+)/"
+    r"(^|/)(dist|build|out|gen|_*generated_*|node_modules|\.[\w-]+)/"
     r"|(_pb2?(_grpc)?|\.pb|[._/-]gen(erated)?|(^|/)_+version_*)(\.\w+)*(/__init__\.py)?$"
+    r"|\.(wasm|node)$"
 )
 _SAMPLES = r"(^|/)(_*fixtures?_*|testdata|test[_-]data)/|\{\{"
+# TypeScript's comment stands on the line before, and Python's on the line itself.
+_SILENCED = r"@ts-(ignore|expect-error).*\n|#\s*(type|pyright):\s*ignore.*\Z"
 # A project template may import what is only there once it has been filled in.
 _TEMPLATES = r"(^|/)(templates|template-[\w-]+)/"
 _C_SOURCES, _HEADERS = {"c", "cc", "cpp", "cxx"}, ("h", "hh", "hpp", "hxx")
@@ -32,13 +35,25 @@ _SOURCE_FORMATS = frozenset(
 )
 
 
-def doubt_about(importer: File, flags: int) -> str:
+def doubt_about(atlas: Atlas, importer: File, line: int, flags: int) -> str:
     """Why even a missing target is no certain fault in this file. Empty if it is one."""
     if flags & GUARDED:
         return "the import is guarded"
     if importer.kind == GENERATED:
         return "this file is generated"
-    return "this file looks like a sample" if re.search(_SAMPLES, importer.path) else ""
+    if re.search(_SAMPLES, importer.path):
+        return "this file looks like a sample"
+    lines = ["", *(atlas.text(importer.path) or "").split("\n", line)]
+    is_silenced = re.search(_SILENCED, "\n".join(lines[line - 1 : line + 1]))
+    return "the type checker is told to ignore it" if is_silenced else ""
+
+
+def is_patched_in(atlas: Atlas, importer: str, module: str, name: str) -> bool:
+    """Whether the importer, or the module's package, assigns `module.name` from outside."""
+    owner = stem_of(module).rpartition("/")[2]
+    assignment = rf"\b{re.escape(owner)}\.{re.escape(name)}\s*=[^=]"
+    places = importer, join(folder_of(module), "__init__.py")
+    return any(re.search(assignment, atlas.text(path) or "") for path in places)
 
 
 def stem_of(path: str) -> str:
@@ -49,12 +64,13 @@ def stem_of(path: str) -> str:
 
 
 def may_be_built(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
-    """Whether one of these absent paths may come from a build, a submodule or a link."""
+    """Whether one of these absent paths may come from a build, a submodule, a link or code."""
     if expected and re.search(_TEMPLATES, importer):
         return True
     modules = {stem_of(path): path for path in expected}.values()
     return any(_is_named_as_built(importer, path) for path in expected) or any(
-        has_source(atlas, path) or _is_beyond_git(atlas, path) for path in modules
+        has_source(atlas, path) or _is_beyond_git(atlas, path) or _is_registered(atlas, path)
+        for path in modules
     )
 
 
@@ -91,3 +107,10 @@ def _is_extension_module(atlas: Atlas, folder: str, name: str) -> bool:
 
 def _is_beyond_git(atlas: Atlas, path: str) -> bool:
     return any(not file.is_regular for file in atlas.files(ancestors(folder_of(path))))
+
+
+def _is_registered(atlas: Atlas, path: str) -> bool:
+    """A Python package can put a submodule that has no file into `sys.modules`."""
+    folder, _, name = stem_of(path).rpartition("/")
+    text = atlas.text(join(folder, "__init__.py")) if path.endswith(".py") else None
+    return bool(text and re.search(rf"sys\.modules\[.*\.{re.escape(name)}\b.*\]\s*=[^=]", text))
