@@ -32,7 +32,7 @@ def judge_worktree(workspace: Workspace) -> GateReport:
 def quality_gates(workspace: Workspace, approved: Collection[str] = ()) -> GateReport:
     from repotector.operations.views import write_view
 
-    report = with_approval(judge_worktree(workspace), approved)
+    report = with_approval(_noted(workspace, judge_worktree(workspace)), approved)
     write_view(workspace, "proof.json", json.dumps(report.data(), indent=2) + "\n")
     return report
 
@@ -41,7 +41,8 @@ def judge_staged(workspace: Workspace) -> GateReport:
     """Exactly what `git commit` would record, against its parents."""
     staged = index_snapshot(workspace.repo)
     policy = policy_of(workspace.repo, staged)
-    return _judge_uncommitted(workspace, workspace.atlases.atlas(staged), policy, whole=False)
+    atlas = workspace.atlases.atlas(staged)
+    return _noted(workspace, _judge_uncommitted(workspace, atlas, policy, whole=False))
 
 
 def judge_branch(
@@ -119,6 +120,15 @@ def _judge_uncommitted(
     excused = _added_to_baseline(repo, atlas.snapshot, policy.baseline)
     verdict = judge(workspace.atlases, atlas, parents, policy, excused=excused, whole=whole)
     return _report(verdict, parents[0], atlas)
+
+
+def _noted(workspace: Workspace, report: GateReport) -> GateReport:
+    """`decisions stats` counts how often a decision stopped a change."""
+    if report.verdict.regressions:
+        from repotector.operations.decisions.feedback import note_gate_failures
+
+        note_gate_failures(workspace, report.verdict.regressions)
+    return report
 
 
 def _added_to_baseline(repo: Repository, candidate: Snapshot, baseline: Baseline) -> Baseline:

@@ -181,3 +181,10 @@ def test_what_code_or_a_build_supplies_does_not_block(repo):
         'imports "pkg.no", but pkg/no does not exist',
         'imports "./a.css", but web/a.css does not exist',
     ]
+
+
+def test_codemod_fixtures_and_bundles_only_warn(repo):
+    bundle = "pack({1: [function (require, module) { require('./lex.js'); }]});\n"
+    repo.commit({"a.js": ""}).guard()
+    found = verdict(repo.write({"__testfixtures__/in.ts": "import './x';\n", "all.js": bundle}))
+    assert (found["regressions"], len(found["warnings"])) == ([], 2)

@@ -17,7 +17,9 @@ _BUILT = (
     r"|(_pb2?(_grpc)?|\.pb|[._/-]gen(erated)?|(^|/)_+version_*)(\.\w+)*(/__init__\.py)?$"
     r"|\.(wasm|node)$"
 )
-_SAMPLES = r"(^|/)(_*fixtures?_*|testdata|test[_-]data)/|\{\{"
+_SAMPLES = r"(?i)(^|/)([\w-]*fixtures?_*|_*snapshots_*|test[_-]?data)/|\{\{"
+# A bundle or a UMD wrapper brings a `require` of its own, or never calls Node's.
+_WRAPPED = r"function\s*\(\s*require\s*,|\bdefine\.amd\b"
 # TypeScript's comment stands on the line before, and Python's on the line itself.
 _SILENCED = r"@ts-(ignore|expect-error).*\n|#\s*(type|pyright):\s*ignore.*\Z"
 # A project template may import what is only there once it has been filled in.
@@ -43,9 +45,11 @@ def doubt_about(atlas: Atlas, importer: File, line: int, flags: int) -> str:
         return "this file is generated"
     if re.search(_SAMPLES, importer.path):
         return "this file looks like a sample"
-    lines = ["", *(atlas.text(importer.path) or "").split("\n", line)]
-    is_silenced = re.search(_SILENCED, "\n".join(lines[line - 1 : line + 1]))
-    return "the type checker is told to ignore it" if is_silenced else ""
+    text = atlas.text(importer.path) or ""
+    statement = "\n".join(["", *text.split("\n", line)][line - 1 : line + 1])
+    if "require(" in statement and re.search(_WRAPPED, text):
+        return "this file looks like a bundle"
+    return "the type checker is told to ignore it" if re.search(_SILENCED, statement) else ""
 
 
 def is_patched_in(atlas: Atlas, importer: str, module: str, name: str) -> bool:
