@@ -12,6 +12,7 @@ from repotector.base.errors import RepotectorError
 from repotector.cli.command import command_names, load_command
 from repotector.cli.output import progress_bar, say, show
 from repotector.cli.usage import overview, parser_for, unknown_command
+from repotector.cli.visit_option import count_as_activity
 from repotector.operations.workspace import Workspace
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
@@ -68,6 +69,7 @@ def _dispatch(arguments: list[str]) -> int:
         result = workspace.perform(lambda workspace: command.run(workspace, options))
         if result is not None:
             show(result, as_json="json" in options)
+        count_as_activity(workspace, command)
     return getattr(result, "exit_status", 0)
 
 

@@ -1,0 +1,72 @@
+"""The bounded contexts as a layered diagram: who imports whom, and where that is forbidden."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from repotector.gates.checks import boundaries
+from repotector.gates.contexts import Contexts
+from repotector.operations.gates import judge_worktree
+from repotector.operations.workspace import Workspace
+
+Pair = tuple[str, str]
+
+
+def contexts(workspace: Workspace) -> dict[str, Any]:
+    known, atlas = Contexts(workspace.intent), workspace.atlas
+    if not known.by_name:
+        return {"contexts": [], "edges": []}
+    objections = _objections(workspace)
+    imports: Counter[Pair] = Counter()
+    violations: defaultdict[Pair, list[dict[str, Any]]] = defaultdict(list)
+    for path, resolution in atlas.resolutions().items():
+        home = known.home_of(path)
+        for target, line in sorted({(link.target, link.line) for link in resolution.links}):
+            if home and (foreign := known.home_of(target)) and foreign != home:
+                imports[home, foreign] += 1
+                if (path, line) in objections and foreign not in (known.allowed_in(path) or ()):
+                    violations[home, foreign].append(objections.pop((path, line)))
+    layers, needed = _layered(known.by_name, imports.keys() - violations.keys())
+    sizes = Counter(known.home_of(file.path) for file in atlas.files())
+    return {
+        "contexts": [
+            {"name": name, "files": sizes[name], "layer": layers[name]}
+            | {"mayImport": context["mayImport"]}
+            for name, context in known.by_name.items()
+        ],
+        "edges": [
+            {"from": pair[0], "to": pair[1], "imports": number, "implied": pair not in needed}
+            | {"violations": violations.get(pair, [])}
+            for pair, number in sorted(imports.items())
+        ],
+    }
+
+
+def _objections(workspace: Workspace) -> dict[tuple[str, int], dict[str, Any]]:
+    """What the boundaries gate finds, by file and line."""
+    verdict = judge_worktree(workspace).verdict
+    return {
+        (finding.path, finding.line): {**finding.data(), "isNew": finding not in verdict.debt}
+        for finding in (*verdict.regressions, *verdict.warnings, *verdict.debt)
+        if finding.gate == boundaries.NAME
+    }
+
+
+def _layered(names: Iterable[str], edges: set[Pair]) -> tuple[dict[str, int], set[Pair]]:
+    """Each context's row, importers on top, and the edges that no longer way implies."""
+    import networkx
+
+    graph: networkx.DiGraph[str] = networkx.DiGraph(sorted(edges))
+    graph.add_nodes_from(names)
+    rings = networkx.condensation(graph)
+    ring_of, reduced = rings.graph["mapping"], networkx.transitive_reduction(rings)
+    generations = enumerate(networkx.topological_generations(rings))
+    rows = {ring: row for row, generation in generations for ring in generation}
+    needed = {
+        (one, other)
+        for one, other in edges
+        if ring_of[one] == ring_of[other] or reduced.has_edge(ring_of[one], ring_of[other])
+    }
+    return {name: rows[ring] for name, ring in ring_of.items()}, needed

@@ -1,0 +1,75 @@
+"""A copy of every panel that can leave this machine."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import write_atomic
+from repotector.base.secrets import redact
+from repotector.base.text import show_path
+from repotector.git.checkouts import checkouts
+from repotector.operations.briefing import iso_time
+from repotector.operations.room.panels import PANELS, answer, each_text
+from repotector.operations.room.territory import every_impact
+from repotector.operations.workspace import Workspace
+
+_ABSOLUTE = r"""(?:file://|(?<![\w./\\~*\]}-]))(/[\w.-]+|[A-Za-z]:(?=\\))([/\\][^\s"'`:,;()<>]*)"""
+_HOMES = ("/home", "/Users")
+
+
+class Exported(NamedTuple):
+    file: str
+    size: int
+
+    def text(self) -> str:
+        return f"Wrote {show_path(self.file)} ({self.size / 1024:,.0f} KiB), a read-only copy."
+
+    def data(self) -> dict[str, Any]:
+        return {"file": self.file, "bytes": self.size}
+
+
+def export(workspace: Workspace, file: str, render: Callable[[dict[str, Any]], str]) -> Exported:
+    target, root = os.path.join(workspace.folder, file), workspace.repo.root
+    _refuse_to_overwrite(file, target)
+    panels = {name: answer(root, each) for name, each in {**PANELS, "all": every_impact}.items()}
+    roots = sorted((each.location.root for each in checkouts(workspace.repo)), key=len)[::-1]
+    portable = each_text(panels, cache(lambda text: _without_places(redact(text), roots)))
+    page = render({"at": iso_time(int(time.time() * 1000)), "panels": portable}).encode()
+    write_atomic(target, page)
+    return Exported(file, len(page))
+
+
+def _refuse_to_overwrite(file: str, target: str) -> None:
+    """A slip of the Tab key must not cost a source file."""
+    if not os.path.lexists(target):
+        return
+    if os.path.isfile(target) and not os.path.islink(target):
+        with open(target, "rb") as stream:
+            start = stream.read(400)
+        if not start or b'name="generator" content="Repotector"' in start:
+            return
+    raise RepotectorError(
+        f"{show_path(file)} exists, and is no earlier export", "remove it, or name another file"
+    )
+
+
+def _without_places(text: str, roots: list[str]) -> str:
+    """A path in a worktree becomes relative. Of any other, the last name is left."""
+    for root in (each for each in roots if each in text):
+        text = re.sub(rf"(?<![\w.-]){re.escape(root)}/", "", text)
+        text = re.sub(rf"(?<![\w.-]){re.escape(root)}(?![\w-])", "…", text)
+    return re.sub(_ABSOLUTE, _last_name, text)
+
+
+def _last_name(found: re.Match[str]) -> str:
+    """`/api/orders` is a route, and stays."""
+    top, names = found[1], re.split(r"[/\\]", found[2])[1:]
+    if top.endswith(":") or top in _HOMES or os.path.isdir(top):
+        return f"…/{names[-1] if len(names) > 1 else ''}"
+    return found[0]

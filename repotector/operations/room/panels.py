@@ -1,0 +1,56 @@
+"""Everything that the page may ask for, by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from repotector.base.errors import RepotectorError
+from repotector.base.secrets import redact
+from repotector.operations.room import contexts, debt, people, records, territory
+from repotector.operations.workspace import Workspace
+
+Panel = Callable[..., dict[str, Any]]
+
+PANELS: dict[str, Panel] = {
+    "about": people.about,
+    "inside": people.inside,
+    "collisions": people.collisions,
+    "files": territory.files,
+    "claims": territory.claims,
+    "churn": territory.churn,
+    "contexts": contexts.contexts,
+    "gates": debt.gates,
+    "records": records.records,
+    "visits": people.visits,
+    "chain": people.chain,
+}
+DETAILS: dict[str, Panel] = {"impact": territory.impact, "source": records.source}
+"""Each is about one file or record."""
+EDITS: dict[str, Panel] = {
+    "promote": records.promote,
+    "reject": records.reject,
+    "retire": records.retire,
+    "edit": records.edit,
+}
+
+# These hold nothing but paths and numbers, and tens of thousands of them.
+_PATHS_ONLY = (territory.files, territory.churn)
+
+
+def answer(folder: str, panel: Panel, **arguments: str) -> dict[str, Any]:
+    """The panel's data without secrets, or under `error` why it could not tell."""
+    try:
+        with Workspace(folder) as workspace:
+            data = workspace.perform(lambda workspace: panel(workspace, **arguments))
+    except RepotectorError as error:
+        data = {"error": error.message, "hint": error.hint}
+    return data if panel in _PATHS_ONLY else dict(each_text(data, redact))
+
+
+def each_text(data: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(data, dict):
+        return {key: each_text(value, change) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [each_text(item, change) for item in data]
+    return change(data) if isinstance(data, str) else data

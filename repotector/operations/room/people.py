@@ -1,0 +1,50 @@
+"""Who is inside, where they collide, and what those before them left."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from repotector.base.errors import RepotectorError
+from repotector.git.branch import checked_out_branch
+from repotector.operations.attribution import delta_of
+from repotector.operations.crossings import crossings, verify_chain
+from repotector.operations.journal import journal
+from repotector.operations.merge_check import merge_matrix
+from repotector.operations.presence import Occupant
+from repotector.operations.register_access import in_worktree
+from repotector.operations.workspace import Workspace
+
+_LATEST_EVENTS, _LATEST_VISITS = 60, 200
+
+
+def about(workspace: Workspace) -> dict[str, Any]:
+    return {"name": workspace.name, "branch": checked_out_branch(workspace.repo.location)}
+
+
+def inside(workspace: Workspace) -> dict[str, Any]:
+    found = crossings(workspace, _LATEST_EVENTS)
+    return {**found.data(), "open": [at_work(workspace, each) for each in found.inside]}
+
+
+def at_work(workspace: Workspace, occupant: Occupant) -> dict[str, Any]:
+    """With the files that it would be credited with if it departed now."""
+    visit = occupant.visit
+    try:
+        if visit.id:
+            delta = in_worktree(workspace, visit, lambda there: delta_of(there, visit))
+            return {**occupant.data(), "touched": delta.touched, "incomplete": delta.incomplete}
+    except RepotectorError as error:
+        return {**occupant.data(), "touched": [], "incomplete": [error.message]}
+    return {**occupant.data(), "touched": [], "incomplete": []}
+
+
+def collisions(workspace: Workspace) -> dict[str, Any]:
+    return merge_matrix(workspace).data()
+
+
+def visits(workspace: Workspace) -> dict[str, Any]:
+    return journal(workspace, _LATEST_VISITS).data()
+
+
+def chain(workspace: Workspace) -> dict[str, Any]:
+    return verify_chain(workspace).data()

@@ -1,0 +1,79 @@
+"""Tells whether anything that the control room shows may have changed."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Callable, Iterator
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import read_inside
+from repotector.gates.baseline import BASELINE_PATH
+from repotector.git.checkouts import checkouts
+from repotector.git.tips import branch_tips
+from repotector.git.worktree import worktree_snapshot
+from repotector.intent.intent import INTENT_PATH
+from repotector.memory.disk import record_files
+from repotector.merge.sides import IDLE_DAYS
+from repotector.operations.decisions.library import layout_of
+from repotector.operations.register_access import register_of
+from repotector.operations.workspace import Workspace
+
+# Scanning worktrees takes no more than about this share of the time, whatever their size.
+_SCANNING_SHARE = 0.1
+_DAY = 24 * 3600
+
+
+class Pulse:
+    def __init__(self) -> None:
+        self._files = ""
+        self._next_scan = self._last_cost = 0.0
+
+    def take(self, workspace: Workspace) -> dict[str, str]:
+        """`stamp` is the same for as long as nothing changes."""
+        if (start := time.monotonic()) >= self._next_scan:
+            self._files = _digest(_worktrees, workspace)
+            # One slow scan, as from a cold disk, must not hold up the next for minutes.
+            cost = time.monotonic() - start
+            self._next_scan = start + min(cost, self._last_cost) / _SCANNING_SHARE
+            self._last_cost = cost
+        return {"stamp": self._files + _digest(_register, workspace) + _digest(_policy, workspace)}
+
+
+def _digest(facts: Callable[[Workspace], Iterator[object]], workspace: Workspace) -> str:
+    digest = hashlib.sha256()
+    try:
+        for fact in facts(workspace):
+            digest.update(ascii(fact).encode())
+    except RepotectorError as error:
+        # The panels will say what is wrong, and must be asked again once it is mended.
+        digest.update(ascii(error.message).encode())
+    return digest.hexdigest()[:12]
+
+
+def _worktrees(workspace: Workspace) -> Iterator[object]:
+    repo = workspace.repo
+    yield workspace.snapshot.to_plain()
+    yield branch_tips(repo)
+    for checkout in checkouts(repo):
+        yield checkout, checkout.unfinished_command
+        is_idle = time.time() - checkout.last_used > IDLE_DAYS * _DAY
+        if checkout.location != repo.location and not is_idle:
+            try:
+                yield worktree_snapshot(checkout.open(repo)).to_plain()
+            except RepotectorError as error:
+                yield error.message
+
+
+def _register(workspace: Workspace) -> Iterator[object]:
+    register = register_of(workspace)
+    yield register.events.end()
+    for visit in register.visits.live():
+        yield visit.id, register.claims.touched(visit)
+
+
+def _policy(workspace: Workspace) -> Iterator[object]:
+    """Git may be told to ignore our own files, and then no scan sees them."""
+    root = workspace.repo.root
+    yield read_inside(root, INTENT_PATH), read_inside(root, BASELINE_PATH)
+    yield record_files(root, layout_of(workspace), [""])

@@ -1,0 +1,77 @@
+"""The decisions with their use so far, and a record's file for a person to edit."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import read_inside
+from repotector.base.secrets import redact
+from repotector.base.text import decode, show_path
+from repotector.memory.record import CONTRACT, OKF
+from repotector.operations.decisions import feedback, review
+from repotector.operations.decisions.entries import Entry
+from repotector.operations.decisions.library import find_record, open_library
+from repotector.operations.decisions.stats import record_stats
+from repotector.operations.workspace import Workspace
+
+
+def records(workspace: Workspace) -> dict[str, Any]:
+    library, stats = open_library(workspace), record_stats(workspace)
+    ratings = defaultdict(list)
+    for event in feedback.events_of(workspace, feedback.RATED):
+        for name, score in event.data["ratings"].items():
+            ratings[name].append(score)
+    rows = [
+        {
+            **Entry(record, stats.stale.get(record.id, ())).data(),
+            "editable": record.format == OKF and not record.branch,
+            "served": stats.served.get(record.id, 0),
+            "enforced": stats.enforced.get(record.id, 0),
+            "ratings": ratings[record.id],
+        }
+        for record in sorted(library.records(), key=lambda each: each.date, reverse=True)
+        if record.kind != CONTRACT
+    ]
+    return {
+        "records": rows,
+        "gaps": [gap._asdict() for gap in stats.gaps],
+        "problems": [problem._asdict() for problem in library.problems],
+    }
+
+
+def source(workspace: Workspace, record: str) -> dict[str, Any]:
+    found = find_record(open_library(workspace).records(), record)
+    data = read_inside(workspace.repo.root, found.path) or b""
+    text = decode(data)
+    if redact(text) != text or not data.endswith(text.encode()):
+        raise RepotectorError(
+            f"{show_path(found.path)} holds a secret, or bytes that are not UTF-8",
+            "change it in your editor",
+        )
+    return {"text": text, "version": found.version}
+
+
+def edit(workspace: Workspace, record: str, text: str, version: str) -> dict[str, Any]:
+    """A browser hands every line ending back as LF. The file keeps its own."""
+    if redact(text) != text:
+        raise RepotectorError("it was not saved: the text holds a secret", "take the secret out")
+    if "\r\n" in source(workspace, record)["text"]:
+        text = text.replace("\r\n", "\n").replace("\n", "\r\n")
+    return review.rewrite(workspace, record, text, version).data()
+
+
+def promote(workspace: Workspace, record: str, version: str) -> dict[str, Any]:
+    """Only in the wording that the person has read."""
+    if find_record(open_library(workspace).records(), record).version != version:
+        raise RepotectorError("the record has changed since it was shown", "read it again")
+    return review.promote(workspace, [record]).data()
+
+
+def reject(workspace: Workspace, record: str) -> dict[str, Any]:
+    return review.reject(workspace, [record]).data()
+
+
+def retire(workspace: Workspace, record: str) -> dict[str, Any]:
+    return review.retire(workspace, [record]).data()

@@ -1,0 +1,1 @@
+"""The control room: one page, served on loopback or written to a file."""

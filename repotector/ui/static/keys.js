@@ -1,0 +1,32 @@
+// Digits switch views, `/` searches, Escape steps back, and the arrows move within a list.
+
+import { link } from "route.js";
+
+const STEPS = { ArrowDown: 1, ArrowUp: -1 };
+
+export function listenToKeys(views) {
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    const { key, target } = event;
+    if (target.matches("textarea, select")) return;
+    const isTyping = target.matches("input");
+    if (key in STEPS) step(event, isTyping);
+    else if (key === "Escape" && isTyping) target.blur();
+    else if (isTyping) return;
+    else if (key === "Escape") document.querySelector("[data-back]")?.click();
+    else if (key === "/") focus(event, document.querySelector("input[type=search]"));
+    else if (views[Number(key) - 1]) location.hash = link({ view: views[Number(key) - 1] });
+  });
+}
+
+function step(event, isTyping) {
+  const list = isTyping ? document.querySelector(".list") : event.target.closest(".list");
+  const rows = [...(list?.querySelectorAll("a, button") ?? [])];
+  focus(event, rows[rows.indexOf(event.target) + STEPS[event.key]]);
+}
+
+function focus(event, element) {
+  if (!element) return;
+  event.preventDefault();
+  element.focus();
+}

@@ -1,0 +1,162 @@
+// The pieces that every view is made of.
+
+import { h } from "dom.js";
+import { icon } from "icons.js";
+import { link } from "route.js";
+import { redraw } from "store.js";
+import { ago, moment, number, sentence, showPath } from "words.js";
+
+const PAGE = 100;
+const HUES = 6;
+const shown = new Map();
+const hues = new Map();
+
+export function heading(title, about, ...tools) {
+  return h("header.heading", h("div", h("h1", title), h("p.muted", about)), h("div.row", tools));
+}
+
+export function section(title, total, ...content) {
+  const badge = total != null && h("span.total", number(total));
+  return h("section", { "aria-label": title }, h("h2", title, badge), content);
+}
+
+/** `show(data)` once it is here. An error is never shown as an empty result. */
+export function loaded(data, show) {
+  if (!data) return h("div.loading", { role: "status" }, "Reading…");
+  return data.error ? failure(data, "Could not tell: ") : show(data);
+}
+
+export function failure({ error, hint }, lead = "") {
+  const said = lead ? lead + error : sentence(error);
+  return notice("unknown", h("strong", withCode(said)), hint && h("p", withCode(sentence(hint))));
+}
+
+export function notice(tone, ...content) {
+  const mark = icon(tone === "pass" ? "pass" : "notice");
+  return h("div.notice", { class: tone }, mark, h("div", content));
+}
+
+export function empty(title, advice, command) {
+  return h("div.empty", h("h3", title), h("p", withCode(advice)), command && h("pre", command));
+}
+
+export function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", part) : part));
+}
+
+export function badge(tone, ...content) {
+  return h("span.badge", { class: tone }, content);
+}
+
+export function tile(label, value, note, { tone, href } = {}) {
+  const figure = h("span.figure", { class: tone }, value);
+  return h(
+    href ? "a.tile" : "div.tile",
+    { href },
+    h("span.label", label),
+    figure,
+    h("span.muted", note),
+  );
+}
+
+export function fileLink(path, line) {
+  const href = link({ view: "map", file: path });
+  return h("a.path", { href, title: showPath(path) }, showPath(path), line > 0 && `:${line}`);
+}
+
+export function when(iso) {
+  return h("time.muted", { datetime: iso, title: moment(iso) }, ago(iso));
+}
+
+/** Several agents often share a name, and their branches tell them apart. */
+export function visitorName({ who, branch }) {
+  return branch ? `${who} on ${branch}` : who;
+}
+
+/** A visitor keeps one colour in every view. */
+export function hueOf(visitor) {
+  const name = visitorName(visitor);
+  if (!hues.has(name)) hues.set(name, `--visitor-${hues.size % HUES}`);
+  return hues.get(name);
+}
+
+export function byline(visitor, time, mark) {
+  const { who, model, visit, branch, host } = visitor;
+  const about = [model, visit ? `visit ${visit}` : ".psx lease", host];
+  return h(
+    "header.row.byline",
+    h("span.avatar", { "--hue": `var(${hueOf(visitor)})`, "aria-hidden": true }, [...who][0]),
+    h("div.grow", h("h3", who), h("span.muted", about.filter(Boolean).join(" · "))),
+    mark,
+    branch && badge("", icon("branch"), branch),
+    time && when(time),
+  );
+}
+
+export function swatch(colour, strength, label) {
+  const patch = h("span.swatch", { "--hue": `var(${colour})`, "--strength": strength });
+  return h("span.row", patch, label);
+}
+
+/** The first rows of a list, and a button for more. `name` tells it from other lists. */
+export function limited(name, items, first, row) {
+  const most = shown.get(name) ?? first;
+  const onclick = () => {
+    shown.set(name, most + PAGE);
+    redraw();
+  };
+  const label = `Show more (${number(most)} of ${number(items.length)})`;
+  return [
+    items.slice(0, most).map(row),
+    items.length > most && h("button.more", { onclick }, label),
+  ];
+}
+
+export function fileList(name, paths, first = 4) {
+  return h(
+    "div.files",
+    limited(name, paths, first, (path) => fileLink(path)),
+  );
+}
+
+/** Each row is a term and its content. Those without content are left out. */
+export function facts(rows) {
+  return h(
+    "dl.facts",
+    rows.map(([term, content]) => content && [h("dt", term), h("dd", content)]),
+  );
+}
+
+/** `choices` are `[label, href, isChosen]`. */
+export function switcher(label, choices) {
+  const choice = ([text, href, isChosen]) => h("a", { href, "aria-current": isChosen }, text);
+  return h("nav.switcher", { "aria-label": label }, choices.map(choice));
+}
+
+export function searchBox(label, state, onkeydown) {
+  const oninput = (event) => {
+    state.query = event.target.value;
+    redraw();
+  };
+  const properties = {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    spellcheck: "false",
+  };
+  const input = h("input", { ...properties, value: state.query, oninput, onkeydown });
+  return h("label.search", icon("search"), input, h("kbd", "/"));
+}
+
+export function finding(each, mark, words = h("p", withCode(each.message))) {
+  return h(
+    "div.finding",
+    h(
+      "div.row.spread",
+      fileLink(each.path, each.line),
+      h("span.row", mark, each.gate && badge("", each.gate)),
+    ),
+    words,
+    each.fix && h("p.muted", withCode(`Fix: ${each.fix}`)),
+  );
+}

@@ -1,0 +1,96 @@
+// One record in full, or one gap.
+
+import { h } from "dom.js";
+import { badge, facts, fileLink, notice, tile, withCode } from "parts.js";
+import { here } from "route.js";
+import { actions, editor } from "views/decisions/actions.js";
+import { count, number, sentence, showPath } from "words.js";
+
+const TONES = { confirmed: "pass", candidate: "accent", gap: "unknown" };
+
+export function standing({ status, stale }) {
+  return [badge(TONES[status], status), stale.length > 0 && badge("unknown", "stale")];
+}
+
+export function detail(record) {
+  const isGrave = ["high", "critical"].includes(record.severity);
+  const marks = h("div.row", standing(record), isGrave && badge("fail", record.severity));
+  return h(
+    "article.card.detail",
+    { key: record.id },
+    h("div.row.spread.wrap", marks, actions(record)),
+    h("h3.title", record.title),
+    editor(record) ?? (record.status === "gap" ? gap(record) : content(record)),
+  );
+}
+
+function gap({ who }) {
+  const advice = `${who} looked for this and found no record. Answer it with \`repotector decisions add\`, then close the gap.`;
+  return h("p.muted", withCode(advice));
+}
+
+function content(record) {
+  const links = (ids) =>
+    ids.length > 0 &&
+    h(
+      "div.files",
+      ids.map((id) => h("a", { href: here({ id }) }, id)),
+    );
+  const list = (items, row) => items.length > 0 && h("div.files", items.map(row));
+  const scope = record.scope.map((glob) => h("code.chip", showPath(glob)));
+  return [
+    [...record.stale, ...record.notes].map((text) => notice("unknown", sentence(text))),
+    facts([
+      ["Rule", record.rule.replace(/\.$/, "") !== record.title && prose(record.rule)],
+      ["Why", prose(record.reason)],
+      ["Consequences", prose(record.consequences)],
+      [
+        "Turned down",
+        list(record.rejected, ({ option, why }) =>
+          h("div", h("strong", option), why && `: ${why}`),
+        ),
+      ],
+      [
+        "Applies to",
+        scope.length ? h("div.chips", scope) : `All of ${record.base || "the repository"}`,
+      ],
+      [
+        "Evidence",
+        list(record.evidence, ({ path, quote }) =>
+          h("div", fileLink(path), h("blockquote", quote)),
+        ),
+      ],
+      ["Supersedes", links(record.supersedes)],
+      ["Superseded by", links(record.superseded_by)],
+      ["Depends on", links(record.depends_on)],
+      ["Related", links(record.related)],
+      ["Recorded", [record.kind, record.date, record.author].filter(Boolean).join(" · ")],
+      [
+        "File",
+        [
+          h("code", showPath(record.path)),
+          record.branch && ` on ${record.branch}; merge it to review it`,
+        ],
+      ],
+    ]),
+    usage(record),
+  ];
+}
+
+function prose(text) {
+  return text && h("div.prose", withCode(text));
+}
+
+function usage({ served, enforced, ratings }) {
+  const mean = ratings.reduce((sum, score) => sum + score, 0) / ratings.length;
+  return h(
+    "div.tiles.usage",
+    tile("Served", number(served), "to agents"),
+    tile("Enforced", number(enforced), "warnings and refusals"),
+    tile(
+      "Rated helpful",
+      ratings.length ? `${mean.toFixed(1)} / 10` : "–",
+      count(ratings.length, "rating"),
+    ),
+  );
+}

@@ -1,0 +1,133 @@
+// The treemap on a canvas, which draws tens of thousands of files at once.
+
+import { h } from "dom.js";
+import { go } from "route.js";
+import { memo } from "store.js";
+import { HEADER, layOut } from "views/map/layout.js";
+import { count, showPath } from "words.js";
+
+const SMALLEST_TARGET = 9;
+const SMALLEST_MARK = 2.5;
+const STRONG = 0.7;
+const boxesOf = memo(layOut);
+
+/** `marks` gives some files a `{colour, strength, note}`. */
+export function treemap(folder, marks, selected) {
+  const targetOf = ({ currentTarget: canvas, offsetX, offsetY }) =>
+    boxesOf(folder, canvas.clientWidth, canvas.clientHeight).findLast(
+      ({ x, y, w, h: tall }) =>
+        offsetX >= x && offsetX < x + w && offsetY >= y && offsetY < y + tall,
+    );
+  const canvas = h("canvas", {
+    key: `in ${folder.path}`,
+    role: "img",
+    "aria-label": `Treemap of ${count(folder.files, "file")}. The list beside it has the same files.`,
+    rendered: (element) => {
+      const { clientWidth, clientHeight } = element;
+      const boxes = boxesOf(folder, clientWidth, clientHeight);
+      paint(element, boxes, marks, selected, getComputedStyle(element).color);
+    },
+    onclick: (event) => open(targetOf(event), folder),
+    onpointermove: (event) => explain(event, targetOf(event), marks),
+    onpointerleave: (event) => explain(event),
+  });
+  const tip = h("div.tip", { key: `tip ${folder.path}`, hidden: true });
+  return h("div.treemap", canvas, tip);
+}
+
+/** A file too small to aim at is a request to look closer. */
+function open(box, folder) {
+  if (!box) return;
+  const { node } = box;
+  if (node.children) go({ at: node.path });
+  else if (Math.min(box.w, box.h) < SMALLEST_TARGET && node.parent !== folder)
+    go({ at: node.parent.path });
+  else go({ file: node.path });
+}
+
+function explain({ currentTarget: canvas, offsetX, offsetY }, box, marks) {
+  const tip = canvas.nextSibling;
+  tip.hidden = !box;
+  if (!box) return;
+  const { path, children, files, lines, kind } = box.node;
+  const size = children ? count(files, "file") : lines ? count(lines, "line") : kind;
+  tip.textContent = `${showPath(path)}\n${[size, marks.get(path)?.note].filter(Boolean).join(" · ")}`;
+  const x = Math.max(0, Math.min(offsetX + 14, canvas.clientWidth - tip.offsetWidth));
+  tip.style.translate = `${x}px ${offsetY + (offsetY > 70 ? -tip.offsetHeight - 10 : 20)}px`;
+}
+
+// The last argument changes with the theme, and so asks for a new painting.
+const paint = memo((canvas, boxes, marks, selected) => {
+  canvas.width = canvas.clientWidth * devicePixelRatio;
+  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const pen = canvas.getContext("2d");
+  const colour = palette(canvas);
+  const font = getComputedStyle(canvas).fontFamily;
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.strokeStyle = colour("--line");
+  for (const box of boxes) {
+    const { children, kind, path } = box.node;
+    if (children) outline(pen, box).stroke();
+    else if (!marks.has(path))
+      fill(pen, box, colour(kind === "source" ? "--map-code" : "--map-other"));
+  }
+  for (const box of boxes) {
+    const mark = marks.get(box.node.path);
+    if (!mark || box.node.children) continue;
+    // A strong mark must show even on a file that is smaller than a pixel.
+    const least = mark.strength > STRONG ? SMALLEST_MARK : 0;
+    pen.globalAlpha = mark.strength;
+    fill(
+      pen,
+      { ...box, w: Math.max(box.w, least), h: Math.max(box.h, least) },
+      colour(mark.colour),
+    );
+  }
+  pen.globalAlpha = 1;
+  for (const box of boxes.filter(({ w, h: tall }) => w > 44 && tall > HEADER)) {
+    const isOnColour = marks.get(box.node.path)?.strength > STRONG;
+    pen.font = `${box.node.children ? 600 : 400} 11px ${font}`;
+    pen.fillStyle = colour(isOnColour ? "--on-accent" : "--map-text");
+    pen.fillText(fitted(pen, showPath(box.label), box.w - 11), box.x + 6, box.y + 15);
+  }
+  const chosen = boxes.find((box) => box.node === selected);
+  if (chosen) {
+    Object.assign(pen, { strokeStyle: colour("--text"), lineWidth: 2 });
+    pen.strokeRect(chosen.x, chosen.y, chosen.w, chosen.h);
+  }
+});
+
+function fill(pen, box, colour) {
+  const least = Math.min(box.w, box.h);
+  const gap = least > 3 ? 0.5 : 0;
+  pen.fillStyle = colour;
+  if (least < 14) pen.fillRect(box.x + gap, box.y + gap, box.w - 2 * gap, box.h - 2 * gap);
+  else outline(pen, box).fill();
+}
+
+function outline(pen, box) {
+  const inset = box.node.children ? 1.5 : 0.75;
+  pen.beginPath();
+  pen.roundRect(box.x + inset, box.y + inset, box.w - 2 * inset, box.h - 2 * inset, 3);
+  return pen;
+}
+
+function fitted(pen, text, width) {
+  let shown = text;
+  for (let kept = text.length - 1; kept > 0 && pen.measureText(shown).width > width; kept -= 1) {
+    shown = `${text.slice(0, kept)}…`;
+  }
+  return shown;
+}
+
+/** The style sheet's colours, as they are in the present theme. */
+function palette(canvas) {
+  const known = new Map();
+  return (name) => {
+    if (!known.has(name)) {
+      canvas.style.outlineColor = `var(${name})`;
+      known.set(name, getComputedStyle(canvas).outlineColor);
+    }
+    return known.get(name);
+  };
+}

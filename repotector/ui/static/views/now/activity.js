@@ -1,0 +1,34 @@
+// The register's latest events, each as a short sentence.
+
+import { h } from "dom.js";
+import { limited, when } from "parts.js";
+import { count, showPath } from "words.js";
+
+const paths = (event) => (event.paths ?? [event.path ?? ""]).map(showPath).join(", ");
+const DEEDS = new Map(
+  Object.entries({
+    enter: () => "came in",
+    claim: (event) => `claimed ${paths(event)}`,
+    release: (event) => `released ${paths(event)}`,
+    refusal: (event) => `was refused ${paths(event)}`,
+    warning: (event) => `was warned about ${paths(event)}`,
+    mission: (event) => `took a mission: ${event.goal}`,
+    depart: (event) => `left, with ${count(event.filesTouched?.length ?? 0, "file")} touched`,
+    decision: (event) => `${event.action ?? "recorded"} ${event.record ?? "decisions"}`,
+    baseline: () => "took a new baseline",
+    verification: (event) => `ran the contract ${event.contract}`,
+    gap: () => "reported a gap in the decisions",
+  }),
+);
+
+export function activity(events) {
+  const told = events.filter((event) => DEEDS.has(event.event));
+  return h("div.card.rows.activity", limited("activity", told, 6, row));
+}
+
+function row(event) {
+  const who = event.who || event.user.replace(/ <.*/, "");
+  const deed = h("span.grow.clip", h("strong", who), ` ${DEEDS.get(event.event)(event)}`);
+  const dot = h("span.dot", { class: event.event === "refusal" && "unknown" });
+  return h("div.row", dot, deed, when(event.at));
+}

@@ -1,0 +1,41 @@
+import base64
+import os
+
+from playwright.sync_api import expect
+
+from tests.support.visits import Visitor
+
+
+def test_an_export_works_alone_and_holds_nothing_private(shop, look, tmp_path):
+    key = "AKIA" + base64.b32encode(bytes(range(40, 90, 5))).decode()
+    shop.guard()
+    side = shop.add_worktree("../side", "side")
+    side.write({"core/cart.py": f'key = "{key}"\n'})
+    shop.write({"core/cart.py": "import core.prices\n"})
+    shop.write({".repotector/candidate/keys.md": f"---\ntitle: Keys\n---\n## Rule\nUse {key}\n"})
+    places = f"{side.path.resolve()}/core/cart.py, {os.environ['HOME']}/notes.txt and /api/orders"
+    Visitor(side, "claude").run("depart", "--summary", f"See {places}")
+    Visitor(side, "codex")
+    shop.run("ui", "--export", "../out/room.html")
+    file = tmp_path / "out/room.html"
+    for private in (key, str(tmp_path.parent), "token="):
+        assert private not in file.read_text()
+
+    page = look(file, "journal")
+    expect(page.locator("blockquote")).to_have_text("See core/cart.py, …/notes.txt and /api/orders")
+    page.keyboard.press("1")
+    expect(page.locator(".story pre").last).to_contain_text("[redacted")
+    page.keyboard.press("4")
+    expect(page.locator(".detail")).to_contain_text("Keys")
+    expect(page.locator(".detail").get_by_role("button")).to_have_count(0)
+    page = look(file, "map?file=core/prices.py")
+    expect(page.get_by_role("region", name="Blast radius").get_by_role("link")).to_have_count(3)
+    expect(page.get_by_role("region", name="Tests")).to_contain_text("test_cart.py")
+
+
+def test_an_export_replaces_only_an_earlier_one(shop):
+    for _ in range(2):
+        assert shop.json("ui", "--export", "room.html")["file"] == "room.html"
+    for taken in ("core/cart.py", "core"):
+        assert "is no earlier export" in shop.run("ui", "--export", taken, status=2).stderr
+    assert shop.git("status", "--porcelain") == "?? room.html"

@@ -1,0 +1,160 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.repos import code_lines
+from tests.support.visits import Visitor, behind_its_back
+
+LAYERS = [
+    {"name": "web", "paths": ["web/**"], "mayImport": ["core"]},
+    {"name": "core", "paths": ["core/**"], "mayImport": []},
+]
+
+
+def part(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def test_every_view_of_a_bare_repository_says_what_to_do(repo, look):
+    page = look(repo, "now")
+    advice = ("repotector handshake", "No files yet", "repotector init", "suggest", "depart")
+    for key, words in enumerate(advice, 1):
+        expect(page.get_by_text("Live")).to_be_visible()
+        page.keyboard.press(str(key))
+        expect(page.locator("main")).to_contain_text(words)
+
+
+def test_now_shows_visitors_and_collisions_as_they_happen(shop, look):
+    shop.guard()
+    one, other = shop.add_worktree("../one", "one"), shop.add_worktree("../other", "other")
+    page = look(shop, "now")
+    expect(part(page, "Inside")).to_contain_text("Nobody is inside")
+
+    Visitor(one, "claude").run("mission", "Rename it", "--acceptance", "green", "--claim", "core")
+    expect(part(page, "Inside")).to_contain_text(re.compile("claude.*Rename it.*green.*core"))
+
+    one.write({"core/prices.py": "def cents(text): ...\n", "core/cart.py": "ours = 1\n"})
+    other.write({"web/new.py": "from core.prices import parse\n", "core/cart.py": "theirs = 1\n"})
+    expect(part(page, "Inside").get_by_role("link")).to_have_text(
+        ["core/cart.py", "core/prices.py"]
+    )
+    page.get_by_role("link", name="one with main: merges cleanly").click()
+    expect(page.locator(".story")).to_have_text("one + mainmerges cleanly")
+    page.get_by_role("link", name="other with one: collides").click()
+    expect(page.locator(".story pre")).to_have_text(["ours = 1", "theirs = 1"])
+    expect(page.locator(".story")).to_contain_text("one removed parse")
+    expect(page.locator(".story")).to_contain_text("Held by claude")
+
+
+def test_the_map_by_keyboard_and_by_pointer(shop, look):
+    shop.guard(boundedContexts=LAYERS)
+    shop.run("decisions", "add", "Count in cents", "--because", "rounding", "--paths", "core")
+    Visitor(shop, "claude").run("claim", "web")
+    page = look(shop, "map")
+    canvas, side = page.locator("canvas"), page.get_by_role("complementary", name="Details")
+    expect(page.locator(".legend")).to_contain_text("claude on main")
+    by_claims = canvas.evaluate("canvas => canvas.toDataURL()")
+
+    page.keyboard.press("/")
+    page.keyboard.type("PRICES")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    reached = [re.compile(f"^{name} .*{away}$") for name, away in (
+        ("cart.py", "direct"), ("test_cart.py", "2 away"), ("page.py", "2 away")
+    )]  # fmt: skip
+    expect(part(page, "Blast radius").get_by_role("link")).to_have_text(reached)
+    expect(part(page, "Tests")).to_contain_text("test_cart.py")
+    expect(part(page, "Decisions")).to_contain_text("Count in cents")
+    assert canvas.evaluate("canvas => canvas.toDataURL()") != by_claims
+
+    page.keyboard.press("Escape")
+    side.get_by_role("link", name="web").click()
+    expect(page.get_by_role("navigation", name="Zoom")).to_have_text("shopweb")
+    canvas.hover()
+    expect(page.locator(".tip")).to_contain_text("claimed by claude")
+    canvas.click()
+    expect(side.get_by_role("heading", level=3)).to_have_text("page.py")
+    page.get_by_role("link", name="Churn").click()
+    canvas.hover()
+    expect(page.locator(".tip")).to_contain_text("1 commit")
+
+    shop.write({"core/back.py": "import web.page\n"})
+    page.get_by_role("link", name="Contexts").click()
+    expect(page.locator(".edge.violation")).to_have_text("core imports web (1 import)")
+    expect(page.locator(".edge.allowed")).to_have_text("web imports core (1 import)")
+    expect(part(page, "Violations")).to_contain_text("core/back.py:1new")
+
+
+def test_gates_show_regressions_debt_and_what_was_paid(shop, look):
+    shop.write({f"{name}.py": code_lines(30, name) for name in ("moved", "paid", "stays")})
+    shop.guard(standards={"maxFileLines": 10})
+    shop.git("mv", "moved.py", "elsewhere.py")
+    shop.commit({"paid.py": code_lines(5)}).write({"core/cart.py": "from core.prices import no\n"})
+    page = look(shop, "gates")
+    expect(part(page, "Regressions").get_by_role("link")).to_have_text(["core/cart.py:1"])
+    debt = [re.compile("^elsewhere.py"), re.compile("^stays.py")]
+    expect(part(page, "Remaining debt").get_by_role("link")).to_have_text(debt)
+    expect(part(page, "Debt paid").get_by_role("link")).to_have_text(["paid.py"])
+    expect(part(page, "Debt paid")).to_contain_text("From 30 lines to 5")
+
+    part(page, "Regressions").get_by_role("link").click()
+    page.get_by_role("link", name="Debt").click()
+    expect(page.locator(".legend")).to_contain_text("Regression")
+
+
+def test_the_journal_keeps_verified_apart_from_declared(shop, look):
+    shop.guard()
+    visitor = Visitor(shop, "codex")
+    visitor.run("mission", "Add coupons", "--acceptance", "it is fast", "--claim", "core")
+    shop.write({"web/page.py": "from core.cart import nothing\n"})
+    visitor.run("depart", "--summary", "All gates pass.", "--done", "1")
+    page = look(shop, "journal")
+    verified, declared = page.locator(".verified"), page.locator(".declared")
+    expect(verified).to_contain_text(re.compile("Gatesfail.*Off its claimsweb/page.py"))
+    expect(declared).to_contain_text(re.compile("All gates pass.*done it is fast"))
+    expect(verified).not_to_contain_text("All gates pass")
+    expect(page.get_by_text("The chain is intact")).to_be_visible()
+
+    with behind_its_back(shop) as database:
+        database.execute("UPDATE events SET git_user = 'another' WHERE seq = 2")
+    page.reload()
+    expect(page.get_by_text("Event 2 was edited")).to_be_visible()
+
+
+def test_markup_stays_text_in_every_view_and_in_an_export(shop, look, tmp_path):
+    markup = "</script><img src=x onerror=window.ran=1><b>`x`"
+    name = "<img src=x onerror=window.ran=1>\u202e.py"
+    shown = "<img src=x onerror=window.ran=1>\\u{202e}.py"
+    shop.guard(standards={"maxFileLines": 10})
+    shop.run("decisions", "add", markup, "--because", markup)
+    leaver = Visitor(shop, "<i>who</i>")
+    shop.write({name: code_lines(30), "not-utf8-\udcff.py": ""})
+    leaver.run("depart", "--summary", markup)
+    Visitor(shop, "second", "--purpose", markup)
+    shop.run("ui", "--export", tmp_path / "room.html")
+    for source in (shop, tmp_path / "room.html"):
+        page = look(source, "now")
+        for view, texts in {
+            "Now": [markup, "<i>who</i>"],
+            "Gates": [shown],
+            "Decisions": [markup],
+            "Journal": [markup, shown],
+            "Map": [shown],
+        }.items():
+            page.get_by_role("navigation", name="Views").get_by_role("link", name=view).click()
+            for text in texts:
+                expect(page.locator(f"main.{view.lower()}")).to_contain_text(text)
+            expect(page.locator("main :is(img, b, i, script)")).to_have_count(0)
+        for text in (shown, "not-utf8-\\u{dcff}.py"):
+            page.get_by_role("link", name=text).click()
+            expect(part(page, "Blast radius")).to_be_visible()
+            page.keyboard.press("Escape")
+        assert page.evaluate("window.ran") is None
+
+
+def test_both_themes(repo, look):
+    page = look(repo, "now")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_css("background-color", "rgb(17, 18, 20)")
+    page.get_by_role("button", name="Switch between light and dark").click()
+    expect(page.locator("html")).to_have_css("background-color", "rgb(247, 247, 248)")
