@@ -50,6 +50,11 @@ class Parser(argparse.ArgumentParser):
 
         paragraphs = (self.description or "").split("\n\n")
         self.description = "\n\n".join(fill(each, _WIDTH) for each in paragraphs)
+        needed = [each for each in self._actions if each.required or not each.option_strings]
+        formatter = self._get_formatter()
+        formatter.add_usage(None, needed, [], prefix="")
+        arguments = " ".join(formatter.format_help().split()).removeprefix(self.prog)
+        self.usage = f"%(prog)s [OPTIONS]{arguments}"
         return "\n".join([super().format_help(), *self._examples()])
 
     def _examples(self) -> list[str]:

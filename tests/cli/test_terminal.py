@@ -68,7 +68,7 @@ def test_a_near_miss_names_what_was_meant(repo, typed, meant):
 
 
 def test_a_terminal_gets_folded_lines_and_colour_and_a_pipe_neither(repo):
-    repo.guard(standards={"maxFileLines": 1}).write({"a.py": "a = 1\nb = 2\nc = 3\n"})
+    repo.guard(standards={"maxFileLines": 1}).write({f"{'long/' * 10}a.py": "a\nb\nc\n"})
     piped = repo.run("gates", status=1).stdout
     plain = on_a_terminal(repo, ["repotector", "gates"], NO_COLOR="1")
     coloured = on_a_terminal(repo, ["repotector", "gates"])

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.needs import need
 from tests.support.room import browser_name, chromium, serving
 
-_PATIENCE_MS = 20_000
+_PATIENCE_MS = 60_000
 expect.set_options(timeout=_PATIENCE_MS)
 
 

@@ -115,8 +115,7 @@ def test_the_journal_keeps_verified_apart_from_declared(shop, look):
     expect(verified).not_to_contain_text("All gates pass")
     expect(page.get_by_text("The chain is intact")).to_be_visible()
 
-    with behind_its_back(shop) as database:
-        database.execute("UPDATE events SET git_user = 'another' WHERE seq = 2")
+    behind_its_back(shop, "UPDATE events SET git_user = 'another' WHERE seq = 2")
     page.reload()
     expect(page.get_by_text("Event 2 was edited")).to_be_visible()
 

@@ -36,6 +36,8 @@ EDITS: dict[str, Panel] = {
 
 # These hold nothing but paths and numbers, and tens of thousands of them.
 _PATHS_ONLY = (territory.files, territory.churn)
+# The page has no use for them, and an export must not hold them.
+_UNSHOWN = ("worktree", "machine")
 
 
 def answer(folder: str, panel: Panel, **arguments: str) -> dict[str, Any]:
@@ -49,8 +51,9 @@ def answer(folder: str, panel: Panel, **arguments: str) -> dict[str, Any]:
 
 
 def each_text(data: Any, change: Callable[[str], str]) -> Any:
+    """`data` with `change` made to each text, and without the keys that are never shown."""
     if isinstance(data, dict):
-        return {key: each_text(value, change) for key, value in data.items()}
+        return {key: each_text(item, change) for key, item in data.items() if key not in _UNSHOWN}
     if isinstance(data, list | tuple):
         return [each_text(item, change) for item in data]
     return change(data) if isinstance(data, str) else data

@@ -6,7 +6,7 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.git.branch import checked_out_branch
-from repotector.operations.attribution import delta_of
+from repotector.operations.attribution import Delta, delta_of
 from repotector.operations.crossings import crossings, verify_chain
 from repotector.operations.journal import journal
 from repotector.operations.merge_check import merge_matrix
@@ -28,14 +28,14 @@ def inside(workspace: Workspace) -> dict[str, Any]:
 
 def at_work(workspace: Workspace, occupant: Occupant) -> dict[str, Any]:
     """With the files that it would be credited with if it departed now."""
-    visit = occupant.visit
+    visit, delta = occupant.visit, Delta()
     try:
         if visit.id:
             delta = in_worktree(workspace, visit, lambda there: delta_of(there, visit))
-            return {**occupant.data(), "touched": delta.touched, "incomplete": delta.incomplete}
     except RepotectorError as error:
-        return {**occupant.data(), "touched": [], "incomplete": [error.message]}
-    return {**occupant.data(), "touched": [], "incomplete": []}
+        delta = Delta(incomplete=(error.message,))
+    work = {"touched": delta.touched, "incomplete": delta.incomplete}
+    return {**occupant.data(), **work, "host": visit.host if visit.is_remote else None}
 
 
 def collisions(workspace: Workspace) -> dict[str, Any]:

@@ -4,12 +4,20 @@ import { h } from "dom.js";
 import { icon } from "icons.js";
 import { badge, empty, failure, fileLink, finding, limited, notice, withCode } from "parts.js";
 import { link, route } from "route.js";
-import { count } from "words.js";
+import { count, sentence } from "words.js";
 
 const OUTCOMES = { pass: "merges cleanly", fail: "collides", unknown: "could not tell" };
 const pairOf = (merge) => `${merge.source} ${merge.target}`;
 
 export function collisions({ merges, notes }) {
+  return h(
+    "div.cards",
+    notes.map((note) => notice("unknown", sentence(note))),
+    trials(merges),
+  );
+}
+
+function trials(merges) {
   if (!merges.length) {
     return empty(
       "No unmerged work",
@@ -27,7 +35,6 @@ export function collisions({ merges, notes }) {
     chosen
       ? story(chosen)
       : h("p.muted", "Everything merges cleanly, and passes the gates merged."),
-    notes.map((note) => notice("unknown", note)),
   );
 }
 
