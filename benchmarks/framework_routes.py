@@ -32,7 +32,10 @@ def _django(settings: str) -> Iterator[Row]:
             path = import_module("django.contrib.admindocs.views").simplify_regex(path)[1:]
         path = prefix + path
         if not hasattr(entry, "url_patterns"):
-            yield "ANY", path
+            # Django has no methods, but an extra action of the REST framework does.
+            is_extra = "name" in getattr(entry.callback, "initkwargs", ())
+            methods = getattr(entry.callback, "actions", ["any"]) if is_extra else ["any"]
+            yield from ((method.upper(), path) for method in methods)
         elif entry.app_name != "admin":
             waiting += ((path, each) for each in entry.url_patterns)
 

@@ -156,7 +156,7 @@ def _layout(workspace: Workspace) -> Layout:
     importers = atlas.importers_of(file.path for file in code)
     users = +Counter({path: len(paths.intersection(each)) for path, each in importers.items()})
     areas = list(areas_of(code).items())
-    docs = [file for file in files if file.kind == DOCS and file.lines]
+    docs = [file for file in files if file.kind == DOCS and file.lines and _is_manual(file)]
     return Layout(
         workspace.intent.data["intent"] or purpose_of(atlas, ""),
         [area(atlas, folder, inside, users)[:] for folder, inside in areas[:MOST_AREAS]],
@@ -164,7 +164,7 @@ def _layout(workspace: Workspace) -> Layout:
         entry_points(atlas, code),
         _tally(route.file for route in routes_of(workspace)),
         len(components_of(workspace)),
-        dict(users.most_common(_MOST_NAMED)),
+        _hubs(users),
         dict(list(hotspots(workspace).items())[:_MOST_NAMED]),
         commands(atlas),
         _by_home([file for file in files if file.kind == TEST and file.lines], "test"),
@@ -173,10 +173,23 @@ def _layout(workspace: Workspace) -> Layout:
     )
 
 
+def _hubs(users: Counter[str]) -> dict[str, int]:
+    """Go imports a package whole, so its files are one hub."""
+    hubs: dict[str, int] = {}
+    for path, number in users.most_common():
+        hubs.setdefault(f"{folder_of(path) or '.'}/" if path.endswith(".go") else path, number)
+    return dict(list(hubs.items())[:_MOST_NAMED])
+
+
 def _by_home(files: Sequence[File], word: str) -> dict[str, int]:
     """By the outermost folder with `word` in its name, or else by the outermost of all."""
     homes = (re.match(rf"(?s).*?{word}[^/]*/|[^/]*/", file.path) for file in files)
     return _tally(home[0] if home else "." for home in homes)
+
+
+def _is_manual(file: File) -> bool:
+    """Plain text outside the docs is more often data."""
+    return file.language != "text" or "doc" in folder_of(file.path) or "/" not in file.path
 
 
 def _tally(names: Iterable[str]) -> dict[str, int]:

@@ -33,7 +33,8 @@ def test_migrations_are_played_in_order(repo):
             "db/V10__more.sql": """
                 ALTER TABLE users ADD COLUMN email text;
                 ALTER TABLE users DROP COLUMN old;
-                ALTER TABLE cart RENAME TO baskets;
+                ALTER TABLE cart RENAME TO bag;
+                RENAME TABLE bag TO baskets;
                 DROP TABLE scrap;
                 -- +goose Down
                 DROP TABLE users;

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.files import File
-from repotector.atlas.orientation.manifests import described
+from repotector.atlas.orientation.manifests import described, is_aside
 from repotector.base.text import some
 from repotector.languages.prose import first_sentence
 from repotector.languages.source_tree import join
@@ -18,7 +18,7 @@ MOST_AREAS = 12
 # A folder with a large share of the code is shown by its parts, if they fit or it is most of it.
 _LARGE_SHARE, _MOST_SHARE = 0.3, 0.7
 _FEWEST_TO_SPLIT = 6
-_FRONT_FILES = "__init__.py doc.go lib.rs mod.rs package-info.java index.ts index.js".split()
+_FRONT_FILES = "__init__.py lib.rs mod.rs package-info.java index.ts index.js".split()
 
 
 class Area(NamedTuple):
@@ -29,21 +29,26 @@ class Area(NamedTuple):
 
 
 def areas_of(code: Sequence[File]) -> dict[str, list[File]]:
-    """The files of each area, the one with most lines first."""
+    """The files of each area, the weightiest first."""
     areas: dict[str, list[File]] = {}
     waiting = list(_parts("", code).items())
+    whole = _weight(code)
     while waiting:
         folder, files = waiting.pop()
         parts = _parts(folder, files)
         do_fit = len(areas) + len(waiting) + len(parts) <= MOST_AREAS
         share = _LARGE_SHARE if do_fit else _MOST_SHARE
-        is_large = len(files) > max(_FEWEST_TO_SPLIT, share * len(code))
+        is_large = len(files) > _FEWEST_TO_SPLIT and _weight(files) > share * whole
         is_flat = 2 * len(parts.get(folder, ())) > len(files)
         if not is_flat and (is_large or len(parts) == 1):
             waiting += parts.items()
         else:
             areas[folder] = files
-    return dict(sorted(areas.items(), key=lambda area: (-sum(f.lines for f in area[1]), area[0])))
+    return dict(sorted(areas.items(), key=lambda area: (-_weight(area[1]), area[0])))
+
+
+def _weight(files: Sequence[File]) -> int:
+    return sum(file.lines for file in files if not is_aside(file.path))
 
 
 def _parts(folder: str, files: Sequence[File]) -> dict[str, list[File]]:
@@ -70,9 +75,9 @@ def purpose_of(atlas: Atlas, folder: str) -> str:
     """By its manifest, its front file or its README."""
     if description := described(atlas, folder):
         return first_sentence(description)
-    own = f"{folder.rpartition('/')[2]}.go"
-    for file in atlas.files(join(folder, name) for name in (*_FRONT_FILES, own)):
-        if file.purpose:
+    for file in atlas.files(join(folder, name) for name in atlas.children(folder)):
+        is_front = file.path.rpartition("/")[2] in _FRONT_FILES
+        if file.purpose and (is_front or file.purpose.startswith("Package ")):
             return file.purpose
     readmes = (name for name in atlas.children(folder) if name.lower().startswith("readme"))
     return next((_opening(atlas.text(join(folder, name)) or "") for name in readmes), "")
@@ -84,5 +89,5 @@ def _opening(readme: str) -> str:
         lines = [line for line in paragraph.strip("\n").split("\n") if not line.startswith("#")]
         text = " ".join(lines).removeprefix("> ").replace("**", "")
         if text[:1].isalpha() and " " in text and not text.endswith(("==", "--", ":")):
-            return first_sentence(text)
+            return first_sentence(re.sub(r"\[([^\[\]]*)\](\([^()]*\)|\[\w*\])", r"\1", text))
     return ""

@@ -43,6 +43,11 @@ _DEEPEST_SCRIPT = 2
 _MOST_MANIFESTS = 20
 
 
+def is_aside(path: str) -> bool:
+    """Whether it shows the project off, and is no part of it."""
+    return re.match(r"([^/]+/)?(examples?|samples?|demos?|playground|docs?)/", path) is not None
+
+
 def _value(atlas: Atlas, path: str, *keys: str) -> Any:
     """None where the manifest is absent, cannot be read, or has no such key."""
     text = atlas.text(path) or ""
@@ -78,12 +83,15 @@ def entry_points(atlas: Atlas, code: Sequence[File]) -> list[str]:
     main = _value(atlas, "package.json", "main")
     fronts = (follow("", str(main)) or "", "src/index.ts", "src/index.js", "src/lib.rs")
     paths = dict.fromkeys((*_declared(atlas), *named, *fronts))
-    return [file.path for file in atlas.files(paths)]
+    return [file.path for file in atlas.files(paths) if not is_aside(file.path)]
 
 
 def _declared(atlas: Atlas) -> Iterator[str]:
     manifests = atlas.files((*atlas.named("pyproject.toml"), *atlas.named("package.json")))
-    paths = sorted((f.path for f in manifests if f.kind == CONFIG), key=lambda p: p.count("/"))
+    paths = sorted(
+        (f.path for f in manifests if f.kind == CONFIG and not is_aside(f.path)),
+        key=lambda p: p.count("/"),
+    )
     for path in paths[:_MOST_MANIFESTS]:
         folder = folder_of(path)
         programs = _value(atlas, path, "bin")
@@ -100,7 +108,7 @@ def _declared(atlas: Atlas) -> Iterator[str]:
 def commands(atlas: Atlas) -> dict[str, list[str]]:
     """How to build and test, by the folder to do it in: the root, and the projects just below."""
     below = [name for name in atlas.children("") if atlas.children(name)]
-    folders = ["", *(name for name in below if not re.match(r"\.|(doc|example|test)s?$", name))]
+    folders = ["", *(name for name in below if name[0] != "." and not is_aside(f"{name}/"))]
     found = {folder: list(dict.fromkeys(_commands_in(atlas, folder))) for folder in folders}
     return {folder or ".": each for folder, each in found.items() if each}
 

@@ -14,11 +14,13 @@ from repotector.languages.surface.sql_tables import Step
 
 _ENTITIES = Scan("entities", entities_in, limit=PARSE_LIMIT)
 _STEPS = Scan("tables", sql_tables.steps_in)
+_OLD_COPIES = r"(^|/)(migrations|alembic)/"
 _UNDOES = r"(?i)(^|[./_-])(down|rollback|revert|undo)[./]"
 
 
 def all_entities(ledger: Ledger) -> list[Entity]:
-    declared = ledger.scanned(_ENTITIES, READERS)
+    found = ledger.scanned(_ENTITIES, READERS)
+    declared = {path: rows for path, rows in found.items() if not re.search(_OLD_COPIES, path)}
     migrations = ledger.scanned(_STEPS, (SQL,))
     in_order = sorted((path for path in migrations if not re.search(_UNDOES, path)), key=_numbered)
     return [

@@ -60,9 +60,12 @@ def _model(definition: Node, known: dict[str, Entity]) -> Entity | None:
         for each in fields.values()
     )
     is_stored = table or "table=True" in bases or ("Model" in bases and fields)
+    # A project's own base class, from another file, is known only by its name.
+    is_named_so = any(base.endswith(("Model", "Schema")) for base in bases)
+    is_typed = any(field(each, "type") for each in fields.values())
     if is_stored or (has_columns and bases) or any(each.source == ORM for each in inherited):
         source = ORM
-    elif inherited or any(base in _SCHEMA_BASES for base in bases):
+    elif inherited or any(base in _SCHEMA_BASES for base in bases) or (is_typed and is_named_so):
         source = SCHEMA
     else:
         return None

@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 
 SIGN = (
     rb"@[\w.]+\.(?:get|post|put|patch|delete|head|options|route|api_route|websocket)\(|@action\("
-    rb"|Router\(|Blueprint\(|FastAPI\(|Flask\(|flask_rest|urlpatterns|django\.(?:conf\.)?urls import"
+    rb"|Router\(|Blueprint\(|FastAPI\(|Flask\(|urlpatterns|django\.(?:conf\.)?urls import"
     rb"|\.(?:include_router|register_blueprint|add_url_rule|add_api_route|add_resource)\("
-    rb"|\.add_namespace\("
+    rb"|\.add_namespace\(|flask_rest"
 )
 _ROUTERS = ("FastAPI", "Flask", "Quart", "Router", "Blueprint")
 _GENERAL = ("route", "api_route")

@@ -19,7 +19,7 @@ _UNDO = rb"(?im)^--\s*(?:\+goose |\+migrate |migrate:)down"
 # The grammar knows no one dialect whole. Given one statement at a time, it cannot lose the next.
 _STATEMENT = (
     rb"(?is)--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'?"
-    rb"|(?P<wanted>\b(?:create\s+(?:\w+\s+){0,2}?|alter\s+|drop\s+)table\b"
+    rb"|(?P<wanted>\b(?:create\s+(?:\w+\s+){0,2}?|alter\s+|drop\s+|rename\s+)table\b"
     rb"(?:--[^\n]*|'[^']*'|[^;])*+)"
 )
 _NO_COLUMNS = ("constraint", "primary", "foreign", "unique", "key", "index", "check")
@@ -59,7 +59,7 @@ def _steps(root: Node, initial: bytes, line: int) -> Iterator[Step]:
     for renamed in descendants(root, ("rename_column",)):
         yield Step(REMOVE, table, line, {_name(field(renamed, "old_name")): []})
         yield Step(ADD, table, line, {_name(field(renamed, "new_name")): []})
-    if others and any(descendants(root, ("rename_object",))):
+    if others and (initial == b"r" or any(descendants(root, ("rename_object",)))):
         yield Step(RENAME, table, line, {}, others[0])
 
 
