@@ -8,6 +8,7 @@ Each round times a bare start beside the hook, so that a busy moment weighs on b
 from __future__ import annotations
 
 import json
+import resource
 import shutil
 import statistics
 import sys
@@ -24,11 +25,17 @@ NEW_CODE = "def added(items):\n    return sorted(items)\n\n\n"
 Payload = dict[str, object]
 
 
-def starts(action: Callable[[], object], clone: Path) -> float:
+def cost(action: Callable[[], object]) -> tuple[float, float]:
+    """Seconds on the clock, and of the processor."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    return median_seconds(action, 1), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def show_starts(name: str, action: Callable[[], object], clone: Path, most: float | None) -> None:
     bare = partial(run, [sys.executable, "-c", "pass"], clone)
-    pairs = [(median_seconds(action, 1), median_seconds(bare, 1)) for _ in range(ROUNDS)]
-    timed, unit = map(statistics.median, zip(*pairs, strict=True))
-    return timed / unit
+    rounds = [(*cost(action), *cost(bare)) for _ in range(ROUNDS)]
+    clock, cpu, bare_clock, bare_cpu = map(statistics.median, zip(*rounds, strict=True))
+    report(name, clock / bare_clock, f"starts ({cpu / bare_cpu:.2f} by processor time)", most)
 
 
 def hook(clone: Path, event: str, payloads: Iterator[Payload]) -> str:
@@ -67,7 +74,7 @@ def measure(clone: Path) -> None:
     def case(name: str, payloads: Iterator[Payload], most: float | None = TARGET) -> None:
         before_tool = partial(hook, clone, "PreToolUse", payloads)
         before_tool()
-        report(f"{clone.name}: {name}", starts(before_tool, clone), "starts", most)
+        show_starts(f"{clone.name}: {name}", before_tool, clone, most)
 
     run([REPOTECTOR, "init", "--client", "claude"], clone)
     assert "visit: " in hook(clone, "SessionStart", repeat({}))
@@ -85,7 +92,7 @@ def measure(clone: Path) -> None:
     case(f"later edit, {RECORDS:,} records", repeat(edit(clone, spread[0])))
     assert not (clone / ".git/repotector/hooks/failures.log").exists(), "a hook failed open"
     if node := shutil.which("node"):
-        report("node -e 0", starts(partial(run, [node, "-e", "0"], clone), clone), "starts")
+        show_starts("node -e 0", partial(run, [node, "-e", "0"], clone), clone, None)
 
 
 if __name__ == "__main__":

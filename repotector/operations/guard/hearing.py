@@ -43,6 +43,8 @@ class Hearing:
             if isinstance(error, RegisterError):
                 post.register_error = error
             self._give_up(post, "; ".join(filter(None, (error.message, error.hint))))
+        except OSError as error:
+            self._give_up(post, error.strerror or type(error).__name__)
         except KeyboardInterrupt:
             # The deadline. What was found until now is still answered.
             self._is_late = True

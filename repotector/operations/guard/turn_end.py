@@ -58,19 +58,24 @@ def _leave(post: Post) -> None:
 def _end_turn(post: Post) -> Iterator[Remark]:
     visit = post.visit
     windows.collect(post, visit)
-    touched = set(post.perform(lambda workspace: delta_of(workspace, visit)).touched)
-    if not touched:
-        return
-    if words := scrubbed(post.event.message[: _MESSAGE_LIMIT * 10], _MESSAGE_LIMIT):
-        with post.register.transaction:
-            post.forget(LAST_WORDS)
-            post.mark(LAST_WORDS, words)
+    delta = post.perform(lambda workspace: delta_of(workspace, visit))
+    # Small talk is no briefing, and must not push a real one out of the handshake.
+    if delta.touched or delta.unattributed or visit.mission or post.register.claims.of(visit):
+        _keep_last_words(post)
     post.perform(lambda workspace: lapse(workspace, visit))
-    if post.event.is_repeat:
+    touched = set(delta.touched)
+    if post.event.is_repeat or not touched:
         return
     for check in (_loosening, _trespasses, _regressions, _collisions):
         if text := post.perform(partial(check, post, touched)):
             yield Remark(REFUSAL, text, paths=sorted(touched))
+
+
+def _keep_last_words(post: Post) -> None:
+    if words := scrubbed(post.event.message[: _MESSAGE_LIMIT * 10], _MESSAGE_LIMIT):
+        with post.register.transaction:
+            post.forget(LAST_WORDS)
+            post.mark(LAST_WORDS, words)
 
 
 def _is_new(post: Post, name: str) -> bool:
