@@ -80,10 +80,8 @@ def measure(clone: Path) -> None:
     assert "visit: " in hook(clone, "SessionStart", repeat({}))
     case("first edit of a file", unedited)
     case("later edit", repeat(edit(clone, spread[0])))
-    case(
-        "protected edit",
-        repeat(edit(clone, git(clone, "ls-files", ".github/workflows").split()[0])),
-    )
+    workflow = {"file_path": ".github/workflows/new.yml", "content": "on: push\n"}
+    case("protected edit", repeat({"tool_name": "Write", "tool_input": workflow}))
     case("shell, tests", (shell(f"cd . && pytest -k case{n} 2>&1 | tail") for n in range(99)))
     case("shell, a read", repeat(shell(f"head -n 40 {spread[0]}")))
     case("shell, git stash (runs git)", repeat(shell("git stash")), None)
