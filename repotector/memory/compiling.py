@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from repotector.memory.index import Closure, Index, paged
 from repotector.memory.links import heirs, link
-from repotector.memory.options.names import clients_of, key_of, trigger_words
+from repotector.memory.options.names import key_of, trigger_words, with_clients
 from repotector.memory.options.phrases import chosen_names, kept_keys, option_names
 from repotector.memory.record import (
     ADR,
@@ -78,7 +78,7 @@ def _rejections(records: Sequence[Record]) -> Iterator[Closure]:
             if is_inferred:
                 # Choosing "SLF4J with Log4j2" over "Log4j2" does not rule Log4j2 out.
                 names = tuple(name for name in names if key_of(name) not in kept_keys(record))
-            yield Closure(number, option, why, _with_clients(names, kept_keys(record)), is_inferred)
+            yield Closure(number, option, why, with_clients(names, kept_keys(record)), is_inferred)
 
 
 def _former_choices(records: Sequence[Record]) -> Iterator[Closure]:
@@ -91,18 +91,9 @@ def _former_choices(records: Sequence[Record]) -> Iterator[Closure]:
         if names or not (chosen_names(old) or key_of(old.choice) in kept):
             is_inferred = old.format in (ADR, OPENSPEC)
             option = names[0] if names else old.choice
-            names = _with_clients(names, kept)
+            names = with_clients(names, kept)
             for heir in closers:
                 yield Closure(numbers[heir.id], option, "", names, is_inferred, old.id)
-
-
-def _with_clients(names: tuple[str, ...], kept: Set[str]) -> tuple[str, ...]:
-    """To choose ioredis over the package `redis` is not to turn Redis down."""
-    families = (clients_of(name) for name in names)
-    clients = (
-        each for family in families if kept.isdisjoint(map(key_of, family)) for each in family
-    )
-    return tuple(dict.fromkeys((*names, *clients)))
 
 
 def _confronted(records: list[Record], closures: Iterable[Closure]) -> list[Closure]:

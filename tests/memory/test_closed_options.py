@@ -141,7 +141,10 @@ def test_a_plan_is_closed_only_if_it_proposes_the_option(plan, closed):
     assert bool(rulings_on(INDEX, plan)) == closed
 
 
-@pytest.mark.parametrize(("choice", "closed"), [("Postgres", True), ("ioredis", False)])
+@pytest.mark.parametrize(
+    ("choice", "closed"),
+    [("Postgres", True), ("ioredis", False), ("Valkey", False), ("Redis Cluster", False)],
+)
 def test_a_products_client_is_closed_with_it_unless_it_is_the_choice(tmp_path, choice, closed):
     rejected = (("Memcached/Redis", "", ()),)
     index = compile_index([Record("d", "d.md", choice=choice, rejected=rejected)], [])

@@ -236,9 +236,17 @@ def test_a_file_as_people_save_it_reads_the_same(repo, saved):
     assert listed(repo.write({f"{DECISIONS}/a.md": saved(no_requests())})) == clean
 
 
+def test_rejected_options_may_be_a_mapping(repo):
+    repo.write(
+        {f"{DECISIONS}/a.md": record("Use natives.", rejected={"lodash": "big", "ramda": ""})}
+    )
+    rejected = listed(repo)["a"]["rejected"]
+    assert rejected == [{"option": "lodash", "why": "big"}, {"option": "ramda", "why": ""}]
+
+
 def test_lint_names_each_fault_and_one_bad_file_hides_no_other(repo, tmp_path):
     faults = {
-        "yaml": ("---\ntitle: a: b\n---\n", "not valid YAML at line 2"),
+        "yaml": ("---\ntitle: a: b\n---\n", "not valid YAML at line 2: put quotes"),
         "empty": ("---\ntype: banana\n---\n", "states no rule"),
         "type": (record("Aa.", type="banana"), '"type" should be'),
         "value": (record("Bb.", enforce="blok"), 'did you mean "block"?'),

@@ -163,7 +163,9 @@ def test_a_rewrite_must_be_valid_and_of_the_version_that_was_opened(repo):
     from repotector.operations.decisions.review import rewrite
     from repotector.operations.workspace import Workspace
 
-    repo.write({f"{CANDIDATE}/a.md": record("Old.")})
+    repo.write({f"{DECISIONS}/a.md": gotcha("CLAUDE.md", on_read=True), "CLAUDE.md": "Hi.\n"})
+    repo.commit().run("init")
+    assert "Read" in repo.read(".claude/settings.json")
     version = listed(repo)["a"]["version"]
     with Workspace(str(repo.path)) as workspace:
         with pytest.raises(RepotectorError, match="was not saved"):
@@ -172,6 +174,7 @@ def test_a_rewrite_must_be_valid_and_of_the_version_that_was_opened(repo):
         with pytest.raises(RepotectorError, match="has changed"):
             rewrite(workspace, "a", record("Newer."), version)
     assert listed(repo)["a"]["rule"] == "New."
+    assert "Read" not in repo.read(".claude/settings.json")
 
 
 def test_in_a_monorepo_the_nearest_store_takes_new_records_and_wins_a_disagreement(repo):
@@ -274,6 +277,18 @@ def test_a_proposal_against_a_confirmed_choice_says_that_the_choice_still_holds(
     assert len(notes) == 1 and notes[0].startswith("http stays in force")
     answer = repo.run("decisions", "check", "use httpx", status=1).stdout
     assert "Until a person agrees, http holds" in answer
+
+
+def test_a_visitor_can_rate_a_record_by_the_start_of_its_id(repo):
+    from repotector.operations.decisions.capture import leave_behind
+    from repotector.operations.workspace import Workspace
+
+    add(repo, "Use httpx")
+    with Workspace(str(repo.path)) as workspace:
+        left = leave_behind(
+            workspace, who="", visit="", feedback={"ratings": {"use-httpx": 9, "z": 1}}
+        )
+    assert left.notes == ['warning: not rated: there is no record "z"', "rated: 1 record"]
 
 
 def test_a_mistyped_path_is_pointed_out_when_it_is_recorded(repo):

@@ -61,6 +61,14 @@ def test_stats_count_hot_files_trailers_and_enforcement(repo):
     assert "hot files covered: 1 of 2" in repo.run("decisions", "stats").stdout
 
 
+def test_stats_count_a_failed_gate_once(repo):
+    repo.commit({f"{DECISIONS}/g.md": record("Use csv.", rejected=["pandas"])}).guard()
+    repo.write({"a.py": "import pandas\n"}).run("gates", status=1)
+    repo.git("add", "-A")
+    repo.run("gates", "--staged", status=1)
+    assert repo.json("decisions", "stats")["enforced"] == {"g": 1}
+
+
 def test_suggest_mines_candidates_with_evidence_and_never_repeats_itself(repo):
     source = "import a\n# DO NOT REMOVE: the import\n# registers a codec.\n"
     source += 'text = "warning: no"  # TODO\n'

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 PYTHON, JAVASCRIPT, GO, JVM, OTHER = "python", "javascript", "go", "jvm", "other"
 
@@ -37,6 +37,11 @@ _CLIENTS = {
     "moment": "moment-timezone",
     "redux": "react-redux @reduxjs/toolkit",
 }
+# Products that are reached through another's clients.
+_COMPATIBLE = frozenset(
+    "valkey keydb dragonfly upstash mariadb tidb planetscale aurora cockroachdb timescaledb "
+    "supabase neon libsql turso redpanda ferretdb documentdb rtk".split()
+)
 
 
 def words_of(text: str) -> list[str]:
@@ -48,8 +53,14 @@ def key_of(name: str) -> str:
     return key[:-2] if key.endswith("js") and len(key) > 4 else key
 
 
-def clients_of(name: str) -> list[str]:
-    return _CLIENTS.get(key_of(name), "").split()
+def with_clients(names: tuple[str, ...], kept: Set[str]) -> tuple[str, ...]:
+    """`kept` has the keys of the choice. Choosing ioredis or Valkey over Redis closes no client."""
+    clients = []
+    for name in names:
+        family = _CLIENTS.get(key_of(name), "").split()
+        if kept.isdisjoint((*_COMPATIBLE, *map(key_of, (name, *family)))):
+            clients += family
+    return tuple(dict.fromkeys((*names, *clients)))
 
 
 def package_keys(specifier: str, ecosystem: str) -> set[str]:

@@ -71,9 +71,7 @@ class Fields:
 
     def options(self) -> tuple[Option, ...]:
         options = []
-        for item in self._items(["rejected"]):
-            if isinstance(item, dict) and len(item) == 1 and "option" not in item:
-                item = dict(zip(("option", "why"), *item.items(), strict=True))
+        for item in (each for given in self._items(["rejected"]) for each in _spelled_out(given)):
             entry = self._entry(item, "option")
             if option := entry.text("option"):
                 options.append((option, entry.text("why", "reason"), entry.names("match")))
@@ -103,3 +101,12 @@ class Fields:
         for key in sorted(self._values.keys() - self._asked):
             if meant := nearest_word(key, self._asked, _MISSPELT_LIKENESS):
                 self.report(f'unknown key "{key}"; did you mean "{meant}"?')
+
+
+def _spelled_out(rejected: Any) -> list[Any]:
+    """`requests: no async` is short for an option with its why."""
+    if isinstance(rejected, dict) and rejected.keys().isdisjoint(
+        ("option", "why", "reason", "match")
+    ):
+        return [{"option": option, "why": why} for option, why in rejected.items()]
+    return [rejected]

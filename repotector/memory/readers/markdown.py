@@ -90,6 +90,8 @@ def _fields(front_matter: str) -> dict[str, Any]:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 2}" if mark else ""
         cause = getattr(error, "problem", None) or "it cannot be read"
+        if cause.startswith("mapping values"):
+            cause = "put quotes around a value that holds a colon"
         raise FormatError(f"its front matter is not valid YAML{where}: {cause}") from None
     if not isinstance(fields, dict):
         raise FormatError("its front matter is not a list of `key: value` lines")

@@ -85,7 +85,7 @@ def rewrite(workspace: Workspace, reference: str, text: str, version: str) -> Re
     if problems := read_records(record.path, place, data)[1]:
         raise RepotectorError(one_line(f"{record.id} was not saved: {problems[0].message}"))
     write_inside(workspace.repo.root, record.path, data)
-    return _finish(workspace, "edited", [record.path])
+    return _finish(workspace, "edited", [record.path], [record])
 
 
 def _editable(workspace: Workspace, references: Sequence[str]) -> list[Record]:
@@ -134,8 +134,10 @@ def _with_fields(text: str, fields: dict[str, str]) -> str:
     return found[1] + kept + added + text[found.end() :]
 
 
-def _finish(workspace: Workspace, action: str, paths: Sequence[str]) -> Reviewed:
-    records = [record for record in after_change(workspace) if record.path in paths]
+def _finish(
+    workspace: Workspace, action: str, paths: Sequence[str], replaced: Sequence[Record] = ()
+) -> Reviewed:
+    records = [record for record in after_change(workspace, replaced) if record.path in paths]
     for record in records:
         record_event(workspace, DECISION, {"action": action, "record": record.id})
     return Reviewed(action, records)

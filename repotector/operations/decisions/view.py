@@ -23,13 +23,13 @@ def write_decisions_view(workspace: Workspace) -> str | None:
     return _write(workspace, open_library(workspace).records())
 
 
-def after_change(workspace: Workspace) -> list[Record]:
+def after_change(workspace: Workspace, replaced: Sequence[Record] = ()) -> list[Record]:
     """Call this when record files have been written. Gives the records as they now are."""
     workspace.forget_files()
     records = open_library(workspace).records()
     _write(workspace, records)
     # The read hook comes and goes with the records that ask for it.
-    if workspace.is_set_up and any(record.on_read for record in records):
+    if workspace.is_set_up and any(record.on_read for record in (*records, *replaced)):
         from repotector.operations.wiring import restamp
 
         restamp(workspace)
