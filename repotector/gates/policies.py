@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import read_inside
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.gate import Policy
+from repotector.git.policy_files import read_policy_file
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, read_file
 from repotector.intent.intent import INTENT_PATH, NotSetUpError, compile_intent
@@ -20,7 +20,7 @@ def stored_policy(repo: Repository, snapshot: Snapshot) -> Policy | None:
 
 
 def policy_on_disk(repo: Repository) -> Policy:
-    policy = _read(repo, lambda path: read_inside(repo.root, path))
+    policy = _read(repo, lambda path: read_policy_file(repo.location, path))
     if policy is None:
         raise NotSetUpError
     return policy

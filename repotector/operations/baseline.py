@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from repotector.base.files import read_inside, write_inside
+from repotector.base.files import write_inside
 from repotector.base.text import count, show_path
 from repotector.gates.baseline import BASELINE_PATH, COMMITTED_ONLY, Baseline, DamagedBaselineError
 from repotector.gates.deletions import left_by_deletions
@@ -12,6 +12,7 @@ from repotector.gates.finding import BLOCKS, WARNS, Identity
 from repotector.gates.gate import Policy, Scene
 from repotector.gates.inventory import Inventory
 from repotector.gates.references import Floor
+from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import Intent
 from repotector.operations.register_access import record_event
 from repotector.operations.workspace import Workspace
@@ -75,7 +76,7 @@ def retake_baseline(workspace: Workspace) -> BaselineReport:
 
 def _written_baseline(workspace: Workspace) -> Baseline | None:
     """None if it is absent or damaged: taking a new one is how a merge conflict in it is mended."""
-    source = read_inside(workspace.repo.root, BASELINE_PATH)
+    source = read_policy_file(workspace.repo.location, BASELINE_PATH)
     try:
         return None if source is None else Baseline.parse(source)
     except DamagedBaselineError:

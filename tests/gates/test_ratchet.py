@@ -190,3 +190,8 @@ def test_a_long_answer_is_cut_and_still_shows_every_gate(repo):
     assert len(text) < 8000
     assert "of 201; --json has all" in text
     assert "[line-budget]\n    fix:" in text
+
+
+def test_a_sparse_checkout_without_our_folder_is_still_judged(repo):
+    legacy(repo).git("sparse-checkout", "set", "--cone", "src")
+    assert blocked(repo.write({"new.py": code_lines(200, "fresh")})) == [("line-budget", "new.py")]
