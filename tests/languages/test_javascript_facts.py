@@ -44,6 +44,9 @@ IMPORTS = {
     "const {a} = await import('x'); export type * from 'y'": ("deferred", "a:a", ""),
     "const promise = import('x')": ("deferred", "", ""),
     "import('x').then((m) => m.Page)": ("deferred", "Page:Page", ""),
+    "await import('x').then((m) => m.Page)": ("deferred", "Page:Page", ""),
+    "const {a} = await import('x').catch(f)": ("deferred guarded", "", ""),
+    "await import('x', {with: {}}).then(f)": ("deferred", "", ""),
     "import('x').catch(f)": ("deferred guarded", "", ""),
 }
 

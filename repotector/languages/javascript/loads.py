@@ -129,14 +129,16 @@ def _call(source: bytes, match: re.Match[bytes], descent: _Descent) -> Import:
         return Import(specifier, descent.line, TYPE_ONLY, () if before.endswith(b"f") else names)
     else:
         flags |= DEFERRED | (GUARDED if member == b"catch" else 0)
-        if not before.endswith(b"await"):
+        if member or not before.endswith(b"await"):
             picked = re.compile(_THEN_MEMBER).match(source, match.end())
             names = ((decode(picked[2]), decode(picked[2])),) if picked else ()
             return Import(specifier, descent.line, flags, names)
     # This leaves out the keyword, but not the one-letter name that a respelt `import()` is.
     spans = {(match.start(), match.start() + len(word)) for word in _KEYWORDS}
     outward = [node for node in descent.nodes[:-12:-1] if node.byte_range not in spans]
-    return _with_use(Import(specifier, descent.line, flags), outward)
+    found = _with_use(Import(specifier, descent.line, flags), outward)
+    is_chained = len(found.names) == 1 and found.names[0][0].encode() in _PROMISE_METHODS
+    return found._replace(names=()) if is_chained and not flags & REQUIRED else found
 
 
 def _with_use(found: Import, outward: list[Node]) -> Import:
