@@ -188,3 +188,11 @@ def test_codemod_fixtures_and_bundles_only_warn(repo):
     repo.commit({"a.js": ""}).guard()
     found = verdict(repo.write({"__testfixtures__/in.ts": "import './x';\n", "all.js": bundle}))
     assert (found["regressions"], len(found["warnings"])) == ([], 2)
+
+
+def test_a_folder_named_after_a_declared_library_does_not_stand_for_it(repo):
+    files = {"examples/pydantic/__init__.py": "", "examples/shop/__init__.py": ""}
+    repo.commit(files | {"requirements.txt": "pydantic\n"}).guard()
+    library = "from pydantic import BaseModel\nimport pydantic.v1\n"
+    repo.write({"examples/pydantic/a.py": library, "examples/shop/a.py": "from shop import no\n"})
+    assert blocked(repo) == [("broken-imports", "examples/shop/a.py")]

@@ -15,6 +15,7 @@ from repotector.base.text import show_path
 from repotector.gates.finding import WARNS, Finding
 from repotector.gates.gate import Paths, Scene, StateGate, Step
 from repotector.gates.imports.certainty import doubt_about, is_patched_in, may_be_built, stem_of
+from repotector.gates.imports.libraries import is_namesake
 from repotector.gates.imports.reach import affected_importers
 from repotector.git.worktree import ignored
 from repotector.languages.facts import STAR, Link, Unresolved
@@ -47,7 +48,7 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
         _unresolved(atlas, path, each)
         for path in importers
         for each in resolutions[path].unresolved
-        if each.expected
+        if each.expected and not is_namesake(atlas, path, each.specifier, each.expected[0])
     ]
     for path, link in links:
         for name, _ in link.names:
@@ -100,6 +101,8 @@ def _missing_name(atlas: Atlas, path: str, link: Link, name: str, origin: Origin
     if any(file.kind in (GENERATED, VENDORED) for file in atlas.files(trail)):
         return []
     if is_patched_in(atlas, path, origin.path, origin.name):
+        return []
+    if is_namesake(atlas, path, link.specifier, link.target):
         return []
     # A name taken from a Python package may be a module or a plain folder in it.
     module = join(folder_of(origin.path), origin.name)

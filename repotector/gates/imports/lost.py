@@ -6,20 +6,14 @@ before shows that they meant files of the repository.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED
 from repotector.gates.gate import Step
 from repotector.gates.imports.certainty import has_source
+from repotector.gates.imports.libraries import is_declared
 from repotector.languages.facts import IMPLICIT, Link
-from repotector.languages.source_tree import ancestors, folder_of, join
-
-_MANIFEST = (
-    r"(requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|Pipfile"
-    r"|package\.json|deno\.jsonc?|go\.mod|Cargo\.toml|Gemfile|composer\.json)$"
-)
 
 
 def lost_links(step: Step) -> Iterator[tuple[str, Link]]:
@@ -57,22 +51,8 @@ def _dangling_line(atlas: Atlas, path: str, old: Link) -> int:
     if is_unresolved or old.specifier.startswith("."):
         return lines[0]
     libraries = [name for name, _ in resolution.external if old.specifier.startswith(name)]
-    return lines[0] if libraries and not _is_declared(atlas, path, libraries[0]) else 0
+    return lines[0] if libraries and not is_declared(atlas, path, libraries[0]) else 0
 
 
 def _holds(local: str, binds: str, names: tuple[tuple[str, str], ...]) -> bool:
     return not local or local == binds or any(local == alias for _, alias in names)
-
-
-def _is_declared(atlas: Atlas, importer: str, library: str) -> bool:
-    """Whether a manifest above the importer names it: then a copy gave way to the real thing."""
-    spelling = re.escape(library).replace("_", "[-_]")
-    # Not the project's own name, nor a path or an entry point inside it.
-    other_line = r'^(?!\s*"?(name|module|packages|py.modules)\b)'
-    mention = rf"(?im){other_line}.*(?<![\w/.-]){spelling}(?![\w/.:-])"
-    return any(
-        re.search(mention, atlas.text(join(folder, name)) or "")
-        for folder in ancestors(folder_of(importer))
-        for name in atlas.children(folder)
-        if re.match(_MANIFEST, name)
-    )

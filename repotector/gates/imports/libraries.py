@@ -1,0 +1,37 @@
+"""Whether a name may mean an installed library rather than a file of the repository."""
+
+from __future__ import annotations
+
+import re
+
+from repotector.atlas.atlas import Atlas
+from repotector.languages.source_tree import ancestors, folder_of, join
+
+_MANIFEST = (
+    r"(requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|Pipfile"
+    r"|package\.json|deno\.jsonc?|go\.mod|Cargo\.toml|Gemfile|composer\.json)$"
+)
+
+
+def is_declared(atlas: Atlas, importer: str, library: str) -> bool:
+    """Whether a manifest above the importer names it."""
+    spelling = re.escape(library).replace("_", "[-_]")
+    # Not the project's own name, nor a path or an entry point inside it.
+    other_line = r'^(?!\s*"?(name|module|packages|py.modules)\b)'
+    mention = rf"(?im){other_line}.*(?<![\w/.-]){spelling}(?![\w/.:-])"
+    return any(
+        re.search(mention, atlas.text(join(folder, name)) or "")
+        for folder in ancestors(folder_of(importer))
+        for name in atlas.children(folder)
+        if re.match(_MANIFEST, name)
+    )
+
+
+def is_namesake(atlas: Atlas, importer: str, specifier: str, target: str) -> bool:
+    """`examples/pydantic/` is named after the library that it shows, and is not on the path."""
+    top = specifier.partition(".")[0]
+    root, found, _ = target.removesuffix(".py").rpartition(f"/{top}/")
+    if not (top and found and importer.endswith(".py")) or root.endswith(("src", "lib")):
+        return False
+    is_project = any(re.match(_MANIFEST, name) for name in atlas.children(root))
+    return not is_project and is_declared(atlas, importer, top)
