@@ -18,7 +18,7 @@ from repotector.intent.globs import Globs
 from repotector.languages.facts import Definition
 from repotector.merge.blame import Blamed, Deed
 from repotector.merge.parties import Party
-from repotector.merge.uses import uses
+from repotector.merge.uses import UsesIn
 
 NAME = "signature"
 
@@ -43,7 +43,12 @@ def signature_warnings(merged: Atlas, ours: Party, theirs: Party, excluded: Glob
 
 def _warnings(merged: Atlas, changer: Party, user: Party) -> Iterator[Blamed]:
     signatures_in = cache(partial(_signatures, user.atlas))
-    for changed in _changed_signatures(changer):
+    changes = list(_changed_signatures(changer))
+    if not changes:
+        return
+    old_paths = {path: user.moved_from.get(path, path) for path in user.texts}
+    uses_now, uses_before = UsesIn(user.atlas, old_paths), UsesIn(user.base, {*old_paths.values()})
+    for changed in changes:
         home = user.moved_to.get(changed.path, changed.path)
         # A side that made the same change, or one of its own, has not relied on the old signature.
         if signatures_in(home).get(changed.name) != changed.before:
@@ -53,15 +58,14 @@ def _warnings(merged: Atlas, changer: Party, user: Party) -> Iterator[Blamed]:
             # Only a default export can be imported without spelling its name.
             if owner not in text and path not in importers:
                 continue
-            now = uses(user.atlas, path, home, changed.name)
-            old_path = user.moved_from.get(path, path)
-            before = uses(user.base, old_path, changed.path, changed.name) if now else []
+            now = uses_now.lines(path, home, changed.name)
+            before = uses_before.lines(old_paths[path], changed.path, changed.name) if now else {}
             if len(now) <= len(before):
                 continue
-            old_texts = {use.text for use in before}
-            added = next((use for use in now if use.text not in old_texts), now[-1])
+            old_texts = {*before.values()}
+            added = next((line for line in now if now[line] not in old_texts), max(now))
             place = path if merged.file(path) else changer.moved_to.get(path, path)
-            yield _warning(changed, place, added.line, changer, user)
+            yield _warning(changed, place, added, changer, user)
 
 
 def _warning(changed: _Changed, path: str, line: int, changer: Party, user: Party) -> Blamed:

@@ -116,3 +116,12 @@ def test_a_removed_function_warns_where_no_import_names_it(repo):
     assert [(each["path"], story(each)) for each in merge["warnings"]] == [
         ("a.py", "alpha removed `parse` from util.py, beta added a use of it")
     ]
+
+
+def test_a_call_through_a_go_package_warns(repo):
+    util = "package util\n\nfunc Parse(text string) {}\n"
+    repo.commit({"go.mod": "module shop\n", "util/util.go": util})
+    caller = 'package main\n\nimport "shop/util"\n\nfunc main() { util.Parse("b") }\n'
+    widened = {"util/util.go": util.replace("string", "string, strict bool")}
+    (warning,) = warnings(repo, widened, {"main.go": caller})
+    assert (warning["path"], warning["line"]) == ("main.go", 5)
