@@ -94,9 +94,10 @@ def request(workspace: Workspace, visit: Visit, zones: list[Zone], reason: str) 
     sweep(workspace)
     register, leases = register_of(workspace), mirrored_leases(workspace)
     warnings, unfinished = near_misses(workspace, visit, zones), unfinished_work(workspace, zones)
+    now = register.now()
     with register.transaction:
         conflicts = register.claims.request(still_open(workspace, visit), zones, reason, leases)
-        grant = Grant([zone.name for zone in zones], conflicts, register.now())
+    grant = Grant([zone.name for zone in zones], conflicts, now)
     theirs = [each for each in unfinished if each.visit != visit.id]
     return grant if conflicts else grant._replace(warnings=warnings, unfinished=theirs)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from repotector.base.errors import RepotectorError
-from repotector.git.history import current_branch
+from repotector.git.branch import checked_out_branch
 from repotector.git.remotes import paths_beyond, remote_branches, upstream_name
 from repotector.operations.register_access import register_of
 from repotector.operations.workspace import Workspace
@@ -23,7 +23,7 @@ def post_work(workspace: Workspace, visits: Sequence[Visit]) -> None:
     if not (here and register.is_shared):
         return
     with suppress(RepotectorError):
-        branch = current_branch(repo) or ""
+        branch = checked_out_branch(repo.location) or ""
         work = _work(workspace, branch)
         for visit in here:
             WorkBoard(register.transaction).post(visit, work)
@@ -35,7 +35,8 @@ def _work(workspace: Workspace, branch: str) -> Work:
     repo = workspace.repo
     pushed = remote_branches(repo)
     name = branch if branch in pushed else upstream_name(repo, branch)
-    committed = paths_beyond(repo, "--remotes") if pushed else ()
+    is_ahead = pushed and all(each.commit != repo.head for each in pushed.values())
+    committed = paths_beyond(repo, "--remotes") if is_ahead else ()
     paths = sorted({*workspace.snapshot.changes, *committed})
     where = (name, pushed[name].commit) if name in pushed else ("", "")
     return Work(*where, tuple(paths[:_MOST_PATHS]), max(0, len(paths) - _MOST_PATHS))

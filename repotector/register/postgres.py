@@ -20,11 +20,21 @@ if TYPE_CHECKING:
 _HURRIED_SECONDS = 10
 # One operation asks many times, and should wait once.
 _PAUSE_SECONDS = 5
+# For this long, a reading of the database's clock is carried forward, to save round trips.
+_READING_SECONDS = 1
 
+_SETTINGS = """
+    SELECT set_config('search_path', 'repotector', false),
+        set_config('lock_timeout', :lock_timeout, false),
+        -- A laptop that sleeps while it holds the lock must not stop the team.
+        set_config('idle_in_transaction_session_timeout', '20s', false),
+        -- What is acknowledged must be on disk.
+        CASE current_setting('synchronous_commit')
+            WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"""
 # Under the lock, each statement must see all that the last holder wrote.
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
-_LOCK = "SELECT pg_advisory_xact_lock(hashtext('repotector'), hashtext(:repo))"
 _NOW = "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
+_LOCK = f"{_NOW} FROM pg_advisory_xact_lock(hashtext('repotector'), hashtext(:repo))"
 # The lock of no repository, which guards the tables of all.
 _SCHEMA_LOCK = ""
 
@@ -42,6 +52,7 @@ class PostgresBackend(Backend):
         self._link: Link | None = None
         self._repo = _SCHEMA_LOCK
         self._insists = False
+        self._reading: tuple[int, float] = 0, float("-inf")
         self._failure: tuple[float, UnreachableError] | None = None
         self._for_copy: list[tuple[str, dict[str, str | int]]] = []
 
@@ -60,11 +71,14 @@ class PostgresBackend(Backend):
             self._update_copy()
 
     def now(self) -> int:
-        return int(self.run(_NOW)[0][0])
+        if self._link is None or time.monotonic() - self._reading[1] > _READING_SECONDS:
+            self._read_clock(_NOW)
+        then, taken = self._reading
+        return then + int((time.monotonic() - taken) * 1000)
 
     def begin(self) -> None:
         self.run(_BEGIN)
-        self.run(_LOCK)
+        self._read_clock(_LOCK)
 
     def finish(self, *, keep: bool) -> None:
         if keep:
@@ -91,6 +105,9 @@ class PostgresBackend(Backend):
         self._for_copy.clear()
         self._copy.close()
 
+    def _read_clock(self, statement: str) -> None:
+        self._reading = self.run(statement)[0][0], time.monotonic()
+
     def _require_link(self) -> None:
         if self._link is None:
             raise UnreachableError("could not tell: the team's register broke off", "try again")
@@ -108,6 +125,7 @@ class PostgresBackend(Backend):
             )
         try:
             link = self._link = _new_link(self._url, self._patience)
+            self.run(_SETTINGS, lock_timeout=link.lock_timeout)
             self._prepare()
         except BaseException as error:
             self._fail(error)

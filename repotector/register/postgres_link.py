@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
+import math
 import re
+import socket
 import threading
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any
 
 import psycopg
 from psycopg import errors
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from repotector.base.text import one_line
 from repotector.register.backend import ReadOnlyError, RegisterError, Row, UnreachableError
 from repotector.register.team import URL_SETTING, URL_VARIABLE
 
-Answer = TypeVar("Answer")
-
 _SHORTEST_WAIT, _LONGEST_CONNECT, _LONGEST_STATEMENT = 1, 5, 30
 # The server gives up on a lock first, so that a busy one is not taken for a dead one.
 _MARGIN_SECONDS = 0.5
-_SETTINGS = """
-    SELECT set_config('search_path', 'repotector', false),
-        set_config('lock_timeout', :lock_timeout, false),
-        -- A laptop that sleeps while it holds the lock must not stop the team.
-        set_config('idle_in_transaction_session_timeout', '20s', false),
-        -- What is acknowledged must be on disk.
-        CASE current_setting('synchronous_commit')
-            WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"""
 
 
 class Link:
@@ -35,52 +30,70 @@ class Link:
         given = _parsed(url)
         host = ":".join(str(given[key]) for key in ("host", "port") if key in given)
         self._address = one_line(f"{host}/{given.get('dbname', '')}", 100)
-        self._worker: threading.Thread | None = None
         wait = min(patience, _LONGEST_STATEMENT)
         self._seconds = max(wait, _SHORTEST_WAIT) + _MARGIN_SECONDS
-        options = {"application_name": "repotector", **given, "client_encoding": "UTF8"}
-
-        def connect() -> psycopg.Connection[Row]:
-            connection = psycopg.connect(autocommit=True, **options)
-            _execute(connection, _SETTINGS, {"lock_timeout": f"{max(1, int(wait * 1000))}ms"})
-            return connection
-
-        self._connection = self._within(min(max(wait, _SHORTEST_WAIT), _LONGEST_CONNECT), connect)
+        self._connection = self._connect(given, min(max(wait, _SHORTEST_WAIT), _LONGEST_CONNECT))
+        self._deadline = math.inf
+        self._closed = threading.Event()
+        wire = socket.fromfd(self._connection.fileno(), socket.AF_INET, socket.SOCK_STREAM)
+        threading.Thread(target=self._watch, args=(wire,), daemon=True).start()
+        self.lock_timeout = f"{max(1, int(wait * 1000))}ms"
 
     def run(self, statement: str, values: Mapping[str, str | int]) -> list[Row]:
-        return self._within(self._seconds, lambda: _execute(self._connection, statement, values))
+        self._deadline = deadline = time.monotonic() + self._seconds
+        try:
+            cursor = self._connection.execute(re.sub(r":(\w+)", r"%(\1)s", statement), values)
+            return cursor.fetchall() if cursor.description else []
+        except (psycopg.Error, UnicodeError) as error:
+            is_late = time.monotonic() > deadline and self._connection.broken
+            raise (self._silence(self._seconds) if is_late else self._explained(error)) from None
+        finally:
+            self._deadline = math.inf
 
     def describe(self) -> str:
         version = self._connection.info.server_version // 10_000
         return f"PostgreSQL {version} at {self._address}"
 
     def close(self) -> None:
-        """A connection that is still waited on cannot be freed. It goes with its thread."""
-        if not (self._worker and self._worker.is_alive()):
-            self._connection.close()
+        self._closed.set()
+        self._connection.close()
 
-    def _within(self, seconds: float, call: Callable[[], Answer]) -> Answer:
-        """libpq has no time limit for a name lookup, nor for a server that has gone silent."""
-        answers: list[Answer] = []
-        failures: list[Exception] = []
+    def _connect(self, given: dict[str, Any], seconds: float) -> psycopg.Connection[Row]:
+        """In a thread, because libpq's own time limit does not cover the name lookup."""
+        options: dict[str, Any] = {
+            "application_name": "repotector",
+            "connect_timeout": _LONGEST_CONNECT + 1,
+        }
+        options |= {**given, "client_encoding": "UTF8"}
+        outcome: SimpleQueue[psycopg.Connection[Row] | Exception] = SimpleQueue()
 
-        def work() -> None:
+        def connect() -> None:
             try:
-                answers.append(call())
+                outcome.put(psycopg.connect(make_conninfo("", **options), autocommit=True))
             except Exception as error:
-                failures.append(error)
+                outcome.put(error)
 
-        self._worker = threading.Thread(target=work, daemon=True)
-        self._worker.start()
-        self._worker.join(seconds)
-        if answers:
-            return answers[0]
-        if failures:
-            raise self._explained(failures[0]) from None
-        raise self._unreachable(f"no answer in {seconds:.3g} s", was_silent=True)
+        threading.Thread(target=connect, daemon=True).start()
+        try:
+            connection = outcome.get(timeout=seconds)
+        except Empty:
+            raise self._silence(seconds) from None
+        if isinstance(connection, Exception):
+            raise self._unreachable(_reason(connection))
+        return connection
+
+    def _watch(self, wire: socket.socket) -> None:
+        """Cuts the line to a server that has gone silent, which libpq would wait on for ever."""
+        with wire, suppress(OSError):
+            while not self._closed.wait(_MARGIN_SECONDS):
+                if time.monotonic() > self._deadline:
+                    wire.shutdown(socket.SHUT_RDWR)
+
+    def _silence(self, seconds: float) -> UnreachableError:
+        return self._unreachable(f"no answer in {seconds:.3g} s", was_silent=True)
 
     def _explained(self, error: Exception) -> RegisterError:
-        reason = one_line(str(error).partition("\n")[0].rpartition("failed: ")[2], 140)
+        reason = _reason(error)
         if isinstance(error, errors.LockNotAvailable):
             return RegisterError("could not tell: the team's register stayed locked", "try again")
         if isinstance(error, errors.ReadOnlySqlTransaction | errors.InsufficientPrivilege):
@@ -102,11 +115,8 @@ class Link:
         )
 
 
-def _execute(
-    connection: psycopg.Connection[Row], statement: str, values: Mapping[str, str | int]
-) -> list[Row]:
-    cursor = connection.execute(re.sub(r":(\w+)", r"%(\1)s", statement), values)
-    return cursor.fetchall() if cursor.description else []
+def _reason(error: Exception) -> str:
+    return one_line(str(error).partition("\n")[0].rpartition("failed: ")[2], 140)
 
 
 def _parsed(url: str) -> dict[str, Any]:
