@@ -107,3 +107,15 @@ def test_without_an_id_a_command_never_guesses_between_visits(shop):
     assert ada.id in shop.run("depart", status=2).stderr
     assert shop.json("depart", env={"REPOTECTOR_VISIT": bo.id})["who"] == "bo"
     assert "unknown visit" in shop.run("release", "--visit", "caf\udce9", status=2).stderr
+
+
+def test_other_commands_keep_their_visit_alive_but_watching_does_not(shop, either_store):
+    ada = Visitor(shop, "ada")
+    for command, env in (("graph", {}), ("register", {"REPOTECTOR_VISIT": ada.id})):
+        let_minutes_pass(shop, 50)
+        shop.run(command, env=env)
+    let_minutes_pass(shop, 50)
+    assert len(shop.json("register")["open"]) == 1
+    let_minutes_pass(shop, 11)
+    shop.run("graph")
+    assert shop.json("register")["open"] == []

@@ -74,13 +74,13 @@ class Server:
             self.start()
 
     @contextmanager
-    def silent(self):
-        """New connections are accepted by the system, and never answered."""
-        self._process.send_signal(signal.SIGSTOP)
+    def silent(self, backend=None):
+        """New connections, or the one that this `backend` process serves, get no answer."""
+        os.kill(backend or self._process.pid, signal.SIGSTOP)
         try:
             yield
         finally:
-            self._process.send_signal(signal.SIGCONT)
+            os.kill(backend or self._process.pid, signal.SIGCONT)
 
 
 @contextmanager
