@@ -262,7 +262,3 @@ def _shared(workspace: Workspace, briefing: Briefing) -> Departure:
     except (RepotectorError, OSError) as error:
         return Departure(briefing, [f"warning: no note was shared: {one_line(str(error))}"])
     return Departure(briefing, [f"Commit {note} to share this briefing."], note)
-
-
-def why_ended(workspace: Workspace, visit: Visit) -> str:
-    return visit.why_ended

@@ -59,3 +59,12 @@ def test_the_command_on_the_path_is_really_started(shop, tmp_path):
 
 def test_a_repository_that_was_never_set_up_is_told_to_run_init(repo):
     assert checks(repo, 1)["intent"]["fix"] == "run `repotector init`"
+
+
+def test_hooks_that_failed_open_in_the_past_day_are_amber(shop):
+    shop.write(
+        {".git/repotector/hooks/failures.log": "2020-01-01T00:00:00Z claude failed open: x\n"}
+    )
+    shop.run("hook", "claude", stdin="not JSON")
+    found = checks(shop, 0)["hook-failures"]
+    assert found["status"] == "amber" and found["detail"].startswith("1 call unchecked")

@@ -6,7 +6,7 @@ import pytest
 
 from repotector.register.backend import RegisterError, UnreachableError
 from repotector.register.register import open_register
-from tests.support.hooks import Agent
+from tests.support.hooks import SILENCE, Agent
 from tests.support.mcp import connect
 from tests.support.visits import Visitor, let_minutes_pass, location_of, opened_register
 
@@ -85,8 +85,8 @@ def test_a_transaction_that_loses_its_server_never_carries_on(shop, team):
     assert shop.json("register")["total"] == 0
 
 
-def test_a_silent_server_is_waited_for_once_and_hooks_fail_open(shop, team):
-    location, agent = location_of(shop), Agent(shop, env={"REPOTECTOR_HOOK_SECONDS": "200"})
+def test_a_silent_server_is_waited_for_once(shop, team):
+    location = location_of(shop)
     code = (
         "import sys; from repotector.register.register import *\n"
         f"print(open_register({location!r}).at_hand().is_copy, 'psycopg' in sys.modules)"
@@ -95,12 +95,6 @@ def test_a_silent_server_is_waited_for_once_and_hooks_fail_open(shop, team):
         with pytest.raises(UnreachableError, match="no answer"):
             open_register(location, 0.1).now()
         assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True False\n"
-        assert (
-            agent.send(
-                "before", tool_name="Write", tool_input={"file_path": "new.py", "content": ""}
-            ).decision
-            == ""
-        )
     assert shop.json("register", "--verify")["verdict"] == "pass"
     assert open_register(location, 3).at_hand().is_shared
 
@@ -113,3 +107,16 @@ def test_a_server_that_goes_silent_later_is_given_up_on_and_a_busy_one_is_not_de
     ((backend,),) = waiter.transaction.run("SELECT pg_backend_pid()")
     with team.silent(backend), pytest.raises(UnreachableError, match="no answer"):
         waiter.events.end()
+
+
+def test_hooks_fail_open_say_so_once_and_lose_no_edit(shop, team):
+    agent = Agent(shop, env={"REPOTECTOR_HOOK_SECONDS": "200"}).start()
+    with team.down():
+        first, second = agent.write("one.py", "a = 1\n"), agent.write("two.py", "a = 2\n")
+        assert (first.decision, "unreachable" in first.text, second) == ("", True, SILENCE)
+        assert agent.write("LICENSE", "mine\n").decision
+    shop.run("register")
+    with team.down():
+        agent.send("end")
+    (departure,) = departures(shop)
+    assert departure["filesTouched"] == ["one.py", "two.py"]

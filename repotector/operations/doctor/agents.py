@@ -6,17 +6,19 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 
-from repotector.base.text import show_path
+from repotector.base.text import count, show_path
 from repotector.install.clients import CLIENTS, Client
 from repotector.install.doorway import doorways
 from repotector.install.parts import Part
 from repotector.install.settings import is_set
 from repotector.install.wiring import choose_clients, present_parts
+from repotector.operations.briefing import iso_time
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
+from repotector.operations.guard import trace
 from repotector.operations.wiring import new_plan, wants_read_hooks
 from repotector.operations.workspace import Workspace
 
-_SWITCH = "REPOTECTOR_HOOKS"
+_DAY = 24 * 3600
 
 
 def wiring(workspace: Workspace) -> Iterator[Check]:
@@ -36,6 +38,13 @@ def wiring(workspace: Workspace) -> Iterator[Check]:
     parts = doorways(root, wired, local=local)
     fault = _fault(workspace, "doorways", parts, "run `repotector init`")
     yield fault or Check("doorways", GREEN, f"in {', '.join(part.path for part in parts)}")
+
+
+def failures(workspace: Workspace) -> Iterator[Check]:
+    since = iso_time(int(time.time() - _DAY) * 1000)
+    if recent := [line for line in trace.failures(workspace.repo.location) if line >= since]:
+        detail = f"{count(len(recent), 'call')} unchecked in the past day; the last: {recent[-1]}"
+        yield Check("hook-failures", AMBER, detail)
 
 
 def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> Check | None:
@@ -58,8 +67,8 @@ def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> 
 
 
 def _switched_off(root: str, client: Client) -> Check | None:
-    if os.environ.get(_SWITCH) == "off":
-        return Check(client.name, AMBER, f"{_SWITCH} has switched the hooks off", "unset it")
+    if os.environ.get(trace.SWITCH, "").lower() in trace.OFF:
+        return Check(client.name, AMBER, f"{trace.SWITCH} has switched the hooks off", "unset it")
     for path in filter(None, (client.hooks.path, client.personal_hooks)):
         if is_set(os.path.join(root, path), "disableAllHooks"):
             return Check(client.name, RED, f"{path} turns hooks off", 'remove "disableAllHooks"')
@@ -67,7 +76,7 @@ def _switched_off(root: str, client: Client) -> Check | None:
 
 
 def _last_fired(workspace: Workspace, client: Client) -> Check:
-    stamp = os.path.join(workspace.repo.location.state_dir, "hooks", f"{client.name}.fired")
+    stamp = trace.hooks_file(workspace.repo.location, f"{client.name}.fired")
     if not os.path.exists(stamp):
         fix = client.first_use or f"start {client.title} here"
         return Check(client.name, AMBER, "wired, but its hooks have never fired", fix)

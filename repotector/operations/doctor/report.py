@@ -20,6 +20,7 @@ EXAMINATIONS: dict[str, Callable[[Workspace], Iterable[Check]]] = {
     "ci": commits.ci,
     "mcp": program.server,
     "agents": agents.wiring,
+    "hook-failures": agents.failures,
     "lock": policy.lock,
     "register": store.register,
     "decisions": records.decisions,
