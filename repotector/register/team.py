@@ -7,8 +7,9 @@ import os
 import zlib
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import OWN_FOLDER, read_inside
+from repotector.base.files import OWN_FOLDER
 from repotector.git.location import Location
+from repotector.git.policy_files import read_policy_file
 from repotector.git.user_settings import user_setting
 from repotector.register.liveness import this_machine
 
@@ -30,7 +31,8 @@ def team_url(location: Location) -> str:
 def repository_id(location: Location) -> str:
     """Empty if there is none. A mistake in another key of the intent does not hide it."""
     try:
-        written = json.loads(read_inside(location.root, f"{OWN_FOLDER}/intent.json") or b"")["id"]
+        source = read_policy_file(location, f"{OWN_FOLDER}/intent.json")
+        written = json.loads(source or b"")["id"]
     except (ValueError, KeyError, TypeError, OSError, RecursionError, RepotectorError):
         return ""
     is_fit = isinstance(written, str) and written.isprintable() and len(written) <= _LONGEST_ID

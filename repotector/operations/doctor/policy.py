@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from repotector.base.files import read_inside
 from repotector.base.text import some
 from repotector.gates.baseline import BASELINE_PATH
+from repotector.git.policy_files import read_policy_file
 from repotector.git.tracking import tracked
 from repotector.intent.intent import INTENT_PATH
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
@@ -29,7 +29,7 @@ def intent(workspace: Workspace) -> Iterator[Check]:
 
 def gates(workspace: Workspace) -> Iterator[Check]:
     workspace.require_set_up()
-    if read_inside(workspace.repo.root, BASELINE_PATH) is None:
+    if read_policy_file(workspace.repo.location, BASELINE_PATH) is None:
         yield Check("gates", RED, f"there is no {BASELINE_PATH}", "run `repotector baseline`")
         return
     report = judge_worktree(workspace)
