@@ -13,6 +13,9 @@ def compile_glob(glob: str) -> list[Rule]:
     """Raises ValueError for a malformed glob. `{a,b}` and a leading `./` work as expected."""
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+    # Nobody escapes a letter or `**`, so these backslashes are Windows' separators.
+    if re.search(r"\\(\w|\*[*.])", glob):
+        glob = glob.replace("\\", "/")
     rules = []
     for plain in expand_braces(glob):
         regex, includes = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", plain))

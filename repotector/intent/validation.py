@@ -70,12 +70,23 @@ def parse_json(source: bytes, path: str) -> dict[str, Any]:
     try:
         written = json.loads(source, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
-        conflicted = b"<<<<<<<" in source
-        hint = "resolve its merge conflict" if conflicted else "JSON has no comments or last commas"
+        hint = _syntax_hint(source, error)
         raise RepotectorError(f"{path} is not valid JSON: {error}", hint) from None
     if not isinstance(written, dict):
         raise RepotectorError(f"{path} must hold one JSON object")
     return written
+
+
+def _syntax_hint(source: bytes, error: Exception) -> str:
+    if b"<<<<<<<" in source:
+        return "resolve its merge conflict"
+    if not source.strip():
+        return "it is empty: restore it from git"
+    if isinstance(error, UnicodeDecodeError):
+        return "save it as UTF-8"
+    if "escape" in str(error):
+        return "in JSON, write each backslash twice"
+    return "JSON has no comments or last commas"
 
 
 def _check_version(written: dict[str, Any]) -> None:

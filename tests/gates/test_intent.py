@@ -91,3 +91,17 @@ def test_a_later_baseline_is_never_overwritten(repo):
     repo.guard().write({BASELINE: {"version": 2}})
     assert "upgrade" in repo.run("baseline", status=2).stderr
     assert json.loads(repo.read(BASELINE)) == {"version": 2}
+
+
+def test_a_glob_with_windows_separators_protects_its_files(repo):
+    repo.commit().guard(protect={"paths": ["src\\api\\**", "pages/\\[id\\].md"]})
+    repo.write({"src/api/a.md": "", "pages/[id].md": "", "pages/i.md": ""})
+    assert [path for _, path in blocked(repo)] == ["pages/[id].md", "src/api/a.md"]
+
+
+@pytest.mark.parametrize(
+    ("source", "hint"),
+    [(b"", "empty"), (b'{"domain": "a\\.b"}', "twice"), (b'{"domain": "caf\xe9"}', "as UTF-8")],
+)
+def test_the_hint_fits_what_is_wrong_with_the_json(repo, source, hint):
+    assert hint in repo.commit({INTENT: source}).run("gates", status=2).stderr
