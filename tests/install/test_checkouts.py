@@ -1,7 +1,7 @@
 """Setting up in sparse checkouts and linked worktrees, and after an accident."""
 
 from tests.support.repos import Repo
-from tests.support.wiring import clone, tree
+from tests.support.wiring import assert_gated, clone, tree
 
 FILES = {"pkg/a.py": "x = 1\n"}
 
@@ -16,12 +16,14 @@ def test_init_replaces_nothing_that_a_sparse_checkout_leaves_out(repo):
     sparse.git("sparse-checkout", "set", "pkg")
     assert "this sparse checkout leaves it out" in sparse.run("init").stdout
     assert sparse.git("status", "--porcelain") == ""
+    assert sparse.json("gates")["verdict"] == "pass"
 
 
 def test_a_linked_worktree_shares_a_local_set_up_and_leaves_it_whole(repo):
     repo.commit(FILES).run("init", "--local")
     repo.run("hooks")
     linked = repo.add_worktree("../linked", "feature")
+    assert_gated(linked)
     said = linked.json("init")
     assert said["local"]
     assert ".repotector/intent.json" not in [change["path"] for change in said["changes"]]
