@@ -81,6 +81,12 @@ def test_a_changed_intent_holds_from_the_next_call(shop):
     assert "could not check" in edit(agent, "b.py", "1", "2").text
 
 
+def test_a_local_set_up_guards_a_linked_worktree_too(repo):
+    repo.commit({"LICENSE": "MIT\n"}).run("init", "--local", "--client", "claude")
+    side = repo.add_worktree(repo.path.parent / "side", "side")
+    assert Agent(side).write("LICENSE", "").decision == "ask"
+
+
 def test_settings_may_change_while_our_hooks_stay(shop):
     shop.run("init", "--client", "claude")
     agent, path = Agent(shop), CLAUDE.hooks.path

@@ -63,7 +63,8 @@ def test_a_new_collision_with_another_worktree_goes_back_once(shop):
     agent.write("b.py", "B = 2\n")
     held = agent.stop().text
     assert "conflict: b.py:1" in held
-    assert "side" in held
+    assert "B = 3" in held
+    assert "B = 3" not in str(events(shop, "refusal"))
     assert agent.stop() == SILENCE
 
 

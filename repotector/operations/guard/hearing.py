@@ -135,7 +135,8 @@ def _enter_refusal(post: Post, remark: Remark, insisted: list[Remark]) -> None:
 
             data: dict[str, Any] = {"who": visit.who, "paths": list(remark.paths[:20])}
             data |= {"record": remark.record} if remark.record else {}
-            reason = one_line(redact(remark.text), 300)
+            # The further lines may quote source code, which a team's register must not hold.
+            reason = one_line(redact(remark.text.partition("\n")[0]), 300)
             post.register.events.append(
                 events.REFUSAL, {**data, "hook": event.kind, "reason": reason}, visit.user, visit.id
             )

@@ -6,10 +6,10 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 
-from repotector.base.files import read_inside
 from repotector.base.hints import TYPE_CHECKING, TypeVar
 from repotector.git.locate import locate
 from repotector.git.location import Location
+from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
 from repotector.operations.guard.event import Event
 from repotector.register.backend import RegisterError
@@ -38,7 +38,7 @@ class Post:
 
     @cached_property
     def intent(self) -> Intent:
-        source = read_inside(self.root, INTENT_PATH)
+        source = read_policy_file(self.location, INTENT_PATH)
         if source is None:
             raise NotSetUpError
         return compile_intent(source, self.location.cache_dir)
@@ -128,7 +128,7 @@ class Posts:
     def at(self, folder: str) -> Post | None:
         if folder not in self._by_folder:
             location, post = locate(os.path.realpath(folder)), None
-            if location and os.path.lexists(os.path.join(location.root, INTENT_PATH)):
+            if location and _is_guarded(location):
                 post = self.by_root.setdefault(location.root, Post(self.event, location))
             self._by_folder[folder] = post
         return self._by_folder[folder]
@@ -141,3 +141,8 @@ class Posts:
             file = os.path.realpath(file)
         post = self.at(os.path.dirname(file))
         return (post, post.relative(file)) if post else None
+
+
+def _is_guarded(location: Location) -> bool:
+    is_on_disk = os.path.lexists(os.path.join(location.root, INTENT_PATH))
+    return is_on_disk or read_policy_file(location, INTENT_PATH) is not None

@@ -36,7 +36,7 @@ def failed_open(folder: str, client: str, reason: str) -> None:
     import time
 
     location = locate(folder)
-    if location and os.path.isdir(os.path.join(location.root, OWN_FOLDER)):
+    if location and any(map(os.path.isdir, (location.state_dir, f"{location.root}/{OWN_FOLDER}"))):
         moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         lines = [*failures(location), f"{moment} {client} failed open: {one_line(reason, 300)}"]
         text = "".join(f"{line}\n" for line in lines[-_MOST_FAILURES:])

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
-from repotector.base.files import read_inside
 from repotector.base.text import some
 from repotector.gates.finding import Finding
 from repotector.gates.judge import judge
 from repotector.gates.policies import policy_on_disk
 from repotector.git.pins import pinned
+from repotector.git.policy_files import read_policy_file
 from repotector.git.snapshot import Change, Snapshot, diff, read_file
 from repotector.intent.intent import INTENT_PATH
 from repotector.merge.sides import WORKTREE
@@ -26,6 +27,7 @@ from repotector.operations.guard.policy import ALLOWED, forbidden_among
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import REFUSAL, VISIT, Remark
 from repotector.operations.register_access import scrubbed
+from repotector.operations.unpushed import post_work
 from repotector.operations.workspace import Workspace
 
 _MESSAGE_LIMIT = 4000
@@ -63,6 +65,7 @@ def _end_turn(post: Post) -> Iterator[Remark]:
     if delta.touched or delta.unattributed or visit.mission or post.register.claims.of(visit):
         _keep_last_words(post)
     post.perform(lambda workspace: lapse(workspace, visit))
+    post.perform(lambda workspace: post_work(workspace, [visit]))
     touched = set(delta.touched)
     if post.event.is_repeat or not touched:
         return
@@ -72,7 +75,8 @@ def _end_turn(post: Post) -> Iterator[Remark]:
 
 
 def _keep_last_words(post: Post) -> None:
-    if words := scrubbed(post.event.message[: _MESSAGE_LIMIT * 10], _MESSAGE_LIMIT):
+    prose = re.sub(r"(?s)```.*?(```|$)", "[code]", post.event.message[: _MESSAGE_LIMIT * 10])
+    if words := scrubbed(prose, _MESSAGE_LIMIT):
         with post.register.transaction:
             post.forget(LAST_WORDS)
             post.mark(LAST_WORDS, words)
@@ -100,7 +104,7 @@ def _loosening(post: Post, touched: set[str], workspace: Workspace) -> str:
     if INTENT_PATH not in touched or INTENT_PATH in post.marks(ALLOWED):
         return ""
     old = read_file(workspace.repo, _without(post, workspace, touched), INTENT_PATH)
-    text = old and loosened_intent(post, old, read_inside(post.root, INTENT_PATH) or b"")
+    text = old and loosened_intent(post, old, read_policy_file(post.location, INTENT_PATH) or b"")
     return text if text and _is_new(post, text) else ""
 
 
