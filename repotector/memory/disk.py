@@ -18,7 +18,12 @@ _DEEPEST = 3
 _ENDINGS = (".md", ".MD", ".jsonl")
 
 
-def record_files(root: str, layout: Layout, bases: Iterable[str]) -> Listing:
+def record_files(root: str, layout: Layout, bases: Iterable[str]) -> list[tuple[str, str, int]]:
+    """For a watcher: it changes when a record is added, edited or removed."""
+    return stamp(root, list_files(root, layout, bases))
+
+
+def list_files(root: str, layout: Layout, bases: Iterable[str]) -> Listing:
     """The files in `bases` that may be records."""
     listing: Listing = {}
     for base in bases:

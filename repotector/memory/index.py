@@ -129,11 +129,11 @@ def disk_layout(root: str, settings: Mapping[str, Any]) -> Layout:
 def open_index(location: Location, layout: Layout, bases: list[str], whole: bool = False) -> Index:
     """Renames are followed into `bases`, or with `whole` wherever they lead."""
     root = location.root
-    own = disk.record_files(root, layout, bases)
+    own = disk.list_files(root, layout, bases)
     others = {
         worktree: files
         for worktree in disk.other_worktrees(location)
-        if (files := disk.beyond(disk.record_files(worktree[0], layout, bases), own))
+        if (files := disk.beyond(disk.list_files(worktree[0], layout, bases), own))
     }
     if not own and not others:
         return Index()

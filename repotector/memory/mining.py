@@ -15,13 +15,17 @@ from repotector.git.past import Commit
 from repotector.memory.record import CONVENTION, GOTCHA, WARN, Record
 from repotector.memory.scope import from_root
 
+# "The headers don't modify it" describes, and forbids nothing.
+_COMMANDS = r"(?:^|[^\w\s]\s*|\b(?:please|so|you|but|should|must)\s+)(?:do not|don't|never)"
 _FORBIDS = (
-    r"(?i:\b(?:do not|don't|never|must not)\s+(?:remove|edit|modify|delete|change|reorder|rename"
-    r"|move|touch)\b|\bke(?:ep|pt)\b.{0,40}\bin sync\b)"
+    rf"(?i:(?:{_COMMANDS}|\bmust not|(?-i:DO NOT|NEVER))\s+"
+    r"(?:remove|edit|modify|delete|change|reorder|rename|move|touch)\b"
+    r"|\bke(?:ep|pt)\b.{0,40}\bin sync\b)"
 )
 _MARKS = r"(?i:\b(?:warning|danger|safety|security|invariant|important|caution)(?:-critical|:))"
 _WARNS = rf"{_FORBIDS}|{_MARKS}|^(?:WARNING|DANGER|IMPORTANT|CAUTION)\b"
 _COMMENT = r"(?:^\s*(?:\*|--|<!--)|(?:^|\s)(?:#+|//+|/\*+))\s(.*)"
+_CODE = r"[{}]|\);?$"
 _HINTS = (
     rb"(?i) not |don't|never|in sync|warning|danger|safety|security|invariant|important|caution"
 )
@@ -42,7 +46,9 @@ def warning_comments(data: bytes | None, variant: str) -> list[tuple[str, str]]:
         warns = (n for n, line in enumerate(block) if re.search(_WARNS, line))
         if (number := next(warns, None)) is not None:
             start = next((n for n in range(number, 0, -1) if block[n - 1].endswith(".")), 0)
-            lines = block[max(start, number - _CONTEXT_LINES) : number + _CONTEXT_LINES + 1]
+            code = (n + 1 for n in range(number - 1, -1, -1) if re.search(_CODE, block[n]))
+            start = max(start, next(code, 0), number - _CONTEXT_LINES)
+            lines = block[start : number + _CONTEXT_LINES + 1]
             warnings.append((block[number], " ".join(lines)))
     return warnings
 

@@ -30,7 +30,7 @@ from repotector.register.events import VERIFICATION
 def load_contracts(workspace: Workspace) -> list[Contract]:
     root, layout = workspace.repo.root, layout_of(workspace)
     contracts = []
-    listing = disk.record_files(root, layout, all_bases(workspace, layout))
+    listing = disk.list_files(root, layout, all_bases(workspace, layout))
     for path in sorted(disk.paths_in(listing)):
         if (place := layout.place_of(path)) and place.shelf == CONTRACT_FOLDER:
             try:

@@ -70,14 +70,16 @@ def test_stats_count_a_failed_gate_once(repo):
 
 
 def test_suggest_mines_candidates_with_evidence_and_never_repeats_itself(repo):
-    source = "import a\n# DO NOT REMOVE: the import\n# registers a codec.\n"
-    source += 'text = "warning: no"  # TODO\n'
+    source = (
+        "import a\n# (function(){ load() })()\n# DO NOT REMOVE: the import\n# registers a codec.\n"
+    )
+    source += 'text = "warning: no"  # TODO\n# The headers don\'t modify it.\n'
     repo.commit({"codec.py": source, ".github/CODEOWNERS": "# who\n/db/ @data\n", "db/a.py": ""})
     for number in range(3):
         repo.commit({"schema.py": f"x = {number}\n", "types.ts": f"let x = {number}\n"})
     repo.commit({"db/a.py": "pool = 9\n"}, "Grow the pool").git("revert", "--no-edit", "HEAD")
     assert len(repo.json("decisions", "suggest", "--dry-run")["records"]) == 4
-    assert listed(repo) == {}
+    assert "records: 0 (start with" in repo.run("decisions").stdout
     repo.run("decisions", "suggest")
     rows = {row["rule"]: row for row in listed(repo).values()}
     assert {rule: row["scope"] for rule, row in rows.items()} == {

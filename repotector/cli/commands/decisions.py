@@ -31,50 +31,57 @@ def arguments(parser: ArgumentParser) -> None:
         return subparser
 
     _list_arguments(action("list", _list, "list records by topic or path (the default)"))
-    action("show", _show, "show one record in full").add_argument("id")
+    show = action("show", _show, "show one record in full")
+    show.add_argument("id", metavar="ID", help="its id, a unique start of it, or an ADR's number")
     _add_arguments(action("add", _add, "write a candidate"))
-    action("check", _check, "say whether a plan is ruled out").add_argument("text", nargs="+")
-    action("promote", _promote, "confirm candidates").add_argument("id", nargs="+")
-    action("reject", _reject, "turn down candidates, or close gaps").add_argument("id", nargs="+")
-    retire = action("retire", _retire, "end confirmed records")
-    retire.add_argument("id", nargs="+")
-    retire.add_argument("--because", default="")
+    check = action("check", _check, "say whether a plan is ruled out")
+    check.add_argument("text", metavar="TEXT", nargs="+", help="what you mean to do, in words")
+    for review in (
+        action("promote", _promote, "confirm candidates"),
+        action("reject", _reject, "turn down candidates, or close gaps"),
+        retire := action("retire", _retire, "end confirmed records"),
+    ):
+        review.add_argument("id", metavar="ID", nargs="+", help="an id, or a unique start of one")
+    retire.add_argument("--because", default="", metavar="WHY", help="kept in the record")
     action("lint", _lint, "find bad fields, dead paths and dangling links")
     suggest = action("suggest", _suggest, "mine candidates from comments, history and owners")
     suggest.add_argument("--limit", type=int, default=20, help="how many leads (20)")
     suggest.add_argument("--dry-run", action="store_true", help="write nothing")
     action("stats", _stats, "show coverage, staleness, ratings and gaps")
-    action("import", _import, "import mati's JSON export").add_argument("file")
+    importing = action("import", _import, "import mati's JSON export")
+    importing.add_argument("file", metavar="FILE", help="what `mati export` wrote")
 
 
 def _list_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("topic", nargs="*")
-    add("--topic", dest="topics", **_MANY, help="the same, as an option")
-    add("--paths", "--path", metavar="PATH", **_MANY)
-    add("--kind", choices=(*KINDS, CONTRACT), default="")
-    add("--status", choices=STATUSES, action="append", default=[])
+    add("topic", metavar="TOPIC", nargs="*", help="words to look for")
+    add("--topic", dest="topics", metavar="TOPIC", **_MANY, help="the same, as an option")
+    add("--paths", "--path", metavar="PATH", **_MANY, help="only records that apply there")
+    add("--kind", choices=(*KINDS, CONTRACT), default="", help="only this kind")
+    add("--status", choices=STATUSES, action="append", default=[], help="only this status")
     add("--all", action="store_true", help="those that no longer bind too")
     add("--budget", type=int, default=1500, metavar="TOKENS", help="the answer's size (1500)")
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("rule", nargs="?", default="", help="the choice or the rule")
-    add("--chose", default="", help="the same, as an option")
-    add("--because", required=True, help="the reason")
+    add("rule", metavar="RULE", nargs="?", default="", help="the choice or the rule")
+    add("--chose", metavar="RULE", default="", help="the same, as an option")
+    add("--because", metavar="WHY", required=True, help="the reason")
     add("--over", metavar="OPTION[: WHY]", action="append", default=[], help="what was turned down")
-    add("--kind", choices=KINDS, default=KINDS[0])
+    add("--kind", choices=KINDS, default=KINDS[0], help="a gotcha stops a first edit of its paths")
     add("--paths", "--path", metavar="PATH", **_MANY, help="files, folders or globs")
-    for link in ("--supersedes", "--depends-on", "--related"):
-        add(link, metavar="ID", **_MANY)
-    add("--evidence", nargs=2, metavar=("PATH", "QUOTE"), action="append", default=[])
-    add("--sources", metavar="REF", **_MANY)
-    add("--keywords", metavar="WORD", **_MANY)
-    add("--title", default="")
-    add("--severity", choices=SEVERITIES, default="normal")
-    add("--confidence", choices=CONFIDENCES, default="medium")
-    add("--enforce", choices=ENFORCEMENTS, default="")
+    add("--supersedes", metavar="ID", **_MANY, help="records that it replaces")
+    add("--depends-on", metavar="ID", **_MANY, help="records that it rests on")
+    add("--related", metavar="ID", **_MANY, help="records to serve with it")
+    quoted: dict[str, Any] = {"action": "append", "nargs": 2, "default": []}
+    add("--evidence", metavar=("PATH", "QUOTE"), **quoted, help="words that are in that file")
+    add("--sources", metavar="REF", **_MANY, help="files, commits or links behind it")
+    add("--keywords", metavar="WORD", **_MANY, help="further words that find it")
+    add("--title", default="", help="a heading, if not the rule")
+    add("--severity", choices=SEVERITIES, default="normal", help="graver records are served first")
+    add("--confidence", choices=CONFIDENCES, default="medium", help="how sure you are")
+    add("--enforce", choices=ENFORCEMENTS, default="", help="how firmly it holds once confirmed")
     add("--on-read", action="store_true", help="gate reads as well as edits")
     add("--who", default="", help="the author")
     add("--confirm", action="store_true", help="for a person: promote it at once")

@@ -24,7 +24,13 @@ def arguments(parser: ArgumentParser) -> None:
     )
     add("--dry-run", action="store_true", help="show what would run")
     add("--timeout", type=float, default=120, metavar="SECONDS", help="for each script (120)")
-    add("--format", "--report", choices=("text", "json", "junit"), default="text")
+    add(
+        "--format",
+        "--report",
+        choices=("text", "json", "junit"),
+        default="text",
+        help="the report's form",
+    )
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:

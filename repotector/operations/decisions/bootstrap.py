@@ -81,7 +81,8 @@ def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered
     notes = [f"{len(leads) - limit:,} weaker leads are left; raise --limit"] * (len(leads) > limit)
     notes += ["incomplete: this clone is shallow"] * is_shallow(workspace.repo)
     step = "Review them with `repotector decisions promote` and `reject`."
-    return gathered._replace(notes=[*notes, step if write else "Nothing was written."])
+    notes += [step if write else "Nothing was written."] * bool(gathered.records)
+    return gathered._replace(notes=notes)
 
 
 def import_mati(workspace: Workspace, file: str) -> Gathered:

@@ -31,6 +31,8 @@ class Recalled(NamedTuple):
     total: int
     budget: int
     problems: Sequence[Problem] = ()
+    is_empty: bool = False
+    """Whether nothing is recorded at all."""
 
     @property
     def ids(self) -> list[str]:
@@ -56,6 +58,8 @@ class Recalled(NamedTuple):
             heading = (
                 f"records: {len(blocks)} of {self.total:,} (narrow by topic or paths for more)"
             )
+        if self.is_empty:
+            heading += " (start with `repotector decisions add` or `repotector decisions suggest`)"
         return "\n".join([heading, *blocks, *problem_lines(self.problems)])
 
     def data(self) -> dict[str, Any]:
@@ -110,7 +114,7 @@ def query_records(
     )
     found = [hit.record for hit in hits if hit.tier >= least and kind in ("", hit.record.kind)]
     recalled = _serve(workspace, index, found, budget, visit, complete)
-    return recalled._replace(problems=index.problems)
+    return recalled._replace(problems=index.problems, is_empty=not index.record_pages)
 
 
 def applicable_records(
