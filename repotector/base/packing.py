@@ -6,10 +6,10 @@ import marshal
 import os
 import sys
 import zlib
-from typing import Any
 
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import read_optional
+from repotector.base.hints import Any
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 

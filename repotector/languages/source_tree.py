@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from repotector.base.hints import TYPE_CHECKING, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from repotector.languages.facts import Facts
