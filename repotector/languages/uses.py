@@ -105,7 +105,7 @@ def _chains(
 ) -> Iterator[tuple[list[bytes], Node, bool]]:
     """Runs of words with nothing but the separator between them."""
     source = outline.source
-    comment_ends = sorted((node.end_byte for node in outline.nodes["comment"]), reverse=True)
+    comments = sorted((node.byte_range for node in outline.nodes["comment"]), reverse=True)
     words: list[bytes] = []
     first, is_member, previous_end = outline.root, False, 0
     for start, negated_end, node in sorted(
@@ -114,12 +114,16 @@ def _chains(
     ):
         if start < previous_end or start == -negated_end:
             continue
-        code_start = previous_end
-        while comment_ends and comment_ends[-1] <= start:
-            code_start = max(code_start, comment_ends.pop())
+        code_start, pieces = previous_end, []
+        while comments and comments[-1][1] <= start:
+            comment_start, comment_end = comments.pop()
+            pieces.append(source[code_start:comment_start])
+            code_start = max(code_start, comment_end)
         gap = source[code_start:start].strip()
+        if pieces:
+            gap = b"".join((*pieces, gap)).strip()
         word = source[start:-negated_end]
-        if gap == separator and code_start == previous_end and words:
+        if gap == separator and words:
             words.append(word)
         else:
             if words:

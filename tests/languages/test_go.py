@@ -19,6 +19,11 @@ def test_an_import_reaches_the_package_and_names_only_what_it_uses(repo):
     assert flags["tax/rate.go", "tax/base.go"] == ["implicit"]
 
 
+def test_a_comment_after_a_dot_does_not_make_a_method_a_bare_name(repo):
+    code = "package tax\nfunc f(c T) { c.Query(). // why\n// not\nRate() }\n"
+    assert links(repo.write({**SHOP, "tax/t.go": code}), "tax/t.go") == {}
+
+
 def test_locals_fields_and_strings_are_no_uses(repo):
     code = """
         package tax

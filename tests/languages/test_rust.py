@@ -79,6 +79,13 @@ def test_only_what_is_surely_gone_is_unresolved(repo, change, broken):
     assert unresolved(repo.write(change)) == broken
 
 
+def test_a_derive_macro_offers_a_name_that_its_text_does_not_define(repo):
+    repo.write({**SHOP, USER: "use crate::tax::Serialize;", TAX: "#[derive(Serialize)] struct A;"})
+    assert unresolved(repo) == {(USER, "crate::tax::Serialize")}
+    repo.write({TAX: "#[proc_macro_derive(Serialize)] pub fn derive_it() {}"})
+    assert unresolved(repo) == set()
+
+
 def test_facts_of_a_file(repo):
     code = """
         //! Carts. More words.

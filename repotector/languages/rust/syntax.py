@@ -168,7 +168,7 @@ def _attributes(item: Node) -> Iterator[str]:
 
 
 def _is_inert(attribute: str) -> bool:
-    derived = re.findall(r"derive\(([^)]*)", attribute)
+    derived = re.findall(r"\bderive\(([^)]*)", attribute)
     words = re.findall(r"(\w+)\s*(?:,|$)", ",".join(derived)) or re.findall(r"\w+", attribute)[:1]
     return _INERT.issuperset(words) or words == ["cfg_attr"]
 
