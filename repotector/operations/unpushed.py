@@ -35,6 +35,9 @@ def _work(workspace: Workspace, branch: str) -> Work:
     repo = workspace.repo
     pushed = remote_branches(repo)
     name = branch if branch in pushed else upstream_name(repo, branch)
+    # A new branch often follows the default one, which says nothing of where it will be pushed.
+    if {name, "HEAD"} <= pushed.keys() and pushed[name].commit == pushed["HEAD"].commit:
+        name = branch
     is_ahead = pushed and all(each.commit != repo.head for each in pushed.values())
     committed = paths_beyond(repo, "--remotes") if is_ahead else ()
     paths = sorted({*workspace.snapshot.changes, *committed})
