@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import write_atomic
-from repotector.base.text import count, decode, one_line, show_path, some
+from repotector.base.text import count, one_line, show_path, some
 from repotector.operations.register_access import insist, register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.history import COLUMNS, Adopted, History, adopt, read_history, relabelled
@@ -100,7 +100,7 @@ def import_history(workspace: Workspace, given: str) -> Imported:
 def _parsed(source: bytes, name: str, repository: str) -> History:
     again = "make it with `repotector register --export FILE`"
     try:
-        text = decode(source)
+        text = source.decode(json.detect_encoding(source))
         header, *rows = (json.loads(line) for line in text.splitlines() if line.strip())
         if header["format"] != FORMAT:
             raise ValueError
@@ -117,9 +117,7 @@ def _parsed(source: bytes, name: str, repository: str) -> History:
             for table, columns in COLUMNS.items()
         }
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise RepotectorError(
-            f"{name} is not a whole export of a register in UTF-8", again
-        ) from None
+        raise RepotectorError(f"{name} is not a whole export of a register", again) from None
 
 
 def _checksum(rows: list[dict[str, Any]]) -> str:

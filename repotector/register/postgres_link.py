@@ -23,6 +23,8 @@ from repotector.register.team import URL_SETTING, URL_VARIABLE
 _SHORTEST_WAIT, _LONGEST_CONNECT, _LONGEST_STATEMENT = 1, 5, 30
 # The server gives up on a lock first, so that a busy one is not taken for a dead one.
 _MARGIN_SECONDS = 0.5
+# A schema that the role may not use looks absent.
+_REFUSALS = (errors.ReadOnlySqlTransaction, errors.InsufficientPrivilege, errors.InvalidSchemaName)
 
 
 class Link:
@@ -96,7 +98,7 @@ class Link:
         reason = _reason(error)
         if isinstance(error, errors.LockNotAvailable):
             return RegisterError("could not tell: the team's register stayed locked", "try again")
-        if isinstance(error, errors.ReadOnlySqlTransaction | errors.InsufficientPrivilege):
+        if isinstance(error, _REFUSALS):
             return ReadOnlyError(
                 f"could not tell: the team's register refused ({reason})",
                 "let this role write to the schema `repotector`, or create it",
