@@ -21,7 +21,7 @@ from multiprocessing.synchronize import Event as Signal
 from pathlib import Path
 
 from common import REPOTECTOR, git, report, run
-from hook_latency import edit, hook, starts
+from hook_latency import edit, hook, show_starts
 from register import ZONES, double_grants, small_repository
 
 from repotector.base.errors import RepotectorError
@@ -78,11 +78,8 @@ def agent(clone: Path, receipts: Path, seed: int, stop: Signal) -> None:
 
 
 def stress(folder: Path, server: Server, claims: int = 3000) -> bool:
-    origin, receipts, stop = (
-        small_repository(folder / "origin"),
-        folder / "log",
-        multiprocessing.Event(),
-    )
+    origin, receipts = small_repository(folder / "origin"), folder / "receipts"
+    stop = multiprocessing.Event()
     receipts.touch()
     agents = []
     for number in range(CLIENTS):
@@ -172,7 +169,7 @@ def hook_cost(folder: Path, server: Server) -> bool:
 
     def case(name: str) -> None:
         before_edit()
-        report(f"edit hook, {name}", starts(before_edit, repo), "starts")
+        show_starts(f"edit hook, {name}", before_edit, repo, None)
 
     case("PostgreSQL on loopback")
     assert not (repo / ".git/repotector/hooks/failures.log").exists(), "a hook failed open"
@@ -181,7 +178,7 @@ def hook_cost(folder: Path, server: Server) -> bool:
     del os.environ[URL_VARIABLE]
     case("SQLite")
     importing = partial(run, [sys.executable, "-c", "import psycopg"], repo)
-    report("importing psycopg and nothing else", starts(importing, repo), "starts")
+    show_starts("importing psycopg and nothing else", importing, repo, None)
     return True
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from repotector.base.errors import RepotectorError
+from repotector.base.hints import Any
 
 Row = tuple[Any, ...]
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
+from repotector.base.hints import NamedTuple
 from repotector.intent.zones import Zone
 from repotector.register.backend import Backend, UnreachableError
 from repotector.register.events import CLAIM, REFUSAL, RELEASE, EventLog, parse_stored

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
 
+from repotector.base.hints import TYPE_CHECKING, Any
 from repotector.register.backend import RegisterError
 from repotector.register.events import DEPART
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
 
 from repotector.base.files import read_optional
+from repotector.base.hints import NamedTuple
 
 
 class Process(NamedTuple):

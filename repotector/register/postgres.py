@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from repotector.base.hints import TYPE_CHECKING
 from repotector.git.location import Location
 from repotector.register import schema
 from repotector.register.backend import Backend, RegisterError, Row, UnreachableError

@@ -6,8 +6,8 @@ which a container's bind mount and an agent's sandbox do not give.
 
 from __future__ import annotations
 
+import _sqlite3 as sqlite3  # The package around it imports datetime, which hooks cannot afford.
 import os
-import sqlite3
 import time
 
 from repotector.base.files import remove_quietly, scratch_name

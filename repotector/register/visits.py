@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from typing import Any, NamedTuple
 
+from repotector.base.hints import Any, NamedTuple
 from repotector.register.backend import Backend, Row
 from repotector.register.events import DEPART, ENTER, MISSION, Event, EventLog, parse_stored
 from repotector.register.liveness import Process

@@ -6,12 +6,20 @@ import pytest
 
 from repotector.register.liveness import Process
 from repotector.register.team import URL_VARIABLE
+from tests.support.hooks import Agent
+from tests.support.repos import Repo
 from tests.support.visits import Visitor, let_minutes_pass, opened_register
 
 
 def rewrite(repo, visit_id, **fields):
     with opened_register(repo) as register, register.transaction:
         register.visits.save(register.visits.get(visit_id)._replace(**fields))
+
+
+def everything_stored(repo):
+    tables = ("events", "visits", "entries", "claims", "touches", "marks", "work")
+    with opened_register(repo) as register:
+        return str([register.transaction.run(f"SELECT * FROM {name}") for name in tables])
 
 
 def test_clones_see_each_other_and_other_repositories_do_not(clones, shop):
@@ -102,9 +110,7 @@ def test_merge_check_tries_fetched_branches_and_names_unpushed_files(clones, tea
     text = bo.repo.run("merge-check", "--all", status=1).stdout
     assert "origin/coupons, fetched" in text and " ago" in text
 
-    with opened_register(bo.repo) as register:
-        tables = ("events", "visits", "entries", "claims", "touches", "marks", "work")
-        stored = str([register.transaction.run(f"SELECT * FROM {name}") for name in tables])
+    stored = everything_stored(bo.repo)
     assert "Makefile" in stored and "by_ada" not in stored and "by_bo" not in stored
 
 
@@ -112,9 +118,19 @@ def test_a_fresh_clone_knows_how_old_its_refs_are_and_blames_nobody_for_main(clo
     ada = Visitor(clones[0], "ada")
     ada.repo.commit({"docs/guide.md": "by Ada\n"}).git("push", "-q", "origin", "ada")
     shop.commit({"Makefile": "newer:\n"}).git("clone", "-q", ".", "../cy")
-    cy = type(shop)(shop.path / "../cy").write({"Makefile": "by_cy:\n"})
+    cy = Repo(shop.path / "../cy").write({"Makefile": "by_cy:\n"})
     report = cy.json("merge-check")
     assert [each["target"] for each in report["merges"]] == ["main", "origin/ada"]
     assert report["otherClones"][0]["fetchedAt"]
     let_minutes_pass(cy, 61)
     assert cy.json("merge-check")["otherClones"] == []
+
+
+def test_what_hooks_quote_of_the_code_stays_out_of_the_database(shop, team):
+    shop.add_worktree("../work", "work").write({"src/cart.py": "their_line = 1\n"})
+    agent = Agent(shop, env={"REPOTECTOR_HOOK_SECONDS": "200"}).start()
+    agent.write("src/cart.py", "our_line = 1\n")
+    assert "their_line" in agent.stop(last_assistant_message="Now:\n```\nour_line = 1\n```").text
+    agent.send("end")
+    stored = everything_stored(shop)
+    assert "Now:" in stored and "their_line" not in stored and "our_line" not in stored
