@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
+import os
+import zlib
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import partial
 
+from repotector.base.files import write_cache
+from repotector.base.packing import pack, read_packed
+from repotector.git.history import is_shallow
 from repotector.git.repository import Repository, TooLargeError, split_fields
 from repotector.git.snapshot import Snapshot, diff, read_blob
 
@@ -25,9 +32,13 @@ def find_renames(repo: Repository, before: Snapshot, after: Snapshot) -> dict[st
 def trace_renames(repo: Repository, since: str, after: Snapshot) -> dict[str, str]:
     """The same, commit by commit: slower, but it keeps track of a file that moved and then changed
     beyond recognition, or that came after `since`."""
-    commits = repo.run("rev-list", "--topo-order", "--reverse", f"{since}..{after.commit}", "--")
-    output = repo.run("diff-tree", "--stdin", "--no-commit-id", *_RENAMES, stdin=commits)
-    fields = split_fields(output)
+    span = f"{since}..{after.commit}"
+
+    def ask() -> bytes:
+        commits = repo.run("rev-list", "--topo-order", "--reverse", span, "--")
+        return repo.run("diff-tree", "--stdin", "--no-commit-id", *_RENAMES, stdin=commits)
+
+    fields = split_fields(ask() if is_shallow(repo) else _remembered(repo, span, ask))
     uncommitted = _by_content(repo, Snapshot(after.commit), after)
     origins: dict[str, str] = {}
     for new, old in (*zip(fields[2::3], fields[1::3], strict=True), *uncommitted.items()):
@@ -38,8 +49,20 @@ def trace_renames(repo: Repository, since: str, after: Snapshot) -> dict[str, st
 def _between_commits(repo: Repository, before: str | None, after: str | None) -> dict[str, str]:
     if before == after or before is None or after is None:
         return {}
-    fields = split_fields(repo.run("diff-tree", *_RENAMES, before, after, "--"))
+    ask = partial(repo.run, "diff-tree", *_RENAMES, before, after, "--")
+    fields = split_fields(_remembered(repo, f"{before} {after}", ask))
     return dict(zip(fields[2::3], fields[1::3], strict=True))
+
+
+def _remembered(repo: Repository, commits: str, ask: Callable[[], bytes]) -> bytes:
+    """Every judgement asks about the same long stretch since the baseline."""
+    file = os.path.join(repo.location.cache_dir, f"renames-{zlib.crc32(commits.encode()) % 32}")
+    stored = read_packed(file)
+    if stored and stored[0] == commits:
+        return bytes(stored[1])
+    answer = ask()
+    write_cache(file, pack((commits, answer)))
+    return answer
 
 
 def _by_content(repo: Repository, before: Snapshot, after: Snapshot) -> dict[str, str]:

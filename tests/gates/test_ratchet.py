@@ -195,3 +195,11 @@ def test_a_long_answer_is_cut_and_still_shows_every_gate(repo):
 def test_a_sparse_checkout_without_our_folder_is_still_judged(repo):
     legacy(repo).git("sparse-checkout", "set", "--cone", "src")
     assert blocked(repo.write({"new.py": code_lines(200, "fresh")})) == [("line-budget", "new.py")]
+
+
+def test_remembered_renames_follow_each_new_commit(repo):
+    legacy(repo)
+    for old, new in (("big.py", "large.py"), ("large.py", "huge.py")):
+        repo.git("mv", old, new)
+        repo.commit()
+        assert blocked(repo) == blocked(repo) == []
