@@ -28,6 +28,13 @@ def origin_of(atlas: Atlas, path: str, name: str) -> Origin:
     return _trace(atlas, path, name, set())
 
 
+def is_offered(path: str, facts: Facts, name: str) -> bool:
+    """Facts go by content, so a TypeScript file of mere types offers all that a `.d.ts` would."""
+    file_name = path.rpartition("/")[2]
+    needs_export = file_name.endswith((".ts", ".tsx", ".mts", ".cts")) and ".d." not in file_name
+    return name in facts.bindings and (not needs_export or name in facts.exports)
+
+
 def _trace(atlas: Atlas, path: str, name: str, seen: set[tuple[str, str]]) -> Origin:
     facts = atlas.facts(path)
     if facts is None or len(seen) > 500:
@@ -38,7 +45,7 @@ def _trace(atlas: Atlas, path: str, name: str, seen: set[tuple[str, str]]) -> Or
     if name not in facts.bindings and name in _BUILT_IN:
         return Origin(UNKNOWN, path, name)
     links = atlas.resolution(path).links
-    if name in facts.bindings:
+    if is_offered(path, facts, name):
         return _trace_binding(atlas, path, facts, facts.bindings[name], links, seen)
 
     if name == "default" and not path.endswith((".py", ".pyi")):

@@ -196,3 +196,12 @@ def test_a_folder_named_after_a_declared_library_does_not_stand_for_it(repo):
     library = "from pydantic import BaseModel\nimport pydantic.v1\n"
     repo.write({"examples/pydantic/a.py": library, "examples/shop/a.py": "from shop import no\n"})
     assert blocked(repo) == [("broken-imports", "examples/shop/a.py")]
+
+
+def test_a_type_needs_its_export_unless_the_file_is_a_declaration(repo):
+    use = "import type { A } from './types';\nimport type { B } from './lib';\n"
+    files = {"types.ts": "export type A = 1;\n", "lib.d.ts": "export type B = 1;\n"}
+    repo.commit(files | {"use.ts": use}).guard()
+    repo.write({path: text.removeprefix("export ") for path, text in files.items()})
+    assert [each["line"] for each in verdict(repo)["regressions"]] == [1]
+    assert blocked_everywhere(repo) == [("broken-imports", "use.ts")]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.names import is_offered
 from repotector.languages.facts import REEXPORT, STAR, Link
 
 
@@ -52,7 +53,11 @@ def _offers(atlas: Atlas, path: str) -> set[tuple[str, object]]:
         sources[link.binds].add(link.target)
         for name, local in link.names:
             sources[local].add((link.target, name))
-    offers = {(name, (local, frozenset(sources[local]))) for name, local in facts.bindings.items()}
+    offers = {
+        (name, (local, frozenset(sources[local])))
+        for name, local in facts.bindings.items()
+        if is_offered(path, facts, name)
+    }
     return {*offers, (STAR, (file.kind, facts.open_exports, frozenset(sources[STAR])))}
 
 
