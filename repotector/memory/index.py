@@ -7,9 +7,9 @@ import marshal
 import os
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from repotector.base.files import read_optional, write_cache
+from repotector.base.hints import TYPE_CHECKING, Any, NamedTuple
 from repotector.base.packing import code_version, pack, read_packed
 from repotector.git.location import Location
 from repotector.memory import disk

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER
+from repotector.base.hints import Any, NamedTuple
 from repotector.base.text import decode, one_line
 from repotector.languages.source_tree import ancestors, folder_of, follow, join
 from repotector.memory.record import ADR, CONTEXT, LEMA, OKF, OPENSPEC

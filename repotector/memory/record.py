@@ -4,8 +4,8 @@ Annotations are left unquoted here: a NamedTuple compiles each quoted one, at ev
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from repotector.base.hints import NamedTuple
 from repotector.base.text import one_line
 from repotector.intent.globs import Globs, Rule
 
