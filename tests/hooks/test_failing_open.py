@@ -14,6 +14,7 @@ from repotector.hooks import claude, codex, copilot, cursor, gemini
 from repotector.hooks.payload import Payload
 from repotector.install.clients import CLIENTS
 from repotector.operations.guard.decide import decide
+from repotector.operations.guard.shell.programs import runs_of
 from tests.memory.records import DECISIONS, gotcha, no_requests
 from tests.support.hooks import SILENCE, Agent
 from tests.support.repos import Repo
@@ -150,6 +151,13 @@ def _tool_call(chance):
         given = {"command": "".join(chance.choices(pieces, k=chance.randrange(40)))}
     extra = {chance.choice(FIELDS[2:]): _junk(chance)} if chance.random() < 0.1 else {}
     return {"session_id": "one", **extra, "tool_name": tool, "tool_input": given}
+
+
+def test_the_shell_reader_comes_to_the_end_of_any_line():
+    chance = random.Random(3)
+    for _ in range(5000):
+        line = "".join(chance.choices(SHELL_PIECES, k=chance.randrange(14)))
+        assert all(os.path.isabs(run.folder) for run in runs_of(line, "/shop", {}))
 
 
 def test_seeded_junk_never_crashes_a_check_or_allows_a_users_call(shop):

@@ -82,6 +82,14 @@ def test_a_closed_option_is_refused_every_time_and_prose_never(shop):
     assert agent.write(f"{CANDIDATE}/new.md", "") == SILENCE
 
 
+def test_an_agent_may_write_an_adr_but_not_end_one(shop):
+    adr = "# 1. Use httpx\n\n## Status\n\n{}\n\n## Decision\n\nUse httpx.\n".format
+    agent = Agent(shop)
+    assert agent.write("docs/adr/0001-httpx.md", adr("Accepted")) == SILENCE
+    assert agent.write("docs/adr/0001-httpx.md", adr("Deprecated")).decision == "ask"
+    assert agent.write("docs/adr/0002-b.md", adr("Accepted\n\nSupersedes 1")).decision == "ask"
+
+
 def test_installing_a_closed_option_brings_a_warning(shop):
     shop.commit({f"{DECISIONS}/http.md": no_requests()})
     for command in ("python -m pip install -U requests", "uv add requests"):

@@ -72,6 +72,7 @@ HARMLESS = (
     "git add b.py && git commit -m 'git stash; --no-verify -n' -uno",
     "git commit -m \"$(cat <<'EOF'\nDon't git reset --hard (ever)\ngit stash\nEOF\n)\"",
     "cat > notes.md <<EOF\ngit stash\nEOF",
+    "cat <<-EOF\n\tgit stash\n\tEOF\ncat <<-",
     "echo git stash # git stash",
     "grep -rn 'repotector baseline' . ; repotector gates; repotector uninstall --dry-run",
     "HUSKY=0 npm ci; SKIP=ruff git commit b.py; git config core.hooksPath; git merge -n x",

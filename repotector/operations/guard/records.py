@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.text import show_path
 from repotector.memory.evidence import lost_evidence
-from repotector.memory.index import Index, disk_layout, index_for
-from repotector.memory.layout import CONFIRMED_FOLDER
-from repotector.memory.record import ASK, BLOCK, Record
+from repotector.memory.index import Index, added_lines, disk_layout, index_for
+from repotector.memory.layout import CONFIRMED_FOLDER, Place
+from repotector.memory.record import ADR, ASK, BLOCK, Record
 from repotector.operations.guard.remark import CONTEXT, NOTE, PERSON, REFUSAL, VISIT, Remark
 
 if TYPE_CHECKING:
@@ -18,13 +19,14 @@ if TYPE_CHECKING:
     from repotector.operations.guard.post import Post
 
 _LEVELS = {BLOCK: REFUSAL, ASK: PERSON}
+_ADR_ENDING = r"(?im)^\W*(status\W+)?(supersede[sd]\b|(deprecated|rejected)\W*$)"
 _MOST_SHOWN, _RULE_LIMIT, _REFUSAL_ROOM = 3, 1500, 5000
 
 
 def of_edits(post: Post, drafts: Sequence[Draft]) -> Iterator[Remark]:
     index = _index(post, [draft.path for draft in drafts])
     for draft in drafts:
-        yield from _confirmed_record(post, draft.path)
+        yield from _confirmed_record(post, draft)
         yield from _reopenings(post, index, draft)
     covering = [(draft.path, record) for draft in drafts for record in index.covering(draft.path)]
     yield from _gates(post, [pair for pair in covering if pair[1].gates_edits])
@@ -73,18 +75,30 @@ def _index(post: Post, paths: list[str]) -> Index:
     return index_for(post.location, post.intent.data["decisions"], paths)
 
 
-def _confirmed_record(post: Post, path: str) -> Iterator[Remark]:
-    if f"/{CONFIRMED_FOLDER}/" in path and is_confirmed_record(post, path):
+def _confirmed_record(post: Post, draft: Draft) -> Iterator[Remark]:
+    path = draft.path
+    if path.lower().endswith(".md") and (is_confirmed_record(post, path) or _ends_adr(post, draft)):
         text = (
-            f"{show_path(path)} is among the confirmed records, which only a person changes. "
+            f"this edit to {show_path(path)} changes what is confirmed, which only a person does. "
             "Propose yours with record_decision(..., supersedes)."
         )
         yield Remark(PERSON, text, "run `repotector decisions promote` or `retire`", paths=[path])
 
 
 def is_confirmed_record(post: Post, path: str) -> bool:
-    place = disk_layout(post.root, post.intent.data["decisions"]).place_of(path)
-    return place is not None and place.shelf == CONFIRMED_FOLDER
+    return _place(post, path).shelf == CONFIRMED_FOLDER
+
+
+def _ends_adr(post: Post, draft: Draft) -> bool:
+    """An agent may write an ADR, but not take one out of force."""
+    if _place(post, draft.path).format != ADR:
+        return False
+    added = "\n".join(line for _, line in added_lines(draft.before, draft.after))
+    return draft.deletes or re.search(_ADR_ENDING, added) is not None
+
+
+def _place(post: Post, path: str) -> Place:
+    return disk_layout(post.root, post.intent.data["decisions"]).place_of(path) or Place("", "")
 
 
 def _reopenings(post: Post, index: Index, draft: Draft) -> Iterator[Remark]:

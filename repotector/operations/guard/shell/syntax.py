@@ -88,9 +88,10 @@ class _Parser:
 
     def _redirect(self, command: Simple, closer: str, depth: int) -> None:
         start = self._at
-        while self._next() in ("<", ">", "&", "|") or self._text[start : self._at + 1] == "<<-":
+        while self._next() in ("<", ">", "&", "|"):
             self._at += 1
         operator = self._text[start : self._at]
+        self._at += operator == "<<" and self._next() == "-"
         if self._next() == "(":
             self._at += 1
             self._subshell(")", depth)
