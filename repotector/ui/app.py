@@ -36,6 +36,8 @@ def application(root: str, port: int, token: str) -> Starlette:
     # One thread, because the operations share their caches without locks.
     worker = ThreadPoolExecutor(1)
     questions = {**PANELS, **DETAILS, "pulse": Pulse().take}
+    # The first scan runs while the browser starts.
+    worker.submit(_answer, root, questions["pulse"], {})
 
     async def guard(request: Request, proceed: RequestResponseEndpoint) -> Response:
         refusal = _refusal(request, port, token)

@@ -21,13 +21,14 @@ from repotector.operations.workspace import Workspace
 
 # Scanning worktrees takes no more than about this share of the time, whatever their size.
 _SCANNING_SHARE = 0.1
+_FIRST_COST = 0.3
 _DAY = 24 * 3600
 
 
 class Pulse:
     def __init__(self) -> None:
         self._files = ""
-        self._next_scan = self._last_cost = 0.0
+        self._next_scan, self._last_cost = 0.0, _FIRST_COST
 
     def take(self, workspace: Workspace) -> dict[str, str]:
         """`stamp` is the same for as long as nothing changes."""

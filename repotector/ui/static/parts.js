@@ -22,7 +22,13 @@ export function section(title, total, ...content) {
 
 /** `show(data)` once it is here. An error is never shown as an empty result. */
 export function loaded(data, show) {
-  if (!data) return h("div.loading", { role: "status" }, "Reading…");
+  if (!data)
+    return h(
+      "div.loading",
+      { role: "status" },
+      "Reading…",
+      h("p", "The first look at a large repository can take a minute."),
+    );
   return data.error ? failure(data, "Could not tell: ") : show(data);
 }
 

@@ -113,4 +113,6 @@ async function perform({ id, status }, name, more) {
   if (!result.error) drafts.delete(id);
   isBusy = false;
   tell(result);
+  // The button is about to go, and the keyboard needs a place to carry on from.
+  if (!result.error) document.querySelector(".detail")?.focus();
 }

@@ -17,7 +17,7 @@ export function detail(record) {
   const marks = h("div.row", standing(record), isGrave && badge("fail", record.severity));
   return h(
     "article.card.detail",
-    { key: record.id },
+    { key: record.id, tabindex: -1 },
     h("div.row.spread.wrap", marks, actions(record)),
     h("h3.title", record.title),
     editor(record) ?? (record.status === "gap" ? gap(record) : content(record)),

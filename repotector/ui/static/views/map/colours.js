@@ -57,7 +57,7 @@ export const byChurn = memo(({ changes, commits, shallow }) => {
         ["--heat", 1, "Often"],
       ]
     : [];
-  const remark = commits ? `In the last ${count(commits, "commit")}` : "No history to read";
+  const remark = commits ? `In ${count(commits, "recent commit")}` : "No history to read";
   return { marks, legend, remark: remark + (shallow ? " (a shallow clone)" : "") };
 });
 

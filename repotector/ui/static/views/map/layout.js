@@ -2,6 +2,7 @@
 
 export const HEADER = 21;
 const PADDING = 3;
+const LEAST_PIXELS = 8;
 
 /** Every file and folder by path. The root's path is empty. */
 export function buildTree(rows) {
@@ -30,7 +31,10 @@ export function buildTree(rows) {
   return nodes;
 }
 
-/** A box for each file, and for each folder with room for its name. Outer boxes come first. */
+/**
+ * A tile for each file, and a frame for each folder with room for its name. Outer boxes come first.
+ * A folder whose files would be too small to see is one tile.
+ */
 export function layOut(folder, width, height) {
   const boxes = [];
   const place = (node, x, y, w, h) => {
@@ -40,11 +44,12 @@ export function layOut(folder, width, height) {
       [node] = node.children;
       label += `/${node.name}`;
     }
-    if (w < 64 || h < 56) {
+    if (w < 50 || h < 46) {
+      if (w * h < node.files * LEAST_PIXELS) return boxes.push({ node, x, y, w, h, label });
       const gap = Math.min(w, h) > 12 ? 0.75 : 0;
       return squarify(node, x + gap, y + gap, w - 2 * gap, h - 2 * gap, place);
     }
-    boxes.push({ node, x, y, w, h, label });
+    boxes.push({ node, x, y, w, h, label, isFrame: true });
     return squarify(node, x + PADDING, y + HEADER, w - 2 * PADDING, h - HEADER - PADDING, place);
   };
   squarify(folder, 0, 0, width, height, place);

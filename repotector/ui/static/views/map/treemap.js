@@ -65,15 +65,14 @@ const paint = memo((canvas, boxes, marks, selected) => {
   const font = getComputedStyle(canvas).fontFamily;
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.strokeStyle = colour("--line");
+  const marked = new Map();
   for (const box of boxes) {
-    const { children, kind, path } = box.node;
-    if (children) outline(pen, box).stroke();
-    else if (!marks.has(path))
-      fill(pen, box, colour(kind === "source" ? "--map-code" : "--map-other"));
+    const mark = !box.isFrame && strongestMark(box.node, marks);
+    if (mark) marked.set(box, mark);
+    else if (box.isFrame) outline(pen, box).stroke();
+    else fill(pen, box, colour(isCode(box.node) ? "--map-code" : "--map-other"));
   }
-  for (const box of boxes) {
-    const mark = marks.get(box.node.path);
-    if (!mark || box.node.children) continue;
+  for (const [box, mark] of marked) {
     // A strong mark must show even on a file that is smaller than a pixel.
     const least = mark.strength > STRONG ? SMALLEST_MARK : 0;
     pen.globalAlpha = mark.strength;
@@ -85,17 +84,35 @@ const paint = memo((canvas, boxes, marks, selected) => {
   }
   pen.globalAlpha = 1;
   for (const box of boxes.filter(({ w, h: tall }) => w > 44 && tall > HEADER)) {
-    const isOnColour = marks.get(box.node.path)?.strength > STRONG;
+    const isOnColour = marked.get(box)?.strength > STRONG;
     pen.font = `${box.node.children ? 600 : 400} 11px ${font}`;
     pen.fillStyle = colour(isOnColour ? "--on-accent" : "--map-text");
     pen.fillText(fitted(pen, showPath(box.label), box.w - 11), box.x + 6, box.y + 15);
   }
-  const chosen = boxes.find((box) => box.node === selected);
+  const chosen = selected && boxes.find((box) => !box.isFrame && holds(box.node, selected));
   if (chosen) {
     Object.assign(pen, { strokeStyle: colour("--text"), lineWidth: 2 });
     pen.strokeRect(chosen.x, chosen.y, chosen.w, chosen.h);
   }
 });
+
+function strongestMark(node, marks) {
+  let best = marks.get(node.path);
+  for (const child of (marks.size && node.children) || []) {
+    const mark = strongestMark(child, marks);
+    if (mark && mark.strength > (best?.strength ?? 0)) best = mark;
+  }
+  return best;
+}
+
+/** A folder is what its largest file is. */
+function isCode(node) {
+  return node.children ? isCode(node.children[0]) : node.kind === "source";
+}
+
+function holds(node, file) {
+  return node === file || file.path.startsWith(`${node.path}/`);
+}
 
 function fill(pen, box, colour) {
   const least = Math.min(box.w, box.h);
@@ -106,7 +123,7 @@ function fill(pen, box, colour) {
 }
 
 function outline(pen, box) {
-  const inset = box.node.children ? 1.5 : 0.75;
+  const inset = box.isFrame ? 1.5 : 0.75;
   pen.beginPath();
   pen.roundRect(box.x + inset, box.y + inset, box.w - 2 * inset, box.h - 2 * inset, 3);
   return pen;

@@ -40,12 +40,12 @@ function summary(inside, merges) {
       ];
     }),
     figure("Regressions", panel("gates"), "gates", ({ regressions, debt, verdict }) => {
-      const known = count(debt.length, "known finding");
+      const known = `beside ${count(debt.length, "known finding")}`;
       return [regressions.length, verdict === "unknown" ? "a gate could not tell" : known, verdict];
     }),
     figure("To review", panel("records"), "decisions", (data) => [
       reviewQueue(data).length,
-      count(data.records.length, "record"),
+      `${count(data.records.length, "record")} in all`,
     ]),
   ];
 }
@@ -75,7 +75,7 @@ function occupant(each) {
       "ul.bullets",
       mission.acceptance.map((text) => h("li", text)),
     );
-  const files = touched.length ? fileList(`touched ${each.visit}`, touched) : null;
+  const files = touched.length ? fileList(`touched ${each.visit}`, touched, 3) : null;
   return h(
     "article.card.occupant",
     { key: each.visit ?? who },
