@@ -20,6 +20,7 @@ from starlette.routing import Route
 
 from repotector.operations.room.panels import DETAILS, EDITS, PANELS, Panel, answer
 from repotector.operations.room.pulse import Pulse
+from repotector.operations.workspace import Workspace
 from repotector.ui.page import page
 
 _MOST_BYTES = 1 << 20
@@ -98,7 +99,8 @@ def _arguments(panel: Panel, given: bytes | str) -> dict[str, str] | None:
 def _answer(root: str, panel: Panel, arguments: dict[str, str]) -> str:
     data: dict[str, Any]
     try:
-        data = answer(root, panel, **arguments)
+        with Workspace(root) as workspace:
+            data = answer(workspace, panel, **arguments)
     except Exception as error:
         logging.exception("%s failed", panel.__name__)
         data = {

@@ -50,9 +50,8 @@ def test_only_its_own_page_with_this_runs_token_is_answered(shop):
 
 
 def test_looking_changes_neither_the_pulse_nor_the_repository(shop):
-    shop.guard()
-    shop.write({".git/info/exclude": "/JOURNAL.md\n.repotector/*.jsonl\n"})
-    shop.run("handshake", "--who", "claude")
+    shop.run("init")
+    shop.commit().run("handshake", "--who", "claude")
     with serving(shop.path) as link:
         before = send(link, "/api/pulse?{token}")
         for panel in ("inside", "collisions", "files", "claims", "gates", "records", "visits"):
@@ -61,6 +60,19 @@ def test_looking_changes_neither_the_pulse_nor_the_repository(shop):
         assert shop.git("status", "--porcelain") == ""
         shop.run("claim", "core")
         assert send(link, "/api/pulse?{token}") != before
+
+
+def test_worktrees_of_one_name_keep_their_own_cells(shop):
+    for place in ("one", "other"):
+        shop.git("worktree", "add", "--detach", f"../{place}/shop")
+        Repo(shop.path / f"../{place}/shop").write({"core/cart.py": f"{place} = 1\n"})
+    with serving(shop.path) as link:
+        merges = json.loads(send(link, "/api/collisions?{token}")[1])["merges"]
+    assert [(each["source"], each["target"], each["verdict"]) for each in merges] == [
+        ("shop (detached)", "main", "pass"),
+        ("shop (detached) #2", "main", "pass"),
+        ("shop (detached)", "shop (detached) #2", "fail"),
+    ]
 
 
 def test_it_opens_the_link_that_it_prints_and_stops_quietly(repo, monkeypatch):

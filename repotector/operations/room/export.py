@@ -35,9 +35,10 @@ class Exported(NamedTuple):
 
 
 def export(workspace: Workspace, file: str, render: Callable[[dict[str, Any]], str]) -> Exported:
-    target, root = os.path.join(workspace.folder, file), workspace.repo.root
+    target = os.path.join(workspace.folder, file)
     _refuse_to_overwrite(file, target)
-    panels = {name: answer(root, each) for name, each in {**PANELS, "all": every_impact}.items()}
+    wanted = {**PANELS, "all": every_impact}
+    panels = {name: answer(workspace, panel) for name, panel in wanted.items()}
     roots = sorted((each.location.root for each in checkouts(workspace.repo)), key=len)[::-1]
     portable = each_text(panels, cache(lambda text: _without_places(redact(text), roots)))
     page = render({"at": iso_time(int(time.time() * 1000)), "panels": portable}).encode()

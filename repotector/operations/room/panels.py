@@ -40,11 +40,10 @@ _PATHS_ONLY = (territory.files, territory.churn)
 _UNSHOWN = ("worktree", "machine")
 
 
-def answer(folder: str, panel: Panel, **arguments: str) -> dict[str, Any]:
+def answer(workspace: Workspace, panel: Panel, **arguments: str) -> dict[str, Any]:
     """The panel's data without secrets, or under `error` why it could not tell."""
     try:
-        with Workspace(folder) as workspace:
-            data = workspace.perform(lambda workspace: panel(workspace, **arguments))
+        data = workspace.perform(lambda workspace: panel(workspace, **arguments))
     except RepotectorError as error:
         data = {"error": error.message, "hint": error.hint}
     return data if panel in _PATHS_ONLY else dict(each_text(data, redact))

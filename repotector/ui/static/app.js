@@ -3,7 +3,7 @@
 import { h, render } from "dom.js";
 import { icon } from "icons.js";
 import { listenToKeys } from "keys.js";
-import { notice, withCode } from "parts.js";
+import { failure, notice, withCode } from "parts.js";
 import { link, route } from "route.js";
 import { connection, copy, panel, redraw, start } from "store.js";
 import { decisions } from "views/decisions/view.js";
@@ -25,13 +25,18 @@ function draw() {
   render(document.getElementById("room"), [
     h("button.skip", { onclick: () => document.querySelector("main").focus() }, "Skip to content"),
     sidebar(view, about),
-    h(
-      "main",
-      { key: view, class: view, tabindex: -1 },
-      connection.isLost && lost(),
-      VIEWS.get(view)(),
-    ),
+    h("main", { key: view, class: view, tabindex: -1 }, connection.isLost && lost(), content(view)),
   ]);
+}
+
+/** A view that fails must not leave its last picture standing, as if it were still true. */
+function content(view) {
+  try {
+    return VIEWS.get(view)();
+  } catch (error) {
+    reportError(error);
+    return failure({ error: `a fault in this page: ${error.message}`, hint: "please report it" });
+  }
 }
 
 function sidebar(current, { name, branch }) {

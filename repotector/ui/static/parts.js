@@ -29,12 +29,15 @@ export function loaded(data, show) {
       "Reading…",
       h("p", "The first look at a large repository can take a minute."),
     );
-  return data.error ? failure(data, "Could not tell: ") : show(data);
+  return data.error ? failure(data) : show(data);
 }
 
-export function failure({ error, hint }, lead = "") {
-  const said = lead ? lead + error : sentence(error);
-  return notice("unknown", h("strong", withCode(said)), hint && h("p", withCode(sentence(hint))));
+export function failure({ error, hint }, lead = "Could not tell: ") {
+  return notice(
+    "unknown",
+    h("strong", withCode(lead + error)),
+    hint && h("p", withCode(sentence(hint))),
+  );
 }
 
 export function notice(tone, ...content) {

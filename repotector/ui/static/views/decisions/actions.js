@@ -20,7 +20,7 @@ export function outcome() {
   return h(
     "div.outcome",
     { key: "outcome", role: "status" },
-    last && [last.error ? failure(last) : success(last), close],
+    last && [last.error ? failure(last, "Not done: ") : success(last), close],
   );
 }
 

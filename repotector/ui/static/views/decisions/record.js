@@ -4,7 +4,7 @@ import { h } from "dom.js";
 import { badge, facts, fileLink, notice, tile, withCode } from "parts.js";
 import { here } from "route.js";
 import { actions, editor } from "views/decisions/actions.js";
-import { count, number, sentence, showPath } from "words.js";
+import { count, number, showPath } from "words.js";
 
 const TONES = { confirmed: "pass", candidate: "accent", gap: "unknown" };
 
@@ -39,7 +39,7 @@ function content(record) {
   const list = (items, row) => items.length > 0 && h("div.files", items.map(row));
   const scope = record.scope.map((glob) => h("code.chip", showPath(glob)));
   return [
-    [...record.stale, ...record.notes].map((text) => notice("unknown", sentence(text))),
+    [...record.stale, ...record.notes].map((text) => notice("unknown", text)),
     facts([
       ["Rule", record.rule.replace(/\.$/, "") !== record.title && prose(record.rule)],
       ["Why", prose(record.reason)],

@@ -2,11 +2,11 @@
 
 import { h } from "dom.js";
 import { icon } from "icons.js";
-import { badge, limited, loaded, notice, section } from "parts.js";
+import { badge, limited, loaded, notice, section, withCode } from "parts.js";
 import { here, link } from "route.js";
 import { copy, memo, panel } from "store.js";
 import { fileRow } from "views/map/lists.js";
-import { count, sentence, showPath } from "words.js";
+import { count, showPath } from "words.js";
 
 export function impactOf(file) {
   return copy ? fromCopy(file) : panel("impact", { path: file.path });
@@ -85,7 +85,7 @@ function lists(file, { purpose, dependents, tests, decisions, incomplete }, tree
     incomplete.length > 0 &&
       notice(
         "quiet",
-        incomplete.map((reason) => h("p", sentence(reason.replaceAll("`", "")))),
+        incomplete.map((reason) => h("p", withCode(reason))),
       ),
   ];
 }

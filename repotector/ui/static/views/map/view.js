@@ -111,7 +111,7 @@ function crumbs(folder, name, isWayBack) {
 
 function legend({ legend: entries, remark, failed }) {
   return failed
-    ? failure(failed, "Could not tell: ")
+    ? failure(failed)
     : h(
         "div.legend",
         entries.map((entry) => swatch(...entry)),

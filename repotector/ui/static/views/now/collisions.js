@@ -41,7 +41,7 @@ function trials(merges) {
 function matrix(merges, chosen) {
   const byPair = new Map(merges.map((merge) => [pairOf(merge), merge]));
   const rows = [...new Set(merges.map((merge) => merge.source))];
-  const columns = [merges[0].target, ...rows];
+  const columns = [merges[0].target, ...(rows.length > 1 ? rows : [])];
   const cell = (row, column) => {
     const merge = byPair.get(`${row} ${column}`) ?? byPair.get(`${column} ${row}`);
     return h("td", merge ? opener(merge, merge === chosen, row, column) : h("span.cell.self"));
