@@ -15,7 +15,7 @@ from pathlib import Path
 
 from common import git, report, scratch_clone
 
-from repotector.git.subjects import described
+from repotector.git.recent import described
 from repotector.languages.registry import CODE, language_of
 from repotector.operations.search.queries import find_existing
 from repotector.operations.workspace import Workspace

@@ -6,20 +6,24 @@ from collections.abc import Sequence
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blast import dependents, import_chain
+from repotector.atlas.classify import DOCS
 from repotector.atlas.gaps import gap_reasons
 from repotector.atlas.impact.changes import ADDED, REMOVED, Changed
+from repotector.atlas.impact.code import family_of
 from repotector.atlas.impact.companions import Companion, companions
 from repotector.atlas.impact.extent import Extent
 from repotector.atlas.impact.owners import owners_of
 from repotector.atlas.impact.reach import Reached, reach
-from repotector.atlas.impact.selection import Evidence, ranked_tests
+from repotector.atlas.impact.selection import Evidence, ranked_tests, with_own_tests
+from repotector.atlas.impact.strings import quoted_names
 from repotector.atlas.impact.suite import Suite
 from repotector.atlas.impact.users import User, users_of
 from repotector.atlas.impact.uses import Uses
-from repotector.base.text import one_line, some
+from repotector.base.text import one_line, show_path, some
 from repotector.git.history import is_shallow
 from repotector.git.process import GitError
 from repotector.git.recent import recent_commits
+from repotector.languages.registry import CODE, language_of
 from repotector.operations.blast_report import BlastRadius, Dependent, Why
 from repotector.operations.blast_subject import Subject, not_found
 from repotector.operations.blast_surface import reached_surface
@@ -47,13 +51,28 @@ def blast_radius(
     affected = _with_dependents(subject, subject.whole | broken | reached.unexplored, distances)
     loaded = reached.loaded - affected.keys()
     loading = affected.keys() | loaded | dependents(atlas, loaded).keys()
-    surface = reached_surface(workspace, subject, Extent(subject.code, reached, users, affected))
+    extent = Extent(subject.code, reached, users, affected)
+    surface = reached_surface(workspace, subject, extent)
     edited = changed if not symbol else [path for path in changed if path in subject.uncommitted]
     names = [each.symbol.name for each in subject.definitions]
-    evidence = Evidence(edited, changed, names, users, reached.tests, loading, distances)
+    # One runner is given the list, so a caller in another language stays out of it.
+    families = set(map(family_of, changed))
+    evidence = Evidence(
+        edited=edited,
+        homes=changed,
+        names=names,
+        users=users,
+        calling=reached.tests,
+        untraced=reached.untraced,
+        requesting=[each.path for each in surface.callers if family_of(each.path) in families],
+        loading=loading,
+        distances=distances,
+        self_testing=with_own_tests(subject.code, extent.paths),
+    )
 
     incomplete = [*subject.incomplete, *gap_reasons(atlas, changed)]
     incomplete += [*_untyped(subject, uses, distances), *surface.incomplete]
+    incomplete += [*_in_strings(subject), *([] if distances else _not_code(subject))]
     radius = BlastRadius(
         changed=sorted(changed),
         dependents=[each for each in _ranked(atlas, suite, distances) if each.path not in excluded],
@@ -126,6 +145,27 @@ def _untyped(subject: Subject, uses: Uses, distances: dict[str, int]) -> list[st
     ]
     reason = f"uses of {some(members, 2)} are matched by name, only in files that see the class"
     return [reason] if members else []
+
+
+def _in_strings(subject: Subject) -> list[str]:
+    removed = (each.symbol for each in subject.definitions if each.how == REMOVED)
+    found = [
+        f"{show_path(path)}:{line}" for path, line in quoted_names(subject.code.atlas, removed)
+    ]
+    return [f"a removed name is still spelled in a string: {some(found, 4)}"] if found else []
+
+
+def _not_code(subject: Subject) -> list[str]:
+    """That nothing imports a template or a setting does not mean that nothing needs it."""
+    manifests = {each.manifest for each in subject.libraries}
+    files = subject.restored(subject.deleted).atlas.files(subject.files)
+    unread = [
+        file.path
+        for file in files
+        if file.kind != DOCS and file.path not in manifests
+        if not (language := language_of(file.path)) or language.role != CODE
+    ]
+    return [f"what reads {some(unread, 2)} without an import is not traced"] if unread else []
 
 
 def _companions(workspace: Workspace, subject: Subject, incomplete: list[str]) -> list[Companion]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any, NamedTuple, TypeVar
 
-from repotector.atlas.impact.changes import ADDED, BODY, REMOVED, SIGNATURE, Changed
+from repotector.atlas.impact.changes import ADDED, BODY, REMOVED, SHAPES, SIGNATURE, Changed
 from repotector.atlas.impact.companions import Companion
 from repotector.atlas.impact.libraries import Library
 from repotector.atlas.impact.owners import Owner
@@ -20,6 +20,7 @@ Item = TypeVar("Item")
 
 # With every section full, a reply stays under 8,000 characters.
 _ROW_BUDGET = 62
+_LONGEST_SIGNATURE, _LEAD = 110, 30
 _WORDING = {REMOVED: "removed", SIGNATURE: "re-signed", BODY: "changed inside", ADDED: "added"}
 _NOTHING_CHANGED = "Nothing differs from HEAD. Name a file or a symbol to see what depends on it."
 
@@ -54,10 +55,13 @@ class BlastRadius(NamedTuple):
     def text(self) -> str:
         if not self.changed:
             return _NOTHING_CHANGED
-        gaps = fitting([f"incomplete: {shorten(reason, 300)}" for reason in self.incomplete], 1000)
+        gaps = self.gaps()
         if self.why:
             return "\n".join([*self._why_lines(self.why), *gaps])
         return "\n".join([self._verdict(), *gaps, *self._sections()])
+
+    def gaps(self) -> list[str]:
+        return fitting([f"incomplete: {shorten(reason, 300)}" for reason in self.incomplete], 1000)
 
     def _verdict(self) -> str:
         direct = sum(each.distance == 1 for each in self.dependents)
@@ -163,6 +167,10 @@ class TestPaths(NamedTuple):
     def data(self) -> dict[str, Any]:
         return self.radius.data()
 
+    def caveats(self) -> list[str]:
+        """An empty list must not pass for proof that no test is concerned."""
+        return [] if self.radius.tests else self.radius.gaps()
+
 
 def _as_argument(path: str) -> str:
     return show_path(f"./{path}" if path.startswith("-") else path)
@@ -209,8 +217,16 @@ def _definition_row(changed: Changed) -> str:
     path, name = changed.symbol
     how = _WORDING.get(changed.how, changed.kind)
     what = f"{how} {one_line(name, 60)} ({show_path(path)}:{changed.line})"
-    signatures = " is now ".join(f"`{one_line(each, 110)}`" for each in _signatures(changed))
-    return f"{what}: {signatures}" if signatures else what
+    signatures = _signatures(changed)
+    if not signatures:
+        is_shape = changed.how == SIGNATURE and changed.kind in SHAPES
+        return what + ": its members differ" * is_shape
+    # In a long header the difference may lie past the part that fits.
+    alike = sum(1 for _ in takewhile(bool, map(str.__eq__, *signatures)))
+    if alike > _LONGEST_SIGNATURE - _LEAD and max(map(len, signatures)) > _LONGEST_SIGNATURE:
+        signatures = [f"…{each[alike - _LEAD :]}" for each in signatures]
+    was, now = (one_line(each, _LONGEST_SIGNATURE) for each in signatures)
+    return f"{what}: `{was}` is now `{now}`"
 
 
 def _definition_data(changed: Changed) -> dict[str, Any]:

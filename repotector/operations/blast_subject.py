@@ -9,6 +9,7 @@ from repotector.atlas.blast import still_expecting
 from repotector.atlas.impact.changes import ADDED, REMOVED, Changed, file_changes
 from repotector.atlas.impact.code import Code, family_of
 from repotector.atlas.impact.libraries import Library, changed_libraries
+from repotector.atlas.impact.lookup import definitions_named
 from repotector.atlas.stack import stack_of
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import is_own_path
@@ -97,8 +98,6 @@ class Subject:
 
     def _look_up(self, symbol: str, among: list[str]) -> None:
         """The diff still counts: it says how a definition changed, and knows removed ones."""
-        from repotector.atlas.impact.lookup import definitions_named
-
         found = definitions_named(self.code, symbol, among)
         before = self.restored(self.edited)
         if spellers := before.spelling(self.edited, symbol.rpartition(".")[2]):
@@ -136,7 +135,8 @@ class Subject:
 def not_found(atlas: Atlas, path: str) -> RepotectorError:
     folder, _, name = path.rpartition("/")
     nearby = [f"{folder}/{child}".lstrip("/") for child in atlas.children(folder)]
-    hint = did_you_mean(path, map(show_path, [*atlas.named(name)[:50], *nearby[:500]]))
+    known = map(show_path, [*atlas.named(name)[:50], *nearby[:500]])
+    hint = did_you_mean(path, known, "name a file or a folder, or ask for a definition as a symbol")
     return RepotectorError(f"{show_path(path)} is not in the repository, or git ignores it", hint)
 
 
@@ -145,5 +145,8 @@ def _no_such_symbol(code: Code, symbol: str, among: list[str]) -> RepotectorErro
     place = f" in {some(among)}" if among else ""
     lite = stack_of(code.atlas).lite_languages
     unread = f"definitions are not read in {some(lite, 5)}; " if lite else ""
-    hint = did_you_mean(symbol, names, f"{unread}`repotector find-existing` searches by meaning")
+    hint = did_you_mean(symbol, names, f"{unread}`repotector find-existing` searches by words")
+    owner = symbol.rpartition(".")[0]
+    if any(code.kind(each.symbol) == "class" for each in definitions_named(code, owner, among)):
+        hint = f"if it is a field, ask for {one_line(owner)}; if it is inherited, for the parent's"
     return RepotectorError(f'no definition named "{one_line(symbol)}" was found{place}', hint)

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.atlas.impact.callers import Caller, literal_uses
 from repotector.atlas.impact.code import Code, Symbol
 from repotector.atlas.impact.extent import Extent
 from repotector.atlas.ledger import Ledger
-from repotector.atlas.surface.components import Component
 from repotector.atlas.surface.route import Route
 from repotector.atlas.surface.routes import all_routes
 from repotector.operations.blast_subject import Subject
-from repotector.operations.surface import components_of, routes_of
 from repotector.operations.workspace import Workspace
+
+if TYPE_CHECKING:
+    from repotector.atlas.surface.components import Component
 
 REMOVED, CHANGED, REACHED = "removed", "changed", "reached"
 
@@ -36,7 +36,7 @@ class Surface(NamedTuple):
 
 
 def reached_surface(workspace: Workspace, subject: Subject, extent: Extent) -> Surface:
-    present = routes_of(workspace)
+    present = _routes_in(workspace, subject.code)
     routes = _routes(workspace, subject, extent, present)
     changed = [each.route for each in routes if each.how != REACHED]
     callers = literal_uses(workspace.atlas, changed[:_MOST_SEARCHED], present)
@@ -45,18 +45,27 @@ def reached_surface(workspace: Workspace, subject: Subject, extent: Extent) -> S
         incomplete.append(
             f"only {_MOST_SEARCHED} of {len(changed):,} changed routes were searched for"
         )
+    return Surface(
+        routes,
+        [each for each in callers if each.path not in workspace.intent.excluded],
+        _components(workspace, extent),
+        incomplete if changed else [],
+    )
+
+
+def _components(workspace: Workspace, extent: Extent) -> list[Component]:
     scripts = [path for path in extent.paths if path.endswith(_MAY_HOLD_COMPONENTS)]
+    if not scripts:
+        return []
+    # This brings in the reader of JavaScript, which no other change needs.
+    from repotector.operations.surface import components_of
+
     ranked = sorted(
         (nearness, each)
         for each in components_of(workspace, scripts)
         if (nearness := extent.nearness(each.path, each.name, each.line, each.end_line)) is not None
     )
-    return Surface(
-        routes,
-        [each for each in callers if each.path not in workspace.intent.excluded],
-        [each for _, each in ranked],
-        incomplete if changed else [],
-    )
+    return [each for _, each in ranked]
 
 
 def _routes(
@@ -64,7 +73,7 @@ def _routes(
 ) -> list[ReachedRoute]:
     """Those that are gone, then those whose own code changes, then the rest by nearness."""
     before = subject.restored(subject.edited)
-    former = _former_routes(workspace, before) if subject.edited else present
+    former = _routes_in(workspace, before, "-before") if subject.edited else present
     titles = {route.title for route in present}
     gone = {route.title: route for route in former if route.title not in titles}
     texts = {(route.title, _text(before, route, subject)) for route in former}
@@ -84,9 +93,9 @@ def _routes(
     return [*(ReachedRoute(each, REMOVED) for each in gone.values()), *(row[1] for row in ranked)]
 
 
-def _former_routes(workspace: Workspace, before: Code) -> list[Route]:
-    """In a ledger of their own, which stays good from one edit of the same files to the next."""
-    routes = all_routes(Ledger(before.atlas, os.path.join(workspace.atlases.folder, "before")))
+def _routes_in(workspace: Workspace, code: Code, side: str = "") -> list[Route]:
+    """HEAD's have a `side`, whose ledger stays good from one edit of the same files to the next."""
+    routes = all_routes(Ledger(code.atlas, workspace.atlases.folder, side))
     return [route for route in routes if route.file not in workspace.intent.excluded]
 
 

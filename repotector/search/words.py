@@ -9,6 +9,7 @@ from itertools import pairwise
 
 _TOKEN = re.compile(r"\w+")
 _PIECE = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+\d*(?![^\WA-Z\d_])|[A-Z]?[^\WA-Z\d_]+\d*")
+_UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff]{2,}"
 _LONGEST_WORD = 48
 _MOST_TERMS = 24
 _STOP_WORDS = frozenset(
@@ -28,8 +29,15 @@ def _split(token: str) -> tuple[str, ...]:
     return tuple(piece for piece in pieces + whole if len(piece) > 1)
 
 
+def _tokens(text: str) -> list[str]:
+    """Chinese and Japanese have no spaces, so each pair of characters stands for a word."""
+    if not text.isascii():
+        text = re.sub(_UNSPACED, lambda run: f" {' '.join(map(''.join, pairwise(run[0])))} ", text)
+    return _TOKEN.findall(text)
+
+
 def words(text: str) -> list[str]:
-    return [word for token in _TOKEN.findall(text) for word in _split(token)]
+    return [word for token in _tokens(text) for word in _split(token)]
 
 
 def spelled_out(text: str) -> str:
@@ -39,7 +47,7 @@ def spelled_out(text: str) -> str:
 def bag(text: str) -> str:
     """The words of a long text, with repeats thinned out: they add little to a score."""
     counts: Counter[str] = Counter()
-    for token, number in Counter(_TOKEN.findall(text)).items():
+    for token, number in Counter(_tokens(text)).items():
         for word in _split(token):
             counts[word] += number
     kept = (word for word in counts if word not in _STOP_WORDS)

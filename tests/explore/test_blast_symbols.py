@@ -274,3 +274,38 @@ def test_symbols_and_chains_over_mcp(shop):
         assert "shop/gift.py:1 imports shop/tax.py" in chain
         shop.write({"shop/cart.py": "from shop import tax\ntax.rate(2)"})
         assert "shop/cart.py:2 uses rate" in agent.call("blast_radius", symbol="rate")
+
+
+def test_a_member_is_used_by_its_bare_name_where_it_is_opened_or_inherited(repo):
+    call = "  int go() { return rate(); }\n}"
+    repo.commit(
+        {
+            "s/Tax.java": "package s;\npublic class Tax {\n  public static int rate() {}\n}",
+            "s/Heir.java": "package s;\nclass Heir extends Tax {\n" + call,
+            "o/Open.java": "package o;\nimport static s.Tax.*;\nclass Open {\n" + call,
+            "o/Own.java": "package o;\nimport static s.Tax.*;\nclass Own {\nint rate() {}\n" + call,
+        }
+    )
+    found = repo.json("blast-radius", "--symbol", "Tax.rate")["users"]
+    assert [(u["path"], u["line"]) for u in found] == [("o/Open.java", 4), ("s/Heir.java", 3)]
+
+
+def test_a_removed_name_that_a_string_still_spells_is_pointed_out(repo):
+    strings = 'patch("shop.tax.rate")\npatch("other.tax.rate")\nrun("shop.tax:rate")'
+    repo.commit({"src/shop/tax.py": "def rate(): ...", "test_a.py": strings})
+    assert repo.write({"src/shop/tax.py": "A = 1"}).json("blast-radius")["incomplete"] == [
+        "a removed name is still spelled in a string: test_a.py:1, test_a.py:3"
+    ]
+
+
+def test_the_difference_in_a_long_signature_is_shown(repo):
+    start = "def f(" + ", ".join(f"argument_{number}" for number in range(10))
+    repo.commit({"a.py": f"{start}, old): ..."}).write({"a.py": f"{start}, new): ..."})
+    text = repo.run("blast-radius").stdout
+    assert "old)` is now `…" in text
+    assert "new)`" in text
+
+
+def test_a_field_that_is_no_definition_gets_a_hint(repo):
+    repo.commit({"a.py": "class Cart:\n    size = 1"})
+    assert "ask for Cart" in repo.run("blast-radius", "--symbol", "Cart.size", status=2).stderr

@@ -149,3 +149,36 @@ def test_a_large_repository_errs_towards_more_tests(shop):
     shop.commit(callers | {"tests/test_far.py": "from app.m7 import f\ndef test(): f()"})
     assert {"tests/test_far.py", "tests/test_cart.py"} < set(suggested(edit(shop, 1)))
     assert suggested(edit(shop, 2)) == ["tests/test_exempt.py"]
+
+
+def reasons(repo, *arguments):
+    return {test["path"]: test["why"] for test in repo.json("blast-radius", *arguments)["tests"]}
+
+
+def test_a_test_that_only_loads_the_code_is_not_said_to_reach_it(repo):
+    repo.commit({"a.py": "def unused(): ...\nB = 1", "test_b.py": "from a import B"})
+    assert reasons(repo, "--symbol", "unused") == {"test_b.py": "loads it"}
+
+
+def test_rust_files_with_their_own_tests_are_suggested(repo):
+    repo.commit(
+        {
+            "Cargo.toml": '[package]\nname = "shop"',
+            "src/lib.rs": "mod tax;\npub use tax::rate;",
+            "src/tax.rs": "pub fn rate() {}\n#[test]\nfn works() { rate() }",
+        }
+    )
+    assert reasons(repo, "--symbol", "rate") == {"src/tax.rs": "holds tests of its own"}
+
+
+def test_a_test_that_requests_a_changed_route_is_suggested(repo):
+    api = 'from flask import Flask\napp = Flask("a")\n@app.get("/items")\ndef index(): return 1'
+    tests = {"tests/test_live.py": 'get("/items")', "web/live.test.js": 'fetch("/items")'}
+    repo.commit({"api.py": api, **tests}).write({"api.py": api.replace("1", "2")})
+    assert reasons(repo) == {"tests/test_live.py": "requests its route"}
+
+
+def test_an_empty_list_says_what_was_not_traced(shop):
+    result = shop.write({"shop/rates.yaml": "a: 1"}).run("blast-radius", "--tests")
+    assert result.stdout == ""
+    assert "incomplete: what reads shop/rates.yaml without an import" in result.stderr

@@ -138,3 +138,55 @@ def test_over_mcp(shop):
         agent.handshake()
         assert "shop/net.py:3" in agent.call("find_existing", intent="retry")
         assert "> Parcels leave" in agent.call("atlas_query", query="docs/guide.md#shipping")
+
+
+def test_an_excerpt_hides_whatever_is_called_a_secret(shop):
+    shop.write(
+        {
+            ".env": "STRIPE=plain-value",
+            "conf.py": 'def connect():\n    db_password: str = "plain-value"\n    token = read()',
+            "conf.yaml": "user: ann\npassword: plain-value",
+        }
+    )
+    refused = shop.run("atlas-query", ".env:1", status=2)
+    assert "may hold credentials" in refused.stderr
+    assert shop.json("atlas-query", "conf.py:1")["text"].splitlines()[1:] == [
+        "    db_password: str = [redacted]",
+        "    token = read()",
+    ]
+    assert shop.json("atlas-query", "./conf.yaml:1")["text"] == "user: ann\npassword: [redacted]"
+
+
+def test_a_section_is_returned_with_those_below_it(shop):
+    shop.write({"a.md": "# A\n## B\n### C\nwords\n## D\nmore"})
+    assert shop.json("atlas-query", "a.md#b")["text"] == "## B\n### C\nwords"
+
+
+def test_a_match_in_the_text_points_at_its_place(shop):
+    code = "class Big:\n    a = 1\n    b = 2\n\ndef small():\n    return 'zebra'"
+    shop.write({"zoo.py": code, "zoo.sh": "set -e\necho zebra"})
+    assert sorted(found(shop, "zebra")) == [("zoo.py", 5, "small"), ("zoo.sh", 2, "")]
+
+
+def test_a_hit_names_the_other_matches_of_its_file(shop):
+    shop.write({"when.py": "def parse_span(): ...\ndef parse_long_span(): ...\ndef other(): ..."})
+    assert shop.run("find-existing", "parse span").stdout.splitlines()[1:3] == [
+        "when.py:1  def parse_span()",
+        "    also here: parse_long_span:2",
+    ]
+
+
+def test_text_without_spaces_is_found(shop):
+    shop.write({"a.md": "# 税\n商品の消費税を計算する"})
+    assert found(shop, "消費税", "atlas-query") == [("a.md", 1, "税")]
+
+
+def test_an_answer_offers_more_and_warns_only_with_cause(shop):
+    shop.write({"build.sh": "make", "a.md": "# Zebra\none\n# Zebra\ntwo"})
+    assert shop.run("atlas-query", "zebra").stdout.splitlines() == [
+        "2 hits, best first, from 1 matching file:",
+        "a.md#zebra  Zebra",
+        "a.md#zebra-1  Zebra",
+    ]
+    assert "raise the limit" in shop.run("find-existing", "backoff", "--limit", "1").stdout
+    assert "incomplete: shell" in shop.run("find-existing", "giraffe").stdout

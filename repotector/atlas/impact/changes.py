@@ -14,7 +14,7 @@ REMOVED, SIGNATURE, BODY, ADDED = "removed", "signature", "body", "added"
 _GRAVEST_FIRST = (REMOVED, SIGNATURE, BODY, "", ADDED)
 
 # All that these say is a promise to their users.
-_SHAPES = ("interface", "type", "struct", "enum")
+SHAPES = ("interface", "type", "struct", "enum")
 
 
 class Changed(NamedTuple):
@@ -54,13 +54,13 @@ class _Version:
                 if number not in holders:
                     self.loose[number] = line
 
-    def signature(self, name: str) -> str:
-        return " | ".join(dict.fromkeys(each.signature for each in self.named[name]))
+    def signatures(self, name: str) -> list[str]:
+        return list(dict.fromkeys(each.signature for each in self.named[name]))
 
     def promise(self, name: str) -> str:
         """What a caller depends on, whatever the layout."""
-        written = self.signature(name)
-        if self.named[name][0].kind in _SHAPES:
+        written = " | ".join(self.signatures(name))
+        if self.named[name][0].kind in SHAPES:
             written += "".join(re.sub(r"//.*|^\s*/?\*.*", "", line) for line in self.texts[name])
         elif "…" in written:
             # The signature was cut short, or leaves out default values.
@@ -111,8 +111,14 @@ def _compare(old: _Version, new: _Version, name: str, lost: set[str]) -> Changed
         return None
     if old.promise(name) == new.promise(name):
         return Changed(symbol, BODY, *where)
-    signatures = old.signature(name), new.signature(name)
-    return Changed(symbol, SIGNATURE, *where, *(signatures if len(set(signatures)) > 1 else ()))
+    was, now = old.signatures(name), new.signatures(name)
+    if was == now:
+        return Changed(symbol, SIGNATURE, *where)
+    return Changed(symbol, SIGNATURE, *where, _only_in(was, now), _only_in(now, was))
+
+
+def _only_in(overloads: list[str], others: list[str]) -> str:
+    return " | ".join([each for each in overloads if each not in others] or overloads)
 
 
 def _is_gone(version: _Version, name: str) -> bool:

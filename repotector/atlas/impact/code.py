@@ -99,6 +99,9 @@ class Code:
     def defines(self, path: str, name: str) -> bool:
         return name in self.definitions(path)
 
+    def has_member(self, path: str, name: str) -> bool:
+        return any(each.endswith(f".{name}") for each in self.definitions(path))
+
     def _read_holders(self, path: str) -> dict[int, tuple[str, ...]]:
         """The innermost definitions around each line. Several may start on one."""
         holders: dict[int, tuple[str, ...]] = {}

@@ -25,13 +25,18 @@ def declaring_headers(code: Code, symbol: Symbol) -> list[str]:
 def openers(code: Code, symbol: Symbol, homes: set[str]) -> list[str]:
     """The files that take everything from one of `homes`, and have no such name of their own."""
     family, atlas = family_of(symbol.path), code.atlas
+    owner, _, name = symbol.name.rpartition(".")
     if family == "c":
         files = set(dependents(atlas, homes))
     elif family == "haskell":
         files = {path for path, link in links_into(atlas, homes) if (STAR, STAR) in link.names}
+    elif owner:
+        links = ((path, dict(link.names)) for path, link in links_into(atlas, homes))
+        files = {path for path, names in links if STAR in names and owner in names}
+        return _without_their_own(code, files, name)
     else:
         return []
-    spellers = code.spelling(files, symbol.name.rpartition(".")[2])
+    spellers = code.spelling(files, name)
     atlas.load_facts(spellers)
     return [
         path
@@ -39,3 +44,7 @@ def openers(code: Code, symbol: Symbol, homes: set[str]) -> list[str]:
         if (facts := atlas.facts(path))
         if symbol.name not in facts.bindings or (family == "c" and symbol.name in facts.exports)
     ]
+
+
+def _without_their_own(code: Code, files: set[str], member: str) -> list[str]:
+    return [path for path in code.spelling(files, member) if not code.has_member(path, member)]

@@ -33,6 +33,8 @@ _TOP_LEVEL = _ANY_FILE = ""
 class Reached(NamedTuple):
     tests: dict[str, int]
     """Each with the number of definitions between it and the change."""
+    untraced: set[str]
+    """Those of them that only load a file in which it may be called."""
     symbols: dict[Symbol, int]
     lines: dict[tuple[str, int], int]
     """Where those symbols are used."""
@@ -85,13 +87,17 @@ class _Walk:
         for symbol, step in steps.items():
             for test in chosen.intersection(step.tests):
                 tests[test] = min(depths[symbol], tests.get(test, depths[symbol]))
+        traced = (
+            step.tests if name != _TOP_LEVEL else [path] for (path, name), step in steps.items()
+        )
+        untraced = chosen.difference(*traced)
         symbols = _used_by(steps, self._changed)
         lines = {
             place: symbols[symbol] + 1
             for symbol in reversed(symbols)
             for place in steps[symbol].places
         }
-        return Reached(tests, symbols, lines, self._unexplored, self._loaded)
+        return Reached(tests, untraced, symbols, lines, self._unexplored, self._loaded)
 
     def _step(self, symbol: Symbol) -> _Step:
         path, name = symbol

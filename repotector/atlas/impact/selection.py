@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from repotector.atlas.impact.code import Code
 from repotector.atlas.impact.suite import Suite
 from repotector.atlas.impact.users import User
 
@@ -27,9 +29,13 @@ class Evidence(NamedTuple):
     users: list[User]
     calling: Mapping[str, int]
     """The tests that can run a changed definition, each with the steps that this takes."""
+    untraced: Collection[str]
+    requesting: Collection[str]
+    """The files that spell the path of a changed route."""
     loading: Collection[str]
     """The files that count whatever they use."""
     distances: Mapping[str, int]
+    self_testing: Collection[str]
 
 
 def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
@@ -48,7 +54,10 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
         (using & namesakes, "uses {}"),
         (using, "uses {}"),
         (namesakes, "named after it"),
-        (calling, "reaches it"),
+        (suite.runnable(evidence.requesting), "requests its route"),
+        (set(calling).difference(evidence.untraced), "reaches it"),
+        (evidence.self_testing, "holds tests of its own"),
+        (calling, "loads it"),
         (loading, "imports it"),
         (in_scope, "under a conftest.py that depends on it"),
     )
@@ -57,6 +66,12 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
         rows = ((calling.get(p, _FAR), distances.get(p, _FAR), p) for p in paths if p not in tests)
         tests |= {path: Test(path, why.format(used.get(path))) for _, _, path in sorted(rows)}
     return list(tests.values())
+
+
+def with_own_tests(code: Code, paths: Iterable[str]) -> list[str]:
+    """Rust keeps unit tests in the file that they test."""
+    likely = code.spelling([path for path in paths if path.endswith(".rs")], "test")
+    return [path for path in likely if re.search(r"(?m)^\s*#\[(\w+::)*test\b", code.text(path))]
 
 
 def _named_for(names: Iterable[str], tests: Collection[str]) -> set[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ CONSTRUCTORS = frozenset(("__init__", "__new__", "__post_init__", "constructor")
 # The dots in such a name are those of its namespace, and a link spells them all.
 _NAMED_IN_FULL = ("class", "module", "interface", "struct", "enum", "trait")
 _MOST_SEARCHED_FOR_HEIRS = 40
+_IMPLIED_THIS = ("java", "kotlin", "scala", "csharp", "c", "ruby")
 
 
 class Use(NamedTuple):
@@ -93,6 +95,17 @@ class Uses:
             for mention in self.code.mentions(path).of_member(name):
                 if not self._means_another(path, mention, symbol):
                     yield Use(path, mention.line, mention.runs)
+        if spellers and family_of(symbol.path) in _IMPLIED_THIS:
+            yield from self._inherited(owner, name, spellers)
+
+    def _inherited(self, owner: Symbol, name: str, spellers: list[str]) -> Iterator[Use]:
+        """A subclass calls a method by its bare name, which a file's facts leave out."""
+        call = rf"(?!\s*/?\*)(?:[^\"/#]|/(?!/)|\"[^\"]*\")*?(?<![\w.>:]){re.escape(name)}\s*\("
+        for path, heir in self._heirs(owner):
+            if path in spellers and not self.code.has_member(path, name):
+                body, lines = self.code.definitions(path)[heir][0], self.code.lines(path)
+                numbered = enumerate(lines[body.line - 1 : body.end_line], body.line)
+                yield from (Use(path, number) for number, line in numbered if re.match(call, line))
 
     def in_view(self, owner: Symbol) -> set[str]:
         """The files that can name a class or a subclass, or that import its file."""

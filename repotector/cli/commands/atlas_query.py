@@ -10,8 +10,10 @@ from repotector.operations.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("text", nargs="+", metavar="TEXT")
-    parser.add_argument("--limit", type=int, default=10, metavar="N", help="default: 10")
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="a few words, or a hit's reference")
+    parser.add_argument(
+        "--limit", type=int, default=10, metavar="N", help="the most hits (default: 10)"
+    )
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:

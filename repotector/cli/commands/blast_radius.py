@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from repotector.cli.command import EXPLORE, Command
+from repotector.cli.output import say
 from repotector.operations.result import Result
 from repotector.operations.workspace import Workspace
 
@@ -27,7 +29,12 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     from repotector.operations.blast_report import TestPaths
 
     radius = blast_radius(workspace, options.paths, options.symbol, options.why)
-    return TestPaths(radius) if options.tests else radius
+    if not options.tests:
+        return radius
+    paths = TestPaths(radius)
+    for caveat in paths.caveats():
+        say(caveat, sys.stderr)
+    return paths
 
 
 COMMAND = Command(

@@ -10,8 +10,12 @@ from repotector.operations.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("text", nargs="+", metavar="TEXT")
-    parser.add_argument("--limit", type=int, default=10, metavar="N", help="default: 10")
+    parser.add_argument(
+        "text", nargs="+", metavar="TEXT", help="what it does, in a few words, or its likely name"
+    )
+    parser.add_argument(
+        "--limit", type=int, default=10, metavar="N", help="the most hits (default: 10)"
+    )
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from repotector.atlas.atlas import Atlas
 from repotector.base.errors import RepotectorError, did_you_mean
@@ -16,6 +17,13 @@ from repotector.search.sections import Section, lines_of
 
 _LINES_WITHOUT_A_DEFINITION = 40
 _LONGEST_LINE = 2000
+# A gate must be sure of a secret. An excerpt loses little by hiding whatever is called one.
+_CALLED_SECRET = (
+    r"(?i)((?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|secret|private|access)_?key)"
+    r"[\"']?[ \t]*(?::[ \t]*\w+[ \t]*=|:=|=>|[:=])[ \t]*)"
+)
+_BARE_VALUES = ("yaml", "shell")
+_QUOTED, _REST_OF_LINE = r"""(?:"[^"\n]+"|'[^'\n]+')""", r"\S.*"
 
 
 def sections(atlas: Atlas, path: str) -> list[Section]:
@@ -36,13 +44,19 @@ def symbol_hit(path: str, found: Definition) -> Hit:
 
 def excerpt(atlas: Atlas, reference: str) -> Excerpt | None:
     """None if `reference` is not `path#anchor` or `path:line` for a file of the atlas."""
-    parts = re.fullmatch(r"(?s)(.+)(?:#(.+)|:([0-9]{1,9}))", reference)
-    text = atlas.text(parts[1]) if parts else None
-    if parts is None or text is None:
+    parts = re.fullmatch(r"(?s)(?:\./)?(.+)(?:#(.+)|:([0-9]{1,9}))", reference)
+    file = atlas.file(parts[1]) if parts else None
+    text = atlas.text(file.path) if file else None
+    if parts is None or file is None or text is None:
         return None
     path, anchor, line = parts.groups()
+    if not file.language:
+        refusal = f"{show_path(path)} is of a kind that is not read, and may hold credentials"
+        raise RepotectorError(refusal, "open the file itself")
     hit, end = _at_anchor(atlas, path, anchor) if anchor else _at_line(atlas, path, int(line))
     lines = lines_of(_without_secrets(text).rstrip())[hit.line - 1 : end]
+    value = _REST_OF_LINE if file.language in _BARE_VALUES else _QUOTED
+    lines = [re.sub(_CALLED_SECRET + value, r"\1[redacted]", each) for each in lines]
     if not lines:
         raise RepotectorError(f"{show_path(path)} has no line {hit.line}")
     return Excerpt(hit, [shorten(visible(line), _LONGEST_LINE) for line in lines])
@@ -60,7 +74,9 @@ def _without_secrets(text: str) -> str:
 def _at_anchor(atlas: Atlas, path: str, anchor: str) -> tuple[Hit, int]:
     known = {section.anchor: section for section in sections(atlas, path)}
     if section := known.get(anchor.lower()):
-        return section_hit(path, section), section.end_line
+        later = (each for each in known.values() if each.line > section.line)
+        inside = takewhile(lambda each: each.trail.startswith(f"{section.trail} > "), later)
+        return section_hit(path, section), max(each.end_line for each in (section, *inside))
     missing = f'{show_path(path)} has no section "{one_line(anchor)}"'
     raise RepotectorError(missing, did_you_mean(anchor, known))
 

@@ -18,6 +18,8 @@ class Hit(NamedTuple):
     signature: str = ""
     purpose: str = ""
     anchor: str = ""
+    also: tuple[tuple[str, int], ...] = ()
+    """Other symbols of the file that match by name, with their lines."""
 
     @property
     def reference(self) -> str:
@@ -28,23 +30,30 @@ class Hit(NamedTuple):
         owner = self.symbol.rpartition(".")[0] if self.signature else ""
         label = (self.signature or self.symbol) + (f" (in {owner})" if owner else "")
         first = f"{show_path(self.reference)}  {one_line(label, 160)}".rstrip()
-        return first + (f"\n    {one_line(self.purpose, 160)}" if self.purpose else "")
+        also = ", ".join(f"{one_line(name, 60)}:{line}" for name, line in self.also)
+        below = one_line(self.purpose, 160), also and f"also here: {also}"
+        return "\n    ".join([first, *filter(None, below)])
 
     def data(self) -> dict[str, Any]:
         keys = ("path", "line", "symbol", "kind", "signature", "purpose", "reference")
-        return {key: getattr(self, key) for key in keys}
+        also = [{"symbol": name, "line": line} for name, line in self.also]
+        return {key: getattr(self, key) for key in keys} | {"also": also}
 
 
 class Found(NamedTuple):
     hits: list[Hit]
     matching_files: int
     incomplete: list[str]
+    has_more: bool
+    """Whether a higher limit would give more."""
 
     def text(self) -> str:
         rows = fitting([hit.text() for hit in self.hits], _BUDGET)
         if rows:
             files = count(self.matching_files, "matching file")
-            more = " (raise `limit` for more)" * (self.matching_files > len(rows))
+            more = " (raise the limit for more)" * self.has_more
+            if len(rows) < len(self.hits):
+                more = f" (--json has all {len(self.hits)})"
             headline = f"{count(len(rows), 'hit')}, best first, from {files}{more}:"
         else:
             headline = "No hits. It may still exist under other words, so try a synonym."

@@ -18,8 +18,8 @@ from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
 from repotector.base.packing import code_version
 from repotector.git.process import GitError
+from repotector.git.recent import WIDEST, described, latest_commit_ids
 from repotector.git.snapshot import Snapshot, diff
-from repotector.git.subjects import described, latest_commit_ids
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import MINIFIED, Facts
 from repotector.operations.workspace import Workspace
@@ -28,8 +28,6 @@ from repotector.search.index import Document, PastChange, TextIndex
 from repotector.search.words import bag, spelled_out
 
 _COMMITS = 4000
-# The subject of a larger commit is about the sweep, not about any file in it.
-_MOST_FILES_A_COMMIT = 30
 _MOST_INDEXES = 8
 _SECONDS_TO_WAIT = 120
 _FILES_A_BATCH = 4000
@@ -142,10 +140,10 @@ def _update_history(index: TextIndex, workspace: Workspace) -> None:
     repo = workspace.repo
     if index.state("head") == str(repo.head):
         return
-    wanted, known = latest_commit_ids(repo, _COMMITS), index.commits()
+    wanted, known = latest_commit_ids(repo, _COMMITS, roots=False), index.commits()
     changes = list(described(repo, [oid for oid in wanted if oid not in known]))
     index.forget_commits(known.difference(wanted))
     for oid, time, subject, paths in changes:
-        is_sweep = len(paths) > _MOST_FILES_A_COMMIT
+        is_sweep = len(paths) > WIDEST
         index.add_commit(PastChange(oid, time, spelled_out(subject), [] if is_sweep else paths))
     index.set_state("head", str(repo.head))

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.classify import DOCS, TEST
+from repotector.atlas.classify import DOCS
 from repotector.atlas.files import File
 from repotector.atlas.stack import stack_of
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count, some
-from repotector.languages.facts import Definition, Facts
-from repotector.operations.search.excerpts import excerpt, section_hit, sections, symbol_hit
+from repotector.operations.search.excerpts import excerpt, section_hit, sections
 from repotector.operations.search.hits import Excerpt, Found, Hit
 from repotector.operations.search.indexing import current_index
+from repotector.operations.search.places import code_hits
 from repotector.operations.search.ranking import Ranked, rank_files
 from repotector.operations.surface import routes_of
 from repotector.operations.workspace import Workspace
@@ -23,7 +23,6 @@ from repotector.search.words import likeness, query_terms, stems
 
 DEFAULT_LIMIT = 10
 _MOST_HITS = 100
-_PRIVATE_SHARE = 0.8
 _LEAST_ROUTE_LIKENESS = 0.25
 
 
@@ -33,8 +32,7 @@ def find_existing(workspace: Workspace, intent: str, limit: int = DEFAULT_LIMIT)
     with current_index(workspace) as index:
         ranked, total = rank_files(index, atlas, intent), index.count(terms)
     code = [each for each in _included(workspace, ranked) if each.file.kind != DOCS]
-    hits = _code_hits(atlas, code[:limit], stems(intent))
-    return Found(hits, max(total, len(hits)), _blind_spots(atlas, hits))
+    return _found(atlas, code_hits(atlas, code[:limit], stems(intent)), total, limit)
 
 
 def atlas_query(workspace: Workspace, query: str, limit: int = DEFAULT_LIMIT) -> Found | Excerpt:
@@ -48,15 +46,20 @@ def atlas_query(workspace: Workspace, query: str, limit: int = DEFAULT_LIMIT) ->
         passages = index.parts("sections", terms, 2 * limit)
     excluded = workspace.intent.excluded
     files = [each for each in _included(workspace, ranked) if each.file.language != MARKDOWN]
-    code = _code_hits(atlas, files[:limit], stems(query))
+    code = code_hits(atlas, files[:limit], stems(query))
     docs = [_section(atlas, part) for part in passages if part.path not in excluded][:limit]
     named = list(map(_file_hit, atlas.files(_named(atlas, query))))
     routes = _routes(workspace, query)[:limit]
     first: dict[str, Hit] = {}
     for hit in named + _merged((routes, code, docs), stems(query)):
         first.setdefault(hit.reference, hit)
-    hits = list(first.values())[:limit]
-    return Found(hits, max(total, len(hits)), _blind_spots(atlas, hits))
+    return _found(atlas, list(first.values())[:limit], total, limit)
+
+
+def _found(atlas: Atlas, hits: list[Hit], total: int, limit: int) -> Found:
+    paths = {hit.path for hit in hits}
+    has_more = len(hits) == limit < _MOST_HITS and total > len(paths)
+    return Found(hits, max(total, len(paths)), _blind_spots(atlas, paths), has_more)
 
 
 def _terms(text: str, limit: int) -> list[str]:
@@ -78,45 +81,8 @@ def _named(atlas: Atlas, query: str) -> list[str]:
     return [path for path in atlas.named(ending.rpartition("/")[2]) if f"/{path}".endswith(ending)]
 
 
-def _code_hits(atlas: Atlas, ranked: list[Ranked], asked: set[str]) -> list[Hit]:
-    atlas.load_facts(each.file.path for each in ranked)
-    hits = []
-    for each in ranked:
-        file = each.file
-        best = _best_symbol(each, atlas.facts(file.path) or Facts(), asked)
-        hits.append(symbol_hit(file.path, best) if best else _file_hit(file))
-    return hits
-
-
 def _file_hit(file: File) -> Hit:
     return Hit("file", file.path, 1, purpose=file.purpose)
-
-
-def _best_symbol(ranked: Ranked, facts: Facts, asked: set[str]) -> Definition | None:
-    exported = set(facts.exports)
-
-    def is_public(definition: Definition) -> bool:
-        owner, _, name = definition.name.partition(".")
-        return owner in exported and not name.startswith("_")
-
-    def share(definition: Definition) -> float:
-        return 1 if is_public(definition) else _PRIVATE_SHARE
-
-    if ranked.symbols:
-        scored = ((facts.definitions[part.number], part.score) for part in ranked.symbols)
-        return max(scored, key=lambda pair: pair[1] * share(pair[0]))[0]
-    if ranked.file.kind == TEST:
-        return None
-    # It matched by its text or its history. Failing a likeness of name, offer its main export.
-    return max(
-        facts.definitions,
-        key=lambda each: (
-            len(asked & stems(each.name.rpartition(".")[2])),
-            is_public(each),
-            each.end_line - each.line,
-        ),
-        default=None,
-    )
 
 
 def _section(atlas: Atlas, part: Part) -> Hit:
@@ -145,12 +111,13 @@ def _merged(rankings: Iterable[list[Hit]], asked: set[str]) -> list[Hit]:
     return [hit for _, hit in sorted(both, key=lambda pair: -pair[0])]
 
 
-def _blind_spots(atlas: Atlas, hits: list[Hit]) -> list[str]:
+def _blind_spots(atlas: Atlas, found: set[str]) -> list[str]:
     """So that a thin answer from a shallow atlas is not taken for leave to build."""
     reasons = []
-    if lite := stack_of(atlas).lite_languages:
+    languages = {file.language for file in atlas.files(found)}
+    if lite := [each for each in stack_of(atlas).lite_languages if each in languages or not found]:
         reasons.append(f"{some(lite, 5)} files are searched as text only, with no symbols")
     unread = [path for path, (state, _) in atlas.gaps.items() if state]
-    if unread and not hits:
+    if unread and not found:
         reasons.append(f"{count(len(unread), 'code file')} not fully read: {some(unread, 2)}")
     return reasons
