@@ -24,7 +24,7 @@ REQUIREMENT = "Requirement:"
 _ROUTE = rf"\b({'|'.join(VERBS)}) +(/[\w/{{}}<>:\[\].-]*(?<![.:]))"
 _PATH = r"(?:\./)?([\w@+][\w.@+\[\]()-]*(?:/[\w.@+\[\]()-]+)*(?:/|\.[A-Za-z]\w*))(?:[:#][\w-]+)?"
 _SYMBOL = r"([A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)(\([^()]*\))?"
-_COMPOUND = r"[a-z0-9]_[a-z]|[a-z0-9][A-Z][a-z]"
+_COMPOUND = r"[a-z0-9]_[a-z]|[a-z0-9][A-Z][a-z]|\.\w+\."
 # What is said to be gone, forbidden or only an example is no promise.
 _NO_PROMISE = (
     r"(?i)\b(e\.g\.|for (example|instance)|such as|like `|removed|renamed|deprecated|formerly"

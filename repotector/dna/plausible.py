@@ -51,6 +51,10 @@ def _is_absent_symbol(holdings: Holdings, symbol: str) -> bool:
     is_file_name = language_of(symbol) is not None
     if holdings.is_mentioned(name) or is_file_name or hasattr(builtins, name):
         return False
+    if len(owners) > 1 and symbol.endswith("()"):
+        module = "/" + "/".join(owners) + ".py"
+        if any(f"/{path}".endswith(module) for path in holdings.atlas.named(f"{owners[-1]}.py")):
+            return True
     if owners:
         is_ours = holdings.files_of((SYMBOLS, owners[-1]))
         is_gone = symbol.endswith("()") and not holdings.is_mentioned(owners[-1])

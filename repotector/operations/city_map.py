@@ -23,6 +23,7 @@ from repotector.operations.workspace import Workspace
 
 _MOST_NAMED = 5
 _LINE_LIMIT, _BUDGET = 400, 7800
+_REQUIRED = " (required by the intent)"
 _GUIDES = r"(?i)(readme|agents|claude|contributing|architecture|design|development|hacking)\b"
 
 
@@ -88,8 +89,8 @@ class CityMap(NamedTuple):
         for folder, each in list(layout.commands.items())[:3]:
             yield "Build and test" + f" in {show_path(folder)}" * (folder != "."), "; ".join(each)
         yield "Tests (files)", _counted(layout.tests, 3)
-        yield "Built", some(self.built, _MOST_NAMED)
-        yield "Missing", some(self.missing, _MOST_NAMED)
+        yield "Built", some(self.built, _MOST_NAMED) + _REQUIRED * bool(self.built)
+        yield "Missing", some(self.missing, _MOST_NAMED) + _REQUIRED * bool(self.missing)
         if self.dna and self.dna.clauses:
             lacking = list(dict.fromkeys(n for gap in self.dna.gaps for n in gap.unresolved))
             yield "Promised", self.dna.headline() + f"; lacks {some(lacking)}" * bool(lacking)

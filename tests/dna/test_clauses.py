@@ -157,3 +157,16 @@ def test_over_mcp(shop):
         assert "DELETE /api/v1/orders/{id}" in agent.call("whats_next", limit=1)
         shop.write({"src/more.py": '@app.delete("/api/v1/orders/{n}")\ndef drop(n): ...\n'})
         assert "DELETE" not in agent.call("whats_next")
+
+
+def test_a_doc_may_name_a_function_through_its_module(repo):
+    readme = "# Tax\nCall `shop.tax.rate`, `shop.tax.waive()` and `os.path.normcase()`."
+    repo.commit({"shop/tax.py": "def rate(): ...", "README.md": readme})
+    clause = repo.run("dna-coverage").stdout.splitlines()[1]
+    assert "[partial]" in clause
+    assert clause.endswith("lacks shop.tax.waive()")
+
+
+def test_a_query_with_no_clauses_says_how_to_write_one(repo):
+    repo.commit({"a.py": "A = 1"})
+    assert repo.run("dna-query").stdout.splitlines()[1] in repo.run("dna-coverage").stdout

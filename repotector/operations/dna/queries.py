@@ -29,6 +29,8 @@ class Found(NamedTuple):
             held = (f"  {name}: {some(files)}" for (_, name), files in clause.found.items())
             lines += (f"  {one_line(each, 300)}" for each in held)
         head = count(len(self.clauses), f"{self.dna.provenance} clause")
+        if not self.clauses and not self.dna.clauses:
+            head += f"\n{_HOW_TO_WRITE}"
         return "\n".join([head, *listed(lines, max(len(lines), len(self.clauses)), self.dna.notes)])
 
     def data(self) -> dict[str, Any]:
