@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import is_own_path
+from repotector.base.hints import TYPE_CHECKING, NamedTuple
 from repotector.base.text import one_line
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, write_cache
+from repotector.base.hints import TYPE_CHECKING
 from repotector.base.packing import code_version, pack, read_packed
 from repotector.intent.globs import Globs, Rule, compile_glob
 

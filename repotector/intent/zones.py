@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
 
+from repotector.base.hints import Any, NamedTuple
 from repotector.intent.globs import expand_braces
 from repotector.intent.overlap import escape, overlap, plain_start, to_regex
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from repotector.base.hints import NamedTuple
 
 
 class Format(NamedTuple):

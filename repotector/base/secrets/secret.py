@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from repotector.base.hints import NamedTuple
 
 _STAND_IN = (
     rb"(?i:example|placeholder|redacted|changeme|x{6}|0{8}|\.\.\.|(?:^|[-_.])"

@@ -29,7 +29,12 @@ def arguments(parser: ArgumentParser) -> None:
         help="a person has approved: pass protected-paths and policy, or just the one named",
     )
     parser.add_argument("--all", action="store_true", help="list old debt and skipped files too")
-    parser.add_argument("--format", choices=("text", "github", "sarif"), default="text")
+    parser.add_argument(
+        "--format",
+        choices=("text", "github", "sarif"),
+        default="text",
+        help="github prints annotations, and sarif a SARIF log",
+    )
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
