@@ -22,7 +22,9 @@ def arguments(parser: ArgumentParser) -> None:
         parser.add_argument(
             option, action="extend", nargs="+", default=[], metavar=name, help=meaning
         )
-    parser.add_argument("--risk", choices=("low", "medium", "high"), default="medium")
+    parser.add_argument(
+        "--risk", choices=("low", "medium", "high"), default="medium", help="shown to other agents"
+    )
     add_visit_option(parser)
 
 
