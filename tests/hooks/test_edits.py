@@ -146,3 +146,10 @@ def test_a_lone_agent_makes_50_harmless_edits_and_hears_little(tmp_path):
     assert heard[-2:] == [SILENCE] * 2
     assert not any(each.decision for each in heard)
     assert sum(len(each.text) for each in heard) < 2000
+
+
+def test_dependents_are_told_though_no_start_was_reported(tmp_path):
+    files = {"hub.py": ""} | {f"user_{n}.py": "import hub\n" for n in range(8)}
+    agent = Agent(Repo.create(tmp_path / "shop").commit(files).guard())
+    assert agent.propose("ls") == SILENCE
+    assert "has 8 direct dependents" in agent.write("hub.py", "X = 1\n").text

@@ -34,6 +34,9 @@ DESTROYS = (
     "echo `git stash`",
     "if true; then git \\\n stash; fi",
     "git diff --name-only | xargs git checkout --",
+    "git diff --name-only | xargs git checkout",
+    "git checkout $(git ls-files -m)",
+    "git init ../other && git stash",
     "F=a.py; git restore $F",
     "git stash>/dev/null 2>&1",
 )
@@ -79,6 +82,11 @@ HARMLESS = (
     "gh pr edit 3 --remove-label repotector:approved; gh pr list --label repotector:approved",
     "cat .repotector/baseline.json; cp .repotector/baseline.json ../copy",
     "cd .. && git stash",
+    'git status; git checkout "$(git branch --show-current)"',
+    "git add -N . && git diff",
+    'T="$(mktemp -d)"; cd "$T" && git init && echo x > x && git add -A',
+    "mkdir trial && cd trial && git init && git add -A",
+    "git worktree add trees/x && git -C trees/x reset --hard main",
 )
 
 

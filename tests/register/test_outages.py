@@ -120,3 +120,15 @@ def test_hooks_fail_open_say_so_once_and_lose_no_edit(shop, team):
         agent.send("end")
     (departure,) = departures(shop)
     assert departure["filesTouched"] == ["one.py", "two.py"]
+
+
+def test_shell_edits_are_still_judged_and_the_departure_is_kept(shop, team):
+    agent = Agent(shop, env={"REPOTECTOR_HOOK_SECONDS": "200"}).start()
+    with team.down():
+        assert "could not" not in agent.shell("echo mine > LICENSE").text
+        held = agent.stop()
+        assert (held.decision, "LICENSE" in held.text) == ("deny", True)
+        agent.propose("make")
+        agent.send("end")
+    (departure,) = departures(shop)
+    assert departure["filesTouched"] == ["LICENSE"]

@@ -13,6 +13,9 @@ from repotector.git.location import Location
 if TYPE_CHECKING:
     from repotector.operations.workspace import Workspace
 
+PREPARED = "hubs prepared"
+"""A mark, so that a visit waits for them once at most."""
+
 _MANY_IMPORTERS, _MOST_TESTS = 8, 3
 
 

@@ -25,9 +25,7 @@ def has_lapsed(post: Post, claim: Claim, path: str) -> bool:
     moved = os.path.getmtime(reflog) * 1000 if os.path.exists(reflog) else float("inf")
     if location is None or moved + _SLACK_MILLISECONDS < claim.since:
         return False
-    from repotector.operations.register_access import in_worktree
-
-    return path in in_worktree(post.workspace, claim.visit, lambda there: lapse(there, claim.visit))
+    return path in post.perform_for(claim.visit, lambda there: lapse(there, claim.visit))
 
 
 def lapse(workspace: Workspace, visit: Visit) -> set[str]:

@@ -11,7 +11,7 @@ from repotector.operations.guard import hubs, windows
 from repotector.operations.guard.client_process import client_process
 from repotector.operations.guard.hearing import Hearing
 from repotector.operations.guard.post import Post
-from repotector.operations.guard.remark import CONTEXT, NOTE, Remark
+from repotector.operations.guard.remark import CONTEXT, NOTE, VISIT, Remark
 from repotector.register.visits import KILLED, SILENT, Visit
 
 LAST_WORDS, _ROUTE = "hook last words", "hook route"
@@ -43,6 +43,7 @@ def _brief(post: Post, is_amnesic: bool) -> Iterator[Remark]:
     )
     if briefing.visit:
         post.visit = _watched(post, briefing.visit)
+        post.mark(VISIT, hubs.PREPARED)
         if _is_echo(post):
             return
     opening = "this is your handshake" + (", again after compaction" if is_amnesic else "")

@@ -63,7 +63,7 @@ def _held_text(post: Post, claim: Claim, path: str) -> str:
 
 
 def dependents(post: Post, paths: list[str]) -> Iterator[Remark]:
-    if post.last_visit is None:
+    if post.mark(VISIT, hubs.PREPARED):
         # No start was reported for this worktree.
         post.perform(hubs.prepare)
     notes = hubs.notes(post.location)

@@ -43,10 +43,9 @@ def collect(post: Post, visit: Visit, command: str | None = None) -> list[str]:
     if not files:
         return []
     from repotector.operations.guard.authorship import note_contents
-    from repotector.operations.register_access import in_worktree
 
     longest = float("inf") if command is not None else _UNREPORTED_SECONDS * 1e9
-    changed = in_worktree(post.workspace, visit, lambda at: _changed(at, visit, files, longest))
+    changed = post.perform_for(visit, lambda at: _changed(at, visit, files, longest))
     if changed:
         with post.register.transaction:
             post.register.claims.touch(visit, changed)

@@ -59,12 +59,15 @@ def _steps(hearing: Hearing, runs: Iterator[Run], follows_aliases: bool = True) 
 
 
 def _check(hearing: Hearing, steps: list[Step]) -> None:
-    is_index_known = True
+    is_index_known, makes_checkout = True, False
     for run, git in steps:
+        makes_checkout |= bool(git and git.command in ("init", "clone", "worktree"))
         post = hearing.posts.at(git.folder if git else run.folder)
         if post and (text := dodge(run, git)):
             hearing.run(_for_a_person, post, text)
-        if post and git and git.command in _RISKY:
+        # A checkout that this very line makes holds nobody's work, whatever lies around it.
+        is_fresh = git and makes_checkout and not os.path.isdir(git.folder)
+        if post and git and git.command in _RISKY and not is_fresh:
             from repotector.operations.guard.shell.work import endangered
 
             hearing.run(endangered, post, git, is_index_known, hearing.posts)

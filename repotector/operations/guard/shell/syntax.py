@@ -12,6 +12,8 @@ ENTER, LEAVE = "(", ")"
 _BLANKS, _SEPARATORS = " \t\r", ";&|\n"
 _WORD_ENDS = frozenset(_BLANKS + _SEPARATORS + "()<>")
 _DEEPEST = 20
+# All that matters about a name from `mktemp` is that it lies in no worktree.
+_TEMPORARY = "/dev/null/mktemp"
 
 
 class Simple:
@@ -145,7 +147,7 @@ class _Parser:
                 self._take_until("))")
             else:
                 self._subshell(")", depth)
-            return UNKNOWN
+            return _TEMPORARY if self._text.startswith("(mktemp", start) else UNKNOWN
         if opener == "{":
             name = self._take_until("}")[1:]
         elif opener == "'" and not is_quoted:

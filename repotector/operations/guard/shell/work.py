@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from repotector.operations.guard.owners import Owner
 
 _EVERYTHING = [":/"]
+# A computed word after `checkout` is taken for a branch, unless the line has one of these.
+_LISTS_FILES = ("--name-only", "ls-files", "--porcelain", "status -s", "find ", "grep -l", "rg -l")
 _ADOPTED = "hook staged"
 """Files that the visit staged by name, or by a person's leave."""
 
@@ -32,7 +34,7 @@ def expand_alias(post: Post, git: GitLine) -> str:
 
 def endangered(post: Post, git: GitLine, is_index_known: bool, posts: Posts) -> Iterator[Remark]:
     is_dry = git.has("--dry-run") or (git.command != "commit" and git.has("-n"))
-    if is_dry or git.has("--help", "-h"):
+    if is_dry or git.has("--help", "-h", "-N", "--intent-to-add"):
         return
     if git.command in ("add", "stage", "commit"):
         yield from _sweeping(post, git, is_index_known)
@@ -79,7 +81,10 @@ def _destroyed(post: Post, git: GitLine) -> set[str]:
 
 
 def _without_ref(post: Post, operands: list[str]) -> list[str]:
-    is_ref = operands and (UNKNOWN in operands[0] or _repo(post).find_commit(operands[0]))
+    if operands and UNKNOWN in operands[0]:
+        is_ref = not any(sign in post.event.command for sign in _LISTS_FILES)
+    else:
+        is_ref = bool(operands and _repo(post).find_commit(operands[0]))
     return operands[1:] if is_ref else operands
 
 
