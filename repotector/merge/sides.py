@@ -66,7 +66,8 @@ def survey(
     tip = integration and integration.snapshot.commit
     standings = Standings(repo, tip) if tip else None
     own = next(each for each in checkouts if each.location == repo.location)
-    here = _side(own._replace(head=snapshot.commit), integration, standings)
+    names = _names(checkouts)
+    here = _side(own._replace(head=snapshot.commit), names, integration, standings)
     looked_at: list[tuple[Checkout, Side]] = []
     merged = idle = 0
     for checkout in checkouts:
@@ -77,7 +78,7 @@ def survey(
         if unused_days > IDLE_DAYS:
             idle += 1
             continue
-        side = _side(checkout, integration, standings)
+        side = _side(checkout, names, integration, standings)
         is_squashed = not side.holds_work and side.standing and side.standing.squashed
         if is_squashed and unused_days > _SQUASHED_IDLE_DAYS:
             merged += 1
@@ -92,9 +93,23 @@ def survey(
     )
 
 
-def _side(checkout: Checkout, integration: Side | None, standings: Standings | None) -> Side:
+def _names(checkouts: list[Checkout]) -> dict[str, str]:
+    """By root. Some clients give each detached worktree the same name, in folders of their own."""
+    names = {each.location.root: each.branch for each in checkouts if each.branch}
+    alike: dict[str, list[str]] = {}
+    for root in (each.location.root for each in checkouts if not each.branch):
+        alike.setdefault(os.path.basename(root), []).append(root)
+    for roots in alike.values():
+        shared = os.path.commonpath([os.path.dirname(root) for root in roots])
+        names |= {root: f"{os.path.relpath(root, shared)} (detached)" for root in roots}
+    return names
+
+
+def _side(
+    checkout: Checkout, names: dict[str, str], integration: Side | None, standings: Standings | None
+) -> Side:
     root = checkout.location.root
-    name = checkout.branch or f"{os.path.basename(root)} (detached)"
+    name = names[root]
     if integration and name == integration.name:
         name += " (worktree)"
     side = Side(show_path(name), WORKTREE, Snapshot(checkout.head), root=root)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -18,6 +19,8 @@ from repotector.register.visits import Visit
 Answer = TypeVar("Answer")
 
 _TEXT_LIMIT = 100_000
+# The gate spares those of local hosts, so as not to cry wolf. Prose can lose them all.
+_URL_PASSWORD = r"(://[^\s/:@]*:)[^\s/]+@"
 _open: dict[Workspace, Register] = {}
 _lent: dict[Workspace, Register] = {}
 
@@ -93,7 +96,8 @@ def scrubbed(text: str, limit: int) -> str:
         return ""
     from repotector.base.secrets import redact
 
-    return shorten(redact(visible(text)).strip(), limit)
+    text = re.sub(_URL_PASSWORD, r"\1[redacted url-credentials]@", redact(visible(text)))
+    return shorten(text.strip(), limit)
 
 
 def scrubbed_line(text: str, limit: int = 200) -> str:

@@ -184,3 +184,14 @@ def test_nested_detached_and_moved_worktrees(pair, tmp_path):
     moved = Repo(pair.alpha.path.rename(tmp_path / "moved"))
     moved.write({"notes.txt": numbered(at_5="mine")})
     assert verdicts(moved, status=1) == {"main": "pass", "task (detached)": "fail"}
+
+
+def test_detached_worktrees_in_like_named_folders_are_told_apart(pair):
+    for name in ("one", "two"):
+        tree = pair.main.add_worktree(f"../{name}/shop", name)
+        tree.write({"notes.txt": numbered(at_5=name)}).git("switch", "--detach")
+    expected = {"main": "pass", "one/shop (detached)": "pass", "two/shop (detached)": "pass"}
+    assert verdicts(pair.alpha, status=0) == expected
+    assert (
+        "one/shop (detached) + two/shop" in pair.main.run("merge-check", "--all", status=1).stdout
+    )
