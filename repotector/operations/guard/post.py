@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+OPENED_BY_HAND = "hook opened by hand"
+"""The visits that the agent itself opened from its shell."""
+
 _PATIENCE_SECONDS = 3
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from repotector.base.text import one_line, show_path
 from repotector.operations.guard import windows
 from repotector.operations.guard.hearing import Hearing
-from repotector.operations.guard.post import Post
-from repotector.operations.guard.remark import PERSON, Remark
+from repotector.operations.guard.post import OPENED_BY_HAND, Post
+from repotector.operations.guard.remark import PERSON, VISIT, Remark
 from repotector.operations.guard.shell import effects
 from repotector.operations.guard.shell.dodges import dodge
 from repotector.operations.guard.shell.git_line import GitLine
@@ -33,6 +33,10 @@ def hear(hearing: Hearing) -> None:
     event = hearing.event
     line = event.command[:_LINE_LIMIT].encode("utf-8", "replace").decode()
     steps = list(_steps(hearing, runs_of(line, event.folder, {})))
+    for run, _ in steps:
+        is_handshake = run.program == "repotector" and "handshake" in run.operands
+        if is_handshake and (post := hearing.posts.at(run.folder)):
+            hearing.run(_note_handshake, post)
     if event.is_done:
         for post in filter(None, dict.fromkeys([hearing.home, *_writes(hearing, steps)])):
             hearing.run(_done, post)
@@ -134,6 +138,15 @@ def _writes(hearing: Hearing, steps: list[Step]) -> dict[Post, tuple[list[str], 
         for post, path in filter(None, map(hearing.posts.of_file, files[:_MOST_FILES])):
             named.setdefault(post, []).append(path)
     return {post: (paths, post in anywhere) for post, paths in named.items()}
+
+
+def _note_handshake(post: Post) -> None:
+    """The visit that appears while the command runs is the agent's, and so are its claims."""
+    for visit in post.register.visits.open():
+        if visit.is_by_hand and visit.worktree == post.root and not visit.is_remote:
+            is_new = post.mark(VISIT, f"met {visit.id}")
+            if is_new and post.event.is_done:
+                post.mark(OPENED_BY_HAND, visit.id)
 
 
 def _renew(post: Post) -> None:
