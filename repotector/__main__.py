@@ -12,7 +12,7 @@ def main() -> None:
         os.execv(sys.executable, command)
     # Many containers switch this off, and every hook would then compile us afresh.
     sys.dont_write_bytecode = False
-    if sys.argv[1:2] == ["hook"] and sys.argv[2:] and not sys.argv[-1].startswith("-"):
+    if sys.argv[1:2] == ["hook"] and sys.argv[2:] and {"-h", "--help"}.isdisjoint(sys.argv):
         # It runs before each edit of an agent, and cannot afford the command line's framework.
         gc.disable()
         from repotector.hooks.run import serve
@@ -20,7 +20,10 @@ def main() -> None:
         serve(".", *sys.argv[2:4])
     from repotector.cli.main import run
 
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    # Spares the interpreter a last collection over everything that the command read.
+    gc.freeze()
+    sys.exit(status)
 
 
 if __name__ == "__main__":

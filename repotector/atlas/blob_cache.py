@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from subprocess import Popen
 from typing import Any, NamedTuple
 
 from repotector.atlas import keyed_rows, workers
@@ -49,9 +50,19 @@ class BlobCache:
         self._progress = progress
         self._database: sqlite3.Connection | None = None
         self._known: dict[str, Any] = {}
+        self._ahead: dict[str, list[Popen[bytes]]] = {}
+
+    def start_ahead(self, scan: Scan, places: Mapping[str, str]) -> None:
+        """Have idle cores work on `scan` until its results are asked for."""
+        from repotector.atlas.head_start import head_start
+
+        folder = os.path.dirname(self._file)
+        self._ahead[scan.name] = head_start(self._repo.root, folder, scan, places)
 
     def results(self, scan: Scan, snapshot: Snapshot, blobs: list[tuple[str, str]]) -> list[Any]:
         """The result for each blob id and variant, in order."""
+        for child in self._ahead.pop(scan.name, ()):
+            child.wait()
         keys = [f"{oid} {variant} {scan.name}{scan.version}" for oid, variant in blobs]
         known = self._known
         self._load([key for key in keys if key not in known])
@@ -131,6 +142,10 @@ class BlobCache:
             remove_quietly(self._file)
 
     def close(self) -> None:
+        while self._ahead:
+            for child in self._ahead.popitem()[1]:
+                child.kill()
+                child.wait()
         if self._database is not None:
             self._database.close()
             self._database = None

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import marshal
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
 from importlib import import_module
 
 from repotector.atlas.blob_cache import BlobCache, Scan
@@ -19,35 +19,32 @@ from repotector.git.snapshot import Snapshot
 _FEWEST_BLOBS_A_PROCESS = 1000
 
 
-@contextmanager
-def head_start(root: str, folder: str, scan: Scan, places: Mapping[str, str]) -> Iterator[None]:
-    """When the block ends, `scan` is cached for these committed blobs, unless something failed."""
+def head_start(
+    root: str, folder: str, scan: Scan, places: Mapping[str, str]
+) -> list[subprocess.Popen[bytes]]:
+    """Once these end, `scan` is cached for the committed blobs in `places`, unless one failed."""
     processes = min(worker_count() - 1, len(places) // _FEWEST_BLOBS_A_PROCESS)
     function = scan.function.__module__, scan.function.__name__
-    with ExitStack() as running:
-        children = []
-        for number in range(processes):
-            share = dict(list(places.items())[number::processes])
-            # A file, since writing to a pipe would wait for the child to start.
-            with tempfile.TemporaryFile() as orders:
-                marshal.dump((root, folder, (scan.name, function, *scan[2:]), share), orders)
-                orders.seek(0)
-                child = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__],
-                    stdin=orders,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    env={**os.environ, "REPOTECTOR_WORKERS": "1"},
-                )
-            running.enter_context(child)
-            running.callback(child.kill)
-            children.append(child)
-        yield
-        for child in children:
-            child.wait()
+    children = []
+    for number in range(processes):
+        share = dict(list(places.items())[number::processes])
+        # A file, since writing to a pipe would wait for the child to start.
+        with tempfile.TemporaryFile() as orders:
+            marshal.dump((root, folder, (scan.name, function, *scan[2:]), share), orders)
+            orders.seek(0)
+            child = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=orders,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, "REPOTECTOR_WORKERS": "1"},
+            )
+        children.append(child)
+    return children
 
 
 def _fill() -> None:
+    gc.disable()
     root, folder, (name, (module, function), *rest), places = marshal.load(sys.stdin.buffer)
     if hasattr(os, "nice"):
         os.nice(10)

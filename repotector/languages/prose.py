@@ -15,6 +15,7 @@ _BOILERPLATE = re.compile(
     re.IGNORECASE,
 )
 _MAY_HOLD_SECRET = re.compile(r"[0-9\"'`@]|[A-Z]{8}")
+_LONG_RUN_OR_URL = re.compile(r"[^\s(),]{12}|@")
 
 
 def first_sentence(text: str) -> str:
@@ -36,7 +37,7 @@ def signature(source: bytes) -> str:
 
 def _safe_line(text: str, limit: int) -> str:
     """A default argument or a comment can hold a key, and facts are stored and shown."""
-    if _MAY_HOLD_SECRET.search(text):
+    if _MAY_HOLD_SECRET.search(text) and _LONG_RUN_OR_URL.search(text):
         from repotector.base.secrets import redact
 
         text = redact(text)

@@ -7,9 +7,10 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from repotector.atlas.document import atlas_document
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import OWN_FOLDER, contained
-from repotector.base.text import count, encode_path, one_line, show_path, visible
+from repotector.base.text import count, decode_path, encode_path, one_line, show_path, visible
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.checks.line_budget import is_code
 from repotector.git.excludes import exclude, include_again
@@ -21,11 +22,11 @@ from repotector.install.first_intent import SCHEMA_NAME, first_intent, scope_glo
 from repotector.install.parts import HASH, Block, OwnFile, Part
 from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.wiring import choose_clients, wanted_parts
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent.intent import INTENT_PATH, Intent
 from repotector.operations.baseline import measure_floor
-from repotector.operations.first_look import first_look
-from repotector.operations.refresh import Refreshed, summarise, write_atlas
-from repotector.operations.views import DATA_VIEWS, ROOT_VIEWS
+from repotector.operations.refresh import Refreshed, summarise
+from repotector.operations.search_ahead import search_ahead
+from repotector.operations.views import DATA_VIEWS, ROOT_VIEWS, write_view
 from repotector.operations.wiring import (
     edit_data,
     edit_lines,
@@ -103,6 +104,8 @@ def init(
     clients: Sequence[str] = (),
 ) -> SetUp:
     folders = _scope_folders(workspace, scope)
+    if not workspace.is_set_up:
+        search_ahead(workspace)
     _check_own_files(workspace, folders)
     # The wiring goes first, so that the one atlas that is built already holds it.
     wiring = new_plan(workspace)
@@ -118,15 +121,20 @@ def init(
         is_private = wiring.record.local and not tracked(workspace.repo, [INTENT_PATH])
         (exclude if is_private else include_again)(workspace.repo.location, [OWN_FOLDER_PATTERN])
     policy = Plan(workspace.repo, wiring.record)
-    policy.add(_policy_files(workspace, folders))
-    _carry_out(policy, dry_run)
     atlas = workspace.atlas
+    intent = workspace.intent if workspace.is_set_up else _draft_intent(workspace, folders)
+    # Rendered before the baseline is measured, which has to wait for the search for secrets.
+    document = "" if dry_run else atlas_document(atlas, intent.excluded)
+    policy.add(_policy_files(workspace, intent))
+    _carry_out(policy, dry_run)
     workspace.forget_files()
+    if not dry_run:
+        write_view(workspace, "atlas.json", document)
     return SetUp(
         [_for_reading(edit) for edit in policy.edits + wiring.edits],
         policy.skips + wiring.skips,
         wired,
-        summarise(workspace, atlas) if dry_run else write_atlas(workspace, atlas),
+        summarise(workspace, atlas),
         path_warnings() + _hidden_intent(policy),
         wiring.record.local,
         dry_run,
@@ -152,28 +160,25 @@ def _hidden_intent(policy: Plan) -> list[str]:
     return []
 
 
-def _policy_files(workspace: Workspace, folders: list[str]) -> list[Part]:
+def _policy_files(workspace: Workspace, intent: Intent) -> list[Part]:
     """An intent or a baseline that exists is somebody's deliberate act, and stays."""
     parts: list[Part] = []
-    intent = workspace.intent
     if not workspace.is_set_up:
-        first_look(workspace)
-        source = _draft_intent(workspace, folders)
-        intent = workspace.compile(encode_path(source))
-        parts.append(OwnFile(INTENT_PATH, source))
+        parts.append(OwnFile(INTENT_PATH, decode_path(intent.source)))
     if read_policy_file(workspace.repo.location, BASELINE_PATH) is None:
         floor = measure_floor(workspace, intent, Baseline())
         parts.append(OwnFile(BASELINE_PATH, floor.render().decode()))
     return [*parts, schema_file(), VIEWS_IGNORED]
 
 
-def _draft_intent(workspace: Workspace, folders: list[str]) -> str:
+def _draft_intent(workspace: Workspace, folders: list[str]) -> Intent:
     atlas, exempt = workspace.atlas, workspace.intent.data["standards"]["exemptKinds"]
     inside = tuple(f"{folder}/" for folder in folders) or ""
     files = (file for file in atlas.files() if file.path.startswith(inside))
     sizes = [file.lines for file in files if file.kind not in exempt and is_code(file)]
     name = one_line(workspace.name)
-    return first_intent(name, folders, sizes, lambda path: atlas.file(path) is not None)
+    source = first_intent(name, folders, sizes, lambda path: atlas.file(path) is not None)
+    return workspace.compile(encode_path(source))
 
 
 def _for_reading(edit: Edit) -> Edit:

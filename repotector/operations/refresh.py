@@ -36,13 +36,10 @@ def refresh(workspace: Workspace) -> Refreshed:
     edits = restamp(workspace)
     write_decisions_view(workspace)
     write_dna_views(workspace)
-    return write_atlas(workspace, workspace.atlas)._replace(edits=edits)
-
-
-def write_atlas(workspace: Workspace, atlas: Atlas) -> Refreshed:
+    atlas = workspace.atlas
     if workspace.is_set_up:
         write_view(workspace, "atlas.json", atlas_document(atlas, workspace.intent.excluded))
-    return summarise(workspace, atlas)
+    return summarise(workspace, atlas)._replace(edits=edits)
 
 
 def summarise(workspace: Workspace, atlas: Atlas) -> Refreshed:
