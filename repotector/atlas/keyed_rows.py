@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from typing import Any
 
+from repotector.base.hints import Any
 from repotector.base.packing import unpack
 
 _KEYS_A_QUERY = 500

@@ -11,11 +11,11 @@ import sqlite3
 import zlib
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing
-from typing import Any
 
 from repotector.atlas import keyed_rows
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly, scratch_name
+from repotector.base.hints import Any
 from repotector.base.packing import pack, unpack
 
 # A row's key is its table's letter and then a name.
