@@ -18,8 +18,8 @@ from typing import Any
 
 from common import report, scratch_clone
 
-from repotector.operations.blast_radius import blast_radius
-from repotector.operations.blast_report import BlastRadius
+from repotector.operations.blast.radius import blast_radius
+from repotector.operations.blast.report import BlastRadius
 from repotector.operations.workspace import Workspace
 
 SAMPLE = 200

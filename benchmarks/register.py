@@ -20,10 +20,10 @@ from pathlib import Path
 from common import REPOTECTOR, git, report, run
 
 from repotector.intent.zones import Zone
-from repotector.operations.arrival import new_visit
-from repotector.operations.claims import claim, release
-from repotector.operations.register_access import register_of
-from repotector.operations.visits import depart, handshake
+from repotector.operations.visiting.arrival import new_visit
+from repotector.operations.visiting.claims import claim, release
+from repotector.operations.visiting.register_access import register_of
+from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
 from repotector.register.events import Event
 from repotector.register.visits import ENDED

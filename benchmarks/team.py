@@ -25,9 +25,9 @@ from hook_latency import edit, hook, show_starts
 from register import ZONES, double_grants, small_repository
 
 from repotector.base.errors import RepotectorError
-from repotector.operations.claims import claim, release
-from repotector.operations.register_access import insist, register_of
-from repotector.operations.visits import depart, handshake
+from repotector.operations.visiting.claims import claim, release
+from repotector.operations.visiting.register_access import insist, register_of
+from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
 from repotector.register.events import Event
 from repotector.register.team import URL_VARIABLE

@@ -24,6 +24,6 @@ def count_as_activity(workspace: Workspace, command: Command) -> None:
         return
     state = workspace.repo.location.state_dir
     if any(os.path.exists(os.path.join(state, name)) for name in ("register.db", "team")):
-        from repotector.operations.activity import note_activity
+        from repotector.operations.visiting.activity import note_activity
 
         note_activity(workspace, named)

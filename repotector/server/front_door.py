@@ -11,9 +11,9 @@ from pydantic import ValidationError
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import one_line, shorten
-from repotector.operations import visits
-from repotector.operations.lock import require_unlocked
 from repotector.operations.result import Result
+from repotector.operations.setup.lock import require_unlocked
+from repotector.operations.visiting import visits
 from repotector.operations.workspace import Workspace
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
 

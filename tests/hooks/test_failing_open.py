@@ -88,7 +88,7 @@ def test_the_usual_calls_import_nothing_heavy_and_start_no_process(shop):
     agent = Agent(shop).start()
     agent.write("b.py", "B = 2\n")
     heavy = "pydantic networkx rich click tree_sitter tree_sitter_language_pack mcp yaml pathspec"
-    heavy += " regex argparse dataclasses pathlib subprocess"
+    heavy += " regex argparse dataclasses pathlib subprocess typing datetime"
     for tool, given in (
         ("Edit", {"file_path": "a.py", "old_string": "1", "new_string": "2"}),
         ("Bash", {"command": "git status && cat b.py && pytest -q > log.txt"}),

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from repotector.memory.contracts.shell import run_script
-from repotector.operations.verify import verified_runs
+from repotector.operations.verifying.contracts import verified_runs
 from repotector.operations.workspace import Workspace
 from tests.support.mcp import connect
 

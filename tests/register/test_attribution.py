@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from repotector.operations.visits import handshake
+from repotector.operations.visiting.visits import handshake
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import agent_key
 from tests.support.repos import Repo

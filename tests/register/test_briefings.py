@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from repotector.operations.claims import claim
-from repotector.operations.mission import declare_mission
-from repotector.operations.visits import depart, handshake
+from repotector.operations.visiting.claims import claim
+from repotector.operations.visiting.mission import declare_mission
+from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
 from tests.support.repos import Repo, code_lines
 from tests.support.visits import Visitor, let_minutes_pass

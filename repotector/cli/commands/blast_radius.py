@@ -25,8 +25,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.blast_radius import blast_radius
-    from repotector.operations.blast_report import TestPaths
+    from repotector.operations.blast.radius import blast_radius
+    from repotector.operations.blast.report import TestPaths
 
     radius = blast_radius(workspace, options.paths, options.symbol, options.why)
     if not options.tests:

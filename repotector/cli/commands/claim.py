@@ -17,8 +17,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.claims import claim
-    from repotector.operations.visits import chosen_visit
+    from repotector.operations.visiting.claims import claim
+    from repotector.operations.visiting.visits import chosen_visit
 
     return claim(workspace, chosen_visit(workspace, options.visit), options.paths, options.reason)
 

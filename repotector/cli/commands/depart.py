@@ -59,8 +59,8 @@ def _words_or_object(text: str) -> object:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.evidence import Reported
-    from repotector.operations.visits import chosen_visit, depart
+    from repotector.operations.visiting.evidence import Reported
+    from repotector.operations.visiting.visits import chosen_visit, depart
 
     statuses = {each: status for status in _STATUS_OPTIONS for each in vars(options)[status]}
     notes = dict(options.note)

@@ -11,7 +11,7 @@ from repotector.operations.result import Result
 from repotector.operations.workspace import Workspace
 
 if TYPE_CHECKING:
-    from repotector.operations.gate_report import GateReport
+    from repotector.operations.judging.report import GateReport
 
 _APPROVABLE = ("protected-paths", "policy")
 
@@ -43,7 +43,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     report = _judge(workspace, options)
     if options.format == "text" and not options.all:
         return report
-    from repotector.operations.gate_formats import as_sarif, for_github, in_full
+    from repotector.operations.judging.formats import as_sarif, for_github, in_full
 
     if options.format == "text":
         return in_full(report)
@@ -53,7 +53,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
 def _judge(workspace: Workspace, options: Namespace) -> GateReport:
     if not options.staged and options.base is None:
         workspace.look_ahead()
-    from repotector.operations import gates
+    from repotector.operations.judging import gates
 
     approved = () if options.approved is None else options.approved or _APPROVABLE
     if options.base is not None:

@@ -17,7 +17,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.handshake import handshake
+    from repotector.operations.visiting.handshake import handshake
 
     return handshake(workspace, options.who, options.model, options.purpose)
 

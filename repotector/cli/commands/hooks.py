@@ -10,7 +10,7 @@ from repotector.operations.workspace import Workspace
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.git_hooks import install_hooks
+    from repotector.operations.setup.git_hooks import install_hooks
 
     return install_hooks(workspace)
 

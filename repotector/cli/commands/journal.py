@@ -22,7 +22,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.journal import journal, prune_notes
+    from repotector.operations.visiting.journal import journal, prune_notes
 
     if options.prune is not None:
         return prune_notes(workspace, options.prune)

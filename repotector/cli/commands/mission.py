@@ -29,8 +29,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.mission import declare_mission
-    from repotector.operations.visits import chosen_visit
+    from repotector.operations.visiting.mission import declare_mission
+    from repotector.operations.visiting.visits import chosen_visit
 
     visit, goal = chosen_visit(workspace, options.visit), options.goal or options.words or ""
     bounds = (options.claim, options.forbid, options.risk)

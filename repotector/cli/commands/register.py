@@ -21,12 +21,12 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result | None:
     if options.export is not None or options.source is not None:
-        from repotector.operations.register_transfer import export_history, import_history
+        from repotector.operations.visiting.register_transfer import export_history, import_history
 
         if options.source is None:
             return export_history(workspace, options.export)
         return import_history(workspace, options.source)
-    from repotector.operations.crossings import crossings, verify_chain
+    from repotector.operations.visiting.crossings import crossings, verify_chain
 
     return verify_chain(workspace) if options.verify else crossings(workspace, options.limit)
 

@@ -11,8 +11,8 @@ from repotector.operations.workspace import Workspace
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.claims import release
-    from repotector.operations.visits import chosen_visit
+    from repotector.operations.visiting.claims import release
+    from repotector.operations.visiting.visits import chosen_visit
 
     return release(workspace, chosen_visit(workspace, options.visit))
 

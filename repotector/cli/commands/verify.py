@@ -34,7 +34,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations import verify
+    from repotector.operations.verifying import contracts as verify
 
     if options.format == "json":
         options.json = True

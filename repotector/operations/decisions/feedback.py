@@ -35,7 +35,7 @@ class Gap(NamedTuple):
 
 def events_of(workspace: Workspace, kind: str) -> list[Event]:
     """Newest first. The files are the truth, so a damaged register hides no record."""
-    from repotector.operations.register_access import register_of
+    from repotector.operations.visiting.register_access import register_of
 
     with suppress(RepotectorError):
         return register_of(workspace).events.latest(_MOST_EVENTS, kind)
@@ -44,7 +44,7 @@ def events_of(workspace: Workspace, kind: str) -> list[Event]:
 
 def note_use(workspace: Workspace, kind: str, ids: list[str], visit: str) -> None:
     if ids:
-        from repotector.operations.register_access import record_event
+        from repotector.operations.visiting.register_access import record_event
 
         with suppress(RepotectorError):
             record_event(workspace, kind, {"records": ids}, visit)
@@ -58,7 +58,7 @@ def note_gate_failures(workspace: Workspace, regressions: Iterable[Finding]) -> 
         if (finding.gate, finding.rule) == ("closed-options", "reopened")
     }
     if failures:
-        from repotector.operations.register_access import record_event
+        from repotector.operations.visiting.register_access import record_event
 
         known = {event.data["finding"] for event in events_of(workspace, GATE_FAILURE)}
         with suppress(RepotectorError):
@@ -86,7 +86,7 @@ def open_gaps(workspace: Workspace) -> list[Gap]:
 
 
 def close_gap(workspace: Workspace, gap: str) -> None:
-    from repotector.operations.register_access import record_event
+    from repotector.operations.visiting.register_access import record_event
 
     if all(each.id != gap for each in open_gaps(workspace)):
         raise RepotectorError(

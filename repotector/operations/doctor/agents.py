@@ -12,10 +12,10 @@ from repotector.install.doorway import doorways
 from repotector.install.parts import Part
 from repotector.install.settings import is_set
 from repotector.install.wiring import choose_clients, present_parts
-from repotector.operations.briefing import iso_time
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.guard import trace
-from repotector.operations.wiring import new_plan, wants_read_hooks
+from repotector.operations.setup.wiring import new_plan, wants_read_hooks
+from repotector.operations.visiting.briefing import iso_time
 from repotector.operations.workspace import Workspace
 
 _DAY = 24 * 3600

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from repotector.base.text import show_path
 from repotector.install.git_hooks import GitHooks
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
-from repotector.operations.git_hooks import hook_problem
-from repotector.operations.wiring import new_plan
+from repotector.operations.setup.git_hooks import hook_problem
+from repotector.operations.setup.wiring import new_plan
 from repotector.operations.workspace import Workspace
 
 _CI_FOLDERS = (".github/workflows", ".circleci", ".ci", ".buildkite")

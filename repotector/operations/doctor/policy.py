@@ -10,9 +10,9 @@ from repotector.git.policy_files import read_policy_file
 from repotector.git.tracking import tracked
 from repotector.intent.intent import INTENT_PATH
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
-from repotector.operations.gates import judge_worktree
-from repotector.operations.lock import lock_status
-from repotector.operations.wiring import new_plan
+from repotector.operations.judging.gates import judge_worktree
+from repotector.operations.setup.lock import lock_status
+from repotector.operations.setup.wiring import new_plan
 from repotector.operations.workspace import Workspace
 
 

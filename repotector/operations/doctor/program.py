@@ -13,7 +13,7 @@ from repotector import __version__
 from repotector.base.text import count, decode, show_path
 from repotector.install.settings import NAME
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
-from repotector.operations.wiring import NOT_ON_PATH
+from repotector.operations.setup.wiring import NOT_ON_PATH
 from repotector.operations.workspace import Workspace
 
 _PATIENCE_SECONDS = 30

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from repotector.base.text import count
 from repotector.operations.doctor.check import GREEN, RED, Check
-from repotector.operations.register_access import insist, register_of
+from repotector.operations.visiting.register_access import insist, register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import UnreachableError
 from repotector.register.register import register_file

@@ -34,7 +34,7 @@ def lapse(workspace: Workspace, visit: Visit) -> set[str]:
     from repotector.git.selection import entries_in
     from repotector.git.snapshot import Snapshot, diff
     from repotector.git.squashes import Standings
-    from repotector.operations.register_access import register_of
+    from repotector.operations.visiting.register_access import register_of
 
     repo, register = workspace.repo, register_of(workspace)
     entry = register.visits.entry(visit)

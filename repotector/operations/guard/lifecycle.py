@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from repotector.base.text import some
-from repotector.operations.arrival import enter, new_visit, reopen
-from repotector.operations.departure import abandon
 from repotector.operations.guard import hubs, windows
 from repotector.operations.guard.client_process import client_process
 from repotector.operations.guard.hearing import Hearing
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import CONTEXT, NOTE, VISIT, Remark
+from repotector.operations.visiting.arrival import enter, new_visit, reopen
+from repotector.operations.visiting.departure import abandon
 from repotector.register.visits import KILLED, SILENT, Visit
 
 LAST_WORDS, _ROUTE = "hook last words", "hook route"
@@ -34,7 +34,7 @@ def end(hearing: Hearing) -> None:
 
 
 def _brief(post: Post, is_amnesic: bool) -> Iterator[Remark]:
-    from repotector.operations.handshake import handshake
+    from repotector.operations.visiting.handshake import handshake
 
     if is_amnesic:
         _lapse_context(post)

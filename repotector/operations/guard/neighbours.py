@@ -37,7 +37,7 @@ def holders(post: Post, paths: list[str]) -> Iterator[Remark]:
 
 def _claims(post: Post, paths: list[str]) -> dict[str, list[Claim]]:
     if os.path.isdir(os.path.join(post.root, ".psx")):
-        from repotector.operations import presence
+        from repotector.operations.visiting import presence
 
         return presence.holders(post.workspace, paths)
     return {path: post.register.claims.holders(path) for path in paths}

@@ -109,13 +109,13 @@ class Post:
 
     def perform(self, operation: Callable[[Workspace], Result]) -> Result:
         """Like `register`, it makes do with the clone's copy during an outage."""
-        from repotector.operations.register_access import despite_outage
+        from repotector.operations.visiting.register_access import despite_outage
 
         return self.workspace.perform(lambda here: despite_outage(here, lambda: operation(here)))
 
     def perform_for(self, visit: Visit, operation: Callable[[Workspace], Result]) -> Result:
         """In the worktree of that visit."""
-        from repotector.operations.register_access import in_worktree
+        from repotector.operations.visiting.register_access import in_worktree
 
         return self.perform(lambda here: in_worktree(here, visit, operation))
 

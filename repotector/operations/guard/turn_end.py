@@ -15,9 +15,6 @@ from repotector.git.policy_files import read_policy_file
 from repotector.git.snapshot import Change, Snapshot, diff, read_file
 from repotector.intent.intent import INTENT_PATH
 from repotector.merge.sides import WORKTREE
-from repotector.operations.attribution import delta_of
-from repotector.operations.gate_report import finding_lines
-from repotector.operations.gates import PROTECTED_PATHS
 from repotector.operations.guard import windows
 from repotector.operations.guard.hearing import Hearing
 from repotector.operations.guard.lapsing import lapse
@@ -26,8 +23,11 @@ from repotector.operations.guard.own_policy import loosened_intent
 from repotector.operations.guard.policy import ALLOWED, forbidden_among
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import REFUSAL, VISIT, Remark
-from repotector.operations.register_access import scrubbed
-from repotector.operations.unpushed import post_work
+from repotector.operations.judging.gates import PROTECTED_PATHS
+from repotector.operations.judging.report import finding_lines
+from repotector.operations.visiting.attribution import delta_of
+from repotector.operations.visiting.register_access import scrubbed
+from repotector.operations.visiting.unpushed import post_work
 from repotector.operations.workspace import Workspace
 
 _MESSAGE_LIMIT = 4000
@@ -130,7 +130,7 @@ def _collisions(post: Post, touched: set[str], workspace: Workspace) -> str:
 
     if not any(other_worktrees(post.location)):
         return ""
-    from repotector.operations.merge_check import merge_check
+    from repotector.operations.merging.check import merge_check
 
     report, new = merge_check(workspace), []
     for trial in report.merges:

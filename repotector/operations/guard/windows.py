@@ -61,7 +61,7 @@ def _file(post: Post, visit: Visit, command: str) -> str:
 
 
 def _changed(workspace: Workspace, visit: Visit, files: list[str], longest: float) -> list[str]:
-    from repotector.operations.attribution import delta_of
+    from repotector.operations.visiting.attribution import delta_of
 
     delta = delta_of(workspace, visit)
     # A file that another visit is working on is this one's too only if the command names it.

@@ -14,9 +14,9 @@ from repotector.base.files import write_atomic
 from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.git.checkouts import checkouts
-from repotector.operations.briefing import iso_time
 from repotector.operations.room.panels import PANELS, answer, each_text
 from repotector.operations.room.territory import every_impact
+from repotector.operations.visiting.briefing import iso_time
 from repotector.operations.workspace import Workspace
 
 _ABSOLUTE = r"""(?:file://|(?<![\w./\\~*\]}-]))(/[\w.-]+|[A-Za-z]:(?=\\))([/\\][^\s"'`:,;()<>]*)"""

@@ -7,12 +7,12 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.git.branch import checked_out_branch
-from repotector.operations.attribution import Delta, delta_of
-from repotector.operations.crossings import crossings, verify_chain
-from repotector.operations.journal import journal
-from repotector.operations.merge_check import merge_matrix
-from repotector.operations.presence import Occupant
-from repotector.operations.register_access import in_worktree
+from repotector.operations.merging.check import merge_matrix
+from repotector.operations.visiting.attribution import Delta, delta_of
+from repotector.operations.visiting.crossings import crossings, verify_chain
+from repotector.operations.visiting.journal import journal
+from repotector.operations.visiting.presence import Occupant
+from repotector.operations.visiting.register_access import in_worktree
 from repotector.operations.workspace import Workspace
 
 _LATEST_EVENTS, _LATEST_VISITS = 60, 200

@@ -16,7 +16,7 @@ from repotector.intent.intent import INTENT_PATH
 from repotector.memory.disk import record_files
 from repotector.merge.sides import IDLE_DAYS
 from repotector.operations.decisions.library import layout_of
-from repotector.operations.register_access import register_of
+from repotector.operations.visiting.register_access import register_of
 from repotector.operations.workspace import Workspace
 
 # Scanning worktrees takes no more than about this share of the time, whatever their size.

@@ -11,10 +11,10 @@ from repotector.git.history import is_shallow
 from repotector.git.recent import recent_commits
 from repotector.intent.zones import inside
 from repotector.memory.index import Index
-from repotector.operations.blast_radius import blast_radius
+from repotector.operations.blast.radius import blast_radius
 from repotector.operations.decisions.library import open_library
-from repotector.operations.presence import occupants
 from repotector.operations.room.people import at_work
+from repotector.operations.visiting.presence import occupants
 from repotector.operations.workspace import Workspace
 
 _LEAST_AREA, _MOST_AREA_OF_DATA = 5, 20

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.text import fitting, one_line
 from repotector.dna.clause import DOCS, version
-from repotector.operations.briefing import iso_time, quoted
 from repotector.operations.decisions.feedback import events_of, open_gaps
 from repotector.operations.dna.clauses import dna_or_trouble
-from repotector.operations.register_access import record_event
 from repotector.operations.standing import hotspots, own_records
 from repotector.operations.surface import ledger_of, worktree_state
+from repotector.operations.visiting.briefing import iso_time, quoted
+from repotector.operations.visiting.register_access import record_event
 from repotector.operations.whats_next import sources
 from repotector.operations.whats_next.suggestion import WEAK, Suggestion
 from repotector.operations.whats_next.threads import open_threads

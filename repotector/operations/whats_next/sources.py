@@ -11,9 +11,9 @@ from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.todos import todos_in
 from repotector.memory.record import Record
-from repotector.operations.briefing import quoted
 from repotector.operations.decisions.library import staleness
 from repotector.operations.surface import ledger_of
+from repotector.operations.visiting.briefing import quoted
 from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, WEAK, Suggestion
 from repotector.operations.workspace import Workspace
 
@@ -36,7 +36,7 @@ def of_gap(clause: Clause) -> Suggestion:
 
 def debt_in(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
     """One for each of the hottest files that has any."""
-    from repotector.operations.gates import judge_worktree
+    from repotector.operations.judging.gates import judge_worktree
 
     debt = judge_worktree(workspace).verdict.debt if hot and workspace.is_set_up else []
     for path, commits in list(hot.items())[:_HOTTEST]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from repotector.base.text import some
 from repotector.dna.clause import stable_id
-from repotector.operations.briefing import Briefing, quoted
-from repotector.operations.journal_view import latest_briefings
+from repotector.operations.visiting.briefing import Briefing, quoted
+from repotector.operations.visiting.journal_view import latest_briefings
 from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, Suggestion
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import BRIEFED, WORKED

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from repotector.operations import visits
-from repotector.operations.evidence import Reported
 from repotector.operations.result import Result
+from repotector.operations.visiting import visits
+from repotector.operations.visiting.evidence import Reported
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, Arguments, Call, Strict, Tool
 
 
@@ -52,7 +52,7 @@ def _journal(call: Call, given: Limited) -> Result:
 
 
 def _register(call: Call, given: Arguments) -> Result:
-    from repotector.operations.crossings import crossings
+    from repotector.operations.visiting.crossings import crossings
 
     return crossings(call.workspace)
 

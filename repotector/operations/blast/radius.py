@@ -1,0 +1,196 @@
+"""What a change could break."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.blast import dependents, import_chain
+from repotector.atlas.classify import DOCS
+from repotector.atlas.gaps import gap_reasons
+from repotector.atlas.impact.changes import ADDED, REMOVED, Changed
+from repotector.atlas.impact.code import family_of
+from repotector.atlas.impact.companions import Companion, companions
+from repotector.atlas.impact.extent import Extent
+from repotector.atlas.impact.owners import owners_of
+from repotector.atlas.impact.reach import Reached, reach
+from repotector.atlas.impact.selection import Evidence, ranked_tests, with_own_tests
+from repotector.atlas.impact.strings import quoted_names
+from repotector.atlas.impact.suite import Suite
+from repotector.atlas.impact.users import User, users_of
+from repotector.atlas.impact.uses import Uses
+from repotector.base.text import one_line, show_path, some
+from repotector.git.history import is_shallow
+from repotector.git.process import GitError
+from repotector.git.recent import recent_commits
+from repotector.languages.registry import CODE, language_of
+from repotector.operations.blast.report import BlastRadius, Dependent, Why
+from repotector.operations.blast.subject import Subject, not_found
+from repotector.operations.blast.surface import reached_surface
+from repotector.operations.decisions.recall import applicable_records
+from repotector.operations.workspace import Workspace
+
+_RECORDS_BUDGET = 700
+
+
+def blast_radius(
+    workspace: Workspace, paths: Sequence[str] = (), symbol: str = "", why: str = ""
+) -> BlastRadius:
+    """For a symbol, for these files and folders, or else for all that differs from HEAD."""
+    atlas, excluded = workspace.atlas, workspace.intent.excluded
+    subject = Subject(workspace, paths, symbol.strip())
+    changed, uses, suite = subject.files, Uses(subject.code), Suite(atlas)
+    if not changed:
+        return BlastRadius()
+    users = users_of(subject.definitions, uses, subject.uncommitted, subject.restored)
+    # Whatever needs a removed name fails as it loads, and takes its own importers with it.
+    broken = {user.path for user in users if user.of.how == REMOVED}
+    distances = dependents(atlas, changed, subject.stranded | broken)
+
+    reached = _reach(subject, uses, suite)
+    affected = _with_dependents(subject, subject.whole | broken | reached.unexplored, distances)
+    loaded = reached.loaded - affected.keys()
+    loading = affected.keys() | loaded | dependents(atlas, loaded).keys()
+    extent = Extent(subject.code, reached, users, affected)
+    surface = reached_surface(workspace, subject, extent)
+    edited = changed if not symbol else [path for path in changed if path in subject.uncommitted]
+    names = [each.symbol.name for each in subject.definitions]
+    # One runner is given the list, so a caller in another language stays out of it.
+    families = set(map(family_of, changed))
+    evidence = Evidence(
+        edited=edited,
+        homes=changed,
+        names=names,
+        users=users,
+        calling=reached.tests,
+        untraced=reached.untraced,
+        requesting=[each.path for each in surface.callers if family_of(each.path) in families],
+        loading=loading,
+        distances=distances,
+        self_testing=with_own_tests(subject.code, extent.paths),
+    )
+
+    incomplete = [*subject.incomplete, *gap_reasons(atlas, changed)]
+    incomplete += [*_untyped(subject, uses, distances), *surface.incomplete]
+    incomplete += [*_in_strings(subject), *([] if distances else _not_code(subject))]
+    radius = BlastRadius(
+        changed=sorted(changed),
+        dependents=[each for each in _ranked(atlas, suite, distances) if each.path not in excluded],
+        tests=[test for test in ranked_tests(suite, evidence) if test.path not in excluded],
+        definitions=_worth_telling(subject, users),
+        users=_ranked_users(subject, suite, [user for user in users if user.path not in excluded]),
+        surface=surface,
+        libraries=subject.libraries,
+        owners=owners_of(atlas, changed),
+        companions=_companions(workspace, subject, incomplete),
+        records=applicable_records(workspace, paths=changed, budget=_RECORDS_BUDGET),
+        incomplete=incomplete,
+    )
+    return radius._replace(why=_why(workspace, subject, why, distances)) if why else radius
+
+
+def _reach(subject: Subject, uses: Uses, suite: Suite) -> Reached:
+    """A new top-level name is used only by other changes. A new method may override an old one."""
+    symbols = [
+        each.symbol
+        for each in subject.definitions
+        if each.how not in (ADDED, REMOVED) or "." in each.symbol.name
+    ]
+    return reach(uses, suite, symbols)
+
+
+def _with_dependents(subject: Subject, files: set[str], known: dict[str, int]) -> dict[str, int]:
+    """`known` are the distances from all changed files, which spare a second search."""
+    if files.issuperset(subject.files):
+        return known | dict.fromkeys(subject.files, 0)
+    stranded = subject.stranded if subject.whole else ()
+    return dependents(subject.code.atlas, files, stranded) | dict.fromkeys(files, 0)
+
+
+def _ranked(atlas: Atlas, suite: Suite, distances: dict[str, int]) -> list[Dependent]:
+    tests, importers = suite.test_code(distances), atlas.importers
+    rows = sorted((distance, -len(importers(path)), path) for path, distance in distances.items())
+    return [Dependent(path, distance, path in tests) for distance, _, path in rows]
+
+
+def _worth_telling(subject: Subject, users: list[User]) -> list[Changed]:
+    """An import that a file dropped or redirected matters only if something relied on it."""
+    used = {user.of for user in users}
+    return [each for each in subject.definitions if each.kind != "import" or each in used]
+
+
+def _ranked_users(subject: Subject, suite: Suite, users: list[User]) -> list[User]:
+    """Those of the gravest change first; then code that the diff has not touched, before tests."""
+    tests, touched = suite.test_code({user.path for user in users}), set(subject.uncommitted)
+    return sorted(
+        users,
+        key=lambda user: (
+            user.of.gravity,
+            user.path in tests,
+            user.is_import,
+            user.path in touched,
+            user.path,
+            user.of.symbol,
+            user.line,
+        ),
+    )
+
+
+def _untyped(subject: Subject, uses: Uses, distances: dict[str, int]) -> list[str]:
+    """A member is found only where its class is in view, but an object can travel further."""
+    members = [
+        one_line(each.symbol.name, 60)
+        for each in subject.definitions
+        if each.how != ADDED and uses.may_escape(each.symbol, distances)
+    ]
+    reason = f"uses of {some(members, 2)} are matched by name, only in files that see the class"
+    return [reason] if members else []
+
+
+def _in_strings(subject: Subject) -> list[str]:
+    removed = (each.symbol for each in subject.definitions if each.how == REMOVED)
+    found = [
+        f"{show_path(path)}:{line}" for path, line in quoted_names(subject.code.atlas, removed)
+    ]
+    return [f"a removed name is still spelled in a string: {some(found, 4)}"] if found else []
+
+
+def _not_code(subject: Subject) -> list[str]:
+    """That nothing imports a template or a setting does not mean that nothing needs it."""
+    manifests = {each.manifest for each in subject.libraries}
+    files = subject.restored(subject.deleted).atlas.files(subject.files)
+    unread = [
+        file.path
+        for file in files
+        if file.kind != DOCS and file.path not in manifests
+        if not (language := language_of(file.path)) or language.role != CODE
+    ]
+    return [f"what reads {some(unread, 2)} without an import is not traced"] if unread else []
+
+
+def _companions(workspace: Workspace, subject: Subject, incomplete: list[str]) -> list[Companion]:
+    try:
+        commits = recent_commits(workspace.repo)
+    except GitError as error:
+        incomplete.append(f"history could not be read: {error.message}")
+        return []
+    if is_shallow(workspace.repo):
+        incomplete.append("the clone is shallow, so files that change together may be missed")
+    excluded, touched = workspace.intent.excluded, set(subject.uncommitted)
+    return [
+        each
+        for each in companions(commits, set(subject.files))
+        if each.path not in touched
+        and each.path not in excluded
+        and workspace.atlas.file(each.path)
+    ]
+
+
+def _why(workspace: Workspace, subject: Subject, given: str, distances: dict[str, int]) -> Why:
+    path = workspace.relative(given)
+    if path not in subject.files and workspace.atlas.file(path) is None:
+        raise not_found(workspace.atlas, path)
+    if path not in distances:
+        return Why(path, [])
+    atlas = subject.restored(subject.deleted).atlas
+    return Why(path, import_chain(atlas, path, distances, subject.files))

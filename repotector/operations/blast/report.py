@@ -1,0 +1,241 @@
+"""A blast radius, and how it is told."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import groupby, takewhile
+from typing import Any, NamedTuple, TypeVar
+
+from repotector.atlas.impact.changes import ADDED, BODY, REMOVED, SHAPES, SIGNATURE, Changed
+from repotector.atlas.impact.companions import Companion
+from repotector.atlas.impact.libraries import Library
+from repotector.atlas.impact.owners import Owner
+from repotector.atlas.impact.selection import Test
+from repotector.atlas.impact.users import User
+from repotector.base.text import count, fitting, one_line, shorten, show_path, some
+from repotector.operations.blast.surface import Surface
+from repotector.operations.decisions.recall import Recalled
+
+Item = TypeVar("Item")
+
+# With every section full, a reply stays under 8,000 characters.
+_ROW_BUDGET = 62
+_LONGEST_SIGNATURE, _LEAD = 110, 30
+_WORDING = {REMOVED: "removed", SIGNATURE: "re-signed", BODY: "changed inside", ADDED: "added"}
+_NOTHING_CHANGED = "Nothing differs from HEAD. Name a file or a symbol to see what depends on it."
+
+
+class Dependent(NamedTuple):
+    path: str
+    distance: int
+    is_test: bool
+
+
+class Why(NamedTuple):
+    path: str
+    chain: list[tuple[str, int, str]]
+    """Each importer, with the line and the target of its import."""
+
+
+class BlastRadius(NamedTuple):
+    changed: Sequence[str] = ()
+    dependents: Sequence[Dependent] = ()
+    """Nearest first, and among equals the most imported."""
+    tests: Sequence[Test] = ()
+    definitions: Sequence[Changed] = ()
+    users: Sequence[User] = ()
+    surface: Surface = Surface()
+    libraries: Sequence[Library] = ()
+    owners: Sequence[Owner] = ()
+    companions: Sequence[Companion] = ()
+    records: Recalled | None = None
+    incomplete: Sequence[str] = ()
+    why: Why | None = None
+
+    def text(self) -> str:
+        if not self.changed:
+            return _NOTHING_CHANGED
+        gaps = self.gaps()
+        if self.why:
+            return "\n".join([*self._why_lines(self.why), *gaps])
+        return "\n".join([self._verdict(), *gaps, *self._sections()])
+
+    def gaps(self) -> list[str]:
+        return fitting([f"incomplete: {shorten(reason, 300)}" for reason in self.incomplete], 1000)
+
+    def _verdict(self) -> str:
+        direct = sum(each.distance == 1 for each in self.dependents)
+        total = f"{count(len(self.dependents), 'dependent')} ({direct:,} direct)"
+        parts = [
+            total if self.dependents else "no dependents" + " found" * bool(self.incomplete),
+            count(len(self.tests), "test file"),
+        ]
+        if any(each.how != ADDED for each in self.definitions):
+            files = count(len({user.path for user in self.users}), "file")
+            parts.insert(
+                0, f"{count(len(self.users), 'use')} in {files}" if self.users else "no uses found"
+            )
+        return f"{shorten(some(self.changed), 400)}: {', '.join(parts)}"
+
+    def _sections(self) -> list[str]:
+        by_file = [list(rows) for _, rows in groupby(self.users, lambda user: (user.path, user.of))]
+        code = [each for each in self.dependents if not each.is_test]
+        imported = [(each, path) for each in self.libraries for path in each.importers]
+        routes, callers, components, _ = self.surface
+        return [
+            *_listing("Definitions", self.definitions, 8, _definition_row),
+            *_listing("Used by", by_file, 15, self._users_row),
+            *_listing("Importers of changed dependencies", imported, 8, _importer_row),
+            *_listing("Routes", routes, 6, lambda each: f"{each.how} {each.route.text()}"),
+            *_listing("Literal uses of their paths", callers, 6, lambda each: _at(*each)),
+            *_listing("Components", components, 5, lambda e: _at(e.path, e.line, e.name)),
+            *_listing("Tests, best first", self.tests, 10, _test_row),
+            *_listing("Usually changed too, but not now", self.companions, 4, _companion_row),
+            *_listing("Owners", self.owners, 4, _owner_row),
+            *(self.records.lines() if self.records else ()),
+            *_listing("Code, by distance", code, 10 if self.users else 20, _dependent_row),
+        ]
+
+    def _users_row(self, users: list[User]) -> str:
+        first = users[0]
+        name = one_line(first.of.symbol.name, 60)
+        if sum(each.symbol.name == first.of.symbol.name for each in self.definitions) > 1:
+            name += f" of {show_path(first.of.symbol.path)}"
+        lines = some([str(user.line) for user in users], 5)
+        return f"{show_path(first.path)}:{lines} {'imports' if first.is_import else 'uses'} {name}"
+
+    def _why_lines(self, why: Why) -> list[str]:
+        path = show_path(why.path)
+        distance = next((each.distance for each in self.dependents if each.path == why.path), 0)
+        if why.path in self.changed:
+            return [f"{path} is itself one of the changed files"]
+        reached = f"depends on the change at distance {distance}" + ":" * bool(why.chain)
+        steps = [f"  {show_path(a)}:{line} imports {show_path(b)}" for a, line, b in why.chain]
+        last = why.chain[-1][2] if why.chain else why.path
+        steps += (
+            f"  {_importer_row((each, last))}" for each in self.libraries if last in each.importers
+        )
+        steps += (f"  {self._users_row([user])}" for user in self.users if user.path == why.path)
+        return [
+            f"{path} {reached if distance else 'has no import chain to the change'}",
+            *fitting(steps, 3000),
+            *(f"suggested as a test: {test.why}" for test in self.tests if test.path == why.path),
+        ]
+
+    def data(self) -> dict[str, Any]:
+        data = {
+            "changed": self.changed,
+            "definitions": list(map(_definition_data, self.definitions)),
+            "users": [
+                {
+                    "path": user.path,
+                    "line": user.line,
+                    "symbol": user.of.symbol.name,
+                    "definedIn": user.of.symbol.path,
+                    "importOnly": user.is_import,
+                }
+                for user in self.users
+            ],
+            "dependents": [{"path": d.path, "distance": d.distance} for d in self.dependents],
+            "tests": [test._asdict() for test in self.tests],
+            "routes": [route.data() | {"change": how} for route, how in self.surface.routes],
+            "routeUses": [each._asdict() for each in self.surface.callers],
+            "components": [each.data() for each in self.surface.components],
+            "dependencies": [
+                {"name": each.name, "manifest": each.manifest, "importers": list(each.importers)}
+                for each in self.libraries
+            ],
+            "owners": [{"owner": each.name, "paths": each.paths} for each in self.owners],
+            "coChanged": [each._asdict() for each in self.companions],
+            "records": self.records.data()["records"] if self.records else [],
+            "incomplete": self.incomplete,
+        }
+        if self.why:
+            chain = [{"from": a, "line": line, "to": b} for a, line, b in self.why.chain]
+            return data | {"why": {"path": self.why.path, "chain": chain}}
+        return data
+
+
+class TestPaths(NamedTuple):
+    """Only the tests, one a line, for a test runner."""
+
+    radius: BlastRadius
+
+    def text(self) -> str:
+        return "\n".join(map(_as_argument, (test.path for test in self.radius.tests)))
+
+    def data(self) -> dict[str, Any]:
+        return self.radius.data()
+
+    def caveats(self) -> list[str]:
+        """An empty list must not pass for proof that no test is concerned."""
+        return [] if self.radius.tests else self.radius.gaps()
+
+
+def _as_argument(path: str) -> str:
+    return show_path(f"./{path}" if path.startswith("-") else path)
+
+
+def _listing(title: str, items: Sequence[Item], most: int, row: Callable[[Item], str]) -> list[str]:
+    rows = [f"  {shorten(row(each), 340)}" for each in items[:most]]
+    shown = fitting(rows, max(_ROW_BUDGET * most, 350))
+    more = f" ({len(shown)} of {len(items):,}; --json has all)"
+    return [f"{title}{more * (len(shown) < len(items))}:", *shown] if items else []
+
+
+def _at(path: str, line: int, what: str) -> str:
+    return f"{show_path(path)}:{line} {one_line(what, 80)}"
+
+
+def _importer_row(importer: tuple[Library, str]) -> str:
+    library, path = importer
+    return _at(path, library.importers[path], f"imports {library.name}")
+
+
+def _test_row(test: Test) -> str:
+    return f"{show_path(test.path)} ({one_line(test.why, 60)})"
+
+
+def _owner_row(owner: Owner) -> str:
+    return f"{one_line(owner.name, 60)}: {some(owner.paths, 1)}"
+
+
+def _dependent_row(dependent: Dependent) -> str:
+    return f"{dependent.distance} {show_path(dependent.path)}"
+
+
+def _signatures(changed: Changed) -> list[str]:
+    if not changed.before:
+        return []
+    from repotector.base.secrets.finder import redact
+
+    # A default value may be a secret.
+    return [redact(changed.before), redact(changed.after)]
+
+
+def _definition_row(changed: Changed) -> str:
+    path, name = changed.symbol
+    how = _WORDING.get(changed.how, changed.kind)
+    what = f"{how} {one_line(name, 60)} ({show_path(path)}:{changed.line})"
+    signatures = _signatures(changed)
+    if not signatures:
+        is_shape = changed.how == SIGNATURE and changed.kind in SHAPES
+        return what + ": its members differ" * is_shape
+    # In a long header the difference may lie past the part that fits.
+    alike = sum(1 for _ in takewhile(bool, map(str.__eq__, *signatures)))
+    if alike > _LONGEST_SIGNATURE - _LEAD and max(map(len, signatures)) > _LONGEST_SIGNATURE:
+        signatures = [f"…{each[alike - _LEAD :]}" for each in signatures]
+    was, now = (one_line(each, _LONGEST_SIGNATURE) for each in signatures)
+    return f"{what}: `{was}` is now `{now}`"
+
+
+def _definition_data(changed: Changed) -> dict[str, Any]:
+    path, name = changed.symbol
+    row = {"path": path, "line": changed.line, "symbol": name, "kind": changed.kind}
+    signatures = dict(zip(("before", "after"), _signatures(changed), strict=False))
+    return {**row, "change": changed.how or None, **signatures}
+
+
+def _companion_row(each: Companion) -> str:
+    share = f"{each.together} of {each.commits} commits to {show_path(each.of)}"
+    return f"{show_path(each.path)} ({share})"

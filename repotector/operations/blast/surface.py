@@ -1,0 +1,105 @@
+"""The routes and components that a change reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from repotector.atlas.impact.callers import Caller, literal_uses
+from repotector.atlas.impact.code import Code, Symbol
+from repotector.atlas.impact.extent import Extent
+from repotector.atlas.ledger import Ledger
+from repotector.atlas.surface.route import Route
+from repotector.atlas.surface.routes import all_routes
+from repotector.operations.blast.subject import Subject
+from repotector.operations.workspace import Workspace
+
+if TYPE_CHECKING:
+    from repotector.atlas.surface.components import Component
+
+REMOVED, CHANGED, REACHED = "removed", "changed", "reached"
+
+_MOST_SEARCHED = 100
+_MAY_HOLD_COMPONENTS = ("js", "jsx", ".tsx", ".vue", ".svelte")
+
+
+class ReachedRoute(NamedTuple):
+    route: Route
+    how: str
+
+
+class Surface(NamedTuple):
+    routes: Sequence[ReachedRoute] = ()
+    callers: Sequence[Caller] = ()
+    components: Sequence[Component] = ()
+    incomplete: Sequence[str] = ()
+
+
+def reached_surface(workspace: Workspace, subject: Subject, extent: Extent) -> Surface:
+    present = _routes_in(workspace, subject.code)
+    routes = _routes(workspace, subject, extent, present)
+    changed = [each.route for each in routes if each.how != REACHED]
+    callers = literal_uses(workspace.atlas, changed[:_MOST_SEARCHED], present)
+    incomplete = ["HTTP callers are not traced, but for literal uses of a changed route's path"]
+    if len(changed) > _MOST_SEARCHED:
+        incomplete.append(
+            f"only {_MOST_SEARCHED} of {len(changed):,} changed routes were searched for"
+        )
+    return Surface(
+        routes,
+        [each for each in callers if each.path not in workspace.intent.excluded],
+        _components(workspace, extent),
+        incomplete if changed else [],
+    )
+
+
+def _components(workspace: Workspace, extent: Extent) -> list[Component]:
+    scripts = [path for path in extent.paths if path.endswith(_MAY_HOLD_COMPONENTS)]
+    if not scripts:
+        return []
+    # This brings in the reader of JavaScript, which no other change needs.
+    from repotector.operations.surface import components_of
+
+    ranked = sorted(
+        (nearness, each)
+        for each in components_of(workspace, scripts)
+        if (nearness := extent.nearness(each.path, each.name, each.line, each.end_line)) is not None
+    )
+    return [each for _, each in ranked]
+
+
+def _routes(
+    workspace: Workspace, subject: Subject, extent: Extent, present: list[Route]
+) -> list[ReachedRoute]:
+    """Those that are gone, then those whose own code changes, then the rest by nearness."""
+    before = subject.restored(subject.edited)
+    former = _routes_in(workspace, before, "-before") if subject.edited else present
+    titles = {route.title for route in present}
+    gone = {route.title: route for route in former if route.title not in titles}
+    texts = {(route.title, _text(before, route, subject)) for route in former}
+    symbols = {each.symbol for each in subject.definitions}
+    named = subject.whole - subject.edited
+    ranked = []
+    for route in present:
+        handler = Symbol(route.handler_file, route.handler)
+        is_asked = handler in symbols or route.file in named or handler.path in named
+        span = route.handler_line, route.handler_end_line
+        nearness = extent.nearness(*handler, *span)
+        if is_asked or (route.title, _text(subject.code, route, subject)) not in texts:
+            ranked.append((-1, ReachedRoute(route, CHANGED)))
+        elif nearness is not None or route.file in subject.whole:
+            ranked.append((nearness or 0, ReachedRoute(route, REACHED)))
+    ranked.sort(key=lambda row: row[0])
+    return [*(ReachedRoute(each, REMOVED) for each in gone.values()), *(row[1] for row in ranked)]
+
+
+def _routes_in(workspace: Workspace, code: Code, side: str = "") -> list[Route]:
+    """HEAD's have a `side`, whose ledger stays good from one edit of the same files to the next."""
+    routes = all_routes(Ledger(code.atlas, workspace.atlases.folder, side))
+    return [route for route in routes if route.file not in workspace.intent.excluded]
+
+
+def _text(code: Code, route: Route, subject: Subject) -> tuple[str, ...]:
+    """The declaration, and the handler if it is written in place, where an edit may be in them."""
+    lines = code.lines(route.file) if route.file in subject.edited else []
+    return tuple(line.strip() for line in lines[route.line - 1 : route.end_line])

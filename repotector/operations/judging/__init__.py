@@ -1,0 +1,1 @@
+"""Running the gates, telling their verdict, and moving their floor."""

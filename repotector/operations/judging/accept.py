@@ -1,0 +1,115 @@
+"""A person waives a finding, or approves a change to a protected path."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import write_inside
+from repotector.base.text import decode_path, encode_path, one_line, show_path, some
+from repotector.gates.approvals import approve
+from repotector.gates.finding import Finding
+from repotector.install.json_text import JsonText
+from repotector.intent.intent import INTENT_PATH
+from repotector.operations.judging.gates import (
+    judge_branch,
+    judge_staged,
+    judge_worktree,
+)
+from repotector.operations.judging.report import POLICY, PROTECTED_PATHS, GateReport
+from repotector.operations.visiting.register_access import scrubbed_line
+from repotector.operations.workspace import Workspace
+
+_SHORTEST_ID = 4
+
+
+class Accepted(NamedTuple):
+    waived: list[Finding]
+    approved: list[str]
+
+    def text(self) -> str:
+        lines = [f"approved on this branch: {show_path(path)}" for path in self.approved]
+        lines += (f"waived: {finding.text()}" for finding in self.waived)
+        if self.waived:
+            lines.append(f"Commit {INTENT_PATH} with the change.")
+        return "\n".join([*lines, "CI needs its own approval (`gates --approved`)."])
+
+    def data(self) -> dict[str, Any]:
+        return {"waived": [finding.data() for finding in self.waived], "approved": self.approved}
+
+
+def accept(
+    workspace: Workspace, names: Sequence[str], why: str, base: str | None = None
+) -> Accepted:
+    """Each name is a finding's id, a file with one finding, or a protected path."""
+    workspace.require_set_up()
+    why = scrubbed_line(why, 1000)
+    if not why:
+        raise RepotectorError("--why is empty", "give the reason, for whoever reads it next")
+    found = [_finding_named(workspace, name, base) for name in names]
+    findings = {finding.id: finding for finding in found}.values()
+    if any(finding.gate == POLICY for finding in findings):
+        hint = "a maintainer approves it in CI (`gates --approved`)"
+        raise RepotectorError("a policy finding cannot be waived", hint)
+    waived = [finding for finding in findings if finding.gate != PROTECTED_PATHS]
+    approved = [finding.path for finding in findings if finding.gate == PROTECTED_PATHS]
+    _write_waivers(workspace, waived, why)
+    for path in approved:
+        approve(workspace.repo.location, path, why)
+    return Accepted(waived, approved)
+
+
+def _finding_named(workspace: Workspace, name: str, base: str | None) -> Finding:
+    path = workspace.relative(name)
+    for findings in _open_findings(workspace, base):
+        by_id = [f for f in findings if len(name) >= _SHORTEST_ID and f.id.startswith(name.lower())]
+        if not by_id and path in workspace.intent.protected:
+            break
+        matches = by_id or [finding for finding in findings if finding.path == path]
+        if len(matches) > 1:
+            ids = some([f"{finding.id} ({finding.gate})" for finding in matches], 8)
+            raise RepotectorError(
+                f'"{one_line(name)}" names several findings', f"choose from {ids}"
+            )
+        if matches:
+            return matches[0]
+    if path in workspace.intent.protected:
+        return Finding(PROTECTED_PATHS, "protected", path, "", 0, "")
+    raise RepotectorError(
+        f'there is no finding "{one_line(name)}"',
+        "`repotector gates` shows the ids; for one that CI showed, add --base REF",
+    )
+
+
+def _open_findings(workspace: Workspace, base: str | None) -> Iterator[list[Finding]]:
+    """What blocks first, so that a path means the finding that is in the user's way."""
+
+    def reports() -> Iterator[GateReport]:
+        if base is not None:
+            yield judge_branch(workspace, base)
+        yield judge_worktree(workspace)
+        yield judge_staged(workspace)
+
+    for report in reports():
+        yield from (report.verdict.regressions, report.verdict.warnings, report.verdict.debt)
+
+
+def _write_waivers(workspace: Workspace, findings: Sequence[Finding], why: str) -> None:
+    intent = workspace.intent
+    known = {waiver["finding"] for waiver in intent.data["accepted"]}
+    fresh = [finding for finding in findings if finding.id not in known]
+    if not fresh:
+        return
+    try:
+        text = JsonText(decode_path(intent.source))
+        for finding in fresh:
+            waiver = {"finding": finding.id, "gate": finding.gate, "path": finding.path, "why": why}
+            text = text.append(("accepted",), waiver)
+    except ValueError as error:
+        raise RepotectorError(
+            f"{INTENT_PATH} cannot be edited: {error}", "save it as UTF-8"
+        ) from None
+    source = encode_path(text.text)
+    workspace.compile(source)
+    write_inside(workspace.repo.root, INTENT_PATH, source)

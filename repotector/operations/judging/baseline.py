@@ -1,0 +1,97 @@
+"""Takes today's findings as the floor."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from repotector.base.files import write_inside
+from repotector.base.text import count, show_path
+from repotector.gates.baseline import BASELINE_PATH, COMMITTED_ONLY, Baseline, DamagedBaselineError
+from repotector.gates.deletions import left_by_deletions
+from repotector.gates.finding import BLOCKS, WARNS, Identity
+from repotector.gates.gate import Policy, Scene
+from repotector.gates.inventory import Inventory
+from repotector.gates.references import Floor
+from repotector.git.policy_files import read_policy_file
+from repotector.intent.intent import Intent
+from repotector.operations.visiting.register_access import record_event
+from repotector.operations.workspace import Workspace
+from repotector.register.events import BASELINE
+
+_MOST_SHOWN = 15
+
+
+class BaselineReport(NamedTuple):
+    findings: int
+    tightened: list[Identity]
+    loosened: list[Identity]
+
+    def text(self) -> str:
+        lines = [
+            f"baseline: {count(self.findings, 'known finding')} "
+            f"({len(self.tightened):,} tightened, {len(self.loosened):,} loosened)"
+        ]
+        for title, entries in (("Tightened", self.tightened), ("Loosened", self.loosened)):
+            if entries:
+                cut = f" ({_MOST_SHOWN} of {len(entries):,})" if len(entries) > _MOST_SHOWN else ""
+                lines.append(f"{title}{cut}:")
+                lines += (f"  {show_path(e[2])} [{e[0]}]" for e in entries[:_MOST_SHOWN])
+        return "\n".join(lines)
+
+    def data(self) -> dict[str, Any]:
+        def rows(entries: list[Identity]) -> list[dict[str, str]]:
+            return [{"gate": gate, "rule": rule, "path": path} for gate, rule, path, _ in entries]
+
+        changes = {"tightened": rows(self.tightened), "loosened": rows(self.loosened)}
+        return {"findings": self.findings, **changes}
+
+
+def measure_floor(workspace: Workspace, intent: Intent, old: Baseline) -> Baseline:
+    """The baseline of the files on disk under `intent`. Nothing is written."""
+    inventory, head = Inventory(workspace.atlases, Policy(intent, old)), workspace.repo.head
+    found = [each for each in inventory.of(workspace.atlas) if each.effect in (BLOCKS, WARNS)]
+    committed = {finding.identity for finding in inventory.of_commit(head)} if head else set()
+    debt = (each for each in found if each.gate not in COMMITTED_ONLY or each.identity in committed)
+    return Baseline.of(head, debt)
+
+
+def retake_baseline(workspace: Workspace) -> BaselineReport:
+    workspace.require_set_up()
+    repo, intent = workspace.repo, workspace.intent
+    written = _written_baseline(workspace)
+    policy = Policy(intent, written or Baseline())
+    old = Floor(workspace.atlases, workspace.atlas, policy, None, repo.head).moved_baseline()
+    new = measure_floor(workspace, intent, old)
+    tightened, loosened = old.beyond(new).entries, new.beyond(old).entries
+    if written is None or new.entries != written.entries or _is_outdated(workspace, policy):
+        write_inside(repo.root, BASELINE_PATH, new.render())
+        counts = {
+            "findings": len(new.entries),
+            "tightened": len(tightened),
+            "loosened": len(loosened),
+        }
+        record_event(workspace, BASELINE, counts)
+    return BaselineReport(len(new.entries), sorted(tightened), sorted(loosened))
+
+
+def _written_baseline(workspace: Workspace) -> Baseline | None:
+    """None if it is absent or damaged: taking a new one is how a merge conflict in it is mended."""
+    source = read_policy_file(workspace.repo.location, BASELINE_PATH)
+    try:
+        return None if source is None else Baseline.parse(source)
+    except DamagedBaselineError:
+        return None
+
+
+def _is_outdated(workspace: Workspace, policy: Policy) -> bool:
+    """Whether its commit is gone or has other debt than today. If not, its bytes can stay."""
+    commit = policy.baseline.commit and workspace.repo.find_commit(policy.baseline.commit)
+    if not commit:
+        return workspace.repo.head is not None
+    inventory, scene = Inventory(workspace.atlases, policy), Scene(workspace.atlas, *policy)
+    if any(
+        left_by_deletions(g, workspace.atlases, scene, commit) for g in inventory.gates.values()
+    ):
+        return True
+    found = inventory.of_commit(commit)
+    return any(f.effect == BLOCKS and f.identity not in policy.baseline.entries for f in found)

@@ -1,0 +1,78 @@
+"""The canon gate's part of the worktree's verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import count, show_path
+from repotector.gates.checks.canon import NAME
+from repotector.gates.finding import Finding
+from repotector.gates.gate import OFF, level_of
+from repotector.gates.verdict import EXIT_STATUS, Verdict
+from repotector.operations.judging.gates import judge_worktree
+from repotector.operations.judging.report import finding_lines
+from repotector.operations.workspace import Workspace
+
+
+class CanonReport(NamedTuple):
+    verdict: Verdict
+    rules: int
+    """How many are in force."""
+
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STATUS[self.verdict.outcome]
+
+    def text(self) -> str:
+        verdict = self.verdict
+        if not self.rules:
+            return "verdict: pass (no canon rule is in force; see canonRules in the intent)"
+        totals = count(len(verdict.regressions), "new violation"), count(self.rules, "rule")
+        lines = [f"verdict: {verdict.outcome} ({' of '.join(totals)})"]
+        lines += finding_lines("Regressions", verdict.regressions)
+        for title, findings in (
+            ("Could not tell", verdict.unsure),
+            ("Warnings", verdict.warnings),
+            ("Known, and not blocking", verdict.debt),
+            ("Not looked at", verdict.skipped),
+        ):
+            lines += finding_lines(title, findings, limit=5, budget=900)
+        return "\n".join(lines)
+
+    def data(self) -> dict[str, Any]:
+        return {**self.verdict.data(), "rules": self.rules}
+
+
+def canon_check(workspace: Workspace, given: Sequence[str] = ()) -> CanonReport:
+    """For these files and folders. By default: all that is new, and the debt of changed files."""
+    workspace.require_set_up()
+    chosen = {path for each in given for path in _files_at(workspace, each)}
+    intent = workspace.intent
+    rules = 0 if level_of(NAME, intent) == OFF else len(intent.data["canonRules"])
+    if not rules:
+        return CanonReport(Verdict([], [], [], [], []), 0)
+
+    def kept(findings: list[Finding]) -> list[Finding]:
+        return [each for each in findings if each.gate == NAME]
+
+    verdict = judge_worktree(workspace).verdict
+    verdict = Verdict._make(map(kept, verdict))
+    if given:
+        # A rule that failed elsewhere may have been given up before it reached these files.
+        chosen_only = Verdict._make([f for f in each if f.path in chosen] for each in verdict)
+        return CanonReport(chosen_only._replace(unsure=verdict.unsure), rules)
+    debt = [each for each in verdict.debt if each.path in workspace.snapshot.changes]
+    return CanonReport(verdict._replace(debt=debt), rules)
+
+
+def _files_at(workspace: Workspace, given: str) -> list[str]:
+    path = workspace.relative(given)
+    if workspace.atlas.file(path) or path in workspace.snapshot.changes:
+        return [path]
+    if inside := workspace.atlas.paths_under(path):
+        return inside
+    raise RepotectorError(
+        f"{show_path(given)} is not a file that git sees", "check its spelling and .gitignore"
+    )

@@ -1,0 +1,170 @@
+"""The gates' verdict for CI: GitHub's annotations and job summary, and SARIF."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from repotector import __version__
+from repotector.atlas.blast import dependents
+from repotector.atlas.classify import TEST
+from repotector.atlas.gaps import gap_reasons
+from repotector.base.files import is_own_path
+from repotector.base.text import count, encode_path, one_line, show_path
+from repotector.gates.finding import Finding
+from repotector.git.snapshot import diff
+from repotector.operations.judging.report import GateReport, each_gate_first
+from repotector.operations.workspace import Workspace
+
+# GitHub shows ten annotations of each level. The rest still reach the log.
+_MOST_ANNOTATIONS = 50
+_MOST_ROWS = 50
+_MOST_DEPENDENTS = 20
+_MOST_RESULTS = 5000
+_SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+
+
+class Rendered(NamedTuple):
+    report: GateReport
+    output: str
+
+    @property
+    def exit_status(self) -> int:
+        return self.report.exit_status
+
+    def text(self) -> str:
+        return self.output
+
+    def data(self) -> dict[str, Any]:
+        return self.report.data()
+
+
+def for_github(workspace: Workspace, report: GateReport) -> Rendered:
+    """Annotations to print. The summary is appended to the file that the runner names."""
+    if file := os.environ.get("GITHUB_STEP_SUMMARY"):
+        summary = "\n".join([*_findings_summary(report), *_blast_summary(workspace, report), ""])
+        with open(file, "a", encoding="utf-8", errors="backslashreplace") as stream:
+            stream.write(summary)
+    lines = [_annotation(level, each) for level, each in _levelled(report, _MOST_ANNOTATIONS)]
+    notes = (f"note: {note}" for note in report.notes)
+    return Rendered(report, "\n".join([f"verdict: {report.headline()}", *notes, *lines]))
+
+
+def in_full(report: GateReport) -> Rendered:
+    return Rendered(report, report.full_text())
+
+
+def as_sarif(report: GateReport) -> Rendered:
+    found = list(_levelled(report, _MOST_RESULTS))
+    rules = [_rule(gate) for gate in sorted({finding.gate for _, finding in found})]
+    run = {
+        "tool": {"driver": {"name": "Repotector", "version": __version__, "rules": rules}},
+        "invocations": [{"executionSuccessful": not report.verdict.unsure}],
+        "results": [_result(level, finding) for level, finding in found],
+    }
+    log = {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
+    return Rendered(report, json.dumps(log, indent=2))
+
+
+def _levelled(report: GateReport, limit: int) -> Iterator[tuple[str, Finding]]:
+    verdict = report.verdict
+    for level, findings in (
+        ("error", verdict.regressions),
+        ("warning", [*verdict.unsure, *verdict.warnings]),
+    ):
+        yield from ((level, finding) for finding in each_gate_first(findings, limit))
+
+
+def _advice(finding: Finding) -> str:
+    return f"Fix: {one_line(finding.fix, 300)} (id {finding.id})" if finding.fix else ""
+
+
+def _annotation(level: str, finding: Finding) -> str:
+    def escaped(text: str, special: str = "") -> str:
+        coded = re.sub(f"[%\r\n{special}]", lambda match: f"%{ord(match[0]):02X}", text)
+        # The runner obeys this older form of command anywhere in a line.
+        return coded.replace("##[", "## [")
+
+    properties = {
+        "file": show_path(finding.path),
+        "line": str(finding.line or 1),
+        "title": f"Repotector {finding.gate}",
+    }
+    listed = ",".join(f"{name}={escaped(value, ':,')}" for name, value in properties.items())
+    return f"::{level} {listed}::" + escaped(f"{finding.text()}\n{_advice(finding)}".strip())
+
+
+def _markdown(text: str) -> str:
+    """As a code span, so that it can be no link, mention, tag or table edge."""
+    plain = one_line(text, 400).replace("`", "'")
+    return "`" + re.sub(r"\\*\|", r"\\|", plain) + "`" if plain else ""
+
+
+def _findings_summary(report: GateReport) -> Iterator[str]:
+    verdict = report.verdict
+    yield f"## Repotector: {report.headline()}"
+    yield from (f"\nNote: {note}." for note in report.notes)
+    for title, findings in (
+        ("Regressions", verdict.regressions),
+        ("Could not tell", verdict.unsure),
+        ("Warnings", verdict.warnings),
+        ("Not looked at", verdict.skipped),
+    ):
+        if findings:
+            yield f"\n### {title} ({_share(_MOST_ROWS, len(findings))})\n"
+            yield "| Gate | Where | Reason | Fix | Id |\n|---|---|---|---|---|"
+        for each in each_gate_first(findings, _MOST_ROWS):
+            cells = map(_markdown, (each.place, each.message, each.fix, each.id))
+            yield f"| {each.gate} | {' | '.join(cells)} |"
+
+
+def _blast_summary(workspace: Workspace, report: GateReport) -> Iterator[str]:
+    assert report.between
+    before, after = report.between
+    changed = [path for path in diff(workspace.repo, before, after) if not is_own_path(path)]
+    atlas = workspace.atlases.atlas(after)
+    # Only the state before knows who imported a file that is now deleted.
+    former = workspace.atlases.derive(atlas, before).importers_of(changed).values()
+    stranded = [file.path for file in atlas.files(set().union(*former))]
+    distances = dependents(atlas, changed, stranded)
+    files = sorted(atlas.files(distances), key=lambda file: (distances[file.path], file.path))
+    tests = count(sum(file.kind == TEST for file in files), "test file")
+    yield "\n### Blast radius\n"
+    yield f"{count(len(changed), 'changed file')}, {count(len(files), 'dependent')}, {tests}."
+    for reason in gap_reasons(atlas, changed) if changed else ():
+        yield f"\nIncomplete: {_markdown(reason)}"
+    if files:
+        yield f"\n| Distance | Dependent ({_share(_MOST_DEPENDENTS, len(files))}) |\n|---|---|"
+    for file in files[:_MOST_DEPENDENTS]:
+        yield f"| {distances[file.path]} | {_markdown(show_path(file.path))} |"
+
+
+def _share(limit: int, total: int) -> str:
+    return f"{limit} of {total:,}" if total > limit else str(total)
+
+
+def _rule(gate: str) -> dict[str, Any]:
+    module = import_module(f"repotector.gates.checks.{gate.replace('-', '_')}")
+    purpose = {"text": (module.__doc__ or gate).partition("\n")[0]}
+    return {"id": gate, "shortDescription": purpose, "fullDescription": purpose, "help": purpose}
+
+
+def _result(level: str, finding: Finding) -> dict[str, Any]:
+    location = {
+        "artifactLocation": {"uri": quote(encode_path(finding.path))},
+        "region": {"startLine": finding.line or 1},
+    }
+    # In a message, SARIF reads square brackets as a link.
+    text = re.sub(r"[][\\]", r"\\\g<0>", f"{one_line(finding.message, 400)}. {_advice(finding)}")
+    return {
+        "ruleId": finding.gate,
+        "level": level,
+        "message": {"text": text.strip()},
+        "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"repotectorFinding/v1": finding.id},
+    }

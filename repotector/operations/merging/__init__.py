@@ -1,0 +1,1 @@
+"""Trial merges with the integration branch, other worktrees and other clones."""

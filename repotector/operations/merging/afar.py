@@ -1,0 +1,107 @@
+"""The live visits of other clones: what of their work can be merged here, and what cannot yet."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import count, one_line, show_path, some
+from repotector.git.remotes import RemoteBranch, last_heard, paths_beyond, remote_branches
+from repotector.git.repository import Repository
+from repotector.git.snapshot import Snapshot
+from repotector.git.squashes import Standings
+from repotector.merge.sides import FETCHED, Side
+from repotector.operations.visiting.briefing import ago, iso_time
+from repotector.operations.visiting.presence import holder_data, holder_name
+from repotector.register.visits import Visit
+from repotector.register.work import Work
+
+
+class Afar(NamedTuple):
+    visit: Visit
+    work: Work
+    branch: RemoteBranch | None
+    heard: int | None
+    """When this clone last saw `branch` on the remote, in seconds since 1970."""
+    shared: list[str]
+    """What it has changed without pushing, and this worktree has changed too."""
+
+    @property
+    def is_behind(self) -> bool:
+        """Its clone knows the branch at another commit than ours does."""
+        return bool(self.work.pushed) and self.work.pushed != (self.branch and self.branch.commit)
+
+    def lines(self) -> Iterator[str]:
+        name = holder_name(self.visit)
+        if self.shared:
+            files = one_line(some(self.shared, 8), 500)
+            yield f"warning: {name} has not pushed its changes to files changed here too: {files}"
+        if self.work.omitted:
+            yield f"note: {name} has {count(self.work.omitted, 'more unpushed file')}, not compared"
+        if self.branch is None:
+            lack = "is not fetched here; run `git fetch`" if self.work.pushed else "is not pushed"
+            yield f"note: {name} was not tried, because its branch {lack}"
+            return
+        age = (
+            ago(self.heard * 1000, int(time.time() * 1000)) if self.heard else "at an unknown time"
+        )
+        news = "; its clone has another commit there, so run `git fetch`" * self.is_behind
+        yield f"note: {name} is seen as {one_line(self.branch.name, 80)}, fetched {age}{news}"
+
+    def data(self) -> dict[str, Any]:
+        visit, branch = self.visit, self.branch
+        return {
+            **holder_data(visit),
+            "ref": branch and branch.name,
+            "fetchedAt": iso_time(self.heard * 1000) if self.heard else None,
+            "committedAt": branch and iso_time(branch.committed * 1000),
+            "needsFetch": self.is_behind,
+            "unpushedOverlap": self.shared,
+            "unpushedAt": iso_time(self.work.at) if self.work.at else None,
+        }
+
+
+def look_afar(
+    repo: Repository, here: Side, integration: Side, working: Sequence[tuple[Visit, Work]]
+) -> list[Afar]:
+    """Those that share files with this worktree come first."""
+    if not working:
+        return []
+    fetched, ours = remote_branches(repo), _own_paths(repo, here, integration)
+    branches = [fetched.get(work.pushed_as) or fetched.get(each.branch) for each, work in working]
+    heard = {branch: last_heard(repo, branch) for branch in {*branches} if branch}
+    found = [
+        Afar(visit, work, branch, branch and heard[branch], sorted(ours & {*work.unpushed}))
+        for (visit, work), branch in zip(working, branches, strict=True)
+    ]
+    return sorted(found, key=lambda each: not each.shared)
+
+
+def fetched_sides(repo: Repository, afar: Sequence[Afar], integration: Side) -> list[Side]:
+    """One for each of their branches that holds unmerged work."""
+    tip = integration.snapshot.commit
+    standings = Standings(repo, tip) if afar and tip else None
+    places = {each.branch: each.visit.worktree for each in afar if each.branch}
+    sides: list[Side] = []
+    for branch, place in sorted(places.items()):
+        # A root tells the sides of a matrix apart, and one worktree may have had two branches.
+        is_taken = any(side.root == place for side in sides)
+        root = branch.name if is_taken else place
+        side = Side(show_path(branch.name), FETCHED, Snapshot(branch.commit), root=root)
+        try:
+            sides.append(side._replace(standing=standings.of(branch.commit) if standings else None))
+        except RepotectorError as error:
+            sides.append(side._replace(trouble=error))
+    if standings:
+        standings.save()
+    return [side for side in sides if side.holds_work]
+
+
+def _own_paths(repo: Repository, here: Side, integration: Side) -> set[str]:
+    """All that the others may not have: unpushed, or pushed and not merged."""
+    paths = {*here.snapshot.changes, *paths_beyond(repo, "--remotes")}
+    if merged := (here.standing and here.standing.squashed) or integration.snapshot.commit:
+        paths |= paths_beyond(repo, merged)
+    return paths

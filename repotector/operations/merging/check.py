@@ -1,0 +1,120 @@
+"""Tries this worktree's work against the integration branch and others' unmerged work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line, show_path
+from repotector.gates.verdict import FAIL
+from repotector.git.checkouts import Checkout, checkouts
+from repotector.git.integration import integration_branch
+from repotector.git.merge_tree import require_merge_tree
+from repotector.git.repository import Repository
+from repotector.git.snapshot import Snapshot
+from repotector.merge.sides import (
+    INTEGRATION,
+    REF,
+    WORKTREE,
+    Side,
+    Survey,
+    ref_side,
+    survey,
+)
+from repotector.merge.trial import Trial, Trials, undecided
+from repotector.operations.merging.afar import Afar, fetched_sides, look_afar
+from repotector.operations.merging.company import Company, read_company
+from repotector.operations.merging.report import MergeReport, tally
+from repotector.operations.workspace import Workspace
+
+if TYPE_CHECKING:
+    from repotector.merge.regressions import Examiner
+
+
+def merge_check(workspace: Workspace, target: str | None = None) -> MergeReport:
+    """Against `target` alone, or else against the integration branch and all unmerged work."""
+    return _check(workspace, target, every_pair=False)
+
+
+def merge_matrix(workspace: Workspace) -> MergeReport:
+    """Every worktree that holds unmerged work, against the integration branch and each other."""
+    return _check(workspace, None, every_pair=True)
+
+
+def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> MergeReport:
+    repo = workspace.repo
+    workspace.look_ahead()
+    try:
+        require_merge_tree(repo)
+    except RepotectorError as error:
+        name = one_line(target or "any branch")
+        trial = undecided(Side("this worktree", WORKTREE), Side(name, REF), error)
+        return MergeReport([trial], Company())
+    worktrees, company = checkouts(repo), read_company(workspace)
+    integration = _integration(workspace, worktrees)
+    afar: list[Afar] = []
+    if target:
+        own = [each for each in worktrees if each.location == repo.location]
+        found = survey(repo, workspace.snapshot, own)
+        pairs = [(found.here, ref_side(repo, target))]
+    else:
+        found = survey(repo, workspace.snapshot, worktrees, integration, company.roots)
+        afar = look_afar(repo, found.here, integration, company.remote)
+        found = found._replace(others=[*found.others, *fetched_sides(repo, afar, integration)])
+        pairs = _all_pairs(found, integration) if every_pair else _own_pairs(found, integration)
+    rulers = [integration, *(theirs for _, theirs in pairs[:1])]
+    examiner = partial(_examiner, workspace, rulers)
+    with closing(Trials(repo, integration.snapshot.commit, examiner)) as trials:
+        merges = [trials.run(ours, theirs) for ours, theirs in pairs]
+        if not every_pair and Checkout(repo.location, repo.head, integration.name) in worktrees:
+            merges[1:] = [_with_own_outlook(trials, trial, integration) for trial in merges[1:]]
+    company = company.with_holders(workspace, (c.path for each in merges for c in each.conflicts))
+    return MergeReport(merges, company, None if target else found, every_pair, afar)
+
+
+def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:
+    # Linked worktrees are usually made to do work for the first one's branch.
+    first = worktrees[0].branch if len(worktrees) > 1 else ""
+    try:
+        configured = workspace.intent.data["integrationBranch"]
+        name, commit = integration_branch(workspace.repo, configured, first)
+    except RepotectorError as error:
+        return Side("the integration branch", INTEGRATION, trouble=error)
+    return Side(show_path(name), INTEGRATION, Snapshot(commit))
+
+
+def _with_own_outlook(trials: Trials, trial: Trial, integration: Side) -> Trial:
+    """Whoever is on the integration branch is not to blame for it, but would want to know."""
+    outlook = trials.run(trial.theirs, integration)
+    if outlook.verdict != FAIL:
+        return trial
+    note = f"it has {tally([outlook])} with {integration.name} itself; see `merge-check --all`"
+    return trial._replace(notes=[*trial.notes, note])
+
+
+def _own_pairs(found: Survey, integration: Side) -> list[tuple[Side, Side]]:
+    return [(found.here, other) for other in (integration, *found.others)]
+
+
+def _all_pairs(found: Survey, integration: Side) -> list[tuple[Side, Side]]:
+    working = [side for side in (found.here, *found.others) if side.holds_work]
+    working.sort(key=lambda side: side.name)
+    return [*((side, integration) for side in working), *combinations(working, 2)]
+
+
+def _examiner(workspace: Workspace, rulers: Sequence[Side], repo: Repository) -> Examiner:
+    """Until a set-up is committed to one of `rulers`, this worktree's own is the best there is."""
+    from repotector.gates.baseline import Baseline
+    from repotector.gates.gate import Policy
+    from repotector.gates.policies import policy_on_disk, stored_policy
+    from repotector.merge.regressions import Examiner
+
+    committed = (stored_policy(workspace.repo, Snapshot(side.snapshot.commit)) for side in rulers)
+    policy = next(filter(None, committed), None)
+    if policy is None and workspace.is_set_up:
+        policy = policy_on_disk(workspace.repo)
+    return Examiner(repo, workspace.atlas, policy or Policy(workspace.intent, Baseline()))

@@ -1,0 +1,53 @@
+"""Who is at work in which worktree, and who holds which paths. A merge is tried without it too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line
+from repotector.operations.visiting.presence import holders
+from repotector.operations.visiting.register_access import register_of
+from repotector.operations.visiting.unpushed import post_work
+from repotector.operations.workspace import Workspace
+from repotector.register.claims import Claim
+from repotector.register.visits import Visit
+from repotector.register.work import Work, WorkBoard
+
+
+class Company(NamedTuple):
+    visits: Sequence[Visit] = ()
+    held: Mapping[str, list[Claim]] = {}
+    trouble: str = ""
+    remote: Sequence[tuple[Visit, Work]] = ()
+
+    @property
+    def roots(self) -> set[str]:
+        return {visit.worktree for visit in self.visits}
+
+    def inside(self, root: str) -> list[str]:
+        return [one_line(visit.who, 40) for visit in self.visits if root and visit.worktree == root]
+
+    def with_holders(self, workspace: Workspace, paths: Iterable[str]) -> Company:
+        if self.trouble or not (wanted := set(paths)):
+            return self
+        try:
+            return self._replace(held=holders(workspace, wanted))
+        except RepotectorError as error:
+            return self._replace(trouble=f"who holds a path is not shown: {error.message}")
+
+
+def read_company(workspace: Workspace) -> Company:
+    register = register_of(workspace)
+    unseen = "other clones' work was not tried"
+    try:
+        visits, board = register.visits.live(), WorkBoard(register.transaction)
+        post_work(workspace, visits)
+        remote = [(visit, board.of(visit)) for visit in visits if visit.is_remote]
+    except RepotectorError as error:
+        lost = unseen if register.is_shared else "who is inside is not shown"
+        return Company(trouble=f"{lost}: {error.message}")
+    if register.is_copy:
+        return Company(visits, trouble=f"{unseen}: the team's register is unreachable")
+    return Company(visits, remote=remote)

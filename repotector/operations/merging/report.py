@@ -1,0 +1,226 @@
+"""The outcome of trial merges, in words and as data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from repotector.base.text import count, fitting, one_line, shorten, show_path, some
+from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
+from repotector.merge.conflicts import Conflict, Span
+from repotector.merge.sides import IDLE_DAYS, INTEGRATION, Side, Survey
+from repotector.merge.trial import Trial
+from repotector.operations.merging.afar import Afar
+from repotector.operations.merging.company import Company
+from repotector.operations.visiting.briefing import quoted
+from repotector.operations.visiting.presence import claim_data, holder_name, why_held
+
+if TYPE_CHECKING:
+    from repotector.gates.finding import Finding
+    from repotector.merge.blame import Blamed
+
+_BUDGET, _ROOM_FOR_AFAR = 6500, 1500
+_MOST_HUNKS, _MOST_HUNK_LINES, _MOST_HUNK_CHARACTERS = 3, 6, 4000
+_MOST_COLUMNS, _MOST_PLACES = 16, 3
+_WORST_FIRST = (FAIL, UNKNOWN, PASS)
+_CELLS = {PASS: ".", FAIL: "X", UNKNOWN: "?"}
+
+
+class MergeReport(NamedTuple):
+    merges: list[Trial]
+    company: Company
+    survey: Survey | None = None
+    every_pair: bool = False
+    afar: Sequence[Afar] = ()
+
+    @property
+    def verdict(self) -> str:
+        return min((trial.verdict for trial in self.merges), key=_WORST_FIRST.index, default=PASS)
+
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STATUS[self.verdict]
+
+    def headline(self) -> str:
+        worst = [trial for trial in self.merges if trial.verdict == self.verdict]
+        names = some([self._title(trial) for trial in worst])
+        if self.verdict == FAIL:
+            detail = f"{tally(worst)}{': ' if self.every_pair else ' with '}{names}"
+        elif self.verdict == UNKNOWN:
+            detail = f"could not tell: {worst[0].doubts[0].reason}"
+        else:
+            scope = f"in {count(len(worst), 'pair')}" if self.every_pair else f"with {names}"
+            detail = f"no collisions {scope}"
+            detail += f"; {tally(worst)}" if tally(worst) else ""
+        shared = {path for each in self.afar for path in each.shared}
+        risk = f"; {count(len(shared), 'file')} with unpushed changes elsewhere" * bool(shared)
+        return f"{self.verdict} ({one_line(detail, 300)}{risk})"
+
+    def text(self) -> str:
+        head = [f"verdict: {self.headline()}", *(self._matrix() if self.every_pair else ())]
+        ranked = sorted(self.merges, key=lambda trial: _WORST_FIRST.index(trial.verdict))
+        told = [each for each in ranked if each.verdict != PASS or each.warnings or each.notes]
+        afar = self._afar_lines()
+        room = _BUDGET - sum(map(len, head + afar))
+        body: list[str] = []
+        for number, trial in enumerate(told):
+            # Each gets a share, so that one long list of conflicts does not hide the next trial.
+            lines = self._section(trial, min(room, max(room // (len(told) - number), 900)))
+            if len(lines) < 3 and room < 900:
+                body.append(f"({number} of {count(len(told), 'merge')} shown; --json has all)")
+                break
+            body += lines
+            room -= sum(len(line) + 1 for line in lines)
+        return "\n".join([*head, *body, *afar, *self._footer()])
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "merges": [self._trial_data(trial) for trial in self.merges],
+            "mergedWorktrees": self.survey.merged if self.survey else 0,
+            "idleWorktrees": self.survey.idle if self.survey else 0,
+            "otherClones": [each.data() for each in self.afar],
+            "notes": [self.company.trouble] if self.company.trouble else [],
+        }
+
+    def _afar_lines(self) -> list[str]:
+        lines = [line for each in self.afar for line in each.lines()]
+        shown = fitting(lines, _ROOM_FOR_AFAR)
+        cut = [f"({len(shown)} of {len(lines):,} lines on other clones; --json has all)"]
+        return shown + cut * (shown != lines)
+
+    def _title(self, trial: Trial) -> str:
+        return f"{trial.ours.name} + {trial.target}" if self.every_pair else trial.target
+
+    def _section(self, trial: Trial, budget: int) -> list[str]:
+        sides = (trial.ours, trial.theirs) if self.every_pair else (trial.theirs,)
+        inside = [who for side in sides for who in self.company.inside(side.root)]
+        title = self._title(trial) + (f" ({some(inside)} inside)" if inside else "")
+        items = [
+            *(f"  could not tell: {why}{_fix(remedy)}" for why, remedy in trial.doubts),
+            *_stories("regression", trial.regressions),
+            *("\n".join(self._conflict_lines(trial, each)) for each in trial.conflicts),
+            *_stories("warning", trial.warnings),
+            *(f"  note: {note}" for note in trial.notes),
+        ]
+        shown = fitting([shorten(item, max(budget, 900)) for item in items], budget + 1)
+        cut = [f"  ({len(shown)} of {len(items):,} shown; --json has all)"]
+        return [f"{title}: {trial.verdict}", *shown, *cut * (len(shown) < len(items))]
+
+    def _conflict_lines(self, trial: Trial, conflict: Conflict) -> Iterator[str]:
+        path = show_path(conflict.path)
+        if conflict.hunks:
+            ranges = some([_range(hunk.ours) for hunk in conflict.hunks], 8)
+            yield f"  conflict: {path}:{ranges}"
+        else:
+            yield f"  conflict: {path} ({conflict.kind}): {conflict.message}"
+        for claim in self.company.held.get(conflict.path, [])[:_MOST_PLACES]:
+            why = f": {quoted(why_held(claim), 120)}" if why_held(claim) else ""
+            yield f"    held by {holder_name(claim.visit)}{why}"
+        for _, theirs in conflict.hunks[:_MOST_HUNKS]:
+            verb = "has" if theirs.lines else "deleted this,"
+            yield f"    {trial.target} {verb} at {_range(theirs)}{':' * bool(theirs.lines)}"
+            yield from (f"    | {shorten(line, 120)}" for line in theirs.lines[:_MOST_HUNK_LINES])
+            if len(theirs.lines) > _MOST_HUNK_LINES:
+                yield f"    ({_MOST_HUNK_LINES} of {len(theirs.lines):,} lines)"
+
+    def _matrix(self) -> list[str]:
+        rows = [trial.ours for trial in self.merges if trial.theirs.kind == INTEGRATION]
+        if not rows or len(rows) > _MOST_COLUMNS:
+            return [f"The matrix is drawn for up to {_MOST_COLUMNS} worktrees."] * bool(rows)
+        cells = {
+            frozenset((trial.ours.root, trial.theirs.root)): _CELLS[trial.verdict]
+            for trial in self.merges
+        }
+        names = [shorten(side.name, 24) for side in (self.merges[0].theirs, *rows)]
+        width = max(map(len, names)) + 3
+        roots = ["", *(side.root for side in rows)]
+        lines = [" " * width + "".join(f"{number:>3}" for number in range(len(roots)))]
+        for number, (name, root) in enumerate(zip(names, roots, strict=True)):
+            marks = "".join(f"{cells.get(frozenset((root, other)), '-'):>3}" for other in roots)
+            lines.append(f"{number:>2} {name}".ljust(width) + marks)
+        return [*lines, "(X collides, . merges cleanly, ? could not tell)"]
+
+    def _footer(self) -> Iterator[str]:
+        if self.company.trouble:
+            yield f"note: {self.company.trouble}"
+        if self.survey is None:
+            return
+        here, _, merged, idle = self.survey
+        if not here.holds_work and not self.every_pair:
+            yield "This worktree holds no unmerged work."
+        skipped = [f"{count(merged, 'worktree')} with nothing to merge"] * bool(merged)
+        skipped += [f"{count(idle, 'worktree')} idle for over {IDLE_DAYS} days"] * bool(idle)
+        if skipped:
+            yield f"Not tried: {', '.join(skipped)}."
+
+    def _trial_data(self, trial: Trial) -> dict[str, Any]:
+        return {
+            "source": trial.ours.name,
+            "target": trial.target,
+            "verdict": trial.verdict,
+            "conflicts": [self._conflict_data(conflict) for conflict in trial.conflicts],
+            "regressions": list(map(_finding_data, trial.regressions)),
+            "warnings": list(map(_finding_data, trial.warnings)),
+            "couldNotTell": [doubt._asdict() for doubt in trial.doubts],
+            "notes": list(trial.notes),
+            "sides": [self._side_data(trial.ours), self._side_data(trial.theirs)],
+        }
+
+    def _side_data(self, side: Side) -> dict[str, Any]:
+        return {
+            "name": side.name,
+            "kind": side.kind,
+            "worktree": side.root or None,
+            "commit": side.snapshot.commit,
+            "uncommitted": len(side.snapshot.changes),
+            "inside": self.company.inside(side.root),
+        }
+
+    def _conflict_data(self, conflict: Conflict) -> dict[str, Any]:
+        return {
+            **conflict._asdict(),
+            "hunks": [{"ours": _span_data(a), "theirs": _span_data(b)} for a, b in conflict.hunks],
+            "heldBy": list(map(claim_data, self.company.held.get(conflict.path, []))),
+        }
+
+
+def tally(trials: Sequence[Trial]) -> str:
+    numbers = {
+        "conflict": sum(len(trial.conflicts) for trial in trials),
+        "regression": sum(len(trial.regressions) for trial in trials),
+        "warning": sum(len(trial.warnings) for trial in trials),
+    }
+    return ", ".join(count(number, noun) for noun, number in numbers.items() if number)
+
+
+def _range(span: Span) -> str:
+    return str(span.start) if span.end == span.start else f"{span.start}-{span.end}"
+
+
+def _span_data(span: Span) -> dict[str, Any]:
+    text = shorten("\n".join(span.lines), _MOST_HUNK_CHARACTERS)
+    return {"start": span.start, "end": span.end, "text": text}
+
+
+def _stories(label: str, found: Sequence[Blamed]) -> Iterator[str]:
+    """One collision may show in many files, and is told once."""
+    findings: dict[str, list[Finding]] = {}
+    for each in found:
+        findings.setdefault(each.story, []).append(each.finding)
+    for story, same in findings.items():
+        places = "".join(f"\n    {finding.text()}" for finding in same[:_MOST_PLACES])
+        more = f"\n    ({_MOST_PLACES} of {len(same):,} places)" * (len(same) > _MOST_PLACES)
+        yield f"  {label}: {one_line(story, 400)}{places}{more}{_fix(same[0].fix)}"
+
+
+def _fix(remedy: str) -> str:
+    return remedy and f"\n    fix: {one_line(remedy, 300)}"
+
+
+def _finding_data(blamed: Blamed) -> dict[str, Any]:
+    return {
+        **blamed.finding.data(),
+        "message": f"{blamed.story}: {blamed.finding.message}",
+        "parties": [deed._asdict() for deed in blamed.deeds],
+    }

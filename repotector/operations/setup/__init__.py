@@ -1,0 +1,1 @@
+"""Wiring a repository, and unwiring it."""

@@ -1,0 +1,89 @@
+"""Has git run the gates before each commit and merge."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NamedTuple
+
+from repotector.base.text import show_path
+from repotector.git.tracking import committable
+from repotector.install.displaced import displace, is_displaced, twin_of
+from repotector.install.git_hooks import GitHooks, Site
+from repotector.install.hook_scripts import Script
+from repotector.install.plan import Edit, Plan, Skip
+from repotector.operations.setup.wiring import edit_data, edit_lines, new_plan, path_warnings
+from repotector.operations.workspace import Workspace
+
+
+class HooksInstalled(NamedTuple):
+    edits: list[Edit]
+    skips: list[Skip]
+    problems: list[str]
+    notes: list[str]
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.problems else 0
+
+    def text(self) -> str:
+        verdict = "Not every commit is gated" if self.problems else "Commits and merges are gated"
+        return "\n".join(
+            [
+                f"{verdict}:",
+                *(edit_lines(self.edits) or ["  nothing changed"]),
+                *(f"  {note}" for note in self.notes),
+                *(skip.text() for skip in self.skips),
+                *(f"warning: {warning}" for warning in self.problems + path_warnings()),
+            ]
+        )
+
+    def data(self) -> dict[str, Any]:
+        changes = edit_data(self.edits, self.skips)
+        return {"installed": not self.problems, **changes, "problems": self.problems}
+
+
+def install_hooks(workspace: Workspace) -> HooksInstalled:
+    workspace.require_set_up()
+    plan = new_plan(workspace)
+    hooks = GitHooks(workspace.repo, local=plan.record.local)
+    if not hooks.is_ours_to_write:
+        reason = "git takes its hooks from there, and that is no folder of this repository's own"
+        skip = Skip(hooks.folder, reason, Script("").snippet)
+        return HooksInstalled([], [skip], ["no hook was installed"], [])
+    moved = [site.script for site in hooks.sites() if _can_displace(plan, hooks, site)]
+    for file in moved:
+        displace(file)
+    for site in hooks.sites():
+        if site.must_displace:
+            reason = "it cannot take our lines, and cannot be moved aside"
+            plan.skips.append(Skip(hooks.path_of(site.script), reason, Script("").snippet))
+        elif site.part:
+            plan.add([site.part])
+    if not plan.record.local:
+        plan.add(hooks.waiting_managers())
+    plan.record = plan.record._replace(git_hooks=True)
+    plan.keep_private()
+    plan.apply()
+    for site in hooks.sites():
+        if site.script and site.part and not site.must_displace and plan.holds(site.part):
+            os.chmod(site.script, os.stat(site.script).st_mode | 0o100)
+    problems = [found[0] for site in hooks.sites() if (found := hook_problem(plan, site))]
+    notes = [f"your own hook still runs, from {show_path(twin_of(file))}" for file in moved]
+    return HooksInstalled(plan.shown_edits, plan.skips, problems, notes)
+
+
+def hook_problem(plan: Plan, site: Site) -> tuple[str, str] | None:
+    """Why git would not reach our gate for this event, and the fix."""
+    if site.part and (site.must_displace or not plan.holds(site.part)):
+        return f"the {site.event} hook does not run the gates", "run `repotector hooks`"
+    if not all(os.access(file, os.X_OK) for file in (site.file, site.script) if file):
+        command = site.start or "repotector hooks"
+        return f"git has no {site.event} hook to run here: `{command}` makes it", f"run `{command}`"
+    return None
+
+
+def _can_displace(plan: Plan, hooks: GitHooks, site: Site) -> bool:
+    if not site.must_displace or is_displaced(site.script):
+        return False
+    path = hooks.path_of(site.script)
+    return not plan.record.local or os.path.isabs(path) or not committable(plan.repo, [path])

@@ -1,0 +1,218 @@
+"""Sets a repository up: its intent, its floor, and the wiring of its agents."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from repotector.atlas.document import atlas_document
+from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.files import OWN_FOLDER, contained
+from repotector.base.text import count, decode_path, encode_path, one_line, show_path, visible
+from repotector.gates.baseline import BASELINE_PATH, Baseline
+from repotector.gates.checks.line_budget import is_code
+from repotector.git.excludes import exclude, include_again
+from repotector.git.policy_files import OWN_FOLDER_PATTERN, read_policy_file
+from repotector.git.tracking import tracked
+from repotector.git.worktree import ignored
+from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
+from repotector.install.first_intent import SCHEMA_NAME, first_intent, scope_globs
+from repotector.install.parts import HASH, Block, OwnFile, Part
+from repotector.install.plan import Edit, Plan, Skip
+from repotector.install.wiring import choose_clients, wanted_parts
+from repotector.intent.intent import INTENT_PATH, Intent
+from repotector.operations.judging.baseline import measure_floor
+from repotector.operations.setup.refresh import Refreshed, summarise
+from repotector.operations.setup.search_ahead import search_ahead
+from repotector.operations.setup.wiring import (
+    edit_data,
+    edit_lines,
+    new_plan,
+    path_warnings,
+    wants_read_hooks,
+)
+from repotector.operations.views import DATA_VIEWS, ROOT_VIEWS, write_view
+from repotector.operations.workspace import Workspace
+
+SCHEMA_PATH = f"{OWN_FOLDER}/{SCHEMA_NAME}"
+VIEWS_IGNORED = Block(
+    f"{OWN_FOLDER}/.gitignore", "\n".join(f"/{name}" for name in DATA_VIEWS + ROOT_VIEWS), HASH
+)
+_PREVIEW_BUDGET = 6000
+
+
+class SetUp(NamedTuple):
+    edits: list[Edit]
+    skips: list[Skip]
+    clients: list[Client]
+    atlas: Refreshed
+    warnings: list[str]
+    local: bool
+    dry_run: bool
+
+    def text(self) -> str:
+        titles = ", ".join(client.title for client in self.clients)
+        state = "would be set up" if self.dry_run else "is set up"
+        lines = [f"Repotector {state}{' in this clone only' * self.local} for {titles}:"]
+        lines += self._preview() if self.dry_run else edit_lines(self.edits)
+        if not self.edits:
+            lines.append("  nothing to change")
+        lines.append(self.atlas.text())
+        lines += (skip.text() for skip in self.skips)
+        lines += (f"warning: {warning}" for warning in self.warnings)
+        if self.edits and not self.dry_run:
+            lines += ["Next:", *(f"  {step}" for step in self._next_steps())]
+        return "\n".join(lines)
+
+    def data(self) -> dict[str, Any]:
+        return {
+            **self.atlas.data(),
+            **edit_data(self.edits, self.skips),
+            "clients": [client.name for client in self.clients],
+            "warnings": self.warnings,
+            "local": self.local,
+            "dryRun": self.dry_run,
+        }
+
+    def _preview(self) -> list[str]:
+        """Only our own lines are shown: the rest of a settings file can hold secrets."""
+        lines, budget = [], _PREVIEW_BUDGET
+        for line, edit in zip(edit_lines(self.edits, dry_run=True), self.edits, strict=True):
+            added = [f"    + {row}".rstrip() for row in visible(edit.snippet).splitlines()]
+            fits = (size := len("\n".join(added))) <= budget
+            budget -= size * fits
+            lines += [line, *(added if fits else [f"    + {count(len(added), 'line')}"])]
+        return lines
+
+    def _next_steps(self) -> list[str]:
+        steps = [f"read {INTENT_PATH}" + ("" if self.local else ", and commit these files")]
+        steps.append("run `repotector hooks` to gate each commit")
+        steps += (client.first_use for client in self.clients if client.first_use)
+        if CLAUDE in self.clients and any(s.path == SHARED_SERVER.path for s in self.skips):
+            steps.append("run `claude mcp add --scope local repotector -- repotector mcp`")
+        return [*steps, "restart your agent, and check it all with `repotector doctor`"]
+
+
+def init(
+    workspace: Workspace,
+    *,
+    dry_run: bool = False,
+    local: bool = False,
+    scope: Sequence[str] = (),
+    clients: Sequence[str] = (),
+) -> SetUp:
+    folders = _scope_folders(workspace, scope)
+    if not workspace.is_set_up:
+        search_ahead(workspace)
+    _check_own_files(workspace, folders)
+    # The wiring goes first, so that the one atlas that is built already holds it.
+    wiring = new_plan(workspace)
+    record = wiring.record
+    chosen = sorted({*record.clients, *map(_client_name, clients)})
+    wiring.record = record._replace(local=local or record.local, clients=chosen)
+    wired = choose_clients(workspace.repo.root, chosen)
+    wiring.add(wanted_parts(wiring, wired, reads=wants_read_hooks(workspace)))
+    _carry_out(wiring, dry_run)
+    if not dry_run:
+        workspace.forget_files()
+        # Where the team shares the folder, new decisions in it must stay in sight.
+        is_private = wiring.record.local and not tracked(workspace.repo, [INTENT_PATH])
+        (exclude if is_private else include_again)(workspace.repo.location, [OWN_FOLDER_PATTERN])
+    policy = Plan(workspace.repo, wiring.record)
+    atlas = workspace.atlas
+    intent = workspace.intent if workspace.is_set_up else _draft_intent(workspace, folders)
+    # Rendered before the baseline is measured, which has to wait for the search for secrets.
+    document = "" if dry_run else atlas_document(atlas, intent.excluded)
+    policy.add(_policy_files(workspace, intent))
+    _carry_out(policy, dry_run)
+    workspace.forget_files()
+    if not dry_run:
+        write_view(workspace, "atlas.json", document)
+    return SetUp(
+        [_for_reading(edit) for edit in policy.edits + wiring.edits],
+        policy.skips + wiring.skips,
+        wired,
+        summarise(workspace, atlas),
+        path_warnings() + _hidden_intent(policy),
+        wiring.record.local,
+        dry_run,
+    )
+
+
+def schema_file() -> Part:
+    from repotector.intent.validation import json_schema
+
+    return OwnFile(SCHEMA_PATH, json.dumps(json_schema(), indent=2) + "\n")
+
+
+def _carry_out(plan: Plan, dry_run: bool) -> None:
+    plan.keep_private()
+    if not dry_run:
+        plan.apply()
+
+
+def _hidden_intent(policy: Plan) -> list[str]:
+    is_new = not policy.record.local and any(edit.path == INTENT_PATH for edit in policy.edits)
+    if is_new and ignored(policy.repo, [INTENT_PATH]):
+        return [f"git ignores {OWN_FOLDER}/: add `!{OWN_FOLDER_PATTERN}` to .gitignore to share it"]
+    return []
+
+
+def _policy_files(workspace: Workspace, intent: Intent) -> list[Part]:
+    """An intent or a baseline that exists is somebody's deliberate act, and stays."""
+    parts: list[Part] = []
+    if not workspace.is_set_up:
+        parts.append(OwnFile(INTENT_PATH, decode_path(intent.source)))
+    if read_policy_file(workspace.repo.location, BASELINE_PATH) is None:
+        floor = measure_floor(workspace, intent, Baseline())
+        parts.append(OwnFile(BASELINE_PATH, floor.render().decode()))
+    return [*parts, schema_file(), VIEWS_IGNORED]
+
+
+def _draft_intent(workspace: Workspace, folders: list[str]) -> Intent:
+    atlas, exempt = workspace.atlas, workspace.intent.data["standards"]["exemptKinds"]
+    inside = tuple(f"{folder}/" for folder in folders) or ""
+    files = (file for file in atlas.files() if file.path.startswith(inside))
+    sizes = [file.lines for file in files if file.kind not in exempt and is_code(file)]
+    name = one_line(workspace.name)
+    source = first_intent(name, folders, sizes, lambda path: atlas.file(path) is not None)
+    return workspace.compile(encode_path(source))
+
+
+def _for_reading(edit: Edit) -> Edit:
+    """Nobody reads the machine-made files in a preview."""
+    return edit._replace(snippet="") if edit.path in (SCHEMA_PATH, BASELINE_PATH) else edit
+
+
+def _check_own_files(workspace: Workspace, folders: list[str]) -> None:
+    """Fail before the first write, not halfway."""
+    root = workspace.repo.root
+    own = contained(root, OWN_FOLDER)
+    if os.path.lexists(own) and not os.path.isdir(own):
+        raise RepotectorError(f"{OWN_FOLDER} is not a folder", "move it out of the way")
+    Baseline.parse(read_policy_file(workspace.repo.location, BASELINE_PATH))
+    scope = workspace.intent.data["scope"]
+    if workspace.is_set_up and folders and scope != scope_globs(folders):
+        raise RepotectorError(
+            f"{INTENT_PATH} exists, and init does not change it",
+            f'set "scope": {json.dumps(scope_globs(folders))} there, then `repotector baseline`',
+        )
+
+
+def _scope_folders(workspace: Workspace, scope: Sequence[str]) -> list[str]:
+    folders = []
+    for given in scope:
+        is_root = os.path.realpath(os.path.join(workspace.folder, given)) == workspace.repo.root
+        folders.append("" if is_root else workspace.relative(given))
+        if not os.path.isdir(os.path.join(workspace.repo.root, folders[-1])):
+            raise RepotectorError(f"{show_path(given)} is not a folder", "--scope takes a folder")
+    return [] if "" in folders else sorted(set(folders))
+
+
+def _client_name(given: str) -> str:
+    if (name := given.strip().lower()) not in CLIENTS:
+        hint = did_you_mean(name, CLIENTS, f"choose from {', '.join(CLIENTS)}")
+        raise RepotectorError(f'unknown client "{one_line(given)}"', hint)
+    return name

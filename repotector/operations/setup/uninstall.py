@@ -1,0 +1,133 @@
+"""Takes out everything that Repotector put in, and nothing that a person or an agent wrote."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import OWN_FOLDER, read_inside
+from repotector.base.text import show_path, some
+from repotector.gates.baseline import BASELINE_PATH
+from repotector.git.excludes import excluded, include_again
+from repotector.git.policy_files import OWN_FOLDER_PATTERN, local_home
+from repotector.git.tracking import tracked
+from repotector.install.displaced import is_displaced, restore, twin_of
+from repotector.install.first_intent import is_unedited
+from repotector.install.git_hooks import GitHooks
+from repotector.install.parts import OwnFile, Part
+from repotector.install.plan import Edit, Plan, Skip
+from repotector.install.record import FILE_NAME, forget, is_local_elsewhere
+from repotector.install.wiring import all_parts
+from repotector.intent.intent import INTENT_PATH
+from repotector.operations.setup.init import SCHEMA_PATH, VIEWS_IGNORED
+from repotector.operations.setup.wiring import edit_data, edit_lines, new_plan
+from repotector.operations.views import DATA_VIEWS, ROOT_VIEWS, is_free_for_view
+from repotector.operations.workspace import Workspace
+
+# Beside the register, what the state folder holds that nobody would miss.
+_DISPOSABLE_STATE = ("cache", "hooks")
+
+
+class Uninstalled(NamedTuple):
+    edits: list[Edit]
+    skips: list[Skip]
+    kept: dict[str, list[str]]
+    """The user's data, by folder."""
+    dry_run: bool
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.skips else 0
+
+    def text(self) -> str:
+        state = "would be" if self.dry_run else "is only partly" if self.skips else "is"
+        lines = [f"Repotector {state} uninstalled:"]
+        lines += edit_lines(self.edits, dry_run=self.dry_run) or ["  nothing to remove"]
+        lines += (skip.text() for skip in self.skips)
+        if self.kept:
+            lines.append("Kept, for you to delete if you no longer want it:")
+            lines += (f"  {show_path(at)}/: {some(names, 8)}" for at, names in self.kept.items())
+        return "\n".join(lines)
+
+    def data(self) -> dict[str, Any]:
+        kept = [f"{folder}/{name}" for folder, names in self.kept.items() for name in names]
+        return {**edit_data(self.edits, self.skips), "kept": kept, "dryRun": self.dry_run}
+
+
+def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
+    plan = new_plan(workspace)
+    hooks = GitHooks(workspace.repo, local=plan.record.local)
+    for view in _views(workspace):
+        plan.delete(view)
+    # All worktrees share the hooks, so those of a local set-up go with the main checkout's.
+    keeps_hooks = local_home(workspace.repo.location) and is_local_elsewhere(
+        workspace.repo.location
+    )
+    plan.remove(
+        [*all_parts(), *([] if keeps_hooks else hooks.every_part()), *_own_files(workspace)]
+    )
+    plan.keep_private()
+    kept = _kept(workspace, plan)
+    if not dry_run:
+        plan.apply()
+        if not keeps_hooks:
+            _restore_hooks(plan, hooks)
+        _clear_state(workspace, keep_hidden=plan.record.local and OWN_FOLDER in kept)
+    return Uninstalled(plan.shown_edits, plan.skips, kept, dry_run)
+
+
+def _own_files(workspace: Workspace) -> list[Part]:
+    """An intent that somebody has edited stays, and so does what belongs to it."""
+    try:
+        intent = read_inside(workspace.repo.root, INTENT_PATH)
+    except (RepotectorError, OSError):
+        return []
+    if intent is not None and not is_unedited(intent):
+        return [VIEWS_IGNORED]
+    return [
+        VIEWS_IGNORED,
+        *(OwnFile(path, "") for path in (INTENT_PATH, BASELINE_PATH, SCHEMA_PATH)),
+    ]
+
+
+def _views(workspace: Workspace) -> list[str]:
+    """The views that this clone wrote: it has excluded each of them."""
+    repo = workspace.repo
+    paths = [f"{OWN_FOLDER}/{name}" for name in DATA_VIEWS + ROOT_VIEWS]
+    paths += (name for name in ROOT_VIEWS if is_free_for_view(workspace, name))
+    written = {path for path in paths if f"/{path}" in excluded(repo.location)}
+    return sorted(written - tracked(repo, written))
+
+
+def _kept(workspace: Workspace, plan: Plan) -> dict[str, list[str]]:
+    root, state = workspace.repo.root, workspace.repo.location.state_dir
+    gone = {os.path.join(root, edit.path) for edit in plan.edits if edit.after is None}
+    gone |= {os.path.join(state, name) for name in (*_DISPOSABLE_STATE, FILE_NAME)}
+    kept = {}
+    for folder in filter(os.path.isdir, (os.path.join(root, OWN_FOLDER), state)):
+        if names := [n for n in sorted(os.listdir(folder)) if os.path.join(folder, n) not in gone]:
+            kept[os.path.relpath(folder, root)] = names
+    return kept
+
+
+def _restore_hooks(plan: Plan, hooks: GitHooks) -> None:
+    for file in filter(is_displaced, hooks.every_script()):
+        if os.path.lexists(file):
+            plan.skips.append(Skip(twin_of(file), "another hook has taken its old place"))
+        else:
+            restore(file)
+
+
+def _clear_state(workspace: Workspace, *, keep_hidden: bool) -> None:
+    location = workspace.repo.location
+    if not is_local_elsewhere(location):
+        kept = {OWN_FOLDER_PATTERN} if keep_hidden else set()
+        include_again(location, set(excluded(location)) - kept)
+    forget(location)
+    for name in _DISPOSABLE_STATE:
+        shutil.rmtree(os.path.join(location.state_dir, name), ignore_errors=True)
+    with suppress(OSError):
+        os.rmdir(location.state_dir)

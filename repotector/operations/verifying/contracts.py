@@ -1,0 +1,137 @@
+"""Lints, runs and scaffolds verification contracts. No MCP tool or hook leads to a run."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.files import read_inside, write_inside
+from repotector.base.text import one_line, show_path
+from repotector.languages.source_tree import join
+from repotector.memory import disk
+from repotector.memory.contracts.contract import Contract, parse_contract, template
+from repotector.memory.contracts.runner import PASSED, SKIPPED, is_selected, run_contract
+from repotector.memory.layout import CONTRACT_FOLDER
+from repotector.memory.record import Problem, Record
+from repotector.memory.scope import closeness, scope_rules
+from repotector.operations.decisions.capture import nearest_base
+from repotector.operations.decisions.feedback import events_of
+from repotector.operations.decisions.health import Linted, lint_records
+from repotector.operations.decisions.library import all_bases, from_root, layout_of
+from repotector.operations.verifying.report import Plan, RunReport, Scaffolded
+from repotector.operations.visiting.register_access import record_event
+from repotector.operations.workspace import Workspace
+from repotector.register.events import VERIFICATION
+
+
+def load_contracts(workspace: Workspace) -> list[Contract]:
+    root, layout = workspace.repo.root, layout_of(workspace)
+    contracts = []
+    listing = disk.list_files(root, layout, all_bases(workspace, layout))
+    for path in sorted(disk.paths_in(listing)):
+        if (place := layout.place_of(path)) and place.shelf == CONTRACT_FOLDER:
+            try:
+                contracts.append(parse_contract(path, place.base, read_inside(root, path) or b""))
+            except (RepotectorError, OSError):
+                contracts.append(Contract(path, path, place.base, ("it cannot be read",)))
+    return contracts
+
+
+def lint_contracts(workspace: Workspace) -> Linted:
+    contracts = load_contracts(workspace)
+    paths = {contract.path for contract in contracts}
+    problems = {Problem(each.path, flaw) for each in contracts for flaw in each.flaws}
+    shared = lint_records(workspace).problems
+    problems |= {Problem(each.path, each.message) for each in shared if each.path in paths}
+    return Linted(len(contracts), sorted(problems), noun="contract")
+
+
+def select(
+    workspace: Workspace, names: Sequence[str], scopes: Sequence[str], tags: Sequence[str]
+) -> Plan:
+    """A name or a tag that nothing has is an error, and so is a selection with nothing in it."""
+    contracts = load_contracts(workspace)
+    if not contracts:
+        raise RepotectorError("there is no contract here", "make one with `repotector verify new`")
+    wanted = [tag.strip().lower() for each in tags for tag in each.split(",")]
+    _require("contract", names, [contract.id for contract in contracts])
+    _require("tag", wanted, [tag for c in contracts for check in c.checks for tag in check.tags])
+    paths = [from_root(workspace, scope) for scope in scopes]
+    chosen = [
+        contract
+        for contract in contracts
+        if (not names or contract.id in names)
+        and (not paths or any(_bears_on(contract, path) for path in paths))
+        and (contract.flaws or any(is_selected(check, wanted) for check in contract.checks))
+    ]
+    if not chosen:
+        raise RepotectorError(
+            "no check matches this selection", "see `repotector verify --dry-run`"
+        )
+    return Plan(chosen, wanted)
+
+
+def _require(noun: str, given: Sequence[str], known: Sequence[str]) -> None:
+    for name in given:
+        if name not in known:
+            hint = did_you_mean(name, known, "see `repotector verify --dry-run`")
+            raise RepotectorError(f'there is no {noun} "{one_line(name)}"', hint)
+
+
+def _bears_on(contract: Contract, path: str) -> bool:
+    scope = contract.scope or (contract.base or "**",)
+    return closeness(Record("", "", scope=scope, scope_rules=scope_rules(scope)), path) > 0
+
+
+def verify(workspace: Workspace, plan: Plan, seconds: float, form: str = "text") -> RunReport:
+    fingerprint = workspace.atlas.fingerprint
+    runs = [(c, run_contract(c, workspace.repo.root, plan.tags, seconds)) for c in plan.contracts]
+    is_recorded = True
+    for contract, steps in runs:
+        outcomes = {step.name: step.outcome for step in steps if step.outcome != SKIPPED}
+        run = {"contract": contract.id, "version": contract.version, "fingerprint": fingerprint}
+        is_recorded &= record_event(workspace, VERIFICATION, run | {"steps": outcomes})
+    workspace.forget_files()
+    notes = ["warning: the register is read-only, so this run is not recorded"] * (not is_recorded)
+    if workspace.atlas.fingerprint != fingerprint:
+        notes.append("warning: files changed during the run, so it is no evidence for the tree")
+    return RunReport(runs, fingerprint, notes, form)
+
+
+def verified_runs(workspace: Workspace) -> list[dict[str, Any]]:
+    """For each contract run on the tree as it is now: whether every check last passed."""
+    events = events_of(workspace, VERIFICATION)
+    current = [each for each in events if each.data["fingerprint"] == workspace.atlas.fingerprint]
+    found = []
+    for contract in load_contracts(workspace) if current else ():
+        key = contract.id, contract.version
+        runs = [each for each in current if (each.data["contract"], each.data["version"]) == key]
+        if runs:
+            latest = {name: end for run in runs[::-1] for name, end in run.data["steps"].items()}
+            passed = [check.name for check in contract.checks if latest.get(check.name) == PASSED]
+            is_clean = set(runs[0].data["steps"].values()) == {PASSED}
+            found.append(
+                {
+                    "contract": contract.id,
+                    "scope": ", ".join(contract.scope),
+                    "passed": is_clean and len(passed) == len(contract.checks),
+                    "checks": passed,
+                    "at": runs[0].at,
+                }
+            )
+    return found
+
+
+def new_contract(workspace: Workspace, name: str, scope: str) -> Scaffolded:
+    if not re.fullmatch(r"\w[\w.-]{0,80}", name) or name.lower() in ("index", "log", "readme"):
+        raise RepotectorError(f'"{one_line(name)}" cannot name a contract', "try checkout-flow")
+    area = from_root(workspace, scope)
+    base, store = nearest_base(workspace, [area]), layout_of(workspace).roots[0]
+    path = join(base, f"{store}/{CONTRACT_FOLDER}/{name.removesuffix('.md')}.md")
+    if os.path.lexists(os.path.join(workspace.repo.root, path)):
+        raise RepotectorError(f"{show_path(path)} exists already", "edit it, or pick another name")
+    write_inside(workspace.repo.root, path, template(area or ".").encode("utf-8", "replace"))
+    return Scaffolded(path)

@@ -1,0 +1,1 @@
+"""Visits from handshake to departure, with their claims, missions and briefings."""

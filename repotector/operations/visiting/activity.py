@@ -1,0 +1,39 @@
+"""Counts a command that takes no visit as activity of the visit that it was run for."""
+
+from __future__ import annotations
+
+from contextlib import closing, suppress
+
+from repotector.base.errors import RepotectorError
+from repotector.operations.workspace import Workspace
+from repotector.register.register import open_register
+
+# The command's answer is out already, and its caller is waiting for the exit.
+_PATIENCE_SECONDS = 1
+
+
+def note_activity(workspace: Workspace, named: str) -> None:
+    """Renew the `named` visit, or the one opened here by hand. A lapsed one stays so."""
+    location = workspace.repo.location
+    with suppress(RepotectorError), closing(open_register(location, _PATIENCE_SECONDS)) as register:
+        # Mostly no renewal is due, which a team's clone can tell without connecting.
+        nearest = register.copy or register
+        now = nearest.now()
+        meant = [
+            visit
+            for visit in nearest.visits.open()
+            if not visit.why_gone(now)
+            and (
+                visit.id == named if named else visit.is_by_hand and visit.worktree == location.root
+            )
+        ]
+        if len(meant) != 1 or not meant[0].is_due_renewal(now):
+            return
+        reached = register.at_hand()
+        reached.visits.renew(meant[0])
+        if reached.is_shared:
+            from repotector.operations.visiting.register_access import using
+            from repotector.operations.visiting.unpushed import post_work
+
+            with using(workspace, reached):
+                post_work(workspace, meant)

@@ -1,0 +1,77 @@
+"""Opens a visit, and notes the state of its worktree for the departure to compare with."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from repotector.base.errors import RepotectorError
+from repotector.git.history import current_branch
+from repotector.git.own_work import reflog_mark
+from repotector.git.pins import pin
+from repotector.operations.visiting.register_access import (
+    despite_outage,
+    git_user,
+    in_worktree,
+    register_of,
+    scrubbed_line,
+)
+from repotector.operations.workspace import Workspace
+from repotector.register.liveness import this_machine
+from repotector.register.visits import Visit
+
+LEASE_VARIABLE, _LEASE_SECONDS = "REPOTECTOR_LEASE_SECONDS", 3600
+
+
+def new_visit(workspace: Workspace, who: str, model: str, purpose: str) -> Visit:
+    """Not yet in the register."""
+    name = scrubbed_line(who, 80)
+    if not name:
+        raise RepotectorError("a visit needs a name", "say who you are, such as claude or codex")
+    return Visit(
+        os.urandom(6).hex(),
+        who=name,
+        model=scrubbed_line(model, 80),
+        purpose=scrubbed_line(purpose, 300),
+        user=git_user(workspace),
+        worktree=workspace.repo.root,
+        branch=current_branch(workspace.repo) or "",
+        machine=this_machine(),
+        lease=_lease(),
+    )
+
+
+def enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any]) -> Visit:
+    """If another call was first to open this visit, or one for its agent, that one is returned."""
+    return despite_outage(workspace, lambda: _enter(workspace, visit, facts))
+
+
+def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any]) -> Visit:
+    repo, register, snapshot = workspace.repo, register_of(workspace), workspace.snapshot
+    entry = {"snapshot": snapshot.to_plain(), "reflog": reflog_mark(repo)}
+    with register.transaction:
+        known = register.visits.get(visit.id)
+        if known is None and visit.agent_key:
+            known = register.visits.of_agent(visit.agent_key, visit.worktree)
+        if known and known.is_open:
+            return known
+        is_pinned = register.visits.entry(visit) is not None
+        visit = register.visits.enter(visit, entry, {**facts, "head": repo.head})
+    if not is_pinned:
+        pin(repo.location, visit.id, snapshot)
+    return visit
+
+
+def reopen(workspace: Workspace, visit: Visit) -> Visit:
+    """After an automatic departure. What others changed meanwhile is not held against it."""
+    if visit.process and visit.process.is_gone:
+        visit = visit._replace(process=None)
+    return in_worktree(workspace, visit, lambda there: enter(there, visit, {"again": True}))
+
+
+def _lease() -> int:
+    given = os.environ.get(LEASE_VARIABLE) or str(_LEASE_SECONDS)
+    if not (given.isdecimal() and len(given) < 10 and int(given)):
+        raise RepotectorError(f"{LEASE_VARIABLE} must be a whole number of seconds, 1 or more")
+    return int(given) * 1000

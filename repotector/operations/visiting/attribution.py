@@ -1,0 +1,111 @@
+"""Which of a worktree's changes are one visit's."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from repotector.git.own_work import committed_on, own_changes
+from repotector.git.pins import pinned
+from repotector.git.snapshot import Changes, Snapshot, diff
+from repotector.intent.zones import inside
+from repotector.operations.visiting.notes import NOTES_FOLDER
+from repotector.operations.visiting.register_access import has_worktree, register_of
+from repotector.operations.workspace import Workspace
+from repotector.register.claims import ANY_CONTENT
+from repotector.register.visits import ENDED, Visit
+
+_DELETED, _UNCHANGED = "deleted", "unchanged"
+
+
+class Delta(NamedTuple):
+    touched: tuple[str, ...] = ()
+    unattributed: tuple[str, ...] = ()
+    """Changed meanwhile, but hooks saw that no tool call of the visit did it."""
+    unfinished: tuple[str, ...] = ()
+    """Touched and not committed."""
+    shared_with: tuple[str, ...] = ()
+    """Who else was in the worktree, if `touched` may hold their unclaimed edits."""
+    proven: Mapping[str, str] = {}
+    """What to settle: the content of each file that a claim or a hook shows to be this visit's."""
+    incomplete: tuple[str, ...] = ()
+
+
+def delta_of(workspace: Workspace, visit: Visit) -> Delta:
+    """`workspace` is the visit's own worktree, or any other if that one is gone."""
+    register = register_of(workspace)
+    if visit.is_remote:
+        return _as_told(workspace, visit)
+    changes, incomplete = _changes(workspace, visit)
+    contents = {
+        path: new.oid if new else _DELETED
+        for path, (_, new) in sorted(changes.items())
+        if not path.startswith(f"{NOTES_FOLDER}/")
+    }
+    recorded = register.claims.touched(visit)
+    own = _still_as_recorded(contents, recorded)
+    neighbours = neighbours_of(workspace, visit) if contents else []
+    foreign = {path for other in neighbours for path in _theirs(workspace, other, contents)}
+    rest = [path for path in contents if path not in own and path not in foreign]
+    if visit.agent_key:
+        touched, unattributed, unproven = own, rest, set()
+    else:
+        zones = [claim.zone for claim in register.claims.of(visit)]
+        unproven = set(rest).difference(inside(zones, rest))
+        touched, unattributed = own.union(rest), []
+    uncommitted = workspace.snapshot.changes if has_worktree(workspace, visit) else {}
+    return Delta(
+        tuple(sorted(touched)),
+        tuple(unattributed),
+        tuple(sorted(touched.intersection(uncommitted))),
+        tuple(sorted({other.who for other in neighbours})) if unproven else (),
+        dict.fromkeys(recorded, _UNCHANGED) | {path: contents[path] for path in touched - unproven},
+        incomplete,
+    )
+
+
+def _as_told(workspace: Workspace, visit: Visit) -> Delta:
+    touched = tuple(sorted(register_of(workspace).claims.touched(visit)))
+    unseen = f"it worked in another clone, on {visit.host}: only edits that hooks saw are known"
+    return Delta(touched, incomplete=(unseen,))
+
+
+def neighbours_of(workspace: Workspace, visit: Visit) -> list[Visit]:
+    """The other visits that were in its worktree at some time since it entered."""
+    visits = register_of(workspace).visits
+    since = [each for state in ENDED for each in visits.ended(state, since=visit.entered)]
+    return [
+        other
+        for other in (*visits.open(), *since)
+        if other.id != visit.id and other.worktree == visit.worktree
+    ]
+
+
+def _changes(workspace: Workspace, visit: Visit) -> tuple[Changes, tuple[str, ...]]:
+    repo, entry = workspace.repo, register_of(workspace).visits.entry(visit)
+    if entry is None:
+        return {}, ()
+    before = pinned(repo.location, visit.id, Snapshot.from_plain(entry["snapshot"]))
+    if has_worktree(workspace, visit):
+        now = workspace.snapshot
+        unseen = (f"{len(now.opaque)} filtered or unreadable files could not be compared",)
+        return own_changes(repo, before, entry["reflog"], now), unseen if now.opaque else ()
+    tip = repo.find_commit(f"refs/heads/{visit.branch}")
+    changes = committed_on(repo, before, tip) if tip else {}
+    return changes, ("its worktree is gone, so only commits on its branch could be seen",)
+
+
+def _theirs(workspace: Workspace, other: Visit, contents: Mapping[str, str]) -> set[str]:
+    register = register_of(workspace)
+    theirs = _still_as_recorded(contents, register.claims.touched(other))
+    zones = [claim.zone for claim in register.claims.of(other)]
+    claimed = set(inside(zones, contents))
+    if claimed and (entry := register.visits.entry(other)):
+        # A claim says nothing of a change that was made before its holder came.
+        before = Snapshot.from_plain(entry["snapshot"])
+        theirs |= claimed.intersection(diff(workspace.repo, before, workspace.snapshot))
+    return theirs
+
+
+def _still_as_recorded(contents: Mapping[str, str], recorded: Mapping[str, str]) -> set[str]:
+    return {path for path, now in contents.items() if recorded.get(path) in (ANY_CONTENT, now)}

@@ -1,0 +1,99 @@
+"""Shows the register: who is inside, the crossing log, and whether its chain holds."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import count, fitting, one_line, some
+from repotector.operations.views import write_view
+from repotector.operations.visiting.briefing import iso_time, quoted
+from repotector.operations.visiting.departure import sweep
+from repotector.operations.visiting.presence import Occupant, occupants
+from repotector.operations.visiting.register_access import insist, register_of
+from repotector.operations.workspace import Workspace
+from repotector.register.events import Audit, Event
+
+_IN_VIEW, _BUDGET = 1000, 3800
+
+
+class Crossings(NamedTuple):
+    now: int
+    inside: list[Occupant]
+    events: list[Event]
+    total: int
+
+    def text(self) -> str:
+        inside = fitting([f"  {each.text(self.now, 200)}" for each in self.inside], _BUDGET)
+        log = fitting([f"  {_event_text(event)}" for event in self.events], _BUDGET)
+        lines = [f"Inside ({len(inside)} of {len(self.inside):,}):", *inside]
+        return "\n".join(
+            (lines if inside else ["Nobody is inside."])
+            + ([f"Crossing log, newest first ({len(log)} of {self.total:,}):", *log] if log else [])
+        )
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "open": [each.data() for each in self.inside],
+            "events": [_event_data(event) for event in self.events],
+            "total": self.total,
+        }
+
+
+def _event_text(event: Event) -> str:
+    data = event.data
+    who = one_line(str(data.get("who") or event.user), 40)
+    paths = some([str(path) for path in data.get("paths") or data.get("filesTouched") or ()])
+    words = next(filter(None, map(data.get, ("summary", "goal", "reason", "purpose", "chose"))), "")
+    parts = (f"#{event.seq}", iso_time(event.at)[:19] + "Z", event.kind, who, event.visit, paths)
+    return one_line(" ".join(parts), 220) + (f" {quoted(str(words), 80)}" if words else "")
+
+
+def _event_data(event: Event) -> dict[str, Any]:
+    stamp = {"seq": event.seq, "at": iso_time(event.at), "event": event.kind, "visit": event.visit}
+    return {**event.data, **stamp, "user": event.user, "hash": event.hash}
+
+
+def crossings(workspace: Workspace, limit: int = 12) -> Crossings:
+    if limit < 1:
+        raise RepotectorError("the limit must be 1 or more")
+    insist(workspace)
+    sweep(workspace)
+    register = register_of(workspace)
+    events = register.events.latest(max(limit, _IN_VIEW))
+    if events:
+        lines = (json.dumps(_event_data(event)) + "\n" for event in reversed(events))
+        write_view(workspace, "register.jsonl", "".join(lines))
+    return Crossings(register.now(), occupants(workspace), events[:limit], register.events.end()[0])
+
+
+class ChainReport(NamedTuple):
+    audit: Audit
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.audit.problem else 0
+
+    def text(self) -> str:
+        sound, head, problem = self.audit
+        if problem:
+            return f"verdict: fail (event {sound + 1} {problem}; {sound:,} before it are sound)"
+        return f"verdict: pass ({count(sound, 'event')} in one chain)" + f"\nhead: {head}" * bool(
+            head
+        )
+
+    def data(self) -> dict[str, Any]:
+        sound, head, problem = self.audit
+        return {
+            "verdict": "fail" if problem else "pass",
+            "events": sound,
+            "head": head,
+            "firstBad": sound + 1 if problem else None,
+            "problem": problem or None,
+        }
+
+
+def verify_chain(workspace: Workspace) -> ChainReport:
+    insist(workspace)
+    return ChainReport(register_of(workspace).events.verify())

@@ -1,0 +1,129 @@
+"""Who is inside, and what they hold."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import read_inside
+from repotector.base.text import one_line, some
+from repotector.intent.zones import Zone
+from repotector.operations.visiting.briefing import ago, iso_time, quoted
+from repotector.operations.visiting.register_access import register_of, scrubbed_line
+from repotector.operations.workspace import Workspace
+from repotector.register.claims import Claim
+from repotector.register.visits import Visit
+
+_LEASE_FILES = (".psx/merge/leases.json", ".psx/merge-machine/leases.json")
+_LEASE_SOURCE = "psx-merge-machine"
+
+
+class Occupant(NamedTuple):
+    visit: Visit
+    """The holder of a `.psx` lease has no id."""
+    claims: Sequence[Claim]
+
+    def text(self, now: int, room: int = 80) -> str:
+        visit, mission = self.visit, self.visit.mission
+        parts = [holder_name(visit) + (f", came {ago(visit.entered, now)}" if visit.id else "")]
+        if self.claims:
+            held = some([claim.zone.name for claim in self.claims], room // 25)
+            parts.append(f"holds {one_line(held, room)}")
+        if mission:
+            parts.append(f"mission {quoted(mission['goal'], room)} ({mission['risk']} risk)")
+        elif visit.purpose:
+            parts.append(quoted(visit.purpose, room))
+        return "; ".join(parts)
+
+    def data(self) -> dict[str, Any]:
+        visit = self.visit
+        return {
+            **holder_data(visit),
+            **{name: getattr(visit, name) for name in ("model", "purpose", "user", "worktree")},
+            "since": iso_time(visit.entered) if visit.id else None,
+            "mission": visit.mission and mission_data(visit.mission),
+            "claims": [claim.zone.name for claim in self.claims],
+        }
+
+
+def occupants(workspace: Workspace) -> list[Occupant]:
+    """Those with claims or a mission first."""
+    register = register_of(workspace)
+    live = register.visits.live()
+    held = register.claims.held_by(live)
+    found = [Occupant(visit, [each for each in held if each.visit is visit]) for visit in live]
+    leased: dict[Visit, list[Claim]] = {}
+    for lease in mirrored_leases(workspace):
+        leased.setdefault(lease.visit, []).append(lease)
+    found += (Occupant(*pair) for pair in leased.items())
+    return sorted(found, key=lambda each: not (each.claims or each.visit.mission))
+
+
+def holders(workspace: Workspace, paths: Iterable[str]) -> dict[str, list[Claim]]:
+    """Who holds each of these files: by claim, by having edited it, or by a `.psx` lease."""
+    claims, leases = register_of(workspace).claims, mirrored_leases(workspace)
+    return {
+        path: [*claims.holders(path), *(lease for lease in leases if lease.zone.covers(path))]
+        for path in paths
+    }
+
+
+def holder_name(visit: Visit) -> str:
+    branch = f" on {one_line(visit.branch, 40)}" if visit.branch else ""
+    machine = f" at {one_line(visit.host, 40)}" if visit.is_remote else ""
+    where = f"visit {visit.id}{branch}{machine}" if visit.id else ".psx lease"
+    return f"{one_line(visit.who, 40)} ({where})"
+
+
+def holder_data(visit: Visit) -> dict[str, Any]:
+    source = "claim" if visit.id else _LEASE_SOURCE
+    place = {"branch": visit.branch, "machine": visit.host}
+    return {"who": visit.who, "visit": visit.id or None, **place, "source": source}
+
+
+def claim_data(claim: Claim) -> dict[str, Any]:
+    visit = claim.visit
+    return {
+        **holder_data(visit),
+        "paths": [claim.zone.name],
+        "reason": why_held(claim),
+        "since": iso_time(claim.since) if visit.id else None,
+        "expiresAt": iso_time(visit.seen + visit.lease) if visit.id else None,
+    }
+
+
+def why_held(claim: Claim) -> str:
+    mission = claim.visit.mission
+    return claim.reason or (mission["goal"] if mission else claim.visit.purpose)
+
+
+def mission_data(mission: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in mission.items() if key != "forbiddenZones"}
+
+
+def mirrored_leases(workspace: Workspace) -> list[Claim]:
+    """A mirror that cannot be read is an error, because it may hold any path."""
+    root = workspace.repo.root
+    for path in _LEASE_FILES:
+        if os.path.exists(os.path.join(root, path)):
+            try:
+                written = json.loads(read_inside(root, path) or b"[]")
+                leases = written["leases"] if isinstance(written, dict) else written
+                return [claim for lease in leases for claim in _claims_of(lease, root)]
+            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+                raise RepotectorError(
+                    f"could not check the leases in {path}: {one_line(repr(error))}",
+                    'it must hold a list of {"who", "paths", "reason"}',
+                ) from None
+    return []
+
+
+def _claims_of(lease: dict[str, Any], root: str) -> list[Claim]:
+    who = scrubbed_line(str(lease.get("who") or lease.get("sessionId") or "merge-machine"), 80)
+    reason, paths = scrubbed_line(str(lease.get("reason") or "")), lease.get("paths") or []
+    names = [paths] if isinstance(paths, str) else paths
+    zones = (Zone.parse(name.lstrip("/"), root) for name in names)
+    return [Claim(Visit("", who=who), zone, reason, 0) for zone in zones]

@@ -1,0 +1,132 @@
+"""A register's history as a file, to move it from one store to another.
+
+The file is JSON Lines: a header, then one row a line.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import sys
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.files import write_atomic
+from repotector.base.text import count, one_line, show_path, some
+from repotector.operations.visiting.register_access import insist, register_of
+from repotector.operations.workspace import Workspace
+from repotector.register.history import COLUMNS, Adopted, History, adopt, read_history, relabelled
+from repotector.register.team import clone_id, repository_id
+
+FORMAT, FORMAT_VERSION = "repotector-register", 1
+STREAM = "-"
+
+
+class Exported(NamedTuple):
+    file: str
+    events: int
+    visits: int
+
+    def text(self) -> str:
+        amounts = f"{count(self.events, 'event')} and {count(self.visits, 'visit')}"
+        return f"exported: {amounts} to {show_path(self.file)}"
+
+    def data(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+class Imported(NamedTuple):
+    new: Adopted
+    offered: int
+
+    def text(self) -> str:
+        events, visits, outclaimed = self.new
+        known = f"{self.offered - events:,} were here already"
+        lines = [f"imported: {count(events, 'event')} ({known}) and {count(visits, 'visit')}"]
+        if outclaimed:
+            names = one_line(some(outclaimed, 8), 400)
+            lines.append(f"warning: the claims of {names} clashed with others, and were released")
+        return "\n".join(lines)
+
+    def data(self) -> dict[str, Any]:
+        return {**self.new._asdict(), "known": self.offered - self.new.events}
+
+
+def export_history(workspace: Workspace, given: str) -> Exported | None:
+    """With STREAM, the history itself is the output."""
+    insist(workspace)
+    register, location = register_of(workspace), workspace.repo.location
+    audit = register.events.verify()
+    if audit.problem:
+        # An import links the events afresh, which would hide it.
+        raise RepotectorError(
+            f"nothing was exported, because event {audit.events + 1} {audit.problem}",
+            "restore the register from a backup",
+        )
+    history = read_history(register.transaction)
+    if not register.is_shared and history["visits"]:
+        history = relabelled(history, "", clone_id(location))
+    rows = [{"table": table, **row} for table in COLUMNS for row in history[table]]
+    header = {"format": FORMAT, "version": FORMAT_VERSION, "repository": repository_id(location)}
+    lines = ({**header, "sha256": _checksum(rows)}, *rows)
+    text = "".join(json.dumps(line) + "\n" for line in lines)
+    if given == STREAM:
+        sys.stdout.write(text)
+        return None
+    file = os.path.realpath(os.path.join(workspace.folder, given))
+    if not _may_replace(file):
+        raise RepotectorError(f"{show_path(given)} exists and is no export", "name a new file")
+    write_atomic(file, text.encode())
+    return Exported(given, len(history["events"]), len(history["visits"]))
+
+
+def import_history(workspace: Workspace, given: str) -> Imported:
+    """All of it or, on any error, nothing."""
+    location = workspace.repo.location
+    if given == STREAM:
+        source = sys.stdin.buffer.read()
+    else:
+        with open(os.path.join(workspace.folder, given), "rb") as stream:
+            source = stream.read()
+    history = _parsed(source, show_path(given), repository_id(location))
+    insist(workspace)
+    register = register_of(workspace)
+    if not register.is_shared:
+        history = relabelled(history, clone_id(location), "")
+    return Imported(adopt(register, history), len(history["events"]))
+
+
+def _parsed(source: bytes, name: str, repository: str) -> History:
+    again = "make it with `repotector register --export FILE`"
+    try:
+        text = source.decode(json.detect_encoding(source))
+        header, *rows = (json.loads(line) for line in text.splitlines() if line.strip())
+        if header["format"] != FORMAT:
+            raise ValueError
+        if header["version"] > FORMAT_VERSION:
+            raise RepotectorError(f"a later Repotector wrote {name}", "upgrade Repotector")
+        if header["sha256"] != _checksum(rows):
+            raise RepotectorError(f"{name} was edited or cut short, so nothing was imported", again)
+        if header["repository"] not in (repository, ""):
+            raise RepotectorError(
+                f"{name} is the history of another repository", "its id is not the intent's"
+            )
+        return {
+            table: [{key: row[key] for key in columns} for row in rows if row["table"] == table]
+            for table, columns in COLUMNS.items()
+        }
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise RepotectorError(f"{name} is not a whole export of a register", again) from None
+
+
+def _checksum(rows: list[dict[str, Any]]) -> str:
+    return hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()
+
+
+def _may_replace(file: str) -> bool:
+    if not os.path.isfile(file):
+        return not os.path.lexists(file)
+    with open(file, "rb") as stream:
+        start = stream.read(60)
+    return not start or FORMAT.encode() in start

@@ -1,0 +1,45 @@
+"""Tells a team's register which files a visit has changed that other clones cannot fetch yet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from repotector.base.errors import RepotectorError
+from repotector.git.branch import checked_out_branch
+from repotector.git.remotes import paths_beyond, remote_branches, upstream_name
+from repotector.operations.visiting.register_access import register_of
+from repotector.operations.workspace import Workspace
+from repotector.register.visits import Visit
+from repotector.register.work import Work, WorkBoard
+
+_MOST_PATHS = 2000
+
+
+def post_work(workspace: Workspace, visits: Sequence[Visit]) -> None:
+    """For those of `visits` that work here. It is a courtesy, so it never fails."""
+    register, repo = register_of(workspace), workspace.repo
+    here = [visit for visit in visits if visit.worktree == repo.root]
+    if not (here and register.is_shared):
+        return
+    with suppress(RepotectorError):
+        branch = checked_out_branch(repo.location) or ""
+        work = _work(workspace, branch)
+        for visit in here:
+            WorkBoard(register.transaction).post(visit, work)
+            if visit.branch != branch:
+                register.visits.move(visit, branch)
+
+
+def _work(workspace: Workspace, branch: str) -> Work:
+    repo = workspace.repo
+    pushed = remote_branches(repo)
+    name = branch if branch in pushed else upstream_name(repo, branch)
+    # A new branch often follows the default one, which says nothing of where it will be pushed.
+    if {name, "HEAD"} <= pushed.keys() and pushed[name].commit == pushed["HEAD"].commit:
+        name = branch
+    is_ahead = pushed and all(each.commit != repo.head for each in pushed.values())
+    committed = paths_beyond(repo, "--remotes") if is_ahead else ()
+    paths = sorted({*workspace.snapshot.changes, *committed})
+    where = (name, pushed[name].commit) if name in pushed else ("", "")
+    return Work(*where, tuple(paths[:_MOST_PATHS]), max(0, len(paths) - _MOST_PATHS))

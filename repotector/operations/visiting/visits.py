@@ -1,0 +1,107 @@
+"""A visit from handshake to departure: what a door needs to tie its calls to one."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line, some
+from repotector.operations.visiting.arrival import reopen
+from repotector.operations.visiting.departure import abandon, depart, known_visit
+from repotector.operations.visiting.handshake import handshake
+from repotector.operations.visiting.journal import journal
+from repotector.operations.visiting.register_access import (
+    despite_outage,
+    find_visit,
+    has_worktree,
+    register_of,
+)
+from repotector.operations.visiting.unpushed import post_work
+from repotector.operations.workspace import Workspace
+from repotector.register.backend import ReadOnlyError
+from repotector.register.visits import ENDED, SILENT, Visit
+
+__all__ = ["abandon", "depart", "handshake", "is_open", "journal", "resume"]
+
+
+class LapsedError(RepotectorError):
+    """The visit's lease ran out. It is open again, without its claims, so a retry goes through."""
+
+
+def resume(workspace: Workspace, visit_id: str) -> Visit:
+    """The open visit with this id, its lease renewed."""
+    return despite_outage(workspace, lambda: _resume(workspace, visit_id))
+
+
+def _resume(workspace: Workspace, visit_id: str) -> Visit:
+    register, visit = register_of(workspace), known_visit(workspace, visit_id)
+    if visit.is_remote:
+        raise RepotectorError(
+            f"visit {visit.id} belongs to another clone, on {one_line(visit.host, 60)}",
+            "handshake here",
+        )
+    # A copy has not the clock that leases go by.
+    if visit.is_open and not register.is_copy and (reason := visit.why_gone(register.now())):
+        abandon(workspace, visit.id, reason)
+        visit = known_visit(workspace, visit_id)
+    if visit.is_open:
+        with suppress(ReadOnlyError):
+            register.visits.renew(visit)
+        post_work(workspace, [visit])
+        return visit
+    reason = visit.why_ended
+    if reason == SILENT and has_worktree(workspace, visit):
+        lost = sorted({claim.zone.name for claim in register.claims.of(visit, released_too=True)})
+        reopen(workspace, visit)
+        released = f", and its claims were released ({some(lost)})" if lost else ""
+        raise LapsedError(
+            f"visit {visit.id} lapsed: {SILENT}{released}",
+            "it is open again: repeat this call, and claim again what you still need",
+        )
+    how = f" ({reason})" if reason else ""
+    raise RepotectorError(f"visit {visit.id} has ended{how}", "handshake again")
+
+
+def is_open(workspace: Workspace, visit_id: str) -> bool:
+    visit = find_visit(workspace, visit_id)
+    return visit is not None and visit.is_open
+
+
+def still_open(workspace: Workspace, visit: Visit) -> Visit:
+    """Read it again inside the transaction that writes for it."""
+    current = known_visit(workspace, visit.id)
+    if not current.is_open:
+        raise RepotectorError(f"visit {visit.id} ended during this call", "try again")
+    return current
+
+
+def chosen_visit(workspace: Workspace, given: str | None) -> str:
+    """The visit that a command means. Unless named, it is never a server's or a hook's."""
+    if named := given or os.environ.get("REPOTECTOR_VISIT"):
+        return named
+    return despite_outage(workspace, lambda: _by_hand(workspace))
+
+
+def _by_hand(workspace: Workspace) -> str:
+    root = workspace.repo.root
+    here = [each for each in register_of(workspace).visits.live() if each.worktree == root]
+    candidates = [each for each in here if each.is_by_hand] or _last_if_lapsed(workspace)
+    if len(candidates) == 1:
+        return candidates[0].id
+    listed = some([f"{each.id} ({one_line(each.who, 40)})" for each in here], 8)
+    if candidates:
+        raise RepotectorError(f"several visits are open here: {listed}", "name yours with --visit")
+    raise RepotectorError(
+        "no visit was opened here from the command line",
+        "run `repotector handshake --who NAME`" + (f", or --visit one of {listed}" if here else ""),
+    )
+
+
+def _last_if_lapsed(workspace: Workspace) -> list[Visit]:
+    """So that its holder hears of the lapse, whether or not somebody has departed it yet."""
+    visits, root = register_of(workspace).visits, workspace.repo.root
+    recent = [*visits.open(), *(each for state in ENDED for each in visits.ended(state, 20))]
+    ours = [each for each in recent if each.is_by_hand and each.worktree == root]
+    last = sorted(ours, key=lambda each: (each.is_open, each.entered))[-1:]
+    return [each for each in last if each.is_open or each.why_ended == SILENT]
