@@ -35,7 +35,8 @@ def normalised(data: bytes) -> bytes:
     """Source as a parser is given it: in UTF-8, with no BOM, and with plain line breaks."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data.decode("utf-16", "replace").encode()
-    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def extract(data: bytes, extension: str) -> Facts:

@@ -14,6 +14,8 @@ _BOILERPLATE = re.compile(
     r"|pyright|noqa|type:|@ts-|@flow|@jsx|vim:|fmt:|isort)|^/ *<reference",
     re.IGNORECASE,
 )
+_PLAIN_LINE = re.compile(r"[\w(),.:*=\[\]]++(?: [\w(),.:*=\[\]>|-]++)*+", re.ASCII)
+_SENTENCE_END = re.compile(r" (?<=\. )(?<!e\.g\. )(?<!i\.e\. )")
 _MAY_HOLD_SECRET = re.compile(r"[0-9\"'`@]|[A-Z]{8}")
 _LONG_RUN_OR_URL = re.compile(r"[^\s(),]{12}|@")
 
@@ -21,8 +23,8 @@ _LONG_RUN_OR_URL = re.compile(r"[^\s(),]{12}|@")
 def first_sentence(text: str) -> str:
     """The opening sentence of a doc comment whose markers are already gone."""
     paragraph = text.strip()[:600].partition("\n\n")[0]
-    sentence, stop, _ = " ".join(paragraph.split()).partition(". ")
-    return _safe_line(sentence + stop.strip(), PURPOSE_LIMIT)
+    sentence = _SENTENCE_END.split(" ".join(paragraph.split()), maxsplit=1)[0]
+    return _safe_line(sentence, PURPOSE_LIMIT)
 
 
 def header_purpose(text: str) -> str:
@@ -32,7 +34,11 @@ def header_purpose(text: str) -> str:
 
 
 def signature(source: bytes) -> str:
-    return _safe_line(decode(source[: SIGNATURE_LIMIT * 4]), SIGNATURE_LIMIT)
+    text = source[: SIGNATURE_LIMIT * 4].decode("utf-8", "replace")
+    # Nine in ten are one plain line, and only a quoted value can be a secret.
+    if len(text) <= SIGNATURE_LIMIT and _PLAIN_LINE.fullmatch(text):
+        return text
+    return _safe_line(text, SIGNATURE_LIMIT)
 
 
 def _safe_line(text: str, limit: int) -> str:
