@@ -156,3 +156,11 @@ def test_the_command_line_departs_with_notes_decisions_and_feedback(shop):
     assert report["evidence"]["agentDeclared"][0]["note"] == "all 3"
     assert len(report["filesTouched"]) == 2
     assert "no refunds" in str(shop.json("register")["events"])
+
+
+def test_whatever_a_summary_calls_a_secret_is_scrubbed(shop):
+    said = "password=hunter2hunter2 API_KEY = abc token: s3cr3tpw secret: 'a b' token: refresh it"
+    kept = "password=[redacted] API_KEY = [redacted] token: [redacted] secret: [redacted]"
+    assert Visitor(shop, "ada").json("depart", "--summary", said)["summary"] == (
+        f"{kept} token: refresh it"
+    )

@@ -8,6 +8,7 @@ from itertools import takewhile
 from repotector.atlas.atlas import Atlas
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.secrets import find_secrets
+from repotector.base.secrets.named import QUOTED, REST_OF_LINE, redact_named
 from repotector.base.text import decode, one_line, shorten, show_path, visible
 from repotector.languages.facts import Definition
 from repotector.operations.search.hits import Excerpt, Hit
@@ -17,13 +18,7 @@ from repotector.search.sections import Section, lines_of
 
 _LINES_WITHOUT_A_DEFINITION = 40
 _LONGEST_LINE = 2000
-# A gate must be sure of a secret. An excerpt loses little by hiding whatever is called one.
-_CALLED_SECRET = (
-    r"(?i)((?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|secret|private|access)_?key)"
-    r"[\"']?[ \t]*(?::[ \t]*\w+[ \t]*=|:=|=>|[:=])[ \t]*)"
-)
 _BARE_VALUES = ("yaml", "shell")
-_QUOTED, _REST_OF_LINE = r"""(?:"[^"\n]+"|'[^'\n]+')""", r"\S.*"
 
 
 def sections(atlas: Atlas, path: str) -> list[Section]:
@@ -55,8 +50,8 @@ def excerpt(atlas: Atlas, reference: str) -> Excerpt | None:
         raise RepotectorError(refusal, "open the file itself")
     hit, end = _at_anchor(atlas, path, anchor) if anchor else _at_line(atlas, path, int(line))
     lines = lines_of(_without_secrets(text).rstrip())[hit.line - 1 : end]
-    value = _REST_OF_LINE if file.language in _BARE_VALUES else _QUOTED
-    lines = [re.sub(_CALLED_SECRET + value, r"\1[redacted]", each) for each in lines]
+    value = REST_OF_LINE if file.language in _BARE_VALUES else QUOTED
+    lines = [redact_named(each, value) for each in lines]
     if not lines:
         raise RepotectorError(f"{show_path(path)} has no line {hit.line}")
     return Excerpt(hit, [shorten(visible(line), _LONGEST_LINE) for line in lines])

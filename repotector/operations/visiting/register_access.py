@@ -95,9 +95,10 @@ def scrubbed(text: str, limit: int) -> str:
     if not text:
         return ""
     from repotector.base.secrets import redact
+    from repotector.base.secrets.named import IN_PROSE, redact_named
 
     text = re.sub(_URL_PASSWORD, r"\1[redacted url-credentials]@", redact(visible(text)))
-    return shorten(text.strip(), limit)
+    return shorten(redact_named(text, IN_PROSE).strip(), limit)
 
 
 def scrubbed_line(text: str, limit: int = 200) -> str:
