@@ -26,6 +26,13 @@ def merge_heads(repo: Repository) -> list[str]:
     return [commit for name in sorted(named) if (commit := repo.find_commit(name))]
 
 
+def squashed_head(repo: Repository) -> str | None:
+    """The tip that `git merge --squash` has brought in, until that is committed."""
+    written = read_optional(os.path.join(repo.location.git_dir, "SQUASH_MSG")) or b""
+    named = (line.split()[1:2] for line in decode(written).split("\n") if line[:7] == "commit ")
+    return next((repo.find_commit(words[0]) for words in named if words), None)
+
+
 def merge_base(repo: Repository, one: str, other: str) -> str | None:
     return repo.run("merge-base", one, other, ok=(0, 1)).decode().strip() or None
 

@@ -56,6 +56,20 @@ def test_g12_a_merge_is_not_blamed_for_what_main_changed(repo, hook):
     assert blocked(repo, "--base", "main") == []
 
 
+def test_g12_a_squash_of_main_passes_but_no_change_of_ones_own(repo):
+    repo.git("branch", "feature")
+    repo.git("branch", "side")
+    repo.commit({"LICENSE": "GPL\n"}).git("switch", "-q", "side")
+    repo.commit({"LICENSE": "Mine\n"}).git("switch", "-q", "feature")
+    repo.commit({"app.py": ""}).git("merge", "--squash", "main")
+    assert blocked(repo, "--staged") == []
+    repo.write({"LICENSE": "Mine\n"}).git("add", "LICENSE")
+    assert blocked(repo, "--staged")
+    repo.git("reset", "--hard")
+    repo.git("merge", "--squash", "side")
+    assert blocked(repo, "--staged")
+
+
 def test_a_merge_cannot_smuggle_in_an_edit_of_its_own(repo):
     repo.git("branch", "feature")
     repo.commit({"LICENSE": "GPL\n"}).git("switch", "-q", "feature")

@@ -14,7 +14,7 @@ from repotector.gates.judge import judge
 from repotector.gates.policies import policy_of, policy_on_disk, readable_baseline, stored_policy
 from repotector.gates.verdict import Verdict
 from repotector.gates.waivers import with_waivers
-from repotector.git.history import is_shallow, merge_base, merge_heads
+from repotector.git.history import is_shallow, merge_base, merge_heads, squashed_head
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, index_snapshot, read_file
 from repotector.operations.judging.report import POLICY, GateReport
@@ -116,10 +116,25 @@ def _judge_uncommitted(
     workspace: Workspace, atlas: Atlas, policy: Policy, *, whole: bool
 ) -> GateReport:
     repo = workspace.repo
-    parents = [Snapshot(commit) for commit in (repo.head, *merge_heads(repo))]
+    parents = [Snapshot(commit) for commit in (repo.head, *merge_heads(repo), *_squashed(repo))]
     excused = _added_to_baseline(repo, atlas.snapshot, policy.baseline)
     verdict = judge(workspace.atlases, atlas, parents, policy, excused=excused, whole=whole)
     return _report(verdict, parents[0], atlas)
+
+
+def _squashed(repo: Repository) -> list[str]:
+    """A squash counts as a merge only of what the integration branch has, and HEAD has not."""
+    tip = squashed_head(repo)
+    if not (tip and repo.head) or merge_base(repo, tip, repo.head) == tip:
+        return []
+    from repotector.git.integration import integration_branch
+
+    try:
+        policy = stored_policy(repo, Snapshot(repo.head))
+        branch = policy and integration_branch(repo, policy.intent.data["integrationBranch"])
+    except RepotectorError:
+        return []
+    return [tip] if branch and merge_base(repo, tip, branch.commit) == tip else []
 
 
 def _noted(workspace: Workspace, report: GateReport) -> GateReport:
