@@ -45,3 +45,11 @@ def test_p9_the_mcp_tool_merges_its_visits_own_worktree(colliding):
         assert "alpha removed `parse` from shop/util.py, beta now imports it" in answer
         assert agent.call("merge_check", target="main").startswith("verdict: pass")
         assert agent.call("merge_check", target="no\0ref").startswith("verdict: unknown")
+
+
+def test_a_conflict_does_not_name_the_reader_as_a_holder(colliding):
+    _, alpha, _ = colliding
+    alpha.run("handshake", "--who", "me")
+    alpha.run("claim", "*.txt")
+    assert "held by" not in alpha.run("merge-check", status=1).stdout
+    assert "held by me" in alpha.run("merge-check", "--all", status=1).stdout

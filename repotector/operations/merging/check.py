@@ -73,6 +73,7 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
         if not every_pair and Checkout(repo.location, repo.head, integration.name) in worktrees:
             merges[1:] = [_with_own_outlook(trials, trial, integration) for trial in merges[1:]]
     company = company.with_holders(workspace, (c.path for each in merges for c in each.conflicts))
+    company = company if every_pair else company.seen_from(repo.root)
     return MergeReport(merges, company, None if target else found, every_pair, afar)
 
 

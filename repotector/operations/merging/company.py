@@ -37,6 +37,14 @@ class Company(NamedTuple):
         except RepotectorError as error:
             return self._replace(trouble=f"who holds a path is not shown: {error.message}")
 
+    def seen_from(self, root: str) -> Company:
+        """Whoever holds a path in the reader's own worktree is on the reader's side."""
+        held = {
+            path: [claim for claim in claims if not claim.visit.id or claim.visit.worktree != root]
+            for path, claims in self.held.items()
+        }
+        return self._replace(held=held)
+
 
 def read_company(workspace: Workspace) -> Company:
     register = register_of(workspace)
