@@ -39,6 +39,8 @@ class Backend:
 
     clone = ""
     """How the store knows this clone. One that no other clone writes to needs no name for it."""
+    home = ""
+    """The folder around this clone's git data. Its visits move with it."""
     is_shared = False
     is_copy = False
     _depth = 0

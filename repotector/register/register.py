@@ -46,13 +46,13 @@ def open_register(location: Location, patience: float = 60) -> Register:
     """Connects at first use. `patience` is how many seconds to wait for another writer."""
     url = team_url(location)
     if not url:
-        return Register(SqliteBackend(register_file(location), patience))
+        return Register(_at_home(SqliteBackend(register_file(location), patience), location))
     from repotector.register.delivery import deliver
     from repotector.register.postgres import PostgresBackend
 
     copy = open_copy(location, patience)
     backend = PostgresBackend(url, location, patience, copy.transaction)
-    shared = Register(backend, copy)
+    shared = Register(_at_home(backend, location), copy)
     backend.on_connect = lambda after_outage: deliver(shared, copy, after_outage)
     return shared
 
@@ -60,4 +60,9 @@ def open_register(location: Location, patience: float = 60) -> Register:
 def open_copy(location: Location, patience: float) -> Register:
     backend = SqliteBackend(copy_file(location), patience)
     backend.clone, backend.is_copy = clone_id(location), True
-    return Register(backend)
+    return Register(_at_home(backend, location))
+
+
+def _at_home(backend: Backend, location: Location) -> Backend:
+    backend.home = os.path.dirname(location.common_dir)
+    return backend

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Mapping
 
 from repotector.base.hints import Any, NamedTuple
@@ -106,6 +107,8 @@ class Visits:
         details = {name: getattr(visit, name) for name in _DETAILS}
         if visit.is_remote:
             details["worktree"] = visit.worktree.removeprefix(f"{visit.host}:")
+        else:
+            details["home"] = self._db.home
         self._db.write(
             "INSERT INTO visits"
             " VALUES (:repo, :id, :state, :seen, :departure, :key, :details, :clone)"
@@ -186,14 +189,22 @@ class Visits:
 
     def _select(self, condition: str, **values: str | int) -> list[Visit]:
         rows = self._db.run(f"{_SELECT} WHERE repo = :repo AND {condition}", **values)
-        return [_visit(row, self._db.clone) for row in rows]
+        return [_visit(row, self._db) for row in rows]
 
 
-def _visit(row: Row, own_clone: str) -> Visit:
+def _visit(row: Row, backend: Backend) -> Visit:
     stored = parse_stored(row[6])
     details = {name: stored[name] for name in _DETAILS if name in stored}
     details["process"] = stored.get("process") and Process(*stored["process"])
     visit = Visit(*row[:6], **details)
-    if visit.clone == own_clone:
-        return visit
+    if visit.clone == backend.clone:
+        return _after_move(visit, stored.get("home", ""), backend.home)
     return visit._replace(is_remote=True, worktree=f"{visit.host}:{visit.worktree}")
+
+
+def _after_move(visit: Visit, old_home: str, home: str) -> Visit:
+    """If the old folder is still there, this clone is a copy, and the visit stays with that."""
+    if not (old_home and home) or old_home == home or os.path.exists(visit.worktree):
+        return visit
+    moved = os.path.normpath(os.path.join(home, os.path.relpath(visit.worktree, old_home)))
+    return visit._replace(worktree=moved) if os.path.isdir(moved) else visit

@@ -110,3 +110,10 @@ def test_a_copy_of_the_clone_frees_its_own_claims_and_leaves_the_original_alone(
     let_minutes_pass(copy, 61)
     assert Visitor(copy, "bo").json("claim", "src")["granted"]
     assert shop.json("register")["open"][0]["claims"] == ["src"]
+
+
+def test_a_visit_moves_with_its_repository(shop, tmp_path):
+    Visitor(shop, "ada")
+    moved = Repo(shop.path.rename(tmp_path / "moved"))
+    moved.write({"new.py": ""}).run("claim", "new.py")
+    assert moved.json("depart")["filesTouched"] == ["new.py"]
