@@ -2,7 +2,7 @@
 
 from repotector.hooks.payload import Payload
 from repotector.hooks.tools import read_tool
-from repotector.operations.guard.event import COMPACT, END, START, TURN_END, Answer, Event
+from repotector.operations.guard.event import CLEAR, COMPACT, END, START, TURN_END, Answer, Event
 
 _LIFECYCLE = {
     "SessionStart": START,
@@ -12,6 +12,7 @@ _LIFECYCLE = {
     "SubagentStop": TURN_END,
     "SessionEnd": END,
 }
+_AMNESIAS = {"compact": COMPACT, "clear": CLEAR}
 _AFTER_TOOL = ("PostToolUse", "PostToolUseFailure")
 
 
@@ -25,7 +26,7 @@ def read(payload: Payload, name: str) -> Event | None:
     event.folder = payload.path("cwd", "workspace_roots")
     event.is_done = name in _AFTER_TOOL
     event.is_repeat = bool(payload.first("stop_hook_active", "loop_count"))
-    event.is_amnesic = payload.text("source") in ("compact", "clear")
+    event.amnesia = _AMNESIAS.get(payload.text("source"), "")
     event.is_of_subagent = name.startswith("Subagent")
     event.message = payload.text("last_assistant_message", "prompt_response")
     if name == "PreToolUse" or event.is_done:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from repotector.base.files import read_optional
 from repotector.base.hints import NamedTuple
@@ -39,6 +40,17 @@ def this_machine() -> str:
     name = os.uname().nodename if os.name == "posix" else os.environ.get("COMPUTERNAME", "")
     namespace = "/proc/self/ns/pid"
     return f"{name} {os.readlink(namespace)}" if os.path.islink(namespace) else name
+
+
+def ancestors() -> Iterator[int]:
+    """This process's parent, and so on, as far as /proc shows them."""
+    pid = os.getppid()
+    try:
+        while status := read_optional(f"/proc/{pid}/stat"):
+            yield pid
+            pid = int(status.rpartition(b")")[2].split()[1])
+    except OSError:
+        return
 
 
 def _start_of(pid: int) -> str | None:

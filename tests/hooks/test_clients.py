@@ -123,3 +123,8 @@ def test_an_mcp_call_lands_in_the_worktree_where_the_agent_stands(shop):
     assert agent.stamped("handshake", who="me")["cwd"] == str(agent.repo.path)
     agent.send("end")
     assert shop.json("register")["open"] == []
+
+
+def test_a_cleared_context_is_not_called_compacted(shop):
+    assert "compaction" not in Agent(shop).start(source="clear").briefing
+    assert "again after compaction" in Agent(shop).start(source="compact").briefing

@@ -153,14 +153,3 @@ def test_dependents_are_told_though_no_start_was_reported(tmp_path):
     agent = Agent(Repo.create(tmp_path / "shop").commit(files).guard())
     assert agent.propose("ls") == SILENCE
     assert "has 8 direct dependents" in agent.write("hub.py", "X = 1\n").text
-
-
-def test_P3_a_claim_made_from_the_shell_never_stops_its_own_maker(shop):
-    Visitor(shop, "ada").run("claim", "a.py")
-    agent, opened = Agent(shop).start(), []
-    command = {"command": "repotector handshake --who me"}
-    agent.use("Bash", command, lambda: opened.append(Visitor(shop, "me")))
-    opened[0].run("claim", "b.py")
-    assert agent.write("b.py", "B = 2\n") == SILENCE
-    assert agent.propose("git restore b.py") == SILENCE
-    assert "ada" in agent.before("Write", file_path="a.py", content="").text

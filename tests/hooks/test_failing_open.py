@@ -176,3 +176,16 @@ def test_seeded_junk_never_crashes_a_check_or_allows_a_users_call(shop):
             said = json.dumps(adapter.write(event, answer))
             assert '"allow"' not in said or "repotector" in call["tool_name"]
     assert decisions == {"", "ask", "deny"}
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_broken_intent_leaves_the_last_good_one_in_force(shop, is_committed):
+    agent, path = Agent(shop), "LICENSE" if is_committed else "b.py"
+    if not is_committed:
+        shop.write({".repotector/intent.json": {"domain": "shop", "protect": {"paths": [path]}}})
+        agent.start()
+    shop.write({".repotector/intent.json": "{"})
+    refusal = agent.write(path, "").text
+    assert "is protected" in refusal
+    assert refusal.count("could not check everything") == 1
+    assert agent.write("new.py", "N = 2\n") == SILENCE

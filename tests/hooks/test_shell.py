@@ -21,6 +21,9 @@ DESTROYS = (
     "git restore '*.py'",
     "git restore -SW .",
     "git rm -f a.py",
+    "git read-tree -u --reset HEAD",
+    "git checkout-index -fa",
+    "git checkout-index --force a.py",
     "git undo",
     "git status && git stash",
     "false || (cd pkg; git checkout ..)",
@@ -70,6 +73,7 @@ HARMLESS = (
     "git checkout -b topic && git checkout main && git switch main",
     "git checkout b.py; git restore b.py; git stash push b.py",
     "git restore --staged a.py; git reset; git reset HEAD a.py",
+    "git reset --merge; git read-tree --reset HEAD; git checkout-index -a",
     "git clean -n; git add -An; git clean -fX",
     "cd pkg && git checkout . && git add . && git clean -fd",
     "git add b.py && git commit -m 'git stash; --no-verify -n' -uno",
@@ -185,3 +189,9 @@ def test_work_in_another_worktree_or_an_old_stash_is_guarded(shop, monkeypatch):
     shop.write({"a.py": ""}).git("stash")
     for command in ("cd ../side && git stash", "git worktree remove -f ../side", "git stash drop"):
         assert answer(shop, command).decision == "deny", command
+
+
+@pytest.mark.parametrize("command", ["git reset --merge", "git read-tree -mu HEAD"])
+def test_a_persons_staged_work_is_kept_from_a_merging_reset(shop, command):
+    shop.write({"a.py": "A = 2\n"}).git("add", "a.py")
+    assert "would destroy" in Agent(shop).start().propose(command).text

@@ -59,6 +59,7 @@ def _words_or_object(text: str) -> object:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
+    from repotector.operations.guard.windows import collect_from_outside
     from repotector.operations.visiting.evidence import Reported
     from repotector.operations.visiting.visits import chosen_visit, depart
 
@@ -71,6 +72,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
         )
     reports = [Reported(each, status, notes.get(each, "")) for each, status in statuses.items()]
     visit = chosen_visit(workspace, options.visit)
+    collect_from_outside(workspace, visit)
     return depart(workspace, visit, options.summary, reports, options.decision, options.feedback)
 
 

@@ -17,9 +17,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
+    from repotector.operations.visiting.caller import calling_agent
     from repotector.operations.visiting.handshake import handshake
 
-    return handshake(workspace, options.who, options.model, options.purpose)
+    agent = calling_agent(workspace.repo.location)
+    return handshake(workspace, options.who, options.model, options.purpose, agent_key=agent)
 
 
 COMMAND = Command(

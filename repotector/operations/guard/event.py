@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from repotector.base.hints import Any, NamedTuple
 
 START, COMPACT, TURN_END, END = "start", "compact", "turn end", "end"
+CLEAR = "clear"
 EDIT, READ, SHELL, OUR_TOOL = "edit", "read", "shell", "our tool"
 
 ASK, DENY = "ask", "deny"
@@ -48,8 +49,8 @@ class Event:
     tool = ""
     arguments: Mapping[str, Any] = {}
 
-    is_amnesic = False
-    """Whether the agent starts again without its earlier context."""
+    amnesia = ""
+    """COMPACT or CLEAR, if the agent starts again without its earlier context."""
     is_of_subagent = False
     is_repeat = False
     """Whether this turn was itself forced by a hook."""

@@ -39,6 +39,8 @@ class Hearing:
         try:
             for remark in check(post, *arguments) or ():
                 self._remarks.append((post, remark))
+            if post.intent_error:
+                raise post.intent_error
         except RepotectorError as error:
             if isinstance(error, RegisterError):
                 post.register_error = error
@@ -75,6 +77,9 @@ class Hearing:
         insisted: list[Remark] = []
         for post, remark in refusals:
             self.run(_enter_refusal, post, remark, insisted)
+        troubles: list[str] = []
+        for post in {post for post, _ in refusals if post.intent_error}:
+            self.run(self._admit, post, troubles)
         # Without its receipt, a gotcha would refuse every retry too.
         remarks = [
             r for post, r in refusals if self._keeps_marks(post) or not (r.once and r.record)
@@ -82,11 +87,16 @@ class Hearing:
         if not remarks:
             return Answer(context=self._context(), arguments=self.arguments)
         if self.event.can_ask and all(r.level == PERSON or r in insisted for r in remarks):
-            return Answer(ASK, _joined([remark.text for remark in remarks]))
+            return Answer(ASK, _joined([remark.text for remark in remarks], troubles))
         ways = (
             [_HELD_ONCE] if self.event.kind == TURN_END else _ways_on(remarks, self.event.can_ask)
         )
-        return Answer(DENY, _joined([remark.text for remark in remarks], ways))
+        return Answer(DENY, _joined([remark.text for remark in remarks], troubles + ways))
+
+    def _admit(self, post: Post, lines: list[str]) -> None:
+        """A refusal by an earlier intent says that the one on disk is broken, if nothing has."""
+        notes = (remark for _, remark in self._remarks if remark.text in self._troubles)
+        lines += (note.text for note in notes if post.mark(note.topic, note.once))
 
     def _context(self) -> str:
         if self.event.kind in (TURN_END, END):

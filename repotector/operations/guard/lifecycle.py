@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from repotector.base.text import some
 from repotector.operations.guard import hubs, windows
 from repotector.operations.guard.client_process import client_process
+from repotector.operations.guard.event import COMPACT
 from repotector.operations.guard.hearing import Hearing
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import CONTEXT, NOTE, VISIT, Remark
@@ -19,13 +20,13 @@ LAST_WORDS, _ROUTE = "hook last words", "hook route"
 
 def start(hearing: Hearing) -> None:
     if hearing.home:
-        hearing.run(_brief, hearing.home, hearing.event.is_amnesic)
+        hearing.run(_brief, hearing.home, hearing.event.amnesia)
 
 
 def compact(hearing: Hearing) -> None:
     """No client shows the model an answer to this, so the briefing waits for the next tool."""
     if hearing.home:
-        hearing.run(_brief, hearing.home, True)
+        hearing.run(_brief, hearing.home, COMPACT)
 
 
 def end(hearing: Hearing) -> None:
@@ -33,10 +34,10 @@ def end(hearing: Hearing) -> None:
         hearing.run(_depart_session, hearing.home)
 
 
-def _brief(post: Post, is_amnesic: bool) -> Iterator[Remark]:
+def _brief(post: Post, amnesia: str) -> Iterator[Remark]:
     from repotector.operations.visiting.handshake import handshake
 
-    if is_amnesic:
+    if amnesia:
         _lapse_context(post)
     briefing = post.perform(
         lambda workspace: handshake(workspace, _who(post), _model(post), agent_key=post.key)
@@ -46,9 +47,10 @@ def _brief(post: Post, is_amnesic: bool) -> Iterator[Remark]:
         post.mark(VISIT, hubs.PREPARED)
         if _is_echo(post):
             return
-    opening = "this is your handshake" + (", again after compaction" if is_amnesic else "")
+    opening = "this is your handshake" + (", again after compaction" if amnesia == COMPACT else "")
     yield Remark(NOTE, f"{opening}.\n{briefing.text()}")
     post.perform(hubs.prepare)
+    _ = post.intent  # Reading it keeps a copy, in case it is broken later.
 
 
 def _lapse_context(post: Post) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from repotector.base.text import one_line, show_path
 from repotector.operations.guard import hubs
-from repotector.operations.guard.post import OPENED_BY_HAND, Post
+from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import CONTEXT, NOTE, PERSON, REFUSAL, VISIT, Remark
 from repotector.register.claims import Claim
 
@@ -21,11 +21,10 @@ def holders(post: Post, paths: list[str]) -> Iterator[Remark]:
         text = "the team's register is unreachable, so other clones' claims could not be checked."
         yield Remark(NOTE, text, once="outage")
     for path, claims in _claims(post, paths).items():
-        ours = {visit.id, *post.marks(OPENED_BY_HAND)} if claims else set()
-        is_ours = any(claim.visit.id in ours and not claim.soft for claim in claims)
+        is_ours = any(claim.visit.id == visit.id and not claim.soft for claim in claims)
         for claim in claims:
             other = claim.visit
-            if other.id in ours or other.agent_key == post.key:
+            if other.id == visit.id or other.agent_key == post.key:
                 continue
             is_mild = claim.soft and (is_ours or post.is_kin(other))
             level = NOTE if is_mild else _LEVELS[post.intent.data["claims"]["onConflict"]]

@@ -42,7 +42,7 @@ def loosened(post: Post, draft: Draft) -> str:
 
 
 def loosened_intent(post: Post, old_source: bytes | None, new_source: bytes) -> str:
-    """`old_source` is None for the intent in force. One that is broken may be mended freely."""
+    """`old_source` is None for the intent in force. With none to go by, any edit may mend it."""
     from repotector.gates.loosening import loosenings
 
     def compiled(source: bytes | None) -> Intent:

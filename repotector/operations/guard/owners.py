@@ -11,7 +11,7 @@ from repotector.git.snapshot import Change, Snapshot
 from repotector.intent.zones import inside
 from repotector.operations.guard import windows
 from repotector.operations.guard.authorship import changed_since
-from repotector.operations.guard.post import OPENED_BY_HAND, Post
+from repotector.operations.guard.post import Post
 from repotector.register.claims import ANY_CONTENT
 from repotector.register.visits import BRIEFED, WORKED, Visit
 
@@ -36,7 +36,6 @@ def foreign_work(post: Post, paths: Collection[str], *, shared_too: bool) -> dic
     windows.collect(post, visit)
     ended = (each for state in (BRIEFED, WORKED) for each in visits.ended(state, _RECENT_VISITS))
     here = [each for each in (*ended, *visits.open()) if each.worktree == post.root]
-    here = [each for each in here if each.id not in post.marks(OPENED_BY_HAND)]
     # An agent answers for its earlier visits, and a parent for the subagents that have finished.
     ours = [v for v in here if v.agent_key == post.key or (post.is_kin(v) and not v.is_open)]
     inherited = {path for each in ours if each.id != visit.id for path in _work(post, each, dirty)}

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
+import zlib
 from collections.abc import Callable
 from functools import cached_property
 
+from repotector.base.errors import RepotectorError
+from repotector.base.files import read_optional, write_cache
 from repotector.base.hints import TYPE_CHECKING, TypeVar
 from repotector.git.locate import locate
 from repotector.git.location import Location
 from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
 from repotector.operations.guard.event import Event
+from repotector.operations.guard.trace import hooks_file
 from repotector.register.backend import RegisterError
 from repotector.register.register import Register, open_register
 from repotector.register.visits import Visit, agent_key
@@ -20,9 +24,6 @@ if TYPE_CHECKING:
     from repotector.operations.workspace import Workspace
 
 Result = TypeVar("Result")
-
-OPENED_BY_HAND = "hook opened by hand"
-"""The visits that the agent itself opened from its shell."""
 
 _PATIENCE_SECONDS = 3
 
@@ -35,6 +36,8 @@ class Post:
         self.key = agent_key(event.client, event.session, event.agent)
         self.register_error: RegisterError | None = None
         """Kept, so that a locked register is waited for only once."""
+        self.intent_error: RepotectorError | None = None
+        """Why an earlier intent stands in for the one on disk."""
         self.news: list[str] = []
         """What happened to the visit since the agent's last call."""
         self._marks: dict[str, set[str]] = {}
@@ -44,7 +47,20 @@ class Post:
         source = read_policy_file(self.location, INTENT_PATH)
         if source is None:
             raise NotSetUpError
-        return compile_intent(source, self.location.cache_dir)
+        name = f"{zlib.crc32(os.fsencode(self.root)):08x}"
+        kept = hooks_file(self.location, "intents", name)
+        try:
+            intent = compile_intent(source, self.location.cache_dir)
+        except RepotectorError as error:
+            from repotector.operations.guard.last_intent import last_intent
+
+            if (earlier := last_intent(self.location, kept)) is None:
+                raise
+            self.intent_error = error
+            return earlier
+        if read_optional(kept) != source:
+            write_cache(kept, source)
+        return intent
 
     def blocks(self, gate: str) -> bool:
         """For the gates that block unless the intent says otherwise."""

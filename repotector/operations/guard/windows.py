@@ -14,6 +14,7 @@ from collections.abc import Collection, Sequence
 from repotector.base.files import remove_quietly, write_cache
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.packing import pack, read_packed
+from repotector.operations.guard.event import SHELL, Event
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.trace import hooks_file
 from repotector.register.visits import Visit
@@ -53,6 +54,19 @@ def collect(post: Post, visit: Visit, command: str | None = None) -> list[str]:
     for file in files:
         remove_quietly(file)
     return changed
+
+
+def collect_from_outside(workspace: Workspace, visit_id: str) -> None:
+    """For a departure in the middle of a shell call, which no hook has seen the end of."""
+    from repotector.operations.visiting.register_access import find_visit
+
+    visit = find_visit(workspace, visit_id)
+    if visit and visit.agent_key and visit.is_open:
+        post = Post(Event(SHELL, ""), workspace.repo.location)
+        try:
+            collect(post, visit)
+        finally:
+            post.close()
 
 
 def _file(post: Post, visit: Visit, command: str) -> str:

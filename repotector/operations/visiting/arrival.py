@@ -55,6 +55,9 @@ def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any]) -> Visi
         if known is None and visit.agent_key:
             known = register.visits.of_agent(visit.agent_key, visit.worktree)
         if known and known.is_open:
+            if visit.purpose not in ("", known.purpose):
+                known = known._replace(purpose=visit.purpose)
+                register.visits.save(known)
             return known
         is_pinned = register.visits.entry(visit) is not None
         visit = register.visits.enter(visit, entry, {**facts, "head": repo.head})

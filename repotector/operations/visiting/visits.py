@@ -8,6 +8,7 @@ from contextlib import suppress
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, some
 from repotector.operations.visiting.arrival import reopen
+from repotector.operations.visiting.caller import calling_agent
 from repotector.operations.visiting.departure import abandon, depart, known_visit
 from repotector.operations.visiting.handshake import handshake
 from repotector.operations.visiting.journal import journal
@@ -77,10 +78,16 @@ def still_open(workspace: Workspace, visit: Visit) -> Visit:
 
 
 def chosen_visit(workspace: Workspace, given: str | None) -> str:
-    """The visit that a command means. Unless named, it is never a server's or a hook's."""
+    """The visit that a command means. Unless named, it is never somebody else's."""
     if named := given or os.environ.get("REPOTECTOR_VISIT"):
         return named
-    return despite_outage(workspace, lambda: _by_hand(workspace))
+    return despite_outage(workspace, lambda: _of_caller(workspace) or _by_hand(workspace))
+
+
+def _of_caller(workspace: Workspace) -> str:
+    key = calling_agent(workspace.repo.location)
+    visit = register_of(workspace).visits.of_agent(key, workspace.repo.root) if key else None
+    return visit.id if visit else ""
 
 
 def _by_hand(workspace: Workspace) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from repotector.base.text import one_line, show_path
 from repotector.operations.guard import windows
 from repotector.operations.guard.hearing import Hearing
-from repotector.operations.guard.post import OPENED_BY_HAND, Post
-from repotector.operations.guard.remark import PERSON, VISIT, Remark
+from repotector.operations.guard.post import Post
+from repotector.operations.guard.remark import PERSON, Remark
 from repotector.operations.guard.shell import effects
 from repotector.operations.guard.shell.dodges import dodge
 from repotector.operations.guard.shell.git_line import GitLine
@@ -15,7 +15,10 @@ from repotector.operations.guard.shell.programs import Run, runs_of
 
 Step = tuple[Run, GitLine | None]
 
-_RISKY = frozenset("stash reset checkout switch restore clean add stage commit rm worktree".split())
+_RISKY = frozenset(
+    "stash reset checkout switch restore clean add stage commit rm worktree read-tree "
+    "checkout-index".split()
+)
 # Git lets no alias hide a command of its own, so these need no look at its settings.
 _OTHER_GIT = frozenset(
     "status diff log show blame grep branch tag fetch pull push remote merge rebase cherry-pick "
@@ -33,15 +36,16 @@ def hear(hearing: Hearing) -> None:
     event = hearing.event
     line = event.command[:_LINE_LIMIT].encode("utf-8", "replace").decode()
     steps = list(_steps(hearing, runs_of(line, event.folder, {})))
-    for run, _ in steps:
-        is_handshake = run.program == "repotector" and "handshake" in run.operands
-        if is_handshake and (post := hearing.posts.at(run.folder)):
-            hearing.run(_note_handshake, post)
+    if not event.is_done:
+        _check(hearing, steps)
+    if ours := [run for run, _ in steps if run.program == "repotector"]:
+        from repotector.operations.guard.shell import own_commands
+
+        own_commands.hear(hearing, ours)
     if event.is_done:
         for post in filter(None, dict.fromkeys([hearing.home, *_writes(hearing, steps)])):
             hearing.run(_done, post)
         return
-    _check(hearing, steps)
     if hearing.home:
         hearing.run(_renew, hearing.home)
     if hearing.may_run:
@@ -140,20 +144,13 @@ def _writes(hearing: Hearing, steps: list[Step]) -> dict[Post, tuple[list[str], 
     return {post: (paths, post in anywhere) for post, paths in named.items()}
 
 
-def _note_handshake(post: Post) -> None:
-    """The visit that appears while the command runs is the agent's, and so are its claims."""
-    for visit in post.register.visits.open():
-        if visit.is_by_hand and visit.worktree == post.root and not visit.is_remote:
-            is_new = post.mark(VISIT, f"met {visit.id}")
-            if is_new and post.event.is_done:
-                post.mark(OPENED_BY_HAND, visit.id)
-
-
 def _renew(post: Post) -> None:
     _ = post.visit
 
 
 def _done(post: Post) -> Iterator[Remark]:
+    if (last := post.last_visit) and not (last.is_open or last.why_ended):
+        return  # The command itself departed.
     if changed := windows.collect(post, post.visit, post.event.command):
         from repotector.operations.guard.records import reminder
 

@@ -66,6 +66,17 @@ def _destroyed(post: Post, git: GitLine) -> set[str]:
         return at_stake.untracked_matches(
             _repo(post), git.folder, _known(specs), in_new_folders=deep
         )
+    if command == "checkout-index":
+        specs = _EVERYTHING if git.has("-a", "--all", "--stdin") else specs
+        overwrites = specs and git.has("-f", "--force") and not git.has("--prefix", "--temp")
+        return _matches(post, git, specs, untracked=False) if overwrites else set()
+    updates_files = command == "read-tree" and git.has("-u")
+    if updates_files and git.has("--reset"):
+        return _matches(post, git, _EVERYTHING, untracked=False)
+    is_one_way = updates_files and git.has("-m") and len(git.operands) == 1
+    if is_one_way or (command == "reset" and git.has("--merge")):
+        # These keep what is not staged, or refuse to run.
+        return at_stake.staged_paths(_repo(post))
     if command == "checkout" and not git.has("-b", "-B", "--orphan"):
         specs = git.paths if git.paths is not None else _without_ref(post, git.operands)
     elif command == "restore":
