@@ -164,3 +164,11 @@ def test_whatever_a_summary_calls_a_secret_is_scrubbed(shop):
     assert Visitor(shop, "ada").json("depart", "--summary", said)["summary"] == (
         f"{kept} token: refresh it"
     )
+
+
+def test_pruning_keeps_the_later_of_two_notes_from_one_second(shop):
+    early, late = (f".repotector/visits/20260101T000000Z-{digit * 12}.md" for digit in "f0")
+    note = '---\nat: "2026-01-01T00:00:00.{}Z"\n---\n\nwords\n'
+    shop.commit({early: note.format(100), late: note.format(900)})
+    shop.run("journal", "--prune", "1")
+    assert os.listdir(shop.path / ".repotector/visits") == [os.path.basename(late)]

@@ -16,7 +16,7 @@ from repotector.operations.visiting.journal_view import (
     newest_first,
     write_journal_view,
 )
-from repotector.operations.visiting.notes import NOTES_FOLDER, note_paths
+from repotector.operations.visiting.notes import NOTES_FOLDER, note_paths, read_note
 from repotector.operations.visiting.register_access import insist, register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import BRIEFED, EMPTY, ENDED, WORKED
@@ -82,7 +82,8 @@ def prune_notes(workspace: Workspace, keep: int) -> Pruned:
         raise RepotectorError("the number of notes to keep cannot be negative")
     root, visits = workspace.repo.root, register_of(workspace).visits
     notes, uncommitted = note_paths(root), workspace.snapshot.changes
-    old = list(notes.items())[keep:]
+    # A name tells the time only to the second.
+    old = sorted(notes.items(), key=lambda note: read_note(root, *note).at, reverse=True)[keep:]
     removed = [path for visit, path in old if path not in uncommitted or visits.get(visit)]
     for path in removed:
         os.remove(os.path.join(contained(root, NOTES_FOLDER), os.path.basename(path)))
