@@ -69,9 +69,9 @@ def test_worktrees_of_one_name_keep_their_own_cells(shop):
     with serving(shop.path) as link:
         merges = json.loads(send(link, "/api/collisions?{token}")[1])["merges"]
     assert [(each["source"], each["target"], each["verdict"]) for each in merges] == [
-        ("shop (detached)", "main", "pass"),
-        ("shop (detached) #2", "main", "pass"),
-        ("shop (detached)", "shop (detached) #2", "fail"),
+        ("one/shop (detached)", "main", "pass"),
+        ("other/shop (detached)", "main", "pass"),
+        ("one/shop (detached)", "other/shop (detached)", "fail"),
     ]
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import Any
 
 from repotector.base.errors import RepotectorError
@@ -40,15 +39,7 @@ def at_work(workspace: Workspace, occupant: Occupant) -> dict[str, Any]:
 
 
 def collisions(workspace: Workspace) -> dict[str, Any]:
-    """Detached worktrees in like-named folders share a name, so later ones get a number."""
-    data = merge_matrix(workspace).data()
-    namesakes: defaultdict[str, dict[str | None, int]] = defaultdict(dict)
-    for merge in data["merges"]:
-        for key, side in zip(("source", "target"), merge["sides"], strict=True):
-            same = namesakes[side["name"]]
-            number = same.setdefault(side["worktree"], len(same) + 1)
-            merge[key] += f" #{number}" if number > 1 else ""
-    return data
+    return merge_matrix(workspace).data()
 
 
 def visits(workspace: Workspace) -> dict[str, Any]:
