@@ -1,12 +1,11 @@
 """A trial merge changes no byte, and runs no program of the repository's choosing."""
 
-import os
 import subprocess
 
 import pytest
 
 from tests.merge.pairs import SHOP, UTIL, Pair, merges, numbered
-from tests.support.needs import need
+from tests.support.needs import bound_by_permissions
 
 
 def every_byte(folder):
@@ -65,11 +64,9 @@ def test_no_filter_driver_monitor_or_hook_runs(repo, tmp_path, private_home):
 def test_a_read_only_git_folder(pair):
     collide(pair)
     git_dir = pair.main.path / ".git"
-    # Root ignores permissions, until it gives that up.
-    bound = [need("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     subprocess.run(["chmod", "-R", "a-w", git_dir], check=True)
     try:
-        command = [*bound, "repotector", "merge-check"]
+        command = [*bound_by_permissions(), "repotector", "merge-check"]
         done = subprocess.run(command, cwd=pair.alpha.path, capture_output=True, text=True)
     finally:
         subprocess.run(["chmod", "-R", "u+w", git_dir], check=True)

@@ -9,6 +9,7 @@ from repotector.register.backend import RegisterError
 from repotector.register.liveness import Process
 from repotector.register.register import register_file
 from repotector.register.team import URL_VARIABLE
+from tests.support.needs import bound_by_permissions
 from tests.support.visits import Visitor, behind_its_back, location_of, opened_register
 
 
@@ -88,12 +89,14 @@ def test_a_read_only_register_still_answers(shop):
     agent.run("claim", "src")
     folder = shop.path / ".git/repotector"
     folder.chmod(0o555)
+
+    def run(status, *arguments):
+        return shop._execute([*bound_by_permissions(), "repotector", *arguments], status)
+
     try:
-        if os.access(folder, os.W_OK):
-            pytest.skip("this user may write anywhere")
-        assert shop.json("register")["open"][0]["claims"] == ["src"]
-        assert "allow writes" in agent.run("claim", "docs", status=2).stderr
-        assert "holds src" in shop.run("handshake", status=2).stdout
+        assert "holds src" in run(0, "register").stdout
+        assert "allow writes" in run(2, "claim", "docs", "--visit", agent.id).stderr
+        assert "holds src" in run(2, "handshake").stdout
     finally:
         folder.chmod(0o755)
 

@@ -12,3 +12,8 @@ def need(program, search_path=None):
     if found is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return found
+
+
+def bound_by_permissions():
+    """Words to put before a command. Root ignores permissions, until it gives that up."""
+    return [need("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []

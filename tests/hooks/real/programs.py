@@ -100,11 +100,12 @@ PROGRAMS = {
         lambda tool, **given: call(f"repotector-{tool}", **given),
     ),
 }
+CHOSEN = os.environ.get("REAL_CLIENTS", "").split()
 
 
 def converse(name, repo, steps):
     """What the model was sent before each of its steps."""
-    if name not in os.environ.get("REAL_CLIENTS", "").split():
+    if not CHOSEN:
         pytest.skip("tests/hooks/real/run installs the real clients and runs this")
     program, home = PROGRAMS[name], Path.home()
     files = {path: text.replace("ROOT", str(repo.path)) for path, text in program.home.items()}

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from tests.hooks.real.programs import PROGRAMS, converse
+from tests.hooks.real.programs import CHOSEN, PROGRAMS, converse
 from tests.memory.records import DECISIONS, gotcha
 from tests.support.hooks import events
 from tests.support.visits import Visitor
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", CHOSEN or PROGRAMS)
 def test_a_session_of_the_real_client(shop, name):
     shop.write({f"{DECISIONS}/columns.md": gotcha(["table.py"]), "ci/README.md": ""})
     shop.run("init", "--client", name)
