@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
+
+from repotector.base.modules import names_in
 
 if TYPE_CHECKING:
     from repotector.operations.result import Result
@@ -30,9 +31,7 @@ class Command(NamedTuple):
 
 
 def command_names() -> list[str]:
-    modules = os.listdir(os.path.join(os.path.dirname(__file__), "commands"))
-    names = (module[:-3] for module in modules if module.endswith(".py") and module[0] != "_")
-    return sorted(name.replace("_", "-") for name in names)
+    return names_in(__file__, "commands")
 
 
 def load_command(name: str) -> Command:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from importlib import import_module
 from typing import NamedTuple, Protocol
@@ -11,6 +10,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.files import File
 from repotector.atlas.store import AtlasStore
 from repotector.base.files import is_own_path
+from repotector.base.modules import names_in
 from repotector.gates.baseline import Baseline
 from repotector.gates.finding import Finding, Size
 from repotector.git.snapshot import Changes, Snapshot
@@ -116,9 +116,7 @@ Gate = StateGate | ChangeGate
 
 
 def gate_names() -> list[str]:
-    modules = os.listdir(os.path.join(os.path.dirname(__file__), "checks"))
-    names = (module[:-3] for module in modules if module.endswith(".py") and module[0] != "_")
-    return sorted(name.replace("_", "-") for name in names)
+    return names_in(__file__, "checks")
 
 
 def load_gate(name: str) -> Gate:
