@@ -1,6 +1,7 @@
 """Copilot CLI, from its own hooks file or from Claude Code's."""
 
 import os
+import time
 
 from repotector.base.text import decode
 from repotector.hooks import claude
@@ -19,6 +20,7 @@ _SIGNS = {
     "reason": "sessionEnd",
 }
 _TRANSCRIPT_TAIL = 200_000
+_SECONDS_FOR_THE_TRANSCRIPT = 0.6
 
 
 def read(payload: Payload, name: str) -> Event | None:
@@ -32,13 +34,24 @@ def read(payload: Payload, name: str) -> Event | None:
     event.role = event.role or payload.text("agentType")
     if event.kind == TURN_END and not event.message:
         transcript = payload.path("transcriptPath", "transcript_path")
-        event.message = payload.text("response") or _last_message(transcript)
+        event.message = payload.text("response") or _last_message(transcript, _sent_at(payload))
     return event
 
 
-def _last_message(transcript: str) -> str:
+def _sent_at(payload: Payload) -> float:
+    milliseconds = payload.first("timestamp")
+    if isinstance(milliseconds, int) and 0 < milliseconds < time.time() * 1000:
+        return milliseconds / 1000
+    return time.time()
+
+
+def _last_message(transcript: str, stopped_at: float) -> str:
     if not (os.path.isfile(transcript) and os.access(transcript, os.R_OK)):
         return ""
+    # Copilot writes it in batches, so the turn's last message may still be on its way.
+    patience = time.monotonic() + _SECONDS_FOR_THE_TRANSCRIPT
+    while os.path.getmtime(transcript) < stopped_at and time.monotonic() < patience:
+        time.sleep(0.02)
     with open(transcript, "rb") as stream:
         stream.seek(max(0, os.path.getsize(transcript) - _TRANSCRIPT_TAIL))
         entries = map(Payload, reversed(decode(stream.read()).split("\n")))
