@@ -22,7 +22,8 @@ from repotector.operations.decisions.entries import Entry
 from repotector.operations.decisions.library import layout_of, open_library
 from repotector.operations.decisions.recall import DEFAULT_BUDGET, problem_lines
 from repotector.operations.decisions.view import after_change
-from repotector.operations.visiting.register_access import record_event, scrubbed_line
+from repotector.operations.visiting.register_access import record_event
+from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
 from repotector.register.events import DECISION
 

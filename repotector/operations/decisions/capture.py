@@ -31,12 +31,8 @@ from repotector.operations.decisions.library import (
     paths_on_disk,
 )
 from repotector.operations.decisions.view import after_change
-from repotector.operations.visiting.register_access import (
-    find_visit,
-    record_event,
-    scrubbed,
-    scrubbed_line,
-)
+from repotector.operations.visiting.register_access import find_visit, record_event
+from repotector.operations.visiting.scrubbing import scrubbed, scrubbed_line
 from repotector.operations.workspace import Workspace
 from repotector.register.events import DECISION
 

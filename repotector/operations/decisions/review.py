@@ -17,7 +17,8 @@ from repotector.memory.writing import as_yaml
 from repotector.operations.decisions.feedback import GAP_PREFIX, close_gap
 from repotector.operations.decisions.library import find_record, layout_of, open_library
 from repotector.operations.decisions.view import after_change
-from repotector.operations.visiting.register_access import record_event, scrubbed_line
+from repotector.operations.visiting.register_access import record_event
+from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
 from repotector.register.events import DECISION
 

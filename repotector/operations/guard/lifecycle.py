@@ -12,7 +12,7 @@ from repotector.operations.guard.hearing import Hearing
 from repotector.operations.guard.post import Post
 from repotector.operations.guard.remark import CONTEXT, NOTE, VISIT, Remark
 from repotector.operations.visiting.arrival import enter, new_visit, reopen
-from repotector.operations.visiting.departure import abandon
+from repotector.operations.visiting.ending import abandon
 from repotector.register.visits import KILLED, SILENT, Visit
 
 LAST_WORDS, _ROUTE = "hook last words", "hook route"

@@ -26,7 +26,7 @@ from repotector.operations.guard.remark import REFUSAL, VISIT, Remark
 from repotector.operations.judging.gates import PROTECTED_PATHS
 from repotector.operations.judging.report import finding_lines
 from repotector.operations.visiting.attribution import delta_of
-from repotector.operations.visiting.register_access import scrubbed
+from repotector.operations.visiting.scrubbing import scrubbed
 from repotector.operations.visiting.unpushed import post_work
 from repotector.operations.workspace import Workspace
 

@@ -18,7 +18,7 @@ from repotector.operations.judging.gates import (
     judge_worktree,
 )
 from repotector.operations.judging.report import POLICY, PROTECTED_PATHS, GateReport
-from repotector.operations.visiting.register_access import scrubbed_line
+from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
 
 _SHORTEST_ID = 4

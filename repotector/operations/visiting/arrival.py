@@ -15,8 +15,8 @@ from repotector.operations.visiting.register_access import (
     git_user,
     in_worktree,
     register_of,
-    scrubbed_line,
 )
+from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
 from repotector.register.liveness import this_machine
 from repotector.register.visits import Visit

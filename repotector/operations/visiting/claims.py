@@ -12,19 +12,15 @@ from repotector.intent.zones import Zone
 from repotector.operations.visiting.attribution import delta_of, neighbours_of
 from repotector.operations.visiting.briefing import ago, iso_time, quoted
 from repotector.operations.visiting.claim_warnings import Unfinished, near_misses, unfinished_work
-from repotector.operations.visiting.departure import known_visit, sweep
+from repotector.operations.visiting.ending import known_visit, sweep
 from repotector.operations.visiting.presence import (
     claim_data,
     holder_name,
     mirrored_leases,
     why_held,
 )
-from repotector.operations.visiting.register_access import (
-    in_worktree,
-    insist,
-    register_of,
-    scrubbed_line,
-)
+from repotector.operations.visiting.register_access import in_worktree, insist, register_of
+from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.visiting.visits import resume, still_open
 from repotector.operations.workspace import Workspace
 from repotector.register.claims import Claim

@@ -9,7 +9,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import count, fitting, one_line, some
 from repotector.operations.views import write_view
 from repotector.operations.visiting.briefing import iso_time, quoted
-from repotector.operations.visiting.departure import sweep
+from repotector.operations.visiting.ending import sweep
 from repotector.operations.visiting.presence import Occupant, occupants
 from repotector.operations.visiting.register_access import insist, register_of
 from repotector.operations.workspace import Workspace

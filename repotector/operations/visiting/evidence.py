@@ -11,7 +11,8 @@ from repotector.base.text import one_line, some
 from repotector.intent.zones import Zone, inside
 from repotector.operations.visiting.attribution import Delta
 from repotector.operations.visiting.memory import contract_runs, is_candidate_record
-from repotector.operations.visiting.register_access import has_worktree, register_of, scrubbed_line
+from repotector.operations.visiting.register_access import has_worktree, register_of
+from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import Visit
 

@@ -12,7 +12,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import count, fitting, one_line, shorten, some
 from repotector.operations.visiting.arrival import enter, new_visit
 from repotector.operations.visiting.briefing import Briefing, quoted
-from repotector.operations.visiting.departure import sweep
+from repotector.operations.visiting.ending import sweep
 from repotector.operations.visiting.evidence import Check, gates_check
 from repotector.operations.visiting.journal_view import latest_briefings, newest_first
 from repotector.operations.visiting.memory import Served, served_records

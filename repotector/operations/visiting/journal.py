@@ -9,7 +9,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import contained
 from repotector.base.text import count, fitting
 from repotector.operations.visiting.briefing import Briefing, quoted
-from repotector.operations.visiting.departure import sweep
+from repotector.operations.visiting.ending import sweep
 from repotector.operations.visiting.journal_view import (
     details,
     latest_briefings,

@@ -13,12 +13,8 @@ from repotector.operations.visiting.claims import Grant, request, zones_of
 from repotector.operations.visiting.evidence import Check, gates_check, trial_merge_check
 from repotector.operations.visiting.memory import Served, served_records
 from repotector.operations.visiting.presence import mission_data
-from repotector.operations.visiting.register_access import (
-    in_worktree,
-    insist,
-    register_of,
-    scrubbed_line,
-)
+from repotector.operations.visiting.register_access import in_worktree, insist, register_of
+from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.visiting.visits import resume, still_open
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import Visit

@@ -12,7 +12,8 @@ from repotector.base.files import read_inside
 from repotector.base.text import one_line, some
 from repotector.intent.zones import Zone
 from repotector.operations.visiting.briefing import ago, iso_time, quoted
-from repotector.operations.visiting.register_access import register_of, scrubbed_line
+from repotector.operations.visiting.register_access import register_of
+from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
 from repotector.register.claims import Claim
 from repotector.register.visits import Visit

@@ -1,15 +1,14 @@
-"""How an operation reaches the register, and what it may write there."""
+"""How an operation reaches the register, and the worktree of a visit in it."""
 
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import one_line, shorten, visible
+from repotector.base.text import one_line
 from repotector.git.repository import Repository
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError, UnreachableError
@@ -18,9 +17,6 @@ from repotector.register.visits import Visit
 
 Answer = TypeVar("Answer")
 
-_TEXT_LIMIT = 100_000
-# The gate spares those of local hosts, so as not to cry wolf. Prose can lose them all.
-_URL_PASSWORD = r"(://[^\s/:@]*:)[^\s/]+@"
 _open: dict[Workspace, Register] = {}
 _lent: dict[Workspace, Register] = {}
 
@@ -86,23 +82,6 @@ def record_event(workspace: Workspace, kind: str, data: Mapping[str, Any], visit
     except ReadOnlyError:
         return False
     return True
-
-
-def scrubbed(text: str, limit: int) -> str:
-    """A visitor's words, fit to be kept: no secrets, nothing invisible, and bounded."""
-    if len(text) > _TEXT_LIMIT:
-        raise RepotectorError(f"a text is over {_TEXT_LIMIT:,} characters", "shorten it")
-    if not text:
-        return ""
-    from repotector.base.secrets import redact
-    from repotector.base.secrets.named import IN_PROSE, redact_named
-
-    text = re.sub(_URL_PASSWORD, r"\1[redacted url-credentials]@", redact(visible(text)))
-    return shorten(redact_named(text, IN_PROSE).strip(), limit)
-
-
-def scrubbed_line(text: str, limit: int = 200) -> str:
-    return one_line(scrubbed(text, _TEXT_LIMIT), limit)
 
 
 def has_worktree(workspace: Workspace, visit: Visit) -> bool:

@@ -9,7 +9,8 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, some
 from repotector.operations.visiting.arrival import reopen
 from repotector.operations.visiting.caller import calling_agent
-from repotector.operations.visiting.departure import abandon, depart, known_visit
+from repotector.operations.visiting.departure import depart
+from repotector.operations.visiting.ending import abandon, known_visit
 from repotector.operations.visiting.handshake import handshake
 from repotector.operations.visiting.journal import journal
 from repotector.operations.visiting.register_access import (

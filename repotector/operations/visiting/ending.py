@@ -1,0 +1,147 @@
+"""Ends a visit and keeps its briefing, whether its agent departed or is gone."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from repotector.base.errors import CorruptCacheError, RepotectorError
+from repotector.base.text import one_line
+from repotector.git.pins import unpin
+from repotector.operations.visiting.attribution import Delta, delta_of
+from repotector.operations.visiting.briefing import Briefing, quoted
+from repotector.operations.visiting.evidence import (
+    Checks,
+    evidence_pack,
+)
+from repotector.operations.visiting.journal_view import write_journal_view
+from repotector.operations.visiting.register_access import (
+    despite_outage,
+    in_worktree,
+    register_of,
+)
+from repotector.operations.visiting.scrubbing import scrubbed
+from repotector.operations.workspace import Workspace
+from repotector.register.backend import ReadOnlyError, RegisterError, UnreachableError
+from repotector.register.events import DEPART
+from repotector.register.visits import SILENT, Visit
+
+SUMMARY_LIMIT = 4000
+
+
+def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "") -> None:
+    """The automatic departure. It does nothing to a visit that has ended."""
+    words = scrubbed(summary, SUMMARY_LIMIT)
+
+    def end() -> None:
+        visit = known_visit(workspace, visit_id)
+        if visit.is_open:
+            _sweep_out(workspace, [(visit, reason)], words)
+
+    despite_outage(workspace, end)
+
+
+def sweep(workspace: Workspace) -> None:
+    """Depart every visit whose agent was killed or went silent."""
+    register = register_of(workspace)
+    now = register.now()
+    gone: dict[str, list[tuple[Visit, str]]] = {}
+    for visit in register.visits.open():
+        if reason := visit.why_gone(now):
+            gone.setdefault(visit.worktree, []).append((visit, reason))
+    # Only here can it be told what these really did.
+    for visit in register.visits.ended_elsewhere() if register.is_shared else ():
+        gone.setdefault(visit.worktree, []).append((visit, visit.why_ended))
+    # Readers leave out the gone visits themselves, and a writer is about to be told.
+    with suppress(ReadOnlyError):
+        for leavers in gone.values():
+            _sweep_out(workspace, leavers)
+
+
+def _sweep_out(workspace: Workspace, leavers: list[tuple[Visit, str]], summary: str = "") -> None:
+    """End these visits to one worktree, each for its reason."""
+
+    def end_all(there: Workspace) -> None:
+        checks = Checks(there)
+        for visit, reason in leavers:
+            end_visit(checks, visit, summary, reason, [])
+        write_journal_view(there)
+
+    try:
+        in_worktree(workspace, leavers[0][0], end_all)
+    except (RegisterError, CorruptCacheError):
+        raise
+    except RepotectorError as error:
+        # One broken worktree must not keep its claims, nor shut everybody else out.
+        unknown = Delta(incomplete=(one_line(error.message),))
+        for visit, reason in leavers:
+            _record(workspace, visit, _briefing(visit, summary, reason, unknown), unknown)
+
+
+def known_visit(workspace: Workspace, visit_id: str) -> Visit:
+    visit = register_of(workspace).visits.get(visit_id)
+    if visit is None and register_of(workspace).is_copy:
+        raise UnreachableError(
+            "could not tell: the team's register is unreachable, and no such visit began here",
+            "see `repotector doctor`",
+        )
+    if visit is None:
+        raise RepotectorError(
+            f"unknown visit {quoted(visit_id, 40)}", "use the id from your handshake, or handshake"
+        )
+    return visit
+
+
+def last_briefing(workspace: Workspace, visit: Visit) -> Briefing | None:
+    event = register_of(workspace).events.get(visit.departure)
+    # A copy numbers its few events by itself.
+    return Briefing.of(event) if event and (event.kind, event.visit) == (DEPART, visit.id) else None
+
+
+def end_visit(
+    checks: Checks, visit: Visit, summary: str, reason: str, declared: list[dict[str, str]]
+) -> Briefing | None:
+    """Looks first and locks last, so that a slow look keeps nobody waiting."""
+    delta = _whole_delta(checks.workspace, visit)
+    if not visit.is_open and (earlier := last_briefing(checks.workspace, visit)):
+        summary = earlier.summary
+    pack = evidence_pack(checks, visit, delta, declared)
+    briefing = _briefing(visit, summary, reason, delta)._replace(evidence=pack)
+    return _record(checks.workspace, visit, briefing, delta)
+
+
+def _whole_delta(workspace: Workspace, visit: Visit) -> Delta:
+    """With what the visit touched before a lapse."""
+    try:
+        delta = delta_of(workspace, visit)
+    except RegisterError:
+        raise
+    except RepotectorError as error:
+        delta = Delta(incomplete=(f"its changes could not be told: {one_line(error.message)}",))
+    earlier = last_briefing(workspace, visit)
+    return delta._replace(touched=tuple(sorted({*delta.touched, *(earlier or delta).touched})))
+
+
+def _briefing(visit: Visit, summary: str, reason: str, delta: Delta) -> Briefing:
+    return Briefing(
+        *(visit.id, "", visit.who, visit.model, visit.purpose, visit.user, visit.branch),
+        *(summary, reason, delta.touched, delta.unattributed, delta.unfinished),
+        *(delta.shared_with, delta.incomplete),
+    )
+
+
+def _record(
+    workspace: Workspace, visit: Visit, briefing: Briefing, delta: Delta
+) -> Briefing | None:
+    register = register_of(workspace)
+    report = {key: value for key, value in briefing.data().items() if value}
+    with register.transaction:
+        current = known_visit(workspace, visit.id)
+        came_back = briefing.reason == SILENT and current.seen > visit.seen
+        is_owed = not current.is_remote and register.visits.entry(current) is not None
+        if came_back or current.is_open != visit.is_open or not (current.is_open or is_owed):
+            return None
+        register.claims.settle(current, delta.proven)
+        register.claims.drop(current)
+        event = register.visits.end(current, briefing.state, report)
+    unpin(workspace.repo.location, visit.id)
+    return Briefing.of(event)

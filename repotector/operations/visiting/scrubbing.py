@@ -1,0 +1,29 @@
+"""Makes a visitor's words fit to be kept for good."""
+
+from __future__ import annotations
+
+import re
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line, shorten, visible
+
+_TEXT_LIMIT = 100_000
+# The gate spares those of local hosts, so as not to cry wolf. Prose can lose them all.
+_URL_PASSWORD = r"(://[^\s/:@]*:)[^\s/]+@"
+
+
+def scrubbed(text: str, limit: int) -> str:
+    """A visitor's words, fit to be kept: no secrets, nothing invisible, and bounded."""
+    if len(text) > _TEXT_LIMIT:
+        raise RepotectorError(f"a text is over {_TEXT_LIMIT:,} characters", "shorten it")
+    if not text:
+        return ""
+    from repotector.base.secrets import redact
+    from repotector.base.secrets.named import IN_PROSE, redact_named
+
+    text = re.sub(_URL_PASSWORD, r"\1[redacted url-credentials]@", redact(visible(text)))
+    return shorten(redact_named(text, IN_PROSE).strip(), limit)
+
+
+def scrubbed_line(text: str, limit: int = 200) -> str:
+    return one_line(scrubbed(text, _TEXT_LIMIT), limit)
