@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from repotector.base.files import read_optional
 from repotector.base.text import decode_path
-from repotector.git.branch import checked_out_branch
-from repotector.git.location import Location
+from repotector.git.location import Location, checked_out_branch
 from repotector.git.process import base_environment
 from repotector.git.repository import Repository
 

@@ -1,10 +1,20 @@
-"""Where a worktree keeps its git data, and where we keep ours."""
+"""Where a worktree is and which branch it is on, read without starting git.
+
+Hooks cannot afford to start it. See gitrepository-layout(5) for the files.
+"""
 
 from __future__ import annotations
 
 import os
 
+from repotector.base.files import read_optional
 from repotector.base.hints import NamedTuple
+from repotector.base.text import decode_path
+
+_BRANCH = "refs/heads/"
+# A rebase detaches HEAD, and remembers its branch in one of these.
+_NAME_FILES = ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name")
+_REFTABLE_STUB = "ref: refs/heads/.invalid"
 
 
 class Location(NamedTuple):
@@ -21,3 +31,47 @@ class Location(NamedTuple):
     def cache_dir(self) -> str:
         """Everything here can be deleted at any time."""
         return os.path.join(self.state_dir, "cache")
+
+    @property
+    def may_be_sparse(self) -> bool:
+        return os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout"))
+
+    @property
+    def main_root(self) -> str | None:
+        """The clone's first worktree, if the git folder is in its usual place there."""
+        holder, name = os.path.split(self.common_dir)
+        return holder if name == ".git" else None
+
+
+def locate(folder: str) -> Location | None:
+    """The worktree around `folder`, which is absolute and free of links, and need not exist."""
+    ceilings = os.environ.get("GIT_CEILING_DIRECTORIES", "").split(os.pathsep)
+    while True:
+        dot_git = os.path.join(folder, ".git")
+        git_dir = _follow(dot_git, "gitdir:") if os.path.isfile(dot_git) else dot_git
+        if os.path.exists(os.path.join(git_dir, "HEAD")):
+            common_dir = _follow(os.path.join(git_dir, "commondir"))
+            return Location(folder, os.path.realpath(git_dir), common_dir)
+        parent = os.path.dirname(folder)
+        if parent == folder or parent in ceilings:
+            return None
+        folder = parent
+
+
+def checked_out_branch(location: Location) -> str | None:
+    """The branch that is checked out, or being rebased. None on any other detached HEAD."""
+    for name in _NAME_FILES:
+        written = decode_path(read_optional(os.path.join(location.git_dir, name)) or b"")
+        if written.strip() == _REFTABLE_STUB:
+            from repotector.git.process import run_in
+
+            written = decode_path(run_in(location.root, "symbolic-ref", "-q", "HEAD", ok=(0, 1)))
+        if branch := written.strip().partition(_BRANCH)[2]:
+            return branch
+    return None
+
+
+def _follow(file: str, prefix: str = "") -> str:
+    """The folder that `file` names. If there is no such file, the one that it would be in."""
+    pointer = decode_path(read_optional(file) or b"").removeprefix(prefix).strip()
+    return os.path.realpath(os.path.join(os.path.dirname(file), pointer))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, one_line
+from repotector.git.paths import attribute
 from repotector.git.private_objects import PrivateObjects
 from repotector.git.process import GitError
-from repotector.git.repository import Repository, join_fields, split_fields
+from repotector.git.repository import Repository, split_fields
 from repotector.git.snapshot import Entry
 
 BASE, OURS, THEIRS = 1, 2, 3
@@ -88,8 +89,7 @@ def merge_drivers(repo: Repository, paths: list[str]) -> dict[str, str]:
     defined = {key.removeprefix("merge.").removesuffix(".driver") for key in keys}
     if not defined or not paths:
         return {}
-    output = repo.run("check-attr", "--stdin", "-z", "merge", stdin=join_fields(paths))
-    fields = split_fields(output)
-    named = (repo.config.get("merge.default") if n == "unspecified" else n for n in fields[2::3])
-    pairs = zip(fields[::3], named, strict=True)
-    return {path: name for path, name in pairs if name and name in defined}
+    default = repo.config.get("merge.default", "")
+    named = attribute(repo, "merge", paths).items()
+    drivers = {path: default if name == "unspecified" else name for path, name in named}
+    return {path: name for path, name in drivers.items() if name in defined}

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from itertools import takewhile
 
-from repotector.git.history import merge_heads
-from repotector.git.repository import Repository, TooLargeError, split_fields
+from repotector.git.history import commit_ids, paths_changed_by, reflog
+from repotector.git.repository import Repository, TooLargeError
 from repotector.git.snapshot import Change, Changes, MissingBlobError, Snapshot, diff, read_blob
+from repotector.git.unfinished import merge_heads
 
 # How the reflog names the moves of HEAD that make a commit. A rebase only carries old ones over.
 _AUTHORING = ("commit", "cherry-pick", "revert", "am:")
@@ -15,7 +16,7 @@ _AUTHORING = ("commit", "cherry-pick", "revert", "am:")
 
 def reflog_mark(repo: Repository) -> str:
     """Names the latest move of HEAD, so that later ones can be told without trusting a clock."""
-    return "".join(_reflog(repo, "-1"))
+    return "".join(map(_mark, reflog(repo, "HEAD", "-1")))
 
 
 def own_changes(repo: Repository, entry: Snapshot, mark: str, now: Snapshot) -> Changes:
@@ -29,29 +30,24 @@ def own_changes(repo: Repository, entry: Snapshot, mark: str, now: Snapshot) -> 
     }
     for head in incoming:
         uncommitted &= {*diff(repo, Snapshot(head), now), *entry.changes}
-    own = uncommitted | _paths_of(repo, _commits_made(repo, entry.commit, mark, now.commit))
+    own = uncommitted | paths_changed_by(repo, _commits_made(repo, entry.commit, mark, now.commit))
     return {path: change for path, change in changes.items() if path in own}
 
 
 def committed_on(repo: Repository, entry: Snapshot, tip: str) -> Changes:
     """The same for a worktree that is gone, of which only a branch is left."""
-    own = _paths_of(repo, _unshared_commits(repo, entry.commit, tip))
+    own = paths_changed_by(repo, _unshared_commits(repo, entry.commit, tip))
     changes = diff(repo, entry, Snapshot(tip))
     return {path: change for path, change in changes.items() if path in own}
 
 
-def _reflog(repo: Repository, *options: str) -> list[str]:
-    if repo.head is None:
-        return []
-    walk = ("log", "--walk-reflogs", "-z", "--no-show-signature", "--date=unix")
-    return split_fields(repo.run(*walk, "--format=%H %gd %gs", *options, "HEAD", "--"))
+def _mark(move: tuple[str, int, str]) -> str:
+    return "{} HEAD@{{{}}} {}".format(*move)
 
 
 def _commits_made(repo: Repository, before: str | None, mark: str, after: str | None) -> list[str]:
-    """Each as a line for `diff-tree --stdin`: the commit, then what to compare it with, if not
-    its parents. An amended commit is compared with the one it replaced."""
-    log = _reflog(repo)
-    moves = [line.split(" ", 2) for line in takewhile(lambda line: line != mark, log)]
+    """An amended commit is followed by the one that it replaced, to be compared with that."""
+    moves = list(takewhile(lambda move: _mark(move) != mark, reflog(repo, "HEAD")))
     if not moves:
         return _unshared_commits(repo, before, after) if after else []
     earlier = [*(move[0] for move in moves[1:]), before or ""]
@@ -64,15 +60,8 @@ def _commits_made(repo: Repository, before: str | None, mark: str, after: str | 
 
 def _unshared_commits(repo: Repository, before: str | None, after: str) -> list[str]:
     """The best guess without a reflog: the branch's own line of commits that no remote has."""
-    line = ("rev-list", "--first-parent", "--no-merges", after, "--not", "--remotes")
-    return repo.run(*line, *filter(None, [before]), "--").decode().split()
-
-
-def _paths_of(repo: Repository, commits: list[str]) -> set[str]:
-    """Of a merge, only the files that differ from every parent."""
-    options = ("--stdin", "-r", "-c", "--root", "--no-commit-id", "--no-renames", "--name-only")
-    lines = "".join(f"{commit}\n" for commit in commits).encode()
-    return set(split_fields(repo.run("diff-tree", *options, "-z", stdin=lines)))
+    line = ("--first-parent", "--no-merges", after, "--not", "--remotes")
+    return commit_ids(repo, *line, *filter(None, [before]))
 
 
 def _same_edit(repo: Repository, entry: Snapshot, now: Snapshot, path: str) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from repotector.base.files import OWN_FOLDER, read_inside
 from repotector.git.location import Location
 
@@ -20,28 +18,20 @@ def read_policy_file(location: Location, path: str) -> bytes | None:
     return source
 
 
-def may_be_sparse(location: Location) -> bool:
-    return os.path.exists(os.path.join(location.git_dir, "info", "sparse-checkout"))
-
-
 def read_left_out(location: Location, path: str) -> bytes | None:
     """The content of a file that git tracks, and that a sparse checkout keeps off the disk."""
-    if not may_be_sparse(location):
+    if not location.may_be_sparse:
         return None
-    from repotector.git.process import GitProcess, base_environment
+    from repotector.git.process import run_in
 
-    def git(*arguments: str) -> bytes:
-        return GitProcess(location.root, arguments, base_environment()).finish()
-
-    is_left_out = git("ls-files", "-t", "--", f":(literal){path}").startswith(b"S ")
-    return git("cat-file", "blob", f":0:{path}") if is_left_out else None
+    listed = run_in(location.root, "ls-files", "-t", "--", f":(literal){path}")
+    return run_in(location.root, "cat-file", "blob", f":0:{path}") if listed[:2] == b"S " else None
 
 
 def local_home(location: Location) -> str | None:
     """For a linked worktree, the main checkout, if that hides a set-up from git."""
-    home, name = os.path.split(location.common_dir)
-    if location.git_dir == location.common_dir or name != ".git":
+    if location.git_dir == location.common_dir:
         return None
     from repotector.git.excludes import excluded
 
-    return home if OWN_FOLDER_PATTERN in excluded(location) else None
+    return location.main_root if OWN_FOLDER_PATTERN in excluded(location) else None

@@ -9,9 +9,8 @@ from collections.abc import Mapping, Sequence
 from repotector.base.files import read_optional, write_atomic
 from repotector.base.text import encode_path
 from repotector.git.process import GitProcess, with_settings
-from repotector.git.repository import Repository
+from repotector.git.repository import Repository, quoted_line
 from repotector.git.snapshot import Entry, Snapshot
-from repotector.git.worktree import quoted_line
 
 # A length that no heading's underline has, so that a file's own lines never pass for markers.
 MARKER_SIZE = 211

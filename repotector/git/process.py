@@ -92,3 +92,17 @@ class GitProcess:
     def stop(self) -> None:
         self.process.kill()
         self.process.communicate()
+
+
+def run_in(folder: str, *arguments: str, ok: Container[int] = (0,), guarded: bool = True) -> bytes:
+    """The output of one git command, for a caller that has no `Repository`."""
+    return GitProcess(folder, arguments, base_environment(), guarded=guarded).finish(ok=ok)
+
+
+def run_as_user(
+    folder: str, arguments: Sequence[str], environment: Mapping[str, str]
+) -> tuple[int, str]:
+    """Run git, hooks and all, in a repository that we made. Returns its status and output."""
+    process = GitProcess(folder, arguments, environment, guarded=False).process
+    output, complaint = process.communicate()
+    return process.returncode, decode(output + complaint)

@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
+from repotector.git.file_history import last_commits
 from repotector.git.history import is_shallow
 from repotector.git.repository import Repository, TooLargeError, split_fields
 from repotector.git.snapshot import Snapshot, diff, read_blob
+from repotector.git.worktree import worktree_snapshot
 
 _LEAST_SHARED = 0.5
 _SIZE_LIMIT = 1_000_000
+_MOST_HOPS = 8
 # A line that this many files hold says nothing about any of them.
 _COMMON_LINE = 20
 _RENAMES = ("-r", "-z", "--name-status", "--find-renames", "-l5000", "--diff-filter=R")
@@ -44,6 +47,40 @@ def trace_renames(repo: Repository, since: str, after: Snapshot) -> dict[str, st
     for new, old in (*zip(fields[2::3], fields[1::3], strict=True), *uncommitted.items()):
         origins[new] = origins.pop(old, old)
     return origins
+
+
+def later_names(repo: Repository, gone: Sequence[str]) -> dict[str, str]:
+    """Where files and folders that are no longer on disk were moved, committed or not."""
+    if not gone:
+        return {}
+    uncommitted = find_renames(repo, Snapshot(repo.head), worktree_snapshot(repo))
+    by_commit: dict[str, dict[str, str]] = {}
+    names: dict[str, str] = {}
+    searching = {path: path for path in gone}
+    for _ in range(_MOST_HOPS):
+        steps = {old: _moved(now, uncommitted) for old, now in searching.items()}
+        unexplained = [searching[old] for old, step in steps.items() if step is None]
+        deletions = last_commits(repo, unexplained, "--diff-filter=D")
+        for old, now in searching.items():
+            if commit := deletions.get(now):
+                if commit not in by_commit:
+                    before = Snapshot(repo.find_commit(f"{commit}^"))
+                    by_commit[commit] = find_renames(repo, before, Snapshot(commit))
+                steps[old] = _moved(now, by_commit[commit])
+        moved = {old: step for old, step in steps.items() if step}
+        names |= {o: n for o, n in moved.items() if os.path.lexists(os.path.join(repo.root, n))}
+        searching = {old: new for old, new in moved.items() if old not in names}
+    return names
+
+
+def _moved(path: str, renames: dict[str, str]) -> str | None:
+    """A folder went where most of its files did."""
+    homes = Counter(
+        new.removesuffix(rest)
+        for new, old in renames.items()
+        if f"{old}/".startswith(f"{path}/") and new.endswith(rest := old[len(path) :])
+    )
+    return homes.most_common(1)[0][0] if homes else None
 
 
 def _between_commits(repo: Repository, before: str | None, after: str | None) -> dict[str, str]:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 from functools import cached_property
 from typing import Self
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode_path, encode_path, one_line, show_path
 from repotector.git.location import Location
-from repotector.git.policy_files import may_be_sparse
 from repotector.git.process import (
     GitError,
     GitProcess,
@@ -22,6 +21,8 @@ from repotector.git.process import (
 
 # No blob beyond this size is ever held in memory.
 READ_LIMIT = 8_000_000
+# Windows ends a command line at 32,767 characters.
+_LONGEST_PATHSPECS = 30_000
 
 _DISCOVER = (
     *("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"),
@@ -99,7 +100,7 @@ class Repository:
     @cached_property
     def unfetched(self) -> frozenset[str]:
         """The blobs of HEAD that a clone which is both partial and sparse never downloaded."""
-        if not (self.head and may_be_sparse(self.location) and self.is_partial):
+        if not (self.head and self.location.may_be_sparse and self.is_partial):
             return frozenset()
         listing = self.run("rev-list", "--objects", "--quiet", "--missing=print", f"{self.head}:")
         return frozenset(listing.decode().replace("?", "").split())
@@ -166,6 +167,19 @@ def split_fields(output: bytes) -> list[str]:
 
 def join_fields(fields: list[str]) -> bytes:
     return encode_path("".join(field + "\0" for field in fields))
+
+
+def quoted_line(path: str) -> bytes:
+    return b'"%s"\n' % b"".join(b"\\%03o" % byte for byte in encode_path(path))
+
+
+def literal_pathspecs(paths: Collection[str]) -> list[str]:
+    """Pathspecs for at least these paths: for too many, their top folders or the whole tree."""
+    for places in (paths, {path.partition("/")[0] for path in paths}):
+        pathspecs = [f":(literal){place}" for place in sorted(places)]
+        if sum(len(pathspec) + 3 for pathspec in pathspecs) <= _LONGEST_PATHSPECS:
+            return pathspecs
+    return []
 
 
 def _explained(error: GitError, folder: str) -> RepotectorError:

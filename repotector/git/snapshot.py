@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import show_path
 from repotector.git.process import FETCH_HINT
-from repotector.git.repository import READ_LIMIT, Repository, TooLargeError, split_fields
+from repotector.git.repository import (
+    READ_LIMIT,
+    Repository,
+    TooLargeError,
+    literal_pathspecs,
+    split_fields,
+)
 
 REGULAR, EXECUTABLE, SYMLINK, SUBMODULE = "100644", "100755", "120000", "160000"
 
@@ -113,6 +119,26 @@ def diff(repo: Repository, before: Snapshot, after: Snapshot) -> Changes:
         if change.old != change.new:
             committed[path] = change
     return committed
+
+
+def entries_in(repo: Repository, snapshot: Snapshot, places: Collection[str]) -> dict[str, Entry]:
+    """The files that are among `places`, or under one of them."""
+    entries: dict[str, Entry | None] = {}
+    if snapshot.commit and places:
+        listing = repo.run("ls-tree", "-r", "-z", snapshot.commit, "--", *literal_pathspecs(places))
+        for row in split_fields(listing):
+            header, _, path = row.partition("\t")
+            mode, _, oid = header.split(" ")
+            entries[path] = Entry(mode, oid)
+    entries |= {path: change.new for path, change in snapshot.changes.items()}
+    wanted = set(places)
+
+    def is_wanted(path: str) -> bool:
+        while path and path not in wanted:
+            path = path.rpartition("/")[0]
+        return bool(path)
+
+    return {path: entry for path, entry in entries.items() if entry and is_wanted(path)}
 
 
 def read_blob(repo: Repository, snapshot: Snapshot, oid: str, limit: int = READ_LIMIT) -> bytes:

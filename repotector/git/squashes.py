@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
-from repotector.git.history import merge_base
+from repotector.git.history import is_ancestor, merge_base
 from repotector.git.process import GitError
 from repotector.git.repository import Repository, split_fields
 
@@ -73,9 +73,7 @@ class Standings:
 
     def _holds(self, earlier: str) -> bool:
         if earlier not in self._still_held:
-            exists = self._repo.find_commit(earlier)
-            held = exists and merge_base(self._repo, earlier, self._branch) == earlier
-            self._still_held[earlier] = bool(held)
+            self._still_held[earlier] = is_ancestor(self._repo, earlier, self._branch)
         return self._still_held[earlier]
 
     def _last_squashed(self, tip: str, fork: str) -> str | None:

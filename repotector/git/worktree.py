@@ -8,8 +8,8 @@ import stat
 
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
-from repotector.base.text import encode_path
-from repotector.git.repository import READ_LIMIT, Repository, join_fields, split_fields
+from repotector.git.paths import attribute
+from repotector.git.repository import READ_LIMIT, Repository, quoted_line, split_fields
 from repotector.git.snapshot import (
     EXECUTABLE,
     RAW_DIFF,
@@ -132,28 +132,11 @@ def read_checked_out(repo: Repository, path: str, oid: str, limit: int) -> bytes
     return data if repo.object_id(data) == oid else None
 
 
-def ignored(repo: Repository, paths: list[str]) -> set[str]:
-    """Those of `paths` that git would ignore. They need not exist."""
-    if not paths:
-        return set()
-    # The leading `./` keeps a name that starts with a colon from being read as pathspec magic.
-    stdin = join_fields([f"./{path}" for path in paths])
-    output = repo.run("check-ignore", "--no-index", "--stdin", "-z", stdin=stdin, ok=(0, 1, 128))
-    return {path.removeprefix("./") for path in split_fields(output)}
-
-
-def quoted_line(path: str) -> bytes:
-    return b'"%s"\n' % b"".join(b"\\%03o" % byte for byte in encode_path(path))
-
-
 def _filtered(repo: Repository, paths: list[str]) -> list[str]:
     """The paths whose blob only a filter such as LFS or git-crypt could make."""
     if not paths or not repo.filters:
         return []
-    output = repo.run("check-attr", "--stdin", "-z", "filter", stdin=join_fields(paths))
-    fields = split_fields(output)
-    named = zip(fields[::3], fields[2::3], strict=True)
-    return [path for path, name in named if name in repo.filters]
+    return [path for path, name in attribute(repo, "filter", paths).items() if name in repo.filters]
 
 
 def _large_file_id(repo: Repository, file: str, status: os.stat_result) -> str:

@@ -1,12 +1,15 @@
-"""Finds the branch that work is merged into, from local refs alone."""
+"""The clone's branches and what it knows of its remotes'. Nothing here fetches."""
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from repotector.base.errors import RepotectorError
+from repotector.base.files import read_optional
 from repotector.base.text import decode_path, one_line
-from repotector.git.history import merge_base
+from repotector.git.history import commit_ids, is_ancestor, paths_changed_by, reflog
 from repotector.git.repository import Repository
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
@@ -19,8 +22,16 @@ class Branch(NamedTuple):
     commit: str
 
 
+class RemoteBranch(NamedTuple):
+    name: str
+    """With its remote, as in `origin/main`."""
+    commit: str
+    committed: int
+    """Seconds since 1970."""
+
+
 def integration_branch(repo: Repository, configured: str = "", last_resort: str = "") -> Branch:
-    """The configured branch, else the remote's default, else one with a usual name."""
+    """The branch that work is merged into: as configured, the remote's default, or by its name."""
     listing = ("for-each-ref", "--format=%(refname) %(objectname) %(symref)", _LOCAL, _REMOTE)
     rows = [line.split(" ") for line in decode_path(repo.run(*listing)).split("\n")[:-1]]
     commits = {ref: commit for ref, commit, _ in rows}
@@ -43,6 +54,48 @@ def integration_branch(repo: Repository, configured: str = "", last_resort: str 
     raise RepotectorError("no integration branch was found", _CONFIGURE)
 
 
+def branch_tips(repo: Repository) -> bytes:
+    """Bytes that differ whenever a local or remote branch has moved."""
+    return repo.run("for-each-ref", "--format=%(objectname)", _LOCAL, _REMOTE)
+
+
+def remote_branches(repo: Repository) -> dict[str, RemoteBranch]:
+    """By their names on the remote. Of several with one name, the latest."""
+    fields = "--format=%(refname) %(objectname) %(committerdate:unix)"
+    listing = decode_path(repo.run("for-each-ref", "--sort=committerdate", fields, _REMOTE))
+    rows = (line.removeprefix(_REMOTE).split(" ") for line in listing.split("\n")[:-1])
+    return {
+        name.partition("/")[2]: RemoteBranch(name, commit, int(committed or 0))
+        for name, commit, committed in rows
+    }
+
+
+def upstream_name(repo: Repository, branch: str) -> str:
+    """What the remote calls the branch that this one follows, if any."""
+    return repo.config.get(f"branch.{branch}.merge", "").removeprefix(_LOCAL)
+
+
+def paths_beyond(repo: Repository, known: str) -> set[str]:
+    """What HEAD's own commits changed, of those that `known` (a commit, or `--remotes`) lacks."""
+    if repo.head is None:
+        return set()
+    return paths_changed_by(repo, commit_ids(repo, "--no-merges", repo.head, "--not", known))
+
+
+def last_heard(repo: Repository, branch: RemoteBranch) -> int | None:
+    """When a clone, fetch or push last showed the branch at this commit, in seconds since 1970."""
+    times = []
+    for folder in {repo.location.git_dir, repo.location.common_dir}:
+        file = os.path.join(folder, "FETCH_HEAD")
+        with suppress(OSError):
+            if branch.commit.encode() in (read_optional(file) or b""):
+                times.append(int(os.stat(file).st_mtime))
+    # Cloning logs no branch, only the remote's HEAD.
+    moves = reflog(repo, _REMOTE + branch.name)[:1]
+    moves = moves or reflog(repo, f"{_REMOTE}{branch.name.partition('/')[0]}/HEAD")[-1:]
+    return max(times + [time for _, time, _ in moves], default=None)
+
+
 def _remotes(repo: Repository) -> list[str]:
     """`origin` first. Others count only in its absence, but for a fork's `upstream`."""
     urls = (name for name in repo.config if name.startswith("remote.") and name.endswith(".url"))
@@ -56,6 +109,6 @@ def _newest(repo: Repository, refs: list[str], commits: dict[str, str]) -> str:
     for ref in refs[1:]:
         if commits[ref] == commits[newest]:
             newest = ref if ref.startswith(_LOCAL) else newest
-        elif merge_base(repo, commits[newest], commits[ref]) == commits[newest]:
+        elif is_ancestor(repo, commits[newest], commits[ref]):
             newest = ref
     return newest

@@ -1,4 +1,4 @@
-"""A setting from the user's own git config. Git is started only if some file may hold it."""
+"""Git's settings where it matters who set them: the user, this clone, or a committed file."""
 
 from __future__ import annotations
 
@@ -11,19 +11,38 @@ _DEEPEST_INCLUDE = 10
 
 
 def user_setting(location: Location, name: str) -> str:
-    """Empty if unset. An included file that lies among the repository's own does not count."""
+    """A setting from the user's own git config, or "". Git starts only if a file may hold it.
+
+    An included file that lies among the repository's own does not count.
+    """
     key = name.rpartition(".")[2].lower()
     passed = (value for each, value in os.environ.items() if each.startswith("GIT_CONFIG_"))
     is_passed = any(key in value.lower() for value in passed)
     if not (is_passed or any(_mentions(file, key) for file in _config_files(location))):
         return ""
-    from repotector.git.process import GitProcess, base_environment
-
-    query = ("config", "-z", "--show-origin", "--get-all", name)
-    answer = GitProcess(location.root, query, base_environment(), guarded=False).finish(ok=(0, 1))
-    fields = decode_path(answer).split("\0")[:-1]
+    fields = _ask(location, "config", "-z", "--show-origin", "--get-all", name).split("\0")[:-1]
     found = zip(fields[::2], fields[1::2], strict=True)
     return ["", *(value for origin, value in found if not _is_checked_out(location, origin))][-1]
+
+
+def hook_folder(location: Location) -> str:
+    """Where git looks for hooks, with `core.hooksPath` and links followed. It need not exist."""
+    folder = _ask(location, "rev-parse", "--git-path", "hooks")
+    return os.path.realpath(os.path.join(location.root, folder))
+
+
+def is_chosen_here(location: Location) -> bool:
+    """Whether this clone's own settings name the hook folder, and not the whole machine's."""
+    scope = _ask(location, "config", "--show-scope", "--get", "core.hooksPath").partition("\t")[0]
+    return scope in ("local", "worktree")
+
+
+def _ask(location: Location, *arguments: str) -> str:
+    from repotector.git.process import run_in
+
+    # A guarded call overrides `core.hooksPath`.
+    answer = run_in(location.root, *arguments, ok=(0, 1), guarded=False)
+    return decode_path(answer).removesuffix("\n")
 
 
 def _config_files(location: Location) -> list[str]:
@@ -63,8 +82,7 @@ def _mentions(file: str, key: str, depth: int = 0) -> bool:
 def _is_checked_out(location: Location, origin: str) -> bool:
     kind, _, path = origin.partition(":")
     file = os.path.realpath(os.path.join(location.root, path))
-    holder, name = os.path.split(location.common_dir)
-    worktrees = [location.root, *([holder] if name == ".git" else [])]
+    worktrees = filter(None, (location.root, location.main_root))
 
     def lies_in(*folders: str) -> bool:
         return file.startswith(tuple(os.path.join(os.path.realpath(f), "") for f in folders))

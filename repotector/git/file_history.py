@@ -1,0 +1,85 @@
+"""The commits that touched a file, and what it held in them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+
+from repotector.base.files import write_cache
+from repotector.base.packing import pack, read_packed
+from repotector.git.history import commit_ids, described, is_ancestor
+from repotector.git.repository import Repository, literal_pathspecs
+from repotector.git.snapshot import RAW_DIFF, Entry, Snapshot, entries_in, parse_raw_diff
+
+_MOST_VERSIONS = 200
+
+
+def last_commit_touching(repo: Repository, head: str, path: str) -> str | None:
+    return next(iter(commit_ids(repo, "-1", head, paths=[path])), None)
+
+
+def first_commit_with(repo: Repository, head: str, path: str, text: str = "") -> str | None:
+    """The commit that brought in the file, or this text in it."""
+    search = (f"-S{text}", "--no-textconv") if text else ()
+    plain = ("--format=%H", "--no-patch", "--no-show-signature", "--no-follow")
+    commits = repo.run("log", *plain, *search, head, "--", f":(literal){path}").split()
+    return commits[-1].decode() if commits else None
+
+
+def past_versions(repo: Repository, path: str) -> Iterator[bytes | None]:
+    """What was committed at a path, newest first. None where it was absent."""
+    if repo.head:
+        for commit in commit_ids(repo, f"-{_MOST_VERSIONS}", repo.head, paths=[path]):
+            yield repo.read_blob(f"{commit}:{path}")
+
+
+def deleted_between(repo: Repository, base: str, head: str, limit: int) -> dict[str, Entry]:
+    """The files that the latest `limit` commits after `base` deleted, as they last were."""
+    walk = ("rev-list", "--first-parent", "--parents", "--reverse", f"-{limit}", head, f"^{base}")
+    pairs = b"".join(b" ".join(row.split()[:2]) + b"\n" for row in repo.run(*walk).splitlines())
+    deletions = ("diff-tree", "--stdin", "--no-commit-id", "-r", "--diff-filter=D", *RAW_DIFF)
+    rows = parse_raw_diff(repo.run(*deletions, stdin=pairs))
+    return {path: change.old for _, path, change in rows if change.old}
+
+
+def inherited_paths(repo: Repository, other: str, paths: Sequence[str]) -> set[str]:
+    """Those of `paths` that were there when HEAD and `other` parted."""
+    fork = (
+        repo.run("merge-base", "--end-of-options", "HEAD", other, ok=(0, 1, 128)).decode().strip()
+    )
+    return set(entries_in(repo, Snapshot(fork or None), paths))
+
+
+def last_commits(repo: Repository, paths: Sequence[str], *options: str) -> dict[str, str]:
+    """The commit that last touched each of these files and folders, where one did."""
+    if not paths or repo.head is None:
+        return {}
+    file = os.path.join(repo.location.cache_dir, "records", f"last{''.join(options)}")
+    kept: tuple[str, dict[str, str]] = read_packed(file) or ("", {})
+    head, known = kept
+    if head != repo.head and known:
+        # Walking all history again at each commit would cost seconds in an old repository.
+        if is_ancestor(repo, head, repo.head):
+            known |= _last_touches(repo, f"{head}..{repo.head}", list(known), options)
+        else:
+            known = {}
+    wanted = [path for path in paths if path not in known]
+    if wanted or head != repo.head:
+        known |= dict.fromkeys(wanted, "") | _last_touches(repo, repo.head, wanted, options)
+        write_cache(file, pack((repo.head, known)))
+    return {path: known[path] for path in paths if known[path]}
+
+
+def _last_touches(
+    repo: Repository, span: str, paths: Sequence[str], options: Sequence[str]
+) -> dict[str, str]:
+    ids = commit_ids(repo, "--no-merges", span, paths=paths) if paths else []
+    wanted = set(paths)
+    touches: dict[str, str] = {}
+    for commit in described(repo, ids, *options, "--", *literal_pathspecs(paths)):
+        for path in commit.paths:
+            while path:
+                if path in wanted:
+                    touches.setdefault(path, commit.id)
+                path = path.rpartition("/")[0]
+    return touches

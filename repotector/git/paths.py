@@ -1,0 +1,66 @@
+"""What git says of paths in the worktree: tracked, staged, ignored, or given an attribute."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Sequence
+
+from repotector.git.process import GitProcess
+from repotector.git.repository import Repository, join_fields, split_fields
+
+
+def tracked_paths(repo: Repository, *globs: str) -> list[str]:
+    return split_fields(repo.run("ls-files", "-z", "--", *globs))
+
+
+def tracked(repo: Repository, paths: Collection[str]) -> set[str]:
+    """The files in the index at or under `paths`."""
+    literals = [f":(literal){path}" for path in paths]
+    return set(tracked_paths(repo, *literals)) if paths else set()
+
+
+def committable(repo: Repository, paths: Collection[str]) -> set[str]:
+    """Those of `paths` that git tracks, or shows as untracked."""
+    present = {path for path in paths if os.path.lexists(os.path.join(repo.root, path))}
+    return tracked(repo, paths) | present - ignored(repo, sorted(present))
+
+
+def ignored(repo: Repository, paths: list[str]) -> set[str]:
+    """Those of `paths` that git would ignore. They need not exist."""
+    if not paths:
+        return set()
+    # The leading `./` keeps a name that starts with a colon from being read as pathspec magic.
+    stdin = join_fields([f"./{path}" for path in paths])
+    output = repo.run("check-ignore", "--no-index", "--stdin", "-z", stdin=stdin, ok=(0, 1, 128))
+    return {path.removeprefix("./") for path in split_fields(output)}
+
+
+def staged_paths(repo: Repository) -> set[str]:
+    compare = ("diff-index", "--cached", "--ita-invisible-in-index", "--name-only", "-z")
+    return set(split_fields(repo.run(*compare, repo.head or repo.empty_tree, "--")))
+
+
+def attribute(repo: Repository, name: str, paths: list[str]) -> dict[str, str]:
+    """Each path's value for this attribute, or git's word for none: `unspecified`."""
+    fields = split_fields(repo.run("check-attr", "--stdin", "-z", name, stdin=join_fields(paths)))
+    return dict(zip(fields[::3], fields[2::3], strict=True))
+
+
+def tracked_matches(repo: Repository, folder: str, pathspecs: Sequence[str]) -> set[str]:
+    """What a git command run in `folder` would reach, of the files in HEAD or the index."""
+    return _listed(repo, folder, pathspecs, *(["--with-tree=HEAD"] if repo.head else []))
+
+
+def untracked_matches(
+    repo: Repository, folder: str, pathspecs: Sequence[str], *, in_new_folders: bool = True
+) -> set[str]:
+    """What a git command run in `folder` would reach, of the untracked files."""
+    whole_folders = [] if in_new_folders else ["--directory"]
+    return _listed(repo, folder, pathspecs, "--others", "--exclude-standard", *whole_folders)
+
+
+def _listed(repo: Repository, folder: str, pathspecs: Sequence[str], *options: str) -> set[str]:
+    arguments = ("ls-files", "--full-name", "-z", *options, "--", *pathspecs)
+    start = folder if os.path.isdir(folder) else repo.root
+    # A pathspec that git refuses would fail the agent's command too.
+    return set(split_fields(GitProcess(start, arguments, repo.environment).finish(ok=(0, 128))))

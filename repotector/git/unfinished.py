@@ -1,0 +1,26 @@
+"""The merge, rebase or other git command that a worktree is in the middle of."""
+
+from __future__ import annotations
+
+import os
+
+from repotector.base.files import read_optional
+from repotector.base.text import decode
+from repotector.git.repository import Repository
+
+
+def merge_heads(repo: Repository) -> list[str]:
+    """The other parents of a merge in progress."""
+    written = read_optional(os.path.join(repo.location.git_dir, "MERGE_HEAD"))
+    if written is not None:
+        return decode(written).split()
+    # Git runs pre-merge-commit before it writes that file, and names the heads in these variables.
+    named = (name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_"))
+    return [commit for name in sorted(named) if (commit := repo.find_commit(name))]
+
+
+def squashed_head(repo: Repository) -> str | None:
+    """The tip that `git merge --squash` has brought in, until that is committed."""
+    written = read_optional(os.path.join(repo.location.git_dir, "SQUASH_MSG")) or b""
+    named = (line.split()[1:2] for line in decode(written).split("\n") if line[:7] == "commit ")
+    return next((repo.find_commit(words[0]) for words in named if words), None)
