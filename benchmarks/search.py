@@ -15,7 +15,7 @@ from pathlib import Path
 
 from common import git, report, scratch_clone
 
-from repotector.git.recent import described
+from repotector.git.history import described
 from repotector.languages.registry import CODE, language_of
 from repotector.operations.search.queries import find_existing
 from repotector.operations.workspace import Workspace
@@ -39,11 +39,11 @@ def rewound(source: Path) -> Iterator[tuple[Workspace, list[Query]]]:
         git(repo, "checkout", "--quiet", earlier)
         with Workspace(str(repo)) as workspace:
             queries = [
-                (subject, wanted)
-                for _, _, subject, paths in described(workspace.repo, later)
-                if len(paths) <= _MOST_FILES
-                and re.search("[A-Za-z]{2}", subject)
-                and (wanted := {p for p in paths if is_code(p) and workspace.atlas.file(p)})
+                (commit.subject, wanted)
+                for commit in described(workspace.repo, later)
+                if len(commit.paths) <= _MOST_FILES
+                and re.search("[A-Za-z]{2}", commit.subject)
+                and (wanted := {p for p in commit.paths if is_code(p) and workspace.atlas.file(p)})
             ]
             yield workspace, queries
 

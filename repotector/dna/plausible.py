@@ -14,7 +14,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.dna.clause import DOCS, PATHS, ROUTES, SYMBOLS, Claim, Clause
 from repotector.dna.holdings import Holdings
 from repotector.dna.passages import LINKS
-from repotector.git.worktree import ignored
+from repotector.git.paths import ignored
 from repotector.languages.registry import CODE, extension_of, language_of
 from repotector.languages.source_tree import ancestors, folder_of, follow, join
 

@@ -9,8 +9,7 @@ import os
 
 from repotector.base.files import write_atomic
 from repotector.base.text import encode_path
-from repotector.git.branch import checked_out_branch
-from repotector.git.location import Location
+from repotector.git.location import Location, checked_out_branch
 
 FORMAT_VERSION = 1
 

@@ -15,7 +15,7 @@ from repotector.base.packing import pack, read_packed
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Scene, StateGate, Step, is_judged
 from repotector.gates.inventory import gates_version
-from repotector.git.history import deleted_between
+from repotector.git.file_history import deleted_between
 from repotector.git.process import GitError
 from repotector.git.snapshot import Change, Entry, MissingBlobError, Snapshot, diff
 from repotector.languages.registry import language_of

@@ -11,7 +11,8 @@ from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.finding import Finding, Identity, Size, moved_identity
 from repotector.gates.gate import Policy, Scene, StateGate
 from repotector.gates.inventory import Inventory
-from repotector.git.history import first_commit_with, is_cut_off, last_commit_touching
+from repotector.git.file_history import first_commit_with, last_commit_touching
+from repotector.git.history import is_cut_off
 from repotector.git.renames import find_renames, trace_renames
 from repotector.git.snapshot import Snapshot
 from repotector.intent.intent import INTENT_PATH

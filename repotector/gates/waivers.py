@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from repotector.atlas.atlas import Atlas
 from repotector.gates.finding import Finding, identity_id
-from repotector.git.history import first_commit_with
+from repotector.git.file_history import first_commit_with
 from repotector.git.renames import find_renames, trace_renames
 from repotector.git.snapshot import Snapshot
 from repotector.intent.intent import INTENT_PATH, Intent

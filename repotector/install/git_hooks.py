@@ -7,8 +7,8 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from repotector.git.hook_folder import hook_folder, is_chosen_here
 from repotector.git.repository import Repository
+from repotector.git.settings import hook_folder, is_chosen_here
 from repotector.install.displaced import call_to_displaced, is_displaced
 from repotector.install.hook_scripts import EVENTS, Lefthook, Script, is_shell
 from repotector.install.parts import HASH, Part
@@ -49,7 +49,7 @@ class GitHooks:
         self._local = local
         self._root = os.path.realpath(repo.root)
         self._git_dir = os.path.realpath(repo.location.common_dir)
-        self.folder = hook_folder(repo)
+        self.folder = hook_folder(repo.location)
 
     @property
     def is_ours_to_write(self) -> bool:
@@ -60,7 +60,7 @@ class GitHooks:
             return True
         # A relative setting that ends up outside was led there by a link or by "..".
         setting = self._repo.config.get("core.hookspath", "")
-        return setting.startswith(("/", "~")) and is_chosen_here(self._repo)
+        return setting.startswith(("/", "~")) and is_chosen_here(self._repo.location)
 
     def sites(self) -> list[Site]:
         return [self._site(event) for event in EVENTS]

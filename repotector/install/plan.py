@@ -12,9 +12,10 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import contained, read_optional, remove_scraps, write_atomic
 from repotector.base.text import decode_path, encode_path, one_line, show_path
 from repotector.git.excludes import exclude
+from repotector.git.file_history import past_versions
+from repotector.git.paths import committable
 from repotector.git.policy_files import read_left_out
 from repotector.git.repository import Repository
-from repotector.git.tracking import committable, past_versions
 from repotector.install.parts import Hollows, Part
 from repotector.install.record import Record
 

@@ -11,8 +11,9 @@ from typing import Any
 from repotector.base.errors import RepotectorError
 from repotector.base.files import contained, write_cache
 from repotector.base.packing import code_version, pack, read_packed
+from repotector.git.file_history import inherited_paths
 from repotector.git.location import Location
-from repotector.git.past import inherited_paths, later_names
+from repotector.git.renames import later_names
 from repotector.git.repository import Repository, TooLargeError
 from repotector.git.snapshot import Snapshot, read_blob
 from repotector.memory import disk

@@ -11,7 +11,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.base.packing import code_version
 from repotector.base.text import decode, one_line
-from repotector.git.past import Commit
+from repotector.git.history import Commit
 from repotector.memory.record import CONVENTION, GOTCHA, WARN, Record
 from repotector.memory.scope import from_root
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 
 from repotector.base.text import decode, show_path
-from repotector.git.past import last_commits
+from repotector.git.file_history import last_commits
 from repotector.git.repository import Repository, TooLargeError
 from repotector.intent.globs import Globs
 from repotector.memory.evidence import lost_evidence, text_on_disk

@@ -5,8 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from repotector.git.repository import Repository
-from repotector.git.selection import entries_in
-from repotector.git.snapshot import Snapshot, read_file
+from repotector.git.snapshot import Snapshot, entries_in, read_file
 from repotector.intent.intent import Intent
 from repotector.languages.source_tree import join
 from repotector.memory.index import Index, Slot

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from repotector.base.text import one_line, some
 from repotector.git.renames import find_renames
 from repotector.git.repository import Repository
-from repotector.git.selection import entries_in
-from repotector.git.snapshot import Snapshot
+from repotector.git.snapshot import Snapshot, entries_in
 from repotector.intent.intent import Intent
 from repotector.memory.index import Index
 from repotector.memory.layout import bases_of

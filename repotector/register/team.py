@@ -10,7 +10,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER
 from repotector.git.location import Location
 from repotector.git.policy_files import read_policy_file
-from repotector.git.user_settings import user_setting
+from repotector.git.settings import user_setting
 from repotector.register.liveness import this_machine
 
 URL_VARIABLE, URL_SETTING = "REPOTECTOR_REGISTER_URL", "repotector.registerUrl"

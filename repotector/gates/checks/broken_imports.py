@@ -17,7 +17,7 @@ from repotector.gates.gate import Paths, Scene, StateGate, Step
 from repotector.gates.imports.certainty import doubt_about, is_patched_in, may_be_built, stem_of
 from repotector.gates.imports.libraries import is_namesake
 from repotector.gates.imports.reach import affected_importers
-from repotector.git.worktree import ignored
+from repotector.git.paths import ignored
 from repotector.languages.facts import STAR, Link, Unresolved
 from repotector.languages.source_tree import folder_of, join
 

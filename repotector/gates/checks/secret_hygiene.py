@@ -13,8 +13,7 @@ from repotector.base.secrets.blobs import Leak, scan_blob
 from repotector.gates.finding import BLOCKS, SKIPPED, WARNS, Finding
 from repotector.gates.gate import OFF, Paths, Scene, StateGate, Step, level_of
 from repotector.git.renames import find_renames
-from repotector.git.selection import entries_in
-from repotector.git.snapshot import diff
+from repotector.git.snapshot import diff, entries_in
 from repotector.languages.registry import extension_of, language_of
 
 NAME = "secret-hygiene"

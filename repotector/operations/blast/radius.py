@@ -20,9 +20,8 @@ from repotector.atlas.impact.suite import Suite
 from repotector.atlas.impact.users import User, users_of
 from repotector.atlas.impact.uses import Uses
 from repotector.base.text import one_line, show_path, some
-from repotector.git.history import is_shallow
+from repotector.git.history import is_shallow, recent_changes
 from repotector.git.process import GitError
-from repotector.git.recent import recent_commits
 from repotector.languages.registry import CODE, language_of
 from repotector.operations.blast.report import BlastRadius, Dependent, Why
 from repotector.operations.blast.subject import Subject, not_found
@@ -170,7 +169,7 @@ def _not_code(subject: Subject) -> list[str]:
 
 def _companions(workspace: Workspace, subject: Subject, incomplete: list[str]) -> list[Companion]:
     try:
-        commits = recent_commits(workspace.repo)
+        commits = recent_changes(workspace.repo)
     except GitError as error:
         incomplete.append(f"history could not be read: {error.message}")
         return []

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count, fitting, show_path
-from repotector.git.history import is_shallow
-from repotector.git.past import recent_commits
+from repotector.git.history import is_shallow, recent_commits
 from repotector.languages.source_tree import join
 from repotector.memory import mining
 from repotector.memory.readers.markdown import FormatError

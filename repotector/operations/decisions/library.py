@@ -7,7 +7,7 @@ from functools import cache
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import one_line, some
-from repotector.git.selection import tracked_paths
+from repotector.git.paths import tracked_paths
 from repotector.memory.index import Index, disk_layout, open_index
 from repotector.memory.layout import Layout
 from repotector.memory.links import Directory

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.text import count, one_line, show_path
-from repotector.git.past import Commit, recent_commits
+from repotector.git.history import Commit, recent_commits
 from repotector.memory.index import Index
 from repotector.memory.links import Directory
 from repotector.memory.record import CONTRACT, STATUSES, Record

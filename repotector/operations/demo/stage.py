@@ -13,7 +13,7 @@ from typing import NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.files import write_atomic
 from repotector.base.text import decode, one_line
-from repotector.git.as_user import run_as_user
+from repotector.git.process import run_as_user
 
 _PROGRAM = (sys.executable, "-P", "-m", "repotector")
 _KEPT = ("PATH", "PYTHON", "LANG", "LC_", "TMP", "TEMP", "SYSTEMROOT", "LD_", "DYLD_", "GIT_EXEC")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from repotector.base.text import some
 from repotector.gates.baseline import BASELINE_PATH
+from repotector.git.paths import tracked
 from repotector.git.policy_files import read_policy_file
-from repotector.git.tracking import tracked
 from repotector.intent.intent import INTENT_PATH
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.judging.gates import judge_worktree

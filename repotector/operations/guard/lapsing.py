@@ -6,7 +6,7 @@ import os
 
 from repotector.base.errors import RepotectorError
 from repotector.base.hints import TYPE_CHECKING
-from repotector.git.locate import locate
+from repotector.git.location import locate
 from repotector.operations.guard.post import Post
 from repotector.register.claims import Claim
 from repotector.register.visits import Visit
@@ -30,9 +30,8 @@ def has_lapsed(post: Post, claim: Claim, path: str) -> bool:
 
 def lapse(workspace: Workspace, visit: Visit) -> set[str]:
     """End the visit's soft claims on what it has committed and the integration branch now has."""
-    from repotector.git.integration import integration_branch
-    from repotector.git.selection import entries_in
-    from repotector.git.snapshot import Snapshot, diff
+    from repotector.git.branches import integration_branch
+    from repotector.git.snapshot import Snapshot, diff, entries_in
     from repotector.git.squashes import Standings
     from repotector.operations.visiting.register_access import register_of
 

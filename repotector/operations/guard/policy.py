@@ -68,7 +68,7 @@ def _secrets(post: Post, draft: Draft) -> Iterator[Remark]:
     added = "\n".join(line for line in draft.after.split("\n") if line not in old_lines)
     if not any(secret.certain for secret in find_secrets(added)):
         return
-    from repotector.git.worktree import ignored
+    from repotector.git.paths import ignored
 
     before, after = (text.encode("utf-8", "surrogatepass") for text in (draft.before, draft.after))
 

@@ -10,8 +10,7 @@ from functools import cached_property
 from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional, write_cache
 from repotector.base.hints import TYPE_CHECKING, TypeVar
-from repotector.git.locate import locate
-from repotector.git.location import Location
+from repotector.git.location import Location, locate
 from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
 from repotector.operations.guard.event import Event

@@ -4,8 +4,7 @@ import os
 
 from repotector.base.files import OWN_FOLDER, read_optional, write_cache
 from repotector.base.text import decode, one_line
-from repotector.git.locate import locate
-from repotector.git.location import Location
+from repotector.git.location import Location, locate
 
 SWITCH, OFF = "REPOTECTOR_HOOKS", ("off", "0", "false", "no")
 DEADLINE = "REPOTECTOR_HOOK_SECONDS"

@@ -14,9 +14,10 @@ from repotector.gates.judge import judge
 from repotector.gates.policies import policy_of, policy_on_disk, readable_baseline, stored_policy
 from repotector.gates.verdict import Verdict
 from repotector.gates.waivers import with_waivers
-from repotector.git.history import is_shallow, merge_base, merge_heads, squashed_head
+from repotector.git.history import is_shallow, merge_base
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, index_snapshot, read_file
+from repotector.git.unfinished import merge_heads, squashed_head
 from repotector.operations.judging.report import POLICY, GateReport
 from repotector.operations.judging.report import PROTECTED_PATHS as PROTECTED_PATHS
 from repotector.operations.judging.report import finding_lines as finding_lines
@@ -127,7 +128,7 @@ def _squashed(repo: Repository) -> list[str]:
     tip = squashed_head(repo)
     if not (tip and repo.head) or merge_base(repo, tip, repo.head) == tip:
         return []
-    from repotector.git.integration import integration_branch
+    from repotector.git.branches import integration_branch
 
     try:
         policy = stored_policy(repo, Snapshot(repo.head))

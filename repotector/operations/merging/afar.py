@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count, one_line, show_path, some
-from repotector.git.remotes import RemoteBranch, last_heard, paths_beyond, remote_branches
+from repotector.git.branches import RemoteBranch, last_heard, paths_beyond, remote_branches
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
 from repotector.git.squashes import Standings

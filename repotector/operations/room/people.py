@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from repotector.base.errors import RepotectorError
-from repotector.git.branch import checked_out_branch
+from repotector.git.location import checked_out_branch
 from repotector.operations.merging.check import merge_matrix
 from repotector.operations.visiting.attribution import Delta, delta_of
 from repotector.operations.visiting.crossings import crossings, verify_chain

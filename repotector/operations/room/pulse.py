@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from repotector.base.errors import RepotectorError
 from repotector.base.files import read_inside
 from repotector.gates.baseline import BASELINE_PATH
+from repotector.git.branches import branch_tips
 from repotector.git.checkouts import checkouts
-from repotector.git.tips import branch_tips
 from repotector.git.worktree import worktree_snapshot
 from repotector.intent.intent import INTENT_PATH
 from repotector.memory.disk import record_files

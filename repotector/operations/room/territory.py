@@ -7,8 +7,7 @@ from typing import Any
 
 from repotector.atlas.classify import DOCS, SOURCE, TEST
 from repotector.atlas.files import File
-from repotector.git.history import is_shallow
-from repotector.git.recent import recent_commits
+from repotector.git.history import is_shallow, recent_changes
 from repotector.intent.zones import inside
 from repotector.memory.index import Index
 from repotector.operations.blast.radius import blast_radius
@@ -47,7 +46,7 @@ def claims(workspace: Workspace) -> dict[str, Any]:
 
 
 def churn(workspace: Workspace) -> dict[str, Any]:
-    commits = recent_commits(workspace.repo)
+    commits = recent_changes(workspace.repo)
     changes = Counter(path for paths in commits for path in paths)
     shallow = is_shallow(workspace.repo)
     return {"commits": len(commits), "shallow": shallow, "changes": list(changes.items())}

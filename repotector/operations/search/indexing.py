@@ -17,8 +17,8 @@ from repotector.atlas.files import File
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
 from repotector.base.packing import code_version
+from repotector.git.history import WIDEST, described, latest_commit_ids
 from repotector.git.process import GitError
-from repotector.git.recent import WIDEST, described, latest_commit_ids
 from repotector.git.snapshot import Snapshot, diff
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import MINIFIED, Facts
@@ -143,7 +143,7 @@ def _update_history(index: TextIndex, workspace: Workspace) -> None:
     wanted, known = latest_commit_ids(repo, _COMMITS, roots=False), index.commits()
     changes = list(described(repo, [oid for oid in wanted if oid not in known]))
     index.forget_commits(known.difference(wanted))
-    for oid, time, subject, paths in changes:
-        is_sweep = len(paths) > WIDEST
-        index.add_commit(PastChange(oid, time, spelled_out(subject), [] if is_sweep else paths))
+    for commit in changes:
+        paths = [] if len(commit.paths) > WIDEST else commit.paths
+        index.add_commit(PastChange(commit.id, commit.time, spelled_out(commit.subject), paths))
     index.set_state("head", str(repo.head))

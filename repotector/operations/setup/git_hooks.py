@@ -6,7 +6,7 @@ import os
 from typing import Any, NamedTuple
 
 from repotector.base.text import show_path
-from repotector.git.tracking import committable
+from repotector.git.paths import committable
 from repotector.install.displaced import displace, is_displaced, twin_of
 from repotector.install.git_hooks import GitHooks, Site
 from repotector.install.hook_scripts import Script

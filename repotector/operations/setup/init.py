@@ -14,9 +14,8 @@ from repotector.base.text import count, decode_path, encode_path, one_line, show
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.checks.line_budget import is_code
 from repotector.git.excludes import exclude, include_again
+from repotector.git.paths import ignored, tracked
 from repotector.git.policy_files import OWN_FOLDER_PATTERN, read_policy_file
-from repotector.git.tracking import tracked
-from repotector.git.worktree import ignored
 from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
 from repotector.install.first_intent import SCHEMA_NAME, first_intent, scope_globs
 from repotector.install.parts import HASH, Block, OwnFile, Part

@@ -12,8 +12,8 @@ from repotector.base.files import OWN_FOLDER, read_inside
 from repotector.base.text import show_path, some
 from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.excludes import excluded, include_again
+from repotector.git.paths import tracked
 from repotector.git.policy_files import OWN_FOLDER_PATTERN, local_home
-from repotector.git.tracking import tracked
 from repotector.install.displaced import is_displaced, restore, twin_of
 from repotector.install.first_intent import is_unedited
 from repotector.install.git_hooks import GitHooks

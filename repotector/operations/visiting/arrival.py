@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from repotector.base.errors import RepotectorError
-from repotector.git.history import current_branch
+from repotector.git.location import checked_out_branch
 from repotector.git.own_work import reflog_mark
 from repotector.git.pins import pin
 from repotector.operations.visiting.register_access import (
@@ -36,7 +36,7 @@ def new_visit(workspace: Workspace, who: str, model: str, purpose: str) -> Visit
         purpose=scrubbed_line(purpose, 300),
         user=git_user(workspace),
         worktree=workspace.repo.root,
-        branch=current_branch(workspace.repo) or "",
+        branch=checked_out_branch(workspace.repo.location) or "",
         machine=this_machine(),
         lease=_lease(),
     )

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from repotector.base.errors import RepotectorError
-from repotector.git.branch import checked_out_branch
-from repotector.git.remotes import paths_beyond, remote_branches, upstream_name
+from repotector.git.branches import paths_beyond, remote_branches, upstream_name
+from repotector.git.location import checked_out_branch
 from repotector.operations.visiting.register_access import register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import Visit

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from repotector.base.text import one_line, show_path, some
-from repotector.git import at_stake
+from repotector.git.history import reflog
+from repotector.git.paths import staged_paths, tracked_matches, untracked_matches
 from repotector.git.repository import Repository
 from repotector.operations.guard.post import Post, Posts
 from repotector.operations.guard.remark import MENDABLE, Remark
@@ -27,7 +28,7 @@ _ADOPTED = "hook staged"
 
 
 def expand_alias(post: Post, git: GitLine) -> str:
-    alias = at_stake.alias_of(post.workspace.repo, git.command)
+    alias = post.workspace.repo.config.get(f"alias.{git.command.lower()}", "")
     line = alias[1:] if alias.startswith("!") else f"git {alias}"
     return f"{line} {shlex.join(git.rest)}" if alias else ""
 
@@ -58,14 +59,12 @@ def _destroyed(post: Post, git: GitLine) -> set[str]:
         specs = specs[1:] if git.operands[:1] == ["push"] else git.paths or []
         new_too = git.has("-u", "--include-untracked", "-a", "--all")
         found = _matches(post, git, specs or _EVERYTHING, untracked=new_too)
-        return found & at_stake.staged_paths(_repo(post)) if git.has("--staged", "-S") else found
+        return found & staged_paths(_repo(post)) if git.has("--staged", "-S") else found
     if command == "clean":
         deep = git.has("-d") or bool(specs)
         if git.has("-X"):
             return set()
-        return at_stake.untracked_matches(
-            _repo(post), git.folder, _known(specs), in_new_folders=deep
-        )
+        return untracked_matches(_repo(post), git.folder, _known(specs), in_new_folders=deep)
     if command == "checkout-index":
         specs = _EVERYTHING if git.has("-a", "--all", "--stdin") else specs
         overwrites = specs and git.has("-f", "--force") and not git.has("--prefix", "--temp")
@@ -76,7 +75,7 @@ def _destroyed(post: Post, git: GitLine) -> set[str]:
     is_one_way = updates_files and git.has("-m") and len(git.operands) == 1
     if is_one_way or (command == "reset" and git.has("--merge")):
         # These keep what is not staged, or refuse to run.
-        return at_stake.staged_paths(_repo(post))
+        return staged_paths(_repo(post))
     if command == "checkout" and not git.has("-b", "-B", "--orphan"):
         specs = git.paths if git.paths is not None else _without_ref(post, git.operands)
     elif command == "restore":
@@ -109,9 +108,9 @@ def _known(specs: Sequence[str]) -> Sequence[str]:
 
 def _matches(post: Post, git: GitLine, specs: Sequence[str], *, untracked: bool) -> set[str]:
     post.workspace.look_ahead()
-    found = at_stake.tracked_matches(_repo(post), git.folder, _known(specs))
+    found = tracked_matches(_repo(post), git.folder, _known(specs))
     if untracked:
-        found |= at_stake.untracked_matches(_repo(post), git.folder, _known(specs))
+        found |= untracked_matches(_repo(post), git.folder, _known(specs))
     return found
 
 
@@ -134,7 +133,7 @@ def _sweeping(post: Post, git: GitLine, is_index_known: bool) -> Iterator[Remark
     if specs or takes_all:
         new_too = not commits and not git.has("-u", "--update")
         paths = _matches(post, git, specs or _EVERYTHING, untracked=new_too)
-    staged = at_stake.staged_paths(_repo(post)) if commits and not specs else set()
+    staged = staged_paths(_repo(post)) if commits and not specs else set()
     if not (paths := paths | staged if is_index_known else paths):
         return
     from repotector.operations.guard.owners import foreign_work
@@ -154,11 +153,11 @@ def _sweeping(post: Post, git: GitLine, is_index_known: bool) -> Iterator[Remark
 
 
 def _dropping(post: Post, git: GitLine) -> Iterator[Remark]:
-    stashes = at_stake.stashes(_repo(post))
+    stashes = reflog(_repo(post), "refs/stash")
     if git.operands[0] == "drop":
         number = "".join(filter(str.isdecimal, "".join(git.operands[1:2])))[:6]
         stashes = stashes[int(number or 0) :][:1]
-    if older := [subject for made, subject in stashes if made < post.visit.entered // 1000]:
+    if older := [subject for _, made, subject in stashes if made < post.visit.entered // 1000]:
         text = f"this would destroy a stash from before your visit: {one_line(some(older), 300)}."
         yield Remark(MENDABLE, f"{text} Leave it.", by_hand(post))
 
