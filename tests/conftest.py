@@ -23,10 +23,12 @@ def private_home(tmp_path_factory, monkeypatch):
         "GEMINI_",
         "COPILOT_",
         "XDG_",
+        "PYTHONUTF8",
     )
     for name in [name for name in os.environ if name.startswith(inherited)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
     monkeypatch.setenv("REPOTECTOR_DEBUG", "1")

@@ -6,6 +6,8 @@ import subprocess
 import textwrap
 from pathlib import Path
 
+from tests.support.needs import need_file_name
+
 
 class Repo:
     def __init__(self, path):
@@ -21,6 +23,8 @@ class Repo:
     def write(self, files):
         """Each value is text (dedented), bytes, a dict or list (JSON), or None to delete."""
         for name, content in files.items():
+            if isinstance(name, str):
+                need_file_name(name)
             file = self.path / name
             if content is None:
                 file.unlink()
