@@ -18,6 +18,8 @@ class Zone(NamedTuple):
     """As it is shown: from the repository's root."""
     globs: tuple[str, ...]
     regex: str
+    ignores_case: bool = False
+    """It was named on a disk where `SRC/a.py` is `src/a.py`, as is usual on macOS and Windows."""
 
     @classmethod
     def parse(cls, name: str, root: str) -> Zone:
@@ -31,7 +33,8 @@ class Zone(NamedTuple):
         else:
             readings = [each for plain in expand_braces(name) for each in _readings(plain, root)]
         globs = (glob for reading in readings for glob in _exact_globs(reading, root))
-        return cls._of(name, tuple(dict.fromkeys(globs)))
+        ignores_case = os.path.lexists(os.path.join(root, ".GIT"))
+        return cls._of(name, tuple(dict.fromkeys(globs)))._replace(ignores_case=ignores_case)
 
     @classmethod
     def of_file(cls, path: str) -> Zone:
@@ -39,7 +42,7 @@ class Zone(NamedTuple):
 
     @classmethod
     def from_plain(cls, plain: Any) -> Zone:
-        return cls(plain[0], tuple(plain[1]), plain[2])
+        return cls(plain[0], tuple(plain[1]), plain[2], any(plain[3:]))
 
     @classmethod
     def _of(cls, name: str, globs: tuple[str, ...]) -> Zone:
@@ -54,21 +57,39 @@ class Zone(NamedTuple):
         return tuple(map(plain_start, self.globs))
 
     def overlaps(self, other: Zone) -> bool:
-        return any(overlap(ours, theirs) for ours in self.globs for theirs in other.globs)
+        ours, theirs = self.globs, other.globs
+        if self.ignores_case or other.ignores_case:
+            ours, theirs = tuple(map(_folded, ours)), tuple(map(_folded, theirs))
+        return any(overlap(one, another) for one in ours for another in theirs)
 
 
 def inside(zones: Sequence[Zone], paths: Iterable[str]) -> list[str]:
     """Those of `paths` that lie in any of `zones`."""
     paths = list(paths)
+    exact = _matching([zone for zone in zones if not zone.ignores_case], paths)
+    folded = [Zone._of(z.name, tuple(map(_folded, z.globs))) for z in zones if z.ignores_case]
+    loose = _matching(folded, list(map(_folded, paths))) if folded else set()
+    return [path for path in paths if path in exact or (loose and _folded(path) in loose)]
+
+
+def _matching(zones: Sequence[Zone], paths: Sequence[str]) -> set[str]:
     # Compiling is the dear part, and most paths differ from a zone in its plain start.
     near = ((zone, zone.starts) for zone in zones)
-    found = {
+    return {
         path
         for zone, starts in near
         for path in paths
         if path.startswith(starts) and re.fullmatch(zone.regex, path)
     }
-    return [path for path in paths if path in found]
+
+
+def _folded(text: str) -> str:
+    """macOS also takes the two spellings of an accent for one."""
+    if text.isascii():
+        return text.lower()
+    from unicodedata import normalize
+
+    return normalize("NFC", text).lower()
 
 
 def _readings(glob: str, root: str) -> list[str]:
