@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 
-from repotector.base.files import read_optional
+from repotector.base.errors import RepotectorError
+from repotector.base.files import contained, read_optional
 from repotector.base.text import decode_path
 from repotector.git.location import Location
 from repotector.languages.source_tree import join
-from repotector.memory.layout import Layout
+from repotector.memory.layout import ENDINGS, Layout
 
 Listing = dict[str, list[str]]
 """The names of files, by folder. A thousand whole paths would take too long to spell out."""
 
 _DEEPEST = 3
-_ENDINGS = (".md", ".MD", ".jsonl")
 
 
 def record_files(root: str, layout: Layout, bases: Iterable[str]) -> list[tuple[str, str, int]]:
@@ -24,27 +24,41 @@ def record_files(root: str, layout: Layout, bases: Iterable[str]) -> list[tuple[
 
 
 def list_files(root: str, layout: Layout, bases: Iterable[str]) -> Listing:
-    """The files in `bases` that may be records."""
+    """The files in `bases` that may be records, and the folders of them that cannot be entered."""
     listing: Listing = {}
+    children: dict[str, set[str]] = {}
+
+    def is_there(base: str, location: str) -> bool:
+        # Where letter case does not count, the disk would find docs/adr under docs/ADR too.
+        for name in location.split("/"):
+            if base not in children:
+                children[base] = set(_names(f"{root}/{base}"))
+            if name not in children[base]:
+                return False
+            base = join(base, name)
+        return True
+
+    locations = layout.locations()
     for base in bases:
-        present = set(_names(os.path.join(root, base)))
-        for location in layout.locations():
-            if location.partition("/")[0] in present:
-                for folder, names in _files(root, join(base, location), _DEEPEST):
-                    listing[folder] = listing.get(folder, []) + names
+        for path in (join(base, each) for each in locations if is_there(base, each)):
+            for folder, names in _files(root, path, _DEEPEST):
+                listing[folder] = listing.get(folder, []) + names
     return listing
 
 
 def _files(root: str, path: str, depth: int) -> Iterator[tuple[str, list[str]]]:
-    if path.endswith(_ENDINGS):
-        if os.path.lexists(f"{root}/{path}"):
+    try:
+        names = os.listdir(contained(root, path))
+    except (RepotectorError, OSError) as error:
+        if path.endswith(ENDINGS) or not isinstance(error, NotADirectoryError):
             folder, _, name = path.rpartition("/")
             yield folder, [name]
-    elif depth >= 0:
-        names = _names(f"{root}/{path}")
-        if files := [name for name in names if name.endswith(_ENDINGS)]:
-            yield path, files
-        for name in sorted(set(names).difference(files)) if len(files) < len(names) else ():
+        return
+    if files := [name for name in names if name.lower().endswith(ENDINGS)]:
+        yield path, files
+    for name in sorted(set(names).difference(files)) if depth and len(files) < len(names) else ():
+        # Links to folders could lead round and round.
+        if os.path.isdir(inner := f"{root}/{path}/{name}") and not os.path.islink(inner):
             yield from _files(root, f"{path}/{name}", depth - 1)
 
 

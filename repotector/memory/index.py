@@ -8,13 +8,14 @@ import os
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
-from repotector.base.files import read_optional, write_cache
+from repotector.base.files import write_cache
 from repotector.base.hints import TYPE_CHECKING, Any, NamedTuple
 from repotector.base.packing import code_version, pack, read_packed
 from repotector.git.location import Location
 from repotector.memory import disk
+from repotector.memory.evidence import text_on_disk
 from repotector.memory.layout import Layout, bases_of
-from repotector.memory.options.names import words_of
+from repotector.memory.options.names import narrowed, words_of
 from repotector.memory.record import SEVERITIES, Problem, Record, is_within
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class Index(NamedTuple):
     watched: tuple[str, ...] = ()
     """The plain paths that records name. If one goes, it may have been renamed."""
     gates_reads: bool = False
-    problem_rows: tuple[tuple[str, str, bool], ...] = ()
+    problem_rows: tuple[tuple[str, str, bool, str], ...] = ()
 
     def records(self, numbers: Iterable[int] | None = None) -> list[Record]:
         return list(map(Record._make, _rows(self.record_pages, numbers)))
@@ -68,6 +69,11 @@ class Index(NamedTuple):
     def problems(self) -> list[Problem]:
         return list(map(Problem._make, self.problem_rows))
 
+    @property
+    def unread(self) -> list[Problem]:
+        """The files that cannot be read, and that may hold a record that blocks."""
+        return [problem for problem in self.problems if problem.words]
+
     def covering(self, path: str) -> list[Record]:
         """The live records whose scope holds `path`: those that gate it first, then the gravest."""
         likely = [numbers for needle, numbers in self.scopes if needle in path]
@@ -77,7 +83,8 @@ class Index(NamedTuple):
 
     def suspected(self, lines: Iterable[tuple[int, str]]) -> set[int]:
         """The closures that are worth a closer look. Nearly always there are none."""
-        words = set(words_of("\n".join(line for _, line in lines))) if self.triggers else ()
+        text = narrowed("\n".join(line for _, line in lines)) if self.triggers else ""
+        words = set(words_of(text))
         return {number for word in words for number in self.triggers.get(word, ())}
 
     def reopened(self, root: str, path: str, before: str, after: str) -> "list[Reopening]":
@@ -120,8 +127,8 @@ def index_for(location: Location, settings: Mapping[str, Any], paths: Iterable[s
 
 def disk_layout(root: str, settings: Mapping[str, Any]) -> Layout:
     def read(name: str) -> bytes | None:
-        file = os.path.join(root, name)
-        return read_optional(file) if os.path.isfile(file) else None
+        is_there = os.path.isfile(os.path.join(root, name))
+        return (text_on_disk(root, name) or "").encode() if is_there else None
 
     return Layout.of(settings, read)
 
@@ -139,24 +146,26 @@ def open_index(location: Location, layout: Layout, bases: list[str], whole: bool
         return Index()
     homes = [base for base in bases if any(is_within(folder, base) for folder in own)]
     theirs = {worktree: disk.stamp(worktree[0], files) for worktree, files in others.items()}
-    slot = Slot(location, f"{root} {homes}", (tuple(layout), disk.stamp(root, own), theirs))
-    if kept := slot.read():
+    cached = CachedIndex(
+        location, f"{root} {homes}", (tuple(layout), disk.stamp(root, own), theirs)
+    )
+    if kept := cached.read():
         index, absent = kept
         # A file that was moved into a folder has left its mark on that folder's time.
-        if not whole and disk.last_change(root, bases) < disk.last_change("", [slot.file]):
+        if not whole and disk.last_change(root, bases) < disk.last_change("", [cached.file]):
             return index
         if absent == disk.absent(root, index.watched):
-            slot.touch()
+            cached.touch()
             return index
     from repotector.memory.loading import compile_disk
 
     index = compile_disk(location, layout, own, others)
-    slot.write(index, disk.absent(root, index.watched))
+    cached.write(index, disk.absent(root, index.watched))
     return index
 
 
-class Slot:
-    """Where an index is kept. It says what it was made from, so a clash is only a miss."""
+class CachedIndex:
+    """One of a fixed number of cache files. It says what it was made from, so a clash is only a miss."""
 
     def __init__(self, location: Location, name: str, stamp: object) -> None:
         number = zlib.crc32(ascii(name).encode()) % _SLOTS

@@ -10,23 +10,28 @@ from repotector.base.files import OWN_FOLDER
 from repotector.base.hints import Any, NamedTuple
 from repotector.base.text import decode, one_line
 from repotector.languages.source_tree import ancestors, folder_of, follow, join
+from repotector.memory.options.names import narrowed
 from repotector.memory.record import ADR, CONTEXT, LEMA, OKF, OPENSPEC
 
 CONFIRMED_FOLDER, CANDIDATE_FOLDER = "decisions", "candidate"
 CONTRACT_FOLDER, REJECTED_FOLDER = "verification", "rejected"
-SETTINGS_FILES = ("metatron.toml", ".adr-dir")
+MARKDOWN_ENDINGS = (".md", ".markdown")
+ENDINGS = (*MARKDOWN_ENDINGS, ".jsonl")
+NO_RECORDS = ("index", "log", "readme")
 
+_SETTINGS_FILES = ("metatron.toml", ".adr-dir")
 _SHELVES = (CONFIRMED_FOLDER, CANDIDATE_FOLDER, CONTRACT_FOLDER, REJECTED_FOLDER)
 _METATRON_ROOTS = ("context", "metatron")
 _ADR_FOLDERS = (
-    "docs/adr docs/adrs docs/ADR docs/decisions docs/architecture/decisions docs/architecture/adr "
+    "docs/adr docs/adrs docs/decisions docs/architecture/decisions docs/architecture/adr "
     "docs/architecture-decisions doc/adr doc/decisions doc/architecture/decisions "
-    "architecture/decisions architecture/adr adr adrs .adr"
+    "architecture/decisions architecture/adr adr adrs .adr "
+    "docs/ADR docs/ADRs docs/Adr docs/Decisions doc/ADR Docs/adr Docs/ADR ADR"
 ).split()
 _SINGLE_FILES = {"context.md": CONTEXT, ".lema/decisions.jsonl": LEMA}
 _OPENSPEC_FOLDERS = ("openspec/specs", "openspec/changes")
+_CONTEXT_DIR = r"""(?m)^[ \t]*context_dir[ \t]*=[ \t]*["'](.+?)["']"""
 _SAMPLES = r"(?:^|[/_-])(?:tests?|fixtures|testdata|vendor|node_modules|third.party)(?:[/_]|$)"
-_NO_RECORDS = ("index.md", "log.md", "readme.md")
 
 
 class Place(NamedTuple):
@@ -34,6 +39,10 @@ class Place(NamedTuple):
     base: str
     shelf: str = ""
     """For our format, the folder that gives the status."""
+
+    @property
+    def may_block(self) -> bool:
+        return self.format == ADR or self.shelf == CONFIRMED_FOLDER
 
 
 class Layout(NamedTuple):
@@ -44,10 +53,9 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, settings: Mapping[str, Any], read: Callable[[str], bytes | None]) -> Layout:
         """From the intent's `decisions`, and the settings of Metatron and adr-tools."""
-        metatron, adr_tools = (decode(read(name) or b"") for name in SETTINGS_FILES)
-        named = (
-            re.findall(r"""(?m)^\s*context_dir\s*=\s*["'](.+?)["']""", metatron) if metatron else []
-        )
+        texts = (narrowed(decode(read(name) or b"")) for name in _SETTINGS_FILES)
+        metatron, adr_tools = (text.replace("\\", "/") for text in texts)
+        named = re.findall(_CONTEXT_DIR, metatron) if metatron else []
         root, *adr_folders = map(_configured, (settings["root"], *settings["adrFolders"]))
         roots = (root, OWN_FOLDER, *(follow("", each) for each in named), *_METATRON_ROOTS)
         folders = (*adr_folders, follow("", adr_tools.strip()), *_ADR_FOLDERS)
@@ -65,12 +73,20 @@ class Layout(NamedTuple):
             return None
         return place
 
+    def place_of_listed(self, path: str) -> Place | None:
+        """The same, where `path` may be a folder of records that could not be entered."""
+        is_folder = (
+            not path.lower().endswith(ENDINGS) and _above(path, tuple(self.locations())) is not None
+        )
+        return self.place_of(f"{path}/record.md" if is_folder else path)
+
     def _place_of(self, path: str) -> Place | None:
         folder, _, name = path.rpartition("/")
         for single, form in _SINGLE_FILES.items():
             if (base := _above(path, (single,))) is not None:
                 return Place(form, base)
-        if not name.lower().endswith(".md") or name.lower() in _NO_RECORDS or name[0] == ".":
+        name = name.lower()
+        if not name.endswith(MARKDOWN_ENDINGS) or name[0] == "." or name_of(name) in NO_RECORDS:
             return None
         store, _, shelf = folder.rpartition("/")
         if shelf in _SHELVES and (base := _above(store, self.roots)) is not None:
@@ -84,6 +100,11 @@ class Layout(NamedTuple):
             if (base := _above(home, self.adr_folders)) is not None:
                 return Place(ADR, base)
         return None
+
+
+def name_of(path: str) -> str:
+    """A record file's name without its ending."""
+    return path.rpartition("/")[2].rpartition(".")[0]
 
 
 def bases_of(paths: Iterable[str]) -> list[str]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from repotector.languages.source_tree import ancestors, folder_of, join
+from repotector.memory.layout import MARKDOWN_ENDINGS, name_of
 from repotector.memory.record import (
     ADR,
     CANDIDATE,
@@ -24,6 +26,11 @@ _ADR_NUMBER = r"(?i)(?:adr[-_ ]?)?(\d{1,8})"
 _LINKS = ("supersedes", "superseded_by", "depends_on", "related")
 
 
+def folded(name: str) -> str:
+    """Equal for names that are one file on macOS or Windows."""
+    return unicodedata.normalize("NFC", name).lower()
+
+
 class Directory:
     """Finds a record by its id, its file's name or its ADR number."""
 
@@ -32,17 +39,17 @@ class Directory:
         self._by_number: defaultdict[int, list[Record]] = defaultdict(list)
         # Where an id is taken twice, a candidate must not stand in for a confirmed record.
         for record in sorted(records, key=lambda each: each.status in (CANDIDATE, REJECTED)):
-            self._by_id.setdefault(record.id.lower(), record)
+            self._by_id.setdefault(folded(record.id), record)
             number = re.match(_ADR_NUMBER, record.path.rpartition("/")[2])
             if record.format == ADR and number:
                 self._by_number[int(number[1])].append(record)
 
     def find(self, reference: str, near: str = "") -> Record | None:
         """`near` is the path of the record that holds the reference."""
-        name = reference.strip().lower()
-        if name.endswith(".md"):
-            name = name.rpartition("/")[2].removesuffix(".md")
-        for base in ancestors(folder_of(near).lower()):
+        name = folded(reference.strip())
+        if name.endswith(MARKDOWN_ENDINGS):
+            name = name_of(name.replace("\\", "/"))
+        for base in ancestors(folded(folder_of(near))):
             if found := self._by_id.get(join(base, name)):
                 return found
         number = re.fullmatch(_ADR_NUMBER, name)

@@ -19,8 +19,8 @@ from repotector.git.snapshot import Snapshot, read_blob
 from repotector.memory import disk
 from repotector.memory.compiling import compile_index, named_paths, renamed
 from repotector.memory.index import Index
-from repotector.memory.layout import Layout, Place
-from repotector.memory.record import CANDIDATE, CONTRACT, LEMA, Problem, Record
+from repotector.memory.layout import CONFIRMED_FOLDER, Layout, Place
+from repotector.memory.record import ANY_WORDS, CANDIDATE, CONTRACT, FormatError, Problem, Record
 
 _SIZE_LIMIT, _LOG_SIZE_LIMIT = 500_000, 8_000_000
 _MOST_KEPT = 5000
@@ -33,23 +33,23 @@ def compile_disk(
     others: Mapping[tuple[str, str], disk.Listing],
 ) -> Index:
     with closing(Repository.discover(location.root)) as repo:
-        shelf = _Shelf(repo, layout)
-        records = shelf.from_disk(repo.root, disk.paths_in(own))
-        problems = list(shelf.problems)
+        files = _ParsedFiles(repo, layout)
+        records = files.from_disk(repo.root, disk.paths_in(own))
+        problems = list(files.problems)
         seen = {record.id for record in records}
         for (root, head), listing in others.items():
             paths = disk.paths_in(listing)
             # What both sides started with and ours has since deleted is not news.
             news = paths - inherited_paths(repo, head, list(paths))
             branch = head.removeprefix("refs/heads/") if "/" in head else head[:12]
-            for record in shelf.from_disk(root, news):
+            for record in files.from_disk(root, news):
                 if record.is_live and record.kind != CONTRACT and record.id not in seen:
                     seen.add(record.id)
                     version = f"{record.version}-unmerged"
                     records.append(
                         record._replace(status=CANDIDATE, branch=branch, version=version)
                     )
-        shelf.save()
+        files.save()
         moves = later_names(repo, disk.absent(repo.root, named_paths(records)))
         return compile_index([renamed(record, moves) for record in records], problems)
 
@@ -57,14 +57,15 @@ def compile_disk(
 def compile_snapshot(
     repo: Repository, snapshot: Snapshot, layout: Layout, oids: Mapping[str, str]
 ) -> Index:
-    shelf = _Shelf(repo, layout)
+    """`oids` has each file's blob, and nothing for a link that leads to none."""
+    files = _ParsedFiles(repo, layout)
     records = [
         record
         for path, oid in sorted(oids.items())
-        for record in shelf.parse(path, oid, partial(read_blob, repo, snapshot, oid))
+        for record in files.records(path, partial(_read_stored, repo, snapshot, path, oid), oid)
     ]
-    shelf.save()
-    return compile_index(records, shelf.problems)
+    files.save()
+    return compile_index(records, files.problems)
 
 
 def following_renames(repo: Repository, index: Index) -> Index:
@@ -76,7 +77,7 @@ def following_renames(repo: Repository, index: Index) -> Index:
     return compile_index(records, index.problems)
 
 
-class _Shelf:
+class _ParsedFiles:
     """Parsed files, kept by path and content."""
 
     def __init__(self, repo: Repository, layout: Layout) -> None:
@@ -90,25 +91,22 @@ class _Shelf:
         self._used: dict[Any, Any] = {}
 
     def from_disk(self, root: str, paths: Iterable[str]) -> list[Record]:
-        records = []
-        for path in sorted(paths):
-            try:
-                if place := self._layout.place_of(path):
-                    data = _read(contained(root, path), _limit(place))
-                    read = partial(_within, data)
-                    records += self.parse(path, self._repo.object_id(data), read)
-            except RepotectorError:
-                self.problems.append(Problem(path, "it is a link that leaves the repository", True))
-            except OSError as error:
-                self.problems.append(Problem(path, f"it cannot be read: {error.strerror}", True))
-        return records
+        reads = {path: partial(read_record_file, root, path) for path in sorted(paths)}
+        return [record for path, read in reads.items() for record in self.records(path, read)]
 
-    def parse(self, path: str, oid: str, read: Callable[[int], bytes]) -> list[Record]:
-        place = self._layout.place_of(path)
+    def records(self, path: str, read: Callable[[], bytes], oid: str = "") -> list[Record]:
+        """Those of one file. With `oid`, content that was parsed before is not even read."""
+        place = self._layout.place_of_listed(path)
         if place is None:
             return []
-        key = path, oid, tuple(place)
-        self._used[key] = self._parsed.get(key) or _parsed(path, place, read)
+        try:
+            data = None if oid else read()
+            key = path, oid or self._repo.object_id(data or b""), tuple(place)
+            self._used[key] = self._parsed.get(key) or _parsed(path, place, data or read())
+        except FormatError as error:
+            words = ANY_WORDS if place.shelf == CONFIRMED_FOLDER else ""
+            self.problems.append(Problem(path, str(error), True, words))
+            return []
         records, problems = self._used[key]
         self.problems += map(Problem._make, problems)
         return list(map(Record._make, records))
@@ -119,26 +117,40 @@ class _Shelf:
             write_cache(self._file, pack((self._version, older | self._used)))
 
 
-def _parsed(path: str, place: Place, read: Callable[[int], bytes]) -> tuple[Any, Any]:
+def _parsed(path: str, place: Place, data: bytes) -> tuple[Any, Any]:
     from repotector.memory.readers.reading import read_records
 
-    try:
-        records, problems = read_records(path, place, read(_limit(place)))
-    except TooLargeError:
-        records, problems = [], [Problem(path, f"it is over {_limit(place):,} bytes", True)]
+    records, problems = read_records(path, place, data)
     return list(map(tuple, records)), list(map(tuple, problems))
 
 
-def _limit(place: Place) -> int:
-    return _LOG_SIZE_LIMIT if place.format == LEMA else _SIZE_LIMIT
-
-
-def _read(file: str, limit: int) -> bytes:
-    with open(file, "rb") as stream:
-        return stream.read(min(limit, os.fstat(stream.fileno()).st_size) + 1)
-
-
-def _within(data: bytes, limit: int) -> bytes:
+def read_record_file(root: str, path: str) -> bytes:
+    """A file on disk that holds records or a contract. Raises FormatError."""
+    limit = _limit(path)
+    try:
+        with open(contained(root, path), "rb") as stream:
+            data = stream.read(min(limit, os.fstat(stream.fileno()).st_size) + 1)
+    except RepotectorError:
+        raise FormatError("it is a link that leaves the repository") from None
+    except OSError as error:
+        raise FormatError(f"it cannot be read: {error.strerror}") from None
     if len(data) > limit:
-        raise TooLargeError
+        raise _too_large(path)
     return data
+
+
+def _read_stored(repo: Repository, snapshot: Snapshot, path: str, oid: str) -> bytes:
+    if not oid:
+        raise FormatError("it is a link to no file of the repository")
+    try:
+        return read_blob(repo, snapshot, oid, _limit(path))
+    except TooLargeError:
+        raise _too_large(path) from None
+
+
+def _limit(path: str) -> int:
+    return _LOG_SIZE_LIMIT if path.endswith(".jsonl") else _SIZE_LIMIT
+
+
+def _too_large(path: str) -> FormatError:
+    return FormatError(f"it is over {_limit(path):,} bytes")

@@ -25,10 +25,16 @@ CONFIDENCES = ("low", "medium", "high")
 # File formats. Only the first is ever written.
 OKF, ADR, OPENSPEC, LEMA, CONTEXT = "okf", "adr", "openspec", "lema", "context"
 
+ANY_WORDS = "*"
+
 Option = tuple[str, str, tuple[str, ...]]
 """What was turned down, why, and further names that it goes by."""
 Evidence = tuple[str, str]
 """A path, and words quoted from that file."""
+
+
+class FormatError(ValueError):
+    """A file cannot be read as what it should be. The message follows its path."""
 
 
 class Problem(NamedTuple):
@@ -36,6 +42,11 @@ class Problem(NamedTuple):
     message: str
     is_fatal: bool = False
     """Whether nothing of the file could be used."""
+    words: str = ""
+    """If a record that blocks may be lost with it: the words of the file, or `ANY_WORDS`."""
+
+    def data(self) -> dict[str, str]:
+        return {"path": self.path, "message": self.message}
 
 
 class Record(NamedTuple):

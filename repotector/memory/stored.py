@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
+from repotector.base.text import decode_path
 from repotector.git.repository import Repository
-from repotector.git.snapshot import Snapshot, entries_in, read_file
+from repotector.git.snapshot import SYMLINK, Entry, Snapshot, entries_in, read_blob, read_file
 from repotector.intent.intent import Intent
-from repotector.languages.source_tree import join
-from repotector.memory.index import Index, Slot
+from repotector.languages.source_tree import folder_of, follow, join
+from repotector.memory.index import CachedIndex, Index
 from repotector.memory.layout import Layout
 
 
@@ -20,13 +21,29 @@ def stored_index(repo: Repository, snapshot: Snapshot, layout: Layout, bases: li
     locations = layout.locations()
     entries = entries_in(repo, snapshot, [join(base, each) for base in bases for each in locations])
     oids = {path: entry.oid for path, entry in entries.items() if entry.is_file}
+    for path, entry in entries.items():
+        if entry.mode == SYMLINK and layout.place_of_listed(path):
+            oids |= _behind_link(repo, snapshot, path, entry)
     if not oids:
         return Index()
-    slot = Slot(repo.location, " ".join(sorted(oids.values())), (tuple(layout), oids))
-    if kept := slot.read():
+    cached = CachedIndex(repo.location, " ".join(sorted(oids.values())), (tuple(layout), oids))
+    if kept := cached.read():
         return kept[0]
     from repotector.memory.loading import compile_snapshot
 
     index = compile_snapshot(repo, snapshot, layout, oids)
-    slot.write(index, [])
+    cached.write(index, [])
     return index
+
+
+def _behind_link(repo: Repository, snapshot: Snapshot, link: str, entry: Entry) -> dict[str, str]:
+    """The blobs that a link leads to, by their paths through it. An empty id if there are none."""
+    written = decode_path(read_blob(repo, snapshot, entry.oid))
+    target = None if written.startswith("/") else follow(folder_of(link), written)
+    found = entries_in(repo, snapshot, [target] if target else [])
+    oids = {
+        link + path.removeprefix(target or ""): each.oid
+        for path, each in found.items()
+        if each.is_file
+    }
+    return oids or {link: ""}

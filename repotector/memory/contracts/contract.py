@@ -10,7 +10,6 @@ from repotector.base.text import one_line
 from repotector.memory.contracts.assertions import Assertion, parse_assertion
 from repotector.memory.readers.fields import Fields
 from repotector.memory.readers.markdown import (
-    FormatError,
     Section,
     bullets,
     code_blocks,
@@ -18,7 +17,7 @@ from repotector.memory.readers.markdown import (
 )
 from repotector.memory.readers.okf import CONTRACT_TYPE, id_of, require_known_format
 from repotector.memory.readers.reading import text_of
-from repotector.memory.record import FORMAT_VERSION
+from repotector.memory.record import FORMAT_VERSION, FormatError
 from repotector.memory.writing import as_yaml
 
 _RUNNER = "local-shell"

@@ -44,6 +44,11 @@ _COMPATIBLE = frozenset(
 )
 
 
+def narrowed(text: str) -> str:
+    """Without the zero bytes and the mark of UTF-16, in which PowerShell writes what is piped."""
+    return text.replace("\0", "").lstrip("\ufeff\ufffd")
+
+
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
@@ -51,6 +56,13 @@ def words_of(text: str) -> list[str]:
 def key_of(name: str) -> str:
     key = "".join(words_of(name))
     return key[:-2] if key.endswith("js") and len(key) > 4 else key
+
+
+def keys_within(text: str) -> set[str]:
+    """The key of every name that `text` may hold."""
+    words = words_of(text)
+    runs = (words[start : start + size] for start in range(len(words)) for size in (1, 2, 3))
+    return {key_of("".join(run)) for run in runs}
 
 
 def with_clients(names: tuple[str, ...], kept: Set[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from repotector.memory.options.names import key_of, words_of
+from repotector.memory.options.names import key_of, keys_within
 from repotector.memory.record import DECISION, Record
 
 _MOST_WORDS = 3
@@ -72,6 +72,5 @@ def chosen_names(record: Record) -> tuple[str, ...]:
 @lru_cache(4096)
 def kept_keys(record: Record) -> frozenset[str]:
     """The key of every name that its choice may be built on."""
-    words = words_of(_affirmed(record.choice))
-    runs = (words[start : start + size] for start in range(len(words)) for size in (1, 2, 3))
-    return frozenset(map(key_of, (*map("".join, runs), *chosen_names(record), record.choice)))
+    named = map(key_of, (*chosen_names(record), record.choice))
+    return frozenset((*keys_within(_affirmed(record.choice)), *named))

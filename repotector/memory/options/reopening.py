@@ -23,10 +23,22 @@ from repotector.memory.options.names import (
     OTHER,
     PYTHON,
     key_of,
+    keys_within,
     package_keys,
+    with_clients,
     words_of,
 )
-from repotector.memory.record import ASK, BLOCK, INFORM, WARN, Record, is_within, sentence
+from repotector.memory.record import (
+    ANY_WORDS,
+    ASK,
+    BLOCK,
+    INFORM,
+    WARN,
+    Problem,
+    Record,
+    is_within,
+    sentence,
+)
 
 if TYPE_CHECKING:
     from repotector.languages.facts import Import
@@ -116,6 +128,19 @@ def reopenings(index: Index, path: str, before: Version, after: Version) -> list
             if not any(each.keys & keys for each in earlier):
                 level = ruling.record.on_reopening if ruling.record.applies_to(path) else WARN
                 found.append(Reopening(ruling, use.how, use.name, use.line, level))
+    return found
+
+
+def doubts(index: Index, path: str, before: Version, after: Version) -> list[tuple[Problem, str]]:
+    """Each unreadable record that names a package which the file takes up, with that package."""
+    earlier = {use.name for use in _uses(path, before)}
+    new = [use for use in _uses(path, after) if use.name not in earlier]
+    found = []
+    for problem in index.unread if new else ():
+        keys = set(map(key_of, with_clients(tuple(keys_within(problem.words)), set())))
+        named = (use.name for use in new if problem.words == ANY_WORDS or use.keys & keys)
+        if name := next(named, ""):
+            found.append((problem, name))
     return found
 
 

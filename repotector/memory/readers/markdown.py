@@ -9,16 +9,14 @@ from typing import Any, NamedTuple
 import yaml
 from markdown_it import MarkdownIt
 
+from repotector.memory.record import FormatError
+
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE
 )
 _FRONT_MATTER_LIMIT = 20_000
 # Every scalar stays a string: other loaders read the ADR number 0012 as octal, and `no` as false.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-
-
-class FormatError(ValueError):
-    """A file cannot be read as what it should be. The message follows its path."""
 
 
 class Section(NamedTuple):

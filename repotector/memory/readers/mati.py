@@ -8,8 +8,7 @@ from typing import Any
 
 from repotector.memory import record as model
 from repotector.memory.readers.fields import Fields
-from repotector.memory.readers.markdown import FormatError
-from repotector.memory.record import Problem, Record
+from repotector.memory.record import FormatError, Problem, Record
 
 _KINDS = {"gotcha": model.GOTCHA, "decision": model.DECISION, "dev_note": model.CONVENTION}
 

@@ -7,11 +7,17 @@ import re
 from repotector.base.text import one_line
 from repotector.languages.source_tree import join
 from repotector.memory import record as model
-from repotector.memory.layout import CANDIDATE_FOLDER, CONTRACT_FOLDER, REJECTED_FOLDER, Place
+from repotector.memory.layout import (
+    CANDIDATE_FOLDER,
+    CONTRACT_FOLDER,
+    REJECTED_FOLDER,
+    Place,
+    name_of,
+)
 from repotector.memory.readers.fields import Fields
-from repotector.memory.readers.markdown import Document, FormatError
+from repotector.memory.readers.markdown import Document
 from repotector.memory.readers.sources import is_file_reference, without_line
-from repotector.memory.record import Problem, Record
+from repotector.memory.record import FormatError, Problem, Record
 
 DECISION_TYPE, CONTRACT_TYPE = "Metatron Decision", "Metatron Verification"
 
@@ -20,7 +26,7 @@ _STATUS_WORDS = ("candidate", "canonical", "proposed", "accepted", "confirmed", 
 
 
 def id_of(path: str, base: str) -> str:
-    return join(base, path.rpartition("/")[2][: -len(".md")])
+    return join(base, name_of(path))
 
 
 def require_known_format(document: Document) -> None:

@@ -38,7 +38,7 @@ def read_context(path: str, base: str, document: Document) -> list[Record]:
 
 def read_openspec(path: str, base: str, document: Document) -> list[Record]:
     area, _, name = folder_of(path).removeprefix(join(base, "openspec/")).partition("/")
-    is_spec = path.endswith("/spec.md")
+    is_spec = path.lower().endswith("/spec.md")
     # A change holds copies of the specs that it would alter.
     if is_spec != (area == "specs"):
         return []

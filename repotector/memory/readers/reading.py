@@ -8,16 +8,31 @@ import re
 from repotector.base.secrets import redact
 from repotector.base.text import decode
 from repotector.memory.layout import CONFIRMED_FOLDER, Place
+from repotector.memory.options.names import narrowed, words_of
 from repotector.memory.readers.adr import NUMBERED, read_adr
-from repotector.memory.readers.markdown import FormatError, parse_document
+from repotector.memory.readers.markdown import parse_document
 from repotector.memory.readers.okf import read_okf
 from repotector.memory.readers.others import read_context, read_lema, read_openspec
-from repotector.memory.record import ADR, CONTEXT, LEMA, OPENSPEC, Problem, Record
+from repotector.memory.record import (
+    ADR,
+    ANY_WORDS,
+    CONTEXT,
+    LEMA,
+    OPENSPEC,
+    FormatError,
+    Problem,
+    Record,
+)
+
+_MOST_KEPT_AS_WORDS = 50_000
+_LFS_POINTER = b"version https://git-lfs"
 
 
 def text_of(data: bytes) -> str:
     if b"\0" in data:
-        raise FormatError("it is not UTF-8 text; save it as UTF-8")
+        raise FormatError("it is UTF-16, or no text at all; save it as UTF-8")
+    if data.startswith(_LFS_POINTER):
+        raise FormatError("it is a Git LFS pointer; keep records out of LFS")
     text = decode(data).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     if not text.strip():
         raise FormatError("it is empty")
@@ -32,8 +47,15 @@ def read_records(path: str, place: Place, data: bytes) -> tuple[list[Record], li
         text = decode(data) if place.format == LEMA else text_of(data)
         records, problems = _read(path, place, text)
     except FormatError as error:
-        return [], [Problem(path, str(error), is_fatal=True)]
+        return [], [Problem(path, str(error), True, _words(data) if place.may_block else "")]
     return [_versioned(record) for record in records], problems
+
+
+def _words(data: bytes) -> str:
+    """What is left to tell which options an unreadable record may close."""
+    if len(data) > _MOST_KEPT_AS_WORDS or data.startswith(_LFS_POINTER):
+        return ANY_WORDS
+    return " ".join(words_of(redact(narrowed(decode(data)))))
 
 
 def _read(path: str, place: Place, text: str) -> tuple[list[Record], list[Problem]]:

@@ -12,9 +12,8 @@ from repotector.base.text import count, fitting, show_path
 from repotector.git.history import is_shallow, recent_commits
 from repotector.languages.source_tree import join
 from repotector.memory import mining
-from repotector.memory.readers.markdown import FormatError
 from repotector.memory.readers.mati import read_mati
-from repotector.memory.record import Problem, Record
+from repotector.memory.record import FormatError, Problem, Record
 from repotector.memory.writing import file_name
 from repotector.operations.decisions.capture import nearest_base, write_record
 from repotector.operations.decisions.entries import Entry

@@ -9,7 +9,7 @@ from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import one_line, some
 from repotector.git.paths import tracked_paths
 from repotector.memory.index import Index, disk_layout, open_index
-from repotector.memory.layout import Layout
+from repotector.memory.layout import ENDINGS, Layout
 from repotector.memory.links import Directory
 from repotector.memory.record import Record
 from repotector.memory.scope import is_glob
@@ -24,7 +24,8 @@ def layout_of(workspace: Workspace) -> Layout:
 def all_bases(workspace: Workspace, layout: Layout) -> list[str]:
     """The root, and each part of a monorepo that keeps records."""
     workspace.look_ahead()
-    paths = (*tracked_paths(workspace.repo, "*.md", "*.jsonl"), *workspace.snapshot.changes)
+    globs = [f":(icase)*{ending}" for ending in ENDINGS]
+    paths = (*tracked_paths(workspace.repo, *globs), *workspace.snapshot.changes)
     return sorted({"", *(place.base for path in paths if (place := layout.place_of(path)))})
 
 
