@@ -12,7 +12,7 @@ _LIFECYCLE = {
     "SubagentStop": TURN_END,
     "SessionEnd": END,
 }
-_AMNESIAS = {"compact": COMPACT, "clear": CLEAR}
+_CONTEXT_LOSSES = {"compact": COMPACT, "clear": CLEAR}
 _AFTER_TOOL = ("PostToolUse", "PostToolUseFailure")
 
 
@@ -26,7 +26,7 @@ def read(payload: Payload, name: str) -> Event | None:
     event.folder = payload.path("cwd", "workspace_roots")
     event.is_done = name in _AFTER_TOOL
     event.is_repeat = bool(payload.first("stop_hook_active", "loop_count"))
-    event.amnesia = _AMNESIAS.get(payload.text("source"), "")
+    event.context_loss = _CONTEXT_LOSSES.get(payload.text("source"), "")
     event.is_of_subagent = name.startswith("Subagent")
     event.message = payload.text("last_assistant_message", "prompt_response")
     if name == "PreToolUse" or event.is_done:

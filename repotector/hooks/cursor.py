@@ -33,7 +33,9 @@ def read(payload: Payload, name: str) -> Event | None:
     if event:
         event.session = payload.text("conversation_id") or event.session
         event.can_ask = name == "beforeShellExecution"
-        event.hears = usual in ("SessionStart", "PostToolUse", "PostToolUseFailure") and not tool
+        event.shows_notes = (
+            usual in ("SessionStart", "PostToolUse", "PostToolUseFailure") and not tool
+        )
     return event
 
 

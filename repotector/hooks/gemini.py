@@ -18,7 +18,7 @@ def read(payload: Payload, name: str) -> Event | None:
         return None
     event = claude.read(payload, _NAMES.get(name, name))
     if event:
-        event.name, event.hears = name, name != "BeforeTool"
+        event.name, event.shows_notes = name, name != "BeforeTool"
         # It has an undocumented "ask", on which a headless run waits for ever.
         event.can_ask = False
     return event

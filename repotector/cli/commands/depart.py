@@ -59,7 +59,7 @@ def _words_or_object(text: str) -> object:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.guard.windows import collect_from_outside
+    from repotector.operations.guard.shell.tracking import collect_from_outside
     from repotector.operations.visiting.evidence import Reported
     from repotector.operations.visiting.visits import chosen_visit, depart
 

@@ -4,20 +4,20 @@ import zlib
 from collections.abc import Iterable
 
 from repotector.memory.evidence import text_on_disk
-from repotector.operations.guard.post import Post
+from repotector.operations.guard.worktree import Worktree
 from repotector.register.visits import Visit
 
 _WROTE = "hook wrote"
 
 
-def note_contents(post: Post, visit: Visit, paths: Iterable[str]) -> None:
+def note_contents(worktree: Worktree, visit: Visit, paths: Iterable[str]) -> None:
     for path in paths:
-        post.register.marks.first_time(visit.id, _WROTE, _state(visit, path))
+        worktree.register.marks.first_time(visit.id, _WROTE, _state(visit, path))
 
 
-def changed_since(post: Post, visit: Visit, paths: Iterable[str]) -> set[str]:
+def changed_since(worktree: Worktree, visit: Visit, paths: Iterable[str]) -> set[str]:
     """Those that the visit was seen to write, and that hold something else now."""
-    states = post.register.marks.names(visit.id, _WROTE)
+    states = worktree.register.marks.names(visit.id, _WROTE)
     written = {state.partition(" ")[2] for state in states}
     return {path for path in written.intersection(paths) if _state(visit, path) not in states}
 

@@ -10,7 +10,7 @@ from repotector.base.text import decode_path
 from repotector.register.liveness import Process, ancestors
 
 _MOST_GENERATIONS = 4
-_GO_BETWEENS = frozenset("sh bash zsh dash ksh fish env uv uvx".split())
+_LAUNCHERS = frozenset("sh bash zsh dash ksh fish env uv uvx".split())
 
 
 def client_process(client: str) -> Process | None:
@@ -20,7 +20,7 @@ def client_process(client: str) -> Process | None:
 
 def launcher(client: str) -> Process | None:
     """The client or, if it goes by another name, whatever had a shell run this hook."""
-    others = (Process.of(pid) for pid, names in _lineage() if _GO_BETWEENS.isdisjoint(names[:1]))
+    others = (Process.of(pid) for pid, names in _lineage() if _LAUNCHERS.isdisjoint(names[:1]))
     return client_process(client) or next(others, None)
 
 

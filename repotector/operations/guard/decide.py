@@ -13,32 +13,32 @@ from repotector.operations.guard.event import (
     Answer,
     Event,
 )
-from repotector.operations.guard.hearing import Hearing
-from repotector.operations.guard.post import Posts
+from repotector.operations.guard.review import Review
+from repotector.operations.guard.worktree import Worktrees
 
-# The module and function that hear each kind of event. Only the one that is needed is imported.
-_HEARERS = {
+# The module and function that handle each kind of event. Only the one that is needed is imported.
+_HANDLERS = {
     START: ("lifecycle", "start"),
     COMPACT: ("lifecycle", "compact"),
     END: ("lifecycle", "end"),
-    TURN_END: ("turn_end", "hear"),
-    OUR_TOOL: ("stamping", "hear"),
-    EDIT: ("edits", "hear"),
-    READ: ("records", "hear_reads"),
-    SHELL: ("shell.commands", "hear"),
+    TURN_END: ("turn_end", "handle"),
+    OUR_TOOL: ("mcp_calls", "handle"),
+    EDIT: ("edits", "handle"),
+    READ: ("records", "handle_reads"),
+    SHELL: ("shell.commands", "handle"),
 }
 
 
 def decide(event: Event) -> Answer:
     """Silent wherever Repotector is not set up. What cannot be checked is let through."""
-    posts = Posts(event)
+    worktrees = Worktrees(event)
     try:
-        if home := posts.at(event.folder):
+        if home := worktrees.at(event.folder):
             trace.fired(home.location, event.client)
-        module, function = _HEARERS[event.kind]
-        hearing = Hearing(posts, home)
-        getattr(__import__(f"{__package__}.{module}", fromlist=[function]), function)(hearing)
-        return hearing.conclude()
+        module, function = _HANDLERS[event.kind]
+        review = Review(worktrees, home)
+        getattr(__import__(f"{__package__}.{module}", fromlist=[function]), function)(review)
+        return review.answer()
     finally:
-        for post in posts.by_root.values():
-            post.close()
+        for worktree in worktrees.by_root.values():
+            worktree.close()

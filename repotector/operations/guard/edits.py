@@ -6,23 +6,24 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from repotector.memory.evidence import text_on_disk
-from repotector.operations.guard import neighbours, policy, records
-from repotector.operations.guard.event import Edit
-from repotector.operations.guard.hearing import Hearing
-from repotector.operations.guard.post import Post, Posts
-from repotector.operations.guard.remark import VISIT, Remark
+from repotector.operations.guard import claims, edit_checks, hubs, records
+from repotector.operations.guard.event import VISIT, Edit, Notice
+from repotector.operations.guard.review import Review
+from repotector.operations.guard.worktree import Worktree, Worktrees
 
 
 class Draft:
     """A file as it is, and as an edit would leave it."""
 
-    def __init__(self, post: Post, path: str, edit: Edit, source: tuple[Post, str] | None) -> None:
+    def __init__(
+        self, worktree: Worktree, path: str, edit: Edit, source: tuple[Worktree, str] | None
+    ) -> None:
         self.path = path
         self.deletes = edit.deletes
         self.is_whole = True
         """False if the edit did not fit the file. The texts are then its old and new pieces."""
         self._edit = edit
-        self._source = source or (post, path)
+        self._source = source or (worktree, path)
 
     @property
     def before(self) -> str:
@@ -34,8 +35,8 @@ class Draft:
 
     @cached_property
     def _texts(self) -> tuple[str, str]:
-        edit, (post, path) = self._edit, self._source
-        before = after = _unix(text_on_disk(post.root, path) or "")
+        edit, (worktree, path) = self._edit, self._source
+        before = after = _unix(text_on_disk(worktree.root, path) or "")
         if edit.deletes or edit.content is not None:
             return before, _unix(edit.content or "")
         steps = [(_unix(old), _unix(new), everywhere) for old, new, everywhere in edit.replacements]
@@ -51,45 +52,45 @@ def _unix(text: str) -> str:
     return text.replace("\r\n", "\n")
 
 
-def hear(hearing: Hearing) -> None:
-    for post, drafts in _drafts(hearing.posts).items():
+def handle(review: Review) -> None:
+    for worktree, drafts in _drafts(review.worktrees).items():
         paths = [draft.path for draft in drafts if not draft.path.startswith(".git/")]
-        if hearing.event.is_done:
-            hearing.run(_done, post, paths)
+        if review.event.is_done:
+            review.run(_done, worktree, paths)
             continue
-        for check in policy.CHECKS:
+        for check in edit_checks.CHECKS:
             for draft in drafts:
-                hearing.run(check, post, draft)
-        hearing.run(records.of_edits, post, drafts)
-        hearing.run(neighbours.holders, post, paths)
-        if not hearing.is_refused:
-            hearing.run(_claim, post, paths)
+                review.run(check, worktree, draft)
+        review.run(records.of_edits, worktree, drafts)
+        review.run(claims.holders, worktree, paths)
+        if not review.is_refused:
+            review.run(_claim, worktree, paths)
 
 
-def _drafts(posts: Posts) -> dict[Post, list[Draft]]:
-    drafts: dict[Post, list[Draft]] = {}
-    for edit in posts.event.edits:
-        found = posts.of_file(edit.file, follows_link=not edit.deletes)
+def _drafts(worktrees: Worktrees) -> dict[Worktree, list[Draft]]:
+    drafts: dict[Worktree, list[Draft]] = {}
+    for edit in worktrees.event.edits:
+        found = worktrees.of_file(edit.file, follows_link=not edit.deletes)
         if found and found[1]:
-            source = posts.of_file(edit.source) if edit.source else None
+            source = worktrees.of_file(edit.source) if edit.source else None
             drafts.setdefault(found[0], []).append(Draft(*found, edit, source))
     return drafts
 
 
-def _claim(post: Post, paths: list[str]) -> Iterator[Remark]:
-    post.register.claims.touch(post.visit, paths)
-    yield from neighbours.dependents(post, paths)
+def _claim(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
+    worktree.register.claims.touch(worktree.visit, paths)
+    yield from hubs.dependents(worktree, paths)
 
 
-def _done(post: Post, paths: list[str]) -> Iterator[Remark]:
+def _done(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
     """The edit was made. If it had been refused, a person has overruled that."""
     from repotector.operations.guard.authorship import note_contents
 
-    visit = post.visit
-    with post.register.transaction:
-        post.register.claims.touch(visit, paths)
-        note_contents(post, visit, paths)
+    visit = worktree.visit
+    with worktree.register.transaction:
+        worktree.register.claims.touch(visit, paths)
+        note_contents(worktree, visit, paths)
         for path in paths:
-            if policy.asked_about(path) in post.marks(VISIT):
-                post.mark(policy.ALLOWED, path)
+            if edit_checks.asked_about(path) in worktree.marks(VISIT):
+                worktree.mark(edit_checks.ALLOWED, path)
     yield from records.reminder(paths)

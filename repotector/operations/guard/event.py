@@ -1,4 +1,4 @@
-"""What a client tells a hook and what the hook answers, in no client's words."""
+"""What a client tells a hook, what the checks say of it, and the answer, in no client's words."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,7 +8,12 @@ START, COMPACT, TURN_END, END = "start", "compact", "turn end", "end"
 CLEAR = "clear"
 EDIT, READ, SHELL, OUR_TOOL = "edit", "read", "shell", "our tool"
 
-ASK, DENY = "ask", "deny"
+NOTE, ASK, DENY = "note", "ask", "deny"
+DENY_THEN_ASK = "deny, then ask"
+"""The agent can find another way. If it tries the same again, the person is asked."""
+
+# Topics of marks. The first is forgotten with the agent's context, the second with its visit.
+CONTEXT, VISIT = "hook context", "hook visit"
 
 Replacement = tuple[str, str, bool]
 """The old text, the new one, and whether it is replaced everywhere."""
@@ -38,7 +43,7 @@ class Event:
     folder = ""
 
     can_ask = True
-    hears = True
+    shows_notes = True
     """Whether the model sees a note that comes with no refusal."""
 
     is_done = False
@@ -49,7 +54,7 @@ class Event:
     tool = ""
     arguments: Mapping[str, Any] = {}
 
-    amnesia = ""
+    context_loss = ""
     """COMPACT or CLEAR, if the agent starts again without its earlier context."""
     is_of_subagent = False
     is_repeat = False
@@ -59,6 +64,22 @@ class Event:
     def __init__(self, kind: str, name: str) -> None:
         self.kind = kind
         self.name = name
+
+
+class Notice(NamedTuple):
+    """One thing that a check has to say about an event."""
+
+    level: str
+    """NOTE, ASK, DENY_THEN_ASK or DENY."""
+    text: str
+    by_hand: str = ""
+    """What the person can do, where the client cannot ask them."""
+    once: str = ""
+    """The name under which it is said only once."""
+    topic: str = CONTEXT
+    paths: Sequence[str] = ()
+    record: str = ""
+    """The decision record behind it."""
 
 
 class Answer(NamedTuple):

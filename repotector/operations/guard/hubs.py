@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from repotector.base.files import write_cache
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.packing import pack, read_packed
-from repotector.base.text import count, one_line, some
+from repotector.base.text import count, one_line, show_path, some
 from repotector.git.location import Location
+from repotector.operations.guard.event import NOTE, VISIT, Notice
+from repotector.operations.guard.worktree import Worktree
 
 if TYPE_CHECKING:
     from repotector.operations.workspace import Workspace
@@ -17,12 +20,22 @@ PREPARED = "hubs prepared"
 """A mark, so that a visit waits for them once at most."""
 
 _MANY_IMPORTERS, _MOST_TESTS = 8, 3
+# By then an agent knows what kind of code it is in, and further notes would be noise.
+_MOST_NOTES = 5
+_HUB = "hub "
 
 
-def notes(location: Location) -> dict[str, str]:
-    """What there is to say of each, as of the last session to start."""
-    kept = read_packed(_file(location))
-    return kept[1] if kept else {}
+def dependents(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
+    """A note on each that is a hub, as of the last session to start."""
+    if worktree.mark(VISIT, PREPARED):
+        # No start was reported for this worktree.
+        worktree.perform(prepare)
+    kept = read_packed(_file(worktree.location))
+    notes: dict[str, str] = kept[1] if kept else {}
+    for path in filter(notes.__contains__, paths):
+        if sum(mark.startswith(_HUB) for mark in worktree.marks(VISIT)) < _MOST_NOTES:
+            text = f"{one_line(show_path(path), 80)} has {notes[path]}"
+            yield Notice(NOTE, text, once=_HUB + path, topic=VISIT)
 
 
 def prepare(workspace: Workspace) -> None:

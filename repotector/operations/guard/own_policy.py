@@ -15,7 +15,7 @@ from repotector.operations.guard.trace import SWITCH
 
 if TYPE_CHECKING:
     from repotector.operations.guard.edits import Draft
-    from repotector.operations.guard.post import Post
+    from repotector.operations.guard.worktree import Worktree
 
 BASELINE = f"{OWN_FOLDER}/baseline.json"
 GIT_INTERNALS = (".git/hooks/", ".git/repotector/", ".git/config")
@@ -25,7 +25,7 @@ _OFF_SWITCH = rf"""disableAllHooks"\s*:\s*true|{SWITCH}|"hooksConfig"[^}}]*(?:fa
 _SETTINGS = r"\.(claude|codex|gemini|cursor|husky|github/hooks)/|\.?lefthook|\.pre-commit-config"
 
 
-def loosened(post: Post, draft: Draft) -> str:
+def loosened(worktree: Worktree, draft: Draft) -> str:
     """What is wrong with the edit, or nothing."""
     path = show_path(draft.path)
     if draft.path.startswith(GIT_INTERNALS):
@@ -35,18 +35,22 @@ def loosened(post: Post, draft: Draft) -> str:
     if draft.path == INTENT_PATH:
         if not (draft.deletes or (draft.after and draft.is_whole)):
             return f"this edit to {path} may loosen the policy, which only a person does."
-        return loosened_intent(post, None, draft.after.encode("utf-8", "replace"))
+        return loosened_intent(worktree, None, draft.after.encode("utf-8", "replace"))
     if re.match(_SETTINGS, draft.path) and _unhooks(draft.before, draft.after):
         return f"this edit to {path} would switch off Repotector's hooks, which only a person does."
     return ""
 
 
-def loosened_intent(post: Post, old_source: bytes | None, new_source: bytes) -> str:
+def loosened_intent(worktree: Worktree, old_source: bytes | None, new_source: bytes) -> str:
     """`old_source` is None for the intent in force. With none to go by, any edit may mend it."""
     from repotector.gates.loosening import loosenings
 
     def compiled(source: bytes | None) -> Intent:
-        return post.intent if source is None else compile_intent(source, post.location.cache_dir)
+        return (
+            worktree.intent
+            if source is None
+            else compile_intent(source, worktree.location.cache_dir)
+        )
 
     try:
         old = compiled(old_source)
@@ -88,17 +92,17 @@ def _entries(value: Any, route: str) -> Iterator[str]:
         yield f"{route} {value}"
 
 
-def is_own_policy(post: Post, path: str, *, removes: bool) -> bool:
+def is_own_policy(worktree: Worktree, path: str, *, removes: bool) -> bool:
     """For a shell command, which does not show what it would leave in a file."""
     from repotector.memory.evidence import text_on_disk
     from repotector.operations.guard.records import is_confirmed_record
 
     if f"{path}/".startswith(GIT_INTERNALS) or path == BASELINE:
         return True
-    if is_confirmed_record(post, path) or is_confirmed_record(post, f"{path}/any.md"):
+    if is_confirmed_record(worktree, path) or is_confirmed_record(worktree, f"{path}/any.md"):
         return True
     if path in (OWN_FOLDER, INTENT_PATH):
         # Any other change to the intent is judged at the end of the turn.
         return removes
     is_settings = re.match(_SETTINGS, path) is not None
-    return is_settings and bool(_wiring(text_on_disk(post.root, path) or ""))
+    return is_settings and bool(_wiring(text_on_disk(worktree.root, path) or ""))

@@ -10,46 +10,46 @@ from repotector.base.text import show_path
 from repotector.memory.evidence import lost_evidence
 from repotector.memory.index import Index, added_lines, disk_layout, index_for
 from repotector.memory.layout import CONFIRMED_FOLDER, Place
-from repotector.memory.record import ADR, ASK, BLOCK, Record
-from repotector.operations.guard.remark import CONTEXT, NOTE, PERSON, REFUSAL, VISIT, Remark
+from repotector.memory.record import ADR, BLOCK, Record
+from repotector.operations.guard.event import ASK, CONTEXT, DENY, NOTE, VISIT, Notice
 
 if TYPE_CHECKING:
     from repotector.operations.guard.edits import Draft
-    from repotector.operations.guard.hearing import Hearing
-    from repotector.operations.guard.post import Post
+    from repotector.operations.guard.review import Review
+    from repotector.operations.guard.worktree import Worktree
 
-_LEVELS = {BLOCK: REFUSAL, ASK: PERSON}
+_LEVELS = {BLOCK: DENY, ASK: ASK}
 _ADR_ENDING = r"(?im)^\W*(status\W+)?(supersede[sd]\b|(deprecated|rejected)\W*$)"
 _MOST_SHOWN, _RULE_LIMIT, _REFUSAL_ROOM = 3, 1500, 5000
 
 
-def of_edits(post: Post, drafts: Sequence[Draft]) -> Iterator[Remark]:
-    index = _index(post, [draft.path for draft in drafts])
+def of_edits(worktree: Worktree, drafts: Sequence[Draft]) -> Iterator[Notice]:
+    index = _index(worktree, [draft.path for draft in drafts])
     for draft in drafts:
-        yield from _confirmed_record(post, draft)
-        yield from _reopenings(post, index, draft)
+        yield from _confirmed_record(worktree, draft)
+        yield from _reopenings(worktree, index, draft)
     covering = [(draft.path, record) for draft in drafts for record in index.covering(draft.path)]
-    yield from _gates(post, [pair for pair in covering if pair[1].gates_edits])
-    yield from _shown(post, [pair for pair in covering if not pair[1].gates_edits])
+    yield from _gates(worktree, [pair for pair in covering if pair[1].gates_edits])
+    yield from _shown(worktree, [pair for pair in covering if not pair[1].gates_edits])
 
 
-def hear_reads(hearing: Hearing) -> None:
-    if not hearing.event.is_done:
-        check_access(hearing, hearing.event.files, ())
+def handle_reads(review: Review) -> None:
+    if not review.event.is_done:
+        check_access(review, review.event.files, ())
 
 
-def check_access(hearing: Hearing, read: Iterable[str], written: Iterable[str]) -> None:
+def check_access(review: Review, read: Iterable[str], written: Iterable[str]) -> None:
     """For a tool that shows which files it reads or writes, but not what it writes."""
-    paths: dict[Post, dict[str, bool]] = {}
+    paths: dict[Worktree, dict[str, bool]] = {}
     for files, writes in ((read, False), (written, True)):
-        for post, path in filter(None, map(hearing.posts.of_file, files)):
-            paths.setdefault(post, {})[path] = writes
-    for post in paths:
-        hearing.run(_of_access, post, paths[post])
+        for worktree, path in filter(None, map(review.worktrees.of_file, files)):
+            paths.setdefault(worktree, {})[path] = writes
+    for worktree in paths:
+        review.run(_of_access, worktree, paths[worktree])
 
 
-def _of_access(post: Post, writes: dict[str, bool]) -> Iterator[Remark]:
-    index = _index(post, list(writes))
+def _of_access(worktree: Worktree, writes: dict[str, bool]) -> Iterator[Notice]:
+    index = _index(worktree, list(writes))
     gating = [
         (path, record)
         for path in writes
@@ -57,10 +57,10 @@ def _of_access(post: Post, writes: dict[str, bool]) -> Iterator[Remark]:
         for record in index.covering(path)
         if (record.gates_edits if writes[path] else record.gates_reads)
     ]
-    yield from _gates(post, gating)
+    yield from _gates(worktree, gating)
 
 
-def reminder(paths: Iterable[str]) -> Iterator[Remark]:
+def reminder(paths: Iterable[str]) -> Iterator[Notice]:
     from repotector.memory.options.manifests import is_manifest
 
     for path in filter(is_manifest, paths):
@@ -68,83 +68,87 @@ def reminder(paths: Iterable[str]) -> Iterator[Remark]:
             f"you changed {show_path(path)}. If you added, dropped or swapped a dependency, "
             "record why with record_decision(chose, because, over)."
         )
-        yield Remark(NOTE, text, once="manifest", topic=VISIT)
+        yield Notice(NOTE, text, once="manifest", topic=VISIT)
 
 
-def _index(post: Post, paths: list[str]) -> Index:
-    return index_for(post.location, post.intent.data["decisions"], paths)
+def _index(worktree: Worktree, paths: list[str]) -> Index:
+    return index_for(worktree.location, worktree.intent.data["decisions"], paths)
 
 
-def _confirmed_record(post: Post, draft: Draft) -> Iterator[Remark]:
+def _confirmed_record(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
     path = draft.path
-    if path.lower().endswith(".md") and (is_confirmed_record(post, path) or _ends_adr(post, draft)):
+    if path.lower().endswith(".md") and (
+        is_confirmed_record(worktree, path) or _ends_adr(worktree, draft)
+    ):
         text = (
             f"this edit to {show_path(path)} changes what is confirmed, which only a person does. "
             "Propose yours with record_decision(..., supersedes)."
         )
-        yield Remark(PERSON, text, "run `repotector decisions promote` or `retire`", paths=[path])
+        yield Notice(ASK, text, "run `repotector decisions promote` or `retire`", paths=[path])
 
 
-def is_confirmed_record(post: Post, path: str) -> bool:
-    return _place(post, path).shelf == CONFIRMED_FOLDER
+def is_confirmed_record(worktree: Worktree, path: str) -> bool:
+    return _place(worktree, path).shelf == CONFIRMED_FOLDER
 
 
-def _ends_adr(post: Post, draft: Draft) -> bool:
+def _ends_adr(worktree: Worktree, draft: Draft) -> bool:
     """An agent may write an ADR, but not take one out of force."""
-    if _place(post, draft.path).format != ADR:
+    if _place(worktree, draft.path).format != ADR:
         return False
     added = "\n".join(line for _, line in added_lines(draft.before, draft.after))
     return draft.deletes or re.search(_ADR_ENDING, added) is not None
 
 
-def _place(post: Post, path: str) -> Place:
-    return disk_layout(post.root, post.intent.data["decisions"]).place_of(path) or Place("", "")
+def _place(worktree: Worktree, path: str) -> Place:
+    return disk_layout(worktree.root, worktree.intent.data["decisions"]).place_of(path) or Place(
+        "", ""
+    )
 
 
-def _reopenings(post: Post, index: Index, draft: Draft) -> Iterator[Remark]:
-    if not index.triggers or post.intent.data["gates"].get("closed-options") == "off":
+def _reopenings(worktree: Worktree, index: Index, draft: Draft) -> Iterator[Notice]:
+    if not index.triggers or worktree.intent.data["gates"].get("closed-options") == "off":
         return
-    for reopening in index.reopened(post.root, draft.path, draft.before, draft.after):
+    for reopening in index.reopened(worktree.root, draft.path, draft.before, draft.after):
         record = reopening.ruling.record
-        level = _LEVELS.get(reopening.level, NOTE) if post.blocks("closed-options") else NOTE
+        level = _LEVELS.get(reopening.level, NOTE) if worktree.blocks("closed-options") else NOTE
         once = f"closed {reopening.name} in {draft.path}" if level == NOTE else ""
         by_hand = f"run `repotector decisions retire {record.id}`"
-        yield Remark(level, reopening.text(), by_hand, once, paths=[draft.path], record=record.id)
+        yield Notice(level, reopening.text(), by_hand, once, paths=[draft.path], record=record.id)
 
 
-def of_install(post: Post, command: str) -> Iterator[Remark]:
+def of_install(worktree: Worktree, command: str) -> Iterator[Notice]:
     """Only a warning: the manifest that it changes is judged at the end of the turn."""
-    for reopening in _index(post, []).reopened(post.root, "command.sh", "", command):
-        yield Remark(NOTE, reopening.text(), once=f"closed {reopening.name} in a command")
+    for reopening in _index(worktree, []).reopened(worktree.root, "command.sh", "", command):
+        yield Notice(NOTE, reopening.text(), once=f"closed {reopening.name} in a command")
 
 
 def _receipt(record: Record) -> str:
     return f"{record.id}@{record.version}"
 
 
-def _unseen(post: Post, covering: list[tuple[str, Record]]) -> list[tuple[str, Record]]:
+def _unseen(worktree: Worktree, covering: list[tuple[str, Record]]) -> list[tuple[str, Record]]:
     distinct = {_receipt(record): (path, record) for path, record in covering}
-    return [pair for name, pair in distinct.items() if name not in post.marks(CONTEXT)]
+    return [pair for name, pair in distinct.items() if name not in worktree.marks(CONTEXT)]
 
 
-def _gates(post: Post, covering: list[tuple[str, Record]]) -> Iterator[Remark]:
+def _gates(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
     """All of them in one refusal, so that the retry passes."""
-    unseen = _unseen(post, covering)
+    unseen = _unseen(worktree, covering)
     for path, record in unseen:
         limit = max(60, min(_RULE_LIMIT, _REFUSAL_ROOM // 2 // len(unseen)))
-        rule = record.summary(limit, lost_evidence(post.root, record))
-        asks = record.on_edit == ASK and post.event.can_ask
+        rule = record.summary(limit, lost_evidence(worktree.root, record))
+        asks = record.on_edit == ASK and worktree.event.can_ask
         text = f"before you work on {show_path(path)}: {rule}"
         text += "" if asks else " Take this into account and repeat the call: it will pass."
-        level = PERSON if asks else REFUSAL
-        yield Remark(level, text, once=_receipt(record), paths=[path], record=record.id)
+        level = ASK if asks else DENY
+        yield Notice(level, text, once=_receipt(record), paths=[path], record=record.id)
 
 
-def _shown(post: Post, covering: list[tuple[str, Record]]) -> Iterator[Remark]:
+def _shown(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
     """Only the gravest few of a file, so that each further edit does not bring the next few."""
-    unseen = _unseen(post, covering[:_MOST_SHOWN])
+    unseen = _unseen(worktree, covering[:_MOST_SHOWN])
     for path, record in unseen:
-        text = f"for {show_path(path)}: {record.summary(200, lost_evidence(post.root, record))}"
-        yield Remark(NOTE, text, once=_receipt(record))
+        text = f"for {show_path(path)}: {record.summary(200, lost_evidence(worktree.root, record))}"
+        yield Notice(NOTE, text, once=_receipt(record))
     if unseen and len(covering) > _MOST_SHOWN:
-        yield Remark(NOTE, f"({_MOST_SHOWN} of {len(covering):,} records; decisions_query has all)")
+        yield Notice(NOTE, f"({_MOST_SHOWN} of {len(covering):,} records; decisions_query has all)")

@@ -15,14 +15,14 @@ from repotector.git.policy_files import read_policy_file
 from repotector.git.snapshot import Change, Snapshot, diff, read_file
 from repotector.intent.intent import INTENT_PATH
 from repotector.merge.sides import WORKTREE
-from repotector.operations.guard import windows
-from repotector.operations.guard.hearing import Hearing
-from repotector.operations.guard.lapsing import lapse
-from repotector.operations.guard.lifecycle import LAST_WORDS, depart
+from repotector.operations.guard.edit_checks import ALLOWED, forbidden_among
+from repotector.operations.guard.event import DENY, VISIT, Notice
+from repotector.operations.guard.lifecycle import LAST_MESSAGE, depart
+from repotector.operations.guard.merged_claims import release_merged
 from repotector.operations.guard.own_policy import loosened_intent
-from repotector.operations.guard.policy import ALLOWED, forbidden_among
-from repotector.operations.guard.post import Post
-from repotector.operations.guard.remark import REFUSAL, VISIT, Remark
+from repotector.operations.guard.review import Review
+from repotector.operations.guard.shell import tracking
+from repotector.operations.guard.worktree import Worktree
 from repotector.operations.judging.gates import PROTECTED_PATHS
 from repotector.operations.judging.report import finding_lines
 from repotector.operations.visiting.attribution import delta_of
@@ -33,63 +33,63 @@ from repotector.operations.workspace import Workspace
 _MESSAGE_LIMIT = 4000
 
 
-def hear(hearing: Hearing) -> None:
-    event = hearing.event
-    working: list[Post] = []
+def handle(review: Review) -> None:
+    event = review.event
+    working: list[Worktree] = []
     # Without an id, a subagent cannot be told from its parent, whose turn goes on.
-    if hearing.home and (event.agent or not event.is_of_subagent):
-        hearing.run(_find_posts, hearing.home, hearing, working)
-    for post in working:
-        hearing.run(_end_turn, post)
-    if event.is_of_subagent and not hearing.is_refused:
-        for post in working:
-            hearing.run(_leave, post)
+    if review.home and (event.agent or not event.is_of_subagent):
+        review.run(_find_worktrees, review.home, review, working)
+    for worktree in working:
+        review.run(_end_turn, worktree)
+    if event.is_of_subagent and not review.is_refused:
+        for worktree in working:
+            review.run(_leave, worktree)
 
 
-def _find_posts(home: Post, hearing: Hearing, working: list[Post]) -> None:
+def _find_worktrees(home: Worktree, review: Review, working: list[Worktree]) -> None:
     """The agent may have worked in other worktrees than the one that it stands in."""
     for visit in home.register.visits.open():
-        if visit.agent_key == home.key and (post := hearing.posts.at(visit.worktree)):
-            working.append(post)
+        if visit.agent_key == home.key and (worktree := review.worktrees.at(visit.worktree)):
+            working.append(worktree)
 
 
-def _leave(post: Post) -> None:
-    depart(post, post.visit, "it finished its task")
+def _leave(worktree: Worktree) -> None:
+    depart(worktree, worktree.visit, "it finished its task")
 
 
-def _end_turn(post: Post) -> Iterator[Remark]:
-    visit = post.visit
-    windows.collect(post, visit)
-    delta = post.perform(lambda workspace: delta_of(workspace, visit))
+def _end_turn(worktree: Worktree) -> Iterator[Notice]:
+    visit = worktree.visit
+    tracking.collect(worktree, visit)
+    delta = worktree.perform(lambda workspace: delta_of(workspace, visit))
     # Small talk is no briefing, and must not push a real one out of the handshake.
-    if delta.touched or delta.unattributed or visit.mission or post.register.claims.of(visit):
-        _keep_last_words(post)
-    post.perform(lambda workspace: lapse(workspace, visit))
-    post.perform(lambda workspace: post_work(workspace, [visit]))
+    if delta.touched or delta.unattributed or visit.mission or worktree.register.claims.of(visit):
+        _keep_last_message(worktree)
+    worktree.perform(lambda workspace: release_merged(workspace, visit))
+    worktree.perform(lambda workspace: post_work(workspace, [visit]))
     touched = set(delta.touched)
-    if post.event.is_repeat or not touched:
+    if worktree.event.is_repeat or not touched:
         return
-    for check in (_loosening, _trespasses, _regressions, _collisions):
-        if text := post.perform(partial(check, post, touched)):
-            yield Remark(REFUSAL, text, paths=sorted(touched))
+    for check in (_loosening, _forbidden_changes, _regressions, _collisions):
+        if text := worktree.perform(partial(check, worktree, touched)):
+            yield Notice(DENY, text, paths=sorted(touched))
 
 
-def _keep_last_words(post: Post) -> None:
-    prose = re.sub(r"(?s)```.*?(```|$)", "[code]", post.event.message[: _MESSAGE_LIMIT * 10])
+def _keep_last_message(worktree: Worktree) -> None:
+    prose = re.sub(r"(?s)```.*?(```|$)", "[code]", worktree.event.message[: _MESSAGE_LIMIT * 10])
     if words := scrubbed(prose, _MESSAGE_LIMIT):
-        with post.register.transaction:
-            post.forget(LAST_WORDS)
-            post.mark(LAST_WORDS, words)
+        with worktree.register.transaction:
+            worktree.forget(LAST_MESSAGE)
+            worktree.mark(LAST_MESSAGE, words)
 
 
-def _is_new(post: Post, name: str) -> bool:
-    return post.mark(VISIT, f"judged {name}")
+def _is_new(worktree: Worktree, name: str) -> bool:
+    return worktree.mark(VISIT, f"judged {name}")
 
 
-def _without(post: Post, workspace: Workspace, touched: set[str]) -> Snapshot:
+def _without(worktree: Worktree, workspace: Workspace, touched: set[str]) -> Snapshot:
     """The worktree as it would be had the visit changed nothing."""
-    entry, now = post.register.visits.entry(post.visit), workspace.snapshot
-    first = pinned(post.location, post.visit.id, Snapshot.from_plain(entry["snapshot"]))
+    entry, now = worktree.register.visits.entry(worktree.visit), workspace.snapshot
+    first = pinned(worktree.location, worktree.visit.id, Snapshot.from_plain(entry["snapshot"]))
     changes = dict(now.changes)
     for path, (old, new) in diff(workspace.repo, first, now).items():
         if path in touched:
@@ -100,35 +100,37 @@ def _without(post: Post, workspace: Workspace, touched: set[str]) -> Snapshot:
     return Snapshot(now.commit, changes, {**now.contents, **first.contents})
 
 
-def _loosening(post: Post, touched: set[str], workspace: Workspace) -> str:
-    if INTENT_PATH not in touched or INTENT_PATH in post.marks(ALLOWED):
+def _loosening(worktree: Worktree, touched: set[str], workspace: Workspace) -> str:
+    if INTENT_PATH not in touched or INTENT_PATH in worktree.marks(ALLOWED):
         return ""
-    old = read_file(workspace.repo, _without(post, workspace, touched), INTENT_PATH)
-    text = old and loosened_intent(post, old, read_policy_file(post.location, INTENT_PATH) or b"")
-    return text if text and _is_new(post, text) else ""
+    old = read_file(workspace.repo, _without(worktree, workspace, touched), INTENT_PATH)
+    text = old and loosened_intent(
+        worktree, old, read_policy_file(worktree.location, INTENT_PATH) or b""
+    )
+    return text if text and _is_new(worktree, text) else ""
 
 
-def _trespasses(post: Post, touched: set[str], workspace: Workspace) -> str:
-    strayed = forbidden_among(post, sorted(touched - post.marks(ALLOWED)))
-    new = [path for path in strayed if _is_new(post, f"forbidden {path}")]
+def _forbidden_changes(worktree: Worktree, touched: set[str], workspace: Workspace) -> str:
+    strayed = forbidden_among(worktree, sorted(touched - worktree.marks(ALLOWED)))
+    new = [path for path in strayed if _is_new(worktree, f"forbidden {path}")]
     return f"your mission forbids the changes that you made to {some(new, 8)}." if new else ""
 
 
-def _regressions(post: Post, touched: set[str], workspace: Workspace) -> str:
+def _regressions(worktree: Worktree, touched: set[str], workspace: Workspace) -> str:
     def is_allowed(finding: Finding) -> bool:
-        return finding.gate == PROTECTED_PATHS and finding.path in post.marks(ALLOWED)
+        return finding.gate == PROTECTED_PATHS and finding.path in worktree.marks(ALLOWED)
 
-    parents, policy = [_without(post, workspace, touched)], policy_on_disk(workspace.repo)
+    parents, policy = [_without(worktree, workspace, touched)], policy_on_disk(workspace.repo)
     found = judge(workspace.atlases, workspace.atlas, parents, policy).regressions
-    with post.register.transaction:
-        new = [each for each in found if not is_allowed(each) and _is_new(post, each.id)]
+    with worktree.register.transaction:
+        new = [each for each in found if not is_allowed(each) and _is_new(worktree, each.id)]
     return "\n".join(finding_lines("your changes bring regressions", new, budget=3000))
 
 
-def _collisions(post: Post, touched: set[str], workspace: Workspace) -> str:
+def _collisions(worktree: Worktree, touched: set[str], workspace: Workspace) -> str:
     from repotector.memory.disk import other_worktrees
 
-    if not any(other_worktrees(post.location)):
+    if not any(other_worktrees(worktree.location)):
         return ""
     from repotector.operations.merging.check import merge_check
 
@@ -139,10 +141,12 @@ def _collisions(post: Post, touched: set[str], workspace: Workspace) -> str:
         conflicts = [
             each
             for each in trial.conflicts
-            if each.path in touched and _is_new(post, f"{trial.target} {each.path}")
+            if each.path in touched and _is_new(worktree, f"{trial.target} {each.path}")
         ]
         regressions = [
-            each for each in trial.regressions if _is_new(post, f"{trial.target} {each.finding.id}")
+            each
+            for each in trial.regressions
+            if _is_new(worktree, f"{trial.target} {each.finding.id}")
         ]
         if conflicts or regressions:
             new.append(trial._replace(conflicts=conflicts, regressions=regressions, warnings=()))

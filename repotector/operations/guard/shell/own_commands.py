@@ -1,32 +1,34 @@
 """Ties the `repotector` commands in a shell call to the agent, which they cannot see."""
 
 from repotector.operations.guard.client_process import launcher
-from repotector.operations.guard.hearing import Hearing
-from repotector.operations.guard.post import Post
+from repotector.operations.guard.review import Review
 from repotector.operations.guard.shell.programs import Run
 from repotector.operations.guard.shell.syntax import UNKNOWN
+from repotector.operations.guard.worktree import Worktree
 from repotector.operations.visiting.caller import Call, announce, digests, withdraw
 
 _EXPANDING = (UNKNOWN, *"*?[{~")
 
 
-def hear(hearing: Hearing, runs: list[Run]) -> None:
-    by_post: dict[Post, list[Run]] = {}
+def handle(review: Review, runs: list[Run]) -> None:
+    by_worktree: dict[Worktree, list[Run]] = {}
     for run in runs:
         is_elsewhere = run.arguments[:1] == ["-C"] and run.operands
-        if post := hearing.posts.at(run.file(run.operands[0]) if is_elsewhere else run.folder):
-            by_post.setdefault(post, []).append(run)
-    for post, theirs in by_post.items():
-        if hearing.event.is_done:
-            withdraw(post.location, hearing.event.command, post.key)
-        elif hearing.may_run:
-            hearing.run(_announce, post, theirs)
+        if worktree := review.worktrees.at(
+            run.file(run.operands[0]) if is_elsewhere else run.folder
+        ):
+            by_worktree.setdefault(worktree, []).append(run)
+    for worktree, theirs in by_worktree.items():
+        if review.event.is_done:
+            withdraw(worktree.location, review.event.command, worktree.key)
+        elif review.may_run:
+            review.run(_announce, worktree, theirs)
 
 
-def _announce(post: Post, runs: list[Run]) -> None:
-    client = post.event.client
-    call = Call(post.visit.agent_key, client, launcher(client), list(map(_words, runs)))
-    announce(post.location, post.event.command, call)
+def _announce(worktree: Worktree, runs: list[Run]) -> None:
+    client = worktree.event.client
+    call = Call(worktree.visit.agent_key, client, launcher(client), list(map(_words, runs)))
+    announce(worktree.location, worktree.event.command, call)
 
 
 def _words(run: Run) -> tuple[list[int], bool]:

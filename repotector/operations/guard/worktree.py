@@ -27,7 +27,7 @@ Result = TypeVar("Result")
 _PATIENCE_SECONDS = 3
 
 
-class Post:
+class Worktree:
     def __init__(self, event: Event, location: Location) -> None:
         self.event = event
         self.location = location
@@ -91,7 +91,7 @@ class Post:
 
         return open_visit(self)
 
-    def is_kin(self, other: Visit) -> bool:
+    def is_same_session(self, other: Visit) -> bool:
         """Whether it is of the same session: the agent itself, its parent or a subagent."""
         return other.agent_key.startswith(
             agent_key(self.event.client, self.event.session).removesuffix('""]')
@@ -144,30 +144,30 @@ class Post:
             self.register.close()
 
 
-class Posts:
+class Worktrees:
     """One call may reach into several worktrees, or into none that is guarded."""
 
     def __init__(self, event: Event) -> None:
         self.event = event
-        self.by_root: dict[str, Post] = {}
-        self._by_folder: dict[str, Post | None] = {}
+        self.by_root: dict[str, Worktree] = {}
+        self._by_folder: dict[str, Worktree | None] = {}
 
-    def at(self, folder: str) -> Post | None:
+    def at(self, folder: str) -> Worktree | None:
         if folder not in self._by_folder:
-            location, post = locate(os.path.realpath(folder)), None
+            location, worktree = locate(os.path.realpath(folder)), None
             if location and _is_guarded(location):
-                post = self.by_root.setdefault(location.root, Post(self.event, location))
-            self._by_folder[folder] = post
+                worktree = self.by_root.setdefault(location.root, Worktree(self.event, location))
+            self._by_folder[folder] = worktree
         return self._by_folder[folder]
 
-    def of_file(self, given: str, *, follows_link: bool = True) -> tuple[Post, str] | None:
-        """The post and the path in it, for a file as the agent names it."""
+    def of_file(self, given: str, *, follows_link: bool = True) -> tuple[Worktree, str] | None:
+        """The worktree and the path in it, for a file as the agent names it."""
         folder, name = os.path.split(os.path.join(self.event.folder, os.path.expanduser(given)))
         file = os.path.join(os.path.realpath(folder), name)
         if follows_link or name in ("", ".", ".."):
             file = os.path.realpath(file)
-        post = self.at(os.path.dirname(file))
-        return (post, post.relative(file)) if post else None
+        worktree = self.at(os.path.dirname(file))
+        return (worktree, worktree.relative(file)) if worktree else None
 
 
 def _is_guarded(location: Location) -> bool:

@@ -15,8 +15,8 @@ from repotector.base.files import remove_quietly, write_cache
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.packing import pack, read_packed
 from repotector.operations.guard.event import SHELL, Event
-from repotector.operations.guard.post import Post
 from repotector.operations.guard.trace import hooks_file
+from repotector.operations.guard.worktree import Worktree
 from repotector.register.visits import Visit
 
 if TYPE_CHECKING:
@@ -26,18 +26,18 @@ if TYPE_CHECKING:
 _UNREPORTED_SECONDS = 60
 
 
-def open_window(post: Post, named: Sequence[str], writes_anywhere: bool) -> None:
+def open_window(worktree: Worktree, named: Sequence[str], writes_anywhere: bool) -> None:
     """`named` are the paths and globs in the command."""
-    file = _file(post, post.visit, post.event.command)
+    file = _file(worktree, worktree.visit, worktree.event.command)
     if not os.path.exists(file) or os.path.getmtime(file) + _UNREPORTED_SECONDS < time.time():
         write_cache(file, pack((list(named), writes_anywhere)))
 
 
-def collect(post: Post, visit: Visit, command: str | None = None) -> list[str]:
+def collect(worktree: Worktree, visit: Visit, command: str | None = None) -> list[str]:
     """Close the window of this command, or all of them, and claim what was changed in it."""
-    folder = hooks_file(post.location, "windows")
+    folder = hooks_file(worktree.location, "windows")
     if command is not None:
-        files = list(filter(os.path.exists, [_file(post, visit, command)]))
+        files = list(filter(os.path.exists, [_file(worktree, visit, command)]))
     else:
         names = os.listdir(folder) if os.path.isdir(folder) else []
         files = [os.path.join(folder, name) for name in names if name.startswith(visit.id)]
@@ -46,11 +46,11 @@ def collect(post: Post, visit: Visit, command: str | None = None) -> list[str]:
     from repotector.operations.guard.authorship import note_contents
 
     longest = float("inf") if command is not None else _UNREPORTED_SECONDS * 1e9
-    changed = post.perform_for(visit, lambda at: _changed(at, visit, files, longest))
+    changed = worktree.perform_for(visit, lambda at: _changed(at, visit, files, longest))
     if changed:
-        with post.register.transaction:
-            post.register.claims.touch(visit, changed)
-            note_contents(post, visit, changed)
+        with worktree.register.transaction:
+            worktree.register.claims.touch(visit, changed)
+            note_contents(worktree, visit, changed)
     for file in files:
         remove_quietly(file)
     return changed
@@ -62,16 +62,16 @@ def collect_from_outside(workspace: Workspace, visit_id: str) -> None:
 
     visit = find_visit(workspace, visit_id)
     if visit and visit.agent_key and visit.is_open:
-        post = Post(Event(SHELL, ""), workspace.repo.location)
+        worktree = Worktree(Event(SHELL, ""), workspace.repo.location)
         try:
-            collect(post, visit)
+            collect(worktree, visit)
         finally:
-            post.close()
+            worktree.close()
 
 
-def _file(post: Post, visit: Visit, command: str) -> str:
+def _file(worktree: Worktree, visit: Visit, command: str) -> str:
     number = zlib.crc32(ascii(command).encode())
-    return hooks_file(post.location, "windows", f"{visit.id}-{number:08x}")
+    return hooks_file(worktree.location, "windows", f"{visit.id}-{number:08x}")
 
 
 def _changed(workspace: Workspace, visit: Visit, files: list[str], longest: float) -> list[str]:

@@ -7,7 +7,7 @@ import os
 from repotector.base.errors import RepotectorError
 from repotector.base.hints import TYPE_CHECKING
 from repotector.git.location import locate
-from repotector.operations.guard.post import Post
+from repotector.operations.guard.worktree import Worktree
 from repotector.register.claims import Claim
 from repotector.register.visits import Visit
 
@@ -18,17 +18,19 @@ if TYPE_CHECKING:
 _SLACK_MILLISECONDS = 50
 
 
-def has_lapsed(post: Post, claim: Claim, path: str) -> bool:
+def is_merged(worktree: Worktree, claim: Claim, path: str) -> bool:
     """Git is asked only if the holder's HEAD has moved since the edit."""
     location = locate(claim.visit.worktree)
     reflog = os.path.join(location.git_dir, "logs", "HEAD") if location else ""
     moved = os.path.getmtime(reflog) * 1000 if os.path.exists(reflog) else float("inf")
     if location is None or moved + _SLACK_MILLISECONDS < claim.since:
         return False
-    return path in post.perform_for(claim.visit, lambda there: lapse(there, claim.visit))
+    return path in worktree.perform_for(
+        claim.visit, lambda there: release_merged(there, claim.visit)
+    )
 
 
-def lapse(workspace: Workspace, visit: Visit) -> set[str]:
+def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
     """End the visit's soft claims on what it has committed and the integration branch now has."""
     from repotector.git.branches import integration_branch
     from repotector.git.snapshot import Snapshot, diff, entries_in

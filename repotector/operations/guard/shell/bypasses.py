@@ -12,7 +12,7 @@ _HOOKED = ("commit", "merge", "pull", "push", "am", "rebase", "cherry-pick", "re
 _FIX = "Fix what the gates find instead."
 
 
-def dodge(run: Run, git: GitLine | None) -> str:
+def bypass(run: Run, git: GitLine | None) -> str:
     """What is wrong with it, or nothing."""
     if run.settings.get(SWITCH, "").lower() in OFF:
         return f"{SWITCH} switches Repotector's hooks off, which only a person does."
@@ -21,7 +21,7 @@ def dodge(run: Run, git: GitLine | None) -> str:
             if _skips_git_hooks(name, value.lower()):
                 return f"{name} skips the git hooks that gate a commit. {_FIX}"
     if git:
-        return _git_dodge(git)
+        return _git_bypass(git)
     if run.program.partition("@")[0] == "repotector":
         return _human_only(run)
     if run.program in ("pre-commit", "lefthook", "husky") and run.operands[:1] == ["uninstall"]:
@@ -39,7 +39,7 @@ def _skips_git_hooks(name: str, value: str) -> bool:
     return name == "HUSKY_SKIP_HOOKS" or (name.startswith("GIT_CONFIG") and "hookspath" in value)
 
 
-def _git_dodge(git: GitLine) -> str:
+def _git_bypass(git: GitLine) -> str:
     if git.command in _HOOKED:
         if git.has("--no-verify") or (git.command == "commit" and git.has("-n")):
             return f"`git {git.command} --no-verify` skips the hooks that gate it. {_FIX}"

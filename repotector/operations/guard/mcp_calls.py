@@ -1,0 +1,43 @@
+"""Ties a call of one of our MCP tools to the caller's visit, which the server cannot see."""
+
+import os
+
+from repotector.operations.guard.review import Review
+from repotector.operations.guard.worktree import Worktree
+
+
+def handle(review: Review) -> None:
+    event = review.event
+    if event.is_done:
+        return
+    named = event.arguments.get("cwd") if event.tool == "handshake" else None
+    is_usable = isinstance(named, str) and named.isprintable()
+    worktree = (
+        review.worktrees.at(os.path.join(event.folder, str(named))) if is_usable else review.home
+    )
+    if worktree:
+        review.run(_stamp, worktree, review)
+
+
+def _stamp(worktree: Worktree, review: Review) -> None:
+    event = worktree.event
+    stamps = {"visit": worktree.visit.id}
+    if event.tool == "handshake":
+        stamps["cwd"] = worktree.root
+    elif _names_another_visit(worktree, event.arguments.get("visit")):
+        return
+    if event.tool == "depart":
+        from repotector.operations.guard.shell import tracking
+
+        tracking.collect(worktree, worktree.visit)
+    review.arguments = {**event.arguments, **stamps}
+
+
+def _names_another_visit(worktree: Worktree, given: object) -> bool:
+    """On purpose, that is: not a stale id of its own, nor one that a subagent copied."""
+    visit = worktree.register.visits.get(given) if isinstance(given, str) else None
+    if visit is None or visit.id == worktree.visit.id:
+        return False
+    return not worktree.is_same_session(visit) or (
+        visit.agent_key == worktree.key and visit.is_open
+    )
