@@ -26,7 +26,6 @@ from repotector.operations.visiting.register_access import register_of
 from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
 from repotector.register.events import Event
-from repotector.register.visits import ENDED
 
 PROCESSES, WORKTREES, OPERATIONS_PER_KILL = 32, 8, 50
 FILES = [(folder, kind) for folder in "abcdef" for kind in ("py", "sql", "css")]
@@ -146,8 +145,8 @@ def fill(repo: Path, events: int) -> None:
                 register.claims.request(visit, [Zone.of_file("main.py")], "a reason")
                 register.claims.touch(visit, ["main.py"])
                 register.claims.release(visit)
-                told = {"who": visit.who, "summary": "A summary.", "filesTouched": ["main.py"]}
-                register.visits.end(visit, ENDED[number % len(ENDED)], told)
+                told = ({"summary": "A summary."}, {"filesTouched": ["main.py"]}, {})[number % 3]
+                register.visits.end(visit, {"who": visit.who, **told})
 
 
 def scale(folder: Path, rounds: int = 21) -> bool:

@@ -17,8 +17,17 @@ class RegisterError(RepotectorError):
     """The register could not be read or written. That never means that it is empty."""
 
 
+class DamagedError(RegisterError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"could not check the register: it is damaged ({cause})",
+            "run `repotector register --repair`, which saves what it can and keeps the old file",
+        )
+        self.cause = cause
+
+
 class ReadOnlyError(RegisterError):
-    """The register can be read from here, but not written."""
+    """The register can be read from here, but not written: for want of rights or of space."""
 
 
 class UnreachableError(RegisterError):
@@ -39,8 +48,6 @@ class Backend:
 
     clone = ""
     """How the store knows this clone. One that no other clone writes to needs no name for it."""
-    home = ""
-    """The folder around this clone's git data. Its visits move with it."""
     is_shared = False
     is_copy = False
     _depth = 0
@@ -65,6 +72,9 @@ class Backend:
 
     def reach(self, *, insist: bool = False) -> None:
         """Connect now. To `insist` is to try even if the last try, a moment ago, failed."""
+
+    def check(self) -> None:
+        """Read the whole store, and raise DamagedError for what a query might not come upon."""
 
     def describe(self) -> str:
         raise NotImplementedError

@@ -6,10 +6,11 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from repotector.base.hints import Any, NamedTuple
-from repotector.register.backend import Backend, RegisterError, Row
+from repotector.register.backend import Backend, DamagedError, Row
 
 ENTER, CLAIM, RELEASE, MISSION, DEPART = "enter", "claim", "release", "mission", "depart"
 DECISION, REFUSAL, BASELINE, VERIFICATION = "decision", "refusal", "baseline", "verification"
+REPAIR, LOST = "repair", "lost"
 
 _SELECT = "SELECT seq, at, kind, visit, git_user, data, hash FROM events WHERE repo = :repo"
 # A long read would keep every writer waiting.
@@ -56,7 +57,7 @@ class EventLog:
         (seq, link), rows = self.end(), []
         for fields in events:
             seq += 1
-            link = _link(link, (seq, *fields))
+            link = link_after(link, (seq, *fields))
             rows.append((seq, *fields, link))
         self._db.insert_all("events", rows)
         self._db.run(
@@ -86,7 +87,7 @@ class EventLog:
         for *fields, link in self._rows():
             if fields[0] != sound + 1:
                 return Audit(sound, head, "was removed")
-            if link != _link(head, fields) or (fields[0] == last and link != last_hash):
+            if link != link_after(head, fields) or (fields[0] == last and link != last_hash):
                 return Audit(sound, head, "was edited")
             sound, head = sound + 1, link
         if sound < last:
@@ -105,17 +106,16 @@ class EventLog:
 def parse_stored(text: str) -> Any:
     try:
         return json.loads(text)
-    except (ValueError, TypeError):
-        raise RegisterError(
-            "could not check the register: a row is damaged", "run `repotector register --verify`"
-        ) from None
+    except (ValueError, TypeError, RecursionError):
+        raise DamagedError("a row cannot be read") from None
 
 
 def _event(row: Row) -> Event:
     return Event._make((*row[:5], parse_stored(row[5]), row[6]))
 
 
-def _link(previous: str, fields: Row | list[Any]) -> str:
+def link_after(previous: str, fields: Sequence[Any]) -> str:
+    """The hash of an event with these fields, which follows the one with the `previous` hash."""
     import hashlib  # Loading OpenSSL is dear, and most hook calls append nothing.
 
     return hashlib.sha256(json.dumps([previous, *fields], default=repr).encode()).hexdigest()

@@ -1,24 +1,26 @@
-"""Whether the process behind a visit still runs."""
+"""Whether the process behind a visit still runs, and which processes started this one."""
 
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator
 
 from repotector.base.files import read_optional
 from repotector.base.hints import NamedTuple
+from repotector.base.text import decode_path
 
 
 class Process(NamedTuple):
     pid: int
     start: str
-    """Tells it from a later process with the same id. Empty where the system does not say."""
+    """Tells it from a later process with the same id. Without it, the lease ends such a visit."""
     machine: str
 
     @classmethod
     def of(cls, pid: int) -> Process | None:
-        """None if it cannot be watched. On Windows, probing a process would signal it."""
-        start = _start_of(pid) if os.name == "posix" else None
+        """None if it has ended."""
+        start = _start_of(pid)
         return None if start is None else cls(pid, start, this_machine())
 
     @property
@@ -37,39 +39,87 @@ class Process(NamedTuple):
 
 def this_machine() -> str:
     """Containers and sandboxes count as machines: each numbers its processes afresh."""
-    name = os.uname().nodename if os.name == "posix" else os.environ.get("COMPUTERNAME", "")
+    if sys.platform == "win32":
+        return os.environ.get("COMPUTERNAME", "")
+    name = os.uname().nodename
     namespace = "/proc/self/ns/pid"
     return f"{name} {os.readlink(namespace)}" if os.path.islink(namespace) else name
 
 
 def ancestors() -> Iterator[int]:
-    """This process's parent, and so on, as far as /proc shows them."""
-    pid = os.getppid()
-    try:
-        while status := read_optional(f"/proc/{pid}/stat"):
+    """This process's parent, and so on, as far as the system shows them."""
+    if sys.platform == "linux":
+        pid = os.getppid()
+        while status := _status(pid):
             yield pid
-            pid = int(status.rpartition(b")")[2].split()[1])
-    except OSError:
-        return
+            pid = int(status[1])
+    else:
+        import psutil  # type: ignore[import-untyped]
+
+        try:
+            process = psutil.Process()
+            while process := process.parent():
+                yield process.pid
+        except (psutil.Error, OSError):
+            return
+
+
+def command_line(pid: int) -> list[str]:
+    """The words that a process was started with. None are given if they cannot be seen."""
+    if sys.platform == "linux":
+        return decode_path(_from_proc(f"{pid}/cmdline")).split("\0")[:-1]
+    else:  # noqa: RET505 (mypy skips only a branch of another platform)
+        import psutil
+
+        try:
+            return list(psutil.Process(pid).cmdline())
+        except (psutil.Error, OSError):
+            return []
 
 
 def _start_of(pid: int) -> str | None:
+    """None if it has ended, and empty if the system does not say. Too frequent to load psutil."""
     try:
-        os.kill(pid, 0)
-        status = read_optional(f"/proc/{pid}/stat")
+        _probe(pid)
     except ProcessLookupError:
         return None
-    except PermissionError:
+    except OSError:
         return ""
-    if status is None:
+    status = _status(pid)
+    if not status:
         return ""
-    # See proc(5). The fields after the name begin with the state; the 20th is the start time.
-    fields = status.rpartition(b")")[2].split()
-    return None if fields[0] in b"ZX" else f"{_boot()}:{fields[19].decode()}"
+    return None if status[0] in b"ZX" else f"{_boot()}:{status[19].decode()}"
+
+
+def _probe(pid: int) -> None:
+    """Raises ProcessLookupError if there is no such process."""
+    if sys.platform == "win32":
+        import _winapi  # There, signal 0 is Ctrl-C.
+
+        no_such_process = 87  # ERROR_INVALID_PARAMETER
+        try:
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
+        except OSError as error:
+            raise (ProcessLookupError if error.winerror == no_such_process else error) from None
+        has_ended = _winapi.WaitForSingleObject(handle, 0) == _winapi.WAIT_OBJECT_0
+        _winapi.CloseHandle(handle)
+        if has_ended:
+            raise ProcessLookupError
+    else:
+        os.kill(pid, 0)
+
+
+def _status(pid: int) -> list[bytes]:
+    """The fields of proc(5) after the name: the state, the parent and, 20th, the start time."""
+    return _from_proc(f"{pid}/stat").rpartition(b")")[2].split()
 
 
 def _boot() -> str:
+    return _from_proc("sys/kernel/random/boot_id")[:8].decode()
+
+
+def _from_proc(path: str) -> bytes:
     try:
-        return (read_optional("/proc/sys/kernel/random/boot_id") or b"")[:8].decode()
-    except PermissionError:
-        return ""
+        return (sys.platform == "linux" and read_optional(f"/proc/{path}")) or b""
+    except OSError:
+        return b""

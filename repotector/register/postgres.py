@@ -121,7 +121,8 @@ class PostgresBackend(Backend):
         if not repo:
             raise UnreachableError(
                 "could not tell: the team's register needs this repository's id",
-                'run `repotector init`, or commit any unique "id" in .repotector/intent.json',
+                'add "id": "A-NAME-OF-ITS-OWN" to .repotector/intent.json, and commit it'
+                " (`repotector init` writes that file, if there is none)",
             )
         try:
             link = self._link = _new_link(self._url, self._patience)

@@ -17,7 +17,7 @@ from repotector.register.visits import Visits
 class Register:
     """Any call may raise RegisterError. `with register.transaction:` makes several calls one."""
 
-    def __init__(self, backend: Backend, copy: Register | None = None) -> None:
+    def __init__(self, backend: Backend, location: Location, copy: Register | None = None) -> None:
         self.transaction = backend
         self.now = backend.now
         self.close = backend.close
@@ -25,7 +25,7 @@ class Register:
         self.copy = copy
         """Beside a team's register: this clone's own visits, and the events not yet delivered."""
         self.events = EventLog(backend)
-        self.visits = Visits(backend, self.events)
+        self.visits = Visits(backend, self.events, location)
         self.claims = Claims(backend, self.events, self.visits)
         self.marks = Marks(backend)
 
@@ -46,13 +46,13 @@ def open_register(location: Location, patience: float = 60) -> Register:
     """Connects at first use. `patience` is how many seconds to wait for another writer."""
     url = team_url(location)
     if not url:
-        return Register(_at_home(SqliteBackend(register_file(location), patience), location))
+        return Register(SqliteBackend(register_file(location), patience), location)
     from repotector.register.delivery import deliver
     from repotector.register.postgres import PostgresBackend
 
     copy = open_copy(location, patience)
     backend = PostgresBackend(url, location, patience, copy.transaction)
-    shared = Register(_at_home(backend, location), copy)
+    shared = Register(backend, location, copy)
     backend.on_connect = lambda after_outage: deliver(shared, copy, after_outage)
     return shared
 
@@ -60,9 +60,4 @@ def open_register(location: Location, patience: float = 60) -> Register:
 def open_copy(location: Location, patience: float) -> Register:
     backend = SqliteBackend(copy_file(location), patience)
     backend.clone, backend.is_copy = clone_id(location), True
-    return Register(_at_home(backend, location))
-
-
-def _at_home(backend: Backend, location: Location) -> Backend:
-    backend.home = os.path.dirname(location.common_dir)
-    return backend
+    return Register(backend, location)

@@ -66,6 +66,7 @@ def _version(backend: Backend) -> int:
     version: int = backend.run("SELECT MAX(version) FROM schema_versions")[0][0] or 0
     if version > len(MIGRATIONS):
         raise RegisterError(
-            "could not check the register: a later Repotector wrote it", "upgrade Repotector"
+            "could not check the register: a later Repotector wrote it",
+            "upgrade Repotector (the gates work meanwhile)",
         )
     return version

@@ -7,13 +7,14 @@ which a container's bind mount and an agent's sandbox do not give.
 from __future__ import annotations
 
 import _sqlite3 as sqlite3  # The package around it imports datetime, which hooks cannot afford.
+import errno
 import os
 import time
 
 from repotector.base.files import remove_quietly, scratch_name
-from repotector.base.text import show_path
+from repotector.base.text import one_line, show_path
 from repotector.register import schema
-from repotector.register.backend import Backend, ReadOnlyError, RegisterError, Row
+from repotector.register.backend import Backend, DamagedError, ReadOnlyError, RegisterError, Row
 
 
 class SqliteBackend(Backend):
@@ -32,6 +33,14 @@ class SqliteBackend(Backend):
             return connection.execute(statement, {**values, "repo": ""}).fetchall()
         except (sqlite3.Error, OSError) as error:
             raise self._explained(error) from None
+        except UnicodeDecodeError:
+            # SQLite's message quoted the garbage.
+            raise DamagedError("its schema cannot be read") from None
+
+    def check(self) -> None:
+        for (finding,) in self.run("PRAGMA integrity_check(1)"):
+            if finding != "ok":
+                raise DamagedError(one_line(finding.splitlines()[-1], 80))
 
     def now(self) -> int:
         return time.time_ns() // 1_000_000
@@ -65,9 +74,14 @@ class SqliteBackend(Backend):
             os.lstat(self._file)
         except FileNotFoundError:
             return None
+        if not os.path.isfile(self._file):
+            raise DamagedError(f"{os.path.basename(self._file)} is not a file")
         self._connect()
         try:
             schema.upgrade(self)
+            # SQLite reads the rest of a page as zeros, and might just miss some rows.
+            if os.path.getsize(self._file) % self.run("PRAGMA page_size")[0][0]:
+                raise DamagedError("it was cut short")
         except RegisterError:
             self.close()
             raise
@@ -88,18 +102,17 @@ class SqliteBackend(Backend):
             remove_quietly(draft._file)
 
     def _explained(self, error: sqlite3.Error | OSError) -> RegisterError:
-        file, code = show_path(self._file), getattr(error, "sqlite_errorname", "")
+        code = getattr(error, "sqlite_errorname", "")
+        failure = f"could not use the register: {getattr(error, 'strerror', error)}"
+        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
         if code.startswith("SQLITE_BUSY"):
             return RegisterError("could not check the register: it stayed locked", "try again")
+        if is_full or code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            return ReadOnlyError(failure, "free some space on its disk, and try again")
         if isinstance(error, OSError) or code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
-            reason = getattr(error, "strerror", error)
-            return ReadOnlyError(f"could not use the register: {reason}", f"allow writes to {file}")
-        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-            return RegisterError(f"could not use the register: {error}", "check the disk")
-        return RegisterError(
-            f"could not check the register: it is damaged ({error})",
-            f"restore {file}, or move it aside to start a new one",
-        )
+            folder = show_path(os.path.dirname(self._file))
+            return ReadOnlyError(failure, f"allow writes to {folder}, and try again")
+        return DamagedError(one_line(str(error), 80))
 
 
 def _publish(draft: str, file: str) -> None:

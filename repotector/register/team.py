@@ -7,7 +7,7 @@ import os
 import zlib
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import OWN_FOLDER
+from repotector.base.files import OWN_FOLDER, read_optional, write_cache
 from repotector.git.location import Location
 from repotector.git.policy_files import read_policy_file
 from repotector.git.settings import user_setting
@@ -52,7 +52,22 @@ def clone_id(location: Location) -> str:
         birth = os.stat(file).st_ctime_ns
     except OSError:
         birth = zlib.crc32(os.fsencode(this_machine()))
-    return f"{birth:x}-{zlib.crc32(os.fsencode(location.common_dir)):08x}"
+    return f"{birth:x}-{zlib.crc32(_first_place(location, birth)):08x}"
+
+
+def _first_place(location: Location, birth: int) -> bytes:
+    """Where the clone was when it got its id, so that a move does not make it another."""
+    file, stamp = os.path.join(_folder(location), "place"), b"%x " % birth
+    here = os.fsencode(location.common_dir)
+    try:
+        noted = read_optional(file) or b""
+    except OSError:
+        return here
+    first = noted.removeprefix(stamp)
+    if noted.startswith(stamp) and (first == here or not os.path.exists(first)):
+        return first
+    write_cache(file, stamp + here)
+    return here
 
 
 def copy_file(location: Location) -> str:

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Mapping
 
 from repotector.base.hints import Any, NamedTuple
-from repotector.register.backend import Backend, Row
+from repotector.git.location import Location
+from repotector.register import whereabouts
+from repotector.register.backend import Backend, DamagedError, Row
 from repotector.register.events import DEPART, ENTER, MISSION, Event, EventLog, parse_stored
-from repotector.register.liveness import Process
+from repotector.register.liveness import Process, this_machine
 
 # A visit is open, or it ended with nothing to tell, with work alone, or with a summary.
 OPEN, EMPTY, WORKED, BRIEFED = "open", "empty", "worked", "briefed"
 ENDED = (BRIEFED, WORKED, EMPTY)
-SILENT, KILLED = "its lease ran out", "its process ended"
+SILENT, KILLED, STRANDED = "its lease ran out", "its process ended", "its worktree is gone"
 
 _SELECT = "SELECT id, state, seen, departure, agent_key, clone, details FROM visits"
 # Renewals closer together than this share of the lease are skipped, so most calls only read.
 _RENEWALS_PER_LEASE = 60
+_CLOCKS_MAY_DIFFER = 60_000
 
 
 class Visit(NamedTuple):
@@ -33,11 +35,15 @@ class Visit(NamedTuple):
     clone: str = ""
     is_remote: bool = False
     """It works in another clone. Its `worktree` then reads `host:path`, and equals none of ours."""
+    is_stranded: bool = False
+    """It is open, and its worktree is no longer one of this clone."""
     who: str = ""
     model: str = ""
     purpose: str = ""
     user: str = ""
     worktree: str = ""
+    checkout: str = ""
+    """See `whereabouts.checkout_id`."""
     branch: str = ""
     machine: str = ""
     entered: int = 0
@@ -60,28 +66,42 @@ class Visit(NamedTuple):
         """Opened from the command line: no server or hook will end it."""
         return not self.process and not self.agent_key
 
+    @property
+    def has_lapsed(self) -> bool:
+        """It was departed, though its agent may still be there. Its next call opens it again."""
+        return self.why_ended in (SILENT, STRANDED)
+
     def why_gone(self, now: int) -> str:
         """Why an open visit should be departed. Empty while it lives."""
         process = self.process
         if process and (not self.is_remote or process.began_since_boot) and process.is_gone:
             return KILLED
+        if self.is_stranded:
+            return STRANDED
         return "" if now <= self.seen + self.lease else SILENT
 
     def is_due_renewal(self, now: int) -> bool:
-        return now - self.seen > self.lease // _RENEWALS_PER_LEASE
+        return abs(now - self.seen) > self.lease // _RENEWALS_PER_LEASE
 
 
-_DETAILS = Visit._fields[7:]
+_DETAILS = Visit._fields[Visit._fields.index("who") :]
 
 
 def agent_key(client: str, session: str, agent: str = "") -> str:
     return json.dumps([client, session, agent])
 
 
+def state_after(report: Mapping[str, Any]) -> str:
+    """The state of a visit that departed with this report."""
+    has_worked = report.get("filesTouched") or (report.get("evidence") or {}).get("goal")
+    return BRIEFED if report.get("summary") else WORKED if has_worked else EMPTY
+
+
 class Visits:
-    def __init__(self, backend: Backend, events: EventLog) -> None:
+    def __init__(self, backend: Backend, events: EventLog, location: Location) -> None:
         self._db = backend
         self._events = events
+        self._location = location
 
     def enter(self, visit: Visit, entry: Any, facts: Mapping[str, Any]) -> Visit:
         """Open a visit, or open it again. `entry` is the state of its worktree, as JSON.
@@ -108,7 +128,7 @@ class Visits:
         if visit.is_remote:
             details["worktree"] = visit.worktree.removeprefix(f"{visit.host}:")
         else:
-            details["home"] = self._db.home
+            details["home"] = whereabouts.home_of(self._location)
         self._db.write(
             "INSERT INTO visits"
             " VALUES (:repo, :id, :state, :seen, :departure, :key, :details, :clone)"
@@ -123,7 +143,7 @@ class Visits:
             self.save(visit._replace(mission=mission))
             self._events.append(MISSION, {"who": visit.who, **mission}, visit.user, visit.id)
 
-    def move(self, visit: Visit, branch: str) -> None:
+    def set_branch(self, visit: Visit, branch: str) -> None:
         with self._db:
             if current := self.get(visit.id):
                 self.save(current._replace(branch=branch))
@@ -137,11 +157,19 @@ class Visits:
                 id=visit.id,
             )
 
-    def end(self, visit: Visit, state: str, report: Mapping[str, Any]) -> Event:
+    def rewind(self) -> None:
+        """Date from now what a wrong clock put in the future, where it would never age."""
+        now = self._db.now()
+        future = f"repo = :repo AND state IN {(OPEN, *ENDED)} AND seen > :soon"
+        soon = now + _CLOCKS_MAY_DIFFER
+        if self._db.run(f"SELECT 1 FROM visits WHERE {future} LIMIT 1", soon=soon):
+            self._db.write(f"UPDATE visits SET seen = :now WHERE {future}", now=now, soon=soon)
+
+    def end(self, visit: Visit, report: Mapping[str, Any]) -> Event:
         """Another clone's visit keeps its entry, so that its own clone can tell what it did."""
         with self._db:
             event = self._events.append(DEPART, report, visit.user, visit.id)
-            ended = visit._replace(state=state, seen=event.at, departure=event.seq)
+            ended = visit._replace(state=state_after(report), seen=event.at, departure=event.seq)
             self.save(ended._replace(why_ended=report.get("reason", "")))
             for table in ("marks", "work") if visit.is_remote else ("marks", "work", "entries"):
                 self._db.delete_all(table, "visit", [visit.id])
@@ -180,7 +208,8 @@ class Visits:
 
     def ended(self, state: str, limit: int = 2**62, since: int = 0) -> list[Visit]:
         """Newest first."""
-        condition = "state = :state AND seen >= :since ORDER BY seen DESC LIMIT :limit"
+        newest = "ORDER BY seen DESC, departure DESC LIMIT :limit"
+        condition = f"state = :state AND seen >= :since {newest}"
         return self._select(condition, state=state, since=since, limit=min(limit, 2**62))
 
     def count(self, state: str) -> int:
@@ -189,22 +218,22 @@ class Visits:
 
     def _select(self, condition: str, **values: str | int) -> list[Visit]:
         rows = self._db.run(f"{_SELECT} WHERE repo = :repo AND {condition}", **values)
-        return [_visit(row, self._db) for row in rows]
+        try:
+            return list(map(self._visit, rows))
+        except (TypeError, AttributeError):
+            raise DamagedError("a visit cannot be read") from None
 
-
-def _visit(row: Row, backend: Backend) -> Visit:
-    stored = parse_stored(row[6])
-    details = {name: stored[name] for name in _DETAILS if name in stored}
-    details["process"] = stored.get("process") and Process(*stored["process"])
-    visit = Visit(*row[:6], **details)
-    if visit.clone == backend.clone:
-        return _after_move(visit, stored.get("home", ""), backend.home)
-    return visit._replace(is_remote=True, worktree=f"{visit.host}:{visit.worktree}")
-
-
-def _after_move(visit: Visit, old_home: str, home: str) -> Visit:
-    """If the old folder is still there, this clone is a copy, and the visit stays with that."""
-    if not (old_home and home) or old_home == home or os.path.exists(visit.worktree):
-        return visit
-    moved = os.path.normpath(os.path.join(home, os.path.relpath(visit.worktree, old_home)))
-    return visit._replace(worktree=moved) if os.path.isdir(moved) else visit
+    def _visit(self, row: Row) -> Visit:
+        stored, here = parse_stored(row[6]), self._location
+        details = {name: stored[name] for name in _DETAILS if name in stored}
+        details["process"] = stored.get("process") and Process(*stored["process"])
+        visit = Visit(*row[:6], **details)
+        if visit.clone != self._db.clone:
+            return visit._replace(is_remote=True, worktree=f"{visit.host}:{visit.worktree}")
+        root = whereabouts.followed(here, visit.worktree, visit.checkout, stored.get("home", ""))
+        if not visit.is_open or root == here.root:
+            return visit._replace(worktree=root)
+        # A container may have the clone at another path.
+        is_lost = visit.machine == this_machine() and whereabouts.is_lost(here, root)
+        is_stranded = is_lost or whereabouts.is_unlisted(here, visit.checkout)
+        return visit._replace(worktree=root, is_stranded=is_stranded)

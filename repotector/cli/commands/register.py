@@ -14,12 +14,17 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, default=12, metavar="N", help="how many events")
     other = parser.add_mutually_exclusive_group()
     other.add_argument("--verify", action="store_true", help="find an edited or removed event")
+    other.add_argument("--repair", action="store_true", help="save what a damaged one still holds")
     file: dict[str, Any] = {"nargs": "?", "const": "-", "metavar": "FILE"}
     other.add_argument("--export", **file, help="write the whole history (default: to stdout)")
     other.add_argument("--import", **file, dest="source", help="add what is new in an export")
 
 
 def run(workspace: Workspace, options: Namespace) -> Result | None:
+    if options.repair:
+        from repotector.operations.visiting.register_repair import repair_register
+
+        return repair_register(workspace)
     if options.export is not None or options.source is not None:
         from repotector.operations.visiting.register_transfer import export_history, import_history
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from repotector.base.errors import RepotectorError
@@ -18,8 +19,10 @@ from repotector.operations.visiting.register_access import (
 )
 from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
+from repotector.register.backend import ReadOnlyError
 from repotector.register.liveness import this_machine
 from repotector.register.visits import Visit
+from repotector.register.whereabouts import checkout_id
 
 LEASE_VARIABLE, _LEASE_SECONDS = "REPOTECTOR_LEASE_SECONDS", 3600
 
@@ -36,6 +39,7 @@ def new_visit(workspace: Workspace, who: str, model: str, purpose: str) -> Visit
         purpose=scrubbed_line(purpose, 300),
         user=git_user(workspace),
         worktree=workspace.repo.root,
+        checkout=checkout_id(workspace.repo.location.git_dir),
         branch=checked_out_branch(workspace.repo.location) or "",
         machine=this_machine(),
         lease=_lease(),
@@ -62,8 +66,21 @@ def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any]) -> Visi
         is_pinned = register.visits.entry(visit) is not None
         visit = register.visits.enter(visit, entry, {**facts, "head": repo.head})
     if not is_pinned:
-        pin(repo.location, visit.id, snapshot)
+        # The visit is open by now. Without a pin, its files are compared by their ids alone.
+        with suppress(OSError):
+            pin(repo.location, visit.id, snapshot)
     return visit
+
+
+def on_its_branch(workspace: Workspace, visit: Visit) -> Visit:
+    """Notes a switch of branch. A detached HEAD leaves the visit on the branch that it had."""
+    is_here = visit.worktree == workspace.repo.root
+    branch = checked_out_branch(workspace.repo.location) if is_here else None
+    if not branch or branch == visit.branch:
+        return visit
+    with suppress(ReadOnlyError):
+        register_of(workspace).visits.set_branch(visit, branch)
+    return visit._replace(branch=branch)
 
 
 def reopen(workspace: Workspace, visit: Visit) -> Visit:

@@ -16,6 +16,7 @@ from repotector.register.claims import ANY_CONTENT
 from repotector.register.visits import ENDED, Visit
 
 _DELETED, _UNCHANGED = "deleted", "unchanged"
+_GONE = "its worktree is gone, so only commits on its branch could be seen"
 
 
 class Delta(NamedTuple):
@@ -73,7 +74,8 @@ def _as_told(workspace: Workspace, visit: Visit) -> Delta:
 def neighbours_of(workspace: Workspace, visit: Visit) -> list[Visit]:
     """The other visits that were in its worktree at some time since it entered."""
     visits = register_of(workspace).visits
-    since = [each for state in ENDED for each in visits.ended(state, since=visit.entered)]
+    entered = min(visit.entered, visit.seen)
+    since = [each for state in ENDED for each in visits.ended(state, since=entered)]
     return [
         other
         for other in (*visits.open(), *since)
@@ -84,7 +86,7 @@ def neighbours_of(workspace: Workspace, visit: Visit) -> list[Visit]:
 def _changes(workspace: Workspace, visit: Visit) -> tuple[Changes, tuple[str, ...]]:
     repo, entry = workspace.repo, register_of(workspace).visits.entry(visit)
     if entry is None:
-        return {}, ()
+        return {}, () if has_worktree(workspace, visit) else (_GONE,)
     before = pinned(repo.location, visit.id, Snapshot.from_plain(entry["snapshot"]))
     if has_worktree(workspace, visit):
         now = workspace.snapshot
@@ -92,7 +94,7 @@ def _changes(workspace: Workspace, visit: Visit) -> tuple[Changes, tuple[str, ..
         return own_changes(repo, before, entry["reflog"], now), unseen if now.opaque else ()
     tip = repo.find_commit(f"refs/heads/{visit.branch}")
     changes = committed_on(repo, before, tip) if tip else {}
-    return changes, ("its worktree is gone, so only commits on its branch could be seen",)
+    return changes, (_GONE,)
 
 
 def _theirs(workspace: Workspace, other: Visit, contents: Mapping[str, str]) -> set[str]:

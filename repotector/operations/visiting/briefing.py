@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from repotector.base.text import count, one_line, some
 from repotector.register.events import Event
-from repotector.register.visits import BRIEFED, EMPTY, WORKED
 
 
 class Briefing(NamedTuple):
@@ -36,11 +35,6 @@ class Briefing(NamedTuple):
         stored = {name: event.data[key] for name, key in _KEYS.items() if key in event.data}
         stored.update(visit=event.visit, at=iso_time(event.at), user=event.user)
         return cls(**stored)
-
-    @property
-    def state(self) -> str:
-        has_mission = self.evidence and self.evidence["goal"]
-        return BRIEFED if self.summary else WORKED if self.touched or has_mission else EMPTY
 
     def data(self) -> dict[str, Any]:
         named = {key: getattr(self, name) for name, key in _KEYS.items()}

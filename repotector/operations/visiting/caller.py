@@ -68,7 +68,7 @@ def _announced(location: Location) -> list[Call]:
     for name in os.listdir(folder) if os.path.isdir(folder) else ():
         file = os.path.join(folder, name)
         try:
-            is_stale = os.path.getmtime(file) + _LONGEST_SECONDS < time.time()
+            is_stale = abs(time.time() - os.path.getmtime(file)) > _LONGEST_SECONDS
         except FileNotFoundError:
             continue
         if is_stale:
@@ -87,7 +87,9 @@ def _is_this_process(call: Call) -> bool:
     ):
         return False
     is_marked, launcher = _VARIABLES[call.client] in os.environ, call.launcher
-    if launcher is None or launcher.machine != this_machine() or launcher.is_gone:
+    # Windows forgets the parents of a process once one of them has exited, as Git's shell does.
+    has_lineage = sys.platform != "win32"
+    if not (launcher and has_lineage) or launcher.machine != this_machine() or launcher.is_gone:
         return is_marked
     # An editor starts the person's terminals too.
     return launcher.pid in ancestors() and (is_marked or not os.isatty(0))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import count, one_line, show_path, some
 from repotector.intent.zones import Zone, inside
-from repotector.operations.visiting.ending import last_briefing
+from repotector.operations.visiting.journal_view import last_briefing
 from repotector.operations.visiting.presence import holder_name
 from repotector.operations.visiting.register_access import has_worktree, in_worktree, register_of
 from repotector.operations.workspace import Workspace

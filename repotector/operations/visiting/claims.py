@@ -143,6 +143,7 @@ def zones_of(workspace: Workspace, paths: Sequence[str]) -> list[Zone]:
 def _from_root(workspace: Workspace, given: str) -> str:
     if not given.strip() or "\0" in given:
         raise ValueError("it is empty or holds a NUL")
+    given = given.replace(os.sep, "/")
     # As in gitignore, a leading slash means the root, unless it names a real place.
     if given.startswith("/") and not os.path.lexists(f"/{given.split('/')[1]}"):
         given = workspace.repo.root + given

@@ -79,9 +79,8 @@ class ChainReport(NamedTuple):
         sound, head, problem = self.audit
         if problem:
             return f"verdict: fail (event {sound + 1} {problem}; {sound:,} before it are sound)"
-        return f"verdict: pass ({count(sound, 'event')} in one chain)" + f"\nhead: {head}" * bool(
-            head
-        )
+        verdict = f"verdict: pass ({count(sound, 'event')} in one chain)"
+        return f"{verdict}\nhead: {head}" if head else verdict
 
     def data(self) -> dict[str, Any]:
         sound, head, problem = self.audit
@@ -96,4 +95,6 @@ class ChainReport(NamedTuple):
 
 def verify_chain(workspace: Workspace) -> ChainReport:
     insist(workspace)
-    return ChainReport(register_of(workspace).events.verify())
+    register = register_of(workspace)
+    register.transaction.check()
+    return ChainReport(register.events.verify())

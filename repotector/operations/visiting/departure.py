@@ -9,7 +9,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import fitting, one_line, shorten
 from repotector.operations.visiting.arrival import reopen
 from repotector.operations.visiting.briefing import Briefing, quoted
-from repotector.operations.visiting.ending import SUMMARY_LIMIT, end_visit, known_visit
+from repotector.operations.visiting.ending import end_visit, known_visit
 from repotector.operations.visiting.evidence import (
     Checks,
     Reported,
@@ -26,9 +26,9 @@ from repotector.operations.visiting.register_access import (
     insist,
     register_of,
 )
-from repotector.operations.visiting.scrubbing import scrubbed
+from repotector.operations.visiting.scrubbing import SUMMARY_LIMIT, scrubbed
 from repotector.operations.workspace import Workspace
-from repotector.register.visits import EMPTY, Visit
+from repotector.register.visits import EMPTY, Visit, state_after
 
 _MOST_NAMES = 20
 _KEPT = (
@@ -98,15 +98,17 @@ def _depart(
 ) -> Departure:
     visit = known_visit(workspace, visit_id)
     declared = declarations(visit, reports)
+    ended = RepotectorError(f"visit {visit.id} has ended already", "handshake again")
+    if not (visit.is_open or visit.why_ended):
+        raise ended
     if visit.why_ended and has_worktree(workspace, visit):
         visit = reopen(workspace, visit)
 
     def leave(there: Workspace) -> Departure:
-        is_handing_over = visit.is_open and (decisions or feedback)
-        remarks = _hand_over(there, visit, decisions, feedback) if is_handing_over else []
-        briefing = end_visit(Checks(there), visit, words, "", declared) if visit.is_open else None
+        remarks = _hand_over(there, visit, decisions, feedback) if decisions or feedback else []
+        briefing = end_visit(Checks(there), visit, words, "", declared)
         if briefing is None:
-            raise RepotectorError(f"visit {visit.id} has ended already", "handshake again")
+            raise ended
         write_journal_view(there)
         shared = _shared(there, briefing) if has_worktree(there, visit) else Departure(briefing)
         kept = [_KEPT] if register_of(there).is_copy else []
@@ -132,7 +134,7 @@ def _hand_over(
 def _shared(workspace: Workspace, briefing: Briefing) -> Departure:
     """The visit has ended by now, so a note that cannot be written is a remark and no failure."""
     try:
-        if briefing.state == EMPTY or not workspace.intent.data["journal"]["share"]:
+        if state_after(briefing.data()) == EMPTY or not workspace.intent.data["journal"]["share"]:
             return Departure(briefing)
         note = write_note(workspace.repo.root, briefing)
     except (RepotectorError, OSError) as error:

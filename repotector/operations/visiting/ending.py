@@ -7,25 +7,23 @@ from contextlib import suppress
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line
 from repotector.git.pins import unpin
+from repotector.operations.visiting.arrival import on_its_branch
 from repotector.operations.visiting.attribution import Delta, delta_of
 from repotector.operations.visiting.briefing import Briefing, quoted
 from repotector.operations.visiting.evidence import (
     Checks,
     evidence_pack,
 )
-from repotector.operations.visiting.journal_view import write_journal_view
+from repotector.operations.visiting.journal_view import last_briefing, write_journal_view
 from repotector.operations.visiting.register_access import (
     despite_outage,
     in_worktree,
     register_of,
 )
-from repotector.operations.visiting.scrubbing import scrubbed
+from repotector.operations.visiting.scrubbing import SUMMARY_LIMIT, scrubbed
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError, RegisterError, UnreachableError
-from repotector.register.events import DEPART
 from repotector.register.visits import SILENT, Visit
-
-SUMMARY_LIMIT = 4000
 
 
 def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "") -> None:
@@ -41,8 +39,10 @@ def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "")
 
 
 def sweep(workspace: Workspace) -> None:
-    """Depart every visit whose agent was killed or went silent."""
+    """Depart every visit whose agent was killed, went silent or lost its worktree."""
     register = register_of(workspace)
+    with suppress(ReadOnlyError):
+        register.visits.rewind()
     now = register.now()
     gone: dict[str, list[tuple[Visit, str]]] = {}
     for visit in register.visits.open():
@@ -91,19 +91,14 @@ def known_visit(workspace: Workspace, visit_id: str) -> Visit:
     return visit
 
 
-def last_briefing(workspace: Workspace, visit: Visit) -> Briefing | None:
-    event = register_of(workspace).events.get(visit.departure)
-    # A copy numbers its few events by itself.
-    return Briefing.of(event) if event and (event.kind, event.visit) == (DEPART, visit.id) else None
-
-
 def end_visit(
     checks: Checks, visit: Visit, summary: str, reason: str, declared: list[dict[str, str]]
 ) -> Briefing | None:
     """Looks first and locks last, so that a slow look keeps nobody waiting."""
+    visit = on_its_branch(checks.workspace, visit)
     delta = _whole_delta(checks.workspace, visit)
     if not visit.is_open and (earlier := last_briefing(checks.workspace, visit)):
-        summary = earlier.summary
+        summary = summary or earlier.summary
     pack = evidence_pack(checks, visit, delta, declared)
     briefing = _briefing(visit, summary, reason, delta)._replace(evidence=pack)
     return _record(checks.workspace, visit, briefing, delta)
@@ -136,12 +131,16 @@ def _record(
     report = {key: value for key, value in briefing.data().items() if value}
     with register.transaction:
         current = known_visit(workspace, visit.id)
-        came_back = briefing.reason == SILENT and current.seen > visit.seen
-        is_owed = not current.is_remote and register.visits.entry(current) is not None
-        if came_back or current.is_open != visit.is_open or not (current.is_open or is_owed):
+        came_back = briefing.reason == SILENT and current.seen != visit.seen
+        if came_back or current.is_open != visit.is_open:
+            return None
+        # An ended visit may still get its real delta from its own clone, or its agent's summary.
+        lacks_delta = not current.is_remote and register.visits.entry(current) is not None
+        lacks_summary = current.why_ended and not briefing.reason
+        if not (current.is_open or lacks_delta or lacks_summary):
             return None
         register.claims.settle(current, delta.proven)
         register.claims.drop(current)
-        event = register.visits.end(current, briefing.state, report)
+        event = register.visits.end(current, report)
     unpin(workspace.repo.location, visit.id)
     return Briefing.of(event)

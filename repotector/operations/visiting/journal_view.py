@@ -14,7 +14,8 @@ from repotector.operations.visiting.evidence import declared_facts, verified_fac
 from repotector.operations.visiting.notes import note_paths, read_note
 from repotector.operations.visiting.register_access import register_of
 from repotector.operations.workspace import Workspace
-from repotector.register.visits import BRIEFED, WORKED
+from repotector.register.events import DEPART
+from repotector.register.visits import BRIEFED, WORKED, Visit
 
 _IN_VIEW = 50
 
@@ -24,11 +25,20 @@ def latest_briefings(workspace: Workspace, limit: int, states: Sequence[str]) ->
     register = register_of(workspace)
     visits = [each for state in states for each in register.visits.ended(state, limit)]
     visits.sort(key=lambda visit: (visit.seen, visit.departure), reverse=True)
-    events = (register.events.get(visit.departure) for visit in visits[:limit])
-    found = [Briefing.of(event) for event in events if event]
+    found = list(filter(None, (last_briefing(workspace, visit) for visit in visits[:limit])))
     if BRIEFED in states:
         found += islice(foreign_notes(workspace), limit)
     return newest_first(found)[:limit]
+
+
+def last_briefing(workspace: Workspace, visit: Visit) -> Briefing | None:
+    """What the visit left when it last departed."""
+    event = register_of(workspace).events.get(visit.departure)
+    # A copy numbers its few events by itself, and a repair may have lost this one.
+    if not event or (event.kind, event.visit) != (DEPART, visit.id):
+        return None
+    # The two times differ only if a wrong clock was set right since.
+    return Briefing.of(event._replace(at=min(event.at, visit.seen)))
 
 
 def newest_first(briefings: list[Briefing]) -> list[Briefing]:

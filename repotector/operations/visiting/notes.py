@@ -5,20 +5,20 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator
-from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, contained, write_inside
-from repotector.base.text import one_line, shorten, visible
+from repotector.base.text import one_line, visible
 from repotector.operations.visiting.briefing import Briefing
+from repotector.operations.visiting.scrubbing import SUMMARY_LIMIT, scrubbed
 
 NOTES_FOLDER = f"{OWN_FOLDER}/visits"
 FORMAT_VERSION = 1
 
 _NAME = r"\d{8}T\d{6}Z-([0-9a-f]{12})\.md"
 _WORDS = ("who", "model", "purpose", "branch")
-_MOST_FILES, _SIZE_LIMIT = 200, 1_000_000
+_MOST_FILES, _SIZE_LIMIT, _DEEPEST = 200, 1_000_000, 8
+_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?Z"
 
 
 def write_note(root: str, briefing: Briefing) -> str:
@@ -47,28 +47,62 @@ def note_paths(root: str) -> dict[str, str]:
 
 def read_note(root: str, visit: str, path: str) -> Briefing:
     """Anyone may have written it. One that cannot be read is listed as that, and hides no other."""
-    import yaml
-
     try:
         with open(contained(root, path), encoding="utf-8-sig", errors="replace") as stream:
-            _, head, summary = re.split(r"(?m)^---[ \t]*$", stream.read(_SIZE_LIMIT), maxsplit=2)
-        fields = dict(yaml.load(head, yaml.BaseLoader))
-    except (OSError, RepotectorError, RecursionError, TypeError, ValueError, yaml.YAMLError):
-        return Briefing(visit, _time_in_name(path), incomplete=[f"{path} could not be read"])
+            return parse_note(stream.read(_SIZE_LIMIT), visit, _time_in_name(path))
+    except (OSError, RepotectorError, ValueError) as error:
+        cause = f": {error}" if isinstance(error, ValueError) else ""
+        return Briefing(visit, _time_in_name(path), incomplete=[f"{path} could not be read{cause}"])
+
+
+def parse_note(text: str, visit: str, named_at: str) -> Briefing:
+    """Raises ValueError, with the cause. `named_at` stands in for a time that is missing."""
+    if re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text):
+        raise ValueError("it holds conflict markers")
+    parts = re.split(r"(?m)^---[ \t]*$", text, maxsplit=2)
+    if len(parts) < 3:
+        raise ValueError("it has no front matter between two lines of ---")
+    fields = _fields(parts[1])
     at, who, model, purpose, branch = (
-        one_line("".join(_strings([fields.get(key)]))) for key in ("at", *_WORDS)
+        one_line(_cleaned(" ".join(fields.get(key, ())), 300), 300) for key in ("at", *_WORDS)
     )
+    at = at if re.fullmatch(_TIME, at) else named_at
     return Briefing(
-        *(visit, at[:24] or _time_in_name(path), who or "unknown", model, purpose),
+        *(visit, at, who or "unknown", model, purpose),
         branch=branch,
-        summary=shorten(visible(summary).strip(), 4000),
-        touched=list(_strings(fields.get("filesTouched"))),
+        summary=_cleaned(parts[2], SUMMARY_LIMIT),
+        touched=fields.get("filestouched", []),
     )
+
+
+def _fields(head: str) -> dict[str, list[str]]:
+    """The texts under each key. Read as a stream, so no nesting or alias can make it dear."""
+    import yaml
+
+    fields: dict[str, list[str]] = {}
+    depth, values = 0, None
+    try:
+        for event in yaml.parse(head, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _DEEPEST or isinstance(event, yaml.AliasEvent):
+                raise ValueError("its front matter is nested too deeply, or has an alias")
+            if isinstance(event, yaml.ScalarEvent):
+                if values is None:
+                    values = fields[event.value.lower()] = []
+                    continue
+                values.append(event.value)
+            if depth == 1:
+                values = None
+    except yaml.YAMLError:
+        raise ValueError("its front matter is not valid YAML") from None
+    return fields
+
+
+def _cleaned(words: str, limit: int) -> str:
+    """A secret that begins within the limit is still seen whole."""
+    return scrubbed(words.strip()[: 4 * limit], limit)
 
 
 def _time_in_name(path: str) -> str:
     return re.sub(r".*/(....)(..)(..)T(..)(..)(..)Z.*", r"\1-\2-\3T\4:\5:\6Z", path)
-
-
-def _strings(values: Any) -> Iterator[str]:
-    return (each for each in (values if isinstance(values, list) else ()) if isinstance(each, str))

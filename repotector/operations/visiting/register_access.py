@@ -11,7 +11,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
 from repotector.git.repository import Repository
 from repotector.operations.workspace import Workspace
-from repotector.register.backend import ReadOnlyError, UnreachableError
+from repotector.register.backend import RegisterError, UnreachableError
 from repotector.register.register import Register, open_register
 from repotector.register.visits import Visit
 
@@ -75,11 +75,11 @@ def git_user(workspace: Workspace) -> str:
 
 
 def record_event(workspace: Workspace, kind: str, data: Mapping[str, Any], visit: str = "") -> bool:
-    """Add to the chain. False where the register is read-only, as in some sandboxes."""
+    """Add to the chain. False if the register cannot take it, which stops no other work."""
     event = (kind, data, git_user(workspace), visit)
     try:
         despite_outage(workspace, lambda: register_of(workspace).events.append(*event))
-    except ReadOnlyError:
+    except RegisterError:
         return False
     return True
 

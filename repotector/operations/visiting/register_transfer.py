@@ -17,10 +17,12 @@ from repotector.base.text import count, one_line, show_path, some
 from repotector.operations.visiting.register_access import insist, register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.history import COLUMNS, Adopted, History, adopt, read_history, relabelled
+from repotector.register.shapes import is_sound
 from repotector.register.team import clone_id, repository_id
 
 FORMAT, FORMAT_VERSION = "repotector-register", 1
 STREAM = "-"
+_LARGEST = 500_000_000
 
 
 class Exported(NamedTuple):
@@ -62,7 +64,7 @@ def export_history(workspace: Workspace, given: str) -> Exported | None:
         # An import links the events afresh, which would hide it.
         raise RepotectorError(
             f"nothing was exported, because event {audit.events + 1} {audit.problem}",
-            "restore the register from a backup",
+            "restore the register from a backup, or run `repotector register --repair`",
         )
     history = read_history(register.transaction)
     if not register.is_shared and history["visits"]:
@@ -85,11 +87,11 @@ def import_history(workspace: Workspace, given: str) -> Imported:
     """All of it or, on any error, nothing."""
     location = workspace.repo.location
     if given == STREAM:
-        source = sys.stdin.buffer.read()
+        name, source = "the input", sys.stdin.buffer.read(_LARGEST + 1)
     else:
         with open(os.path.join(workspace.folder, given), "rb") as stream:
-            source = stream.read()
-    history = _parsed(source, show_path(given), repository_id(location))
+            name, source = show_path(given), stream.read(_LARGEST + 1)
+    history = parse_export(source, name, repository_id(location))
     insist(workspace)
     register = register_of(workspace)
     if not register.is_shared:
@@ -97,10 +99,18 @@ def import_history(workspace: Workspace, given: str) -> Imported:
     return Imported(adopt(register, history), len(history["events"]))
 
 
-def _parsed(source: bytes, name: str, repository: str) -> History:
+def parse_export(source: bytes, name: str, repository: str) -> History:
+    """The rows of a whole and unchanged export of this repository."""
     again = "make it with `repotector register --export FILE`"
+    if len(source) > _LARGEST:
+        raise RepotectorError(f"{name} is over {_LARGEST // 10**6} MB, so nothing was imported")
     try:
         text = source.decode(json.detect_encoding(source))
+        if "\n<<<<<<< " in f"\n{text}":
+            raise RepotectorError(
+                f"{name} holds conflict markers, so nothing was imported",
+                "import the whole file of each side, one after the other",
+            )
         header, *rows = (json.loads(line) for line in text.splitlines() if line.strip())
         if header["format"] != FORMAT:
             raise ValueError
@@ -112,10 +122,13 @@ def _parsed(source: bytes, name: str, repository: str) -> History:
             raise RepotectorError(
                 f"{name} is the history of another repository", "its id is not the intent's"
             )
-        return {
+        history = {
             table: [{key: row[key] for key in columns} for row in rows if row["table"] == table]
             for table, columns in COLUMNS.items()
         }
+        if not all(is_sound(row) for table in history.values() for row in table):
+            raise ValueError
+        return history
     except (ValueError, KeyError, TypeError, RecursionError):
         raise RepotectorError(f"{name} is not a whole export of a register", again) from None
 

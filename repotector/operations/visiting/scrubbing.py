@@ -7,7 +7,7 @@ import re
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, shorten, visible
 
-_TEXT_LIMIT = 100_000
+SUMMARY_LIMIT, _TEXT_LIMIT = 4000, 100_000
 # The gate spares those of local hosts, so as not to cry wolf. Prose can lose them all.
 _URL_PASSWORD = r"(://[^\s/:@]*:)[^\s/]+@"
 

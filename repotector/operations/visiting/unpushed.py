@@ -28,7 +28,7 @@ def post_work(workspace: Workspace, visits: Sequence[Visit]) -> None:
         for visit in here:
             WorkBoard(register.transaction).post(visit, work)
             if visit.branch != branch:
-                register.visits.move(visit, branch)
+                register.visits.set_branch(visit, branch)
 
 
 def _work(workspace: Workspace, branch: str) -> Work:

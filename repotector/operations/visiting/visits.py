@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, some
-from repotector.operations.visiting.arrival import reopen
+from repotector.operations.visiting.arrival import on_its_branch, reopen
 from repotector.operations.visiting.caller import calling_agent
 from repotector.operations.visiting.departure import depart
 from repotector.operations.visiting.ending import abandon, known_visit
@@ -22,13 +22,13 @@ from repotector.operations.visiting.register_access import (
 from repotector.operations.visiting.unpushed import post_work
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError
-from repotector.register.visits import ENDED, SILENT, Visit
+from repotector.register.visits import ENDED, Visit
 
 __all__ = ["abandon", "depart", "handshake", "is_open", "journal", "resume"]
 
 
 class LapsedError(RepotectorError):
-    """The visit's lease ran out. It is open again, without its claims, so a retry goes through."""
+    """The visit had lapsed. It is open again, without its claims, so a retry goes through."""
 
 
 def resume(workspace: Workspace, visit_id: str) -> Visit:
@@ -51,18 +51,21 @@ def _resume(workspace: Workspace, visit_id: str) -> Visit:
         with suppress(ReadOnlyError):
             register.visits.renew(visit)
         post_work(workspace, [visit])
-        return visit
+        return on_its_branch(workspace, visit)
     reason = visit.why_ended
-    if reason == SILENT and has_worktree(workspace, visit):
+    if visit.has_lapsed and has_worktree(workspace, visit):
         lost = sorted({claim.zone.name for claim in register.claims.of(visit, released_too=True)})
         reopen(workspace, visit)
-        released = f", and its claims were released ({some(lost)})" if lost else ""
+        released = f", and its claims were released ({one_line(some(lost), 400)})" if lost else ""
         raise LapsedError(
-            f"visit {visit.id} lapsed: {SILENT}{released}",
+            f"visit {visit.id} lapsed: {reason}{released}",
             "it is open again: repeat this call, and claim again what you still need",
         )
-    how = f" ({reason})" if reason else ""
-    raise RepotectorError(f"visit {visit.id} has ended{how}", "handshake again")
+    if reason:
+        raise RepotectorError(
+            f"visit {visit.id} has ended ({reason})", "depart with your summary, or handshake again"
+        )
+    raise RepotectorError(f"visit {visit.id} has ended", "handshake again")
 
 
 def is_open(workspace: Workspace, visit_id: str) -> bool:
@@ -112,4 +115,4 @@ def _last_if_lapsed(workspace: Workspace) -> list[Visit]:
     recent = [*visits.open(), *(each for state in ENDED for each in visits.ended(state, 20))]
     ours = [each for each in recent if each.is_by_hand and each.worktree == root]
     last = sorted(ours, key=lambda each: (each.is_open, each.entered))[-1:]
-    return [each for each in last if each.is_open or each.why_ended == SILENT]
+    return [each for each in last if each.is_open or each.has_lapsed]

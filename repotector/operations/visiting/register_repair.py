@@ -1,0 +1,43 @@
+"""Mends this clone's register file."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from repotector.base.text import count, show_path
+from repotector.operations.visiting.register_access import git_user, register_of
+from repotector.operations.workspace import Workspace
+from repotector.register.register import register_file
+from repotector.register.repair import Repair, repair
+from repotector.register.team import copy_file
+
+
+class Repaired(NamedTuple):
+    done: Repair | None
+
+    def text(self) -> str:
+        if self.done is None:
+            return "repaired: false (this clone's register file is sound)"
+        problem, kept_in, events, lost, visits = self.done
+        known = f"At least {count(lost, 'event')} could not be read." if lost else ""
+        return "\n".join(
+            [
+                f"repaired: true ({problem})",
+                f"Saved {count(events, 'event')} and {count(visits, 'visit')}. {known}".rstrip(),
+                f"The old file is kept in {show_path(kept_in)}.",
+                "Claims may be missing: see `repotector register`, and have agents claim again.",
+            ]
+        )
+
+    def data(self) -> dict[str, Any]:
+        if self.done is None:
+            return {"repaired": False}
+        keys = ("problem", "keptIn", "events", "lost", "visits")
+        return {"repaired": True, **dict(zip(keys, self.done, strict=True))}
+
+
+def repair_register(workspace: Workspace) -> Repaired:
+    """A team's database is not ours to rebuild. There, this mends the clone's copy."""
+    register, location = register_of(workspace), workspace.repo.location
+    file = copy_file(location) if register.copy else register_file(location)
+    return Repaired(repair(register.copy or register, file, location, git_user(workspace)))

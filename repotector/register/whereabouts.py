@@ -1,0 +1,77 @@
+"""Where a visit's worktree is now. It may have been moved or removed. This starts no git."""
+
+from __future__ import annotations
+
+import os
+
+from repotector.base.files import read_optional
+from repotector.base.text import decode_path
+from repotector.git.location import Location, locate
+
+
+def home_of(location: Location) -> str:
+    """The folder around the clone's git data."""
+    return os.path.dirname(location.common_dir)
+
+
+def checkout_id(git_dir: str) -> str:
+    """Names a linked worktree wherever it goes. Empty for a clone's first worktree.
+
+    Git gives the name of a removed one to the next, so the id also holds when it was added.
+    """
+    try:
+        added = os.stat(os.path.join(git_dir, "commondir")).st_mtime_ns
+    except OSError:
+        return ""
+    return f"{os.path.basename(git_dir)}/{added}"
+
+
+def followed(location: Location, root: str, checkout: str, old_home: str) -> str:
+    """The worktree that was at `root` when its clone was at `old_home`."""
+    git_dir = _git_dir(location, checkout)
+    places = [root]
+    if checkout and checkout_id(git_dir) == checkout:
+        listed = decode_path(read_optional(os.path.join(git_dir, "gitdir")) or b"").strip()
+        places.insert(0, os.path.dirname(os.path.normpath(os.path.join(git_dir, listed))))
+        # Of a move by hand, git knows nothing.
+        places += [location.root] if git_dir == location.git_dir else []
+    if old_home not in ("", home_of(location)):
+        try:
+            relative = os.path.relpath(root, old_home)
+            places.append(os.path.normpath(os.path.join(home_of(location), relative)))
+        except ValueError:
+            pass  # On another drive, so it did not move with the clone.
+    return root if {*places} == {root} else next(filter(_may_be_worktree, places), root)
+
+
+def is_unlisted(location: Location, checkout: str) -> bool:
+    """Whether git has removed this linked worktree."""
+    return bool(checkout) and _is_absent(_git_dir(location, checkout))
+
+
+def is_lost(location: Location, root: str) -> bool:
+    """Whether `root` was deleted, or belongs to the clone of which this one is a copy."""
+    if not _may_be_worktree(root):
+        return True
+    try:
+        found = locate(root)
+    except OSError:
+        return False
+    return found is not None and found.root == root and found.common_dir != location.common_dir
+
+
+def _git_dir(location: Location, checkout: str) -> str:
+    return os.path.join(location.common_dir, "worktrees", checkout.partition("/")[0])
+
+
+def _may_be_worktree(folder: str) -> bool:
+    return not _is_absent(os.path.join(folder, ".git"))
+
+
+def _is_absent(file: str) -> bool:
+    """What a sandbox forbids us to see may well be there."""
+    try:
+        os.lstat(file)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
