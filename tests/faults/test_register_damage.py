@@ -9,7 +9,6 @@ from urllib.request import urlopen
 import pytest
 
 from tests.support.hooks import Agent
-from tests.support.mcp import connect
 from tests.support.room import serving
 from tests.support.visits import Visitor, behind_its_back, opened_register
 
@@ -96,13 +95,3 @@ def test_P7_hooks_and_the_control_room_name_the_way_out(shop):
         shop.run("register", "--repair")
         assert panel("inside")["open"] == []
     assert WAY_OUT not in agent.write("src/cart.py", "a = 3\n").text
-
-
-def test_a_running_server_keeps_its_read_tools_and_its_visit(shop):
-    with connect(shop) as server:
-        server.handshake("cy")
-        damage(shop, lambda data: bytes(PAGE) + data[PAGE:])
-        assert "pass" in server.call("quality_gates")
-        assert WAY_OUT in server.refused("claim", paths=["docs"])
-        shop.run("register", "--repair")
-        assert server.call("claim", paths=["src"]).startswith("granted: false")

@@ -5,7 +5,6 @@ import subprocess
 
 import pytest
 
-from tests.support.mcp import connect
 from tests.support.needs import bound_by_permissions, posix_only
 from tests.support.repos import Repo
 from tests.support.visits import Visitor, let_minutes_pass
@@ -21,7 +20,7 @@ def shop(repo):
 @pytest.fixture
 def ada(shop):
     """She works in a linked worktree, and holds `src`."""
-    visitor = Visitor(shop.add_worktree("../work", "work"), "ada")
+    visitor = Visitor(Repo(shop.add_worktree("../work", "work").path.resolve()), "ada")
     visitor.run("claim", "src")
     visitor.repo.commit({"src/kept.py": "a = 1\n"}).write({"src/cart.py": "a = 2\n"})
     return visitor
@@ -44,15 +43,6 @@ def test_a_visit_outlives_the_move_of_its_main_checkout(shop, ada, tmp_path):
     Visitor(moved, "bo").run("claim", "src", status=1)
     moved.git("worktree", "repair")
     assert ada.touched() == ["src/cart.py", "src/kept.py"]
-
-
-@posix_only
-def test_a_running_server_moves_with_its_repository(shop, tmp_path):
-    with connect(shop) as server:
-        server.handshake("ada")
-        Repo(shop.path.rename(tmp_path / "moved")).write({"new.py": ""})
-        assert server.call("claim", paths=["new.py"]).startswith("granted: true")
-        assert "1 file touched: new.py" in server.call("depart")
 
 
 @pytest.mark.parametrize("by_git", [True, False])

@@ -78,7 +78,9 @@ def _or_unknown(run: Callable[[], Check]) -> Check:
         raise
     except RepotectorError as error:
         cause = "; ".join(filter(None, (error.message, error.hint)))
-        return Check("unknown", f"unknown ({one_line(cause, 240)})")
+    except OSError as error:
+        cause = error.strerror or str(error)
+    return Check("unknown", f"unknown ({one_line(cause, 240)})")
 
 
 def declarations(visit: Visit, reports: Sequence[Reported]) -> list[dict[str, str]]:
