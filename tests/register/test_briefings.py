@@ -112,7 +112,7 @@ def test_a_note_as_an_editor_saves_it_is_read_and_a_broken_one_is_named(shop):
     broken = ".repotector/visits/20260102T030405Z-bbbbbbbbbbbb.md"
     shop.write({".repotector/visits/20260101T000000Z-aaaaaaaaaaaa.md": saved, broken: "---\n[\n"})
     unread, read = shop.json("journal")["entries"]
-    assert unread["incomplete"] == [f"{broken} could not be read"]
+    assert unread["incomplete"][0].startswith(f"{broken} could not be read: it has no front matter")
     assert (read["who"], read["summary"]) == ("ada", "Refunds next")
     assert read["at"] == "2026-01-01T00:00:00Z"
 
