@@ -11,15 +11,7 @@ from repotector.base.text import decode_path
 from repotector.git.location import Location, checked_out_branch
 from repotector.git.process import base_environment
 from repotector.git.repository import Repository
-
-_UNDER_WAY = {
-    "rebase-merge": "rebase",
-    "rebase-apply/applying": "am",
-    "rebase-apply": "rebase",
-    "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
+from repotector.git.unfinished import unfinished_command
 
 
 class Checkout(NamedTuple):
@@ -30,21 +22,22 @@ class Checkout(NamedTuple):
 
     @property
     def unfinished_command(self) -> str:
-        """The git command that stopped half way here, if any."""
-        marks = (mark for mark in _UNDER_WAY if os.path.exists(self._file(mark)))
-        return _UNDER_WAY.get(next(marks, ""), "")
+        return unfinished_command(self.location)
 
     @property
     def last_used(self) -> float:
         """When git last wrote here, or a file last came or went at the top."""
+        root, git_dir, _ = self.location
         times = [0.0]
-        for file in (self.location.root, *map(self._file, ("HEAD", "index", "logs/HEAD"))):
+        for file in (root, *(f"{git_dir}/{name}" for name in ("HEAD", "index", "logs/HEAD"))):
             with suppress(OSError):
                 times.append(os.stat(file).st_mtime)
         return max(times)
 
-    def _file(self, name: str) -> str:
-        return os.path.join(self.location.git_dir, name)
+    @property
+    def is_lost(self) -> bool:
+        """Whether its `.git` leads nowhere, as it does once the main checkout has moved."""
+        return not os.path.exists(self.location.git_dir)
 
     def open(self, sibling: Repository) -> Repository:
         repo = Repository(self.location, sibling.object_format, self.head, base_environment())
@@ -54,12 +47,15 @@ class Checkout(NamedTuple):
         return repo
 
 
-def checkouts(repo: Repository) -> list[Checkout]:
+def checkouts(repo: Repository, *, lost_too: bool = False) -> list[Checkout]:
     """Every worktree that is on disk, the clone's first one first."""
     found = []
-    for record in decode_path(repo.run("worktree", "list", "--porcelain", "-z")).split("\0\0")[:-1]:
-        fields = dict(field.partition(" ")[::2] for field in record.split("\0"))
-        if location := _locate(os.path.realpath(fields["worktree"]), repo.location):
+    # `-z` needs git 2.36, and a worktree whose path holds a line break is refused anyway.
+    listing = decode_path(repo.run("worktree", "list", "--porcelain"))
+    for record in f"\n{listing}".split("\nworktree ")[1:]:
+        root, *lines = record.split("\n")
+        fields = dict(line.partition(" ")[::2] for line in lines)
+        if location := _locate(os.path.realpath(root), repo.location):
             head = fields.get("HEAD", "")
             branch = fields.get("branch", "").removeprefix("refs/heads/")
             # HEAD is detached for as long as a rebase lasts.
@@ -68,7 +64,7 @@ def checkouts(repo: Repository) -> list[Checkout]:
     if all(each.location != repo.location for each in found):
         # Git lists a worktree that was moved by hand under its old path.
         found.append(Checkout(repo.location, repo.head, checked_out_branch(repo.location) or ""))
-    return found
+    return [each for each in found if lost_too or not each.is_lost]
 
 
 def _locate(root: str, own: Location) -> Location | None:
@@ -81,4 +77,5 @@ def _locate(root: str, own: Location) -> Location | None:
     pointer = decode_path(read_optional(dot_git) or b"").removeprefix("gitdir:").strip()
     git_dir = os.path.realpath(os.path.join(root, pointer))
     is_linked = os.path.dirname(git_dir) == os.path.join(own.common_dir, "worktrees")
-    return Location(root, git_dir, own.common_dir) if is_linked else None
+    is_lost = bool(pointer) and not os.path.exists(git_dir)
+    return Location(root, git_dir, own.common_dir) if is_linked or is_lost else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
+from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional, write_atomic
 from repotector.base.text import decode_path, encode_path
 from repotector.git.location import Location
@@ -39,6 +40,10 @@ def _read(location: Location) -> tuple[str, list[str], str]:
 def _write(location: Location, patterns: set[str]) -> None:
     before, old, after = _read(location)
     if patterns != set(old):
+        if not _file(location).startswith(os.path.join(os.path.realpath(location.common_dir), "")):
+            raise RepotectorError(
+                ".git/info/exclude leads outside the git folder", "replace the link with a copy"
+            )
         lines = "".join(f"{pattern}\n" for pattern in sorted(patterns))
         block = f"{_BEGIN}{lines}{_END}" if patterns else "\n" * bool(after and before[-1:] != "\n")
         write_atomic(_file(location), encode_path(before + block + after))

@@ -31,7 +31,12 @@ class Commit(NamedTuple):
 
 
 def merge_base(repo: Repository, one: str, other: str) -> str | None:
-    return repo.run("merge-base", one, other, ok=(0, 1)).decode().strip() or None
+    """None if the clone holds no commit that both descend from."""
+    found = repo.run("merge-base", one, other, ok=(0, 1)).decode().strip()
+    if not found:
+        # Older releases answer the same for a history that they cannot read. This then fails.
+        repo.run("rev-list", "--quiet", one, other, "--")
+    return found or None
 
 
 def is_ancestor(repo: Repository, earlier: str, later: str) -> bool:

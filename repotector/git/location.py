@@ -7,12 +7,13 @@ from __future__ import annotations
 
 import os
 
+from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional
 from repotector.base.hints import NamedTuple
-from repotector.base.text import decode_path
+from repotector.base.text import decode_path, show_path
 
 _BRANCH = "refs/heads/"
-# A rebase detaches HEAD, and remembers its branch in one of these.
+# A rebase detaches HEAD, and remembers its branch in one of the others.
 _NAME_FILES = ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name")
 _REFTABLE_STUB = "ref: refs/heads/.invalid"
 
@@ -51,7 +52,9 @@ def locate(folder: str) -> Location | None:
         git_dir = _follow(dot_git, "gitdir:") if os.path.isfile(dot_git) else dot_git
         if os.path.exists(os.path.join(git_dir, "HEAD")):
             common_dir = _follow(os.path.join(git_dir, "commondir"))
-            return Location(folder, os.path.realpath(git_dir), common_dir)
+            location = Location(folder, os.path.realpath(git_dir), common_dir)
+            _refuse_links(location.state_dir)
+            return location
         parent = os.path.dirname(folder)
         if parent == folder or parent in ceilings:
             return None
@@ -69,6 +72,21 @@ def checked_out_branch(location: Location) -> str | None:
         if branch := written.strip().partition(_BRANCH)[2]:
             return branch
     return None
+
+
+def _refuse_links(state_dir: str) -> None:
+    """We make no link there. One that came with a copied git folder would lead our writes out."""
+    links = [state_dir] if os.path.islink(state_dir) else []
+    folders = [state_dir]
+    while folders and not links:
+        try:
+            entries = list(os.scandir(folders.pop()))
+        except OSError:
+            continue
+        links = [entry.path for entry in entries if entry.is_symlink()]
+        folders += (entry.path for entry in entries if entry.is_dir())
+    if links:
+        raise RepotectorError(f"{show_path(links[0])} is a link", "delete the link")
 
 
 def _follow(file: str, prefix: str = "") -> str:

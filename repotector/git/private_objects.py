@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
 
 from repotector.base.files import read_optional, write_atomic
 from repotector.base.text import encode_path
 from repotector.git.process import GitProcess, with_settings
 from repotector.git.repository import Repository, quoted_line
+from repotector.git.scratch import ScratchFolder
 from repotector.git.snapshot import Entry, Snapshot
 
 # A length that no heading's underline has, so that a file's own lines never pass for markers.
@@ -26,8 +26,8 @@ _OWN_SETTINGS = {"fastimport.unpackLimit": "0", "core.fsync": "none", "core.comp
 
 class PrivateObjects:
     def __init__(self, repo: Repository) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="repotector-merge-")
-        folder, common = self._folder.name, repo.location.common_dir
+        self._folder = ScratchFolder()
+        folder, common = self._folder.path, repo.location.common_dir
         attributes = read_optional(os.path.join(common, "info", "attributes")) or b""
         files = {
             "HEAD": b"ref: refs/heads/trial\n",
@@ -104,4 +104,4 @@ class PrivateObjects:
 
     def close(self) -> None:
         self.repo.close()
-        self._folder.cleanup()
+        self._folder.close()

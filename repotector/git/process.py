@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import os
 import subprocess
+import sys
 from collections.abc import Container, Mapping, Sequence
+from functools import cache
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, one_line
 
-_SETTINGS = ("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+_SETTINGS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 _ENVIRONMENT = {
     "LC_ALL": "C",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",  # The same, for a git that does not know the line above.
     "GIT_TERMINAL_PROMPT": "0",
+    "GIT_NO_REPLACE_OBJECTS": "1",  # We cache by id, so an id must mean one content.
 }
 # Git sets these for its hooks. They would point every call at the hook's own worktree.
 _INHERITED = (
@@ -30,14 +33,16 @@ _INHERITED = (
     "GIT_ICASE_PATHSPECS",
 )
 FETCH_HINT = "run `git fetch --refetch --no-filter`; in GitHub Actions, drop `filter:`"
+FSCK_HINT = "run `git fsck`, and restore what it names from another clone"
+# What to do when git's complaint holds these words.
+_REMEDIES = {
+    "index file": "delete the `index` file in the git folder and run `git reset`; files are kept",
+    **dict.fromkeys(("corrupt", "bad object", "bad tree", "not read", "unable to read"), FSCK_HINT),
+}
 
 
 class GitError(RepotectorError):
     """Git failed, for the reason in its own words."""
-
-
-class UnfetchedError(GitError):
-    """Git would have had to download something, which we never let it."""
 
 
 def base_environment() -> dict[str, str]:
@@ -66,28 +71,29 @@ class GitProcess:
         environment: Mapping[str, str],
         *,
         guarded: bool = True,
+        quiet: bool = False,
     ) -> None:
+        """`quiet` drops git's complaints, which would fill their pipe in a long conversation."""
         self._command = arguments[0]
-        try:
-            self.process = subprocess.Popen(
-                ["git", "-C", folder, *(_SETTINGS if guarded else ()), *arguments],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                env=environment,
-            )
-        except FileNotFoundError:
-            raise GitError("git is not on the PATH", "install git 2.31 or newer") from None
+        program = _git_program(environment.get("PATH", os.defpath))
+        self.process = subprocess.Popen(
+            [program, "-C", folder, *(_SETTINGS if guarded else ()), *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else subprocess.PIPE,
+            env=environment,
+        )
 
     def finish(self, stdin: bytes = b"", ok: Container[int] = (0,)) -> bytes:
         """Wait for the output. An exit status outside `ok` raises GitError."""
         output, complaint = self.process.communicate(stdin)
-        if self.process.returncode not in ok:
-            reason = one_line(decode(complaint), 400) or f"exit status {self.process.returncode}"
-            if b"promisor remote" in complaint:
-                raise UnfetchedError("this partial clone lacks content that is needed", FETCH_HINT)
-            raise GitError(f"git {self._command} failed: {reason}")
-        return output
+        if self.process.returncode in ok:
+            return output
+        if b"promisor remote" in complaint:
+            raise GitError("this partial clone lacks content that is needed", FETCH_HINT)
+        reason = one_line(decode(complaint), 400) or f"exit status {self.process.returncode}"
+        remedy = next((_REMEDIES[words] for words in _REMEDIES if words in reason), "")
+        raise GitError(f"git {self._command} failed: {reason}", remedy)
 
     def stop(self) -> None:
         self.process.kill()
@@ -106,3 +112,14 @@ def run_as_user(
     process = GitProcess(folder, arguments, environment, guarded=False).process
     output, complaint = process.communicate()
     return process.returncode, decode(output + complaint)
+
+
+@cache
+def _git_program(search_path: str) -> str:
+    """Never a `git` in the current folder, which Windows or a relative entry of PATH would pick."""
+    name = "git.exe" if sys.platform == "win32" else "git"
+    for folder in search_path.split(os.pathsep):
+        program = os.path.join(folder.strip('"'), name)
+        if os.path.isabs(program) and os.access(program, os.X_OK) and os.path.isfile(program):
+            return program
+    raise GitError("git is not on the PATH", "install git 2.31 or newer")

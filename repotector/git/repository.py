@@ -10,11 +10,12 @@ from typing import Self
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode_path, encode_path, one_line, show_path
-from repotector.git.location import Location
+from repotector.git.location import Location, locate
 from repotector.git.process import (
+    FETCH_HINT,
+    FSCK_HINT,
     GitError,
     GitProcess,
-    UnfetchedError,
     base_environment,
     with_settings,
 )
@@ -65,13 +66,31 @@ class Repository:
         if index_file:
             environment["GIT_INDEX_FILE"] = os.path.join(root, index_file)
         location = Location(*map(os.path.normpath, (root, git_dir, common_dir)))
-        return cls(location, object_format, head[0] if head else None, environment)
+        _require_own_worktree(location)
+        repo = cls(location, object_format, head[0] if head else None, environment)
+        if not head:
+            repo._require_unborn()
+        return repo
+
+    def _require_unborn(self) -> None:
+        """A branch whose file was emptied by a crash also has no commit, but is not new."""
+        if not self.run("symbolic-ref", "--quiet", "HEAD", ok=(0, 1, 128)):
+            raise GitError(
+                "the branch that HEAD names is damaged",
+                "write its last commit, from logs/HEAD in the git folder, into its file in refs/",
+            )
 
     def start(self, *arguments: str, environment: Mapping[str, str] | None = None) -> GitProcess:
         return GitProcess(self.root, arguments, environment or self.environment)
 
     def run(self, *arguments: str, stdin: bytes = b"", ok: Container[int] = (0,)) -> bytes:
-        return self.start(*arguments).finish(stdin, ok)
+        try:
+            return self.start(*arguments).finish(stdin, ok)
+        except GitError as error:
+            # Newer releases do not say that what they could not read was never fetched.
+            if error.hint == FSCK_HINT:
+                error.hint = self.missing_object_hint
+            raise
 
     @cached_property
     def config(self) -> dict[str, str]:
@@ -79,6 +98,10 @@ class Repository:
         listing = GitProcess(self.root, ("config", "--list", "-z"), self.environment, guarded=False)
         pairs = (item.partition("\n") for item in split_fields(listing.finish()))
         return {name: value for name, _, value in pairs}
+
+    def is_on(self, setting: str, *, default: bool = False) -> bool:
+        value = self.config.get(setting)
+        return default if value is None else value.lower() not in ("false", "no", "off", "0")
 
     @cached_property
     def filters(self) -> frozenset[str]:
@@ -129,30 +152,38 @@ class Repository:
             )
         return found
 
+    @property
+    def missing_object_hint(self) -> str:
+        return FETCH_HINT if self.is_partial else FSCK_HINT
+
     def read_blob(self, name: str, limit: int = READ_LIMIT) -> bytes | None:
-        """The blob with this id, or at `commit:path`. None if git has no such blob."""
+        """The blob with this id, or at `commit:path`. None if it is absent or damaged."""
+        kind, data = self.read_object(name, limit)
+        return data if kind == b"blob" else None
+
+    def read_object(self, name: str, limit: int = READ_LIMIT) -> tuple[bytes, bytes]:
+        """An object's kind and content. Both are empty if it is absent or damaged."""
         if self._reader is None:
-            self._reader = self.start("cat-file", "--batch")
+            batch = ("cat-file", "--batch")
+            self._reader = GitProcess(self.root, batch, self.environment, quiet=True)
         requests, replies = self._reader.process.stdin, self._reader.process.stdout
         assert requests and replies
         requests.write(encode_path(name) + b"\n")
         requests.flush()
-        header = replies.readline().split()
-        if not header:
-            reader, self._reader = self._reader, None
-            try:
-                reader.finish(ok=())
-            except UnfetchedError:
-                return None  # Some releases of git die on a blob that a partial clone lacks.
-        if not header[-1].isdigit():
-            return None
-        size = int(header[-1])
-        if size > limit:
-            self.close()
-            raise TooLargeError(name)
-        data: bytes = replies.read(size)
-        replies.read(1)
-        return data if header[1] == b"blob" else None
+        header = replies.readline()
+        if header.endswith(b" missing\n"):
+            return b"", b""
+        if header:
+            oid, kind, size = header.split()
+            if int(size) > limit:
+                self.close()
+                raise TooLargeError(name)
+            data = replies.read(int(size))
+            if replies.read(1) and self.object_id(data, kind) == oid.decode():
+                return kind, data
+        # Git dies on a damaged object, and some releases on one that a partial clone lacks.
+        self.close()
+        return b"", b""
 
     def close(self) -> None:
         if self._reader is not None:
@@ -182,14 +213,36 @@ def literal_pathspecs(paths: Collection[str]) -> list[str]:
     return []
 
 
+def _require_own_worktree(location: Location) -> None:
+    """`core.worktree` in a git folder that came from elsewhere could aim us at any folder."""
+    found = locate(location.root)
+    is_at_root = found and found.root == location.root
+    if not (found and is_at_root and os.path.samefile(found.git_dir, location.git_dir)):
+        raise NoRepositoryError(
+            f"{show_path(location.git_dir)} claims {show_path(location.root)} as its working tree, "
+            "which has no .git that leads back to it",
+            "run `git config --unset core.worktree`, or run this in another checkout",
+        )
+
+
 def _explained(error: GitError, folder: str) -> RepotectorError:
     shown = show_path(os.path.abspath(folder))
+    if "not a git repository: " in error.message:
+        return GitError(
+            f"the git folder of {shown} has moved or is gone",
+            "run `git worktree repair` in the main checkout, with this worktree's path",
+        )
     if "not a git repository" in error.message:
         return NoRepositoryError(
             f"{shown} is not in a git repository", "run `git init` there, or name one with -C DIR"
         )
     if "must be run in a work tree" in error.message:
         return NoRepositoryError(f"{shown} has no working tree", "run this inside a checkout")
+    if "safe.directory" in error.message or "dubious ownership" in error.message:
+        return GitError(
+            f"git refuses {shown} for dubious ownership: it belongs to another user",
+            "if you trust it, name its top folder in `git config --global --add safe.directory`",
+        )
     return error
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import show_path
-from repotector.git.process import FETCH_HINT
+from repotector.base.text import encode_path, show_path
 from repotector.git.repository import (
     READ_LIMIT,
     Repository,
@@ -17,6 +16,8 @@ from repotector.git.repository import (
 )
 
 REGULAR, EXECUTABLE, SYMLINK, SUBMODULE = "100644", "100755", "120000", "160000"
+_BLOB_MODES, _FOLDER_MODE = (REGULAR, EXECUTABLE, SYMLINK), "40000"
+RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty")
 
 
 class Entry(NamedTuple):
@@ -47,7 +48,7 @@ class Snapshot(NamedTuple):
     contents: Mapping[str, bytes | None] = {}
     """The blobs that git does not have yet, by id. None stands for one over READ_LIMIT."""
     opaque: tuple[str, ...] = ()
-    """Paths that may have changed, but only a git filter or a permission could tell."""
+    """Paths that may have changed, but are unreadable, behind a filter or marked skip-worktree."""
 
     def to_plain(self) -> Any:
         """The paths and ids in built-in types, for storing. Contents are left out."""
@@ -80,16 +81,13 @@ def index_snapshot(repo: Repository) -> Snapshot:
     """What `git commit` would record now."""
     arguments = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF)
     output = repo.run(*arguments, repo.head or repo.empty_tree, "--")
-    unmerged = [path for status, path, _ in parse_raw_diff(output) if status == "U"]
-    if unmerged:
+    rows = parse_raw_diff(output)
+    if unmerged := [path for status, path, _ in rows if status == "U"]:
         raise RepotectorError(
             f"{show_path(unmerged[0])} has an unresolved conflict, so nothing can be committed yet",
             "resolve it and `git add` it",
         )
-    return Snapshot(repo.head, {path: change for _, path, change in parse_raw_diff(output)})
-
-
-RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty")
+    return Snapshot(repo.head, {path: change for _, path, change in rows})
 
 
 def parse_raw_diff(output: bytes) -> list[tuple[str, str, Change]]:
@@ -150,8 +148,7 @@ def read_blob(repo: Repository, snapshot: Snapshot, oid: str, limit: int = READ_
         return data
     data = repo.read_blob(oid, limit)
     if data is None:
-        hint = FETCH_HINT if repo.is_partial else "run `git fsck`"
-        raise MissingBlobError(f"this clone lacks the content of blob {oid[:12]}", hint)
+        raise MissingBlobError(repo, f"blob {oid[:12]}")
     return data
 
 
@@ -163,16 +160,27 @@ def read_file(repo: Repository, snapshot: Snapshot, path: str) -> bytes | None:
             return read_blob(repo, snapshot, entry.oid) if entry else None
         if snapshot.commit is None:
             return None
-        name = f"{snapshot.commit}:{path}"
-        data = repo.read_blob(name)
-        if data is None and repo.is_partial:
-            # A file that was never fetched must not pass for one that is absent.
-            oid = repo.run("rev-parse", "--verify", "--quiet", name, ok=(0, 1)).decode().strip()
-            return read_blob(repo, snapshot, oid) if oid else None
+        data = repo.read_blob(f"{snapshot.commit}:{path}")
+        if data is None and not _is_absent(repo, snapshot.commit, path):
+            raise MissingBlobError(repo, f"{show_path(path)} in {snapshot.commit[:12]}")
         return data
     except TooLargeError:
         raise RepotectorError(f"{show_path(path)} is over {READ_LIMIT:,} bytes") from None
 
 
+def _is_absent(
+    repo: Repository, commit: str, path: str, modes: Sequence[str] = _BLOB_MODES
+) -> bool:
+    """Git answers "missing" alike for an absent path and for one that is damaged or unfetched."""
+    folder, _, name = path.rpartition("/")
+    kind, tree = repo.read_object(f"{commit}:{folder}")
+    if not kind:
+        return bool(folder) and _is_absent(repo, commit, folder, [_FOLDER_MODE])
+    return kind != b"tree" or all(encode_path(f"{mode} {name}\0") not in tree for mode in modes)
+
+
 class MissingBlobError(RepotectorError):
-    """A snapshot names a blob that is not in the object store."""
+    """A snapshot names a blob that the object store lacks, or holds damaged."""
+
+    def __init__(self, repo: Repository, name: str) -> None:
+        super().__init__(f"this clone lacks the content of {name}", repo.missing_object_hint)

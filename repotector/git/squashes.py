@@ -12,7 +12,7 @@ from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
 from repotector.git.history import is_ancestor, merge_base
 from repotector.git.process import GitError
-from repotector.git.repository import Repository, split_fields
+from repotector.git.repository import Repository, literal_pathspecs, split_fields
 
 _MOST_OWN_COMMITS = 20
 _MOST_PATHSPECS = 200
@@ -82,12 +82,12 @@ class Standings:
         paths = split_fields(run("diff-tree", "-r", "-z", "--name-only", fork, tip))
         if not paths:
             return tip
-        limits = [f":(literal){path}" for path in paths[:_MOST_PATHSPECS]]
+        limits = literal_pathspecs(paths[:_MOST_PATHSPECS])
         history = ("rev-list", "--no-merges", "--full-history", self._branch, f"^{fork}")
         since = run(*history, "--", *limits)
         if not since:
             return None
-        patches = self._patches(since, limits if len(limits) == len(paths) else [])
+        patches = self._patches(since, limits if len(paths) <= _MOST_PATHSPECS else [])
         arrived = [edit for _, edits in patches for edit in edits]
         results = {(edit.file, edit.result) for edit in arrived}
         lines = {(edit.file, edit.lines) for edit in arrived if edit.lines}

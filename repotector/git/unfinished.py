@@ -6,7 +6,31 @@ import os
 
 from repotector.base.files import read_optional
 from repotector.base.text import decode
+from repotector.git.location import Location
+from repotector.git.process import run_in
 from repotector.git.repository import Repository
+
+# The file or ref that each command leaves while it waits.
+_FILES = {
+    "rebase-merge": "rebase",
+    "rebase-apply/applying": "am",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "BISECT_START": "bisect",
+}
+_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
+
+
+def unfinished_command(location: Location) -> str:
+    """The git command that stopped half way in this worktree, or ""."""
+    for name, command in (_FILES | _REFS).items():
+        if os.path.exists(os.path.join(location.git_dir, name)):
+            return command
+    if os.path.isdir(os.path.join(location.git_dir, "reftable")):
+        for name, command in _REFS.items():
+            if run_in(location.root, "rev-parse", "--verify", "--quiet", name, ok=(0, 1)):
+                return command
+    return ""
 
 
 def merge_heads(repo: Repository) -> list[str]:

@@ -37,7 +37,7 @@ class Side(NamedTuple):
     @property
     def holds_work(self) -> bool:
         is_merged = self.standing is not None and self.snapshot.commit in self.standing
-        return bool(self.trouble or self.snapshot.changes or not is_merged)
+        return bool(self.trouble or self.snapshot.changes or self.snapshot.opaque or not is_merged)
 
 
 class Survey(NamedTuple):
@@ -114,16 +114,28 @@ def _side(
         name += " (worktree)"
     side = Side(show_path(name), WORKTREE, Snapshot(checkout.head), root=root)
     try:
-        if command := checkout.unfinished_command:
-            raise RepotectorError(
-                f"{side.name} is in the middle of a {command}",
-                f"finish it with `git {command} --continue` or `--abort` in {show_path(root)}",
-            )
-        if checkout.head is None:
-            raise RepotectorError(f"{side.name} has no commit yet", "make a first commit")
-        return side._replace(standing=standings.of(checkout.head) if standings else None)
+        head = _mergeable_head(checkout, side.name)
+        return side._replace(standing=standings.of(head) if standings else None)
     except RepotectorError as error:
         return side._replace(trouble=error)
+
+
+def _mergeable_head(checkout: Checkout, name: str) -> str:
+    """Raises if the worktree's files are not, for now, the work that it would merge."""
+    place = show_path(checkout.location.root)
+    if checkout.is_lost:
+        raise RepotectorError(
+            f"{name} has lost its link to this clone", f"run `git worktree repair {place}`"
+        )
+    if command := checkout.unfinished_command:
+        end = "reset`" if command == "bisect" else "--continue` or `--abort`"
+        raise RepotectorError(
+            f"{name} is in the middle of a {command}",
+            f"finish it with `git {command} {end} in {place}",
+        )
+    if checkout.head is None:
+        raise RepotectorError(f"{name} has no commit yet", "make a first commit")
+    return checkout.head
 
 
 def _scanned(repo: Repository, worktrees: list[tuple[Checkout, Side]]) -> list[Side]:

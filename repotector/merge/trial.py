@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +12,7 @@ from repotector.gates.verdict import FAIL, PASS, UNKNOWN
 from repotector.git.merge_tree import Clash, merge_drivers, merge_tree
 from repotector.git.private_objects import PrivateObjects
 from repotector.git.repository import Repository
+from repotector.git.scratch import remove_abandoned
 from repotector.git.snapshot import Snapshot, diff
 from repotector.merge.conflicts import Conflict, conflict_of
 from repotector.merge.markers import Marked
@@ -61,6 +62,7 @@ class Trials:
         self._repo = repo
         self._integration = integration
         self._make_examiner = examiner
+        remove_abandoned()
 
     @cached_property
     def _objects(self) -> PrivateObjects:
@@ -82,6 +84,7 @@ class Trials:
         trial = Trial(ours, theirs, notes=_notes(ours, theirs))
         try:
             meeting = self._meetings.between(ours, theirs)
+            trial = trial._replace(doubts=list(self._unread_collisions(trial, meeting)))
             if meeting.base in (meeting.ours, meeting.theirs):
                 return trial
             marked = Marked(self._objects, merge_tree(self._objects, meeting.ours, meeting.theirs))
@@ -99,6 +102,14 @@ class Trials:
             notes=[*trial.notes, *found.notes],
         )
 
+    def _unread_collisions(self, trial: Trial, meeting: Meeting) -> Iterator[Doubt]:
+        """Files that one side changed, and whose edits on the other side could not be read."""
+        for side, other in ((trial.ours, meeting.theirs), (trial.theirs, meeting.ours)):
+            if side.snapshot.opaque:
+                changed = diff(self._objects.repo, Snapshot(meeting.base), Snapshot(other))
+                if paths := [path for path in side.snapshot.opaque if path in changed]:
+                    yield Doubt(f"both may have changed {some(paths)}", f"stage it in {side.name}")
+
     def _with_conflicts(self, trial: Trial, meeting: Meeting, marked: Marked) -> Trial:
         clashes = marked.merged.clashes
         if not clashes:
@@ -110,7 +121,7 @@ class Trials:
         )
         drivers = merge_drivers(repo, [each.path for each in clashes if each.kind == "contents"])
         names = trial.ours.name, trial.theirs.name
-        conflicts, doubts = [], []
+        conflicts, doubts = [], list(trial.doubts)
         for clash in clashes:
             if obstacle := self._obstacle(clash, drivers):
                 doubts.append(Doubt(f"both changed {show_path(clash.path)}, {obstacle}", _BY_HAND))

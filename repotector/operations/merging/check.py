@@ -54,7 +54,7 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
         name = one_line(target or "any branch")
         trial = undecided(Side("this worktree", WORKTREE), Side(name, REF), error)
         return MergeReport([trial], Company())
-    worktrees, company = checkouts(repo), read_company(workspace)
+    worktrees, company = checkouts(repo, lost_too=True), read_company(workspace)
     integration = _integration(workspace, worktrees)
     afar: list[Afar] = []
     if target:

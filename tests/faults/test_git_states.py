@@ -1,0 +1,112 @@
+"""In every state of git, a clean change passes and a regression does not."""
+
+import os
+
+import pytest
+
+from tests.faults.git_states import FILES, STATES, check_out_again, clone
+from tests.merge.pairs import UTIL, WITHOUT_PARSE, Pair, merges, numbered
+from tests.support.verdicts import INTENT, blocked
+
+BROKEN = [("broken-imports", "shop/cart.py")]
+
+
+@pytest.fixture
+def shop(repo):
+    return repo.commit(FILES).guard()
+
+
+def crlf(text):
+    return text.replace("\n", "\r\n").encode()
+
+
+@pytest.mark.parametrize("state", STATES)
+def test_a_regression_is_found_and_nothing_else_is_blamed(repo, state):
+    repo.commit({**FILES, INTENT: {"domain": "shop"}})
+    repo = STATES[state](repo) or repo
+    packs = sorted(repo.path.glob(".git/objects/pack/*"))
+    repo.write({"shop/util.py": WITHOUT_PARSE, "shop/fine.py": "from shop.util import show\n"})
+    assert blocked(repo) == BROKEN
+    assert sorted(repo.path.glob(".git/objects/pack/*")) == packs
+
+
+def test_an_edit_to_a_file_assumed_unchanged_is_judged(shop):
+    shop.git("update-index", "--assume-unchanged", "shop/util.py", "shop/cart.py")
+    assert blocked(shop) == []
+    assert blocked(shop.write({"shop/util.py": WITHOUT_PARSE})) == BROKEN
+
+
+def test_an_edit_under_skip_worktree_is_named_as_unread(shop):
+    shop.git("update-index", "--skip-worktree", "shop/util.py", "shop/cart.py")
+    (reason,) = shop.write({"shop/util.py": WITHOUT_PARSE}).json("graph")["incomplete"]
+    assert reason.endswith(": shop/util.py")
+
+
+def test_a_stale_index_lock_neither_stops_the_gates_nor_is_removed(shop):
+    shop.write({"shop/util.py": WITHOUT_PARSE}).git("add", "-A")
+    shop.write({".git/index.lock": ""})
+    assert blocked(shop) == blocked(shop, "--staged") == BROKEN
+    assert (shop.path / ".git/index.lock").exists()
+
+
+def test_a_replace_ref_hides_no_regression(shop):
+    shop.commit({"shop/util.py": WITHOUT_PARSE})
+    shop.git("replace", "HEAD:shop/util.py", "HEAD~:shop/util.py")
+    assert blocked(shop.write({"shop/util.py": None}), "--base", "HEAD~") == BROKEN
+
+
+def test_a_file_committed_with_crlf_keeps_it_under_autocrlf(repo):
+    repo.commit({"notes.txt": crlf(numbered())}).git("config", "core.autocrlf", "true")
+    pair = Pair.of(repo)
+    pair.alpha.write({"notes.txt": crlf(numbered(at_2="alpha"))})
+    pair.beta.commit({"notes.txt": crlf(numbered(at_20="beta"))})
+    assert merges(pair.alpha, status=0)["beta"]["conflicts"] == []
+
+
+@pytest.mark.parametrize(
+    ("attribute", "content"),
+    [("ident", b"# $Id$\n"), ("working-tree-encoding=UTF-16LE", UTIL.encode("utf-16-le"))],
+    ids=["ident", "utf-16"],
+)
+def test_touching_a_file_that_git_converts_is_no_change(repo, attribute, content):
+    check_out_again(repo.commit({".gitattributes": f"a.py {attribute}\n", "a.py": content}))
+    os.utime(repo.path / "a.py", (1, 1))
+    assert merges(repo, status=0)["main"]["sides"][0]["uncommitted"] == 0
+
+
+def test_an_edit_behind_a_filter_does_not_pass_for_a_clean_merge(repo):
+    repo.commit({**FILES, ".gitattributes": "notes.txt filter=lfs\n"})
+    repo.git("config", "filter.lfs.clean", "cat")
+    pair = Pair.of(repo)
+    pair.beta.commit({"notes.txt": numbered(at_3="beta")})
+    pair.alpha.write({"notes.txt": numbered(at_3="alpha")})
+    assert "notes.txt" in merges(pair.alpha, status=2)["beta"]["couldNotTell"][0]["reason"]
+    pair.alpha.git("add", "notes.txt")
+    os.utime(pair.alpha.path / "notes.txt", (1, 1))
+    pair.alpha.git("status")
+    assert merges(pair.alpha, status=1)["beta"]["conflicts"]
+
+
+def test_a_worktree_in_mid_bisect_is_not_taken_for_its_work(repo):
+    pair = Pair.of(repo.commit(FILES))
+    pair.alpha.write({"notes.txt": numbered(at_3="alpha")})
+    STATES["bisect"](pair.beta)
+    assert "`git bisect reset`" in pair.alpha.run("merge-check", status=2).stdout
+
+
+def test_a_cherry_pick_is_noticed_where_refs_are_not_files(repo):
+    copy = clone(repo.commit(FILES), "--ref-format=reftable")
+    STATES["cherry_pick_conflict"](copy)
+    assert "middle of a cherry-pick" in copy.run("merge-check", status=2).stdout
+
+
+def test_a_moved_clone_says_how_to_repair_its_worktrees(repo):
+    main, alpha, _ = Pair.of(repo.commit(FILES))
+    alpha.path = alpha.path.resolve()
+    main.write({"notes.txt": numbered(at_3="main")})
+    alpha.write({"notes.txt": numbered(at_3="alpha")})
+    main.path = main.path.rename(main.path.with_name("moved"))
+    assert "git worktree repair" in alpha.run("gates", status=2).stderr
+    assert "git worktree repair" in merges(main, status=2)["alpha"]["couldNotTell"][0]["remedy"]
+    main.git("worktree", "repair")
+    assert merges(main, status=1)["alpha"]["conflicts"]
