@@ -9,28 +9,32 @@ from repotector.base.text import decode, one_line
 PURPOSE_LIMIT = 160
 SIGNATURE_LIMIT = 240
 
-_BOILERPLATE = re.compile(
-    r"copyright|licen[sc]e|spdx-|coding[:=]|^!|^-\*-|^(eslint|prettier|pylint|flake8|ruff|mypy"
-    r"|pyright|noqa|type:|@ts-|@flow|@jsx|vim:|fmt:|isort)|^/ *<reference",
-    re.IGNORECASE,
+_LEGAL_OR_ENCODING = re.compile(r"copyright|licen[sc]e|spdx-|coding[:=]")
+_TOOL_NOTE = re.compile(
+    r"!|-\*-|eslint|prettier|pylint|flake8|ruff|mypy|pyright|noqa|type:|@ts-|@flow|@jsx|vim:|fmt:"
+    r"|isort|/ *<reference"
 )
 _PLAIN_LINE = re.compile(r"[\w(),.:*=\[\]]++(?: [\w(),.:*=\[\]>|-]++)*+", re.ASCII)
-_SENTENCE_END = re.compile(r" (?<=\. )(?<!e\.g\. )(?<!i\.e\. )")
-_MAY_HOLD_SECRET = re.compile(r"[0-9\"'`@]|[A-Z]{8}")
+_SENTENCE_END = re.compile(r"\. (?<!e\.g\. )(?<!i\.e\. )")
+# One set of characters to start with makes a search several times faster than two branches do.
+_MAY_HOLD_SECRET = re.compile(r"[0-9\"'`@A-Z](?:(?<![A-Z])|[A-Z]{7})")
 _LONG_RUN_OR_URL = re.compile(r"[^\s(),]{12}|@")
 
 
 def first_sentence(text: str) -> str:
     """The opening sentence of a doc comment whose markers are already gone."""
     paragraph = text.strip()[:600].partition("\n\n")[0]
-    sentence = _SENTENCE_END.split(" ".join(paragraph.split()), maxsplit=1)[0]
-    return _safe_line(sentence, PURPOSE_LIMIT)
+    line = " ".join(paragraph.split())
+    end = _SENTENCE_END.search(line)
+    return _safe_line(line[: end.start() + 1] if end else line, PURPOSE_LIMIT)
 
 
 def header_purpose(text: str) -> str:
     """The same for a file's opening comment, unless it is a licence or a note to a tool."""
     sentence = first_sentence(text.strip().strip("=-~*#"))
-    return "" if _BOILERPLATE.search(sentence) else sentence
+    lower = sentence.lower()
+    is_boilerplate = _TOOL_NOTE.match(lower) or _LEGAL_OR_ENCODING.search(lower)
+    return "" if is_boilerplate else sentence
 
 
 def signature(source: bytes) -> str:

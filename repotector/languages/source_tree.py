@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from repotector.base.hints import TYPE_CHECKING, Protocol, TypeVar
 
@@ -60,9 +61,9 @@ def ancestors(folder: str) -> Iterator[str]:
 
 
 def follow(folder: str, relative: str) -> str | None:
-    """Where a relative path leads from `folder`. None if it leaves the repository."""
+    """Where a relative path, with either kind of slash, leads. None if out of the repository."""
     parts = folder.split("/") if folder else []
-    for part in relative.split("/"):
+    for part in relative.replace("\\", "/").split("/"):
         if part == "..":
             if not parts:
                 return None
@@ -70,3 +71,19 @@ def follow(folder: str, relative: str) -> str | None:
         elif part not in ("", "."):
             parts.append(part)
     return "/".join(parts)
+
+
+def follow_all(folder: str, relatives: Iterable[str]) -> list[str]:
+    """Where each path leads from `folder`, leaving out those that leave the repository."""
+    return [path for each in relatives if (path := follow(folder, each)) is not None]
+
+
+def files_like(tree: SourceTree, stem: str) -> list[str]:
+    """The files whose path is `stem` with or without extensions, found through one listing."""
+    folder, _, name = stem.rpartition("/")
+    names = tree.children(folder)
+    first = bisect_left(names, name)
+    # In sorted order, the slash comes just after the dot.
+    near = names[first : bisect_left(names, f"{name}/", first)]
+    paths = (join(folder, each) for each in near if each[len(name) : len(name) + 1] in ("", "."))
+    return list(filter(tree.is_file, paths))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from repotector.languages.javascript.manifests import is_declared
+from repotector.languages.javascript.manifests import declared_among
 from repotector.languages.source_tree import SourceTree, join
 
 NODE_BUILTINS = frozenset(
@@ -38,9 +38,8 @@ def is_virtual(specifier: str) -> bool:
 def framework_aliases(tree: SourceTree, package: str) -> dict[str, list[str]]:
     return {
         pattern: [join(package, target) for target in targets]
-        for framework, aliases in _FRAMEWORK_ALIASES.items()
-        if is_declared(tree, package, framework)
-        for pattern, targets in aliases.items()
+        for framework in declared_among(tree, package, _FRAMEWORK_ALIASES)
+        for pattern, targets in _FRAMEWORK_ALIASES[framework].items()
     }
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from repotector.languages.javascript.manifests import manifest
-from repotector.languages.javascript.settings import follow_all
-from repotector.languages.source_tree import SourceTree, folder_of, join
+from repotector.languages.source_tree import SourceTree, files_like, follow_all, join
 
 Files = tuple[str, ...]
 """The file that an import means, then its companions, such as the code behind a declaration."""
@@ -28,26 +27,36 @@ _PLATFORMS = (".native", ".ios", ".android", ".web")
 
 
 def first_module(tree: SourceTree, paths: Iterable[str]) -> Files:
-    return next(filter(None, (tree.memo(module_at, path) for path in paths)), ())
+    for path in paths:
+        if found := tree.memo(module_at, path):
+            return found
+    return ()
 
 
 def module_at(tree: SourceTree, path: str) -> Files:
     """A path that ends with a slash can only mean a folder."""
-    if not tree.is_folder(folder_of(path)):
-        return ()
     folder = path.rstrip("/")
     stems = [path] if path and path == folder else []
-    if stems and (found := _first_file(tree, _forms(path))):
+    present = _files_near(tree, path) if stems else []
+    if found := _first_file(present, _forms(path)):
         return found
     if tree.is_folder(folder):
         stems.append(join(folder, "index"))
         for entry in (*entry_points(tree, folder), stems[-1]):
-            if found := _first_file(tree, _forms(entry) + _forms(join(entry, "index"))):
+            index = join(entry, "index")
+            present += _files_near(tree, entry) + _files_near(tree, index)
+            if found := _first_file(present, _forms(entry) + _forms(index)):
                 return found
+    if not present:
+        return ()
     endings = (*_PLAIN, *_LAST_RESORT) if split_extension(path)[1] else _LAST_RESORT
-    found = _first_file(tree, [stem + ending for stem in stems for ending in endings])
+    found = _first_file(present, [stem + ending for stem in stems for ending in endings])
     variants = (stem + each + end for stem in stems for each in _PLATFORMS for end in _PLAIN)
-    return found or tuple(filter(tree.is_file, variants))
+    return found or tuple(each for each in variants if each in present)
+
+
+def _files_near(tree: SourceTree, path: str) -> list[str]:
+    return files_like(tree, split_extension(path)[0])
 
 
 def entry_points(tree: SourceTree, folder: str) -> list[str]:
@@ -66,8 +75,10 @@ def expected_files(paths: Iterable[str]) -> Files:
 
 def split_extension(path: str) -> tuple[str, str]:
     """Only an extension of JavaScript or TypeScript is split off."""
-    ending = next((each for each in (*DECLARATIONS, *_STANDS_FOR) if path.endswith(each)), "")
-    return path.removesuffix(ending), ending
+    stem, dot, last = path.rpartition(".")
+    if dot + last not in _STANDS_FOR:
+        return path, ""
+    return (stem[:-2], f".d.{last}") if path.endswith(DECLARATIONS) else (stem, dot + last)
 
 
 def _forms(path: str) -> list[str]:
@@ -78,9 +89,11 @@ def _forms(path: str) -> list[str]:
     return written + [stem + each for each in _STANDS_FOR[ending.removeprefix(".d")]]
 
 
-def _first_file(tree: SourceTree, forms: list[str]) -> Files:
-    found = [path for path in dict.fromkeys(forms) if tree.is_file(path)]
-    if len(found) > 1 and "." not in found[0].rpartition("/")[2]:
+def _first_file(present: list[str], forms: list[str]) -> Files:
+    found = [path for path in dict.fromkeys(forms) if path in present]
+    if len(found) < 2:
+        return tuple(found)
+    if "." not in found[0].rpartition("/")[2]:
         del found[0]  # The script `build` beside `build.js`.
     is_typescript = [path.endswith(("ts", "tsx")) for path in found[:2]]
     is_pair = sum(is_typescript) == 1 and any(path.endswith(DECLARATIONS) for path in found[:2])

@@ -15,8 +15,16 @@ from repotector.languages.javascript import conventions, manifests, packages, ts
 from repotector.languages.javascript.files import DECLARATIONS, Files, expected_files, first_module
 from repotector.languages.javascript.interop import links_to
 from repotector.languages.javascript.loads import REQUIRED
-from repotector.languages.javascript.settings import UNREADABLE, best_pattern, follow_all
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+from repotector.languages.javascript.patterns import best_pattern
+from repotector.languages.settings import UNREADABLE
+from repotector.languages.source_tree import (
+    SourceTree,
+    ancestors,
+    folder_of,
+    follow,
+    follow_all,
+    join,
+)
 
 Answer = tuple[Files, Files | None, str]
 """The files found; those expected, if the import is ours and is lost; or a package's name."""
@@ -30,20 +38,22 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
         return Resolution()
     folder, config = folder_of(path), tsconfig.governing(tree, path)
     package = tree.memo(manifests.package_of, folder)
+    options = tree.memo(tsconfig.options, config)
     erased = TYPE_ONLY if path.endswith(DECLARATIONS) else 0
     links: list[Link] = []
     unresolved: list[Unresolved] = []
     external: dict[str, int] = {}
     for found in facts.imports:
         specifier = _without_loaders(found.specifier)
-        if specifier.partition("/")[0] in (".", ".."):
-            files, expected, library = _relative(tree, config, folder, specifier)
+        if specifier.startswith(("./", "../", ".\\", "..\\")) or specifier in (".", ".."):
+            files, expected, library = _relative(tree, options, folder, specifier)
         else:
             mode = "require" if found.flags & REQUIRED or path.endswith(".cts") else "import"
             files, expected, library = tree.memo(_bare, config, package, specifier, mode)
         if expected and not files:
             files, expected, library = _for_browsers(tree, package, expected)
-        found = found._replace(flags=found.flags | erased)
+        if erased:
+            found = found._replace(flags=found.flags | erased)
         if specifier != found.specifier:
             found = found._replace(names=())  # A loader decides what the module exports.
         if files:
@@ -51,10 +61,14 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
         elif library:
             external.setdefault(library, found.line)
         elif expected is not None and not conventions.is_virtual(specifier):
-            flags, options = found.flags & ~REQUIRED, tree.memo(tsconfig.options, config)
-            broken = "" if expected else "".join(options.get(UNREADABLE, ()))
+            flags = found.flags & ~REQUIRED
+            broken = "" if expected else _unreadable_settings(tree, options, package)
             unresolved.append(Unresolved(found.specifier, found.line, flags, expected, broken))
     return Resolution(tuple(links), tuple(unresolved), tuple(external.items()))
+
+
+def _unreadable_settings(tree: SourceTree, options: dict[str, Any], package: str) -> str:
+    return "".join(options.get(UNREADABLE, ())) or tree.memo(manifests.unreadable, package)
 
 
 def _without_loaders(specifier: str) -> str:
@@ -64,22 +78,24 @@ def _without_loaders(specifier: str) -> str:
     return head if mark and "." in head.rpartition("/")[2] and "/" not in fragment else specifier
 
 
-def _relative(tree: SourceTree, config: str, folder: str, specifier: str) -> Answer:
+def _relative(tree: SourceTree, options: dict[str, Any], folder: str, specifier: str) -> Answer:
     path = follow(folder, specifier)
     if path is None:
         return _NOTHING
     if specifier.rpartition("/")[2] in ("", ".", ".."):
         path += "/"
-    options = tree.memo(tsconfig.options, config)
-    roots = options.get("rootDirs", ())
-    home = max((root for root in roots if root in ancestors(path)), key=len, default=None)
-    others = [] if home is None else [join(root, path[len(home) :].lstrip("/")) for root in roots]
-    return _at_paths(tree, options, [path, *others])
+    paths, roots = [path], options.get("rootDirs")
+    if (
+        roots
+        and (home := next((each for each in ancestors(path) if each in roots), None)) is not None
+    ):
+        paths += (join(root, path[len(home) :].lstrip("/")) for root in roots)
+    return _at_paths(tree, options, paths)
 
 
 def _at_paths(tree: SourceTree, options: dict[str, Any], paths: list[str]) -> Answer:
     suffixes = (*options.get("moduleSuffixes", ()), "")
-    if files := first_module(tree, (path + suffix for path in paths for suffix in suffixes)):
+    if files := first_module(tree, [path + suffix for path in paths for suffix in suffixes]):
         return files, None, ""
     if not paths or any("node_modules" in path.split("/") for path in paths):
         return _NOTHING
@@ -117,7 +133,9 @@ def _bare(tree: SourceTree, config: str, package: str, specifier: str, mode: str
 def _aliased(tree: SourceTree, options: dict[str, Any], package: str, specifier: str) -> Answer:
     if UNREADABLE in options:
         return _UNKNOWN  # Any name that is not a declared package may be one of its aliases.
-    declared = options.get("paths", {})
+    declared = (
+        tree.memo(tsconfig.alias_for, specifier, *options["paths"]) if "paths" in options else {}
+    )
     aliases = tree.memo(conventions.framework_aliases, package) | declared
     if match := best_pattern(aliases, specifier):
         pattern, rest = match
@@ -147,7 +165,7 @@ def _in_package(
     tree: SourceTree, package: str, specifier: str, conditions: tuple[str, ...], aliased: Answer
 ) -> Answer:
     name, subpath = manifests.split_package(specifier)
-    is_declared = manifests.is_declared(tree, package, name)
+    is_declared = bool(manifests.declared_among(tree, package, [name]))
     if not name or (name in conventions.NODE_BUILTINS and not is_declared):
         return _NOTHING
     own = tree.memo(manifests.manifest, package)
@@ -158,6 +176,8 @@ def _in_package(
         return files, (*(aliased[1] or ()), *expected), ""
     if manifests.is_workspace_dependency(tree, package, name):
         return _UNKNOWN  # Its manifest is gone or broken.
+    if tree.memo(manifests.unreadable, package):
+        return _UNKNOWN  # It may be a member of the workspace.
     if is_declared:
         return (), None, name
     if aliased[1] is not None or conventions.is_virtual(specifier):

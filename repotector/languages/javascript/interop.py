@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from repotector.languages.facts import TYPE_ONLY, Import, Link
+from repotector.languages.facts import TYPE_ONLY, Import, Link, Names
 from repotector.languages.javascript.files import DECLARATIONS, Files
 from repotector.languages.javascript.loads import REQUIRED
 from repotector.languages.javascript.statements import DEFAULT
@@ -16,22 +16,24 @@ ONE_VALUE = "one-value"
 
 def links_to(tree: SourceTree, importer: str, found: Import, files: Files) -> Iterator[Link]:
     """Of a declaration file and its code, the names come from the one that the importer sees."""
-    is_typed = importer.endswith(("ts", "tsx")) or bool(found.flags & TYPE_ONLY)
-    seen = next((each for each in files if each.endswith(DECLARATIONS) == is_typed), files[0])
+    seen = files[0]
+    if len(files) > 1:
+        is_typed = importer.endswith(("ts", "tsx")) or bool(found.flags & TYPE_ONLY)
+        seen = next((each for each in files if each.endswith(DECLARATIONS) == is_typed), seen)
     for target in files:
-        flags = found.flags & ~REQUIRED | (TYPE_ONLY if target.endswith(DECLARATIONS) else 0)
-        link = Link(target, found.specifier, found.line, flags)
         if target != importer:
-            yield _taking(tree, found, link) if target == seen else link
+            flags = found.flags & ~REQUIRED | (TYPE_ONLY if target.endswith(DECLARATIONS) else 0)
+            names, binds = _taken(tree, found, target) if target == seen else ((), "")
+            yield Link(target, found.specifier, found.line, flags, names, binds)
 
 
-def _taking(tree: SourceTree, found: Import, link: Link) -> Link:
+def _taken(tree: SourceTree, found: Import, target: str) -> tuple[Names, str]:
     names, binds = found.names, found.binds
-    if found.flags & REQUIRED and binds and tree.memo(_is_one_value, link.target):
-        names = ((DEFAULT, binds),)
-    elif names and names[0][0] == DEFAULT and _may_lack_default(tree, link.target):
-        names, binds = names[1:], binds or names[0][1]
-    return link._replace(names=names, binds=binds)
+    if found.flags & REQUIRED and binds and tree.memo(_is_one_value, target):
+        return ((DEFAULT, binds),), binds
+    if names and names[0][0] == DEFAULT and _may_lack_default(tree, target):
+        return names[1:], binds or names[0][1]
+    return names, binds
 
 
 def _is_one_value(tree: SourceTree, path: str) -> bool:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from repotector.languages.javascript.settings import glob_matches, mapping, read_json, strings
+from repotector.languages.javascript.patterns import glob_matches
+from repotector.languages.settings import UNREADABLE, listed, mapping, read_json, read_yaml, strings
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 _MANIFEST = "package.json"
@@ -18,8 +19,8 @@ _ELSEWHERE = ("npm", "jsr", "github", "git", "git+https", "git+ssh", "https")
 def manifest(tree: SourceTree, folder: str) -> dict[str, Any]:
     """Only what bears on resolution, so that a new version or script resolves nothing again."""
     raw = read_json(tree, join(folder, _MANIFEST))
-    if not raw:
-        return {}
+    if not raw or UNREADABLE in raw:
+        return raw
     declared = {name: v for key in _DEPENDENCIES for name, v in mapping(raw.get(key)).items()}
     workspaces = raw.get("workspaces")
     return {
@@ -63,9 +64,10 @@ def split_package(specifier: str) -> tuple[str, str]:
     return name, "." + specifier[len(name) :]
 
 
-def is_declared(tree: SourceTree, package: str, name: str) -> bool:
-    manifests = (tree.memo(manifest, folder) for folder in ancestors(package))
-    return any(name in each.get("dependencies", ()) for each in manifests)
+def declared_among(tree: SourceTree, package: str, names: Iterable[str]) -> list[str]:
+    """Those of `names` that the package, or one around it, depends on."""
+    tables = [tree.memo(manifest, each).get("dependencies", ()) for each in ancestors(package)]
+    return [name for name in names if any(name in table for table in tables)]
 
 
 def is_workspace_dependency(tree: SourceTree, package: str, name: str) -> bool:
@@ -94,15 +96,16 @@ def linked_folder(tree: SourceTree, package: str, name: str) -> str | None:
 
 def _members(tree: SourceTree, root: str) -> dict[str, str]:
     """The folder of each package of the workspace at `root`, by name."""
-    globs = _workspace_globs(tree, root)
+    globs, _ = tree.memo(_workspace, root)
     if not globs:
         return {}
-    wanted = [follow(root, glob) or "" for glob in globs if not glob.startswith("!")]
+    wanted = {follow(root, glob) or "" for glob in globs if not glob.startswith("!")}
+    wild = [glob for glob in wanted if "*" in glob or "?" in glob]
     unwanted = [follow(root, glob[1:]) or "" for glob in globs if glob.startswith("!")]
     folders = [
         folder
         for folder in map(folder_of, tree.named(_MANIFEST))
-        if any(glob_matches(glob, folder) for glob in wanted)
+        if (folder in wanted or any(glob_matches(glob, folder) for glob in wild))
         and not any(glob_matches(glob, folder) for glob in unwanted)
         and "node_modules" not in folder.split("/")
     ]
@@ -111,14 +114,19 @@ def _members(tree: SourceTree, root: str) -> dict[str, str]:
     return {tree.memo(manifest, folder).get("name", ""): folder for folder in folders}
 
 
-def _workspace_globs(tree: SourceTree, root: str) -> list[str]:
-    globs = [*tree.memo(manifest, root).get("workspaces", ())]
-    globs += strings(read_json(tree, join(root, "lerna.json")).get("packages"))
-    if text := tree.text(join(root, "pnpm-workspace.yaml")):
-        import yaml
+def _workspace(tree: SourceTree, root: str) -> tuple[list[str], str]:
+    """The globs of the workspace at `root`, and a file that may hold more and cannot be read."""
+    own = tree.memo(manifest, root)
+    lerna, rush = (read_json(tree, join(root, name)) for name in ("lerna.json", "rush.json"))
+    pnpm = read_yaml(tree, join(root, "pnpm-workspace.yaml"))
+    globs = [*own.get("workspaces", ()), *strings(lerna.get("packages"))]
+    globs += strings([mapping(each).get("projectFolder") for each in listed(rush.get("projects"))])
+    globs += [".", *strings(pnpm.get("packages"))] if pnpm else []
+    return globs, next(
+        filter(None, (each.get(UNREADABLE) for each in (own, lerna, rush, pnpm))), ""
+    )
 
-        try:
-            globs += [".", *strings(mapping(yaml.safe_load(text)).get("packages"))]
-        except (yaml.YAMLError, ValueError, RecursionError):
-            return globs
-    return globs
+
+def unreadable(tree: SourceTree, package: str) -> str:
+    """The nearest manifest or workspace file that cannot be read."""
+    return next(filter(None, (tree.memo(_workspace, each)[1] for each in ancestors(package))), "")

@@ -20,7 +20,10 @@ WRAPPERS = frozenset(
 
 
 def child_of_type(node: Node, kind: str) -> Node | None:
-    return next((child for child in node.children if child.type == kind), None)
+    for child in node.children:
+        if child.type == kind:
+            return child
+    return None
 
 
 def name_of(node: Node | None) -> str:

@@ -14,8 +14,8 @@ from repotector.languages.javascript.files import (
     split_extension,
 )
 from repotector.languages.javascript.manifests import manifest
-from repotector.languages.javascript.settings import best_pattern, follow_all
-from repotector.languages.source_tree import SourceTree, join
+from repotector.languages.javascript.patterns import best_pattern
+from repotector.languages.source_tree import SourceTree, follow_all, join
 
 _SOURCE_FOLDERS = ("src", "src/lib", "source", "lib", "")
 _FORMAT_FOLDERS = frozenset(
@@ -66,7 +66,7 @@ def built_file(tree: SourceTree, folder: str, paths: list[str]) -> tuple[Files, 
 
 def _compiled_from(tree: SourceTree, folder: str, path: str) -> Iterator[str]:
     stem = split_extension(path)[0]
-    for config in tree.memo(tsconfig.projects_at, folder) if stem != path else ():
+    for config in tsconfig.projects_from(tree, [folder]) if stem != path else ():
         options = tree.memo(tsconfig.options, config)
         for output in (*options.get("outDir", ()), *options.get("declarationDir", ())):
             if stem.startswith(f"{output}/"):

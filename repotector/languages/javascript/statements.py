@@ -20,6 +20,7 @@ DEFAULT = "default"
 
 _TYPE_KEYWORD = re.compile(rb"(?:import|export)\s+type(?:of)?\b(?!\s*(?:,|=|from\s*['\"]))")
 _TYPE_SPECIFIER = re.compile(rb"type(?:of)?\s+(?!as\s+[\w$]+$)")
+_BARE_NAMES = re.compile(rb"\{(?:\s*+[\w$]++\s*+(?:,|(?=\})))*+\s*+\}")
 _COMMONJS_TARGET = re.compile(r"module\.exports|(?:module\.)?exports\.([\w$]+)")
 _MEMBER_TARGET = re.compile(r"([\w$]+)(?:\.prototype)?\.([\w$]+)")
 _WITHOUT_CODE = frozenset(
@@ -55,13 +56,14 @@ class Module:
             else:
                 self._has_code |= kind not in _WITHOUT_CODE
                 declared = self._statement(node)
-            declarations.record(self.definitions, declared, start, end_line_of(node), purpose)
+            if declared:
+                declarations.record(self.definitions, declared, start, end_line_of(node), purpose)
 
     def _import(self, node: Node) -> None:
         self.read_link(node, line_of(node), self.source)
-        clause = child_of_type(node, "import_require_clause")
         # The grammar reads `export import a = require("a")` only with `export` blanked.
-        if clause and self.source.endswith(b"export ", 0, node.start_byte):
+        is_exported = self.source.endswith(b"export ", 0, node.start_byte)
+        if is_exported and (clause := child_of_type(node, "import_require_clause")):
             self.exported[text_of(clause.child(0))] = text_of(clause.child(0))
 
     def read_link(self, node: Node, line: int, source: bytes) -> None:
@@ -81,10 +83,9 @@ class Module:
             elif kind == "*":
                 names += ((STAR, STAR),)
             elif kind in ("named_imports", "export_clause"):
-                listed = _specifiers(part)
-                marks = (_TYPE_SPECIFIER.match(source, *each.byte_range) for each in listed)
-                only_types = bool(listed) and not names and all(marks)
-                names += tuple(_renaming(each, source) for each in listed)
+                listed, are_types = _listed(part, source)
+                only_types = are_types and not names
+                names += listed
         flags = TYPE_ONLY if only_types or _TYPE_KEYWORD.match(source, node.start_byte) else 0
         if node.type == "export_statement":
             flags |= REEXPORT
@@ -95,7 +96,7 @@ class Module:
     def _export(self, node: Node) -> list[Declared]:
         self.has_exports = True
         if declaration := node.child_by_field_name("declaration"):
-            self._has_code |= declarations.has_code(declaration)
+            self._has_code = self._has_code or declarations.has_code(declaration)
             declared = declarations.declared_by(declaration)
             names = declarations.names_bound(declaration, declared)
             if child_of_type(node, DEFAULT):
@@ -110,8 +111,7 @@ class Module:
             self.read_link(node, line_of(node), self.source)
         elif clause := child_of_type(node, "export_clause"):
             self._has_code = True
-            renamings = (_renaming(each, self.source) for each in _specifiers(clause))
-            self.exported.update((alias, name) for name, alias in renamings)
+            self.exported.update((alias, name) for name, alias in _listed(clause, self.source)[0])
         elif child_of_type(node, "="):
             self.is_open = self.is_one_value = True
             return self._offer(DEFAULT, node.named_children[-1], "export =")
@@ -177,8 +177,16 @@ class Module:
                 declarations.record(self.definitions, declared, start, end_line_of(node), purpose)
 
 
-def _specifiers(clause: Node) -> list[Node]:
-    return [each for each in clause.named_children if each.type.endswith("_specifier")]
+def _listed(clause: Node, source: bytes) -> tuple[Names, bool]:
+    """The names between the braces, and whether they are all marked as types."""
+    start, end = clause.byte_range
+    # Most lists hold bare names only, which are far quicker to read from the text.
+    if _BARE_NAMES.fullmatch(source, start, end):
+        names = source[start + 1 : end - 1].decode().replace(",", " ").split()
+        return tuple(zip(names, names, strict=True)), False
+    specifiers = [each for each in clause.named_children if each.type.endswith("_specifier")]
+    marks = (_TYPE_SPECIFIER.match(source, *each.byte_range) for each in specifiers)
+    return tuple(_renaming(each, source) for each in specifiers), bool(specifiers) and all(marks)
 
 
 def _renaming(specifier: Node, source: bytes) -> tuple[str, str]:

@@ -5,6 +5,8 @@ Top-level statements are walked, and anything deeper gets a look only where the 
 
 from __future__ import annotations
 
+from operator import itemgetter
+
 from repotector.languages.facts import PARSED, PARTIAL, REEXPORT, Definition, Facts, Import
 from repotector.languages.javascript import components, recovery
 from repotector.languages.javascript.comments import file_purpose, jsdoc_types
@@ -63,6 +65,6 @@ def _exports_at_run_time(source: bytes) -> bool:
 
 def _marked(found: Import, offered: set[str]) -> Import:
     """`import {a} from "x"; export {a}` re-exports as surely as `export {a} from "x"`."""
-    if found.binds in offered or any(local in offered for _, local in found.names):
+    if found.binds in offered or not offered.isdisjoint(map(itemgetter(1), found.names)):
         return found._replace(flags=found.flags | REEXPORT)
     return found

@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 from repotector.languages.javascript import manifests
-from repotector.languages.javascript.settings import (
-    UNREADABLE,
-    best_pattern,
-    glob_matches,
-    mapping,
-    read_json,
-    strings,
-)
+from repotector.languages.javascript.patterns import best_pattern, glob_matches
+from repotector.languages.settings import UNREADABLE, listed, mapping, read_json, strings
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 _NAMES = ("tsconfig.json", "jsconfig.json")
@@ -22,6 +16,7 @@ _PATH_OPTIONS = ("baseUrl", "rootDirs", "rootDir", "outDir", "declarationDir")
 _WORD_OPTIONS = ("module", "moduleResolution", "customConditions", "moduleSuffixes", UNREADABLE)
 _FILE_LISTS = ("files", "include", "exclude")
 _CONFIG_FOLDER = "${configDir}"
+_MOST_PROJECTS = _MOST_BASES = 100
 
 
 def governing(tree: SourceTree, path: str) -> str:
@@ -31,26 +26,29 @@ def governing(tree: SourceTree, path: str) -> str:
 
 
 def _only_candidate(tree: SourceTree, folder: str) -> str | None:
-    configs = list(islice(_candidates(tree, folder), 2))
+    configs = list(islice(projects_from(tree, ancestors(folder)), 2))
     return None if len(configs) > 1 else "".join(configs)
 
 
-def _candidates(tree: SourceTree, folder: str) -> Iterator[str]:
-    for each in ancestors(folder):
-        yield from tree.memo(projects_at, each)
+def projects_from(tree: SourceTree, folders: Iterable[str]) -> Iterator[str]:
+    """The configs in each folder, each followed by all that they refer to."""
+    seen: set[str] = set()
+    for folder in folders:
+        configs = list(tree.memo(_configs_in, folder))
+        for config in configs:
+            if config not in seen:
+                seen.add(config)
+                yield config
+                configs += tree.memo(_own, config)["references"]
 
 
-def projects_at(tree: SourceTree, folder: str) -> list[str]:
-    """The configs in a folder, then all that they refer to."""
-    configs = [path for name in _NAMES if tree.is_file(path := join(folder, name))]
-    for config in configs:
-        configs += (each for each in tree.memo(_own, config)["references"] if each not in configs)
-    return configs
+def _configs_in(tree: SourceTree, folder: str) -> list[str]:
+    return [path for name in _NAMES if tree.is_file(path := join(folder, name))]
 
 
 def _first_to_list(tree: SourceTree, path: str) -> str:
     nearest = ""
-    for config in _candidates(tree, folder_of(path)):
+    for config in islice(projects_from(tree, ancestors(folder_of(path))), _MOST_PROJECTS):
         if _lists(tree.memo(_file_lists, config), path):
             return config
         nearest = nearest or config
@@ -67,55 +65,80 @@ def _lists(lists: dict[str, list[str]], path: str) -> bool:
 def _file_lists(tree: SourceTree, config: str) -> dict[str, list[str]]:
     merged = _merged(tree, config)
     if "files" not in merged:
-        merged.setdefault("include", ([""], folder_of(config)))
+        merged.setdefault("include", ([""], config))
     return {key: _paths(config, *merged.get(key, ([], ""))) for key in _FILE_LISTS}
 
 
 def options(tree: SourceTree, config: str) -> dict[str, Any]:
-    """Each option as a list, with paths from the root. Empty if `config` is "", for no project."""
+    """Each option as a list, with paths from the root. Empty if `config` is "", for no project.
+
+    `paths` holds the arguments of `alias_for`, as thousands of projects may share one large table.
+    """
     merged = _merged(tree, config) if config else {}
     found: dict[str, Any] = {key: strings(merged[key][0]) for key in _WORD_OPTIONS if key in merged}
     found |= {key: _paths(config, *merged[key]) for key in _PATH_OPTIONS if key in merged}
     if "paths" in merged:
-        aliases, home = merged["paths"]
-        base = next(iter(found.get("baseUrl", ())), home)
-        found["paths"] = {key: _paths(config, v, base) for key, v in mapping(aliases).items()}
+        giver = merged["paths"][1]
+        base = next(iter(found.get("baseUrl", ())), folder_of(giver))
+        found["paths"] = [
+            giver,
+            base,
+            folder_of(config) if tree.memo(_uses_config_folder, giver) else "",
+        ]
     return found
 
 
-def _paths(config: str, value: Any, home: str) -> list[str]:
-    """`home` is the folder of the file that gives the value, which `config` may only extend."""
-    paths = []
-    for text in strings(value):
-        start = folder_of(config) if text.startswith(_CONFIG_FOLDER) else home
-        path = follow(start, text.removeprefix(_CONFIG_FOLDER).replace("\\", "/"))
-        if path is not None:
-            paths.append(path)
-    return paths
+def alias_for(
+    tree: SourceTree, specifier: str, giver: str, base: str, config_folder: str
+) -> dict[str, list[str]]:
+    """The entry of `paths` in `giver` that a specifier takes, if any, with paths from the root."""
+    aliases = mapping(tree.memo(_own, giver)["settings"], "paths")
+    match = best_pattern(aliases, specifier)
+    return {match[0]: _followed(aliases[match[0]], base, config_folder)} if match else {}
+
+
+def _uses_config_folder(tree: SourceTree, giver: str) -> bool:
+    return _CONFIG_FOLDER in str(tree.memo(_own, giver)["settings"].get("paths"))
+
+
+def _paths(config: str, value: Any, giver: str) -> list[str]:
+    """`giver` is the file that gives the value, which `config` may only extend."""
+    return _followed(value, folder_of(giver), folder_of(config))
+
+
+def _followed(value: Any, base: str, config_folder: str) -> list[str]:
+    paths = (
+        follow(
+            config_folder if text.startswith(_CONFIG_FOLDER) else base,
+            text.removeprefix(_CONFIG_FOLDER),
+        )
+        for text in strings(value)
+    )
+    return [path for path in paths if path is not None]
 
 
 def _merged(tree: SourceTree, config: str) -> dict[str, tuple[Any, str]]:
-    """Each setting with the folder that it comes from. A later base overrides an earlier one."""
+    """Each setting with the file that gives it. A later base overrides an earlier one."""
     merged: dict[str, tuple[Any, str]] = {}
-    pending, seen = [config], set()
+    pending, seen = [config], set[str]()
     while pending:
         path = pending.pop()
-        if path not in seen:
-            seen.add(path)
-            own = tree.memo(_own, path)
-            merged = {key: (v, folder_of(path)) for key, v in own["settings"].items()} | merged
-            pending += own["extends"]
+        if path in seen:
+            continue
+        if len(seen) == _MOST_BASES:
+            return {UNREADABLE: (config, config)}
+        seen.add(path)
+        own = tree.memo(_own, path)
+        merged = {key: (value, path) for key, value in own["settings"].items()} | merged
+        pending += own["extends"]
     return {key: setting for key, setting in merged.items() if setting[0] is not None}
 
 
 def _own(tree: SourceTree, config: str) -> dict[str, Any]:
     raw, folder = read_json(tree, config), folder_of(config)
-    compiler = mapping(raw.get("compilerOptions"))
+    compiler = mapping(raw, "compilerOptions")
     keys = ("paths", *_PATH_OPTIONS, *_WORD_OPTIONS)
-    references = raw.get("references")
-    referred = (
-        [mapping(each).get("path") for each in references] if type(references) is list else []
-    )
+    referred = [mapping(each).get("path") for each in listed(raw.get("references"))]
     bases = (_base(tree, folder, name) for name in strings(raw.get("extends")))
     projects = (_config_at(tree, follow(folder, path)) for path in strings(referred))
     return {

@@ -6,36 +6,57 @@ import sys
 
 from repotector.languages.facts import STAR, Facts, Import, Link, Resolution, Unresolved
 from repotector.languages.python import roots
-from repotector.languages.source_tree import SourceTree, folder_of, follow, join
+from repotector.languages.source_tree import SourceTree, files_like, folder_of, follow, join
 
 # A package beats a module of the same name. A stub or Cython source stands for an extension.
 _MODULE_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")
+_LOADED_AT_START = ("os", "sys", "io", "abc", "time", "codecs", "site", "stat", "builtins")
 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
     folder, _, name = path.rpartition("/")
-    runs_alone = roots.is_program(name, facts)
+    runs_alone = "yes" if roots.is_program(name, facts) else ""
     links: list[Link] = []
     unresolved: list[Unresolved] = []
     external: dict[str, int] = {}
+    homes_by_top: dict[str, tuple[list[str], bool]] = {}
     for found in facts.imports:
-        if found.specifier.startswith("."):
-            stems, is_ours = _relative_stems(folder, found.specifier), True
-        else:
-            top = found.specifier.partition(".")[0]
-            homes, is_ours = tree.memo(_homes, folder, top, "yes" if runs_alone else "")
-            # `import redis` in redis.py means the library: a file never means itself.
-            homes = tuple(home for home in homes if join(home, f"{top}.py") != path)
+        if top := found.specifier.partition(".")[0]:
+            if top not in homes_by_top:
+                homes_by_top[top] = _homes_for_file(tree, path, top, runs_alone)
+            homes, is_ours = homes_by_top[top]
             stems = [join(home, found.specifier.replace(".", "/")) for home in homes]
-            is_ours = is_ours and bool(homes)
-        reached, missing = _follow_import(tree, found, stems)
-        links += (link for link in reached if link.target != path)
+        else:
+            stems, is_ours = _relative_stems(folder, found.specifier), True
+        reached, missing = _follow_import(tree, found, stems) if stems else ([], [])
+        links += [link for link in reached if link.target != path]
         if missing and is_ours:
             expected = tuple(stem + form for stem in missing for form in _MODULE_FORMS[:2])
             unresolved.append(Unresolved(found.specifier, found.line, found.flags, expected))
         elif not reached and not is_ours and top not in sys.stdlib_module_names:
             external.setdefault(top, found.line)
+    if external and (broken := tree.memo(roots.unreadable_settings, folder)):
+        unresolved += (
+            Unresolved(top, line, broken_config=broken) for top, line in external.items()
+        )
     return Resolution(tuple(links), tuple(unresolved), tuple(external.items()))
+
+
+def _homes_for_file(
+    tree: SourceTree, path: str, top: str, runs_alone: str
+) -> tuple[list[str], bool]:
+    if top in _LOADED_AT_START:
+        return [], False
+    if top in sys.stdlib_module_names:
+        # A `types.py` in a plain folder is usually part of a namespace package, not on the path.
+        root = tree.memo(roots.first_on_path, folder_of(path), runs_alone)
+        is_ours = root is not None and tree.memo(_module_at, join(root, top)) is not None
+        homes: tuple[str, ...] = (root or "",) if is_ours else ()
+    else:
+        homes, is_ours = tree.memo(_homes, folder_of(path), top, runs_alone)
+    # `import redis` in redis.py means the library: a file never means itself.
+    others = [home for home in homes if join(home, f"{top}.py") != path]
+    return others, is_ours and bool(others)
 
 
 def _relative_stems(folder: str, specifier: str) -> list[str]:
@@ -51,10 +72,11 @@ def _follow_import(
     """The links of one statement, and the module paths that it needs and that are absent."""
     module = _first_module(tree, stems)
     where = found.specifier, found.line, found.flags
+    folders = list(filter(tree.is_folder, stems))
     links, taken = [], []
     for name, local in found.names:
-        submodule = name != STAR and _first_module(tree, [join(stem, name) for stem in stems])
-        if submodule:
+        may_be_module = folders and name != STAR
+        if submodule := may_be_module and _first_module(tree, [join(f, name) for f in folders]):
             links.append(Link(submodule, *where, binds=local))
         else:
             taken.append((name, local))
@@ -62,7 +84,7 @@ def _follow_import(
         return links, []
     if module:
         return [*links, Link(module, *where, tuple(taken), found.binds)], []
-    if not any(map(tree.is_folder, stems)):
+    if not folders:
         return links, stems
     # A namespace package has no file of its own, and offers nothing but its submodules.
     wanted = [join(stem, name) for stem in stems for name, _ in taken if name != STAR]
@@ -77,10 +99,11 @@ def _first_module(tree: SourceTree, stems: list[str]) -> str | None:
 
 
 def _module_at(tree: SourceTree, stem: str) -> str | None:
-    if not tree.is_folder(folder_of(stem)):
-        return None
+    present = files_like(tree, stem) if stem else []
+    if tree.is_folder(stem):
+        present += files_like(tree, join(stem, "__init__"))
     forms = (stem + form if stem else form.lstrip("/") for form in _MODULE_FORMS)
-    return next((path for path in forms if tree.is_file(path)), None)
+    return next((path for path in forms if path in present), None) if present else None
 
 
 def _homes(
@@ -92,9 +115,6 @@ def _homes(
     roots, and over installed libraries too.
     """
     near = tree.memo(roots.near_roots, folder, runs_alone)
-    if top in sys.stdlib_module_names:
-        shadows = _shadows_standard_library(tree, near[0], top, bool(runs_alone))
-        return (near[:1], True) if shadows else ((), False)
     installed = tree.memo(roots.installable_roots, top)
     portions = []
     for root in dict.fromkeys((*near, *installed, *tree.memo(roots.outer_folders, folder))):
@@ -109,14 +129,6 @@ def _homes(
         if not module and tree.is_folder(stem):
             portions.append(root)
     return tuple(portions), False
-
-
-def _shadows_standard_library(tree: SourceTree, root: str, top: str, runs_alone: bool) -> bool:
-    """A `types.py` in a plain folder is usually part of a namespace package, not on the path."""
-    if top in ("os", "sys", "io", "abc", "time", "codecs", "site", "stat", "builtins"):
-        return False  # Loaded before any program starts.
-    is_on_path = runs_alone or root in tree.memo(roots.project_roots, root)
-    return is_on_path and tree.memo(_module_at, join(root, top)) is not None
 
 
 def _extends_path(tree: SourceTree, module: str) -> bool:

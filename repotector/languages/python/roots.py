@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from repotector.languages.facts import Facts
+from repotector.languages.settings import UNREADABLE, read_toml
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -46,6 +47,12 @@ def near_roots(tree: SourceTree, folder: str, runs_alone: str) -> tuple[str, ...
         if each not in packages:
             roots += tree.memo(project_roots, each)
     return tuple(dict.fromkeys(roots))
+
+
+def first_on_path(tree: SourceTree, folder: str, runs_alone: str) -> str | None:
+    """The nearest root, if it surely comes ahead of the standard library."""
+    root = tree.memo(near_roots, folder, runs_alone)[0]
+    return root if runs_alone or root in tree.memo(project_roots, root) else None
 
 
 def outer_folders(tree: SourceTree, folder: str) -> tuple[str, ...]:
@@ -112,36 +119,41 @@ def project_roots(tree: SourceTree, folder: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*(root for root in declared if root is not None), folder, *plain]))
 
 
-def installable(tree: SourceTree) -> dict[str, tuple[str, ...]]:
+def installable(tree: SourceTree) -> dict[str, list[str]]:
     """For each top-level name that some project offers, the roots that hold it, shallow first."""
     projects = {folder_of(path) for name in _PROJECT_FILES for path in tree.named(name)}
-    offered: dict[str, tuple[str, ...]] = {}
+    offered: dict[str, list[str]] = {}
     roots = {root for project in projects for root in tree.memo(project_roots, project)}
     for root in sorted(roots, key=lambda root: (root.count("/"), root)):
         for child in tree.children(root):
             name = child.removesuffix(".py")
             if name.isidentifier() and name not in ("setup", "conftest"):
-                offered[name] = (*offered.get(name, ()), root)
+                offered.setdefault(name, []).append(root)
     return offered
 
 
-def installable_roots(tree: SourceTree, name: str) -> tuple[str, ...]:
-    return tree.memo(installable).get(name, ())
+def installable_roots(tree: SourceTree, name: str) -> list[str]:
+    return tree.memo(installable).get(name, [])
 
 
 def _declared_roots(tree: SourceTree, folder: str) -> Iterator[str]:
     for name in ("setup.cfg", "setup.py"):
         yield from re.findall(_SETUP_ROOT, tree.text(join(folder, name)) or "")
-    if text := tree.text(join(folder, "pyproject.toml")):
-        import tomllib
+    yield from tree.memo(_pyproject, folder)[0]
 
-        try:
-            tool = tomllib.loads(text).get("tool")
-        except (tomllib.TOMLDecodeError, RecursionError):
-            return
-        for keys in _ROOT_SETTINGS:
-            yield from _strings_at(tool, keys)
-        yield from map(folder_of, _strings_at(tool, _HATCH_PACKAGES))
+
+def unreadable_settings(tree: SourceTree, folder: str) -> str:
+    """The nearest `pyproject.toml` that may name source roots and cannot be read."""
+    projects = (each for each in ancestors(folder) if tree.memo(project_roots, each))
+    return next(filter(None, (tree.memo(_pyproject, each)[1] for each in projects)), "")
+
+
+def _pyproject(tree: SourceTree, folder: str) -> tuple[list[str], str]:
+    """The roots that it names, and its path if it cannot be read."""
+    settings = read_toml(tree, join(folder, "pyproject.toml"))
+    named = [root for keys in _ROOT_SETTINGS for root in _strings_at(settings.get("tool"), keys)]
+    named += map(folder_of, _strings_at(settings.get("tool"), _HATCH_PACKAGES))
+    return named, settings.get(UNREADABLE, "")
 
 
 def _strings_at(value: Any, keys: tuple[str, ...]) -> Iterator[str]:

@@ -22,6 +22,7 @@ from repotector.languages.facts import (
     Definition,
     Facts,
     Import,
+    Names,
 )
 from repotector.languages.parsing import end_line_of, line_of, parse, text_of
 from repotector.languages.python.respelling import respelt
@@ -41,15 +42,18 @@ _PATTERNS = frozenset(
 _STRING_STARTS = (b'"', b"'", b'r"', b"r'", b'u"', b"#")
 _CATCHES_IMPORT = re.compile(r"\b(ImportError|ModuleNotFoundError|(Base)?Exception)\b|^except\s*:")
 # Any of these can give a module names that its text does not show.
-_NAME_MAKERS = (b"sys.modules[__name__", b"global_enum", b"_convert_(")
+_NAME_MAKERS = (b"global_enum", b"_convert_(")
 # These can as well, unless they are only read.
 _NAMESPACE_WRITES = {
     b"__path__": rb"(?<![.\w\"'])__path__\b",
     b"globals()": rb"(?<! in )globals\(\)(?!\.get\(|\[[^]\[\n]*\](?!\s*=[^=]))",
-    b"sys.modules[": rb"sys\.modules\[[^]\n]*\]\s*=[^=]|setattr\(\s*sys\.modules\[",
+    b"sys.modules[": rb"sys\.modules\[(?:__name__|[^]\n]{0,200}\]\s*=[^=])"
+    rb"|setattr\(\s*sys\.modules\[",
 }
 _LITERAL_ALL = rb"(?m)^__all__ = [\[(][\w\s,\"']*[\])]$"
-_TOP_LEVEL_NAME_MAKERS = re.compile(rb"\b(locals\(\)|vars\(\)|exec\()|:=")
+# Starting with the bracket lets the search skip ahead.
+_TOP_LEVEL_NAME_MAKERS = re.compile(rb"\((?:(?<=\blocals\()\)|(?<=\bvars\()\)|(?<=\bexec\())|:=")
+_DEFINITIONS = ("function_definition", "class_definition")
 
 
 def extract(source: bytes, grammar: str) -> Facts:
@@ -68,11 +72,13 @@ def extract(source: bytes, grammar: str) -> Facts:
     public = module.public_names() if module.declared is None else module.declared
     traits = {
         "script": module.has_main or source.startswith(b"#!"),
-        "fixed_star": source.count(b"__all__") == 1 and re.search(_LITERAL_ALL, source),
+        "fixed_star": module.declared is not None
+        and source.count(b"__all__") == 1
+        and re.search(_LITERAL_ALL, source),
     }
     return Facts(
         state=PARTIAL if root.has_error else PARSED,
-        purpose=_purpose(root),
+        purpose=prose.header_purpose(module.docstring(root) or _opening_comment(root)),
         imports=tuple(module.imports),
         definitions=tuple(module.definitions),
         exports=tuple(dict.fromkeys(public)),
@@ -91,6 +97,7 @@ class _Module:
         self.declared: list[str] | None = None
         self.has_main = False
         self.makes_names = False
+        self._next_import = self._next_global = -1
 
     def public_names(self) -> list[str]:
         names = (definition.name for definition in self.definitions)
@@ -100,7 +107,7 @@ class _Module:
         """`scope` is the dotted name of the enclosing class, if the statements belong to one."""
         for node in parent.named_children:
             kind = node.type
-            if kind in ("function_definition", "class_definition"):
+            if kind in _DEFINITIONS:
                 self._define(node, node, scope, flags)
             elif kind == "decorated_definition":
                 if definition := node.child_by_field_name("definition"):
@@ -108,7 +115,8 @@ class _Module:
             elif kind == "import_from_statement":
                 self._import_from(node, scope, flags)
             elif kind == "import_statement":
-                self._import(node, scope, flags)
+                for module, alias in self._imported_names(node):
+                    self._import(node, scope, flags, module, (), alias)
             elif kind == "if_statement":
                 self._branch(node, scope, flags)
             elif kind == "try_statement":
@@ -122,64 +130,97 @@ class _Module:
                 self.walk(node, scope, flags)
             elif kind == "global_statement":
                 self.bound.update((text_of(name), None) for name in node.named_children)
-            elif scope == _MODULE:
+            elif scope == _MODULE and kind not in ("string", "comment"):
                 self._top_level_statement(node)
+
+    def _text(self, node: Node | None) -> str:
+        if node is None:
+            return ""
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def _define(self, whole: Node, node: Node, scope: str, flags: int) -> None:
         body = node.child_by_field_name("body")
         if body is None:
             return
         is_class = node.type == "class_definition"
-        inner = _FUNCTION
+        start = body.start_byte
         if scope != _FUNCTION:
-            name = text_of(node.child_by_field_name("name"))
+            name = self._text(node.child_by_field_name("name"))
             if scope == _MODULE:
                 self.bound[name] = None
             else:
                 name = f"{scope}.{name}"
             kind = "class" if is_class else "method" if scope else "function"
-            header, purpose = self._header(node, body), self._summary(body)
-            span = line_of(whole), end_line_of(whole)
-            self.definitions.append(Definition(name, kind, *span, header, purpose))
-            inner = name if is_class else _FUNCTION
-        if inner != _FUNCTION or self._spells_binding(body):
-            self.walk(body, inner, flags if is_class else flags | DEFERRED)
+            may_have_doc = self.source.startswith(_STRING_STARTS, start)
+            purpose = prose.first_sentence(self.docstring(body)) if may_have_doc else ""
+            line, end_line = whole.start_point[0] + 1, whole.end_point[0] + 1
+            header = self._header(node, start)
+            self.definitions.append(Definition(name, kind, line, end_line, header, purpose))
+            if is_class:
+                self.walk(body, name, flags)
+                return
+        if self._spells_binding(start, body.end_byte):
+            self.walk(body, _FUNCTION, flags if is_class else flags | DEFERRED)
 
-    def _header(self, node: Node, body: Node) -> str:
-        header = self.source[node.start_byte : body.start_byte]
+    def _header(self, node: Node, end: int) -> str:
+        header = self.source[node.start_byte : end]
         if b"#" in header:
-            end = next((child for child in node.children if child.type == ":"), body)
-            header = self.source[node.start_byte : end.start_byte]
+            end = next((child.start_byte for child in node.children if child.type == ":"), end)
+            header = self.source[node.start_byte : end]
         return prose.signature(header.rstrip().removesuffix(b":"))
 
-    def _summary(self, body: Node) -> str:
-        is_likely = self.source.startswith(_STRING_STARTS, body.start_byte)
-        return prose.first_sentence(_docstring(body)) if is_likely else ""
+    def docstring(self, body: Node) -> str:
+        first = body.named_child(0) if body.named_child_count else None
+        if first is not None and first.type == "comment":
+            first = next((each for each in body.named_children if each.type != "comment"), None)
+        return self._string_value(first) if first is not None and first.type == "string" else ""
 
-    def _spells_binding(self, node: Node) -> bool:
-        start, end = node.byte_range
-        find = self.source.find
-        return find(b"import", start, end) >= 0 or find(b"global ", start, end) >= 0
+    def _spells_binding(self, start: int, end: int) -> bool:
+        """Bodies come in the order of the source, so each word is searched for only once."""
+        if self._next_import < start:
+            self._next_import = self._find(b"import", start)
+        if self._next_global < start:
+            self._next_global = self._find(b"global ", start)
+        return self._next_import < end or self._next_global < end
 
-    def _import(self, node: Node, scope: str, flags: int) -> None:
-        for module, alias in _imported_names(node):
-            self._add(node, Import(module, line_of(node), flags, binds=alias), scope)
+    def _find(self, word: bytes, start: int) -> int:
+        found = self.source.find(word, start)
+        return found if found >= 0 else len(self.source)
 
     def _import_from(self, node: Node, scope: str, flags: int) -> None:
-        module = _dotted(node.child_by_field_name("module_name"))
-        names = _imported_names(node)
-        if any(child.type == "wildcard_import" for child in node.named_children):
+        module, names = (
+            self._dotted(node.child_by_field_name("module_name")),
+            self._imported_names(node),
+        )
+        if not names and any(child.type == "wildcard_import" for child in node.named_children):
             names = ((STAR, STAR),)
-        self._add(node, Import(module, line_of(node), flags, names), scope)
+        self._import(node, scope, flags, module, names, "")
 
-    def _add(self, node: Node, found: Import, scope: str) -> None:
+    def _import(
+        self, node: Node, scope: str, flags: int, module: str, names: Names, alias: str
+    ) -> None:
         if self.source.startswith(b"lazy", node.start_byte):
-            found = found._replace(flags=found.flags | DEFERRED)
+            flags |= DEFERRED
         if scope == _MODULE:
-            found = found._replace(flags=found.flags | REEXPORT)
-            locals_ = [local for _, local in found.names] or [found.binds.partition(".")[0]]
-            self.bound.update((local, None) for local in locals_ if local != STAR)
-        self.imports.append(found)
+            flags |= REEXPORT
+            for _, local in names or [("", alias.partition(".")[0])]:
+                if local != STAR:
+                    self.bound[local] = None
+        self.imports.append(Import(module, line_of(node), flags, names, alias))
+
+    def _imported_names(self, statement: Node) -> Names:
+        names = []
+        for node in statement.children_by_field_name("name"):
+            if node.type == "aliased_import":
+                name, alias = node.child_by_field_name("name"), node.child_by_field_name("alias")
+                names.append((self._dotted(name), self._text(alias)))
+            else:
+                names.append((plain := self._dotted(node), plain))
+        return tuple(names)
+
+    def _dotted(self, node: Node | None) -> str:
+        text = self._text(node)
+        return "".join(text.replace("\\", " ").split()) if " " in text or "\\" in text else text
 
     def _branch(self, node: Node, scope: str, flags: int) -> None:
         condition = text_of(node.child_by_field_name("condition"))
@@ -217,12 +258,11 @@ class _Module:
         return self.source[clause.start_byte : end].decode("utf-8", "replace")
 
     def _top_level_statement(self, node: Node) -> None:
-        if node.type in ("string", "comment"):
-            return
         start, end = node.byte_range
         self.makes_names |= _TOP_LEVEL_NAME_MAKERS.search(self.source, start, end) is not None
         if self.source.startswith(b"__all__", start):
-            self.declared = (self.declared or []) + _strings_in(node)
+            self.declared = self.declared or []
+            self.declared += self._strings_in(node)
         link: Node | None = node
         while link is not None and link.type in ("assignment", "type_alias_statement"):
             right = link.child_by_field_name("right")
@@ -236,56 +276,31 @@ class _Module:
             link = right
 
     def _bind(self, target: Node | None, scope: str) -> list[str]:
-        names = _target_names(target) if target is not None and scope == _MODULE else []
-        self.bound.update((name, None) for name in names)
+        names = self._target_names(target) if target is not None and scope == _MODULE else []
+        for name in names:
+            self.bound[name] = None
         return names
 
+    def _target_names(self, target: Node) -> list[str]:
+        if target.type == "identifier":
+            return [self._text(target)]
+        if target.type == "generic_type":
+            return self._target_names(target.named_children[0])
+        parts = target.named_children if target.type in _PATTERNS else []
+        return [name for part in parts for name in self._target_names(part)]
 
-def _target_names(target: Node) -> list[str]:
-    if target.type == "identifier":
-        return [text_of(target)]
-    if target.type == "generic_type":
-        return _target_names(target.named_children[0])
-    parts = target.named_children if target.type in _PATTERNS else []
-    return [name for part in parts for name in _target_names(part)]
+    def _strings_in(self, node: Node) -> list[str]:
+        if node.type == "string":
+            return [self._string_value(node)]
+        return [value for child in node.named_children for value in self._strings_in(child)]
 
-
-def _dotted(node: Node | None) -> str:
-    text = text_of(node)
-    return "".join(text.replace("\\", " ").split()) if " " in text or "\\" in text else text
-
-
-def _imported_names(statement: Node) -> tuple[tuple[str, str], ...]:
-    names = []
-    for node in statement.children_by_field_name("name"):
-        if node.type == "aliased_import":
-            name, alias = node.child_by_field_name("name"), node.child_by_field_name("alias")
-            names.append((_dotted(name), text_of(alias)))
-        else:
-            names.append((plain := _dotted(node), plain))
-    return tuple(names)
+    def _string_value(self, string: Node) -> str:
+        return "".join(
+            [self._text(part) for part in string.children if part.type == "string_content"]
+        )
 
 
-def _strings_in(node: Node) -> list[str]:
-    if node.type == "string":
-        return [_string_value(node)]
-    return [value for child in node.named_children for value in _strings_in(child)]
-
-
-def _string_value(string: Node) -> str:
-    return "".join(text_of(part) for part in string.children if part.type == "string_content")
-
-
-def _docstring(body: Node) -> str:
-    first = body.named_child(0) if body.named_child_count else None
-    while first is not None and first.type == "comment":
-        first = first.next_named_sibling
-    return _string_value(first) if first is not None and first.type == "string" else ""
-
-
-def _purpose(root: Node) -> str:
-    if docstring := _docstring(root):
-        return prose.header_purpose(docstring)
+def _opening_comment(root: Node) -> str:
     comments = []
     for node in root.children:
         if node.type != "comment":
@@ -293,4 +308,4 @@ def _purpose(root: Node) -> str:
         comment = text_of(node)
         if not comment.startswith(("#!", "# -*-")):
             comments.append(comment.lstrip("# "))
-    return prose.header_purpose("\n".join(comments))
+    return "\n".join(comments)

@@ -1,0 +1,110 @@
+"""Reads manifests and other settings files. A value of the wrong type counts as absent.
+
+A file that is there and cannot be read has the one key UNREADABLE, with its path.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from repotector.languages.source_tree import SourceTree
+
+UNREADABLE = "(unreadable)"
+
+_DEEPEST = 64
+_LONGEST_TOML, _LONGEST_YAML = 1_000_000, 100_000
+# The TOML reader takes quadratic time and memory over the parts of one dotted key.
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+"""
+
+
+def read_json(tree: SourceTree, path: str) -> dict[str, Any]:
+    return read(tree, path, parse_json)
+
+
+def read_toml(tree: SourceTree, path: str) -> dict[str, Any]:
+    return read(tree, path, parse_toml)
+
+
+def read_yaml(tree: SourceTree, path: str) -> dict[str, Any]:
+    return read(tree, path, _parse_yaml)
+
+
+def read(tree: SourceTree, path: str, parse: Callable[[str], Any]) -> dict[str, Any]:
+    """What `parse` makes of a file. It raises ValueError for one that it cannot read."""
+    if not tree.is_file(path):
+        return {}
+    text = tree.text(path)
+    if text is None or "\0" in text:
+        return {UNREADABLE: path}
+    try:
+        return mapping(parse(text)) if text.strip() else {}
+    except ValueError:
+        return {UNREADABLE: path}
+
+
+def parse_json(text: str) -> Any:
+    """Comments and trailing commas are allowed."""
+    import json
+
+    try:
+        return _bounded(json.loads, text)
+    except json.JSONDecodeError:
+        import jsonc  # type: ignore[import-untyped]
+
+        # The suffix ends an unclosed comment or string, on which the reader takes quadratic time.
+        return _bounded(jsonc.loads, text + '\n/*"*/')
+
+
+def parse_toml(text: str) -> Any:
+    import tomllib
+
+    if len(text) > _LONGEST_TOML or re.search(f"(?:{_KEY_PART}){{{_DEEPEST}}}", text):
+        raise ValueError("too large")
+    return _bounded(tomllib.loads, text)
+
+
+def _parse_yaml(text: str) -> Any:
+    import yaml
+
+    if len(text) > _LONGEST_YAML:
+        raise ValueError("too large")
+    try:
+        # This loader builds only text, lists and mappings, and merges nothing.
+        return _bounded(lambda text: yaml.load(text, yaml.BaseLoader), text)
+    except (yaml.YAMLError, OverflowError) as error:
+        raise ValueError(error) from error
+
+
+def _bounded(parse: Callable[[str], Any], text: str) -> Any:
+    """The document, if it is shallow enough to be walked and stored."""
+    try:
+        document = parse(text)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+    level = [document]
+    for _ in range(_DEEPEST):
+        groups = (each.values() if isinstance(each, dict) else listed(each) for each in level)
+        # By identity, since YAML's aliases can make a small document stand for a vast one.
+        inner = {id(each): each for group in groups for each in group if type(each) in (dict, list)}
+        if not inner:
+            return document
+        level = list(inner.values())
+    raise ValueError("nested too deeply")
+
+
+def mapping(value: Any, *keys: str) -> dict[str, Any]:
+    """The mapping that `keys` lead to from `value`."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def strings(value: Any) -> list[str]:
+    """A string or a list of strings, as a list."""
+    return [each for each in listed(value) or [value] if isinstance(each, str)]
