@@ -165,7 +165,7 @@ def open_index(location: Location, layout: Layout, bases: list[str], whole: bool
 
 
 class CachedIndex:
-    """One of a fixed number of cache files. It says what it was made from, so a clash is only a miss."""
+    """One of a few cache files. It says what it was made from, so a clash is only a miss."""
 
     def __init__(self, location: Location, name: str, stamp: object) -> None:
         number = zlib.crc32(ascii(name).encode()) % _SLOTS

@@ -23,6 +23,7 @@ from repotector.memory.record import (
 )
 
 _ADR_NUMBER = r"(?i)(?:adr[-_ ]?)?(\d{1,8})"
+_MOST_RIVALS_NAMED, _MOST_SUCCESSORS = 10, 100
 _LINKS = ("supersedes", "superseded_by", "depends_on", "related")
 
 
@@ -62,6 +63,8 @@ def successors(record: Record, by_id: Mapping[str, Record]) -> list[str]:
     """The ids of those that superseded it, of those that superseded them, and so on."""
     reached = dict.fromkeys(record.superseded_by)
     for successor in (queue := list(reached)):
+        if len(queue) > _MOST_SUCCESSORS:
+            break
         later = by_id[successor].superseded_by if successor in by_id else ()
         queue += (each for each in later if each not in reached)
         reached |= dict.fromkeys(later)
@@ -108,7 +111,7 @@ def _disputes(
                 )
         rivals = [n.id for n in claimants.values() if n.id in live and is_within(old.base, n.base)]
         for rival in rivals if len(rivals) > 1 else ():
-            others = ", ".join(each for each in rivals if each != rival)
+            others = ", ".join(each for each in rivals[:_MOST_RIVALS_NAMED] if each != rival)
             notes[rival].append(f"disagrees with {others}: both supersede {old.id}")
     return notes
 

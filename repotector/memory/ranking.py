@@ -70,7 +70,7 @@ def rank(
         )
         score = 2 * near + relevance + standing + 2 * helpful.get(record.id, 0)
         hits.append(Hit(tier, score, record))
-    hits.sort(key=lambda hit: (hit.tier, hit.score, hit.record.date), reverse=True)
+    hits.sort(key=lambda hit: (hit.tier, hit.score, hit.record.sortable_date), reverse=True)
     return hits
 
 

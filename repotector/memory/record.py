@@ -100,6 +100,11 @@ class Record(NamedTuple):
         return self.status in (CONFIRMED, CANDIDATE)
 
     @property
+    def sortable_date(self) -> str:
+        """Empty for a date such as 01/02/2024, which is kept as it was written."""
+        return self.date if len(self.date) == 10 and self.date[4] == self.date[7] == "-" else ""
+
+    @property
     def on_edit(self) -> str:
         """What the first edit of a covered file meets."""
         return self._within_authority(BLOCK if self.kind == GOTCHA else INFORM)

@@ -14,6 +14,7 @@ from repotector.languages.source_tree import follow, join
 from repotector.memory.record import Record, is_within
 
 _EVERYWHERE = ("", ".", "global")
+_LONGEST_PATH = 1000
 
 
 def is_glob(pattern: str) -> bool:
@@ -24,8 +25,15 @@ def _has_choice(pattern: str) -> bool:
     return "," in pattern.partition("{")[2].partition("}")[0]
 
 
+def is_file_reference(source: str) -> bool:
+    """A record may cite links, commits and tickets too."""
+    return ("/" in source or "." in source) and not re.search(r"[\s:#]", source)
+
+
 def from_root(written: str, base: str) -> str:
     """A path or glob as written in `base`. Empty if it limits nothing. Raises ValueError."""
+    if "\0" in written or len(written) > _LONGEST_PATH:
+        raise ValueError(f"{written[:80]!r} is no path")
     sign = "!" if written.startswith("!") else ""
     pattern = written.removeprefix(sign).replace("\\", "/").strip()
     if pattern.strip("/").lower() in _EVERYWHERE:

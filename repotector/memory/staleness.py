@@ -10,9 +10,8 @@ from repotector.git.file_history import last_commits
 from repotector.git.repository import Repository, TooLargeError
 from repotector.intent.globs import Globs
 from repotector.memory.evidence import lost_evidence, text_on_disk
-from repotector.memory.readers.sources import is_file_reference
 from repotector.memory.record import Record
-from repotector.memory.scope import is_glob, needles, scope_rules
+from repotector.memory.scope import is_file_reference, is_glob, needles, scope_rules
 
 _MOST_LOST = 0.5
 _FEWEST_LINES = 5

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from functools import lru_cache
 
 _STOP_WORDS = frozenset(
@@ -18,7 +19,8 @@ _SHORTEST_STEM = 3
 
 def terms_of(text: str) -> set[str]:
     """`retryPolicy` gives the terms of retry, policy and retrypolicy."""
-    return {term for word in set(re.findall(r"[^\W_]+", text)) for term in _terms(word)}
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text))
+    return {term for word in set(words) for term in _terms(word)}
 
 
 @lru_cache(50_000)

@@ -10,11 +10,15 @@ from typing import Any
 import yaml
 
 from repotector.base.text import one_line
+from repotector.memory.layout import NO_RECORDS
 from repotector.memory.options.names import words_of
+from repotector.memory.readers.front_matter import FRONT_MATTER
+from repotector.memory.readers.markdown import as_paragraph
 from repotector.memory.readers.okf import DECISION_TYPE
 from repotector.memory.record import FORMAT_VERSION, Record
 
 _SLUG_LIMIT = 40
+_DEVICE = r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d\xb9\xb2\xb3])(?:\.|$)"
 
 
 def file_name(words: str, content: str) -> str:
@@ -27,6 +31,12 @@ def file_name(words: str, content: str) -> str:
     return f"{slug or 'record'}-{digest}"
 
 
+def is_portable_name(name: str) -> bool:
+    """Whether a file of this name is read, and can be checked out on every system."""
+    is_plain = re.fullmatch(r"\w[\w.-]{0,80}", name) and not re.match(_DEVICE, name)
+    return bool(is_plain) and name.lower() not in NO_RECORDS
+
+
 def render(record: Record) -> str:
     """Metatron reads it too: `scope` is one string there, so further paths go under `paths`."""
 
@@ -36,8 +46,10 @@ def render(record: Record) -> str:
         return path if inner.startswith((f"{record.base}/", "*")) else inner
 
     scope = list(map(local, record.scope))
+    # In one string, a comma would part two paths.
+    first = "" if not scope or "," in scope[0] else scope.pop(0)
     optional = {
-        "paths": scope[1:],
+        "paths": scope,
         "severity": "" if record.severity == "normal" else record.severity,
         "enforce": record.enforce,
         "on_read": record.on_read,
@@ -58,19 +70,29 @@ def render(record: Record) -> str:
         "format": FORMAT_VERSION,
         "kind": record.kind,
         "title": record.title or one_line(record.rule, 80),
-        "scope": scope[0] if scope else "",
+        "scope": first,
         "confidence": record.confidence,
         **{key: value for key, value in optional.items() if value},
     }
-    body = f"## Pattern\n{_paragraph(record.rule)}\n\n## Rationale\n{_paragraph(record.reason)}"
+    body = f"## Pattern\n{as_paragraph(record.rule)}\n\n## Rationale\n{as_paragraph(record.reason)}"
     return f"---\n{as_yaml(fields)}---\n\n{body.rstrip()}\n"
+
+
+def with_fields(text: str, fields: dict[str, str]) -> str:
+    """A file's text with these keys set. Every other byte stays, comments too."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    found = FRONT_MATTER.match(text)
+    if found is None:
+        start = int(text.startswith("\ufeff"))
+        return with_fields(f"{text[:start]}---{newline}---{newline}{text[start:]}", fields)
+    written = found["yaml"]
+    for key, value in fields.items():
+        line = as_yaml({key: value}).rstrip("\n")
+        old = rf"(?im)^{key}[ \t]*:[^\r\n]*?(?=[ \t]+#|[ \t]*\r?$)"
+        written, count = re.subn(old, line.replace("\\", r"\\"), written)
+        written += "" if count else line + newline
+    return text[: found.start("yaml")] + written + text[found.end("yaml") :]
 
 
 def as_yaml(fields: dict[str, Any]) -> str:
     return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=100_000)
-
-
-def _paragraph(text: str) -> str:
-    """Text that cannot open a section, a code block or a comment."""
-    line = " ".join(text.split()).replace("<!--", r"<\!--")
-    return re.sub(r"^(?=#|```|~~~|<)", r"\\", line)

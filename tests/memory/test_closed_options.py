@@ -129,6 +129,10 @@ def test_a_bare_word_warns_at_most_and_prose_does_neither(tmp_path, path, text, 
         ("Requests from the browser are rate limited", False),
         ("add requests to the retry queue", False),
         ("deal with requests in order", False),
+        ("log errors with requests", False),
+        ("associate each user id with requests", False),
+        ("download the report with requests", True),
+        ("parse the flags with click", True),
         ("wait a moment, then click the button", False),
         ("use httpx instead of requests", False),
         ("migrate from Kafka to NATS", False),
@@ -138,7 +142,7 @@ def test_a_bare_word_warns_at_most_and_prose_does_neither(tmp_path, path, text, 
     ],
 )
 def test_a_plan_is_closed_only_if_it_proposes_the_option(plan, closed):
-    assert bool(rulings_on(INDEX, plan)) == closed
+    assert bool(rulings_on(INDEX, plan)[0]) == closed
 
 
 @pytest.mark.parametrize(

@@ -246,7 +246,7 @@ def test_rejected_options_may_be_a_mapping(repo):
 
 def test_lint_names_each_fault_and_one_bad_file_hides_no_other(repo, tmp_path):
     faults = {
-        "yaml": ("---\ntitle: a: b\n---\n", "not valid YAML at line 2: put quotes"),
+        "yaml": ("---\ntitle: a\n b: c\n---\n", "not valid YAML at line 3"),
         "empty": ("---\ntype: banana\n---\n", "states no rule"),
         "type": (record("Aa.", type="banana"), '"type" should be'),
         "value": (record("Bb.", enforce="blok"), 'did you mean "block"?'),
@@ -256,7 +256,7 @@ def test_lint_names_each_fault_and_one_bad_file_hides_no_other(repo, tmp_path):
         "glob": (gotcha("src/*.rs"), "no file matches src/*.rs"),
         "outside": (record("Ff.", scope="../x"), "leads out of the repository"),
         "later": (record("Gg.", format=2), "upgrade"),
-        "wide": (record("Hh.").encode("utf-16"), "save it as UTF-8"),
+        "wide": (record("Hh.").encode("utf-16"), "UTF-16"),
         "blank": ("", "it is empty"),
         "huge": ("x" * 600_000, "over 500,000 bytes"),
     }

@@ -280,7 +280,7 @@ def test_a_proposal_against_a_confirmed_choice_says_that_the_choice_still_holds(
 
 
 def test_a_visitor_can_rate_a_record_by_the_start_of_its_id(repo):
-    from repotector.operations.decisions.capture import leave_behind
+    from repotector.operations.decisions.handover import leave_behind
     from repotector.operations.workspace import Workspace
 
     add(repo, "Use httpx")

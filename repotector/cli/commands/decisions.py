@@ -88,7 +88,8 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 
 def _list(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.recall import CHARACTERS_A_TOKEN, query_records
+    from repotector.operations.decisions.entries import CHARACTERS_A_TOKEN
+    from repotector.operations.decisions.recall import query_records
     from repotector.operations.decisions.view import write_decisions_view
 
     topic = " ".join([*options.topic, *vars(options).get("topics", ())])

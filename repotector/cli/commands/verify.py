@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from argparse import ArgumentParser, Namespace
 
 from repotector.base.errors import RepotectorError
@@ -49,6 +50,8 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     if not 0 < options.timeout < 10**6:
         raise RepotectorError("--timeout takes a positive number of seconds")
     plan = verify.select(workspace, names, options.scope, options.tags)
+    # Scripts run in a session of their own. As after Ctrl-C, they must be stopped and torn down.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     return (
         plan if options.dry_run else verify.verify(workspace, plan, options.timeout, options.format)
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from typing import Any, NamedTuple
 
@@ -17,7 +18,8 @@ _FORMS = {
     "equals": rf"(?:stdout\s+)?jsonpath\s+(?P<subject>\$(?:{_JSON_STEP})*)\s*==\s*(?P<value>.+)",
     "shell": r"shell\s+(?P<value>.+)",
 }
-_REGEX_SECONDS = 5
+_BACKTICKS, _QUOTES = ("``",), ('""', "''", "\u201c\u201d", "\u2018\u2019")
+_LONGEST, _MOST_REPEATS, _REGEX_SECONDS = 2000, 100_000, 5
 
 
 class Outcome(NamedTuple):
@@ -38,24 +40,36 @@ class Assertion(NamedTuple):
 
 def parse_assertion(text: str) -> Assertion:
     """Raises ValueError for one that could never be evaluated."""
+    if len(text) > _LONGEST:
+        raise ValueError(f"an assertion is over {_LONGEST:,} characters")
     for form, pattern in _FORMS.items():
-        if found := re.fullmatch(pattern, _unquoted(text, "`"), re.IGNORECASE):
+        if found := re.fullmatch(pattern, _unquoted(text, _BACKTICKS), re.IGNORECASE):
             parts = found.groupdict()
-            value = _unquoted(
-                parts.get("value") or "", "`" if form in ("shell", "equals") else "`'\""
-            )
+            marks = _BACKTICKS if form in ("shell", "equals") else (*_BACKTICKS, *_QUOTES)
+            value = _unquoted(parts.get("value") or "", marks)
             if form in ("contains", "matches") and not value:
                 raise ValueError(f'"{text}" holds for any output')
-            try:
-                regex.compile(value if form == "matches" else "")
-            except regex.error as error:
-                raise ValueError(f'"{text}" has a bad regex: {error}') from None
+            if form == "matches" and (flaw := _flaw_of_regex(value)):
+                raise ValueError(f'"{text}" has a bad regex: {flaw}')
             return Assertion(text, form, parts.get("subject") or "stdout", value)
     raise ValueError(f'"{text}" is none of exit, contains, matches, jsonpath and shell')
 
 
-def _unquoted(text: str, marks: str) -> str:
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in marks else text
+def _flaw_of_regex(pattern: str) -> str:
+    # Compiling writes out each counted repeat, and those of nested groups multiply.
+    of_groups = math.prod(int(count) or 1 for count in re.findall(r"\)\{(\d+)", pattern))
+    largest = max(map(int, re.findall(r"(?<!\))\{(\d+)", pattern)), default=0) or 1
+    if of_groups * largest > _MOST_REPEATS:
+        return f"it repeats more than {_MOST_REPEATS:,} times"
+    try:
+        regex.compile(pattern)
+    except (regex.error, RecursionError, OverflowError, KeyError, ValueError) as error:
+        return str(error)
+    return ""
+
+
+def _unquoted(text: str, marks: tuple[str, ...]) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] + text[-1] in marks else text
 
 
 def unmet(assertion: Assertion, outcome: Outcome) -> str:
@@ -97,10 +111,10 @@ def _unmet_in_json(assertion: Assertion, output: str) -> str:
 
 
 def _equals(found: Any, written: str) -> bool:
-    if found == _unquoted(written, "'\""):
+    if found == _unquoted(written, _QUOTES):
         return True
     try:
         expected = json.loads(written)
-    except ValueError:
+    except (ValueError, RecursionError):
         return False
     return bool(found == expected) and isinstance(found, bool) == isinstance(expected, bool)

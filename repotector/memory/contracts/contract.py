@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from repotector.base.text import one_line
@@ -14,15 +15,21 @@ from repotector.memory.readers.markdown import (
     bullets,
     code_blocks,
     parse_document,
+    without_comments,
 )
-from repotector.memory.readers.okf import CONTRACT_TYPE, id_of, require_known_format
+from repotector.memory.readers.okf import CONTRACT_TYPE, id_of, require_known_format, require_type
 from repotector.memory.readers.reading import text_of
-from repotector.memory.record import FORMAT_VERSION, FormatError
+from repotector.memory.record import FORMAT_VERSION
 from repotector.memory.writing import as_yaml
 
 _RUNNER = "local-shell"
-_TAGS = r"(?i)\s*\[tags:([^\]]*)\]"
-_LABEL = r"(?im)^ {0,3}[*_]{0,2}(action|expect)[*_]{0,2}:[*_]{0,2}[ \t]*$"
+_TAGS = r"(?i) ?\[tags:([^\[\]]*)\]"
+_LABEL = r"(?im)^ {0,3}[*_]{0,2}(action|expect)[*_]{0,2} ?:[*_]{0,2}[ \t]*$"
+# An item of any list. One that lacks its bullet must not be passed over either.
+_ASSERTION = (
+    r"(?im)^[ \t]*+(?:(?:[-*+\u2022\u2013]|\d+[.)])[ \t]++"
+    r"|(?=(?:exit -?\d|(?:std(?:out|err) )?(?:contains|matches|jsonpath) )))(.*\S)"
+)
 _TEMPLATE = """\
 ## Assumptions
 - What must hold before the run, such as services and settings. Never executed.
@@ -75,15 +82,12 @@ def template(scope: str) -> str:
 
 
 def parse_contract(path: str, base: str, data: bytes) -> Contract:
-    try:
-        text = text_of(data)
-        document = parse_document(text)
-        require_known_format(document)
-    except FormatError as error:
-        return Contract(id_of(path, base), path, base, (str(error),))
+    """Raises FormatError for a file that is no contract at all."""
+    text = text_of(data)
+    document = parse_document(text)
     fields = Fields(path, base, document.fields)
-    if fields.text("type").lower() != CONTRACT_TYPE.lower():
-        fields.report(f'"type" should be "{CONTRACT_TYPE}"')
+    require_known_format(fields)
+    require_type(fields, CONTRACT_TYPE)
     if not fields.text("scope"):
         fields.report('it has no "scope"; write the path that it verifies, or . for all')
     fields.choice("runner", (_RUNNER,), _RUNNER)
@@ -93,6 +97,10 @@ def parse_contract(path: str, base: str, data: bytes) -> Contract:
         fields.report('it has no "### Name" under "## Checks"')
     if len({check.name for check in checks}) < len(checks):
         fields.report("two checks have the same name")
+    if _actions_in(each.text for each in document.sections) > _actions_in(
+        each.whole for each in sections
+    ):
+        fields.report('an "Action:" is not under a "### Name" of the first "## Checks"')
     scope = fields.scope()
     setup, teardown = (document.section(title) for title in ("set ?up", "tear ?down"))
     scripts = [_script(each.whole if each else "", each, fields) for each in (setup, teardown)]
@@ -112,10 +120,15 @@ def parse_contract(path: str, base: str, data: bytes) -> Contract:
     )
 
 
+def _actions_in(texts: Iterable[str]) -> int:
+    labels = (label for text in texts for label in re.findall(_LABEL, without_comments(text)))
+    return sum(label.lower() == "action" for label in labels)
+
+
 def _script(text: str, section: Section | None, fields: Fields) -> str:
     """Indented or fenced. Commands written as prose would otherwise be skipped in silence."""
     script = "".join(code_blocks(text)).strip("\n")
-    if section and not script and re.sub(r"(?is)<!--.*?-->|\W|none|n/a", "", text):
+    if section and not script and re.sub(r"(?i)\W|none|n/a", "", without_comments(text)):
         fields.report(f'"{one_line(section.title)}" has no script; indent it by four spaces')
     return script
 
@@ -130,7 +143,7 @@ def _check(section: Section, fields: Fields) -> Check:
     if 2 * len(parts) < len(labelled):
         fields.report(f'check "{name}" has two of "Action:" or "Expect:"; make it two checks')
     action = "".join(code_blocks(parts.get("action", ""))).strip("\n")
-    written = re.findall(r"(?m)^[ \t]*[-*+][ \t]+(.*\S)", parts.get("expect", ""))
+    written = re.findall(_ASSERTION, parts.get("expect", ""))
     if not action:
         fields.report(f'check "{name}" has no indented or fenced script under "Action:"')
     if not written:

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import os
+import shutil
 import signal
 import subprocess
+import sys
 import tempfile
+import time
 from contextlib import suppress
+from pathlib import Path
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, one_line
 from repotector.memory.contracts.assertions import Outcome
 
-_OUTPUT_LIMIT = 8_000_000
+_MOST_EXAMINED, _MOST_PRINTED = 8_000_000, 500_000_000
+_POLL_SECONDS = 0.1
 # `set -e` cannot tell an early failure from that of the last line, which a check may expect.
 # So: note each failure, and stop if another command follows that does not look at `$?`.
-_PRELUDE = r"""trap '__status=$? __failed=$BASH_COMMAND' ERR
+_PRELUDE = r"""BASH_ARGV0=bash
+trap '__status=$? __failed=$BASH_COMMAND' ERR
 trap 'case ${__failed+set}:$BASH_COMMAND in :* | "set:${__failed-}") ;;
   *"\$?"*) unset __failed ;;
   *) printf %s "$__failed" > "$REPOTECTOR_FAILED"; trap - DEBUG; exit $__status ;; esac' DEBUG
@@ -25,40 +31,62 @@ trap 'case ${__failed+set}:$BASH_COMMAND in :* | "set:${__failed-}") ;;
 def run_script(script: str, folder: str, seconds: float) -> Outcome:
     """Output goes to files, so that a server left running by the setup holds nothing up."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        files = [os.path.join(scratch, name) for name in ("stdout", "stderr", "failed")]
-        with open(files[0], "wb") as stdout, open(files[1], "wb") as stderr, open(files[2], "wb"):
-            try:
-                process = subprocess.Popen(
-                    ["bash", "-c", _PRELUDE + script],
-                    cwd=folder,
-                    env={**os.environ, "REPOTECTOR_FAILED": files[2]},
-                    stdin=subprocess.DEVNULL,
-                    stdout=stdout,
-                    stderr=stderr,
-                    start_new_session=True,
-                )
-            except FileNotFoundError:
-                raise RepotectorError("bash is not on the PATH", "contracts need it") from None
-        finished = _wait(process, seconds)
-        output, complaints, failed = map(_read, files)
-    trouble = f"it stopped early, as `{one_line(failed)}` failed" if failed else ""
-    trouble = trouble if finished else f"it ran for over {seconds:g} s"
-    return Outcome(process.returncode, output, complaints, trouble)
+        source, failed, *outputs = (Path(scratch, n) for n in ("script", "failed", "out", "err"))
+        # As an argument, a script would be limited in length, and requoted on Windows.
+        source.write_bytes((_PRELUDE + script).encode("utf-8", "replace"))
+        failed.touch()
+        with outputs[0].open("wb") as stdout, outputs[1].open("wb") as stderr:
+            process = subprocess.Popen(
+                [_bash(), source.as_posix()],
+                cwd=folder,
+                env={**os.environ, "REPOTECTOR_FAILED": failed.as_posix()},
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+            )
+        try:
+            trouble = _wait(process, seconds, outputs)
+        finally:
+            if process.poll() is None:
+                _kill_with_children(process)
+        if not trouble and (command := _read(failed)):
+            trouble = f"it stopped early, as `{one_line(command)}` failed"
+        return Outcome(process.returncode, _read(outputs[0]), _read(outputs[1]), trouble)
 
 
-def _wait(process: subprocess.Popen[bytes], seconds: float) -> bool:
-    try:
-        process.wait(seconds)
-    except subprocess.TimeoutExpired:
-        return False
-    finally:
-        if process.returncode is None:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-    return True
+def _bash() -> str:
+    """On Windows it is Git's: the one on the PATH is often WSL's, which sees other files."""
+    git = shutil.which("git") if sys.platform == "win32" else None
+    of_git = (str(folder / "bin/bash.exe") for folder in (Path(git).parents if git else ()))
+    if found := next(filter(os.path.isfile, of_git), None) or shutil.which("bash"):
+        return os.path.abspath(found)
+    raise RepotectorError("contracts need bash", "put it on the PATH, or install Git for Windows")
 
 
-def _read(file: str) -> str:
-    with open(file, "rb") as stream:
-        return decode(stream.read(_OUTPUT_LIMIT))
+def _wait(process: subprocess.Popen[bytes], seconds: float, outputs: list[Path]) -> str:
+    """Why it must be stopped. Empty once it has ended."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_POLL_SECONDS)
+            return ""
+        if sum(map(os.path.getsize, outputs)) > _MOST_PRINTED:
+            return f"it printed over {_MOST_PRINTED:,} bytes"
+    return f"it ran for over {seconds:g} s"
+
+
+def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError):
+        if sys.platform == "win32":
+            taskkill = os.path.expandvars(r"%SystemRoot%\System32\taskkill.exe")
+            subprocess.run([taskkill, "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
+
+
+def _read(file: Path) -> str:
+    with file.open("rb") as stream:
+        return decode(stream.read(_MOST_EXAMINED)).replace(os.linesep, "\n")

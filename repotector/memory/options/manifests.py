@@ -8,7 +8,7 @@ from typing import Any
 
 from repotector.memory.options.names import GO, JAVASCRIPT, JVM, OTHER, PYTHON, narrowed
 
-_REQUIREMENT = r"([A-Za-z0-9][\w.-]*)(?:\[[^\]\n]*\])?[ \t]*"
+_REQUIREMENT = r"([A-Za-z0-9][\w.-]*)(?:\[[^\[\]\n]*\])?[ \t]*"
 _REQUIREMENT_LINE = rf"(?m)^[ \t]*(?:-[ \t]+|-\S.*#egg=)?{_REQUIREMENT}(?:[=<>~!;@#\\(].*)?\r?$"
 _QUOTED_REQUIREMENT = rf"""["']{_REQUIREMENT}(?:[=<>~!;@(][^"'\n]*)?["']"""
 _JSON_SECTIONS = (
@@ -95,10 +95,9 @@ def _entries(section: Any) -> Iterator[str]:
 
 def _setup_script(text: str) -> list[str]:
     code = re.sub(r"(?m)(^|\s)#.*", "", text)
-    closing = r"(?:\](?![\w\"'=<>~!;])|\})"
-    lists = re.findall(
-        rf"(?is)requir\w*\s*\+?=\s*(\{{.{{0,9999}}?\}}|\[.{{0,9999}}?{closing})", code
-    )
+    # A list ends at the first bracket that closes no extra, as in `requests[socks]`.
+    value = r"\{[^}]*+|\[(?:[^\]]|\](?=[\w\"'=<>~!;]))*+"
+    lists = re.findall(rf"(?i)requir\w{{0,40}}+\s*+\+?=\s*+({value})", code)
     return [name for each in lists for name in re.findall(rf"{_QUOTED_REQUIREMENT}(?!\s*:)", each)]
 
 
@@ -110,7 +109,7 @@ def _setup_config(text: str) -> list[str]:
 
 
 def _maven(text: str) -> list[str]:
-    live = re.sub(r"(?s)<!--.*?-->|<exclusions>.*?</exclusions>", "", text)
+    live = re.sub(r"(?s)<!--.*?(?:-->|\Z)|<exclusions>.*?(?:</exclusions>|\Z)", "", text)
     pairs = re.findall(r"<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<", live)
     return [f"{group}:{artifact}" for group, artifact in pairs]
 

@@ -42,6 +42,9 @@ _IS_TURNED_DOWN = (
     r"(?s)\s+(?:is|was|has been)\s+(?:already\s+)?(?:rejected|ruled out|banned|forbidden"
     r"|not (?:an option|allowed|needed))\b(?!.*\b(?:but|however|it|anyway|re(?:consider|visit)))"
 )
+_IS_TROUBLE = (
+    r"\b(?:deal\w*|cop\w+|up|wrong|help|\w*(?:problem|issue|bug|flood|server)\w*)\s+with\s+$"
+)
 _CITES_A_RULING = r"\b(?:reject\w*|ruled out|supersed\w+|closed|banned|forbidden|adr[- ]?\d+)\b"
 _IS_SOFTWARE = r"\s+(?:library|package|framework|lib|dependency|crate|gem|orm|sdk)\b"
 _CALLED = r"\.[A-Za-z]\w*\(|://"
@@ -104,6 +107,17 @@ def is_proposed_in_plan(plan: str, name: str) -> bool:
     return False
 
 
+def is_named_as_a_means(plan: str, name: str) -> bool:
+    """Whether it follows "with" or "via", which may be the library or the everyday word."""
+    return any(
+        mention.is_whole
+        and mention.follows(r"\b(?:with|via)\s+$")
+        and not mention.follows(_IS_TROUBLE)
+        and mention.precedes(_FOLLOWS_A_NAME)
+        for mention in _mentions(plan, name)
+    )
+
+
 def _reads_as_a_noun(mention: Mention) -> bool:
     is_counted = mention.follows(r"\b(?:an?|the|each|every|all|these|those|many|incoming)\s+$")
     ends_phrase = mention.precedes(rf"{_END}|\s+(?:of|from|to|that|are|is|in|by)\b")
@@ -129,12 +143,10 @@ def _names_software(mention: Mention, name: str) -> bool:
     if mention.follows(r"\badd(?:ing)?\s+$"):
         home = r"(?:the |our )?(?:requirements|dep|package|pyproject|project)"
         return mention.precedes(rf"{_END}|\s+(?:as|for|back|and|to {home})")
-    is_means = mention.follows(r"\b(?:with|via)\s+$") and not mention.follows(
-        r"\b(?:deal\w*|cop\w+|up|wrong|help|\w*(?:problem|issue|bug|flood|server)\w*)\s+with\s+$"
+    is_adopted = mention.follows(rf"{_ADOPTS}|{_BUILDS_ON}")
+    return is_adopted and mention.precedes(
+        rf"{_FOLLOWS_A_NAME}|\s+(?:with|on|directly|if|since|but)\b"
     )
-    if mention.follows(rf"{_ADOPTS}|{_BUILDS_ON}"):
-        return mention.precedes(rf"{_FOLLOWS_A_NAME}|\s+(?:with|on|directly|if|since|but)\b")
-    return is_means and mention.precedes(_FOLLOWS_A_NAME)
 
 
 def is_turned_down(sentence: str, terms: set[str]) -> bool:

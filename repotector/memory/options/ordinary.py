@@ -45,6 +45,15 @@ worker wrap yarn yup zap zone
 """
 _ORDINARY = frozenset(_WORDS.split())
 
+# What the libraries are for whose names are plural nouns.
+PURPOSES = {
+    "requests": "api call client crawl curl download endpoint fetch get hit http https page ping "
+    "poll post pull put query rest retrieve scrape send submit talk upload url webhook",
+    "transformers": "bert classify embed fine-tune generate inference llm model summarize tokenize",
+    "responses": "fake mock stub test",
+    "records": "database query sql",
+}
+
 
 def is_ordinary(name: str) -> bool:
     """A name of several words reads as English whatever they are."""

@@ -41,7 +41,7 @@ def option_names(option: str) -> tuple[str, ...]:
     parts = re.split(r",\s*(?:or\s+|and\s+)?|\s+(?:or|and|/|\+)\s+", phrase)
     if re.fullmatch(r"[A-Z][a-z]\w+(?:/[A-Z][a-z]\w+)+", phrase):
         parts = phrase.split("/")
-    names = [_KIND.sub("", part.strip(" \"'*_")) for part in parts]
+    names = [_KIND.sub("", part.strip(" \"'*_\u201c\u201d\u2018\u2019")) for part in parts]
     if len(names) > 1 and any(" " in name for name in names):
         return ()
     names += [_MAKER.sub("", name) for name in names]

@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 
 from repotector.memory.index import Index
-from repotector.memory.options.mentions import is_proposed_in_plan, is_turned_down
+from repotector.memory.options.mentions import (
+    is_named_as_a_means,
+    is_proposed_in_plan,
+    is_turned_down,
+)
 from repotector.memory.options.names import key_of, words_of
-from repotector.memory.options.ordinary import is_ordinary
+from repotector.memory.options.ordinary import PURPOSES, is_ordinary
 from repotector.memory.options.reopening import Ruling
 from repotector.memory.record import CONFIRMED
 from repotector.memory.terms import terms_of
@@ -17,19 +21,30 @@ _LEAST_SHARED = 0.75
 _FEWEST_TO_STAND_ALONE = 3
 
 
-def rulings_on(index: Index, plan: str) -> list[Ruling]:
-    """Confirmed ones first."""
+def rulings_on(index: Index, plan: str) -> tuple[list[Ruling], list[Ruling]]:
+    """Those that the plan goes against, confirmed ones first, and those that it may go against."""
     letters = "".join(words_of(plan))
     sentences = [(each, terms_of(each)) for each in re.split(r"[.;!?]\s|\n", plan)]
     subject = terms_of(plan)
-    found = []
+    closed: list[Ruling] = []
+    unclear: list[Ruling] = []
     for ruling in map(Ruling._make, index.rulings()):
-        named = (name for name in ruling.closure.names if key_of(name) in letters)
-        is_named = any(is_proposed_in_plan(plan, name) for name in named)
-        is_proposed = is_named or any(_describes(ruling, *each) for each in sentences)
-        if is_proposed and (_stands_alone(ruling) or subject & _subject(ruling)):
-            found.append(ruling)
-    return sorted(found, key=lambda ruling: ruling.record.status != CONFIRMED)
+        names = [name for name in ruling.closure.names if key_of(name) in letters]
+        means = [name for name in names if is_named_as_a_means(plan, name)]
+        is_proposed = (
+            any(is_proposed_in_plan(plan, name) for name in names)
+            or any(_is_the_library(name, ruling, subject) for name in means)
+            or any(_describes(ruling, *each) for each in sentences)
+        )
+        if (is_proposed or means) and (_stands_alone(ruling) or subject & _subject(ruling)):
+            (closed if is_proposed else unclear).append(ruling)
+    return sorted(closed, key=lambda ruling: ruling.record.status != CONFIRMED), unclear
+
+
+def _is_the_library(name: str, ruling: Ruling, subject: set[str]) -> bool:
+    """Unlike "with click", "with requests" is English too, so the plan must fit its purpose."""
+    purpose = PURPOSES.get(name.lower())
+    return purpose is None or bool(subject & (terms_of(purpose) | _subject(ruling)))
 
 
 def _describes(ruling: Ruling, sentence: str, terms: set[str]) -> bool:

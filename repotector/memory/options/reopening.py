@@ -74,7 +74,7 @@ class Ruling(NamedTuple):
         """The reason, the date and the choice, on one line."""
         closure, record = self.closure, self.record
         verb = f"was superseded ({one_line(closure.former)})" if closure.former else "was rejected"
-        date = f" on {one_line(record.date, 10)}" if record.date else ""
+        date = f" on {one_line(record.date, 30)}" if record.date else ""
         why = one_line(closure.why or record.reason, 220)
         upheld = closure.upheld_by and (
             f" Until a person agrees, {one_line(closure.upheld_by)} holds, which chose it."

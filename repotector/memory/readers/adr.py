@@ -7,7 +7,9 @@ from urllib.parse import unquote
 
 from repotector.base.text import one_line
 from repotector.memory import record as model
+from repotector.memory.readers.adr_status import status_of, without_struck_out
 from repotector.memory.readers.alternatives import cut, rejected_options, spelled_out, unbracketed
+from repotector.memory.readers.dates import iso_date
 from repotector.memory.readers.fields import Fields
 from repotector.memory.readers.markdown import Document, plain
 from repotector.memory.readers.okf import id_of
@@ -15,18 +17,17 @@ from repotector.memory.record import Problem, Record
 
 NUMBERED = r"(?i)(?:adr[-_ ]?)?\d{3,8}[-_]"
 
-_DECISION = r"(?:\d+\. )?(?:the )?(?:decisions?|decision outcome|outcome|proposal|solution)"
-_CONTEXT = r"(?:\d+\. )?(?:context.*|background|problem.*|motivation|why)"
-_STATUSES = (
-    (r"(?<!partly )(?<!partially )super[sc]eded|replaced by", model.SUPERSEDED),
-    (r"deprecated|reverted|obsolete|retired|withdrawn", model.RETIRED),
-    (r"^\W*(?:rejected|declined|abandoned)", model.REJECTED),
-    (r"^\W*(?:accepted|approved|adopted|agreed|decided|implemented|done|active|final|part|amend"
-     r"|super[sc]edes)|^$", model.CONFIRMED),
-)  # fmt: skip
-_REFERENCE = r"\]\(([^()\s#]+\.md)|(?<!\[)\b(ADR[-_ ]?\d+)\b(?![^\[]*\]\()"
+_DECISION = r"(?:the )?(?:decisions?|decision outcome|outcome|proposal|solution)"
+_CONTEXT = r"context.*|background|problem.*|motivation|why"
+_HEADLINE = r"(?im)^[^a-z\n]*+{}[*_ \t]*+[:|\uff1a][*_ \t]*+([^|\n]+)"
+_LABEL = r"(?im)^[^a-z\n]*+{}[*_: \t]*+\n\s*+(.+)"
+_REFERENCE = r"\]\(([^()\s#]+\.(?:md|markdown))|(?<!\[)\b(ADR[-_ ]?\d+)\b(?![^\[]{0,300}\]\()"
+_QUOTED = (
+    r"""(?s)["'\u201c\u201e\u2018\xab](.+?)["'\u201d\u201c\u2019\xbb]"""
+    r"(?=,?\s*+because\b|[.,]?[ \t]*(?:\n|$))(.*)"
+)
 _DECIDES = (
-    r"(?i)^we(?:'ll| will)\b(?! (?:not|be able|need|have to)\b)|^use "
+    r"(?i)^we(?:['\u2019]ll| will)\b(?! (?:not|be able|need|have to)\b)|^use "
     r"|\b(?:we|team)(?: have| has)? (?:decided|chosen?|selected|agreed)\b|\bdecision\b.* made to\b"
 )
 
@@ -37,10 +38,12 @@ def read_adr(path: str, base: str, document: Document) -> tuple[list[Record], li
     if not is_record or re.fullmatch(r"(?i)[\W\d_]*(?:m?adr[-_])?template.*", name):
         return [], []
     fields = Fields(path, base, document.fields)
-    status = fields.text("status") or _headline(document, "status") or document.text("status")
-    status = re.sub(r"(?s)~~.*?~~", "", status)
+    written_status = fields.text("status") or _headline(document, "status")
+    status = without_struck_out(written_status)
     title = re.sub(
-        r"(?i)^(?:adr[-_ ]?\d+|\d+)\s*[-\u2013.:]?\s+", "", fields.text("title") or document.title
+        r"(?i)^(?:adr[-_ ]?\d+|\d+)(?:\s*[-\u2013\u2014.:])?\s+",
+        "",
+        fields.text("title") or document.title,
     )
     outcome = document.section(_DECISION)
     decision = plain(outcome.text) or plain(outcome.whole) if outcome else ""
@@ -53,7 +56,7 @@ def read_adr(path: str, base: str, document: Document) -> tuple[list[Record], li
         path,
         base,
         model.ADR,
-        model.SUPERSEDED if superseded_by else _status(status),
+        model.SUPERSEDED if superseded_by else status_of(written_status),
         title=title or name,
         rule=spelled_out(document, choice) or decision or title or name,
         reason=because or plain(document.text(_CONTEXT)),
@@ -67,26 +70,25 @@ def read_adr(path: str, base: str, document: Document) -> tuple[list[Record], li
         superseded_by=superseded_by,
         depends_on=fields.names("depends_on"),
         related=(*fields.names("related_to"), *_linked(links, r"amend\w+|refine\w+|relate\w+")),
-        date=one_line(fields.text("date") or plain(_headline(document, "date")), 40),
+        date=iso_date(fields.text("date") or plain(_headline(document, "date"))),
     )
     return [record], fields.problems
 
 
 def _headline(document: Document, key: str) -> str:
-    """The value of a line such as `* Status: accepted`, or of a table's row or column."""
-    table = re.search(r"(?m)^(\|.*)\n\|[-:| ]+\n(\|.*)", document.preamble)
+    """The value of a line such as `* Status: accepted`, of a table's cell, or of a section."""
+    table = re.search(r"(?m)^(\|.*)\n\|[-:| \t]+\n(\|.*)", document.preamble)
     heads, cells = (plain(row).split("|") for row in (table.groups() if table else ("", "")))
     columns = {head.strip().lower(): cell.strip() for head, cell in zip(heads, cells, strict=False)}
     if key in columns and not re.fullmatch("(?i)status|date|deciders|authors?", columns[key]):
         return columns[key]
-    found = re.search(rf"(?im)^[-*|_ \t]*{key}[*_ \t]*[:|][*_ \t]*([^|\n]+)", document.preamble)
-    return found[1] if found else ""
-
-
-def _status(written: str) -> str:
-    # The title of a linked record may hold any word.
-    words = plain(re.sub(r"\[[^\[\]]*\]\([^()]*\)", "", written)).lower()
-    return next((status for sign, status in _STATUSES if re.search(sign, words)), model.CANDIDATE)
+    lines = "\n".join(
+        [document.preamble, *(each.title for each in document.sections if each.level > 1)]
+    )
+    found = re.search(_HEADLINE.format(key), lines) or re.search(
+        _LABEL.format(key), document.preamble
+    )
+    return found[1] if found else document.text(key)
 
 
 def _linked(text: str, verb: str) -> list[str]:
@@ -97,22 +99,22 @@ def _linked(text: str, verb: str) -> list[str]:
 
 def _chosen(decision: str) -> tuple[str, str]:
     """MADR's chosen option and the reason given for it."""
-    found = re.search(r"(?is)chosen (?:option|alternative)s?\b\s*(?:is|:)?\s*(.*)", decision)
+    found = re.search(r"(?is)chosen\s+(?:option|alternative)s?\b\s*(?:is\b)?:?\s*(.*)", decision)
     if found is None:
         return "", ""
     quoted = re.match(
-        r"""(?s)(["'\u201c])(.+?)["'\u201d](?=,?\s*because\b|[.,]?[ \t]*(?:\n|$))(.*)""", found[1]
+        _QUOTED,
+        found[1],
     )
-    choice, rest = quoted.group(2, 3) if quoted else cut(found[1], r",?\s*\bbecause\b|\n|\.\s")
+    choice, rest = quoted.groups() if quoted else cut(found[1], r"\bbecause\b|\n|\.\s")
     because = re.sub(r"^[,.\s]*(?:because\b)?\s*", "", rest)
-    return unbracketed(choice).strip(" ,"), "" if re.match(
-        r"(?:it )?comes out best", because
-    ) else because
+    says_nothing = re.match(r"(?:it )?comes out best", because)
+    return unbracketed(choice).strip(" ,\t"), "" if says_nothing else because
 
 
 def _resolution(decision: str) -> str:
     """The sentence in which Nygard's style decides, or else a decision of one sentence."""
-    sentences = [one_line(each, 300) for each in re.split(r"(?<=[.!?])\s|\n\s*\n", decision)]
+    sentences = [one_line(each, 300) for each in re.split(r"(?<=[.!?])\s|\n[ \t]*+\n", decision)]
     for sentence in sentences[:1]:
         if passive := re.match(
             r"(?i)(?:the )?(.+?) (?:was|is|has been) (?:chosen|selected)\b", sentence

@@ -10,7 +10,7 @@ from repotector.base.text import one_line
 from repotector.memory.options.names import key_of, words_of
 from repotector.memory.options.phrases import option_names
 from repotector.memory.readers.markdown import Document, Section, bullets, plain, without_comments
-from repotector.memory.record import Option
+from repotector.memory.record import FormatError, Option
 from repotector.memory.terms import terms_of
 
 _CONSIDERED = r"(?:considered (?:options|alternatives)|options(?: considered)?)"
@@ -27,6 +27,7 @@ _LABELS_CHOSEN = (
     rf"({_LABEL}(?:\s*(?:,|and|&|\+)\s*(?:option |alternative )?{_LABEL})*)"
 )
 _LEAST_LIKENESS = 0.45
+_MOST_OPTIONS, _MOST_EXAMINED = 100, 10_000
 
 
 class _Listed(NamedTuple):
@@ -40,7 +41,8 @@ class _Listed(NamedTuple):
 
 def rejected_options(document: Document, choice: str) -> list[Option]:
     """What was considered and not chosen. None of it if we cannot tell which was chosen."""
-    details = document.under(document.section("pros and cons.*"))
+    appraised = document.under(document.section("pros and cons.*"))[:_MOST_OPTIONS]
+    details = {_unnumbered(each.title): each.whole for each in appraised}
     considered = _listed(document, document.section(_CONSIDERED))
     chosen = [considered[number] for number in _matching(choice, considered)] if choice else []
     answered = {each.question for each in chosen}
@@ -81,12 +83,14 @@ def _listed(document: Document, section: Section | None) -> list[_Listed]:
         return []
     lists = re.split(r"(?m)^(?=(?:\*\*)?[^\W\d].*:(?:\*\*)?[ \t]*$)", section.text)
     items = [
-        (item, *cut(_unnumbered(item), r"\s+[-\u2013\u2014]\s+|:\s+"), question)
+        (item, *cut(_unnumbered(item), r"(?<!\s)\s++[-\u2013\u2014]\s+|:\s+"), question)
         for question, text in enumerate(lists)
         for item in bullets(text)
     ] or [(each.title, _unnumbered(each.title), each.whole, 0) for each in document.under(section)]
+    if len(items) > _MOST_OPTIONS:
+        raise FormatError(f"it weighs over {_MOST_OPTIONS} options")
     return [
-        _Listed(name, text, _labels(written, place), question)
+        _Listed(one_line(name, 1000), text, _labels(written, place), question)
         for place, (written, name, text, question) in enumerate(items)
         if words_of(name) and not name.endswith(":")
     ]
@@ -123,18 +127,20 @@ def _matching(choice: str, listed: list[_Listed]) -> set[int]:
 
 
 def _likeness(one: str, other: str) -> float:
-    first, second = words_of(one)[:40], words_of(other)[:40]
+    first, second = words_of(one[:1000])[:40], words_of(other[:1000])[:40]
     shared = SequenceMatcher(None, first, second).ratio()
     shorter = min(len(first), len(second))
     is_start = shorter and first[:shorter] == second[:shorter]
     return max(shared, 0.8 + shared / 5 if is_start else 0)
 
 
-def _drawbacks(name: str, text: str, details: list[Section]) -> str:
-    closest = max(details, key=lambda each: _likeness(name, _unnumbered(each.title)), default=None)
-    if closest and _likeness(name, _unnumbered(closest.title)) >= _LEAST_LIKENESS:
-        text = closest.whole
+def _drawbacks(name: str, text: str, details: dict[str, str]) -> str:
+    closest = max(details, key=lambda title: _likeness(name, title), default="")
+    if closest and _likeness(name, closest) >= _LEAST_LIKENESS:
+        text = details[closest][:_MOST_EXAMINED]
     text = plain(without_comments(text))
-    bad = re.findall(r"(?im)^\s*[-*]\s*(?:bad|cons?)\b[,:]?\s*(?:because\b)?\s*(.+)", text)
-    is_appraisal = re.search(r"(?im)^\s*[-*]\s*good\b", text)
+    bad = re.findall(
+        r"(?im)^[ \t]*+[-*+\u2022]\s*+(?:bad|cons?)\b[,:]?\s*(?:because\b)?\s*(.+)", text
+    )
+    is_appraisal = re.search(r"(?im)^[ \t]*+[-*+\u2022]\s*+good\b", text)
     return one_line("; ".join(bad) if bad or is_appraisal else text, 500)

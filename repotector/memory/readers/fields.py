@@ -7,19 +7,29 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from repotector.base.errors import did_you_mean, nearest_word
+from repotector.base.text import one_line
+from repotector.memory.readers.front_matter import as_list
 from repotector.memory.record import Evidence, Option, Problem
 from repotector.memory.scope import from_root
 
-_NOTHING = ("", "null", "~")
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_CURLY_QUOTED = r"[\u201c\u201e\u2018]([^\u201c\u201d]*)[\u201d\u201c\u2019]"
+_NAME = r"(?:\{[^{}]*+\}|[^,])++"
+_OPTION_KEYS = frozenset(("option", "why", "reason", "match"))
 _MISSPELT_LIKENESS = 0.8
 
 
 class Fields:
+    """`On-Read`, `on read` and `on_read` are one key."""
+
     def __init__(self, path: str, base: str, values: Mapping[str, Any]) -> None:
         self.problems: list[Problem] = []
         self._path = path
         self._base = base
-        self._values = values
+        self._values: dict[str, list[Any]] = {}
+        """Each key's values, of which there are several if it is spelled in several ways."""
+        for key, value in values.items():
+            self._values.setdefault(_key(key), []).append(value)
         self._asked: set[str] = set()
 
     def report(self, message: str) -> None:
@@ -27,35 +37,42 @@ class Fields:
 
     def _items(self, keys: Sequence[str]) -> list[Any]:
         self._asked.update(keys)
-        values = (self._values.get(key) for key in keys)
-        items = (item for each in values for item in (each if isinstance(each, list) else [each]))
-        return [item for item in items if item is not None and item not in _NOTHING]
+        values = (value for key in keys for value in self._values.get(key, ()))
+        items = (item for value in values for item in as_list(value))
+        return [item for item in items if item not in (None, "")]
 
     def texts(self, *keys: str) -> tuple[str, ...]:
         """One value or a list of them, under any of `keys`."""
         items = self._items(keys)
         if not all(isinstance(item, str) for item in items):
             self.report(f'"{keys[0]}" must be text; put quotes around a value that holds a colon')
-        return tuple(item.strip() for item in items if isinstance(item, str))
+        return tuple(_unquoted(item.strip()) for item in items if isinstance(item, str))
 
     def text(self, *keys: str) -> str:
         return ", ".join(self.texts(*keys))
 
     def names(self, *keys: str) -> tuple[str, ...]:
         """The same, where commas may stand in for a list."""
-        parts = (part for text in self.texts(*keys) for part in re.split(r",(?![^{]*\})", text))
-        return tuple(filter(None, map(str.strip, parts)))
+        names: list[str] = []
+        for key in keys:
+            is_list = any(isinstance(value, list) for value in self._values.get(key, ()))
+            texts = self.texts(key)
+            names += texts if is_list else re.findall(_NAME, ",".join(texts))
+        return tuple(filter(None, (_unquoted(name.strip()) for name in names)))
 
     def choice(self, key: str, allowed: Sequence[str], default: str, if_bad: str = "") -> str:
+        """Emoji, a date or a remark may stand beside it."""
         value = self.text(key).lower()
-        if value and value not in allowed:
-            hint = did_you_mean(value, allowed, f"use one of {', '.join(allowed)}")
-            self.report(f'"{key}" cannot be "{value}"; {hint}')
-            return if_bad or default
-        return value or default
+        words = re.findall(r"[a-z]+(?:-[a-z]+)*", re.sub(r":\w+:", "", value))
+        if words and set(words).intersection(allowed) == {words[0]}:
+            return str(words[0])
+        if value:
+            hint = did_you_mean(value[:80], allowed, f"use one of {', '.join(allowed)}")
+            self.report(f'"{key}" cannot be "{one_line(value, 80)}"; {hint}')
+        return if_bad if value and if_bad else default
 
     def flag(self, key: str) -> bool:
-        return self.choice(key, ("true", "false", "yes", "no"), "no") in ("true", "yes")
+        return _FLAGS[self.choice(key, tuple(_FLAGS), "no")]
 
     def scope(self) -> tuple[str, ...]:
         patterns = map(self.located, self.names("scope", "paths"))
@@ -67,7 +84,7 @@ class Fields:
         except ValueError as error:
             self.report(str(error))
             # It matches nothing, where no scope at all would match everything.
-            return re.sub(r"[*?{!]|\.\./", "_", written)
+            return re.sub(r"[*?{!\0]|\.\./", "_", written[:200])
 
     def options(self) -> tuple[Option, ...]:
         options = []
@@ -103,10 +120,18 @@ class Fields:
                 self.report(f'unknown key "{key}"; did you mean "{meant}"?')
 
 
+def _key(written: str) -> str:
+    return re.sub(r"[- ]", "_", written.strip().lower())
+
+
+def _unquoted(text: str) -> str:
+    """YAML knows nothing of the curly quotes that an editor puts in."""
+    found = re.fullmatch(_CURLY_QUOTED, text)
+    return found[1] if found else text
+
+
 def _spelled_out(rejected: Any) -> list[Any]:
     """`requests: no async` is short for an option with its why."""
-    if isinstance(rejected, dict) and rejected.keys().isdisjoint(
-        ("option", "why", "reason", "match")
-    ):
+    if isinstance(rejected, dict) and _OPTION_KEYS.isdisjoint(map(_key, rejected)):
         return [{"option": option, "why": why} for option, why in rejected.items()]
     return [rejected]

@@ -3,25 +3,37 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-import yaml
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
+from repotector.memory.options.names import words_of
+from repotector.memory.readers.front_matter import split_front_matter
 from repotector.memory.record import FormatError
 
-_FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE
+_MOST_LINES = 20_000
+# Where bold lines stand in for headings, only these words tell a section from a part of one.
+_SECTION_NAMES = (
+    r"status|context.*|background|problem.*|decisions?(?: outcome| drivers)?|consequences"
+    r"|(?:considered |other |rejected )?(?:options|alternatives)(?: considered)?|pros and cons.*"
+    r"|links|more information|pattern|rule|rationale|reason|why|what changes|purpose|requirements"
+    r"|intent|constraints|evolved context"
+    r"|assumptions|set ?up|checks|judged invariants.*|failure means|tear ?down"
 )
-_FRONT_MATTER_LIMIT = 20_000
-# Every scalar stays a string: other loaders read the ADR number 0012 as octal, and `no` as false.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_BOLD_LINE = r"(\*\*|__)(?!(?i:action|expect)\W*$)((?:(?!\1).){1,200})\1:?"
+_OPENERS = r"^(?=\\*+(?:#|```|~~~|<))|(?<=<)(?=\\*+!--)"
+_ORNAMENTS = r"^(?::\w+:|[\W_])*+(?:\d+(?:\.\d+)*[.)]?\s+)?|\s*\{#[\w-]+\}$"
 
 
 class Section(NamedTuple):
     level: int
     title: str
+    name: str
+    """The words of the title in lower case, without emoji and numbering."""
     text: str
     """Down to the next heading of any level."""
     whole: str
@@ -30,13 +42,13 @@ class Section(NamedTuple):
 
 class Document(NamedTuple):
     fields: dict[str, Any]
-    """The front matter, with its keys in lower case and `_` for `-`."""
+    """The front matter."""
     sections: list[Section]
     """The first, of level 0, is what stands above any heading."""
 
     def section(self, pattern: str) -> Section | None:
-        """The first below the title whose whole heading matches, in any case."""
-        matching = (each for each in self.sections if re.fullmatch(pattern, each.title, re.I))
+        """The first below the title whose whole name matches."""
+        matching = (each for each in self.sections if re.fullmatch(pattern, each.name))
         return min(matching, key=lambda each: (each.level == 1, each.level), default=None)
 
     def text(self, pattern: str) -> str:
@@ -67,56 +79,65 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark").disable("inline")
 
 
-def split_front_matter(text: str) -> tuple[str, str]:
-    found = _FRONT_MATTER.match(text)
-    if found is None and text.lstrip().startswith("---\n"):
-        raise FormatError("its front matter has no closing ---")
-    return (found[1], text[found.end() :]) if found else ("", text)
-
-
 def parse_document(text: str) -> Document:
-    front_matter, body = split_front_matter(text)
-    return Document(_fields(front_matter), sections_of(body))
-
-
-def _fields(front_matter: str) -> dict[str, Any]:
-    if len(front_matter) > _FRONT_MATTER_LIMIT:
-        raise FormatError(f"its front matter is over {_FRONT_MATTER_LIMIT:,} characters")
-    try:
-        fields = yaml.load(front_matter, _LOADER) or {}
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 2}" if mark else ""
-        cause = getattr(error, "problem", None) or "it cannot be read"
-        if cause.startswith("mapping values"):
-            cause = "put quotes around a value that holds a colon"
-        raise FormatError(f"its front matter is not valid YAML{where}: {cause}") from None
-    if not isinstance(fields, dict):
-        raise FormatError("its front matter is not a list of `key: value` lines")
-    return {key.lower().replace("-", "_"): value for key, value in fields.items()}
-
-
-def sections_of(body: str) -> list[Section]:
-    lines, tokens = body.split("\n"), _parser().parse(body)
-    headings = [(0, "", 0, 0)]
-    headings += [
-        (int(token.tag[1]), tokens[number + 1].content, token.map[0], token.map[1])
-        for number, token in enumerate(tokens)
-        if token.type == "heading_open" and token.level == 0 and token.map
-    ]
+    """Raises FormatError."""
+    fields, body = split_front_matter(text)
+    lines = body.split("\n")
+    if len(lines) > _MOST_LINES:
+        raise FormatError(f"it has over {_MOST_LINES:,} lines")
     sections = []
     # Backwards, so that the start of the next heading of each level is known.
     next_start = [len(lines)] * 7
-    for level, title, start, end in reversed(headings):
-        text, whole = (lines[end:stop] for stop in (min(next_start), min(next_start[: level + 1])))
-        sections.append(Section(level, plain(title).rstrip(":"), "\n".join(text), "\n".join(whole)))
+    for level, title, start, end in reversed([(0, "", 0, 0), *_headings(body, lines)]):
+        own, whole = (lines[end:stop] for stop in (min(next_start), min(next_start[: level + 1])))
+        sections.append(Section(level, title, _name(title), "\n".join(own), "\n".join(whole)))
         next_start[level] = start
-    return sections[::-1]
+    return Document(fields, sections[::-1])
+
+
+class _Heading(NamedTuple):
+    level: int
+    title: str
+    start: int
+    end: int
+
+
+def _headings(body: str, lines: list[str]) -> list[_Heading]:
+    tokens = _parser().parse(body)
+    headings = [
+        _Heading(int(token.tag[1]), _title(inner.content), token.map[0], token.map[1])
+        for token, inner in pairwise(tokens)
+        if token.type == "heading_open" and token.level == 0 and token.map
+    ]
+    if all(heading.level != 2 for heading in headings):
+        headings += _improvised_headings(tokens, lines)
+    return sorted(headings, key=lambda heading: heading.start)
+
+
+def _improvised_headings(tokens: list[Token], lines: list[str]) -> Iterator[_Heading]:
+    """Lines in bold, and `##Status` without its space."""
+    spans = (token.map for token in tokens if token.type == "paragraph_open" and token.map)
+    for number in (number for start, end in spans for number in range(start, end)):
+        line = lines[number].rstrip()
+        if hashes := re.match(r"(#{1,6})([^\W\d].*)", line):
+            yield _Heading(len(hashes[1]), _title(hashes[2]), number, number + 1)
+        elif bold := re.fullmatch(_BOLD_LINE, line):
+            is_section = re.fullmatch(_SECTION_NAMES, _name(bold[2]))
+            level = 2 if is_section else 3 if number > 1 else 1
+            yield _Heading(level, _title(bold[2]), number, number + 1)
+
+
+def _title(written: str) -> str:
+    return " ".join(plain(written).split()).rstrip(": ")
+
+
+def _name(title: str) -> str:
+    return " ".join(words_of(re.sub(_ORNAMENTS, "", title[:200])))
 
 
 def bullets(text: str) -> list[str]:
     """The first paragraph of each item of the outermost lists."""
-    tokens = _parser().parse(text)
+    tokens = _parser().parse(re.sub(r"(?m)^( *)[\u2022\u2013][ \t]", r"\1- ", text))
     return [
         " ".join(line.strip() for line in tokens[number + 2].content.split("\n"))
         for number, token in enumerate(tokens[:-2])
@@ -131,6 +152,16 @@ def code_blocks(text: str) -> list[str]:
 
 def without_comments(text: str) -> str:
     return re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text).strip()
+
+
+def as_paragraph(text: str) -> str:
+    """One line that cannot open a section, a code block or a comment."""
+    return re.sub(_OPENERS, r"\\", " ".join(text.split()))
+
+
+def from_paragraph(text: str) -> str:
+    """What `as_paragraph` was given."""
+    return re.sub(rf"(?:{_OPENERS})\\", "", text)
 
 
 def plain(text: str) -> str:

@@ -26,32 +26,38 @@ def read_mati(name: str, data: bytes) -> tuple[list[Record], list[Problem]]:
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict) or not isinstance(entry.get("key"), str):
             problems.append(Problem(name, f'entry {number} has no "key"'))
-        elif (
-            entry["key"].partition(":")[0] in _KINDS
-            and entry.get("lifecycle", "active") == "active"
-        ):
+        elif _kind(entry["key"]) and entry.get("lifecycle", "active") == "active":
             payload = entry["payload"] if isinstance(entry.get("payload"), dict) else {}
             values = entry | {key: value for key, value in payload.items() if value is not None}
             fields = Fields(f"{name} ({entry['key']})", "", values)
-            record = _record(values, fields)
-            records += [record] if record.rule else []
-            problems += (
-                fields.problems if record.rule else [Problem(name, f"entry {number} is empty")]
-            )
+            record = _record(entry["key"], values, fields)
+            if record.rule:
+                records.append(record)
+                problems += fields.problems
+            else:
+                problems.append(Problem(name, f"entry {number} is empty"))
     return records, problems
 
 
-def _record(values: dict[str, Any], fields: Fields) -> Record:
-    kind, source = _KINDS[values["key"].partition(":")[0]], fields.text("source")
+def _kind(key: str) -> str:
+    return _KINDS.get(key.partition(":")[0], "")
+
+
+def _date(seconds: object) -> str:
+    if not isinstance(seconds, int) or not 0 < seconds < 2**34:
+        return ""
+    return datetime.fromtimestamp(seconds, UTC).date().isoformat()
+
+
+def _record(key: str, values: dict[str, Any], fields: Fields) -> Record:
+    source = fields.text("source")
     # mati confirms what it mines from history by itself, and here only a person does that.
     is_confirmed = values.get("confirmed", source == "developer_manual") is True
-    created = values.get("created_at")
-    is_dated = isinstance(created, int) and 0 < created < 2**35
     return Record(
-        values["key"],
+        key,
         "",
         status=model.CONFIRMED if is_confirmed and source != "static_analysis" else model.CANDIDATE,
-        kind=kind,
+        kind=_kind(key),
         rule=fields.text("rule") or fields.text("summary") or fields.text("value"),
         reason=fields.text("reason", "rationale"),
         scope=tuple(filter(None, map(fields.located, fields.texts("affected_files")))),
@@ -61,7 +67,5 @@ def _record(values: dict[str, Any], fields: Fields) -> Record:
         on_read=not {"crown-jewel", "sandbox-deny-read"}.isdisjoint(fields.texts("tags")),
         sources=fields.texts("ref_url"),
         keywords=fields.texts("tags"),
-        date=datetime.fromtimestamp(values["created_at"], UTC).date().isoformat()
-        if is_dated
-        else "",
+        date=_date(values.get("created_at")),
     )

@@ -14,10 +14,12 @@ from repotector.memory.layout import (
     Place,
     name_of,
 )
+from repotector.memory.options.names import words_of
+from repotector.memory.readers.dates import iso_date
 from repotector.memory.readers.fields import Fields
-from repotector.memory.readers.markdown import Document
-from repotector.memory.readers.sources import is_file_reference, without_line
+from repotector.memory.readers.markdown import Document, from_paragraph
 from repotector.memory.record import FormatError, Problem, Record
+from repotector.memory.scope import is_file_reference
 
 DECISION_TYPE, CONTRACT_TYPE = "Metatron Decision", "Metatron Verification"
 
@@ -29,28 +31,34 @@ def id_of(path: str, base: str) -> str:
     return join(base, name_of(path))
 
 
-def require_known_format(document: Document) -> None:
-    version = document.fields.get("format")
-    if isinstance(version, str) and version.isdecimal() and int(version[:9]) > model.FORMAT_VERSION:
+def require_known_format(fields: Fields) -> None:
+    version = fields.text("format")
+    if version.isdecimal() and int(version[:9]) > model.FORMAT_VERSION:
         raise FormatError("it was written by a later Repotector; upgrade to read it")
+
+
+def require_type(fields: Fields, expected: str) -> None:
+    if words_of(fields.text("type")) != words_of(expected):
+        fields.report(f'"type" should be "{expected}"')
 
 
 def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record], list[Problem]]:
     fields = Fields(path, place.base, document.fields)
-    require_known_format(document)
+    require_known_format(fields)
     is_contract = place.shelf == CONTRACT_FOLDER
-    rule = _checks(document) if is_contract else document.text("pattern|rule|decision")
+    rule = (
+        _checks(document) if is_contract else from_paragraph(document.text("pattern|rule|decision"))
+    )
     if not rule and not is_contract:
         rule = document.preamble or fields.text("title") or document.title
         if not rule:
             raise FormatError('it states no rule; write one under "## Pattern"')
         fields.report('it has no "## Pattern" section')
-    expected = CONTRACT_TYPE if is_contract else DECISION_TYPE
-    if fields.text("type").lower() != expected.lower():
-        fields.report(f'"type" should be "{expected}"')
+    require_type(fields, CONTRACT_TYPE if is_contract else DECISION_TYPE)
     scope = fields.scope()
     sources = tuple(_source(each, fields) for each in fields.texts("source_refs", "sources"))
-    first_sentence = re.split(r"(?<=[.!?])\s|\n\s*\n", rule, maxsplit=1)[0]
+    first_sentence = re.split(r"(?<=[.!?])\s|\n[ \t]*\n", rule, maxsplit=1)[0]
+    severity = fields.choice("severity", (*model.SEVERITIES, "medium"), "normal")
     record = Record(
         id_of(path, place.base),
         path,
@@ -59,13 +67,13 @@ def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record],
         kind=model.CONTRACT if is_contract else fields.choice("kind", model.KINDS, model.DECISION),
         title=fields.text("title") or document.title or one_line(first_sentence, 80),
         rule=rule,
-        reason=document.text("failure means" if is_contract else "rationale|reason|why"),
+        reason=from_paragraph(
+            document.text("failure means" if is_contract else "rationale|reason|why")
+        ),
         consequences=document.text("consequences"),
         choice=one_line(first_sentence, 300),
         scope=scope,
-        severity=fields.choice("severity", (*model.SEVERITIES, "medium"), "normal").replace(
-            "medium", "normal"
-        ),
+        severity="normal" if severity == "medium" else severity,
         confidence=fields.choice("confidence", model.CONFIDENCES, "medium"),
         enforce=fields.choice("enforce", model.ENFORCEMENTS, "", if_bad=model.WARN),
         on_read=fields.flag("on_read"),
@@ -76,10 +84,10 @@ def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record],
         supersedes=fields.names("supersedes"),
         depends_on=fields.names("depends_on"),
         related=fields.names("related_to", "related"),
-        date=fields.text("date", "created")[:10] or str(document.fields.get("created_at", ""))[:10],
+        date=iso_date(fields.text("date", "created", "created_at")),
         author=fields.text("author"),
     )
-    fields.texts("created_at", "updated_at")
+    fields.texts("updated_at")
     fields.report_misspelt_keys()
     return [record], fields.problems if record.is_live else []
 
@@ -97,5 +105,5 @@ def _checks(document: Document) -> str:
 
 
 def _source(written: str, fields: Fields) -> str:
-    path = without_line(written)
+    path = re.sub(r"(?::\d+(?:-\d+)?|#L\d+.*)$", "", written)
     return fields.located(path) if is_file_reference(path) else written

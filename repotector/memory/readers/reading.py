@@ -10,9 +10,11 @@ from repotector.base.text import decode
 from repotector.memory.layout import CONFIRMED_FOLDER, Place
 from repotector.memory.options.names import narrowed, words_of
 from repotector.memory.readers.adr import NUMBERED, read_adr
+from repotector.memory.readers.context import read_context
+from repotector.memory.readers.lema import read_lema
 from repotector.memory.readers.markdown import parse_document
 from repotector.memory.readers.okf import read_okf
-from repotector.memory.readers.others import read_context, read_lema, read_openspec
+from repotector.memory.readers.openspec import read_openspec
 from repotector.memory.record import (
     ADR,
     ANY_WORDS,
@@ -25,29 +27,37 @@ from repotector.memory.record import (
 )
 
 _MOST_KEPT_AS_WORDS = 50_000
+_PLAIN_SPACING = str.maketrans("\r\xa0\u2007\u202f", "\n   ", "\u200b\ufeff")
 _LFS_POINTER = b"version https://git-lfs"
 
 
 def text_of(data: bytes) -> str:
-    if b"\0" in data:
-        raise FormatError("it is UTF-16, or no text at all; save it as UTF-8")
+    _require_utf8(data)
     if data.startswith(_LFS_POINTER):
         raise FormatError("it is a Git LFS pointer; keep records out of LFS")
-    text = decode(data).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    text = decode(data).replace("\r\n", "\n").translate(_PLAIN_SPACING)
     if not text.strip():
         raise FormatError("it is empty")
-    if re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text):
+    if re.search(r"(?m)^<{7}(?: |$)", text) and re.search(r"(?m)^>{7}(?: |$)", text):
         raise FormatError("it has an unresolved merge conflict")
     return text
 
 
+def _require_utf8(data: bytes) -> None:
+    if b"\0" in data:
+        raise FormatError("it is UTF-16, or no text at all; save it as UTF-8")
+
+
 def read_records(path: str, place: Place, data: bytes) -> tuple[list[Record], list[Problem]]:
     try:
+        _require_utf8(data)
         # A log is read line by line, so that a conflict in it costs only the markers.
         text = decode(data) if place.format == LEMA else text_of(data)
         records, problems = _read(path, place, text)
     except FormatError as error:
         return [], [Problem(path, str(error), True, _words(data) if place.may_block else "")]
+    if records and decode(data) != data.decode("utf-8-sig", "ignore"):
+        problems.append(Problem(path, "some of its characters are lost; save it as UTF-8"))
     return [_versioned(record) for record in records], problems
 
 
@@ -68,7 +78,7 @@ def _read(path: str, place: Place, text: str) -> tuple[list[Record], list[Proble
         return read_openspec(path, place.base, document), []
     # With `docs` as the root, our records and the ADRs share docs/decisions.
     is_guest = place.shelf == CONFIRMED_FOLDER and re.match(NUMBERED, path.rpartition("/")[2])
-    if place.format == ADR or (is_guest and "type" not in document.fields):
+    if place.format == ADR or (is_guest and "type" not in map(str.lower, document.fields)):
         return read_adr(path, place.base, document)
     return read_okf(path, place, document)
 

@@ -8,17 +8,17 @@ from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import count, fitting, show_path
+from repotector.base.text import count, show_path
 from repotector.git.history import is_shallow, recent_commits
 from repotector.languages.source_tree import join
 from repotector.memory import mining
+from repotector.memory.layout import name_of
 from repotector.memory.readers.mati import read_mati
 from repotector.memory.record import FormatError, Problem, Record
 from repotector.memory.writing import file_name
-from repotector.operations.decisions.capture import nearest_base, write_record
-from repotector.operations.decisions.entries import Entry
+from repotector.operations.decisions.entries import Entry, problem_lines, within_budget
 from repotector.operations.decisions.library import layout_of, open_library
-from repotector.operations.decisions.recall import DEFAULT_BUDGET, problem_lines
+from repotector.operations.decisions.store import nearest_base, write_record
 from repotector.operations.decisions.view import after_change
 from repotector.operations.visiting.register_access import record_event
 from repotector.operations.visiting.scrubbing import scrubbed_line
@@ -42,24 +42,18 @@ class Gathered(NamedTuple):
         return int(bool(self.problems))
 
     def text(self) -> str:
-        blocks = fitting([_block(record) for record in self.records], DEFAULT_BUDGET)
-        cut = [f"{len(blocks)} of {len(self.records):,} shown; --json has all"]
+        blocks = within_budget(["\n".join(Entry(record).lines(160)) for record in self.records])
         heading = (
             f"{self.verb}: {count(len(self.records), 'record')} ({self.known:,} known already)"
         )
-        rest = [*(cut if len(blocks) < len(self.records) else []), *self.notes]
-        return "\n".join([heading, *blocks, *rest, *problem_lines(self.problems)])
+        return "\n".join([heading, *blocks, *self.notes, *problem_lines(self.problems)])
 
     def data(self) -> dict[str, Any]:
         return {
             "records": [Entry(record).data() for record in self.records],
             "known": self.known,
-            "problems": [{"path": each.path, "message": each.message} for each in self.problems],
+            "problems": [each.data() for each in self.problems],
         }
-
-
-def _block(record: Record) -> str:
-    return "\n".join(Entry(record).lines(160))
 
 
 def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered:
@@ -100,7 +94,8 @@ def import_mati(workspace: Workspace, file: str) -> Gathered:
 def _gather(
     workspace: Workspace, verb: str, named: Sequence[tuple[Record, str]], write: bool
 ) -> Gathered:
-    known = {record.id.rpartition("/")[2] for record in open_library(workspace).records()}
+    index = open_library(workspace)
+    known = {name_of(r.path) for r in index.records()} | {name_of(p.path) for p in index.problems}
     new = []
     for found, name in named:
         if name not in known:

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import count, fitting
+from repotector.base.text import count
 from repotector.memory.options.plans import rulings_on
 from repotector.memory.options.reopening import Ruling
-from repotector.memory.record import Problem
+from repotector.memory.record import ANY_WORDS, Problem
+from repotector.memory.terms import terms_of
+from repotector.operations.decisions.entries import problem_lines, within_budget
 from repotector.operations.decisions.feedback import CLOSED, note_use
 from repotector.operations.decisions.library import open_library
-from repotector.operations.decisions.recall import DEFAULT_BUDGET, problem_lines
 from repotector.operations.workspace import Workspace
 
 _PLAN_LIMIT = 50_000
@@ -20,52 +21,65 @@ _PLAN_LIMIT = 50_000
 
 class Decided(NamedTuple):
     rulings: list[Ruling]
+    unclear: list[Ruling]
+    """Those whose option the plan may mean, or may only share a word with."""
     options: int
     unread: Sequence[Problem]
+    is_in_doubt: bool
+    """Whether a record that cannot be read has words of the plan."""
 
     @property
     def exit_status(self) -> int:
-        return int(bool(self.rulings))
+        return 1 if self.rulings else 2 if self.is_in_doubt else 0
 
     def text(self) -> str:
-        lines = fitting(
-            [f"CLOSED: {each.text()}{each.reach()}" for each in self.rulings], DEFAULT_BUDGET
-        )
-        if len(lines) < len(self.rulings):
-            lines.append(f"{len(lines)} of {len(self.rulings):,} shown; check a shorter plan")
-        if lines:
-            lines.append("To reopen one, record what has changed and name it under `supersedes`.")
-        verdict = (
-            f"open: nothing decided stands against it ({count(self.options, 'option')} checked)"
-        )
-        return "\n".join([*(lines or [verdict]), *problem_lines(self.unread)])
+        closed = [f"CLOSED: {each.text()}{each.reach()}" for each in self.rulings]
+        if closed:
+            step = "To reopen one, record what has changed and name it under `supersedes`."
+            lines = [*within_budget(closed), step]
+        elif self.is_in_doubt:
+            lines = ["unknown: a record that may bear on this cannot be read"]
+        else:
+            checked = count(self.options, "option")
+            lines = [f"open: nothing decided stands against it ({checked} checked)"]
+        if self.unclear and not closed:
+            lines.append(f"But if you mean the library: {self.unclear[0].text()}")
+        return "\n".join([*lines, *problem_lines(self.unread)])
 
     def data(self) -> dict[str, Any]:
-        rulings = [
-            {
-                "id": record.id,
-                "option": closure.option,
-                "why": closure.why or record.reason,
-                "date": record.date,
-                "chose": record.choice,
-                "status": record.status,
-                "supersedes": closure.former,
-                "branch": record.branch,
-                "scope": record.scope,
-            }
-            for closure, record in self.rulings
-        ]
-        unread = [problem.path for problem in self.unread]
-        return {"closed": bool(rulings), "rulings": rulings, "unread": unread}
+        return {
+            "closed": bool(self.rulings),
+            "rulings": list(map(_row, self.rulings)),
+            "unclear": list(map(_row, self.unclear)),
+            "unread": [problem.path for problem in self.unread],
+        }
+
+
+def _row(ruling: Ruling) -> dict[str, Any]:
+    closure, record = ruling
+    return {
+        "id": record.id,
+        "option": closure.option,
+        "why": closure.why or record.reason,
+        "date": record.date,
+        "chose": record.choice,
+        "status": record.status,
+        "supersedes": closure.former,
+        "branch": record.branch,
+        "scope": record.scope,
+    }
 
 
 def check_decided(workspace: Workspace, plan: str, visit: str = "") -> Decided:
+    """The closed options that a plan, in words, would bring back."""
     if not plan.strip() or len(plan) > _PLAN_LIMIT:
         raise RepotectorError(
             f"a plan takes 1 to {_PLAN_LIMIT:,} characters", "say what you would use"
         )
     index = open_library(workspace)
-    rulings = rulings_on(index, plan)
+    rulings, unclear = rulings_on(index, plan)
     note_use(workspace, CLOSED, sorted({ruling.record.id for ruling in rulings}), visit)
     unread = [problem for problem in index.problems if problem.is_fatal]
-    return Decided(rulings, len(index.rulings()), unread)
+    terms = terms_of(plan)
+    is_in_doubt = any(p.words == ANY_WORDS or terms & terms_of(p.words) for p in index.unread)
+    return Decided(rulings, unclear, len(index.rulings()), unread, is_in_doubt)

@@ -1,12 +1,15 @@
-"""How a record reads in an answer."""
+"""How records and their problems read in an answer."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from repotector.base.text import one_line, shorten, show_path, some, visible
-from repotector.memory.record import CANDIDATE, Record
+from repotector.base.text import count, fitting, one_line, shorten, show_path, some, visible
+from repotector.memory.record import CANDIDATE, Problem, Record
+
+CHARACTERS_A_TOKEN = 4
+DEFAULT_BUDGET = 1500 * CHARACTERS_A_TOKEN
 
 _HIDDEN = ("scope_rules", "moved", "overruled_in")
 _LINKS = {"supersedes": "Supersedes", "depends_on": "Depends on", "related": "Related"}
@@ -77,6 +80,19 @@ class Entry(NamedTuple):
             "gatesEdits": record.gates_edits,
             "stale": list(self.stale),
         }
+
+
+def within_budget(lines: Sequence[str], budget: int = DEFAULT_BUDGET) -> list[str]:
+    """As many of `lines` as fit, and a last one that says so if some do not."""
+    shown = fitting(lines, budget)
+    cut = f"{len(shown):,} of {len(lines):,} shown; --json has all"
+    return shown if len(shown) == len(lines) else [*shown, cut]
+
+
+def problem_lines(problems: Sequence[Problem]) -> list[str]:
+    lines = [f"warning: {one_line(f'{show_path(p.path)}: {p.message}')}" for p in problems[:3]]
+    more = f"{count(len(problems) - 3, 'more problem')}: see `repotector decisions lint`"
+    return lines + [f"warning: {more}"] * (len(problems) > 3)
 
 
 def indented(text: str, limit: int) -> str:

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from repotector.base.text import count, fitting, one_line, show_path
+from repotector.base.text import count, one_line, show_path
 from repotector.memory.evidence import lost_evidence
 from repotector.memory.likeness import lookalikes
-from repotector.memory.links import successors
+from repotector.memory.links import folded, successors
 from repotector.memory.record import CONFIRMED, GOTCHA, REJECTED, Problem, Record
 from repotector.memory.staleness import dead_paths
+from repotector.operations.decisions.entries import within_budget
 from repotector.operations.decisions.library import open_library, paths_on_disk
 from repotector.operations.workspace import Workspace
 
@@ -33,25 +34,20 @@ class Linted(NamedTuple):
             for level, group in (("error", self.problems), ("warning", self.warnings))
             for each in group
         ]
-        shown = fitting(lines, 7000)
-        cut = [f"{len(shown)} of {len(lines):,} shown; --json has all"] * (len(shown) < len(lines))
-        verdict = (
-            f"{'fail' if self.problems else 'pass'} ({found} in {count(self.checked, self.noun)})"
-        )
-        return "\n".join([f"lint: {verdict}", *shown, *cut])
+        verdict = "fail" if self.problems else "pass"
+        heading = f"lint: {verdict} ({found} in {count(self.checked, self.noun)})"
+        return "\n".join([heading, *within_budget(lines)])
 
     def data(self) -> dict[str, Any]:
-        def rows(group: Sequence[Problem]) -> list[dict[str, str]]:
-            return [{"path": each.path, "message": each.message} for each in group]
-
         return {
             "checked": self.checked,
-            "problems": rows(self.problems),
-            "warnings": rows(self.warnings),
+            "problems": [each.data() for each in self.problems],
+            "warnings": [each.data() for each in self.warnings],
         }
 
 
 def lint_records(workspace: Workspace) -> Linted:
+    """Errors for what keeps a record from working, and warnings for what looks unintended."""
     index, root = open_library(workspace), workspace.repo.root
     records, all_paths = index.records(), paths_on_disk(workspace)
     own = [record for record in records if not record.branch and record.status != REJECTED]
@@ -67,9 +63,9 @@ def lint_records(workspace: Workspace) -> Linted:
 
 
 def _clashes(records: Sequence[Record]) -> Iterator[Problem]:
-    taken, by_id = Counter(each.id.lower() for each in records), {each.id: each for each in records}
+    taken, by_id = Counter(folded(each.id) for each in records), {each.id: each for each in records}
     for record in records:
-        if taken[record.id.lower()] > 1:
+        if taken[folded(record.id)] > 1:
             yield Problem(record.path, f'another record has the id "{record.id}" too')
         if record.superseded_by and record.id in successors(record, by_id):
             yield Problem(record.path, "it is superseded in a circle, so none of them binds")
@@ -78,6 +74,8 @@ def _clashes(records: Sequence[Record]) -> Iterator[Problem]:
 def _oddities(record: Record) -> Iterator[str]:
     yield from record.notes
     yield from (f"{show_path(old)} is followed to {show_path(new)}" for old, new in record.moved)
+    if record.date and not record.sortable_date:
+        yield f'the date "{record.date}" is ambiguous or no date; write it as YYYY-MM-DD'
     if record.kind == GOTCHA and not record.scope:
         yield "a gotcha with no scope is brought up by no edit"
     if record.on_read and not record.gates_edits and record.status == CONFIRMED:

@@ -43,9 +43,11 @@ def find_record(records: Sequence[Record], reference: str) -> Record:
     if len(near) == 1:
         return near[0]
     if near:
-        ids = some([record.id for record in near], 5)
+        ids = one_line(some([record.id for record in near], 5), 500)
         raise RepotectorError(f'"{one_line(reference)}" could mean {ids}', "give the whole id")
-    hint = did_you_mean(reference, (each.id for each in records), "see `repotector decisions list`")
+    hint = did_you_mean(
+        reference[:200], (each.id for each in records), "see `repotector decisions list`"
+    )
     raise RepotectorError(f'there is no record "{one_line(reference)}"', hint)
 
 

@@ -6,20 +6,18 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import count, fitting, one_line, show_path
+from repotector.base.text import fitting, one_line, show_path
 from repotector.memory import ranking
 from repotector.memory.evidence import text_on_disk
 from repotector.memory.index import Index
-from repotector.memory.links import heirs
+from repotector.memory.layout import name_of
+from repotector.memory.links import folded, heirs
 from repotector.memory.ranking import Hit
 from repotector.memory.record import ADR, CONTRACT, OPENSPEC, Problem, Record
-from repotector.operations.decisions.entries import Entry, indented
+from repotector.operations.decisions.entries import DEFAULT_BUDGET, Entry, indented, problem_lines
 from repotector.operations.decisions.feedback import SERVED, helpful, note_use
 from repotector.operations.decisions.library import find_record, from_root, open_library, staleness
 from repotector.operations.workspace import Workspace
-
-CHARACTERS_A_TOKEN = 4
-DEFAULT_BUDGET = 1500 * CHARACTERS_A_TOKEN
 
 _REPLY_LIMIT = 7500
 _SHORTEST_ENTRY = 40
@@ -66,7 +64,7 @@ class Recalled(NamedTuple):
         return {
             "records": [entry.data() for entry in self.entries],
             "total": self.total,
-            "problems": [{"path": each.path, "message": each.message} for each in self.problems],
+            "problems": [each.data() for each in self.problems],
         }
 
 
@@ -80,17 +78,11 @@ class Shown(NamedTuple):
         if self.source:
             lines = [lines[0], f"Only `repotector verify` runs it: {indented(self.source, 5000)}"]
         shown = fitting(lines, _REPLY_LIMIT)
-        rest = [f"The rest is in {show_path(self.entry.record.path)}."] * (len(shown) < len(lines))
-        return "\n".join([*shown, *rest])
+        rest = one_line(f"The rest is in {show_path(self.entry.record.path)}.", 400)
+        return "\n".join(shown if len(shown) == len(lines) else [*shown, rest])
 
     def data(self) -> dict[str, Any]:
         return self.entry.data() | ({"source": self.source} if self.source else {})
-
-
-def problem_lines(problems: Sequence[Problem]) -> list[str]:
-    lines = [f"warning: {one_line(f'{show_path(p.path)}: {p.message}')}" for p in problems[:3]]
-    more = f"{count(len(problems) - 3, 'more problem')}: see `repotector decisions lint`"
-    return lines + [f"warning: {more}"] * (len(problems) > 3)
 
 
 def query_records(
@@ -140,17 +132,17 @@ def show_record(workspace: Workspace, reference: str, visit: str = "") -> Shown:
 
     index = open_library(workspace)
     for problem in index.problems:
-        if problem.is_fatal and problem.path.endswith(f"/{reference}.md"):
+        if problem.is_fatal and folded(name_of(problem.path)) == folded(reference):
             raise RepotectorError(one_line(f"{show_path(problem.path)}: {problem.message}", 400))
     records = index.records()
     record = find_record(records, reference)
-    (entry,) = entries_of(workspace, [record], records)
+    (entry,) = _entries(workspace, [record], records)
     note_use(workspace, SERVED, [record.id] if visit else [], visit)
     source = text_on_disk(workspace.repo.root, record.path) if record.kind == CONTRACT else ""
     return Shown(entry, redact(source or ""))
 
 
-def entries_of(
+def _entries(
     workspace: Workspace, shown: Sequence[Record], records: Sequence[Record]
 ) -> list[Entry]:
     stale, by_id = staleness(workspace, shown), {record.id: record for record in records}
@@ -189,7 +181,7 @@ def _serve(
     complete: bool = False,
 ) -> Recalled:
     shown = found if complete else found[: budget // _SHORTEST_ENTRY + 1]
-    recalled = Recalled(entries_of(workspace, shown, index.records()), len(found), budget)
+    recalled = Recalled(_entries(workspace, shown, index.records()), len(found), budget)
     note_use(workspace, SERVED, recalled.ids if visit else [], visit)
     return (
         recalled if complete else recalled._replace(entries=recalled.entries[: len(recalled.ids)])

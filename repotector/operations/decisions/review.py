@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -12,10 +13,12 @@ from repotector.base.files import contained, read_inside, write_inside
 from repotector.base.text import decode_path, encode_path, one_line, show_path
 from repotector.memory.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
 from repotector.memory.readers.reading import read_records
-from repotector.memory.record import CONFIRMED, CONTRACT, OKF, RETIRED, Record
-from repotector.memory.writing import as_yaml
+from repotector.memory.record import CONFIRMED, CONTRACT, OKF, RETIRED, Problem, Record
+from repotector.memory.writing import with_fields
+from repotector.operations.decisions.entries import within_budget
 from repotector.operations.decisions.feedback import GAP_PREFIX, close_gap
 from repotector.operations.decisions.library import find_record, layout_of, open_library
+from repotector.operations.decisions.store import is_taken
 from repotector.operations.decisions.view import after_change
 from repotector.operations.visiting.register_access import record_event
 from repotector.operations.visiting.scrubbing import scrubbed_line
@@ -36,7 +39,7 @@ class Reviewed(NamedTuple):
                 lines += (f"  It supersedes {one_line(old)}." for old in record.supersedes)
                 lines += ["  An agent must read it before a first edit."] * record.gates_edits
                 lines += (f"  ! {one_line(note, 250)}" for note in record.notes)
-        return "\n".join(lines)
+        return "\n".join(within_budget(lines))
 
     def data(self) -> dict[str, Any]:
         rows = [{"id": r.id, "path": r.path, "status": r.status} for r in self.records]
@@ -44,6 +47,7 @@ class Reviewed(NamedTuple):
 
 
 def promote(workspace: Workspace, references: Sequence[str]) -> Reviewed:
+    """Moves each file to the confirmed folder, with its bytes unchanged."""
     records = _editable(workspace, references)
     return _finish(workspace, "promoted", _move(workspace, records, CONFIRMED_FOLDER))
 
@@ -70,20 +74,22 @@ def retire(workspace: Workspace, references: Sequence[str], because: str = "") -
     fields = {"status": "deprecated"} | (
         {"retired_because": scrubbed_line(because, 500)} if because else {}
     )
-    for record in (each for each in records if each.status != RETIRED):
-        text = decode_path(read_inside(root, record.path) or b"")
-        write_inside(root, record.path, encode_path(_with_fields(text, fields)))
+    files = {r.path: _retired(workspace, r, fields) for r in records if r.status != RETIRED}
+    for path, data in files.items():
+        write_inside(root, path, data)
     return _finish(workspace, "retired", [record.path for record in records])
 
 
 def rewrite(workspace: Workspace, reference: str, text: str, version: str) -> Reviewed:
-    """Replace a record's file. `version` is the one that the person was looking at."""
+    """Replace a record's text, keeping its BOM and line ends. `version` is the one last seen."""
     (record,) = _editable(workspace, [reference])
     if record.version != version:
         raise RepotectorError(f"{record.id} has changed since it was opened", "open it again")
-    place, data = layout_of(workspace).place_of(record.path), text.encode("utf-8", "replace")
-    assert place
-    if problems := read_records(record.path, place, data)[1]:
+    old = read_inside(workspace.repo.root, record.path) or b""
+    data = text.removeprefix("\ufeff").replace("\r\n", "\n").encode("utf-8", "replace")
+    data = data.replace(b"\n", b"\r\n") if b"\r\n" in old else data
+    data = BOM_UTF8 + data if old.startswith(BOM_UTF8) else data
+    if problems := _read(workspace, record.path, data)[1]:
         raise RepotectorError(one_line(f"{record.id} was not saved: {problems[0].message}"))
     write_inside(workspace.repo.root, record.path, data)
     return _finish(workspace, "edited", [record.path], [record])
@@ -114,7 +120,7 @@ def _move(workspace: Workspace, records: Sequence[Record], shelf: str) -> list[s
     for record in records:
         store, _, name = record.path.rsplit("/", 2)
         targets[record.path] = target = f"{store}/{shelf}/{name}"
-        if target != record.path and os.path.lexists(contained(root, target)):
+        if target != record.path and is_taken(root, target):
             raise RepotectorError(f"{show_path(target)} exists already", "rename one of the two")
         if record.status != CONFIRMED and _shelf(record) not in (CANDIDATE_FOLDER, REJECTED_FOLDER):
             raise RepotectorError(f"{record.id} is {record.status}", "add a new record instead")
@@ -124,15 +130,25 @@ def _move(workspace: Workspace, records: Sequence[Record], shelf: str) -> list[s
     return list(targets.values())
 
 
-def _with_fields(text: str, fields: dict[str, str]) -> str:
-    """Every other byte stays as it was."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    added = as_yaml(fields).replace("\n", newline)
-    found = re.match(r"(?s)(\ufeff?\s*---[ \t]*\r?\n)((?:.*?\n)??)(?=---|\.\.\.)", text)
-    if found is None:
-        return f"---{newline}{added}---{newline}{text.removeprefix(chr(0xFEFF))}"
-    kept = re.sub(rf"(?im)^(?:{'|'.join(fields)})[ \t]*:.*\n", "", found[2])
-    return found[1] + kept + added + text[found.end() :]
+def _retired(workspace: Workspace, record: Record, fields: dict[str, str]) -> bytes:
+    """Its file with `fields`, once it is sure that nothing else reads differently."""
+    old = read_inside(workspace.repo.root, record.path) or b""
+    new = encode_path(with_fields(decode_path(old), fields))
+    before, after = (_read(workspace, record.path, data)[0] for data in (old, new))
+    if [r._replace(version="") for r in after] != [
+        r._replace(status=RETIRED, version="") for r in before
+    ]:
+        raise RepotectorError(
+            f"the front matter of {show_path(record.path)} cannot be changed safely",
+            "write `status: deprecated` into it yourself",
+        )
+    return new
+
+
+def _read(workspace: Workspace, path: str, data: bytes) -> tuple[list[Record], list[Problem]]:
+    place = layout_of(workspace).place_of(path)
+    assert place
+    return read_records(path, place, data)
 
 
 def _finish(

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from repotector.base.text import count, one_line, show_path
 from repotector.git.history import Commit, recent_commits
-from repotector.memory.index import Index
 from repotector.memory.links import Directory
 from repotector.memory.record import CONTRACT, STATUSES, Record
 from repotector.operations.decisions import feedback
@@ -66,7 +65,7 @@ class Stats(NamedTuple):
         }
         for title, items in lists.items():
             cut = f" ({_MOST_SHOWN} of {len(items):,}; --json has all)" * (len(items) > _MOST_SHOWN)
-            shown = [f"  {one_line(item, 160)}" for item in items[:_MOST_SHOWN]]
+            shown = [f"  {one_line(item, 150)}" for item in items[:_MOST_SHOWN]]
             lines += [f"{title}{cut}:", *shown] if items else []
         return "\n".join(lines)
 
@@ -84,7 +83,7 @@ def record_stats(workspace: Workspace) -> Stats:
     return Stats(
         {status: statuses[status] for status in STATUSES if statuses[status]},
         len(hot),
-        _uncovered(index, hot),
+        {path: commits for path, commits in hot.items() if not index.covering(path)},
         staleness(workspace, records),
         sorted((r for r in live if helpful.get(r, 0) < _UNHELPFUL), key=lambda r: (helpful[r], r)),
         _tally(workspace, _ENFORCEMENTS),
@@ -97,17 +96,11 @@ def record_stats(workspace: Workspace) -> Stats:
 
 def _hot_files(workspace: Workspace, commits: Sequence[Commit]) -> dict[str, int]:
     """The most often changed tenth of the source files."""
-    changes, layout = (
-        Counter(path for commit in commits for path in commit.paths),
-        layout_of(workspace),
-    )
+    changes = Counter(path for commit in commits for path in commit.paths)
+    layout = layout_of(workspace)
     source = [f.path for f in workspace.atlas.files(changes) if f.kind == "source"]
     busy = Counter({path: changes[path] for path in source if not layout.place_of(path)})
     return dict(busy.most_common(min(_MOST_HOT, max(_MOST_SHOWN, len(busy) // 10))))
-
-
-def _uncovered(index: Index, hot: dict[str, int]) -> dict[str, int]:
-    return {path: commits for path, commits in hot.items() if not index.covering(path)}
 
 
 def _tally(workspace: Workspace, kinds: Sequence[str]) -> dict[str, int]:

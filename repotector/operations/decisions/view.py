@@ -41,7 +41,7 @@ def _write(workspace: Workspace, records: Sequence[Record]) -> str | None:
     for title, statuses in _GROUPS.items():
         group = [each for each in records if each.status in statuses and each.kind != CONTRACT]
         lines += ["", f"## {title}"] if group else []
-        for record in sorted(group, key=lambda each: each.date, reverse=True):
+        for record in sorted(group, key=lambda each: each.sortable_date, reverse=True):
             lines += ["", f"### {_text(record.title)}", "", *_facts(record)]
     return write_root_view(workspace, "DECISIONS.md", "\n".join([*lines, ""])) if records else None
 

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from repotector.base.errors import RepotectorError, did_you_mean
-from repotector.base.files import read_inside, write_inside
+from repotector.base.files import write_inside
 from repotector.base.text import one_line, show_path
 from repotector.languages.source_tree import join
 from repotector.memory import disk
 from repotector.memory.contracts.contract import Contract, parse_contract, template
 from repotector.memory.contracts.runner import PASSED, SKIPPED, is_selected, run_contract
 from repotector.memory.layout import CONTRACT_FOLDER
-from repotector.memory.record import Problem, Record
+from repotector.memory.loading import read_record_file
+from repotector.memory.readers.okf import id_of
+from repotector.memory.record import FormatError, Problem, Record
 from repotector.memory.scope import closeness, scope_rules
-from repotector.operations.decisions.capture import nearest_base
+from repotector.memory.writing import is_portable_name
 from repotector.operations.decisions.feedback import events_of
 from repotector.operations.decisions.health import Linted, lint_records
 from repotector.operations.decisions.library import all_bases, from_root, layout_of
+from repotector.operations.decisions.store import is_taken, nearest_base
 from repotector.operations.verifying.report import Plan, RunReport, Scaffolded
 from repotector.operations.visiting.register_access import record_event
 from repotector.operations.workspace import Workspace
@@ -32,11 +33,12 @@ def load_contracts(workspace: Workspace) -> list[Contract]:
     contracts = []
     listing = disk.list_files(root, layout, all_bases(workspace, layout))
     for path in sorted(disk.paths_in(listing)):
-        if (place := layout.place_of(path)) and place.shelf == CONTRACT_FOLDER:
+        if (place := layout.place_of_listed(path)) and place.shelf == CONTRACT_FOLDER:
             try:
-                contracts.append(parse_contract(path, place.base, read_inside(root, path) or b""))
-            except (RepotectorError, OSError):
-                contracts.append(Contract(path, path, place.base, ("it cannot be read",)))
+                contracts.append(parse_contract(path, place.base, read_record_file(root, path)))
+            except FormatError as error:
+                name = id_of(path, place.base) or path
+                contracts.append(Contract(name, path, place.base, (str(error),)))
     return contracts
 
 
@@ -126,12 +128,14 @@ def verified_runs(workspace: Workspace) -> list[dict[str, Any]]:
 
 
 def new_contract(workspace: Workspace, name: str, scope: str) -> Scaffolded:
-    if not re.fullmatch(r"\w[\w.-]{0,80}", name) or name.lower() in ("index", "log", "readme"):
+    """Scaffolds a contract whose one check fails."""
+    name = name.removesuffix(".md")
+    if not is_portable_name(name):
         raise RepotectorError(f'"{one_line(name)}" cannot name a contract', "try checkout-flow")
     area = from_root(workspace, scope)
     base, store = nearest_base(workspace, [area]), layout_of(workspace).roots[0]
-    path = join(base, f"{store}/{CONTRACT_FOLDER}/{name.removesuffix('.md')}.md")
-    if os.path.lexists(os.path.join(workspace.repo.root, path)):
+    path = join(base, f"{store}/{CONTRACT_FOLDER}/{name}.md")
+    if is_taken(workspace.repo.root, path):
         raise RepotectorError(f"{show_path(path)} exists already", "edit it, or pick another name")
     write_inside(workspace.repo.root, path, template(area or ".").encode("utf-8", "replace"))
     return Scaffolded(path)

@@ -1,0 +1,78 @@
+"""What an agent hands over as it departs: decisions, ratings and what it found missing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import count
+from repotector.memory.proposal import Draft, Given, Proposal, validated
+from repotector.operations.decisions.capture import Captured, record_decisions
+from repotector.operations.decisions.feedback import GAP, RATED
+from repotector.operations.decisions.library import (
+    find_record,
+    open_library,
+)
+from repotector.operations.visiting.register_access import record_event
+from repotector.operations.visiting.scrubbing import scrubbed_line
+from repotector.operations.workspace import Workspace
+
+_MOST_AT_DEPART = 20
+
+
+class Feedback(Given):
+    ratings: dict[str, Annotated[int, Field(ge=1, le=10)]] = Field(default_factory=dict)
+    missing: str = ""
+
+
+def leave_behind(
+    workspace: Workspace,
+    *,
+    who: str,
+    visit: str,
+    decisions: Sequence[object] = (),
+    feedback: object = None,
+) -> Captured:
+    """Records the decisions as candidates, and the feedback in the register."""
+    if len(decisions) > _MOST_AT_DEPART:
+        raise RepotectorError(f"a visit can leave {_MOST_AT_DEPART} decisions at most")
+    drafts = [
+        Draft(**validated(Proposal, _spelled_out(each), "a decision").model_dump())
+        for each in decisions
+    ]
+    opinion = validated(
+        Feedback,
+        {"missing": feedback} if isinstance(feedback, str) else feedback or {},
+        "the feedback",
+    )
+    captured = (
+        record_decisions(workspace, drafts, who=who, visit=visit) if drafts else Captured([], [])
+    )
+    if opinion.ratings:
+        captured.notes.extend(_rate(workspace, opinion.ratings, visit))
+    if opinion.missing:
+        gap = {"text": scrubbed_line(opinion.missing, 500), "who": scrubbed_line(who, 80)}
+        record_event(workspace, GAP, gap, visit)
+        captured.notes.append("What you found missing is queued for review.")
+    return captured
+
+
+def _rate(workspace: Workspace, scores: dict[str, int], visit: str) -> list[str]:
+    known, ratings, notes = open_library(workspace).records(), {}, []
+    for name, score in scores.items():
+        try:
+            ratings[find_record(known, name).id] = score
+        except RepotectorError as error:
+            notes.append(f"warning: not rated: {error}")
+    record_event(workspace, RATED, {"ratings": ratings}, visit)
+    return [*notes, f"rated: {count(len(ratings), 'record')}"]
+
+
+def _spelled_out(decision: object) -> object:
+    if not isinstance(decision, str):
+        return decision
+    chose, _, because = decision.partition(" because ")
+    return {"chose": chose.rstrip(", "), "because": because}

@@ -1,0 +1,50 @@
+"""Where a new record's file goes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from repotector.base.files import OWN_FOLDER, contained, write_inside
+from repotector.languages.source_tree import ancestors, join
+from repotector.memory import scope
+from repotector.memory.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
+from repotector.memory.links import folded
+from repotector.memory.record import CONFIRMED, Record
+from repotector.memory.writing import render
+from repotector.operations.decisions.library import (
+    layout_of,
+)
+from repotector.operations.workspace import Workspace
+
+
+def write_record(workspace: Workspace, record: Record, name: str) -> str:
+    """Writes a new file and gives its path. A name that is taken gets a number."""
+    root, store = workspace.repo.root, join(record.base, layout_of(workspace).roots[0])
+    shelves = (CONFIRMED_FOLDER, CANDIDATE_FOLDER, REJECTED_FOLDER)
+    file, number = f"{name}.md", 1
+    while any(os.path.lexists(f"{root}/{store}/{shelf}/{file}") for shelf in shelves):
+        number += 1
+        file = f"{name}-{number}.md"
+    path = f"{store}/{CONFIRMED_FOLDER if record.status == CONFIRMED else CANDIDATE_FOLDER}/{file}"
+    write_inside(root, path, render(record).encode("utf-8", "replace"))
+    return path
+
+
+def is_taken(root: str, path: str) -> bool:
+    """Whether a file has this name, or one that a disk blind to letter case would take for it."""
+    folder, _, name = path.rpartition("/")
+    real = contained(root, folder)
+    return os.path.isdir(real) and folded(name) in map(folded, os.listdir(real))
+
+
+def nearest_base(workspace: Workspace, paths: Sequence[str]) -> str:
+    """The deepest folder with a store of its own that holds all of `paths`."""
+    root, store = workspace.repo.root, layout_of(workspace).roots[0]
+    marks = ("",) if store == OWN_FOLDER else (CONFIRMED_FOLDER, CANDIDATE_FOLDER)
+    shared = (
+        os.path.commonpath(list(map(scope.stem_of, paths))) if paths else workspace.relative(".")
+    )
+    bases = ancestors(shared.replace(os.sep, "/"))
+    homes = (b for b in bases if any(os.path.isdir(os.path.join(root, b, store, m)) for m in marks))
+    return next(homes, "")
