@@ -121,7 +121,7 @@ def _hand_over(
     workspace: Workspace, visit: Visit, decisions: Sequence[object], feedback: object
 ) -> list[str]:
     """Before the closing snapshot, so that the new records are among the files touched."""
-    from repotector.operations.decisions.capture import leave_behind
+    from repotector.operations.decisions.handover import leave_behind
 
     left = leave_behind(
         workspace, who=visit.who, visit=visit.id, decisions=decisions, feedback=feedback
