@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
 
 from repotector.base.hints import NamedTuple
@@ -48,7 +49,7 @@ class Claims:
         with self._db:
             others = [each for each in self._visits.open() if each.id != visit.id]
             held = [*outside, *self.held_by(others)]
-            conflicts = [claim for claim in held if any(map(claim.zone.overlaps, zones))]
+            conflicts = clashing(held, zones)
             asked = {"who": visit.who, "paths": [zone.name for zone in zones], "reason": reason}
             if conflicts:
                 holders = sorted({claim.visit.who for claim in conflicts})
@@ -140,6 +141,32 @@ class Claims:
                     " DO UPDATE SET content = :content, since = :now, held = :held",
                     id=visit.id, path=json.dumps(path), content=content, now=now, held=int(held),
                 )  # fmt: skip
+
+
+def clashing(claims: Iterable[Claim], zones: Sequence[Zone]) -> list[Claim]:
+    """Those of `claims` that overlap any of `zones`.
+
+    Writers wait for this, so a claim is compared only with zones that start the way it does.
+    """
+    from bisect import bisect_left
+
+    by_start: dict[str, list[Zone]] = {}
+    for zone in zones:
+        by_start.setdefault(_rough_start(zone), []).append(zone)
+    starts = sorted(by_start)
+
+    def near(start: str) -> list[Zone]:
+        shorter = [start[:length] for length in range(len(start))]
+        longer = starts[bisect_left(starts, start) : bisect_left(starts, f"{start}\x80")]
+        return [zone for each in shorter + longer for zone in by_start.get(each, ())]
+
+    return [c for c in claims if any(map(c.zone.overlaps, near(_rough_start(c.zone))))]
+
+
+def _rough_start(zone: Zone) -> str:
+    """As far as all its paths start alike on any disk, however that spells case and accents."""
+    start = os.path.commonprefix(zone.starts)  # noqa: RUF071 (a start may end within a name)
+    return start.encode("ascii", "replace").decode().partition("?")[0].lower()
 
 
 def _claim(visit: Visit, zone: str, reason: str, since: int) -> Claim:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from repotector.register.backend import Backend, Row
+from repotector.register.claims import clashing
 from repotector.register.events import CLAIM, DEPART, ENTER, MISSION, RELEASE
 from repotector.register.visits import OPEN
 
@@ -107,6 +108,6 @@ def _release_clashes(register: Register, arrived: Collection[str]) -> Iterator[s
     settled = register.claims.held_by([visit for visit in live if visit.id not in arrived])
     for visit in (each for each in live if each.id in arrived):
         zones = [claim.zone for claim in register.claims.of(visit)]
-        if any(claim.zone.overlaps(zone) for claim in settled for zone in zones):
+        if clashing(settled, zones):
             register.claims.release(visit)
             yield visit.who

@@ -55,9 +55,12 @@ def is_lost(location: Location, root: str) -> bool:
         return True
     try:
         found = locate(root)
+        if found is None or found.root != root:
+            return False  # Its link is broken, which `git worktree repair` mends.
+        # One folder can be spelled in several ways.
+        return not os.path.samefile(found.common_dir, location.common_dir)
     except OSError:
         return False
-    return found is not None and found.root == root and found.common_dir != location.common_dir
 
 
 def _git_dir(location: Location, checkout: str) -> str:

@@ -119,3 +119,16 @@ def test_other_commands_keep_their_visit_alive_but_watching_does_not(shop, eithe
     let_minutes_pass(shop, 11)
     shop.run("graph")
     assert shop.json("register")["open"] == []
+
+
+def test_a_claim_holds_in_any_letter_case_only_on_a_disk_that_ignores_it(shop):
+    ada, bo = Visitor(shop, "ada"), Visitor(shop, "bo")
+    if not (shop.path / ".GIT").exists():
+        ada.run("claim", "DOCS")
+        bo.run("claim", "docs")
+        (shop.path / ".GIT").mkdir()
+    ada.run("claim", "SRC/Cart.py", "caf\u00e9/")
+    for path in ("src/cart.py", "src/*.PY", "cafe\u0301/menu.py"):
+        bo.run("claim", path, status=1)
+    shop.write({"src/cart.py": "a = 1\n"})
+    assert ada.json("depart")["offClaim"] == []

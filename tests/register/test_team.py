@@ -1,13 +1,17 @@
+import json
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from urllib.request import urlopen
 
 import pytest
 
+from repotector.operations.room.panels import PANELS
 from repotector.register.liveness import Process
 from repotector.register.team import URL_VARIABLE
 from tests.support.hooks import Agent
 from tests.support.repos import Repo
+from tests.support.room import serving
 from tests.support.visits import Visitor, let_minutes_pass, opened_register
 
 
@@ -134,3 +138,25 @@ def test_what_hooks_quote_of_the_code_stays_out_of_the_database(shop, team):
     agent.send("end")
     stored = everything_stored(shop)
     assert "Now:" in stored and "their_line" not in stored and "our_line" not in stored
+
+
+def test_a_clone_that_is_moved_keeps_its_visits(clones, tmp_path):
+    Visitor(clones[0], "ada")
+    moved = Repo(clones[0].path.rename(tmp_path / "moved")).write({"new.py": ""})
+    assert moved.json("depart")["filesTouched"] == ["new.py"]
+
+
+def test_the_way_out_for_an_intent_without_an_id_works(shop, team, repository_id):
+    shop.commit({".repotector/intent.json": {"domain": "shop"}})
+    assert 'add "id"' in shop.run("register", status=2).stderr
+    shop.commit({".repotector/intent.json": {"domain": "shop", "id": repository_id}})
+    assert shop.run("register").stdout == "Nobody is inside.\n"
+
+
+def test_the_control_room_shows_another_clone_s_visit(clones):
+    Visitor(clones[0], "ada").run("claim", "src")
+    with serving(clones[1].path) as link:
+        replies = {name: urlopen(link.replace("/?", f"/api/{name}?")) for name in PANELS}
+        panels = {name: json.load(reply) for name, reply in replies.items()}
+    assert [name for name, panel in panels.items() if "error" in panel] == []
+    assert panels["claims"]["holders"][0]["claimed"] == ["src/cart.py", "src/prices.py"]

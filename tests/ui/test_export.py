@@ -14,15 +14,16 @@ def test_an_export_works_alone_and_holds_nothing_private(shop, look, tmp_path):
     shop.write({"core/cart.py": "import core.prices\n"})
     shop.write({".repotector/candidate/keys.md": f"---\ntitle: Keys\n---\n## Rule\nUse {key}\n"})
     places = f"{side.path.resolve()}/core/cart.py, {os.environ['HOME']}/notes.txt and /api/orders"
-    Visitor(side, "claude").run("depart", "--summary", f"See {places}")
+    Visitor(side, "claude").run("depart", "--summary", f"See {places} or bo@example.com")
     Visitor(side, "codex")
     shop.run("ui", "--export", "../out/room.html")
     file = tmp_path / "out/room.html"
-    for private in (key, str(tmp_path.parent), "token="):
+    for private in (key, str(tmp_path.parent), "token=", "test@example.invalid", '"user"'):
         assert private not in file.read_text()
 
     page = look(file, "journal")
-    expect(page.locator("blockquote")).to_have_text("See core/cart.py, …/notes.txt and /api/orders")
+    told = "See core/cart.py, …/notes.txt and /api/orders or [e-mail]"
+    expect(page.locator("blockquote")).to_have_text(told)
     page.keyboard.press("1")
     expect(page.locator(".story pre").last).to_contain_text("[redacted")
     page.keyboard.press("4")

@@ -42,6 +42,7 @@ class Stage:
             **{name: value for name, value in os.environ.items() if name.startswith(_KEPT)},
             "PATH": os.pathsep.join([os.path.dirname(launcher), *os.get_exec_path()]),
             "HOME": root,
+            "USERPROFILE": root,
             "PYTHONUSERBASE": site.getuserbase(),
             "GIT_CONFIG_NOSYSTEM": "1",
         }

@@ -1,4 +1,4 @@
-"""A copy of every panel that can leave this machine."""
+"""A copy of every panel that can leave this machine: no secret, address or local path."""
 
 from __future__ import annotations
 
@@ -21,6 +21,10 @@ from repotector.operations.workspace import Workspace
 
 _ABSOLUTE = r"""(?:file://|(?<![\w./\\~*\]}-]))(/[\w.-]+|[A-Za-z]:(?=\\))([/\\][^\s"'`:,;()<>]*)"""
 _HOMES = ("/home", "/Users")
+# Whose git identity and which machine a visit had.
+_PERSONAL = ("user", "host")
+# An image's `logo@2x.png` is no address.
+_EMAIL = r"(?<![\w.+-])[\w.+-]++@(?!\d+x\.)[\w-]++(\.[A-Za-z][\w-]*+)++"
 
 
 class Exported(NamedTuple):
@@ -40,7 +44,7 @@ def export(workspace: Workspace, file: str, render: Callable[[dict[str, Any]], s
     wanted = {**PANELS, "all": every_impact}
     panels = {name: answer(workspace, panel) for name, panel in wanted.items()}
     roots = sorted((each.location.root for each in checkouts(workspace.repo)), key=len)[::-1]
-    portable = each_text(panels, cache(lambda text: _without_places(redact(text), roots)))
+    portable = each_text(panels, cache(lambda text: _portable(text, roots)), _PERSONAL)
     page = render({"at": iso_time(int(time.time() * 1000)), "panels": portable}).encode()
     write_atomic(target, page)
     return Exported(file, len(page))
@@ -60,10 +64,15 @@ def _refuse_to_overwrite(file: str, target: str) -> None:
     )
 
 
+def _portable(text: str, roots: list[str]) -> str:
+    text = _without_places(redact(text), roots)
+    return re.sub(_EMAIL, "[e-mail]", text) if "@" in text else text
+
+
 def _without_places(text: str, roots: list[str]) -> str:
     """A path in a worktree becomes relative. Of any other, the last name is left."""
     for root in (each for each in roots if each in text):
-        text = re.sub(rf"(?<![\w.-]){re.escape(root)}/", "", text)
+        text = re.sub(rf"(?<![\w.-]){re.escape(root)}[/\\]", "", text)
         text = re.sub(rf"(?<![\w.-]){re.escape(root)}(?![\w-])", "…", text)
     return re.sub(_ABSOLUTE, _last_name, text)
 

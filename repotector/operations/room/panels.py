@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from repotector.base.errors import RepotectorError
@@ -46,13 +46,17 @@ def answer(workspace: Workspace, panel: Panel, **arguments: str) -> dict[str, An
         data = workspace.perform(lambda workspace: panel(workspace, **arguments))
     except RepotectorError as error:
         data = {"error": error.message, "hint": error.hint}
-    return data if panel in _PATHS_ONLY else dict(each_text(data, redact))
+    return data if panel in _PATHS_ONLY else dict(each_text(data, redact, _UNSHOWN))
 
 
-def each_text(data: Any, change: Callable[[str], str]) -> Any:
-    """`data` with `change` made to each text, and without the keys that are never shown."""
+def each_text(data: Any, change: Callable[[str], str], dropped: Container[str]) -> Any:
+    """`data` with `change` made to each text, and without the `dropped` keys."""
     if isinstance(data, dict):
-        return {key: each_text(item, change) for key, item in data.items() if key not in _UNSHOWN}
+        return {
+            key: each_text(item, change, dropped)
+            for key, item in data.items()
+            if key not in dropped
+        }
     if isinstance(data, list | tuple):
-        return [each_text(item, change) for item in data]
+        return [each_text(item, change, dropped) for item in data]
     return change(data) if isinstance(data, str) else data

@@ -37,7 +37,7 @@ def records(workspace: Workspace) -> dict[str, Any]:
     return {
         "records": rows,
         "gaps": [gap._asdict() for gap in stats.gaps],
-        "problems": [problem._asdict() for problem in library.problems],
+        "problems": [problem.data() for problem in library.problems],
     }
 
 

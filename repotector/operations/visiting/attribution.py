@@ -67,7 +67,7 @@ def delta_of(workspace: Workspace, visit: Visit) -> Delta:
 
 def _as_told(workspace: Workspace, visit: Visit) -> Delta:
     touched = tuple(sorted(register_of(workspace).claims.touched(visit)))
-    unseen = f"it worked in another clone, on {visit.host}: only edits that hooks saw are known"
+    unseen = "its worktree is in another clone, so only edits that hooks saw are known"
     return Delta(touched, incomplete=(unseen,))
 
 

@@ -12,7 +12,7 @@ from repotector.operations.visiting.journal_view import last_briefing
 from repotector.operations.visiting.presence import holder_name
 from repotector.operations.visiting.register_access import has_worktree, in_worktree, register_of
 from repotector.operations.workspace import Workspace
-from repotector.register.claims import Claim
+from repotector.register.claims import Claim, clashing
 from repotector.register.visits import BRIEFED, WORKED, Visit
 
 if TYPE_CHECKING:
@@ -44,9 +44,8 @@ def unfinished_work(workspace: Workspace, zones: Sequence[Zone]) -> list[Unfinis
         left = last_briefing(workspace, visit)
         if not (left and left.unfinished and has_worktree(workspace, visit)):
             continue
-        held = [claim.zone for claim in register.claims.of(visit, released_too=True)]
-        succeeds = any(ours.overlaps(theirs) for ours in zones for theirs in held)
-        files = left.unfinished if succeeds else inside(zones, left.unfinished)
+        takes_over = clashing(register.claims.of(visit, released_too=True), zones)
+        files = left.unfinished if takes_over else inside(zones, left.unfinished)
         if files := _still_uncommitted(workspace, visit, files):
             found.append(Unfinished(visit.who, visit.id, left.reason, visit.worktree, files))
     return found
@@ -66,10 +65,11 @@ def near_misses(workspace: Workspace, visit: Visit, zones: Sequence[Zone]) -> li
     """Other visits' edits inside `zones`, and imports between `zones` and their claims."""
     claims = register_of(workspace).claims
     others = [each for each in register_of(workspace).visits.live() if each.id != visit.id]
+    edits = claims.edited_by(others)
+    ours = set(inside(zones, (edit.zone.name for edit in edits)))
     warnings = [
-        f"{holder} has edited {one_line(some(edited), 300)}"
-        for holder, files in _by_holder(claims.edited_by(others)).items()
-        if (edited := inside(zones, (file.name for file in files)))
+        f"{holder} has edited {one_line(some([file.name for file in files]), 300)}"
+        for holder, files in _by_holder([e for e in edits if e.zone.name in ours]).items()
     ]
     held = _by_holder(claims.held_by(others))
     if not held:

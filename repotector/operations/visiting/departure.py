@@ -69,7 +69,7 @@ class Departure(NamedTuple):
 
 
 def _section(title: str, lines: Sequence[str]) -> list[str]:
-    shown = fitting([f"  {shorten(line, 700)}" for line in lines], 2100)
+    shown = fitting([f"  {shorten(line, 700)}" for line in lines], 1900)
     cut = f" ({len(shown)} of {len(lines)}; --json has all)" if len(shown) < len(lines) else ""
     return [f"{title}{cut}:", *shown] if lines else []
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
@@ -19,13 +19,13 @@ from repotector.register.claims import Claim
 from repotector.register.visits import Visit
 
 _LEASE_FILES = (".psx/merge/leases.json", ".psx/merge-machine/leases.json")
-_LEASE_SOURCE = "psx-merge-machine"
+_LEASE_SOURCE, _LARGEST_MIRROR = "psx-merge-machine", 100_000
 
 
 class Occupant(NamedTuple):
     visit: Visit
     """The holder of a `.psx` lease has no id."""
-    claims: Sequence[Claim]
+    claims: list[Claim]
 
     def text(self, now: int, room: int = 80) -> str:
         visit, mission = self.visit, self.visit.mission
@@ -54,13 +54,11 @@ def occupants(workspace: Workspace) -> list[Occupant]:
     """Those with claims or a mission first."""
     register = register_of(workspace)
     live = register.visits.live()
-    held = register.claims.held_by(live)
-    found = [Occupant(visit, [each for each in held if each.visit is visit]) for visit in live]
-    leased: dict[Visit, list[Claim]] = {}
-    for lease in mirrored_leases(workspace):
-        leased.setdefault(lease.visit, []).append(lease)
-    found += (Occupant(*pair) for pair in leased.items())
-    return sorted(found, key=lambda each: not (each.claims or each.visit.mission))
+    found = {(visit.id, visit.who): Occupant(visit, []) for visit in live}
+    for claim in (*register.claims.held_by(live), *mirrored_leases(workspace)):
+        holder = claim.visit
+        found.setdefault((holder.id, holder.who), Occupant(holder, [])).claims.append(claim)
+    return sorted(found.values(), key=lambda each: not (each.claims or each.visit.mission))
 
 
 def holders(workspace: Workspace, paths: Iterable[str]) -> dict[str, list[Claim]]:
@@ -111,12 +109,14 @@ def mirrored_leases(workspace: Workspace) -> list[Claim]:
     for path in _LEASE_FILES:
         if os.path.exists(os.path.join(root, path)):
             try:
+                if os.path.getsize(os.path.join(root, path)) > _LARGEST_MIRROR:
+                    raise ValueError(f"it is over {_LARGEST_MIRROR // 1000} kB")
                 written = json.loads(read_inside(root, path) or b"[]")
                 leases = written["leases"] if isinstance(written, dict) else written
                 return [claim for lease in leases for claim in _claims_of(lease, root)]
             except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
                 raise RepotectorError(
-                    f"could not check the leases in {path}: {one_line(repr(error))}",
+                    f"could not check the leases in {path}: {one_line(str(error))}",
                     'it must hold a list of {"who", "paths", "reason"}',
                 ) from None
     return []

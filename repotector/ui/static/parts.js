@@ -4,7 +4,7 @@ import { h } from "dom.js";
 import { icon } from "icons.js";
 import { link } from "route.js";
 import { redraw } from "store.js";
-import { ago, moment, number, sentence, showPath } from "words.js";
+import { ago, capitalized, moment, number, sentence, showPath } from "words.js";
 
 const PAGE = 100;
 const HUES = 6;
@@ -35,7 +35,7 @@ export function loaded(data, show) {
 export function failure({ error, hint }, lead = "Could not tell: ") {
   return notice(
     "unknown",
-    h("strong", withCode(lead + error)),
+    h("strong", withCode(error.startsWith("could not") ? capitalized(error) : lead + error)),
     hint && h("p", withCode(sentence(hint))),
   );
 }

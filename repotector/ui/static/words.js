@@ -34,8 +34,10 @@ export function showPath(path) {
   );
 }
 
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 export function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+  return capitalized(text) + (/[.?!]$/.test(text) ? "" : ".");
 }
 
 export function hasEveryWord(text, query) {

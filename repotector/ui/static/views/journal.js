@@ -21,7 +21,7 @@ export function journal() {
       "Journal",
       "What each visit did: what the machine saw, apart from what the agent said.",
     ),
-    loaded(panel("chain"), chain),
+    !visits?.error && loaded(panel("chain"), chain),
     section("Visits", visits?.total, loaded(visits, entries)),
   ];
 }

@@ -59,7 +59,7 @@ export function layOut(folder, width, height) {
 /** The method of Bruls, Huizing and van Wijk: fill a strip for as long as its tiles get squarer. */
 function squarify({ children, area }, x, y, w, h, place) {
   const scale = (w * h) / area;
-  for (let start = 0; start < children.length;) {
+  for (let start = 0; start < children.length; ) {
     const side = Math.min(w, h);
     let [end, sum, best] = [start, 0, Infinity];
     for (; end < children.length; end += 1) {

@@ -5,7 +5,7 @@ import { icon } from "icons.js";
 import { empty, limited, section } from "parts.js";
 import { here, route } from "route.js";
 import { memo } from "store.js";
-import { count, hasEveryWord, number, showPath } from "words.js";
+import { count, hasEveryWord, showPath } from "words.js";
 
 /** Where selecting `path` leads. The map zooms out if the file is not in sight. */
 export function placeOf(path, tree) {
@@ -58,7 +58,7 @@ export function contents(folder, name, tree) {
       h("span.grow.clip", showPath(node.name)),
       h(
         "span.muted.fixed",
-        node.children ? count(node.files, "file") : node.lines > 0 && number(node.lines),
+        node.children ? count(node.files, "file") : node.lines > 0 && count(node.lines, "line"),
       ),
     );
   return [

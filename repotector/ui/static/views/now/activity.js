@@ -14,20 +14,25 @@ const DEEDS = new Map(
     warning: (event) => `was warned about ${paths(event)}`,
     mission: (event) => `took a mission: ${event.goal}`,
     depart: (event) => `left, with ${count(event.filesTouched?.length ?? 0, "file")} touched`,
-    decision: (event) => `${event.action ?? "recorded"} ${event.record ?? "decisions"}`,
+    decision: ({ action, chose, record }) =>
+      action === "record" ? `recorded a decision: ${chose}` : `${action} ${record ?? "decisions"}`,
     baseline: () => "took a new baseline",
     verification: (event) => `ran the contract ${event.contract}`,
     gap: () => "reported a gap in the decisions",
+    repair: () => "repaired the register",
   }),
 );
 
 export function activity(events) {
   const told = events.filter((event) => DEEDS.has(event.event));
-  return h("div.card.rows.activity", limited("activity", told, 6, row));
+  // Some events name only their visit.
+  const names = new Map(events.filter(({ who }) => who).map(({ visit, who }) => [visit, who]));
+  const named = told.map((event) => ({ who: event.visit && names.get(event.visit), ...event }));
+  return h("div.card.rows.activity", limited("activity", named, 6, row));
 }
 
 function row(event) {
-  const who = event.who || event.user.replace(/ <.*/, "");
+  const who = event.who || event.user?.replace(/ <.*/, "") || "Somebody";
   const deed = h("span.grow.clip", h("strong", who), ` ${DEEDS.get(event.event)(event)}`);
   const dot = h("span.dot", { class: event.event === "refusal" && "unknown" });
   return h("div.row", dot, deed, when(event.at));
