@@ -24,10 +24,11 @@ class CorruptCacheError(RepotectorError):
 
 
 def nearest_word(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known word that `word` is a slip for, if any."""
     from difflib import get_close_matches
 
     spellings = {candidate.lower(): candidate for candidate in known}
-    matches = get_close_matches(word.lower(), spellings, n=1, cutoff=likeness)
+    matches = get_close_matches(word[:100].lower(), spellings, n=1, cutoff=likeness)
     return spellings[matches[0]] if matches else None
 
 

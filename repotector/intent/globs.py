@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 Rule = tuple[str, bool]
 """A regex to search a path with, and whether a match includes the path or takes it out again."""
 
+LONGEST, _MOST_ALTERNATIVES, _MOST_DOUBLE_STARS = 1000, 256, 4
+
 
 def compile_glob(glob: str) -> list[Rule]:
     """Raises ValueError for a malformed glob. `{a,b}` and a leading `./` work as expected."""
@@ -21,22 +23,43 @@ def compile_glob(glob: str) -> list[Rule]:
         regex, includes = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", plain))
         if regex is None or includes is None:
             raise ValueError(f"{glob!r} is not a glob that can match a path")
-        rules.append((f"(?s){regex}", includes))
+        rules.append((f"(?s){_without_backtracking(regex)}", includes))
+        try:
+            if "[" in plain:
+                re.compile(rules[-1][0])
+        except re.error:
+            raise ValueError(f"{glob!r} has a malformed set of characters") from None
     return rules
 
 
+def _without_backtracking(regex: str) -> str:
+    """What stands between two stars of a name is taken at its first place, and never given back.
+
+    Otherwise each further star in `*a*a*a*b` would multiply the time by the name's length.
+    """
+    star = r"\[\^/\]\*"
+    character = rf"(?!{star})(?:\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|[^\\\[(/$])"
+    between = f"(?s){star}((?:{character})*+)(?={star})|{character}"
+    return re.sub(between, lambda m: m[0] if m[1] is None else f"(?>[^/]*?{m[1]})", regex)
+
+
 def expand_braces(glob: str) -> list[str]:
+    """Each glob that `{a,b}` stands for. Raises ValueError for one that is past our limits."""
+    if len(glob) > LONGEST:
+        raise ValueError(f"a glob is over {LONGEST:,} characters")
     expanded = [glob]
-    pattern = r"(?<!\\)\{([^{}]*,[^{}]*)\}"
+    pattern = r"(?<!\\)\{([^{},]*,[^{}]*)\}"
     while any(re.search(pattern, each) for each in expanded):
-        if len(expanded) > 256:
-            raise ValueError(f"{glob!r} has more than 256 alternatives")
         expanded = [
             each[: group.start()] + choice + each[group.end() :] if group else each
             for each in expanded
             for group in [re.search(pattern, each)]
             for choice in (group[1].split(",") if group else [""])
         ]
+        if len(expanded) > _MOST_ALTERNATIVES:
+            raise ValueError(f"{glob!r} has more than {_MOST_ALTERNATIVES} alternatives")
+    if any(each.split("/").count("**") > _MOST_DOUBLE_STARS for each in expanded):
+        raise ValueError(f"{glob!r} has more than {_MOST_DOUBLE_STARS} `**`")
     return expanded
 
 

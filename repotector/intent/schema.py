@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import AfterValidator, ConfigDict, Field, ValidationInfo, with_config
 from typing_extensions import TypedDict
 
-from repotector.intent.globs import compile_glob
+from repotector.intent.globs import Rule, compile_glob
 
 GateName = Literal[
     "line-budget",
@@ -28,9 +28,26 @@ Kind = Literal["source", "test", "config", "docs", "generated", "vendored", "ass
 _open = with_config(ConfigDict(extra="allow", strict=True, validate_default=True))
 
 
+_MOST_GLOBS = 10_000
+
+
+class Compiled:
+    """The regexes of each glob that a validation has met."""
+
+    def __init__(self) -> None:
+        self.rules: dict[str, list[Rule]] = {}
+        self._total = 0
+
+    def add(self, glob: str) -> None:
+        if self._total >= _MOST_GLOBS:
+            raise ValueError(f"there are over {_MOST_GLOBS:,} globs, with `{{a,b}}` counted as two")
+        self.rules[glob] = compile_glob(glob)
+        self._total += len(self.rules[glob])
+
+
 def _compile(glob: str, info: ValidationInfo) -> str:
-    assert info.context is not None
-    info.context[glob] = compile_glob(glob)
+    assert isinstance(info.context, Compiled)
+    info.context.add(glob)
     return glob
 
 
@@ -38,7 +55,7 @@ def _key(default: Any, description: str, **limits: Any) -> Any:
     return Field(default=default, description=description, **limits)
 
 
-Globs = list[Annotated[str, AfterValidator(_compile)]]
+Globs = list[Annotated[str, AfterValidator(_compile), Field(title="glob")]]
 
 
 @_open
@@ -55,7 +72,12 @@ class Standards(TypedDict):
 
 @_open
 class Scan(TypedDict):
-    excludeGlobs: Annotated[Globs, _key([], "Files left out of answers and of the code gates.")]
+    excludeGlobs: Annotated[
+        Globs,
+        _key(
+            [], "Files left out of answers and of the code gates, but still searched for secrets."
+        ),
+    ]
 
 
 @_open
@@ -70,7 +92,7 @@ class Protect(TypedDict):
 
 @_open
 class BoundedContext(TypedDict):
-    name: str
+    name: Annotated[str, Field(description="Unique among the contexts.")]
     paths: Annotated[Globs, _key([], "The files of this context.")]
     mayImport: Annotated[
         list[str] | None, _key(None, "The other contexts that it may import. Absent: any.")
@@ -79,7 +101,7 @@ class BoundedContext(TypedDict):
 
 @_open
 class CanonRule(TypedDict):
-    id: str
+    id: Annotated[str, Field(description="Names the rule in findings.")]
     pattern: Annotated[str, Field(description="A regex. Each match is a violation.")]
     flags: Annotated[str, _key("m", "Regex flags: i, m, s.")]
     message: Annotated[str, _key("", "Why a match is wrong.")]
@@ -91,9 +113,9 @@ class CanonRule(TypedDict):
 @_open
 class Waiver(TypedDict):
     finding: Annotated[str, Field(description="The finding's id, as `gates` shows it.")]
-    why: Annotated[str, Field(min_length=1)]
-    gate: NotRequired[str]
-    path: NotRequired[str]
+    why: Annotated[str, Field(min_length=1, description="The reason for the waiver.")]
+    gate: NotRequired[Annotated[str, Field(description="The finding's gate, for the reader.")]]
+    path: NotRequired[Annotated[str, Field(description="The finding's file, for the reader.")]]
 
 
 @_open
@@ -123,8 +145,12 @@ class IntentData(TypedDict):
     id: Annotated[str, _key("", "Names the repository across its clones.")]
     domain: Annotated[str, Field(description="The project's name.")]
     intent: Annotated[str, _key("", "What the project is for, in a sentence.")]
-    scope: Annotated[Globs, _key([], "The part of the repository that the gates guard.")]
-    integrationBranch: Annotated[str, _key("", "The branch that work is merged into.")]
+    scope: Annotated[
+        Globs, _key([], "The part of the repository that the gates guard. Empty: all.")
+    ]
+    integrationBranch: Annotated[
+        str, _key("", "The branch that work is merged into. Empty: detected.")
+    ]
     standards: Annotated[Standards, _key({}, "Limits on size.")]
     scan: Annotated[Scan, _key({}, "What is looked at.")]
     structure: Annotated[Structure, _key({}, "What must exist.")]
@@ -134,7 +160,8 @@ class IntentData(TypedDict):
     ]
     canonRules: Annotated[list[CanonRule], _key([], "Patterns that code must not hold.")]
     gates: Annotated[
-        dict[GateName, Literal["error", "warn", "off"]], _key({}, "The level of each gate.")
+        dict[GateName, Literal["error", "warn", "off"]],
+        _key({}, "The level of each gate. Absent: warn for cycles, error for the rest."),
     ]
     accepted: Annotated[list[Waiver], _key([], "Findings that a person has waived.")]
     journal: Annotated[Journal, _key({}, "Briefings left by agents.")]

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
@@ -17,9 +18,9 @@ from repotector.base.errors import RepotectorError, did_you_mean, nearest_word
 from repotector.base.text import one_line
 from repotector.intent.globs import Rule
 from repotector.intent.intent import FORMAT_VERSION, INTENT_PATH
-from repotector.intent.schema import GateName, IntentData
+from repotector.intent.schema import Compiled, GateName, IntentData
 
-_MOST_PROBLEMS = 8
+_MOST_PROBLEMS, _DEEPEST = 8, 50
 # A key this much like one of ours is a slip of the hand, not another tool's setting.
 _MISSPELT_LIKENESS = 0.8
 
@@ -39,15 +40,15 @@ def json_schema() -> dict[str, Any]:
 
 def validate(source: bytes) -> tuple[IntentData, dict[str, list[Rule]]]:
     """The intent with its defaults filled in, and the regexes of each glob in it."""
-    written = parse_json(source, INTENT_PATH)
+    written = _parse(source)
     _check_version(written)
-    problems = list(_misspelt_keys(written, json_schema(), ""))
-    rules: dict[str, list[Rule]] = {}
+    problems = list(islice(_misspelt_keys(written, json_schema(), ""), _MOST_PROBLEMS))
+    compiled = Compiled()
     try:
-        data = _adapter().validate_python(written, context=rules)
-        problems += _context_problems(data)
+        data = _adapter().validate_python(written, context=compiled)
+        problems += islice(_context_problems(data), _MOST_PROBLEMS)
     except ValidationError as error:
-        problems += filter(None, map(_explain, error.errors()))
+        problems += islice(filter(None, map(_explain, error.errors())), _MOST_PROBLEMS)
     if problems:
         shown = problems[:_MOST_PROBLEMS]
         causes = "; ".join(one_line(cause) for cause, _ in shown)
@@ -55,15 +56,17 @@ def validate(source: bytes) -> tuple[IntentData, dict[str, list[Rule]]]:
         raise RepotectorError(
             f"{causes} in {INTENT_PATH}", hints or "intent.schema.json beside it lists every key"
         )
-    return data, rules
+    return data, compiled.rules
 
 
-def parse_json(source: bytes, path: str) -> dict[str, Any]:
+def _parse(source: bytes) -> dict[str, Any]:
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key, value in pairs:
             if key in found:
-                raise RepotectorError(f'"{one_line(key)}" is given twice in {path}', "keep one")
+                raise RepotectorError(
+                    f'"{one_line(key)}" is given twice in {INTENT_PATH}', "keep one"
+                )
             found[key] = value
         return found
 
@@ -71,10 +74,19 @@ def parse_json(source: bytes, path: str) -> dict[str, Any]:
         written = json.loads(source, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
         hint = _syntax_hint(source, error)
-        raise RepotectorError(f"{path} is not valid JSON: {error}", hint) from None
+        raise RepotectorError(f"{INTENT_PATH} is not valid JSON: {error}", hint) from None
     if not isinstance(written, dict):
-        raise RepotectorError(f"{path} must hold one JSON object")
+        raise RepotectorError(f"{INTENT_PATH} must hold one JSON object")
+    if _is_deeper(written, _DEEPEST):
+        raise RepotectorError(f"{INTENT_PATH} is nested over {_DEEPEST} deep")
     return written
+
+
+def _is_deeper(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return not levels or any(_is_deeper(each, levels - 1) for each in inner)
 
 
 def _syntax_hint(source: bytes, error: Exception) -> str:
@@ -84,6 +96,8 @@ def _syntax_hint(source: bytes, error: Exception) -> str:
         return "it is empty: restore it from git"
     if isinstance(error, UnicodeDecodeError):
         return "save it as UTF-8"
+    if isinstance(error, RecursionError):
+        return f"nest it at most {_DEEPEST} deep"
     if "escape" in str(error):
         return "in JSON, write each backslash twice"
     return "JSON has no comments or last commas"
@@ -123,7 +137,7 @@ def _misspelt_keys(value: Any, schema: dict[str, Any], trail: str) -> Iterator[P
 def _context_problems(data: IntentData) -> Iterator[Problem]:
     contexts = [each for each in data["boundedContexts"] if not isinstance(each, str)]
     defined = Counter(context["name"] for context in contexts)
-    names = [*defined, *(each for each in data["boundedContexts"] if isinstance(each, str))]
+    names = {*defined, *(each for each in data["boundedContexts"] if isinstance(each, str))}
     for name in (name for name, times in defined.items() if times > 1):
         yield f'the context "{name}" is given twice', "join the two"
     for context in contexts:
@@ -132,7 +146,7 @@ def _context_problems(data: IntentData) -> Iterator[Problem]:
             yield f'the context "{name}" has mayImport but no paths', "say which files are in it"
         for other in context["mayImport"] or ():
             if other not in names:
-                hint = did_you_mean(other, names, "mayImport takes names of contexts")
+                hint = did_you_mean(other, sorted(names), "mayImport takes names of contexts")
                 yield f'the context "{name}" may import the unknown context "{other}"', hint
 
 

@@ -7,10 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from repotector.base.hints import Any, NamedTuple
-from repotector.intent.globs import expand_braces
+from repotector.intent.globs import LONGEST, expand_braces
 from repotector.intent.overlap import escape, overlap, plain_start, to_regex
-
-_LONGEST, _MOST_DOUBLE_STARS = 1000, 4
 
 
 class Zone(NamedTuple):
@@ -24,8 +22,8 @@ class Zone(NamedTuple):
     @classmethod
     def parse(cls, name: str, root: str) -> Zone:
         """`name` starts at `root`, whose files settle what is a folder. Raises ValueError."""
-        if len(name) > _LONGEST:
-            raise ValueError(f"it is over {_LONGEST:,} characters")
+        if len(name) > LONGEST:
+            raise ValueError(f"it is over {LONGEST:,} characters")
         if os.path.lexists(os.path.join(root, name)):
             readings = [escape(name)]
         elif name.startswith("!"):
@@ -105,8 +103,6 @@ def _readings(glob: str, root: str) -> list[str]:
 def _exact_globs(glob: str, root: str) -> list[str]:
     """Gitignore meaning, but a plain name is the one at the root, and `*.css` is never a folder."""
     steps = [step for step in glob.split("/") if step not in ("", ".")] or ["**"]
-    if steps.count("**") > _MOST_DOUBLE_STARS:
-        raise ValueError(f"it has more than {_MOST_DOUBLE_STARS} `**`")
     if "/" not in glob.rstrip("/") and steps != ["**"] and ("*" in glob or "?" in glob):
         steps.insert(0, "**")
     whole = "/".join(steps)
