@@ -10,6 +10,9 @@ def main() -> None:
         # Git's paths are bytes, and the same bytes must give the same atlas under every locale.
         command = [sys.executable, "-P", "-X", "utf8", "-m", "repotector", *sys.argv[1:]]
         os.execv(sys.executable, command)
+    if sys.platform == "win32":
+        # Or a `git.exe` that a repository has committed would be run in place of the real one.
+        os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112
     # Many containers switch this off, and every hook would then compile us afresh.
     sys.dont_write_bytecode = False
     if sys.argv[1:2] == ["hook"] and sys.argv[2:] and {"-h", "--help"}.isdisjoint(sys.argv):
@@ -18,9 +21,12 @@ def main() -> None:
         from repotector.hooks.run import serve
 
         serve(".", *sys.argv[2:4])
-    from repotector.cli.main import run
+    try:
+        from repotector.cli.main import run
 
-    status = run(sys.argv[1:])
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = 130
     # Spares the interpreter a last collection over everything that the command read.
     gc.freeze()
     sys.exit(status)

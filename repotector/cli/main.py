@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import gc
-import io
 import os
 import sys
 
 from repotector import __version__
 from repotector.base.errors import RepotectorError
 from repotector.cli.command import command_names, load_command
-from repotector.cli.output import progress_bar, say, show
+from repotector.cli.output import complain, discard, prepare_streams, progress_bar, say, show, write
 from repotector.cli.usage import overview, parser_for, unknown_command
 from repotector.cli.visit_option import count_as_activity
 from repotector.operations.workspace import Workspace
@@ -19,41 +18,40 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 
 def run(arguments: list[str]) -> int:
+    """Run one command line, and give its exit status."""
     # A command is short and makes few cycles. Those that serve switch the collector back on.
     gc.disable()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_streams()
     try:
         status = _dispatch(arguments)
         sys.stdout.flush()
+        return status
     except RepotectorError as error:
-        say(error.text(), sys.stderr)
-        return 2
+        complain(error)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
         return _BROKEN_PIPE
     except Exception as error:
         # Python's own exit status for this is 1, which would read as "findings".
         if os.environ.get("REPOTECTOR_DEBUG"):
             raise
         hint = "please report it; REPOTECTOR_DEBUG=1 shows where"
-        say(RepotectorError(f"a fault in Repotector: {error!r}", hint).text(), sys.stderr)
-        return 2
-    return status
+        complain(RepotectorError(f"a fault in Repotector: {error!r}", hint))
+    return 2
 
 
 def _dispatch(arguments: list[str]) -> int:
     folder, name, rest = _split(arguments)
     if name in ("--version", "-V"):
-        print(f"repotector {__version__}")
+        say(f"repotector {__version__}")
         return 0
     if name == "__complete":
         from repotector.cli.completion import completions
 
-        sys.stdout.writelines(f"{offer}\n" for offer in completions(rest))
+        if offers := completions(rest):
+            write("\n".join(offers), sys.stdout)
         return 0
     if name == "help" and rest:
         name, rest = rest[0], [*rest[1:], "--help"]

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import errno
+import io
 import os
 import re
 import sys
 from typing import TYPE_CHECKING, TextIO
+
+from repotector.base.errors import RepotectorError
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -27,11 +31,46 @@ _STYLES = (
 )
 
 
+def prepare_streams() -> None:
+    """The same bytes under every locale and on every system. A closed stream takes anything."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def discard(stream: TextIO) -> None:
+    """Give up a stream that takes nothing more, or Python would try it again on its way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def complain(error: RepotectorError) -> None:
+    try:
+        say(error.text(), sys.stderr)
+    except (BrokenPipeError, RepotectorError):
+        discard(sys.stderr)
+
+
+def write(text: str, stream: TextIO) -> None:
+    """Print `text` as it is, and at once."""
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        discard(stream)
+        # Windows calls a closed pipe an invalid argument.
+        if error.errno in (errno.EPIPE, errno.EINVAL):
+            raise BrokenPipeError from error
+        hint = "the command itself has finished: free some space, or send its output elsewhere"
+        raise RepotectorError(f"the answer could not be written: {error.strerror}", hint) from error
+
+
 def show(result: Result, *, as_json: bool) -> None:
     if as_json:
         import json
 
-        print(json.dumps(result.data(), indent=2 if sys.stdout.isatty() else None))
+        write(json.dumps(result.data(), indent=2 if sys.stdout.isatty() else None), sys.stdout)
     elif text := result.text():
         say(text)
 
@@ -39,13 +78,20 @@ def show(result: Result, *, as_json: bool) -> None:
 def say(text: str, stream: TextIO | None = None) -> None:
     """A pipe gets `text` as it is. A terminal gets it fitted to its width, and in colour."""
     stream = stream or sys.stdout
-    if stream.isatty():
-        width = os.get_terminal_size(stream.fileno()).columns
+    if (width := _terminal_width(stream)) is not None:
         if width >= _NARROWEST:
             text = "\n".join(_folded(line, width) for line in text.split("\n"))
         if not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
             text = _coloured(text)
-    print(text, file=stream, flush=True)
+    write(text, stream)
+
+
+def _terminal_width(stream: TextIO) -> int | None:
+    """None for anything else. `isatty` would not do: on Windows it holds for NUL too."""
+    try:
+        return os.get_terminal_size(stream.fileno()).columns
+    except OSError:
+        return None
 
 
 def _folded(line: str, width: int) -> str:

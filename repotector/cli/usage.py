@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 import re
+import sys
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from repotector.base.errors import RepotectorError, did_you_mean, nearest_word
 from repotector.base.text import one_line
 from repotector.cli.command import GROUPS, Command, command_names, load_command
+from repotector.cli.output import write
 
 _WIDTH = 80
 # What people and agents try first, from other tools and from our MCP tools' names.
@@ -56,6 +58,9 @@ class Parser(argparse.ArgumentParser):
         arguments = " ".join(formatter.format_help().split()).removeprefix(self.prog)
         self.usage = f"%(prog)s [OPTIONS]{arguments}"
         return "\n".join([super().format_help(), *self._examples()])
+
+    def print_help(self, file: object = None) -> None:
+        write(self.format_help().rstrip("\n"), sys.stdout)
 
     def _examples(self) -> list[str]:
         """An action such as `decisions add` shows those of its command's that are its own."""

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from repotector.cli.command import SET_UP, Command
 from repotector.cli.completion import SCRIPTS
+from repotector.cli.output import write
 from repotector.operations.workspace import Workspace
 
 
@@ -19,7 +21,7 @@ def run(workspace: Workspace, options: Namespace) -> None:
         import json
 
         script = json.dumps({"script": script})
-    print(script)
+    write(script, sys.stdout)
 
 
 COMMAND = Command(

@@ -9,8 +9,10 @@ from repotector.operations.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("client", help="claude, codex, gemini, copilot or cursor")
-    parser.add_argument("event", nargs="?", default="", help="if the payload does not name it")
+    parser.add_argument("client", metavar="CLIENT", help="claude, codex, gemini, copilot or cursor")
+    parser.add_argument(
+        "event", metavar="EVENT", nargs="?", default="", help="if the payload does not name it"
+    )
 
 
 def run(workspace: Workspace, options: Namespace) -> None:
