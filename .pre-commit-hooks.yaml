@@ -3,15 +3,7 @@
   description: Stop a commit that introduces a regression. Only a finding blocks.
   language: python
   entry: |-
-    sh -c '
-      said=$(repotector gates --staged 2>&1)
-      case "$?:$said" in
-        1:*"verdict: fail"*) printf "%s\n" "$said" >&2; exit 1 ;;
-        0:*Warnings*) printf "%s\n" "$said" >&2 ;;
-        0:*) ;;
-        *) printf "repotector could not check this commit: %s\n" "$said" | head -n 1 >&2 ;;
-      esac
-    '
+    sh -c 'set -f; IFS=; said=$(repotector gates --staged 2>&1); case $?:$said in 1:*verdict:?fail*) printf %s $said; echo; exit 1 ;; 0:*Warnings*) printf %s $said; echo ;; 0:*) ;; *) echo repotector could not check this commit: $said | head -n 1 ;; esac'
   pass_filenames: false
   always_run: true
   verbose: true

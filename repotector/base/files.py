@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
+import time
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import show_path
 
 OWN_FOLDER = ".repotector"
-_LONGEST_WRITE_SECONDS = 1
+_SCRATCH_START, _SCRATCH_END = ".repotector-", ".tmp"
+_LONGEST_WRITE_SECONDS, _PAUSE_SECONDS = 3, 0.02
+# Windows replaces no file that is open, and its virus scanners open every new one.
+_RETRIES = 50 if sys.platform == "win32" else 0
 
 
 def is_own_path(path: str) -> bool:
@@ -43,20 +48,22 @@ def read_inside(root: str, path: str) -> bytes | None:
 
 def scratch_name(file: str) -> str:
     """A name beside `file` that no other writer will pick."""
-    folder, name = os.path.split(file)
-    return os.path.join(folder, f".{name}.{os.urandom(6).hex()}.tmp")
+    return os.path.join(os.path.dirname(file), _SCRATCH_START + os.urandom(6).hex() + _SCRATCH_END)
 
 
-def remove_scraps(file: str) -> None:
-    """Clear away what a killed writer of `file` left beside it. A live one is done in a moment."""
-    import glob
-    import time
+def is_scratch(name: str) -> bool:
+    return name.startswith(_SCRATCH_START) and name.endswith(_SCRATCH_END)
 
-    folder, name = os.path.split(file)
-    scraps = glob.glob(glob.escape(os.path.join(folder, f".{name}.")) + "[0-9a-f]" * 12 + ".tmp")
-    if scraps:
-        time.sleep(_LONGEST_WRITE_SECONDS)
-    for scrap in scraps:
+
+def remove_scraps(folder: str) -> None:
+    """Clear away the scratch files of killed writers. A live one is given time to finish."""
+    for name in filter(is_scratch, os.listdir(folder) if os.path.isdir(folder) else ()):
+        scrap = os.path.join(folder, name)
+        try:
+            while abs(time.time() - os.lstat(scrap).st_mtime) < _LONGEST_WRITE_SECONDS:
+                time.sleep(_PAUSE_SECONDS)
+        except OSError:
+            continue
         remove_quietly(scrap)
 
 
@@ -67,29 +74,42 @@ def remove_quietly(file: str) -> None:
         pass
 
 
-def write_atomic(file: str, data: bytes, *, durable: bool = True) -> None:
-    """Replace `file` whole or not at all, keeping its permissions."""
+def write_atomic(file: str, data: bytes, *, durable: bool = True, mode: int = 0o666) -> None:
+    """Replace `file` whole or not at all. It keeps its permissions; a new one gets `mode`."""
     os.makedirs(os.path.dirname(file), exist_ok=True)
     scratch = scratch_name(file)
     try:
-        with open(scratch, "xb") as stream:
+        kept = stat.S_IMODE(os.stat(file).st_mode) if os.path.exists(file) else None
+        # The copy of a private file must be private from its first byte.
+        first = mode if kept is None else 0o600
+        with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, first)) as stream:
             stream.write(data)
             if durable:
                 stream.flush()
                 os.fsync(stream.fileno())
-        if os.path.exists(file):
-            os.chmod(scratch, stat.S_IMODE(os.stat(file).st_mode))
-        os.replace(scratch, file)
-    except OSError as error:
-        error.filename = file  # A failed write names no file, and the scratch name helps nobody.
-        raise
-    finally:
+        if kept is not None:
+            os.chmod(scratch, kept)
+        _replace(scratch, file)
+    except BaseException as error:
         remove_quietly(scratch)
+        if isinstance(error, OSError):
+            error.filename = file  # A failed write names no file, or else the scratch file.
+        raise
+
+
+def _replace(scratch: str, file: str) -> None:
+    for _ in range(_RETRIES):
+        try:
+            return os.replace(scratch, file)
+        except PermissionError:
+            time.sleep(_PAUSE_SECONDS)
+    return os.replace(scratch, file)
 
 
 def write_inside(root: str, path: str, data: bytes, *, durable: bool = True) -> bool:
     """Write a file of the repository. Returns False if it held these bytes already."""
     file = contained(root, path)
+    remove_scraps(os.path.dirname(file))
     if read_optional(file) == data:
         return False
     write_atomic(file, data, durable=durable)

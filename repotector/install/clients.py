@@ -52,28 +52,49 @@ class Client(NamedTuple):
         return self.hooks._replace(path=path, entries=(*self.hooks.entries, *entries))
 
 
-def _harmless(command: str, otherwise: str = "true") -> str:
-    """Several clients block the tool call when a hook is missing, too old or crashes."""
-    return f"{command} 2>/dev/null || {otherwise}"
+# Several clients block the tool call when a hook is missing, too old or crashes, so every command
+# ends in success. On Windows, PowerShell runs it: version 5 has no `||`, and none has /dev/null.
+# To a POSIX shell this is /dev/null, and to PowerShell a variable that is not set, like $null.
+_NOWHERE = "${null-/dev/null}"
 
 
-def _nested(timeout: int, **for_events: int) -> Callable[[str, str], dict[str, Any]]:
-    def entry(command: str, event: str) -> dict[str, Any]:
-        limit = for_events.get(event, timeout)
-        return {"hooks": [{"type": "command", "command": _harmless(command), "timeout": limit}]}
+def _for_sh(command: str) -> str:
+    return f"{command} 2>/dev/null || true"
 
-    return entry
+
+def _for_powershell(command: str) -> str:
+    return f"try {{ {command} 2>$null }} catch {{}}; exit 0"
+
+
+def _group(timeout: int, **commands: str) -> dict[str, Any]:
+    return {"hooks": [{"type": "command", **commands, "timeout": timeout}]}
+
+
+def _claude_hook(command: str, event: str) -> dict[str, Any]:
+    return _group(TIMEOUT_SECONDS, command=f"{command} 2>{_NOWHERE}; exit 0")
+
+
+def _gemini_hook(command: str, event: str) -> dict[str, Any]:
+    return _group(TIMEOUT_SECONDS * 1000, command=f"{command} 2>{_NOWHERE}; exit 0")
+
+
+def _codex_hook(command: str, event: str) -> dict[str, Any]:
+    # It allows no more for the end of a session.
+    timeout = 3 if event == "SessionEnd" else TIMEOUT_SECONDS
+    return _group(timeout, command=_for_sh(command), commandWindows=_for_powershell(command))
 
 
 def _copilot_hook(command: str, event: str) -> dict[str, Any]:
     # Its payloads do not name their event.
-    bash = _harmless(f"{command} {event}")
-    return {"type": "command", "bash": bash, "timeoutSec": TIMEOUT_SECONDS}
+    command = f"{command} {event}"
+    shells = {"bash": _for_sh(command), "powershell": _for_powershell(command)}
+    return {"type": "command", **shells, "timeoutSec": TIMEOUT_SECONDS}
 
 
 def _cursor_hook(command: str, event: str) -> dict[str, Any]:
-    # It can take silence for invalid JSON.
-    return {"command": _harmless(command, "echo '{}'"), "timeout": TIMEOUT_SECONDS}
+    # It can take silence for invalid JSON. Under PowerShell 5 this does not parse, which blocks
+    # nothing, and Cursor is served by the hooks in Claude Code's settings.
+    return {"command": f"{command} 2>{_NOWHERE} || echo '{{}}'", "timeout": TIMEOUT_SECONDS}
 
 
 def _our_hooks(entry: Any) -> list[Route]:
@@ -106,9 +127,9 @@ CLAUDE = Client(
         (Item(("enabledMcpjsonServers",), NAME), Item(("permissions", "allow"), f"mcp__{NAME}")),
     ),
     personal_hooks=".claude/settings.local.json",
-    hook=_nested(TIMEOUT_SECONDS),
+    hook=_claude_hook,
     events=_events("PreToolUse", "PostToolUse PostToolUseFailure", _CLAUDE_LIFECYCLE),
-    changing_tools="Bash|Edit|MultiEdit|NotebookEdit|Write",
+    changing_tools="Bash|Edit|MultiEdit|NotebookEdit|PowerShell|Write",
     reading_tools="Read",
     our_tools=f"mcp__{NAME}__.*",
 )
@@ -119,7 +140,7 @@ CODEX = Client(
     home=".codex",
     server=TomlServer(".codex/config.toml", {"env_vars": list(FORWARDED)}),
     hooks=JsonSettings(".codex/hooks.json", ()),
-    hook=_nested(TIMEOUT_SECONDS, SessionEnd=3),
+    hook=_codex_hook,
     events=_events("PreToolUse", "PostToolUse", _CLAUDE_LIFECYCLE),
     changing_tools="Bash|apply_patch",
     reading_tools="",
@@ -137,7 +158,7 @@ GEMINI = Client(
         allows_comments=True,
     ),
     hooks=JsonSettings(".gemini/settings.json", (), allows_comments=True),
-    hook=_nested(TIMEOUT_SECONDS * 1000),
+    hook=_gemini_hook,
     events={
         **_events("BeforeTool", "AfterTool", "SessionStart AfterAgent SessionEnd"),
         "PreCompress": WHEN_MANUAL,
@@ -163,7 +184,7 @@ COPILOT = Client(
         "postToolUse",
         "sessionStart subagentStart preCompact agentStop subagentStop sessionEnd",
     ),
-    changing_tools="apply_patch|bash|create|edit|str_replace_editor",
+    changing_tools="apply_patch|bash|create|edit|powershell|str_replace_editor",
     reading_tools="view",
     our_tools=f"{NAME}-.*",
     first_use="in Copilot CLI, trust this folder",

@@ -7,6 +7,7 @@ its depth and its neighbours, whatever it works out from its own path.
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 from repotector.install.hook_scripts import EVENTS
 
@@ -28,26 +29,27 @@ def call_to_displaced(file: str) -> str:
 
 
 def displace(file: str) -> None:
+    """Move a hook to the twin folder, once its neighbours are there."""
     folder, twin = os.path.dirname(file), twin_of(file)
     os.makedirs(os.path.dirname(twin), exist_ok=True)
-    if _is_neighbour(twin):
-        os.remove(twin)
-    os.rename(file, twin)
     for name in os.listdir(folder):
         link = twin_of(os.path.join(folder, name))
         if not (name in EVENTS or name.endswith(".sample") or os.path.lexists(link)):
             os.symlink(_way_back(link), link)
+    os.replace(file, twin)
 
 
-def restore(file: str) -> None:
-    """Move a hook back to its vacant place. With the last one goes the twin folder."""
-    twins = os.path.dirname(twin_of(file))
-    os.rename(twin_of(file), file)
-    rest = [os.path.join(twins, name) for name in os.listdir(twins)]
-    if all(map(_is_neighbour, rest)):
-        for link in rest:
-            os.remove(link)
-        os.rmdir(twins)
+def restore(files: Sequence[str]) -> None:
+    """Move hooks back where their places are vacant. With the last one goes the twin folder."""
+    for file in files:
+        if is_displaced(file) and not os.path.lexists(file):
+            os.rename(twin_of(file), file)
+    for twins in filter(os.path.isdir, {os.path.dirname(twin_of(file)) for file in files}):
+        rest = [os.path.join(twins, name) for name in os.listdir(twins)]
+        if all(map(_is_neighbour, rest)):
+            for link in rest:
+                os.remove(link)
+            os.rmdir(twins)
 
 
 def _is_neighbour(link: str) -> bool:

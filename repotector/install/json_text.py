@@ -6,11 +6,14 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from repotector.install.parts import newline_of
+
 Route = tuple[str | int, ...]
 """The keys and indexes that lead from the top of a document to a value."""
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
-_COMMENT = r"//[^\r\n]*|/\*[\s\S]*?\*/"
+# One that is never closed matches too, or the search would start again at each later opening.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = r"//[^\r\n]*|/\*[\s\S]*?\*/|(?P<unclosed>/\*[\s\S]*)"
 _SPACE = " \t\r\n"
 
 
@@ -29,22 +32,26 @@ class JsonText:
         self._uncommented = _blanked(re.sub("^\ufeff", " ", text), _COMMENT)
         # Every position is the same here as in the text.
         self._bare = _blanked(self._uncommented, r"[\[{]\s*,|,(?=\s*[\]}])")
-        self.value = json.loads(self._bare)
+        try:
+            self.value = json.loads(self._bare)
+        except RecursionError:
+            raise ValueError("it is nested too deeply") from None
         self.is_plain = self._bare[1:] == text[1:]
         """Whether a reader that knows no comments or last commas accepts it."""
-        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._newline = newline_of(text)
         indented = re.search(r'\n([ \t]+)"', self._bare)
         self._step = indented[1] if indented else "  "
 
     def get(self, route: Route) -> Any:
-        """The value at a route of keys, or None."""
+        """The value at a route of keys, or None if it is absent."""
         value = self.value
         for depth, key in enumerate(route):
             if not isinstance(value, dict):
                 raise ValueError(f"{_named(route[:depth])} is not an object")
             if key not in value:
                 return None
-            value = value[key]
+            if (value := value[key]) is None:
+                raise ValueError(f"{_named(route[: depth + 1])} is null")
         return value
 
     def source(self, route: Route) -> str:
@@ -166,7 +173,8 @@ def _blanked(text: str, pattern: str) -> str:
     """Matches turn to spaces, but not a string, nor a comma that follows an opening bracket."""
 
     def blank(match: re.Match[str]) -> str:
-        return match[0] if match[0][0] in '"[{' else re.sub(r"[^\n]", " ", match[0])
+        stays = match[0][0] in '"[{' or match.lastgroup == "unclosed"
+        return match[0] if stays else re.sub(r"[^\n]", " ", match[0])
 
     return re.sub(f"{_STRING}|{pattern}", blank, text)
 

@@ -4,13 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
-Hollows = Mapping[str, str]
+EmptyPlaces = Mapping[str, str]
 """The places that were there, but empty, before a part filled them, each with its exact text.
 
 Nothing else is lost by adding a part. The key "" stands for the whole file.
 """
+
+
+_Found = TypeVar("_Found")
+_MOST_COPIES = 20
+
+
+def few(copies: list[_Found]) -> list[_Found]:
+    """Each copy of a part that is taken out costs a pass over its file."""
+    if len(copies) > _MOST_COPIES:
+        raise ValueError(f"it holds over {_MOST_COPIES} copies of our lines")
+    return copies
 
 
 class Part(Protocol):
@@ -26,10 +37,10 @@ class Part(Protocol):
     def add(self, text: str) -> str:
         """`text` with the part present once, and up to date. An absent file is ""."""
 
-    def remove(self, text: str, hollows: Hollows) -> str:
+    def remove(self, text: str, empty_places: EmptyPlaces) -> str:
         """`text` without the part. "" if nothing of the user's is left."""
 
-    def hollows(self, text: str) -> Hollows: ...
+    def empty_places(self, text: str) -> EmptyPlaces: ...
 
 
 class Markers(NamedTuple):
@@ -43,11 +54,11 @@ class Markers(NamedTuple):
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where our blocks are. A marker counts only on a line of its own."""
-        either = f"({re.escape(self.prefix)}[^\r\n]*)|{re.escape(self.end)}"
+        either = f"({re.escape(self.prefix)}[^\r\n]*+)|{re.escape(self.end)}"
         found = list(re.finditer(f"(?m)(?:^|(?<=^\ufeff))[ \t]*(?:{either})(?=[ \t]*\r?$)", text))
         if [bool(marker[1]) for marker in found] != [True, False] * (len(found) // 2):
             raise ValueError("its Repotector markers do not pair up")
-        return [(a.start(), b.end()) for a, b in zip(found[::2], found[1::2], strict=True)]
+        return few([(a.start(), b.end()) for a, b in zip(found[::2], found[1::2], strict=True)])
 
 
 MARKDOWN = Markers(
@@ -59,7 +70,8 @@ HASH = Markers("# repotector: begin", "# repotector: end", "# repotector: begin"
 
 
 def newline_of(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
+    """The line end to write. After a last lone CR, a plain LF would merge with it."""
+    return "\r\n" if "\r\n" in text or text.endswith("\r") else "\n"
 
 
 class Block(NamedTuple):
@@ -84,14 +96,14 @@ class Block(NamedTuple):
         # A file that had no last line end still has none, which lets removal restore it.
         return text + newline + (block + newline if text.endswith("\n") else newline + block)
 
-    def remove(self, text: str, hollows: Hollows) -> str:
+    def remove(self, text: str, empty_places: EmptyPlaces) -> str:
         for start, end in reversed(self.markers.spans(text)):
             before, after = text[:start], text[end:]
             gap = r"(?<=\n)\r?\n\Z" if after else r"(\r?\n){1,2}\Z"
             text = re.sub(gap, "", before) + re.sub(r"\A\r?\n", "", after)
         return text
 
-    def hollows(self, text: str) -> Hollows:
+    def empty_places(self, text: str) -> EmptyPlaces:
         return {} if text else {"": ""}
 
 
@@ -109,12 +121,12 @@ class Page(NamedTuple):
     def add(self, text: str) -> str:
         return Block(self.path, self.body).add(text or f"---\n{self.front_matter}\n---\n")
 
-    def remove(self, text: str, hollows: Hollows) -> str:
-        rest = Block(self.path, self.body).remove(text, hollows)
-        is_bare = rest != text and re.fullmatch(r"---\r?\n(.*:.*\n)*---\s*", rest)
+    def remove(self, text: str, empty_places: EmptyPlaces) -> str:
+        rest = Block(self.path, self.body).remove(text, empty_places)
+        is_bare = rest != text and re.fullmatch(r"---\r?\n([^:\n]*:.*\n)*---\s*", rest)
         return "" if is_bare else rest
 
-    def hollows(self, text: str) -> Hollows:
+    def empty_places(self, text: str) -> EmptyPlaces:
         return {}
 
 
@@ -127,8 +139,8 @@ class OwnFile(NamedTuple):
     def add(self, text: str) -> str:
         return self.snippet.replace("\n", newline_of(text))
 
-    def remove(self, text: str, hollows: Hollows) -> str:
+    def remove(self, text: str, empty_places: EmptyPlaces) -> str:
         return ""
 
-    def hollows(self, text: str) -> Hollows:
+    def empty_places(self, text: str) -> EmptyPlaces:
         return {}

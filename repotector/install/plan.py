@@ -9,17 +9,16 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import contained, read_optional, remove_scraps, write_atomic
+from repotector.base.files import contained, remove_scraps, write_atomic
 from repotector.base.text import decode_path, encode_path, one_line, show_path
 from repotector.git.excludes import exclude
 from repotector.git.file_history import past_versions
 from repotector.git.paths import committable
 from repotector.git.policy_files import read_left_out
 from repotector.git.repository import Repository
-from repotector.install.parts import Hollows, Part
+from repotector.install.parts import EmptyPlaces, Part
 from repotector.install.record import Record
-
-SIZE_LIMIT = 2_000_000
+from repotector.install.user_files import read_text, resolve
 
 
 class Edit(NamedTuple):
@@ -58,6 +57,7 @@ class Plan:
         self.record = record
         self.skips: list[Skip] = []
         self._edits: dict[str, Edit] = {}
+        self._looked_at: set[str] = set()
 
     @property
     def edits(self) -> list[Edit]:
@@ -67,7 +67,10 @@ class Plan:
     def shown_edits(self) -> list[Edit]:
         """With git's own files named from the root too."""
         inside = os.path.join(self.repo.root, "")
-        return [edit._replace(path=edit.path.removeprefix(inside)) for edit in self.edits]
+        return [
+            edit._replace(path=edit.path.removeprefix(inside).replace(os.sep, "/"))
+            for edit in self.edits
+        ]
 
     def add(self, parts: Iterable[Part]) -> None:
         for part in parts:
@@ -88,7 +91,7 @@ class Plan:
         try:
             text = self._current(part).after
             return text is not None and part.remove(text, {}) != text
-        except (ValueError, OSError):
+        except (ValueError, OSError, RecursionError):
             return False
 
     def keep_private(self) -> None:
@@ -101,32 +104,47 @@ class Plan:
             self.skips.append(Skip(path, "git would show the change, and this set-up is local"))
 
     def apply(self) -> None:
+        """Make the edits. Wherever that is stopped, the same plan made again finishes it."""
         root, edits = self.repo.root, self.edits
+        for folder in {os.path.dirname(path) for path in self._looked_at}:
+            remove_scraps(os.path.join(root, folder))
         created = [edit.path for edit in edits if edit.before is None]
-        empty = [folder for path in created for folder in _above(path) if _is_empty(root, folder)]
-        self.record = self.record._replace(folders=sorted({*self.record.folders, *empty}))
-        self.record.save(self.repo.location)
+        self._save_record(created)
         if self.record.local:
             exclude(self.repo.location, [anchored(p) for p in created if not os.path.isabs(p)])
         for edit in edits:
             file = os.path.join(root, edit.path)
-            remove_scraps(file)
             if edit.after is None:
                 os.remove(file)
-                self._drop_empty_folders(edit.path)
-                continue
-            write_atomic(file, encode_path(edit.after))
-            if edit.before is None and edit.after.startswith("#!"):
-                os.chmod(file, 0o755)
+            else:
+                mode = 0o755 if edit.after.startswith("#!") else 0o666
+                write_atomic(file, encode_path(edit.after), mode=mode)
+
+    def drop_empty_folders(self) -> None:
+        """Remove the folders that held nothing but files of ours."""
+        deleted = (edit.path for edit in self.edits if edit.after is None)
+        ours = {f for path in (*deleted, *self.record.empty_places) for f in _above(path)}
+        for folder in sorted(ours.difference(self.record.folders), reverse=True):
+            with suppress(OSError, RepotectorError):
+                contained(self.repo.root, folder)
+                os.rmdir(os.path.join(self.repo.root, folder))
+
+    def _save_record(self, created: list[str]) -> None:
+        # A folder that an earlier, stopped run made is empty too, and is not the user's.
+        planned = Record.load(self.repo.location).empty_places
+        folders = {folder for path in created if path not in planned for folder in _above(path)}
+        empty = (folder for folder in folders if _is_empty(self.repo.root, folder))
+        self.record = self.record._replace(folders=sorted({*self.record.folders, *empty}))
+        self.record.save(self.repo.location)
 
     def _added(self, part: Part, edit: Edit) -> str | None:
         text = edit.after or ""
         added = part.add(text)
         if added != text and part.remove(text, {}) == text:
-            found = {} if edit.before is None else part.hollows(edit.before)
-            earlier = self.record.hollows.get(edit.path, {}) if edit.snippet else {}
-            hollows = {**self.record.hollows, edit.path: {**earlier, **found}}
-            self.record = self.record._replace(hollows=hollows)
+            found = {} if edit.before is None else part.empty_places(edit.before)
+            earlier = self.record.empty_places.get(edit.path, {}) if edit.snippet else {}
+            empty_places = {**self.record.empty_places, edit.path: {**earlier, **found}}
+            self.record = self.record._replace(empty_places=empty_places)
         return added
 
     def _mentions_us(self, part: Part) -> bool:
@@ -141,27 +159,27 @@ class Plan:
         text = edit.after
         if text is None or part.remove(text, {}) == text:
             return text
-        hollows = self.record.hollows.get(edit.path)
-        if hollows is None:
-            hollows = self._committed_hollows(part, edit.path)
-        removed = part.remove(text, hollows)
-        return removed if removed or "" in hollows else None
+        empty_places = self.record.empty_places.get(edit.path)
+        if empty_places is None:
+            empty_places = self._committed_empty_places(part, edit.path)
+        removed = part.remove(text, empty_places)
+        return removed if removed or "" in empty_places else None
 
-    def _committed_hollows(self, part: Part, path: str) -> Hollows:
+    def _committed_empty_places(self, part: Part, path: str) -> EmptyPlaces:
         """In another clone, the history shows what the file was like before us."""
         for version in () if os.path.isabs(path) else past_versions(self.repo, path):
             if version is None:
                 break
             with suppress(ValueError):
                 if part.remove(text := decode_path(version), {}) == text:
-                    return part.hollows(text)
+                    return part.empty_places(text)
         return {}
 
     def _edit(self, part: Part, change: Callable[[Part, Edit], str | None], snippet: str) -> None:
         try:
             edit = self._current(part)
             after = change(part, edit)
-        except (ValueError, OSError) as error:
+        except (ValueError, OSError, RecursionError) as error:
             reason = getattr(error, "strerror", None) or str(error)
             self._skip(Skip(part.path, reason, snippet))
             return
@@ -187,23 +205,13 @@ class Plan:
 
     def _current(self, part: Part) -> Edit:
         """An absolute path is a git hook, which its part has vouched for."""
-        root, path = self.repo.root, part.path
-        if not os.path.isabs(path):
-            try:
-                path = os.path.relpath(contained(root, path), os.path.realpath(root))
-            except RepotectorError:
-                raise ValueError("a link leads it out of the repository") from None
+        root = self.repo.root
+        path = part.path if os.path.isabs(part.path) else resolve(root, part.path)
+        self._looked_at.add(path)
         if path in self._edits:
             return self._edits[path]
-        text = _read_text(os.path.join(root, path))
+        text = read_text(os.path.join(root, path))
         return Edit(path, text, text)
-
-    def _drop_empty_folders(self, path: str) -> None:
-        with suppress(OSError):
-            for folder in _above(path):
-                if folder in self.record.folders:
-                    break
-                os.rmdir(os.path.join(self.repo.root, folder))
 
 
 def anchored(path: str) -> str:
@@ -219,18 +227,3 @@ def _above(path: str) -> Iterator[str]:
 
 def _is_empty(root: str, folder: str) -> bool:
     return os.path.isdir(real := os.path.join(root, folder)) and not os.listdir(real)
-
-
-def _read_text(file: str) -> str | None:
-    try:
-        size = os.stat(file).st_size
-    except FileNotFoundError:
-        return None
-    if not os.path.isfile(file):
-        raise ValueError("it is not a file")
-    if size > SIZE_LIMIT:
-        raise ValueError(f"it is over {SIZE_LIMIT:,} bytes")
-    data = read_optional(file) or b""
-    if b"\0" in data:
-        raise ValueError("it is not UTF-8 text")
-    return decode_path(data)

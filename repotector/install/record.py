@@ -7,9 +7,9 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from repotector.base.files import read_optional, remove_quietly, write_atomic
+from repotector.base.files import read_optional, remove_quietly, remove_scraps, write_atomic
 from repotector.git.location import Location
-from repotector.install.parts import Hollows
+from repotector.install.parts import EmptyPlaces
 
 FORMAT_VERSION = 1
 FILE_NAME = "install.json"
@@ -19,7 +19,7 @@ class Record(NamedTuple):
     local: bool = False
     clients: Sequence[str] = ()
     """Those that a person chose. Empty: go by the signs."""
-    hollows: Mapping[str, Hollows] = {}
+    empty_places: Mapping[str, EmptyPlaces] = {}
     """By path. No copy of a file is kept, as settings can hold secrets."""
     folders: Sequence[str] = ()
     """Those that were there, but empty, before we put a file into them."""
@@ -37,17 +37,21 @@ class Record(NamedTuple):
     def read(cls, git_dir: str) -> Record:
         try:
             written = json.loads(read_optional(_file(git_dir)) or b"")
-            return cls(**{field: written[field] for field in cls._fields if field in written})
+            return cls(**{field: written[key] for field, key in _KEYS.items() if key in written})
         except (ValueError, TypeError):
             return cls()
 
     def save(self, location: Location) -> None:
         if self != Record.load(location) or self.local != Record.read(location.git_dir).local:
-            written = {"version": FORMAT_VERSION, **self._asdict()}
+            written = {"version": FORMAT_VERSION} | dict(zip(_KEYS.values(), self, strict=True))
             write_atomic(_file(location.git_dir), json.dumps(written, indent=2).encode())
 
 
+_KEYS = {field: field for field in Record._fields} | {"empty_places": "hollows"}
+
+
 def forget(location: Location) -> None:
+    remove_scraps(os.path.dirname(_file(location.git_dir)))
     remove_quietly(_file(location.git_dir))
 
 

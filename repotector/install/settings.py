@@ -7,18 +7,18 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from repotector.base.files import read_optional
-from repotector.base.text import decode
 from repotector.install.json_text import JsonText, Route, dumps
-from repotector.install.parts import HASH, Block, Hollows
+from repotector.install.parts import HASH, Block, EmptyPlaces, few
 
 NAME = "repotector"
 SERVER = {"command": NAME, "args": ["mcp"]}
+_MOST_DOTS = 200
 
 
 def is_fetched_by_name(server: Any) -> bool:
     """The Node tool's entry, which has npx download a package of our name."""
-    return re.search(rf'\bnpx(\.cmd)?".*"{NAME}["@]', json.dumps(server, default=str)) is not None
+    words = re.split(r'\bnpx(?:\.cmd)?"', json.dumps(server, default=str), maxsplit=1)
+    return any(re.search(f'"{NAME}["@]', rest) for rest in words[1:])
 
 
 def is_our_server(server: Any) -> bool:
@@ -35,11 +35,11 @@ def _covers(value: Any, ours: Any) -> bool:
     return bool(value == ours)
 
 
-def is_set(file: str, key: str) -> bool:
-    """Whether a JSON settings file turns this switch on."""
+def is_set(text: str, key: str) -> bool:
+    """Whether JSON settings turn this switch on."""
     try:
-        return JsonText(decode(read_optional(file) or b"")).get((key,)) is True
-    except (ValueError, OSError):
+        return JsonText(text).get((key,)) is True
+    except ValueError:
         return False
 
 
@@ -81,7 +81,8 @@ class Item(NamedTuple):
         array = document.get(self.route)
         find_in = self.find_in or (lambda element: [()] if element == self.value else [])
         elements = enumerate(array if isinstance(array, list) else ())
-        return [(*self.route, i, *inner) for i, element in elements for inner in find_in(element)]
+        found = [(*self.route, i, *inner) for i, element in elements for inner in find_in(element)]
+        return few(found)
 
 
 class JsonSettings(NamedTuple):
@@ -106,20 +107,20 @@ class JsonSettings(NamedTuple):
                 document = entry.add(document)
         return document.text
 
-    def remove(self, text: str, hollows: Hollows) -> str:
+    def remove(self, text: str, empty_places: EmptyPlaces) -> str:
         document = original = self._open(text)
         for entry in reversed(self.entries):
             found = entry.find(document)
             for route in reversed(found):
                 document = document.remove(route)
             if found:
-                document = _prune(document, entry.route, hollows)
+                document = _prune(document, entry.route, empty_places)
         if document is original:
             return text
         is_blank = document.value == self.blank and document.is_plain
-        return hollows.get("", "") if is_blank else document.text
+        return empty_places.get("", "") if is_blank else document.text
 
-    def hollows(self, text: str) -> Hollows:
+    def empty_places(self, text: str) -> EmptyPlaces:
         document = self._open(text)
         found = {"": text} if document.value == self.blank and document.is_plain else {}
         for route in (route for entry in self.entries for route in _outwards(entry.route)):
@@ -130,17 +131,17 @@ class JsonSettings(NamedTuple):
     def _open(self, text: str) -> JsonText:
         try:
             return JsonText(text if text.strip("\ufeff \t\r\n") else dumps(self.blank) + "\n")
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise ValueError(f"it is not valid JSON: {error}") from None
 
 
-def _prune(document: JsonText, route: Route, hollows: Hollows) -> JsonText:
+def _prune(document: JsonText, route: Route, empty_places: EmptyPlaces) -> JsonText:
     """Drop the containers that only we needed."""
     for container in _outwards(route):
         if not _is_empty(document, container):
             break
-        if _key(container) in hollows:
-            return document.with_source(container, hollows[_key(container)])
+        if _key(container) in empty_places:
+            return document.with_source(container, empty_places[_key(container)])
         if container:
             document = document.remove(container)
     return document
@@ -179,12 +180,12 @@ class TomlServer(NamedTuple):
             raise ValueError('its "mcp_servers" is written so that no table can follow') from None
         return added
 
-    def remove(self, text: str, hollows: Hollows) -> str:
+    def remove(self, text: str, empty_places: EmptyPlaces) -> str:
         for start, end in HASH.spans(text)[:1]:
             # The client adds tables of its own, and they can land between our markers.
             table = re.search(rf"(?m)^\[(?!mcp_servers\.{NAME}[.\]])", text[start:end])
             theirs = text[start + table.start() : end - len(HASH.end)] if table else ""
-            text = self._block().remove(text[:start] + theirs + text[start:], hollows)
+            text = self._block().remove(text[:start] + theirs + text[start:], empty_places)
         if not is_our_server(_toml_servers(text).get(NAME)):
             return text
         import tomlkit
@@ -194,8 +195,8 @@ class TomlServer(NamedTuple):
         del document["mcp_servers"][NAME]
         return text.removesuffix(unmarked) + tomlkit.dumps(document)
 
-    def hollows(self, text: str) -> Hollows:
-        return self._block().hollows(text)
+    def empty_places(self, text: str) -> EmptyPlaces:
+        return self._block().empty_places(text)
 
     def _block(self) -> Block:
         import tomlkit
@@ -207,6 +208,9 @@ class TomlServer(NamedTuple):
 def _toml_servers(text: str) -> Any:
     import tomllib
 
+    # The reader's time and memory grow with the square of a dotted key's length.
+    if any(line.count(".") > _MOST_DOTS for line in text.split("\n")):
+        raise ValueError(f"one of its lines has over {_MOST_DOTS} dots")
     try:
         servers = tomllib.loads(text.removeprefix("\ufeff")).get("mcp_servers", {})
     except (ValueError, RecursionError) as error:

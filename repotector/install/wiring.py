@@ -6,15 +6,16 @@ import os
 from collections.abc import Sequence
 
 from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
-from repotector.install.doorway import ALL_DOORWAYS, doorways, skills
+from repotector.install.instructions import ALL_INSTRUCTIONS, instruction_blocks, skills
 from repotector.install.parts import Part
 from repotector.install.plan import Plan
 from repotector.install.settings import JsonSettings
+from repotector.install.user_files import as_spelt
 
 
 def choose_clients(root: str, chosen: Sequence[str]) -> list[Client]:
     def shows_signs(client: Client) -> bool:
-        places = [os.path.join(root, sign) for sign in client.signs]
+        places = [os.path.join(root, as_spelt(root, sign)) for sign in client.signs]
         return any(map(os.path.lexists, [*places, os.path.expanduser(f"~/{client.home}")]))
 
     if chosen:
@@ -25,12 +26,12 @@ def choose_clients(root: str, chosen: Sequence[str]) -> list[Client]:
 def wanted_parts(plan: Plan, clients: Sequence[Client], *, reads: bool) -> list[Part]:
     local = plan.record.local
     names = [client.name for client in clients]
-    parts = [*doorways(plan.repo.root, names, local=local), *skills(names)]
+    parts = [*instruction_blocks(plan.repo.root, names, local=local), *skills(names)]
     if not plan.record.clients:
         parts.append(SHARED_SERVER)
     for client in clients:
         parts += (client.server, client.hook_settings(local=local, reads=reads))
-    parts += present_parts(plan, ALL_DOORWAYS)
+    parts += present_parts(plan, ALL_INSTRUCTIONS)
     return _once(parts)
 
 
@@ -43,7 +44,7 @@ def present_parts(plan: Plan, parts: Sequence[Part]) -> list[Part]:
 
 
 def all_parts(*, reads: bool = False) -> list[Part]:
-    parts = list(ALL_DOORWAYS)
+    parts = list(ALL_INSTRUCTIONS)
     for client in CLIENTS.values():
         parts.append(client.server)
         parts += (client.hook_settings(local=local, reads=reads) for local in (False, True))

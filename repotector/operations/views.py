@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import OWN_FOLDER, contained, read_inside, remove_scraps, write_inside
+from repotector.base.files import OWN_FOLDER, read_inside, write_inside
 from repotector.git.excludes import exclude
 from repotector.operations.workspace import Workspace
 
@@ -42,7 +42,6 @@ def _write(workspace: Workspace, path: str, content: str) -> str | None:
         return None
     try:
         exclude(workspace.repo.location, [f"/{path}"])
-        remove_scraps(contained(root, path))
         write_inside(root, path, content.encode("utf-8", "backslashreplace"), durable=False)
     except (OSError, RepotectorError):
         # A view is a courtesy. The answer itself does not need it.

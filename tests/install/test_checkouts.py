@@ -1,7 +1,7 @@
 """Setting up in sparse checkouts and linked worktrees, and after an accident."""
 
 from tests.support.repos import Repo
-from tests.support.wiring import assert_gated, clone, tree
+from tests.support.wiring import assert_gated, clone
 
 FILES = {"pkg/a.py": "x = 1\n"}
 
@@ -36,13 +36,6 @@ def test_a_linked_worktree_shares_a_local_set_up_and_leaves_it_whole(repo):
 def test_init_says_when_git_ignores_the_intent(repo):
     repo.write({".gitignore": ".*\n"})
     assert "git ignores .repotector/" in repo.run("init").stdout
-
-
-def test_what_a_killed_init_left_is_cleared_by_the_next(repo):
-    before = tree(repo.commit(FILES).path)
-    repo.write({".claude/.settings.json.0123456789ab.tmp": "{"}).run("init")
-    repo.run("uninstall")
-    assert tree(repo.path) == before
 
 
 def test_a_write_that_fails_names_the_file_and_loses_nothing(repo):

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from repotector.install.hook_scripts import GATE, Lefthook
+from repotector.install.hook_scripts import GATE
+from repotector.install.lefthook import Lefthook
 from tests.support.needs import need
 from tests.support.repos import code_lines
 from tests.support.wiring import (

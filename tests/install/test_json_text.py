@@ -49,7 +49,7 @@ def test_removal_gives_back_the_bytes_of_any_layout(data, value, bom, newline):
     assert JsonText(added).value["mcpServers"]["repotector"]["command"] == "repotector"
     assert JsonText(added).value.get("a") == value.get("a")
     assert part.add(added) == added
-    assert part.remove(added, part.hollows(text)) == text
+    assert part.remove(added, part.empty_places(text)) == text
 
 
 def test_an_addition_follows_the_layout_and_leaves_a_comment_on_its_line():

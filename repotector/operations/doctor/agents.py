@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from repotector.base.text import count, show_path
 from repotector.install.clients import CLIENTS, Client
-from repotector.install.doorway import doorways
+from repotector.install.instructions import instruction_blocks
 from repotector.install.parts import Part
 from repotector.install.settings import is_set
+from repotector.install.user_files import peek
 from repotector.install.wiring import choose_clients, present_parts
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.guard import trace
@@ -29,13 +30,13 @@ def wiring(workspace: Workspace) -> Iterator[Check]:
     for client in CLIENTS.values():
         hooks = client.hook_settings(local=local, reads=reads)
         fix = f"run `repotector init --client {client.name}`"
-        if plan.holds(hooks) or hooks.path in plan.record.hollows:
+        if plan.holds(hooks) or hooks.path in plan.record.empty_places:
             wired.append(client.name)
             fault = _fault(workspace, client.name, [client.server, hooks], fix)
             yield fault or _switched_off(root, client) or _last_fired(workspace, client)
         elif client in wanted:
             yield Check(client.name, AMBER, f"{client.title} is not wired", fix)
-    parts = doorways(root, wired, local=local)
+    parts = instruction_blocks(root, wired, local=local)
     fault = _fault(workspace, "doorways", parts, "run `repotector init`")
     yield fault or Check("doorways", GREEN, f"in {', '.join(part.path for part in parts)}")
 
@@ -70,7 +71,7 @@ def _switched_off(root: str, client: Client) -> Check | None:
     if os.environ.get(trace.SWITCH, "").lower() in trace.OFF:
         return Check(client.name, AMBER, f"{trace.SWITCH} has switched the hooks off", "unset it")
     for path in filter(None, (client.hooks.path, client.personal_hooks)):
-        if is_set(os.path.join(root, path), "disableAllHooks"):
+        if is_set(peek(root, path), "disableAllHooks"):
             return Check(client.name, RED, f"{path} turns hooks off", 'remove "disableAllHooks"')
     return None
 

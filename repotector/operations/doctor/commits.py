@@ -32,7 +32,7 @@ def git_hooks(workspace: Workspace) -> Iterator[Check]:
 def ci(workspace: Workspace) -> Iterator[Check]:
     atlas = workspace.atlas
     paths = [path for folder in _CI_FOLDERS for path in atlas.paths_under(folder)]
-    runs_gates = r"(?im)^[^#\n]*(uses:[^#\n]*repotector|repotector[^#\n]* gates\b)"
+    runs_gates = r"(?im)^((?>[^#\n]*?uses:)[^#\n]*repotector|(?>[^#\n]*?repotector)[^#\n]* gates\b)"
     for path in [*paths, *_CI_FILES]:
         if re.search(runs_gates, atlas.text(path) or ""):
             yield Check("ci", GREEN, f"{show_path(path)} runs the gates")

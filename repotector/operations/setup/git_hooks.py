@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import Any, NamedTuple
 
 from repotector.base.text import show_path
 from repotector.git.paths import committable
-from repotector.install.displaced import displace, is_displaced, twin_of
+from repotector.install.displaced import displace, is_displaced, restore, twin_of
 from repotector.install.git_hooks import GitHooks, Site
 from repotector.install.hook_scripts import Script
 from repotector.install.plan import Edit, Plan, Skip
@@ -51,24 +52,24 @@ def install_hooks(workspace: Workspace) -> HooksInstalled:
         skip = Skip(hooks.folder, reason, Script("").snippet)
         return HooksInstalled([], [skip], ["no hook was installed"], [])
     moved = [site.script for site in hooks.sites() if _can_displace(plan, hooks, site)]
-    for file in moved:
-        displace(file)
-    for site in hooks.sites():
-        if site.must_displace:
-            reason = "it cannot take our lines, and cannot be moved aside"
-            plan.skips.append(Skip(hooks.path_of(site.script), reason, Script("").snippet))
-        elif site.part:
-            plan.add([site.part])
-    if not plan.record.local:
-        plan.add(hooks.waiting_managers())
-    plan.record = plan.record._replace(git_hooks=True)
-    plan.keep_private()
-    plan.apply()
+    try:
+        for file in moved:
+            try:
+                displace(file)
+            except OSError:
+                # Windows lets few users make the links. They get the lines to paste.
+                if sys.platform != "win32":
+                    raise
+        _add_gates(plan, hooks)
+    finally:
+        # A hook whose stand-in was not written must go on running.
+        restore(moved)
     for site in hooks.sites():
         if site.script and site.part and not site.must_displace and plan.holds(site.part):
             os.chmod(site.script, os.stat(site.script).st_mode | 0o100)
     problems = [found[0] for site in hooks.sites() if (found := hook_problem(plan, site))]
-    notes = [f"your own hook still runs, from {show_path(twin_of(file))}" for file in moved]
+    twins = map(twin_of, filter(is_displaced, moved))
+    notes = [f"your own hook still runs, from {show_path(twin)}" for twin in twins]
     return HooksInstalled(plan.shown_edits, plan.skips, problems, notes)
 
 
@@ -80,6 +81,20 @@ def hook_problem(plan: Plan, site: Site) -> tuple[str, str] | None:
         command = site.start or "repotector hooks"
         return f"git has no {site.event} hook to run here: `{command}` makes it", f"run `{command}`"
     return None
+
+
+def _add_gates(plan: Plan, hooks: GitHooks) -> None:
+    for site in hooks.sites():
+        if site.must_displace:
+            reason = "it cannot take our lines, and cannot be moved aside"
+            plan.skips.append(Skip(hooks.path_of(site.script), reason, Script("").snippet))
+        elif site.part:
+            plan.add([site.part])
+    if not plan.record.local:
+        plan.add(hooks.waiting_managers())
+    plan.record = plan.record._replace(git_hooks=True)
+    plan.keep_private()
+    plan.apply()
 
 
 def _can_displace(plan: Plan, hooks: GitHooks, site: Site) -> bool:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import OWN_FOLDER, read_inside
+from repotector.base.files import OWN_FOLDER, is_scratch, read_inside
 from repotector.base.text import show_path, some
 from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.excludes import excluded, include_again
@@ -63,16 +63,15 @@ def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
     for view in _views(workspace):
         plan.delete(view)
     # All worktrees share the hooks, so those of a local set-up go with the main checkout's.
-    keeps_hooks = local_home(workspace.repo.location) and is_local_elsewhere(
-        workspace.repo.location
-    )
-    plan.remove(
-        [*all_parts(), *([] if keeps_hooks else hooks.every_part()), *_own_files(workspace)]
-    )
+    location = workspace.repo.location
+    keeps_hooks = local_home(location) and is_local_elsewhere(location)
+    hook_parts = [] if keeps_hooks else hooks.every_part()
+    plan.remove([*all_parts(), *hook_parts, *_own_files(workspace)])
     plan.keep_private()
     kept = _kept(workspace, plan)
     if not dry_run:
         plan.apply()
+        plan.drop_empty_folders()
         if not keeps_hooks:
             _restore_hooks(plan, hooks)
         _clear_state(workspace, keep_hidden=plan.record.local and OWN_FOLDER in kept)
@@ -104,21 +103,20 @@ def _views(workspace: Workspace) -> list[str]:
 
 def _kept(workspace: Workspace, plan: Plan) -> dict[str, list[str]]:
     root, state = workspace.repo.root, workspace.repo.location.state_dir
-    gone = {os.path.join(root, edit.path) for edit in plan.edits if edit.after is None}
-    gone |= {os.path.join(state, name) for name in (*_DISPOSABLE_STATE, FILE_NAME)}
+    gone = {os.path.normpath(os.path.join(root, e.path)) for e in plan.edits if e.after is None}
+    gone |= {os.path.normpath(f"{state}/{name}") for name in (*_DISPOSABLE_STATE, FILE_NAME)}
     kept = {}
     for folder in filter(os.path.isdir, (os.path.join(root, OWN_FOLDER), state)):
-        if names := [n for n in sorted(os.listdir(folder)) if os.path.join(folder, n) not in gone]:
-            kept[os.path.relpath(folder, root)] = names
+        names = (name for name in sorted(os.listdir(folder)) if not is_scratch(name))
+        if left := [name for name in names if os.path.normpath(f"{folder}/{name}") not in gone]:
+            kept[os.path.relpath(folder, root).replace(os.sep, "/")] = left
     return kept
 
 
 def _restore_hooks(plan: Plan, hooks: GitHooks) -> None:
+    restore(hooks.every_script())
     for file in filter(is_displaced, hooks.every_script()):
-        if os.path.lexists(file):
-            plan.skips.append(Skip(twin_of(file), "another hook has taken its old place"))
-        else:
-            restore(file)
+        plan.skips.append(Skip(twin_of(file), "another hook has taken its old place"))
 
 
 def _clear_state(workspace: Workspace, *, keep_hidden: bool) -> None:

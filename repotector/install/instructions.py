@@ -6,8 +6,8 @@ import os
 import re
 from collections.abc import Container, Iterable
 
-from repotector.base.files import read_optional
 from repotector.install.parts import Block, Page, Part
+from repotector.install.user_files import as_spelt, peek
 from repotector.memory.skill import INSTRUCTIONS, SKILL_NAME, SKILL_SUMMARY
 
 # The blank lines at both ends are where Markdown formatters would put them.
@@ -44,7 +44,7 @@ _CLAUDE_SKILL, _SHARED_SKILL = (
     for folder in (".claude", ".agents")
 )
 
-ALL_DOORWAYS: tuple[Part, ...] = (
+ALL_INSTRUCTIONS: tuple[Part, ...] = (
     *(AGENTS, _CLAUDE, _NESTED_CLAUDE, _PERSONAL_CLAUDE, _GEMINI, _COPILOT, _CURSOR),
     *(_NODE_SKILL, _CLAUDE_SKILL, _SHARED_SKILL),
 )
@@ -54,18 +54,15 @@ def skills(clients: Iterable[str]) -> list[Part]:
     return [_CLAUDE_SKILL if name == "claude" else _SHARED_SKILL for name in clients]
 
 
-def doorways(root: str, clients: Container[str], *, local: bool) -> list[Part]:
+def instruction_blocks(root: str, clients: Container[str], *, local: bool) -> list[Part]:
     """AGENTS.md, and the file of each client that would not see it or has one of its own."""
 
     def exists(path: str) -> bool:
-        return os.path.lexists(os.path.join(root, path))
+        return os.path.lexists(os.path.join(root, as_spelt(root, path)))
 
     def imports_agents(part: Part) -> bool:
-        file = os.path.join(root, part.path)
-        text = read_optional(file) if os.path.isfile(file) else None
-        return (
-            not local and re.search(rb"(?<![\w`])@(\.\.?/)?AGENTS\.md\b", text or b"") is not None
-        )
+        found = re.search(r"(?<![\w`])@(\.\.?/)?AGENTS\.md\b", peek(root, part.path))
+        return not local and found is not None
 
     parts: list[Part] = [AGENTS]
     # A new CLAUDE.md would hide AGENTS.md from Claude Code.

@@ -1,0 +1,96 @@
+"""The gate as a command in lefthook's settings."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from repotector.install.hook_scripts import EVENTS, GATE, without_blocks
+from repotector.install.parts import HASH, EmptyPlaces, newline_of
+
+# YAML is slow to read, and one alias can stand for any number of values.
+_SIZE_LIMIT = 100_000
+
+
+class Lefthook(NamedTuple):
+    """Lefthook replaces any hook file but its own, so the gate has to be one of its commands."""
+
+    path: str
+
+    @property
+    def snippet(self) -> str:
+        return self.add("").rstrip()
+
+    def add(self, text: str) -> str:
+        text = without_blocks(text, _keys_in_use)
+        lacking = newline_of(text) if text and not text.endswith("\n") else ""
+        text += lacking
+        expected = _load(text)
+        for event in EVENTS:
+            text = _insert(text, event)
+            hook = expected.get(event) or {}
+            commands = {**(hook.get("commands") or {}), "repotector": {"run": GATE}}
+            expected[event] = {**hook, "commands": commands}
+            if _load(text) != expected:
+                raise ValueError("its layout leaves no safe place for one more command")
+        return text.removesuffix(lacking)
+
+    def remove(self, text: str, empty_places: EmptyPlaces) -> str:
+        return without_blocks(text, _keys_in_use)
+
+    def empty_places(self, text: str) -> EmptyPlaces:
+        return {} if text else {"": ""}
+
+
+def _keys_in_use(block: str, following: str) -> str:
+    """The keys that we opened, and under which the user has put settings since."""
+    below = re.search(r"(?m)^( *)[^\s#]", following)
+    keys = re.finditer(rf"(?m)^( *)({'|'.join(EVENTS)}|commands):\r?\n", block)
+    return "".join(key[0] for key in keys if below and len(key[1]) < len(below[1]))
+
+
+def _insert(text: str, event: str) -> str:
+    """Put the command under the deepest of its keys that the file has."""
+    import yaml
+
+    keys, node = [event, "commands", "repotector"], yaml.compose(text, yaml.SafeLoader)
+    lines, indent = text.removeprefix("\ufeff").splitlines(keepends=True), 0
+    spot = len(lines)
+    while isinstance(node, yaml.MappingNode) and keys[1:]:
+        found = [pair for pair in node.value if pair[0].value == keys[0]]
+        if not found:
+            break
+        (key, node), keys = found[0], keys[1:]
+        has_children = isinstance(node, yaml.MappingNode) and node.value
+        indent = node.value[0][0].start_mark.column if has_children else key.start_mark.column + 2
+        spot = key.start_mark.line + 1
+    rows = ["  " * depth + f"{key}:" for depth, key in enumerate(keys)]
+    rows += ("  " * len(keys) + row for row in ("run: |-", f"  {GATE}"))
+    block = HASH.around("\n".join(rows)).split("\n")
+    lines[spot:spot] = (" " * indent + row + newline_of(text) for row in block)
+    return "\ufeff" * text.startswith("\ufeff") + "".join(lines)
+
+
+def _load(text: str) -> dict[str, Any]:
+    import yaml
+
+    try:
+        if len(text) > _SIZE_LIMIT or _size(yaml.compose(text, yaml.SafeLoader), {}) > _SIZE_LIMIT:
+            raise ValueError(f"it has over {_SIZE_LIMIT:,} characters or values")
+        settings = yaml.safe_load(text) or {}
+    except (yaml.YAMLError, RecursionError) as error:
+        raise ValueError(f"it cannot be edited as YAML: {error}") from None
+    hooks = [settings.get(event) or {} for event in EVENTS] if isinstance(settings, dict) else [[]]
+    if not all(isinstance(h, dict) and isinstance(h.get("commands") or {}, dict) for h in hooks):
+        raise ValueError("it is not laid out as lefthook's settings are")
+    return dict(settings)
+
+
+def _size(node: Any, known: dict[int, int]) -> int:
+    """How many values a YAML node holds, once its aliases are spelt out."""
+    if id(node) not in known:
+        inside = node if isinstance(node, tuple) else getattr(node, "value", "")
+        known[id(node)] = 1 + (
+            0 if isinstance(inside, str) else sum(_size(n, known) for n in inside)
+        )
+    return known[id(node)]
