@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test lint
+.PHONY: test lint docs
 
 test: lint
 	$(BIN)/pytest -n auto
@@ -11,6 +11,9 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy action
+
+docs: .venv/installed
+	$(BIN)/python docs/reference/generate.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,14 +1,11 @@
 """The server over real stdio, as the SDK's client sees it."""
 
 import json
-import re
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from repotector.server.tool import declared
 from tests.support.mcp import connect
 from tests.support.repos import Repo, code_lines
 
@@ -115,9 +112,3 @@ def test_a_server_that_is_stopped_departs_its_visit(shop, ending):
     journal = shop.run("journal").stdout
     assert (ending.name if ending else "closed the connection") in journal
     assert "unfinished.py" in journal
-
-
-def test_the_manual_lists_every_tool_as_it_is_declared():
-    manual = (Path(__file__).parents[2] / "docs/mcp.md").read_text(encoding="utf-8")
-    listed = dict(re.findall(r"(?m)^\| `(\w+)` \|.*\| (.*) \|$", manual))
-    assert listed == {name: tool.description for name, tool in declared("TOOLS").items()}
