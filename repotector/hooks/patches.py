@@ -1,6 +1,6 @@
 """The edits in an `apply_patch` call, which Codex and Copilot send as one text."""
 
-from repotector.hooks.payload import is_path
+from repotector.hooks.payload import as_path
 from repotector.operations.guard.event import Edit, Replacement
 
 _ADD, _UPDATE, _DELETE = "*** Add File", "*** Update File", "*** Delete File"
@@ -8,18 +8,19 @@ _MOVE = "*** Move to"
 
 
 def edits_of_patch(patch: str) -> list[Edit]:
+    """One for each file that the patch names, and for a move two."""
     sections: list[tuple[str, list[str], list[str]]] = []
     for line in patch.replace("\r\n", "\n").split("\n"):
         # Within an update, an indented line is context, whatever it says.
         is_updating = bool(sections) and sections[-1][0] == _UPDATE
         mark, _, file = (line if is_updating else line.lstrip()).rstrip().partition(": ")
         if mark in (_ADD, _UPDATE, _DELETE):
-            sections.append((mark, [file], []))
+            sections.append((mark, [as_path(file.strip())], []))
         elif sections and mark == _MOVE:
-            sections[-1][1].append(file)
+            sections[-1][1].append(as_path(file.strip()))
         elif sections and not line.startswith("***"):
             sections[-1][2].append(line)
-    return [edit for section in sections for edit in _edits(*section) if is_path(edit.file)]
+    return [edit for section in sections for edit in _edits(*section) if edit.file]
 
 
 def _edits(mark: str, files: list[str], lines: list[str]) -> list[Edit]:
@@ -35,7 +36,7 @@ def _edits(mark: str, files: list[str], lines: list[str]) -> list[Edit]:
         else:
             hunks[-1].append(line)
     replacements = [_replacement(hunk) for hunk in hunks if any(hunk)]
-    if source == target or not is_path(source):
+    if source == target:
         return [Edit(target, replacements)]
     return [Edit(source, deletes=True), Edit(target, replacements, source=source)]
 

@@ -1,8 +1,10 @@
 """Reads a client's JSON. A field that is missing or of the wrong type is empty."""
 
 import json
+import os
 
 from repotector.base.hints import Any
+from repotector.operations.guard import paths
 
 
 class Payload:
@@ -10,33 +12,38 @@ class Payload:
         """`value` is an object, or its JSON."""
         if isinstance(value, str):
             try:
-                value = json.loads(value)
+                value = json.loads(value, strict=False)
             except (ValueError, RecursionError):
                 value = None
         self.fields: dict[str, Any] = value if isinstance(value, dict) else {}
 
-    def first(self, *names: str) -> Any:
-        return next((self.fields[name] for name in names if self.fields.get(name)), None)
+    def first(self, *names: str, of: type = object) -> Any:
+        """The first of these fields that is filled, and of this type."""
+        values = map(self.fields.get, names)
+        return next((value for value in values if value and isinstance(value, of)), None)
 
     def text(self, *names: str) -> str:
-        value = self.first(*names)
-        return value if isinstance(value, str) else ""
+        return self.first(*names, of=str) or ""
 
     def items(self, *names: str) -> list[Any]:
-        value = self.first(*names)
-        return value if isinstance(value, list) else []
+        return self.first(*names, of=list) or []
 
     def paths(self, *names: str) -> list[str]:
         """One path or a list of them, without any that no file system could hold."""
-        given = [self.text(*names), *self.items(*names)]
-        return [path for path in given if isinstance(path, str) and is_path(path)]
+        given = (each for each in (self.text(*names), *self.items(*names)) if isinstance(each, str))
+        return list(filter(None, map(as_path, given)))
 
     def path(self, *names: str) -> str:
         return next(iter(self.paths(*names)), "")
 
 
-def is_path(text: str) -> bool:
+def as_path(text: str) -> str:
+    """The path that a client would open for `text`. Empty if it could open none."""
     try:
-        return 0 < len(text.encode("utf-8", "surrogateescape")) < 4096 and "\0" not in text
+        text.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:
-        return False
+        # Node writes a replacement character for half a surrogate pair.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if len(text) >= paths.LONGEST:
+        text = os.path.normpath(text)
+    return text if len(text) < paths.LONGEST and "\0" not in text else ""

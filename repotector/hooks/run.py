@@ -7,11 +7,10 @@ import sys
 import time
 
 from repotector.base.hints import NoReturn
-from repotector.base.text import decode_path
 from repotector.hooks.payload import Payload
-from repotector.operations.guard import trace
+from repotector.operations.guard import paths, trace
 from repotector.operations.guard.decide import decide
-from repotector.operations.guard.event import END, START, TURN_END
+from repotector.operations.guard.event import EDIT, END, START, TURN_END
 
 CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor")
 
@@ -22,21 +21,18 @@ _SIGINT = 2
 
 
 def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
-    """`route` is the client whose settings ran us. Another client may have borrowed them."""
+    """Answer the payload on stdin, and exit. `route` is the client whose settings ran us."""
     if route not in CLIENTS:
         print(f"error: unknown client\nhint: one of {', '.join(CLIENTS)}", file=sys.stderr)
         sys.exit(0)
-    call = _Call(os.path.abspath(folder), route)
+    call = _Call(folder, route)
     try:
         _thread.start_new_thread(call.watch, ())
         call.answer(event_name)
     except KeyboardInterrupt:
         call.fail_open(trace.LATE)
     except Exception as error:
-        # The message could quote the payload, and with it a secret.
-        call.fail_open(f"a fault in Repotector: {type(error).__name__}")
-        if os.environ.get("REPOTECTOR_DEBUG"):
-            sys.excepthook(type(error), error, error.__traceback__)
+        call.fail_open(trace.fault(error))
     finally:
         call.finish()
 
@@ -45,7 +41,7 @@ class _Call:
     def __init__(self, folder: str, route: str) -> None:
         self._folder = folder
         self._route = self._client = route
-        self._reply: dict[str, object] = {}
+        self._reply = ""
         self._is_mute = False
         self._began = time.monotonic()
         self._seconds: float = _TOOL_SECONDS
@@ -63,29 +59,38 @@ class _Call:
         if event is None:
             return
         event.client, event.route = self._client, self._route
-        event.folder = self._folder = os.path.realpath(os.path.join(self._folder, event.folder))
+        # Claude Code brings Git Bash to Windows. The others use the system's own shell there.
+        event.is_powershell |= sys.platform == "win32" and event.client != "claude"
+        event.folder = self._folder = _real_folder(self._folder, event.folder)
         if event.kind in (START, TURN_END, END):
             self._seconds = _LIFECYCLE_SECONDS
-        if event.kind == END and os.name == "posix":
+        if event.kind == EDIT and not event.edits:
+            self.fail_open("its edit named no file")
+        if event.kind == END:
             self._outlive_client()
         answer = decide(event)
-        self._reply = adapter.write(event, answer) if any(answer) else {}
+        if any(answer) and (reply := adapter.write(event, answer)):
+            self._reply = json.dumps(reply, allow_nan=False)
 
     def _outlive_client(self) -> None:
         """Codex waits 3 s for a departure, and Gemini not at all. The child goes on if we die."""
-        if child := os.fork():
-            os.waitpid(child, 0)
-            self.finish()
-        os.setsid()
-        self._is_mute = True
-        _thread.start_new_thread(self.watch, ())
+        if sys.platform != "win32":
+            if child := os.fork():
+                os.waitpid(child, 0)
+                self.finish()
+            os.setsid()
+            self._is_mute = True
+            _thread.start_new_thread(self.watch, ())
 
     def _read_payload(self) -> Payload | None:
         data = sys.stdin.buffer.read(_PAYLOAD_LIMIT + 1)
         if len(data) > _PAYLOAD_LIMIT:
             self.fail_open(f"its payload was over {_PAYLOAD_LIMIT:,} bytes")
             return None
-        payload = Payload(decode_path(data).removeprefix("\ufeff"))
+        # PowerShell may put a byte order mark before the client's own, or recode all in UTF-16.
+        encoding = json.detect_encoding(data)
+        errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+        payload = Payload(data.decode(encoding, errors).lstrip("\ufeff"))
         if not payload.fields:
             self.fail_open("its payload was not a JSON object")
             return None
@@ -97,26 +102,36 @@ class _Call:
         limit = int(chosen) if chosen.isdecimal() and len(chosen) < 6 else 0
         while (left := self._began + (limit or self._seconds) - time.monotonic()) > 0:
             time.sleep(left)
-        if os.name == "posix":
-            os.kill(os.getpid(), _SIGINT)
-        else:
+        if sys.platform == "win32":
             _thread.interrupt_main()
+        else:
+            os.kill(os.getpid(), _SIGINT)
         time.sleep(_GRACE_SECONDS)
-        self.fail_open(trace.LATE)
-        self.finish()
+        try:
+            self.fail_open(trace.LATE)
+        finally:
+            self.finish()
 
     def fail_open(self, reason: str) -> None:
-        trace.failed_open(self._folder, self._client, reason)
+        trace.failed_open(_real_folder(self._folder), self._client, reason)
 
     def finish(self) -> NoReturn:
         try:
             self._finishing.acquire()
             # Cursor can take silence for invalid JSON.
             if (self._reply or self._client == "cursor") and not self._is_mute:
-                print(json.dumps(self._reply), flush=True)
+                print(self._reply or "{}", flush=True)
         finally:
             # Taking the interpreter apart would cost half a Python start.
             os._exit(0)
+
+
+def _real_folder(start: str, named: str = "") -> str:
+    try:
+        return paths.real(paths.absolute(start, named))
+    except FileNotFoundError:
+        # Our own folder was deleted. The files in the payload may still lie in a worktree.
+        return os.path.abspath(os.sep)
 
 
 def _sender(route: str, payload: Payload) -> str:

@@ -1,11 +1,10 @@
 """Turns a tool call into an event. Clients mix each other's names, so one reader knows them all."""
 
-import os
-
 from repotector.hooks.payload import Payload
+from repotector.operations.guard import paths
 from repotector.operations.guard.event import EDIT, OUR_TOOL, READ, SHELL, Edit, Event, Replacement
 
-_SHELLS = ("bash", "shell", "run_shell_command")
+_SHELLS = ("bash", "shell", "run_shell_command", "powershell")
 _READERS = ("read", "view", "read_file", "read_many_files")
 _EDITORS = (
     *("edit", "multiedit", "notebookedit", "write", "delete", "apply_patch"),
@@ -22,9 +21,10 @@ def read_tool(event: Event, name: str, given: object) -> Event | None:
     if prefix := next(filter(name.startswith, _OUR_PREFIXES), ""):
         event.kind, event.tool, event.arguments = OUR_TOOL, name[len(prefix) :], arguments.fields
     elif tool in _SHELLS:
-        event.kind, event.command = SHELL, arguments.text("command")
+        event.kind, event.command = SHELL, _command(arguments)
+        event.is_powershell = tool == "powershell"
         folder = arguments.path("dir_path", "workdir", "working_directory", "cwd")
-        event.folder = os.path.join(event.folder, folder)
+        event.folder = paths.absolute(event.folder, folder)
     elif tool in _READERS or (tool in _EDITORS and arguments.text("command") == "view"):
         event.kind, event.files = READ, arguments.paths(*_PATH, "include", "paths")
     elif tool in _EDITORS:
@@ -34,20 +34,33 @@ def read_tool(event: Event, name: str, given: object) -> Event | None:
     return event
 
 
+def _command(arguments: Payload) -> str:
+    if words := arguments.items("command"):
+        import shlex
+
+        return shlex.join(word for word in words if isinstance(word, str))
+    return arguments.text("command")
+
+
 def _edits(tool: str, arguments: Payload, given: object) -> list[Edit]:
     file = arguments.path(*_PATH)
     if not file:
         from repotector.hooks.patches import edits_of_patch
 
-        return edits_of_patch(arguments.text("command", "input", "patch") or str(given))
+        bare = given if isinstance(given, str) else ""
+        return edits_of_patch(arguments.text("command", "input", "patch") or bare)
     if tool == "delete":
         return [Edit(file, deletes=True)]
-    if any(name in arguments.fields for name in _WHOLE_TEXT):
+    if any(isinstance(arguments.fields.get(name), str) for name in _WHOLE_TEXT):
         return [Edit(file, content=arguments.text(*_WHOLE_TEXT))]
     steps = list(map(Payload, arguments.items("edits"))) or [arguments]
     return [Edit(file, list(map(_replacement, steps)))]
 
 
 def _replacement(step: Payload) -> Replacement:
-    old, new = step.text("old_string", "old_str"), step.text("new_string", "new_str", "new_source")
-    return old, new, bool(step.first("replace_all", "allow_multiple"))
+    new = step.text("new_string", "new_str", "new_source", "insert_text")
+    return (
+        step.text("old_string", "old_str"),
+        new,
+        bool(step.first("replace_all", "allow_multiple")),
+    )

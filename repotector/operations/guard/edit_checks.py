@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.secrets import Secret, find_secrets
@@ -28,12 +29,6 @@ def asked_about(path: str) -> str:
 def for_a_person(worktree: Worktree, path: str, text: str, by_hand: str = BY_HAND) -> Notice:
     asked = asked_about(path) if worktree.event.can_ask else ""
     return Notice(ASK, text, by_hand, asked, VISIT, [path])
-
-
-def _is_gated(worktree: Worktree, gate: str, path: str) -> bool:
-    from repotector.gates.gate import is_in_scope
-
-    return worktree.blocks(gate) and is_in_scope(path, worktree.intent)
 
 
 def _protected(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
@@ -64,9 +59,7 @@ def _forbidden(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
 
 
 def _secrets(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
-    old_lines = set(draft.before.split("\n"))
-    added = "\n".join(line for line in draft.after.split("\n") if line not in old_lines)
-    if not any(secret.certain for secret in find_secrets(added)):
+    if not any(secret.certain for secret in find_secrets(draft.added)):
         return
     from repotector.git.paths import ignored
 
@@ -76,12 +69,10 @@ def _secrets(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
         blocks = secret.certain and not secret.allowed
         return blocks and after[secret.start : secret.end] not in before
 
-    found = list(filter(is_new, find_secrets(after)))
-    if not (found and worktree.blocks("secret-hygiene")) or ignored(
-        worktree.workspace.repo, [draft.path]
-    ):
+    found = list(islice(filter(is_new, find_secrets(after)), _MOST_SHOWN))
+    if not (found and worktree.blocks("secret-hygiene")):
         return
-    for secret in found[:_MOST_SHOWN]:
+    for secret in () if ignored(worktree.workspace.repo, [draft.path]) else found:
         text = (
             f"{_place(draft, secret.line)} would hold a secret ({secret.label}). "
             "Read it from the environment, or from a file that git ignores."
@@ -93,26 +84,14 @@ def _secrets(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
 def _canon(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
     if draft.deletes or not worktree.intent.data["canonRules"]:
         return
-    from repotector.gates.canon_patterns import rules_for, violations
+    from repotector.operations.guard.canon import new_violations
 
-    rules = [rule for rule in rules_for(worktree.intent, draft.path) if rule["severity"] == "error"]
-    found = violations(rules, draft.after)
-    if not (found and _is_gated(worktree, "canon", draft.path)):
-        return
-    old = [(v.rule["id"], draft.before[v.start : v.end]) for v in violations(rules, draft.before)]
-    old_lines, lines = set(draft.before.split("\n")), draft.after.split("\n")
-    # The old ones are matched off first against lines that the edit leaves alone.
-    for violation in sorted(found, key=lambda each: lines[each.line - 1] not in old_lines):
-        match = violation.rule["id"], draft.after[violation.start : violation.end]
-        if match in old:
-            old.remove(match)
-            continue
+    for violation in new_violations(worktree, draft)[:_MOST_SHOWN]:
         fix = violation.rule["canonicalFix"]
         text = f"{_place(draft, violation.line)} would break canon rule {violation.message}"
         text += f" Instead: {one_line(fix, 300)}" if fix else ""
-        yield Notice(
-            DENY_THEN_ASK, text, f"{BY_HAND}, then `repotector accept` it", paths=[draft.path]
-        )
+        by_hand = f"{BY_HAND}, then `repotector accept` it"
+        yield Notice(DENY_THEN_ASK, text, by_hand, paths=[draft.path])
 
 
 def _own_policy(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
@@ -127,4 +106,4 @@ def _place(draft: Draft, line: int) -> str:
     return show_path(draft.path) + (f":{line}" if draft.is_whole else "")
 
 
-CHECKS = (_protected, _own_policy, _secrets, _canon, _forbidden)
+CHECKS = (_protected, _own_policy, _forbidden, _secrets, _canon)

@@ -7,9 +7,11 @@ from functools import cached_property
 
 from repotector.memory.evidence import text_on_disk
 from repotector.operations.guard import claims, edit_checks, hubs, records
-from repotector.operations.guard.event import VISIT, Edit, Notice
+from repotector.operations.guard.event import VISIT, Edit, Notice, Replacement
 from repotector.operations.guard.review import Review
 from repotector.operations.guard.worktree import Worktree, Worktrees
+
+_MOST_STEPS, _LONGEST_RESULT = 200, 4_000_000
 
 
 class Draft:
@@ -33,26 +35,45 @@ class Draft:
     def after(self) -> str:
         return self._texts[1]
 
+    @property
+    def added(self) -> str:
+        """The lines that the file does not have yet."""
+        if not self.before:
+            return self.after
+        old_lines = set(self.before.split("\n"))
+        return "\n".join(line for line in self.after.split("\n") if line not in old_lines)
+
     @cached_property
     def _texts(self) -> tuple[str, str]:
         edit, (worktree, path) = self._edit, self._source
-        before = after = _unix(text_on_disk(worktree.root, path) or "")
+        before = _unix(text_on_disk(worktree.root, path) or "")
         if edit.deletes or edit.content is not None:
             return before, _unix(edit.content or "")
         steps = [(_unix(old), _unix(new), everywhere) for old, new, everywhere in edit.replacements]
-        for old, new, everywhere in steps:
-            if old not in after:
-                self.is_whole = False
-                return "\n".join(step[0] for step in steps), "\n".join(step[1] for step in steps)
-            after = after.replace(old, new, -1 if everywhere else 1) if old else after + new
-        return before, after
+        if (after := _applied(steps, before)) is not None:
+            return before, after
+        self.is_whole = False
+        return "\n".join(step[0] for step in steps), "\n".join(step[1] for step in steps)
 
 
 def _unix(text: str) -> str:
-    return text.replace("\r\n", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def _applied(steps: list[Replacement], text: str) -> str | None:
+    """None if a step does not fit, or if the work would be out of all proportion."""
+    if len(steps) > _MOST_STEPS:
+        return None
+    for old, new, everywhere in steps:
+        times = text.count(old) if everywhere and old else 1
+        if old not in text or len(text) + times * len(new) > _LONGEST_RESULT:
+            return None
+        text = text.replace(old, new, times) if old else text + new
+    return text
 
 
 def handle(review: Review) -> None:
+    """Check each file of the edit and claim it, or afterwards note what was written."""
     for worktree, drafts in _drafts(review.worktrees).items():
         paths = [draft.path for draft in drafts if not draft.path.startswith(".git/")]
         if review.event.is_done:

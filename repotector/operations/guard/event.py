@@ -51,6 +51,7 @@ class Event:
     edits: Sequence[Edit] = ()
     files: Sequence[str] = ()
     command = ""
+    is_powershell = False
     tool = ""
     arguments: Mapping[str, Any] = {}
 

@@ -1,7 +1,6 @@
 """Ties a call of one of our MCP tools to the caller's visit, which the server cannot see."""
 
-import os
-
+from repotector.operations.guard import paths
 from repotector.operations.guard.review import Review
 from repotector.operations.guard.worktree import Worktree
 
@@ -11,9 +10,9 @@ def handle(review: Review) -> None:
     if event.is_done:
         return
     named = event.arguments.get("cwd") if event.tool == "handshake" else None
-    is_usable = isinstance(named, str) and named.isprintable()
+    is_usable = isinstance(named, str) and named.isprintable() and len(named) < paths.LONGEST
     worktree = (
-        review.worktrees.at(os.path.join(event.folder, str(named))) if is_usable else review.home
+        review.worktrees.at(paths.absolute(event.folder, str(named))) if is_usable else review.home
     )
     if worktree:
         review.run(_stamp, worktree, review)

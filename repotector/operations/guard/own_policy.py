@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from repotector.base.errors import RepotectorError
@@ -21,8 +22,12 @@ BASELINE = f"{OWN_FOLDER}/baseline.json"
 GIT_INTERNALS = (".git/hooks/", ".git/repotector/", ".git/config")
 
 _OUR_COMMAND = r"repotector (?:hook \w|gates --staged)|id: *repotector"
-_OFF_SWITCH = rf"""disableAllHooks"\s*:\s*true|{SWITCH}|"hooksConfig"[^}}]*(?:false|repotector)"""
-_SETTINGS = r"\.(claude|codex|gemini|cursor|husky|github/hooks)/|\.?lefthook|\.pre-commit-config"
+_OFF_SWITCH = (
+    rf"""disableAllHooks"\s*:\s*true|{SWITCH}|"hooksConfig"[^}}]{{0,999}}(?:false|repotector)"""
+)
+_SETTINGS = (
+    r"(?i)\.(claude|codex|gemini|cursor|husky|github/hooks)/|\.?lefthook|\.pre-commit-config"
+)
 
 
 def loosened(worktree: Worktree, draft: Draft) -> str:
@@ -76,15 +81,16 @@ def _wiring(text: str) -> set[str]:
         return set(_entries(json.loads(text), ""))
     except (ValueError, RecursionError):
         # A script, YAML, or JSON with comments. Equal lines are told apart by their number.
-        lines = sorted(line.strip() for line in text.split("\n") if re.search(_OUR_COMMAND, line))
-        return {f"{line} {lines[:number].count(line)}" for number, line in enumerate(lines)}
+        lines = Counter(line.strip() for line in text.split("\n") if re.search(_OUR_COMMAND, line))
+        return {f"{line} {number}" for line, count in lines.items() for number in range(count)}
 
 
 def _entries(value: Any, route: str) -> Iterator[str]:
     """Each of our commands, with the event and the matcher that it stands under."""
     if isinstance(value, dict):
+        matcher = str(value.get("matcher", ""))
         for key, item in value.items():
-            yield from _entries(item, f"{route} {value.get('matcher', '')} {key}")
+            yield from _entries(item, str(hash((route, matcher, key))))
     elif isinstance(value, list):
         for item in value:
             yield from _entries(item, route)

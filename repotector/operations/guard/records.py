@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from repotector.base.hints import TYPE_CHECKING
-from repotector.base.text import show_path
+from repotector.base.text import one_line, show_path
 from repotector.memory.evidence import lost_evidence
-from repotector.memory.index import Index, added_lines, disk_layout, index_for
-from repotector.memory.layout import CONFIRMED_FOLDER, Place
+from repotector.memory.index import Index, disk_layout, index_for
+from repotector.memory.layout import CONFIRMED_FOLDER, MARKDOWN_ENDINGS, Place
 from repotector.memory.record import ADR, BLOCK, Record
 from repotector.operations.guard.event import ASK, CONTEXT, DENY, NOTE, VISIT, Notice
 
@@ -19,12 +19,15 @@ if TYPE_CHECKING:
     from repotector.operations.guard.worktree import Worktree
 
 _LEVELS = {BLOCK: DENY, ASK: ASK}
-_ADR_ENDING = r"(?im)^\W*(status\W+)?(supersede[sd]\b|(deprecated|rejected)\W*$)"
+_ADR_ENDING = r"(?im)^[^\w\n]*+(status\W++)?(supersede[sd]\b|(deprecated|rejected)[^\w\n]*+$)"
 _MOST_SHOWN, _RULE_LIMIT, _REFUSAL_ROOM = 3, 1500, 5000
 
 
 def of_edits(worktree: Worktree, drafts: Sequence[Draft]) -> Iterator[Notice]:
     index = _index(worktree, [draft.path for draft in drafts])
+    for problem in index.unread[:_MOST_SHOWN]:
+        text = f"{show_path(problem.path)} is not enforced: {one_line(problem.message)}"
+        yield Notice(NOTE, text, once=f"unread {problem.path}")
     for draft in drafts:
         yield from _confirmed_record(worktree, draft)
         yield from _reopenings(worktree, index, draft)
@@ -77,7 +80,7 @@ def _index(worktree: Worktree, paths: list[str]) -> Index:
 
 def _confirmed_record(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
     path = draft.path
-    if path.lower().endswith(".md") and (
+    if path.lower().endswith(MARKDOWN_ENDINGS) and (
         is_confirmed_record(worktree, path) or _ends_adr(worktree, draft)
     ):
         text = (
@@ -95,8 +98,7 @@ def _ends_adr(worktree: Worktree, draft: Draft) -> bool:
     """An agent may write an ADR, but not take one out of force."""
     if _place(worktree, draft.path).format != ADR:
         return False
-    added = "\n".join(line for _, line in added_lines(draft.before, draft.after))
-    return draft.deletes or re.search(_ADR_ENDING, added) is not None
+    return draft.deletes or re.search(_ADR_ENDING, draft.added) is not None
 
 
 def _place(worktree: Worktree, path: str) -> Place:

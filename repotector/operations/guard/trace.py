@@ -1,6 +1,8 @@
 """The hooks' switches, and what they leave for `doctor`: when they fired, and when they gave up."""
 
 import os
+import sys
+import time
 
 from repotector.base.files import OWN_FOLDER, read_optional, write_cache
 from repotector.base.text import decode, one_line
@@ -27,13 +29,21 @@ def fired(location: Location, client: str) -> None:
 
 def failures(location: Location) -> list[str]:
     """Oldest first. Each is a time in UTC, a client and a reason."""
-    return decode(read_optional(hooks_file(location, "failures.log")) or b"").splitlines()
+    try:
+        return decode(read_optional(hooks_file(location, "failures.log")) or b"").splitlines()
+    except OSError:
+        return []
+
+
+def fault(error: Exception) -> str:
+    """The reason to give for a bug of ours. Its message could quote a secret from the payload."""
+    if os.environ.get("REPOTECTOR_DEBUG"):
+        sys.excepthook(type(error), error, error.__traceback__)
+    return f"a fault in Repotector: {type(error).__name__}"
 
 
 def failed_open(folder: str, client: str, reason: str) -> None:
-    """In a file, since the register may be what failed."""
-    import time
-
+    """Log it in a file, since the register may be what failed."""
     location = locate(folder)
     if location and any(map(os.path.isdir, (location.state_dir, f"{location.root}/{OWN_FOLDER}"))):
         moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

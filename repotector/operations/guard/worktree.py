@@ -13,6 +13,7 @@ from repotector.base.hints import TYPE_CHECKING, TypeVar
 from repotector.git.location import Location, locate
 from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
+from repotector.operations.guard import paths
 from repotector.operations.guard.event import Event
 from repotector.operations.guard.trace import hooks_file
 from repotector.register.backend import RegisterError
@@ -28,6 +29,8 @@ _PATIENCE_SECONDS = 3
 
 
 class Worktree:
+    """A mark, kept in the register under a topic, remembers what the agent was told or did."""
+
     def __init__(self, event: Event, location: Location) -> None:
         self.event = event
         self.location = location
@@ -63,9 +66,8 @@ class Worktree:
 
     def blocks(self, gate: str) -> bool:
         """For the gates that block unless the intent says otherwise."""
-        return all(
-            lvl == "error" for name, lvl in self.intent.data["gates"].items() if name == gate
-        )
+        levels = self.intent.data["gates"].items()
+        return all(level == "error" for name, level in levels if name == gate)
 
     @cached_property
     def register(self) -> Register:
@@ -135,7 +137,8 @@ class Worktree:
         return self.perform(lambda here: in_worktree(here, visit, operation))
 
     def relative(self, file: str) -> str:
-        return file[len(self.root) :].lstrip(os.sep).replace(os.sep, "/")
+        """The path that git has for a file in this worktree."""
+        return paths.as_in_git(file[len(self.root) :].lstrip(os.sep))
 
     def close(self) -> None:
         if "workspace" in vars(self):
@@ -154,7 +157,7 @@ class Worktrees:
 
     def at(self, folder: str) -> Worktree | None:
         if folder not in self._by_folder:
-            location, worktree = locate(os.path.realpath(folder)), None
+            location, worktree = locate(paths.real(folder)), None
             if location and _is_guarded(location):
                 worktree = self.by_root.setdefault(location.root, Worktree(self.event, location))
             self._by_folder[folder] = worktree
@@ -162,10 +165,11 @@ class Worktrees:
 
     def of_file(self, given: str, *, follows_link: bool = True) -> tuple[Worktree, str] | None:
         """The worktree and the path in it, for a file as the agent names it."""
-        folder, name = os.path.split(os.path.join(self.event.folder, os.path.expanduser(given)))
+        folder, name = os.path.split(paths.absolute(self.event.folder, os.path.expanduser(given)))
         file = os.path.join(os.path.realpath(folder), name)
-        if follows_link or name in ("", ".", ".."):
+        if follows_link or not os.path.islink(file):
             file = os.path.realpath(file)
+        file = paths.as_on_disk(file)
         worktree = self.at(os.path.dirname(file))
         return (worktree, worktree.relative(file)) if worktree else None
 

@@ -1,5 +1,7 @@
 """Commands that get round the gates, or that are a person's to run."""
 
+from repotector.base.text import one_line
+from repotector.operations.guard.event import Event
 from repotector.operations.guard.shell.git_line import GitLine
 from repotector.operations.guard.shell.programs import Run
 from repotector.operations.guard.trace import OFF, SWITCH
@@ -13,7 +15,7 @@ _FIX = "Fix what the gates find instead."
 
 
 def bypass(run: Run, git: GitLine | None) -> str:
-    """What is wrong with it, or nothing."""
+    """Why only a person may run it, or nothing."""
     if run.settings.get(SWITCH, "").lower() in OFF:
         return f"{SWITCH} switches Repotector's hooks off, which only a person does."
     if run.program == "export" or (git and git.command in _HOOKED):
@@ -29,6 +31,13 @@ def bypass(run: Run, git: GitLine | None) -> str:
     if run.program in ("gh", "hub", "curl") and _adds_label(run.arguments):
         return f"the {_LABEL} label is a person's approval. Ask a maintainer to add it."
     return ""
+
+
+def by_hand(event: Event) -> str:
+    """What the person can do about a refused command."""
+    from repotector.base.secrets import redact
+
+    return f"run `{one_line(redact(event.command[:10_000]), 200)}` themselves"
 
 
 def _skips_git_hooks(name: str, value: str) -> bool:

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Iterator
+from itertools import islice
 
-from repotector.base.text import one_line, show_path
+from repotector.base.text import show_path
 from repotector.operations.guard.event import ASK, Notice
 from repotector.operations.guard.review import Review
 from repotector.operations.guard.shell import effects, tracking
-from repotector.operations.guard.shell.bypasses import bypass
+from repotector.operations.guard.shell.bypasses import by_hand, bypass
 from repotector.operations.guard.shell.git_line import GitLine
 from repotector.operations.guard.shell.programs import Run, runs_of
+from repotector.operations.guard.shell.syntax import UNKNOWN, LimitError
 from repotector.operations.guard.worktree import Worktree
 
 Step = tuple[Run, GitLine | None]
@@ -19,22 +21,19 @@ _RISKY = frozenset(
     "checkout-index".split()
 )
 # Git lets no alias hide a command of its own, so these need no look at its settings.
-_OTHER_GIT = frozenset(
-    "status diff log show blame grep branch tag fetch pull push remote merge rebase cherry-pick "
-    "revert am apply mv init clone config ls-files ls-tree ls-remote rev-parse rev-list describe "
-    "shortlog reflog cat-file merge-base bisect submodule check-ignore for-each-ref show-ref "
-    "symbolic-ref diff-tree format-patch version help".split()
+_NO_ALIASES = _RISKY.union(
+    effects.HARMLESS_GIT,
+    "pull merge rebase cherry-pick revert am apply mv init clone ls-remote bisect submodule "
+    "check-ignore for-each-ref show-ref symbolic-ref diff-tree format-patch".split(),
 )
 _INSTALLERS = ("pip", "pip3", "uv", "poetry", "pdm", "npm", "pnpm", "yarn", "bun", "go", "cargo")
 _INSTALLS = frozenset(("install", "add", "i", "get"))
-_MOST_FILES = 200
-_LINE_LIMIT = 1_000_000
+_MOST_FILES_FOR_RECORDS = 200
 
 
 def handle(review: Review) -> None:
-    event = review.event
-    line = event.command[:_LINE_LIMIT].encode("utf-8", "replace").decode()
-    steps = list(_steps(review, runs_of(line, event.folder, {})))
+    """Check each command of the line, or afterwards claim the files that the line changed."""
+    event, steps = review.event, _read_line(review)
     if not event.is_done:
         _check(review, steps)
     if ours := [run for run, _ in steps if run.program == "repotector"]:
@@ -52,17 +51,37 @@ def handle(review: Review) -> None:
             review.run(tracking.open_window, worktree, named, anywhere)
 
 
-def _steps(review: Review, runs: Iterator[Run], follows_aliases: bool = True) -> Iterator[Step]:
-    for run in runs:
-        git = GitLine(run) if run.program == "git" else None
-        is_alias = git and git.command and git.command not in _RISKY | _OTHER_GIT
-        if git and is_alias and follows_aliases and (worktree := review.worktrees.at(git.folder)):
-            from repotector.operations.guard.shell.git_risks import expand_alias
+def _read_line(review: Review) -> list[Step]:
+    event = review.event
+    try:
+        runs = runs_of(event.command, event.folder, is_powershell=event.is_powershell)
+        return [step for run in runs for step in _through_alias(review, run)]
+    except LimitError as error:
+        if review.home and not event.is_done:
+            review.give_up(review.home, error.message)
+        # Whatever it changes is still judged at the end of the turn.
+        return list(map(_step, runs_of(UNKNOWN, event.folder)))
 
-            if line := expand_alias(worktree, git):
-                yield from _steps(review, runs_of(line, git.folder, run.settings), False)
-                continue
-        yield run, git
+
+def _step(run: Run) -> Step:
+    return run, GitLine(run) if run.program == "git" else None
+
+
+def _through_alias(review: Review, run: Run) -> list[Step]:
+    _, git = step = _step(run)
+    if not (git and git.command) or git.command in _NO_ALIASES:
+        return [step]
+    worktree = review.worktrees.at(git.folder)
+    alias = worktree and worktree.workspace.repo.config.get(f"alias.{git.command.lower()}")
+    if not alias:
+        return [step]
+    import shlex
+
+    line = alias[1:] if alias.startswith("!") else f"git {alias}"
+    runs = list(runs_of(f"{line} {shlex.join(git.rest)}", git.folder))
+    for each in runs:
+        each.settings = run.settings | each.settings
+    return list(map(_step, runs))
 
 
 def _check(review: Review, steps: list[Step]) -> None:
@@ -71,7 +90,7 @@ def _check(review: Review, steps: list[Step]) -> None:
         makes_checkout |= bool(git and git.command in ("init", "clone", "worktree"))
         worktree = review.worktrees.at(git.folder if git else run.folder)
         if worktree and (text := bypass(run, git)):
-            review.run(_for_a_person, worktree, text)
+            review.add(worktree, Notice(ASK, text, by_hand(review.event)))
         # A checkout that this very line makes holds nobody's work, whatever lies around it.
         is_fresh = git and makes_checkout and not os.path.isdir(git.folder)
         if worktree and git and git.command in _RISKY and not is_fresh:
@@ -83,37 +102,33 @@ def _check(review: Review, steps: list[Step]) -> None:
             from repotector.operations.guard.records import of_install
 
             review.run(of_install, worktree, " ".join([run.program, *run.arguments]))
-        moved = git.pathspecs if git and git.command in ("mv", "rm") else []
-        for file in [*effects.writes(run), *map(run.file, moved)][:_MOST_FILES]:
+        moved = map(git.file, git.pathspecs) if git and git.command in ("mv", "rm") else ()
+        for file in (*effects.writes(run), *moved):
             if found := review.worktrees.of_file(file, follows_link=False):
                 review.run(_own_file, *found, run)
-    read = [file for run, _ in steps for file in _existing(effects.reads(run))]
-    written = [file for run, _ in steps for file in _existing(effects.writes(run))]
+    _check_records(review, [run for run, _ in steps])
+
+
+def _check_records(review: Review, runs: list[Run]) -> None:
+    read, written = (
+        list(islice((file for run in runs for file in _existing(of(run))), _MOST_FILES_FOR_RECORDS))
+        for of in (effects.reads, effects.writes)
+    )
     if read or written:
         from repotector.operations.guard.records import check_access
 
-        check_access(review, read[:_MOST_FILES], written[:_MOST_FILES])
+        check_access(review, read, written)
 
 
 def _existing(files: list[str]) -> Iterator[str]:
-    for file in files[:_MOST_FILES]:
+    for file in files:
+        folder, name = os.path.split(file)
         if os.path.isfile(file):
             yield file
-        elif "*" in os.path.basename(file) and os.path.isdir(folder := os.path.dirname(file)):
+        elif "*" in name and os.path.isdir(folder) and os.access(folder, os.R_OK):
             from fnmatch import filter as matching
 
-            names = matching(os.listdir(folder), os.path.basename(file))
-            yield from (os.path.join(folder, name) for name in names)
-
-
-def _for_a_person(worktree: Worktree, text: str) -> Iterator[Notice]:
-    yield Notice(ASK, text, by_hand(worktree))
-
-
-def by_hand(worktree: Worktree) -> str:
-    from repotector.base.secrets import redact
-
-    return f"run `{one_line(redact(worktree.event.command[:10_000]), 200)}` themselves"
+            yield from (os.path.join(folder, each) for each in matching(os.listdir(folder), name))
 
 
 def _own_file(worktree: Worktree, path: str, run: Run) -> Iterator[Notice]:
@@ -121,10 +136,9 @@ def _own_file(worktree: Worktree, path: str, run: Run) -> Iterator[Notice]:
         from repotector.operations.guard.own_policy import is_own_policy
 
         if is_own_policy(worktree, path, removes=run.program in ("rm", "mv", "git", "unlink")):
-            text = (
-                f"{show_path(path)} is part of Repotector's policy or hooks. Leave it to a person."
-            )
-            yield Notice(ASK, text, by_hand(worktree), paths=[path])
+            what = f"{show_path(path)} is part of Repotector's policy or hooks"
+            by_person = by_hand(worktree.event)
+            yield Notice(ASK, f"{what}. Leave it to a person.", by_person, paths=[path])
 
 
 def _writes(review: Review, steps: list[Step]) -> dict[Worktree, tuple[list[str], bool]]:
@@ -138,7 +152,7 @@ def _writes(review: Review, steps: list[Step]) -> dict[Worktree, tuple[list[str]
             if worktree := review.worktrees.at(git.folder if git else run.folder):
                 anywhere.add(worktree)
                 named.setdefault(worktree, [])
-        for worktree, path in filter(None, map(review.worktrees.of_file, files[:_MOST_FILES])):
+        for worktree, path in filter(None, map(review.worktrees.of_file, files)):
             named.setdefault(worktree, []).append(path)
     return {worktree: (paths, worktree in anywhere) for worktree, paths in named.items()}
 

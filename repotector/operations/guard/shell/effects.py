@@ -3,7 +3,7 @@
 import os
 
 from repotector.operations.guard.shell.programs import Run
-from repotector.operations.guard.shell.syntax import UNKNOWN
+from repotector.operations.guard.shell.syntax import TOP_LEVEL, UNKNOWN
 
 _READERS = frozenset(
     "cat head tail less more nl bat tac grep egrep fgrep rg ag diff cmp strings od xxd cut jq "
@@ -15,7 +15,7 @@ _HARMLESS = frozenset(
     "printenv uname id exit wait mkdir".split()
 )
 _NAMING_WRITERS = frozenset("rm rmdir mv cp ln touch tee chmod truncate unlink sed sort".split())
-_HARMLESS_GIT = frozenset(
+HARMLESS_GIT = frozenset(
     "status diff log show blame grep branch tag fetch push remote add config ls-files ls-tree "
     "rev-parse rev-list describe shortlog reflog cat-file merge-base version help".split()
 )
@@ -48,7 +48,7 @@ def may_write_elsewhere(run: Run, git_command: str) -> bool:
     if program == "find":
         return any(word in _FIND_ACTIONS for word in run.arguments)
     if program == "git":
-        return git_command not in _HARMLESS_GIT
+        return git_command not in HARMLESS_GIT
     if program == "awk":
         return any("inplace" in word or ">" in word for word in run.arguments)
     return bool(program) and program not in _READERS and program not in _HARMLESS
@@ -63,5 +63,5 @@ def _writes_operands(run: Run) -> bool:
 
 
 def _files(run: Run, words: list[str]) -> list[str]:
-    usable = (word for word in words if 0 < len(word) < 1000 and word.isprintable())
-    return [file for file in map(run.file, usable) if not file.startswith("/dev/")]
+    usable = (w for w in words if 0 < len(w) < 1000 and w.removeprefix(TOP_LEVEL).isprintable())
+    return [run.file(word) for word in usable if not word.startswith("/dev/")]

@@ -1,8 +1,6 @@
 """The parts of one git command. See gitcli(7)."""
 
-import os
-
-from repotector.operations.guard.shell.programs import Run
+from repotector.operations.guard.shell.programs import Run, file_in
 from repotector.operations.guard.shell.syntax import UNKNOWN
 
 _GLOBAL_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
@@ -40,7 +38,7 @@ class GitLine:
             name, _, value = word.partition("=")
             value = next(words, "") if word in _GLOBAL_VALUED else value
             if name in ("-C", "--work-tree") and UNKNOWN not in value:
-                self.folder = os.path.normpath(os.path.join(self.folder, value))
+                self.folder = self.file(value)
             elif name in ("-c", "--config-env"):
                 self.settings.append(value)
         self.rest = list(words)
@@ -64,6 +62,9 @@ class GitLine:
                         break
             else:
                 self.operands.append(word)
+
+    def file(self, word: str) -> str:
+        return file_in(self.folder, word)
 
     def has(self, *options: str) -> bool:
         """A long option may be cut short."""

@@ -1,41 +1,32 @@
-"""Whether a git command would destroy or sweep up uncommitted work that is not the visit's."""
+"""Refuses a git command that would destroy or sweep up uncommitted work that is not the visit's.
 
-from __future__ import annotations
+A person's edit leaves no trace but in its file, so only git can find it. Git is not run for a
+command that reaches nothing, or that names only the visit's own files.
+"""
 
 import os
-import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
 
 from repotector.base.text import one_line, show_path, some
-from repotector.git.history import reflog
-from repotector.git.paths import staged_paths, tracked_matches, untracked_matches
-from repotector.git.repository import Repository
 from repotector.operations.guard.event import DENY_THEN_ASK, Notice
-from repotector.operations.guard.shell.commands import by_hand
+from repotector.operations.guard.shell import git_reach
+from repotector.operations.guard.shell.bypasses import by_hand
 from repotector.operations.guard.shell.git_line import GitLine
-from repotector.operations.guard.shell.syntax import UNKNOWN
+from repotector.operations.guard.shell.git_reach import EVERYTHING, STAGED, Reach
+from repotector.operations.guard.shell.owners import Owner, foreign_work, is_own_work
+from repotector.operations.guard.shell.syntax import TOP_LEVEL, UNKNOWN
 from repotector.operations.guard.worktree import Worktree, Worktrees
 
-if TYPE_CHECKING:
-    from repotector.operations.guard.shell.owners import Owner
-
-_EVERYTHING = [":/"]
 # A computed word after `checkout` is taken for a branch, unless the line has one of these.
 _LISTS_FILES = ("--name-only", "ls-files", "--porcelain", "status -s", "find ", "grep -l", "rg -l")
 _ADOPTED = "hook staged"
 """Files that the visit staged by name, or by a person's leave."""
 
 
-def expand_alias(worktree: Worktree, git: GitLine) -> str:
-    alias = worktree.workspace.repo.config.get(f"alias.{git.command.lower()}", "")
-    line = alias[1:] if alias.startswith("!") else f"git {alias}"
-    return f"{line} {shlex.join(git.rest)}" if alias else ""
-
-
 def endangered(
     worktree: Worktree, git: GitLine, is_index_known: bool, worktrees: Worktrees
 ) -> Iterator[Notice]:
+    """`is_index_known` is False if an earlier command of the line unstages files."""
     is_dry = git.has("--dry-run") or (git.command != "commit" and git.has("-n"))
     if is_dry or git.has("--help", "-h", "-N", "--intent-to-add"):
         return
@@ -45,109 +36,73 @@ def endangered(
         yield from _dropping(worktree, git)
     elif git.command == "worktree":
         is_forced = git.operands[:1] == ["remove"] and git.has("-f", "--force")
-        there = worktrees.at(os.path.join(git.folder, git.operands[-1])) if is_forced else None
+        there = worktrees.at(git.file(git.operands[-1])) if is_forced else None
         if there and os.path.isfile(os.path.join(there.root, ".git")):
-            yield from _destroying(there, git, set(there.workspace.snapshot.changes))
+            yield from _destroying(there, git, foreign_work(there, shared_too=True))
     else:
-        yield from _destroying(worktree, git, _destroyed(worktree, git))
+        reach = git_reach.destroyed(git, lambda word: _is_commit(worktree, word))
+        yield from _destroying(worktree, git, _at_stake(worktree, git, reach, shared_too=True))
 
 
-def _destroyed(worktree: Worktree, git: GitLine) -> set[str]:
-    """The files that it would put back or remove."""
-    command, specs = git.command, git.pathspecs
-    if command == "stash":
-        if git.operands[:1] not in ([], ["push"], ["save"]):
-            return set()
-        specs = specs[1:] if git.operands[:1] == ["push"] else git.paths or []
-        new_too = git.has("-u", "--include-untracked", "-a", "--all")
-        found = _matches(worktree, git, specs or _EVERYTHING, untracked=new_too)
-        return found & staged_paths(_repo(worktree)) if git.has("--staged", "-S") else found
-    if command == "clean":
-        deep = git.has("-d") or bool(specs)
-        if git.has("-X"):
-            return set()
-        return untracked_matches(_repo(worktree), git.folder, _known(specs), in_new_folders=deep)
-    if command == "checkout-index":
-        specs = _EVERYTHING if git.has("-a", "--all", "--stdin") else specs
-        overwrites = specs and git.has("-f", "--force") and not git.has("--prefix", "--temp")
-        return _matches(worktree, git, specs, untracked=False) if overwrites else set()
-    updates_files = command == "read-tree" and git.has("-u")
-    if updates_files and git.has("--reset"):
-        return _matches(worktree, git, _EVERYTHING, untracked=False)
-    is_one_way = updates_files and git.has("-m") and len(git.operands) == 1
-    if is_one_way or (command == "reset" and git.has("--merge")):
-        # These keep what is not staged, or refuse to run.
-        return staged_paths(_repo(worktree))
-    if command == "checkout" and not git.has("-b", "-B", "--orphan"):
-        specs = git.paths if git.paths is not None else _without_ref(worktree, git.operands)
-    elif command == "restore":
-        is_index_only = git.has("--staged", "-S") and not git.has("--worktree", "-W")
-        specs = [] if is_index_only else specs
-    elif command != "rm" or not git.has("-f", "--force") or git.has("--cached"):
-        specs = []
-    forces: dict[str, tuple[str, ...]] = {"reset": ("--hard",), "checkout": ("-f", "--force")}
-    forces["switch"] = (*forces["checkout"], "--discard-changes")
-    if git.has("--pathspec-from-file") or (not specs and git.has(*forces.get(command, ()))):
-        specs = _EVERYTHING
-    return _matches(worktree, git, specs, untracked=False) if specs else set()
+def _is_commit(worktree: Worktree, word: str) -> bool:
+    if UNKNOWN in word:
+        return not any(sign in worktree.event.command for sign in _LISTS_FILES)
+    branch = os.path.join(worktree.location.common_dir, "refs", "heads", word)
+    is_plain_branch = ".." not in word and not os.path.isabs(word) and os.path.isfile(branch)
+    return word == "-" or is_plain_branch or bool(worktree.workspace.repo.find_commit(word))
 
 
-def _without_ref(worktree: Worktree, operands: list[str]) -> list[str]:
-    if operands and UNKNOWN in operands[0]:
-        is_ref = not any(sign in worktree.event.command for sign in _LISTS_FILES)
-    else:
-        is_ref = bool(operands and _repo(worktree).find_commit(operands[0]))
-    return operands[1:] if is_ref else operands
+def _at_stake(worktree: Worktree, git: GitLine, reach: Reach, shared_too: bool) -> dict[str, Owner]:
+    """Other people's work among the files that the command reaches."""
+    # A look at the index or at the new files is quicker than one at the whole worktree.
+    is_narrow = reach.only_staged or not reach.tracked
+    files = _listed(worktree, git, reach) if is_narrow else _named(worktree, git, reach)
+    if is_own_work(worktree, files, shared_too=shared_too):
+        return {}
+    foreign = foreign_work(worktree, shared_too=shared_too)
+    files = _listed(worktree, git, reach) if foreign and not is_narrow else files
+    return {path: owner for path, owner in foreign.items() if path in files}
 
 
-def _repo(worktree: Worktree) -> Repository:
-    return worktree.workspace.repo
+def _named(worktree: Worktree, git: GitLine, reach: Reach) -> set[str]:
+    """Each pathspec as a path. That of a glob or a folder is no file of the visit's."""
+    return {worktree.relative(os.path.realpath(git.file(spec))) for spec in reach.pathspecs}
 
 
-def _known(specs: Sequence[str]) -> Sequence[str]:
-    return _EVERYTHING if any(UNKNOWN in spec or "{" in spec for spec in specs) else specs
+def _listed(worktree: Worktree, git: GitLine, reach: Reach) -> set[str]:
+    from repotector.git.paths import staged_paths, tracked_matches, untracked_matches
+
+    repo, specs = worktree.workspace.repo, reach.pathspecs
+    if reach == STAGED:
+        return staged_paths(repo)
+    if any(sign in spec for spec in specs for sign in (UNKNOWN, TOP_LEVEL, "{")):
+        specs = EVERYTHING
+    specs = [git.file(spec) if spec.startswith("/") else spec for spec in specs]
+    files = tracked_matches(repo, git.folder, specs) if reach.tracked else set()
+    if reach.untracked:
+        files |= untracked_matches(repo, git.folder, specs, in_new_folders=reach.in_new_folders)
+    return files & staged_paths(repo) if reach.only_staged else files
 
 
-def _matches(
-    worktree: Worktree, git: GitLine, specs: Sequence[str], *, untracked: bool
-) -> set[str]:
-    worktree.workspace.look_ahead()
-    found = tracked_matches(_repo(worktree), git.folder, _known(specs))
-    if untracked:
-        found |= untracked_matches(_repo(worktree), git.folder, _known(specs))
-    return found
-
-
-def _destroying(worktree: Worktree, git: GitLine, paths: set[str]) -> Iterator[Notice]:
-    if not paths:
-        return
-    from repotector.operations.guard.shell.owners import foreign_work
-
-    if foreign := foreign_work(worktree, paths, shared_too=True):
+def _destroying(worktree: Worktree, git: GitLine, foreign: Mapping[str, Owner]) -> Iterator[Notice]:
+    if foreign:
         verb = "take away" if git.command == "stash" else "destroy"
         way = "Name only your own files, or use a worktree of your own."
         yield _refusal(worktree, f"`git {git.command}` would {verb}", foreign, way)
 
 
 def _sweeping(worktree: Worktree, git: GitLine, is_index_known: bool) -> Iterator[Notice]:
-    specs, commits = git.pathspecs, git.command == "commit"
-    takes_all = git.has("-a", "--all") or (not commits and git.has("-A", "-u", "--update"))
-    named = {worktree.relative(os.path.realpath(os.path.join(git.folder, spec))) for spec in specs}
-    paths: set[str] = set()
-    if specs or takes_all:
-        new_too = not commits and not git.has("-u", "--update")
-        paths = _matches(worktree, git, specs or _EVERYTHING, untracked=new_too)
-    staged = staged_paths(_repo(worktree)) if commits and not specs else set()
-    if not (paths := paths | staged if is_index_known else paths):
-        return
-    from repotector.operations.guard.shell.owners import foreign_work
-
-    foreign = foreign_work(worktree, paths, shared_too=False)
+    reach = git_reach.swept(git)
+    foreign = _at_stake(worktree, git, reach, shared_too=False)
+    if git.command == "commit" and not git.pathspecs and is_index_known:
+        foreign |= _at_stake(worktree, git, STAGED, shared_too=False)
     # The person may well ask for their own file, or a departed agent's, to be committed.
-    for path in named.intersection(foreign):
+    for path in _named(worktree, git, reach).intersection(foreign):
         if not foreign[path].is_inside:
             worktree.mark(_ADOPTED, path)
-    if foreign := {p: owner for p, owner in foreign.items() if p not in worktree.marks(_ADOPTED)}:
+    if foreign := {path: foreign[path] for path in foreign.keys() - worktree.marks(_ADOPTED)}:
+        import shlex
+
         names = show_path(shlex.join(sorted(foreign)[:5]))
         way = (
             "Stage your own files by name. "
@@ -157,13 +112,15 @@ def _sweeping(worktree: Worktree, git: GitLine, is_index_known: bool) -> Iterato
 
 
 def _dropping(worktree: Worktree, git: GitLine) -> Iterator[Notice]:
-    stashes = reflog(_repo(worktree), "refs/stash")
+    from repotector.git.history import reflog
+
+    stashes = reflog(worktree.workspace.repo, "refs/stash")
     if git.operands[0] == "drop":
         number = "".join(filter(str.isdecimal, "".join(git.operands[1:2])))[:6]
         stashes = stashes[int(number or 0) :][:1]
     if older := [subject for _, made, subject in stashes if made < worktree.visit.entered // 1000]:
         text = f"this would destroy a stash from before your visit: {one_line(some(older), 300)}."
-        yield Notice(DENY_THEN_ASK, f"{text} Leave it.", by_hand(worktree))
+        yield Notice(DENY_THEN_ASK, f"{text} Leave it.", by_hand(worktree.event))
 
 
 def _refusal(worktree: Worktree, deed: str, foreign: Mapping[str, Owner], way: str) -> Notice:
@@ -172,4 +129,4 @@ def _refusal(worktree: Worktree, deed: str, foreign: Mapping[str, Owner], way: s
         files.setdefault(foreign[path].name, []).append(path)
     lines = [f"  {name}: {one_line(some(paths, 8), 500)}" for name, paths in files.items()]
     text = "\n".join([f"{deed} uncommitted work that is not yours.", *lines[:6], way])
-    return Notice(DENY_THEN_ASK, text, by_hand(worktree), paths=sorted(foreign))
+    return Notice(DENY_THEN_ASK, text, by_hand(worktree.event), paths=sorted(foreign))

@@ -3,11 +3,11 @@
 from repotector.operations.guard.client_process import launcher
 from repotector.operations.guard.review import Review
 from repotector.operations.guard.shell.programs import Run
-from repotector.operations.guard.shell.syntax import UNKNOWN
+from repotector.operations.guard.shell.syntax import TOP_LEVEL, UNKNOWN
 from repotector.operations.guard.worktree import Worktree
 from repotector.operations.visiting.caller import Call, announce, digests, withdraw
 
-_EXPANDING = (UNKNOWN, *"*?[{~")
+_EXPANDING = (UNKNOWN, TOP_LEVEL, *"*?[{~")
 
 
 def handle(review: Review, runs: list[Run]) -> None:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Mapping
 
+from repotector.base.hints import TYPE_CHECKING, NamedTuple
 from repotector.base.text import one_line
-from repotector.git.checkouts import Checkout
-from repotector.git.snapshot import Change, Snapshot
 from repotector.intent.zones import inside
 from repotector.operations.guard.authorship import changed_since
 from repotector.operations.guard.shell import tracking
 from repotector.operations.guard.worktree import Worktree
 from repotector.register.claims import ANY_CONTENT
 from repotector.register.visits import BRIEFED, WORKED, Visit
+
+if TYPE_CHECKING:
+    from repotector.git.snapshot import Change
 
 _RECENT_VISITS = 20
 
@@ -26,29 +27,38 @@ class Owner(NamedTuple):
 _PERSON = Owner("a person's, or unattributed")
 
 
-def foreign_work(
-    worktree: Worktree, paths: Collection[str], *, shared_too: bool
-) -> dict[str, Owner]:
+def is_own_work(worktree: Worktree, paths: set[str], *, shared_too: bool) -> bool:
+    """True if the register alone shows that `foreign_work` would name none of `paths`."""
+    if not paths:
+        return True
+    visit, claims = worktree.visit, worktree.register.claims
+    touched = claims.touched(visit)
+    if any(touched.get(path) != ANY_CONTENT for path in paths):
+        return False
+    if not shared_too:
+        return True
+    others = (each for each in _visits_here(worktree) if each.id != visit.id)
+    if any(not other.agent_key or paths & claims.touched(other).keys() for other in others):
+        return False
+    return not (paths & _on_arrival(worktree).keys() or changed_since(worktree, visit, paths))
+
+
+def foreign_work(worktree: Worktree, *, shared_too: bool) -> dict[str, Owner]:
     """With `shared_too`, also the files that hold the visit's changes beside somebody else's."""
-    changes = worktree.workspace.snapshot.changes
-    dirty = {path: changes[path] for path in changes if path in paths}
-    if not dirty:
+    if not (dirty := worktree.workspace.snapshot.changes):
         return {}
-    visit, visits = worktree.visit, worktree.register.visits
+    from repotector.git.checkouts import Checkout
+
+    visit, here = worktree.visit, _visits_here(worktree)
     tracking.collect(worktree, visit)
-    ended = (each for state in (BRIEFED, WORKED) for each in visits.ended(state, _RECENT_VISITS))
-    here = [each for each in (*ended, *visits.open()) if each.worktree == worktree.root]
-    # An agent answers for its earlier visits, and a parent for the subagents that have finished.
-    ours = [
-        v
-        for v in here
-        if v.agent_key == worktree.key or (worktree.is_same_session(v) and not v.is_open)
-    ]
-    inherited = {
-        path for each in ours if each.id != visit.id for path in _work(worktree, each, dirty)
-    }
+    ours = [each for each in here if _answers_for(worktree, each)]
+    earlier = (each for each in ours if each.id != visit.id)
+    inherited = {path for each in earlier for path in _work(worktree, each, dirty)}
     own = inherited | _work(worktree, visit, dirty)
-    found = _found_on_arrival(worktree, visit, dirty) - inherited
+    first = _on_arrival(worktree)
+    # Those that were changed before the visit began, and have not been committed since.
+    found = {path for path in dirty.keys() & first.keys() if first[path].old == dirty[path].old}
+    found -= inherited
     if Checkout(worktree.location, None, "").unfinished_command:
         # A merge that stopped half way has changed files that are nobody's work.
         own |= dirty.keys() - found
@@ -63,7 +73,20 @@ def foreign_work(
     return owners
 
 
-def _work(worktree: Worktree, visit: Visit, dirty: dict[str, Change]) -> set[str]:
+def _visits_here(worktree: Worktree) -> list[Visit]:
+    visits = worktree.register.visits
+    ended = (each for state in (BRIEFED, WORKED) for each in visits.ended(state, _RECENT_VISITS))
+    return [each for each in (*ended, *visits.open()) if each.worktree == worktree.root]
+
+
+def _answers_for(worktree: Worktree, visit: Visit) -> bool:
+    """An agent answers for its earlier visits, and a parent for its finished subagents."""
+    return visit.agent_key == worktree.key or (
+        worktree.is_same_session(visit) and not visit.is_open
+    )
+
+
+def _work(worktree: Worktree, visit: Visit, dirty: Mapping[str, Change]) -> set[str]:
     claims = worktree.register.claims
     touched = claims.touched(visit)
     work = {
@@ -76,8 +99,8 @@ def _work(worktree: Worktree, visit: Visit, dirty: dict[str, Change]) -> set[str
     return work
 
 
-def _found_on_arrival(worktree: Worktree, visit: Visit, dirty: dict[str, Change]) -> set[str]:
-    """Those that had uncommitted changes when the visit began, and were not committed since."""
-    entry = worktree.register.visits.entry(visit)
-    first = Snapshot.from_plain(entry["snapshot"]).changes if entry else {}
-    return {path for path in dirty if path in first and first[path].old == dirty[path].old}
+def _on_arrival(worktree: Worktree) -> Mapping[str, Change]:
+    from repotector.git.snapshot import Snapshot
+
+    entry = worktree.register.visits.entry(worktree.visit)
+    return Snapshot.from_plain(entry["snapshot"]).changes if entry else {}

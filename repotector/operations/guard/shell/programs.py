@@ -3,10 +3,21 @@
 import os
 from collections.abc import Iterator
 
-from repotector.operations.guard.shell.syntax import ENTER, LEAVE, UNKNOWN, Simple, parse
+from repotector.git.location import locate
+from repotector.operations.guard import paths
+from repotector.operations.guard.shell.syntax import (
+    ENTER,
+    LEAVE,
+    TOP_LEVEL,
+    UNKNOWN,
+    Budget,
+    Simple,
+    parse,
+)
 
-_KEYWORDS = frozenset("! { } if then elif else fi do done while until esac".split())
+_KEYWORDS = frozenset("! { } if then elif else fi do done while until esac coproc".split())
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
+_POWERSHELLS = ("pwsh", "powershell", "cmd")
 # Programs that run another one, each with its options that take a value.
 _WRAPPERS = {
     **dict.fromkeys(("command", "builtin", "exec", "nohup", "time", "stdbuf", "setsid"), ""),
@@ -19,30 +30,31 @@ _WRAPPERS = {
     "npx": "-p",
 }
 _RUNNERS, _RUN = ("uv", "pipx", "poetry", "pdm"), {"run", "tool"}
-_DEEPEST = 5
 
 
 class Run:
+    """One simple command, without the wrappers and keywords before it."""
+
     def __init__(self, simple: Simple, folder: str, settings: dict[str, str]) -> None:
         self.folder = folder
         self.settings = dict(settings)
         """The variables that the line sets for it."""
         self.inputs, self.outputs = simple.inputs, simple.outputs
         program, *self.arguments = self._unwrapped(simple.words) or [""]
-        self.program = os.path.basename(program).removesuffix(".exe")
+        self.program = _program_name(program)
 
     def _unwrapped(self, words: list[str]) -> list[str]:
         at, valued, tail = 0, None, []
         while at < len(words):
             word = words[at]
             name, equals, value = word.partition("=")
-            program = os.path.basename(word)
+            program = _program_name(word)
             if equals and name.isidentifier():
                 self.settings[name] = value
             elif program in _WRAPPERS or (program in _RUNNERS and {*words[at + 1 : at + 2]} & _RUN):
                 valued = _WRAPPERS.get(program, _WRAPPERS["uvx"]).split()
                 tail += [UNKNOWN] * (program == "xargs")
-            elif program.startswith("python") and words[at + 1 : at + 2] == ["-m"]:
+            elif word == "function" or (program[:2] == "py" and words[at + 1 : at + 2] == ["-m"]):
                 at += 1
             elif valued is not None and (word[:1] in "-0123456789" or word in _RUN):
                 at += word in valued
@@ -56,22 +68,54 @@ class Run:
         return [word for word in self.arguments if not word.startswith("-")]
 
     def file(self, word: str) -> str:
-        return os.path.normpath(os.path.join(self.folder, word))
+        return file_in(self.folder, word)
 
 
-def runs_of(line: str, folder: str, settings: dict[str, str], depth: int = 0) -> Iterator[Run]:
-    """Follows `cd`, and looks into `sh -c` and `eval`."""
+def file_in(folder: str, word: str) -> str:
+    """The absolute path that a word names. `folder` itself for one that no system could open."""
+    if word.startswith(TOP_LEVEL) and (location := locate(os.path.realpath(folder))):
+        word = location.root + word[1:]
+    file = os.path.normpath(paths.absolute(folder, word))
+    return file if len(file) < paths.LONGEST else folder
+
+
+def _program_name(word: str) -> str:
+    """As Windows and macOS find it, which mind neither letter case nor `.exe`."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    return name[:-4] if name.endswith((".exe", ".cmd")) else name
+
+
+def runs_of(line: str, folder: str, *, is_powershell: bool = False) -> Iterator[Run]:
+    """Follows `cd`, and looks into `sh -c` and `eval`. Raises LimitError."""
+    return _runs(line, is_powershell, folder, {}, Budget(), 0)
+
+
+def _runs(
+    line: str,
+    is_powershell: bool,
+    folder: str,
+    settings: dict[str, str],
+    budget: Budget,
+    depth: int,
+) -> Iterator[Run]:
+    budget.spend(characters=len(line), depth=depth)
+    aliases: dict[str, str] = {}
+    if is_powershell:
+        from repotector.operations.guard.shell import powershell
+
+        line, aliases = powershell.as_posix(line), powershell.PROGRAMS
     outer: list[str] = []
     pushed: list[str] = []
-    previous, settings = folder, dict(settings)
-    for simple in parse(line, {"HOME": os.path.expanduser("~"), **settings}):
-        if simple.words == [ENTER]:
+    previous = folder
+    for simple in parse(line, {"HOME": os.path.expanduser("~"), **settings}, budget):
+        if simple is ENTER:
             outer.append(folder)
             continue
-        if simple.words == [LEAVE]:
-            folder = outer.pop() if outer else folder
+        if simple is LEAVE:
+            folder = outer.pop()
             continue
         run = Run(simple, folder, settings)
+        run.program = aliases.get(run.program, run.program)
         if run.program in ("cd", "pushd"):
             pushed += [folder] * (run.program == "pushd")
             target = next(iter(run.operands), previous if run.arguments else "~")
@@ -79,8 +123,9 @@ def runs_of(line: str, folder: str, settings: dict[str, str], depth: int = 0) ->
                 previous, folder = folder, run.file(os.path.expanduser(target))
         elif run.program == "popd":
             folder = pushed.pop() if pushed else folder
-        elif (script := _script(run, simple.stdin)) and depth < _DEEPEST:
-            yield from runs_of(script, folder, run.settings, depth + 1)
+        elif script := _script(run, simple.stdin):
+            is_windows = run.program in _POWERSHELLS or (is_powershell and run.program == "eval")
+            yield from _runs(script, is_windows, folder, run.settings, budget, depth + 1)
             run.program, run.arguments = "", []
         elif run.program in ("", "export"):
             run.settings.update(word.partition("=")[::2] for word in run.operands if "=" in word)
@@ -89,11 +134,13 @@ def runs_of(line: str, folder: str, settings: dict[str, str], depth: int = 0) ->
 
 
 def _script(run: Run, stdin: str) -> str:
+    """The commands that it is given to run."""
     if run.program == "eval":
         return " ".join(run.arguments)
-    if run.program not in _SHELLS:
-        return ""
-    for at, word in enumerate(run.arguments):
-        if word.startswith("-") and word[1:2] != "-" and "c" in word:
+    for at, word in enumerate(run.arguments, 1):
+        if run.program in _POWERSHELLS and word.lower() in ("-c", "-command", "/c", "//c"):
+            return " ".join(run.arguments[at:])
+        if run.program in _SHELLS and word[:1] == "-" and word[1:2] != "-" and "c" in word:
             return next((each for each in run.arguments[at:] if not each.startswith("-")), "")
-    return "" if run.operands else stdin
+    reads_stdin = "-s" in run.arguments or {*run.operands} <= {"pipefail"}
+    return stdin if run.program in _SHELLS and reads_stdin else ""

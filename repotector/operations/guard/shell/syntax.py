@@ -1,47 +1,100 @@
-"""Splits a command line into its simple commands, as a POSIX shell would. It never fails.
+"""Splits a command line into its simple commands, as a POSIX shell would.
 
 `shlex` knows neither here-documents nor substitutions, and agents' commands are full of both.
 """
 
 import os
+import re
+
+from repotector.base.errors import RepotectorError
 
 UNKNOWN = "\ue000"
 """Stands in a word for what only running the line would tell."""
-ENTER, LEAVE = "(", ")"
+TOP_LEVEL = "\ue001"
+"""Stands in a word for the root of the worktree."""
 
-_BLANKS, _SEPARATORS = " \t\r", ";&|\n"
-_WORD_ENDS = frozenset(_BLANKS + _SEPARATORS + "()<>")
-_DEEPEST = 20
-# All that matters about a name from `mktemp` is that it lies in no worktree.
-_TEMPORARY = "/dev/null/mktemp"
+MOST_CHARACTERS, MOST_WORDS, DEEPEST = 1_000_000, 5000, 20
+
+_WORD_ENDS = frozenset(" \t\r\n;&|()<>")
+_FIELD_END = "\0"
+_UNQUOTED_TEXT = re.compile(r"""[^ \t\r\n;&|()<>"'\\`$}]*""")
+_QUOTED_TEXT = re.compile(r'[^"\\`$]*')
+_KNOWN_OUTPUTS = {
+    # All that matters about its name is that it lies in no worktree.
+    "(mktemp": "/dev/null/mktemp",
+    "(git rev-parse --show-toplevel": TOP_LEVEL,
+}
+
+
+class LimitError(RepotectorError):
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"the command has over {limit}")
+
+
+class Budget:
+    """What is left to read of one line, with the variables and scripts that it expands."""
+
+    def __init__(self) -> None:
+        self._characters, self._words = MOST_CHARACTERS, MOST_WORDS
+
+    def spend(self, characters: int = 0, words: int = 0, depth: int = 0) -> None:
+        self._characters -= characters
+        self._words -= words
+        if self._characters < 0:
+            raise LimitError(f"{MOST_CHARACTERS:,} characters")
+        if self._words < 0:
+            raise LimitError(f"{MOST_WORDS:,} words")
+        if depth > DEEPEST:
+            raise LimitError(f"{DEEPEST} levels of nesting")
 
 
 class Simple:
-    def __init__(self, *words: str) -> None:
-        self.words = list(words)
+    def __init__(self) -> None:
+        self.words: list[str] = []
         self.inputs: list[str] = []
         self.outputs: list[str] = []
         self.stdin = ""
         """Its here-document."""
 
 
-def parse(line: str, variables: dict[str, str]) -> list[Simple]:
-    """In the order in which they run. ENTER and LEAVE stand around those of a subshell."""
-    parser = _Parser(line, variables)
-    parser.sequence("", 0)
-    return parser.commands
+ENTER, LEAVE = Simple(), Simple()
+"""They stand around the commands of a subshell."""
+
+
+def parse(line: str, variables: dict[str, str], budget: Budget) -> list[Simple]:
+    """In the order in which they run. Any text will do, but one past the budget is a LimitError."""
+    commands: list[Simple] = []
+    _Parser(_clean(line), variables, budget, commands).sequence("", 0)
+    return commands
+
+
+def _clean(text: str) -> str:
+    """Without what no process could be given."""
+    return text.replace("\0", "").encode("utf-8", "replace").decode()
 
 
 class _Parser:
-    def __init__(self, text: str, variables: dict[str, str]) -> None:
-        self._text = text.replace("\0", "")
+    def __init__(
+        self, text: str, variables: dict[str, str], budget: Budget, commands: list[Simple]
+    ) -> None:
+        self._text = text
         self._at = 0
         self._variables = variables
-        self._documents: list[tuple[Simple, str]] = []
-        self.commands: list[Simple] = []
+        self._budget = budget
+        self._commands = commands
+        self._documents: list[tuple[Simple, str, str]] = []
+        """Those that begin on the next line: their command, operator and last line as written."""
+
+    def _within(self, text: str) -> "_Parser":
+        return _Parser(text, self._variables, self._budget, self._commands)
 
     def _next(self, length: int = 1) -> str:
         return self._text[self._at : self._at + length]
+
+    def _take(self, pattern: str | re.Pattern[str]) -> str:
+        match = re.compile(pattern).match(self._text, self._at)
+        self._at = match.end() if match else self._at
+        return match[0] if match else ""
 
     def _take_until(self, end: str) -> str:
         """And step over `end`."""
@@ -51,113 +104,182 @@ class _Parser:
         return taken
 
     def sequence(self, closer: str, depth: int) -> None:
-        command = Simple()
-        while (character := self._next()) and character != closer:
-            if character in _BLANKS or self._next(2) == "\\\n":
+        command, open_cases = Simple(), 0
+        while character := self._next():
+            if character in " \t\r" or self._next(2) == "\\\n":
                 self._at += 2 if character == "\\" else 1
             elif character == "#":
                 self._take_until("\n")
                 self._at -= 1
             elif character in "<>" or self._next(2) == "&>":
-                self._redirect(command, closer, depth)
+                self._redirect(command, depth)
             elif character in _WORD_ENDS:
                 self._at += 1
+                open_cases += _cases_opened(command.words)
+                if character == closer and open_cases <= 0:
+                    break
                 self._end(command)
                 command = Simple()
                 if character == "(":
-                    self._subshell(")", depth)
+                    self._parenthesis(depth)
                 elif character == "\n":
-                    self._read_documents()
+                    self._read_documents(depth)
             else:
-                word = self._word(closer, depth)
-                if not (word.isdigit() and self._next() in ("<", ">")):
-                    command.words.append(word)
-        self._at += 1
+                command.words += self._fields(depth)
         self._end(command)
 
     def _end(self, command: Simple) -> None:
-        words = command.words[command.words[:1] == ["export"] :]
+        words = command.words[command.words[:1] in (["export"], ["local"]) :]
         if all("=" in word for word in words):
             self._variables.update(word.partition("=")[::2] for word in words)
         if command.words or command.outputs or command.inputs:
-            self.commands.append(command)
+            self._commands.append(command)
+
+    def _parenthesis(self, depth: int) -> None:
+        """What follows `(`: a subshell, or arithmetic, in which `<<` and `#` are operators."""
+        if (arithmetic := self._arithmetic()) is None:
+            self._subshell(")", depth)
+        else:
+            self._within(arithmetic).quoted("", depth + 1)
+
+    def _arithmetic(self) -> str | None:
+        if self._next() != "(":
+            return None
+        start, unclosed = self._at, 0
+        for sign in re.compile("[()]").finditer(self._text, start):
+            self._budget.spend(words=1)
+            unclosed += 1 if sign[0] == "(" else -1
+            if not unclosed:
+                if not self._text.startswith(")", sign.end()):
+                    break
+                self._at = sign.end() + 1
+                return self._text[start : sign.end()]
+        return None
 
     def _subshell(self, closer: str, depth: int) -> None:
-        if depth < _DEEPEST:
-            self.commands.append(Simple(ENTER))
-            self.sequence(closer, depth + 1)
-            self.commands.append(Simple(LEAVE))
+        self._budget.spend(words=1, depth=depth + 1)
+        self._commands.append(ENTER)
+        self.sequence(closer, depth + 1)
+        self._commands.append(LEAVE)
 
-    def _redirect(self, command: Simple, closer: str, depth: int) -> None:
-        start = self._at
-        while self._next() in ("<", ">", "&", "|"):
-            self._at += 1
-        operator = self._text[start : self._at]
-        self._at += operator == "<<" and self._next() == "-"
+    def _redirect(self, command: Simple, depth: int) -> None:
+        operator = self._take(r"<<[<-]?|&?>>|&>|<[>&]?|>[&|]?")
         if self._next() == "(":
             self._at += 1
             self._subshell(")", depth)
             return
         while self._next() in (" ", "\t"):
             self._at += 1
-        target = self._word(closer, depth)
+        start = self._at
+        target = self._word(_WORD_ENDS, depth).replace(_FIELD_END, " ")
         if operator == "<<<":
             command.stdin = target
         elif operator.startswith("<<"):
-            self._documents.append((command, target))
+            self._documents.append((command, operator, self._text[start : self._at]))
         elif not (operator.endswith("&") and (target.isdigit() or target == "-")):
             (command.outputs if ">" in operator else command.inputs).append(target)
 
-    def _read_documents(self) -> None:
-        for command, end in self._documents:
-            lines = []
-            while self._next() and (line := self._take_until("\n")).strip() != end:
+    def _read_documents(self, depth: int) -> None:
+        for command, operator, written in self._documents:
+            end = written.replace("'", "").replace('"', "").replace("\\", "")
+            indent, lines = "\t" * (operator == "<<-"), []
+            while self._at < len(self._text):
+                line = self._take_until("\n")
+                if line.lstrip(indent).removesuffix("\r") == end:
+                    break
                 lines.append(line)
-            command.stdin = "\n".join(lines)
+            body = "\n".join(lines)
+            command.stdin = self._within(body).quoted("", depth + 1) if end == written else body
         self._documents.clear()
 
-    def _word(self, closer: str, depth: int) -> str:
-        pieces, is_quoted = [], False
-        if self._next() == "~" and self._next(2) in ("~", "~/", "~ "):
+    def _fields(self, depth: int) -> list[str]:
+        """The arguments that the next word gives."""
+        start = self._at
+        word = self._word(_WORD_ENDS, depth)
+        written = self._text[start : self._at]
+        if written.isdigit() and self._next() in ("<", ">"):
+            return []
+        if written.partition("=")[0].isidentifier() or not written.strip("'\""):
+            return [word.replace(_FIELD_END, " ")]
+        fields = list(filter(None, word.split(_FIELD_END)))
+        self._budget.spend(words=len(fields[1:]))
+        return fields or [""] * ('"' in written)
+
+    def _word(self, ends: frozenset[str], depth: int) -> str:
+        self._budget.spend(words=1, depth=depth)
+        pieces = []
+        if self._next() == "~" and self._next(2)[1:] in ("", "/", *ends):
             self._at += 1
             pieces.append(os.path.expanduser("~"))
-        while character := self._next():
-            if not is_quoted and (character in _WORD_ENDS or character == closer):
-                break
+        while True:
+            pieces.append(self._take(_UNQUOTED_TEXT))
+            if not (character := self._next()) or character in ends:
+                return "".join(pieces)
             self._at += 1
             if character == '"':
-                is_quoted = not is_quoted
-            elif character == "'" and not is_quoted:
+                pieces.append(self.quoted('"', depth))
+            elif character == "'":
                 pieces.append(self._take_until("'"))
-            elif character == "\\" and (not is_quoted or self._next() in '$`"\\\n'):
-                pieces.append(self._next().strip("\n"))
-                self._at += 1
-            elif character == "`":
-                self._subshell("`", depth)
-                pieces.append(UNKNOWN)
-            else:
-                pieces.append(self._expansion(is_quoted, depth) if character == "$" else character)
-        return "".join(pieces)
+            elif character == "\\":
+                pieces.append(self._escaped())
+            elif character == "$" and self._next() == "'":
+                pieces.append(self._c_string())
+            elif character not in "$`":
+                pieces.append(character)
+            elif character + self._next() != '$"':
+                pieces.append(self._expansion(character, depth).replace(" ", _FIELD_END))
 
-    def _expansion(self, is_quoted: bool, depth: int) -> str:
-        start, opener = self._at, self._next()
-        if opener == "(":
+    def quoted(self, closer: str, depth: int) -> str:
+        """Text in which only expansions count, up to `closer` or the end."""
+        self._budget.spend(depth=depth)
+        pieces = []
+        while True:
+            pieces.append(self._take(_QUOTED_TEXT))
+            character = self._next()
             self._at += 1
-            if self._next() == "(":
-                self._take_until("))")
+            if character in ("", closer):
+                return "".join(pieces)
+            if character in "$`":
+                pieces.append(self._expansion(character, depth))
+            elif character == "\\" and self._next() in ("$", "`", "\\", "\n", closer):
+                pieces.append(self._escaped())
             else:
-                self._subshell(")", depth)
-            return _TEMPORARY if self._text.startswith("(mktemp", start) else UNKNOWN
-        if opener == "{":
-            name = self._take_until("}")[1:]
-        elif opener == "'" and not is_quoted:
+                pieces.append(character)
+
+    def _escaped(self) -> str:
+        character = self._next()
+        self._at += 1
+        return character.strip("\n")
+
+    def _c_string(self) -> str:
+        escaped = self._take(r"(?s)'(?:[^'\\]|\\.)*+")[1:].encode("latin-1", "backslashreplace")
+        self._at += 1
+        return _clean(escaped.decode("unicode_escape", "replace"))
+
+    def _expansion(self, sign: str, depth: int) -> str:
+        """What follows `$` or a backtick."""
+        start = self._at
+        if sign == "`":
+            script = self._take(r"(?s)(?:[^`\\]|\\.)*+")
             self._at += 1
-            while self._next() not in ("'", ""):
-                self._at += 2 if self._next() == "\\" else 1
+            self._within(re.sub(r"\\([$`\\])", r"\1", script))._subshell("", depth)
+            return UNKNOWN
+        if self._next() == "(":
             self._at += 1
-            return self._text[start + 1 : self._at - 1]
-        else:
-            while self._next().isalnum() or self._next() == "_":
-                self._at += 1
-            name = self._text[start : self._at]
-        return self._variables.get(name, UNKNOWN)[:4096] if name else "$"
+            self._parenthesis(depth)
+            known = (each for each in _KNOWN_OUTPUTS if self._text.startswith(each, start))
+            return _KNOWN_OUTPUTS.get(next(known, ""), UNKNOWN)
+        if self._next() == "{":
+            self._at += 1
+            name = self._word(frozenset("}"), depth + 1)
+            self._at += 1
+        elif not (name := self._take(r"(?a)\w+|[@*#?$!-]")):
+            return "$"
+        value = self._variables.get(name, UNKNOWN)
+        self._budget.spend(characters=len(value))
+        return value
+
+
+def _cases_opened(words: list[str]) -> int:
+    """Within `case`, a pattern's `)` closes no subshell."""
+    return ("case" in words[:-2] and "in" in words[2:]) - (words[:1] == ["esac"])

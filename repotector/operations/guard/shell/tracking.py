@@ -7,6 +7,7 @@ open is the visit's. A window is a file, so that it shares the clock of the file
 from __future__ import annotations
 
 import os
+import sys
 import time
 import zlib
 from collections.abc import Collection, Sequence
@@ -106,6 +107,9 @@ def _changed_at(file: str) -> int:
         try:
             status = os.lstat(file)
         except OSError:
+            if file == os.path.dirname(file):
+                return 0
             file = os.path.dirname(file)
         else:
-            return status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
+            # On Windows the first is the time of creation, which a copy renews.
+            return max(status.st_ctime_ns, status.st_mtime_ns * (sys.platform == "win32"))

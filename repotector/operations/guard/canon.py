@@ -1,0 +1,61 @@
+"""The matches of blocking canon rules that an edit would add."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from repotector.base.hints import TYPE_CHECKING
+from repotector.gates.canon_patterns import Violation, rules_for, violations
+
+if TYPE_CHECKING:
+    from repotector.intent.schema import CanonRule
+    from repotector.operations.guard.edits import Draft
+    from repotector.operations.guard.worktree import Worktree
+
+# `re` reads these otherwise than the gate's engine, or has no time limit for them.
+_NOT_FOR_RE = ("[^]", "[[", "[:", "&&", "~~", "||", "--", ")*", ")+", "){")
+
+
+def new_violations(worktree: Worktree, draft: Draft) -> list[Violation]:
+    """Those beyond the ones that the file has already."""
+    blocking = (r for r in rules_for(worktree.intent, draft.path) if r["severity"] == "error")
+    rules = [rule for rule in blocking if _may_add_match(rule, draft)]
+    if not (found := violations(rules, draft.after)):
+        return []
+    from repotector.gates.gate import is_in_scope
+
+    if not (worktree.blocks("canon") and is_in_scope(draft.path, worktree.intent)):
+        return []
+    old = Counter(_identity(each, draft.before) for each in violations(rules, draft.before))
+    old_lines, lines, new = set(draft.before.split("\n")), draft.after.split("\n"), []
+    # The old ones are matched off first against lines that the edit leaves alone.
+    for violation in sorted(found, key=lambda each: lines[each.line - 1] not in old_lines):
+        old[identity := _identity(violation, draft.after)] -= 1
+        if old[identity] < 0:
+            new.append(violation)
+    return new
+
+
+def _identity(violation: Violation, text: str) -> tuple[str, str]:
+    return violation.rule["id"], text[violation.start : violation.end]
+
+
+def _may_add_match(rule: CanonRule, draft: Draft) -> bool:
+    """A first look with `re`, since importing the gate's engine costs more than a Python start."""
+    pattern = rule["pattern"]
+    repeats = sum(map(pattern.count, "*+{"))
+    if repeats > 2 or any(syntax in pattern for syntax in _NOT_FOR_RE):
+        return True
+    flags = "".join(f"(?{flag})" for flag in rule["flags"] if flag in "ims")
+    try:
+        # Without a leading `\b` it can skip ahead to the first letters.
+        if not re.search(flags + pattern.removeprefix(r"\b"), draft.after):
+            return False
+        before, after = (
+            Counter(match[0] for match in re.finditer(flags + pattern, text))
+            for text in (draft.before, draft.after)
+        )
+    except (re.error, OverflowError, RecursionError):
+        return True
+    return not after <= before
