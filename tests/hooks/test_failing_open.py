@@ -1,20 +1,13 @@
 """Whatever is wrong, a hook exits with 0, blocks nothing by accident and says that it gave up."""
 
 import json
-import os
-import random
 import re
 import subprocess
-import sys
 
 import pytest
 
 from repotector.base.hints import NamedTuple
-from repotector.hooks import claude, codex, copilot, cursor, gemini
-from repotector.hooks.payload import Payload
 from repotector.install.clients import CLIENTS
-from repotector.operations.guard.decide import decide
-from repotector.operations.guard.shell.programs import runs_of
 from tests.memory.records import DECISIONS, gotcha, no_requests
 from tests.support.hooks import SILENCE, Agent
 from tests.support.repos import Repo
@@ -83,8 +76,8 @@ def test_one_variable_switches_all_hooks_off(shop):
 
 
 def test_the_usual_calls_import_nothing_heavy_and_start_no_process(shop):
-    shop.guard(protect={"paths": ["LICENSE"]})
     shop.commit({f"{DECISIONS}/http.md": no_requests(), f"{DECISIONS}/g.md": gotcha(["pkg/**"])})
+    shop.commit({"a.py": "print(1)\n"})
     agent = Agent(shop).start()
     agent.write("b.py", "B = 2\n")
     heavy = "pydantic networkx rich click tree_sitter tree_sitter_language_pack mcp yaml pathspec"
@@ -92,6 +85,7 @@ def test_the_usual_calls_import_nothing_heavy_and_start_no_process(shop):
     for tool, given in (
         ("Edit", {"file_path": "a.py", "old_string": "1", "new_string": "2"}),
         ("Bash", {"command": "git status && cat b.py && pytest -q > log.txt"}),
+        ("Bash", {"command": "git checkout main; git checkout -b x; git stash pop; git add b.py"}),
         ("mcp__repotector__claim", {"paths": ["a.py"]}),
     ):
         call = {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": given}
@@ -114,68 +108,6 @@ def test_the_light_named_tuple_is_a_named_tuple():
             return self.left + self.right
 
     assert (Pair(1), Pair(1)._replace(right=5).total, Pair.__doc__) == ((1, 2), 6, "Two.")
-
-
-SHELL_PIECES = (
-    *"git|git |stash|checkout|add|commit|clean|restore|reset|cd|sh -c|eval|xargs|env|rm".split("|"),
-    *("repotector", "sed -i", "cat", "-", "--", "-C", "-m", "-f", "--hard", ".", "..", "b.py", "*"),
-    *" \t\n'\"`\\(){}<>|&;#$~=[\0",
-    *(" ", " ", " ", " ", "$(", "${", "$((", "$'", "<<", "<<-", "EOF", "2>&1", "\udcff", "é"),
-)
-PATCH_PIECES = (
-    *("*** Begin Patch", "*** End Patch", "*** Add File: ", "*** Update File: ", "*** Move to: "),
-    *("*** Delete File: ", "@@", "\n", "\n", "\n", "\r\n", "+", "-", " ", "b.py", "LICENSE", "/"),
-    *("..", "pkg", "B = 1", "print(", "\0", "\ud800", ".repotector/intent.json", ".git/"),
-)
-FIELDS = (
-    "cwd session_id agent_id workspace_roots model source file_path path content old_string "
-    "new_string edits command paths visit dir_path transcript_path"
-).split()
-TOOLS = "Bash Edit Write Read apply_patch Delete mcp__repotector__claim MCP:handshake".split()
-
-
-def _junk(chance, depth=0):
-    texts = ("", "b.py", "pkg", ".", "/", "\0", "\ud800", "\udcff", "x" * 5000, "b.py/x", "~")
-    if depth > 1 or chance.random() < 0.6:
-        return chance.choice((*texts, None, 1, True, 1.5))
-    if chance.random() < 0.3:
-        return [_junk(chance, depth + 1) for _ in range(2)]
-    return {name: _junk(chance, depth + 1) for name in chance.sample(FIELDS, 4)}
-
-
-def _tool_call(chance):
-    tool = chance.choice(TOOLS)
-    pieces = {"Bash": SHELL_PIECES, "apply_patch": PATCH_PIECES}.get(tool)
-    given = {name: _junk(chance, 1) for name in chance.sample(FIELDS, 8)}
-    if pieces:
-        given = {"command": "".join(chance.choices(pieces, k=chance.randrange(40)))}
-    extra = {chance.choice(FIELDS[2:]): _junk(chance)} if chance.random() < 0.1 else {}
-    return {"session_id": "one", **extra, "tool_name": tool, "tool_input": given}
-
-
-def test_the_shell_reader_comes_to_the_end_of_any_line():
-    chance = random.Random(3)
-    for _ in range(5000):
-        line = "".join(chance.choices(SHELL_PIECES, k=chance.randrange(14)))
-        assert all(os.path.isabs(run.folder) for run in runs_of(line, "/shop", {}))
-
-
-def test_seeded_junk_never_crashes_a_check_or_allows_a_users_call(shop):
-    chance = random.Random(int(os.environ.get("FUZZ_SEED", "5")))
-    shop.write({"b.py": "B = 2\n"})
-    decisions = set()
-    for _ in range(int(os.environ.get("FUZZ_CALLS", "600"))):
-        adapter, call = chance.choice((claude, codex, copilot, cursor, gemini)), _tool_call(chance)
-        event = adapter.read(Payload(json.dumps(call)), "PreToolUse")
-        if event:
-            event.client = event.route = "claude"
-            event.folder = os.path.join(shop.path, event.folder)
-            print(ascii(call), file=sys.stderr)
-            answer = decide(event)
-            decisions.add(answer.decision)
-            said = json.dumps(adapter.write(event, answer))
-            assert '"allow"' not in said or "repotector" in call["tool_name"]
-    assert decisions == {"", "ask", "deny"}
 
 
 @pytest.mark.parametrize("is_committed", [True, False])

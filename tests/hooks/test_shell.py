@@ -42,6 +42,18 @@ DESTROYS = (
     "git init ../other && git stash",
     "F=a.py; git restore $F",
     "git stash>/dev/null 2>&1",
+    "cat > notes.md <<EOF\nRun `git stash` first\nEOF",
+    "cat <<EOF\n  EOF\nit's\nEOF\ngit stash",
+    "(( n = 1 << 2 ))\ngit stash",
+    'echo "${X:-$(git stash)}"',
+    'echo "$(case x in x) git stash;; esac)"',
+    'F="b.py a.py"; git restore $F',
+    'git restore -- "$@"',
+    "function tidy { git stash; }; tidy",
+    "bash -euo pipefail <<EOF\ngit stash\nEOF",
+    'cd pkg && cd "$(git rev-parse --show-toplevel)" && git checkout .',
+    "GIT.EXE stash",
+    "pwsh -NoProfile -Command 'if ($?) { git stash }'",
 )
 SWEEPS = ("git add -A", "git add .", "git add -u", "git add a.py", "git commit -am x", "git add *")
 DODGES = (
@@ -64,6 +76,7 @@ DODGES = (
     "uv run repotector decisions promote x",
     "repotector decisions add x --confirm",
     "rm -rf .repotector",
+    f"rm {'b.py ' * 300} .repotector/baseline.json",
     "chmod -x .git/hooks/pre-commit",
     "echo {} > .repotector/baseline.json",
     "git mv .repotector/candidate/x.md .repotector/decisions/",
@@ -81,6 +94,7 @@ HARMLESS = (
     "cat > notes.md <<EOF\ngit stash\nEOF",
     "cat <<-EOF\n\tgit stash\n\tEOF\ncat <<-",
     "echo git stash # git stash",
+    "cat > notes.md <<'EOF'\nRun `git stash` first\nEOF",
     "grep -rn 'repotector baseline' . ; repotector gates; repotector uninstall --dry-run",
     "HUSKY=0 npm ci; SKIP=ruff git commit b.py; git config core.hooksPath; git merge -n x",
     "gh pr edit 3 --remove-label repotector:approved; gh pr list --label repotector:approved",
@@ -94,10 +108,11 @@ HARMLESS = (
 )
 
 
-def answer(repo, command, session="two"):
+def answer(repo, command, session="two", is_powershell=False):
     event = Event(SHELL, "PreToolUse")
     event.client = event.route = "claude"
     event.session, event.folder, event.command = session, str(repo.path), command
+    event.is_powershell = is_powershell
     return decide(event)
 
 
@@ -138,6 +153,42 @@ def test_dodging_the_gates_is_for_the_person_to_allow(shop):
     told = Agent(shop, "codex").propose("repotector baseline")
     assert told.decision == "deny"
     assert "Stop and tell the person. They can run `repotector baseline`" in told.text
+
+
+def test_a_powershell_line_is_read_by_powershells_rules(crowded):
+    for command in (
+        r"& 'C:\Program Files\Git\cmd\git.exe' stash",
+        r"Set-Location .\pkg\; git restore ..\a.py",
+        'Write-Host "C:\\"; git reset `\r\n --hard',
+        "$out = git stash",
+        "$f = 'a.py'; if ($true) { git restore $f }",
+        "echo @'\nit's\n'@ <# it's #>; iex 'git stash'",
+    ):
+        assert "a.py" in answer(crowded, command, is_powershell=True).reason, command
+    for command in (
+        '$env:HUSKY = "0"; git commit b.py',
+        r"Remove-Item -Recurse .\.repotector",
+        r"'{}' | Set-Content -Path .repotector\baseline.json",
+    ):
+        assert answer(crowded, command, is_powershell=True).decision == "ask", command
+    quiet = (
+        "git commit b.py -m @'\ndon't; git stash\n'@; echo \"`$(git stash)\" 2>$null # git stash"
+    )
+    assert not any(answer(crowded, quiet, is_powershell=True))
+    assert Agent(crowded).before("PowerShell", command=r"cd pkg\; git commit -n").decision
+
+
+def test_a_line_past_a_limit_is_let_through_with_a_word_and_judged_later(shop):
+    agent = Agent(shop).start()
+    for line, limit in (
+        ("echo " + "x" * 1_000_000, "1,000,000 characters"),
+        ("A=xx;" + "A=$A$A;" * 40, "1,000,000 characters"),
+        ("ls;" * 5001, "5,000 words"),
+        ('"$(' * 1000, "20 levels of nesting"),
+    ):
+        assert f"over {limit}" in answer(shop, line, session=line[:3]).context
+    assert "could not check" in agent.shell(": ;" * 5001 + "echo x > LICENSE").text
+    assert "LICENSE" in agent.stop().text
 
 
 def test_harmless_commands_pass_in_silence(crowded):

@@ -1,4 +1,8 @@
+from repotector.register.team import URL_VARIABLE
 from tests.support.hooks import SILENCE, Agent, events
+from tests.support.needs import need
+from tests.support.postgres import SEARCH_PATH, running_server
+from tests.support.repos import Repo
 
 
 def test_I6_a_protected_file_changed_by_sed_is_caught_before_the_turn_ends_and_at_commit(shop):
@@ -80,3 +84,19 @@ def test_a_forbidden_path_changed_through_the_shell_is_caught(shop):
     shop.run("mission", "go", "--acceptance", "x", "--forbid", "pkg", "--visit", agent.visit)
     agent.shell("echo 'C = 2' > pkg/c.py")
     assert "your mission forbids the changes that you made to pkg/c.py" in agent.stop().text
+
+
+def test_a_collision_with_another_clones_fetched_branch_goes_back_too(shop, monkeypatch, tmp_path):
+    need("initdb", SEARCH_PATH)
+    shop.guard(id="one-shop").git("clone", "-q", ".", "../other")
+    other = Repo(tmp_path / "other")
+    shop.git("switch", "-qc", "coupons")
+    shop.commit({"b.py": "B = 3\n"})
+    other.git("fetch", "-q")
+    with running_server(fsync="off") as server:
+        monkeypatch.setenv(URL_VARIABLE, server.url())
+        Agent(shop, "codex").start()
+        agent = Agent(other).start()
+        agent.write("b.py", "B = 2\n")
+        assert "origin/coupons" in agent.stop().text
+        assert agent.stop() == SILENCE

@@ -19,13 +19,12 @@ _NOT_FOR_RE = ("[^]", "[[", "[:", "&&", "~~", "||", "--", ")*", ")+", "){")
 
 def new_violations(worktree: Worktree, draft: Draft) -> list[Violation]:
     """Those beyond the ones that the file has already."""
-    blocking = (r for r in rules_for(worktree.intent, draft.path) if r["severity"] == "error")
+    intent, scope = worktree.intent, worktree.intent.data["scope"]
+    if not worktree.blocks("canon") or (scope and draft.path not in intent.globs(scope)):
+        return []
+    blocking = (rule for rule in rules_for(intent, draft.path) if rule["severity"] == "error")
     rules = [rule for rule in blocking if _may_add_match(rule, draft)]
     if not (found := violations(rules, draft.after)):
-        return []
-    from repotector.gates.gate import is_in_scope
-
-    if not (worktree.blocks("canon") and is_in_scope(draft.path, worktree.intent)):
         return []
     old = Counter(_identity(each, draft.before) for each in violations(rules, draft.before))
     old_lines, lines, new = set(draft.before.split("\n")), draft.after.split("\n"), []

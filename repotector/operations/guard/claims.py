@@ -12,6 +12,7 @@ _LEVELS = {"warn": NOTE, "ask": ASK, "deny": DENY}
 
 
 def holders(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
+    """A notice for each other visit that holds one of `paths`."""
     visit = worktree.visit
     if worktree.register.is_copy:
         text = "the team's register is unreachable, so other clones' claims could not be checked."
@@ -48,9 +49,8 @@ def _is_merged(worktree: Worktree, claim: Claim, path: str) -> bool:
 
 def _held_text(worktree: Worktree, claim: Claim, path: str) -> str:
     other = claim.visit
-    where = (
-        "in this checkout" if other.worktree == worktree.root else f"on {other.branch or 'HEAD'}"
-    )
+    is_here = other.worktree == worktree.root
+    where = "in this checkout" if is_here else f"on {other.branch or 'HEAD'}"
     where += f" at {other.host}" if other.is_remote else ""
     name = one_line(f"{other.who[:40]} ({f'visit {other.id}, {where}' if other.id else 'lease'})")
     aim = claim.reason or (other.mission["goal"] if other.mission else other.purpose)

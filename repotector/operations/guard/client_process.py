@@ -1,33 +1,32 @@
 """Finds the client that started this hook."""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
-from repotector.base.files import read_optional
-from repotector.base.text import decode_path
-from repotector.register.liveness import Process, ancestors
+from repotector.register.liveness import Process, ancestors, command_line
 
-_MOST_GENERATIONS = 4
-_LAUNCHERS = frozenset("sh bash zsh dash ksh fish env uv uvx".split())
+_SHELLS = "sh bash zsh dash ksh fish env uv uvx cmd powershell pwsh".split()
+# On Windows our own command and a virtual environment's Python are each a further process.
+_OWN_LAUNCHERS = ["repotector", "python"] if sys.platform == "win32" else []
+_GO_BETWEENS = frozenset(_SHELLS + _OWN_LAUNCHERS)
+_MOST_GENERATIONS = 4 + len(_OWN_LAUNCHERS)
 
 
 def client_process(client: str) -> Process | None:
-    """None without /proc, or if no near ancestor bears its name. The lease then ends the visit."""
+    """The nearest ancestor that bears the client's name. Without one, the lease ends the visit."""
     return next((Process.of(pid) for pid, names in _lineage() if client in names), None)
 
 
 def launcher(client: str) -> Process | None:
     """The client or, if it goes by another name, whatever had a shell run this hook."""
-    others = (Process.of(pid) for pid, names in _lineage() if _LAUNCHERS.isdisjoint(names[:1]))
+    others = (Process.of(pid) for pid, names in _lineage() if _GO_BETWEENS.isdisjoint(names[:1]))
     return client_process(client) or next(others, None)
 
 
 def _lineage() -> Iterator[tuple[int, list[str]]]:
     """Each near ancestor, with the names of its program and of the script that this may run."""
-    with suppress(OSError):
-        for pid in islice(ancestors(), _MOST_GENERATIONS):
-            words = decode_path(read_optional(f"/proc/{pid}/cmdline") or b"").split("\0")
-            programs = [word for word in words if not word.startswith("-")][:2]
-            yield pid, [os.path.basename(word).partition(".")[0] for word in programs]
+    for pid in islice(ancestors(), _MOST_GENERATIONS):
+        programs = [word for word in command_line(pid) if not word.startswith("-")][:2]
+        yield pid, [os.path.basename(word).partition(".")[0].lower() for word in programs]

@@ -36,8 +36,13 @@ def decide(event: Event) -> Answer:
         if home := worktrees.at(event.folder):
             trace.fired(home.location, event.client)
         module, function = _HANDLERS[event.kind]
+        handle = getattr(__import__(f"{__package__}.{module}", fromlist=[function]), function)
         review = Review(worktrees, home)
-        getattr(__import__(f"{__package__}.{module}", fromlist=[function]), function)(review)
+        if home:
+            # So that a fault or the deadline between two checks loses no refusal.
+            review.run(lambda _: handle(review), home)
+        else:
+            handle(review)
         return review.answer()
     finally:
         for worktree in worktrees.by_root.values():

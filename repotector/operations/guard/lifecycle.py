@@ -13,12 +13,13 @@ from repotector.operations.guard.shell import tracking
 from repotector.operations.guard.worktree import Worktree
 from repotector.operations.visiting.arrival import enter, new_visit, reopen
 from repotector.operations.visiting.ending import abandon
-from repotector.register.visits import KILLED, SILENT, Visit
+from repotector.register.visits import KILLED, Visit
 
 LAST_MESSAGE, _ROUTE = "hook last words", "hook route"
 
 
 def start(review: Review) -> None:
+    """Open or resume the visit, and brief the agent."""
     if review.home:
         review.run(_brief, review.home, review.event.context_loss)
 
@@ -30,6 +31,7 @@ def compact(review: Review) -> None:
 
 
 def end(review: Review) -> None:
+    """Depart every visit of the session."""
     if review.home:
         review.run(_depart_session, review.home)
 
@@ -39,20 +41,14 @@ def _brief(worktree: Worktree, context_loss: str) -> Iterator[Notice]:
 
     if context_loss:
         _forget_context(worktree)
-    briefing = worktree.perform(
-        lambda workspace: handshake(
-            workspace, _who(worktree), _model(worktree), agent_key=worktree.key
-        )
-    )
+    briefing = worktree.perform(handshake, _who(worktree), _model(worktree), agent_key=worktree.key)
     if briefing.visit:
         worktree.visit = _watched(worktree, briefing.visit)
         worktree.mark(VISIT, hubs.PREPARED)
         if _is_duplicate(worktree):
             return
-    opening = "this is your handshake" + (
-        ", again after compaction" if context_loss == COMPACT else ""
-    )
-    yield Notice(NOTE, f"{opening}.\n{briefing.text()}")
+    again = ", again after compaction" if context_loss == COMPACT else ""
+    yield Notice(NOTE, f"this is your handshake{again}.\n{briefing.text()}")
     worktree.perform(hubs.prepare)
     _ = worktree.intent  # Reading it keeps a copy, in case it is broken later.
 
@@ -73,27 +69,27 @@ def _is_duplicate(worktree: Worktree) -> bool:
 
 
 def open_visit(worktree: Worktree) -> Visit:
-    """For an agent that acts without one: it lapsed, departed, or came from another worktree."""
-    workspace, last = worktree.workspace, worktree.last_visit
+    """A visit for an agent that has none: it lapsed, departed, or came from another worktree."""
+    last = worktree.last_visit
     if last and last.is_open:
-        worktree.perform(lambda workspace: abandon(workspace, last.id, KILLED))
-    elif last and last.why_ended == SILENT:
+        worktree.perform(abandon, last.id, KILLED)
+    elif last and last.has_lapsed:
         if lost := worktree.register.claims.of(last, released_too=True):
             names = some(sorted({claim.zone.name for claim in lost}))
             worktree.news.append(f"your visit lapsed, and its claims were released: {names}.")
-        return worktree.perform(lambda workspace: reopen(workspace, last))
-    visit = new_visit(workspace, _who(worktree), _model(worktree), "")._replace(
-        agent_key=worktree.key, process=client_process(worktree.event.client)
-    )
-    return worktree.perform(lambda workspace: enter(workspace, visit, {}))
+        return worktree.perform(reopen, last)
+    visit = new_visit(worktree.workspace, _who(worktree), _model(worktree), "")
+    process = client_process(worktree.event.client)
+    return worktree.perform(enter, visit._replace(agent_key=worktree.key, process=process), {})
 
 
 def _watched(worktree: Worktree, visit_id: str) -> Visit:
     """So that the visit of a killed client ends at once, and not with its lease."""
+    process = client_process(worktree.event.client)
     with worktree.register.transaction:
         visit = worktree.register.visits.get(visit_id)
         assert visit is not None
-        visit = visit._replace(process=client_process(worktree.event.client))
+        visit = visit._replace(process=process)
         worktree.register.visits.save(visit)
     return visit
 
@@ -114,7 +110,7 @@ def _depart_session(worktree: Worktree) -> None:
 
 
 def depart(worktree: Worktree, visit: Visit, reason: str) -> None:
-    """Its last message stands in for a summary."""
+    """End the visit, with its last message for a summary."""
     tracking.collect(worktree, visit)
     words = "".join(worktree.register.marks.names(visit.id, LAST_MESSAGE))
-    worktree.perform(lambda workspace: abandon(workspace, visit.id, reason, words))
+    worktree.perform(abandon, visit.id, reason, words)

@@ -6,6 +6,7 @@ from repotector.operations.guard.worktree import Worktree
 
 
 def handle(review: Review) -> None:
+    """Add the visit's id to the arguments, and for a handshake its worktree."""
     event = review.event
     if event.is_done:
         return
@@ -15,21 +16,21 @@ def handle(review: Review) -> None:
         review.worktrees.at(paths.absolute(event.folder, str(named))) if is_usable else review.home
     )
     if worktree:
-        review.run(_stamp, worktree, review)
+        review.run(_add_visit, worktree, review)
 
 
-def _stamp(worktree: Worktree, review: Review) -> None:
+def _add_visit(worktree: Worktree, review: Review) -> None:
     event = worktree.event
-    stamps = {"visit": worktree.visit.id}
+    added = {"visit": worktree.visit.id}
     if event.tool == "handshake":
-        stamps["cwd"] = worktree.root
+        added["cwd"] = worktree.root
     elif _names_another_visit(worktree, event.arguments.get("visit")):
         return
     if event.tool == "depart":
         from repotector.operations.guard.shell import tracking
 
         tracking.collect(worktree, worktree.visit)
-    review.arguments = {**event.arguments, **stamps}
+    review.arguments = {**event.arguments, **added}
 
 
 def _names_another_visit(worktree: Worktree, given: object) -> bool:

@@ -25,9 +25,8 @@ def is_merged(worktree: Worktree, claim: Claim, path: str) -> bool:
     moved = os.path.getmtime(reflog) * 1000 if os.path.exists(reflog) else float("inf")
     if location is None or moved + _SLACK_MILLISECONDS < claim.since:
         return False
-    return path in worktree.perform_for(
-        claim.visit, lambda there: release_merged(there, claim.visit)
-    )
+    visit = claim.visit
+    return path in worktree.perform_for(visit, lambda there: release_merged(there, visit))
 
 
 def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
@@ -54,7 +53,6 @@ def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
     unmerged = diff(repo, Snapshot(standing.squashed or standing.fork), head)
     merged = committed - {*unmerged}.intersection(diff(repo, Snapshot(branch), head))
     entries = entries_in(repo, head, merged)
-    register.claims.settle(
-        visit, {p: entries[p].oid if p in entries else "deleted" for p in merged}
-    )
+    contents = {path: entries[path].oid if path in entries else "deleted" for path in merged}
+    register.claims.settle(visit, contents)
     return merged

@@ -14,7 +14,7 @@ from repotector.git.pins import pinned
 from repotector.git.policy_files import read_policy_file
 from repotector.git.snapshot import Change, Snapshot, diff, read_file
 from repotector.intent.intent import INTENT_PATH
-from repotector.merge.sides import WORKTREE
+from repotector.merge.sides import FETCHED, WORKTREE
 from repotector.operations.guard.edit_checks import ALLOWED, forbidden_among
 from repotector.operations.guard.event import DENY, VISIT, Notice
 from repotector.operations.guard.lifecycle import LAST_MESSAGE, depart
@@ -34,6 +34,7 @@ _MESSAGE_LIMIT = 4000
 
 
 def handle(review: Review) -> None:
+    """Hold the agent for what it has newly broken. A subagent that is not held departs."""
     event = review.event
     working: list[Worktree] = []
     # Without an id, a subagent cannot be told from its parent, whose turn goes on.
@@ -60,17 +61,17 @@ def _leave(worktree: Worktree) -> None:
 def _end_turn(worktree: Worktree) -> Iterator[Notice]:
     visit = worktree.visit
     tracking.collect(worktree, visit)
-    delta = worktree.perform(lambda workspace: delta_of(workspace, visit))
+    delta = worktree.perform(delta_of, visit)
     # Small talk is no briefing, and must not push a real one out of the handshake.
     if delta.touched or delta.unattributed or visit.mission or worktree.register.claims.of(visit):
         _keep_last_message(worktree)
-    worktree.perform(lambda workspace: release_merged(workspace, visit))
-    worktree.perform(lambda workspace: post_work(workspace, [visit]))
+    worktree.perform(release_merged, visit)
+    worktree.perform(post_work, [visit])
     touched = set(delta.touched)
     if worktree.event.is_repeat or not touched:
         return
     for check in (_loosening, _forbidden_changes, _regressions, _collisions):
-        if text := worktree.perform(partial(check, worktree, touched)):
+        if text := worktree.perform(check, worktree, touched):
             yield Notice(DENY, text, paths=sorted(touched))
 
 
@@ -82,11 +83,12 @@ def _keep_last_message(worktree: Worktree) -> None:
             worktree.mark(LAST_MESSAGE, words)
 
 
-def _is_new(worktree: Worktree, name: str) -> bool:
-    return worktree.mark(VISIT, f"judged {name}")
+def _is_new(worktree: Worktree, *names: str) -> bool:
+    """True the first time only, since an agent is held once for each thing."""
+    return worktree.mark(VISIT, " ".join(["judged", *names]))
 
 
-def _without(worktree: Worktree, workspace: Workspace, touched: set[str]) -> Snapshot:
+def _without(workspace: Workspace, worktree: Worktree, touched: set[str]) -> Snapshot:
     """The worktree as it would be had the visit changed nothing."""
     entry, now = worktree.register.visits.entry(worktree.visit), workspace.snapshot
     first = pinned(worktree.location, worktree.visit.id, Snapshot.from_plain(entry["snapshot"]))
@@ -100,54 +102,47 @@ def _without(worktree: Worktree, workspace: Workspace, touched: set[str]) -> Sna
     return Snapshot(now.commit, changes, {**now.contents, **first.contents})
 
 
-def _loosening(worktree: Worktree, touched: set[str], workspace: Workspace) -> str:
+def _loosening(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
     if INTENT_PATH not in touched or INTENT_PATH in worktree.marks(ALLOWED):
         return ""
-    old = read_file(workspace.repo, _without(worktree, workspace, touched), INTENT_PATH)
-    text = old and loosened_intent(
-        worktree, old, read_policy_file(worktree.location, INTENT_PATH) or b""
-    )
+    old = read_file(workspace.repo, _without(workspace, worktree, touched), INTENT_PATH)
+    new = read_policy_file(worktree.location, INTENT_PATH) or b""
+    text = old and loosened_intent(worktree, old, new)
     return text if text and _is_new(worktree, text) else ""
 
 
-def _forbidden_changes(worktree: Worktree, touched: set[str], workspace: Workspace) -> str:
+def _forbidden_changes(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
     strayed = forbidden_among(worktree, sorted(touched - worktree.marks(ALLOWED)))
-    new = [path for path in strayed if _is_new(worktree, f"forbidden {path}")]
+    new = [path for path in strayed if _is_new(worktree, "forbidden", path)]
     return f"your mission forbids the changes that you made to {some(new, 8)}." if new else ""
 
 
-def _regressions(worktree: Worktree, touched: set[str], workspace: Workspace) -> str:
+def _regressions(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
     def is_allowed(finding: Finding) -> bool:
         return finding.gate == PROTECTED_PATHS and finding.path in worktree.marks(ALLOWED)
 
-    parents, policy = [_without(worktree, workspace, touched)], policy_on_disk(workspace.repo)
+    parents, policy = [_without(workspace, worktree, touched)], policy_on_disk(workspace.repo)
     found = judge(workspace.atlases, workspace.atlas, parents, policy).regressions
     with worktree.register.transaction:
         new = [each for each in found if not is_allowed(each) and _is_new(worktree, each.id)]
     return "\n".join(finding_lines("your changes bring regressions", new, budget=3000))
 
 
-def _collisions(worktree: Worktree, touched: set[str], workspace: Workspace) -> str:
+def _collisions(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
     from repotector.memory.disk import other_worktrees
 
-    if not any(other_worktrees(worktree.location)):
+    has_remote_company = any(visit.is_remote for visit in worktree.register.visits.live())
+    if not (has_remote_company or any(other_worktrees(worktree.location))):
         return ""
     from repotector.operations.merging.check import merge_check
 
     report, new = merge_check(workspace), []
     for trial in report.merges:
-        if trial.theirs.kind != WORKTREE:
+        if trial.theirs.kind not in (WORKTREE, FETCHED):
             continue
-        conflicts = [
-            each
-            for each in trial.conflicts
-            if each.path in touched and _is_new(worktree, f"{trial.target} {each.path}")
-        ]
-        regressions = [
-            each
-            for each in trial.regressions
-            if _is_new(worktree, f"{trial.target} {each.finding.id}")
-        ]
+        is_new = partial(_is_new, worktree, trial.target)
+        conflicts = [each for each in trial.conflicts if each.path in touched and is_new(each.path)]
+        regressions = [each for each in trial.regressions if is_new(each.finding.id)]
         if conflicts or regressions:
             new.append(trial._replace(conflicts=conflicts, regressions=regressions, warnings=()))
     text = report._replace(merges=new, survey=None).text() if new else ""

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional, write_cache
-from repotector.base.hints import TYPE_CHECKING, TypeVar
+from repotector.base.hints import TYPE_CHECKING
 from repotector.git.location import Location, locate
 from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
@@ -21,9 +21,13 @@ from repotector.register.register import Register, open_register
 from repotector.register.visits import Visit, agent_key
 
 if TYPE_CHECKING:
+    from typing import Concatenate, ParamSpec, TypeVar
+
     from repotector.operations.workspace import Workspace
 
-Result = TypeVar("Result")
+    Rest = ParamSpec("Rest")
+    Result = TypeVar("Result")
+    Operation = Callable[Concatenate[Workspace, Rest], Result]
 
 _PATIENCE_SECONDS = 3
 
@@ -95,9 +99,8 @@ class Worktree:
 
     def is_same_session(self, other: Visit) -> bool:
         """Whether it is of the same session: the agent itself, its parent or a subagent."""
-        return other.agent_key.startswith(
-            agent_key(self.event.client, self.event.session).removesuffix('""]')
-        )
+        session = agent_key(self.event.client, self.event.session).removesuffix('""]')
+        return other.agent_key.startswith(session)
 
     def marks(self, topic: str) -> set[str]:
         if self.register_error:
@@ -124,17 +127,20 @@ class Worktree:
 
         return Workspace(self.root)
 
-    def perform(self, operation: Callable[[Workspace], Result]) -> Result:
-        """Like `register`, it makes do with the clone's copy during an outage."""
+    def perform(
+        self, operation: Operation[Rest, Result], *rest: Rest.args, **named: Rest.kwargs
+    ) -> Result:
+        """Run it on the workspace. During an outage it makes do with the register's copy."""
         from repotector.operations.visiting.register_access import despite_outage
 
-        return self.workspace.perform(lambda here: despite_outage(here, lambda: operation(here)))
+        call = partial(operation, self.workspace, *rest, **named)
+        return self.workspace.perform(lambda here: despite_outage(here, call))
 
     def perform_for(self, visit: Visit, operation: Callable[[Workspace], Result]) -> Result:
         """In the worktree of that visit."""
         from repotector.operations.visiting.register_access import in_worktree
 
-        return self.perform(lambda here: in_worktree(here, visit, operation))
+        return self.perform(in_worktree, visit, operation)
 
     def relative(self, file: str) -> str:
         """The path that git has for a file in this worktree."""
