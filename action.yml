@@ -48,6 +48,8 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         INPUT_VERSION: ${{ inputs.version }}
         ACTION_REPOSITORY: ${{ github.action_repository }}
+        # Or Windows would run a git.exe that the repository holds.
+        NoDefaultCurrentDirectoryInExePath: "1"
       run: '"${PYTHON:-python3}" -E "$GITHUB_ACTION_PATH/action/install.py"'
 
     - uses: actions/cache/restore@v5
@@ -65,6 +67,7 @@ runs:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_APPROVED: ${{ inputs.approved }}
         INPUT_SARIF: ${{ inputs.sarif }}
+        NoDefaultCurrentDirectoryInExePath: "1"
       run: '"$PYTHON" -E "$GITHUB_ACTION_PATH/action/run.py"'
 
     # Now and not at the job's end, when the repository's own code has had its turn at the folder.

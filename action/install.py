@@ -30,14 +30,15 @@ def main() -> None:
         give_up("Git can read no repository here. Run actions/checkout before this action.")
     temporary = os.environ["RUNNER_TEMP"]
     environment = os.path.join(temporary, "repotector")
-    python = os.path.join(environment, "Scripts" if os.name == "nt" else "bin", "python")
+    inside = ("Scripts", "python.exe") if sys.platform == "win32" else ("bin", "python")
+    python = os.path.join(environment, *inside)
     pip = ["pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile", source()]
     for interpreter, arguments in ((sys.executable, ["venv", environment]), (python, pip)):
         # Away from the repository, whose own `pip.py` or `venv.py` would otherwise be run.
         if subprocess.run([interpreter, "-m", *arguments], cwd=temporary).returncode:
             give_up("Repotector could not be installed. The lines above say why.")
     set_output("python", python)
-    set_output("cache", os.path.join(common_dir, "repotector", "cache"))
+    set_output("cache", os.path.normpath(f"{common_dir}/repotector/cache"))
 
 
 if __name__ == "__main__":

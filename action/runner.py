@@ -20,7 +20,9 @@ def give_up(message: str) -> NoReturn:
 
 
 def set_output(name: str, value: str) -> None:
-    with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as outputs:
+    with open(
+        os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8", errors="surrogateescape", newline="\n"
+    ) as outputs:
         outputs.write(f"{name}={value}\n")
 
 
@@ -39,4 +41,4 @@ def get_switch(name: str) -> bool | None:
 def git(*arguments: str) -> str:
     """Git's answer, or nothing if it has none."""
     done = subprocess.run(["git", *arguments], capture_output=True)
-    return os.fsdecode(done.stdout).strip() if done.returncode == 0 else ""
+    return done.stdout.decode("utf-8", "surrogateescape").strip() if done.returncode == 0 else ""
