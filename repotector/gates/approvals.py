@@ -15,10 +15,12 @@ FORMAT_VERSION = 1
 
 
 def is_approved(location: Location, path: str) -> bool:
-    return os.path.exists(_file(location, path))
+    """Whether a person approved it. The file's name says so; its content is only a record."""
+    return os.path.isfile(_file(location, path))
 
 
 def approve(location: Location, path: str, why: str) -> None:
+    """Records that a person lets this path change on the current branch."""
     import json
 
     record = {"version": FORMAT_VERSION, "branch": _work(location), "path": path, "why": why}

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER
+from repotector.base.secrets.finder import find_secrets
+from repotector.base.text import encode_path
 from repotector.gates.finding import Finding, Identity, Size
 
 BASELINE_PATH = f"{OWN_FOLDER}/baseline.json"
@@ -17,6 +19,9 @@ COMMITTED_ONLY = frozenset({"secret-hygiene"})
 
 _IDENTITY_KEYS = ("gate", "rule", "path", "subject")
 _UNKNOWN_COMMIT = "0" * 40
+# With more, the file could outgrow what is read from git.
+_MOST_ENTRIES = 30_000
+_LARGEST_SIZE = 10**9
 _RETAKE = "restore it from git, or take a new one with `repotector baseline`"
 
 
@@ -31,10 +36,15 @@ class Baseline(NamedTuple):
 
     @classmethod
     def of(cls, commit: str | None, findings: Iterable[Finding]) -> Baseline:
-        return cls(commit, {each.identity: each.size and Size(*each.size) for each in findings})
+        """The baseline that lists these findings. What it leaves out is found in `commit` again."""
+        # A key in a file's name must not be copied into a committed file.
+        safe = (each for each in findings if not find_secrets(f"{each.path} {each.subject}"))
+        listed = sorted(safe, key=lambda each: (not each.size, each.identity))[:_MOST_ENTRIES]
+        return cls(commit, {each.identity: each.size and Size(*each.size) for each in listed})
 
     @classmethod
     def parse(cls, source: bytes | None) -> Baseline:
+        """Reads the file, or None for no file. Raises RepotectorError if it cannot."""
         if source is None:
             return cls()
         try:
@@ -48,17 +58,9 @@ class Baseline(NamedTuple):
                     f"{BASELINE_PATH} was written by a later Repotector", "upgrade Repotector"
                 )
             return cls(_commit(written["commit"]), dict(map(_entry, written["findings"])))
-        except (
-            ValueError,
-            KeyError,
-            TypeError,
-            AttributeError,
-            RecursionError,
-            OverflowError,
-        ) as error:
-            cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise DamagedBaselineError(
-                f"{BASELINE_PATH} cannot be read: {cause}", _RETAKE
+                f"{BASELINE_PATH} cannot be read: {_cause(source, error)}", _RETAKE
             ) from None
 
     def beyond(self, other: Baseline) -> Baseline:
@@ -69,6 +71,7 @@ class Baseline(NamedTuple):
         )
 
     def allows(self, identity: Identity, size: tuple[int, int] | None) -> bool:
+        """Whether it lists this finding, at this size or a larger one."""
         if identity not in self.entries:
             return False
         recorded = self.entries[identity]
@@ -87,13 +90,27 @@ class Baseline(NamedTuple):
         return f'{{\n  {head},\n  "findings": [{findings}]\n}}\n'.encode()
 
 
+def _cause(source: bytes, error: Exception) -> str:
+    if not source.strip():
+        return "it is empty"
+    if source.startswith(b"<<<<<<<") or b"\n<<<<<<<" in source:
+        return "it holds a merge conflict"
+    if isinstance(error, KeyError):
+        return f"it has no {error}"
+    return str(error) if isinstance(error, ValueError) else "it is not laid out as a baseline"
+
+
 def _commit(written: Any) -> str | None:
-    if written is not None and (not written or written.strip("0123456789abcdef")):
-        raise ValueError("its commit is not a commit id")
+    """A shorter name could be taken for a branch."""
+    if written is not None and (len(written) not in (40, 64) or written.strip("0123456789abcdef")):
+        raise ValueError("its commit is not a full commit id")
     return written and str(written)
 
 
 def _entry(row: dict[str, Any]) -> tuple[Identity, Size | None]:
-    rule, path, subject = (str(row.get(key, "")) for key in _IDENTITY_KEYS[1:])
-    size = Size(int(row["lines"]), int(row["code"])) if "code" in row else None
-    return (str(row["gate"]), rule, path, subject), size
+    identity = row["gate"], row.get("rule", ""), row.get("path", ""), row.get("subject", "")
+    encode_path("".join(identity))  # Raises unless each is text that a path could hold.
+    size = Size(row["lines"], row["code"]) if "code" in row else None
+    if size and not all(isinstance(each, int) and 0 <= each < _LARGEST_SIZE for each in size):
+        raise ValueError("a size in it is not a count of lines or characters")
+    return identity, size

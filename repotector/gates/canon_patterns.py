@@ -18,10 +18,16 @@ if TYPE_CHECKING:
     from repotector.intent.schema import CanonRule
 
 TIME_LIMIT_SECONDS = 1.0
+MOST_MATCHES = 10_000
+LONGEST_PATTERN = 50_000
 
 _PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt")
 # What JavaScript spells otherwise, and the other escapes and classes so that they are stepped over.
-_SYNTAX = r"(?s)\\k<\w+>|\\u\{\w+\}|\\c[A-Za-z]|\\[pPN]\{[^}]*\}|\\.|\[\^\](?!\])|\{(?!\d*,?\d*\})"
+_SYNTAX = (
+    r"(?s)\\k<\w+>|\\u\{\w+\}|\\c[A-Za-z]|\\[pPN]\{[^{}]*\}|\\.|\[\^\](?!\])|\{(?!\d*+,?\d*\})"
+)
+# An escape, a class, the least count of a repeat, or one character.
+_TOKEN = r"(?s)\\.|\[\^?\]?(?:\\.|[^\]])*+\]?|\{(\d+),?\d*\}|."
 
 
 class PatternError(RepotectorError):
@@ -33,7 +39,7 @@ class Violation(NamedTuple):
     line: int
     start: int
     end: int
-    """The place in the text, once its line ends are LF."""
+    """The place in the text, once it has no BOM and its line ends are LF."""
 
     @property
     def message(self) -> str:
@@ -43,7 +49,7 @@ class Violation(NamedTuple):
 
 
 def rules_for(intent: Intent, path: str) -> list[CanonRule]:
-    """A rule that names no paths leaves prose alone, which must be free to mention what it bans."""
+    """The rules that apply. One with no paths leaves prose alone, which may name what it bans."""
     rules = intent.data["canonRules"]
     if not rules or is_own_path(path) or path in intent.excluded:
         return []
@@ -54,8 +60,8 @@ def rules_for(intent: Intent, path: str) -> list[CanonRule]:
 def violations(
     rules: Iterable[CanonRule], text: str, seconds: float = TIME_LIMIT_SECONDS
 ) -> list[Violation]:
-    """Raises PatternError for a rule that is invalid or takes more than `seconds`."""
-    text = text.replace("\r\n", "\n")
+    """Every match. Raises PatternError for a rule that is invalid or runs past a limit."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     return [violation for rule in rules for violation in _apply(rule, text, seconds)]
 
 
@@ -73,6 +79,10 @@ def _apply(rule: CanonRule, text: str, seconds: float) -> list[Violation]:
         ) from None
     # A pattern that only looks around speaks of the whole file, and may fit at every place.
     spans = [span for span in spans if span[0] < span[1]] or spans[:1]
+    if len(spans) > MOST_MATCHES:
+        raise PatternError(
+            f"{name} matches more than {MOST_MATCHES:,} times", "narrow its pattern or its paths"
+        )
     found, line, position = [], 1, 0
     for start, end in spans:
         # A leading `^\s*` also takes the blank lines above.
@@ -92,9 +102,25 @@ def _compile(pattern: str, flags: str) -> regex.Pattern[str]:
         raise ValueError(f'unknown flag "{unknown[0]}"')
     try:
         translated = re.sub(_SYNTAX, lambda match: _from_javascript(match[0]), pattern)
+        if max(len(pattern), _unrolled_length(translated)) > LONGEST_PATTERN:
+            raise ValueError(f"with its repeats written out, it is over {LONGEST_PATTERN:,} long")
         return regex.compile(translated, sum(meanings[flag] for flag in set(flags)))
     except (regex.error, OverflowError, RecursionError) as error:
         raise ValueError(error) from None
+
+
+def _unrolled_length(pattern: str) -> int:
+    """The engine writes out counted repeats, so `((a{999}){999}){999}` would fill the memory."""
+    groups, last = [0], 0
+    for token in re.finditer(_TOKEN, pattern):
+        if token[1]:
+            groups[-1] += min(last * max(int(token[1]) - 1, 0), LONGEST_PATTERN)
+        elif token[0] == "(":
+            groups.append(0)
+        else:
+            last = groups.pop() if token[0] == ")" and len(groups) > 1 else 1
+            groups[-1] += last
+    return sum(groups)
 
 
 def _from_javascript(syntax: str) -> str:

@@ -26,17 +26,18 @@ _MOST_COMMITS = 200
 def left_by_deletions(
     gate: StateGate, store: AtlasStore, scene: Scene, floor: str | None
 ) -> list[Finding]:
+    """What `gate` finds broken by the files that commits since `floor` have deleted."""
     head = scene.atlas.snapshot.commit
     if gate.compare is None or head is None or floor is None or floor == head:
         return []
     file = os.path.join(store.folder, f"deletions-{head[0]}")
-    owner = gates_version(), scene.intent.source, floor, head
+    made_from = gates_version(), scene.intent.source, floor, head
     stored = read_packed(file)
-    if stored and stored[0] == owner:
+    if stored and stored[0] == made_from:
         missed = {path: Entry(*entry) for path, entry in stored[1].items()}
     else:
         missed = _still_missed(gate, store, scene, floor, head)
-        write_cache(file, pack((owner, {path: tuple(entry) for path, entry in missed.items()})))
+        write_cache(file, pack((made_from, {path: tuple(entry) for path, entry in missed.items()})))
     return [each._replace(is_inherited=True) for each in _compare(gate, store, scene, missed)]
 
 

@@ -6,7 +6,9 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from repotector.base.text import encode_path, one_line, show_path
+from repotector.base.secrets.finder import redact
+from repotector.base.secrets.paths import safe_place
+from repotector.base.text import encode_path, one_line
 from repotector.languages.source_tree import folder_of
 
 # What a new finding does to the verdict.
@@ -14,6 +16,9 @@ BLOCKS = "blocks"
 WARNS = "warns"
 SKIPPED = "skipped"  # nothing, but the answer lists what was not looked at
 UNSURE = "unsure"  # the gate could not finish, so the verdict cannot be "pass"
+
+UNFETCHED = "unfetched"
+"""The rule of a file that a partial clone lacks. It is skipped only if the change left it alone."""
 
 Identity = tuple[str, str, str, str]
 
@@ -54,17 +59,23 @@ class Finding(NamedTuple):
 
     @property
     def place(self) -> str:
-        return show_path(self.path) + (f":{self.line}" if self.line else "")
+        return safe_place(self.path, self.line)
+
+    @property
+    def reason(self) -> str:
+        """The message as it may be shown. The paths and imports in it may hold a key."""
+        return one_line(redact(self.message), 400)
 
     def text(self) -> str:
-        return f"{self.place}: {one_line(self.message, 400)} [{self.gate}]"
+        return f"{self.place}: {self.reason} [{self.gate}]"
 
     def data(self) -> dict[str, Any]:
-        keys = ("id", "gate", "rule", "path", "line", "message", "fix")
-        return {key: getattr(self, key) for key in keys}
+        about = {"id": self.id, "gate": self.gate, "rule": self.rule, "path": redact(self.path)}
+        return about | {"line": self.line, "message": redact(self.message), "fix": redact(self.fix)}
 
 
 def identity_id(identity: Identity) -> str:
+    """The short id by which people name a finding."""
     return hashlib.sha256(encode_path("\0".join(identity))).hexdigest()[:10]
 
 

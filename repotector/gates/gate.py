@@ -25,6 +25,8 @@ Paths = Collection[str] | None
 
 
 class Policy(NamedTuple):
+    """What a change is judged by."""
+
     intent: Intent
     baseline: Baseline
     source: Snapshot | None = None
@@ -49,6 +51,7 @@ class Scene(NamedTuple):
 
 
 def is_in_scope(path: str, intent: Intent) -> bool:
+    """Whether the intent's `scope` takes the path in. No scope takes in all."""
     scope = intent.data["scope"]
     return not scope or path in intent.globs(scope)
 
@@ -116,6 +119,7 @@ Gate = StateGate | ChangeGate
 
 
 def gate_names() -> list[str]:
+    """One for each module of `checks`."""
     return names_in(__file__, "checks")
 
 
@@ -125,11 +129,13 @@ def load_gate(name: str) -> Gate:
 
 
 def level_of(name: str, intent: Intent) -> str:
+    """ERROR, WARN or OFF: what the intent sets, or else the gate's own default."""
     chosen = (level for gate, level in intent.data["gates"].items() if gate == name)
     return next(chosen, None) or load_gate(name).level
 
 
 def active_gates(intent: Intent) -> dict[str, Gate]:
+    """The gates that are not off, by name."""
     return {name: load_gate(name) for name in gate_names() if level_of(name, intent) != OFF}
 
 

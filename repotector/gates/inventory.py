@@ -20,10 +20,13 @@ _MOST_COMMITS = 12
 
 @cache
 def gates_version() -> str:
+    """A checksum of the code that cached findings depend on."""
     return code_version("gates", "base", "intent")
 
 
 class Inventory:
+    """The findings of whole snapshots under one policy, cached for the latest commits."""
+
     def __init__(self, store: AtlasStore, policy: Policy) -> None:
         self._store = store
         self._policy = policy
@@ -31,16 +34,16 @@ class Inventory:
         self.gates = {name: gate for name, gate in gates if isinstance(gate, StateGate)}
         # Of the baseline, only recorded sizes bear on what is found.
         sizes = sorted((key, tuple(size)) for key, size in policy.baseline.entries.items() if size)
-        self._owner = gates_version(), policy.intent.source, sizes
-        slot = f"{zlib.crc32(repr(self._owner).encode()) % 16:x}"
+        self._made_from = gates_version(), policy.intent.source, sizes
+        slot = f"{zlib.crc32(repr(self._made_from).encode()) % 16:x}"
         self._file = os.path.join(store.folder, f"findings-{slot}")
         stored = read_packed(self._file)
-        self._by_commit = stored[1] if stored and stored[0] == self._owner else {}
+        self._by_commit = stored[1] if stored and stored[0] == self._made_from else {}
 
     def of(self, atlas: Atlas) -> list[Finding]:
         commit = atlas.snapshot.commit
         if commit is None:
-            return self._afresh(atlas)
+            return self._from_scratch(atlas)
         if not atlas.snapshot.changes:
             return self.of_commit(commit, atlas)
         committed = self._store.derive(atlas, Snapshot(commit))
@@ -56,20 +59,20 @@ class Inventory:
         if all(finding.effect != UNSURE for finding in findings):
             kept = list(self._by_commit.items())[1 - _MOST_COMMITS :]
             self._by_commit = dict([*kept, (commit, list(map(tuple, findings)))])
-            write_cache(self._file, pack((self._owner, self._by_commit)))
+            write_cache(self._file, pack((self._made_from, self._by_commit)))
         return findings
 
     def _from_last_commit(self, atlas: Atlas) -> list[Finding]:
         if not self._by_commit:
-            return self._afresh(atlas)
+            return self._from_scratch(atlas)
         last = next(reversed(self._by_commit))
         try:
             earlier = self._store.derive(atlas, Snapshot(last))
         except (GitError, MissingBlobError):
-            return self._afresh(atlas)
+            return self._from_scratch(atlas)
         return self._updated(self.of_commit(last), earlier, atlas, earlier.reconsidered)
 
-    def _afresh(self, atlas: Atlas) -> list[Finding]:
+    def _from_scratch(self, atlas: Atlas) -> list[Finding]:
         scene = Scene(atlas, *self._policy)
         return [
             finding for gate in self.gates.values() for finding in findings_of(gate, scene, None)

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
+from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.files import is_own_path
 from repotector.gates.baseline import COMMITTED_ONLY, Baseline
 from repotector.gates.deletions import left_by_deletions
-from repotector.gates.finding import BLOCKS, SKIPPED, UNSURE, Finding
+from repotector.gates.finding import BLOCKS, SKIPPED, UNFETCHED, UNSURE, Finding
 from repotector.gates.gate import (
     DEBT,
     REGRESSION,
     WARN,
     WARNING,
     ChangeGate,
+    Gate,
     Paths,
     Policy,
     Scene,
@@ -33,10 +35,14 @@ from repotector.gates.references import Floor, Parent
 from repotector.gates.verdict import Verdict
 from repotector.gates.waivers import Waivers
 from repotector.git.snapshot import Snapshot, diff
+from repotector.intent.intent import INTENT_PATH
+from repotector.languages.registry import CODE, language_of
 
 Weighed = tuple[Finding, int]
+"""A finding, and whether it is DEBT, a WARNING or a REGRESSION."""
 
 _NO_EXCUSES = Baseline()
+_REFETCH = "run `git fetch --refetch --no-filter`; in GitHub Actions, drop `filter:`"
 _DEEPEN = "this shallow clone cannot show whether it is old debt: run `git fetch --unshallow`"
 
 
@@ -56,27 +62,28 @@ def judge(
     `excused` is what the change itself added to the baseline. With `whole`, every file is examined
     and an old finding must be in the baseline too; otherwise the cost follows the change.
     """
-    trial = _Trial(store, candidate, parents, policy, whole=whole, review=review)
+    comparison = _Comparison(store, candidate, parents, policy, whole=whole, review=review)
     weighed: list[Weighed] = []
+    failures: dict[str, Exception] = {}
     for name, gate in active_gates(policy.intent).items():
-        if name not in without:
-            weighed += trial.hear(name, gate)
-    verdict = Verdict([], [], [], [], [])
-    for finding, standing in sorted(weighed, key=lambda pair: _place(pair[0])):
-        if finding.effect == SKIPPED:
-            verdict.skipped.append(finding)
-        elif finding.effect == UNSURE:
-            verdict.unsure.append(finding)
-        elif standing == DEBT or _is_excused(finding, excused) or finding in trial.waivers:
-            verdict.debt.append(finding)
-        elif standing == WARNING or not _blocks(finding, policy):
-            verdict.warnings.append(finding)
-        else:
-            verdict.regressions.append(finding)
+        try:
+            weighed += comparison.run(name, gate, excused) if name not in without else ()
+        except CorruptCacheError:
+            raise
+        except Exception as error:
+            failures[name] = error
+    verdict = comparison.verdict(weighed)
+    # The commit hook lets an error through, so one gate's must not hide what the others block.
+    for name, failure in failures.items():
+        if not verdict.regressions:
+            raise failure
+        verdict.unsure.append(_failed(name, failure))
     return verdict
 
 
-class _Trial:
+class _Comparison:
+    """A candidate beside its parents and the baseline."""
+
     def __init__(
         self,
         store: AtlasStore,
@@ -90,7 +97,7 @@ class _Trial:
         self._store = store
         self._policy = policy
         self._review = review
-        self.waivers = Waivers(candidate, policy.intent.data["accepted"])
+        self._waivers = Waivers(candidate, policy.intent.data["accepted"])
         self._scene = Scene(candidate, *policy)
         self._parents = [Parent(store, candidate, snapshot, policy) for snapshot in parents]
         inventory = Inventory(store, policy) if whole else None
@@ -104,21 +111,56 @@ class _Trial:
         own = {path: first[path] for path in first if all(path in other for other in others)}
         return Step(self._scene, parents, own, self._store, self._review)
 
-    def hear(self, name: str, gate: StateGate | ChangeGate) -> Iterator[Weighed]:
-        intent = self._policy.intent
-        weighed = list(self._hear_state(name, gate)) if isinstance(gate, StateGate) else []
-        if of_change := gate.find if isinstance(gate, ChangeGate) else gate.compare:
-            reported = {finding.place for finding, standing in weighed if standing != DEBT}
-            found = (each for each in of_change(self._step) if each.place not in reported)
-            weighed += ((each, REGRESSION) for each in found if is_judged(each, intent))
-        if isinstance(gate, StateGate) and self._everything is not None:
-            reported = {finding.place for finding, _ in weighed}
-            left = left_by_deletions(gate, self._store, self._scene, self._floor.commit)
-            weighed += ((each, REGRESSION) for each in left if each.place not in reported)
-        for finding, standing in weighed:
-            yield finding, min(standing, WARNING) if self._is_anothers(finding) else standing
+    def run(self, name: str, gate: Gate, excused: Baseline) -> list[Weighed]:
+        """What one gate finds, each finding with its standing beside the parents."""
+        if isinstance(gate, ChangeGate):
+            weighed = self._of_change(gate.find, [])
+        else:
+            weighed = list(self._of_state(name, gate))
+            if gate.compare:
+                weighed += self._of_change(gate.compare, weighed)
+            if self._everything is not None:
+                reported = {(finding.path, finding.line) for finding, _ in weighed}
+                left = left_by_deletions(gate, self._store, self._scene, self._floor.commit)
+                weighed += ((f, REGRESSION) for f in left if (f.path, f.line) not in reported)
+            if name not in COMMITTED_ONLY:
+                weighed = [
+                    (finding, DEBT if excused.allows(finding.identity, finding.size) else standing)
+                    for finding, standing in weighed
+                ]
+        return [
+            (finding, min(standing, WARNING) if self._is_from_outside_scope(finding) else standing)
+            for finding, standing in weighed
+        ]
 
-    def _is_anothers(self, finding: Finding) -> bool:
+    def verdict(self, weighed: list[Weighed]) -> Verdict:
+        """Sorts the findings of all gates by what they mean for the change."""
+        verdict = Verdict([], [], [], [], [])
+        opaque = filter(self._scene.guards, self._scene.atlas.snapshot.opaque)
+        unread = [(_unread(path), REGRESSION) for path in opaque]
+        for finding, standing in sorted(weighed + unread, key=_in_order):
+            if finding.effect == UNSURE:
+                verdict.unsure.append(finding)
+            elif finding.rule == UNFETCHED and finding.path in self._step.changes:
+                verdict.unsure.append(finding._replace(effect=UNSURE, fix=_REFETCH))
+            elif finding.effect == SKIPPED:
+                verdict.skipped.append(finding)
+            elif standing == DEBT or finding in self._waivers:
+                verdict.debt.append(finding)
+            elif standing == WARNING or not _blocks(finding, self._policy):
+                verdict.warnings.append(finding)
+            else:
+                verdict.regressions.append(finding)
+        return verdict
+
+    def _of_change(
+        self, find: Callable[[Step], Iterable[Finding]], known: list[Weighed]
+    ) -> list[Weighed]:
+        reported = {(each.path, each.line) for each, standing in known if standing != DEBT}
+        found = (each for each in find(self._step) if (each.path, each.line) not in reported)
+        return [(each, REGRESSION) for each in found if is_judged(each, self._policy.intent)]
+
+    def _is_from_outside_scope(self, finding: Finding) -> bool:
         """A fault outside the scope is not the team's doing if nothing inside it changed."""
         intent = self._policy.intent
         if is_in_scope(finding.path, intent) or any(
@@ -128,7 +170,7 @@ class _Trial:
         changed = (path for parent in self._parents for path in parent.atlas.reconsidered)
         return not any(is_in_scope(path, intent) for path in changed)
 
-    def _hear_state(self, name: str, gate: StateGate) -> Iterator[Weighed]:
+    def _of_state(self, name: str, gate: StateGate) -> Iterator[Weighed]:
         suspects = self._suspects(gate)
         if self._everything is not None:
             found = [each for each in self._everything if each.gate == name]
@@ -155,7 +197,7 @@ class _Trial:
             return finding, standing
         if not floor.is_blind or floor.has(finding) or not _blocks(finding, self._policy):
             return finding._replace(is_inherited=standing == DEBT), REGRESSION
-        if finding in self.waivers:
+        if finding in self._waivers:
             return finding, DEBT
         return finding._replace(effect=UNSURE, fix=_DEEPEN), standing
 
@@ -167,12 +209,25 @@ class _Trial:
         return set.intersection(*bounded) if bounded else None
 
 
-def _place(finding: Finding) -> tuple[object, ...]:
+def _in_order(weighed: Weighed) -> tuple[object, ...]:
+    finding, _ = weighed
     return finding.path, finding.line, finding.identity
 
 
-def _is_excused(finding: Finding, excused: Baseline) -> bool:
-    return finding.gate not in COMMITTED_ONLY and excused.allows(finding.identity, finding.size)
+def _failed(gate: str, error: Exception) -> Finding:
+    is_ours = isinstance(error, RepotectorError)
+    message = f"this gate could not run: {error if is_ours else repr(error)}"
+    return Finding(gate, "failed", INTENT_PATH, "", 0, message, effect=UNSURE)
+
+
+def _unread(path: str) -> Finding:
+    """Unseen code may break other files. An image behind LFS is only named."""
+    message = "not read by any gate: it is unreadable, or behind a git filter"
+    language = language_of(path)
+    if language and language.role == CODE:
+        fix = "stage it and run `repotector gates --staged`"
+        return Finding("broken-imports", "unread", path, "", 0, message, fix, UNSURE)
+    return Finding("secret-hygiene", "skipped", path, "", 0, message, effect=SKIPPED)
 
 
 def _blocks(finding: Finding, policy: Policy) -> bool:

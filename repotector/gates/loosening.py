@@ -27,6 +27,7 @@ class Loosening(NamedTuple):
 
 
 def loosenings(old: Intent, new: Intent) -> list[Loosening]:
+    """Every way in which `new` may let through what `old` would not."""
     return [
         *_levels(old, new),
         *_standards(old.data, new.data),

@@ -11,6 +11,7 @@ from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.finding import Finding, Identity, Size, moved_identity
 from repotector.gates.gate import Policy, Scene, StateGate
 from repotector.gates.inventory import Inventory
+from repotector.gates.sizes import size_of
 from repotector.git.file_history import first_commit_with, last_commit_touching
 from repotector.git.history import is_cut_off
 from repotector.git.renames import find_renames, trace_renames
@@ -45,7 +46,7 @@ class Parent:
 
     def size_of(self, finding: Finding) -> Size | None:
         file = self.atlas.file(self._old_path(finding.path))
-        return file and Size(file.lines, file.size)
+        return file and size_of(self.atlas, file)
 
     def _old_path(self, path: str) -> str:
         return path if self.atlas.file(path) else self.renames.get(path, path)
@@ -142,5 +143,5 @@ class Floor:
                 return self._baseline.entries[identity]
             is_examined = self._inventory is not None and self.commit and not self.is_blind
             if is_examined and (file := self._atlas.file(identity[2])):
-                return Size(file.lines, file.size)
+                return size_of(self._atlas, file)
         return None

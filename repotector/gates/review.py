@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
+from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, show_path, some
@@ -16,11 +17,12 @@ from repotector.gates.gate import OFF, Policy, Step, gate_names, level_of
 from repotector.gates.inventory import Inventory
 from repotector.gates.judge import judge
 from repotector.gates.loosening import loosenings
-from repotector.gates.policies import readable_baseline
+from repotector.gates.policies import readable_baseline, stored_baseline, without_baseline
 from repotector.gates.references import Floor
+from repotector.gates.sizes import size_of
 from repotector.git.renames import find_renames
-from repotector.git.snapshot import Change, Snapshot, read_file
-from repotector.intent.intent import INTENT_PATH, Intent, compile_intent
+from repotector.git.snapshot import Change, Snapshot
+from repotector.intent.intent import INTENT_PATH, Intent
 from repotector.memory.weakening import weakened_records
 
 NAME = "policy"
@@ -32,25 +34,26 @@ class Review:
         self._step = step
         self._atlas, self._parent = step.scene.atlas, step.parents[0]
         self._repo = self._atlas.repo
-        self._unreadable = ""
-        self._old_intent = self._intent_in(self._parent.snapshot) or step.scene.intent
-        self._new_intent = self._intent_in(self._atlas.snapshot) or self._old_intent
+        old, _ = self._intent_in(self._parent.snapshot)
+        new, self._intent_error = self._intent_in(self._atlas.snapshot)
+        self._old_intent = old or step.scene.intent
+        self._new_intent = new or self._old_intent
 
-    def _intent_in(self, snapshot: Snapshot) -> Intent | None:
-        self._unreadable = ""
+    def _intent_in(self, snapshot: Snapshot) -> tuple[Intent | None, str]:
+        """The intent, or why it cannot be read."""
         try:
-            source = read_file(self._repo, snapshot, INTENT_PATH)
-            return None if source is None else compile_intent(source, self._repo.location.cache_dir)
+            policy = without_baseline(self._repo, snapshot)
         except RepotectorError as error:
-            self._unreadable = f"{error.message} ({error.hint})"
-            return None
+            return None, f"{error.message} ({error.hint})"
+        return policy.intent if policy else None, ""
 
     def of_intent(self) -> Iterator[Finding]:
+        """Each way in which the branch's intent asks less."""
         change = self._step.changes.get(INTENT_PATH)
         if change is None:
             return
-        if change.new is None or self._unreadable:
-            message = self._unreadable or "the intent is deleted, which turns every gate off"
+        if change.new is None or self._intent_error:
+            message = self._intent_error or "the intent is deleted, which turns every gate off"
             yield Finding(NAME, "intent", INTENT_PATH, "", 0, message, FIX)
             return
         for each in loosenings(self._old_intent, self._new_intent):
@@ -79,11 +82,12 @@ class Review:
         return [path for path in paths if new.home_of(path) not in (None, old.home_of(path))]
 
     def of_baseline(self) -> Iterator[Finding]:
+        """Each finding that the branch's baseline newly excuses."""
         change = self._step.changes.get(BASELINE_PATH)
         if change is None:
             return
         try:
-            new = Baseline.parse(read_file(self._repo, self._atlas.snapshot, BASELINE_PATH))
+            new = stored_baseline(self._repo, self._atlas.snapshot)
         except RepotectorError as error:
             yield Finding(NAME, "baseline", BASELINE_PATH, "", 0, error.message, error.hint or FIX)
             return
@@ -118,6 +122,7 @@ class Review:
                 yield finding, f"gets more room{how}"
 
     def of_records(self) -> Iterator[Finding]:
+        """Each blocking decision that the branch deletes or weakens."""
         snapshots = self._parent.snapshot, self._atlas.snapshot
         intents = self._old_intent, self._new_intent
         for path, record, how in weakened_records(
@@ -137,10 +142,8 @@ class Review:
                 continue
             old = parent.file(file.path) or parent.file(self._renames.get(file.path, file.path))
             was_budgeted = old.kind not in standards["exemptKinds"] if old else self._newly_marking
-            if (
-                was_budgeted
-                and max(file.lines, old.lines if old else 0) > standards["maxFileLines"]
-            ):
+            lines = max(size_of(scene.atlas, file).lines, size_of(parent, old).lines if old else 0)
+            if was_budgeted and lines > standards["maxFileLines"]:
                 message = f"now counts as {file.kind}, which lifts its line budget"
                 yield Finding(NAME, "exempt-kind", file.path, "", 1, message, FIX)
 
@@ -157,7 +160,7 @@ class Review:
             judge(step.store, atlas, [self._parent.snapshot], policy, without=others).regressions
             for atlas in (marked, unmarked)
         )
-        for each in (finding for finding in hidden if finding not in shown):
+        for each in set(hidden) - set(shown):
             message = f"a new mark in .gitattributes hides that it {each.message}"
             yield Finding(NAME, "exempt-kind", each.path, each.id, each.line, message, FIX)
 
@@ -167,13 +170,11 @@ class Review:
 
     @cached_property
     def _newly_marking(self) -> set[str]:
-        return {
-            path
-            for path in self._step.changes
-            if path.rpartition("/")[2] == ".gitattributes"
-            for line in (self._atlas.text(path) or "").splitlines()
-            if "linguist-" in line and line not in (self._parent.text(path) or "").splitlines()
-        }
+        def marks(atlas: Atlas, path: str) -> set[str]:
+            return {line for line in (atlas.text(path) or "").splitlines() if "linguist-" in line}
+
+        changed = (p for p in self._step.changes if p.rpartition("/")[2] == ".gitattributes")
+        return {path for path in changed if marks(self._atlas, path) - marks(self._parent, path)}
 
 
 def _is_larger(size: Size | None, other: Size | None) -> bool:

@@ -48,15 +48,16 @@ def rings_through(atlas: Atlas, paths: Iterable[str] | None) -> dict[str, dict[s
 
 def shortest_cycle(graph: Graph, start: str) -> list[str]:
     """The files of the cycle, with `start` at both ends. `start` must be in one."""
-    trails = [[start]]
-    seen = {start}
-    for trail in trails:
-        targets = graph[trail[-1]]
-        if start in targets and len(trail) > 1:
-            return [*trail, start]
-        fresh = sorted(set(targets) - seen)
-        seen.update(fresh)
-        trails += ([*trail, target] for target in fresh)
+    reached_from, queue = {start: start}, [start]
+    for path in queue:
+        if start in graph[path] and path != start:
+            cycle = [start, path]
+            while cycle[-1] != start:
+                cycle.append(reached_from[cycle[-1]])
+            return cycle[::-1]
+        fresh = sorted(target for target in graph[path] if target not in reached_from)
+        reached_from |= dict.fromkeys(fresh, path)
+        queue += fresh
     raise ValueError(f"{start!r} is in no cycle")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from repotector.gates.finding import Finding
@@ -21,6 +22,19 @@ class Verdict(NamedTuple):
     @property
     def outcome(self) -> str:
         return FAIL if self.regressions else UNKNOWN if self.unsure else PASS
+
+    def only(self, is_wanted: Callable[[Finding], bool]) -> Verdict:
+        """The verdict on some of the findings."""
+        return Verdict._make(list(filter(is_wanted, findings)) for findings in self)
+
+    def sections(self) -> dict[str, list[Finding]]:
+        """Each list but the debt, under its heading, the most urgent first."""
+        return {
+            "Regressions": self.regressions,
+            "Could not tell": self.unsure,
+            "Warnings": self.warnings,
+            "Not looked at": self.skipped,
+        }
 
     def data(self) -> dict[str, Any]:
         lists = {key: [each.data() for each in value] for key, value in self._asdict().items()}

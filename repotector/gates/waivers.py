@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Waivers:
+    """`finding in waivers` holds even if its file has been renamed since."""
+
     def __init__(self, atlas: Atlas, waivers: Iterable[Waiver]) -> None:
         self._atlas = atlas
         self._waivers = {waiver["finding"]: waiver for waiver in waivers}
@@ -48,6 +50,7 @@ class Waivers:
 
 
 def with_waivers(intent: Intent, waivers: Iterable[Waiver]) -> Intent:
+    """A copy of the intent that also holds these waivers."""
     from copy import copy
 
     extended = copy(intent)

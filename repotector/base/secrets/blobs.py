@@ -13,6 +13,9 @@ from repotector.base.secrets.tokens import GENERIC
 TOO_LARGE, COMPRESSED = "it is too large", "it is a compressed archive"
 
 _ARCHIVES = (b"PK\3\4", b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
+_SCRYPT_COST = 1024
+# Each takes milliseconds, so a dump of thousands would take minutes.
+_MOST_COSTLY_DIGESTS = 200
 
 
 class Leak(NamedTuple):
@@ -30,15 +33,24 @@ def scan_blob(data: bytes | None, variant: str) -> str | list[tuple[Any, ...]]:
         return TOO_LARGE
     if data.startswith(_ARCHIVES):
         return COMPRESSED
-    text = as_utf8(data)
+    text = plain_text(data)
+    secrets = find_secrets(text)
+    passwords = sum(secret.rule == URL_PASSWORD for secret in secrets)
+    cost = _SCRYPT_COST if passwords <= _MOST_COSTLY_DIGESTS else 2
     return [
-        (rule, label, _digest(rule, text[start:end]), line, certain, allowed)
-        for rule, label, start, end, certain, line, allowed in find_secrets(text)
+        (rule, label, _digest(rule, text[start:end], cost), line, certain, allowed)
+        for rule, label, start, end, certain, line, allowed in secrets
     ]
 
 
-def as_utf8(data: bytes) -> bytes:
-    """Narrows UTF-16 and UTF-32. In other encodings, ASCII is where it would be in UTF-8."""
+def plain_text(data: bytes) -> bytes:
+    """A file with one byte for each ASCII character, no BOM, and LF at its line ends."""
+    text = _narrowed(data).removeprefix(codecs.BOM_UTF8)
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+
+
+def _narrowed(data: bytes) -> bytes:
+    """UTF-16 and UTF-32, with a BOM or without, would hide a key behind their zero bytes."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return data.decode("utf-32", "replace").encode()
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -51,11 +63,11 @@ def as_utf8(data: bytes) -> bytes:
     return data
 
 
-def _digest(rule: str, value: bytes) -> str:
+def _digest(rule: str, value: bytes, cost: int) -> str:
     if rule == URL_PASSWORD:
         # A person may have chosen it. One guess in 65,536 fits so short a digest, so a match
         # confirms nothing, and each guess is made to cost a megabyte of memory.
-        return hashlib.scrypt(value, salt=b"repotector", n=1024, r=8, p=1, dklen=2).hex()
+        return hashlib.scrypt(value, salt=b"repotector", n=cost, r=8, p=1, dklen=2).hex()
     if rule == PRIVATE_KEY:
         # The same key, however its lines are indented, quoted and ended.
         unescaped = value.replace(b"\\n", b"").replace(b"\\r", b"")

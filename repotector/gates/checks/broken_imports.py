@@ -6,13 +6,15 @@ It blocks only when certain. What may be built or made at run time is no finding
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.atlas.names import MISSING, Origin, origin_of
+from repotector.base.secrets.finder import redact
 from repotector.base.text import show_path
-from repotector.gates.finding import WARNS, Finding
+from repotector.gates.finding import SKIPPED, WARNS, Finding
 from repotector.gates.gate import Paths, Scene, StateGate, Step
 from repotector.gates.imports.certainty import doubt_about, is_patched_in, may_be_built, stem_of
 from repotector.gates.imports.libraries import is_namesake
@@ -57,10 +59,20 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     unbuilt = [
         each for each in suspects if not may_be_built(atlas, each.finding.path, each.expected)
     ]
-    return _confirmed(scene, unbuilt)
+    return chain(_confirmed(scene, unbuilt), _unparsed(scene, paths))
+
+
+def _unparsed(scene: Scene, paths: Paths) -> Iterator[Finding]:
+    """Nothing is known to be missing from such a file, so a pass has to name it."""
+    gaps = scene.atlas.gaps.items()
+    for file in scene.files([p for p, (why, _) in gaps if why and (paths is None or p in paths)]):
+        if file.kind not in (GENERATED, VENDORED):
+            message = f"not wholly parsed ({file.state}), so a broken import may be missed"
+            yield Finding(NAME, "skipped", file.path, "", 0, message, effect=SKIPPED)
 
 
 def compare(step: Step) -> Iterable[Finding]:
+    """The imports of deleted files that now look like a library's or a build's."""
     atlas = step.scene.atlas
     if all(atlas.file(path) for parent in step.parents for path in parent.reconsidered):
         return ()
@@ -121,8 +133,6 @@ def _missing_name(atlas: Atlas, path: str, link: Link, name: str, origin: Origin
 def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
     if not suspects:
         return
-    from repotector.base.secrets.finder import redact
-
     atlas = scene.atlas
     suspects = [each for each in suspects if each.finding.path not in scene.intent.excluded]
     hidden = ignored(atlas.repo, sorted({path for each in suspects for path in each.expected}))

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.atlas.files import File
-from repotector.base.secrets.blobs import TOO_LARGE, as_utf8
+from repotector.base.secrets.blobs import TOO_LARGE, plain_text
 from repotector.base.text import decode, some
 from repotector.gates.canon_patterns import PatternError, Violation, rules_for, violations
 from repotector.gates.finding import BLOCKS, SKIPPED, UNSURE, WARNS, Finding
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 NAME = "canon"
 
-_NOT_WRITTEN_HERE = ("generated", "vendored")
+_NOT_WRITTEN_HERE = (GENERATED, VENDORED)
 # After this many files, a rule that cannot be applied is given up, so that it costs seconds in all.
 _MOST_FAILURES = 3
 _CONTEXT = 600
@@ -56,9 +57,11 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
 
 
 def _text(atlas: Atlas, file: File) -> str | None:
-    """None for a binary file."""
-    data = as_utf8(read_blob(atlas.repo, atlas.snapshot, file.oid))
-    return None if not file.language and 0 in data[:8000] else decode(data).replace("\r\n", "\n")
+    """None for a binary file, and for one that a sparse, partial clone left out."""
+    if file.oid in atlas.repo.unfetched:
+        return None
+    data = plain_text(read_blob(atlas.repo, atlas.snapshot, file.oid))
+    return None if not file.language and 0 in data[:8000] else decode(data)
 
 
 def _findings(rule: CanonRule, path: str, text: str) -> Iterator[Finding]:

@@ -7,8 +7,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from repotector.atlas.atlas import Atlas
-from repotector.gates.finding import BLOCKS, SKIPPED, WARNS, Finding
+from repotector.atlas.classify import ASSET, GENERATED, VENDORED
+from repotector.base.text import show_path
+from repotector.gates.finding import BLOCKS, SKIPPED, UNSURE, WARNS, Finding
 from repotector.gates.gate import ChangeGate, Step
+from repotector.git.snapshot import read_file
+from repotector.intent.intent import INTENT_PATH
 from repotector.memory.index import Index, added_lines, disk_layout, open_index
 from repotector.memory.layout import Layout, bases_of
 from repotector.memory.record import BLOCK
@@ -20,7 +24,7 @@ if TYPE_CHECKING:
 
 NAME = "closed-options"
 
-_NOT_WRITTEN_HERE = ("generated", "vendored", "asset")
+_NOT_WRITTEN_HERE = (GENERATED, VENDORED, ASSET)
 
 
 def find(step: Step) -> Iterator[Finding]:
@@ -33,12 +37,17 @@ def find(step: Step) -> Iterator[Finding]:
             yield Finding(NAME, "skipped", problem.path, "", 0, message, effect=SKIPPED)
     if index.triggers:
         yield from _reopened(step, index, [p for p in step.changes if not layout.place_of(p)])
+    if index.unread:
+        yield from _in_doubt(step, index)
 
 
 def _records(step: Step) -> tuple[Layout, Index]:
     """Those of the policy, so that a pull request cannot retire the record that judges it."""
     scene, bases = step.scene, bases_of(step.changes)
     repo, source = scene.atlas.repo, scene.policy_source
+    is_sparse = source is None and repo.location.may_be_sparse
+    if is_sparse and read_file(repo, scene.atlas.snapshot, INTENT_PATH) is not None:
+        source = scene.atlas.snapshot  # Git holds the records, and the disk may not.
     if source is None:
         layout = disk_layout(repo.root, scene.intent.data["decisions"])
         return layout, open_index(repo.location, layout, bases)
@@ -77,10 +86,24 @@ def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
             yield _finding(path, reopening, parent)
 
 
+def _in_doubt(step: Step, index: Index) -> Iterator[Finding]:
+    """The new uses of a package that an unreadable record names."""
+    from repotector.memory.options.reopening import doubts
+
+    for file in step.scene.files(step.changes):
+        if _is_written_here(file.path, file.kind):
+            sides = _version(step.parents[0], file.path), _version(step.scene.atlas, file.path)
+            for problem, name in doubts(index, file.path, *sides):
+                record = show_path(problem.path)
+                message = f"{name} may be closed by {record}, but {problem.message}"
+                fix = "mend that record: `repotector decisions lint`"
+                yield Finding(NAME, "unread", file.path, problem.path, 0, message, fix, UNSURE)
+
+
 def _is_written_here(path: str, kind: str) -> bool:
     from repotector.memory.options.manifests import is_manifest
 
-    return kind not in _NOT_WRITTEN_HERE or (kind == "asset" and is_manifest(path))
+    return kind not in _NOT_WRITTEN_HERE or (kind == ASSET and is_manifest(path))
 
 
 def _version(atlas: Atlas, path: str) -> Version:

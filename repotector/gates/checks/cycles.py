@@ -11,6 +11,7 @@ from repotector.gates.finding import Finding
 from repotector.gates.gate import WARN, Paths, Scene, StateGate
 from repotector.gates.rings import load_time_imports, rings_through, shortest_cycle
 
+_MOST_SHOWN = 30
 _FIX = "move what both sides need into a new file, or import it where it is used"
 
 
@@ -19,7 +20,8 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     for file in scene.files(rings if paths is None else rings.keys() & paths):
         if file.kind not in (GENERATED, VENDORED):
             cycle = shortest_cycle(rings, file.path)
-            message = f"in an import cycle: {' -> '.join(map(show_path, cycle))}"
+            shown = cycle if len(cycle) <= _MOST_SHOWN else [*cycle[:_MOST_SHOWN], "…"]
+            message = f"in an import cycle: {' -> '.join(map(show_path, shown))}"
             line = rings[file.path][cycle[1]]
             yield Finding("cycles", "load-time", file.path, "", line, message, _FIX)
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from repotector.atlas.files import File
 from repotector.gates.finding import Finding, Size
 from repotector.gates.gate import DEBT, REGRESSION, WARNING, Paths, Reference, Scene, StateGate
+from repotector.gates.sizes import size_of
 from repotector.languages.registry import CODE, language_of
 
 NAME, RULE = "line-budget", "max-lines"
@@ -18,6 +19,7 @@ HOTFIX_LINES = 10
 
 
 def is_code(file: File) -> bool:
+    """Whether it is written in a programming language, and so has a budget."""
     language = language_of(file.path)
     return language is not None and language.role == CODE
 
@@ -27,12 +29,13 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     budget = standards["maxFileLines"]
     exempt = scene.intent.globs(standards["exemptPaths"])
     for file in scene.files(paths):
-        record = scene.baseline.entries.get((NAME, RULE, file.path, ""))
-        size = _unjoined(Size(file.lines, file.size), record, budget)
-        if size.lines <= budget or file.kind in standards["exemptKinds"]:
+        if file.kind in standards["exemptKinds"] or not is_code(file):
             continue
-        if is_code(file) and file.path not in exempt:
-            amount = "lines" if size.lines == file.lines else "lines' worth of code"
+        record = scene.baseline.entries.get((NAME, RULE, file.path, ""))
+        measured = size_of(scene.atlas, file)
+        size = _unjoined(measured, record, budget)
+        if size.lines > budget and file.path not in exempt:
+            amount = "lines" if size == measured else "lines' worth of code"
             message = f"{size.lines:,} {amount}, over the budget of {budget:,}"
             if record and (growth := round(100 * size.code / (record.code or 1)) - 100) > 0:
                 message += f", with {growth}% more code than its recorded size"

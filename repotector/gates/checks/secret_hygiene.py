@@ -10,7 +10,8 @@ from repotector.atlas.blob_cache import Scan
 from repotector.base.files import OWN_FOLDER, is_own_path
 from repotector.base.packing import code_version
 from repotector.base.secrets.blobs import Leak, scan_blob
-from repotector.gates.finding import BLOCKS, SKIPPED, WARNS, Finding
+from repotector.base.text import encode_path
+from repotector.gates.finding import BLOCKS, SKIPPED, UNFETCHED, WARNS, Finding
 from repotector.gates.gate import OFF, Paths, Scene, StateGate, Step, level_of
 from repotector.git.renames import find_renames
 from repotector.git.snapshot import diff, entries_in
@@ -29,24 +30,38 @@ _EXAMPLE_WORDS = frozenset(
 _SHOWCASES = frozenset(
     "example examples sample samples demo demos playground template templates .env.test".split()
 )
+_NOT_IN_CLONE = "this clone lacks its content"
 _REMOVE = "read it from the environment instead, and revoke it if it was ever pushed"
 _OR_ALLOW = "; if it is no secret, add the comment `repotector:allow` to its line"
 
 
 def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     atlas = scene.atlas
-    for path, result in _scanned(atlas, paths).items():
+    scanned = _scanned(atlas, paths)
+    yield from _in_names(list(scanned))
+    for path, result in scanned.items():
         if _is_env_file(path):
             yield _env_finding(atlas, path)
         if isinstance(result, str):
             message = f"not searched for secrets: {result}"
-            yield Finding(NAME, "skipped", path, "", 0, message, effect=SKIPPED)
+            rule = UNFETCHED if result == _NOT_IN_CLONE else "skipped"
+            yield Finding(NAME, rule, path, "", 0, message, effect=SKIPPED)
         elif result:
             for leak in _first_of_each(leak for leak in result if not leak.allowed):
                 message = f"{'' if leak.certain else 'possible secret: '}{leak.label}"
                 effect = BLOCKS if leak.certain else WARNS
                 fix = _REMOVE + _OR_ALLOW
                 yield Finding(NAME, leak.rule, path, leak.digest, leak.line, message, fix, effect)
+
+
+def _in_names(paths: list[str]) -> Iterator[Finding]:
+    # One search of all the names, each on a line of its own, is far faster than one for each.
+    lines = ["", *(" ".join(path.splitlines()) for path in paths)]
+    for leak in map(Leak._make, scan_blob(encode_path("\n".join(lines)), "")):
+        if leak.certain:
+            path, message = paths[leak.line - 2], f"{leak.label} in the file's name"
+            fix = "rename the file, and revoke the key if it was ever pushed"
+            yield Finding(NAME, leak.rule, path, f"name-{leak.digest}", 0, message, fix)
 
 
 def allows_added(step: Step) -> list[Finding]:
@@ -85,11 +100,13 @@ def _first_of_each(leaks: Iterable[Leak]) -> Iterable[Leak]:
 
 @cache
 def secret_scan() -> Scan:
+    """The cached search of one blob for credentials."""
     version = code_version("base/secrets")
-    return Scan("secrets", scan_blob, version, if_missing="this clone lacks its content")
+    return Scan("secrets", scan_blob, version, if_missing=_NOT_IN_CLONE)
 
 
 def is_searched(path: str) -> bool:
+    """Whether it may hold a key: images, fonts, sound and video are left out."""
     return extension_of(path) not in _MEDIA
 
 

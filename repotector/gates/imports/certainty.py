@@ -20,14 +20,19 @@ _BUILT = (
 _SAMPLES = r"(?i)(^|/)([\w-]*fixtures?_*|_*snapshots_*|test[_-]?data)/|\{\{"
 # A bundle or a UMD wrapper brings a `require` of its own, or never calls Node's.
 _WRAPPED = r"function\s*\(\s*require\s*,|\bdefine\.amd\b"
-# TypeScript's comment stands on the line before, and Python's on the line itself.
-_SILENCED = r"@ts-(ignore|expect-error).*\n|#\s*(type|pyright):\s*ignore.*\Z"
+_SILENCES_NEXT_LINE = r"@ts-(ignore|expect-error)"
+_SILENCES_OWN_LINE = r"#\s*(type|pyright):\s*ignore"
 # A project template may import what is only there once it has been filled in.
 _TEMPLATES = r"(^|/)(templates|template-[\w-]+)/"
 _C_SOURCES, _HEADERS = {"c", "cc", "cpp", "cxx"}, ("h", "hh", "hpp", "hxx")
 _NATIVE_LANGUAGES = ("c", "c++", "cython", "rust")
 _BUILD_FILES = ("setup.py", "pyproject.toml", "meson.build", "CMakeLists.txt", "Cargo.toml")
 _MOST_BUILD_FILES = 50
+_SITE_BUILD_FILE = (
+    r"(\.eleventy|[\w.-]+\.config(\.\w+)?|[Gg](ulp|runt)file)\.[cm]?[jt]s|package\.json|Makefile"
+)
+_COPY_COMMAND = r"(?i:copy)|\b(cpx?|cpy|ncp)\b"
+_COPY_REACH = 300
 _PACKAGE_FILES = ("__init__", "index", "mod")
 # Beside a missing module, a file of its name in one of these formats is what it is built from.
 _SOURCE_FORMATS = frozenset(
@@ -46,10 +51,11 @@ def doubt_about(atlas: Atlas, importer: File, line: int, flags: int) -> str:
     if re.search(_SAMPLES, importer.path):
         return "this file looks like a sample"
     text = atlas.text(importer.path) or ""
-    statement = "\n".join(["", *text.split("\n", line)][line - 1 : line + 1])
-    if "require(" in statement and re.search(_WRAPPED, text):
+    above, statement = ["", *text.split("\n", line), *[""] * line][line - 1 : line + 1]
+    if "require(" in above + statement and re.search(_WRAPPED, text):
         return "this file looks like a bundle"
-    return "the type checker is told to ignore it" if re.search(_SILENCED, statement) else ""
+    is_silenced = re.search(_SILENCES_NEXT_LINE, above) or re.search(_SILENCES_OWN_LINE, statement)
+    return "the type checker is told to ignore it" if is_silenced else ""
 
 
 def is_patched_in(atlas: Atlas, importer: str, module: str, name: str) -> bool:
@@ -71,10 +77,36 @@ def may_be_built(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
     """Whether one of these absent paths may come from a build, a submodule, a link or code."""
     if expected and re.search(_TEMPLATES, importer):
         return True
+    if expected and _is_copied_in(atlas, importer, expected):
+        return True
     modules = {stem_of(path): path for path in expected}.values()
     return any(_is_named_as_built(importer, path) for path in expected) or any(
         has_source(atlas, path) or _is_beyond_git(atlas, path) or _is_registered(atlas, path)
         for path in modules
+    )
+
+
+def is_build_file(path: str) -> bool:
+    """Whether a change to it can alter which absent files may be built."""
+    name = path.rpartition("/")[2]
+    return name in (".gitignore", *_BUILD_FILES) or bool(re.fullmatch(_SITE_BUILD_FILE, name))
+
+
+def _is_copied_in(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
+    """Whether a build file above the importer names one of them just after an order to copy."""
+    file_names = {path.rpartition("/")[2] for path in expected}
+    names = "|".join(re.escape(name) for name in file_names if not name.startswith("index."))
+    build_files = (
+        join(folder, name)
+        for folder in ancestors(folder_of(importer))
+        for name in atlas.children(folder)
+        if re.fullmatch(_SITE_BUILD_FILE, name)
+    )
+    return any(
+        re.search(_COPY_COMMAND, text[max(mention.start() - _COPY_REACH, 0) : mention.start()])
+        for path in (build_files if names else ())
+        if path != importer and (text := atlas.text(path))
+        for mention in re.finditer(rf"(?<![\w.-])({names})(?![\w.-])", text)
     )
 
 
@@ -117,4 +149,5 @@ def _is_registered(atlas: Atlas, path: str) -> bool:
     """A Python package can put a submodule that has no file into `sys.modules`."""
     folder, _, name = stem_of(path).rpartition("/")
     text = atlas.text(join(folder, "__init__.py")) if path.endswith(".py") else None
-    return bool(text and re.search(rf"sys\.modules\[.*\.{re.escape(name)}\b.*\]\s*=[^=]", text))
+    keys = re.findall(r"sys\.modules\[(.{0,200})\]\s*=[^=]", text or "")
+    return any(re.search(rf"\.{re.escape(name)}\b", key) for key in keys)

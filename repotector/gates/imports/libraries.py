@@ -17,7 +17,7 @@ def is_declared(atlas: Atlas, importer: str, library: str) -> bool:
     """Whether a manifest above the importer names it."""
     spelling = re.escape(library).replace("_", "[-_]")
     # Not the project's own name, nor a path or an entry point inside it.
-    other_line = r'^(?!\s*"?(name|module|packages|py.modules)\b)'
+    other_line = r'^(?![ \t]*"?(name|module|packages|py.modules)\b)'
     mention = rf"(?im){other_line}.*(?<![\w/.-]){spelling}(?![\w/.:-])"
     return any(
         re.search(mention, atlas.text(join(folder, name)) or "")

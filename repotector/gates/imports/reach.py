@@ -6,11 +6,12 @@ from collections import defaultdict
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.names import is_offered
+from repotector.gates.imports.certainty import is_build_file
 from repotector.languages.facts import REEXPORT, STAR, Link
 
 
 def affected_importers(one: Atlas, other: Atlas, reconsidered: set[str]) -> set[str]:
-    """Editing the body of a function changes no offer, and so reaches nobody."""
+    """The files to examine again. Editing the body of a function reaches no other file."""
     affected = set(reconsidered)
     for atlas in (one, other):
         atlas.load_facts(reconsidered)
@@ -28,7 +29,7 @@ def affected_importers(one: Atlas, other: Atlas, reconsidered: set[str]) -> set[
                     affected.add(importer)
                     pending.append((importer, _passed_on(other, importer, link, taken)))
     # Whether a missing file may be built depends on the files around it, and on what git ignores.
-    if any(not (one.file(p) and other.file(p)) or p.endswith(".gitignore") for p in reconsidered):
+    if any(not (one.file(p) and other.file(p)) or is_build_file(p) for p in reconsidered):
         affected.update(path for path, (_, unresolved) in other.gaps.items() if unresolved)
     return affected
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import tee
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import write_inside
-from repotector.base.text import decode_path, encode_path, one_line, show_path, some
+from repotector.base.secrets.finder import redact
+from repotector.base.secrets.paths import safe_path
+from repotector.base.text import decode_path, encode_path, fitting, one_line, some
 from repotector.gates.approvals import approve
 from repotector.gates.finding import Finding
 from repotector.install.json_text import JsonText
@@ -22,6 +25,7 @@ from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
 
 _SHORTEST_ID = 4
+_BUDGET = 7000
 
 
 class Accepted(NamedTuple):
@@ -29,14 +33,20 @@ class Accepted(NamedTuple):
     approved: list[str]
 
     def text(self) -> str:
-        lines = [f"approved on this branch: {show_path(path)}" for path in self.approved]
+        lines = [f"approved on this branch: {safe_path(path)}" for path in self.approved]
         lines += (f"waived: {finding.text()}" for finding in self.waived)
+        total, lines = len(lines), fitting(lines, _BUDGET)
+        if len(lines) < total:
+            lines.append(f"and {total - len(lines):,} more; --json has all")
         if self.waived:
             lines.append(f"Commit {INTENT_PATH} with the change.")
         return "\n".join([*lines, "CI needs its own approval (`gates --approved`)."])
 
     def data(self) -> dict[str, Any]:
-        return {"waived": [finding.data() for finding in self.waived], "approved": self.approved}
+        return {
+            "waived": [finding.data() for finding in self.waived],
+            "approved": list(map(redact, self.approved)),
+        }
 
 
 def accept(
@@ -47,7 +57,9 @@ def accept(
     why = scrubbed_line(why, 1000)
     if not why:
         raise RepotectorError("--why is empty", "give the reason, for whoever reads it next")
-    found = [_finding_named(workspace, name, base) for name in names]
+    # Each name goes through the same verdicts, which are worked out only once.
+    verdicts = tee(_open_findings(workspace, base), len(names))
+    found = [_finding_named(workspace, *each) for each in zip(names, verdicts, strict=True)]
     findings = {finding.id: finding for finding in found}.values()
     if any(finding.gate == POLICY for finding in findings):
         hint = "a maintainer approves it in CI (`gates --approved`)"
@@ -60,9 +72,9 @@ def accept(
     return Accepted(waived, approved)
 
 
-def _finding_named(workspace: Workspace, name: str, base: str | None) -> Finding:
+def _finding_named(workspace: Workspace, name: str, groups: Iterator[list[Finding]]) -> Finding:
     path = workspace.relative(name)
-    for findings in _open_findings(workspace, base):
+    for findings in groups:
         by_id = [f for f in findings if len(name) >= _SHORTEST_ID and f.id.startswith(name.lower())]
         if not by_id and path in workspace.intent.protected:
             break
@@ -104,7 +116,8 @@ def _write_waivers(workspace: Workspace, findings: Sequence[Finding], why: str) 
     try:
         text = JsonText(decode_path(intent.source))
         for finding in fresh:
-            waiver = {"finding": finding.id, "gate": finding.gate, "path": finding.path, "why": why}
+            path = redact(finding.path)
+            waiver = {"finding": finding.id, "gate": finding.gate, "path": path, "why": why}
             text = text.append(("accepted",), waiver)
     except ValueError as error:
         raise RepotectorError(

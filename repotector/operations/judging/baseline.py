@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from repotector.base.files import write_inside
-from repotector.base.text import count, show_path
+from repotector.base.secrets.finder import redact
+from repotector.base.secrets.paths import safe_path
+from repotector.base.text import count, one_line
 from repotector.gates.baseline import BASELINE_PATH, COMMITTED_ONLY, Baseline, DamagedBaselineError
 from repotector.gates.deletions import left_by_deletions
 from repotector.gates.finding import BLOCKS, WARNS, Identity
@@ -13,6 +15,8 @@ from repotector.gates.gate import Policy, Scene
 from repotector.gates.inventory import Inventory
 from repotector.gates.references import Floor
 from repotector.git.policy_files import read_policy_file
+from repotector.git.process import GitError
+from repotector.git.snapshot import MissingBlobError
 from repotector.intent.intent import Intent
 from repotector.operations.visiting.register_access import record_event
 from repotector.operations.workspace import Workspace
@@ -35,12 +39,18 @@ class BaselineReport(NamedTuple):
             if entries:
                 cut = f" ({_MOST_SHOWN} of {len(entries):,})" if len(entries) > _MOST_SHOWN else ""
                 lines.append(f"{title}{cut}:")
-                lines += (f"  {show_path(e[2])} [{e[0]}]" for e in entries[:_MOST_SHOWN])
+                lines += (
+                    f"  {safe_path(path)} [{one_line(gate, 20)}]"
+                    for gate, _, path, _ in entries[:_MOST_SHOWN]
+                )
         return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:
         def rows(entries: list[Identity]) -> list[dict[str, str]]:
-            return [{"gate": gate, "rule": rule, "path": path} for gate, rule, path, _ in entries]
+            return [
+                {"gate": gate, "rule": rule, "path": redact(path)}
+                for gate, rule, path, _ in entries
+            ]
 
         changes = {"tightened": rows(self.tightened), "loosened": rows(self.loosened)}
         return {"findings": self.findings, **changes}
@@ -56,6 +66,7 @@ def measure_floor(workspace: Workspace, intent: Intent, old: Baseline) -> Baseli
 
 
 def retake_baseline(workspace: Workspace) -> BaselineReport:
+    """Writes today's findings as the baseline, unless it says the same already."""
     workspace.require_set_up()
     repo, intent = workspace.repo, workspace.intent
     written = _written_baseline(workspace)
@@ -89,9 +100,14 @@ def _is_outdated(workspace: Workspace, policy: Policy) -> bool:
     if not commit:
         return workspace.repo.head is not None
     inventory, scene = Inventory(workspace.atlases, policy), Scene(workspace.atlas, *policy)
-    if any(
-        left_by_deletions(g, workspace.atlases, scene, commit) for g in inventory.gates.values()
-    ):
-        return True
-    found = inventory.of_commit(commit)
+    gates = inventory.gates.values()
+    try:
+        if any(left_by_deletions(gate, workspace.atlases, scene, commit) for gate in gates):
+            return True
+        found = inventory.of_commit(commit)
+    except (GitError, MissingBlobError):
+        return True  # A partial clone does not hold that commit's files.
+    # What a baseline does not list is excused only through its commit.
+    committed = inventory.of_commit(workspace.repo.head or commit)
+    found = [*found, *set(committed).intersection(inventory.of(workspace.atlas))]
     return any(f.effect == BLOCKS and f.identity not in policy.baseline.entries for f in found)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import count, show_path
+from repotector.base.secrets.paths import safe_path
+from repotector.base.text import count
 from repotector.gates.checks.canon import NAME
-from repotector.gates.finding import Finding
 from repotector.gates.gate import OFF, level_of
 from repotector.gates.verdict import EXIT_STATUS, Verdict
 from repotector.operations.judging.gates import judge_worktree
@@ -32,12 +32,8 @@ class CanonReport(NamedTuple):
         totals = count(len(verdict.regressions), "new violation"), count(self.rules, "rule")
         lines = [f"verdict: {verdict.outcome} ({' of '.join(totals)})"]
         lines += finding_lines("Regressions", verdict.regressions)
-        for title, findings in (
-            ("Could not tell", verdict.unsure),
-            ("Warnings", verdict.warnings),
-            ("Known, and not blocking", verdict.debt),
-            ("Not looked at", verdict.skipped),
-        ):
+        _, *others = (verdict.sections() | {"Known, and not blocking": verdict.debt}).items()
+        for title, findings in others:
             lines += finding_lines(title, findings, limit=5, budget=900)
         return "\n".join(lines)
 
@@ -53,15 +49,10 @@ def canon_check(workspace: Workspace, given: Sequence[str] = ()) -> CanonReport:
     rules = 0 if level_of(NAME, intent) == OFF else len(intent.data["canonRules"])
     if not rules:
         return CanonReport(Verdict([], [], [], [], []), 0)
-
-    def kept(findings: list[Finding]) -> list[Finding]:
-        return [each for each in findings if each.gate == NAME]
-
-    verdict = judge_worktree(workspace).verdict
-    verdict = Verdict._make(map(kept, verdict))
+    verdict = judge_worktree(workspace).verdict.only(lambda finding: finding.gate == NAME)
     if given:
         # A rule that failed elsewhere may have been given up before it reached these files.
-        chosen_only = Verdict._make([f for f in each if f.path in chosen] for each in verdict)
+        chosen_only = verdict.only(lambda finding: finding.path in chosen)
         return CanonReport(chosen_only._replace(unsure=verdict.unsure), rules)
     debt = [each for each in verdict.debt if each.path in workspace.snapshot.changes]
     return CanonReport(verdict._replace(debt=debt), rules)
@@ -74,5 +65,5 @@ def _files_at(workspace: Workspace, given: str) -> list[str]:
     if inside := workspace.atlas.paths_under(path):
         return inside
     raise RepotectorError(
-        f"{show_path(given)} is not a file that git sees", "check its spelling and .gitignore"
+        f"{safe_path(given)} is not a file that git sees", "check its spelling and .gitignore"
     )

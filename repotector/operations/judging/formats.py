@@ -15,6 +15,8 @@ from repotector.atlas.blast import dependents
 from repotector.atlas.classify import TEST
 from repotector.atlas.gaps import gap_reasons
 from repotector.base.files import is_own_path
+from repotector.base.secrets.finder import redact
+from repotector.base.secrets.paths import safe_path
 from repotector.base.text import count, encode_path, one_line, show_path
 from repotector.gates.finding import Finding
 from repotector.git.snapshot import diff
@@ -56,10 +58,12 @@ def for_github(workspace: Workspace, report: GateReport) -> Rendered:
 
 
 def in_full(report: GateReport) -> Rendered:
+    """The text of every finding, for `--all`."""
     return Rendered(report, report.full_text())
 
 
 def as_sarif(report: GateReport) -> Rendered:
+    """A SARIF 2.1.0 log of the regressions and warnings."""
     found = list(_levelled(report, _MOST_RESULTS))
     rules = [_rule(gate) for gate in sorted({finding.gate for _, finding in found})]
     run = {
@@ -81,7 +85,7 @@ def _levelled(report: GateReport, limit: int) -> Iterator[tuple[str, Finding]]:
 
 
 def _advice(finding: Finding) -> str:
-    return f"Fix: {one_line(finding.fix, 300)} (id {finding.id})" if finding.fix else ""
+    return f"Fix: {one_line(redact(finding.fix), 300)} (id {finding.id})" if finding.fix else ""
 
 
 def _annotation(level: str, finding: Finding) -> str:
@@ -91,7 +95,7 @@ def _annotation(level: str, finding: Finding) -> str:
         return coded.replace("##[", "## [")
 
     properties = {
-        "file": show_path(finding.path),
+        "file": show_path(redact(finding.path)),
         "line": str(finding.line or 1),
         "title": f"Repotector {finding.gate}",
     }
@@ -101,20 +105,14 @@ def _annotation(level: str, finding: Finding) -> str:
 
 def _markdown(text: str) -> str:
     """As a code span, so that it can be no link, mention, tag or table edge."""
-    plain = one_line(text, 400).replace("`", "'")
+    plain = one_line(redact(text), 400).replace("`", "'")
     return "`" + re.sub(r"\\*\|", r"\\|", plain) + "`" if plain else ""
 
 
 def _findings_summary(report: GateReport) -> Iterator[str]:
-    verdict = report.verdict
     yield f"## Repotector: {report.headline()}"
     yield from (f"\nNote: {note}." for note in report.notes)
-    for title, findings in (
-        ("Regressions", verdict.regressions),
-        ("Could not tell", verdict.unsure),
-        ("Warnings", verdict.warnings),
-        ("Not looked at", verdict.skipped),
-    ):
+    for title, findings in report.verdict.sections().items():
         if findings:
             yield f"\n### {title} ({_share(_MOST_ROWS, len(findings))})\n"
             yield "| Gate | Where | Reason | Fix | Id |\n|---|---|---|---|---|"
@@ -141,7 +139,7 @@ def _blast_summary(workspace: Workspace, report: GateReport) -> Iterator[str]:
     if files:
         yield f"\n| Distance | Dependent ({_share(_MOST_DEPENDENTS, len(files))}) |\n|---|---|"
     for file in files[:_MOST_DEPENDENTS]:
-        yield f"| {distances[file.path]} | {_markdown(show_path(file.path))} |"
+        yield f"| {distances[file.path]} | {_markdown(safe_path(file.path))} |"
 
 
 def _share(limit: int, total: int) -> str:
@@ -156,11 +154,11 @@ def _rule(gate: str) -> dict[str, Any]:
 
 def _result(level: str, finding: Finding) -> dict[str, Any]:
     location = {
-        "artifactLocation": {"uri": quote(encode_path(finding.path))},
+        "artifactLocation": {"uri": quote(encode_path(redact(finding.path)))},
         "region": {"startLine": finding.line or 1},
     }
     # In a message, SARIF reads square brackets as a link.
-    text = re.sub(r"[][\\]", r"\\\g<0>", f"{one_line(finding.message, 400)}. {_advice(finding)}")
+    text = re.sub(r"[][\\]", r"\\\g<0>", f"{finding.reason}. {_advice(finding)}")
     return {
         "ruleId": finding.gate,
         "level": level,

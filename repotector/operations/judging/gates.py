@@ -8,10 +8,17 @@ from collections.abc import Collection
 from repotector.atlas.atlas import Atlas
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
-from repotector.gates.baseline import BASELINE_PATH, Baseline
+from repotector.gates.baseline import BASELINE_PATH, Baseline, DamagedBaselineError
 from repotector.gates.gate import Policy
 from repotector.gates.judge import judge
-from repotector.gates.policies import policy_of, policy_on_disk, readable_baseline, stored_policy
+from repotector.gates.policies import (
+    policy_of,
+    policy_on_disk,
+    readable_baseline,
+    stored_baseline,
+    stored_policy,
+    without_baseline,
+)
 from repotector.gates.verdict import Verdict
 from repotector.gates.waivers import with_waivers
 from repotector.git.history import is_shallow, merge_base
@@ -20,7 +27,6 @@ from repotector.git.snapshot import Snapshot, index_snapshot, read_file
 from repotector.git.unfinished import merge_heads, squashed_head
 from repotector.operations.judging.report import POLICY, GateReport
 from repotector.operations.judging.report import PROTECTED_PATHS as PROTECTED_PATHS
-from repotector.operations.judging.report import finding_lines as finding_lines
 from repotector.operations.workspace import Workspace
 
 
@@ -31,6 +37,7 @@ def judge_worktree(workspace: Workspace) -> GateReport:
 
 
 def quality_gates(workspace: Workspace, approved: Collection[str] = ()) -> GateReport:
+    """Judges the worktree, and leaves the verdict in `proof.json`."""
     from repotector.operations.views import write_view
 
     report = with_approval(_noted(workspace, judge_worktree(workspace)), approved)
@@ -41,7 +48,15 @@ def quality_gates(workspace: Workspace, approved: Collection[str] = ()) -> GateR
 def judge_staged(workspace: Workspace) -> GateReport:
     """Exactly what `git commit` would record, against its parents."""
     staged = index_snapshot(workspace.repo)
-    policy = policy_of(workspace.repo, staged)
+    try:
+        policy = policy_of(workspace.repo, staged)
+    except DamagedBaselineError as error:
+        # The commit hook lets an error through, so this one must not hide what would block.
+        policy = without_baseline(workspace.repo, staged) or Policy(workspace.intent, Baseline())
+        report = _judge_uncommitted(workspace, workspace.atlases.atlas(staged), policy, whole=False)
+        if not report.verdict.regressions:
+            raise
+        return report._replace(notes=(f"{error.message}; {error.hint}",))
     atlas = workspace.atlases.atlas(staged)
     return _noted(workspace, _judge_uncommitted(workspace, atlas, policy, whole=False))
 
@@ -51,8 +66,12 @@ def judge_branch(
 ) -> GateReport:
     """What `head` introduces since its merge base with `base`, under the policy of `base`."""
     repo = workspace.repo
-    target, fork, tip = branch_commits(repo, base, head)
-    policy = stored_policy(repo, target)
+    target, fork, tip = _branch_commits(repo, base, head)
+    try:
+        policy = stored_policy(repo, target)
+    except DamagedBaselineError:
+        stored_baseline(repo, tip)  # Raises too, unless this is the branch that mends it.
+        policy = without_baseline(repo, target)
     excused, without, notes = Baseline(), [], []
     if policy is None:
         policy = policy_of(repo, tip)
@@ -68,7 +87,7 @@ def judge_branch(
     return with_approval(_report(verdict, fork, atlas)._replace(notes=tuple(notes)), approved)
 
 
-def branch_commits(repo: Repository, base: str, head: str) -> tuple[Snapshot, Snapshot, Snapshot]:
+def _branch_commits(repo: Repository, base: str, head: str) -> tuple[Snapshot, Snapshot, Snapshot]:
     """The base, the merge base and the head."""
     target, tip = repo.find_commit(base), repo.commit(head)
     fork = target and merge_base(repo, target, tip)

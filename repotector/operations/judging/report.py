@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any, NamedTuple
 
+from repotector.base.secrets.finder import redact
 from repotector.base.text import count, fitting, one_line, shorten
 from repotector.gates.finding import SKIPPED, UNSURE, Finding
 from repotector.gates.verdict import EXIT_STATUS, Verdict
@@ -31,14 +32,13 @@ class GateReport(NamedTuple):
     def headline(self) -> str:
         verdict = self.verdict
         found = count(len(verdict.regressions), "regression") if verdict.regressions else ""
+        totals = {
+            "warning": len(verdict.warnings),
+            "known finding": len(verdict.debt),
+            "skipped file": len({finding.path for finding in verdict.skipped}),
+        }
         parts = [f"{found or 'no regressions'} in {count(self.files, 'file')}"]
-        for findings, noun in (
-            (verdict.warnings, "warning"),
-            (verdict.debt, "known finding"),
-            (verdict.skipped, "skipped file"),
-        ):
-            if findings:
-                parts.append(count(len(findings), noun))
+        parts += (count(total, noun) for noun, total in totals.items() if total)
         return f"{verdict.outcome} ({', '.join(parts)})"
 
     def text(self) -> str:
@@ -60,17 +60,11 @@ class GateReport(NamedTuple):
         )
 
     def full_text(self) -> str:
-        verdict = self.verdict
+        """Every finding, old ones too."""
+        sections = self.verdict.sections() | {"Known debt, which never blocks": self.verdict.debt}
         lines = [f"verdict: {self.headline()}"]
-        for title, findings in (
-            ("Regressions", verdict.regressions),
-            ("Could not tell", verdict.unsure),
-            ("Warnings", verdict.warnings),
-            ("Not looked at", verdict.skipped),
-            ("Known debt, which never blocks", verdict.debt),
-        ):
-            if findings:
-                lines += [f"{title}:", *map(_entry, findings)]
+        for title, findings in sections.items():
+            lines += [f"{title}:", *map(_entry, findings)] if findings else []
         return "\n".join([*lines, *(f"note: {note}" for note in self.notes)])
 
     def _is_changed(self, finding: Finding) -> bool:
@@ -78,7 +72,8 @@ class GateReport(NamedTuple):
         if self.between is None:
             return True
         before, after = self.between
-        return before.commit != after.commit or finding.path in after.changes
+        is_uncommitted = finding.path in after.changes or finding.path in after.opaque
+        return before.commit != after.commit or is_uncommitted
 
     def data(self) -> dict[str, Any]:
         about = {"files": self.files, "fingerprint": self.fingerprint, "notes": self.notes}
@@ -88,6 +83,7 @@ class GateReport(NamedTuple):
 def finding_lines(
     title: str, findings: list[Finding], limit: int = _MOST_SHOWN, budget: int = 3600
 ) -> list[str]:
+    """A heading and the first findings, within `limit` of them and `budget` characters."""
     if not findings:
         return []
     entries = [shorten(_entry(finding), budget - 1) for finding in each_gate_first(findings, limit)]
@@ -97,7 +93,7 @@ def finding_lines(
 
 
 def each_gate_first(findings: list[Finding], limit: int) -> list[Finding]:
-    """So that a hundred broken imports do not hide one leaked key."""
+    """At most `limit`, one of each gate in turn, so that many of a kind hide no other."""
     if len(findings) <= limit:
         return findings
     seen: Counter[str] = Counter()
@@ -111,7 +107,7 @@ def each_gate_first(findings: list[Finding], limit: int) -> list[Finding]:
 
 def _entry(finding: Finding) -> str:
     name = "" if finding.effect in (SKIPPED, UNSURE) else f" (id {finding.id})"
-    fix = f"\n    fix: {one_line(finding.fix, 300)}{name}" if finding.fix else name
+    fix = f"\n    fix: {one_line(redact(finding.fix), 300)}{name}" if finding.fix else name
     return f"  {finding.text()}{' (already committed)' if finding.is_inherited else ''}{fix}"
 
 
