@@ -9,7 +9,7 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import read_inside
-from repotector.base.text import one_line
+from repotector.base.text import one_line, visible
 from repotector.dna.clause import CLAIM_KINDS, INTENT, PSX, Claim, Clause, safe_text, stable_id
 from repotector.intent.intent import INTENT_PATH, Intent
 
@@ -22,16 +22,17 @@ _LISTS = {
 }
 _TEXTS = ("text", "statement", "description", "title", "name")
 _SIZE_LIMIT = 5_000_000
+_LONGEST_NAME = 1000
 
 
 def read_mirror(root: str) -> tuple[str, bytes] | None:
-    """From disk, as a mirror is often ignored by git."""
+    """The path and content of the `.psx` mirror. From disk, as git often ignores it."""
     found = ((path, read_inside(root, path)) for path in _MIRRORS)
     return next(((path, data) for path, data in found if data is not None), None)
 
 
 def authored_clauses(mirror: tuple[str, bytes] | None, intent: Intent) -> list[Clause] | None:
-    """None where nobody wrote any. A mirror takes the place of the intent's."""
+    """The mirror's clauses, or else the intent's. None where nobody wrote any."""
     if mirror is None:
         return _clauses(intent.data["clauses"], "feature", INTENT, INTENT_PATH) or None
     path, data = mirror
@@ -84,7 +85,11 @@ def _claims(written: Any, path: str, number: int) -> Iterator[Claim]:
                 name = f"{name.get('method', '')} {name['path']}"
             if not isinstance(name, str) or not name.strip():
                 raise _unreadable(path, f'the "{kind}" of clause {number} are not all names')
-            yield kind, name.strip()
+            if len(name) > _LONGEST_NAME:
+                raise _unreadable(
+                    path, f"clause {number} claims a name of {len(name):,} characters"
+                )
+            yield kind, visible(name).strip()
 
 
 def _unreadable(path: str, cause: str) -> RepotectorError:

@@ -8,7 +8,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from repotector.base.packing import code_version
-from repotector.base.text import encode_path, one_line, show_path
+from repotector.base.secrets.finder import redact
+from repotector.base.secrets.paths import safe_place
+from repotector.base.text import encode_path, one_line
 
 AUTHORED, INFERRED = "authored", "inferred"
 PATHS, SYMBOLS, ROUTES, TABLES = CLAIM_KINDS = ("paths", "symbols", "routes", "tables")
@@ -20,6 +22,8 @@ MISSING, PARTIAL, IMPLEMENTED, UNMAPPED = STATUSES = (
 )
 # What a clause was read from.
 PSX, INTENT, OPENAPI, OPENSPEC, DOCS, CODE = "psx", "intent", "openapi", "openspec", "docs", "code"
+
+TOO_LARGE = "is too large to be read for clauses"
 
 _CONFIDENCE = {OPENAPI: 0.9, OPENSPEC: 0.8, DOCS: 0.5, CODE: 0.5}
 _TEXT_LIMIT = 240
@@ -65,10 +69,10 @@ class Clause(NamedTuple):
 
     @property
     def place(self) -> str:
-        return show_path(self.file) + (f":{self.line}" if self.line else "")
+        return safe_place(self.file, self.line)
 
     def data(self) -> dict[str, Any]:
-        source = {"kind": self.origin, "file": self.file, "line": self.line or None}
+        source = {"kind": self.origin, "file": redact(self.file), "line": self.line or None}
         return {
             "id": self.id,
             "kind": self.kind,
@@ -86,17 +90,16 @@ class Clause(NamedTuple):
 
 
 def stable_id(prefix: str, *identity: str) -> str:
-    """It follows from what a thing is about, so adding or moving another leaves it alone."""
+    """An id made from what a thing is about, so that adding or moving another leaves it alone."""
     return f"{prefix}-{hashlib.sha256(encode_path(repr(identity))).hexdigest()[:8]}"
 
 
 def safe_text(text: str) -> str:
-    from repotector.base.secrets import redact
-
+    """One short line with no credential."""
     return one_line(redact(text[: 8 * _TEXT_LIMIT]), _TEXT_LIMIT)
 
 
 @cache
 def version() -> str:
-    """Of the code outside the atlas that kept answers depend on."""
+    """A checksum of the code outside the atlas that cached answers depend on."""
     return code_version("dna", "search", "base/secrets", "operations")

@@ -27,16 +27,18 @@ from repotector.languages.surface.routing import ANY
 _CODE = frozenset(language.name for language in LANGUAGES if language.role == CODE)
 _USUAL_BASE = r"^(/api)?(/v\d+)?(?=/|$)"
 
-Sighting = tuple[list[str], list[str]]
+WordsFound = tuple[list[str], list[str]]
 """The wanted words that a file holds, and its definitions that end in one."""
 
 
 def words_in(data: bytes | None, variant: str) -> list[int]:
-    """Checksums, which are smaller than the words and keep no secret."""
+    """A checksum of each word in a blob, which is smaller than the word and keeps no secret."""
     return list(map(crc32, set(re.findall(rb"[\w$\x80-\xff]+", normalised(data or b"")))))
 
 
 class Holdings:
+    """Looks claims up in one snapshot's code."""
+
     def __init__(self, ledger: Ledger, symbols: Iterable[str]) -> None:
         """Only the `symbols` given here can be asked for."""
         self._ledger = ledger
@@ -44,10 +46,12 @@ class Holdings:
         self._words = frozenset(word for each in symbols for word in _steps(each)[1])
 
     def checked(self, clause: Clause) -> Clause:
+        """The clause, with the files that hold each of its claims."""
         found = {claim: files for claim in clause.claims if (files := self.files_of(claim))}
         return clause._replace(found=found)
 
     def files_of(self, claim: Claim) -> Sequence[str]:
+        """The files that make a claim true. None if it is false."""
         kind, name = claim
         if kind == PATHS:
             return self._path(name)
@@ -89,21 +93,21 @@ class Holdings:
 
     @cached_property
     def _mentioned(self) -> Collection[str]:
-        return {word for words, _ in self._sightings.values() for word in words}
+        return {word for words, _ in self._words_by_file.values() for word in words}
 
     @cached_property
     def _definitions(self) -> Mapping[str, list[tuple[str, str]]]:
         found = defaultdict(list)
-        for path, (_, names) in self._sightings.items():
+        for path, (_, names) in self._words_by_file.items():
             for name in names:
                 found[name.rpartition(".")[2]].append((path, name))
         return found
 
     @cached_property
-    def _sightings(self) -> Mapping[str, Sighting]:
+    def _words_by_file(self) -> Mapping[str, WordsFound]:
         atlas = self.atlas
 
-        def read(files: list[File]) -> dict[str, Sighting]:
+        def read(files: list[File]) -> dict[str, WordsFound]:
             kinds = (SOURCE, TEST, CONFIG, GENERATED)
             read = {f.path: f for f in files if f.kind in kinds and f.language not in ("", "json")}
             scan = Scan("words", words_in, version(), PARSE_LIMIT)
@@ -120,7 +124,7 @@ class Holdings:
                 if words
             }
 
-        return self._ledger.by_file("sightings", read, (version(), self._words))
+        return self._ledger.by_file("words-found", read, (version(), self._words))
 
     def _defined(self, file: File, words: Collection[str]) -> list[str]:
         facts = self.atlas.facts(file.path)

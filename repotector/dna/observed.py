@@ -11,6 +11,7 @@ from repotector.languages.surface.entity import STORED, Entity
 
 
 def observed_clauses(routes: Sequence[Route], entities: Sequence[Entity]) -> list[Clause]:
+    """One clause for each route and each stored entity."""
     clauses: dict[str, Clause] = {}
     for clause in (*map(_of_route, routes), *_of_entities(entities)):
         clauses.setdefault(clause.id, clause)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from repotector.base.text import decode
-from repotector.dna.clause import safe_text
+from repotector.dna.clause import TOO_LARGE, safe_text
 from repotector.languages.extraction import normalised
 from repotector.languages.surface.routing import VERBS
 
@@ -16,9 +17,10 @@ if TYPE_CHECKING:
     from yaml import Node
 
 LIKELY_PATH = r"(?i)api|swagger|spec|oas|contract"
-UNREADABLE = "unreadable"
 
-_SIGN = r"""(?m)(?:^|")(?:openapi|swagger)["']?\s*:\s*["']?\d"""
+_SIGN = r"""(?m)(?:^|["'])(?:openapi|swagger)["']?\s*:\s*["']?\d"""
+# Escaped halves of a character, and control characters, which JSON allows in a string.
+_REFUSED_BY_YAML = r"\\u[dD][89a-fA-F]\w\w|[\x7f-\x9f\ufffe\uffff]"
 _DEEPEST = 200
 
 Operation = tuple[str, str, str, int]
@@ -26,14 +28,17 @@ Operation = tuple[str, str, str, int]
 
 
 def operations_in(data: bytes | None, extension: str) -> list[Operation] | str:
-    text = decode(normalised(data or b""))
+    """The operations that are not deprecated, or why they cannot be read. Other files have none."""
+    if data is None:
+        return TOO_LARGE
+    text = decode(normalised(data))
     if not re.search(_SIGN, text):
         return []
     import yaml
 
     # JSON is YAML but for its tabs. Nodes, unlike values, have lines and do not expand aliases.
     text = text.replace("\t", " ") if extension == "json" else text
-    text = re.sub(r"\\u[dD][89a-fA-F]\w\w", "", text)
+    text = re.sub(_REFUSED_BY_YAML, "", text)
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
         depth = 0
@@ -42,25 +47,33 @@ def operations_in(data: bytes | None, extension: str) -> list[Operation] | str:
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > _DEEPEST:
-                return UNREADABLE
-        return list(_operations(_entries(yaml.compose(text, loader))))
-    except (yaml.YAMLError, ValueError):
-        return UNREADABLE
+                return f"is nested more than {_DEEPEST} deep"
+        return list(_operations(next(yaml.compose_all(text, loader), None)))
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        return "cannot be read as OpenAPI" + (f" (line {mark.line + 1})" if mark else "")
 
 
-def _operations(document: dict[str, Node]) -> Iterator[Operation]:
+def _operations(root: Node | None) -> Iterator[Operation]:
+    # Aliases can lead to one node from thousands of places, so each is read once.
+    entries, shown = cache(_entries), cache(safe_text)
+    document = entries(root)
     servers = document["servers"].value if "servers" in document else ()
-    url = _text(_entries(servers[0]).get("url")) if isinstance(servers, list) and servers else ""
+    url = _text(entries(servers[0]).get("url")) if isinstance(servers, list) and servers else ""
     base = _text(document.get("basePath")) or urlsplit(re.sub(r"^\{\w+\}", "", url)).path
-    for path, item in _entries(document.get("paths")).items():
-        for method, operation in _entries(item).items():
-            details = _entries(operation)
-            is_retired = _text(details.get("deprecated")) == "true"
-            if method.upper() in VERBS and path.startswith("/") and not is_retired:
+    base = shown(base).rstrip("/")
+    for path, item in entries(document.get("paths")).items():
+        methods = entries(item) if path.startswith("/") else {}
+        found = [
+            (verb, methods[key]) for verb in VERBS for key in (verb.lower(), verb) if key in methods
+        ]
+        for method, operation in sorted(found, key=lambda each: each[1].start_mark.index):
+            details = entries(operation)
+            if _text(details.get("deprecated")) not in ("true", "True", "TRUE"):
                 summary = _text(details.get("summary")) or _text(details.get("operationId"))
                 # A YAML block starts on the line below its key.
                 line = operation.start_mark.line + bool(getattr(operation, "flow_style", False))
-                yield method.upper(), base.rstrip("/") + path, safe_text(summary), line
+                yield method, shown(base + path), shown(summary), line
 
 
 def _entries(node: Node | None) -> dict[str, Node]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from repotector.base.text import decode
-from repotector.dna.clause import PATHS, ROUTES, SYMBOLS, Claim, safe_text
+from repotector.dna.clause import PATHS, ROUTES, SYMBOLS, TOO_LARGE, Claim, safe_text
 from repotector.languages.extraction import normalised
 from repotector.languages.prose import first_sentence
 from repotector.languages.surface.routing import VERBS
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 LINKS = "links"
-REQUIREMENT = "Requirement:"
+REQUIREMENT = r"(?i)\brequirement ?:"
 
 _ROUTE = rf"\b({'|'.join(VERBS)}) +(/[\w/{{}}<>:\[\].-]*(?<![.:]))"
 _PATH = r"(?:\./)?([\w@+][\w.@+\[\]()-]*(?:/[\w.@+\[\]()-]+)*(?:/|\.[A-Za-z]\w*))(?:[:#][\w-]+)?"
@@ -50,19 +50,21 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark").enable("table")
 
 
-def passages_in(data: bytes | None, variant: str) -> list[tuple[object, ...]]:
-    """A requirement takes in its scenarios. Other sections count only if they name something."""
-    text = decode(normalised(data or b""))
+def passages_in(data: bytes | None, variant: str) -> list[tuple[object, ...]] | str:
+    """Each requirement with its scenarios, and each other section that names something."""
+    if data is None:
+        return TOO_LARGE
+    text = decode(normalised(data))
     lines = text.split("\n")
     passages: list[Passage] = []
     for section in sections_of(text):
         body = "\n".join(lines[section.line - 1 : section.end_line])
-        is_requirement = REQUIREMENT in section.trail
+        is_requirement = re.search(REQUIREMENT, section.trail) is not None
         if not is_requirement and not re.search(r"`|\]\(", body):
             continue
         opening, claims = _read(body, is_requirement)
         above = passages[-1].trail if passages else ""
-        if REQUIREMENT in above and section.trail.startswith(f"{above} > "):
+        if re.search(REQUIREMENT, above) and section.trail.startswith(f"{above} > "):
             passages[-1].claims.extend(claims)
         elif claims or is_requirement:
             trail = safe_text(section.trail)
@@ -81,13 +83,14 @@ def _read(body: str, is_requirement: bool) -> tuple[str, list[Claim]]:
         if not opening and tokens[number - 1].type == "paragraph_open":
             opening = first_sentence(words)
         sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z])", token.content)
-        idle = " ".join(each for each in sentences if re.search(_NO_PROMISE, each))
+        caveats = " ".join(each for each in sentences if re.search(_NO_PROMISE, each))
+        disowned = set(caveats.split("`")[1:-1])
         spans = [child.content for child in children if child.type == "code_inline"]
-        claims += (claim for span in spans if f"`{span}`" not in idle for claim in _named(span))
+        claims += (claim for span in spans if span not in disowned for claim in _named(span))
         links = (str(child.attrGet("href")) for child in children if child.type == "link_open")
         targets = (unquote(link.partition("#")[0]) for link in links)
         claims += ((LINKS, each) for each in targets if re.fullmatch(r"[\w.][\w./@ -]*", each))
-        if is_requirement and not idle:
+        if is_requirement and not caveats:
             claims += ((ROUTES, " ".join(route)) for route in re.findall(_ROUTE, words))
     return opening, [claim for claim in claims if safe_text(claim[1]) == claim[1]]
 

@@ -25,6 +25,7 @@ _CODE_NAME = r"[a-z]+(_[a-z0-9]+)+|([A-Z][a-z0-9]+){2,}"
 
 
 def plausible_claims(holdings: Holdings, document: str, named: Sequence[Claim]) -> list[Claim]:
+    """Those of a document's names that are about this repository, as claims."""
     meant = (_meant(holdings, document, claim) for claim in named)
     return list(dict.fromkeys(filter(None, meant)))
 

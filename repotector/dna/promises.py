@@ -12,7 +12,8 @@ from repotector.atlas.blob_cache import Scan
 from repotector.atlas.files import File
 from repotector.atlas.ledger import Ledger
 from repotector.atlas.surface.route import shape
-from repotector.base.text import one_line, show_path
+from repotector.base.secrets.paths import safe_path
+from repotector.base.text import one_line
 from repotector.dna import openapi
 from repotector.dna.clause import (
     DOCS,
@@ -51,6 +52,8 @@ def promised_clauses(ledger: Ledger, excluded: Globs) -> tuple[list[Clause], lis
         "promises", lambda files: _read(atlas, files, sites), (version(), sites)
     )
     stored = {path: rows for path, rows in stored.items() if path not in excluded}
+    notes = [f"{safe_path(path)} {why}" for path, why in stored.items() if isinstance(why, str)]
+    stored = {path: rows for path, rows in stored.items() if not isinstance(rows, str)}
     documents = {
         path: list(map(Passage._make, rows))
         for path, rows in stored.items()
@@ -59,11 +62,7 @@ def promised_clauses(ledger: Ledger, excluded: Globs) -> tuple[list[Clause], lis
     named = (claim for passages in documents.values() for each in passages for claim in each.claims)
     holdings = Holdings(ledger, (name for kind, name in named if kind == SYMBOLS))
     clauses: dict[str, Clause] = {}
-    notes = []
     for path, rows in stored.items():
-        if rows == openapi.UNREADABLE:
-            notes.append(f"{show_path(path)} cannot be read as OpenAPI")
-            continue
         is_prose = path in documents
         for each in _sections(holdings, path, documents[path]) if is_prose else _api(path, rows):
             clauses.setdefault(each.id, holdings.checked(each))
@@ -118,12 +117,13 @@ def _sections(holdings: Holdings, path: str, passages: list[Passage]) -> Iterato
     is_spec = re.search(_SPEC, path) is not None
     for passage in passages:
         claims = plausible_claims(holdings, path, passage.claims)
-        title = passage.trail.rpartition(" > ")[2].removeprefix(REQUIREMENT).strip()
+        title = re.sub(f"{REQUIREMENT} *", "", passage.trail.rpartition(" > ")[2], count=1).strip()
         text = one_line(": ".join(filter(None, (title, passage.opening))), 240)
+        is_removed = re.search(r"REMOVED|(?i:removed requirements)", passage.trail)
         if not is_spec and claims:
             name = stable_id("INF", DOCS, path, passage.anchor)
             yield Clause(name, "documented", text, claims, DOCS, path, passage.line)
-        elif is_spec and REQUIREMENT in passage.trail and "REMOVED" not in passage.trail:
+        elif is_spec and re.search(REQUIREMENT, passage.trail) and not is_removed:
             # A requirement keeps its id when its change is archived into the specs.
             capability = re.sub(r"changes/[^/]+/", "", path)
             name = stable_id("INF", OPENSPEC, capability, title)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from repotector.atlas.classify import SOURCE
 from repotector.atlas.ledger import Ledger
 from repotector.base.files import is_own_path
+from repotector.base.secrets.finder import redact
 from repotector.base.text import count, one_line, some
 from repotector.dna.clause import CODE, PATHS, Clause
 from repotector.git.snapshot import head_snapshot
@@ -33,7 +34,7 @@ class Touch(NamedTuple):
 
     def text(self) -> str:
         label = ", ".join(filter(None, (self.relation, self.clause.status)))
-        return f"{clause_line(self.clause, label)}; via {one_line(some(self.files), 200)}"
+        return f"{clause_line(self.clause, label)}; via {one_line(redact(some(self.files)), 200)}"
 
     def data(self) -> dict[str, Any]:
         clause = self.clause
@@ -52,7 +53,9 @@ class Touched(NamedTuple):
             return "Nothing has changed since HEAD. Name files to see their clauses."
         clauses = count(len(self.touches), f"{self.dna.provenance} clause")
         lines = [touch.text() for touch in self.touches[:_MOST_SHOWN]]
-        off = [f"Claimed by no clause: {one_line(some(self.off_dna, 8), 600)}"] * bool(self.off_dna)
+        off = [f"Claimed by no clause: {one_line(redact(some(self.off_dna, 8)), 600)}"] * bool(
+            self.off_dna
+        )
         head = f"{clauses} touched by {count(len(self.changed), 'file')}"
         return "\n".join([head, *listed(lines, len(self.touches), self.dna.notes), *off])
 

@@ -18,6 +18,7 @@ from repotector.dna.clause import (
     STATUSES,
     SYMBOLS,
     Clause,
+    safe_text,
     version,
 )
 from repotector.operations.surface import entities_of, ledger_of, routes_of
@@ -56,7 +57,7 @@ def dna_state(workspace: Workspace) -> object:
 
 
 def dna_of(workspace: Workspace, ledger: Ledger | None = None) -> Dna:
-    """Against the worktree's code, or that of another `ledger`."""
+    """The clauses, checked against the worktree's code or that of another `ledger`."""
     chosen = ledger or ledger_of(workspace)
     key = chosen.atlas.fingerprint, dna_state(workspace)
     provenance, rows, notes = chosen.kept("clauses", key, lambda: _checked(workspace, chosen))
@@ -64,7 +65,7 @@ def dna_of(workspace: Workspace, ledger: Ledger | None = None) -> Dna:
 
 
 def dna_or_trouble(workspace: Workspace) -> tuple[Dna | None, list[str]]:
-    """With what could not be seen. For answers that are of use even if clauses cannot be read."""
+    """The clauses and what could not be seen, for answers that are of use even without them."""
     try:
         dna = dna_of(workspace)
     except CorruptCacheError:
@@ -105,13 +106,15 @@ def with_observed(workspace: Workspace, dna: Dna) -> list[Clause]:
 
 
 def clause_line(clause: Clause, label: str = "") -> str:
+    """A clause on one line, with its status and what it lacks."""
     lacks = clause.unresolved if clause.status in (MISSING, PARTIAL) else ()
-    gap = f"; lacks {one_line(some(lacks), 200)}" if lacks else ""
+    gap = f"; lacks {safe_text(some(lacks))}" if lacks else ""
     label = label or clause.status or "in the code"
     return f'{clause.id} [{label}] "{one_line(clause.text, 140)}" ({clause.place}){gap}'
 
 
 def listed(lines: Sequence[str], total: int, notes: Sequence[str]) -> list[str]:
+    """As many of `lines` as fit in a reply, the true total, and the first notes."""
     shown = fitting(lines, _BUDGET)
     cut = [f"{len(shown)} of {total:,} shown; --json has all"] if len(shown) < total else []
     return [*shown, *cut, *(f"note: {one_line(note)}" for note in notes[:3])]

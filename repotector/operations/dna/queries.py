@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import count, one_line, some
-from repotector.dna.clause import Clause
+from repotector.dna.clause import Clause, safe_text
 from repotector.operations.dna.clauses import Dna, clause_line, dna_of, listed, with_observed
 from repotector.operations.dna.views import write_dna_views
 from repotector.operations.workspace import Workspace
@@ -27,7 +27,7 @@ class Found(NamedTuple):
             [clause] = self.clauses
             lines += [f"  {clause.kind}: {clause.text}"] * (len(clause.text) > 140)
             held = (f"  {name}: {some(files)}" for (_, name), files in clause.found.items())
-            lines += (f"  {one_line(each, 300)}" for each in held)
+            lines += (f"  {safe_text(each)}" for each in held)
         head = count(len(self.clauses), f"{self.dna.provenance} clause")
         if not self.clauses and not self.dna.clauses:
             head += f"\n{_HOW_TO_WRITE}"
@@ -40,7 +40,7 @@ class Found(NamedTuple):
 
 
 def dna_query(workspace: Workspace, clause: str = "", topic: str = "") -> Found:
-    """By id, by words, or all. An id given as the topic is taken as one."""
+    """The clause with an id, those about a topic, or all. A topic may be an id too."""
     dna = dna_of(workspace)
     write_dna_views(workspace)
     clauses, wanted = with_observed(workspace, dna), (clause or topic).strip().lower()
@@ -81,6 +81,7 @@ class Coverage(NamedTuple):
 
 
 def dna_coverage(workspace: Workspace) -> Coverage:
+    """How many clauses the code keeps, and which it does not."""
     dna = dna_of(workspace)
     write_dna_views(workspace)
     return Coverage(dna)

@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 
 
 def write_dna_views(workspace: Workspace) -> None:
-    """Only when what they show has changed, or one of them is gone."""
+    """Writes both views, if what they show has changed or one of them is gone."""
     if not workspace.is_set_up:
         return
     ledger, key = ledger_of(workspace), (workspace.atlas.fingerprint, dna_state(workspace))
@@ -31,9 +31,8 @@ def _write(workspace: Workspace) -> list[str]:
     documents = {"dna.json": _holdings(workspace)}
     clauses = _inferred(workspace)
     # One that is left from before clauses were authored is emptied, so that none are mixed.
-    if clauses is not None or os.path.exists(
-        f"{workspace.repo.root}/{OWN_FOLDER}/dna.inferred.json"
-    ):
+    older = os.path.join(workspace.repo.root, OWN_FOLDER, "dna.inferred.json")
+    if clauses is not None or os.path.exists(older):
         documents["dna.inferred.json"] = {"clauses": clauses or []}
     head = {"version": FORMAT_VERSION, "fingerprint": workspace.atlas.fingerprint}
     written = (

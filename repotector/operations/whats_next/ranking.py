@@ -61,6 +61,7 @@ class Next(NamedTuple):
 
 
 def whats_next(workspace: Workspace, limit: int = 7) -> Next:
+    """The first `limit` things worth doing, the surest first."""
     if limit < 1:
         raise RepotectorError("the limit must be 1 or more")
     dna, notes = dna_or_trouble(workspace)
@@ -84,14 +85,16 @@ def whats_next(workspace: Workspace, limit: int = 7) -> Next:
 
 
 def close_threads(workspace: Workspace, names: Sequence[str]) -> None:
-    """Only what the journal left open: all else goes when its cause does."""
+    """Closes threads and criteria of the journal. Other suggestions go when their cause does."""
     known = {each.id for each in _threads(workspace)}
     for name in (name for name in names if name not in known):
         raise RepotectorError(
             f'"{one_line(name)}" is no open thread or criterion', "see `repotector whats-next`"
         )
     if not record_event(workspace, _THREAD_CLOSED, {"threads": list(names)}):
-        raise RepotectorError("the register is read-only here, so nothing was closed")
+        raise RepotectorError(
+            "the register could not record this, so nothing was closed", "see `repotector register`"
+        )
 
 
 def _threads(workspace: Workspace) -> list[Suggestion]:

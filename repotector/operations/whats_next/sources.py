@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from repotector.atlas.blob_cache import Scan
-from repotector.base.text import count, one_line, show_path, some
-from repotector.dna.clause import AUTHORED, DOCS, MISSING, Clause, stable_id
+from repotector.base.secrets.finder import redact
+from repotector.base.secrets.paths import safe_path, safe_place
+from repotector.base.text import count, one_line, some
+from repotector.dna.clause import AUTHORED, DOCS, MISSING, Clause, safe_text, stable_id
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.todos import todos_in
@@ -22,14 +24,15 @@ _HOTTEST = 30
 
 
 def of_gap(clause: Clause) -> Suggestion:
-    lacks = one_line(some(clause.unresolved), 200)
+    """To build what a missing or partial clause lacks."""
+    lacks = safe_text(some(clause.unresolved))
     verb = "Build" if clause.status == MISSING else "Finish"
     title = f"{verb} {quoted(clause.text, 140)}: lacks {lacks}"
     confidence = CERTAIN if clause.provenance == AUTHORED else DERIVED
     if clause.origin == DOCS:
         title, confidence = f"The docs name what the code lacks: {lacks}", WEAK
     evidence = {"clause": clause.id, "status": clause.status, "provenance": clause.provenance}
-    place = {"file": clause.file, "line": clause.line or None}
+    place = {"file": redact(clause.file), "line": clause.line or None}
     citation = f"{clause.id}, {clause.place}"
     return Suggestion(clause.id, "dna_coverage", title, citation, evidence | place, confidence)
 
@@ -45,34 +48,33 @@ def debt_in(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion
             yield Suggestion(
                 stable_id("NEXT", "debt", path),
                 "debt",
-                f"Pay debt in {show_path(path)}: {one_line(first.message)}{more}",
+                f"Pay debt in {safe_path(path)}: {one_line(first.reason)}{more}",
                 f"{first.gate} at {first.place}, {count(commits, 'recent commit')}",
-                {"file": path, "line": first.line, "gate": first.gate, "commits": commits},
+                {"file": redact(path), "line": first.line, "gate": first.gate, "commits": commits},
             )
 
 
 def stale(workspace: Workspace, records: Sequence[Record]) -> Iterator[Suggestion]:
+    """To review each record that the code has moved on from."""
     reasons = staleness(workspace, records) if records else {}
     for record in (each for each in records if each.id in reasons):
         yield Suggestion(
             stable_id("NEXT", "record", record.id),
             "stale_record",
             f"Review the record {one_line(record.id)}: {one_line(reasons[record.id][0])}",
-            show_path(record.path),
+            safe_path(record.path),
             {"record": record.id, "file": record.path, "reasons": reasons[record.id]},
         )
 
 
 def todos(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
     """FIXMEs first, then those in the files that change most."""
-    languages, excluded = (
-        {each.name for each in LANGUAGES if each.role == CODE},
-        workspace.intent.excluded,
-    )
+    languages = {each.name for each in LANGUAGES if each.role == CODE}
+    excluded = workspace.intent.excluded
     found = ledger_of(workspace).scanned(_TODOS, languages)
-    notes = [(path, *note) for path in found if path not in excluded for note in found[path]]
+    notes = [(path, n, text) for path in found if path not in excluded for n, text in found[path]]
     notes.sort(key=lambda note: (not note[2].startswith("FIXME"), -hot.get(note[0], 0)))
     for path, line, words in notes:
-        name, citation = stable_id("NEXT", path, words), f"{show_path(path)}:{line}"
-        evidence = {"file": path, "line": line}
+        name, citation = stable_id("NEXT", path, words), safe_place(path, line)
+        evidence = {"file": redact(path), "line": line}
         yield Suggestion(name, "todo", quoted(words, 160), citation, evidence, WEAK)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from repotector.base.text import some
-from repotector.dna.clause import stable_id
+from repotector.dna.clause import safe_text, stable_id
 from repotector.operations.visiting.briefing import Briefing, quoted
 from repotector.operations.visiting.journal_view import latest_briefings
 from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, Suggestion
@@ -93,7 +93,7 @@ def _criteria(briefing: Briefing) -> Iterator[tuple[Suggestion, set[str]]]:
 def _left_behind(workspace: Workspace, briefing: Briefing) -> Iterator[Suggestion]:
     changes = workspace.snapshot.changes
     if briefing.reason and (paths := [path for path in briefing.unfinished if path in changes]):
-        title = f"Left uncommitted by a visit that was cut short: {some(paths)}"
+        title = f"Left uncommitted by a visit that was cut short: {safe_text(some(paths))}"
         yield _suggestion(briefing, _id(briefing.visit), THREAD, title)
 
 
