@@ -1,4 +1,4 @@
-"""What every benchmark shares. A target is a ratio between two things timed in the same run."""
+"""What every benchmark shares: running commands, throwaway clones, the clock and the report."""
 
 from __future__ import annotations
 
@@ -10,9 +10,13 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
 REPOTECTOR = os.path.join(os.path.dirname(sys.executable), "repotector")
+
+missed_targets: list[str] = []
 
 
 def run(
@@ -47,22 +51,45 @@ def python_start() -> float:
     return median_seconds(lambda: run([sys.executable, "-c", "pass"], Path.cwd()), 31)
 
 
+def median_starts(
+    action: Callable[[], object], rounds: int = 11, before: Callable[[], object] = lambda: None
+) -> float:
+    """Each round times a bare start beside the action, so that a busy moment weighs on both."""
+    bare = partial(run, [sys.executable, "-c", "pass"], Path.cwd())
+    pairs = [(median_seconds(action, 1, before), median_seconds(bare, 3)) for _ in range(rounds)]
+    seconds, start = map(statistics.median, zip(*pairs, strict=True))
+    return seconds / start
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A throwaway folder that is also the home, so that nothing real is touched."""
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, HOME=folder):
+        yield Path(folder).resolve()
+
+
 @contextmanager
 def scratch_clone(source: Path) -> Iterator[Path]:
-    """A throwaway checkout of `source` under a throwaway home, so that nothing real is touched."""
-    with tempfile.TemporaryDirectory() as folder:
-        home, clone = os.environ.get("HOME", ""), Path(folder, source.resolve().name)
-        git(Path(folder), "clone", "--quiet", "--shared", source.resolve(), clone)
-        # Git distrusts the times of files as young as its index, and would hash them at each look.
-        time.sleep(1.1)
-        git(clone, "update-index", "--refresh", "--force-write-index")
-        os.environ["HOME"] = folder
-        try:
-            yield clone
-        finally:
-            os.environ["HOME"] = home
+    with scratch_folder() as folder:
+        clone = folder / source.resolve().name
+        git(folder, "clone", "--quiet", "--shared", source.resolve(), clone)
+        settle(clone)
+        yield clone
 
 
-def report(name: str, value: float, unit: str, most: float | None = None) -> None:
-    verdict = "" if most is None else f"  (target {most:g}: {'met' if value <= most else 'MISSED'})"
-    print(f"{name:<52}{value:>10.2f} {unit}{verdict}", flush=True)
+def settle(*worktrees: Path) -> None:
+    """Git distrusts the times of files as young as its index, and hashes them at each look."""
+    time.sleep(1.1)
+    for worktree in worktrees:
+        git(worktree, "update-index", "-q", "--refresh", "--force-write-index")
+
+
+def report(
+    name: str, value: float, unit: str, most: float | None = None, least: float | None = None
+) -> None:
+    verdict = ""
+    if most is not None or least is not None:
+        is_met = value <= most if most is not None else value >= least
+        verdict = f"  (target {least if most is None else most:g}: {'met' if is_met else 'MISSED'})"
+        missed_targets.extend([] if is_met else [name])
+    print(f"{name:<64}{value:>10.2f} {unit}{verdict}", flush=True)

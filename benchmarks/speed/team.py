@@ -1,8 +1,4 @@
-"""The register on PostgreSQL. It starts its own server on loopback, and makes its own clones.
-
-python benchmarks/team.py stress [CLAIMS]
-python benchmarks/team.py hook
-"""
+"""The register on PostgreSQL, with a server of its own on loopback and its own clones."""
 
 from __future__ import annotations
 
@@ -12,7 +8,6 @@ import os
 import random
 import statistics
 import sys
-import tempfile
 import time
 from collections import Counter
 from functools import partial
@@ -20,10 +15,10 @@ from itertools import combinations, repeat
 from multiprocessing.synchronize import Event as Signal
 from pathlib import Path
 
-from common import REPOTECTOR, git, report, run
-from hook_latency import edit, hook, show_starts
-from register import ZONES, double_grants, small_repository
-
+from benchmarks.common import REPOTECTOR, git, median_starts, report, run, scratch_folder
+from benchmarks.speed.hooks import ROUNDS, edit, hook
+from benchmarks.speed.register import ZONES, double_grants, small_repository
+from benchmarks.subject import Cases
 from repotector.base.errors import RepotectorError
 from repotector.operations.visiting.claims import claim, release
 from repotector.operations.visiting.register_access import insist, register_of
@@ -31,11 +26,16 @@ from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
 from repotector.register.events import Event
 from repotector.register.team import URL_VARIABLE
-
-sys.path.append(str(Path(__file__).parents[1]))
 from tests.support.postgres import Server, running_server
 
 CLIENTS, CRASHES, DOWN_SECONDS = 50, 2, 3
+
+
+def measure(cases: Cases) -> None:
+    for benchmark in (hook_cost, stress):
+        with scratch_folder() as folder, running_server() as server:
+            os.environ[URL_VARIABLE] = server.url()
+            benchmark(folder, server)
 
 
 def agent(clone: Path, receipts: Path, seed: int, stop: Signal) -> None:
@@ -77,7 +77,7 @@ def agent(clone: Path, receipts: Path, seed: int, stop: Signal) -> None:
     call(insist)
 
 
-def stress(folder: Path, server: Server, claims: int = 3000) -> bool:
+def stress(folder: Path, server: Server, claims: int = 3000) -> None:
     origin, receipts = small_repository(folder / "origin"), folder / "receipts"
     stop = multiprocessing.Event()
     receipts.touch()
@@ -116,7 +116,6 @@ def stress(folder: Path, server: Server, claims: int = 3000) -> bool:
     }
     for name, number in faults.items():
         report(name, number, "", most=0)
-    return not any(faults.values())
 
 
 def report_pace(answers: list[dict]) -> None:
@@ -157,7 +156,7 @@ def lost(answers: list[dict], events: list[Event]) -> int:
     return sum(number for key, number in (told - stored).items() if key[1] not in unlogged)
 
 
-def hook_cost(folder: Path, server: Server) -> bool:
+def hook_cost(folder: Path, server: Server) -> None:
     """With the other 49 clients inside, each holding a claim."""
     repo = small_repository(folder / "origin")
     for number in range(1, CLIENTS):
@@ -169,7 +168,7 @@ def hook_cost(folder: Path, server: Server) -> bool:
 
     def case(name: str) -> None:
         before_edit()
-        show_starts(f"edit hook, {name}", before_edit, repo, None)
+        report(f"edit hook, {name}", median_starts(before_edit, ROUNDS), "starts")
 
     case("PostgreSQL on loopback")
     assert not (repo / ".git/repotector/hooks/failures.log").exists(), "a hook failed open"
@@ -178,13 +177,4 @@ def hook_cost(folder: Path, server: Server) -> bool:
     del os.environ[URL_VARIABLE]
     case("SQLite")
     importing = partial(run, [sys.executable, "-c", "import psycopg"], repo)
-    show_starts("importing psycopg and nothing else", importing, repo, None)
-    return True
-
-
-if __name__ == "__main__":
-    chosen = {"stress": stress, "hook": hook_cost}.get("".join(sys.argv[1:2])) or sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as scratch, running_server() as postgres:
-        os.environ |= {URL_VARIABLE: postgres.url(), "HOME": scratch}
-        met = chosen(Path(scratch).resolve(), postgres, *map(int, sys.argv[2:]))
-    sys.exit(not met)
+    report("importing psycopg and nothing else", median_starts(importing), "starts")

@@ -1,17 +1,23 @@
-"""Times `merge-check` between two dirty worktrees, and beside forty that were squash-merged.
-
-usage: python benchmarks/merge_latency.py DJANGO_REPO
-"""
+"""`merge-check` between two dirty Django worktrees, and beside forty that were squash-merged."""
 
 from __future__ import annotations
 
 import os
-import sys
 import time
 from itertools import count
 from pathlib import Path
 
-from common import REPOTECTOR, git, median_seconds, python_start, report, run, scratch_clone
+from benchmarks.common import (
+    REPOTECTOR,
+    git,
+    median_seconds,
+    python_start,
+    report,
+    run,
+    scratch_clone,
+    settle,
+)
+from benchmarks.subject import Cases
 
 SHARED = "django/utils/text.py"
 EDITED = {
@@ -26,12 +32,6 @@ rounds = count()
 def add_worktree(clone: Path, name: str) -> Path:
     git(clone, "worktree", "add", "--quiet", "-b", name, clone.with_name(name))
     return clone.with_name(name)
-
-
-def settle(worktrees: list[Path]) -> None:
-    time.sleep(1.1)
-    for worktree in worktrees:
-        git(worktree, "update-index", "--refresh", "--force-write-index")
 
 
 def edit(worktree: Path) -> None:
@@ -59,10 +59,10 @@ def age(worktree: Path, days: int) -> None:
         os.utime(file, (then, then))
 
 
-def main() -> None:
-    with scratch_clone(Path(sys.argv[1])) as clone:
+def measure(cases: Cases) -> None:
+    with scratch_clone(cases[0][0].source) as clone:
         alpha, beta = (add_worktree(clone, name) for name in EDITED)
-        settle([alpha, beta])
+        settle(alpha, beta)
 
         def check() -> None:
             run([REPOTECTOR, "merge-check"], alpha)
@@ -79,13 +79,9 @@ def main() -> None:
         report("two dirty worktrees, 8 files edited anew", edited / start, "starts", 60)
 
         old = [add_squashed(clone, number) for number in range(OLD_WORKTREES)]
-        settle(old)
+        settle(*old)
         check()
         report("beside 40 worktrees squash-merged today", median_seconds(check) / start, "starts")
         for worktree in old:
             age(worktree, 2)
         report("beside 40 squash-merged two days ago", median_seconds(check) / start, "starts", 60)
-
-
-if __name__ == "__main__":
-    main()

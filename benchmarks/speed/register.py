@@ -1,8 +1,4 @@
-"""The register under contention and at size. It makes its own small repositories.
-
-python benchmarks/register.py stress [OPERATIONS]
-python benchmarks/register.py scale
-"""
+"""The register under contention and at size, in small repositories of its own."""
 
 from __future__ import annotations
 
@@ -12,13 +8,12 @@ import os
 import random
 import statistics
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 
-from common import REPOTECTOR, git, report, run
-
+from benchmarks.common import REPOTECTOR, git, report, run, scratch_folder
+from benchmarks.subject import Cases
 from repotector.intent.zones import Zone
 from repotector.operations.visiting.arrival import new_visit
 from repotector.operations.visiting.claims import claim, release
@@ -35,6 +30,12 @@ ZONES = {
     **{f"{folder}/": {file for file in FILES if file[0] == folder} for folder, _ in FILES},
     "**/*.sql": {file for file in FILES if file[1] == "sql"},
 }
+
+
+def measure(cases: Cases) -> None:
+    for benchmark in (scale, stress):
+        with scratch_folder() as folder:
+            benchmark(folder)
 
 
 def small_repository(folder: Path) -> Path:
@@ -68,7 +69,7 @@ def agent(worktree: Path, receipts: Path, seed: int) -> None:
             visit = "" if kind == "depart" else visit
 
 
-def stress(folder: Path, operations: int = 10_000) -> bool:
+def stress(folder: Path, operations: int = 10_000) -> None:
     repo, receipts, rng = small_repository(folder / "main"), folder / "receipts", random.Random(1)
     worktrees = [folder / f"work{number}" for number in range(WORKTREES)]
     for worktree in worktrees:
@@ -110,7 +111,6 @@ def stress(folder: Path, operations: int = 10_000) -> bool:
     }
     for name, number in faults.items():
         report(name, number, "", most=0)
-    return not any(faults.values())
 
 
 def double_grants(events: list[Event]) -> int:
@@ -149,7 +149,7 @@ def fill(repo: Path, events: int) -> None:
                 register.visits.end(visit, {"who": visit.who, **told})
 
 
-def scale(folder: Path, rounds: int = 21) -> bool:
+def scale(folder: Path, rounds: int = 21) -> None:
     repos = {size: small_repository(folder / str(size)) for size in (100, 100_000)}
     for size, repo in repos.items():
         fill(repo, size)
@@ -166,17 +166,7 @@ def scale(folder: Path, rounds: int = 21) -> bool:
         visit = json.loads(timed(size, "handshake"))["visit"]
         timed(size, "claim", "main.py", "--visit", visit)
         timed(size, "depart", "--visit", visit)
-    ratios = []
     for command in ("handshake", "claim"):
         small, large = (statistics.median(seconds[command, size]) for size in repos)
         report(f"{command} with 100 events", small * 1000, "ms")
         report(f"{command} with 100,000 events against 100", large / small, "times", most=1.2)
-        ratios.append(large / small)
-    return max(ratios) <= 1.2
-
-
-if __name__ == "__main__":
-    benchmark = {"stress": stress, "scale": scale}.get("".join(sys.argv[1:2])) or sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as scratch:
-        met = benchmark(Path(scratch).resolve(), *map(int, sys.argv[2:]))
-    sys.exit(not met)

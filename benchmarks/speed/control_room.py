@@ -1,46 +1,35 @@
-"""How soon is the map usable in a real browser, what does watching cost, and how long is the demo?
-
-    python benchmarks/control_room.py REPOSITORY FILE
+"""How soon the map is usable in a real browser, what watching costs, and how long the demo takes.
 
 The atlas is warm. The browser is running already, as a user's is; the server is not.
 """
 
 from __future__ import annotations
 
-import argparse
 import shutil
 import statistics
-import sys
 import time
 from pathlib import Path
 from typing import Any
 
-from common import REPOTECTOR, median_seconds, report, run, scratch_clone
-
-sys.path.append(str(Path(__file__).parent.parent))
+from benchmarks.common import REPOTECTOR, median_seconds, report, run
+from benchmarks.subject import Cases
 from tests.support.room import browser_name, chromium, serving
 
 _IDLE_SECONDS = 20
 _PAINTED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repository", type=Path)
-    parser.add_argument("file", help="the file to search for and select")
-    options = parser.parse_args()
+def measure(cases: Cases) -> None:
     report("demo", median_seconds(lambda: run([REPOTECTOR, "demo"], Path.cwd()), 5), "s", 10)
-    with (
-        chromium(shutil.which(browser_name())) as browser,
-        scratch_clone(options.repository) as clone,
-    ):
-        run([REPOTECTOR, "init"], clone)
-        rounds = [_one_visit(browser, clone, options.file) for _ in range(5)]
-        usable, found, lit = map(statistics.median, zip(*rounds, strict=True))
-        report("from the command to a painted map", usable, "s", 2)
-        report("a search", found, "s")
-        report("from selecting the file to its blast radius", lit, "s")
-        report("the server's share of the time while idle", _idle_share(browser, clone), "%")
+    with chromium(shutil.which(browser_name())) as browser:
+        for subject, _ in cases:
+            rounds = [_one_visit(browser, subject.clone, subject.popular) for _ in range(5)]
+            usable, found, lit = map(statistics.median, zip(*rounds, strict=True))
+            report(f"{subject.name}: from the command to a painted map", usable, "s", 2)
+            report(f"{subject.name}: a search", found, "s")
+            report(f"{subject.name}: from selecting a file to its blast radius", lit, "s")
+            idle = _idle_share(browser, subject.clone)
+            report(f"{subject.name}: the server's share of the time while idle", idle, "%")
 
 
 def _one_visit(browser: Any, clone: Path, file: str) -> list[float]:
@@ -74,7 +63,3 @@ def _idle_share(browser: Any, clone: Path) -> float:
         times = page.evaluate("performance.getEntriesByType('resource').map(r => r.duration)")
         page.close()
     return float(sum(times) / 10 / _IDLE_SECONDS)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,1 @@
+"""Reproduces the figures in the docs. See README.md here."""

@@ -1,0 +1,86 @@
+"""Runs the benchmarks on repositories given by path. Exits with 1 if a target is missed."""
+
+from __future__ import annotations
+
+import argparse
+import pkgutil
+import sys
+import tomllib
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks import accuracy, speed
+from benchmarks.common import missed_targets, scratch_folder
+from benchmarks.subject import Subject
+from benchmarks.tenfold import multiply
+
+PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))
+BENCHMARKS = {
+    module.name: f"{package.__name__}.{module.name}"
+    for package in (speed, accuracy)
+    for module in pkgutil.iter_modules(package.__path__)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("repositories", nargs="*", type=Path, metavar="REPOSITORY")
+    parser.add_argument(
+        "--only",
+        type=_benchmark_names,
+        metavar="NAME,...",
+        help=f"speed, accuracy, or any of {', '.join(BENCHMARKS)}",
+    )
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        subjects = [Subject(path.resolve(), stack) for path in options.repositories]
+        chosen = options.only or list(BENCHMARKS)
+        subjects += _tenfolds(subjects, chosen, stack)
+        for name in chosen:
+            _run(name, subjects)
+    for name in missed_targets:
+        print(f"missed: {name}")
+    sys.exit(bool(missed_targets))
+
+
+def _benchmark_names(given: str) -> list[str]:
+    names = []
+    for word in given.split(","):
+        found = [name for name, module in BENCHMARKS.items() if word in module.split(".")[1:]]
+        if not found:
+            raise argparse.ArgumentTypeError(f"there is no benchmark {word!r}")
+        names += found
+    return names
+
+
+def _settings(name: str, repository: str) -> dict[str, object] | None:
+    """None if the benchmark is not for this repository."""
+    return PUBLISHED.get(repository, PUBLISHED["other"]).get(name)
+
+
+def _tenfolds(subjects: list[Subject], chosen: list[str], stack: ExitStack) -> list[Subject]:
+    made = []
+    for subject in subjects:
+        name = f"{subject.name}-x10"
+        if PUBLISHED.get(name, {}).keys() & chosen:
+            folder = stack.enter_context(scratch_folder()) / name
+            multiply(subject.source, folder)
+            made.append(Subject(folder, stack))
+    return made
+
+
+def _run(name: str, subjects: list[Subject]) -> None:
+    cases = [
+        (subject, settings)
+        for subject in subjects
+        if (settings := _settings(name, subject.name)) is not None
+    ]
+    if cases or name in PUBLISHED["alone"]:
+        benchmark = import_module(BENCHMARKS[name])
+        print(f"\n# {name}: {(benchmark.__doc__ or '').splitlines()[0]}", flush=True)
+        benchmark.measure(cases)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Scores against compilers, frameworks, git and real histories."""

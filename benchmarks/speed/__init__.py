@@ -1,0 +1,1 @@
+"""Timings. A target is a ratio between two things timed in the same run."""
