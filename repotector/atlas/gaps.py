@@ -37,13 +37,13 @@ def gap_reasons(atlas: Atlas, targets: Collection[str] | None = None) -> list[st
     resolutions = atlas.resolutions(path for path, (_, unresolved) in gaps.items() if unresolved)
     configs = {each.broken_config for found in resolutions.values() for each in found.unresolved}
     if broken := sorted(configs - {""}):
-        reasons.append(f"aliases are unknown, as the JSON is not valid in {some(broken, 2)}")
+        reasons.append(f"imports may be missed, as settings cannot be read in {some(broken, 2)}")
     # An import that names an absent file cannot mean a target. One that we cannot place may.
     lost = [
         f"{one_line(each.specifier, 60)} in {show_path(path)}:{each.line}"
         for path, resolution in resolutions.items()
         for each in resolution.unresolved
-        if targets is None or not each.expected
+        if not each.broken_config and (targets is None or not each.expected)
     ]
     if lost:
         reasons.append(f"{count(len(lost), 'import')} could not be resolved: {some(lost, 2)}")

@@ -15,6 +15,7 @@ from repotector.operations.result import Result
 from repotector.operations.setup.lock import require_unlocked
 from repotector.operations.visiting import visits
 from repotector.operations.workspace import Workspace
+from repotector.register.backend import RegisterError
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
 
 # Clients spill or cut longer replies. Operations keep their own, lower budgets.
@@ -26,6 +27,7 @@ class FrontDoor:
 
     def __init__(self, folder: str, tools: Mapping[str, Tool[Any]]) -> None:
         self._folder = folder
+        self._is_cwd = folder == os.getcwd()
         self._tools = tools
         self._opened: dict[str, str] = {}
         """The worktree of each visit that began here and is not known to have ended."""
@@ -47,7 +49,7 @@ class FrontDoor:
         return shorten(result.text(), _REPLY_LIMIT)
 
     def _open(self, tool: Tool[Any], arguments: Any) -> Result:
-        with Workspace(os.path.join(self._folder, arguments.cwd)) as workspace:
+        with Workspace(os.path.join(self._home(), arguments.cwd)) as workspace:
             result = _run(tool, workspace, arguments.visit, arguments)
             visit_id = result.data()["visit"]
             if not visit_id:
@@ -67,14 +69,30 @@ class FrontDoor:
                 result = _run(tool, near, visit_id, arguments)
                 self._opened.pop(visit_id, None)
                 return result
-            visit = near.perform(lambda workspace: visits.resume(workspace, visit_id))
-            with near if visit.worktree == near.folder else Workspace(visit.worktree) as workspace:
-                return _run(tool, workspace, visit.id, arguments)
+            worktree = self._resume(near, visit_id, tool)
+            with near if worktree == near.folder else Workspace(worktree) as workspace:
+                return _run(tool, workspace, visit_id, arguments)
+
+    def _resume(self, near: Workspace, visit_id: str, tool: Tool[Any]) -> str:
+        """The visit's worktree. A register that cannot be read shuts no tool that only reads."""
+        try:
+            return near.perform(lambda workspace: visits.resume(workspace, visit_id)).worktree
+        except RegisterError as error:
+            if tool.effect != READS:
+                raise
+            if worktree := self._opened.get(visit_id) or self._unrecorded:
+                return worktree
+            hint = f"{error.hint}. To read meanwhile, call handshake with your cwd"
+            raise RegisterError(error.message, hint) from None
 
     def _workspace_near(self, visit_id: str) -> Workspace:
         """Somewhere that shares the visit's register, even if its worktree has been removed."""
         worktree = self._opened.get(visit_id, "")
-        return Workspace(worktree if os.path.isdir(worktree) else self._folder)
+        return Workspace(worktree if os.path.isdir(worktree) else self._home())
+
+    def _home(self) -> str:
+        """Where the server started. Its working folder follows a repository that is moved."""
+        return self._folder if os.path.isdir(self._folder) or not self._is_cwd else os.curdir
 
     def _only_open_visit(self) -> str:
         if len(self._opened) > 1:

@@ -241,7 +241,7 @@ def test_A8_a_broken_config_does_not_turn_aliases_into_libraries(repo):
         }
     )
     assert repo.json("graph")["incomplete"] == [
-        "aliases are unknown, as the JSON is not valid in base.json",
+        "imports may be missed, as settings cannot be read in base.json",
         "1 import could not be resolved: @acme/cart in a.ts:1",
     ]
 
