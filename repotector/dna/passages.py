@@ -54,7 +54,7 @@ def passages_in(data: bytes | None, variant: str) -> list[tuple[object, ...]] | 
     """Each requirement with its scenarios, and each other section that names something."""
     if data is None:
         return TOO_LARGE
-    text = decode(normalised(data))
+    text = decode(normalised(data)).replace("\N{NO-BREAK SPACE}", " ")
     lines = text.split("\n")
     passages: list[Passage] = []
     for section in sections_of(text):

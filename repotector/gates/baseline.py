@@ -22,6 +22,7 @@ _UNKNOWN_COMMIT = "0" * 40
 # With more, the file could outgrow what is read from git.
 _MOST_ENTRIES = 30_000
 _LARGEST_SIZE = 10**9
+_MALFORMED = ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError
 _RETAKE = "restore it from git, or take a new one with `repotector baseline`"
 
 
@@ -58,7 +59,7 @@ class Baseline(NamedTuple):
                     f"{BASELINE_PATH} was written by a later Repotector", "upgrade Repotector"
                 )
             return cls(_commit(written["commit"]), dict(map(_entry, written["findings"])))
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        except _MALFORMED as error:
             raise DamagedBaselineError(
                 f"{BASELINE_PATH} cannot be read: {_cause(source, error)}", _RETAKE
             ) from None
@@ -110,7 +111,7 @@ def _commit(written: Any) -> str | None:
 def _entry(row: dict[str, Any]) -> tuple[Identity, Size | None]:
     identity = row["gate"], row.get("rule", ""), row.get("path", ""), row.get("subject", "")
     encode_path("".join(identity))  # Raises unless each is text that a path could hold.
-    size = Size(row["lines"], row["code"]) if "code" in row else None
-    if size and not all(isinstance(each, int) and 0 <= each < _LARGEST_SIZE for each in size):
+    size = Size(int(row["lines"]), int(row["code"])) if "code" in row else None
+    if size and not all(0 <= each < _LARGEST_SIZE for each in size):
         raise ValueError("a size in it is not a count of lines or characters")
     return identity, size

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from repotector.intent.schema import CanonRule
 
 TIME_LIMIT_SECONDS = 1.0
-MOST_MATCHES = 10_000
+MOST_MATCHES = 100_000
 LONGEST_PATTERN = 50_000
 
 _PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt")

@@ -42,8 +42,6 @@ Weighed = tuple[Finding, int]
 """A finding, and whether it is DEBT, a WARNING or a REGRESSION."""
 
 _NO_EXCUSES = Baseline()
-_REFETCH = "run `git fetch --refetch --no-filter`; in GitHub Actions, drop `filter:`"
-_DEEPEN = "this shallow clone cannot show whether it is old debt: run `git fetch --unshallow`"
 
 
 def judge(
@@ -142,7 +140,8 @@ class _Comparison:
             if finding.effect == UNSURE:
                 verdict.unsure.append(finding)
             elif finding.rule == UNFETCHED and finding.path in self._step.changes:
-                verdict.unsure.append(finding._replace(effect=UNSURE, fix=_REFETCH))
+                fix = self._scene.atlas.repo.missing_object_hint
+                verdict.unsure.append(finding._replace(effect=UNSURE, fix=fix))
             elif finding.effect == SKIPPED:
                 verdict.skipped.append(finding)
             elif standing == DEBT or finding in self._waivers:
@@ -195,11 +194,12 @@ class _Comparison:
             return finding, standing
         if gate.weigh(finding, self._scene, floor, floor) != REGRESSION:
             return finding, standing
-        if not floor.is_blind or floor.has(finding) or not _blocks(finding, self._policy):
+        if not floor.remedy or floor.has(finding) or not _blocks(finding, self._policy):
             return finding._replace(is_inherited=standing == DEBT), REGRESSION
         if finding in self._waivers:
             return finding, DEBT
-        return finding._replace(effect=UNSURE, fix=_DEEPEN), standing
+        fix = f"this clone cannot show whether it is old debt: {floor.remedy}"
+        return finding._replace(effect=UNSURE, fix=fix), standing
 
     def _suspects(self, gate: StateGate) -> Paths:
         """Only where it may differ from every parent can the candidate have something new."""

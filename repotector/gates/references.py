@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
@@ -14,9 +15,12 @@ from repotector.gates.inventory import Inventory
 from repotector.gates.sizes import size_of
 from repotector.git.file_history import first_commit_with, last_commit_touching
 from repotector.git.history import is_cut_off
+from repotector.git.process import GitError
 from repotector.git.renames import find_renames, trace_renames
-from repotector.git.snapshot import Snapshot
+from repotector.git.snapshot import MissingBlobError, Snapshot
 from repotector.intent.intent import INTENT_PATH
+
+Answer = TypeVar("Answer")
 
 
 class Parent:
@@ -92,31 +96,45 @@ class Floor:
         return first_commit_with(self._repo, head, INTENT_PATH) or head
 
     @cached_property
-    def is_blind(self) -> bool:
-        """Whether a shallow clone hides the commit, so that only the listed debt is known."""
-        return not self._named and self.commit is not None and is_cut_off(self._repo, self.commit)
+    def remedy(self) -> str:
+        """What to do if this clone hides the commit, so that only the listed debt is known."""
+        is_hidden = not self._named and self.commit and is_cut_off(self._repo, self.commit)
+        return "run `git fetch --unshallow`" if is_hidden else ""
+
+    def _from_history(self, read: Callable[[], Answer]) -> Answer | None:
+        """None if a partial or damaged clone lacks what that takes."""
+        try:
+            return read()
+        except (GitError, MissingBlobError):
+            self.remedy = self._repo.missing_object_hint
+            return None
 
     @cached_property
     def _renames(self) -> dict[str, str]:
-        snapshot = self._candidate.snapshot
-        return find_renames(self._repo, Snapshot(self.commit or snapshot.commit), snapshot)
+        now = self._candidate.snapshot
+        then = Snapshot(self.commit or now.commit)
+        return self._from_history(lambda: find_renames(self._repo, then, now)) or {}
 
     @cached_property
     def _traced_renames(self) -> dict[str, str]:
-        snapshot = self._candidate.snapshot
-        if self.commit is None or snapshot.commit is None:
+        commit, now = self.commit, self._candidate.snapshot
+        if commit is None or now.commit is None:
             return {}
-        return trace_renames(self._repo, self.commit, snapshot)
+        return self._from_history(lambda: trace_renames(self._repo, commit, now)) or {}
 
     @cached_property
     def _recomputed(self) -> set[Identity]:
-        if self._inventory is None or self.commit is None or self.is_blind:
+        inventory, commit = self._inventory, self.commit
+        if inventory is None or commit is None or self.remedy:
             return set()
-        return {finding.identity for finding in self._inventory.of_commit(self.commit)}
+        found = self._from_history(lambda: inventory.of_commit(commit))
+        return {finding.identity for finding in found or ()}
 
     @cached_property
-    def _atlas(self) -> Atlas:
-        return self._store.atlas(Snapshot(self.commit))
+    def _atlas(self) -> Atlas | None:
+        if self._inventory is None or self.commit is None or self.remedy:
+            return None
+        return self._from_history(lambda: self._store.atlas(Snapshot(self.commit)))
 
     def _identities(self, finding: Finding) -> Iterator[Identity]:
         """What it may have been called, the cheapest guess first."""
@@ -141,7 +159,6 @@ class Floor:
         for identity in self._identities(finding):
             if identity in self._baseline.entries:
                 return self._baseline.entries[identity]
-            is_examined = self._inventory is not None and self.commit and not self.is_blind
-            if is_examined and (file := self._atlas.file(identity[2])):
+            if self._atlas and (file := self._atlas.file(identity[2])):
                 return size_of(self._atlas, file)
         return None

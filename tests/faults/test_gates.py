@@ -132,11 +132,16 @@ def test_a_changed_file_that_the_clone_lacks_is_no_pass(repo):
     assert "--refetch" in answer.stdout + answer.stderr
 
 
-def test_a_partial_clone_can_take_a_new_baseline(repo):
-    repo.commit({"app.py": "old = 1\n"}).guard().commit({"app.py": "new = 1\n"})
+def test_a_partial_clone_judges_what_it_can_and_can_take_a_new_baseline(repo):
+    legacy(repo).commit({"big.py": None, "large.py": code_lines(399)})
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", "-q", "--filter=blob:none", repo.path.as_uri(), "../partial")
-    assert Repo(repo.path.parent / "partial").json("baseline")["findings"] == 0
+    partial = Repo(repo.path.parent / "partial")
+    found = verdict(partial.write({"app.py": LEAK}))
+    assert places(found["regressions"]) == [("secret-hygiene", "app.py")]
+    assert places(found["unsure"]) == [("line-budget", "large.py")]
+    partial.write({"app.py": None}).run("baseline")
+    assert verdict(partial)["verdict"] == "pass"
 
 
 def test_a_key_in_a_files_name_blocks_and_is_never_shown_or_committed(repo, tmp_path):
@@ -164,10 +169,10 @@ def test_a_file_that_a_site_build_copies_in_is_not_missing(repo):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "cause"), [("((a{999}){999}){999}", "repeats written out"), ("a", "10,000 times")]
+    ("pattern", "cause"), [("((a{999}){999}){999}", "repeats written out"), ("a", "100,000 times")]
 )
 def test_a_canon_rule_past_a_limit_cannot_tell(repo, pattern, cause):
-    repo.guard(canonRules=[{"id": "big", "pattern": pattern}]).write({"a.css": "a" * 20_000})
+    repo.guard(canonRules=[{"id": "big", "pattern": pattern}]).write({"a.css": "a" * 100_001})
     found = verdict(repo)
     assert places(found["unsure"]) == [("canon", "a.css")]
     assert cause in found["unsure"][0]["message"]
