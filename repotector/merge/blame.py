@@ -11,7 +11,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.names import MISSING, origin_of
 from repotector.base.text import count, one_line, show_path
 from repotector.gates.finding import Finding
-from repotector.gates.rings import Graph, rings_through, shortest_cycle
+from repotector.gates.import_cycles import Graph, cycles_through, shortest_cycle
 from repotector.intent.intent import INTENT_PATH
 from repotector.merge.parties import Party
 
@@ -34,7 +34,7 @@ Deeds = Iterator[tuple[Deed, Deed]]
 
 
 def blame(findings: list[Finding], merged: Atlas, ours: Party, theirs: Party) -> list[Blamed]:
-    rings = rings_through(merged, [each.path for each in findings if each.gate == "cycles"])
+    rings = cycles_through(merged, [each.path for each in findings if each.gate == "cycles"])
     explainers: dict[str, Callable[[Finding, Party, Party], Deeds]] = {
         "broken-imports": partial(_broken_import, merged),
         "cycles": partial(_cycle, rings),

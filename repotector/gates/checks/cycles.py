@@ -9,35 +9,35 @@ from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.base.text import show_path
 from repotector.gates.finding import Finding
 from repotector.gates.gate import WARN, Paths, Scene, StateGate
-from repotector.gates.rings import load_time_imports, rings_through, shortest_cycle
+from repotector.gates.import_cycles import cycles_through, load_time_imports, shortest_cycle
 
 _MOST_SHOWN = 30
 _FIX = "move what both sides need into a new file, or import it where it is used"
 
 
 def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
-    rings = rings_through(scene.atlas, paths)
-    for file in scene.files(rings if paths is None else rings.keys() & paths):
+    graph = cycles_through(scene.atlas, paths)
+    for file in scene.files(graph if paths is None else graph.keys() & paths):
         if file.kind not in (GENERATED, VENDORED):
-            cycle = shortest_cycle(rings, file.path)
+            cycle = shortest_cycle(graph, file.path)
             shown = cycle if len(cycle) <= _MOST_SHOWN else [*cycle[:_MOST_SHOWN], "…"]
             message = f"in an import cycle: {' -> '.join(map(show_path, shown))}"
-            line = rings[file.path][cycle[1]]
+            line = graph[file.path][cycle[1]]
             yield Finding("cycles", "load-time", file.path, "", line, message, _FIX)
 
 
 def reach(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
     before, after = (load_time_imports(atlas, reconsidered) for atlas in (one, other))
     rewired = {path for path in reconsidered if before[path].keys() != after[path].keys()}
-    return {*reconsidered, *rings_through(one, rewired), *rings_through(other, rewired)}
+    return {*reconsidered, *cycles_through(one, rewired), *cycles_through(other, rewired)}
 
 
 def suspects(earlier: Atlas, later: Atlas, reconsidered: set[str]) -> Paths:
     """A new cycle runs through a new import."""
     before, after = (load_time_imports(atlas, reconsidered) for atlas in (earlier, later))
     importers = {path for path in reconsidered if after[path].keys() - before[path].keys()}
-    joined = rings_through(later, importers).keys()
-    return joined and joined - rings_through(earlier, importers).keys()
+    joined = cycles_through(later, importers).keys()
+    return joined and joined - cycles_through(earlier, importers).keys()
 
 
 GATE = StateGate(find, reach, level=WARN, suspects=suspects)

@@ -27,8 +27,8 @@ def load_time_imports(atlas: Atlas, paths: Iterable[str] | None) -> dict[str, di
     }
 
 
-def rings_through(atlas: Atlas, paths: Iterable[str] | None) -> dict[str, dict[str, int]]:
-    """Every file that shares a cycle with one of `paths`, with its imports within the ring."""
+def cycles_through(atlas: Atlas, paths: Iterable[str] | None) -> dict[str, dict[str, int]]:
+    """Every file that shares a cycle with one of `paths`, with its imports within the cycle."""
     if paths is not None:
         imported = atlas.importers_of(paths).items()
         paths = {path for path, importers in imported if importers}
