@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
 from repotector.git.history import commit_ids, described, is_ancestor
+from repotector.git.process import GitError
 from repotector.git.repository import Repository, literal_pathspecs
 from repotector.git.snapshot import RAW_DIFF, Entry, Snapshot, entries_in, parse_raw_diff
 
@@ -28,7 +30,10 @@ def first_commit_with(repo: Repository, head: str, path: str, text: str = "") ->
 
 def past_versions(repo: Repository, path: str) -> Iterator[bytes | None]:
     """What was committed at a path, newest first. None where it was absent."""
-    if repo.head:
+    if repo.head is None:
+        return
+    # A clone without old trees cannot walk them, and then shows no past.
+    with suppress(GitError):
         for commit in commit_ids(repo, f"-{_MOST_VERSIONS}", repo.head, paths=[path]):
             yield repo.read_blob(f"{commit}:{path}")
 
@@ -51,22 +56,31 @@ def inherited_paths(repo: Repository, other: str, paths: Sequence[str]) -> set[s
 
 
 def last_commits(repo: Repository, paths: Sequence[str], *options: str) -> dict[str, str]:
-    """The commit that last touched each of these files and folders, where one did."""
-    if not paths or repo.head is None:
-        return {}
+    """The commit that last touched each of these files and folders, where history shows one."""
+    try:
+        return _last_commits(repo, repo.head, paths, options) if paths and repo.head else {}
+    except GitError:
+        if repo.is_partial:
+            return {}
+        raise
+
+
+def _last_commits(
+    repo: Repository, head: str, paths: Sequence[str], options: Sequence[str]
+) -> dict[str, str]:
     file = os.path.join(repo.location.cache_dir, "records", f"last{''.join(options)}")
     kept: tuple[str, dict[str, str]] = read_packed(file) or ("", {})
-    head, known = kept
-    if head != repo.head and known:
+    earlier, known = kept
+    if earlier != head and known:
         # Walking all history again at each commit would cost seconds in an old repository.
-        if is_ancestor(repo, head, repo.head):
-            known |= _last_touches(repo, f"{head}..{repo.head}", list(known), options)
+        if is_ancestor(repo, earlier, head):
+            known |= _last_touches(repo, f"{earlier}..{head}", list(known), options)
         else:
             known = {}
     wanted = [path for path in paths if path not in known]
-    if wanted or head != repo.head:
-        known |= dict.fromkeys(wanted, "") | _last_touches(repo, repo.head, wanted, options)
-        write_cache(file, pack((repo.head, known)))
+    if wanted or earlier != head:
+        known |= dict.fromkeys(wanted, "") | _last_touches(repo, head, wanted, options)
+        write_cache(file, pack((head, known)))
     return {path: known[path] for path in paths if known[path]}
 
 

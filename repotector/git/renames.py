@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
 from repotector.git.file_history import last_commits
 from repotector.git.history import is_shallow
+from repotector.git.process import GitError
 from repotector.git.repository import Repository, TooLargeError, split_fields
 from repotector.git.snapshot import Snapshot, diff, read_blob
 from repotector.git.worktree import worktree_snapshot
@@ -41,10 +42,10 @@ def trace_renames(repo: Repository, since: str, after: Snapshot) -> dict[str, st
         commits = repo.run("rev-list", "--topo-order", "--reverse", span, "--")
         return repo.run("diff-tree", "--stdin", "--no-commit-id", *_RENAMES, stdin=commits)
 
-    fields = split_fields(ask() if is_shallow(repo) else _remembered(repo, span, ask))
+    committed = _pairs(ask() if is_shallow(repo) else _remembered(repo, span, ask))
     uncommitted = _by_content(repo, Snapshot(after.commit), after)
     origins: dict[str, str] = {}
-    for new, old in (*zip(fields[2::3], fields[1::3], strict=True), *uncommitted.items()):
+    for new, old in (*committed, *uncommitted.items()):
         origins[new] = origins.pop(old, old)
     return origins
 
@@ -64,13 +65,27 @@ def later_names(repo: Repository, gone: Sequence[str]) -> dict[str, str]:
         for old, now in searching.items():
             if commit := deletions.get(now):
                 if commit not in by_commit:
-                    before = Snapshot(repo.find_commit(f"{commit}^"))
-                    by_commit[commit] = find_renames(repo, before, Snapshot(commit))
+                    by_commit[commit] = _renamed_by(repo, commit)
                 steps[old] = _moved(now, by_commit[commit])
         moved = {old: step for old, step in steps.items() if step}
         names |= {o: n for o, n in moved.items() if os.path.lexists(os.path.join(repo.root, n))}
         searching = {old: new for old, new in moved.items() if old not in names}
     return names
+
+
+def _renamed_by(repo: Repository, commit: str) -> dict[str, str]:
+    """In a partial clone that lacks the old content, only files that moved unchanged."""
+    try:
+        return _between_commits(repo, repo.find_commit(f"{commit}^"), commit)
+    except GitError:
+        exact = repo.run("diff-tree", "--no-commit-id", *_RENAMES, "-M100%", commit, "--")
+        return dict(_pairs(exact))
+
+
+def _pairs(output: bytes) -> Iterator[tuple[str, str]]:
+    """The new and old path of each rename that git lists."""
+    fields = split_fields(output)
+    return zip(fields[2::3], fields[1::3], strict=True)
 
 
 def _moved(path: str, renames: dict[str, str]) -> str | None:
@@ -87,8 +102,7 @@ def _between_commits(repo: Repository, before: str | None, after: str | None) ->
     if before == after or before is None or after is None:
         return {}
     ask = partial(repo.run, "diff-tree", *_RENAMES, before, after, "--")
-    fields = split_fields(_remembered(repo, f"{before} {after}", ask))
-    return dict(zip(fields[2::3], fields[1::3], strict=True))
+    return dict(_pairs(_remembered(repo, f"{before} {after}", ask)))
 
 
 def _remembered(repo: Repository, commits: str, ask: Callable[[], bytes]) -> bytes:
