@@ -75,11 +75,12 @@ def upstream_name(repo: Repository, branch: str) -> str:
     return repo.config.get(f"branch.{branch}.merge", "").removeprefix(_LOCAL)
 
 
-def paths_beyond(repo: Repository, known: str) -> set[str]:
-    """What HEAD's own commits changed, of those that `known` (a commit, or `--remotes`) lacks."""
+def paths_beyond(repo: Repository, commit: str | None = None) -> set[str]:
+    """What HEAD's own commits changed, of those that `commit`, or else every remote, lacks."""
     if repo.head is None:
         return set()
-    return paths_changed_by(repo, commit_ids(repo, "--no-merges", repo.head, "--not", known))
+    known = [f"^{commit}"] if commit else ["--not", "--remotes"]
+    return paths_changed_by(repo, commit_ids(repo, "--no-merges", repo.head, *known))
 
 
 def last_heard(repo: Repository, branch: RemoteBranch) -> int | None:

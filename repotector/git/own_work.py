@@ -60,8 +60,8 @@ def _commits_made(repo: Repository, before: str | None, mark: str, after: str | 
 
 def _unshared_commits(repo: Repository, before: str | None, after: str) -> list[str]:
     """The best guess without a reflog: the branch's own line of commits that no remote has."""
-    line = ("--first-parent", "--no-merges", after, "--not", "--remotes")
-    return commit_ids(repo, *line, *filter(None, [before]))
+    since = [f"^{before}"] if before else []
+    return commit_ids(repo, "--first-parent", "--no-merges", after, *since, "--not", "--remotes")
 
 
 def _same_edit(repo: Repository, entry: Snapshot, now: Snapshot, path: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from repotector.base.files import OWN_FOLDER, read_inside
+from repotector.base.text import show_path
 from repotector.git.location import Location
 
 OWN_FOLDER_PATTERN = f"/{OWN_FOLDER}/"
@@ -22,10 +23,19 @@ def read_left_out(location: Location, path: str) -> bytes | None:
     """The content of a file that git tracks, and that a sparse checkout keeps off the disk."""
     if not location.may_be_sparse:
         return None
-    from repotector.git.process import run_in
+    from repotector.git.process import GitError, run_in
 
     listed = run_in(location.root, "ls-files", "-t", "--", f":(literal){path}")
-    return run_in(location.root, "cat-file", "blob", f":0:{path}") if listed[:2] == b"S " else None
+    if not listed.startswith(b"S "):
+        return None
+    try:
+        return run_in(location.root, "cat-file", "blob", f":0:{path}")
+    except GitError:
+        folder = show_path(path.partition("/")[0])
+        raise GitError(
+            f"{show_path(path)} is outside this sparse checkout, and was never fetched",
+            f"run `git sparse-checkout add {folder}`",
+        ) from None
 
 
 def local_home(location: Location) -> str | None:

@@ -91,7 +91,8 @@ class GitProcess:
             return output
         if b"promisor remote" in complaint:
             raise GitError("this partial clone lacks content that is needed", FETCH_HINT)
-        reason = one_line(decode(complaint), 400) or f"exit status {self.process.returncode}"
+        lines = (line for line in decode(complaint).split("\n") if not line.startswith("hint:"))
+        reason = one_line(" ".join(lines), 400) or f"exit status {self.process.returncode}"
         remedy = next((_REMEDIES[words] for words in _REMEDIES if words in reason), "")
         raise GitError(f"git {self._command} failed: {reason}", remedy)
 

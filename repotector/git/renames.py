@@ -39,7 +39,7 @@ def trace_renames(repo: Repository, since: str, after: Snapshot) -> dict[str, st
     span = f"{since}..{after.commit}"
 
     def ask() -> bytes:
-        commits = repo.run("rev-list", "--topo-order", "--reverse", span, "--")
+        commits = repo.run("rev-list", "--topo-order", "--reverse", "--end-of-options", span, "--")
         return repo.run("diff-tree", "--stdin", "--no-commit-id", *_RENAMES, stdin=commits)
 
     committed = _pairs(ask() if is_shallow(repo) else _remembered(repo, span, ask))
@@ -101,7 +101,7 @@ def _moved(path: str, renames: dict[str, str]) -> str | None:
 def _between_commits(repo: Repository, before: str | None, after: str | None) -> dict[str, str]:
     if before == after or before is None or after is None:
         return {}
-    ask = partial(repo.run, "diff-tree", *_RENAMES, before, after, "--")
+    ask = partial(repo.run, "diff-tree", *_RENAMES, "--end-of-options", before, after, "--")
     return dict(_pairs(_remembered(repo, f"{before} {after}", ask)))
 
 

@@ -107,7 +107,7 @@ def diff(repo: Repository, before: Snapshot, after: Snapshot) -> Changes:
     committed: Changes = {}
     if before.commit != after.commit:
         trees = (before.commit or repo.empty_tree, after.commit or repo.empty_tree)
-        output = repo.run("diff-tree", "-r", *RAW_DIFF, *trees, "--")
+        output = repo.run("diff-tree", "-r", *RAW_DIFF, "--end-of-options", *trees, "--")
         committed = {path: change for _, path, change in parse_raw_diff(output)}
     for path in sorted({*before.changes, *after.changes}):
         ours, theirs = before.changes.get(path), after.changes.get(path)

@@ -37,7 +37,7 @@ def merge_heads(repo: Repository) -> list[str]:
     """The other parents of a merge in progress."""
     written = read_optional(os.path.join(repo.location.git_dir, "MERGE_HEAD"))
     if written is not None:
-        return decode(written).split()
+        return [word for word in decode(written).split() if word.isalnum()]
     # Git runs pre-merge-commit before it writes that file, and names the heads in these variables.
     named = (name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_"))
     return [commit for name in sorted(named) if (commit := repo.find_commit(name))]

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.faults.git_states import FILES, STATES, check_out_again, clone
+from tests.faults.git_states import FILES, STATES, check_out_again, clone, sparse
 from tests.merge.pairs import UTIL, WITHOUT_PARSE, Pair, merges, numbered
 from tests.support.verdicts import INTENT, blocked
 
@@ -28,6 +28,20 @@ def test_a_regression_is_found_and_nothing_else_is_blamed(repo, state):
     repo.write({"shop/util.py": WITHOUT_PARSE, "shop/fine.py": "from shop.util import show\n"})
     assert blocked(repo) == BROKEN
     assert sorted(repo.path.glob(".git/objects/pack/*")) == packs
+
+
+def test_a_policy_that_was_never_fetched_is_one_command_away(shop):
+    copy = sparse(clone(shop, "--filter=blob:none", "--sparse"))
+    assert "`git sparse-checkout add .repotector`" in copy.run("gates", status=2).stderr
+    copy.git("sparse-checkout", "add", ".repotector")
+    assert blocked(copy.write({"shop/util.py": WITHOUT_PARSE})) == BROKEN
+
+
+@pytest.mark.parametrize("lacking", ["blob:none", "tree:0"])
+def test_a_decision_on_a_moved_file_does_not_stop_a_partial_clone(shop, lacking):
+    shop.run("decisions", "add", "Number lines", "--because", "order", "--paths", "notes.txt")
+    shop.commit().commit({"notes.txt": None, "moved.txt": numbered(at_1="edited")})
+    assert "Number lines" in clone(shop, f"--filter={lacking}").run("decisions", "list").stdout
 
 
 def test_an_edit_to_a_file_assumed_unchanged_is_judged(shop):

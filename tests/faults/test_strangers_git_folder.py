@@ -82,3 +82,9 @@ def test_a_link_in_the_git_folder_leads_no_write_outside(repo, outside, link, ta
     file.symlink_to(outside / target)
     assert "link" in repo.run("init", "--local", status=2).stderr
     assert list(outside.iterdir()) == []
+
+
+def test_what_stands_in_for_a_commit_is_never_an_option(repo, outside):
+    repo.commit(FILES).guard().write({".git/MERGE_HEAD": f"--output={outside}/written\n"})
+    repo.write({"shop/util.py": WITHOUT_PARSE}).run("gates", status=1)
+    assert list(outside.iterdir()) == []

@@ -101,7 +101,7 @@ def fetched_sides(repo: Repository, afar: Sequence[Afar], integration: Side) -> 
 
 def _own_paths(repo: Repository, here: Side, integration: Side) -> set[str]:
     """All that the others may not have: unpushed, or pushed and not merged."""
-    paths = {*here.snapshot.changes, *paths_beyond(repo, "--remotes")}
+    paths = {*here.snapshot.changes, *paths_beyond(repo)}
     if merged := (here.standing and here.standing.squashed) or integration.snapshot.commit:
         paths |= paths_beyond(repo, merged)
     return paths

@@ -39,7 +39,7 @@ def _work(workspace: Workspace, branch: str) -> Work:
     if {name, "HEAD"} <= pushed.keys() and pushed[name].commit == pushed["HEAD"].commit:
         name = branch
     is_ahead = pushed and all(each.commit != repo.head for each in pushed.values())
-    committed = paths_beyond(repo, "--remotes") if is_ahead else ()
+    committed = paths_beyond(repo) if is_ahead else ()
     paths = sorted({*workspace.snapshot.changes, *committed})
     where = (name, pushed[name].commit) if name in pushed else ("", "")
     return Work(*where, tuple(paths[:_MOST_PATHS]), max(0, len(paths) - _MOST_PATHS))
