@@ -14,9 +14,9 @@ from repotector.atlas import keyed_rows, workers
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
 from repotector.base.packing import pack
+from repotector.git.disk import read_checked_out
 from repotector.git.repository import READ_LIMIT, Repository, TooLargeError
 from repotector.git.snapshot import MissingBlobError, Snapshot, read_blob
-from repotector.git.worktree import read_checked_out
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many blobs are finished, and how many there are."""

@@ -32,9 +32,12 @@ def _file(location: Location) -> str:
 
 def _read(location: Location) -> tuple[str, list[str], str]:
     text = decode_path(read_optional(_file(location)) or b"")
-    before, _, rest = text.partition(_BEGIN)
-    ours, end, after = rest.partition(_END)
-    return (before, ours.splitlines(), after) if end else (text, [], "")
+    begin, end = _BEGIN, _END
+    if begin not in text:  # An editor may have saved it with CRLF.
+        begin, end = (marker.replace("\n", "\r\n") for marker in (begin, end))
+    before, _, rest = text.partition(begin)
+    ours, is_closed, after = rest.partition(end)
+    return (before, ours.splitlines(), after) if is_closed else (text, [], "")
 
 
 def _write(location: Location, patterns: set[str]) -> None:

@@ -16,7 +16,6 @@ from repotector.git.snapshot import Entry
 BASE, OURS, THEIRS = 1, 2, 3
 
 _OLDEST_GIT = (2, 38)
-_FETCH_OR_REPAIR = "in a partial clone, run `git fetch --refetch --no-filter`; otherwise `git fsck`"
 
 
 class Clash(NamedTuple):
@@ -48,10 +47,10 @@ def merge_tree(objects: PrivateObjects, ours: str, theirs: str) -> MergedTree:
     try:
         fields = split_fields(merging.finish(ok=(0, 1)))
     except GitError as error:
-        raise GitError(error.message, _FETCH_OR_REPAIR) from None
+        raise GitError(error.message, objects.repo.missing_object_hint) from None
     if not fields:
         # Git also exits with 1 when it cannot read a commit.
-        raise GitError("git merge-tree could not read both sides", _FETCH_OR_REPAIR)
+        raise GitError("git merge-tree could not read both sides", objects.repo.missing_object_hint)
     if merging.process.returncode == 0:
         return MergedTree(ours, theirs, fields[0], [])
     end = fields.index("")

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 
+from repotector.base.files import read_optional
 from repotector.base.text import decode_path
 from repotector.git.location import Location
 
-_DEEPEST_INCLUDE = 10
+# Includes may go round in a circle. Past this many, git is asked.
+_MOST_FILES = 50
 
 
 def user_setting(location: Location, name: str) -> str:
@@ -18,7 +20,7 @@ def user_setting(location: Location, name: str) -> str:
     key = name.rpartition(".")[2].lower()
     passed = (value for each, value in os.environ.items() if each.startswith("GIT_CONFIG_"))
     is_passed = any(key in value.lower() for value in passed)
-    if not (is_passed or any(_mentions(file, key) for file in _config_files(location))):
+    if not (is_passed or _mentions(_config_files(location), key)):
         return ""
     fields = _ask(location, "config", "-z", "--show-origin", "--get-all", name).split("\0")[:-1]
     found = zip(fields[::2], fields[1::2], strict=True)
@@ -56,26 +58,24 @@ def _config_files(location: Location) -> list[str]:
     ]
 
 
-def _mentions(file: str, key: str, depth: int = 0) -> bool:
-    """Whether the word is in this file or in any that it might include."""
-    try:
-        with open(file, "rb") as stream:
-            text = decode_path(stream.read())
-    except OSError:
-        return False
-    if key in text.lower():
-        return True
-    if "[include" not in text.lower() or depth == _DEEPEST_INCLUDE:
-        return False
-    for line in text.splitlines():
-        before, _, value = line.partition("=")
-        if before.rpartition("]")[2].strip().lower() == "path":
-            path = value.strip().strip('"')
-            if {*path} & {*'"#;\\%'}:
-                return True  # Only git can read this spelling.
-            included = os.path.join(os.path.dirname(file), os.path.expanduser(path))
-            if _mentions(included, key, depth + 1):
-                return True
+def _mentions(files: list[str], key: str) -> bool:
+    """Whether the word is in one of these files or in any that they might include."""
+    for number, file in enumerate(files):
+        if number == _MOST_FILES:
+            return True
+        try:
+            text = decode_path(read_optional(file) or b"") if os.path.isfile(file) else ""
+        except OSError:
+            continue
+        if key in text.lower():
+            return True
+        for line in text.splitlines() if "[include" in text.lower() else ():
+            before, _, value = line.partition("=")
+            if before.rpartition("]")[2].strip().lower() == "path":
+                path = value.strip().strip('"')
+                if {*path} & {*'"#;\\%'}:
+                    return True  # Only git can read this spelling.
+                files.append(os.path.join(os.path.dirname(file), os.path.expanduser(path)))
     return False
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from typing import NamedTuple
 
 from repotector.base.text import decode, visible
 from repotector.git.merge_tree import OURS, THEIRS, Clash
 from repotector.git.snapshot import Changes
-from repotector.merge.markers import AGREED, Marked, Run, version_of
+from repotector.merge.markers import AGREED, MarkedMerge, Run, version_of
 
 _CONTEXT = 4
+_MOST_TRIED = 25
 
 
 class Span(NamedTuple):
@@ -37,7 +39,7 @@ class Conflict(NamedTuple):
 
 
 def conflict_of(
-    marked: Marked, clash: Clash, names: tuple[str, str], undo: tuple[Changes, Changes]
+    marked: MarkedMerge, clash: Clash, names: tuple[str, str], undo: tuple[Changes, Changes]
 ) -> Conflict:
     """`undo` leads from each commit that was merged back to what that side has on disk."""
     message = clash.message.replace(marked.merged.ours, names[0])
@@ -96,11 +98,12 @@ def _shift(
     if not present:
         return last
     rarest = min(present, key=lambda at: len(places[merged[at]]))
-    shifts = sorted(
-        (place - rarest for place in places[merged[rarest]]), key=lambda s: abs(s - last)
-    )
+    found = places[merged[rarest]]
+    middle = bisect(found, rarest + last)
+    nearby = found[max(middle - _MOST_TRIED, 0) : middle + _MOST_TRIED]
+    shifts = sorted((place - rarest for place in nearby), key=lambda shift: abs(shift - last))
 
     def fit(shift: int) -> int:
         return sum(0 <= at + shift < len(own) and own[at + shift] == merged[at] for at in window)
 
-    return max(shifts[:50], key=fit)
+    return max(shifts, key=fit)

@@ -21,7 +21,7 @@ class Run(NamedTuple):
     lines: list[bytes]
 
 
-class Marked:
+class MarkedMerge:
     def __init__(self, objects: PrivateObjects, merged: MergedTree) -> None:
         self._objects = objects
         self.merged = merged

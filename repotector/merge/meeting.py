@@ -12,7 +12,7 @@ from repotector.base.errors import RepotectorError
 from repotector.git.history import is_shallow, merge_base
 from repotector.git.merge_tree import OURS, merge_tree
 from repotector.git.private_objects import PrivateObjects
-from repotector.merge.markers import Marked
+from repotector.merge.markers import MarkedMerge
 from repotector.merge.sides import INTEGRATION, Side
 
 
@@ -30,7 +30,7 @@ class Meetings:
         self._integration = integration
         self._commits: dict[tuple[str, str, str], str] = {}
 
-    def as_it_is(self, side: Side) -> str:
+    def commit_of(self, side: Side) -> str:
         """The side as a commit, uncommitted work included."""
         key = side.name, side.root, ""
         if key not in self._commits:
@@ -39,14 +39,14 @@ class Meetings:
 
     def between(self, ours: Side, theirs: Side) -> Meeting:
         if theirs.kind == INTEGRATION:
-            one, other = self.as_it_is(ours), self.as_it_is(theirs)
+            one, other = self.commit_of(ours), self.commit_of(theirs)
             # Past a squash, what is uncommitted is all that the worktree would bring.
             if ours.standing and ours.standing.squashed == ours.snapshot.commit:
                 other = self._with_squashed(other, ours)
         elif point := self._common_point(ours, theirs):
             one, other = self._brought_to(point, ours), self._brought_to(point, theirs)
         else:
-            one, other = self.as_it_is(ours), self.as_it_is(theirs)
+            one, other = self.commit_of(ours), self.commit_of(theirs)
         repo = self._objects.repo
         base = merge_base(repo, one, other)
         if base is None:
@@ -72,7 +72,7 @@ class Meetings:
     def _brought_to(self, point: str, side: Side) -> str:
         """Where the side conflicts with `point` it keeps its own lines: that is another trial's."""
         assert side.standing
-        commit = self.as_it_is(side)
+        commit = self.commit_of(side)
         key = side.name, side.root, point
         if side.standing == (point, None):
             return commit
@@ -80,7 +80,7 @@ class Meetings:
             merged = merge_tree(self._objects, commit, self._with_squashed(point, side))
             # Its squashed commits are in `point` already, and must not count as a shared base.
             parents = [point] if side.standing.squashed else [commit, point]
-            self._commits[key] = Marked(self._objects, merged).settled(OURS, parents)
+            self._commits[key] = MarkedMerge(self._objects, merged).settled(OURS, parents)
         return self._commits[key]
 
     def _with_squashed(self, commit: str, side: Side) -> str:

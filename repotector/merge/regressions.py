@@ -18,7 +18,7 @@ from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, read_file
 from repotector.intent.intent import INTENT_PATH
 from repotector.merge.blame import Blamed, blame
-from repotector.merge.markers import Marked
+from repotector.merge.markers import MarkedMerge
 from repotector.merge.meeting import Meeting
 from repotector.merge.parties import Party
 from repotector.merge.signatures import signature_warnings
@@ -38,7 +38,7 @@ class Examiner:
         self._origin = origin
         self._policy = policy
 
-    def examine(self, meeting: Meeting, marked: Marked, names: tuple[str, str]) -> Examined:
+    def examine(self, meeting: Meeting, marked: MarkedMerge, names: tuple[str, str]) -> Examined:
         parents = [meeting.ours, meeting.theirs]
         derive = self._store.derive
         merged = derive(self._origin, Snapshot(marked.settled(OURS, parents)))

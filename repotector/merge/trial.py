@@ -15,7 +15,7 @@ from repotector.git.repository import Repository
 from repotector.git.scratch import remove_abandoned
 from repotector.git.snapshot import Snapshot, diff
 from repotector.merge.conflicts import Conflict, conflict_of
-from repotector.merge.markers import Marked
+from repotector.merge.markers import MarkedMerge
 from repotector.merge.meeting import Meeting, Meetings
 from repotector.merge.sides import REF, Side
 
@@ -87,7 +87,9 @@ class Trials:
             trial = trial._replace(doubts=list(self._unread_collisions(trial, meeting)))
             if meeting.base in (meeting.ours, meeting.theirs):
                 return trial
-            marked = Marked(self._objects, merge_tree(self._objects, meeting.ours, meeting.theirs))
+            marked = MarkedMerge(
+                self._objects, merge_tree(self._objects, meeting.ours, meeting.theirs)
+            )
             trial = self._with_conflicts(trial, meeting, marked)
             found = self._examiner.examine(meeting, marked, (ours.name, theirs.name))
         except CorruptCacheError:
@@ -110,26 +112,26 @@ class Trials:
                 if paths := [path for path in side.snapshot.opaque if path in changed]:
                     yield Doubt(f"both may have changed {some(paths)}", f"stage it in {side.name}")
 
-    def _with_conflicts(self, trial: Trial, meeting: Meeting, marked: Marked) -> Trial:
+    def _with_conflicts(self, trial: Trial, meeting: Meeting, marked: MarkedMerge) -> Trial:
         clashes = marked.merged.clashes
         if not clashes:
             return trial
         repo, sides = self._objects.repo, (trial.ours, trial.theirs)
         ours, theirs = (
-            diff(repo, Snapshot(commit), Snapshot(self._meetings.as_it_is(side)))
+            diff(repo, Snapshot(commit), Snapshot(self._meetings.commit_of(side)))
             for commit, side in zip(meeting[1:], sides, strict=True)
         )
         drivers = merge_drivers(repo, [each.path for each in clashes if each.kind == "contents"])
         names = trial.ours.name, trial.theirs.name
         conflicts, doubts = [], list(trial.doubts)
         for clash in clashes:
-            if obstacle := self._obstacle(clash, drivers):
-                doubts.append(Doubt(f"both changed {show_path(clash.path)}, {obstacle}", _BY_HAND))
+            if why := self._why_undecided(clash, drivers):
+                doubts.append(Doubt(f"both changed {show_path(clash.path)}, {why}", _BY_HAND))
             else:
                 conflicts.append(conflict_of(marked, clash, names, (ours, theirs)))
         return trial._replace(conflicts=conflicts, doubts=doubts)
 
-    def _obstacle(self, clash: Clash, drivers: dict[str, str]) -> str:
+    def _why_undecided(self, clash: Clash, drivers: dict[str, str]) -> str:
         """Why `git merge` might settle this after all."""
         if clash.path in drivers:
             return f'whose merge driver "{one_line(drivers[clash.path])}" is not run here'

@@ -113,7 +113,7 @@ def blobless(repo):
 
 @state
 def treeless(repo):
-    return clone(repo, "--filter=tree:0")
+    return clone(repo.guard(), "--filter=tree:0")
 
 
 @state

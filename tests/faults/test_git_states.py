@@ -124,3 +124,9 @@ def test_a_moved_clone_says_how_to_repair_its_worktrees(repo):
     assert "git worktree repair" in merges(main, status=2)["alpha"]["couldNotTell"][0]["remedy"]
     main.git("worktree", "repair")
     assert merges(main, status=1)["alpha"]["conflicts"]
+
+
+def test_our_block_in_the_exclude_file_is_found_after_an_editor_saved_it_with_crlf(repo):
+    repo.commit(FILES).write({".git/info/exclude": "mine\n"}).run("init", "--local")
+    repo.write({".git/info/exclude": crlf(repo.read(".git/info/exclude"))}).run("uninstall")
+    assert (repo.path / ".git/info/exclude").read_bytes() == b"mine\r\n"

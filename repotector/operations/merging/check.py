@@ -26,8 +26,8 @@ from repotector.merge.sides import (
     survey,
 )
 from repotector.merge.trial import Trial, Trials, undecided
-from repotector.operations.merging.afar import Afar, fetched_sides, look_afar
-from repotector.operations.merging.company import Company, read_company
+from repotector.operations.merging.occupants import Occupants, read_occupants
+from repotector.operations.merging.other_clones import RemoteVisit, fetched_sides, remote_visits
 from repotector.operations.merging.report import MergeReport, tally
 from repotector.operations.workspace import Workspace
 
@@ -53,28 +53,32 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
     except RepotectorError as error:
         name = one_line(target or "any branch")
         trial = undecided(Side("this worktree", WORKTREE), Side(name, REF), error)
-        return MergeReport([trial], Company())
-    worktrees, company = checkouts(repo, lost_too=True), read_company(workspace)
+        return MergeReport([trial], Occupants())
+    worktrees, occupants = checkouts(repo, lost_too=True), read_occupants(workspace)
     integration = _integration(workspace, worktrees)
-    afar: list[Afar] = []
+    remote: list[RemoteVisit] = []
     if target:
         own = [each for each in worktrees if each.location == repo.location]
         found = survey(repo, workspace.snapshot, own)
         pairs = [(found.here, ref_side(repo, target))]
     else:
-        found = survey(repo, workspace.snapshot, worktrees, integration, company.roots)
-        afar = look_afar(repo, found.here, integration, company.remote)
-        found = found._replace(others=[*found.others, *fetched_sides(repo, afar, integration)])
+        found = survey(repo, workspace.snapshot, worktrees, integration, occupants.roots)
+        remote = remote_visits(repo, found.here, integration, occupants.remote)
+        found = found._replace(others=[*found.others, *fetched_sides(repo, remote, integration)])
         pairs = _all_pairs(found, integration) if every_pair else _own_pairs(found, integration)
-    rulers = [integration, *(theirs for _, theirs in pairs[:1])]
-    examiner = partial(_examiner, workspace, rulers)
+    policy_holders = [integration, *(theirs for _, theirs in pairs[:1])]
+    examiner = partial(_examiner, workspace, policy_holders)
     with closing(Trials(repo, integration.snapshot.commit, examiner)) as trials:
         merges = [trials.run(ours, theirs) for ours, theirs in pairs]
         if not every_pair and Checkout(repo.location, repo.head, integration.name) in worktrees:
-            merges[1:] = [_with_own_outlook(trials, trial, integration) for trial in merges[1:]]
-    company = company.with_holders(workspace, (c.path for each in merges for c in each.conflicts))
-    company = company if every_pair else company.seen_from(repo.root)
-    return MergeReport(merges, company, None if target else found, every_pair, afar)
+            merges[1:] = [
+                _noting_integration_conflicts(trials, trial, integration) for trial in merges[1:]
+            ]
+    occupants = occupants.with_holders(
+        workspace, (c.path for each in merges for c in each.conflicts)
+    )
+    occupants = occupants if every_pair else occupants.seen_from(repo.root)
+    return MergeReport(merges, occupants, None if target else found, every_pair, remote)
 
 
 def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:
@@ -88,12 +92,12 @@ def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:
     return Side(show_path(name), INTEGRATION, Snapshot(commit))
 
 
-def _with_own_outlook(trials: Trials, trial: Trial, integration: Side) -> Trial:
-    """Whoever is on the integration branch is not to blame for it, but would want to know."""
-    outlook = trials.run(trial.theirs, integration)
-    if outlook.verdict != FAIL:
+def _noting_integration_conflicts(trials: Trials, trial: Trial, integration: Side) -> Trial:
+    """A worktree's collision with the integration branch is a note in that branch's checkout."""
+    own = trials.run(trial.theirs, integration)
+    if own.verdict != FAIL:
         return trial
-    note = f"it has {tally([outlook])} with {integration.name} itself; see `merge-check --all`"
+    note = f"it has {tally([own])} with {integration.name} itself; see `merge-check --all`"
     return trial._replace(notes=[*trial.notes, note])
 
 
@@ -107,14 +111,16 @@ def _all_pairs(found: Survey, integration: Side) -> list[tuple[Side, Side]]:
     return [*((side, integration) for side in working), *combinations(working, 2)]
 
 
-def _examiner(workspace: Workspace, rulers: Sequence[Side], repo: Repository) -> Examiner:
-    """Until a set-up is committed to one of `rulers`, this worktree's own is the best there is."""
+def _examiner(workspace: Workspace, policy_holders: Sequence[Side], repo: Repository) -> Examiner:
+    """Under the first committed policy of `policy_holders`, or else this worktree's own."""
     from repotector.gates.baseline import Baseline
     from repotector.gates.gate import Policy
     from repotector.gates.policies import policy_on_disk, stored_policy
     from repotector.merge.regressions import Examiner
 
-    committed = (stored_policy(workspace.repo, Snapshot(side.snapshot.commit)) for side in rulers)
+    committed = (
+        stored_policy(workspace.repo, Snapshot(side.snapshot.commit)) for side in policy_holders
+    )
     policy = next(filter(None, committed), None)
     if policy is None and workspace.is_set_up:
         policy = policy_on_disk(workspace.repo)

@@ -10,8 +10,8 @@ from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.merge.conflicts import Conflict, Span
 from repotector.merge.sides import IDLE_DAYS, INTEGRATION, Side, Survey
 from repotector.merge.trial import Trial
-from repotector.operations.merging.afar import Afar
-from repotector.operations.merging.company import Company
+from repotector.operations.merging.occupants import Occupants
+from repotector.operations.merging.other_clones import RemoteVisit
 from repotector.operations.visiting.briefing import quoted
 from repotector.operations.visiting.presence import claim_data, holder_name, why_held
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from repotector.gates.finding import Finding
     from repotector.merge.blame import Blamed
 
-_BUDGET, _ROOM_FOR_AFAR = 6500, 1500
+_BUDGET, _ROOM_FOR_REMOTE = 6500, 1500
 _MOST_HUNKS, _MOST_HUNK_LINES, _MOST_HUNK_CHARACTERS = 3, 6, 4000
 _MOST_COLUMNS, _MOST_PLACES = 16, 3
 _WORST_FIRST = (FAIL, UNKNOWN, PASS)
@@ -28,10 +28,10 @@ _CELLS = {PASS: ".", FAIL: "X", UNKNOWN: "?"}
 
 class MergeReport(NamedTuple):
     merges: list[Trial]
-    company: Company
+    occupants: Occupants
     survey: Survey | None = None
     every_pair: bool = False
-    afar: Sequence[Afar] = ()
+    remote: Sequence[RemoteVisit] = ()
 
     @property
     def verdict(self) -> str:
@@ -52,7 +52,7 @@ class MergeReport(NamedTuple):
             scope = f"in {count(len(worst), 'pair')}" if self.every_pair else f"with {names}"
             detail = f"no collisions {scope}"
             detail += f"; {tally(worst)}" if tally(worst) else ""
-        shared = {path for each in self.afar for path in each.shared}
+        shared = {path for each in self.remote for path in each.shared}
         risk = f"; {count(len(shared), 'file')} with unpushed changes elsewhere" * bool(shared)
         return f"{self.verdict} ({one_line(detail, 300)}{risk})"
 
@@ -60,8 +60,8 @@ class MergeReport(NamedTuple):
         head = [f"verdict: {self.headline()}", *(self._matrix() if self.every_pair else ())]
         ranked = sorted(self.merges, key=lambda trial: _WORST_FIRST.index(trial.verdict))
         told = [each for each in ranked if each.verdict != PASS or each.warnings or each.notes]
-        afar = self._afar_lines()
-        room = _BUDGET - sum(map(len, head + afar))
+        remote = self._remote_lines()
+        room = _BUDGET - sum(map(len, head + remote))
         body: list[str] = []
         for number, trial in enumerate(told):
             # Each gets a share, so that one long list of conflicts does not hide the next trial.
@@ -71,7 +71,7 @@ class MergeReport(NamedTuple):
                 break
             body += lines
             room -= sum(len(line) + 1 for line in lines)
-        return "\n".join([*head, *body, *afar, *self._footer()])
+        return "\n".join([*head, *body, *remote, *self._footer()])
 
     def data(self) -> dict[str, Any]:
         return {
@@ -79,13 +79,13 @@ class MergeReport(NamedTuple):
             "merges": [self._trial_data(trial) for trial in self.merges],
             "mergedWorktrees": self.survey.merged if self.survey else 0,
             "idleWorktrees": self.survey.idle if self.survey else 0,
-            "otherClones": [each.data() for each in self.afar],
-            "notes": [self.company.trouble] if self.company.trouble else [],
+            "otherClones": [each.data() for each in self.remote],
+            "notes": [self.occupants.trouble] if self.occupants.trouble else [],
         }
 
-    def _afar_lines(self) -> list[str]:
-        lines = [line for each in self.afar for line in each.lines()]
-        shown = fitting(lines, _ROOM_FOR_AFAR)
+    def _remote_lines(self) -> list[str]:
+        lines = [line for each in self.remote for line in each.lines()]
+        shown = fitting(lines, _ROOM_FOR_REMOTE)
         cut = [f"({len(shown)} of {len(lines):,} lines on other clones; --json has all)"]
         return shown + cut * (shown != lines)
 
@@ -94,7 +94,7 @@ class MergeReport(NamedTuple):
 
     def _section(self, trial: Trial, budget: int) -> list[str]:
         sides = (trial.ours, trial.theirs) if self.every_pair else (trial.theirs,)
-        inside = [who for side in sides for who in self.company.inside(side.root)]
+        inside = [who for side in sides for who in self.occupants.inside(side.root)]
         title = self._title(trial) + (f" ({some(inside)} inside)" if inside else "")
         items = [
             *(f"  could not tell: {why}{_fix(remedy)}" for why, remedy in trial.doubts),
@@ -114,7 +114,7 @@ class MergeReport(NamedTuple):
             yield f"  conflict: {path}:{ranges}"
         else:
             yield f"  conflict: {path} ({conflict.kind}): {conflict.message}"
-        for claim in self.company.held.get(conflict.path, [])[:_MOST_PLACES]:
+        for claim in self.occupants.held.get(conflict.path, [])[:_MOST_PLACES]:
             why = f": {quoted(why_held(claim), 120)}" if why_held(claim) else ""
             yield f"    held by {holder_name(claim.visit)}{why}"
         for _, theirs in conflict.hunks[:_MOST_HUNKS]:
@@ -142,8 +142,8 @@ class MergeReport(NamedTuple):
         return [*lines, "(X collides, . merges cleanly, ? could not tell)"]
 
     def _footer(self) -> Iterator[str]:
-        if self.company.trouble:
-            yield f"note: {self.company.trouble}"
+        if self.occupants.trouble:
+            yield f"note: {self.occupants.trouble}"
         if self.survey is None:
             return
         here, _, merged, idle = self.survey
@@ -174,14 +174,14 @@ class MergeReport(NamedTuple):
             "worktree": side.root or None,
             "commit": side.snapshot.commit,
             "uncommitted": len(side.snapshot.changes),
-            "inside": self.company.inside(side.root),
+            "inside": self.occupants.inside(side.root),
         }
 
     def _conflict_data(self, conflict: Conflict) -> dict[str, Any]:
         return {
             **conflict._asdict(),
             "hunks": [{"ours": _span_data(a), "theirs": _span_data(b)} for a, b in conflict.hunks],
-            "heldBy": list(map(claim_data, self.company.held.get(conflict.path, []))),
+            "heldBy": list(map(claim_data, self.occupants.held.get(conflict.path, []))),
         }
 
 

@@ -16,7 +16,7 @@ from repotector.register.visits import Visit
 from repotector.register.work import Work, WorkBoard
 
 
-class Company(NamedTuple):
+class Occupants(NamedTuple):
     visits: Sequence[Visit] = ()
     held: Mapping[str, list[Claim]] = {}
     trouble: str = ""
@@ -29,7 +29,7 @@ class Company(NamedTuple):
     def inside(self, root: str) -> list[str]:
         return [one_line(visit.who, 40) for visit in self.visits if root and visit.worktree == root]
 
-    def with_holders(self, workspace: Workspace, paths: Iterable[str]) -> Company:
+    def with_holders(self, workspace: Workspace, paths: Iterable[str]) -> Occupants:
         if self.trouble or not (wanted := set(paths)):
             return self
         try:
@@ -37,7 +37,7 @@ class Company(NamedTuple):
         except RepotectorError as error:
             return self._replace(trouble=f"who holds a path is not shown: {error.message}")
 
-    def seen_from(self, root: str) -> Company:
+    def seen_from(self, root: str) -> Occupants:
         """Whoever holds a path in the reader's own worktree is on the reader's side."""
         held = {
             path: [claim for claim in claims if not claim.visit.id or claim.visit.worktree != root]
@@ -46,7 +46,7 @@ class Company(NamedTuple):
         return self._replace(held=held)
 
 
-def read_company(workspace: Workspace) -> Company:
+def read_occupants(workspace: Workspace) -> Occupants:
     register = register_of(workspace)
     unseen = "other clones' work was not tried"
     try:
@@ -55,7 +55,7 @@ def read_company(workspace: Workspace) -> Company:
         remote = [(visit, board.of(visit)) for visit in visits if visit.is_remote]
     except RepotectorError as error:
         lost = unseen if register.is_shared else "who is inside is not shown"
-        return Company(trouble=f"{lost}: {error.message}")
+        return Occupants(trouble=f"{lost}: {error.message}")
     if register.is_copy:
-        return Company(visits, trouble=f"{unseen}: the team's register is unreachable")
-    return Company(visits, remote=remote)
+        return Occupants(visits, trouble=f"{unseen}: the team's register is unreachable")
+    return Occupants(visits, remote=remote)

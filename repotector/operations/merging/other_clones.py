@@ -19,7 +19,7 @@ from repotector.register.visits import Visit
 from repotector.register.work import Work
 
 
-class Afar(NamedTuple):
+class RemoteVisit(NamedTuple):
     visit: Visit
     work: Work
     branch: RemoteBranch | None
@@ -63,9 +63,9 @@ class Afar(NamedTuple):
         }
 
 
-def look_afar(
+def remote_visits(
     repo: Repository, here: Side, integration: Side, working: Sequence[tuple[Visit, Work]]
-) -> list[Afar]:
+) -> list[RemoteVisit]:
     """Those that share files with this worktree come first."""
     if not working:
         return []
@@ -73,17 +73,17 @@ def look_afar(
     branches = [fetched.get(work.pushed_as) or fetched.get(each.branch) for each, work in working]
     heard = {branch: last_heard(repo, branch) for branch in {*branches} if branch}
     found = [
-        Afar(visit, work, branch, branch and heard[branch], sorted(ours & {*work.unpushed}))
+        RemoteVisit(visit, work, branch, branch and heard[branch], sorted(ours & {*work.unpushed}))
         for (visit, work), branch in zip(working, branches, strict=True)
     ]
     return sorted(found, key=lambda each: not each.shared)
 
 
-def fetched_sides(repo: Repository, afar: Sequence[Afar], integration: Side) -> list[Side]:
+def fetched_sides(repo: Repository, remote: Sequence[RemoteVisit], integration: Side) -> list[Side]:
     """One for each of their branches that holds unmerged work."""
     tip = integration.snapshot.commit
-    standings = Standings(repo, tip) if afar and tip else None
-    places = {each.branch: each.visit.worktree for each in afar if each.branch}
+    standings = Standings(repo, tip) if remote and tip else None
+    places = {each.branch: each.visit.worktree for each in remote if each.branch}
     sides: list[Side] = []
     for branch, place in sorted(places.items()):
         # A root tells the sides of a matrix apart, and one worktree may have had two branches.
