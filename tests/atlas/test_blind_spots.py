@@ -65,7 +65,7 @@ def test_whoever_imports_a_link_depends_on_its_target(repo):
 
 def test_A8_a_tsconfig_that_does_not_parse_is_named(repo):
     repo.write({"tsconfig.json": "{oops", "a.ts": "", "b.ts": 'import "@/a"'})
-    assert "the JSON is not valid in tsconfig.json" in reach(repo, "a.ts")[1]
+    assert "settings cannot be read in tsconfig.json" in reach(repo, "a.ts")[1]
 
 
 def test_the_imports_inside_a_bundle_are_no_gap(repo):
