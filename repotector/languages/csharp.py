@@ -6,12 +6,12 @@ import re
 from typing import TYPE_CHECKING
 
 from repotector.languages import uses
-from repotector.languages.facts import IMPLICIT, Facts, Import, Resolution
+from repotector.languages.facts import EVERYTHING, IMPLICIT, Facts, Import, Resolution
 from repotector.languages.namespaces import index
 from repotector.languages.namespaces.clauses import Namespaces
-from repotector.languages.namespaces.resolver import EVERYTHING, NamespaceResolver
+from repotector.languages.namespaces.resolver import NamespaceResolver
+from repotector.languages.nodes import line_of, text_of
 from repotector.languages.outline import Entry, Outline
-from repotector.languages.parsing import line_of, text_of
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, join
 
 if TYPE_CHECKING:

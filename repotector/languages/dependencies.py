@@ -6,10 +6,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from repotector.languages.settings import parse_json, parse_toml
+
 Declarations = Iterator[tuple[str, object]]
 """Each dependency's name, with all that is said of it."""
 
-_REQUIREMENT = r"\s*([A-Za-z0-9][\w.-]*)\s*((?:[\[(<>=!~;@].*)?)"
+_REQUIREMENT = r"\s*+([A-Za-z0-9][\w.-]*+)\s*+((?:[\[(<>=!~;@].*)?)"
 # Well-known Python distributions whose import name cannot be told from their own.
 _PYTHON_IMPORTS = {
     "attrs": "attr",
@@ -38,7 +40,7 @@ class Ecosystem(NamedTuple):
     def declared(self, text: str) -> dict[str, set[str]]:
         """Raises ValueError for a manifest that does not parse."""
         declared: dict[str, set[str]] = {}
-        for name, details in self.read(text) if text.strip() else ():
+        for name, details in self.read(text.replace("\r\n", "\n")) if text.strip() else ():
             declared.setdefault(name, set()).add("".join(str(details).split()))
         return declared
 
@@ -55,30 +57,20 @@ def _entries(document: Any, keys: str) -> Declarations:
 
 
 def _json(text: str) -> Declarations:
-    import json
-
-    yield from _entries(
-        json.loads(text), "[dD]ependencies$|^(overrides|resolutions|require(-dev)?)$"
-    )
+    return _entries(parse_json(text), "[dD]ependencies$|^(overrides|resolutions|require(-dev)?)$")
 
 
 def _cargo(text: str) -> Declarations:
-    import tomllib
-
-    return _entries(tomllib.loads(text), "dependencies$")
+    return _entries(parse_toml(text), "dependencies$")
 
 
 def _pipfile(text: str) -> Declarations:
-    import tomllib
-
-    return _entries(tomllib.loads(text), "^(dev-)?packages$")
+    return _entries(parse_toml(text), "^(dev-)?packages$")
 
 
 def _pyproject(text: str) -> Declarations:
     """Standard lists of requirements, and Poetry's tables."""
-    import tomllib
-
-    for name, details in _entries(tomllib.loads(text), "dependenc"):
+    for name, details in _entries(parse_toml(text), "dependenc"):
         listed = details if isinstance(details, list) else []
         if requirements := [each for each in listed if isinstance(each, str)]:
             yield from _requirements("\n".join(requirements))
@@ -95,10 +87,12 @@ def _requirements(text: str) -> Declarations:
 def _setup_script(text: str) -> Declarations:
     """The quoted requirements in `install_requires=[...]` and its like."""
     lists = re.findall(
-        r"""(?s)_requires?\s*=\s*[\[{]((?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^\]}])*)""", text
+        r"""(?s)_requires?\s*=\s*[\[{]((?:"[^"]*"|'[^']*'|\[[^][]*\]|[^\]}])*+)""", text
     )
     quoted = (
-        each[1] for written in lists for each in re.findall(r"""(["'])(.+?)\1(?!:)""", written)
+        each[1]
+        for written in lists
+        for each in re.findall(r"""(["'])(.{1,300}?)\1(?!:)""", written)
     )
     return _requirements("\n".join(quoted))
 
@@ -145,14 +139,18 @@ def _word_supplies(name: str, written: str) -> bool:
 
 def _maven(text: str) -> Declarations:
     properties = dict(re.findall(r"<([\w.-]+)>([^<>]*)</\1>", text))
-    for block in re.findall(r"(?s)<dependency>(.*?)</dependency>", text):
+    for block in re.findall(r"(?s)<dependency>(.*?)(?:</dependency>|\Z)", text):
         name = ":".join(re.findall(r"<(?:group|artifact)Id>\s*([^<\s]*)", block)[:2])
-        yield name, (block, [properties.get(each) for each in re.findall(r"\$\{(.*?)\}", block)])
+        yield (
+            name,
+            (block, [properties.get(each) for each in re.findall(r"\$\{([\w.-]*)\}", block)]),
+        )
 
 
 _PYTHON, _JVM = ("python",), ("java", "kotlin", "scala")
 _GO_MODULE = (
-    r"(?m)^\s*(?:(?:require|replace)\s+)?([\w.-]+\.\w+(?:/\S+)?)\s+(?:v\d|=>)[^/\n]*(?:/[^/\n]+)*"
+    r"(?m)^[ \t]*+(?:(?:require|replace)\s++)?([\w-]++\.[\w.-]++(?:/\S++)?)\s++"
+    r"(?:v\d|=>)[^/\n]*(?:/[^/\n]+)*"
 )
 _ECOSYSTEMS = (
     Ecosystem(r"package\.json", ("javascript",), _json, _script_supplies),
@@ -177,7 +175,10 @@ _ECOSYSTEMS = (
     ),
     Ecosystem(r"composer\.json", ("php",), _json, _word_supplies),
     Ecosystem(
-        r"Gemfile", ("ruby",), _matching(r"""(?m)^\s*gem\s+["']([\w-]+)[^#\n]*"""), _word_supplies
+        r"Gemfile",
+        ("ruby",),
+        _matching(r"""(?m)^[ \t]*+gem\s+["']([\w-]+)[^#\n]*"""),
+        _word_supplies,
     ),
     Ecosystem(r"mix\.exs", ("elixir",), _matching(r"\{:(\w+),[^{}]*\}"), _word_supplies),
     Ecosystem(

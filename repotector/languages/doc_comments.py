@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from repotector.languages import prose
-from repotector.languages.parsing import end_line_of, line_of, text_of
+from repotector.languages.nodes import end_line_of, line_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

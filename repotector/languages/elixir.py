@@ -10,8 +10,8 @@ from repotector.languages import prose, uses
 from repotector.languages.facts import Definition, Facts, Import, Resolution
 from repotector.languages.namespaces.index import by_full_name
 from repotector.languages.namespaces.resolver import FullNameResolver
+from repotector.languages.nodes import line_of, text_of
 from repotector.languages.outline import Declared, Outline, is_visible
-from repotector.languages.parsing import line_of, text_of
 from repotector.languages.source_tree import SourceTree
 
 if TYPE_CHECKING:

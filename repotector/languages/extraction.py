@@ -72,6 +72,7 @@ def _is_minified(source: bytes, lines: int) -> bool:
 
 def _is_generated(source: bytes, module: str) -> bool:
     header = source[:1500]
-    if module == "javascript" and re.search(_BUNDLE_PRELUDE, header):
+    may_be_bundle = module == "javascript" and (b":[function(" in header or b"/******/" in header)
+    if may_be_bundle and re.search(_BUNDLE_PRELUDE, header):
         return True
     return b"generated" in header.lower() and re.search(_GENERATED, header) is not None

@@ -38,6 +38,7 @@ UNFETCHED = "unfetched"
 
 Names = tuple[tuple[str, str], ...]
 """Each name taken from a module, with the name it gets in the importer. `(STAR, STAR)` is all."""
+EVERYTHING: Names = ((STAR, STAR),)
 
 
 class Import(NamedTuple):
@@ -47,6 +48,10 @@ class Import(NamedTuple):
     names: Names = ()
     binds: str = ""
     """The name, perhaps dotted, under which the importer holds the module itself."""
+
+    @property
+    def public_flags(self) -> int:
+        return self.flags % FIRST_PRIVATE_FLAG
 
 
 class Definition(NamedTuple):
@@ -109,7 +114,7 @@ class Unresolved(NamedTuple):
     expected: tuple[str, ...] = ()
     """The paths that would satisfy it. Empty if we cannot say, as with an unknown alias."""
     broken_config: str = ""
-    """The settings file that might have told, had it parsed."""
+    """The settings file that might have told, could it be read."""
 
 
 class Resolution(NamedTuple):

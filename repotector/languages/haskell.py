@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from repotector.languages import uses
-from repotector.languages.facts import REEXPORT, Definition, Facts, Import, Resolution
+from repotector.languages.facts import EVERYTHING, REEXPORT, Definition, Facts, Import, Resolution
 from repotector.languages.linking import Linker, nearest
 from repotector.languages.namespaces import index
-from repotector.languages.namespaces.resolver import EVERYTHING
+from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Outline
-from repotector.languages.parsing import line_of, text_of
 from repotector.languages.source_tree import SourceTree
 
 if TYPE_CHECKING:
@@ -51,11 +50,11 @@ def extract(source: bytes, grammar: str) -> Facts:
 
 
 def _import(node: Node, exports: list[str]) -> Import:
-    module = text_of(node.child_by_field_name("module"))
-    alias = text_of(node.child_by_field_name("alias")) or module
+    module = field_text(node, "module")
+    alias = field_text(node, "alias") or module
     keywords = {child.type for child in node.children}
     listed = node.child_by_field_name("names")
-    names: tuple[tuple[str, str], ...] = EVERYTHING
+    names = EVERYTHING
     if "qualified" in keywords:
         names = ()
     elif listed and "hiding" not in keywords:

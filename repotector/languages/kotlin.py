@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from repotector.languages import uses
-from repotector.languages.facts import Facts, Import, Resolution
+from repotector.languages.facts import EVERYTHING, Facts, Import, Resolution
 from repotector.languages.namespaces.jvm import JvmResolver
-from repotector.languages.namespaces.resolver import EVERYTHING, Found
+from repotector.languages.namespaces.resolver import Found
+from repotector.languages.nodes import line_of, text_of
 from repotector.languages.outline import Outline, is_visible
-from repotector.languages.parsing import line_of, text_of
 from repotector.languages.source_tree import SourceTree
 
 if TYPE_CHECKING:

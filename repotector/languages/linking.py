@@ -26,6 +26,10 @@ class Linker:
     def miss(self, specifier: str, line: int, flags: int, expected: Iterable[str]) -> None:
         self._unresolved.setdefault(specifier, Unresolved(specifier, line, flags, tuple(expected)))
 
+    def cannot_read(self, settings: str) -> None:
+        """Say that links may be missing for want of a settings file."""
+        self._unresolved[settings] = Unresolved(settings, 1, broken_config=settings)
+
     def library(self, name: str, line: int) -> None:
         self._external.setdefault(name, line)
 

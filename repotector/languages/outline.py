@@ -24,7 +24,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from repotector.languages import prose
 from repotector.languages.doc_comments import DocComments
 from repotector.languages.facts import PARSED, PARTIAL, Definition, Facts, Import
-from repotector.languages.parsing import end_line_of, line_of, matches, parse, text_of
+from repotector.languages.nodes import end_line_of, line_of, text_of
+from repotector.languages.parsing import matches, parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -6,14 +6,19 @@ import os
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
+from time import thread_time
 from typing import TYPE_CHECKING, Any
+
+from repotector.languages.registry import language_for_extension
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Parser, Query
 
-# Some grammars read a run of comments or backslashes again at each step, which can take hours.
-# Counting their reads sets a limit that, unlike a clock, is the same on every machine.
-_SURELY_QUICK, _CHUNK, _MOST_READS = 128_000, 4096, 50_000
+_SURELY_QUICK = 8000
+_CHUNK, _MOST_READS = 1024, 200_000
+_MOST_SECONDS, _MORE_SECONDS_A_BYTE = 2, 0.00001
+# The text of a node in a metered tree is put together chunk by chunk, which is slow for long ones.
+_LONGEST_METERED_TEXT = 250_000
 
 
 @cache
@@ -40,22 +45,50 @@ def _parser(grammar: str) -> Parser:
 
 
 def parse(source: bytes, grammar: str) -> Node:
+    """The root of a syntax tree. Of a source that stalls its grammar, only the start is parsed."""
     parser = _parser(grammar)
     if len(source) <= _SURELY_QUICK:
         return parser.parse(source).root_node
-    reads = 0
-
-    def read(offset: int, _point: object) -> bytes:
-        nonlocal reads
-        reads += 1
-        return source[offset : offset + _CHUNK] if reads <= _MOST_READS else b""
-
-    metered = parser.parse(read)
-    if reads > _MOST_READS:
+    meter = _Meter(source)
+    tree = parser.parse(meter.read)
+    if meter.stop():
         # The start holds the imports, and the stray byte marks the file as not cleanly parsed.
-        return parser.parse(source[: 4 * _CHUNK] + b"\n\x01").root_node
-    # This reuses every node, and gives a tree whose text is quick to get.
-    return parser.parse(source, metered).root_node
+        return parser.parse(source[:_SURELY_QUICK] + b"\n\x01").root_node
+    return (parser.parse(source, tree) if len(source) > _LONGEST_METERED_TEXT else tree).root_node
+
+
+def parse_file(source: bytes, extension: str) -> Node:
+    language = language_for_extension(extension)
+    return parse(source, language.grammar or language.name)
+
+
+class _Meter:
+    """Hands a source to the parser in chunks, and ends it early once that has cost too much.
+
+    Some grammars read a run of comments or backslashes again at each step, which can take hours.
+    Counting reads sets a limit that is the same on every machine. The clock is for the few stalls
+    that read nothing twice, and allows dozens of times what real code takes.
+    """
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+        self._reads = 0
+        self._deadline = thread_time() + _MOST_SECONDS + _MORE_SECONDS_A_BYTE * len(source)
+        self._is_running, self._is_spent = True, False
+
+    def read(self, offset: int, _point: object) -> bytes:
+        if self._is_running:
+            self._reads += 1
+            if self._reads % 4 == 0 and not self._is_spent:
+                self._is_spent = self._reads > _MOST_READS or thread_time() > self._deadline
+            if self._is_spent:
+                return b""
+        return self._source[offset : offset + _CHUNK]
+
+    def stop(self) -> bool:
+        """Whether the source was cut short. From now on, reads only serve the text of nodes."""
+        self._is_running = False
+        return self._is_spent
 
 
 @cache
@@ -71,16 +104,3 @@ def matches(root: Node, grammar: str, file: str) -> list[dict[str, list[Node]]]:
     from tree_sitter import QueryCursor
 
     return [captures for _, captures in QueryCursor(_query(grammar, file)).matches(root)]
-
-
-def text_of(node: Node | None) -> str:
-    text = None if node is None else node.text
-    return text.decode("utf-8", "replace") if text else ""
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
-def end_line_of(node: Node) -> int:
-    return node.end_point[0] + 1

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from repotector.languages import uses
 from repotector.languages.facts import FIRST_PRIVATE_FLAG, Facts, Import, Resolution
 from repotector.languages.namespaces.clauses import Namespaces
 from repotector.languages.namespaces.resolver import NamespaceResolver
+from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Outline, is_visible
-from repotector.languages.parsing import line_of, text_of
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+from repotector.languages.settings import UNREADABLE, mapping, read_json, strings
+from repotector.languages.source_tree import (
+    SourceTree,
+    ancestors,
+    folder_of,
+    follow,
+    follow_all,
+    join,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,6 +37,10 @@ class _Resolver(NamespaceResolver):
     family = "php"
     has_crowded_root = True
 
+    @cached_property
+    def _first_words(self) -> set[str]:
+        return {chain.partition(".")[0] for chain in uses.uses_of(self.facts)}
+
     def own_names(self) -> set[str]:
         return {name for name in self.facts.bindings if "." not in name}
 
@@ -42,9 +54,11 @@ class _Resolver(NamespaceResolver):
 
     def on_unknown_import(self, found: Import, words: list[str], known: int) -> None:
         # An unused `use` is harmless, and a namespace with no class here may be a library's.
-        is_used = found.binds in {chain.partition(".")[0] for chain in uses.uses_of(self.facts)}
+        is_used = found.binds in self._first_words
         expected = []
-        if is_used and known == len(words) - 1 and not found.flags & _NOT_A_CLASS:
+        if broken := self.tree.memo(_unreadable_manifest, folder_of(self.path)):
+            self.linker.cannot_read(broken)
+        elif is_used and known == len(words) - 1 and not found.flags & _NOT_A_CLASS:
             expected = self.tree.memo(_autoloaded_from, folder_of(self.path), "\\".join(words))
         if expected:
             self.linker.miss(found.specifier, found.line, 0, expected)
@@ -69,16 +83,18 @@ def _autoloaded_from(tree: SourceTree, folder: str, name: str) -> list[str]:
 
 
 def _psr4(tree: SourceTree, folder: str) -> list[tuple[str, str]]:
-    try:
-        manifest = json.loads(tree.text(join(folder, "composer.json")) or "{}")
-        return [
-            (prefix, follow(folder, home) or "")
-            for section in ("autoload", "autoload-dev")
-            for prefix, homes in manifest.get(section, {}).get("psr-4", {}).items()
-            for home in ([homes] if isinstance(homes, str) else homes)
-        ]
-    except (ValueError, AttributeError, TypeError):
-        return []
+    manifest = read_json(tree, join(folder, "composer.json"))
+    return [
+        (prefix, home)
+        for section in ("autoload", "autoload-dev")
+        for prefix, homes in mapping(manifest, section, "psr-4").items()
+        for home in follow_all(folder, strings(homes))
+    ]
+
+
+def _unreadable_manifest(tree: SourceTree, folder: str) -> str:
+    manifests = (read_json(tree, join(home, "composer.json")) for home in ancestors(folder))
+    return next((each[UNREADABLE] for each in manifests if UNREADABLE in each), "")
 
 
 def extract(source: bytes, grammar: str) -> Facts:
@@ -101,7 +117,7 @@ def _uses(declaration: Node) -> Iterator[Import]:
     for clause in (group or declaration).named_children:
         if clause.type == "namespace_use_clause":
             name = f"{prefix}\\{text_of(clause.named_children[0])}".strip("\\").replace("\\", ".")
-            alias = text_of(clause.child_by_field_name("alias")) or name.rpartition(".")[2]
+            alias = field_text(clause, "alias") or name.rpartition(".")[2]
             yield Import(name, line_of(clause), 0 if is_class else _NOT_A_CLASS, binds=alias)
 
 

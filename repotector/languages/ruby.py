@@ -9,8 +9,8 @@ from repotector.languages.facts import CONDITIONAL, DEFERRED, Facts, Import, Res
 from repotector.languages.linking import ending_with, nearest
 from repotector.languages.namespaces.index import by_full_name
 from repotector.languages.namespaces.resolver import Found, FullNameResolver
+from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Entry, Outline, is_visible
-from repotector.languages.parsing import line_of, text_of
 from repotector.languages.source_tree import SourceTree, folder_of, follow
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _require(call: Node) -> Import | None:
     literal = arguments.named_children[-1] if arguments and arguments.named_children else None
     if literal is None or [part.type for part in literal.named_children] != ["string_content"]:
         return None
-    method, path = text_of(call.child_by_field_name("method")), text_of(literal.named_children[0])
+    method, path = field_text(call, "method"), text_of(literal.named_children[0])
     is_relative = method == "require_relative"
     # `require "./x"` starts from the working directory, which we cannot know.
     is_plain = call.parent is not None and call.parent.type == "program"

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from repotector.languages import uses
-from repotector.languages.facts import Facts, Import, Resolution
+from repotector.languages.facts import EVERYTHING, Facts, Import, Resolution
 from repotector.languages.namespaces.clauses import Namespaces
 from repotector.languages.namespaces.jvm import JvmResolver
-from repotector.languages.namespaces.resolver import EVERYTHING
+from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Outline, is_visible
-from repotector.languages.parsing import line_of, text_of
 from repotector.languages.source_tree import SourceTree
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ def _imports(declaration: Node) -> Iterator[Import]:
         elif node.is_named and not node.is_extra:
             for selector in node.named_children if node.type == "namespace_selectors" else [node]:
                 name = text_of(selector.child_by_field_name("name") or selector)
-                alias = text_of(selector.child_by_field_name("alias")) or name
+                alias = field_text(selector, "alias") or name
                 if selector.type == "namespace_wildcard":
                     yield Import(".".join(path), line, names=EVERYTHING)
                 elif alias != "_" and not selector.is_extra:

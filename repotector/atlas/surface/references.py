@@ -13,7 +13,7 @@ from repotector.languages.facts import STAR, Definition, Facts
 from repotector.languages.registry import extension_of, language_of
 from repotector.languages.source_tree import ancestors, folder_of, join
 from repotector.languages.surface import routing
-from repotector.languages.surface.nodes import HOLE
+from repotector.languages.surface.expressions import HOLE
 
 Place = tuple[str, str]
 """A file, and a name in it. The empty name is the module itself."""

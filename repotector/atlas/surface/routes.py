@@ -14,7 +14,7 @@ from repotector.atlas.surface.file_routes import file_routes
 from repotector.atlas.surface.references import Place, References
 from repotector.atlas.surface.route import Route
 from repotector.languages.extraction import PARSE_LIMIT
-from repotector.languages.surface.nodes import HOLE
+from repotector.languages.surface.expressions import HOLE
 from repotector.languages.surface.routing import READERS, Endpoint, Mount, Routing, routing_in
 
 _ROUTING = Scan("routing", routing_in, limit=PARSE_LIMIT)

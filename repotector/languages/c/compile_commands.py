@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import posixpath
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from repotector.languages.settings import UNREADABLE, listed, mapping, parse_json, read, strings
 from repotector.languages.source_tree import SourceTree, folder_of, follow
 
 NAME = "compile_commands.json"
 
 _INCLUDE_FLAG = r"(?:[-/]I|-iquote|-isystem|-idirafter|--include-directory=?)(.*)"
+# A backslash escapes only a quote or a space, since on Windows it separates folders.
+_ARGUMENT = r"""(?:\\[" ]|"(?:\\"|[^"])*+"?|'[^']*+'?|\S)++"""
 
 
 def include_folders(tree: SourceTree, path: str) -> list[str]:
@@ -23,10 +24,15 @@ def include_folders(tree: SourceTree, path: str) -> list[str]:
     return by_file.get(path, by_file.get("", []))
 
 
+def unreadable(tree: SourceTree) -> str:
+    databases = (tree.memo(_database, path) for path in tree.named(NAME))
+    return next((each[UNREADABLE] for each in databases if UNREADABLE in each), "")
+
+
 def _by_file(tree: SourceTree) -> dict[str, list[str]]:
     by_file: dict[str, list[str]] = {}
     for database in tree.named(NAME):
-        commands = list(_commands(tree.text(database) or ""))
+        commands = tree.memo(_database, database).get("commands", ())
         root = _root(tree, [file for file, _ in commands if file.startswith("/")])
         for file, folders in commands:
             path, *inside = (_inside(database, root, each) for each in (file, *folders))
@@ -36,18 +42,24 @@ def _by_file(tree: SourceTree) -> dict[str, list[str]]:
     return {**by_file, "": [folder for folder, _ in counts.most_common()]}
 
 
-def _commands(text: str) -> Iterator[tuple[str, list[str]]]:
+def _database(tree: SourceTree, path: str) -> dict[str, Any]:
+    return read(tree, path, lambda text: {"commands": list(_commands(parse_json(text)))})
+
+
+def _commands(entries: Any) -> Iterator[tuple[str, list[str]]]:
     """Each command's file and include folders, joined to its working directory."""
-    try:
-        entries: Any = json.loads(text)
-        for entry in entries:
-            arguments = iter(entry.get("arguments") or shlex.split(entry["command"]))
-            flags = filter(None, (re.fullmatch(_INCLUDE_FLAG, each) for each in arguments))
-            paths = [entry["file"], *(flag[1] or next(arguments, "") for flag in flags)]
-            file, *folders = (_absolute(entry.get("directory", ""), path) for path in paths)
-            yield file, folders
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return  # Not a compilation database, so headers are found by name as without one.
+    for entry in map(mapping, listed(entries)):
+        directory, file, command = (
+            "".join(strings(entry.get(key))) for key in ("directory", "file", "command")
+        )
+        arguments = iter(strings(entry.get("arguments")) or _words(command))
+        flags = filter(None, (re.fullmatch(_INCLUDE_FLAG, each) for each in arguments))
+        folders = [flag[1] or next(arguments, "") for flag in flags]
+        yield _absolute(directory, file), [_absolute(directory, each) for each in folders]
+
+
+def _words(command: str) -> list[str]:
+    return [re.sub(r"""\\?["']|\\(?= )""", "", each) for each in re.findall(_ARGUMENT, command)]
 
 
 def _absolute(directory: str, path: str) -> str:

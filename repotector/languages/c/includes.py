@@ -21,20 +21,7 @@ _SYSTEM_HEADERS = frozenset(
 _INCLUDE_FOLDERS = ("include", "includes", "inc", "public")
 _SOURCES = ("c", "cc", "cpp", "cxx")
 # What a build makes headers from, and what it tends to call them.
-_TEMPLATES = (
-    "h.in",
-    "hpp.in",
-    "h.cmake",
-    "hin",
-    "y",
-    "yy",
-    "l",
-    "proto",
-    "fbs",
-    "idl",
-    "xml",
-    "ui",
-)
+_TEMPLATES = "h.in hpp.in h.cmake hin y yy l proto fbs idl xml ui".split()
 _GENERATED = (
     r"(?i)conf(ig)?\b|version|generated|export\b|\b(build|gen)\b|\.(pb|tab|moc|inc|def)\b"
     r"|\b(ui|moc)_"
@@ -45,9 +32,11 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
     linker, folder = Linker(path), folder_of(path)
     is_described = facts.imports and tree.named(compile_commands.NAME)
     search_path = tree.memo(compile_commands.include_folders, path) if is_described else []
+    if is_described and (broken := tree.memo(compile_commands.unreadable)):
+        linker.cannot_read(broken)
     for found in facts.imports:
         header, is_quoted = found.specifier, not found.flags & ANGLED
-        where = header, found.line, found.flags & ~ANGLED
+        where = header, found.line, found.public_flags
         places = (follow(each, header) for each in [folder] * is_quoted + search_path)
         targets = [place for place in places if place and tree.is_file(place)][:1]
         targets = targets or tree.memo(_by_name, folder, header, '"' if is_quoted else "<")

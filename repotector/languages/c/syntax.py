@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from repotector.languages import uses
 from repotector.languages.facts import (
     CONDITIONAL,
+    EVERYTHING,
     FIRST_PRIVATE_FLAG,
     PARSED,
     REEXPORT,
-    STAR,
     Facts,
     Import,
 )
@@ -73,7 +73,7 @@ def _includes(outline: Outline) -> Iterator[Import]:
             counted = directive.start()
             flags = REEXPORT | CONDITIONAL * any(conditions) | ANGLED * header.startswith(b"<")
             name = header[1:-1].decode("utf-8", "replace").replace("\\", "/")
-            yield Import(name, line, flags, ((STAR, STAR),))
+            yield Import(name, line, flags, EVERYTHING)
         elif guard or condition:
             conditions.append(not guard or bool(conditions))
         else:

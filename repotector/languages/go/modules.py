@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from repotector.languages.linking import nearest
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
@@ -18,7 +18,8 @@ def locate(tree: SourceTree, module: str, import_path: str) -> tuple[str, str]:
     """
     local, required = tree.memo(_visible_from, module)
     everywhere = tree.memo(_all_modules)
-    owner = _longest_prefix(import_path, (*local, *required, *everywhere))
+    prefixes = ancestors(import_path)
+    owner = next((p for p in prefixes if p in local or p in required or p in everywhere), "")
     inside = import_path[len(owner) :].lstrip("/")
     if owner in local:
         return OURS, join(local[owner], inside)
@@ -40,9 +41,10 @@ def module_around(tree: SourceTree, folder: str) -> str:
     return next((home for home in ancestors(folder) if tree.is_file(join(home, "go.mod"))), "")
 
 
-def _longest_prefix(import_path: str, modules: Iterable[str]) -> str:
-    owners = (each for each in modules if f"{import_path}/".startswith(f"{each}/"))
-    return max(owners, key=len, default="")
+def nameless_manifest(tree: SourceTree, module: str) -> str:
+    """The module's `go.mod`, if there is one and no name can be read from it."""
+    manifest = join(module, "go.mod")
+    return manifest if tree.is_file(manifest) and not tree.memo(_module_path, module) else ""
 
 
 def _all_modules(tree: SourceTree) -> dict[str, list[str]]:
@@ -59,15 +61,15 @@ def _module_path(tree: SourceTree, folder: str) -> str:
     return next((words[0] for verb, words in directives if verb == "module"), "")
 
 
-def _visible_from(tree: SourceTree, module: str) -> tuple[dict[str, str], list[str]]:
+def _visible_from(tree: SourceTree, module: str) -> tuple[dict[str, str], dict[str, None]]:
     """The modules that are built from this repository, by path, and those that are required."""
     workspaces = [join(home, "go.work") for home in ancestors(module)]
-    local, required = {}, []
+    local, required = {}, dict[str, None]()
     for file in (join(module, "go.mod"), *[each for each in workspaces if tree.is_file(each)][:1]):
         for verb, words in _directives(tree, file):
             folder = follow(folder_of(file), words[-1])
             if verb == "require":
-                required.append(words[0])
+                required[words[0]] = None
             elif verb == "replace" and words[-1].startswith(".") and folder is not None:
                 local[words[0]] = folder
             elif verb == "use" and folder is not None:

@@ -58,6 +58,8 @@ class _Resolver:
     def resolve(self) -> Resolution:
         folder = folder_of(self._path)
         module = self._tree.memo(modules.module_around, folder)
+        if self._is_built and (broken := self._tree.memo(modules.nameless_manifest, module)):
+            self._linker.cannot_read(broken)
         for found in self._facts.imports:
             kind, place = self._tree.memo(modules.locate, module, found.specifier)
             if kind in (modules.OURS, modules.COPY):

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from repotector.languages import uses
 from repotector.languages.facts import Facts, Import
+from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Entry, Outline
-from repotector.languages.parsing import line_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -24,7 +24,7 @@ def extract(source: bytes, grammar: str) -> Facts:
     local_types = {
         *(w for node in outline.nodes["receiver"] for w in _type_parameters(text_of(node))),
         *(
-            text_of(spec.child_by_field_name("name"))
+            field_text(spec, "name")
             for node in outline.nodes["inner_types"]
             for spec in node.named_children
         ),
@@ -45,7 +45,7 @@ def _type_parameters(receiver: str) -> list[str]:
 
 
 def _import(node: Node) -> Import:
-    path, alias = (text_of(node.child_by_field_name(field)) for field in ("path", "name"))
+    path, alias = (field_text(node, field) for field in ("path", "name"))
     return Import(path.strip('"`'), line_of(node), binds=alias)
 
 

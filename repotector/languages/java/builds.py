@@ -8,23 +8,15 @@ from repotector.languages.source_tree import SourceTree, ancestors, join
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "gradle/libs.versions.toml")
 # We cannot tell what these put on the class path.
-_OTHER_BUILDS = (
-    "build.xml",
-    "build.sbt",
-    "BUILD",
-    "BUILD.bazel",
-    "BUCK",
-    "Android.bp",
-    ".classpath",
-)
+_OTHER_BUILDS = "build.xml build.sbt BUILD BUILD.bazel BUCK Android.bp .classpath".split()
 _GENERATORS = (
     r"(?i)protobuf|antlr|avro|openapi-?gen|openapi\.gen|swagger-codegen|jooq|xjc|jaxb2?-|wsdl2java"
     r"|javacc|jflex|thrift|jsonschema2pojo|generate[d-]+(?:test-)?sources|codegen|com\.android"
     r"|fileTree|systemPath"
 )
 _MAVEN_GROUP = r"<groupId>\s*([\w.-]+)"
-_MAVEN_DEPENDENCY = r"(?s)<dependency>.*?</dependency>"
-_GRADLE_OWN_GROUP = r"""(?m)^\s*group\s*=?\s*["']([\w.-]+)"""
+_MAVEN_DEPENDENCY = r"(?s)<dependency>.*?(?:</dependency>|\Z)"
+_GRADLE_OWN_GROUP = r"""(?m)^[ \t]*+group\s*+=?\s*+["']([\w.-]+)"""
 _GRADLE_DEPENDENCY = r"""["']([a-z][\w.-]+):[\w.-]+|group\s*[:=]\s*["']([\w.-]+)["']\s*,"""
 
 
@@ -41,6 +33,8 @@ def build_around(tree: SourceTree, folder: str) -> tuple[bool, list[str], list[s
 def _build_in(tree: SourceTree, folder: str) -> tuple[bool, list[str], list[str]]:
     text = "\n".join(tree.text(join(folder, name)) or "" for name in _BUILD_FILES)
     is_opaque = any(tree.is_file(join(folder, name)) for name in _OTHER_BUILDS)
+    if "\0" in text:
+        return True, [], []  # Saved as UTF-16, so it may say anything.
     if not text.strip():
         return is_opaque, [], []
     project = re.split(r"<(?:dependenc|build|profiles)", text)[0]

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 
-from repotector.languages.facts import IMPLICIT, PARSED, Facts, Import, Resolution
+from repotector.languages.facts import EVERYTHING, IMPLICIT, PARSED, Facts, Import, Resolution
 from repotector.languages.java.builds import build_around
 from repotector.languages.namespaces import index
 from repotector.languages.namespaces.jvm import JvmResolver, package_of
-from repotector.languages.namespaces.resolver import EVERYTHING
 from repotector.languages.source_tree import SourceTree, folder_of, join
 
 _JAVA_LANG = frozenset(

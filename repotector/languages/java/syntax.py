@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from repotector.languages import uses
-from repotector.languages.facts import Facts, Import
-from repotector.languages.namespaces.resolver import EVERYTHING
+from repotector.languages.facts import EVERYTHING, Facts, Import
+from repotector.languages.nodes import line_of, text_of
 from repotector.languages.outline import Entry, Outline
-from repotector.languages.parsing import line_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -8,14 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from repotector.languages import prose
 from repotector.languages.facts import Definition
 from repotector.languages.javascript.comments import documented, purpose_of
-from repotector.languages.javascript.nodes import (
-    FUNCTIONS,
-    child_of_type,
-    is_load,
-    name_of,
-    unwrapped,
-)
-from repotector.languages.parsing import end_line_of, text_of
+from repotector.languages.javascript.nodes import FUNCTIONS, VARIABLES, is_load, name_of, unwrapped
+from repotector.languages.nodes import child_of_type, end_line_of, field_text, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -28,7 +22,6 @@ _KINDS = {
     "type_alias_declaration": "type",
     "enum_declaration": "enum",
 }
-_VARIABLES = ("lexical_declaration", "variable_declaration")
 _FIELDS = ("field_definition", "public_field_definition")
 _PREFIXES = ("ambient_declaration", "export_statement", "expression_statement")
 _MAY_HOLD_VALUE = re.compile(rb"=(?!>)|@|/|extends")
@@ -68,7 +61,7 @@ def _member(owner: str, owner_kind: str, member: Declared) -> Declared:
 def declared_by(node: Node) -> list[Declared]:
     node = _bare(node)
     kind = node.type
-    if kind in _VARIABLES:
+    if kind in VARIABLES:
         keyword = text_of(node.child(0))
         return [each for part in node.named_children for each in _variables(keyword, part)]
     name = node.child_by_field_name("name") or node.child_by_field_name("property")
@@ -98,14 +91,14 @@ def names_bound(declaration: Node, declared: list[Declared]) -> list[str]:
     node = _bare(declaration)
     if node.type == "import_alias":
         return [text_of(node.named_child(0))]
-    if node.type not in _VARIABLES:
+    if node.type not in VARIABLES:
         return [each.name.partition(".")[0] for each in declared]
     targets = (part.child_by_field_name("name") for part in node.named_children)
     return [name for target in targets if target for name in _pattern_names(target)]
 
 
 def own_name(value: Node) -> str:
-    return text_of(value.child_by_field_name("name")) if value.type in _KINDS else ""
+    return field_text(value, "name") if value.type in _KINDS else ""
 
 
 def is_function(value: Node) -> bool:
@@ -114,7 +107,7 @@ def is_function(value: Node) -> bool:
 
 def has_code(declaration: Node) -> bool:
     """Whether a declaration could not stand in a `.d.ts`."""
-    if declaration.type in _VARIABLES:
+    if declaration.type in VARIABLES:
         return any(part.child_by_field_name("value") for part in declaration.named_children)
     if declaration.type.endswith("class_declaration"):
         return child_of_type(declaration.children[-1], "method_definition") is not None
@@ -134,7 +127,7 @@ def _variables(keyword: str, declarator: Node) -> list[Declared]:
     if target.type != "identifier":
         return [Declared(name, "variable", f"{keyword} {name}") for name in _pattern_names(target)]
     name = text_of(target)
-    label = f"{keyword} {name}{text_of(declarator.child_by_field_name('type'))}"
+    label = f"{keyword} {name}{field_text(declarator, 'type')}"
     return of_value(name, label, value or target)
 
 

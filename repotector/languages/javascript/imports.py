@@ -14,7 +14,7 @@ from repotector.languages.facts import (
 from repotector.languages.javascript import conventions, manifests, packages, tsconfig
 from repotector.languages.javascript.files import DECLARATIONS, Files, expected_files, first_module
 from repotector.languages.javascript.interop import links_to
-from repotector.languages.javascript.loads import REQUIRED
+from repotector.languages.javascript.marks import AUGMENTING, REQUIRED
 from repotector.languages.javascript.patterns import best_pattern
 from repotector.languages.settings import UNREADABLE
 from repotector.languages.source_tree import (
@@ -58,12 +58,15 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
             found = found._replace(names=())  # A loader decides what the module exports.
         if files:
             links += links_to(tree, path, found, files)
+        elif found.flags & AUGMENTING:
+            continue
         elif library:
             external.setdefault(library, found.line)
         elif expected is not None and not conventions.is_virtual(specifier):
-            flags = found.flags & ~REQUIRED
             broken = "" if expected else _unreadable_settings(tree, options, package)
-            unresolved.append(Unresolved(found.specifier, found.line, flags, expected, broken))
+            unresolved.append(
+                Unresolved(found.specifier, found.line, found.public_flags, expected, broken)
+            )
     return Resolution(tuple(links), tuple(unresolved), tuple(external.items()))
 
 

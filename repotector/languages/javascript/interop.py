@@ -6,12 +6,8 @@ from collections.abc import Iterator
 
 from repotector.languages.facts import TYPE_ONLY, Import, Link, Names
 from repotector.languages.javascript.files import DECLARATIONS, Files
-from repotector.languages.javascript.loads import REQUIRED
-from repotector.languages.javascript.statements import DEFAULT
+from repotector.languages.javascript.marks import DEFAULT, ONE_VALUE, REQUIRED
 from repotector.languages.source_tree import SourceTree
-
-ONE_VALUE = "one-value"
-"""In `Facts.extra`: the file assigns one value to `module.exports`, or has `export =`."""
 
 
 def links_to(tree: SourceTree, importer: str, found: Import, files: Files) -> Iterator[Link]:
@@ -22,7 +18,7 @@ def links_to(tree: SourceTree, importer: str, found: Import, files: Files) -> It
         seen = next((each for each in files if each.endswith(DECLARATIONS) == is_typed), seen)
     for target in files:
         if target != importer:
-            flags = found.flags & ~REQUIRED | (TYPE_ONLY if target.endswith(DECLARATIONS) else 0)
+            flags = found.public_flags | (TYPE_ONLY if target.endswith(DECLARATIONS) else 0)
             names, binds = _taken(tree, found, target) if target == seen else ((), "")
             yield Link(target, found.specifier, found.line, flags, names, binds)
 

@@ -13,7 +13,7 @@ from repotector.base.text import decode
 from repotector.languages.facts import (
     CONDITIONAL,
     DEFERRED,
-    FIRST_PRIVATE_FLAG,
+    EVERYTHING,
     GUARDED,
     REEXPORT,
     STAR,
@@ -21,13 +21,13 @@ from repotector.languages.facts import (
     Import,
     Names,
 )
-from repotector.languages.javascript.nodes import FUNCTIONS, WRAPPERS, child_of_type, name_of
-from repotector.languages.parsing import text_of
+from repotector.languages.javascript.marks import REQUIRED
+from repotector.languages.javascript.nodes import FUNCTIONS, WRAPPERS, name_of
+from repotector.languages.nodes import child_of_type, field_text, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-REQUIRED = FIRST_PRIVATE_FLAG  # Made by `require`, which takes another branch of `exports`.
 
 _KEYWORDS = (b"import", b"require")
 _GAP = rb"(?:\s|/\*[^*]{0,400}+(?:\*(?!/)[^*]{0,400}+){0,9}\*/|//.{0,400}+\n)*+"
@@ -151,7 +151,7 @@ def _with_use(found: Import, outward: list[Node]) -> Import:
         return found._replace(binds=text_of(call.child(0)), flags=found.flags | flags)
     holder, member = holders[0], ""
     if holder.type == "member_expression" and len(holders) > 1:
-        holder, member = holders[1], text_of(holder.child_by_field_name("property"))
+        holder, member = holders[1], field_text(holder, "property")
     target = holder.child(0) or holder
     local = _local_name(holder, target)
     if member:
@@ -159,7 +159,7 @@ def _with_use(found: Import, outward: list[Node]) -> Import:
     if holder.type == "variable_declarator" and target.type == "object_pattern":
         return found._replace(names=_destructured(target))
     if holder.type == "assignment_expression" and target.text == b"module.exports":
-        return found._replace(names=((STAR, STAR),), flags=found.flags | REEXPORT)
+        return found._replace(names=EVERYTHING, flags=found.flags | REEXPORT)
     return found._replace(binds=local)
 
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from repotector.languages.javascript import components, recovery
 from repotector.languages.javascript.nodes import is_load, name_of, unwrapped
 from repotector.languages.mentions import SELF, Reader, Scope
-from repotector.languages.parsing import line_of, parse, text_of
+from repotector.languages.nodes import line_of, text_of
+from repotector.languages.parsing import parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node

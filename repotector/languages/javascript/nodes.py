@@ -1,10 +1,10 @@
-"""Small questions about syntax nodes."""
+"""The kinds of JavaScript's syntax nodes, and small questions about them."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from repotector.languages.parsing import text_of
+from repotector.languages.nodes import text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -14,16 +14,10 @@ FUNCTIONS = frozenset(
     generator_function arrow_function method_definition method_signature
     abstract_method_signature""".split()
 )
+VARIABLES = ("lexical_declaration", "variable_declaration")
 WRAPPERS = frozenset(
     "await_expression parenthesized_expression as_expression satisfies_expression".split()
 )
-
-
-def child_of_type(node: Node, kind: str) -> Node | None:
-    for child in node.children:
-        if child.type == kind:
-            return child
-    return None
 
 
 def name_of(node: Node | None) -> str:
@@ -43,7 +37,11 @@ def is_load(value: Node) -> bool:
     value = unwrapped(value)
     if value.type == "member_expression":
         value = unwrapped(value.children[0])
-    if value.type != "call_expression":
+    return is_load_call(value)
+
+
+def is_load_call(node: Node) -> bool:
+    if node.type != "call_expression":
         return False
-    callee = value.children[0]
+    callee = node.children[0]
     return callee.type == "import" or (not callee.child_count and callee.text == b"require")

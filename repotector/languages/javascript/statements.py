@@ -6,17 +6,24 @@ import re
 from typing import TYPE_CHECKING
 
 from repotector.base.text import decode
-from repotector.languages.facts import REEXPORT, STAR, TYPE_ONLY, Definition, Import, Names
+from repotector.languages.facts import (
+    EVERYTHING,
+    REEXPORT,
+    STAR,
+    TYPE_ONLY,
+    Definition,
+    Import,
+    Names,
+)
 from repotector.languages.javascript import declarations
 from repotector.languages.javascript.comments import documented
 from repotector.languages.javascript.declarations import Declared
-from repotector.languages.javascript.nodes import child_of_type, is_load, name_of
-from repotector.languages.parsing import end_line_of, line_of, text_of
+from repotector.languages.javascript.marks import AUGMENTING, DEFAULT
+from repotector.languages.javascript.nodes import is_load, name_of
+from repotector.languages.nodes import child_of_type, end_line_of, field_text, line_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-DEFAULT = "default"
 
 _TYPE_KEYWORD = re.compile(rb"(?:import|export)\s+type(?:of)?\b(?!\s*(?:,|=|from\s*['\"]))")
 _TYPE_SPECIFIER = re.compile(rb"type(?:of)?\s+(?!as\s+[\w$]+$)")
@@ -35,6 +42,7 @@ class Module:
         self.imports: list[Import] = []
         self.definitions: list[Definition] = []
         self.exported: dict[str, str] = {}
+        self.augments: dict[str, tuple[str, ...]] = {}
         self.has_exports = False
         self.is_open = False
         self.is_one_value = False
@@ -81,7 +89,7 @@ class Module:
             elif kind in ("namespace_import", "namespace_export"):
                 binds = name_of(part.children[-1])
             elif kind == "*":
-                names += ((STAR, STAR),)
+                names += EVERYTHING
             elif kind in ("named_imports", "export_clause"):
                 listed, are_types = _listed(part, source)
                 only_types = are_types and not names
@@ -140,18 +148,24 @@ class Module:
 
     def _ambient_module(self, node: Node) -> None:
         self.is_open = True
-        body = node.child_by_field_name("body")
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         # What the block exports belongs to the module that it declares, not to this file.
         block = Module(self.source)
-        for statement in body.named_children if body else ():
-            block.read_link(statement, line_of(statement), self.source)
+        if body:
+            block.walk(body)
         self.imports += (each._replace(flags=TYPE_ONLY) for each in block.imports)
+        if name and name.type == "string":
+            specifier = name_of(name)
+            added = (each.name for each in block.definitions if "." not in each.name)
+            known = self.augments.get(specifier, ())
+            self.augments[specifier] = tuple(dict.fromkeys((*known, *added, *block.exported)))
+            self.imports.append(Import(specifier, line_of(node), TYPE_ONLY | AUGMENTING))
 
     def _assignment(self, node: Node) -> list[Declared]:
         """CommonJS exports, and methods added to an object or a prototype."""
         targets, value = [], node
         while value.type == "assignment_expression":
-            targets.append(text_of(value.child_by_field_name("left")))
+            targets.append(field_text(value, "left"))
             value = value.child_by_field_name("right") or value.children[-1]
         declared = []
         for target in targets:

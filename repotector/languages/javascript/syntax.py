@@ -10,9 +10,9 @@ from operator import itemgetter
 from repotector.languages.facts import PARSED, PARTIAL, REEXPORT, Definition, Facts, Import
 from repotector.languages.javascript import components, recovery
 from repotector.languages.javascript.comments import file_purpose, jsdoc_types
-from repotector.languages.javascript.interop import ONE_VALUE
 from repotector.languages.javascript.loads import loads_in
-from repotector.languages.javascript.statements import DEFAULT, Module
+from repotector.languages.javascript.marks import AUGMENTS, DEFAULT, ONE_VALUE
+from repotector.languages.javascript.statements import Module
 from repotector.languages.parsing import parse
 
 # CommonJS and AMD make their exports at run time, wherever in the file they like.
@@ -47,6 +47,7 @@ def _script_facts(source: bytes, grammar: str) -> Facts:
     unmarked = [*module.implicit_exports(), *(jsdoc_types(source) if reads_jsdoc else ())]
     offered = set(module.exported.values())
     is_open = root.has_error or module.is_open
+    extra = {ONE_VALUE: module.is_one_value, AUGMENTS: module.augments}
     return Facts(
         state=PARTIAL if root.has_error else PARSED,
         purpose=file_purpose(root),
@@ -55,7 +56,7 @@ def _script_facts(source: bytes, grammar: str) -> Facts:
         exports=tuple(module.exported),
         bindings={name: name for name in unmarked} | module.exported,
         open_exports=is_open or (not module.has_exports and _exports_at_run_time(source)),
-        extra={ONE_VALUE: True} if module.is_one_value else {},
+        extra={key: value for key, value in extra.items() if value},
     )
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from repotector.languages.namespaces.index import Declaration, dotted
+from repotector.languages.nodes import field_text
 from repotector.languages.outline import Entry, check_nesting
-from repotector.languages.parsing import text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,7 +30,7 @@ class Namespaces:
             outer = self._names[-1] if has_body or clauses_nest else ""
             if has_body:
                 around.append((clause, outer))
-            name = text_of(clause.child_by_field_name("name")).replace("\\", ".")
+            name = field_text(clause, "name").replace("\\", ".")
             self._starts.append(clause.start_byte)
             self._names.append(dotted(outer, "".join(name.split())))
         self._close(around, float("inf"))

@@ -10,13 +10,17 @@ import re
 from collections.abc import Iterable
 from typing import ClassVar, NamedTuple
 
-from repotector.languages.facts import FIRST_PRIVATE_FLAG, IMPLICIT, STAR, Facts, Import, Resolution
+from repotector.languages.facts import (
+    EVERYTHING,
+    IMPLICIT,
+    Facts,
+    Import,
+    Resolution,
+)
 from repotector.languages.linking import Linker, nearest
 from repotector.languages.namespaces import index
 from repotector.languages.source_tree import SourceTree
 from repotector.languages.uses import ROOT, members_used, uses_of
-
-EVERYTHING = ((STAR, STAR),)
 
 _TEST_FOLDER = r"(^|[/.])([tT]ests?|spec)/|[a-z]Tests?/"
 
@@ -96,7 +100,7 @@ class NamespaceResolver:
         for path, name in chosen:
             name = index.dotted(name, *target.rest[:1])
             names = [(name, found.binds or words[-1]), *(EVERYTHING if is_star else ())]
-            self.linker.link(path, found.specifier, found.line, _shown(found), *names)
+            self.linker.link(path, found.specifier, found.line, found.public_flags, *names)
         if not chosen and target.known < len(words):
             self.on_unknown_import(found, words, target.known)
 
@@ -171,7 +175,7 @@ class NamespaceResolver:
         self, path: str, through: Import | None, line: int, names: list[tuple[str, str]]
     ) -> None:
         if through:
-            self.linker.link(path, through.specifier, through.line, _shown(through), *names)
+            self.linker.link(path, through.specifier, through.line, through.public_flags, *names)
         elif self._is_test or not re.search(_TEST_FOLDER, path):
             # Tests share namespaces with the code that they test, which cannot see them.
             self.linker.link(path, names[0][1].removeprefix(f"{ROOT}."), line, IMPLICIT, *names)
@@ -190,7 +194,3 @@ class FullNameResolver(NamespaceResolver):
         is_other = bool(found.rest) and found.rest[0][:1].isupper()
         is_own = any(path == self.path for path, _ in found.definitions)
         return [] if is_other or is_own else super().choose(found)
-
-
-def _shown(found: Import) -> int:
-    return found.flags % FIRST_PRIVATE_FLAG

@@ -6,7 +6,8 @@ import re
 from typing import TYPE_CHECKING
 
 from repotector.languages.mentions import Reader, Scope
-from repotector.languages.parsing import line_of, parse, text_of
+from repotector.languages.nodes import field_text, line_of, text_of
+from repotector.languages.parsing import parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,7 +24,7 @@ class _Python(Reader):
     def on_attribute(self, node: Node, scope: Scope, runs: bool) -> None:
         words, base = [], node
         while base.type == "attribute":
-            words.append(text_of(base.child_by_field_name("attribute")))
+            words.append(field_text(base, "attribute"))
             base = base.children[0]
         is_named = base.type == "identifier"
         self.mention([text_of(base) if is_named else "", *reversed(words)], node, scope, runs)

@@ -13,6 +13,7 @@ from repotector.languages import prose
 from repotector.languages.facts import (
     CONDITIONAL,
     DEFERRED,
+    EVERYTHING,
     GUARDED,
     PARSED,
     PARTIAL,
@@ -24,7 +25,8 @@ from repotector.languages.facts import (
     Import,
     Names,
 )
-from repotector.languages.parsing import end_line_of, line_of, parse, text_of
+from repotector.languages.nodes import end_line_of, field_text, line_of, text_of
+from repotector.languages.parsing import parse
 from repotector.languages.python.respelling import respelt
 
 if TYPE_CHECKING:
@@ -193,7 +195,7 @@ class _Module:
             self._imported_names(node),
         )
         if not names and any(child.type == "wildcard_import" for child in node.named_children):
-            names = ((STAR, STAR),)
+            names = EVERYTHING
         self._import(node, scope, flags, module, names, "")
 
     def _import(
@@ -223,7 +225,7 @@ class _Module:
         return "".join(text.replace("\\", " ").split()) if " " in text or "\\" in text else text
 
     def _branch(self, node: Node, scope: str, flags: int) -> None:
-        condition = text_of(node.child_by_field_name("condition"))
+        condition = field_text(node, "condition")
         self.makes_names |= scope == _MODULE and ":=" in condition
         taken = otherwise = CONDITIONAL
         if condition.endswith(("TYPE_CHECKING", "MYPY")) or condition == "False":

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from repotector.languages.rust.syntax import Module
+from repotector.languages.settings import UNREADABLE, listed, mapping, read_toml
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 MANIFEST = "Cargo.toml"
@@ -15,7 +16,6 @@ ModuleId = tuple[str, str]
 Place = tuple[str, ModuleId | None, str]
 """A file's crate root, its parent module, and the folder in which its submodules lie."""
 
-_DAMAGED = "<damaged>"
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 
@@ -41,9 +41,9 @@ def is_in_crate(tree: SourceTree, path: str) -> bool:
 
 
 def damaged_manifest(tree: SourceTree, path: str) -> str:
-    """The file's `Cargo.toml`, if that is no TOML."""
-    package = package_of(tree, path)
-    return join(package, MANIFEST) if _DAMAGED in tree.memo(_manifest, package) else ""
+    """The nearest `Cargo.toml` around a file that cannot be read."""
+    manifests = (tree.memo(_manifest, home) for home in ancestors(package_of(tree, path)))
+    return next((each[UNREADABLE] for each in manifests if UNREADABLE in each), "")
 
 
 def package_of(tree: SourceTree, path: str) -> str:
@@ -93,31 +93,31 @@ def dependencies(tree: SourceTree, package: str) -> tuple[dict[str, str], bool]:
     manifest = tree.memo(_manifest, package)
     homes = (home for home in ancestors(package) if "workspace" in tree.memo(_manifest, home))
     workspace = next(homes, package)
-    shared = _table(tree.memo(_manifest, workspace), "workspace", "dependencies")
-    patches = _table(tree.memo(_manifest, workspace), "patch", "crates-io")
+    shared = mapping(tree.memo(_manifest, workspace), "workspace", "dependencies")
+    patches = mapping(tree.memo(_manifest, workspace), "patch", "crates-io")
     own_name, own_root = tree.memo(_library, package)
     crates = {own_name: own_root} if own_root else {}
-    platforms = _table(manifest, "target")
-    for section in (manifest, *(_table(platforms, each) for each in platforms)):
-        for table in (_table(section, name) for name in _DEPENDENCY_TABLES):
+    platforms = mapping(manifest, "target")
+    for section in (manifest, *(mapping(platforms, each) for each in platforms)):
+        for table in (mapping(section, name) for name in _DEPENDENCY_TABLES):
             for name in table:
-                spec, home = _table(table, name), package
+                spec, home = mapping(table, name), package
                 if spec.get("workspace"):
-                    spec, home = _table(shared, name), workspace
+                    spec, home = mapping(shared, name), workspace
                 is_renamed = "package" in spec
                 if "path" not in spec:
-                    spec, home = _table(patches, str(spec.get("package", name))), workspace
+                    spec, home = mapping(patches, str(spec.get("package", name))), workspace
                 folder = follow(home, str(spec["path"])) if "path" in spec else None
                 library, root = ("", "") if folder is None else tree.memo(_library, folder)
                 crates[library if root and not is_renamed else name.replace("-", "_")] = root
-    edition = _table(manifest, "package").get("edition", "2015")
+    edition = mapping(manifest, "package").get("edition", "2015")
     return crates, "package" in manifest and edition == "2015"
 
 
 def _library(tree: SourceTree, package: str) -> tuple[str, str]:
     manifest = tree.memo(_manifest, package)
-    library = _table(manifest, "lib")
-    name = str(library.get("name", _table(manifest, "package").get("name", "")))
+    library = mapping(manifest, "lib")
+    name = str(library.get("name", mapping(manifest, "package").get("name", "")))
     root = follow(package, str(library.get("path", "src/lib.rs")))
     return name.replace("-", "_"), root if root and tree.is_file(root) else ""
 
@@ -126,10 +126,9 @@ def _roots(tree: SourceTree, package: str) -> Iterator[str | None]:
     manifest = tree.memo(_manifest, package)
     yield tree.memo(_library, package)[1]
     for kind in ("bin", "test", "example", "bench"):
-        targets = manifest.get(kind)
-        for target in targets if isinstance(targets, list) else ():
-            yield follow(package, str(_table(target).get("path", "")))
-    yield follow(package, str(_table(manifest, "package").get("build", "build.rs")))
+        for target in listed(manifest.get(kind)):
+            yield follow(package, str(mapping(target).get("path", "")))
+    yield follow(package, str(mapping(manifest, "package").get("build", "build.rs")))
     yield from (join(package, name) for name in ("src/main.rs", "lib.rs", "main.rs"))
     for folder in (join(package, name) for name in _TARGET_FOLDERS):
         for child in tree.children(folder):
@@ -140,7 +139,8 @@ def _places(tree: SourceTree, package: str) -> dict[str, Place]:
     places: dict[str, Place] = {}
     for root in _roots(tree, package):
         if root and root not in places and tree.is_file(root):
-            places = {**tree.memo(_crate, root), **places}
+            for path, place in tree.memo(_crate, root).items():
+                places.setdefault(path, place)
     return places
 
 
@@ -169,18 +169,8 @@ def _submodules(tree: SourceTree, path: str) -> list[tuple[str, str, str]]:
 
 def _manifest(tree: SourceTree, package: str) -> dict[str, Any]:
     import json
-    import tomllib
 
-    try:
-        manifest = tomllib.loads(tree.text(join(package, MANIFEST)) or "")
-    except tomllib.TOMLDecodeError:
-        return {_DAMAGED: True}
+    manifest = read_toml(tree, join(package, MANIFEST))
     # A memo holds built-in types only, and TOML has dates.
     plain: dict[str, Any] = json.loads(json.dumps(manifest, default=str))
     return plain
-
-
-def _table(table: object, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        table = table.get(key) if isinstance(table, dict) else None
-    return table if isinstance(table, dict) else {}

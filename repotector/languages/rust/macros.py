@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from repotector.languages.parsing import line_of, parse, text_of
+from repotector.languages.nodes import line_of, text_of
+from repotector.languages.parsing import parse
 from repotector.languages.uses import Use
 
 if TYPE_CHECKING:

@@ -21,7 +21,7 @@ class _Resolver:
         # Outside any crate, as a sample or the text of an `include!`, we know too little to blame.
         self._is_certain = facts.state == PARSED and tree.memo(crates.is_in_crate, path)
         if manifest := tree.memo(crates.damaged_manifest, path):
-            self._linker.miss(f"the crates of {manifest} (not valid TOML)", 1, 0, ())
+            self._linker.cannot_read(manifest)
         self._imports: dict[tuple[str, str], Import] = {}
 
     def resolve(self) -> Resolution:

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.languages import uses
-from repotector.languages.facts import DEFERRED, REEXPORT, STAR, Facts, Import
+from repotector.languages.facts import DEFERRED, EVERYTHING, REEXPORT, STAR, Facts, Import
+from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Entry, Outline, Spans
-from repotector.languages.parsing import line_of, text_of
 from repotector.languages.rust.macros import item_macros, unwrapped
 
 if TYPE_CHECKING:
@@ -176,7 +176,7 @@ def _is_inert(attribute: str) -> bool:
 def _imports(declaration: Node, flags: int) -> Iterator[Import]:
     flags |= REEXPORT * (declaration.children[0].type == "visibility_modifier")
     if declaration.type == "extern_crate_declaration":
-        name, alias = (text_of(declaration.child_by_field_name(f)) for f in ("name", "alias"))
+        name, alias = (field_text(declaration, f) for f in ("name", "alias"))
         path = "crate" if name == "self" else f"::{name}"
         yield Import(path, line_of(declaration), flags, binds=alias or name)
         return
@@ -188,14 +188,14 @@ def _imports(declaration: Node, flags: int) -> Iterator[Import]:
         if node.type == "use_list":
             pending += ((prefix, child) for child in reversed(node.named_children))
         elif node.type == "scoped_use_list":
-            path = text_of(node.child_by_field_name("path"))
+            path = field_text(node, "path")
             pending.append((f"{prefix}{path}::", node.child_by_field_name("list")))
         else:
-            alias = text_of(node.child_by_field_name("alias"))
+            alias = field_text(node, "alias")
             written = prefix + text_of(node.child_by_field_name("path") if alias else node)
             path = "".join(written.split()).removesuffix("::self")
             if path.endswith(STAR):
-                yield Import(path[:-3], line_of(node), flags, ((STAR, STAR),))
+                yield Import(path[:-3], line_of(node), flags, EVERYTHING)
             else:
                 yield Import(path, line_of(node), flags, binds=alias or path.rpartition("::")[2])
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from repotector.languages.extraction import normalised
-from repotector.languages.javascript.nodes import FUNCTIONS, unwrapped
-from repotector.languages.parsing import end_line_of, line_of, text_of
-from repotector.languages.surface.nodes import descendants, field, parts, root_of
+from repotector.languages.javascript.nodes import FUNCTIONS, VARIABLES, unwrapped
+from repotector.languages.nodes import descendants, end_line_of, field, line_of, parts, text_of
+from repotector.languages.parsing import parse_file
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -19,12 +18,13 @@ _CLASSES = ("class_declaration", "class")
 
 def components_in(data: bytes | None, extension: str) -> list[tuple[str, int, int]]:
     """Name, first line and last line. A default export may have no name."""
-    if not data or not re.search(rb"/>|</", normalised(data)):
+    source = normalised(data or b"")
+    if b"/>" not in source and b"</" not in source:
         return []
     found = []
-    for statement in parts(root_of(data, extension)):
+    for statement in parts(parse_file(source, extension)):
         inner = field(statement, "declaration") or field(statement, "value") or statement
-        is_variable = inner.type in ("lexical_declaration", "variable_declaration")
+        is_variable = inner.type in VARIABLES
         for node in parts(inner) if is_variable else [inner]:
             body = _renderer(field(node, "value") or node)
             name = text_of(field(node, "name") or field(body, "name"))

@@ -5,19 +5,17 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from repotector.languages.parsing import text_of
-from repotector.languages.surface.nodes import (
-    STRINGS,
+from repotector.languages.nodes import (
     above,
     descendants,
-    dotted,
+    enclosing,
     field,
-    items,
-    literal,
+    field_text,
     parts,
-    template,
+    text_of,
 )
-from repotector.languages.surface.python_nodes import Call, Scopes, call_at, qualified
+from repotector.languages.surface.expressions import STRINGS, dotted, items, literal, template
+from repotector.languages.surface.python_calls import Call, Scopes, call_at, qualified
 from repotector.languages.surface.routing import ANY, MODULE, Mount, Routing
 
 if TYPE_CHECKING:
@@ -123,9 +121,9 @@ def _read_viewset(call: Call, scopes: Scopes, routing: Routing) -> None:
 
 
 def _read_action(call: Call, routing: Routing) -> None:
-    definition, viewset = call.decorated, next(above(call.node, ("class_definition",)), None)
+    definition, viewset = call.decorated, enclosing(call.node, ("class_definition",))
     if definition and viewset:
-        name = literal(call.keywords.get("url_path")) or text_of(field(definition, "name"))
+        name = literal(call.keywords.get("url_path")) or field_text(definition, "name")
         detail = "<pk>/" if text_of(call.keywords.get("detail")) == "True" else ""
         path, handler = f"{detail}{_readable(name)}/", qualified(definition)
         for method in [literal(each) for each in items(call.keywords.get("methods"))] or ["get"]:

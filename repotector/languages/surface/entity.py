@@ -7,9 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from repotector.languages.extraction import normalised
-from repotector.languages.parsing import line_of, text_of
+from repotector.languages.nodes import descendants, line_of, text_of
 from repotector.languages.registry import language_for_extension
-from repotector.languages.surface.nodes import descendants
 
 if TYPE_CHECKING:
     from tree_sitter import Node

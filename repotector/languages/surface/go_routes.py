@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from repotector.languages.parsing import text_of
-from repotector.languages.surface.nodes import (
-    HOLE,
+from repotector.languages.nodes import (
     above,
     descendants,
-    dotted,
+    enclosing,
     field,
-    last_name,
-    literal,
+    field_text,
+    first_part,
     parts,
-    template,
+    text_of,
 )
+from repotector.languages.surface.expressions import HOLE, dotted, last_name, literal, template
 from repotector.languages.surface.routing import ANY, VERBS, Mount, Routing
 
 if TYPE_CHECKING:
@@ -53,7 +52,7 @@ def read(root: Node, routing: Routing) -> None:
                 routing.mounts.append(Mount(_name(first), "", _name(call)))
     for statement in descendants(root, ("return_statement",)):
         for value in descendants(statement, ("identifier",)):
-            function = _name(value) in routing.routers and next(above(value, _FUNCTIONS), None)
+            function = _name(value) in routing.routers and enclosing(value, _FUNCTIONS)
             if function:
                 routing.aliases[_function_name(function)] = _name(value)
 
@@ -84,7 +83,7 @@ def _read_endpoint(call: Node, router: str, verb: str, given: list[Node], routin
 
 def _methods_after(call: Node) -> list[str]:
     selector = call.parent
-    if selector is None or text_of(field(selector, "field")) != "Methods":
+    if selector is None or field_text(selector, "field") != "Methods":
         return [ANY]
     given = parts(field(selector.parent, "arguments"))
     return [(literal(each) or last_name(each).removeprefix("Method")).upper() for each in given]
@@ -100,7 +99,7 @@ def _name(node: Node | None) -> str:
         return dotted(node)
     name = text_of(node)
     for function in above(node, _FUNCTIONS):
-        if name == text_of(field(next(iter(parts(field(function, "parameters"))), None), "name")):
+        if name == text_of(field(first_part(field(function, "parameters")), "name")):
             return _function_name(function)
         if function.type != "func_literal" and not _is_called(node):
             is_local = f"{name} :=".encode() in (function.text or b"")
@@ -113,12 +112,12 @@ def _is_called(node: Node) -> bool:
 
 
 def _function_name(function: Node) -> str:
-    return text_of(field(function, "name")) or f"#{function.start_byte}"
+    return field_text(function, "name") or f"#{function.start_byte}"
 
 
 def _holder(call: Node) -> str:
     """The variable that a new router is put in."""
     kinds = ("short_var_declaration", "assignment_statement", "var_spec", "block", "argument_list")
-    statement = next(above(call, kinds), None)
-    target = field(statement, "name") or next(iter(parts(field(statement, "left"))), None)
+    statement = enclosing(call, kinds)
+    target = field(statement, "name") or first_part(field(statement, "left"))
     return _name(target) or f"#{call.end_byte}"

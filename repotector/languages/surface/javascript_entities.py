@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from repotector.languages.javascript.nodes import name_of
-from repotector.languages.parsing import text_of
+from repotector.languages.javascript.nodes import VARIABLES, name_of
+from repotector.languages.nodes import descendants, field, field_text, parts, text_of
+from repotector.languages.parsing import parse_file
 from repotector.languages.surface.entity import ORM, SCHEMA, TYPESCRIPT, Entity, entity_at
-from repotector.languages.surface.nodes import descendants, field, literal, parts, root_of
+from repotector.languages.surface.expressions import literal
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,9 +27,9 @@ _MEMBERS = ("property_signature", "public_field_definition", "pair")
 
 
 def read(source: bytes, extension: str) -> Iterator[Entity]:
-    for statement in parts(root_of(source, extension)) if re.search(_SIGN, source) else ():
+    for statement in parts(parse_file(source, extension)) if re.search(_SIGN, source) else ():
         node = field(statement, "declaration") or statement
-        name = text_of(field(node, "name"))
+        name = field_text(node, "name")
         if node.type in ("interface_declaration", "type_alias_declaration"):
             body = field(node, "body") or field(node, "value")
             bodies = parts(body) if body and body.type == "intersection_type" else [body]
@@ -36,7 +37,7 @@ def read(source: bytes, extension: str) -> Iterator[Entity]:
                 yield entity_at(node, name, TYPESCRIPT, members)
         elif node.type == "class_declaration":
             yield from _decorated(node, [*parts(statement), *parts(node)])
-        elif node.type in ("lexical_declaration", "variable_declaration"):
+        elif node.type in VARIABLES:
             yield from filter(None, map(_made, parts(node)))
 
 
@@ -48,7 +49,7 @@ def _members(body: Node | None) -> list[tuple[str, Node]]:
 def _decorated(definition: Node, marks: list[Node]) -> Iterator[Entity]:
     if mark := next((each for each in marks if text_of(each).startswith("@Entity(")), None):
         table = literal(next(descendants(mark, ("string",)), None))
-        name, members = text_of(field(definition, "name")), _members(field(definition, "body"))
+        name, members = field_text(definition, "name"), _members(field(definition, "body"))
         yield entity_at(definition, name, ORM, members, table)
 
 
@@ -59,7 +60,7 @@ def _made(declarator: Node) -> Entity | None:
         body = next((each for each in given if each.type == "object"), None)
         for maker, source in _MAKERS.items():
             if body and re.fullmatch(maker, "".join(text_of(callee)[:80].split())):
-                name = text_of(field(declarator, "name"))
+                name = field_text(declarator, "name")
                 return entity_at(declarator, name, source, _members(body), literal(given[0]))
         # `z.object({…}).strict()`
         call = field(callee, "object")

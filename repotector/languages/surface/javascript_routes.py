@@ -6,28 +6,24 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from repotector.languages.javascript.marks import DEFAULT
 from repotector.languages.javascript.nodes import FUNCTIONS, name_of
-from repotector.languages.parsing import text_of
-from repotector.languages.surface.javascript_nodes import (
+from repotector.languages.nodes import above, descendants, enclosing, field, field_text, parts
+from repotector.languages.surface.expressions import (
+    HOLE,
+    dotted,
+    items,
+    last_name,
+    literal,
+    template,
+)
+from repotector.languages.surface.javascript_routers import (
     CALLS,
-    DEFAULT,
     METHODS,
     Scopes,
     assigned_name,
     holder_of,
     is_factory,
-)
-from repotector.languages.surface.nodes import (
-    HOLE,
-    above,
-    descendants,
-    dotted,
-    field,
-    items,
-    last_name,
-    literal,
-    parts,
-    template,
 )
 from repotector.languages.surface.routing import ANY, Mount, Routing, rooted
 
@@ -65,7 +61,7 @@ class _Reader:
 
     def _read_call(self, call: Node) -> None:
         callee, arguments = field(call, "function"), parts(field(call, "arguments"))
-        receiver, verb = field(callee, "object"), text_of(field(callee, "property"))
+        receiver, verb = field(callee, "object"), field_text(callee, "property")
         routing = self._routing
         if not arguments:
             return
@@ -142,12 +138,12 @@ class _Reader:
         for node in descendants(self._root, kinds):
             value = field(node, "value") or field(node, "right")
             if node.type == "return_statement":
-                function = next(above(node, FUNCTIONS), None)
+                function = enclosing(node, FUNCTIONS)
                 returned = "".join(map(self._name, parts(node)))
                 if function and returned in self._routing.routers:
                     aliases[holder_of(function)] = returned
             elif field(node, "declaration") and b"default" in (each.text for each in node.children):
-                aliases[DEFAULT] = text_of(field(field(node, "declaration"), "name")) or DEFAULT
+                aliases[DEFAULT] = field_text(field(node, "declaration"), "name") or DEFAULT
             elif value and (name := assigned_name(node)) and self._name(value) not in ("", name):
                 aliases[name] = self._name(value)
 

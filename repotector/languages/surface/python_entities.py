@@ -6,17 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from repotector.languages.parsing import text_of
+from repotector.languages.nodes import descendants, field, field_text, parts
+from repotector.languages.parsing import parse_file
 from repotector.languages.surface.entity import ORM, SCHEMA, Entity, entity_at
-from repotector.languages.surface.nodes import (
-    descendants,
-    field,
-    last_name,
-    literal,
-    parts,
-    root_of,
-)
-from repotector.languages.surface.python_nodes import call_at
+from repotector.languages.surface.expressions import last_name, literal
+from repotector.languages.surface.python_calls import call_at
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,7 +24,7 @@ _SCHEMA_BASES = ("BaseModel", "SQLModel", "TypedDict", "Schema", "Struct")
 def read(source: bytes, extension: str) -> Iterator[Entity]:
     if not re.search(_SIGN, source):
         return
-    root = root_of(source, extension)
+    root = parse_file(source, extension)
     known: dict[str, Entity] = {}
     for definition in descendants(root, ("class_definition",)):
         if entity := _model(definition, known):
@@ -56,7 +50,7 @@ def _model(definition: Node, known: dict[str, Entity]) -> Entity | None:
     inherited = [known[base] for base in bases if base in known]
     table = _table(definition, members)
     has_columns = any(
-        re.fullmatch(_COLUMN, _maker(each)) or "Mapped[" in text_of(field(each, "type"))
+        re.fullmatch(_COLUMN, _maker(each)) or "Mapped[" in field_text(each, "type")
         for each in fields.values()
     )
     is_stored = table or "table=True" in bases or ("Model" in bases and fields)
@@ -69,7 +63,7 @@ def _model(definition: Node, known: dict[str, Entity]) -> Entity | None:
         source = SCHEMA
     else:
         return None
-    own = entity_at(definition, text_of(field(definition, "name")), source, fields.items(), table)
+    own = entity_at(definition, field_text(definition, "name"), source, fields.items(), table)
     taken = {name: names for each in inherited for name, names in each.fields.items()}
     return own._replace(fields=taken | own.fields)
 
@@ -77,11 +71,11 @@ def _model(definition: Node, known: dict[str, Entity]) -> Entity | None:
 def _assignments(definition: Node) -> dict[str, Node]:
     statements = parts(field(definition, "body"))
     inner = (parts(each)[0] if each.type == "expression_statement" else each for each in statements)
-    return {text_of(field(each, "left")): each for each in inner if each.type == "assignment"}
+    return {field_text(each, "left"): each for each in inner if each.type == "assignment"}
 
 
 def _maker(assignment: Node) -> str:
-    return text_of(field(field(assignment, "right"), "function"))
+    return field_text(field(assignment, "right"), "function")
 
 
 def _table(definition: Node, members: dict[str, Node]) -> str:

@@ -4,19 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from repotector.languages.parsing import text_of
+from repotector.languages.nodes import descendants, enclosing, field, parts, text_of
 from repotector.languages.surface import django_routes
-from repotector.languages.surface.nodes import (
-    above,
-    descendants,
-    dotted,
-    field,
-    items,
-    literal,
-    parts,
-    template,
-)
-from repotector.languages.surface.python_nodes import Call, Scopes, call_at, qualified
+from repotector.languages.surface.expressions import dotted, items, literal, template
+from repotector.languages.surface.python_calls import Call, Scopes, call_at, qualified
 from repotector.languages.surface.routing import ANY, VERBS, WEBSOCKET, Mount, Routing, rooted
 
 if TYPE_CHECKING:
@@ -47,7 +38,7 @@ def read(root: Node, routing: Routing) -> None:
             _read_method_call(call, router, scopes, routing)
     django_routes.read(root, calls, scopes, routing)
     for statement in descendants(root, ("return_statement",)):
-        function = next(above(statement, ("function_definition",)), None)
+        function = enclosing(statement, ("function_definition",))
         returned = "".join(map(scopes.name, parts(statement)))
         if function and returned in routing.routers:
             routing.aliases[qualified(function)] = returned

@@ -1,7 +1,8 @@
 """What a file says of routers, in the same terms for every framework.
 
 A router is known by its variable, as `function:variable` inside a function. A name may also be
-`@specifier` for a module that is loaded on the spot. Paths are templates (see `nodes.template`).
+`@specifier` for a module that is loaded on the spot. Paths are templates, as
+`expressions.template` gives them.
 """
 
 from __future__ import annotations
@@ -12,16 +13,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from repotector.languages.extraction import normalised
-from repotector.languages.parsing import end_line_of, line_of, text_of
+from repotector.languages.nodes import descendants, end_line_of, field, line_of, parts, text_of
+from repotector.languages.parsing import parse_file
 from repotector.languages.registry import language_for_extension
-from repotector.languages.surface.nodes import (
-    HOLE,
-    descendants,
-    field,
-    parts,
-    root_of,
-    template,
-)
+from repotector.languages.surface.expressions import HOLE, template
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -91,7 +86,7 @@ def routing_in(data: bytes | None, extension: str) -> tuple[Any, ...] | None:
     if not re.search(reader.SIGN, source):
         return None
     routing = Routing({}, [], [], {})
-    reader.read(root_of(source, extension), routing)
+    reader.read(parse_file(source, extension), routing)
     return routing.to_plain() if routing.routers or routing.endpoints or routing.mounts else None
 
 
@@ -115,7 +110,7 @@ def _without_secrets(path: str) -> str:
 def _constants(data: bytes, extension: str) -> dict[str, str]:
     """The names that are only ever given one text, however deep in classes or objects."""
     values: dict[str, set[str]] = {}
-    for node in descendants(root_of(data, extension), _ASSIGNMENTS):
+    for node in descendants(parse_file(normalised(data), extension), _ASSIGNMENTS):
         name = field(node, "left") or field(node, "name") or field(node, "key")
         value = field(node, "right") or field(node, "value")
         if value is not None and value.type == "expression_list":

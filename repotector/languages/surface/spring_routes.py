@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from repotector.languages.parsing import text_of
-from repotector.languages.surface.nodes import descendants, field, items, last_name, parts, template
+from repotector.languages.nodes import descendants, field, field_text, parts
+from repotector.languages.surface.expressions import items, last_name, template
 from repotector.languages.surface.routing import ANY, VERBS, Mount, Routing, rooted
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ Arguments = dict[str, list["Node"]]
 
 def read(root: Node, routing: Routing) -> None:
     for owner in descendants(root, ("class_declaration", "interface_declaration")):
-        name, marks = text_of(field(owner, "name")), annotations_of(owner)
+        name, marks = field_text(owner, "name"), annotations_of(owner)
         if "FeignClient" in marks:
             continue
         for prefix in _paths(marks.get("RequestMapping", {})):
@@ -32,7 +32,7 @@ def read(root: Node, routing: Routing) -> None:
 
 
 def _read_method(member: Node, owner: str, routing: Routing) -> None:
-    handler = f"{owner}.{text_of(field(member, 'name'))}"
+    handler = f"{owner}.{field_text(member, 'name')}"
     for mark, arguments in annotations_of(member).items():
         if mark in _MAPPINGS:
             for method in list(map(last_name, arguments.get("method", ()))) or [_MAPPINGS[mark]]:
@@ -47,7 +47,7 @@ def annotations_of(declaration: Node) -> dict[str, Arguments]:
         arguments = found[last_name(field(mark, "name"))] = {}
         for each in parts(field(mark, "arguments")):
             is_named = each.type == "element_value_pair"
-            key = text_of(field(each, "key")) if is_named else "value"
+            key = field_text(each, "key") if is_named else "value"
             arguments[key] = items(field(each, "value") if is_named else each)
     return found
 

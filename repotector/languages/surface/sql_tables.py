@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.languages.extraction import normalised
-from repotector.languages.parsing import parse, text_of
-from repotector.languages.surface.nodes import descendants, field, parts
+from repotector.languages.nodes import descendants, field, parts, text_of
+from repotector.languages.parsing import parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node

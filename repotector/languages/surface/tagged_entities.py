@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from repotector.languages.parsing import text_of
+from repotector.languages.nodes import descendants, field, field_text, parts, text_of
+from repotector.languages.parsing import parse_file
 from repotector.languages.surface.entity import ORM, Entity, entity_at
-from repotector.languages.surface.nodes import descendants, field, literal, parts, root_of
+from repotector.languages.surface.expressions import literal
 from repotector.languages.surface.spring_routes import annotations_of
 
 _GO_SIGN = rb'[` ](?:gorm|db|bun):"|\bgorm\.Model\b'
@@ -19,22 +20,24 @@ def read(source: bytes, extension: str) -> Iterator[Entity]:
 
 def _classes(source: bytes) -> Iterator[Entity]:
     is_likely = b"@Entity" in source
-    for node in descendants(root_of(source, "java"), ("class_declaration",)) if is_likely else ():
+    for node in (
+        descendants(parse_file(source, "java"), ("class_declaration",)) if is_likely else ()
+    ):
         marks = annotations_of(node)
         if "Entity" in marks:
             members = (
-                (text_of(field(field(each, "declarator"), "name")), each)
+                (field_text(field(each, "declarator"), "name"), each)
                 for each in parts(field(node, "body"))
                 if " static " not in f" {text_of(each)}"
             )
             table = "".join(map(literal, marks.get("Table", {}).get("name", ())))
-            yield entity_at(node, text_of(field(node, "name")), ORM, members, table)
+            yield entity_at(node, field_text(node, "name"), ORM, members, table)
 
 
 def _structs(source: bytes) -> Iterator[Entity]:
     is_likely = re.search(_GO_SIGN, source)
-    for node in descendants(root_of(source, "go"), ("type_spec",)) if is_likely else ():
+    for node in descendants(parse_file(source, "go"), ("type_spec",)) if is_likely else ():
         if re.search(_GO_SIGN, node.text or b""):
             members = descendants(node, ("field_declaration",))
-            fields = ((text_of(field(each, "name")), each) for each in members)
-            yield entity_at(node, text_of(field(node, "name")), ORM, fields)
+            fields = ((field_text(each, "name"), each) for each in members)
+            yield entity_at(node, field_text(node, "name"), ORM, fields)

@@ -1,13 +1,10 @@
-"""Questions about syntax that read alike in Python, JavaScript, Go and Java."""
+"""The names, lists and texts that expressions spell, in Python, JavaScript, Go and Java."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
-from repotector.languages.extraction import normalised
-from repotector.languages.parsing import parse, text_of
-from repotector.languages.registry import language_for_extension
+from repotector.languages.nodes import field_text, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,37 +19,6 @@ NAMES = ("identifier", "attribute", "member_expression", "selector_expression", 
 _SUMS = ("binary_operator", "binary_expression")
 _LISTS = ("list", "tuple", "set", "array", "element_value_array_initializer")
 _MOST_PARTS = 50
-
-
-def root_of(data: bytes, extension: str) -> Node:
-    language = language_for_extension(extension)
-    return parse(normalised(data), language.grammar or language.name)
-
-
-def descendants(root: Node, kinds: Container[str]) -> Iterator[Node]:
-    """In the order of the source."""
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        if node.type in kinds:
-            yield node
-        waiting += reversed(node.named_children)
-
-
-def above(node: Node, kinds: Container[str]) -> Iterator[Node]:
-    """The enclosing nodes of these kinds, innermost first."""
-    while parent := node.parent:
-        node = parent
-        if node.type in kinds:
-            yield node
-
-
-def field(node: Node | None, name: str) -> Node | None:
-    return node.child_by_field_name(name) if node else None
-
-
-def parts(node: Node | None) -> list[Node]:
-    return [each for each in node.named_children if "comment" not in each.type] if node else []
 
 
 def items(node: Node | None) -> list[Node]:
@@ -80,7 +46,7 @@ def template(node: Node | None, depth: int = 0) -> str:
     if depth < _MOST_PARTS:
         if node.type in STRINGS:
             return "".join(_piece(each, depth) for each in node.named_children)
-        is_sum = node.type in _SUMS and text_of(field(node, "operator")) == "+"
+        is_sum = node.type in _SUMS and field_text(node, "operator") == "+"
         if is_sum or node.type in ("concatenated_string", "parenthesized_expression"):
             return "".join(template(each, depth + 1) for each in parts(node))
     return f"{HOLE}{dotted(node)}{HOLE}"

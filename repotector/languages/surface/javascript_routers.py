@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from repotector.languages.javascript.nodes import FUNCTIONS, unwrapped
-from repotector.languages.parsing import line_of, text_of
-from repotector.languages.surface.nodes import (
-    HOLE,
+from repotector.languages.javascript.marks import DEFAULT
+from repotector.languages.javascript.nodes import FUNCTIONS, is_load_call, unwrapped
+from repotector.languages.nodes import (
     above,
     descendants,
-    dotted,
+    enclosing,
     field,
-    last_name,
-    literal,
+    field_text,
+    first_part,
+    line_of,
     parts,
+    text_of,
 )
+from repotector.languages.surface.expressions import HOLE, dotted, last_name, literal
 from repotector.languages.surface.routing import ANY, MODULE, VERBS
 
 if TYPE_CHECKING:
@@ -26,7 +28,6 @@ _FACTORY = r"(express|Router|\w*Hono|Elysia|Koa|KoaRouter|PromiseRouter|[fF]asti
 METHODS = {verb.lower(): verb for verb in VERBS} | {"all": ANY, "del": "DELETE"}
 _CHAINED = (*METHODS, "use", "route", "routes", "basePath", "register", "onError")
 CALLS = ("call_expression", "new_expression")
-DEFAULT = "default"
 
 
 class Scopes:
@@ -34,9 +35,9 @@ class Scopes:
         self._starts: dict[int, Node | None] = {}
         self._names: dict[int, str] = {}
         self._locals = {
-            (function.id, text_of(field(declarator, "name")))
+            (function.id, field_text(declarator, "name"))
             for declarator in descendants(root, ("variable_declarator",))
-            if (function := next(above(declarator, FUNCTIONS), None))
+            if (function := enclosing(declarator, FUNCTIONS))
         }
 
     def name(self, node: Node | None) -> str:
@@ -51,9 +52,9 @@ class Scopes:
     def _name_of_start(self, start: Node) -> str:
         if start.type in FUNCTIONS or is_factory(start):
             return self._scoped(start, holder_of(start))
-        if _is_load(start):
+        if is_load_call(start):
             return MODULE + _loaded(start)
-        if (holder := field(start, "object")) and _is_load(unwrapped(holder)):
+        if (holder := field(start, "object")) and is_load_call(unwrapped(holder)):
             return f"{MODULE}{_loaded(unwrapped(holder))}{HOLE}{last_name(start)}"
         return self._scoped(start, dotted(start))
 
@@ -63,7 +64,7 @@ class Scopes:
         while node is not None:
             node = self._starts.get(node.id) or unwrapped(node)
             callee = field(node, "function")
-            if callee is None or is_factory(node) or _is_load(node):
+            if callee is None or is_factory(node) or is_load_call(node):
                 break
             passed.append(node.id)
             node = (field(callee, "object") if last_name(callee) in _CHAINED else None) or callee
@@ -74,18 +75,11 @@ class Scopes:
         for function in above(node, FUNCTIONS):
             if (function.id, name) in self._locals:
                 return f"{holder_of(function)}:{name}"
-            first = field(function, "parameter") or next(
-                iter(parts(field(function, "parameters"))), None
-            )
+            first = field(function, "parameter") or first_part(field(function, "parameters"))
             if text_of(field(first, "pattern") or first) == name:
                 # A plug-in is mounted by its own name, and is given the router to fill.
                 return holder_of(function)
         return name
-
-
-def _is_load(call: Node) -> bool:
-    callee = field(call, "function")
-    return bool(callee and not callee.child_count and callee.text in (b"require", b"import"))
 
 
 def _loaded(call: Node) -> str:
@@ -94,7 +88,7 @@ def _loaded(call: Node) -> str:
 
 def is_factory(call: Node) -> bool:
     callee = field(call, "function") or field(call, "constructor")
-    if callee and _is_load(callee):
+    if callee and is_load_call(callee):
         return _loaded(callee) in ("express", "fastify", "koa-router", "@koa/router")
     return call.type in CALLS and re.fullmatch(_FACTORY, last_name(callee)) is not None
 

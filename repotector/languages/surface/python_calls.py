@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from repotector.languages.parsing import text_of
-from repotector.languages.surface.nodes import above, descendants, dotted, field, last_name, parts
+from repotector.languages.nodes import above, descendants, enclosing, field, field_text, parts
+from repotector.languages.surface.expressions import dotted, last_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -39,22 +39,22 @@ def call_at(node: Node | None) -> Call | None:
         last_name(function),
         field(function, "object"),
         [each for each in arguments if each.type != "keyword_argument"],
-        {text_of(field(each, "name")): field(each, "value") for each in named},
+        {field_text(each, "name"): field(each, "value") for each in named},
     )
 
 
 def qualified(definition: Node) -> str:
     """A definition's name as the atlas has it: `Cart.total`."""
     chain = (definition, *above(definition, ("class_definition",)))
-    return ".".join(text_of(field(each, "name")) for each in reversed(chain))
+    return ".".join(field_text(each, "name") for each in reversed(chain))
 
 
 class Scopes:
     def __init__(self, root: Node) -> None:
         self._locals = {
-            (function.id, text_of(field(assignment, "left")))
+            (function.id, field_text(assignment, "left"))
             for assignment in descendants(root, ("assignment",))
-            if (function := next(above(assignment, ("function_definition",)), None))
+            if (function := enclosing(assignment, ("function_definition",)))
         }
 
     def name(self, node: Node | None) -> str:

@@ -1,0 +1,68 @@
+"""Questions about syntax nodes that read alike in every grammar."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def text_of(node: Node | None) -> str:
+    text = None if node is None else node.text
+    return text.decode("utf-8", "replace") if text else ""
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def end_line_of(node: Node) -> int:
+    return node.end_point[0] + 1
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+def field_text(node: Node | None, name: str) -> str:
+    return text_of(node.child_by_field_name(name)) if node else ""
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children but for comments."""
+    return [each for each in node.named_children if "comment" not in each.type] if node else []
+
+
+def first_part(node: Node | None) -> Node | None:
+    return next(iter(parts(node)), None)
+
+
+def child_of_type(node: Node, kind: str) -> Node | None:
+    for child in node.children:
+        if child.type == kind:
+            return child
+    return None
+
+
+def descendants(root: Node, kinds: Container[str]) -> Iterator[Node]:
+    """In the order of the source."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if node.type in kinds:
+            yield node
+        waiting += reversed(node.named_children)
+
+
+def above(node: Node, kinds: Container[str]) -> Iterator[Node]:
+    """The enclosing nodes of these kinds, innermost first."""
+    while parent := node.parent:
+        node = parent
+        if node.type in kinds:
+            yield node
+
+
+def enclosing(node: Node, kinds: Container[str]) -> Node | None:
+    return next(above(node, kinds), None)
