@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from tests.support.needs import need_posix
 from tests.support.repos import Repo
 
 
@@ -34,6 +35,13 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("REPOTECTOR_DEBUG", "1")
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     return home
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def no_special_files(monkeypatch):
+    """Windows has no named pipes on disk, and links are a privilege: making one skips the test."""
+    for name in ("symlink", "mkfifo"):
+        monkeypatch.setattr(os, name, lambda *_, **__: need_posix(), raising=False)
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.12", "3.13", "3.14", "3.x"]
+        python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
     steps:
       - uses: actions/checkout@v7
         with:
@@ -34,7 +34,7 @@ jobs:
 
   other-systems:
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -47,14 +47,18 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      # Without CI set, a test that needs an outside program is skipped. Linux runs them all.
+          check-latest: true
+      # Here a test that needs a missing program is skipped. Linux runs them all.
       - shell: bash
+        env:
+          # For the tests' own files. They do not pass it on to Repotector.
+          PYTHONUTF8: "1"
         run: |
           python -m venv .venv
           # shellcheck source=/dev/null
           source .venv/*/activate
           python -m pip install --quiet --editable '.[dev]'
-          CI='' python -m pytest -n auto
+          python -m pytest -n auto
 
   image:
     runs-on: ubuntu-latest

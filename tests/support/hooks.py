@@ -5,6 +5,8 @@ import re
 import subprocess
 from typing import NamedTuple
 
+from tests.support.needs import need
+
 CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor")
 
 _EVENTS = {
@@ -108,7 +110,8 @@ class Agent:
 
     def shell(self, command):
         def run():
-            subprocess.run(command, shell=True, cwd=self.repo.path, check=True, capture_output=True)
+            shell = [need("sh"), "-c", command]
+            subprocess.run(shell, cwd=self.repo.path, check=True, capture_output=True)
 
         return self.use(_SHELLS.get(self.client, "Bash"), {"command": command}, run)
 

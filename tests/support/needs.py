@@ -8,7 +8,7 @@ import sys
 import pytest
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
-"""For signals, file modes, links, named pipes, terminals and stand-ins written in shell."""
+"""For signals, file modes, terminals and stand-ins written in shell."""
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 """For /proc, namespaces, and names that differ only in letter case or are not UTF-8."""
@@ -28,6 +28,12 @@ def need(program, search_path=None):
     return found
 
 
+def need_posix():
+    """As `posix_only`, for a helper or for one case of a table."""
+    if os.name != "posix":
+        pytest.skip("needs POSIX")
+
+
 def need_file_name(path):
     """Skips the test if no file can have this relative path here."""
     if _IMPOSSIBLE_NAME and re.search(_IMPOSSIBLE_NAME, re.sub(r"(?<![^/])\.\.?/", "", path)):
@@ -36,6 +42,5 @@ def need_file_name(path):
 
 def bound_by_permissions():
     """Words to put before a command. Root ignores permissions, until it gives that up."""
-    if os.name != "posix":
-        pytest.skip("needs POSIX")
+    need_posix()
     return [need("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []

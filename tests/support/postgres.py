@@ -13,6 +13,8 @@ from pathlib import Path
 
 import psycopg
 
+from tests.support.needs import need_posix
+
 PASSWORD = "open-sesame"
 # Debian keeps the server's programs off the PATH.
 SEARCH_PATH = os.pathsep.join([os.environ["PATH"], *glob.glob("/usr/lib/postgresql/*/bin")])
@@ -85,6 +87,7 @@ class Server:
 
 @contextmanager
 def running_server(**settings):
+    need_posix()
     with tempfile.TemporaryDirectory(prefix="postgres-") as folder:
         server = Server(Path(folder), settings)
         try:

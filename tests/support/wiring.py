@@ -16,9 +16,9 @@ def tree(folder):
         if name.parts[0] == ".git":
             continue
         if path.is_symlink():
-            found[str(name)] = os.readlink(path)
+            found[name.as_posix()] = os.readlink(path)
         else:
-            found[str(name)] = path.is_dir() or (path.read_bytes(), path.stat().st_mode)
+            found[name.as_posix()] = path.is_dir() or (path.read_bytes(), path.stat().st_mode)
     return found
 
 
@@ -29,7 +29,7 @@ def clone(repo):
 
 def script(file, text):
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(text)
+    file.write_bytes(text.encode())
     file.chmod(0o755)
     return file
 
