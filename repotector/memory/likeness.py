@@ -3,39 +3,49 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from repotector.memory.record import CONTRACT, Record
 from repotector.memory.scope import may_overlap
 from repotector.memory.terms import terms_of
 
-_LEAST_SHARED = 0.7
+_LEAST_SHARED, _MOST_COMPARED, _MOST_NAMED = 0.7, 500, 3
 _NEGATION = r"(?i)\b(?:not|never|no|avoid|don['\u2019]?t|cannot|without|stop)\b"
 _CONTRAST = r"\b(instead of|rather than|over|before|after)\b"
 # A term that this many records hold does not make a pair worth comparing.
 _COMMON = 50
 
 
-def lookalikes(records: Sequence[Record]) -> Iterator[tuple[Record, Record, str]]:
-    """Each pair once, with what the one does to the other."""
-    live = [each for each in records if each.is_live and each.kind != CONTRACT]
-    terms = [terms_of(re.sub(_NEGATION, "", record.rule[:500])) for record in live]
+def lookalikes(
+    new: Sequence[Record], old: Sequence[Record] = ()
+) -> Iterator[tuple[Record, Record, str]]:
+    """Each of `new` with a few old or earlier ones that it is like, and what it does to them."""
+    live = [each for each in (*old, *new) if each.is_live and each.kind != CONTRACT]
+    terms = [terms_of(re.sub(_NEGATION, "", record.rule[:_MOST_COMPARED])) for record in live]
+    asked = {record.id for record in new}
     holders: defaultdict[str, list[int]] = defaultdict(list)
-    for number, record in enumerate(live):
-        own = terms[number]
-        for earlier in Counter(n for term in own for n in holders[term][-_COMMON:]):
-            other, theirs = live[earlier], terms[earlier]
-            is_alike = len(own & theirs) >= _LEAST_SHARED * len(own | theirs)
-            is_replacement = other.id in record.supersedes or record.id in other.supersedes
-            if is_alike and not is_replacement and may_overlap(record, other):
-                yield (
-                    record,
-                    other,
-                    "may contradict" if _opposed(record, other) else "nearly duplicates",
-                )
+    for number, (record, own) in enumerate(zip(live, terms, strict=True)):
+        sharing = (n for term in sorted(own) for n in holders[term][-_COMMON:])
+        alike = (
+            live[n]
+            for n in dict.fromkeys(sharing if record.id in asked else ())
+            if len(own & terms[n]) >= _LEAST_SHARED * len(own | terms[n])
+        )
+        for other in islice((each for each in alike if _compete(record, each)), _MOST_NAMED):
+            yield (
+                record,
+                other,
+                "may contradict" if _opposed(record, other) else "nearly duplicates",
+            )
         for term in own:
             holders[term].append(number)
+
+
+def _compete(one: Record, other: Record) -> bool:
+    is_replacement = other.id in one.supersedes or one.id in other.supersedes
+    return not is_replacement and may_overlap(one, other)
 
 
 def _opposed(one: Record, other: Record) -> bool:

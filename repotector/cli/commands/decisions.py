@@ -2,89 +2,16 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
-from typing import Any
+from argparse import Namespace
 
 from repotector.base.errors import RepotectorError
 from repotector.cli.command import REMEMBER, Command
+from repotector.cli.decisions_options import arguments
 from repotector.memory.record import (
-    CONFIDENCES,
-    CONTRACT,
-    ENFORCEMENTS,
-    KINDS,
-    SEVERITIES,
     STATUSES,
 )
 from repotector.operations.result import Result
 from repotector.operations.workspace import Workspace
-
-_MANY: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
-
-
-def arguments(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(metavar="ACTION")
-    parser.set_defaults(act=_list, topic=[], paths=[], status=[], all=False, kind="", budget=1500)
-
-    def action(name: str, act: object, summary: str) -> ArgumentParser:
-        subparser = actions.add_parser(name, help=summary, description=summary)
-        subparser.set_defaults(act=act)
-        return subparser
-
-    _list_arguments(action("list", _list, "list records by topic or path (the default)"))
-    show = action("show", _show, "show one record in full")
-    show.add_argument("id", metavar="ID", help="its id, a unique start of it, or an ADR's number")
-    _add_arguments(action("add", _add, "write a candidate"))
-    check = action("check", _check, "say whether a plan is ruled out")
-    check.add_argument("text", metavar="TEXT", nargs="+", help="what you mean to do, in words")
-    for review in (
-        action("promote", _promote, "confirm candidates"),
-        action("reject", _reject, "turn down candidates, or close gaps"),
-        retire := action("retire", _retire, "end confirmed records"),
-    ):
-        review.add_argument("id", metavar="ID", nargs="+", help="an id, or a unique start of one")
-    retire.add_argument("--because", default="", metavar="WHY", help="kept in the record")
-    action("lint", _lint, "find bad fields, dead paths and dangling links")
-    suggest = action("suggest", _suggest, "mine candidates from comments, history and owners")
-    suggest.add_argument("--limit", type=int, default=20, help="how many leads (20)")
-    suggest.add_argument("--dry-run", action="store_true", help="write nothing")
-    action("stats", _stats, "show coverage, staleness, ratings and gaps")
-    importing = action("import", _import, "import mati's JSON export")
-    importing.add_argument("file", metavar="FILE", help="what `mati export` wrote")
-
-
-def _list_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("topic", metavar="TOPIC", nargs="*", help="words to look for")
-    add("--topic", dest="topics", metavar="TOPIC", **_MANY, help="the same, as an option")
-    add("--paths", "--path", metavar="PATH", **_MANY, help="only records that apply there")
-    add("--kind", choices=(*KINDS, CONTRACT), default="", help="only this kind")
-    add("--status", choices=STATUSES, action="append", default=[], help="only this status")
-    add("--all", action="store_true", help="those that no longer bind too")
-    add("--budget", type=int, default=1500, metavar="TOKENS", help="the answer's size (1500)")
-
-
-def _add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("rule", metavar="RULE", nargs="?", default="", help="the choice or the rule")
-    add("--chose", metavar="RULE", default="", help="the same, as an option")
-    add("--because", metavar="WHY", required=True, help="the reason")
-    add("--over", metavar="OPTION[: WHY]", action="append", default=[], help="what was turned down")
-    add("--kind", choices=KINDS, default=KINDS[0], help="a gotcha stops a first edit of its paths")
-    add("--paths", "--path", metavar="PATH", **_MANY, help="files, folders or globs")
-    add("--supersedes", metavar="ID", **_MANY, help="records that it replaces")
-    add("--depends-on", metavar="ID", **_MANY, help="records that it rests on")
-    add("--related", metavar="ID", **_MANY, help="records to serve with it")
-    quoted: dict[str, Any] = {"action": "append", "nargs": 2, "default": []}
-    add("--evidence", metavar=("PATH", "QUOTE"), **quoted, help="words that are in that file")
-    add("--sources", metavar="REF", **_MANY, help="files, commits or links behind it")
-    add("--keywords", metavar="WORD", **_MANY, help="further words that find it")
-    add("--title", default="", help="a heading, if not the rule")
-    add("--severity", choices=SEVERITIES, default="normal", help="graver records are served first")
-    add("--confidence", choices=CONFIDENCES, default="medium", help="how sure you are")
-    add("--enforce", choices=ENFORCEMENTS, default="", help="how firmly it holds once confirmed")
-    add("--on-read", action="store_true", help="gate reads as well as edits")
-    add("--who", default="", help="the author")
-    add("--confirm", action="store_true", help="for a person: promote it at once")
 
 
 def _list(workspace: Workspace, options: Namespace) -> Result:
@@ -106,12 +33,6 @@ def _list(workspace: Workspace, options: Namespace) -> Result:
     )
 
 
-def _show(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.recall import show_record
-
-    return show_record(workspace, options.id)
-
-
 def _add(workspace: Workspace, options: Namespace) -> Result:
     from repotector.memory.proposal import Draft, validated
     from repotector.operations.decisions.capture import record_decisions
@@ -125,52 +46,20 @@ def _add(workspace: Workspace, options: Namespace) -> Result:
     return record_decisions(workspace, [draft], who=options.who, confirm=options.confirm)
 
 
-def _check(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.check import check_decided
+def _review(workspace: Workspace, options: Namespace) -> Result:
+    from repotector.operations.decisions.review import promote, reject, retire
 
-    return check_decided(workspace, " ".join(options.text))
-
-
-def _promote(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.review import promote
-
-    return promote(workspace, options.id)
+    if options.action == "retire":
+        return retire(workspace, options.id, options.because)
+    return (promote if options.action == "promote" else reject)(workspace, options.id)
 
 
-def _reject(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.review import reject
+def _gather(workspace: Workspace, options: Namespace) -> Result:
+    from repotector.operations.decisions.bootstrap import import_mati, suggest
 
-    return reject(workspace, options.id)
-
-
-def _retire(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.review import retire
-
-    return retire(workspace, options.id, options.because)
-
-
-def _lint(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.health import lint_records
-
-    return lint_records(workspace)
-
-
-def _suggest(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.bootstrap import suggest
-
+    if options.action == "import":
+        return import_mati(workspace, options.file)
     return suggest(workspace, _positive(options.limit, "--limit"), write=not options.dry_run)
-
-
-def _stats(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.stats import record_stats
-
-    return record_stats(workspace)
-
-
-def _import(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.bootstrap import import_mati
-
-    return import_mati(workspace, options.file)
 
 
 def _positive(number: int, option: str) -> int:
@@ -180,9 +69,32 @@ def _positive(number: int, option: str) -> int:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
+    """Each action imports its own operation, so that none pays for the others."""
     workspace.look_ahead()
-    result: Result = options.act(workspace, options)
-    return result
+    match options.action:
+        case "show":
+            from repotector.operations.decisions.recall import show_record
+
+            return show_record(workspace, options.id)
+        case "add":
+            return _add(workspace, options)
+        case "check":
+            from repotector.operations.decisions.check import check_decided
+
+            return check_decided(workspace, " ".join(options.text))
+        case "promote" | "reject" | "retire":
+            return _review(workspace, options)
+        case "lint":
+            from repotector.operations.decisions.health import lint_records
+
+            return lint_records(workspace)
+        case "stats":
+            from repotector.operations.decisions.stats import record_stats
+
+            return record_stats(workspace)
+        case "suggest" | "import":
+            return _gather(workspace, options)
+    return _list(workspace, options)
 
 
 COMMAND = Command(

@@ -24,7 +24,13 @@ def arguments(parser: ArgumentParser) -> None:
         help="checks with any of these",
     )
     add("--dry-run", action="store_true", help="show what would run")
-    add("--timeout", type=float, default=120, metavar="SECONDS", help="for each script (120)")
+    add(
+        "--timeout",
+        type=float,
+        default=120,
+        metavar="SECONDS",
+        help="for each script (default: 120)",
+    )
     add(
         "--format",
         "--report",

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from repotector.base.text import one_line
 from repotector.memory.options.names import key_of, keys_within
 from repotector.memory.record import DECISION, Record
 
-_MOST_WORDS = 3
+_MOST_WORDS, _LONGEST = 3, 500
 _NAME_GOES_ON = ("for", "as", "with", "via", "through", "directly", "everywhere", "because")
 _LEAD = re.compile(
     r"(?i)^(?:(?:we|will|shall|should|have|has|decided?|chosen|agreed|to|now|always|just|only)\s+)*"
@@ -32,7 +33,7 @@ _MAKER = re.compile(r"(?i)^(?:apache|python's|google|amazon|aws|microsoft)\s+(?=
 
 def option_names(option: str) -> tuple[str, ...]:
     """The names in an option. None if it describes an approach."""
-    text = option.replace("`", "").strip()
+    text = one_line(option.replace("`", ""), _LONGEST)
     phrase = _PURPOSE.split(rest := _LEAD.sub("", text, 1), 1)[0]
     # "Use httpx in the client" names a thing. "Include in the manual" does not.
     goes_on = re.match(r"\s+(\w+)", rest[len(phrase) :])
@@ -50,13 +51,13 @@ def option_names(option: str) -> tuple[str, ...]:
 
 
 def _says_so(text: str) -> bool:
-    lead = _LEAD.match(text.strip())
+    lead = _LEAD.match(one_line(text, _LONGEST))
     return bool(lead and lead["verb"])
 
 
 def _affirmed(text: str) -> str:
     """What `text` is for, without what it is against."""
-    return _CONTRAST.split(_LEAD.sub("", text.strip(), 1), 1)[0]
+    return _CONTRAST.split(_LEAD.sub("", one_line(text, _LONGEST), 1), 1)[0]
 
 
 @lru_cache(4096)

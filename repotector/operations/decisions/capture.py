@@ -102,7 +102,5 @@ def _flags(
             yield stays if old.is_live else f"superseded: {old.id}"
         if record.kind == GOTCHA and not record.scope:
             yield f"warning: {record.id} names no paths, so no edit will bring it up"
-    for one, other, verb in lookalikes(records):
-        if one in written or other in written:
-            new, old = (one, other) if one in written else (other, one)
-            yield f"warning: {new.id} {verb} {old.id}; both are kept"
+    for new, old, verb in lookalikes(written, [each for each in records if each not in written]):
+        yield f"warning: {new.id} {verb} {old.id}; both are kept"

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 SERVED, RATED, GAP, GAP_CLOSED, CLOSED = "served", "rating", "gap", "gap-closed", "closed"
 GATE_FAILURE = "gate-failure"
 GAP_PREFIX = "gap-"
+NOT_RECORDED = "the register could not record this; see `repotector register`"
 
 _MOST_EVENTS = 5000
 _DAY_MS = 86_400_000
@@ -93,4 +94,4 @@ def close_gap(workspace: Workspace, gap: str) -> None:
             f'"{one_line(gap)}" is no open gap', "see `repotector decisions stats`"
         )
     if not record_event(workspace, GAP_CLOSED, {"gap": gap}):
-        raise RepotectorError("the register is read-only here")
+        raise RepotectorError(NOT_RECORDED)

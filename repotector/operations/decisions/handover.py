@@ -11,7 +11,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import count
 from repotector.memory.proposal import Draft, Given, Proposal, validated
 from repotector.operations.decisions.capture import Captured, record_decisions
-from repotector.operations.decisions.feedback import GAP, RATED
+from repotector.operations.decisions.feedback import GAP, NOT_RECORDED, RATED
 from repotector.operations.decisions.library import (
     find_record,
     open_library,
@@ -55,8 +55,9 @@ def leave_behind(
         captured.notes.extend(_rate(workspace, opinion.ratings, visit))
     if opinion.missing:
         gap = {"text": scrubbed_line(opinion.missing, 500), "who": scrubbed_line(who, 80)}
-        record_event(workspace, GAP, gap, visit)
-        captured.notes.append("What you found missing is queued for review.")
+        is_queued = record_event(workspace, GAP, gap, visit)
+        queued = "What you found missing is queued for review."
+        captured.notes.append(queued if is_queued else f"warning: not queued: {NOT_RECORDED}")
     return captured
 
 
@@ -67,7 +68,8 @@ def _rate(workspace: Workspace, scores: dict[str, int], visit: str) -> list[str]
             ratings[find_record(known, name).id] = score
         except RepotectorError as error:
             notes.append(f"warning: not rated: {error}")
-    record_event(workspace, RATED, {"ratings": ratings}, visit)
+    if not record_event(workspace, RATED, {"ratings": ratings}, visit):
+        return [f"warning: not rated: {NOT_RECORDED}"]
     return [*notes, f"rated: {count(len(ratings), 'record')}"]
 
 

@@ -18,7 +18,7 @@ from repotector.memory.readers.okf import id_of
 from repotector.memory.record import FormatError, Problem, Record
 from repotector.memory.scope import closeness, scope_rules
 from repotector.memory.writing import is_portable_name
-from repotector.operations.decisions.feedback import events_of
+from repotector.operations.decisions.feedback import NOT_RECORDED, events_of
 from repotector.operations.decisions.health import Linted, lint_records
 from repotector.operations.decisions.library import all_bases, from_root, layout_of
 from repotector.operations.decisions.store import is_taken, nearest_base
@@ -97,7 +97,7 @@ def verify(workspace: Workspace, plan: Plan, seconds: float, form: str = "text")
         run = {"contract": contract.id, "version": contract.version, "fingerprint": fingerprint}
         is_recorded &= record_event(workspace, VERIFICATION, run | {"steps": outcomes})
     workspace.forget_files()
-    notes = ["warning: the register is read-only, so this run is not recorded"] * (not is_recorded)
+    notes = [] if is_recorded else [f"warning: {NOT_RECORDED}"]
     if workspace.atlas.fingerprint != fingerprint:
         notes.append("warning: files changed during the run, so it is no evidence for the tree")
     return RunReport(runs, fingerprint, notes, form)
