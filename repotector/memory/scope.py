@@ -9,12 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from repotector.intent.globs import Rule, compile_glob, expand_braces
+from repotector.intent.globs import LONGEST, Rule, compile_glob, expand_braces
 from repotector.languages.source_tree import follow, join
 from repotector.memory.record import Record, is_within
 
 _EVERYWHERE = ("", ".", "global")
-_LONGEST_PATH = 1000
 
 
 def is_glob(pattern: str) -> bool:
@@ -32,7 +31,7 @@ def is_file_reference(source: str) -> bool:
 
 def from_root(written: str, base: str) -> str:
     """A path or glob as written in `base`. Empty if it limits nothing. Raises ValueError."""
-    if "\0" in written or len(written) > _LONGEST_PATH:
+    if "\0" in written or len(written) > LONGEST:
         raise ValueError(f"{written[:80]!r} is no path")
     sign = "!" if written.startswith("!") else ""
     pattern = written.removeprefix(sign).replace("\\", "/").strip()

@@ -6,9 +6,9 @@ import pytest
 
 from repotector.memory.contracts.contract import parse_contract
 from repotector.memory.layout import Layout
-from repotector.memory.readers.adr_status import status_of
 from repotector.memory.readers.dates import iso_date
 from repotector.memory.readers.reading import read_records
+from repotector.memory.readers.statuses import status_of
 from tests.memory.records import DECISIONS, gotcha, is_closed, listed, no_requests
 from tests.support.hooks import Agent
 

@@ -7,12 +7,12 @@ from urllib.parse import unquote
 
 from repotector.base.text import one_line
 from repotector.memory import record as model
-from repotector.memory.readers.adr_status import status_of, without_struck_out
 from repotector.memory.readers.alternatives import cut, rejected_options, spelled_out, unbracketed
 from repotector.memory.readers.dates import iso_date
 from repotector.memory.readers.fields import Fields
 from repotector.memory.readers.markdown import Document, plain
 from repotector.memory.readers.okf import id_of
+from repotector.memory.readers.statuses import status_of, without_struck_out
 from repotector.memory.record import Problem, Record
 
 NUMBERED = r"(?i)(?:adr[-_ ]?)?\d{3,8}[-_]"

@@ -10,9 +10,9 @@ from repotector.languages.source_tree import join
 from repotector.memory import record as model
 from repotector.memory.readers.dates import iso_date
 from repotector.memory.readers.fields import Fields
+from repotector.memory.readers.statuses import status_of
 from repotector.memory.record import FormatError, Problem, Record
 
-_STATUSES = {"proposed": model.CANDIDATE, "superseded": model.SUPERSEDED}
 _MOST_LINES = 10_000
 
 
@@ -37,7 +37,7 @@ def read_lema(path: str, base: str, text: str) -> tuple[list[Record], list[Probl
                 path,
                 base,
                 model.LEMA,
-                _STATUSES.get(fields.text("status").lower(), model.CONFIRMED),
+                status_of(fields.text("status")),
                 title=title,
                 rule=choice,
                 reason=" ".join(fields.texts("rationale", "constraint")),

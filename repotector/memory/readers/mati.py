@@ -26,7 +26,7 @@ def read_mati(name: str, data: bytes) -> tuple[list[Record], list[Problem]]:
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict) or not isinstance(entry.get("key"), str):
             problems.append(Problem(name, f'entry {number} has no "key"'))
-        elif _kind(entry["key"]) and entry.get("lifecycle", "active") == "active":
+        elif _kind(entry["key"]) and str(entry.get("lifecycle") or "active").lower() == "active":
             payload = entry["payload"] if isinstance(entry.get("payload"), dict) else {}
             values = entry | {key: value for key, value in payload.items() if value is not None}
             fields = Fields(f"{name} ({entry['key']})", "", values)

@@ -1,4 +1,4 @@
-"""What an ADR's status means, whatever emoji, dates, links and history stand around it."""
+"""What a status in another tool's file means, whatever emoji, dates, links and history stand around it."""
 
 from __future__ import annotations
 
