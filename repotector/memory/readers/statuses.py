@@ -1,4 +1,4 @@
-"""What a status in another tool's file means, whatever emoji, dates, links and history stand around it."""
+"""What the status in another tool's file means, among emoji, dates, links and history."""
 
 from __future__ import annotations
 
