@@ -139,7 +139,7 @@ class _Comparison:
         for finding, standing in sorted(weighed + unread, key=_in_order):
             if finding.effect == UNSURE:
                 verdict.unsure.append(finding)
-            elif finding.rule == UNFETCHED and finding.path in self._step.changes:
+            elif _is_unfetched(finding) and finding.path in self._step.changes:
                 fix = self._scene.atlas.repo.missing_object_hint
                 verdict.unsure.append(finding._replace(effect=UNSURE, fix=fix))
             elif finding.effect == SKIPPED:
@@ -228,6 +228,10 @@ def _unread(path: str) -> Finding:
         fix = "stage it and run `repotector gates --staged`"
         return Finding("broken-imports", "unread", path, "", 0, message, fix, UNSURE)
     return Finding("secret-hygiene", "skipped", path, "", 0, message, effect=SKIPPED)
+
+
+def _is_unfetched(finding: Finding) -> bool:
+    return finding.effect == SKIPPED and finding.rule == UNFETCHED
 
 
 def _blocks(finding: Finding, policy: Policy) -> bool:

@@ -205,3 +205,13 @@ def test_a_type_needs_its_export_unless_the_file_is_a_declaration(repo):
     repo.write({path: text.removeprefix("export ") for path, text in files.items()})
     assert [each["line"] for each in verdict(repo)["regressions"]] == [1]
     assert blocked_everywhere(repo) == [("broken-imports", "use.ts")]
+
+
+def test_a_name_that_declare_module_adds_exists_for_as_long_as_that_does(repo):
+    added = 'export {};\ndeclare module "./parse" {\n  interface Plugin {}\n}\n'
+    use = "import type { Plugin } from './parse';\nimport type { Plugin as P } from './index';\n"
+    repo.commit(WEB | {"web/plugin.ts": added}).guard()
+    assert blocked_everywhere(repo.write({"web/use.ts": use})) == []
+    repo.write({"web/plugin.ts": added.replace("Plugin", "Other")})
+    assert blocked_everywhere(repo) == [("broken-imports", "web/use.ts")]
+    assert blocked(repo.write({"web/plugin.ts": added})) == []

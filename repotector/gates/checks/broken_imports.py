@@ -16,6 +16,7 @@ from repotector.base.secrets.finder import redact
 from repotector.base.text import show_path
 from repotector.gates.finding import SKIPPED, WARNS, Finding
 from repotector.gates.gate import Paths, Scene, StateGate, Step
+from repotector.gates.imports.augmented import is_added
 from repotector.gates.imports.certainty import doubt_about, is_patched_in, may_be_built, stem_of
 from repotector.gates.imports.libraries import is_namesake
 from repotector.gates.imports.reach import affected_importers
@@ -45,7 +46,12 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     atlas.load_facts({link.target for _, link in links})
     taken = {(link.target, name) for _, link in links for name, _ in link.names if name != STAR}
     origins = {each: origin_of(atlas, *each) for each in taken}
-    lacking = {each: origin for each, origin in origins.items() if origin.status == MISSING}
+    lacking = {
+        each: origin
+        for each, origin in origins.items()
+        if origin.status == MISSING
+        and not any(is_added(atlas, *place) for place in {each, (origin.path, origin.name)})
+    }
     suspects = [
         _unresolved(atlas, path, each)
         for path in importers

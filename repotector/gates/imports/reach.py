@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.names import is_offered
+from repotector.gates.imports.augmented import names_added_by
 from repotector.gates.imports.certainty import is_build_file
 from repotector.languages.facts import REEXPORT, STAR, Link
 
@@ -16,6 +17,9 @@ def affected_importers(one: Atlas, other: Atlas, reconsidered: set[str]) -> set[
     for atlas in (one, other):
         atlas.load_facts(reconsidered)
     pending = [(path, _differing_names(one, other, path)) for path in reconsidered]
+    for path in reconsidered:
+        added = names_added_by(one, path) ^ names_added_by(other, path)
+        pending += ((module, {name}) for module, name in added)
     followed: defaultdict[str, set[str]] = defaultdict(set)
     while pending:
         path, names = pending.pop()
