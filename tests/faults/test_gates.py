@@ -190,7 +190,7 @@ def test_no_default_reply_is_over_8000_characters(repo):
         {"text": f"{n} {words}", "claims": {"paths": [folder, f"{folder}/{n}"]}} for n in range(60)
     ]
     repo.guard(canonRules=rules, clauses=clauses)
-    source = f"from . import {'gone' * 500}\n# TODO {words}\n" + "print(1)\n" * 13 + "def (:\n"
+    source = f"from . import {'gone' * 500}\n# TODO {words}\n" + "print(1)\n" * 30 + "def (:\n"
     repo.write({f"{folder}/{n}.py": source for n in range(40)})
     ids = [each["id"] for each in verdict(repo)["regressions"]]
     assert len(ids) > 1000
