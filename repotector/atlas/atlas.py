@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from repotector.atlas.blob_cache import BlobCache, Scan
@@ -11,7 +12,7 @@ from repotector.atlas.files import FACTS, File, has_facts
 from repotector.atlas.tables import CHILDREN, FILE, IMPORTERS, NAMED, RESOLUTION, SUMMARY, Tables
 from repotector.base.text import decode
 from repotector.git.repository import Repository, TooLargeError
-from repotector.git.snapshot import SUBMODULE, SYMLINK, Snapshot, read_blob
+from repotector.git.snapshot import SUBMODULE, SYMLINK, Snapshot
 from repotector.languages.facts import Facts, Resolution
 from repotector.languages.registry import extension_of
 
@@ -31,6 +32,8 @@ class Atlas:
         self.reconsidered: set[str] = set()
         """The paths that may differ, in content, kind or links, from the atlas this came from."""
         self._facts: dict[str, Facts | None] = {}
+        self._awaited: set[str] = set()
+        self._arriving: Iterator[tuple[str, Facts]] = iter(())
 
     @property
     def fingerprint(self) -> str:
@@ -114,13 +117,35 @@ class Atlas:
     def load_facts(self, paths: Iterable[str]) -> None:
         """Ask for many at once: it is faster, and unseen blobs are parsed on all cores."""
         wanted = [path for path in paths if path not in self._facts]
-        files = self._regular([path for path in wanted if has_facts(path)])
+        for path in wanted:
+            while path in self._awaited:
+                self._take_next()
+        if unasked := [path for path in wanted if path not in self._facts]:
+            self._facts.update(self._read_facts(self._with_facts(unasked)))
+
+    @contextmanager
+    def parsing(self, paths: Iterable[str]) -> Iterator[None]:
+        """Parse in the background, in this order, so that the first can be used before the last."""
+        files = self._with_facts([path for path in paths if path not in self._facts])
+        self._awaited, self._arriving = {file.path for file in files}, self._read_facts(files)
+        yield
+        self._facts.update(self._arriving)
+        self._awaited = set()
+
+    def _take_next(self) -> None:
+        path, self._facts[path] = next(self._arriving)
+        self._awaited.remove(path)
+
+    def _with_facts(self, paths: list[str]) -> list[File]:
+        """Notes that the other paths have none."""
+        files = self._regular([path for path in paths if has_facts(path)])
+        self._facts.update(dict.fromkeys(set(paths).difference(file.path for file in files)))
+        return files
+
+    def _read_facts(self, files: list[File]) -> Iterator[tuple[str, Facts]]:
         blobs = [(file.oid, extension_of(file.path)) for file in files]
         rows = self.blobs.results(FACTS, self.snapshot, blobs)
-        self._facts.update(dict.fromkeys(wanted))
-        self._facts.update(
-            zip((file.path for file in files), map(Facts.from_plain, rows), strict=True)
-        )
+        return zip((file.path for file in files), map(Facts.from_plain, rows), strict=True)
 
     def scan(self, scan: Scan, variants: Mapping[str, str]) -> dict[str, Any]:
         """The result of `scan` for each regular file among the keys, given its variant."""
@@ -133,7 +158,7 @@ class Atlas:
         """None for an absent file, a link, and a file too large to read."""
         for file in self._regular([path]):
             try:
-                return decode(read_blob(self.repo, self.snapshot, file.oid))
+                return decode(self.blobs.read(self.snapshot, file.oid, place=path))
             except TooLargeError:
                 break
         return None

@@ -44,7 +44,7 @@ class BlobCache:
         self.computed: Counter[str] = Counter()
         """How many blobs each scan had to read."""
         self.places: dict[str, str] = {}
-        """Where each blob may be checked out. Reading it there is twice as fast as asking git."""
+        """Where each blob may be checked out."""
         self._repo = repo
         self._file = os.path.join(folder, "blobs.db")
         self._progress = progress
@@ -59,24 +59,39 @@ class BlobCache:
         folder = os.path.dirname(self._file)
         self._ahead[scan.name] = head_start(self._repo.root, folder, scan, places)
 
-    def results(self, scan: Scan, snapshot: Snapshot, blobs: list[tuple[str, str]]) -> list[Any]:
-        """The result for each blob id and variant, in order."""
+    def results(
+        self, scan: Scan, snapshot: Snapshot, blobs: list[tuple[str, str]]
+    ) -> Iterator[Any]:
+        """The result for each blob id and variant, in order, and each as soon as it is known."""
         for child in self._ahead.pop(scan.name, ()):
             child.wait()
         keys = [f"{oid} {variant} {scan.name}{scan.version}" for oid, variant in blobs]
         known = self._known
         self._load([key for key in keys if key not in known])
         missing = {key: blob for key, blob in zip(keys, blobs, strict=True) if key not in known}
-        if missing:
-            self._compute(scan, snapshot, missing)
-        return [known[key] for key in keys]
+        computed = self._compute(scan, snapshot, dict(missing))
+        for key in keys:
+            if missing.pop(key, None):
+                known[key] = next(computed)
+            yield known[key]
+        next(computed, None)
 
-    def _compute(self, scan: Scan, snapshot: Snapshot, missing: dict[str, tuple[str, str]]) -> None:
+    def read(self, snapshot: Snapshot, oid: str, limit: int = READ_LIMIT, place: str = "") -> bytes:
+        """A blob's bytes: from the checkout if it is at `place`, which is faster than from git."""
+        place = "" if oid in snapshot.contents else place or self.places.get(oid, "")
+        data = read_checked_out(self._repo, place, oid, limit) if place else None
+        return read_blob(self._repo, snapshot, oid, limit) if data is None else data
+
+    def _compute(
+        self, scan: Scan, snapshot: Snapshot, missing: dict[str, tuple[str, str]]
+    ) -> Iterator[Any]:
+        if not missing:
+            return
         lacking: set[str] = set()
         results = workers.run(scan.function, self._jobs(scan, snapshot, missing, lacking))
+        self.computed[scan.name] += len(missing)
         rows = []
         for done, (result, key) in enumerate(zip(results, missing, strict=True), 1):
-            self._known[key] = scan.if_missing if key in lacking else result
             if key not in lacking:
                 rows.append((key, pack(result)))
             if len(rows) == _ROWS_A_WRITE or done == len(missing):
@@ -84,16 +99,14 @@ class BlobCache:
                 rows = []
             if self._progress:
                 self._progress(scan.name, done, len(missing))
-        self.computed[scan.name] += len(missing)
+            yield scan.if_missing if key in lacking else result
 
     def _jobs(
         self, scan: Scan, snapshot: Snapshot, blobs: dict[str, tuple[str, str]], lacking: set[str]
     ) -> Iterator[workers.Job]:
         for key, (oid, variant) in blobs.items():
-            place = self.places.get(oid)
-            data = read_checked_out(self._repo, place, oid, scan.limit) if place else None
             try:
-                yield data or read_blob(self._repo, snapshot, oid, scan.limit), variant
+                yield self.read(snapshot, oid, scan.limit), variant
             except TooLargeError:
                 yield None, variant
             except MissingBlobError:

@@ -16,14 +16,15 @@ from repotector.atlas.workers import worker_count
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
 
-_FEWEST_BLOBS_A_PROCESS = 1000
+_FEWEST_BLOBS, _BLOBS_A_PROCESS = 150, 2000
 
 
 def head_start(
     root: str, folder: str, scan: Scan, places: Mapping[str, str]
 ) -> list[subprocess.Popen[bytes]]:
     """Once these end, `scan` is cached for the committed blobs in `places`, unless one failed."""
-    processes = min(worker_count() - 1, len(places) // _FEWEST_BLOBS_A_PROCESS)
+    worthwhile = (len(places) - _FEWEST_BLOBS) // _BLOBS_A_PROCESS + 1
+    processes = min(worker_count() - 1, worthwhile)
     function = scan.function.__module__, scan.function.__name__
     children = []
     for number in range(processes):
@@ -51,7 +52,7 @@ def _fill() -> None:
     blobs = BlobCache(Repository.discover(root), folder)
     blobs.places = places
     scan = Scan(name, getattr(import_module(module), function), *rest)
-    blobs.results(scan, Snapshot(None), [(oid, "") for oid in places])
+    list(blobs.results(scan, Snapshot(None), [(oid, "") for oid in places]))
 
 
 if __name__ == "__main__":

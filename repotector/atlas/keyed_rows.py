@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from repotector.base.hints import Any
 from repotector.base.packing import unpack
 
-_KEYS_A_QUERY = 500
+_KEYS_A_QUERY = 400
 _TABLE = "CREATE TABLE IF NOT EXISTS rows (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
 
 
@@ -29,10 +30,13 @@ def read_rows(database: sqlite3.Connection, keys: list[str]) -> Iterator[tuple[s
 
 
 def write_rows(database: sqlite3.Connection, rows: Iterable[tuple[str, bytes]]) -> None:
+    # Many rows to a statement, bound as bytearrays: sqlite3 looks for an adapter for each `bytes`.
+    values = (bytearray(each) for key, value in rows for each in (encode_key(key), value))
     with database:
         database.execute(_TABLE)
-        encoded = ((encode_key(key), value) for key, value in rows)
-        database.executemany("INSERT OR REPLACE INTO rows VALUES (?, ?)", encoded)
+        while chunk := list(islice(values, 2 * _KEYS_A_QUERY)):
+            slots = ",".join(["(?, ?)"] * (len(chunk) // 2))
+            database.execute(f"INSERT OR REPLACE INTO rows VALUES {slots}", chunk)
 
 
 def delete_rows(database: sqlite3.Connection, keys: Iterable[str]) -> None:

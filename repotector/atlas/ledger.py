@@ -11,6 +11,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.atlas.classify import SOURCE
 from repotector.atlas.files import File
+from repotector.atlas.tables import WatchedTables
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
 from repotector.git.process import GitError
@@ -38,9 +39,17 @@ class Ledger:
         value: Value = stored if stored_key == key else self._write(name, key, compute())
         return value
 
-    def whole(self, name: str, compute: Callable[[], Value]) -> Value:
-        """What `compute` gives, worked out again when any file has changed."""
-        return self.kept(name, self.atlas.fingerprint, compute)
+    def relying(self, name: str, key: object, compute: Callable[[Atlas], Value]) -> Value:
+        """What `compute` gives, worked out again when `key` or a row that it read is another."""
+        atlas, tables = self.atlas, self.atlas.tables
+        stored_key, stored = self._read(name)
+        if stored_key and stored_key[0] == key:
+            fingerprint, rows = stored_key[1:]
+            if fingerprint == atlas.fingerprint or tables.still_hold(rows):
+                return stored  # type: ignore[no-any-return]
+        watched = WatchedTables(tables)
+        value = compute(Atlas(atlas.repo, atlas.blobs, atlas.snapshot, watched))
+        return self._write(name, (key, atlas.fingerprint, watched.rows_read), value)
 
     def by_file(
         self, name: str, compute: Callable[[list[File]], Mapping[str, Value]], version: object = ""

@@ -29,7 +29,8 @@ READERS = "P"  # a bucket of questions: for each, the files and memos that asked
 SUMMARY = "S"  # snapshot, checksum, census, gaps
 
 # Questions outnumber all other rows, so storing them singly would double the time to save.
-_BUCKETS = 4096
+_BUCKETS = 1024
+_WRITTEN_ONCE = "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF"
 
 Readers = Mapping[str, Collection[str]]
 
@@ -132,6 +133,10 @@ class Tables:
             seen, changed = self.stored.seen, self.changed
             self.stored.load([key for key in keys if key not in seen and key not in changed])
 
+    def still_hold(self, rows: Mapping[str, Any]) -> bool:
+        self.preload(rows)
+        return all(self.get(key) == value for key, value in rows.items())
+
     def whole_table(self, table: str) -> dict[str, Any]:
         rows = dict(self.stored.whole_table(table)) if self.stored else {}
         rows.update((key, value) for key, value in self.changed.items() if key[0] == table)
@@ -144,10 +149,10 @@ class Tables:
         self._bucket_new_readers()
         try:
             with closing(sqlite3.connect(scratch)) as database:
-                database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                database.executescript(_WRITTEN_ONCE)
                 if self.stored:
                     self.stored.copy_into(database)
-                rows = self.changed.items()
+                rows = [(key, self.changed[key]) for key in sorted(self.changed)]
                 keyed_rows.write_rows(database, ((k, pack(v)) for k, v in rows if v is not None))
                 keyed_rows.delete_rows(database, (key for key, value in rows if value is None))
             os.replace(scratch, file)
@@ -157,3 +162,20 @@ class Tables:
         saved.is_all_seen = self.stored is None
         saved.seen = (self.stored.seen if self.stored else {}) | self.changed
         self.stored, self.changed = saved, {}
+
+
+class WatchedTables(Tables):
+    """Reads other tables, and notes which rows it was asked for."""
+
+    def __init__(self, tables: Tables) -> None:
+        super().__init__(tables.stored)
+        self.changed = tables.changed
+        self.rows_read: dict[str, Any] = {}
+
+    def get(self, key: str) -> Any:
+        self.rows_read[key] = row = super().get(key)
+        return row
+
+    def whole_table(self, table: str) -> dict[str, Any]:
+        self.get(SUMMARY + "checksum")
+        return super().whole_table(table)

@@ -51,18 +51,18 @@ class _Update:
         removed = [path for path, (_, new) in changes.items() if new is None]
         self._list(added, removed)
         atlas.blobs.places.update((new.oid, path) for path, (_, new) in changes.items() if new)
-        atlas.load_facts(changes)
 
         tree = ProbingTree(atlas, tables)
         outdated = set(changes)
         if not is_first:
+            atlas.load_facts(changes)
             self._questions.update(CONTENT + path for path in changes)
             self._questions.update(EXISTS + path for path in (*added, *removed))
             outdated |= tree.outdated_files(self._questions)
             tables.preload(table + path for path in outdated for table in (FILE, RESOLUTION))
-            atlas.load_facts(outdated)
-        for path in sorted(outdated):
-            self._describe(tree, path)
+        with atlas.parsing(in_order := sorted(outdated)):
+            for path in in_order:
+                self._describe(tree, path)
         self._link_importers()
         tables.changed[SUMMARY + "snapshot"] = atlas.snapshot.to_plain()
         tables.changed[SUMMARY + "census"] = dict(sorted((+self._census).items()))

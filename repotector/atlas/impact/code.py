@@ -11,7 +11,6 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.base.text import decode, encode_path
 from repotector.git.repository import TooLargeError
-from repotector.git.snapshot import read_blob
 from repotector.languages.extraction import PARSE_LIMIT, normalised
 from repotector.languages.facts import PARSED, PARTIAL, Definition
 from repotector.languages.mentions import (
@@ -137,7 +136,7 @@ class Code:
         if file is None or not file.is_regular:
             return ""
         try:
-            data = read_blob(self.atlas.repo, self.atlas.snapshot, file.oid, PARSE_LIMIT)
+            data = self.atlas.blobs.read(self.atlas.snapshot, file.oid, PARSE_LIMIT, path)
         except TooLargeError:
             return ""
         return decode(normalised(data))

@@ -24,15 +24,14 @@ _DEEPEST = 40
 
 def all_routes(ledger: Ledger) -> list[Route]:
     """In order of file and line. Tests, and vendored and generated code, have none."""
-    atlas = ledger.atlas
+    stored = ledger.scanned(_ROUTING, READERS)
 
-    def assemble() -> list[tuple[Any, ...]]:
-        stored = ledger.scanned(_ROUTING, READERS)
+    def assemble(atlas: Atlas) -> list[tuple[Any, ...]]:
         network = _Network(atlas, {path: Routing.from_plain(row) for path, row in stored.items()})
         found = dict.fromkeys((*network.routes(), *file_routes(atlas)))
         return [tuple(route) for route in sorted(found, key=lambda route: (route.file, route.line))]
 
-    return list(map(Route._make, ledger.whole("routes", assemble)))
+    return list(map(Route._make, ledger.relying("routes", stored, assemble)))
 
 
 class _Network:
