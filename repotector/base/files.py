@@ -77,6 +77,8 @@ def remove_quietly(file: str) -> None:
 def write_atomic(file: str, data: bytes, *, durable: bool = True, mode: int = 0o666) -> None:
     """Replace `file` whole or not at all. It keeps its permissions; a new one gets `mode`."""
     os.makedirs(os.path.dirname(file), exist_ok=True)
+    if durable:
+        remove_scraps(os.path.dirname(file))
     scratch = scratch_name(file)
     try:
         kept = stat.S_IMODE(os.stat(file).st_mode) if os.path.exists(file) else None

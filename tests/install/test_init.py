@@ -172,7 +172,7 @@ def test_i5_agent_hooks_are_harmless_without_a_working_install(tmp_path, install
         (".claude/settings.json", b'{"hooks": {"Stop": {}}}', '"hooks.Stop" is not an array'),
         (".codex/config.toml", b"model = \n", "not valid TOML"),
         (".codex/config.toml", b"mcp_servers = {db = {}}\n", "no table can follow"),
-        ("AGENTS.md", "# Ours\n".encode("utf-16"), "not UTF-8"),
+        ("AGENTS.md", "# Ours\n".encode("utf-16"), "saved as UTF-16"),
         ("AGENTS.md", b"<!-- REPOTECTOR:BEGIN -->\nmy words\n", "markers do not pair up"),
     ],
 )

@@ -65,7 +65,8 @@ def install_hooks(workspace: Workspace) -> HooksInstalled:
         # A hook whose stand-in was not written must go on running.
         restore(moved)
     for site in hooks.sites():
-        if site.script and site.part and not site.must_displace and plan.holds(site.part):
+        is_ours = site.script and site.part and not site.must_displace and plan.holds(site.part)
+        if is_ours and not os.access(site.script, os.X_OK):
             os.chmod(site.script, os.stat(site.script).st_mode | 0o100)
     problems = [found[0] for site in hooks.sites() if (found := hook_problem(plan, site))]
     twins = map(twin_of, filter(is_displaced, moved))
