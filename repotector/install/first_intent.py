@@ -6,6 +6,7 @@ import hashlib
 import json
 import math
 import os
+import posixpath
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -35,7 +36,7 @@ def first_intent(
     name: str, scope: Sequence[str], sizes: Sequence[int], exists: Callable[[str], bool]
 ) -> str:
     """`scope` holds folders, and `sizes` the line counts of the files under the budget."""
-    required = (os.path.join(folder, file) for folder in scope or [""] for file in _REQUIRED)
+    required = (posixpath.join(folder, file) for folder in scope or [""] for file in _REQUIRED)
     intent: dict[str, Any] = {
         "$schema": f"./{SCHEMA_NAME}",
         "version": FORMAT_VERSION,

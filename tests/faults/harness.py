@@ -23,7 +23,7 @@ import pytest
 import repotector
 from repotector.cli.main import run
 
-KILL, INTERRUPT, DISK_FULL = FAULTS = ("kill", "interrupt", "disk full")
+KILL, INTERRUPT, DISK_FULL = FAULTS = ("kill", "interrupt", "full")
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="the harness forks")
 
@@ -71,13 +71,16 @@ def succeed(repo, *arguments, stdin=""):
 def trials(repo, arguments, samples, stdin=""):
     """Run the command in `repo` with one fault after another, each from the same start.
 
-    The faults are a seeded sample. With EVERY_FAULT=1 each fault is tried at each write.
+    The faults are a seeded sample. AT_EVERY_WRITE=kill,interrupt,full tries them all.
     """
     _reset(repo)
     usual, _, writes = run_with_fault(repo, arguments, stdin=stdin)
     assert writes, f"{arguments} wrote nothing"
-    cases = [(fault, at) for at in range(len(writes)) for fault in FAULTS]
-    if not os.environ.get("EVERY_FAULT"):
+    chosen = os.environ.get("AT_EVERY_WRITE")
+    faults = chosen.split(",") if chosen else FAULTS
+    assert set(faults) <= set(FAULTS)
+    cases = [(fault, at) for at in range(len(writes)) for fault in faults]
+    if not chosen:
         cases = random.Random(arguments[0]).sample(cases, min(samples, len(cases)))
     for fault, at in cases:
         print(f"{fault} at {writes[at]}")

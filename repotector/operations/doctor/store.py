@@ -17,6 +17,7 @@ def register(workspace: Workspace) -> Iterator[Check]:
     store = register_of(workspace)
     try:
         insist(workspace)
+        store.transaction.check()
         events = count(store.events.end()[0], "event")
     except UnreachableError as error:
         waiting = len(store.copy.events.latest(1000)) if store.copy else 0
@@ -24,7 +25,7 @@ def register(workspace: Workspace) -> Iterator[Check]:
         yield Check("register", RED, kept + error.message, error.hint)
         return
     if store.copy:
-        store.copy.events.end()
+        store.copy.transaction.check()
         with store.transaction:
             store.events.extend([])  # Proves the right to write, and adds nothing.
     if store.copy or os.path.exists(register_file(workspace.repo.location)):
