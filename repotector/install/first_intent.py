@@ -12,8 +12,8 @@ from typing import Any
 
 from repotector.install.json_text import dumps
 from repotector.intent.intent import FORMAT_VERSION
+from repotector.intent.published_schema import SCHEMA_NAME
 
-SCHEMA_NAME = "intent.schema.json"
 # The oldest release that knows every key written here.
 REQUIRES = "0.1.0"
 SMALLEST_BUDGET, LARGEST_BUDGET = 300, 1000

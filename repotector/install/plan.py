@@ -118,7 +118,8 @@ class Plan:
                 os.remove(file)
             else:
                 mode = 0o755 if edit.after.startswith("#!") else 0o666
-                write_atomic(file, encode_path(edit.after), mode=mode)
+                is_users = edit.before is not None
+                write_atomic(file, encode_path(edit.after), durable=is_users, mode=mode)
 
     def drop_empty_folders(self) -> None:
         """Remove the folders that held nothing but files of ours."""

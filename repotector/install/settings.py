@@ -199,10 +199,9 @@ class TomlServer(NamedTuple):
         return self._block().empty_places(text)
 
     def _block(self) -> Block:
-        import tomlkit
-
-        table = tomlkit.dumps({"mcp_servers": {NAME: {**SERVER, **self.extras}}})
-        return Block(self.path, table.strip(), HASH)
+        # TOML spells strings, and lists of them, as JSON does.
+        rows = [f"{key} = {json.dumps(value)}" for key, value in {**SERVER, **self.extras}.items()]
+        return Block(self.path, "\n".join([f"[mcp_servers.{NAME}]", *rows]), HASH)
 
 
 def _toml_servers(text: str) -> Any:

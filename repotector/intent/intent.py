@@ -50,7 +50,8 @@ class Intent:
         return self.globs(self.data["protect"]["paths"])
 
 
-def compile_intent(source: bytes, cache_dir: str) -> Intent:
+def compile_intent(source: bytes, cache_dir: str, *, is_ours: bool = False) -> Intent:
+    """Raises RepotectorError for an invalid intent. One that `is_ours` is not checked."""
     if len(source) > SIZE_LIMIT:
         raise RepotectorError(f"{INTENT_PATH} is over {SIZE_LIMIT:,} bytes")
     # 256 slots bound the cache. A slot says whose it is, so a clash is only a miss.
@@ -59,8 +60,13 @@ def compile_intent(source: bytes, cache_dir: str) -> Intent:
     cached = read_packed(slot)
     if cached and cached[0] == owner:
         return Intent(source, *cached[1])
-    from repotector.intent.validation import validate
+    if is_ours:
+        from repotector.intent.published_schema import complete
 
-    compiled = validate(source)
+        compiled = complete(source)
+    else:
+        from repotector.intent.validation import validate
+
+        compiled = validate(source)
     write_cache(slot, pack((owner, compiled)))
     return Intent(source, *compiled)

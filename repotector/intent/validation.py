@@ -18,6 +18,7 @@ from repotector.base.errors import RepotectorError, did_you_mean, nearest_word
 from repotector.base.text import one_line
 from repotector.intent.globs import Rule
 from repotector.intent.intent import FORMAT_VERSION, INTENT_PATH
+from repotector.intent.published_schema import schema_text
 from repotector.intent.schema import Compiled, GateName, IntentData
 
 _MOST_PROBLEMS, _DEEPEST = 8, 50
@@ -34,6 +35,11 @@ def _adapter() -> TypeAdapter[IntentData]:
 
 @cache
 def json_schema() -> dict[str, Any]:
+    return dict(json.loads(schema_text()))
+
+
+def derive_schema() -> dict[str, Any]:
+    """The JSON Schema that `make docs` publishes."""
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **_adapter().json_schema(), "title": "Repotector intent"}
 

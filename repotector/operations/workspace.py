@@ -87,14 +87,16 @@ class Workspace:
     def intent(self) -> Intent:
         """The intent on disk. Where there is none, the defaults."""
         source = self._intent_source
-        return self.compile(b'{"domain": ""}' if source is None else source)
+        if source is None:
+            return self.compile(b'{"domain": ""}', is_ours=True)
+        return self.compile(source)
 
     @property
     def name(self) -> str:
         return self.intent.data["domain"] or os.path.basename(self.repo.root)
 
-    def compile(self, intent_source: bytes) -> Intent:
-        return compile_intent(intent_source, self.repo.location.cache_dir)
+    def compile(self, intent_source: bytes, *, is_ours: bool = False) -> Intent:
+        return compile_intent(intent_source, self.repo.location.cache_dir, is_ours=is_ours)
 
     def forget_files(self) -> None:
         """Call this after writing to the worktree, so that it is read again."""

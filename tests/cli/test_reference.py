@@ -1,10 +1,9 @@
 import runpy
 from pathlib import Path
 
-FOLDER = Path(__file__).parents[2] / "docs/reference"
+SCRIPT = Path(__file__).parents[2] / "docs/reference/generate.py"
 
 
-def test_the_reference_pages_are_as_the_code_declares():
-    pages = runpy.run_path(str(FOLDER / "generate.py"))["pages"]()
-    written = {name: (FOLDER / name).read_text(encoding="utf-8") for name in pages}
-    assert written == pages, "run `make docs`"
+def test_the_generated_files_are_as_the_code_declares():
+    for file, expected in runpy.run_path(str(SCRIPT))["generated"]().items():
+        assert file.read_text(encoding="utf-8") == expected, f"run `make docs` for {file.name}"

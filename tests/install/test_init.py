@@ -9,7 +9,9 @@ import jsonschema
 import pytest
 
 from repotector.install.clients import CLIENTS
-from repotector.install.first_intent import line_budget
+from repotector.install.first_intent import first_intent, line_budget
+from repotector.intent.published_schema import complete
+from repotector.intent.validation import validate
 from tests.support.repos import code_lines
 from tests.support.wiring import BROKEN_INSTALLS, EVERY_CLIENT, path_with, tree
 
@@ -274,3 +276,16 @@ def test_bad_input_is_refused_before_anything_is_written(repo, files, arguments,
 def test_init_warns_when_the_command_is_not_on_the_path(repo, tmp_path):
     command, environment = shutil.which("repotector"), {"PATH": path_with(tmp_path / "bin", None)}
     assert "not on the PATH" in repo._execute([command, "init"], 0, env=environment).stdout
+
+
+@pytest.mark.parametrize("scope", [None, [], ["apps/[web]", "é"]])
+def test_an_intent_of_ours_needs_no_validation(scope):
+    draft = '{"domain": ""}' if scope is None else first_intent("shop", scope, [5], bool)
+    assert complete(draft.encode()) == validate(draft.encode())
+
+
+def test_a_first_init_imports_no_slow_library(repo):
+    repo.commit({"app.py": "import os\n"})
+    said = repo.run("init", *EVERY_CLIENT, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "repotector.install.plan" in said
+    assert re.findall(r"(?m)\| +(pydantic|tomlkit|yaml|difflib)$", said) == []

@@ -17,11 +17,12 @@ from repotector.git.excludes import exclude, include_again
 from repotector.git.paths import ignored, tracked
 from repotector.git.policy_files import OWN_FOLDER_PATTERN, read_policy_file
 from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
-from repotector.install.first_intent import SCHEMA_NAME, first_intent, scope_globs
+from repotector.install.first_intent import first_intent, scope_globs
 from repotector.install.parts import HASH, Block, OwnFile, Part
 from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.wiring import choose_clients, wanted_parts
 from repotector.intent.intent import INTENT_PATH, Intent
+from repotector.intent.published_schema import SCHEMA_NAME, schema_text
 from repotector.operations.judging.baseline import measure_floor
 from repotector.operations.setup.refresh import Refreshed, summarise
 from repotector.operations.setup.search_ahead import search_ahead
@@ -140,12 +141,6 @@ def init(
     )
 
 
-def schema_file() -> Part:
-    from repotector.intent.validation import json_schema
-
-    return OwnFile(SCHEMA_PATH, json.dumps(json_schema(), indent=2) + "\n")
-
-
 def _carry_out(plan: Plan, dry_run: bool) -> None:
     plan.keep_private()
     if not dry_run:
@@ -167,7 +162,7 @@ def _policy_files(workspace: Workspace, intent: Intent) -> list[Part]:
     if read_policy_file(workspace.repo.location, BASELINE_PATH) is None:
         floor = measure_floor(workspace, intent, Baseline())
         parts.append(OwnFile(BASELINE_PATH, floor.render().decode()))
-    return [*parts, schema_file(), VIEWS_IGNORED]
+    return [*parts, OwnFile(SCHEMA_PATH, schema_text()), VIEWS_IGNORED]
 
 
 def _draft_intent(workspace: Workspace, folders: list[str]) -> Intent:
@@ -177,7 +172,7 @@ def _draft_intent(workspace: Workspace, folders: list[str]) -> Intent:
     sizes = [file.lines for file in files if file.kind not in exempt and is_code(file)]
     name = one_line(workspace.name)
     source = first_intent(name, folders, sizes, lambda path: atlas.file(path) is not None)
-    return workspace.compile(encode_path(source))
+    return workspace.compile(encode_path(source), is_ours=True)
 
 
 def _for_reading(edit: Edit) -> Edit:
