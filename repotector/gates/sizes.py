@@ -6,6 +6,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.atlas.files import File
 from repotector.gates.finding import Size
+from repotector.gates.inventory import gates_version
 from repotector.languages.extraction import extract
 from repotector.languages.facts import MINIFIED, TOO_LARGE
 from repotector.languages.registry import extension_of
@@ -17,7 +18,7 @@ def size_of(atlas: Atlas, file: File) -> Size:
     """Its lines and its code. A large file that looks generated or binary has none."""
     if file.state != TOO_LARGE:
         return Size(file.lines, file.size)
-    scan = Scan("sizes", measure_blob)
+    scan = Scan("sizes", measure_blob, gates_version())
     return Size(*atlas.scan(scan, {file.path: extension_of(file.path)})[file.path])
 
 

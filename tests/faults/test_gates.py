@@ -160,10 +160,12 @@ def test_a_key_in_a_files_name_blocks_and_is_never_shown_or_committed(repo, tmp_
     assert KEY not in shown + summary.read_text("utf-8") + repo.read(BASELINE) + repo.read(INTENT)
 
 
-def test_a_file_that_a_site_build_copies_in_is_not_missing(repo):
+def test_a_file_that_a_site_build_supplies_is_not_missing(repo):
     copy = 'site.addPassthroughCopy({ "node_modules/find/lite.js": "/js/find.js" });\n'
-    repo.commit({"docs/.eleventy.js": copy}).guard()
-    assert blocked_everywhere(repo.write({"docs/js/app.js": 'import "./find.js";\n'})) == []
+    generate = 'export default translations({ outdir: "./js/words" });\n'
+    repo.commit({"docs/.eleventy.js": copy, "docs/vite.config.ts": generate}).guard()
+    repo.write({"docs/js/app.js": 'import "./find.js";\nimport "./words/en";\n'})
+    assert blocked_everywhere(repo) == []
     repo.write({"docs/.eleventy.js": 'site.watch("/js/find.js");\n'})
     assert blocked_everywhere(repo) == [("broken-imports", "docs/js/app.js")]
 

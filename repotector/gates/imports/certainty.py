@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED
 from repotector.atlas.files import File
+from repotector.gates.imports.site_builds import is_site_build, is_supplied
 from repotector.languages.facts import GUARDED
 from repotector.languages.registry import extension_of
 from repotector.languages.source_tree import ancestors, folder_of, join
@@ -17,7 +18,7 @@ _BUILT = (
     r"|(_pb2?(_grpc)?|\.pb|[._/-]gen(erated)?|(^|/)_+version_*)(\.\w+)*(/__init__\.py)?$"
     r"|\.(wasm|node)$"
 )
-_SAMPLES = r"(?i)(^|/)([\w-]*fixtures?_*|_*snapshots_*|test[_-]?data)/|\{\{"
+_SAMPLES = r"(?i)(^|/)([\w-]*fixtures?_*|_*snapshots_*|test[_-]?(data|files))/|\{\{"
 # A bundle or a UMD wrapper brings a `require` of its own, or never calls Node's.
 _WRAPPED = r"function\s*\(\s*require\s*,|\bdefine\.amd\b"
 _SILENCES_NEXT_LINE = r"@ts-(ignore|expect-error)"
@@ -28,11 +29,6 @@ _C_SOURCES, _HEADERS = {"c", "cc", "cpp", "cxx"}, ("h", "hh", "hpp", "hxx")
 _NATIVE_LANGUAGES = ("c", "c++", "cython", "rust")
 _BUILD_FILES = ("setup.py", "pyproject.toml", "meson.build", "CMakeLists.txt", "Cargo.toml")
 _MOST_BUILD_FILES = 50
-_SITE_BUILD_FILE = (
-    r"(\.eleventy|[\w.-]+\.config(\.\w+)?|[Gg](ulp|runt)file)\.[cm]?[jt]s|package\.json|Makefile"
-)
-_COPY_COMMAND = r"(?i:copy)|\b(cpx?|cpy|ncp)\b"
-_COPY_REACH = 300
 _PACKAGE_FILES = ("__init__", "index", "mod")
 # Beside a missing module, a file of its name in one of these formats is what it is built from.
 _SOURCE_FORMATS = frozenset(
@@ -75,39 +71,24 @@ def stem_of(path: str) -> str:
 
 def may_be_built(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
     """Whether one of these absent paths may come from a build, a submodule, a link or code."""
-    if expected and re.search(_TEMPLATES, importer):
-        return True
-    if expected and _is_copied_in(atlas, importer, expected):
-        return True
+    if not expected:
+        return False
     modules = {stem_of(path): path for path in expected}.values()
-    return any(_is_named_as_built(importer, path) for path in expected) or any(
-        has_source(atlas, path) or _is_beyond_git(atlas, path) or _is_registered(atlas, path)
-        for path in modules
+    return (
+        re.search(_TEMPLATES, importer) is not None
+        or any(_is_named_as_built(importer, path) for path in expected)
+        or any(
+            has_source(atlas, path) or _is_beyond_git(atlas, path) or _is_registered(atlas, path)
+            for path in modules
+        )
+        or is_supplied(atlas, importer, expected)
     )
 
 
 def is_build_file(path: str) -> bool:
     """Whether a change to it can alter which absent files may be built."""
     name = path.rpartition("/")[2]
-    return name in (".gitignore", *_BUILD_FILES) or bool(re.fullmatch(_SITE_BUILD_FILE, name))
-
-
-def _is_copied_in(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
-    """Whether a build file above the importer names one of them just after an order to copy."""
-    file_names = {path.rpartition("/")[2] for path in expected}
-    names = "|".join(re.escape(name) for name in file_names if not name.startswith("index."))
-    build_files = (
-        join(folder, name)
-        for folder in ancestors(folder_of(importer))
-        for name in atlas.children(folder)
-        if re.fullmatch(_SITE_BUILD_FILE, name)
-    )
-    return any(
-        re.search(_COPY_COMMAND, text[max(mention.start() - _COPY_REACH, 0) : mention.start()])
-        for path in (build_files if names else ())
-        if path != importer and (text := atlas.text(path))
-        for mention in re.finditer(rf"(?<![\w.-])({names})(?![\w.-])", text)
-    )
+    return name in (".gitignore", *_BUILD_FILES) or is_site_build(name)
 
 
 def _is_named_as_built(importer: str, path: str) -> bool:
