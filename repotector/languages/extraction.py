@@ -8,12 +8,13 @@ from typing import Any
 from repotector.languages import facts as state
 from repotector.languages.facts import Facts
 from repotector.languages.prose import document_title
-from repotector.languages.registry import CODE, language_for_extension
+from repotector.languages.registry import CODE, Language, language_for_extension
 
 PARSE_LIMIT = 1_000_000
 
 _NOT_CODE = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _MINIFIED_LINE = 400
+_LONGEST_PATH = 1000
 _LFS_POINTER = b"version https://git-lfs"
 # Browserify's and webpack's. The imports in a bundle name its own modules, not files.
 _BUNDLE_PRELUDE = rb"\}\)(?:\(\))?\(\{\d+:\[function\(|\n/\*{6}/ |\A/\*{6}/ "
@@ -52,14 +53,23 @@ def extract(data: bytes, extension: str) -> Facts:
     elif language.module == "javascript" and _is_minified(source, lines):
         facts = Facts(state.MINIFIED)
     elif language.module:
-        try:
-            facts = language.support().extract(source, language.grammar)
-        except RecursionError:
-            facts = Facts(state.TOO_DEEP)
+        facts = _parsed(source, language)
     else:
         facts = Facts(state.LISTED)
     size = len(source.translate(None, _NOT_CODE))
     return facts._replace(lines=lines, size=size, generated=_is_generated(source, language.module))
+
+
+def _parsed(source: bytes, language: Language) -> Facts:
+    try:
+        facts = language.support().extract(source, language.grammar)
+    except RecursionError:
+        return Facts(state.TOO_DEEP)
+    # Resolvers try each folder or namespace on the way, at a cost that grows with the square.
+    longest = (each.specifier for each in facts.imports if len(each.specifier) > _LONGEST_PATH)
+    if any(not specifier.startswith("data:") for specifier in longest):
+        return Facts(state.TOO_DEEP)
+    return facts
 
 
 def _is_minified(source: bytes, lines: int) -> bool:

@@ -23,6 +23,7 @@ READ_ON_DEMAND = ("python", "javascript")
 SELF = "<self>"
 """The first word of a member of the enclosing class."""
 
+_DEEPEST = 100
 _WORD_BYTES = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_$" else 32 for byte in range(256)
 )
@@ -92,7 +93,10 @@ def _table(rows: Mapping[tuple[str, bool], Iterable[int]]) -> str:
 
 class Scope:
     def __init__(self, parent: Scope | None, *, is_class: bool = False) -> None:
-        self.parent = parent
+        # Past the limit a scope sees no outer locals, so its names count as the file's.
+        self.parent: Scope | None = parent.top if parent and parent.depth >= _DEEPEST else parent
+        self.top: Scope = parent.top if parent else self
+        self.depth: int = parent.depth + 1 if parent else 0
         self.is_class = is_class
         self.function: Scope = self
         """Where a declaration goes that ignores blocks."""

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_DEEPEST = 500
 
 
 def text_of(node: Node | None) -> str:
@@ -47,21 +50,33 @@ def child_of_type(node: Node, kind: str) -> Node | None:
 
 
 def descendants(root: Node, kinds: Container[str]) -> Iterator[Node]:
-    """In the order of the source."""
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        if node.type in kinds:
-            yield node
-        waiting += reversed(node.named_children)
+    """In the order of the source, and no deeper than real code goes."""
+    levels = [iter([root])]
+    while levels:
+        for node in levels[-1]:
+            if node.type in kinds:
+                yield node
+            if node.named_child_count and len(levels) < _DEEPEST:
+                levels.append(iter(node.named_children))
+                break
+        else:
+            levels.pop()
 
 
 def above(node: Node, kinds: Container[str]) -> Iterator[Node]:
     """The enclosing nodes of these kinds, innermost first."""
-    while parent := node.parent:
+    for _ in range(_DEEPEST):
+        if (parent := parent_of(node)) is None:
+            return
         node = parent
         if node.type in kinds:
             yield node
+
+
+@lru_cache(maxsize=2 * _DEEPEST)
+def parent_of(node: Node) -> Node | None:
+    """A tree keeps no parents: it finds each by going down from the root."""
+    return node.parent
 
 
 def enclosing(node: Node, kinds: Container[str]) -> Node | None:

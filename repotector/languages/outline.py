@@ -25,7 +25,7 @@ from repotector.languages import prose
 from repotector.languages.doc_comments import DocComments
 from repotector.languages.facts import PARSED, PARTIAL, Definition, Facts, Import
 from repotector.languages.nodes import end_line_of, line_of, text_of
-from repotector.languages.parsing import matches, parse
+from repotector.languages.parsing import is_cut_short, matches, parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -85,6 +85,7 @@ class Outline:
     def __init__(self, source: bytes, grammar: str, *queries: str) -> None:
         self.source = source
         self.root = parse(source, grammar)
+        self.is_cut_short = is_cut_short(self.root, source)
         self.nodes: defaultdict[str, list[Node]] = defaultdict(list)
         """By capture, for all but definitions and locals."""
         self.locals: list[Captures] = []
@@ -103,6 +104,7 @@ class Outline:
                         self.nodes[label] += nodes
         self.names = [each.name for each in declared]
         """The name of every definition, local ones too."""
+        self.holders = {each.name for each in declared if each.kind == "holder"}
         self._docs = DocComments(source, self.nodes["comment"], self.nodes["annotation"])
         self._trivia = Spans.of((*self.nodes["comment"], *self.nodes["annotation"]))
         self._bodies = sorted(node.start_byte for node in self.nodes["body"])
@@ -118,10 +120,15 @@ class Outline:
         imports: Iterable[Import],
         extra: dict[str, Any],
     ) -> Facts:
+        for namespace in (
+            *extra.get("scopes", ()),
+            *(each[0] for each in extra.get("declares", ())),
+        ):
+            check_nesting(namespace.split("."))
         names = {entry.definition.name: entry.definition.name for entry in self.entries}
         public = (entry.definition.name for entry in self.entries if is_public(entry))
         return Facts(
-            state=PARTIAL if _has_visible_error(self.root) else PARSED,
+            state=PARTIAL if self.is_cut_short or _has_visible_error(self.root) else PARSED,
             purpose=self._purpose(),
             imports=tuple(imports),
             definitions=tuple(entry.definition for entry in self.entries),

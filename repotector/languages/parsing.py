@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
@@ -15,8 +16,10 @@ if TYPE_CHECKING:
     from tree_sitter import Language, Node, Parser, Query
 
 _SURELY_QUICK = 8000
-_CHUNK, _MOST_READS = 1024, 200_000
-_MOST_SECONDS, _MORE_SECONDS_A_BYTE = 2, 0.00001
+_CHUNK, _MOST_READS = 1024, 100_000
+_MOST_SECONDS, _MORE_SECONDS_A_BYTE = 5, 0.00001
+# This stalls in one step at the end of the file, which no meter can break off.
+_ENDLESS_TYPE_ARGUMENTS = rb"<\w++>(?:\s*+<\w++>){500}"
 # The text of a node in a metered tree is put together chunk by chunk, which is slow for long ones.
 _LONGEST_METERED_TEXT = 250_000
 
@@ -49,12 +52,24 @@ def parse(source: bytes, grammar: str) -> Node:
     parser = _parser(grammar)
     if len(source) <= _SURELY_QUICK:
         return parser.parse(source).root_node
+    if grammar in ("typescript", "tsx") and re.search(_ENDLESS_TYPE_ARGUMENTS, source):
+        return _start_only(parser, source)
     meter = _Meter(source)
     tree = parser.parse(meter.read)
     if meter.stop():
-        # The start holds the imports, and the stray byte marks the file as not cleanly parsed.
-        return parser.parse(source[:_SURELY_QUICK] + b"\n\x01").root_node
+        return _start_only(parser, source)
     return (parser.parse(source, tree) if len(source) > _LONGEST_METERED_TEXT else tree).root_node
+
+
+def _start_only(parser: Parser, source: bytes) -> Node:
+    """The start holds the imports, and the stray byte marks the file as not cleanly parsed."""
+    return parser.parse(source[:_SURELY_QUICK] + b"\n\x01").root_node
+
+
+def is_cut_short(root: Node, source: bytes) -> bool:
+    return len(source) > _SURELY_QUICK + 2 >= root.end_byte and bool(
+        source[root.end_byte :].strip()
+    )
 
 
 def parse_file(source: bytes, extension: str) -> Node:

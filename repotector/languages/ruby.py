@@ -9,7 +9,7 @@ from repotector.languages.facts import CONDITIONAL, DEFERRED, Facts, Import, Res
 from repotector.languages.linking import ending_with, nearest
 from repotector.languages.namespaces.index import by_full_name
 from repotector.languages.namespaces.resolver import Found, FullNameResolver
-from repotector.languages.nodes import field_text, line_of, text_of
+from repotector.languages.nodes import field_text, line_of, parts, text_of
 from repotector.languages.outline import Entry, Outline, is_visible
 from repotector.languages.source_tree import SourceTree, folder_of, follow
 
@@ -78,14 +78,25 @@ def extract(source: bytes, grammar: str) -> Facts:
         "scopes": [*sorted(dict.fromkeys(nests), key=lambda name: -name.count(".")), ""],
         "declares": by_full_name(each.name for each in constants),
     }
-    sections = [node for node in outline.nodes["section"] if node.text in (b"private", b"public")]
+    private = _private_methods(outline)
 
     def is_public(entry: Entry) -> bool:
-        start, body = entry.node.start_byte, entry.node.parent
-        marks = [each.text for each in sections if each.start_byte < start and each.parent == body]
-        return is_visible(entry) and (entry.node.type != "method" or marks[-1:] != [b"private"])
+        return is_visible(entry) and entry.node not in private
 
     return outline.facts(is_public, filter(None, map(_require, outline.nodes["import"])), extra)
+
+
+def _private_methods(outline: Outline) -> set[Node]:
+    """Those that follow a bare `private`."""
+    methods = set()
+    for body in {node.parent for node in outline.nodes["section"] if node.text == b"private"}:
+        is_private = False
+        for node in parts(body):
+            if node.type == "identifier" and node.text in (b"private", b"public"):
+                is_private = node.text == b"private"
+            elif is_private and node.type == "method":
+                methods.add(node)
+    return methods
 
 
 def _require(call: Node) -> Import | None:

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from repotector.languages.extraction import extract
 from repotector.operations.workspace import Workspace
 
 
@@ -332,3 +333,12 @@ def test_incremental_resolution_equals_a_cold_one(repo):
         assert resolution(repo, "src/a.ts") == expected
         shutil.rmtree(cold.path)
     assert len(seen) > 8
+
+
+def test_declare_module_links_only_to_what_exists(repo):
+    blocks = ('"./cart" { export const a: 1; interface B {} }', '"./gone" {}', '"*.svg"', '"x" {}')
+    source = "".join(f"declare module {block}\n" for block in blocks)
+    row = repo.write({"cart.ts": "", "more.ts": source}).atlas()["more.ts"]
+    assert [each["path"] for each in row["imports"]] == ["cart.ts"]
+    assert not row.get("unresolved")
+    assert extract(source.encode(), "ts").extra["augments"]["./cart"] == ("a", "B")

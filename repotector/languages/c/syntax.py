@@ -23,7 +23,7 @@ ANGLED = FIRST_PRIVATE_FLAG
 _CPP = rb"(?m)^[ \t]*(?:namespace\b[\w :]*(?:\{|$)|template[ \t]*<|class[ \t]+\w|public:)"
 _DIRECTIVE = (
     rb"(?m)^[ \t]*#[ \t]*(?:(?:include|import)[ \t]*(\"[^\"\n]+\"|<[^>\n]+>)"
-    rb"|(ifndef[ \t]+(\w+)\b.*\s*#[ \t]*define[ \t]+\3\b)|(if)|endif)"
+    rb"|(ifndef[ \t]+(\w+)\b.*+\s*+#[ \t]*define[ \t]+\3\b)|(if)|endif)"
 )
 
 
@@ -56,7 +56,7 @@ def extract(source: bytes, grammar: str) -> Facts:
         _is_public, _includes(outline), uses.stored(uses.read_uses(outline, member_mark="->"))
     )
     # Macros defeat the grammar in most files, but no include is lost to that.
-    return facts._replace(state=PARSED)
+    return facts if outline.is_cut_short else facts._replace(state=PARSED)
 
 
 def _includes(outline: Outline) -> Iterator[Import]:

@@ -17,7 +17,7 @@ def extract(source: bytes, grammar: str) -> Facts:
     outline = Outline(source, grammar, "java")
     package = "".join(text_of(node) for node in outline.nodes["package"][:1])
     imports = [_import(node) for node in outline.nodes["import"]]
-    heirs = [node.parent for node in outline.nodes["supertypes"] if node.parent]
+    heirs = {node.parent for node in outline.nodes["supertypes"] if node.parent}
     # In the body of a subclass, a simple name may be that of an inherited class.
     outline.nodes["unsure"] += filter(None, (heir.child_by_field_name("body") for heir in heirs))
     outermost = [entry for entry in outline.entries if entry.parent is None]

@@ -33,6 +33,7 @@ class Namespaces:
             name = field_text(clause, "name").replace("\\", ".")
             self._starts.append(clause.start_byte)
             self._names.append(dotted(outer, "".join(name.split())))
+            check_nesting(self._names[-1].split("."))
         self._close(around, float("inf"))
 
     def _close(self, around: list[tuple[Node, str]], position: float) -> None:

@@ -140,5 +140,12 @@ class _Python(Reader):
                     self.mention(chain.split("."), part, scope, runs)
             elif part.type in ("identifier", "attribute", "call"):
                 self.visit([part], scope, runs)
-            elif not text_of(part).partition("[")[0].endswith("Literal"):
+            elif not _is_literal(part):
                 parts += part.named_children
+
+
+def _is_literal(node: Node) -> bool:
+    if node.type not in ("generic_type", "subscript"):
+        return False
+    name = node.children[0]
+    return name.type in ("identifier", "attribute") and text_of(name).endswith("Literal")

@@ -25,7 +25,7 @@ _ROOT_SETTINGS = (
     ("pytest", "pythonpath"),
 )
 _HATCH_PACKAGES = ("hatch", "build", "targets", "wheel", "packages")
-_SETUP_ROOT = r"""package_dir\s*=\s*(?:\{\s*["']{2}\s*:\s*["']|=\s*)([\w./-]+)"""
+_SETUP_ROOT = r"""package_dir\s*=\s*(?:\{\s*["']{2}\s*:\s*["']|=\s*)([\w./\\-]+)"""
 
 
 def is_package(tree: SourceTree, folder: str) -> bool:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from repotector.languages import uses
 from repotector.languages.facts import DEFERRED, EVERYTHING, REEXPORT, STAR, Facts, Import
 from repotector.languages.nodes import field_text, line_of, text_of
-from repotector.languages.outline import Entry, Outline, Spans
+from repotector.languages.outline import Entry, Outline, Spans, check_nesting
 from repotector.languages.rust.macros import item_macros, unwrapped
 
 if TYPE_CHECKING:
@@ -90,7 +90,11 @@ def extract(source: bytes, grammar: str) -> Facts:
     places = _Modules(outline)
     # The type of an `impl` lends its name to the methods, and is a use all the same.
     defined = {entry.node.child_by_field_name("name") for entry in outline.entries}
-    inner_names = {text_of(name) for name in outline.names if _is_inner_item(name, defined)}
+    inner_names = {
+        text_of(name)
+        for name in outline.names
+        if name not in defined and name not in outline.holders
+    }
     outline.names = [name for name in outline.names if name in defined]
     used = [
         use._replace(chain=use.chain.removeprefix("$"))
@@ -120,10 +124,6 @@ def extract(source: bytes, grammar: str) -> Facts:
     public = (found.binds for found in aliases if found.flags & REEXPORT)
     bindings = {**{found.binds: found.binds for found in aliases}, **facts.bindings}
     return facts._replace(bindings=bindings, exports=(*facts.exports, *public))
-
-
-def _is_inner_item(name: Node, defined: set[Node | None]) -> bool:
-    return name not in defined and name.parent is not None and name.parent.type != "impl_item"
 
 
 def _modules(
@@ -189,6 +189,7 @@ def _imports(declaration: Node, flags: int) -> Iterator[Import]:
             pending += ((prefix, child) for child in reversed(node.named_children))
         elif node.type == "scoped_use_list":
             path = field_text(node, "path")
+            check_nesting(prefix.split("::"))
             pending.append((f"{prefix}{path}::", node.child_by_field_name("list")))
         else:
             alias = field_text(node, "alias")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from repotector.languages.nodes import (
@@ -50,7 +52,11 @@ def read(root: Node, routing: Routing) -> None:
         for first in parts(field(call, "arguments"))[:1]:
             if first.type == "identifier" and _name(first) in routing.routers:
                 routing.mounts.append(Mount(_name(first), "", _name(call)))
+    read_to = 0
     for statement in descendants(root, ("return_statement",)):
+        if statement.start_byte < read_to:
+            continue
+        read_to = statement.end_byte
         for value in descendants(statement, ("identifier",)):
             function = _name(value) in routing.routers and enclosing(value, _FUNCTIONS)
             if function:
@@ -102,9 +108,13 @@ def _name(node: Node | None) -> str:
         if name == text_of(field(first_part(field(function, "parameters")), "name")):
             return _function_name(function)
         if function.type != "func_literal" and not _is_called(node):
-            is_local = f"{name} :=".encode() in (function.text or b"")
-            return f"{_function_name(function)}:{name}" if is_local else name
+            return f"{_function_name(function)}:{name}" if name in _locals(function) else name
     return name
+
+
+@lru_cache(maxsize=1)
+def _locals(function: Node) -> frozenset[str]:
+    return frozenset(re.findall(r"\b(\w++) :=", text_of(function)))
 
 
 def _is_called(node: Node) -> bool:

@@ -15,6 +15,7 @@ from repotector.languages.nodes import (
     field_text,
     first_part,
     line_of,
+    parent_of,
     parts,
     text_of,
 )
@@ -98,10 +99,10 @@ def holder_of(node: Node) -> str:
     if node.type in FUNCTIONS and (name := field(node, "name")):
         return text_of(name)
     value = node
-    while parent := value.parent:
+    while parent := parent_of(value):
         if name_given := assigned_name(parent):
             return name_given
-        is_plugin = last_name(field(parent.parent, "function")) in ("fp", "fastifyPlugin")
+        is_plugin = last_name(field(parent_of(parent), "function")) in ("fp", "fastifyPlugin")
         if parent.type in ("statement_block", "program", "arguments") and not is_plugin:
             break
         value = parent

@@ -34,6 +34,7 @@ SIGN = (
     rb"\.(?:get|post|put|patch|delete|all|head|options|use|route)(?:<[^;]{0,200}?>)?"
     rb"""\(\s*\[?\s*['"`](?:[/*]|\$\{)|Router\(|express|[fF]astify|Hono\b|Elysia\b|\bprefix:"""
 )
+_MOST_LOOPS = 20
 _ROUTER_NAME = r"(?i).*(app|router|routes?|server|fastify)"
 _CLIENT_NAME = r"(?i)\$|.*(jquery|axios|https?|request|client|agent|cache|mock|fetch\w*)"
 
@@ -48,6 +49,7 @@ class _Reader:
         self._routing = routing
         self._scopes = Scopes(root)
         self._name = self._scopes.name
+        self._loops_left = _MOST_LOOPS
 
     def read(self) -> None:
         # By where they end, so that a chain is read from its first call to its last.
@@ -79,10 +81,8 @@ class _Reader:
         router, chained = self._name(receiver), _chained_path(receiver)
         if chained is None and len(given) < 2:
             return
-        variable, has_body = (
-            last_name(self._scopes.chain_start(receiver)),
-            given[-1].type in FUNCTIONS,
-        )
+        variable = last_name(self._scopes.chain_start(receiver))
+        has_body = given[-1].type in FUNCTIONS
         if re.fullmatch(_CLIENT_NAME, variable) and router not in self._routing.routers:
             return
         handler = "" if has_body else _handler(given[-1])
@@ -119,9 +119,12 @@ class _Reader:
     def _read_table(self, parent: str, prefix: Node, child: Node) -> bool:
         """`[{path: "/a", route: a}].forEach((each) => router.use(each.path, each.route))`"""
         is_looped = any(above(prefix, (*FUNCTIONS, "for_in_statement")))
+        if not (is_looped and dotted(prefix) and dotted(child) and self._loops_left):
+            return False
+        self._loops_left -= 1
         rows = [
             Mount(parent, _path(path), self._name(router))
-            for row in (self._objects if is_looped and dotted(prefix) and dotted(child) else ())
+            for row in self._objects
             if (path := _option([row], last_name(prefix)))
             and (router := _option([row], last_name(child)))
         ]

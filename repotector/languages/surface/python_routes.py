@@ -28,11 +28,12 @@ _PREFIXES = ("prefix", "url_prefix")
 def read(root: Node, routing: Routing) -> None:
     scopes = Scopes(root)
     calls = [call for node in descendants(root, ("call",)) if (call := call_at(node))]
+    has_resources = b"flask_rest" in (root.text or b"")
     for call in calls:
         name = scopes.name(field(call.node.parent, "left"))
         if name and call.name.endswith(_ROUTERS):
             routing.routers[name] = _prefix(call) or ""
-        elif name and call.name in ("Api", "Namespace") and b"flask_rest" in (root.text or b""):
+        elif name and call.name in ("Api", "Namespace") and has_resources:
             _read_resources(call, name, scopes, routing)
         elif router := scopes.name(call.receiver):
             _read_method_call(call, router, scopes, routing)

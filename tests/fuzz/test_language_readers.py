@@ -1,0 +1,71 @@
+"""Whatever happens to a source or a manifest, its readers answer, and with storable values."""
+
+import marshal
+import random
+import re
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from repotector.languages.dependencies import ecosystem_of
+from repotector.languages.extraction import extract
+from repotector.languages.mentions import READ_ON_DEMAND, mentions_in
+from repotector.languages.registry import extension_of, language_of
+from repotector.languages.surface import components, entity, routing
+from repotector.languages.todos import todos_in
+from repotector.operations.workspace import Workspace
+from tests.languages import test_namespaces
+from tests.support.projects import PROJECTS
+
+SAMPLES = PROJECTS | {path: code for _, path, code, _ in test_namespaces.RESOLVED}
+SOURCES = [path for path in SAMPLES if (each := language_of(path)) and each.module]
+ODD = [*"{}[]()<>.,:;=*@#\"'`\\/\n\0", "::", "..", "null", "1", "[]", "{}", '""', "\\ud800", "é"]
+
+
+def mutated(text, rng):
+    tokens = re.findall(r'"[^"\n]*"|\w+|\s+|.', text)
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(len(tokens) + 1)
+        tokens[at : at + rng.randrange(3)] = rng.choices(ODD + tokens, k=rng.randrange(3))
+    return "".join(tokens)
+
+
+def read_every_way(source, extension):
+    language = language_of(f"a.{extension}")
+    facts = extract(source, extension)
+    results = [facts.to_plain(), todos_in(source, extension)]
+    if language.module in READ_ON_DEMAND:
+        results.append(mentions_in(source, extension))
+    if language.name in routing.READERS:
+        results += routing.routing_in(source, extension), entity.entities_in(source, extension)
+    if extension in ("js", "tsx"):
+        results.append(components.components_in(source, extension))
+    assert marshal.loads(marshal.dumps(results)) == results
+    assert all(1 <= each.line <= facts.lines + 1 for each in (*facts.imports, *facts.definitions))
+
+
+@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from(SOURCES), st.integers())
+def test_a_damaged_source_is_read(path, seed):
+    read_every_way(mutated(SAMPLES[path], random.Random(seed)).encode(), extension_of(path))
+
+
+def test_damaged_projects_are_resolved(repo):
+    rng = random.Random(1)
+    files = {
+        f"{copy}/{path}": mutated(text, rng) if rng.random() < 0.5 else text
+        for copy in range(12)
+        for path, text in PROJECTS.items()
+    }
+    repo.write({path: text.encode() for path, text in files.items()})
+    with Workspace(str(repo.path)) as workspace:
+        targets = {
+            link.target for each in workspace.atlas.resolutions().values() for link in each.links
+        }
+    assert targets
+    assert targets <= set(files)
+    for path, text in files.items():
+        with suppress(ValueError):
+            if ecosystem := ecosystem_of(path):
+                assert all(isinstance(name, str) for name in ecosystem.declared(text))
