@@ -20,6 +20,8 @@ from repotector.languages.registry import extension_of
 
 Value = TypeVar("Value")
 
+# Looking at this many files again costs less than writing down that nothing came of it.
+_MOST_UNSTORED = 8
 _MOST_HELD = 64
 _held: dict[str, Any] = {}
 """A long-lived process reads each file once."""
@@ -67,10 +69,15 @@ class Ledger:
         changed = self._changed_since(key[1]) if key else None
         files = [file for file in atlas.files(changed) if file.is_regular]
         atlas.blobs.places.update((file.oid, file.path) for file in files)
-        rows = {} if changed is None else {p: row for p, row in rows.items() if p not in changed}
-        rows.update((path, row) for path, row in compute(files).items() if row)
+        found = {path: row for path, row in compute(files).items() if row}
         key = atlas.fingerprint, atlas.snapshot.to_plain(), version
-        return self._write(name, key, dict(sorted(rows.items())))
+        if changed is None:
+            return self._write(name, key, dict(sorted(found.items())))
+        if len(changed) <= _MOST_UNSTORED and all(found.get(p) == rows.get(p) for p in changed):
+            _hold(self._file(name), (key, rows))
+            return rows  # type: ignore[no-any-return]
+        unchanged = {path: row for path, row in rows.items() if path not in changed}
+        return self._write(name, key, dict(sorted((unchanged | found).items())))
 
     def scanned(self, scan: Scan, languages: Container[str]) -> Mapping[str, Any]:
         """What `scan`, given the extension, finds in the source files of these languages."""

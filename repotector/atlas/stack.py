@@ -15,7 +15,7 @@ _MANIFESTS = (
     *("Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts", "build.sbt", "CMakeLists.txt"),
     *("composer.json", "Gemfile", "mix.exs", "stack.yaml", "Package.swift", "Makefile"),
 )
-_HAS_IMPORTS = {each.name: bool(each.module) for each in LANGUAGES if each.role == CODE}
+CODE_LANGUAGES = {each.name: each for each in LANGUAGES if each.role == CODE}
 
 
 class Stack(NamedTuple):
@@ -26,7 +26,7 @@ class Stack(NamedTuple):
     @property
     def lite_languages(self) -> list[str]:
         """Those whose files are listed and measured, but whose imports are not followed."""
-        return [name for name in self.languages if not _HAS_IMPORTS[name]]
+        return [name for name in self.languages if not CODE_LANGUAGES[name].module]
 
     @property
     def is_lite(self) -> bool:
@@ -35,7 +35,7 @@ class Stack(NamedTuple):
 
     def text(self) -> str:
         shown = [
-            f"{name} ({count(files, 'file')}{'' if _HAS_IMPORTS[name] else ', orientation-lite'})"
+            f"{name} ({count(files, 'file')}{', orientation-lite' * (name in self.lite_languages)})"
             for name, files in list(self.languages.items())[:4]
         ]
         return ", ".join(shown) or "no code"
@@ -53,7 +53,7 @@ class Stack(NamedTuple):
 def stack_of(atlas: Atlas) -> Stack:
     files: Counter[str] = Counter()
     for (language, kind), number in atlas.census.items():
-        if language in _HAS_IMPORTS and kind in (SOURCE, TEST):
+        if language in CODE_LANGUAGES and kind in (SOURCE, TEST):
             files[language] += number
     at_root = atlas.children("")
     return Stack(dict(files.most_common()), [name for name in _MANIFESTS if name in at_root])

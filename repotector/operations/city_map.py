@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from repotector.atlas.classify import DOCS, SOURCE, TEST
 from repotector.atlas.files import File
 from repotector.atlas.orientation.areas import MOST_AREAS, Area, area, areas_of, purpose_of
 from repotector.atlas.orientation.manifests import commands, entry_points
-from repotector.atlas.stack import Stack, stack_of
+from repotector.atlas.stack import CODE_LANGUAGES, Stack, stack_of
 from repotector.base.text import count, fitting, one_line, show_path, some
 from repotector.dna.clause import version
 from repotector.languages.source_tree import folder_of
@@ -149,29 +149,54 @@ def city_map(workspace: Workspace) -> CityMap:
 
 
 def _layout(workspace: Workspace) -> Layout:
-    atlas, excluded = workspace.atlas, workspace.intent.excluded
-    languages = stack_of(atlas).languages
-    files = [file for file in atlas.files() if not excluded or file.path not in excluded]
-    code = [file for file in files if file.kind == SOURCE and file.language in languages]
-    paths = {file.path for file in code}
-    importers = atlas.importers_of(file.path for file in code)
-    users = +Counter({path: len(paths.intersection(each)) for path, each in importers.items()})
-    areas = list(areas_of(code).items())
-    docs = [file for file in files if file.kind == DOCS and file.lines and _is_manual(file)]
+    atlas, intent, ledger = workspace.atlas, workspace.intent, ledger_of(workspace)
+
+    def by_file(name: str, row_of: Callable[[File], Any]) -> Mapping[str, Any]:
+        def rows(files: list[File]) -> dict[str, Any]:
+            return {file.path: row_of(file) for file in files if file.path not in intent.excluded}
+
+        return ledger.by_file(name, rows, (version(), intent.source))
+
+    lines = {path: size for path, (size,) in by_file("city-code", _size_of_code).items()}
+    manuals = by_file("city-docs", _manual_home)
+    code, importers = set(lines), atlas.importers_of(lines)
+    users = +Counter({path: len(code.intersection(each)) for path, each in importers.items()})
+    areas = list(areas_of(lines).items())
     return Layout(
-        workspace.intent.data["intent"] or purpose_of(atlas, ""),
+        intent.data["intent"] or purpose_of(atlas, ""),
         [area(atlas, folder, inside, users)[:] for folder, inside in areas[:MOST_AREAS]],
         len(areas[MOST_AREAS:]),
-        entry_points(atlas, code),
+        ledger.relying("city-starts", list(lines), lambda atlas: entry_points(atlas, lines)),
         _tally(route.file for route in routes_of(workspace)),
         len(components_of(workspace)),
         _hubs(users),
         dict(list(hotspots(workspace).items())[:_MOST_NAMED]),
-        commands(atlas),
-        _by_home([file for file in files if file.kind == TEST and file.lines], "test"),
-        [file.path for file in docs if re.match(_GUIDES, file.path) and "/" not in file.path],
-        _by_home([file for file in docs if "/" in file.path and file.path[0] != "."], "doc"),
+        ledger.relying("city-commands", "", commands),
+        _tally(by_file("city-tests", _test_home).values()),
+        [path for path, home in manuals.items() if home == "." and re.match(_GUIDES, path)],
+        _tally(home for home in manuals.values() if home[0] != "."),
     )
+
+
+def _size_of_code(file: File) -> tuple[int, ...]:
+    """In a tuple, so that an empty file has a row too."""
+    return (file.lines,) if file.kind == SOURCE and file.language in CODE_LANGUAGES else ()
+
+
+def _test_home(file: File) -> str:
+    return _home(file.path, "test") if file.kind == TEST and file.lines else ""
+
+
+def _manual_home(file: File) -> str:
+    """Plain text outside the docs is more often data."""
+    is_manual = file.language != "text" or "doc" in folder_of(file.path) or "/" not in file.path
+    return _home(file.path, "doc") if file.kind == DOCS and file.lines and is_manual else ""
+
+
+def _home(path: str, word: str) -> str:
+    """The outermost folder with `word` in its name, or else the outermost of all."""
+    home = re.match(rf"(?s).*?{word}[^/]*/|[^/]*/", path)
+    return home[0] if home else "."
 
 
 def _hubs(users: Counter[str]) -> dict[str, int]:
@@ -180,17 +205,6 @@ def _hubs(users: Counter[str]) -> dict[str, int]:
     for path, number in users.most_common():
         hubs.setdefault(f"{folder_of(path) or '.'}/" if path.endswith(".go") else path, number)
     return dict(list(hubs.items())[:_MOST_NAMED])
-
-
-def _by_home(files: Sequence[File], word: str) -> dict[str, int]:
-    """By the outermost folder with `word` in its name, or else by the outermost of all."""
-    homes = (re.match(rf"(?s).*?{word}[^/]*/|[^/]*/", file.path) for file in files)
-    return _tally(home[0] if home else "." for home in homes)
-
-
-def _is_manual(file: File) -> bool:
-    """Plain text outside the docs is more often data."""
-    return file.language != "text" or "doc" in folder_of(file.path) or "/" not in file.path
 
 
 def _tally(names: Iterable[str]) -> dict[str, int]:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.files import File
 from repotector.atlas.orientation.manifests import described, is_aside
 from repotector.base.text import some
 from repotector.languages.prose import first_sentence
@@ -20,6 +19,9 @@ _LARGE_SHARE, _MOST_SHARE = 0.3, 0.7
 _FEWEST_TO_SPLIT = 6
 _FRONT_FILES = "__init__.py lib.rs mod.rs package-info.java index.ts index.js".split()
 
+Sizes = Mapping[str, int]
+"""The lines of each file."""
+
 
 class Area(NamedTuple):
     path: str
@@ -28,47 +30,51 @@ class Area(NamedTuple):
     purpose: str
 
 
-def areas_of(code: Sequence[File]) -> dict[str, list[File]]:
+def areas_of(code: Sizes) -> dict[str, Sizes]:
     """The files of each area, the weightiest first."""
-    areas: dict[str, list[File]] = {}
-    waiting = list(_parts("", code).items())
-    whole = _weight(code)
+    counted = {path: 0 if is_aside(path) else lines for path, lines in code.items()}
+
+    def weight(files: Sizes) -> int:
+        return sum(map(counted.__getitem__, files))
+
+    areas: dict[str, Sizes] = {}
+    waiting, whole = list(_parts("", code).items()), weight(code)
     while waiting:
         folder, files = waiting.pop()
         parts = _parts(folder, files)
         do_fit = len(areas) + len(waiting) + len(parts) <= MOST_AREAS
         share = _LARGE_SHARE if do_fit else _MOST_SHARE
-        is_large = len(files) > _FEWEST_TO_SPLIT and _weight(files) > share * whole
+        is_large = len(files) > _FEWEST_TO_SPLIT and weight(files) > share * whole
         is_flat = 2 * len(parts.get(folder, ())) > len(files)
         if not is_flat and (is_large or len(parts) == 1):
             waiting += parts.items()
         else:
             areas[folder] = files
-    return dict(sorted(areas.items(), key=lambda area: (-_weight(area[1]), area[0])))
+    return dict(sorted(areas.items(), key=lambda area: (-weight(area[1]), area[0])))
 
 
-def _weight(files: Sequence[File]) -> int:
-    return sum(file.lines for file in files if not is_aside(file.path))
-
-
-def _parts(folder: str, files: Sequence[File]) -> dict[str, list[File]]:
-    parts = defaultdict(list)
-    for file in files:
-        name, slash, _ = file.path.removeprefix(f"{folder}/").partition("/")
-        parts[join(folder, name) if slash else folder].append(file)
+def _parts(folder: str, files: Sizes) -> Mapping[str, Sizes]:
+    """By subfolder, and under `folder` itself the files that are in none."""
+    parts: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for path, lines in files.items():
+        end = path.find("/", len(folder) + 1)
+        parts[folder if end < 0 else path[:end]][path] = lines
     return parts
 
 
-def area(atlas: Atlas, folder: str, files: Sequence[File], users: Mapping[str, int]) -> Area:
+def area(atlas: Atlas, folder: str, files: Sizes, users: Mapping[str, int]) -> Area:
     """Where nobody has said what it is for, its weightiest parts stand in."""
+    purpose = (folder and purpose_of(atlas, folder)) or _weightiest(folder, files, users)
+    return Area(folder or ".", len(files), sum(files.values()), purpose)
+
+
+def _weightiest(folder: str, files: Sizes, users: Mapping[str, int]) -> str:
     weights: defaultdict[str, float] = defaultdict(float)
-    for part, inside in _parts(folder, files).items():
-        for file in inside:
-            name = (file.path if part == folder else f"{part}/").removeprefix(f"{folder}/")
-            weights[name] += users.get(file.path, 0) + file.lines / 100
+    for path, lines in files.items():
+        name, slash, _ = path.removeprefix(f"{folder}/").partition("/")
+        weights[name + slash] += users.get(path, 0) + lines / 100
     names = sorted(weights.keys() - _FRONT_FILES or weights, key=lambda n: (-weights[n], n))
-    purpose = (folder and purpose_of(atlas, folder)) or f"holds {some(names, 4)}"
-    return Area(folder or ".", len(files), sum(file.lines for file in files), purpose)
+    return f"holds {some(names, 4)}"
 
 
 def purpose_of(atlas: Atlas, folder: str) -> str:

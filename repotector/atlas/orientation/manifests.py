@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG
-from repotector.atlas.files import File
 from repotector.languages.source_tree import ancestors, folder_of, follow, join
 
 _TASKS = ("build", "test", "lint", "typecheck", "check", "dev", "start")
@@ -39,13 +38,14 @@ _STARTS = (
     r"(__main__|manage|wsgi|asgi|main|app|server|cli)\.py|main\.(go|rs|c|cc|cpp|swift)"
     r"|(main|server|app|cli)\.[cm]?[jt]sx?|(\w*Application|Main)\.(java|kt|scala|hs)|Program\.cs"
 )
+_ASIDES = frozenset("example examples sample samples demo demos playground doc docs".split())
 _DEEPEST_SCRIPT = 2
 _MOST_MANIFESTS = 20
 
 
 def is_aside(path: str) -> bool:
     """Whether it shows the project off, and is no part of it."""
-    return re.match(r"([^/]+/)?(examples?|samples?|demos?|playground|docs?)/", path) is not None
+    return not _ASIDES.isdisjoint(path.split("/", 2)[:-1])
 
 
 def _value(atlas: Atlas, path: str, *keys: str) -> Any:
@@ -71,13 +71,13 @@ def described(atlas: Atlas, folder: str) -> str:
     return next((each for each in found if isinstance(each, str) and each), "")
 
 
-def entry_points(atlas: Atlas, code: Sequence[File]) -> list[str]:
+def entry_points(atlas: Atlas, code: Iterable[str]) -> list[str]:
     """The programs that manifests declare, then files named like one, then a library's front."""
     named = [
-        file.path
-        for file in code
-        if re.fullmatch(_STARTS, file.path.rpartition("/")[2])
-        and (file.path.count("/") <= _DEEPEST_SCRIPT or file.language in ("go", "rust", "java"))
+        path
+        for path in code
+        if re.fullmatch(_STARTS, path.rpartition("/")[2])
+        and (path.count("/") <= _DEEPEST_SCRIPT or path.endswith((".go", ".rs", ".java")))
     ]
     named.sort(key=lambda path: (path.count("/"), path))
     main = _value(atlas, "package.json", "main")
