@@ -15,6 +15,7 @@ from repotector.git.snapshot import EXECUTABLE, REGULAR, SYMLINK, Change, Change
 
 # Bytes that git may change on their way in: line endings, `ident` and UTF-16.
 _CONVERTIBLE = (b"\r\n", b"$Id:", b"\n\0", b"\0\n")
+_LARGEST_POINTER = 1024
 
 Suspects = dict[str, tuple[Entry | None, str]]
 """Files that may have changed, each with its old entry and its mode, if git knows that."""
@@ -30,12 +31,14 @@ class DiskReading:
         self.opaque: list[str] = []
         filters = attribute(repo, "filter", list(suspects)) if suspects and repo.filters else {}
         for path, (old, mode) in suspects.items():
-            if filters.get(path) in repo.filters:
+            if filters.get(path) not in repo.filters:
+                new = self._read(path, old, mode)
+            elif old and _is_stored_as(repo, path, old):
+                new = old
+            else:
                 # Only the filter, such as LFS or git-crypt, could make this file's blob.
                 self.opaque.append(path)
-                new: Entry | None = old or self._keep(REGULAR, b"")
-            else:
-                new = self._read(path, old, mode)
+                new = old or self._keep(REGULAR, b"")
             if new != old:
                 self.changes[path] = Change(old, new)
         self._convert()
@@ -59,7 +62,8 @@ class DiskReading:
             trusted = self._repo.is_on("core.filemode", default=True)
             mode = EXECUTABLE if trusted and status.st_mode & stat.S_IXUSR else REGULAR
         if status.st_size > READ_LIMIT:
-            oid = _large_file_id(self._repo, file, status)
+            header = b"blob %d\0" % status.st_size
+            oid = _digest(self._repo, file, self._repo.object_format, header)
             self.contents[oid] = None
             return Entry(mode, oid)
         with open(file, "rb") as stream:
@@ -114,16 +118,30 @@ def read_checked_out(repo: Repository, path: str, oid: str, limit: int) -> bytes
     return data if repo.object_id(data) == oid else None
 
 
-def _large_file_id(repo: Repository, file: str, status: os.stat_result) -> str:
-    """Remembered by size and times: a stray dataset must not be hashed at every question."""
+def _is_stored_as(repo: Repository, path: str, entry: Entry) -> bool:
+    """Whether a filtered file is unchanged, as far as its own bytes or an LFS pointer show."""
+    if read_checked_out(repo, path, entry.oid, READ_LIMIT) is not None:
+        return True
+    file = os.path.join(repo.root, path)
+    with suppress(TooLargeError, OSError):
+        pointer = (repo.read_blob(entry.oid, _LARGEST_POINTER) or b"").split(b"\n")
+        status = os.lstat(file)
+        if stat.S_ISREG(status.st_mode) and b"size %d" % status.st_size in pointer:
+            return f"oid sha256:{_digest(repo, file, 'sha256')}".encode() in pointer
+    return False
+
+
+def _digest(repo: Repository, file: str, algorithm: str, header: bytes = b"") -> str:
+    """A large file's is remembered by size and times, not worked out at every question."""
+    status = os.lstat(file)
+    is_large = status.st_size > READ_LIMIT
     name = hashlib.sha256(os.fsencode(file)).hexdigest()[:32]
     memo = os.path.join(repo.location.cache_dir, "large-files", name)
-    stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    known = read_packed(memo)
-    if known and known[0] == stamp:
+    stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, algorithm, header)
+    if is_large and (known := read_packed(memo)) and known[0] == stamp:
         return str(known[1])
-    header = b"blob %d\0" % status.st_size
     with open(file, "rb") as stream:
-        digest = hashlib.file_digest(stream, lambda: hashlib.new(repo.object_format, header))
-    write_cache(memo, pack((stamp, digest.hexdigest())))
-    return digest.hexdigest()
+        digest = hashlib.file_digest(stream, lambda: hashlib.new(algorithm, header)).hexdigest()
+    if is_large:
+        write_cache(memo, pack((stamp, digest)))
+    return digest

@@ -49,6 +49,8 @@ class Snapshot(NamedTuple):
     """The blobs that git does not have yet, by id. None stands for one over READ_LIMIT."""
     opaque: tuple[str, ...] = ()
     """Paths that may have changed, but are unreadable, behind a filter or marked skip-worktree."""
+    held_back: tuple[str, ...] = ()
+    """Those of `opaque` that are marked skip-worktree, so that no commit will take their edits."""
 
     def to_plain(self) -> Any:
         """The paths and ids in built-in types, for storing. Contents are left out."""

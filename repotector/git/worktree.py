@@ -51,8 +51,9 @@ class WorktreeScan:
         wanted = {change.new.oid for change in changes.values() if change.new}
         contents = {oid: data for oid, data in read.contents.items() if oid in wanted}
         skipped = [path for tag in _SKIP_WORKTREE for path in listed[tag]]
-        opaque = sorted({*read.opaque, *self._edited(known, skipped)})
-        return Snapshot(self._repo.head, changes, contents, tuple(opaque))
+        held_back = sorted(self._edited(known, skipped))
+        opaque = sorted({*read.opaque, *held_back})
+        return Snapshot(self._repo.head, changes, contents, tuple(opaque), tuple(held_back))
 
     def _compared(self) -> tuple[Changes, Suspects]:
         """The changes that git knows in full, and those that only the disk can tell."""

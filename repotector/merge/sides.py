@@ -35,9 +35,14 @@ class Side(NamedTuple):
     """Why it cannot be merged now."""
 
     @property
+    def unread(self) -> list[str]:
+        """Files whose edits a commit would take, and we cannot."""
+        return sorted({*self.snapshot.opaque}.difference(self.snapshot.held_back))
+
+    @property
     def holds_work(self) -> bool:
         is_merged = self.standing is not None and self.snapshot.commit in self.standing
-        return bool(self.trouble or self.snapshot.changes or self.snapshot.opaque or not is_merged)
+        return bool(self.trouble or self.snapshot.changes or self.unread or not is_merged)
 
 
 class Survey(NamedTuple):
@@ -100,8 +105,11 @@ def _names(checkouts: list[Checkout]) -> dict[str, str]:
     for root in (each.location.root for each in checkouts if not each.branch):
         alike.setdefault(os.path.basename(root), []).append(root)
     for roots in alike.values():
-        shared = os.path.commonpath([os.path.dirname(root) for root in roots])
-        names |= {root: f"{os.path.relpath(root, shared)} (detached)" for root in roots}
+        try:
+            shared = os.path.commonpath([os.path.dirname(root) for root in roots])
+            names |= {root: f"{os.path.relpath(root, shared)} (detached)" for root in roots}
+        except ValueError:  # They are on different drives.
+            names |= {root: f"{root} (detached)" for root in roots}
     return names
 
 

@@ -107,9 +107,9 @@ class Trials:
     def _unread_collisions(self, trial: Trial, meeting: Meeting) -> Iterator[Doubt]:
         """Files that one side changed, and whose edits on the other side could not be read."""
         for side, other in ((trial.ours, meeting.theirs), (trial.theirs, meeting.ours)):
-            if side.snapshot.opaque:
+            if side.unread:
                 changed = diff(self._objects.repo, Snapshot(meeting.base), Snapshot(other))
-                if paths := [path for path in side.snapshot.opaque if path in changed]:
+                if paths := [path for path in side.unread if path in changed]:
                     yield Doubt(f"both may have changed {some(paths)}", f"stage it in {side.name}")
 
     def _with_conflicts(self, trial: Trial, meeting: Meeting, marked: MarkedMerge) -> Trial:
@@ -149,8 +149,8 @@ class Trials:
 def _notes(*sides: Side) -> list[str]:
     notes = []
     for side in sides:
-        if side.snapshot.opaque:
-            unread = some(side.snapshot.opaque, 2)
+        if side.unread:
+            unread = some(side.unread, 2)
             notes.append(f"uncommitted changes to {unread} in {side.name} could not be read")
         if side.standing and side.standing.squashed:
             commit = side.standing.squashed[:12]

@@ -1,12 +1,13 @@
 """In every state of git, a clean change passes and a regression does not."""
 
+import hashlib
 import os
 
 import pytest
 
 from tests.faults.git_states import FILES, STATES, check_out_again, clone, sparse
 from tests.merge.pairs import UTIL, WITHOUT_PARSE, Pair, merges, numbered
-from tests.support.verdicts import INTENT, blocked
+from tests.support.verdicts import INTENT, blocked, verdict
 
 BROKEN = [("broken-imports", "shop/cart.py")]
 
@@ -54,6 +55,15 @@ def test_an_edit_under_skip_worktree_is_named_as_unread(shop):
     shop.git("update-index", "--skip-worktree", "shop/util.py", "shop/cart.py")
     (reason,) = shop.write({"shop/util.py": WITHOUT_PARSE}).json("graph")["incomplete"]
     assert reason.endswith(": shop/util.py")
+
+
+def test_an_lfs_file_that_was_only_touched_is_unchanged(shop):
+    digest = hashlib.sha256(UTIL.encode()).hexdigest()
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize {len(UTIL)}\n"
+    shop.commit({".gitattributes": "big.py filter=lfs\n", "big.py": pointer})
+    shop.git("config", "filter.lfs.clean", "false")
+    assert verdict(shop.write({"big.py": UTIL}))["verdict"] == "pass"
+    assert verdict(shop.write({"big.py": UTIL.upper()}))["verdict"] == "unknown"
 
 
 def test_a_stale_index_lock_neither_stops_the_gates_nor_is_removed(shop):
