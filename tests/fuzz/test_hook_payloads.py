@@ -156,3 +156,8 @@ def test_an_edit_that_would_multiply_a_file_is_judged_by_its_pieces(shop):
     agent = Agent(shop.write({"big.py": "a" * 1_000_000}))
     edit = {"old_string": "a", "new_string": "print(1)" + " " * 1_000_000, "replace_all": True}
     assert "big.py would break" in agent.before("Edit", file_path="big.py", **edit).text
+
+
+def test_a_patch_of_too_many_files_says_that_the_rest_went_unchecked(shop):
+    patch = "".join(f"*** Add File: new/{number}\n" for number in range(1001))
+    assert "over 1,000 files" in Agent(shop).before("apply_patch", command=patch).text

@@ -11,7 +11,7 @@ from repotector.operations.guard.event import VISIT, Edit, Notice, Replacement
 from repotector.operations.guard.review import Review
 from repotector.operations.guard.worktree import Worktree, Worktrees
 
-_MOST_STEPS, _LONGEST_RESULT = 200, 4_000_000
+_MOST_FILES, _MOST_STEPS, _LONGEST_RESULT = 1000, 200, 4_000_000
 
 
 class Draft:
@@ -74,6 +74,8 @@ def _applied(steps: list[Replacement], text: str) -> str | None:
 
 def handle(review: Review) -> None:
     """Check each file of the edit and claim it, or afterwards note what was written."""
+    if len(review.event.edits) > _MOST_FILES and review.home:
+        review.give_up(review.home, f"the edit has over {_MOST_FILES:,} files")
     for worktree, drafts in _drafts(review.worktrees).items():
         paths = [draft.path for draft in drafts if not draft.path.startswith(".git/")]
         if review.event.is_done:
@@ -90,7 +92,7 @@ def handle(review: Review) -> None:
 
 def _drafts(worktrees: Worktrees) -> dict[Worktree, list[Draft]]:
     drafts: dict[Worktree, list[Draft]] = {}
-    for edit in worktrees.event.edits:
+    for edit in worktrees.event.edits[:_MOST_FILES]:
         found = worktrees.of_file(edit.file, follows_link=not edit.deletes)
         if found and found[1]:
             source = worktrees.of_file(edit.source) if edit.source else None
