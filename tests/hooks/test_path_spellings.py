@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import pytest
 
@@ -72,3 +73,14 @@ def test_odd_but_usable_fields_are_still_checked(shop):
     ):
         assert agent.before("Edit", **given).decision == "deny", json.dumps(given)[-80:]
     assert agent.before("shell", command=["bash", "-lc", "git commit -n"]).decision == "deny"
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
+def test_windows_knows_a_file_by_any_of_its_names(shop):
+    drive, rest = os.path.splitdrive(shop.path.as_posix())
+    in_git_bash = f"/{drive[0].lower()}{rest}"
+    agent = Agent(shop, cwd=f"/{drive}{rest}")
+    for file in (f"{in_git_bash}/LICENSE", "pkg\\..\\license", f"\\\\?\\{shop.path}\\LICENSE"):
+        assert agent.before("Write", file_path=file, content="").decision == "ask", file
+    assert agent.propose(f"cd {in_git_bash}/pkg && rm ../.repotector/baseline.json").decision
+    assert Agent(shop, "codex").propose("cd .\\pkg\\; del ..\\.repotector\\baseline.json").decision
