@@ -46,14 +46,18 @@ def new_visit(workspace: Workspace, who: str, model: str, purpose: str) -> Visit
     )
 
 
-def enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any]) -> Visit:
-    """If another call was first to open this visit, or one for its agent, that one is returned."""
-    return despite_outage(workspace, lambda: _enter(workspace, visit, facts))
+def enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], mark: str = "") -> Visit:
+    """Opens the visit, unless another call was first to open it or one for its agent.
+
+    `mark` is the reflog's, if the caller has it already.
+    """
+    mark = mark or reflog_mark(workspace.repo)
+    return despite_outage(workspace, lambda: _enter(workspace, visit, facts, mark))
 
 
-def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any]) -> Visit:
+def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], mark: str) -> Visit:
     repo, register, snapshot = workspace.repo, register_of(workspace), workspace.snapshot
-    entry = {"snapshot": snapshot.to_plain(), "reflog": reflog_mark(repo)}
+    entry = {"snapshot": snapshot.to_plain(), "reflog": mark}
     with register.transaction:
         known = register.visits.get(visit.id)
         if known is None and visit.agent_key:

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from repotector.atlas.stack import Stack, stack_of
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count, fitting, one_line, shorten, some
-from repotector.operations.visiting.arrival import enter, new_visit
+from repotector.git.own_work import reflog_mark
+from repotector.operations.visiting.arrival import enter, new_visit, on_its_branch
 from repotector.operations.visiting.briefing import Briefing, quoted
 from repotector.operations.visiting.ending import sweep
 from repotector.operations.visiting.evidence import Check, gates_check
@@ -146,17 +147,16 @@ def handshake(
     visit = new_visit(workspace, who, model, purpose)._replace(
         process=Process.of(os.getpid()) if watch_process else None, agent_key=agent_key
     )
+    # These two come first, because git is still scanning the worktree.
+    mark, trouble = reflog_mark(workspace.repo), _clear_out(workspace)
     place, gates = _orientation(workspace), gates_check(workspace)
-    visit_id = trouble = ""
-    facts = {"fingerprint": place.fingerprint, "verdict": gates.verdict}
+    visit_id, facts = "", {"fingerprint": place.fingerprint, "verdict": gates.verdict}
     try:
-        insist(workspace)
-        with suppress(UnreachableError):
-            sweep(workspace)
-        continued = despite_outage(workspace, lambda: _continued(workspace, again))
-        opened = continued or enter(workspace, visit, facts)
-        visit_id = opened.id
-        post_work(workspace, [opened])
+        if not trouble:
+            continued = despite_outage(workspace, lambda: _continued(workspace, again))
+            opened = continued or enter(workspace, visit, facts, mark)
+            visit_id = opened.id
+            post_work(workspace, [opened])
     except RegisterError as error:
         trouble = _cause(error)
     company = _company(workspace, visit_id)
@@ -165,13 +165,24 @@ def handshake(
     return Handshake(visit_id, place, gates, company, served)
 
 
+def _clear_out(workspace: Workspace) -> str:
+    """Departs those who are gone. Gives the cause if the register cannot take a visit."""
+    try:
+        insist(workspace)
+        with suppress(UnreachableError):
+            sweep(workspace)
+    except RegisterError as error:
+        return _cause(error)
+    return ""
+
+
 def _continued(workspace: Workspace, visit_id: str) -> Visit | None:
     visits = register_of(workspace).visits
     visit = visits.get(visit_id)
     if not (visit and visit.is_open and visit.worktree == workspace.repo.root):
         return None
     visits.renew(visit)
-    return visit
+    return on_its_branch(workspace, visit)
 
 
 def _orientation(workspace: Workspace) -> Orientation:
