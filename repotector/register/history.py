@@ -71,11 +71,17 @@ def adopt(register: Register, history: History) -> Adopted:
                 "departure": departures.get(row["id"], row["departure"]),
             }
             for row in history["visits"]
-            if row["id"] in changed
+            if row["id"] in changed and not _is_outdated(register, row)
         ]
         _replace_visits(backend, {**history, "visits": visits})
         arrived = {row["id"] for row in visits if row["state"] == OPEN}
         return Adopted(len(new), len(visits), list(_release_clashes(register, arrived)))
+
+
+def _is_outdated(register: Register, visit: Mapping[str, Any]) -> bool:
+    """An older export must not open a visit that has left its summary since."""
+    known = register.visits.get(visit["id"]) if visit["state"] == OPEN else None
+    return known is not None and not (known.is_open or known.why_ended)
 
 
 def _identity(event: Mapping[str, Any]) -> Row:

@@ -95,3 +95,12 @@ def test_P7_hooks_and_the_control_room_name_the_way_out(shop):
         shop.run("register", "--repair")
         assert panel("inside")["open"] == []
     assert WAY_OUT not in agent.write("src/cart.py", "a = 3\n").text
+
+
+def test_an_earlier_export_fills_in_what_a_repair_lost_and_undoes_nothing(shop):
+    backup = shop.run("register", "--export").stdout
+    shop.run("depart", "--summary", "Later")
+    behind_its_back(shop, "DELETE FROM events WHERE seq IN (2, 3)")
+    assert shop.json("register", "--repair")["lost"] == 2
+    assert shop.json("register", "--import", stdin=backup)["events"] == 2
+    assert [each["summary"] for each in shop.json("journal")["entries"]] == ["Later", SUMMARY]

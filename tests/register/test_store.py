@@ -6,7 +6,7 @@ import pytest
 
 from repotector.register import schema
 from repotector.register.backend import RegisterError
-from repotector.register.liveness import Process
+from repotector.register.liveness import Process, command_line
 from repotector.register.register import register_file
 from repotector.register.team import URL_VARIABLE
 from tests.support.needs import bound_by_permissions
@@ -124,3 +124,14 @@ def test_the_store_imports_nothing_that_a_hook_cannot_afford(shop):
     code += f"open_register({location_of(shop)!r}).at_hand().visits.live()\n"
     output = subprocess.check_output([sys.executable, "-c", code + "print(*{*sys.modules} - old)"])
     assert not heavy.intersection(output.decode().split())
+
+
+def test_a_process_is_watched_until_it_ends_and_knows_its_parent():
+    code = "from repotector.register.liveness import *; print(*ancestors(), flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as child:
+        assert os.getpid() in map(int, child.stdout.readline().split())
+        watched = Process.of(child.pid)
+        assert not watched.is_gone and command_line(child.pid)[-1] == code
+        child.communicate(b"\n")
+    assert watched.is_gone

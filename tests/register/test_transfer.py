@@ -67,6 +67,6 @@ def test_a_file_that_is_not_this_repositorys_whole_history_is_refused(
 
 
 def test_an_export_overwrites_no_other_file_and_hides_no_broken_chain(shop, exported):
-    assert "is no export" in shop.run("register", "--export", "Makefile", status=2).stderr
+    assert "is no earlier export" in shop.run("register", "--export", "Makefile", status=2).stderr
     behind_its_back(shop, "DELETE FROM events WHERE seq = 2")
     assert "event 2 was removed" in shop.run("register", "--export", status=2).stderr

@@ -9,11 +9,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from repotector.base.errors import RepotectorError
-from repotector.base.files import write_atomic
 from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.git.checkouts import checkouts
+from repotector.operations.exports import write_export
 from repotector.operations.room.panels import PANELS, answer, each_text
 from repotector.operations.room.territory import every_impact
 from repotector.operations.visiting.briefing import iso_time
@@ -39,29 +38,14 @@ class Exported(NamedTuple):
 
 
 def export(workspace: Workspace, file: str, render: Callable[[dict[str, Any]], str]) -> Exported:
-    target = os.path.join(workspace.folder, file)
-    _refuse_to_overwrite(file, target)
+    """Writes the page that `render` makes of the panels."""
     wanted = {**PANELS, "all": every_impact}
     panels = {name: answer(workspace, panel) for name, panel in wanted.items()}
     roots = sorted((each.location.root for each in checkouts(workspace.repo)), key=len)[::-1]
     portable = each_text(panels, cache(lambda text: _portable(text, roots)), _PERSONAL)
     page = render({"at": iso_time(int(time.time() * 1000)), "panels": portable}).encode()
-    write_atomic(target, page)
+    write_export(workspace, file, page, 'name="generator" content="Repotector"')
     return Exported(file, len(page))
-
-
-def _refuse_to_overwrite(file: str, target: str) -> None:
-    """A slip of the Tab key must not cost a source file."""
-    if not os.path.lexists(target):
-        return
-    if os.path.isfile(target) and not os.path.islink(target):
-        with open(target, "rb") as stream:
-            start = stream.read(400)
-        if not start or b'name="generator" content="Repotector"' in start:
-            return
-    raise RepotectorError(
-        f"{show_path(file)} exists, and is no earlier export", "remove it, or name another file"
-    )
 
 
 def _portable(text: str, roots: list[str]) -> str:

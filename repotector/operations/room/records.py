@@ -31,7 +31,7 @@ def records(workspace: Workspace) -> dict[str, Any]:
             "enforced": stats.enforced.get(record.id, 0),
             "ratings": ratings[record.id],
         }
-        for record in sorted(library.records(), key=lambda each: each.date, reverse=True)
+        for record in sorted(library.records(), key=lambda each: each.sortable_date, reverse=True)
         if record.kind != CONTRACT
     ]
     return {

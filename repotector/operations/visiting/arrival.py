@@ -28,7 +28,7 @@ LEASE_VARIABLE, _LEASE_SECONDS = "REPOTECTOR_LEASE_SECONDS", 3600
 
 
 def new_visit(workspace: Workspace, who: str, model: str, purpose: str) -> Visit:
-    """Not yet in the register."""
+    """A visit to this worktree, not yet in the register."""
     name = scrubbed_line(who, 80)
     if not name:
         raise RepotectorError("a visit needs a name", "say who you are, such as claude or codex")
@@ -88,7 +88,7 @@ def on_its_branch(workspace: Workspace, visit: Visit) -> Visit:
 
 
 def reopen(workspace: Workspace, visit: Visit) -> Visit:
-    """After an automatic departure. What others changed meanwhile is not held against it."""
+    """Opens a visit that was cut off. What others changed meanwhile is not held against it."""
     if visit.process and visit.process.is_gone:
         visit = visit._replace(process=None)
     return in_worktree(workspace, visit, lambda there: enter(there, visit, {"again": True}))

@@ -33,7 +33,7 @@ class Delta(NamedTuple):
 
 
 def delta_of(workspace: Workspace, visit: Visit) -> Delta:
-    """`workspace` is the visit's own worktree, or any other if that one is gone."""
+    """What the visit changed. `workspace` is its own worktree, or any if that one is gone."""
     register = register_of(workspace)
     if visit.is_remote:
         return _as_told(workspace, visit)

@@ -87,6 +87,7 @@ class Release(NamedTuple):
 
 
 def claim(workspace: Workspace, visit_id: str, paths: Sequence[str], reason: str = "") -> Grant:
+    """Grants the visit all of these paths, or none."""
     zones, why = zones_of(workspace, paths), scrubbed_line(reason)
     if not zones:
         raise RepotectorError("there is nothing to claim", "name at least one path or glob")
@@ -109,7 +110,7 @@ def request(workspace: Workspace, visit: Visit, zones: list[Zone], reason: str) 
 
 
 def release(workspace: Workspace, visit_id: str) -> Release:
-    """In a shared checkout, what was changed under the claims stays known as this visit's."""
+    """Frees the visit's paths. What it changed under them stays known as its own."""
     insist(workspace)
     register = register_of(workspace)
     visit = known_visit(workspace, visit_id)

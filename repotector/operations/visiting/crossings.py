@@ -56,6 +56,7 @@ def _event_data(event: Event) -> dict[str, Any]:
 
 
 def crossings(workspace: Workspace, limit: int = 12) -> Crossings:
+    """Who is inside, and the latest events."""
     if limit < 1:
         raise RepotectorError("the limit must be 1 or more")
     insist(workspace)
@@ -94,6 +95,7 @@ class ChainReport(NamedTuple):
 
 
 def verify_chain(workspace: Workspace) -> ChainReport:
+    """Reads the whole register, and names the first event that was edited or removed."""
     insist(workspace)
     register = register_of(workspace)
     register.transaction.check()

@@ -82,10 +82,12 @@ def depart(
     decisions: Sequence[object] = (),
     feedback: object = None,
 ) -> Departure:
-    """A visit that was departed automatically may still leave its summary this way."""
+    """Ends a visit with its evidence pack. One that was cut off may still leave its summary."""
     insist(workspace)
-    left = (scrubbed(summary, SUMMARY_LIMIT), reports, decisions, feedback)
-    return despite_outage(workspace, lambda: _depart(workspace, visit_id, *left))
+    words = scrubbed(summary, SUMMARY_LIMIT)
+    return despite_outage(
+        workspace, lambda: _depart(workspace, visit_id, words, reports, decisions, feedback)
+    )
 
 
 def _depart(

@@ -78,6 +78,7 @@ def _sweep_out(workspace: Workspace, leavers: list[tuple[Visit, str]], summary: 
 
 
 def known_visit(workspace: Workspace, visit_id: str) -> Visit:
+    """The visit with this id, open or not. Raises if there is none."""
     visit = register_of(workspace).visits.get(visit_id)
     if visit is None and register_of(workspace).is_copy:
         raise UnreachableError(
@@ -94,7 +95,7 @@ def known_visit(workspace: Workspace, visit_id: str) -> Visit:
 def end_visit(
     checks: Checks, visit: Visit, summary: str, reason: str, declared: list[dict[str, str]]
 ) -> Briefing | None:
-    """Looks first and locks last, so that a slow look keeps nobody waiting."""
+    """Records the briefing, unless another call was first. It locks only after its slow checks."""
     visit = on_its_branch(checks.workspace, visit)
     delta = _whole_delta(checks.workspace, visit)
     if not visit.is_open and (earlier := last_briefing(checks.workspace, visit)):
@@ -117,10 +118,11 @@ def _whole_delta(workspace: Workspace, visit: Visit) -> Delta:
 
 
 def _briefing(visit: Visit, summary: str, reason: str, delta: Delta) -> Briefing:
+    """It gets its time from the event that records it."""
+    known = visit._asdict() | delta._asdict()
+    known.update(summary=summary, reason=reason)
     return Briefing(
-        *(visit.id, "", visit.who, visit.model, visit.purpose, visit.user, visit.branch),
-        *(summary, reason, delta.touched, delta.unattributed, delta.unfinished),
-        *(delta.shared_with, delta.incomplete),
+        visit.id, "", **{name: known[name] for name in Briefing._fields if name in known}
     )
 
 

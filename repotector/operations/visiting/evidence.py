@@ -39,6 +39,7 @@ class Reported(NamedTuple):
 
 
 def gates_check(workspace: Workspace) -> Check:
+    """The gates' verdict on the worktree, or why there is none. It does not fail."""
     from repotector.operations.judging.gates import judge_worktree
 
     def run() -> Check:
@@ -49,6 +50,7 @@ def gates_check(workspace: Workspace) -> Check:
 
 
 def trial_merge_check(workspace: Workspace) -> Check:
+    """The same for merging this worktree with the others."""
     from repotector.operations.merging.check import merge_check
 
     def run() -> Check:
@@ -106,6 +108,7 @@ def declarations(visit: Visit, reports: Sequence[Reported]) -> list[dict[str, st
 def evidence_pack(
     checks: Checks, visit: Visit, delta: Delta, declared: list[dict[str, str]]
 ) -> dict[str, Any]:
+    """The pack as it is stored with a departure."""
     mission = visit.mission or {}
     runs: list[dict[str, Any]] = []
     if not has_worktree(checks.workspace, visit):
@@ -151,6 +154,6 @@ def verified_facts(pack: Mapping[str, Any], most: int) -> list[str]:
 
 def declared_facts(pack: Mapping[str, Any]) -> list[str]:
     return [
-        f'{each["status"]}: "{each["criterion"]}"' + (f' ("{each["note"]}")' * bool(each["note"]))
+        '{status}: "{criterion}"'.format(**each) + (f' ("{each["note"]}")' if each["note"] else "")
         for each in pack["agentDeclared"]
     ]

@@ -94,7 +94,9 @@ class Handshake(NamedTuple):
         if not inside:
             return [] if inside is None else ["Nobody else is inside."]
         shown = fitting([f"  {each.text(now)}" for each in inside[:20]], _ROOM_FOR_OCCUPANTS)
-        cut = f" ({len(shown)} of {len(inside):,}; see register)" * (len(shown) < len(inside))
+        cut = (
+            f" ({len(shown)} of {len(inside):,}; see register)" if len(shown) < len(inside) else ""
+        )
         return [f"Also inside{cut}:", *shown]
 
     def data(self) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def _entry_text(entry: Briefing, room: int) -> str:
 
 
 def journal(workspace: Workspace, limit: int = 10) -> Journal:
-    """Visits that left nothing are listed only while there is room."""
+    """The latest briefings. Visits that left nothing are listed only while there is room."""
     if not 0 < limit <= 1_000_000:
         raise RepotectorError("the limit must be between 1 and 1,000,000")
     insist(workspace)

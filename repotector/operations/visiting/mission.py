@@ -74,7 +74,7 @@ def declare_mission(
     forbidden_paths: Sequence[str] = (),
     risk: str = "medium",
 ) -> MissionBriefing:
-    """A later mission replaces an earlier one. It stands even if its claim is refused."""
+    """Sets or replaces the visit's mission. It stands even if its claim is refused."""
     if len(acceptance) > _MOST_CRITERIA:
         raise RepotectorError(f"a mission has at most {_MOST_CRITERIA} acceptance criteria")
     criteria = list(dict.fromkeys(filter(None, (scrubbed_line(each, 300) for each in acceptance))))

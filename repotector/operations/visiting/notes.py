@@ -68,7 +68,11 @@ def parse_note(text: str, visit: str, named_at: str) -> Briefing:
     )
     at = at if re.fullmatch(_TIME, at) else named_at
     return Briefing(
-        *(visit, at, who or "unknown", model, purpose),
+        visit,
+        at,
+        who=who or "unknown",
+        model=model,
+        purpose=purpose,
         branch=branch,
         summary=_cleaned(parts[2], SUMMARY_LIMIT),
         touched=fields.get("filestouched", []),

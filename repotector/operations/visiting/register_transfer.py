@@ -12,8 +12,8 @@ import sys
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import write_atomic
 from repotector.base.text import count, one_line, show_path, some
+from repotector.operations.exports import write_export
 from repotector.operations.visiting.register_access import insist, register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.history import COLUMNS, Adopted, History, adopt, read_history, relabelled
@@ -56,7 +56,7 @@ class Imported(NamedTuple):
 
 
 def export_history(workspace: Workspace, given: str) -> Exported | None:
-    """With STREAM, the history itself is the output."""
+    """Writes the whole history to a file or, with STREAM, as the output."""
     insist(workspace)
     register, location = register_of(workspace), workspace.repo.location
     audit = register.events.verify()
@@ -76,15 +76,12 @@ def export_history(workspace: Workspace, given: str) -> Exported | None:
     if given == STREAM:
         sys.stdout.write(text)
         return None
-    file = os.path.realpath(os.path.join(workspace.folder, given))
-    if not _may_replace(file):
-        raise RepotectorError(f"{show_path(given)} exists and is no export", "name a new file")
-    write_atomic(file, text.encode())
+    write_export(workspace, given, text.encode(), f'"format": "{FORMAT}"')
     return Exported(given, len(history["events"]), len(history["visits"]))
 
 
 def import_history(workspace: Workspace, given: str) -> Imported:
-    """All of it or, on any error, nothing."""
+    """Adds what is new in an export: all of it or, on any error, nothing."""
     location = workspace.repo.location
     if given == STREAM:
         name, source = "the input", sys.stdin.buffer.read(_LARGEST + 1)
@@ -135,11 +132,3 @@ def parse_export(source: bytes, name: str, repository: str) -> History:
 
 def _checksum(rows: list[dict[str, Any]]) -> str:
     return hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()
-
-
-def _may_replace(file: str) -> bool:
-    if not os.path.isfile(file):
-        return not os.path.lexists(file)
-    with open(file, "rb") as stream:
-        start = stream.read(60)
-    return not start or FORMAT.encode() in start

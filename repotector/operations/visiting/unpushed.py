@@ -8,6 +8,7 @@ from contextlib import suppress
 from repotector.base.errors import RepotectorError
 from repotector.git.branches import paths_beyond, remote_branches, upstream_name
 from repotector.git.location import checked_out_branch
+from repotector.operations.visiting.arrival import on_its_branch
 from repotector.operations.visiting.register_access import register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import Visit
@@ -23,12 +24,10 @@ def post_work(workspace: Workspace, visits: Sequence[Visit]) -> None:
     if not (here and register.is_shared):
         return
     with suppress(RepotectorError):
-        branch = checked_out_branch(repo.location) or ""
-        work = _work(workspace, branch)
+        work = _work(workspace, checked_out_branch(repo.location) or "")
         for visit in here:
             WorkBoard(register.transaction).post(visit, work)
-            if visit.branch != branch:
-                register.visits.set_branch(visit, branch)
+            on_its_branch(workspace, visit)
 
 
 def _work(workspace: Workspace, branch: str) -> Work:

@@ -50,8 +50,9 @@ def _resume(workspace: Workspace, visit_id: str) -> Visit:
     if visit.is_open:
         with suppress(ReadOnlyError):
             register.visits.renew(visit)
+        visit = on_its_branch(workspace, visit)
         post_work(workspace, [visit])
-        return on_its_branch(workspace, visit)
+        return visit
     reason = visit.why_ended
     if visit.has_lapsed and has_worktree(workspace, visit):
         lost = sorted({claim.zone.name for claim in register.claims.of(visit, released_too=True)})
