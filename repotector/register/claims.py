@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 
 from repotector.base.hints import NamedTuple
+from repotector.intent.overlap import plain_start
 from repotector.intent.zones import Zone
 from repotector.register.backend import Backend, UnreachableError
 from repotector.register.events import CLAIM, REFUSAL, RELEASE, EventLog, parse_stored
@@ -87,12 +88,14 @@ class Claims:
         )
         return [_claim(visit, *row) for row in rows]
 
-    def held_by(self, visits: Sequence[Visit]) -> list[Claim]:
-        """The explicit claims of these open visits, oldest first."""
+    def held_by(self, visits: Sequence[Visit], path: str = "") -> list[Claim]:
+        """The explicit claims of these open visits, oldest first: on one file, or on any."""
         by_id = {visit.id: visit for visit in visits}
         statement = f"SELECT visit, zone, reason, since FROM claims {_HELD_NOW} ORDER BY 4, 2"
         rows = self._db.run(statement) if visits else []
-        return [_claim(by_id[row[0]], *row[1:]) for row in rows if row[0] in by_id]
+        rows = [row for row in rows if row[0] in by_id and (not path or _may_cover(row[1], path))]
+        claims = (_claim(by_id[row[0]], *row[1:]) for row in rows)
+        return [claim for claim in claims if not path or claim.zone.covers(path)]
 
     def edited_by(self, visits: Sequence[Visit], path: str = "") -> list[Claim]:
         """The soft claims of these open visits: on one file, or on any."""
@@ -109,7 +112,7 @@ class Claims:
     def holders(self, path: str) -> list[Claim]:
         """The live visits' claims on a file: at most one a visit, explicit rather than soft."""
         live = self._visits.live()
-        explicit = [claim for claim in self.held_by(live) if claim.zone.covers(path)]
+        explicit = self.held_by(live, path)
         found = {claim.visit.id: claim for claim in self.edited_by(live, path) + explicit[::-1]}
         return [found[visit.id] for visit in live if visit.id in found]
 
@@ -167,6 +170,14 @@ def _rough_start(zone: Zone) -> str:
     """As far as all its paths start alike on any disk, however that spells case and accents."""
     start = os.path.commonprefix(zone.starts)  # noqa: RUF071 (a start may end within a name)
     return start.encode("ascii", "replace").decode().partition("?")[0].lower()
+
+
+def _may_cover(stored_zone: str, path: str) -> bool:
+    """Goes by the name that a stored zone begins with, so that a hook need not parse them all."""
+    name = str(stored_zone)[2:].partition('"')[0]
+    plain = plain_start(name).partition("{")[0]
+    start = name.rstrip("/") if plain == name else plain.rpartition("/")[0]
+    return start == "." or path.lower().startswith(start.lower())
 
 
 def _claim(visit: Visit, zone: str, reason: str, since: int) -> Claim:

@@ -9,6 +9,7 @@ from urllib.request import urlopen
 import pytest
 
 from tests.support.hooks import Agent
+from tests.support.mcp import connect
 from tests.support.room import serving
 from tests.support.visits import Visitor, behind_its_back, opened_register
 
@@ -104,3 +105,13 @@ def test_an_earlier_export_fills_in_what_a_repair_lost_and_undoes_nothing(shop):
     assert shop.json("register", "--repair")["lost"] == 2
     assert shop.json("register", "--import", stdin=backup)["events"] == 2
     assert [each["summary"] for each in shop.json("journal")["entries"]] == ["Later", SUMMARY]
+
+
+def test_a_running_server_keeps_its_read_tools_and_its_visit(shop):
+    with connect(shop) as server:
+        server.handshake("cy")
+        damage(shop, lambda data: bytes(PAGE) + data[PAGE:])
+        assert "pass" in server.call("quality_gates")
+        assert WAY_OUT in server.refused("claim", paths=["docs"])
+        shop.run("register", "--repair")
+        assert server.call("claim", paths=["src"]).startswith("granted: false")

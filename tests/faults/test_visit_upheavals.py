@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests.support.mcp import connect
 from tests.support.needs import bound_by_permissions, posix_only
 from tests.support.repos import Repo
 from tests.support.visits import Visitor, let_minutes_pass
@@ -109,3 +110,12 @@ def test_a_disk_that_takes_nothing_loses_nothing(shop, fault):
     subprocess.run(["chmod", "-R", "u+w", shop.path / ".git"], check=True)
     assert ada.touched() == ["src/cart.py"]
     assert shop.json("register", "--verify")["events"] == 3
+
+
+@posix_only
+def test_a_running_server_moves_with_its_repository(shop, tmp_path):
+    with connect(shop) as server:
+        server.handshake("ada")
+        Repo(shop.path.rename(tmp_path / "moved")).write({"new.py": ""})
+        assert server.call("claim", paths=["new.py"]).startswith("granted: true")
+        assert "1 file touched: new.py" in server.call("depart")

@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from repotector.intent.zones import Zone
 from tests.support.visits import Visitor, let_minutes_pass, opened_register
 
 
@@ -132,3 +133,17 @@ def test_a_claim_holds_in_any_letter_case_only_on_a_disk_that_ignores_it(shop):
         bo.run("claim", path, status=1)
     shop.write({"src/cart.py": "a = 1\n"})
     assert ada.json("depart")["offClaim"] == []
+
+
+def test_a_hook_finds_the_holder_of_a_file_however_the_claim_was_written(shop):
+    covering = {
+        ".": "a.py", "./*.py": "a.py", "x*.py": "lib/xy.py", "{a,b}/c": "b/c/d.py",
+        "src/": "src/a.py", "src/c*": "src/cart.py", "é/": "é/a.py", 'a"b': 'a"b', ".ci": ".ci/run",
+    }  # fmt: skip
+    ada = Visitor(shop, "ada")
+    with opened_register(shop) as register:
+        visit = register.visits.get(ada.id)
+        for name, path in covering.items():
+            register.claims.request(visit, [Zone.parse(name, str(shop.path))], "")
+            assert [claim.zone.name for claim in register.claims.holders(path)] == [name]
+            register.claims.release(visit)

@@ -54,11 +54,10 @@ def source(workspace: Workspace, record: str) -> dict[str, Any]:
 
 
 def edit(workspace: Workspace, record: str, text: str, version: str) -> dict[str, Any]:
-    """A browser hands every line ending back as LF. The file keeps its own."""
+    """Saves a record's file as the person rewrote it."""
     if redact(text) != text:
         raise RepotectorError("it was not saved: the text holds a secret", "take the secret out")
-    if "\r\n" in source(workspace, record)["text"]:
-        text = text.replace("\r\n", "\n").replace("\n", "\r\n")
+    source(workspace, record)  # What could not be shown whole must not be replaced.
     return review.rewrite(workspace, record, text, version).data()
 
 
