@@ -26,6 +26,7 @@ _MOST_NOTES = 4
 
 
 def compile_index(parsed: Sequence[Record], problems: Iterable[Problem]) -> Index:
+    """The index of these records, with their links followed and their options closed."""
     linked, dangling = link(parsed)
     rules_of = cache(scope_rules)
     records = [record._replace(scope_rules=rules_of(record.scope)) for record in linked]
@@ -58,6 +59,7 @@ def named_paths(records: Iterable[Record]) -> list[str]:
 
 
 def renamed(record: Record, moves: Mapping[str, str]) -> Record:
+    """The record with each path that it names replaced by its new name."""
     named = dict.fromkeys((*record.scope, *(path for path, _ in record.evidence), *record.sources))
     moved = tuple((path, moves[path]) for path in named if path in moves)
     if not moved:

@@ -19,7 +19,7 @@ _DEEPEST = 3
 
 
 def record_files(root: str, layout: Layout, bases: Iterable[str]) -> list[tuple[str, str, int]]:
-    """For a watcher: it changes when a record is added, edited or removed."""
+    """A value that changes when a record is added, edited or removed."""
     return stamp(root, list_files(root, layout, bases))
 
 
@@ -67,12 +67,13 @@ def paths_in(listing: Listing) -> set[str]:
 
 
 def beyond(listing: Listing, known: Listing) -> Listing:
+    """The files of `listing` that are not in `known`."""
     news = ((folder, {*names} - {*known.get(folder, ())}) for folder, names in listing.items())
     return {folder: sorted(names) for folder, names in news if names}
 
 
 def stamp(root: str, listing: Listing) -> list[tuple[str, str, int]]:
-    """It changes when any of the files does."""
+    """A value that changes when any of the listed files does."""
     return [
         (folder, "\0".join(names), hash(tuple(_stamps(f"{root}/{folder}", names))))
         for folder, names in listing.items()
@@ -103,6 +104,7 @@ def _names(folder: str) -> list[str]:
 
 
 def last_change(root: str, paths: Iterable[str]) -> int:
+    """When the newest of `paths` was modified, in nanoseconds."""
     files = (os.path.join(root, path) for path in paths)
     return max((os.stat(file).st_mtime_ns for file in files if os.path.exists(file)), default=0)
 

@@ -13,7 +13,7 @@ _SIZE_LIMIT = 2_000_000
 
 
 def text_on_disk(root: str, path: str) -> str | None:
-    """None for anything but a readable file of the repository. A huge one is cut short."""
+    """The start of a file's text. None for anything but a readable file of the repository."""
     try:
         file = contained(root, path)
         if not os.path.isfile(file):
@@ -25,10 +25,11 @@ def text_on_disk(root: str, path: str) -> str | None:
 
 
 def holds_quote(root: str, path: str, quote: str) -> bool:
-    """Wrapping and indentation do not count."""
+    """Whether the file has these words, however they are wrapped or indented."""
     return "".join(quote.split()) in "".join((text_on_disk(root, path) or "").split())
 
 
 def lost_evidence(root: str, record: Record) -> list[str]:
+    """A sentence for each quote of the record that its file no longer holds."""
     lost = (path for path, quote in record.evidence if not holds_quote(root, path, quote))
     return [] if record.branch else [f"its quote is gone from {show_path(path)}" for path in lost]

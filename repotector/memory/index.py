@@ -71,7 +71,7 @@ class Index(NamedTuple):
 
     @property
     def unread(self) -> list[Problem]:
-        """The files that cannot be read, and that may hold a record that blocks."""
+        """The files that cannot be read, or not in full, and that may hold a record that blocks."""
         return [problem for problem in self.problems if problem.words]
 
     def covering(self, path: str) -> list[Record]:
@@ -97,6 +97,7 @@ class Index(NamedTuple):
 
 
 def paged(rows: Sequence[tuple[Any, ...]]) -> list[bytes]:
+    """Rows in compressed pages, so that one can be read without the others."""
     pages = (rows[start : start + _PAGE] for start in range(0, len(rows), _PAGE))
     return [zlib.compress(marshal.dumps(list(map(tuple, page)))) for page in pages]
 
@@ -111,6 +112,7 @@ def _rows(pages: Sequence[bytes], numbers: Iterable[int] | None) -> list[Any]:
 
 
 def added_lines(before: str, after: str) -> list[tuple[int, str]]:
+    """The lines that only `after` has, with their numbers."""
     old_lines = set(before.split("\n"))
     return [(n, line) for n, line in enumerate(after.split("\n"), 1) if line not in old_lines]
 
@@ -126,6 +128,8 @@ def index_for(location: Location, settings: Mapping[str, Any], paths: Iterable[s
 
 
 def disk_layout(root: str, settings: Mapping[str, Any]) -> Layout:
+    """Where records are kept, by the intent's `decisions` and other tools' settings on disk."""
+
     def read(name: str) -> bytes | None:
         is_there = os.path.isfile(os.path.join(root, name))
         return (text_on_disk(root, name) or "").encode() if is_there else None
@@ -134,7 +138,7 @@ def disk_layout(root: str, settings: Mapping[str, Any]) -> Layout:
 
 
 def open_index(location: Location, layout: Layout, bases: list[str], whole: bool = False) -> Index:
-    """Renames are followed into `bases`, or with `whole` wherever they lead."""
+    """The records on disk in `bases`. With `whole`, renames that lead elsewhere are noticed too."""
     root = location.root
     own = disk.list_files(root, layout, bases)
     others = {

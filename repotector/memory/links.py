@@ -28,7 +28,7 @@ _LINKS = ("supersedes", "superseded_by", "depends_on", "related")
 
 
 def folded(name: str) -> str:
-    """Equal for names that are one file on macOS or Windows."""
+    """A spelling that is equal for names which are one file on macOS or Windows."""
     return unicodedata.normalize("NFC", name).lower()
 
 

@@ -32,6 +32,7 @@ def compile_disk(
     own: disk.Listing,
     others: Mapping[tuple[str, str], disk.Listing],
 ) -> Index:
+    """The index of our files, and of those that other worktrees have not merged yet."""
     with closing(Repository.discover(location.root)) as repo:
         files = _ParsedFiles(repo, layout)
         records = files.from_disk(repo.root, disk.paths_in(own))
@@ -57,7 +58,7 @@ def compile_disk(
 def compile_snapshot(
     repo: Repository, snapshot: Snapshot, layout: Layout, oids: Mapping[str, str]
 ) -> Index:
-    """`oids` has each file's blob, and nothing for a link that leads to none."""
+    """The index of a snapshot's files. A link that leads nowhere has an empty blob id."""
     files = _ParsedFiles(repo, layout)
     records = [
         record

@@ -69,7 +69,7 @@ def _comment_blocks(text: str) -> list[list[str]]:
 
 
 def from_comments(atlas: Atlas, paths: Sequence[str]) -> list[Record]:
-    """Prohibitions first. A comment that many files repeat is one lead."""
+    """A lead for each distinct warning comment, prohibitions first."""
     scan = Scan("warnings", warning_comments, code_version("memory"), 1_000_000)
     places: dict[str, list[tuple[str, str]]] = {}
     for path, warnings in atlas.scan(scan, dict.fromkeys(paths, "")).items():
@@ -89,7 +89,7 @@ def from_comments(atlas: Atlas, paths: Sequence[str]) -> list[Record]:
 
 
 def from_reverts(commits: Sequence[Commit], existing: Container[str]) -> list[Record]:
-    """Those that say why come first. One that was itself reverted is left out."""
+    """A lead for each revert that still stands, those that say why first."""
     leads, redone = [], set()
     for commit in commits:
         subject, _, body = commit.message.strip().partition("\n")
@@ -118,7 +118,7 @@ def from_reverts(commits: Sequence[Commit], existing: Container[str]) -> list[Re
 
 
 def from_cochanges(commits: Sequence[Commit], existing: Container[str]) -> Iterator[Record]:
-    """The best attested first, and one lead a file."""
+    """A lead for each pair of files that change together, the best attested first."""
     ordinary = (commit for commit in commits if len(commit.paths) <= _LARGEST_COMMIT)
     changed = {each.id: sorted(p for p in each.paths if p in existing) for each in ordinary}
     alone = Counter(path for paths in changed.values() for path in paths)
@@ -141,6 +141,7 @@ def from_cochanges(commits: Sequence[Commit], existing: Container[str]) -> Itera
 
 
 def from_owners(atlas: Atlas) -> Iterator[Record]:
+    """A lead for each rule of CODEOWNERS."""
     file = next((path for path in _OWNER_FILES if atlas.file(path)), "")
     for line in (atlas.text(file) or "").splitlines():
         pattern, *words = line.partition("#")[0].split() or [""]

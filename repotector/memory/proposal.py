@@ -58,6 +58,7 @@ class Draft(Proposal):
 
 
 def validated(model: type[Model], given: object, what: str) -> Model:
+    """`given` as a model, or an error that names the bad key of `what`."""
     try:
         return model.model_validate(given)
     except ValidationError as error:

@@ -34,7 +34,7 @@ class Hit(NamedTuple):
 
 
 def helpfulness(ratings: Iterable[Rating]) -> dict[str, float]:
-    """From -1 to 1. Old ratings fade, and a single one counts for little."""
+    """Each record's score from -1 to 1. Old ratings fade, and a single one counts for little."""
     sums: defaultdict[str, float] = defaultdict(float)
     weights: defaultdict[str, float] = defaultdict(float)
     for rating in ratings:

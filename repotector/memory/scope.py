@@ -25,7 +25,7 @@ def _has_choice(pattern: str) -> bool:
 
 
 def is_file_reference(source: str) -> bool:
-    """A record may cite links, commits and tickets too."""
+    """Whether a record's source is a file, and not a link, a commit or a ticket."""
     return ("/" in source or "." in source) and not re.search(r"[\s:#]", source)
 
 
@@ -47,6 +47,7 @@ def from_root(written: str, base: str) -> str:
 
 
 def scope_rules(scope: Sequence[str]) -> tuple[Rule, ...]:
+    """The regexes that match a scope. Raises ValueError for a malformed glob."""
     rules: list[Rule] = []
     for pattern in scope:
         path = pattern.removeprefix("!")
@@ -71,10 +72,12 @@ def stem_of(pattern: str) -> str:
 
 
 def stems(record: Record) -> list[str]:
+    """The files and folders that hold all of a record's scope."""
     return [stem_of(each) for each in record.scope if each[0] != "!"] or [record.base]
 
 
 def may_overlap(one: Record, other: Record) -> bool:
+    """Whether some file could be in the scope of both."""
     return any(is_within(a, b) or is_within(b, a) for a in stems(one) for b in stems(other))
 
 

@@ -22,7 +22,7 @@ AllPaths = Callable[[], Sequence[str]]
 def stale_reasons(
     repo: Repository, records: Sequence[Record], all_paths: AllPaths
 ) -> dict[str, list[str]]:
-    """By the id of each stale record."""
+    """Why each stale record is stale, by its id."""
     own = [record for record in records if record.is_live and not record.branch]
     written_at = last_commits(repo, [record.path for record in own if _files(repo.root, record)])
     reasons = {
@@ -46,6 +46,7 @@ def _files(root: str, record: Record) -> list[str]:
 
 
 def dead_paths(root: str, record: Record, all_paths: AllPaths) -> Iterator[str]:
+    """A sentence for each path or glob of the record that matches nothing."""
     for path in _named(record):
         if is_glob(path):
             matcher = Globs(scope_rules([path]))

@@ -14,10 +14,12 @@ from repotector.memory.layout import Layout
 
 
 def stored_layout(repo: Repository, snapshot: Snapshot, intent: Intent) -> Layout:
+    """Where records are kept, by the settings in `snapshot`."""
     return Layout.of(intent.data["decisions"], partial(read_file, repo, snapshot))
 
 
 def stored_index(repo: Repository, snapshot: Snapshot, layout: Layout, bases: list[str]) -> Index:
+    """The records that `snapshot` has in `bases`."""
     locations = layout.locations()
     entries = entries_in(repo, snapshot, [join(base, each) for base in bases for each in locations])
     oids = {path: entry.oid for path, entry in entries.items() if entry.is_file}

@@ -18,7 +18,7 @@ _SHORTEST_STEM = 3
 
 
 def terms_of(text: str) -> set[str]:
-    """`retryPolicy` gives the terms of retry, policy and retrypolicy."""
+    """The stems of a text's words: `retryPolicy` gives those of retry, policy and retrypolicy."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text))
     return {term for word in set(words) for term in _terms(word)}
 

@@ -34,6 +34,7 @@ def weakened_records(
     old_intent: Intent,
     new_intent: Intent,
 ) -> list[Weakened]:
+    """Each blocking record of `before` that has less force in `after`, and how."""
     layouts = stored_layout(repo, before, old_intent), stored_layout(repo, after, new_intent)
     touched = [path for path in changed_paths if any(each.place_of(path) for each in layouts)]
     if layouts[0] == layouts[1] and not touched:

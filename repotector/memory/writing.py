@@ -22,7 +22,7 @@ _DEVICE = r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[\d\xb9\xb2\xb3])(?:\.|$)"
 
 
 def file_name(words: str, content: str) -> str:
-    """The hash keeps two branches from ever adding different files of one name."""
+    """A name from `words`, with a hash so that two branches never add different files under it."""
     plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
     slug = "-".join(words_of(plain))
     if len(slug) > _SLUG_LIMIT:
@@ -38,7 +38,7 @@ def is_portable_name(name: str) -> bool:
 
 
 def render(record: Record) -> str:
-    """Metatron reads it too: `scope` is one string there, so further paths go under `paths`."""
+    """A record's file. Metatron takes `scope` as one string, so further paths go under `paths`."""
 
     def local(path: str) -> str:
         inner = path.removeprefix(f"{record.base}/") if record.base else path

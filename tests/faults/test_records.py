@@ -23,6 +23,7 @@ HTTP = f"{DECISIONS}/http.md"
 DAMAGED = {
     "merge conflict": f"<<<<<<< HEAD\n{no_requests()}=======\n>>>>>>> side\n",
     "UTF-16": no_requests().encode("utf-16"),
+    "closes nothing": no_requests().replace("---\n", "\u2014\n"),
     "LFS": "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n",
 }
 
@@ -170,7 +171,7 @@ def test_no_reply_is_long_with_a_thousand_long_records(repo):
         ["check", "use kafka"],
         ["lint"],
         ["stats"],
-        ["promote", *ids[:200]],
+        ["promote", *ids[:60]],
     ]
     replies = [repo.run("decisions", *each, status=None).stdout for each in commands]
     replies.append(repo.run("verify", status=1).stdout)

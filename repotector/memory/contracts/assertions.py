@@ -39,7 +39,7 @@ class Assertion(NamedTuple):
 
 
 def parse_assertion(text: str) -> Assertion:
-    """Raises ValueError for one that could never be evaluated."""
+    """One line under `Expect:`. Raises ValueError if it could never be evaluated."""
     if len(text) > _LONGEST:
         raise ValueError(f"an assertion is over {_LONGEST:,} characters")
     for form, pattern in _FORMS.items():

@@ -77,12 +77,13 @@ class Contract(NamedTuple):
 
 
 def template(scope: str) -> str:
+    """The text of a new contract, whose one check fails."""
     fields = {"type": CONTRACT_TYPE, "format": FORMAT_VERSION, "scope": scope, "runner": _RUNNER}
     return f"---\n{as_yaml(fields)}---\n\n{_TEMPLATE}"
 
 
 def parse_contract(path: str, base: str, data: bytes) -> Contract:
-    """Raises FormatError for a file that is no contract at all."""
+    """A contract with its flaws. Raises FormatError for a file that cannot be read at all."""
     text = text_of(data)
     document = parse_document(text)
     fields = Fields(path, base, document.fields)

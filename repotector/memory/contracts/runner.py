@@ -29,6 +29,7 @@ class Step(NamedTuple):
 
 
 def is_selected(check: Check, tags: Collection[str]) -> bool:
+    """Whether a check has one of the tags, if any are given."""
     return not tags or any(tag in tags for tag in check.tags)
 
 

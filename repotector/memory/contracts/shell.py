@@ -7,10 +7,11 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, one_line
@@ -29,8 +30,8 @@ trap 'case ${__failed+set}:$BASH_COMMAND in :* | "set:${__failed-}") ;;
 
 
 def run_script(script: str, folder: str, seconds: float) -> Outcome:
-    """Output goes to files, so that a server left running by the setup holds nothing up."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    """Runs it in bash. Output goes to files, so that a server left running holds nothing up."""
+    with _noting_signals() as signals, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         source, failed, *outputs = (Path(scratch, n) for n in ("script", "failed", "out", "err"))
         # As an argument, a script would be limited in length, and requoted on Windows.
         source.write_bytes((_PRELUDE + script).encode("utf-8", "replace"))
@@ -46,13 +47,30 @@ def run_script(script: str, folder: str, seconds: float) -> Outcome:
                 start_new_session=True,
             )
         try:
-            trouble = _wait(process, seconds, outputs)
+            trouble = _wait(process, seconds, outputs, signals)
         finally:
             if process.poll() is None:
                 _kill_with_children(process)
         if not trouble and (command := _read(failed)):
             trouble = f"it stopped early, as `{one_line(command)}` failed"
         return Outcome(process.returncode, _read(outputs[0]), _read(outputs[1]), trouble)
+
+
+@contextmanager
+def _noting_signals() -> Iterator[list[int]]:
+    """An interruption is put off, since one at a script's very start would leave it running."""
+    received: list[int] = []
+    previous = {
+        number: signal.signal(number, lambda number, _: received.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield received
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+    if received:
+        raise KeyboardInterrupt
 
 
 def _bash() -> str:
@@ -64,10 +82,12 @@ def _bash() -> str:
     raise RepotectorError("contracts need bash", "put it on the PATH, or install Git for Windows")
 
 
-def _wait(process: subprocess.Popen[bytes], seconds: float, outputs: list[Path]) -> str:
+def _wait(
+    process: subprocess.Popen[bytes], seconds: float, outputs: list[Path], signals: list[int]
+) -> str:
     """Why it must be stopped. Empty once it has ended."""
     deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
+    while time.monotonic() < deadline and not signals:
         with suppress(subprocess.TimeoutExpired):
             process.wait(_POLL_SECONDS)
             return ""

@@ -77,7 +77,7 @@ def _mentions(text: str, name: str) -> Iterator[Mention]:
 
 
 def is_taken_up_in_file(line: str, name: str) -> bool:
-    """For a line of code, settings or documentation, where nearly every word is innocent."""
+    """Whether a line of a file installs, calls or adopts `name`. A mere mention is innocent."""
     if re.search(_CITES_A_RULING, line, re.IGNORECASE):
         return False
     for mention in _mentions(line, name):
@@ -93,7 +93,7 @@ def is_taken_up_in_file(line: str, name: str) -> bool:
 
 
 def is_proposed_in_plan(plan: str, name: str) -> bool:
-    """For a plan, in which naming a product is proposing it."""
+    """Whether a plan proposes `name`. Unless it is an English word, naming it is enough."""
     if key_of(plan) == key_of(name):
         return True
     for mention in _mentions(plan, name):

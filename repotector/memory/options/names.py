@@ -45,7 +45,7 @@ _COMPATIBLE = frozenset(
 
 
 def narrowed(text: str) -> str:
-    """Without the zero bytes and the mark of UTF-16, in which PowerShell writes what is piped."""
+    """`text` without the mark and the zero bytes of UTF-16, which PowerShell's `>` writes."""
     return text.replace("\0", "").lstrip("\ufeff\ufffd")
 
 
@@ -54,6 +54,7 @@ def words_of(text: str) -> list[str]:
 
 
 def key_of(name: str) -> str:
+    """What all the spellings of a name have in common."""
     key = "".join(words_of(name))
     return key[:-2] if key.endswith("js") and len(key) > 4 else key
 
@@ -66,7 +67,7 @@ def keys_within(text: str) -> set[str]:
 
 
 def with_clients(names: tuple[str, ...], kept: Set[str]) -> tuple[str, ...]:
-    """`kept` has the keys of the choice. Choosing ioredis or Valkey over Redis closes no client."""
+    """`names` and their client libraries, unless the choice, whose keys are `kept`, needs those."""
     clients = []
     for name in names:
         family = _CLIENTS.get(key_of(name), "").split()

@@ -56,6 +56,6 @@ PURPOSES = {
 
 
 def is_ordinary(name: str) -> bool:
-    """A name of several words reads as English whatever they are."""
+    """Whether a name reads as English, as any name of several words does."""
     word = name.lower()
     return " " in word or word in _ORDINARY or word.removesuffix("s") in _ORDINARY

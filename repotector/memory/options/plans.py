@@ -22,7 +22,7 @@ _FEWEST_TO_STAND_ALONE = 3
 
 
 def rulings_on(index: Index, plan: str) -> tuple[list[Ruling], list[Ruling]]:
-    """Those that the plan goes against, confirmed ones first, and those that it may go against."""
+    """The rulings that a plan goes against, confirmed ones first, and those that it may."""
     letters = "".join(words_of(plan))
     sentences = [(each, terms_of(each)) for each in re.split(r"[.;!?]\s|\n", plan)]
     subject = terms_of(plan)

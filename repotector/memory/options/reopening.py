@@ -111,6 +111,7 @@ class _Use(NamedTuple):
 
 
 def reopenings(index: Index, path: str, before: Version, after: Version) -> list[Reopening]:
+    """The closed options that `after` uses and `before` did not."""
     added = added_lines(before.text, after.text)
     suspects = map(Ruling._make, index.rulings(sorted(index.suspected(added))))
     rulings = [ruling for ruling in suspects if _bears_on(ruling, path)]
@@ -161,7 +162,7 @@ def _uses(path: str, version: Version) -> list[_Use]:
         _Use(DEPENDENCY, name, _line_of(name, version.text), package_keys(name, ecosystem))
         for name in declared
     ]
-    ecosystem = ecosystem_of(path)
+    ecosystem = _ecosystem_of(path)
     for found in version.imports():
         if not found.specifier.startswith((".", "/")):
             taken = [name for name, _ in found.names] if ecosystem == PYTHON else []
@@ -171,14 +172,14 @@ def _uses(path: str, version: Version) -> list[_Use]:
     return uses
 
 
-def ecosystem_of(path: str) -> str:
+def _ecosystem_of(path: str) -> str:
     language = language_of(path)
     return _ECOSYSTEMS.get(language.name, OTHER) if language else OTHER
 
 
 def keys_in(path: str, specifier: str) -> set[str]:
-    """For an import in the source file at `path`."""
-    return package_keys(specifier, ecosystem_of(path))
+    """The keys of the names that an import in the file at `path` is a use of."""
+    return package_keys(specifier, _ecosystem_of(path))
 
 
 def _line_of(name: str, text: str) -> int:
@@ -190,7 +191,7 @@ def _is_standard(path: str, use: _Use) -> bool:
     """An ADR that turned down "JSON" for one file format has not banned `import json`."""
     top = use.name.partition(".")[0]
     return top in ("java", "javax") or (
-        ecosystem_of(path) == PYTHON and top in sys.stdlib_module_names
+        _ecosystem_of(path) == PYTHON and top in sys.stdlib_module_names
     )
 
 
@@ -213,6 +214,8 @@ def _mentioned(
 def reopened_by_edit(
     index: Index, root: str, path: str, before: str, after: str
 ) -> list[Reopening]:
+    """`reopenings` for an edit that is not made yet, and so has no atlas."""
+
     def adds_an_import() -> bool:
         added = added_lines(before, after)
         return bool(index.suspected(each for each in added if re.search(_MAY_IMPORT, each[1])))
@@ -236,7 +239,7 @@ def _parsed_imports(root: str, path: str, text: str) -> list[Import]:
     if language_of(path) is None or len(text) > PARSE_LIMIT:
         return []
     imports = extract(text.encode("utf-8", "replace"), extension_of(path)).imports
-    if ecosystem_of(path) != PYTHON:
+    if _ecosystem_of(path) != PYTHON:
         return list(imports)
     return [each for each in imports if not _is_own_module(root, path, each.specifier)]
 
@@ -246,4 +249,5 @@ def _is_own_module(root: str, path: str, specifier: str) -> bool:
     folders = (os.path.join(root, folder) for folder in (*ancestors(folder_of(path)), "src"))
     on_path = (each for each in folders if not os.path.exists(f"{each}/__init__.py"))
     files = (f"{folder}/{top}{form}" for folder in on_path for form in (".py", "/__init__.py"))
-    return any(os.path.exists(file) and file != os.path.join(root, path) for file in files)
+    edited = os.path.normpath(f"{root}/{path}")
+    return any(os.path.exists(file) and os.path.normpath(file) != edited for file in files)

@@ -33,6 +33,7 @@ _DECIDES = (
 
 
 def read_adr(path: str, base: str, document: Document) -> tuple[list[Record], list[Problem]]:
+    """The ADR in a file. A template or another note in the same folder gives none."""
     name = path.rpartition("/")[2]
     is_record = re.match(NUMBERED, name) or document.section(f"status|{_DECISION}")
     if not is_record or re.fullmatch(r"(?i)[\W\d_]*(?:m?adr[-_])?template.*", name):

@@ -68,11 +68,12 @@ def spelled_out(document: Document, choice: str) -> str:
 
 
 def unbracketed(text: str) -> str:
-    """`[Nx]` is a link whose target stands at the foot of the file."""
+    """Plain text, also without the brackets of a link such as `[Nx]`."""
     return re.sub(r"(?<![\w\]`])\[([^\[\]]+)\]", r"\1", plain(text))
 
 
 def cut(text: str, separator: str) -> tuple[str, str]:
+    """What stands before and after the first match of `separator`."""
     head, *rest = re.split(separator, text, maxsplit=1)
     return head, "".join(rest)
 

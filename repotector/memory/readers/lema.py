@@ -17,7 +17,7 @@ _MOST_LINES = 10_000
 
 
 def read_lema(path: str, base: str, text: str) -> tuple[list[Record], list[Problem]]:
-    """The last line of an id wins. No person has reviewed these, so they warn at most."""
+    """A record for the last line of each id. No person has reviewed them, so they warn at most."""
     if text.count("\n") > _MOST_LINES:
         raise FormatError(f"it has over {_MOST_LINES:,} lines")
     records: dict[str, Record] = {}

@@ -80,7 +80,7 @@ def _parser() -> MarkdownIt:
 
 
 def parse_document(text: str) -> Document:
-    """Raises FormatError."""
+    """The front matter and the sections of a file. Raises FormatError."""
     fields, body = split_front_matter(text)
     lines = body.split("\n")
     if len(lines) > _MOST_LINES:
@@ -165,7 +165,7 @@ def from_paragraph(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Without the marks of links, emphasis and escapes."""
+    """`text` without comments and the marks of links, emphasis and escapes."""
     text = re.sub(r"!?\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])", r"\1", text)
     text = re.sub(r"\*\*|(?<!\w)__", "", text)
     text = re.sub(

@@ -14,7 +14,7 @@ _KINDS = {"gotcha": model.GOTCHA, "decision": model.DECISION, "dev_note": model.
 
 
 def read_mati(name: str, data: bytes) -> tuple[list[Record], list[Problem]]:
-    """Each record's id is its key in mati. Its file and dependency records are the atlas's job."""
+    """The records of an export, each with its key in mati as its id."""
     try:
         written = json.loads(data)
     except (ValueError, RecursionError) as error:

@@ -32,17 +32,20 @@ def id_of(path: str, base: str) -> str:
 
 
 def require_known_format(fields: Fields) -> None:
+    """Raises FormatError for a file of a later version of the format."""
     version = fields.text("format")
     if version.isdecimal() and int(version[:9]) > model.FORMAT_VERSION:
         raise FormatError("it was written by a later Repotector; upgrade to read it")
 
 
 def require_type(fields: Fields, expected: str) -> None:
+    """Reports a `type` other than `expected`."""
     if words_of(fields.text("type")) != words_of(expected):
         fields.report(f'"type" should be "{expected}"')
 
 
 def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record], list[Problem]]:
+    """The record in one of our files. A contract is one too, so that agents can find it."""
     fields = Fields(path, place.base, document.fields)
     require_known_format(fields)
     is_contract = place.shelf == CONTRACT_FOLDER

@@ -32,6 +32,7 @@ _LFS_POINTER = b"version https://git-lfs"
 
 
 def text_of(data: bytes) -> str:
+    """A file's text with plain spaces and line ends. Raises FormatError, naming the cause."""
     _require_utf8(data)
     if data.startswith(_LFS_POINTER):
         raise FormatError("it is a Git LFS pointer; keep records out of LFS")
@@ -49,6 +50,7 @@ def _require_utf8(data: bytes) -> None:
 
 
 def read_records(path: str, place: Place, data: bytes) -> tuple[list[Record], list[Problem]]:
+    """The records in a file of any format, and what is wrong with it."""
     try:
         _require_utf8(data)
         # A log is read line by line, so that a conflict in it costs only the markers.
@@ -58,7 +60,16 @@ def read_records(path: str, place: Place, data: bytes) -> tuple[list[Record], li
         return [], [Problem(path, str(error), True, _words(data) if place.may_block else "")]
     if records and decode(data) != data.decode("utf-8-sig", "ignore"):
         problems.append(Problem(path, "some of its characters are lost; save it as UTF-8"))
+    if problems and place.shelf == CONFIRMED_FOLDER and _lost_its_options(records[0], text):
+        message = 'its "rejected" cannot be read, so it closes nothing'
+        problems.append(Problem(path, message, words=_words(data)))
     return [_versioned(record) for record in records], problems
+
+
+def _lost_its_options(record: Record, text: str) -> bool:
+    """As when the key is misspelt, or stands in front matter that is not marked as such."""
+    is_meant = re.search(r"(?im)^[ \t]*+rej\w++[ \t]*+[:=]", text) is not None
+    return is_meant and record.is_live and not record.rejected
 
 
 def _words(data: bytes) -> str:

@@ -22,7 +22,7 @@ _CONFIRMED = (
 
 
 def status_of(written: str) -> str:
-    """No status at all is an accepted one, and an unknown one is a proposal."""
+    """One of our statuses. None written counts as accepted, and an unknown one as proposed."""
     text = plain(_without_titles(without_struck_out(written))).lower()
     steps = [words for step in re.split("\n|->|\u2192", text) if (words := _words(step))]
     clauses = map(_words, re.split(r"[\n,;.(:|\u2192]|->| - ", text))
@@ -39,7 +39,7 @@ def status_of(written: str) -> str:
 
 
 def without_struck_out(written: str) -> str:
-    """Nor the boxes of a checklist that are not ticked."""
+    """A status without what is struck out, and without boxes that are not ticked."""
     return re.sub(_STRUCK_OUT, "", written)
 
 

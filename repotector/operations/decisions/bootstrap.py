@@ -71,15 +71,19 @@ def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered
     leads = [lead for turn in zip_longest(*sources) for lead in turn if lead]
     named = ((lead, file_name(scrubbed_line(lead.rule), lead.rule)) for lead in leads)
     gathered = _gather(workspace, "suggested", list(islice(named, limit)), write)
-    notes = [f"{len(leads) - limit:,} weaker leads are left; raise --limit"] * (len(leads) > limit)
-    notes += ["incomplete: this clone is shallow"] * is_shallow(workspace.repo)
-    step = "Review them with `repotector decisions promote` and `reject`."
-    notes += [step if write else "Nothing was written."] * bool(gathered.records)
+    notes = []
+    if len(leads) > limit:
+        notes.append(f"{len(leads) - limit:,} weaker leads are left; raise --limit")
+    if is_shallow(workspace.repo):
+        notes.append("incomplete: this clone is shallow")
+    if gathered.records:
+        step = "Review them with `repotector decisions promote` and `reject`."
+        notes.append(step if write else "Nothing was written.")
     return gathered._replace(notes=notes)
 
 
 def import_mati(workspace: Workspace, file: str) -> Gathered:
-    """A second import of the same export changes nothing."""
+    """Writes the records of mati's export. A second import of it changes nothing."""
     if os.path.getsize(source := os.path.join(workspace.folder, file)) > _EXPORT_LIMIT:
         raise RepotectorError(f"{show_path(file)} is over {_EXPORT_LIMIT:,} bytes")
     try:

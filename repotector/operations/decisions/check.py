@@ -79,7 +79,7 @@ def check_decided(workspace: Workspace, plan: str, visit: str = "") -> Decided:
     index = open_library(workspace)
     rulings, unclear = rulings_on(index, plan)
     note_use(workspace, CLOSED, sorted({ruling.record.id for ruling in rulings}), visit)
-    unread = [problem for problem in index.problems if problem.is_fatal]
+    unread = [problem for problem in index.problems if problem.is_fatal or problem.words]
     terms = terms_of(plan)
     is_in_doubt = any(p.words == ANY_WORDS or terms & terms_of(p.words) for p in index.unread)
     return Decided(rulings, unclear, len(index.rulings()), unread, is_in_doubt)

@@ -22,7 +22,7 @@ from repotector.operations.workspace import Workspace
 
 
 def record_of(workspace: Workspace, draft: Draft, known: Sequence[Record]) -> Record:
-    """It has no id or file yet. Raises for a bad path, a made-up quote or an unknown link."""
+    """A record with no file yet. Raises for a bad path, a made-up quote or an unknown link."""
 
     def ids(references: str | list[str]) -> tuple[str, ...]:
         return tuple(find_record(known, each).id for each in _listed(references))

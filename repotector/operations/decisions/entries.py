@@ -90,9 +90,10 @@ def within_budget(lines: Sequence[str], budget: int = DEFAULT_BUDGET) -> list[st
 
 
 def problem_lines(problems: Sequence[Problem]) -> list[str]:
+    """The first few problems as warnings, and how many more there are."""
     lines = [f"warning: {one_line(f'{show_path(p.path)}: {p.message}')}" for p in problems[:3]]
     more = f"{count(len(problems) - 3, 'more problem')}: see `repotector decisions lint`"
-    return lines + [f"warning: {more}"] * (len(problems) > 3)
+    return [*lines, f"warning: {more}"] if len(problems) > 3 else lines
 
 
 def indented(text: str, limit: int) -> str:

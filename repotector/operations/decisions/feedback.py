@@ -35,7 +35,7 @@ class Gap(NamedTuple):
 
 
 def events_of(workspace: Workspace, kind: str) -> list[Event]:
-    """Newest first. The files are the truth, so a damaged register hides no record."""
+    """The events of a kind, newest first. None if the register is damaged: it hides no record."""
     from repotector.operations.visiting.register_access import register_of
 
     with suppress(RepotectorError):
@@ -44,6 +44,7 @@ def events_of(workspace: Workspace, kind: str) -> list[Event]:
 
 
 def note_use(workspace: Workspace, kind: str, ids: list[str], visit: str) -> None:
+    """Tells the register that these records were served or enforced, if it can be told."""
     if ids:
         from repotector.operations.visiting.register_access import record_event
 
@@ -52,7 +53,7 @@ def note_use(workspace: Workspace, kind: str, ids: list[str], visit: str) -> Non
 
 
 def note_gate_failures(workspace: Workspace, regressions: Iterable[Finding]) -> None:
-    """Each reopening counts once, however often the gates are run on it."""
+    """Tells the register of each reopening once, however often the gates are run on it."""
     failures = {
         finding.id: finding.subject.partition(": ")[0]
         for finding in regressions
@@ -70,6 +71,7 @@ def note_gate_failures(workspace: Workspace, regressions: Iterable[Finding]) -> 
 
 
 def helpful(workspace: Workspace) -> dict[str, float]:
+    """How helpful agents found each record, from -1 to 1."""
     now = time.time() * 1000
     return helpfulness(
         Rating(record, score, max(0, now - event.at) // _DAY_MS)
@@ -87,6 +89,7 @@ def open_gaps(workspace: Workspace) -> list[Gap]:
 
 
 def close_gap(workspace: Workspace, gap: str) -> None:
+    """Takes a gap off the list of those to review."""
     from repotector.operations.visiting.register_access import record_event
 
     if all(each.id != gap for each in open_gaps(workspace)):

@@ -30,12 +30,13 @@ def all_bases(workspace: Workspace, layout: Layout) -> list[str]:
 
 
 def open_library(workspace: Workspace) -> Index:
+    """The index of every record on disk, in all parts of a monorepo."""
     layout = layout_of(workspace)
     return open_index(workspace.repo.location, layout, all_bases(workspace, layout), whole=True)
 
 
 def find_record(records: Sequence[Record], reference: str) -> Record:
-    """By id, file name or ADR number, or by a start or an end of an id that only one has."""
+    """The record with this id, file name or ADR number, or the only one that starts or ends so."""
     if found := Directory(records).find(reference):
         return found
     part = reference.strip().lower()
@@ -59,6 +60,8 @@ def from_root(workspace: Workspace, given: str) -> str:
 
 
 def paths_on_disk(workspace: Workspace) -> AllPaths:
+    """A function that lists the worktree's files, since few questions need them."""
+
     @cache
     def all_paths() -> list[str]:
         changes = workspace.snapshot.changes
@@ -69,4 +72,5 @@ def paths_on_disk(workspace: Workspace) -> AllPaths:
 
 
 def staleness(workspace: Workspace, records: Sequence[Record]) -> dict[str, list[str]]:
+    """Why each stale record is stale, by its id."""
     return stale_reasons(workspace.repo, records, paths_on_disk(workspace))

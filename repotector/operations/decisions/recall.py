@@ -96,7 +96,7 @@ def query_records(
     complete: bool = False,
     visit: str = "",
 ) -> Recalled:
-    """Live records unless `statuses` says otherwise. With `complete`, `data()` has every match."""
+    """The live records that match, or those of `statuses`. With `complete`, `data()` has all."""
     index = open_library(workspace)
     hits = _ranked(
         workspace, index, topic, [from_root(workspace, each) for each in paths], statuses
@@ -117,7 +117,7 @@ def applicable_records(
     visit: str = "",
     budget: int = 1200,
 ) -> Recalled:
-    """For a briefing. `paths` start at the root; without any, the weightiest records fill it."""
+    """The records for a briefing on `paths`, or without any, the weightiest ones."""
     index = open_library(workspace)
     hits = _ranked(workspace, index, topic, paths, ())
     found = [hit.record for hit in hits if hit.tier > ranking.EVERYWHERE or not paths]
@@ -128,6 +128,7 @@ def applicable_records(
 
 
 def show_record(workspace: Workspace, reference: str, visit: str = "") -> Shown:
+    """One record in full. For a file that cannot be read, the error says why."""
     from repotector.base.secrets import redact
 
     index = open_library(workspace)

@@ -37,7 +37,8 @@ class Reviewed(NamedTuple):
             lines.append(f"{self.action}: {one_line(record.id)}, in {show_path(record.path)}")
             if record.status == CONFIRMED:
                 lines += (f"  It supersedes {one_line(old)}." for old in record.supersedes)
-                lines += ["  An agent must read it before a first edit."] * record.gates_edits
+                if record.gates_edits:
+                    lines.append("  An agent must read it before a first edit.")
                 lines += (f"  ! {one_line(note, 250)}" for note in record.notes)
         return "\n".join(within_budget(lines))
 
@@ -53,7 +54,7 @@ def promote(workspace: Workspace, references: Sequence[str]) -> Reviewed:
 
 
 def reject(workspace: Workspace, references: Sequence[str]) -> Reviewed:
-    """The file is kept, so that the same thing is not suggested again. A gap's id closes it."""
+    """Moves each candidate aside, so that it is not suggested again. A gap's id closes that gap."""
     gaps = [each for each in references if re.fullmatch(rf"{GAP_PREFIX}\d+", each)]
     records = _editable(workspace, [each for each in references if each not in gaps])
     for record in records:
@@ -66,7 +67,7 @@ def reject(workspace: Workspace, references: Sequence[str]) -> Reviewed:
 
 
 def retire(workspace: Workspace, references: Sequence[str], because: str = "") -> Reviewed:
-    """The file stays where it is, so that what it superseded stays superseded."""
+    """Ends confirmed records. Each file stays, so that what it superseded stays superseded."""
     root, records = workspace.repo.root, _editable(workspace, references)
     for record in records:
         if _shelf(record) != CONFIRMED_FOLDER:

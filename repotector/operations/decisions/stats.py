@@ -64,7 +64,8 @@ class Stats(NamedTuple):
             "Gaps to review": [f"{gap.id}, from {gap.who}: {gap.text}" for gap in self.gaps],
         }
         for title, items in lists.items():
-            cut = f" ({_MOST_SHOWN} of {len(items):,}; --json has all)" * (len(items) > _MOST_SHOWN)
+            more = f" ({_MOST_SHOWN} of {len(items):,}; --json has all)"
+            cut = more if len(items) > _MOST_SHOWN else ""
             shown = [f"  {one_line(item, 150)}" for item in items[:_MOST_SHOWN]]
             lines += [f"{title}{cut}:", *shown] if items else []
         return "\n".join(lines)
@@ -75,6 +76,7 @@ class Stats(NamedTuple):
 
 
 def record_stats(workspace: Workspace) -> Stats:
+    """The records' coverage and use, from the files, the history and the register."""
     index, commits = open_library(workspace), recent_commits(workspace.repo, _COMMITS_READ)
     records = [record for record in index.records() if record.kind != CONTRACT]
     live = {record.id for record in records if record.is_live}

@@ -19,12 +19,12 @@ _GROUPS = {
 
 
 def write_decisions_view(workspace: Workspace) -> str | None:
-    """Nothing is written for a repository that has no records."""
+    """Writes DECISIONS.md and gives its path, unless there is no record."""
     return _write(workspace, open_library(workspace).records())
 
 
 def after_change(workspace: Workspace, replaced: Sequence[Record] = ()) -> list[Record]:
-    """Call this when record files have been written. Gives the records as they now are."""
+    """Updates what follows from record files just written, and gives the records as they are."""
     workspace.forget_files()
     records = open_library(workspace).records()
     _write(workspace, records)

@@ -29,6 +29,7 @@ from repotector.register.events import VERIFICATION
 
 
 def load_contracts(workspace: Workspace) -> list[Contract]:
+    """Every contract on disk. One that cannot be read has that as its flaw."""
     root, layout = workspace.repo.root, layout_of(workspace)
     contracts = []
     listing = disk.list_files(root, layout, all_bases(workspace, layout))
@@ -43,6 +44,7 @@ def load_contracts(workspace: Workspace) -> list[Contract]:
 
 
 def lint_contracts(workspace: Workspace) -> Linted:
+    """What is wrong with the contracts, without running any."""
     contracts = load_contracts(workspace)
     paths = {contract.path for contract in contracts}
     problems = {Problem(each.path, flaw) for each in contracts for flaw in each.flaws}
@@ -54,7 +56,7 @@ def lint_contracts(workspace: Workspace) -> Linted:
 def select(
     workspace: Workspace, names: Sequence[str], scopes: Sequence[str], tags: Sequence[str]
 ) -> Plan:
-    """A name or a tag that nothing has is an error, and so is a selection with nothing in it."""
+    """The contracts to run. An unknown name or tag is an error, and so is an empty selection."""
     contracts = load_contracts(workspace)
     if not contracts:
         raise RepotectorError("there is no contract here", "make one with `repotector verify new`")
@@ -89,6 +91,7 @@ def _bears_on(contract: Contract, path: str) -> bool:
 
 
 def verify(workspace: Workspace, plan: Plan, seconds: float, form: str = "text") -> RunReport:
+    """Runs the plan, and enters each run in the register with the tree that it saw."""
     fingerprint = workspace.atlas.fingerprint
     runs = [(c, run_contract(c, workspace.repo.root, plan.tags, seconds)) for c in plan.contracts]
     is_recorded = True

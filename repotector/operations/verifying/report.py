@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.secrets import redact
-from repotector.base.text import fitting, one_line, show_path, visible
+from repotector.base.text import one_line, show_path, visible
 from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.memory.contracts.contract import Contract
 from repotector.memory.contracts.runner import FAILED, INVALID, PASSED, SKIPPED, Step, is_selected
+from repotector.operations.decisions.entries import within_budget
 
 _TEXT_LIMIT = 7500
 _JUNIT_TAGS = {FAILED: "failure", INVALID: "error", SKIPPED: "skipped"}
@@ -107,9 +108,9 @@ class RunReport(NamedTuple):
         counts = ", ".join(f"{number:,} {outcome}" for outcome, number in self.counts.items())
         worst_first = sorted(self.runs, key=lambda run: not _went_wrong(run[1]))
         lines = [line for run in worst_first for line in _run_lines(*run)]
-        shown = fitting(lines, _TEXT_LIMIT)
-        cut = ["The rest is left out; --json has all."] * (len(shown) < len(lines))
-        return "\n".join([f"verdict: {self.verdict} ({counts})", *shown, *cut, *self.notes])
+        return "\n".join(
+            [f"verdict: {self.verdict} ({counts})", *within_budget(lines, _TEXT_LIMIT), *self.notes]
+        )
 
     def _junit(self) -> str:
         from xml.etree.ElementTree import Element, SubElement, indent, tostring
