@@ -342,3 +342,10 @@ def test_declare_module_links_only_to_what_exists(repo):
     assert [each["path"] for each in row["imports"]] == ["cart.ts"]
     assert not row.get("unresolved")
     assert extract(source.encode(), "ts").extra["augments"]["./cart"] == ("a", "B")
+
+
+def test_the_last_of_very_many_references_governs_its_files(repo):
+    configs = {f"p{n}/tsconfig.lib.json": {"compilerOptions": {"baseUrl": "."}} for n in range(120)}
+    root = {"files": [], "references": [{"path": path} for path in configs]}
+    repo.write({"tsconfig.json": root, **configs, "p119/a.ts": 'import "b"', "p119/b.ts": ""})
+    assert repo.edges() == {("p119/a.ts", "p119/b.ts")}

@@ -214,3 +214,13 @@ def test_syntax_newer_than_the_grammar_parses_cleanly(repo):
     assert row["state"] == "parsed"
     assert "deferred" in row["imports"][0]["flags"]
     assert row["definitions"][-1]["signature"] == "def total[U = int](self, tax=1)"
+
+
+def test_a_namespace_is_spread_over_projects(repo):
+    files = {f"{each}/pyproject.toml": "" for each in ("app", "tax", "till")}
+    files |= {"tax/acme/shop/tax/__init__.py": "", "till/acme/shop/till.py": ""}
+    files |= {"app/a.py": "from acme.shop import tax, other", "app/b.py": "import acme.shop.till"}
+    assert repo.write(files).edges() == {
+        ("app/a.py", "tax/acme/shop/tax/__init__.py"),
+        ("app/b.py", "till/acme/shop/till.py"),
+    }

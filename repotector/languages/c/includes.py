@@ -59,16 +59,16 @@ def _by_name(tree: SourceTree, folder: str, header: str, bracket: str) -> list[s
         return [place for place in places if place and tree.is_file(place)][:1]
     homes = {path: path.removesuffix(header).rstrip("/") for path in ending_with(tree, header)}
     above = list(ancestors(folder))
-    public = [path for path, home in homes.items() if home.rpartition("/")[2] in _INCLUDE_FOLDERS]
+    public = {path for path, home in homes.items() if home.rpartition("/")[2] in _INCLUDE_FOLDERS}
     if bracket == "<" and _is_system(header):
         # Only a C library, or a project's own `include`, replaces one of these.
-        return [path for path in public if folder_of(homes[path]) in above][:1]
+        return [path for path in homes if path in public and folder_of(homes[path]) in above][:1]
     if bracket == "<":
         # An include folder would have to be the file's own, or the header would be in quotes.
         homes = {path: home for path, home in homes.items() if home != folder} or homes
     usual = [path for path, home in homes.items() if home in above or path in public]
     near = nearest(join(folder, header.rpartition("/")[2]), list(homes))
-    return [path for path in near if path in usual] or nearest(f"{folder}/", usual) or near
+    return sorted({*near} & {*usual}) or nearest(f"{folder}/", usual) or near
 
 
 def _is_system(header: str) -> bool:

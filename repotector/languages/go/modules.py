@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 
 from repotector.languages.linking import nearest
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
@@ -16,7 +17,7 @@ def locate(tree: SourceTree, module: str, import_path: str) -> tuple[str, str]:
 
     COPY is a module of this repository that the build takes from a release instead, or a guess.
     """
-    local, required = tree.memo(_visible_from, module)
+    local, required = _visible_from(tree, module)
     everywhere = tree.memo(_all_modules)
     prefixes = ancestors(import_path)
     owner = next((p for p in prefixes if p in local or p in required or p in everywhere), "")
@@ -61,20 +62,27 @@ def _module_path(tree: SourceTree, folder: str) -> str:
     return next((words[0] for verb, words in directives if verb == "module"), "")
 
 
-def _visible_from(tree: SourceTree, module: str) -> tuple[dict[str, str], dict[str, None]]:
+def _visible_from(tree: SourceTree, module: str) -> tuple[Mapping[str, str], Mapping[str, None]]:
     """The modules that are built from this repository, by path, and those that are required."""
-    workspaces = [join(home, "go.work") for home in ancestors(module)]
+    own = {name: module} if (name := tree.memo(_module_path, module)) else {}
+    local, required = tree.memo(_declared, join(module, "go.mod"))
+    workspace = next(
+        filter(tree.is_file, (join(home, "go.work") for home in ancestors(module))), ""
+    )
+    shared = tree.memo(_declared, workspace)[0] if workspace else {}
+    return ChainMap(own, shared, local), required
+
+
+def _declared(tree: SourceTree, file: str) -> tuple[dict[str, str], dict[str, None]]:
     local, required = {}, dict[str, None]()
-    for file in (join(module, "go.mod"), *[each for each in workspaces if tree.is_file(each)][:1]):
-        for verb, words in _directives(tree, file):
-            folder = follow(folder_of(file), words[-1])
-            if verb == "require":
-                required[words[0]] = None
-            elif verb == "replace" and words[-1].startswith(".") and folder is not None:
-                local[words[0]] = folder
-            elif verb == "use" and folder is not None:
-                local[tree.memo(_module_path, folder)] = folder
-    local[tree.memo(_module_path, module)] = module
+    for verb, words in _directives(tree, file):
+        folder = follow(folder_of(file), words[-1])
+        if verb == "require":
+            required[words[0]] = None
+        elif verb == "replace" and words[-1].startswith(".") and folder is not None:
+            local[words[0]] = folder
+        elif verb == "use" and folder is not None:
+            local[tree.memo(_module_path, folder)] = folder
     local.pop("", None)
     return local, required
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from repotector.languages.javascript import manifests
@@ -31,11 +31,13 @@ def _only_candidate(tree: SourceTree, folder: str) -> str | None:
 
 
 def projects_from(tree: SourceTree, folders: Iterable[str]) -> Iterator[str]:
-    """The configs in each folder, each followed by all that they refer to."""
+    """The configs in each folder, each followed by those that they refer to, up to a limit."""
     seen: set[str] = set()
     for folder in folders:
         configs = list(tree.memo(_configs_in, folder))
         for config in configs:
+            if len(seen) == _MOST_PROJECTS:
+                return
             if config not in seen:
                 seen.add(config)
                 yield config
@@ -47,12 +49,27 @@ def _configs_in(tree: SourceTree, folder: str) -> list[str]:
 
 
 def _first_to_list(tree: SourceTree, path: str) -> str:
-    nearest = ""
-    for config in islice(projects_from(tree, ancestors(folder_of(path))), _MOST_PROJECTS):
+    nearest, folder = "", folder_of(path)
+    for config in chain(projects_from(tree, ancestors(folder)), _referred_around(tree, folder)):
         if _lists(tree.memo(_file_lists, config), path):
             return config
         nearest = nearest or config
     return nearest
+
+
+def _referred_around(tree: SourceTree, folder: str) -> Iterator[str]:
+    """Of more references than can be tried, those that lie in `folder` or above it."""
+    around = list(ancestors(folder))
+    for config in (each for home in around for each in tree.memo(_configs_in, home)):
+        by_folder = tree.memo(_references_by_folder, config)
+        yield from (each for home in around for each in by_folder.get(home, ()))
+
+
+def _references_by_folder(tree: SourceTree, config: str) -> dict[str, list[str]]:
+    by_folder: dict[str, list[str]] = {}
+    for each in tree.memo(_own, config)["references"]:
+        by_folder.setdefault(folder_of(each), []).append(each)
+    return by_folder
 
 
 def _lists(lists: dict[str, list[str]], path: str) -> bool:
@@ -93,8 +110,17 @@ def alias_for(
 ) -> dict[str, list[str]]:
     """The entry of `paths` in `giver` that a specifier takes, if any, with paths from the root."""
     aliases = mapping(tree.memo(_own, giver)["settings"], "paths")
-    match = best_pattern(aliases, specifier)
+    by_prefix = tree.memo(_patterns_by_prefix, giver)
+    starts = (specifier[:end] for end in range(len(specifier) + 1))
+    match = best_pattern([each for start in starts for each in by_prefix.get(start, ())], specifier)
     return {match[0]: _followed(aliases[match[0]], base, config_folder)} if match else {}
+
+
+def _patterns_by_prefix(tree: SourceTree, giver: str) -> dict[str, list[str]]:
+    by_prefix: dict[str, list[str]] = {}
+    for pattern in mapping(tree.memo(_own, giver)["settings"], "paths"):
+        by_prefix.setdefault(pattern.partition("*")[0], []).append(pattern)
+    return by_prefix
 
 
 def _uses_config_folder(tree: SourceTree, giver: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from itertools import chain
 
 from repotector.languages.facts import STAR, Facts, Import, Link, Resolution, Unresolved
 from repotector.languages.python import roots
@@ -10,6 +11,7 @@ from repotector.languages.source_tree import SourceTree, files_like, folder_of, 
 
 # A package beats a module of the same name. A stub or Cython source stands for an extension.
 _MODULE_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")
+_ALL_PROJECTS = "/"  # Among roots, it stands for the portions of a namespace in other projects.
 _LOADED_AT_START = ("os", "sys", "io", "abc", "time", "codecs", "site", "stat", "builtins")
 
 
@@ -25,6 +27,8 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
             if top not in homes_by_top:
                 homes_by_top[top] = _homes_for_file(tree, path, top, runs_alone)
             homes, is_ours = homes_by_top[top]
+            if _ALL_PROJECTS in homes:
+                homes = _narrowed(tree, homes, found)
             stems = [join(home, found.specifier.replace(".", "/")) for home in homes]
         else:
             stems, is_ours = _relative_stems(folder, found.specifier), True
@@ -57,6 +61,22 @@ def _homes_for_file(
     # `import redis` in redis.py means the library: a file never means itself.
     others = [home for home in homes if join(home, f"{top}.py") != path]
     return others, is_ours and bool(others)
+
+
+def _narrowed(tree: SourceTree, homes: list[str], found: Import) -> list[str]:
+    """`homes` with just the projects that hold what is imported, as hundreds may share a name."""
+    modules = (found.specifier, *(f"{found.specifier}.{name}" for name, _ in found.names))
+    holders = [root for module in modules for root in tree.memo(_installed_modules, module)[:1]]
+    holders.sort(key=roots.shallow_first)
+    at = homes.index(_ALL_PROJECTS)
+    return list(dict.fromkeys((*homes[:at], *holders, *homes[at + 1 :])))
+
+
+def _installed_modules(tree: SourceTree, module: str) -> list[str]:
+    """The roots of the projects in which `module` is a file or a regular package."""
+    stem = module.replace(".", "/")
+    offering = tree.memo(roots.installable_roots, module)
+    return [root for root in offering if tree.memo(_module_at, join(root, stem))]
 
 
 def _relative_stems(folder: str, specifier: str) -> list[str]:
@@ -115,9 +135,13 @@ def _homes(
     roots, and over installed libraries too.
     """
     near = tree.memo(roots.near_roots, folder, runs_alone)
-    installed = tree.memo(roots.installable_roots, top)
-    portions = []
-    for root in dict.fromkeys((*near, *installed, *tree.memo(roots.outer_folders, folder))):
+    installed = tree.memo(_installed_modules, top)
+    is_spread = len(tree.memo(roots.installable_roots, top)) > len(installed)
+    portions: list[str] = []
+    for root in chain(near, installed, [_ALL_PROJECTS], tree.memo(roots.outer_folders, folder)):
+        if root == _ALL_PROJECTS:
+            portions += [root] if is_spread else []
+            continue
         stem = join(root, top)
         module = tree.memo(_module_at, stem)
         if module and not runs_alone and tree.memo(roots.is_namespace, root, folder):
@@ -128,7 +152,7 @@ def _homes(
             return (root,), not _extends_path(tree, module)
         if not module and tree.is_folder(stem):
             portions.append(root)
-    return tuple(portions), False
+    return tuple(dict.fromkeys(portions)), False
 
 
 def _extends_path(tree: SourceTree, module: str) -> bool:

@@ -11,6 +11,7 @@ from repotector.languages.settings import UNREADABLE, read_toml
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_DEEPEST = 30
 _SOURCE_FOLDERS = ("src", "lib")
 # Where pyproject.toml names source roots, as key paths under `tool`.
 _ROOT_SETTINGS = (
@@ -119,21 +120,31 @@ def project_roots(tree: SourceTree, folder: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*(root for root in declared if root is not None), folder, *plain]))
 
 
-def installable(tree: SourceTree) -> dict[str, list[str]]:
-    """For each top-level name that some project offers, the roots that hold it, shallow first."""
+def installable_roots(tree: SourceTree, module: str) -> list[str]:
+    """The source roots, of any project, that hold something of this dotted name."""
+    package, _, name = module.rpartition(".")
+    return tree.memo(_offered_in, package).get(name, []) if module.count(".") < _DEEPEST else []
+
+
+def _offered_in(tree: SourceTree, package: str) -> dict[str, list[str]]:
+    """For each name in a package, or at the top, the roots that hold it."""
+    offered: dict[str, dict[str, None]] = {}
+    for root in tree.memo(installable_roots, package) if package else _all_roots(tree):
+        for child in tree.children(join(root, package.replace(".", "/"))):
+            name = child.partition(".")[0] if package else child.removesuffix(".py")
+            if name.isidentifier() and (package or name not in ("setup", "conftest")):
+                offered.setdefault(name, {})[root] = None
+    return {name: list(holders) for name, holders in offered.items()}
+
+
+def _all_roots(tree: SourceTree) -> list[str]:
     projects = {folder_of(path) for name in _PROJECT_FILES for path in tree.named(name)}
-    offered: dict[str, list[str]] = {}
     roots = {root for project in projects for root in tree.memo(project_roots, project)}
-    for root in sorted(roots, key=lambda root: (root.count("/"), root)):
-        for child in tree.children(root):
-            name = child.removesuffix(".py")
-            if name.isidentifier() and name not in ("setup", "conftest"):
-                offered.setdefault(name, []).append(root)
-    return offered
+    return sorted(roots, key=shallow_first)
 
 
-def installable_roots(tree: SourceTree, name: str) -> list[str]:
-    return tree.memo(installable).get(name, [])
+def shallow_first(root: str) -> tuple[int, str]:
+    return root.count("/"), root
 
 
 def _declared_roots(tree: SourceTree, folder: str) -> Iterator[str]:
