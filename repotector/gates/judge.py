@@ -134,8 +134,9 @@ class _Comparison:
     def verdict(self, weighed: list[Weighed]) -> Verdict:
         """Sorts the findings of all gates by what they mean for the change."""
         verdict = Verdict([], [], [], [], [])
-        opaque = filter(self._scene.guards, self._scene.atlas.snapshot.opaque)
-        unread = [(_unread(path), REGRESSION) for path in opaque]
+        snapshot = self._scene.atlas.snapshot
+        opaque = filter(self._scene.guards, snapshot.opaque)
+        unread = [(_unread(path, snapshot), REGRESSION) for path in opaque]
         for finding, standing in sorted(weighed + unread, key=_in_order):
             if finding.effect == UNSURE:
                 verdict.unsure.append(finding)
@@ -220,11 +221,13 @@ def _failed(gate: str, error: Exception) -> Finding:
     return Finding(gate, "failed", INTENT_PATH, "", 0, message, effect=UNSURE)
 
 
-def _unread(path: str) -> Finding:
+def _unread(path: str, snapshot: Snapshot) -> Finding:
     """Unseen code may break other files. An image behind LFS is only named."""
     message = "not read by any gate: it is unreadable, or behind a git filter"
     language = language_of(path)
-    if language and language.role == CODE:
+    if path in snapshot.held_back:
+        message = "its edit is not read: it is marked skip-worktree"
+    elif language and language.role == CODE:
         fix = "stage it and run `repotector gates --staged`"
         return Finding("broken-imports", "unread", path, "", 0, message, fix, UNSURE)
     return Finding("secret-hygiene", "skipped", path, "", 0, message, effect=SKIPPED)

@@ -120,6 +120,8 @@ def test_a_pass_names_the_files_that_it_could_not_read(repo):
     assert all(f"\n  {path}: not " in shown for path in ("binary.py", "broken.py", "filtered.txt"))
     repo.write({".gitattributes": "*.js filter=vault\n", "filtered.js": ""})
     assert places(verdict(repo)["unsure"]) == [("broken-imports", "filtered.js")]
+    repo.commit().git("update-index", "--skip-worktree", "broken.py")
+    assert "skip-worktree" in repo.write({"broken.py": "local = 1\n"}).run("gates").stdout
 
 
 def test_a_changed_file_that_the_clone_lacks_is_no_pass(repo):
