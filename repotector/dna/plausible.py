@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import builtins
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from repotector.atlas.atlas import Atlas
@@ -79,15 +80,19 @@ def _named_path(atlas: Atlas, folder: str, name: str, *, speaks_for_all: bool) -
     namesakes = atlas.named(name.rpartition("/")[2])
     if not rest or re.search(_PLACEHOLDER, name) or any(p.endswith(f"/{name}") for p in namesakes):
         return None
+    alike = atlas.named(f"*.{extension_of(name)}")
     for home in ancestors(folder):
         inside = join(home, top)
-        alike = atlas.named(f"*.{extension_of(name)}")
-        has_alike = name.endswith(slash) or any(p.startswith(f"{inside}/") for p in alike)
-        if atlas.children(inside) and has_alike:
+        if atlas.children(inside) and (name.endswith(slash) or _holds_any(inside, alike)):
             return follow(home, name)
     language = language_of(name)
-    is_our_code = language and language.role == CODE and atlas.named(f"*.{extension_of(name)}")
+    is_our_code = language and language.role == CODE and alike
     return follow("", name) if is_our_code and speaks_for_all else None
+
+
+def _holds_any(folder: str, sorted_paths: Sequence[str]) -> bool:
+    first = bisect_left(sorted_paths, f"{folder}/")
+    return first < len(sorted_paths) and sorted_paths[first].startswith(f"{folder}/")
 
 
 def _exists(atlas: Atlas, path: str) -> bool:

@@ -28,13 +28,25 @@ _ASSIGNMENT_BACKWARDS = (
 _BARE_VALUE = rb"[\w+/.-]{20,}+=*+(?![(\[])"
 _QUOTED_VALUE = rb"(?![$%]|pbkdf2_|argon2)[!#-&(-\[\]-z]{20,}+(?=\\?[\"'])"
 _LONGEST_VALUE = 2000
+_BASE64 = TOKEN_CHARACTERS.translate(None, b"_-")
+_RUN_END = 250
 
 
 def find_tokens(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
     # Text, because `in` is several times slower on bytes.
-    nearby = b" ".join({data[max(start - 12, 0) : end] for start, end in runs}).decode("latin-1")
+    nearby = b" ".join({_where_marks_lie(data, *run) for run in runs}).decode("latin-1")
     yield from _announced(data, dict.fromkeys([each for mark, each in _MARKS if mark in nearby]))
     yield from _assigned(data, runs)
+
+
+def _where_marks_lie(data: bytes, start: int, end: int) -> bytes:
+    """A run and what leads up to it, less what holds marks by chance: checksums and Base64."""
+    if end - start < 96 and data.startswith(b"sha512-", start) and data.startswith(b"==", end):
+        return b""
+    lead = max(start - 12, 0)
+    if end - start > 4 * _RUN_END and not data[start:end].translate(None, _BASE64):
+        return data[lead : start + _RUN_END] + b" " + data[end - _RUN_END : end]
+    return data[lead:end]
 
 
 def _announced(data: bytes, formats: Iterable[Format]) -> Iterator[Secret]:
