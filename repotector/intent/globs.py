@@ -13,13 +13,17 @@ LONGEST, _MOST_ALTERNATIVES, _MOST_DOUBLE_STARS = 1000, 256, 4
 
 def compile_glob(glob: str) -> list[Rule]:
     """Raises ValueError for a malformed glob. `{a,b}` and a leading `./` work as expected."""
+    from unicodedata import normalize
+
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
     # Nobody escapes a letter or `**`, so these backslashes are Windows' separators.
     if re.search(r"\\(\w|\*[*.])", glob):
         glob = glob.replace("\\", "/")
     rules = []
-    for plain in expand_braces(glob):
+    # Git spells an accent as one character, and a name copied on macOS may spell it as two.
+    spellings = dict.fromkeys((glob.lstrip(" "), normalize("NFC", glob).lstrip(" ")))
+    for plain in (each for spelling in spellings for each in expand_braces(spelling)):
         regex, includes = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", plain))
         if regex is None or includes is None:
             raise ValueError(f"{glob!r} is not a glob that can match a path")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from repotector.intent.globs import Globs
 from repotector.intent.validation import validate
 from tests.support.needs import posix_only
 from tests.support.wiring import EVERY_CLIENT, tree
@@ -37,3 +38,8 @@ def test_links_to_a_device_are_never_read(repo):
     assert "left GEMINI.md as it is" in repo.run("init", *EVERY_CLIENT).stdout
     checks = {check["id"]: check["status"] for check in repo.json("doctor", status=1)["checks"]}
     assert (checks["claude"], checks["doorways"]) == ("amber", "red")
+
+
+@pytest.mark.parametrize("glob", [" café/** ", "cafe\u0301/**", "café\\**", "./café/"])
+def test_a_glob_means_the_same_however_it_is_typed(glob):
+    assert "café/menu.py" in Globs.of([glob])
