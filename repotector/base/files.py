@@ -12,6 +12,7 @@ from repotector.base.text import show_path
 
 OWN_FOLDER = ".repotector"
 _SCRATCH_START, _SCRATCH_END = ".repotector-", ".tmp"
+SCRATCH_GLOB = f"{_SCRATCH_START}*{_SCRATCH_END}"
 _LONGEST_WRITE_SECONDS, _PAUSE_SECONDS = 3, 0.02
 # Windows replaces no file that is open, and its virus scanners open every new one.
 _RETRIES = 50 if sys.platform == "win32" else 0

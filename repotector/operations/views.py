@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import OWN_FOLDER, read_inside, write_inside
+from repotector.base.files import OWN_FOLDER, SCRATCH_GLOB, read_inside, write_inside
 from repotector.git.excludes import exclude
 from repotector.operations.workspace import Workspace
 
@@ -41,7 +41,8 @@ def _write(workspace: Workspace, path: str, content: str) -> str | None:
     if not workspace.is_set_up or os.path.islink(os.path.join(root, path)):
         return None
     try:
-        exclude(workspace.repo.location, [f"/{path}"])
+        # With it, what a killed writer leaves until the next one, so that it is never committed.
+        exclude(workspace.repo.location, [f"/{path}", SCRATCH_GLOB])
         write_inside(root, path, content.encode("utf-8", "backslashreplace"), durable=False)
     except (OSError, RepotectorError):
         # A view is a courtesy. The answer itself does not need it.

@@ -31,7 +31,7 @@ def test_init_again_finishes_and_uninstall_gives_the_bytes_back(shop, options):
     for _ in trials(shop, INIT + options, samples=2):
         succeed(shop, *INIT, *options)
         assert "nothing to change" in succeed(shop, "init")
-        assert ".tmp" not in shop.git("status", "-uall")
+        assert not [name for name in tree(shop.path) if ".tmp" in name]
         assert not (options and shop.git("status", "--porcelain"))
         succeed(shop, "uninstall")
         assert users_bytes(shop) == before

@@ -4,7 +4,7 @@ import pytest
 
 from tests.faults.harness import needs_fork, run_with_fault, succeed, trials
 from tests.support.repos import code_lines
-from tests.support.wiring import clone
+from tests.support.wiring import clone, tree
 
 pytestmark = needs_fork
 
@@ -70,6 +70,8 @@ def test_the_next_run_finishes_the_job(shop, line):
             again.output + answer.output
         )
         assert ".tmp" not in shop.git("status", "--porcelain", "-uall")
+        # Only a departure cannot be made again. The next one clears up after it.
+        assert line.startswith("depart") or not [n for n in tree(shop.path) if ".tmp" in n]
         assert shop.read("big.py") == code_lines(400)
         assert "the-cart-has-moved" in succeed(shop, "journal")
         assert "async" in succeed(shop, "decisions", "show", "use-httpx")

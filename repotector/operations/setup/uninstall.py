@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import OWN_FOLDER, is_scratch, read_inside
+from repotector.base.files import OWN_FOLDER, is_scratch, read_inside, remove_scraps
 from repotector.base.text import show_path, some
 from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.excludes import excluded, include_again
@@ -71,6 +71,7 @@ def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
     kept = _kept(workspace, plan)
     if not dry_run:
         plan.apply()
+        _remove_own_scraps(location.root)
         plan.drop_empty_folders()
         if not keeps_hooks:
             _restore_hooks(plan, hooks)
@@ -111,6 +112,12 @@ def _kept(workspace: Workspace, plan: Plan) -> dict[str, list[str]]:
         if left := [name for name in names if os.path.normpath(f"{folder}/{name}") not in gone]:
             kept[os.path.relpath(folder, root).replace(os.sep, "/")] = left
     return kept
+
+
+def _remove_own_scraps(root: str) -> None:
+    if not os.path.islink(own := os.path.join(root, OWN_FOLDER)):
+        for folder, _, _ in os.walk(own):
+            remove_scraps(folder)
 
 
 def _restore_hooks(plan: Plan, hooks: GitHooks) -> None:
