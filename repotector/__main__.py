@@ -27,8 +27,10 @@ def main() -> None:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = 130
-    # Spares the interpreter a last collection over everything that the command read.
-    gc.freeze()
+    if status in (0, 1):
+        # The command has run to its end, and has cleared up and flushed its answer. Taking the
+        # interpreter apart would cost up to another Python start.
+        os._exit(status)
     sys.exit(status)
 
 
