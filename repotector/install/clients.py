@@ -54,6 +54,7 @@ class Client(NamedTuple):
 
 # Several clients block the tool call when a hook is missing, too old or crashes, so every command
 # ends in success. On Windows, PowerShell runs it: version 5 has no `||`, and none has /dev/null.
+
 # To a POSIX shell this is /dev/null, and to PowerShell a variable that is not set, like $null.
 _NOWHERE = "${null-/dev/null}"
 
@@ -66,16 +67,20 @@ def _for_powershell(command: str) -> str:
     return f"try {{ {command} 2>$null }} catch {{}}; exit 0"
 
 
+def _for_either(command: str) -> str:
+    return f"{command} 2>{_NOWHERE}; exit 0"
+
+
 def _group(timeout: int, **commands: str) -> dict[str, Any]:
     return {"hooks": [{"type": "command", **commands, "timeout": timeout}]}
 
 
 def _claude_hook(command: str, event: str) -> dict[str, Any]:
-    return _group(TIMEOUT_SECONDS, command=f"{command} 2>{_NOWHERE}; exit 0")
+    return _group(TIMEOUT_SECONDS, command=_for_either(command))
 
 
 def _gemini_hook(command: str, event: str) -> dict[str, Any]:
-    return _group(TIMEOUT_SECONDS * 1000, command=f"{command} 2>{_NOWHERE}; exit 0")
+    return _group(TIMEOUT_SECONDS * 1000, command=_for_either(command))
 
 
 def _codex_hook(command: str, event: str) -> dict[str, Any]:

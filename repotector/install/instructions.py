@@ -23,13 +23,11 @@ Repotector guards this repository. Use its MCP tools, or the `repotector` comman
 """
 
 AGENTS = Block("AGENTS.md", _TEXT)
-_CLAUDE, _NESTED_CLAUDE, _PERSONAL_CLAUDE, _GEMINI, _COPILOT = (
-    Block(path, _TEXT)
-    for path in (
-        *("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
-        *("GEMINI.md", ".github/copilot-instructions.md"),
-    )
-)
+_CLAUDE = Block("CLAUDE.md", _TEXT)
+_NESTED_CLAUDE = Block(".claude/CLAUDE.md", _TEXT)
+_PERSONAL_CLAUDE = Block("CLAUDE.local.md", _TEXT)
+_GEMINI = Block("GEMINI.md", _TEXT)
+_COPILOT = Block(".github/copilot-instructions.md", _TEXT)
 _CURSOR = Page(
     ".cursor/rules/repotector.mdc", "description: Working with Repotector\nalwaysApply: true", _TEXT
 )

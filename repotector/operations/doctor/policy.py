@@ -1,14 +1,15 @@
-"""Whether the intent, the baseline and the lock can be read, and the gates can judge."""
+"""Whether the intent, the baseline, the lock and the records can be read, and the gates judge."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from repotector.base.text import some
+from repotector.base.text import count, some
 from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.paths import tracked
 from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH
+from repotector.operations.decisions.health import lint_records
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.judging.gates import judge_worktree
 from repotector.operations.setup.lock import lock_status
@@ -40,3 +41,14 @@ def gates(workspace: Workspace) -> Iterator[Check]:
 
 def lock(workspace: Workspace) -> Iterator[Check]:
     yield Check("lock", GREEN, lock_status(workspace).detail)
+
+
+def decisions(workspace: Workspace) -> Iterator[Check]:
+    linted = lint_records(workspace)
+    if linted.problems:
+        found = count(len(linted.problems), "problem")
+        yield Check(
+            "decisions", AMBER, f"{found} in the records", "run `repotector decisions lint`"
+        )
+    elif linted.checked:
+        yield Check("decisions", GREEN, f"{count(linted.checked, 'record')}, all sound")

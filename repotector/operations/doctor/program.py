@@ -16,7 +16,7 @@ from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.setup.wiring import NOT_ON_PATH
 from repotector.operations.workspace import Workspace
 
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 _REINSTALL = "install Repotector again, with its command in a folder on the PATH"
 _HELLO = {
     "protocolVersion": "2025-11-25",
@@ -30,7 +30,7 @@ def command(workspace: Workspace) -> Iterator[Check]:
     if found is None:
         yield Check("command", RED, NOT_ON_PATH, _REINSTALL)
         return
-    said = next(_converse(workspace, "--version", []), "").strip()
+    said = next(_replies(workspace, "--version", []), "").strip()
     if said == f"{NAME} {__version__}":
         yield Check("command", GREEN, f"{said} at {show_path(found)}")
     elif said.startswith(f"{NAME} "):
@@ -46,7 +46,7 @@ def server(workspace: Workspace) -> Iterator[Check]:
         {"id": 2, "method": "tools/list"},
     ]
     tools = []
-    for line in _converse(workspace, "mcp", requests):
+    for line in _replies(workspace, "mcp", requests):
         try:
             if (reply := json.loads(line)).get("id") == 2:
                 tools = [tool["name"] for tool in reply["result"]["tools"]]
@@ -59,7 +59,7 @@ def server(workspace: Workspace) -> Iterator[Check]:
         yield Check("mcp", RED, "`repotector mcp` did not list its tools", _REINSTALL)
 
 
-def _converse(workspace: Workspace, word: str, requests: list[dict[str, Any]]) -> Iterator[str]:
+def _replies(workspace: Workspace, word: str, requests: list[dict[str, Any]]) -> Iterator[str]:
     """The lines that the command answers. It is ours by name, never one that a file supplies."""
     try:
         process = subprocess.Popen(
@@ -72,7 +72,7 @@ def _converse(workspace: Workspace, word: str, requests: list[dict[str, Any]]) -
         )
     except OSError:
         return
-    watchdog = threading.Timer(_PATIENCE_SECONDS, process.kill)
+    watchdog = threading.Timer(_TIMEOUT_SECONDS, process.kill)
     watchdog.start()
     with process:
         assert process.stdin and process.stdout

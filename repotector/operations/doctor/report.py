@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line
-from repotector.operations.doctor import agents, commits, policy, program, records, store
+from repotector.operations.doctor import agents, commits, policy, program, store
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.workspace import Workspace
 
@@ -23,7 +23,7 @@ EXAMINATIONS: dict[str, Callable[[Workspace], Iterable[Check]]] = {
     "hook-failures": agents.failures,
     "lock": policy.lock,
     "register": store.register,
-    "decisions": records.decisions,
+    "decisions": policy.decisions,
 }
 
 
