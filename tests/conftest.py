@@ -1,9 +1,9 @@
 import os
 import sys
+from unittest import SkipTest
 
 import pytest
 
-from tests.support.needs import need_posix
 from tests.support.repos import Repo
 
 
@@ -40,8 +40,13 @@ def private_home(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=sys.platform == "win32")
 def no_special_files(monkeypatch):
     """Windows has no named pipes on disk, and links are a privilege: making one skips the test."""
+
+    def skip(*_, **__):
+        # Pytest links to its own folders. It goes on past this, but not past `pytest.skip`.
+        raise SkipTest("needs POSIX")
+
     for name in ("symlink", "mkfifo"):
-        monkeypatch.setattr(os, name, lambda *_, **__: need_posix(), raising=False)
+        monkeypatch.setattr(os, name, skip, raising=False)
 
 
 @pytest.fixture
