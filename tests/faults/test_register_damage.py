@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.hooks import Agent
 from tests.support.mcp import connect
+from tests.support.needs import linux_only
 from tests.support.room import serving
 from tests.support.visits import Visitor, behind_its_back, opened_register
 
@@ -115,3 +116,17 @@ def test_a_running_server_keeps_its_read_tools_and_its_visit(shop):
         assert WAY_OUT in server.refused("claim", paths=["docs"])
         shop.run("register", "--repair")
         assert server.call("claim", paths=["src"]).startswith("granted: false")
+
+
+@linux_only
+def test_whatever_hooks_and_decisions_record_counts_as_sound(shop):
+    agent = Agent(shop).start()
+    agent.write("src/cart.py", "a = 2\n")
+    agent.write(".repotector/baseline.json", "{}")
+    shop.write({"caf\udce9.py": ""}).run(
+        "mission", "Tea", "--acceptance", "a", "--claim", "caf\udce9.py"
+    )
+    shop.run("depart", "--done", "1", "--decision", "Cents because drift", "--feedback", "none")
+    agent.send("end")
+    assert shop.json("register", "--repair") == {"repaired": False}
+    assert shop.json("register", "--import", stdin=shop.run("register", "--export").stdout)["known"]
