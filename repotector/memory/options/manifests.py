@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any
 
 from repotector.memory.options.names import GO, JAVASCRIPT, JVM, OTHER, PYTHON, narrowed
@@ -12,7 +11,6 @@ from repotector.memory.options.names import GO, JAVASCRIPT, JVM, OTHER, PYTHON, 
 _REQUIREMENT = r"([A-Za-z0-9][\w.-]*)(?:\[[^\[\]\n]*\])?[ \t]*"
 _REQUIREMENT_LINE = rf"(?m)^[ \t]*(?:-[ \t]+|-\S.*#egg=)?{_REQUIREMENT}(?:[=<>~!;@#\\(].*)?\r?$"
 _QUOTED_REQUIREMENT = rf"""["']{_REQUIREMENT}(?:[=<>~!;@(][^"'\n]*)?["']"""
-_ENDLESS_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}"""
 _JSON_SECTIONS = (
     *("dependencies", "devDependencies", "peerDependencies", "optionalDependencies"),
     *("require", "require-dev"),
@@ -58,16 +56,15 @@ def _json(text: str) -> list[str]:
 
 
 def _toml(text: str) -> list[str]:
-    import tomllib
+    from repotector.languages.settings import parse_toml
 
-    # tomllib takes quadratic time over a key of very many parts.
-    with suppress(ValueError, RecursionError):
-        if not re.search(_ENDLESS_KEY, text):
-            written = tomllib.loads(text)
-            # A line on its own comes from a table of dependencies whose heading we were not given.
-            loose = [key for key, value in written.items() if re.match(r"[\d^~*>=]", str(value))]
-            return [*loose, *_declared(written)]
-    return re.findall(rf"(?m)^[ \t]*{_QUOTED_REQUIREMENT},?\s*$", text)
+    try:
+        written = parse_toml(text)
+    except ValueError:
+        return re.findall(rf"(?m)^[ \t]*{_QUOTED_REQUIREMENT},?\s*$", text)
+    # A line on its own comes from a table of dependencies whose heading we were not given.
+    loose = [key for key, value in written.items() if re.match(r"[\d^~*>=]", str(value))]
+    return [*loose, *_declared(written)]
 
 
 def _declared(table: dict[str, Any]) -> Iterator[str]:
