@@ -32,12 +32,13 @@ def main() -> None:
         metavar="NAME,...",
         help=f"speed, accuracy, or any of {', '.join(BENCHMARKS)}",
     )
+    parser.add_argument("--tenfold", action="store_true", help="add ten copies of django in one")
     options = parser.parse_args()
     with ExitStack() as stack:
         subjects = [Subject(path.resolve(), stack) for path in options.repositories]
-        chosen = options.only or list(BENCHMARKS)
-        subjects += _tenfolds(subjects, chosen, stack)
-        for name in chosen:
+        if options.tenfold:
+            subjects.append(_tenfold(subjects, stack))
+        for name in options.only or BENCHMARKS:
             _run(name, subjects)
     for name in missed_targets:
         print(f"missed: {name}")
@@ -59,15 +60,13 @@ def _settings(name: str, repository: str) -> dict[str, object] | None:
     return PUBLISHED.get(repository, PUBLISHED["other"]).get(name)
 
 
-def _tenfolds(subjects: list[Subject], chosen: list[str], stack: ExitStack) -> list[Subject]:
-    made = []
-    for subject in subjects:
-        name = f"{subject.name}-x10"
-        if PUBLISHED.get(name, {}).keys() & chosen:
-            folder = stack.enter_context(scratch_folder()) / name
-            multiply(subject.source, folder)
-            made.append(Subject(folder, stack))
-    return made
+def _tenfold(subjects: list[Subject], stack: ExitStack) -> Subject:
+    django = next((subject for subject in subjects if subject.name == "django"), None)
+    if django is None:
+        sys.exit("--tenfold needs a repository named django")
+    folder = stack.enter_context(scratch_folder()) / "django-x10"
+    multiply(django.source, folder)
+    return Subject(folder, stack)
 
 
 def _run(name: str, subjects: list[Subject]) -> None:
