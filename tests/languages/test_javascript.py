@@ -243,7 +243,6 @@ def test_A8_a_broken_config_does_not_turn_aliases_into_libraries(repo):
     )
     assert repo.json("graph")["incomplete"] == [
         "imports may be missed, as settings cannot be read in base.json",
-        "1 import could not be resolved: @acme/cart in a.ts:1",
     ]
 
 
@@ -337,7 +336,7 @@ def test_incremental_resolution_equals_a_cold_one(repo):
 
 def test_declare_module_links_only_to_what_exists(repo):
     blocks = ('"./cart" { export const a: 1; interface B {} }', '"./gone" {}', '"*.svg"', '"x" {}')
-    source = "".join(f"declare module {block}\n" for block in blocks)
+    source = "export {}\n" + "".join(f"declare module {block}\n" for block in blocks)
     row = repo.write({"cart.ts": "", "more.ts": source}).atlas()["more.ts"]
     assert [each["path"] for each in row["imports"]] == ["cart.ts"]
     assert not row.get("unresolved")

@@ -113,4 +113,4 @@ def test_facts_of_a_file(repo):
 
 def test_a_damaged_manifest_makes_answers_incomplete(repo):
     repo.write({**SHOP, "Cargo.toml": "[package"})
-    assert "Cargo.toml (not valid TOML)" in repo.json("graph")["incomplete"][0]
+    assert "settings cannot be read in Cargo.toml" in repo.json("graph")["incomplete"][0]

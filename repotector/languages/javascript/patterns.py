@@ -26,8 +26,12 @@ def glob_matches(glob: str, path: str) -> bool:
     if "?" not in fixed:
         if not f"{path}/".startswith(fixed):
             return False
-        if rest == "*" and fixed.endswith("/"):
+        if rest in ("*", "*/**", "*/*/**") and fixed[-1:] in ("", "/"):
             return True
+    return _matches_by_part(glob, path)
+
+
+def _matches_by_part(glob: str, path: str) -> bool:
     from fnmatch import fnmatchcase
 
     names = path.split("/")

@@ -46,12 +46,18 @@ class Module:
         self.has_exports = False
         self.is_open = False
         self.is_one_value = False
-        self._has_code = False
+        self._has_code = self._has_imports = False
+        self._declared_modules: list[Import] = []
 
     def implicit_exports(self) -> list[str]:
         """A file without code may be a `.d.ts`, which exports even what it does not mark."""
         names = () if self._has_code else (each.name for each in self.definitions)
         return [name for name in names if "." not in name]
+
+    def augmented(self) -> list[Import]:
+        """Outside a module, `declare module "x"` stands in for `x`, and does not add to it."""
+        is_module = self.has_exports or self._has_imports
+        return [each for each in self._declared_modules if is_module or each.specifier[:1] == "."]
 
     def walk(self, root: Node) -> None:
         for node, start, purpose in documented(root):
@@ -68,6 +74,7 @@ class Module:
                 declarations.record(self.definitions, declared, start, end_line_of(node), purpose)
 
     def _import(self, node: Node) -> None:
+        self._has_imports = True
         self.read_link(node, line_of(node), self.source)
         # The grammar reads `export import a = require("a")` only with `export` blanked.
         is_exported = self.source.endswith(b"export ", 0, node.start_byte)
@@ -159,7 +166,7 @@ class Module:
             added = (each.name for each in block.definitions if "." not in each.name)
             known = self.augments.get(specifier, ())
             self.augments[specifier] = tuple(dict.fromkeys((*known, *added, *block.exported)))
-            self.imports.append(Import(specifier, line_of(node), TYPE_ONLY | AUGMENTING))
+            self._declared_modules.append(Import(specifier, line_of(node), TYPE_ONLY | AUGMENTING))
 
     def _assignment(self, node: Node) -> list[Declared]:
         """CommonJS exports, and methods added to an object or a prototype."""

@@ -43,7 +43,7 @@ def _script_facts(source: bytes, grammar: str) -> Facts:
         for statement in recovery.lost_statements(source, root, module.imports):
             module.read_link(*statement)
     reads_jsdoc = grammar == "javascript"
-    imports = [*module.imports, *loads_in(source, root, reads_jsdoc)]
+    imports = [*module.imports, *module.augmented(), *loads_in(source, root, reads_jsdoc)]
     unmarked = [*module.implicit_exports(), *(jsdoc_types(source) if reads_jsdoc else ())]
     offered = set(module.exported.values())
     is_open = root.has_error or module.is_open

@@ -21,13 +21,15 @@ _MOST_PROJECTS = _MOST_BASES = 100
 
 def governing(tree: SourceTree, path: str) -> str:
     """The nearest project, or reference of one, that lists the file; failing that, the nearest."""
-    only = tree.memo(_only_candidate, folder_of(path))
-    return tree.memo(_first_to_list, path) if only is None else only
+    nearest, has_rivals = tree.memo(_nearest, folder_of(path))
+    if not has_rivals or _lists(tree.memo(_file_lists, nearest), path):
+        return nearest
+    return tree.memo(_first_to_list, path) or nearest
 
 
-def _only_candidate(tree: SourceTree, folder: str) -> str | None:
+def _nearest(tree: SourceTree, folder: str) -> tuple[str, bool]:
     configs = list(islice(projects_from(tree, ancestors(folder)), 2))
-    return None if len(configs) > 1 else "".join(configs)
+    return "".join(configs[:1]), len(configs) > 1
 
 
 def projects_from(tree: SourceTree, folders: Iterable[str]) -> Iterator[str]:
@@ -49,12 +51,9 @@ def _configs_in(tree: SourceTree, folder: str) -> list[str]:
 
 
 def _first_to_list(tree: SourceTree, path: str) -> str:
-    nearest, folder = "", folder_of(path)
-    for config in chain(projects_from(tree, ancestors(folder)), _referred_around(tree, folder)):
-        if _lists(tree.memo(_file_lists, config), path):
-            return config
-        nearest = nearest or config
-    return nearest
+    folder = folder_of(path)
+    configs = chain(projects_from(tree, ancestors(folder)), _referred_around(tree, folder))
+    return next((each for each in configs if _lists(tree.memo(_file_lists, each), path)), "")
 
 
 def _referred_around(tree: SourceTree, folder: str) -> Iterator[str]:
