@@ -25,13 +25,13 @@ class Lefthook(NamedTuple):
         text = without_blocks(text, _keys_in_use)
         lacking = newline_of(text) if text and not text.endswith("\n") else ""
         text += lacking
-        expected = _load(text)
+        theirs, expected = text, _load(text)
         for event in EVENTS:
             text = _insert(text, event)
             hook = expected.get(event) or {}
             commands = {**(hook.get("commands") or {}), "repotector": {"run": GATE}}
             expected[event] = {**hook, "commands": commands}
-            if _load(text) != expected:
+            if _load(text) != expected or without_blocks(text, _keys_in_use) != theirs:
                 raise ValueError("its layout leaves no safe place for one more command")
         return text.removesuffix(lacking)
 

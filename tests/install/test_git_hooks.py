@@ -193,7 +193,9 @@ def test_a_command_added_under_our_lefthook_keys_keeps_them():
     assert left == {"pre-merge-commit": {"commands": {"lint": {"run": "lint"}}}}
 
 
-@pytest.mark.parametrize("text", ["pre-commit: {commands: {}}\n", "- a\n", "a: [\n"])
+@pytest.mark.parametrize(
+    "text", ["pre-commit: {commands: {}}\n", "- a\n", "a: [\n", "pre-commit:\n\r x: |\n  y"]
+)
 def test_lefthook_settings_with_no_safe_place_are_refused(text):
     with pytest.raises(ValueError, match=r"YAML|lay|laid"):
         Lefthook("lefthook.yml").add(text)
