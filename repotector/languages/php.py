@@ -13,7 +13,7 @@ from repotector.languages.namespaces.clauses import Namespaces
 from repotector.languages.namespaces.resolver import NamespaceResolver
 from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Outline, is_visible
-from repotector.languages.settings import UNREADABLE, mapping, read_json, strings
+from repotector.languages.settings import first_unreadable, mapping, read_json, strings
 from repotector.languages.source_tree import (
     SourceTree,
     ancestors,
@@ -94,7 +94,7 @@ def _psr4(tree: SourceTree, folder: str) -> list[tuple[str, str]]:
 
 def _unreadable_manifest(tree: SourceTree, folder: str) -> str:
     manifests = (read_json(tree, join(home, "composer.json")) for home in ancestors(folder))
-    return next((each[UNREADABLE] for each in manifests if UNREADABLE in each), "")
+    return first_unreadable(manifests)
 
 
 def extract(source: bytes, grammar: str) -> Facts:

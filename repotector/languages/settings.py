@@ -6,7 +6,7 @@ A file that is there and cannot be read has the one key UNREADABLE, with its pat
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from repotector.languages.source_tree import SourceTree
@@ -42,6 +42,11 @@ def read(tree: SourceTree, path: str, parse: Callable[[str], Any]) -> dict[str, 
         return mapping(parse(text)) if text.strip() else {}
     except ValueError:
         return {UNREADABLE: path}
+
+
+def first_unreadable(settings: Iterable[dict[str, Any]]) -> str:
+    """The path of the first of these that could not be read, if any."""
+    return next((each[UNREADABLE] for each in settings if UNREADABLE in each), "")
 
 
 def parse_json(text: str) -> Any:

@@ -77,9 +77,10 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_manifest_that_cannot_be_read_is_named(repo, damage):
-    found = resolutions(repo, PROJECTS | {path: DAMAGE[damage](PROJECTS[path]) for path in BROKEN})
+    broken = BROKEN + (["cfg/setup.cfg", "java/pom.xml"] if damage == "utf-16" else [])
+    found = resolutions(repo, PROJECTS | {path: DAMAGE[damage](PROJECTS[path]) for path in broken})
     named = {lost.broken_config for each in found.values() for lost in each.unresolved}
-    assert named - {""} == set(BROKEN)
+    assert named - {""} == set(broken)
 
 
 def test_an_answer_says_which_manifest_it_lacked(repo):

@@ -8,7 +8,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from repotector.languages.settings import UNREADABLE, listed, mapping, parse_json, read, strings
+from repotector.languages.settings import (
+    first_unreadable,
+    listed,
+    mapping,
+    parse_json,
+    read,
+    strings,
+)
 from repotector.languages.source_tree import SourceTree, folder_of, follow
 
 NAME = "compile_commands.json"
@@ -26,7 +33,7 @@ def include_folders(tree: SourceTree, path: str) -> list[str]:
 
 def unreadable(tree: SourceTree) -> str:
     databases = (tree.memo(_database, path) for path in tree.named(NAME))
-    return next((each[UNREADABLE] for each in databases if UNREADABLE in each), "")
+    return first_unreadable(databases)
 
 
 def _by_file(tree: SourceTree) -> dict[str, list[str]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from repotector.languages.settings import first_unreadable, read
 from repotector.languages.source_tree import SourceTree, ancestors, join
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "gradle/libs.versions.toml")
@@ -30,11 +31,19 @@ def build_around(tree: SourceTree, folder: str) -> tuple[bool, list[str], list[s
     )
 
 
+def unreadable(tree: SourceTree, folder: str) -> str:
+    """The nearest build file that is no UTF-8 text."""
+    return next(filter(None, (tree.memo(_unreadable_in, home) for home in ancestors(folder))), "")
+
+
+def _unreadable_in(tree: SourceTree, folder: str) -> str:
+    return first_unreadable(read(tree, join(folder, name), str) for name in _BUILD_FILES)
+
+
 def _build_in(tree: SourceTree, folder: str) -> tuple[bool, list[str], list[str]]:
     text = "\n".join(tree.text(join(folder, name)) or "" for name in _BUILD_FILES)
     is_opaque = any(tree.is_file(join(folder, name)) for name in _OTHER_BUILDS)
-    if "\0" in text:
-        return True, [], []  # Saved as UTF-16, so it may say anything.
+    is_opaque |= bool(tree.memo(_unreadable_in, folder))
     if not text.strip():
         return is_opaque, [], []
     project = re.split(r"<(?:dependenc|build|profiles)", text)[0]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from repotector.languages.facts import EVERYTHING, IMPLICIT, PARSED, Facts, Import, Resolution
-from repotector.languages.java.builds import build_around
+from repotector.languages.java.builds import build_around, unreadable
 from repotector.languages.namespaces import index
 from repotector.languages.namespaces.jvm import JvmResolver, package_of
 from repotector.languages.source_tree import SourceTree, folder_of, join
@@ -54,6 +54,8 @@ class _Resolver(JvmResolver):
         is_sample = not {"resources", "testdata", "testData"}.isdisjoint(self.path.split("/"))
         if self.facts.state != PARSED or is_sample or re.search(_GENERATED, name):
             return False
+        if broken := self.tree.memo(unreadable, folder_of(self.path)):
+            self.linker.cannot_read(broken)
         own_package = self.facts.extra["scopes"][0]
         arguments = ".".join(package), own_package, folder_of(self.path)
         is_related = package[:1] == own_package.split(".")[:1] or self.find(package).known > 1

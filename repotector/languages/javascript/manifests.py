@@ -6,7 +6,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from repotector.languages.javascript.patterns import glob_matches
-from repotector.languages.settings import UNREADABLE, listed, mapping, read_json, read_yaml, strings
+from repotector.languages.settings import (
+    UNREADABLE,
+    first_unreadable,
+    listed,
+    mapping,
+    read_json,
+    read_yaml,
+    strings,
+)
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 _MANIFEST = "package.json"
@@ -122,9 +130,7 @@ def _workspace(tree: SourceTree, root: str) -> tuple[list[str], str]:
     globs = [*own.get("workspaces", ()), *strings(lerna.get("packages"))]
     globs += strings([mapping(each).get("projectFolder") for each in listed(rush.get("projects"))])
     globs += [".", *strings(pnpm.get("packages"))] if pnpm else []
-    return globs, next(
-        filter(None, (each.get(UNREADABLE) for each in (own, lerna, rush, pnpm))), ""
-    )
+    return globs, first_unreadable((own, lerna, rush, pnpm))
 
 
 def unreadable(tree: SourceTree, package: str) -> str:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from repotector.languages.facts import Facts
-from repotector.languages.settings import UNREADABLE, read_toml
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+from repotector.languages.settings import first_unreadable, read, read_toml
+from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow_all, join
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _DEEPEST = 30
@@ -114,10 +114,10 @@ def project_roots(tree: SourceTree, folder: str) -> tuple[str, ...]:
     """The source roots of the project in `folder`. The repository's root is always a project."""
     if folder and not any(tree.is_file(join(folder, name)) for name in _PROJECT_FILES):
         return ()
-    declared = [follow(folder, root) for root in _declared_roots(tree, folder)]
+    declared = follow_all(folder, tree.memo(_declared_roots, folder)[0])
     usual = [join(folder, name) for name in _SOURCE_FOLDERS]
     plain = [root for root in usual if tree.is_folder(root) and not is_package(tree, root)]
-    return tuple(dict.fromkeys([*(root for root in declared if root is not None), folder, *plain]))
+    return tuple(dict.fromkeys([*declared, folder, *plain]))
 
 
 def installable_roots(tree: SourceTree, module: str) -> list[str]:
@@ -147,24 +147,24 @@ def shallow_first(root: str) -> tuple[int, str]:
     return root.count("/"), root
 
 
-def _declared_roots(tree: SourceTree, folder: str) -> Iterator[str]:
-    for name in ("setup.cfg", "setup.py"):
-        yield from re.findall(_SETUP_ROOT, tree.text(join(folder, name)) or "")
-    yield from tree.memo(_pyproject, folder)[0]
-
-
 def unreadable_settings(tree: SourceTree, folder: str) -> str:
-    """The nearest `pyproject.toml` that may name source roots and cannot be read."""
+    """The nearest file that may name source roots and cannot be read."""
     projects = (each for each in ancestors(folder) if tree.memo(project_roots, each))
-    return next(filter(None, (tree.memo(_pyproject, each)[1] for each in projects)), "")
+    return next(filter(None, (tree.memo(_declared_roots, each)[1] for each in projects)), "")
 
 
-def _pyproject(tree: SourceTree, folder: str) -> tuple[list[str], str]:
-    """The roots that it names, and its path if it cannot be read."""
-    settings = read_toml(tree, join(folder, "pyproject.toml"))
-    named = [root for keys in _ROOT_SETTINGS for root in _strings_at(settings.get("tool"), keys)]
-    named += map(folder_of, _strings_at(settings.get("tool"), _HATCH_PACKAGES))
-    return named, settings.get(UNREADABLE, "")
+def _declared_roots(tree: SourceTree, folder: str) -> tuple[list[str], str]:
+    """The roots that a project's files name, and one of those files that cannot be read."""
+    setups = [read(tree, join(folder, name), _setup) for name in ("setup.cfg", "setup.py")]
+    pyproject = read_toml(tree, join(folder, "pyproject.toml"))
+    named = [root for each in setups for root in each.get("roots", ())]
+    named += (root for keys in _ROOT_SETTINGS for root in _strings_at(pyproject.get("tool"), keys))
+    named += map(folder_of, _strings_at(pyproject.get("tool"), _HATCH_PACKAGES))
+    return named, first_unreadable((*setups, pyproject))
+
+
+def _setup(text: str) -> dict[str, list[str]]:
+    return {"roots": re.findall(_SETUP_ROOT, text)}
 
 
 def _strings_at(value: Any, keys: tuple[str, ...]) -> Iterator[str]:

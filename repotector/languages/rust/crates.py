@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from repotector.languages.rust.syntax import Module
-from repotector.languages.settings import UNREADABLE, listed, mapping, read_toml
+from repotector.languages.settings import first_unreadable, listed, mapping, read_toml
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 MANIFEST = "Cargo.toml"
@@ -43,7 +43,7 @@ def is_in_crate(tree: SourceTree, path: str) -> bool:
 def damaged_manifest(tree: SourceTree, path: str) -> str:
     """The nearest `Cargo.toml` around a file that cannot be read."""
     manifests = (tree.memo(_manifest, home) for home in ancestors(package_of(tree, path)))
-    return next((each[UNREADABLE] for each in manifests if UNREADABLE in each), "")
+    return first_unreadable(manifests)
 
 
 def package_of(tree: SourceTree, path: str) -> str:
