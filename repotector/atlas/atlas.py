@@ -32,6 +32,7 @@ class Atlas:
         self.reconsidered: set[str] = set()
         """The paths that may differ, in content, kind or links, from the atlas this came from."""
         self._facts: dict[str, Facts | None] = {}
+        self._resolutions: dict[str, tuple[Any, Resolution]] = {}
         self._awaited: set[str] = set()
         self._arriving: Iterator[tuple[str, Facts]] = iter(())
 
@@ -85,7 +86,13 @@ class Atlas:
 
     def resolution(self, path: str) -> Resolution:
         row = self.tables.get(RESOLUTION + path)
-        return Resolution.from_plain(row) if row else _NOTHING
+        if not row:
+            return _NOTHING
+        # A barrel is asked for once for each name that it passes on.
+        known = self._resolutions.get(path)
+        if known is None or known[0] is not row:
+            known = self._resolutions[path] = row, Resolution.from_plain(row)
+        return known[1]
 
     def resolutions(self, paths: Iterable[str] | None = None) -> dict[str, Resolution]:
         """For `paths`, or for every file that imports anything."""

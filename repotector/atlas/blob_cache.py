@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from repotector.atlas import keyed_rows, workers
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
-from repotector.base.packing import pack
 from repotector.git.disk import read_checked_out
 from repotector.git.repository import READ_LIMIT, Repository, TooLargeError
 from repotector.git.snapshot import MissingBlobError, Snapshot, read_blob
@@ -93,7 +92,7 @@ class BlobCache:
         rows = []
         for done, (result, key) in enumerate(zip(results, missing, strict=True), 1):
             if key not in lacking:
-                rows.append((key, pack(result)))
+                rows.append((key, result))
             if len(rows) == _ROWS_A_WRITE or done == len(missing):
                 self._store(rows)
                 rows = []
@@ -123,7 +122,7 @@ class BlobCache:
         if keys:
             self._try(load)
 
-    def _store(self, rows: list[tuple[str, bytes]]) -> None:
+    def _store(self, rows: list[tuple[str, Any]]) -> None:
         self._try(lambda database: keyed_rows.write_rows(database, rows))
 
     def trim(self, files_in_use: int) -> None:
@@ -150,7 +149,7 @@ class BlobCache:
             action(self._database)
         except (sqlite3.OperationalError, OSError):
             pass
-        except (sqlite3.DatabaseError, CorruptCacheError, UnicodeDecodeError):
+        except (sqlite3.DatabaseError, CorruptCacheError, TypeError, UnicodeDecodeError):
             self.close()
             remove_quietly(self._file)
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, starmap
 
 from repotector.base.hints import Any
-from repotector.base.packing import unpack
+from repotector.base.packing import pack, unpack
 
 _KEYS_A_QUERY = 400
 _TABLE = "CREATE TABLE IF NOT EXISTS rows (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
@@ -17,21 +17,28 @@ def encode_key(key: str) -> bytes:
     return key.encode("utf-8", "surrogatepass")
 
 
-def decode_key(key: bytes) -> str:
-    return key.decode("utf-8", "surrogatepass")
-
-
 def read_rows(database: sqlite3.Connection, keys: list[str]) -> Iterator[tuple[str, Any]]:
     for start in range(0, len(keys), _KEYS_A_QUERY):
         chunk = [encode_key(key) for key in keys[start : start + _KEYS_A_QUERY]]
         query = f"SELECT key, value FROM rows WHERE key IN ({','.join('?' * len(chunk))})"
         for key, value in database.execute(query, chunk).fetchall():
-            yield decode_key(key), unpack(value)
+            yield _decoded(key, value)
 
 
-def write_rows(database: sqlite3.Connection, rows: Iterable[tuple[str, bytes]]) -> None:
+def read_range(database: sqlite3.Connection, first: str, past: str) -> Iterator[tuple[str, Any]]:
+    query = "SELECT key, value FROM rows WHERE key >= ? AND key < ?"
+    return starmap(_decoded, database.execute(query, (encode_key(first), encode_key(past))))
+
+
+def _decoded(key: bytes, value: bytes) -> tuple[str, Any]:
+    unpacked = unpack(value, key)
+    return key.decode("utf-8", "surrogatepass"), unpacked
+
+
+def write_rows(database: sqlite3.Connection, rows: Iterable[tuple[str, Any]]) -> None:
     # Many rows to a statement, bound as bytearrays: sqlite3 looks for an adapter for each `bytes`.
-    values = (bytearray(each) for key, value in rows for each in (encode_key(key), value))
+    encoded = ((encode_key(key), value) for key, value in rows)
+    values = (bytearray(each) for key, value in encoded for each in (key, pack(value, key)))
     with database:
         database.execute(_TABLE)
         while chunk := list(islice(values, 2 * _KEYS_A_QUERY)):

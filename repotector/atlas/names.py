@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.languages.facts import REEXPORT, STAR, Facts, Link
+from repotector.languages.facts import REEXPORT, STAR, Facts
 
 DEFINED, MODULE, MISSING, UNKNOWN = "defined", "module", "missing", "unknown"
+_MOST_FOLLOWED, _LONGEST_CHAIN = 500, 100
 # What Python gives every module.
 _BUILT_IN = frozenset(
     f"__{name}__" for name in "name doc file path package spec loader dict annotations".split()
@@ -23,9 +24,14 @@ class Origin(NamedTuple):
     """What it is called there."""
 
 
+class _Trail(NamedTuple):
+    seen: set[tuple[str, str]]
+    length: int = 0
+
+
 def origin_of(atlas: Atlas, path: str, name: str) -> Origin:
     """What an importer gets when it takes `name` from `path`."""
-    return _trace(atlas, path, name, set())
+    return _trace(atlas, path, name, _Trail(set()))
 
 
 def is_offered(path: str, facts: Facts, name: str) -> bool:
@@ -35,25 +41,26 @@ def is_offered(path: str, facts: Facts, name: str) -> bool:
     return name in facts.bindings and (not needs_export or name in facts.exports)
 
 
-def _trace(atlas: Atlas, path: str, name: str, seen: set[tuple[str, str]]) -> Origin:
-    facts = atlas.facts(path)
-    if facts is None or len(seen) > 500:
+def _trace(atlas: Atlas, path: str, name: str, trail: _Trail) -> Origin:
+    facts, seen = atlas.facts(path), trail.seen
+    if facts is None or len(seen) > _MOST_FOLLOWED or trail.length > _LONGEST_CHAIN:
         return Origin(UNKNOWN, path, name)
     if (path, name) in seen:
         return Origin(MISSING, path, name)
     seen.add((path, name))
+    trail = _Trail(seen, trail.length + 1)
     if name not in facts.bindings and name in _BUILT_IN:
         return Origin(UNKNOWN, path, name)
-    links = atlas.resolution(path).links
     if is_offered(path, facts, name):
-        return _trace_binding(atlas, path, facts, facts.bindings[name], links, seen)
+        return _trace_binding(atlas, path, facts, facts.bindings[name], trail)
 
     if name == "default" and not path.endswith((".py", ".pyi")):
         # JavaScript's `export *` leaves the default behind.
         return Origin(UNKNOWN if facts.open_exports else MISSING, path, name)
+    links = atlas.resolution(path).links
     stars = [link for link in links if link.flags & REEXPORT and (STAR, STAR) in link.names]
     passing = (link.target for link in stars if _star_may_pass(atlas, link.target, name))
-    origins = [_trace(atlas, target, name, seen) for target in passing]
+    origins = [_trace(atlas, target, name, trail) for target in passing]
     if found := next((each for each in origins if each.status in (DEFINED, MODULE)), None):
         return found
     written = {i.specifier for i in facts.imports if i.flags & REEXPORT and (STAR, STAR) in i.names}
@@ -70,22 +77,15 @@ def _star_may_pass(atlas: Atlas, path: str, name: str) -> bool:
     return name in facts.exports or name in facts.bindings
 
 
-def _trace_binding(
-    atlas: Atlas,
-    path: str,
-    facts: Facts,
-    local: str,
-    links: tuple[Link, ...],
-    seen: set[tuple[str, str]],
-) -> Origin:
+def _trace_binding(atlas: Atlas, path: str, facts: Facts, local: str, trail: _Trail) -> Origin:
     if any(definition.name == local for definition in facts.definitions):
         return Origin(DEFINED, path, local)
     origins: list[Origin] = []
-    for link in sorted(links, key=lambda link: not link.flags & REEXPORT):
+    for link in sorted(atlas.resolution(path).links, key=lambda link: not link.flags & REEXPORT):
         if link.binds == local:
             return Origin(MODULE, link.target, "")
         taken = (name for name, alias in link.names if alias == local)
-        origins += (_trace(atlas, link.target, name, seen) for name in taken)
+        origins += (_trace(atlas, link.target, name, trail) for name in taken)
     sources = sum(
         found.binds.partition(".")[0] == local or any(alias == local for _, alias in found.names)
         for found in facts.imports

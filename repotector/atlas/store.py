@@ -7,11 +7,12 @@ import sqlite3
 import time
 import zlib
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import BlobCache, Progress
-from repotector.atlas.tables import SUMMARY, StoredTables, Tables
+from repotector.atlas.stored_tables import StoredTables
+from repotector.atlas.tables import SUMMARY, Tables
 from repotector.atlas.update import update
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
@@ -32,10 +33,28 @@ def _version() -> str:
     return code_version("languages", "atlas")
 
 
-@lru_cache(maxsize=4)
+_kept_open: dict[str, StoredTables] = {}
+"""A name is never used twice, so a long-lived process can keep what it has read."""
+
+
 def _open(file: str) -> StoredTables:
-    """A name is never used twice, so a long-lived process can keep what it has read."""
-    return StoredTables(file)
+    stored = _kept_open.pop(file, None) or StoredTables(file)
+    _keep_open(stored)
+    stored.check_seal()
+    return stored
+
+
+def _keep_open(stored: StoredTables) -> None:
+    _kept_open[stored.file] = stored
+    for oldest in list(_kept_open)[:-_MOST_COMPARED]:
+        del _kept_open[oldest]
+
+
+def _remove(file: str) -> None:
+    """Windows removes no file that is open."""
+    if stored := _kept_open.pop(file, None):
+        stored.close()
+    remove_quietly(file)
 
 
 class AtlasStore:
@@ -78,19 +97,15 @@ class AtlasStore:
                 stored = _open(file)
                 plain = Tables(stored).get(SUMMARY + "snapshot")
                 changes = diff(self._repo, Snapshot.from_plain(plain), snapshot)
-            except (CorruptCacheError, GitError, sqlite3.Error, TypeError):
+            except (CorruptCacheError, GitError, OSError, sqlite3.Error, TypeError):
                 # Damaged, or made from a commit that git has since thrown away.
-                remove_quietly(file)
+                _remove(file)
                 continue
             if best is None or len(changes) < len(best[1]):
                 best = stored, changes
             if len(changes) <= _MOST_UNSTORED_FILES:
                 break
-        if best is None:
-            return None, diff(self._repo, Snapshot(None), snapshot)
-        with suppress(OSError):
-            os.utime(best[0].file)
-        return best
+        return best or (None, diff(self._repo, Snapshot(None), snapshot))
 
     def _stored_newest_first(self) -> list[str]:
         ages = {}
@@ -98,7 +113,7 @@ class AtlasStore:
             for entry in os.scandir(self.folder):
                 if entry.name.endswith(".atlas"):
                     with suppress(OSError):
-                        ages[entry.path] = -entry.stat().st_mtime
+                        ages[entry.path] = -entry.stat().st_atime
         return sorted(ages, key=ages.__getitem__)
 
     def _save(self, atlas: Atlas) -> None:
@@ -109,6 +124,8 @@ class AtlasStore:
             raise
         except sqlite3.DatabaseError as error:
             raise CorruptCacheError(f"the stored atlas is damaged: {error}") from None
+        if atlas.tables.stored:
+            _keep_open(atlas.tables.stored)
         for file in self._stored_newest_first()[_MOST_STORED:]:
             remove_quietly(file)
         self.blobs.trim(atlas.file_count)
@@ -129,7 +146,8 @@ class AtlasStore:
 
     def discard(self) -> None:
         self.close()
-        _open.cache_clear()
+        for file in self._stored_newest_first():
+            _remove(file)
         for folder in {self.folder, self._blob_folder}:
             _remove_folder(folder)
 

@@ -1,22 +1,13 @@
-"""An atlas's rows: a stored file that never changes, and what differs from it, in memory.
-
-Since a stored file never changes, any number of processes read it with no locks, a killed writer
-leaves nothing half done, and a read-only `.git` is no obstacle.
-"""
+"""An atlas's rows: a stored file that never changes, and what differs from it, in memory."""
 
 from __future__ import annotations
 
-import os
-import sqlite3
 import zlib
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import closing
 
-from repotector.atlas import keyed_rows
-from repotector.base.errors import CorruptCacheError
-from repotector.base.files import remove_quietly, scratch_name
+from repotector.atlas.keyed_rows import encode_key
+from repotector.atlas.stored_tables import StoredTables
 from repotector.base.hints import Any
-from repotector.base.packing import pack, unpack
 
 # A row's key is its table's letter and then a name.
 FILE = "F"  # path: the fields of File
@@ -30,54 +21,12 @@ SUMMARY = "S"  # snapshot, checksum, census, gaps
 
 # Questions outnumber all other rows, so storing them singly would double the time to save.
 _BUCKETS = 1024
-_WRITTEN_ONCE = "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF"
 
 Readers = Mapping[str, Collection[str]]
 
 
 def _bucket(question: str) -> str:
-    return f"{READERS}{zlib.crc32(keyed_rows.encode_key(question)) % _BUCKETS}"
-
-
-class StoredTables:
-    def __init__(self, file: str) -> None:
-        self.file = file
-        self.seen: dict[str, Any] = {}
-        self.is_all_seen = False
-        self._whole: dict[str, dict[str, Any]] = {}
-        escaped = file.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-        # The MCP server keeps these open between calls, which it serves one at a time.
-        self._database = sqlite3.connect(
-            f"file:{escaped}?mode=ro&immutable=1", uri=True, check_same_thread=False
-        )
-
-    def load(self, keys: list[str]) -> None:
-        try:
-            found = dict(keyed_rows.read_rows(self._database, keys))
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            raise CorruptCacheError(f"the stored atlas is damaged: {error}") from None
-        self.seen.update((key, found.get(key)) for key in keys)
-
-    def whole_table(self, table: str) -> dict[str, Any]:
-        if table not in self._whole:
-            self._whole[table] = self._read_table(table)
-        return self._whole[table]
-
-    def _read_table(self, table: str) -> dict[str, Any]:
-        if self.is_all_seen:
-            return {key: value for key, value in self.seen.items() if key[0] == table}
-        bounds = table.encode(), chr(ord(table) + 1).encode()
-        try:
-            query = "SELECT key, value FROM rows WHERE key >= ? AND key < ?"
-            rows = self._database.execute(query, bounds)
-            found = {keyed_rows.decode_key(key): unpack(value) for key, value in rows}
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            raise CorruptCacheError(f"the stored atlas is damaged: {error}") from None
-        self.seen.update(found)
-        return found
-
-    def copy_into(self, database: sqlite3.Connection) -> None:
-        self._database.backup(database)
+    return f"{READERS}{zlib.crc32(encode_key(question)) % _BUCKETS}"
 
 
 class Tables:
@@ -144,24 +93,8 @@ class Tables:
 
     def save(self, file: str) -> None:
         """Store every row in a new file, and rest on that from now on."""
-        os.makedirs(os.path.dirname(file), exist_ok=True)
-        scratch = scratch_name(file)
         self._bucket_new_readers()
-        try:
-            with closing(sqlite3.connect(scratch)) as database:
-                database.executescript(_WRITTEN_ONCE)
-                if self.stored:
-                    self.stored.copy_into(database)
-                rows = [(key, self.changed[key]) for key in sorted(self.changed)]
-                keyed_rows.write_rows(database, ((k, pack(v)) for k, v in rows if v is not None))
-                keyed_rows.delete_rows(database, (key for key, value in rows if value is None))
-            os.replace(scratch, file)
-        finally:
-            remove_quietly(scratch)
-        saved = StoredTables(file)
-        saved.is_all_seen = self.stored is None
-        saved.seen = (self.stored.seen if self.stored else {}) | self.changed
-        self.stored, self.changed = saved, {}
+        self.stored, self.changed = StoredTables.write(file, self.stored, self.changed), {}
 
 
 class WatchedTables(Tables):

@@ -14,16 +14,21 @@ from repotector.base.hints import Any
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
-def pack(value: Any) -> bytes:
+def pack(value: Any, label: bytes = b"") -> bytes:
     """`value` may hold built-in types only: turn a NamedTuple into a tuple first."""
     body = marshal.dumps(value)
-    return zlib.crc32(body).to_bytes(4) + body
+    return _checksum(body, label) + body
 
 
-def unpack(data: bytes) -> Any:
-    if not isinstance(data, bytes) or len(data) < 5 or zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
+def unpack(data: bytes, label: bytes = b"") -> Any:
+    """Refuses what was packed under another `label`, as the row of another key would be."""
+    if not isinstance(data, bytes) or len(data) < 5 or _checksum(data[4:], label) != data[:4]:
         raise CorruptCacheError("the cache is damaged")
     return marshal.loads(data[4:])
+
+
+def _checksum(body: bytes, label: bytes) -> bytes:
+    return zlib.crc32(body, zlib.crc32(label)).to_bytes(4)
 
 
 def read_packed(file: str) -> Any:

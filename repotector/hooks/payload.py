@@ -3,8 +3,8 @@
 import json
 import os
 
+from repotector.base import paths
 from repotector.base.hints import Any
-from repotector.operations.guard import paths
 
 
 class Payload:

@@ -6,9 +6,10 @@ import os
 import sys
 import time
 
+from repotector.base import paths
 from repotector.base.hints import NoReturn
 from repotector.hooks.payload import Payload
-from repotector.operations.guard import paths, trace
+from repotector.operations.guard import trace
 from repotector.operations.guard.decide import decide
 from repotector.operations.guard.event import EDIT, END, START, TURN_END
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
+from repotector.base.paths import as_in_git, as_on_disk
 from repotector.base.text import show_path
 from repotector.git.policy_files import read_policy_file
 from repotector.git.repository import Repository
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 _REMEDIES: dict[int | None, str] = {
-    **dict.fromkeys((errno.EACCES, errno.EROFS), "this command needs access there"),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "make it writable, and run it again"),
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "free some space and run it again"),
     **dict.fromkeys((errno.EEXIST, errno.ENOTDIR), "a file is where a folder must be: move it"),
 }
@@ -110,10 +111,10 @@ class Workspace:
         nearby, from_root = os.path.join(self.folder, given), os.path.join(root, given)
         chosen = from_root if os.path.lexists(from_root) and not os.path.lexists(nearby) else nearby
         folder, name = os.path.split(os.path.normpath(chosen))
-        real = os.path.join(os.path.realpath(folder), name)
+        real = as_on_disk(os.path.join(os.path.realpath(folder), name))
         if not os.path.join(real, "").startswith(os.path.join(root, "")):
             raise RepotectorError(f"{show_path(given)} is outside this repository")
-        return real[len(root) :].lstrip(os.sep).replace(os.sep, "/")
+        return as_in_git(real[len(root) :].lstrip(os.sep))
 
     def perform(self, operation: Callable[[Self], Answer]) -> Answer:
         """Run an operation, again if the cache proves damaged. So it must read before it writes."""
@@ -130,6 +131,8 @@ class Workspace:
         except OSError as error:
             place = f": {show_path(os.fsdecode(error.filename))}" if error.filename else ""
             hint = _REMEDIES.get(error.errno, "")
+            if str(error.strerror).startswith("No usable temporary"):
+                hint = "set TMPDIR to a folder that you can write to"
             raise RepotectorError(f"{error.strerror or error}{place}", hint) from error
 
     def on_close(self, cleanup: Callable[[], None]) -> None:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from repotector.operations.guard import paths
+from repotector.base import paths
 from repotector.operations.guard.decide import decide
 from repotector.operations.guard.event import EDIT, Edit, Event
 from tests.support.hooks import Agent

@@ -1,6 +1,6 @@
 """Ties a call of one of our MCP tools to the caller's visit, which the server cannot see."""
 
-from repotector.operations.guard import paths
+from repotector.base import paths
 from repotector.operations.guard.review import Review
 from repotector.operations.guard.worktree import Worktree
 

@@ -7,13 +7,13 @@ import zlib
 from collections.abc import Callable
 from functools import cached_property, partial
 
+from repotector.base import paths
 from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional, write_cache
 from repotector.base.hints import TYPE_CHECKING
 from repotector.git.location import Location, locate
 from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
-from repotector.operations.guard import paths
 from repotector.operations.guard.event import Event
 from repotector.operations.guard.trace import hooks_file
 from repotector.register.backend import RegisterError

@@ -16,30 +16,36 @@ from repotector.operations.setup.wiring import edit_lines, restamp
 from repotector.operations.views import write_view
 from repotector.operations.workspace import Workspace
 
+_STALE = "atlas.json could not be written: is the disk full, or the folder read-only?"
+
 
 class Refreshed(NamedTuple):
     fingerprint: str
     files: int
     parsed: int
     edits: Sequence[Edit] = ()
+    is_stale: bool = False
+    """Whether the generated files could not be written."""
 
     def text(self) -> str:
         atlas = f"atlas {self.fingerprint}: {count(self.files, 'file')}, {self.parsed:,} parsed"
-        return "\n".join([atlas, *edit_lines(self.edits)])
+        return "\n".join([atlas, *edit_lines(self.edits), *[f"warning: {_STALE}"] * self.is_stale])
 
     def data(self) -> dict[str, Any]:
         atlas = {"fingerprint": self.fingerprint, "files": self.files, "parsed": self.parsed}
-        return atlas | {"changes": [edit.data() for edit in self.edits]}
+        changes = [edit.data() for edit in self.edits]
+        return atlas | {"changes": changes, "warnings": [_STALE] * self.is_stale}
 
 
 def refresh(workspace: Workspace) -> Refreshed:
     edits = restamp(workspace)
     write_decisions_view(workspace)
     write_dna_views(workspace)
-    atlas = workspace.atlas
+    atlas, is_stale = workspace.atlas, False
     if workspace.is_set_up:
-        write_view(workspace, "atlas.json", atlas_document(atlas, workspace.intent.excluded))
-    return summarise(workspace, atlas)._replace(edits=edits)
+        document = atlas_document(atlas, workspace.intent.excluded)
+        is_stale = write_view(workspace, "atlas.json", document) is None
+    return summarise(workspace, atlas)._replace(edits=edits, is_stale=is_stale)
 
 
 def summarise(workspace: Workspace, atlas: Atlas) -> Refreshed:

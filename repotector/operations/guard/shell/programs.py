@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
+from repotector.base import paths
 from repotector.git.location import locate
-from repotector.operations.guard import paths
 from repotector.operations.guard.shell.syntax import (
     ENTER,
     LEAVE,

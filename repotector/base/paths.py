@@ -1,4 +1,4 @@
-"""Finds the file that an agent means, however it spells the path."""
+"""Finds the file that a person or an agent means, however they spell its path."""
 
 import os
 import re
