@@ -14,8 +14,8 @@ QUESTIONS = (("gates",), ("blast-radius",), ("find-existing", "prices"), ("city-
 
 
 def answers(repo):
-    results = (repo.run(*question) for question in QUESTIONS)
-    return [(each.returncode, each.stdout, each.stderr) for each in results]
+    results = (repo.run(*question, status=int(question == ("gates",))) for question in QUESTIONS)
+    return [(each.stdout, each.stderr) for each in results]
 
 
 def rename_keys(data, rng):
@@ -35,13 +35,12 @@ def truncate(data, rng):
     return data[: rng.randrange(len(data))]
 
 
-@pytest.mark.parametrize("seed", range(1))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("damage", [rename_keys, overwrite_stretches, truncate])
 def test_a_damaged_cache_gives_the_same_answers(repo, damage, seed):
     repo.commit(FILES).json("init", "--local")
     repo.write({"shop/prices.py": "def add_up(items):\n    return sum(items)\n"})
     before, rng = answers(repo), random.Random(seed)
-    assert before[0][0] == 1
     for file in sorted((repo.path / ".git/repotector/cache").rglob("*")):
         if file.is_file() and (data := file.read_bytes()):
             file.write_bytes(damage(data, rng))
