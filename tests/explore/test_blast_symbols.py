@@ -309,3 +309,16 @@ def test_the_difference_in_a_long_signature_is_shown(repo):
 def test_a_field_that_is_no_definition_gets_a_hint(repo):
     repo.commit({"a.py": "class Cart:\n    size = 1"})
     assert "ask for Cart" in repo.run("blast-radius", "--symbol", "Cart.size", status=2).stderr
+
+
+def test_the_users_of_a_very_popular_name_are_placed_by_their_imports(repo):
+    user = "from tax import rate\n\n\ndef price():\n    return rate(1)\n"
+    repo.commit({"tax.py": TAX, "test_cart.py": "import cart0"})
+    repo.commit({f"cart{number}.py": user for number in range(1001)})
+    repo.write({"tax.py": TAX.replace("return 1", "return 2")})
+    answer = repo.json("blast-radius")
+    assert {user["line"] for user in answer["users"]} == {1}
+    assert len(answer["users"]) == 1001
+    assert [test["path"] for test in answer["tests"]] == ["test_cart.py"]
+    assert "users of rate are placed by their imports" in answer["incomplete"][0]
+    assert {line for _, line in users(repo, "--symbol", "rate")} == {5}

@@ -190,3 +190,11 @@ def test_an_answer_offers_more_and_warns_only_with_cause(shop):
     ]
     assert "raise the limit" in shop.run("find-existing", "backoff", "--limit", "1").stdout
     assert "incomplete: shell" in shop.run("find-existing", "giraffe").stdout
+
+
+def test_a_setting_that_was_committed_with_the_code_is_no_hit(repo):
+    repo.commit({"README.md": "A shop."})
+    repo.commit({"prices.py": "def add_up(prices): ...", "editor.json": "{}"}, "Add up prices")
+    assert [hit["path"] for hit in repo.json("find-existing", "add up prices")["hits"]] == [
+        "prices.py"
+    ]

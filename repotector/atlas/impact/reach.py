@@ -113,6 +113,8 @@ class _Walk:
         if path == _ANY_FILE:
             return _Step(users=self._holders(self._mentions(name)))
         running = [use for use in self._uses.of(symbol) if use.runs or symbol in self._changed]
+        if symbol in self._uses.too_popular:
+            return self._give_up(symbol)
         places = [(use.path, use.line) for use in running]
         users = self._holders(places)
         if is_fixture(self._code, symbol):

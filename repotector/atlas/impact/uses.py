@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from math import inf
 from typing import NamedTuple
 
 from repotector.atlas.impact.code import Code, Symbol, family_of
@@ -26,8 +27,11 @@ class Use(NamedTuple):
 
 
 class Uses:
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Code, most_read: float = inf) -> None:
+        """A name that more than `most_read` files import is placed by its imports alone."""
         self.code = code
+        self.too_popular: list[Symbol] = []
+        self._most_read = most_read
         self._finder = Views(code)
         self._views: dict[Symbol, list[View]] = {}
         self._found: dict[Symbol, list[Use]] = {}
@@ -58,6 +62,10 @@ class Uses:
 
     def _by_name(self, symbol: Symbol) -> Iterator[Use]:
         views = self.views(symbol)
+        if len(importing := [view for view in views if view.is_named]) > self._most_read:
+            self.too_popular.append(symbol)
+            yield from (Use(view.path, view.line) for view in importing)
+            views = [view for view in views if not view.is_named]
         self.code.load(view.path for view in views)
         for view in views:
             mentions = self._mentions(view)

@@ -30,6 +30,8 @@ from repotector.operations.decisions.recall import applicable_records
 from repotector.operations.workspace import Workspace
 
 _RECORDS_BUDGET = 700
+# Parsing more users than this takes seconds, for a list of lines that nobody would read.
+_MOST_USERS_READ = 1000
 
 
 def blast_radius(
@@ -38,7 +40,8 @@ def blast_radius(
     """For a symbol, for these files and folders, or else for all that differs from HEAD."""
     atlas, excluded = workspace.atlas, workspace.intent.excluded
     subject = Subject(workspace, paths, symbol.strip())
-    changed, uses, suite = subject.files, Uses(subject.code), Suite(atlas)
+    changed, suite = subject.files, Suite(atlas)
+    uses = Uses(subject.code) if symbol else Uses(subject.code, _MOST_USERS_READ)
     if not changed:
         return BlastRadius()
     users = users_of(subject.definitions, uses, subject.uncommitted, subject.restored)
@@ -70,7 +73,7 @@ def blast_radius(
     )
 
     incomplete = [*subject.incomplete, *gap_reasons(atlas, changed)]
-    incomplete += [*_untyped(subject, uses, distances), *surface.incomplete]
+    incomplete += [*_untyped(subject, uses, distances), *_by_import_only(uses), *surface.incomplete]
     incomplete += [*_in_strings(subject), *([] if distances else _not_code(subject))]
     radius = BlastRadius(
         changed=sorted(changed),
@@ -144,6 +147,12 @@ def _untyped(subject: Subject, uses: Uses, distances: dict[str, int]) -> list[st
     ]
     reason = f"uses of {some(members, 2)} are matched by name, only in files that see the class"
     return [reason] if members else []
+
+
+def _by_import_only(uses: Uses) -> list[str]:
+    names = [one_line(symbol.name, 60) for symbol in uses.too_popular]
+    reason = f"users of {some(names, 2)} are placed by their imports; ask by symbol for each line"
+    return [reason] if names else []
 
 
 def _in_strings(subject: Subject) -> list[str]:

@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.classify import CONFIG, DOCS, GENERATED, TEST, VENDORED
+from repotector.atlas.classify import CONFIG, DOCS, GENERATED, SOURCE, TEST, VENDORED
 from repotector.atlas.files import File
 from repotector.search.index import Part, TextIndex
 from repotector.search.words import likeness, query_terms, stems
@@ -69,6 +69,8 @@ def rank_files(index: TextIndex, atlas: Atlas, question: str) -> list[Ranked]:
     ranked = []
     for file in atlas.files(paths):
         names, body, symbol = (scores.get(file.path, 0.0) for scores in in_text)
+        if file.kind not in (SOURCE, TEST) and not (names or body or symbol):
+            continue  # A setting that was only committed along with the code is no answer.
         signals = Signals(
             names,
             body,
