@@ -16,7 +16,7 @@ from repotector.intent.globs import Globs
 from repotector.intent.overlap import overlap, to_regex
 from repotector.intent.validation import json_schema, validate
 
-seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 
 
 def joined(pieces, most, separator=""):

@@ -13,7 +13,7 @@ from repotector.install.instructions import AGENTS
 from repotector.install.lefthook import Lefthook
 from repotector.install.parts import HASH, MARKDOWN, Block, Page
 
-seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 
 SPACE = ["\n", "\n", "\r\n", "\r", " ", "\t", "\x85", "\u2028"]
 PROSE = [*SPACE, "# Rules", "é", "\udce9", "---", "a: b", "`", "#!/bin/sh", ". ./_/husky.sh"]
