@@ -39,7 +39,7 @@ def main() -> None:
         if options.tenfold:
             subjects.append(_tenfold(subjects, stack))
         for name in options.only or BENCHMARKS:
-            _run(name, subjects)
+            _run(name, subjects, is_asked=bool(options.only))
     for name in missed_targets:
         print(f"missed: {name}")
     sys.exit(bool(missed_targets))
@@ -55,9 +55,10 @@ def _benchmark_names(given: str) -> list[str]:
     return names
 
 
-def _settings(name: str, repository: str) -> dict[str, object] | None:
+def _settings(name: str, repository: str, is_asked: bool) -> dict[str, object] | None:
     """None if the benchmark is not for this repository."""
-    return PUBLISHED.get(repository, PUBLISHED["other"]).get(name)
+    unlisted = PUBLISHED["other"] | (PUBLISHED["when-asked"] if is_asked else {})
+    return PUBLISHED.get(repository, unlisted).get(name)
 
 
 def _tenfold(subjects: list[Subject], stack: ExitStack) -> Subject:
@@ -69,16 +70,18 @@ def _tenfold(subjects: list[Subject], stack: ExitStack) -> Subject:
     return Subject(folder, stack)
 
 
-def _run(name: str, subjects: list[Subject]) -> None:
+def _run(name: str, subjects: list[Subject], *, is_asked: bool) -> None:
     cases = [
         (subject, settings)
         for subject in subjects
-        if (settings := _settings(name, subject.name)) is not None
+        if (settings := _settings(name, subject.name, is_asked)) is not None
     ]
     if cases or name in PUBLISHED["alone"]:
         benchmark = import_module(BENCHMARKS[name])
         print(f"\n# {name}: {(benchmark.__doc__ or '').splitlines()[0]}", flush=True)
         benchmark.measure(cases)
+    elif is_asked:
+        print(f"\n# {name} is left out: published.toml sets it for none of these repositories")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,16 @@
-"""`find-existing` beside plain BM25. Usage: search.py REPO...
-
-The subjects of a repository's last commits are asked of the tree and history from before them. A
-miss is a query for which no code file that the commit changed is among the first five files.
-"""
+"""`find-existing` beside plain BM25, asked for the subjects of commits that are yet to come."""
 
 from __future__ import annotations
 
 import re
 import sqlite3
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from common import git, report, scratch_clone
-
+from benchmarks.common import git, report, scratch_clone
+from benchmarks.scoring import leave_out, percent
+from benchmarks.subject import Cases
 from repotector.git.history import described
 from repotector.languages.registry import CODE, language_of
 from repotector.operations.search.queries import find_existing
@@ -26,13 +22,31 @@ _MOST_FILES = 10
 Query = tuple[str, set[str]]
 
 
-def is_code(path: str) -> bool:
+def measure(cases: Cases) -> None:
+    for subject, _ in cases:
+        commits = git(subject.source, "rev-list", "--count", "--first-parent", "HEAD")
+        if int(commits) <= _LATER_COMMITS:
+            leave_out(subject, f"it has no more than {_LATER_COMMITS} commits")
+            continue
+        with _rewound(subject.source) as (workspace, queries):
+            plain = PlainBm25(workspace)
+            theirs = sum(wanted.isdisjoint(plain.top_five(text)) for text, wanted in queries)
+            ours = sum(
+                wanted.isdisjoint(hit.path for hit in find_existing(workspace, text, 5).hits)
+                for text, wanted in queries
+            )
+        name = f"{subject.name}: {ours} misses against {theirs}, of {len(queries)}"
+        report(name, percent(theirs - ours, theirs), "% fewer", least=20)
+
+
+def _is_code(path: str) -> bool:
     language = language_of(path)
     return language is not None and language.role == CODE
 
 
 @contextmanager
-def rewound(source: Path) -> Iterator[tuple[Workspace, list[Query]]]:
+def _rewound(source: Path) -> Iterator[tuple[Workspace, list[Query]]]:
+    """The repository as it was, and each later subject with the code files that it changed."""
     with scratch_clone(source) as repo:
         earlier = git(repo, "rev-parse", f"HEAD~{_LATER_COMMITS}")
         later = git(repo, "rev-list", "--no-merges", f"{earlier}..HEAD").split()
@@ -43,7 +57,7 @@ def rewound(source: Path) -> Iterator[tuple[Workspace, list[Query]]]:
                 for commit in described(workspace.repo, later)
                 if len(commit.paths) <= _MOST_FILES
                 and re.search("[A-Za-z]{2}", commit.subject)
-                and (wanted := {p for p in commit.paths if is_code(p) and workspace.atlas.file(p)})
+                and (wanted := {p for p in commit.paths if _is_code(p) and workspace.atlas.file(p)})
             ]
             yield workspace, queries
 
@@ -54,7 +68,7 @@ class PlainBm25:
     def __init__(self, workspace: Workspace) -> None:
         self._database = sqlite3.connect(":memory:")
         self._database.execute("CREATE VIRTUAL TABLE code USING fts5(path UNINDEXED, words)")
-        for path in (file.path for file in workspace.atlas.files() if is_code(file.path)):
+        for path in (file.path for file in workspace.atlas.files() if _is_code(file.path)):
             words = self._words(f"{path} {workspace.atlas.text(path) or ''}")
             self._database.execute("INSERT INTO code VALUES (?, ?)", (path, " ".join(words)))
 
@@ -66,20 +80,3 @@ class PlainBm25:
     @staticmethod
     def _words(text: str) -> list[str]:
         return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)]
-
-
-def main(sources: list[Path]) -> None:
-    for source in sources:
-        with rewound(source) as (workspace, queries):
-            plain = PlainBm25(workspace)
-            theirs = sum(wanted.isdisjoint(plain.top_five(text)) for text, wanted in queries)
-            ours = sum(
-                wanted.isdisjoint(hit.path for hit in find_existing(workspace, text, 5).hits)
-                for text, wanted in queries
-            )
-        name = f"{source.name}: {ours} misses against {theirs}, of {len(queries)}"
-        report(name, ours / theirs, "x", 0.8)
-
-
-if __name__ == "__main__":
-    main([Path(argument) for argument in sys.argv[1:]])

@@ -1,8 +1,8 @@
-"""Prints the routes that a Python application's own framework has, for routes.py to score against.
+"""Prints the routes that a Python application's own framework has.
 
-    python framework_routes.py django config.settings > truth.json
-    python framework_routes.py flask shop:create_app > truth.json
-    python framework_routes.py fastapi app.main:app > truth.json
+    python framework_routes.py django config.settings
+    python framework_routes.py flask 'shop:create_app()'
+    python framework_routes.py fastapi app.main:app
 
 Run it in the application's folder, with the application's own interpreter. It imports the
 application, so run it only on code that you trust.
@@ -41,9 +41,8 @@ def _django(settings: str) -> Iterator[Row]:
 
 
 def _application(name: str) -> Any:
-    module, _, attribute = name.partition(":")
-    found = getattr(import_module(module), attribute)
-    return found() if attribute.startswith("create") else found
+    module, _, expression = name.partition(":")
+    return eval(expression, vars(import_module(module)))
 
 
 def _flask(name: str) -> Iterator[Row]:

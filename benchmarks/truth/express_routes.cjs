@@ -1,6 +1,6 @@
-// Prints the routes that an Express 4 application has, for routes.py to score against.
+// Prints the routes that an Express 4 application has.
 //
-//     node express_routes.cjs src/app.js > truth.json
+//     node express_routes.cjs src/app.js
 //
 // It loads the application, so run it only on code that you trust.
 const { resolve } = require("node:path");

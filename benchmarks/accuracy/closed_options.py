@@ -1,22 +1,14 @@
-"""How often closed options raise a false alarm on real commits, and miss a planted one.
-
-    python benchmarks/closed_options.py REPOSITORY... [--commits 300]
-
-Each repository gets 30 confirmed decisions against libraries that it does not use. Every commit is
-judged by the gate, and every changed file by the edit hook's matcher.
-"""
+"""How often closed options raise a false alarm on real commits, and miss a planted one."""
 
 from __future__ import annotations
 
-import argparse
-import json
 import random
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import REPOTECTOR, git, report, run, scratch_clone
-
+from benchmarks.common import git, report, run, scratch_clone
+from benchmarks.scoring import ask, leave_out, percent, write_intent
+from benchmarks.subject import Cases
 from repotector.atlas.classify import BINARY_EXTENSIONS
 from repotector.gates.checks import closed_options
 from repotector.gates.gate import Scene, Step
@@ -27,6 +19,7 @@ from repotector.operations.decisions.library import open_library
 from repotector.operations.workspace import Workspace
 
 DECISIONS = 30
+COMMITS = 300
 # As a person would record it, as it is installed, as it is imported. Common words come first.
 PYTHON = (
     "requests click arrow bottle rich fire falcon tornado pendulum schedule invoke motor celery "
@@ -69,7 +62,22 @@ MANIFESTS = {
 Library = tuple[str, str, str, str]
 
 
-def unused_libraries(clone: Path, oldest: str) -> Iterator[Library]:
+def measure(cases: Cases) -> None:
+    for subject, _ in cases:
+        with scratch_clone(subject.source) as clone:
+            newest = ("--no-merges", "--min-parents=1", f"-{COMMITS}", "HEAD")
+            commits = git(clone, "rev-list", *newest).split()
+            libraries = list(_unused_libraries(clone, commits[-1])) if commits else []
+            if len(libraries) < DECISIONS:
+                leave_out(subject, "it has no history, or uses too many of the libraries")
+                continue
+            print(f"{subject.name}: against {', '.join(name for _, name, _, _ in libraries)}")
+            _decide_against(clone, libraries)
+            _replay(clone, commits)
+            _plant(clone, libraries)
+
+
+def _unused_libraries(clone: Path, oldest: str) -> Iterator[Library]:
     """By a plain search of both ends of the replay: the matcher does not pick its own test."""
     searches = {
         "*.py": (r"^\s*(import|from) {module}\b|^\s*\"?{package}\s*([=<>~]=|\",?$|$)", PYTHON),
@@ -90,7 +98,7 @@ def unused_libraries(clone: Path, oldest: str) -> Iterator[Library]:
                 yield files, name, package, module
 
 
-def replay(clone: Path, commits: list[str]) -> None:
+def _replay(clone: Path, commits: list[str]) -> None:
     alarms: dict[str, set[str]] = {"block": set(), "warn": set()}
     with Workspace(str(clone)) as workspace:
         repo, store, index = workspace.repo, workspace.atlases, open_library(workspace)
@@ -109,12 +117,12 @@ def replay(clone: Path, commits: list[str]) -> None:
             for level, path, message in set(found):
                 alarms[level].add(commit)
                 print(f"  {level} {commit[:10]} {path}: {message[:60]}")
-    report("commits replayed", len(commits), "")
-    report("commits falsely blocked", len(alarms["block"]), "", 0)
-    report("commits falsely warned of", 100 * len(alarms["warn"]) / len(commits), "%", 0.99)
+    name = f"{clone.name}: of {len(commits)} commits, falsely"
+    report(f"{name} blocked", len(alarms["block"]), "commits", 0)
+    report(f"{name} warned of", percent(len(alarms["warn"]), len(commits)), "%", 0.99)
 
 
-def plant(clone: Path, libraries: list[Library]) -> None:
+def _plant(clone: Path, libraries: list[Library]) -> None:
     """Imports go at the end of the repository's own files, where it has enough of the language."""
     hosts = {files: git(clone, "ls-files", files).splitlines() for files in PLANTS}
     planted = {}
@@ -131,7 +139,7 @@ def plant(clone: Path, libraries: list[Library]) -> None:
         with open(clone / path, "a") as stream:
             stream.write(text)
     git(clone, "add", "-A")
-    answer = json.loads(run([REPOTECTOR, "gates", "--staged", "--json"], clone, ok=(0, 1, 2)))
+    answer = ask(clone, "gates", "--staged", ok=(0, 1, 2))
     blocked, warned = (
         {each["path"] for each in answer[level] if each["gate"] == closed_options.NAME}
         for level in ("regressions", "warnings")
@@ -139,36 +147,18 @@ def plant(clone: Path, libraries: list[Library]) -> None:
     missed = sorted(planted.keys() - blocked - warned)
     for path in missed:
         print(f"  missed {path}: {planted[path]!r}")
-    report("reintroductions planted", len(planted), "")
-    report("of them blocked", len(blocked), "")
-    report("of them missed", 100 * len(missed) / len(planted), "%", 5)
+    name = f"{clone.name}: of {len(planted)} plants,"
+    report(f"{name} blocked", len(blocked), "plants")
+    report(f"{name} only warned of", len(warned - blocked), "plants")
+    report(f"{name} missed", percent(len(missed), len(planted)), "%", 5)
 
 
-def measure(source: Path, count: int) -> None:
-    with scratch_clone(source) as clone:
-        commits = git(
-            clone, "rev-list", "--no-merges", "--min-parents=1", f"-{count}", "HEAD"
-        ).split()
-        libraries = list(unused_libraries(clone, commits[-1]))
-        if len(libraries) < DECISIONS:
-            sys.exit(f"{source.name} uses too many of the libraries")
-        print(f"{source.name}: against {', '.join(name for _, name, _, _ in libraries)}")
-        store = clone / ".repotector/decisions"
-        store.mkdir(parents=True)
-        (store.parent / "intent.json").write_text(json.dumps({"domain": source.name}))
-        for number, (_, name, _, _) in enumerate(libraries):
-            fields = f"type: Metatron Decision\nrejected: [{{option: {name}, why: one is enough}}]"
-            (store / f"{number}.md").write_text(f"---\n{fields}\n---\n## Pattern\nKeep ours.\n")
-        git(clone, "add", "-A")
-        git(clone, "commit", "-qm", "Decide")
-        replay(clone, commits)
-        plant(clone, libraries)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repositories", nargs="+", type=Path)
-    parser.add_argument("--commits", type=int, default=300)
-    options = parser.parse_args()
-    for repository in options.repositories:
-        measure(repository, options.commits)
+def _decide_against(clone: Path, libraries: list[Library]) -> None:
+    write_intent(clone)
+    store = clone / ".repotector/decisions"
+    store.mkdir(exist_ok=True)
+    for number, (_, name, _, _) in enumerate(libraries):
+        fields = f"type: Metatron Decision\nrejected: [{{option: {name}, why: one is enough}}]"
+        (store / f"{number}.md").write_text(f"---\n{fields}\n---\n## Pattern\nKeep ours.\n")
+    git(clone, "add", "-A")
+    git(clone, "commit", "-qm", "Decide")

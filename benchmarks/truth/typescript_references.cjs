@@ -1,12 +1,12 @@
 // Prints, for random exports of a project, the other files in which the compiler finds a reference.
 //
-//     NODE_PATH=FOLDER/node_modules node typescript_references.cjs REPOSITORY COUNT SEED
+//     node typescript_references.cjs TYPESCRIPT_PACKAGE REPOSITORY COUNT SEED
 const path = require("path");
-const ts = require("typescript");
+const ts = require(process.argv[2]);
 
-const root = path.resolve(process.argv[2]);
-const count = Number(process.argv[3]);
-let seed = Number(process.argv[4]);
+const root = path.resolve(process.argv[3]);
+const count = Number(process.argv[4]);
+let seed = Number(process.argv[5]);
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 const relative = (file) => path.relative(root, file);
 

@@ -1,24 +1,17 @@
-"""Plants remove-and-import pairs in real code, and counts how many `merge-check` catches.
-
-usage: python benchmarks/planted_merges.py PYTHON_REPO TYPESCRIPT_REPO
-
-One worktree deletes or renames a function, and the other adds a file that imports it. Functions
-are drawn at random by plain text search, so the choice owes nothing to Repotector's own parsers.
-Each pair is first tried without the removal, which must pass.
-"""
+"""Whether `merge-check` fails when one worktree removes a function that another now imports."""
 
 from __future__ import annotations
 
-import json
 import random
 import re
-import sys
 from collections import Counter
 from pathlib import Path
 
-from common import REPOTECTOR, git, report, run, scratch_clone
+from benchmarks.common import git, report, scratch_clone
+from benchmarks.scoring import ask, percent
+from benchmarks.subject import Cases
 
-PAIRS_A_REPO = 25
+PAIRS = 25
 # A whole top-level function, as a formatter lays it out.
 FUNCTIONS = {
     ".py": r"(?m)(?<=\n\n\n)def ([a-z]\w+)\(.*\n(?:(?:[ )].*)?\n)+",
@@ -28,7 +21,25 @@ FUNCTIONS = {
 NOT_LIBRARY_CODE = re.compile(r"test|playground|template|migrations|__init__|\.d\.ts|^docs/")
 
 
-def functions(clone: Path, suffix: str) -> list[tuple[str, re.Match[str]]]:
+def measure(cases: Cases) -> None:
+    for subject, _ in cases:
+        total: Counter[str] = Counter()
+        with scratch_clone(subject.source) as clone:
+            alpha, beta = (clone.with_name(name) for name in ("alpha", "beta"))
+            for worktree in (alpha, beta):
+                git(clone, "worktree", "add", "--quiet", "-b", worktree.name, worktree)
+            functions = max((_functions(clone, suffix) for suffix in FUNCTIONS), key=len)
+            chosen = random.Random(0).sample(functions, min(PAIRS, len(functions)))
+            for form, (path, match) in enumerate(chosen):
+                total.update(_plant(alpha, beta, Path(path), match, form))
+        name = f"{subject.name}: of {len(chosen)} pairs,"
+        report(f"{name} missed", percent(total["missed"], len(chosen)), "%", 2)
+        report(f"{name} caught by git's own merge", total["git"], "pairs")
+        report(f"{name} false alarms", total["false"], "pairs", 0)
+
+
+def _functions(clone: Path, suffix: str) -> list[tuple[str, re.Match[str]]]:
+    """By plain text search, so that the choice owes nothing to Repotector's parsers."""
     found = []
     for path in git(clone, "ls-files", f"*{suffix}").splitlines():
         is_importable = suffix != ".py" or (clone / path).with_name("__init__.py").exists()
@@ -40,7 +51,7 @@ def functions(clone: Path, suffix: str) -> list[tuple[str, re.Match[str]]]:
     return found
 
 
-def importer(path: Path, name: str, form: int) -> str:
+def _importer(path: Path, name: str, form: int) -> str:
     if path.suffix == ".py":
         dotted = ".".join(path.with_suffix("").parts).removeprefix("src.")
         module = (dotted, f".{path.stem}")[form % 2]
@@ -49,51 +60,31 @@ def importer(path: Path, name: str, form: int) -> str:
     return f'{keyword} {{ {name}{" as planted" * (form % 3 == 0)} }} from "./{path.stem}";\n'
 
 
-def trial_with_beta(alpha: Path) -> dict:
-    answer = json.loads(run([REPOTECTOR, "merge-check", "--json"], alpha, ok=(0, 1, 2)))
+def _trial_with_beta(alpha: Path) -> dict:
+    answer = ask(alpha, "merge-check", ok=(0, 1, 2))
     return next(each for each in answer["merges"] if each["target"] == "beta")
 
 
-def plant(alpha: Path, beta: Path, path: Path, match: re.Match[str], form: int) -> Counter[str]:
+def _plant(alpha: Path, beta: Path, path: Path, match: re.Match[str], form: int) -> Counter[str]:
+    """Tries the pair without the removal, which must pass, and then with it."""
     name, text, user = match[1], match.string, path.with_stem("planted_user")
-    (beta / user).write_text(importer(path, name, form))
+    (beta / user).write_text(_importer(path, name, form))
     (alpha / path).write_text(text + "\n")
-    control = trial_with_beta(alpha)
+    control = _trial_with_beta(alpha)
     renamed = re.sub(rf"\b{name}\b", f"{name}_renamed", text)
     (alpha / path).write_text(renamed if form % 2 else text[: match.start()] + text[match.end() :])
-    trial = trial_with_beta(alpha)
+    trial = _trial_with_beta(alpha)
     caught = [
         each
         for each in trial["regressions"]
         if each["path"] == str(user) and f"alpha removed `{name}`" in each["message"]
     ]
     if not caught:
-        print(f"MISSED {path} {name}: {trial}")
+        print(f"  missed: {path} {name}: {trial}")
     (beta / user).unlink()
     (alpha / path).write_text(text)
     return Counter(
-        pairs=1,
         missed=not caught,
         git=bool(trial["conflicts"]),
         false=control["verdict"] != "pass" or len(trial["regressions"]) > 1,
     )
-
-
-def main() -> None:
-    total: Counter[str] = Counter()
-    for source, suffix in zip(sys.argv[1:], FUNCTIONS, strict=True):
-        with scratch_clone(Path(source)) as clone:
-            alpha, beta = (clone.with_name(name) for name in ("alpha", "beta"))
-            for worktree in (alpha, beta):
-                git(clone, "worktree", "add", "--quiet", "-b", worktree.name, worktree)
-            chosen = random.Random(0).sample(functions(clone, suffix), PAIRS_A_REPO)
-            for form, (path, match) in enumerate(chosen):
-                total.update(plant(alpha, beta, Path(path), match, form))
-    report("planted", total["pairs"], "pairs")
-    report("missed", 100 * total["missed"] / total["pairs"], "%", 2)
-    report("caught by git's own merge", total["git"], "pairs")
-    report("false alarms", total["false"], "pairs", 0)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,1 @@
+"""Programs that say what is true, by asking compilers, frameworks and test runs."""
