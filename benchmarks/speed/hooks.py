@@ -83,7 +83,7 @@ def _add_rules(clone: Path, files: list[str]) -> None:
     folder = clone / ".repotector/decisions"
     folder.mkdir(exist_ok=True)
     for number, path in zip(range(_RECORDS), cycle(files)):
-        closed = f"rejected: [{{option: library{number}, why: slow}}]\n" * (number % 10 == 0)
+        closed = f"rejected: [{{option: library{number}, why: slow}}]\n" if number % 10 == 0 else ""
         (folder / f"rule-{number}.md").write_text(
             f"---\ntype: Metatron Decision\nkind: convention\nscope: [{json.dumps(path)}]\n{closed}"
             f"---\n\n## Pattern\nKeep rule {number}.\n\n## Rationale\nIt broke once.\n"

@@ -82,19 +82,19 @@ def _measure_one(subject: Subject, server: Server, most: float | None) -> None:
     assert {tool["name"] for tool in listing["tools"]} == _visit("", 0).keys()
     subject.edit(subject.popular)
     seconds, statuses, longest = defaultdict(list), [], 0
-    for number in range(1 + 2 * _ROUNDS):
-        is_fresh = number > _ROUNDS
+    for number in range(2 * _ROUNDS):
+        is_fresh = number >= _ROUNDS
         for tool, arguments in _visit(subject.popular, number).items():
             if is_fresh:
                 subject.edit(subject.popular)
             began = time.perf_counter()
             longest = max(longest, len(server.call(tool, arguments)))
-            seconds[tool, is_fresh] += [time.perf_counter() - began] * bool(number)
+            seconds[tool, is_fresh].append(time.perf_counter() - began)
         statuses.append(median_seconds(lambda: git(subject.clone, "status", "--porcelain"), 3))
     status = statistics.median(statuses)
     report(f"{subject.name}: git status", status * 1000, "ms")
     for (tool, is_fresh), times in seconds.items():
-        name = f"{subject.name}: {tool}{', just after an edit' * is_fresh}"
+        name = f"{subject.name}: {tool}{', just after an edit' if is_fresh else ''}"
         target = most if tool in reads or tool == "handshake" else None
         report(name, (statistics.median(times) - status) * 1000, "ms", target)
     report(f"{subject.name}: the longest reply", longest, "characters", REPLY_LIMIT)

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from repotector.atlas.tables import CHILDREN, FILE, MEMO, NAMED, RESOLUTION, Tables
+from repotector.base.errors import CorruptCacheError
 from repotector.languages.facts import Facts
 from repotector.languages.source_tree import Value
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 # A question's key is one of these letters, or CHILDREN, NAMED or MEMO, and then its subject.
 EXISTS, IS_FOLDER, CONTENT = "e", "d", "c"
+_RESOLVERS = ("repotector.languages.", "repotector.atlas.classify")
 
 
 class ProbingTree:
@@ -83,7 +85,15 @@ class ProbingTree:
             before = {key: tables.get(key) for key in sorted(self._doubted)}
             for key, (module, name, arguments, _) in before.items():
                 if key in self._doubted:
-                    self._work_out(key, getattr(import_module(module), name), arguments)
+                    self._work_out(key, _own_function(module, name), arguments)
             frontier = {key for key in before if tables.get(key) != before[key]}
             changed |= frontier
         return {key[1:] for key in tables.readers(changed) if key[0] == RESOLUTION}
+
+
+def _own_function(module: str, name: str) -> Any:
+    """A cache can come with a stranger's `.git`, so it may name only a resolver of ours."""
+    function = getattr(import_module(module), name, None) if module.startswith(_RESOLVERS) else None
+    if getattr(function, "__module__", None) != module:
+        raise CorruptCacheError("the stored atlas names an unknown function")
+    return function

@@ -34,10 +34,10 @@ class Stack(NamedTuple):
         return lite * 2 > sum(self.languages.values())
 
     def text(self) -> str:
-        shown = [
-            f"{name} ({count(files, 'file')}{', orientation-lite' * (name in self.lite_languages)})"
-            for name, files in list(self.languages.items())[:4]
-        ]
+        shown = []
+        for name, files in list(self.languages.items())[:4]:
+            depth = ", orientation-lite" if name in self.lite_languages else ""
+            shown.append(f"{name} ({count(files, 'file')}{depth})")
         return ", ".join(shown) or "no code"
 
     def data(self) -> dict[str, Any]:

@@ -23,7 +23,6 @@ from repotector.operations.workspace import Workspace
 
 _MOST_NAMED = 5
 _LINE_LIMIT, _BUDGET = 400, 7800
-_REQUIRED = " (required by the intent)"
 _GUIDES = r"(?i)(readme|agents|claude|contributing|architecture|design|development|hacking)\b"
 
 
@@ -70,11 +69,12 @@ class CityMap(NamedTuple):
             f"  {one_line(show_path(path), 120)} ({count(files, 'file')})  {one_line(purpose, 110)}"
             for path, files, _, purpose in layout.areas
         ]
-        further = [f"  and {layout.further_areas:,} smaller"] * bool(layout.further_areas)
+        if layout.further_areas:
+            areas.append(f"  and {layout.further_areas:,} smaller")
         lines = [
             f"{one_line(self.name, 60)}: {count(self.files, 'file')}; {self.stack.text()}",
             *filter(None, [one_line(layout.purpose)]),
-            *(["Areas:", *areas, *further] if areas else ()),
+            *(["Areas:", *areas] if areas else ()),
             *(one_line(f"{title}: {said}", _LINE_LIMIT) for title, said in self._rows() if said),
         ]
         return "\n".join(fitting(lines, _BUDGET))
@@ -83,17 +83,19 @@ class CityMap(NamedTuple):
         layout, routes = self.layout, sum(self.layout.routes.values())
         yield "Entry points", some(layout.entry_points, _MOST_NAMED)
         yield f"Routes ({routes:,})", _counted(layout.routes, 3)
-        yield "Components", f"{layout.components:,}" * bool(layout.components)
+        yield "Components", f"{layout.components:,}" if layout.components else ""
         yield "Hubs (importers)", _counted(layout.hubs)
         yield "Hotspots (recent commits)", _counted(layout.hotspots)
         for folder, each in list(layout.commands.items())[:3]:
-            yield "Build and test" + f" in {show_path(folder)}" * (folder != "."), "; ".join(each)
+            place = "" if folder == "." else f" in {show_path(folder)}"
+            yield f"Build and test{place}", "; ".join(each)
         yield "Tests (files)", _counted(layout.tests, 3)
-        yield "Built", some(self.built, _MOST_NAMED) + _REQUIRED * bool(self.built)
-        yield "Missing", some(self.missing, _MOST_NAMED) + _REQUIRED * bool(self.missing)
+        for title, paths in (("Built", self.built), ("Missing", self.missing)):
+            if paths:
+                yield title, f"{some(paths, _MOST_NAMED)} (required by the intent)"
         if self.dna and self.dna.clauses:
             lacking = list(dict.fromkeys(n for gap in self.dna.gaps for n in gap.unresolved))
-            yield "Promised", self.dna.headline() + f"; lacks {some(lacking)}" * bool(lacking)
+            yield "Promised", self.dna.headline() + (f"; lacks {some(lacking)}" if lacking else "")
         yield "Docs", ", ".join(filter(None, (some(layout.guides, 5), _counted(layout.docs, 3))))
         yield "Decisions", _counted(self.decisions, 3) or "none recorded"
         yield from (("Note", note) for note in self.notes[:2])

@@ -38,10 +38,10 @@ class Graph(NamedTuple):
         def node(path: str) -> str:
             return '"' + show_path(path).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
-        lines = (
-            f"  {node(edge.importer)} -> {node(edge.imported)}{' [style=dashed]' * edge.is_weak};"
-            for edge in self.edges
-        )
+        lines = []
+        for edge in self.edges:
+            style = " [style=dashed]" if edge.is_weak else ""
+            lines.append(f"  {node(edge.importer)} -> {node(edge.imported)}{style};")
         return "\n".join(["digraph atlas {", "  rankdir=LR;", *lines, "}"])
 
     def _mermaid(self) -> str:

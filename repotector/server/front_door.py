@@ -19,7 +19,7 @@ from repotector.register.backend import RegisterError
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
 
 # Clients spill or cut longer replies. Operations keep their own, lower budgets.
-_REPLY_LIMIT = 16_000
+_REPLY_LIMIT = 8000
 
 
 class FrontDoor:

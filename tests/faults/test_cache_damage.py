@@ -1,8 +1,13 @@
 """Damage anywhere in the cache changes no answer."""
 
+import os
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
+
+from repotector.atlas import keyed_rows
 
 FILES = {
     "shop/__init__.py": "",
@@ -45,3 +50,15 @@ def test_a_damaged_cache_gives_the_same_answers(repo, damage, seed):
         if file.is_file() and (data := file.read_bytes()):
             file.write_bytes(damage(data, rng))
     assert answers(repo) == before
+
+
+def test_a_cache_that_came_with_the_repository_calls_no_foreign_function(repo):
+    repo.commit(FILES).json("refresh")
+    [file] = (repo.path / ".git/repotector/cache").rglob("*.atlas")
+    times = file.stat().st_atime, file.stat().st_mtime
+    with closing(sqlite3.connect(file)) as database:
+        memos = dict(keyed_rows.read_range(database, "M", "N"))
+        keyed_rows.write_rows(database, ((key, ("sys", "exit", (), None)) for key in memos))
+    os.utime(file, times)
+    repo.write({"shop/prices.py": None, "shop/prices/__init__.py": "total = sum\n"})
+    assert ("shop/cart0.py", "shop/prices/__init__.py") in repo.edges()

@@ -215,3 +215,11 @@ def test_a_name_that_declare_module_adds_exists_for_as_long_as_that_does(repo):
     repo.write({"web/plugin.ts": added.replace("Plugin", "Other")})
     assert blocked_everywhere(repo) == [("broken-imports", "web/use.ts")]
     assert blocked(repo.write({"web/plugin.ts": added})) == []
+
+
+def test_an_endless_chain_of_re_exports_blames_nobody(repo):
+    chain = {f"m{n}.ts": f'export * from "./m{n + 1}"' for n in range(600)}
+    ring = {"a.py": "from b import x\n", "b.py": "from a import x\n"}
+    repo.commit({**chain, **ring, "m600.ts": "export const x = 1"}).guard()
+    repo.write({"main.ts": 'import { x } from "./m0"'})
+    assert repo.json("gates")["regressions"] == []

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG
+from repotector.languages.settings import parse_json, parse_toml
 from repotector.languages.source_tree import ancestors, folder_of, follow, join
 
 _TASKS = ("build", "test", "lint", "typecheck", "check", "dev", "start")
@@ -52,8 +51,8 @@ def _value(atlas: Atlas, path: str, *keys: str) -> Any:
     """None where the manifest is absent, cannot be read, or has no such key."""
     text = atlas.text(path) or ""
     try:
-        value = json.loads(text) if path.endswith(".json") else tomllib.loads(text)
-    except (ValueError, RecursionError):
+        value = parse_json(text) if path.endswith(".json") else parse_toml(text)
+    except ValueError:
         return None
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None

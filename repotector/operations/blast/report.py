@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import groupby, takewhile
+from operator import eq
 from typing import Any, NamedTuple, TypeVar
 
 from repotector.atlas.impact.changes import ADDED, BODY, REMOVED, SHAPES, SIGNATURE, Changed
@@ -66,10 +67,8 @@ class BlastRadius(NamedTuple):
     def _verdict(self) -> str:
         direct = sum(each.distance == 1 for each in self.dependents)
         total = f"{count(len(self.dependents), 'dependent')} ({direct:,} direct)"
-        parts = [
-            total if self.dependents else "no dependents" + " found" * bool(self.incomplete),
-            count(len(self.tests), "test file"),
-        ]
+        none = "no dependents found" if self.incomplete else "no dependents"
+        parts = [total if self.dependents else none, count(len(self.tests), "test file")]
         if any(each.how != ADDED for each in self.definitions):
             files = count(len({user.path for user in self.users}), "file")
             parts.insert(
@@ -109,7 +108,7 @@ class BlastRadius(NamedTuple):
         distance = next((each.distance for each in self.dependents if each.path == why.path), 0)
         if why.path in self.changed:
             return [f"{path} is itself one of the changed files"]
-        reached = f"depends on the change at distance {distance}" + ":" * bool(why.chain)
+        reached = f"depends on the change at distance {distance}{':' if why.chain else ''}"
         steps = [f"  {show_path(a)}:{line} imports {show_path(b)}" for a, line, b in why.chain]
         last = why.chain[-1][2] if why.chain else why.path
         steps += (
@@ -179,8 +178,9 @@ def _as_argument(path: str) -> str:
 def _listing(title: str, items: Sequence[Item], most: int, row: Callable[[Item], str]) -> list[str]:
     rows = [f"  {shorten(row(each), 340)}" for each in items[:most]]
     shown = fitting(rows, max(_ROW_BUDGET * most, 350))
-    more = f" ({len(shown)} of {len(items):,}; --json has all)"
-    return [f"{title}{more * (len(shown) < len(items))}:", *shown] if items else []
+    if len(shown) < len(items):
+        title += f" ({len(shown)} of {len(items):,}; --json has all)"
+    return [f"{title}:", *shown] if items else []
 
 
 def _at(path: str, line: int, what: str) -> str:
@@ -220,9 +220,9 @@ def _definition_row(changed: Changed) -> str:
     signatures = _signatures(changed)
     if not signatures:
         is_shape = changed.how == SIGNATURE and changed.kind in SHAPES
-        return what + ": its members differ" * is_shape
+        return f"{what}: its members differ" if is_shape else what
     # In a long header the difference may lie past the part that fits.
-    alike = sum(1 for _ in takewhile(bool, map(str.__eq__, *signatures)))
+    alike = len(list(takewhile(bool, map(eq, *signatures))))
     if alike > _LONGEST_SIGNATURE - _LEAD and max(map(len, signatures)) > _LONGEST_SIGNATURE:
         signatures = [f"…{each[alike - _LEAD :]}" for each in signatures]
     was, now = (one_line(each, _LONGEST_SIGNATURE) for each in signatures)

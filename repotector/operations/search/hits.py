@@ -51,7 +51,7 @@ class Found(NamedTuple):
         rows = fitting([hit.text() for hit in self.hits], _BUDGET)
         if rows:
             files = count(self.matching_files, "matching file")
-            more = " (raise the limit for more)" * self.has_more
+            more = " (raise the limit for more)" if self.has_more else ""
             if len(rows) < len(self.hits):
                 more = f" (--json has all {len(self.hits)})"
             headline = f"{count(len(rows), 'hit')}, best first, from {files}{more}:"
@@ -75,9 +75,10 @@ class Excerpt(NamedTuple):
         shown = fitting(self.lines, _BUDGET)
         last = self.hit.line + len(self.lines) - 1
         headline = f"{show_path(self.hit.path)}, lines {self.hit.line} to {last}:"
-        cut = f"({len(shown)} of {len(self.lines):,} lines; the file has the rest)"
-        quoted = (f"> {line}".rstrip() for line in shown)
-        return "\n".join([headline, *quoted, *[cut] * (len(shown) < len(self.lines))])
+        lines = [headline, *(f"> {line}".rstrip() for line in shown)]
+        if len(shown) < len(self.lines):
+            lines.append(f"({len(shown)} of {len(self.lines):,} lines; the file has the rest)")
+        return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:
         return {"hits": [self.hit.data()], "text": "\n".join(self.lines)}

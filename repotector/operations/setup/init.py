@@ -13,9 +13,11 @@ from repotector.base.files import OWN_FOLDER, contained
 from repotector.base.text import count, decode_path, encode_path, one_line, show_path, visible
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.checks.line_budget import is_code
+from repotector.gates.checks.secret_hygiene import is_searched, secret_scan
 from repotector.git.excludes import exclude, include_again
 from repotector.git.paths import ignored, tracked
 from repotector.git.policy_files import OWN_FOLDER_PATTERN, read_policy_file
+from repotector.git.snapshot import Snapshot, diff
 from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
 from repotector.install.first_intent import first_intent, scope_globs
 from repotector.install.parts import HASH, Block, OwnFile, Part
@@ -25,7 +27,6 @@ from repotector.intent.intent import INTENT_PATH, Intent
 from repotector.intent.published_schema import SCHEMA_NAME, schema_text
 from repotector.operations.judging.baseline import measure_floor
 from repotector.operations.setup.refresh import Refreshed, summarise
-from repotector.operations.setup.search_ahead import search_ahead
 from repotector.operations.setup.wiring import (
     edit_data,
     edit_lines,
@@ -55,7 +56,8 @@ class SetUp(NamedTuple):
     def text(self) -> str:
         titles = ", ".join(client.title for client in self.clients)
         state = "would be set up" if self.dry_run else "is set up"
-        lines = [f"Repotector {state}{' in this clone only' * self.local} for {titles}:"]
+        place = " in this clone only" if self.local else ""
+        lines = [f"Repotector {state}{place} for {titles}:"]
         lines += self._preview() if self.dry_run else edit_lines(self.edits)
         if not self.edits:
             lines.append("  nothing to change")
@@ -81,9 +83,12 @@ class SetUp(NamedTuple):
         lines, budget = [], _PREVIEW_BUDGET
         for line, edit in zip(edit_lines(self.edits, dry_run=True), self.edits, strict=True):
             added = [f"    + {row}".rstrip() for row in visible(edit.snippet).splitlines()]
-            fits = (size := len("\n".join(added))) <= budget
-            budget -= size * fits
-            lines += [line, *(added if fits else [f"    + {count(len(added), 'line')}"])]
+            size = len("\n".join(added))
+            if size <= budget:
+                budget -= size
+            else:
+                added = [f"    + {count(len(added), 'line')}"]
+            lines += [line, *added]
         return lines
 
     def _next_steps(self) -> list[str]:
@@ -105,21 +110,10 @@ def init(
 ) -> SetUp:
     folders = _scope_folders(workspace, scope)
     if not workspace.is_set_up:
-        search_ahead(workspace)
+        _start_secret_scan(workspace)
     _check_own_files(workspace, folders)
     # The wiring goes first, so that the one atlas that is built already holds it.
-    wiring = new_plan(workspace)
-    record = wiring.record
-    chosen = sorted({*record.clients, *map(_client_name, clients)})
-    wiring.record = record._replace(local=local or record.local, clients=chosen)
-    wired = choose_clients(workspace.repo.root, chosen)
-    wiring.add(wanted_parts(wiring, wired, reads=wants_read_hooks(workspace)))
-    _carry_out(wiring, dry_run)
-    if not dry_run:
-        workspace.forget_files()
-        # Where the team shares the folder, new decisions in it must stay in sight.
-        is_private = wiring.record.local and not tracked(workspace.repo, [INTENT_PATH])
-        (exclude if is_private else include_again)(workspace.repo.location, [OWN_FOLDER_PATTERN])
+    wiring, wired = _wire_clients(workspace, clients, local=local, dry_run=dry_run)
     policy = Plan(workspace.repo, wiring.record)
     atlas = workspace.atlas
     intent = workspace.intent if workspace.is_set_up else _draft_intent(workspace, folders)
@@ -139,6 +133,32 @@ def init(
         wiring.record.local,
         dry_run,
     )
+
+
+def _start_secret_scan(workspace: Workspace) -> None:
+    """The baseline will need it, and storing and rendering the atlas leave cores free."""
+    committed = diff(workspace.repo, Snapshot(None), Snapshot(workspace.repo.head)).items()
+    places = {new.oid: path for path, (_, new) in committed if new and is_searched(path)}
+    workspace.atlases.blobs.start_ahead(secret_scan(), places)
+
+
+def _wire_clients(
+    workspace: Workspace, clients: Sequence[str], *, local: bool, dry_run: bool
+) -> tuple[Plan, list[Client]]:
+    wiring = new_plan(workspace)
+    record = wiring.record
+    chosen = sorted({*record.clients, *map(_client_name, clients)})
+    wiring.record = record._replace(local=local or record.local, clients=chosen)
+    wired = choose_clients(workspace.repo.root, chosen)
+    wiring.add(wanted_parts(wiring, wired, reads=wants_read_hooks(workspace)))
+    _carry_out(wiring, dry_run)
+    if not dry_run:
+        workspace.forget_files()
+        # Where the team shares the folder, new decisions in it must stay in sight.
+        is_private = wiring.record.local and not tracked(workspace.repo, [INTENT_PATH])
+        set_visibility = exclude if is_private else include_again
+        set_visibility(workspace.repo.location, [OWN_FOLDER_PATTERN])
+    return wiring, wired
 
 
 def _carry_out(plan: Plan, dry_run: bool) -> None:

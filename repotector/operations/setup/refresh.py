@@ -24,28 +24,29 @@ class Refreshed(NamedTuple):
     files: int
     parsed: int
     edits: Sequence[Edit] = ()
-    is_stale: bool = False
-    """Whether the generated files could not be written."""
+    warnings: Sequence[str] = ()
 
     def text(self) -> str:
         atlas = f"atlas {self.fingerprint}: {count(self.files, 'file')}, {self.parsed:,} parsed"
-        return "\n".join([atlas, *edit_lines(self.edits), *[f"warning: {_STALE}"] * self.is_stale])
+        warnings = (f"warning: {warning}" for warning in self.warnings)
+        return "\n".join([atlas, *edit_lines(self.edits), *warnings])
 
     def data(self) -> dict[str, Any]:
         atlas = {"fingerprint": self.fingerprint, "files": self.files, "parsed": self.parsed}
         changes = [edit.data() for edit in self.edits]
-        return atlas | {"changes": changes, "warnings": [_STALE] * self.is_stale}
+        return atlas | {"changes": changes, "warnings": self.warnings}
 
 
 def refresh(workspace: Workspace) -> Refreshed:
     edits = restamp(workspace)
     write_decisions_view(workspace)
     write_dna_views(workspace)
-    atlas, is_stale = workspace.atlas, False
+    atlas, warnings = workspace.atlas, []
     if workspace.is_set_up:
         document = atlas_document(atlas, workspace.intent.excluded)
-        is_stale = write_view(workspace, "atlas.json", document) is None
-    return summarise(workspace, atlas)._replace(edits=edits, is_stale=is_stale)
+        if write_view(workspace, "atlas.json", document) is None:
+            warnings.append(_STALE)
+    return summarise(workspace, atlas)._replace(edits=edits, warnings=warnings)
 
 
 def summarise(workspace: Workspace, atlas: Atlas) -> Refreshed:
