@@ -9,6 +9,7 @@ from itertools import pairwise
 
 _TOKEN = re.compile(r"\w+")
 _PIECE = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+\d*(?![^\WA-Z\d_])|[A-Z]?[^\WA-Z\d_]+\d*")
+_ASCII_SPACES = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
 _UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff]{2,}"
 _LONGEST_WORD = 48
 _MOST_TERMS = 24
@@ -30,9 +31,11 @@ def _split(token: str) -> tuple[str, ...]:
 
 
 def _tokens(text: str) -> list[str]:
-    """Chinese and Japanese have no spaces, so each pair of characters stands for a word."""
-    if not text.isascii():
-        text = re.sub(_UNSPACED, lambda run: f" {' '.join(map(''.join, pairwise(run[0])))} ", text)
+    if text.isascii():
+        # Several times faster than the regex.
+        return text.translate(_ASCII_SPACES).split()
+    # Chinese and Japanese have no spaces, so each pair of characters stands for a word.
+    text = re.sub(_UNSPACED, lambda run: f" {' '.join(map(''.join, pairwise(run[0])))} ", text)
     return _TOKEN.findall(text)
 
 
@@ -46,12 +49,12 @@ def spelled_out(text: str) -> str:
 
 def bag(text: str) -> str:
     """The words of a long text, with repeats thinned out: they add little to a score."""
-    counts: Counter[str] = Counter()
+    counts: dict[str, int] = {}
     for token, number in Counter(_tokens(text)).items():
         for word in _split(token):
-            counts[word] += number
-    kept = (word for word in counts if word not in _STOP_WORDS)
-    return "".join(f"{word} " * counts[word].bit_length() for word in kept)
+            counts[word] = counts.get(word, 0) + number
+    kept = [f"{word} " * n.bit_length() for word, n in counts.items() if word not in _STOP_WORDS]
+    return "".join(kept)
 
 
 def query_terms(text: str) -> list[str]:

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
+from itertools import chain
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
@@ -104,9 +105,14 @@ def _update_files(index: TextIndex, atlas: Atlas) -> None:
     for start in range(0, len(files), _FILES_A_BATCH):
         batch = files[start : start + _FILES_A_BATCH]
         atlas.load_facts(file.path for file in batch)
-        contents = atlas.scan(content_scan(), {f.path: f.language for f in batch if _is_read(f)})
-        for file in batch:
-            body, passages = contents.get(file.path, ("", []))
+        read = [file for file in batch if _is_read(file) and file.oid not in atlas.repo.unfetched]
+        blobs = [(file.oid, file.language) for file in read]
+        # Each is added as it arrives, while the workers read the next.
+        contents = zip(
+            read, atlas.blobs.results(content_scan(), atlas.snapshot, blobs), strict=True
+        )
+        unread = ((file, ("", [])) for file in sorted(set(batch).difference(read)))
+        for file, (body, passages) in chain(contents, unread):
             index.add(_document(file, atlas.facts(file.path) or Facts(), body, passages))
 
 
