@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import contained, read_optional
+from repotector.base.hints import NamedTuple
 from repotector.base.text import decode_path
 from repotector.git.location import Location
 from repotector.languages.source_tree import join
@@ -16,6 +17,12 @@ Listing = dict[str, list[str]]
 """The names of files, by folder. A thousand whole paths would take too long to spell out."""
 
 _DEEPEST = 3
+
+
+class Worktree(NamedTuple):
+    root: str
+    head: str
+    """A ref or a commit."""
 
 
 def record_files(root: str, layout: Layout, bases: Iterable[str]) -> list[tuple[str, str, int]]:
@@ -56,7 +63,9 @@ def _files(root: str, path: str, depth: int) -> Iterator[tuple[str, list[str]]]:
         return
     if files := [name for name in names if name.lower().endswith(ENDINGS)]:
         yield path, files
-    for name in sorted(set(names).difference(files)) if depth and len(files) < len(names) else ():
+    if not depth or len(files) == len(names):
+        return
+    for name in sorted(set(names).difference(files)):
         # Links to folders could lead round and round.
         if os.path.isdir(inner := f"{root}/{path}/{name}") and not os.path.islink(inner):
             yield from _files(root, f"{path}/{name}", depth - 1)
@@ -66,10 +75,10 @@ def paths_in(listing: Listing) -> set[str]:
     return {join(folder, name) for folder, names in listing.items() for name in names}
 
 
-def beyond(listing: Listing, known: Listing) -> Listing:
+def difference(listing: Listing, known: Listing) -> Listing:
     """The files of `listing` that are not in `known`."""
-    news = ((folder, {*names} - {*known.get(folder, ())}) for folder, names in listing.items())
-    return {folder: sorted(names) for folder, names in news if names}
+    new = {folder: set(listing[folder]).difference(known.get(folder, ())) for folder in listing}
+    return {folder: sorted(names) for folder, names in new.items() if names}
 
 
 def stamp(root: str, listing: Listing) -> list[tuple[str, str, int]]:
@@ -113,14 +122,14 @@ def absent(root: str, paths: Iterable[str]) -> list[str]:
     return [path for path in paths if not os.access(f"{root}/{path}", os.F_OK)]
 
 
-def other_worktrees(location: Location) -> Iterator[tuple[str, str]]:
-    """The root and the HEAD, a ref or a commit, of each other worktree that is on disk."""
+def other_worktrees(location: Location) -> Iterator[Worktree]:
+    """Each other worktree of the repository that is on disk."""
     linked = os.path.join(location.common_dir, "worktrees")
     for git_dir in (location.common_dir, *(f"{linked}/{name}" for name in sorted(_names(linked)))):
         dot_git = os.path.normpath(os.path.join(git_dir, _line(f"{git_dir}/gitdir")))
         is_other = os.path.normpath(git_dir) != location.git_dir
         if is_other and os.path.basename(dot_git) == ".git" and os.path.exists(dot_git):
-            yield os.path.dirname(dot_git), _line(f"{git_dir}/HEAD").removeprefix("ref: ")
+            yield Worktree(os.path.dirname(dot_git), _line(f"{git_dir}/HEAD").removeprefix("ref: "))
 
 
 def _line(file: str) -> str:

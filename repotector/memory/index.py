@@ -15,7 +15,7 @@ from repotector.git.location import Location
 from repotector.memory import disk
 from repotector.memory.evidence import text_on_disk
 from repotector.memory.layout import Layout, bases_of
-from repotector.memory.options.names import narrowed, words_of
+from repotector.memory.options.names import without_utf16_bytes, words_of
 from repotector.memory.record import SEVERITIES, Problem, Record, is_within
 
 if TYPE_CHECKING:
@@ -76,14 +76,15 @@ class Index(NamedTuple):
 
     def covering(self, path: str) -> list[Record]:
         """The live records whose scope holds `path`: those that gate it first, then the gravest."""
-        likely = [numbers for needle, numbers in self.scopes if needle in path]
+        likely = [numbers for text, numbers in self.scopes if text in path]
+        # The records of one entry share their scope, so the first can answer for all.
         tested = zip(likely, self.records(numbers[0] for numbers in likely), strict=True)
         found = {n for numbers, first in tested if first.applies_to(path) for n in numbers}
         return sorted(self.records(found), key=_urgency)
 
     def suspected(self, lines: Iterable[tuple[int, str]]) -> set[int]:
         """The closures that are worth a closer look. Nearly always there are none."""
-        text = narrowed("\n".join(line for _, line in lines)) if self.triggers else ""
+        text = without_utf16_bytes("\n".join(line for _, line in lines)) if self.triggers else ""
         words = set(words_of(text))
         return {number for word in words for number in self.triggers.get(word, ())}
 
@@ -103,12 +104,15 @@ def paged(rows: Sequence[tuple[Any, ...]]) -> list[bytes]:
 
 
 def _rows(pages: Sequence[bytes], numbers: Iterable[int] | None) -> list[Any]:
-    wanted = None if numbers is None else [divmod(number, _PAGE) for number in numbers]
-    needed = range(len(pages)) if wanted is None else {page for page, _ in wanted}
-    opened = {page: marshal.loads(zlib.decompress(pages[page])) for page in needed}
-    if wanted is None:
-        return [row for rows in opened.values() for row in rows]
+    if numbers is None:
+        return [row for page in pages for row in _unpacked(page)]
+    wanted = [divmod(number, _PAGE) for number in numbers]
+    opened = {page: _unpacked(pages[page]) for page in {page for page, _ in wanted}}
     return [opened[page][place] for page, place in wanted]
+
+
+def _unpacked(page: bytes) -> Any:
+    return marshal.loads(zlib.decompress(page))
 
 
 def added_lines(before: str, after: str) -> list[tuple[int, str]]:
@@ -141,18 +145,16 @@ def open_index(location: Location, layout: Layout, bases: list[str], whole: bool
     """The records on disk in `bases`. With `whole`, renames that lead elsewhere are noticed too."""
     root = location.root
     own = disk.list_files(root, layout, bases)
-    others = {
-        worktree: files
-        for worktree in disk.other_worktrees(location)
-        if (files := disk.beyond(disk.list_files(worktree[0], layout, bases), own))
-    }
+    others: dict[disk.Worktree, disk.Listing] = {}
+    for other in disk.other_worktrees(location):
+        if files := disk.difference(disk.list_files(other.root, layout, bases), own):
+            others[other] = files
     if not own and not others:
         return Index()
     homes = [base for base in bases if any(is_within(folder, base) for folder in own)]
-    theirs = {worktree: disk.stamp(worktree[0], files) for worktree, files in others.items()}
-    cached = CachedIndex(
-        location, f"{root} {homes}", (tuple(layout), disk.stamp(root, own), theirs)
-    )
+    theirs = {tuple(other): disk.stamp(other.root, files) for other, files in others.items()}
+    stamp = tuple(layout), disk.stamp(root, own), theirs
+    cached = CachedIndex(location, f"{root} {homes}", stamp)
     if kept := cached.read():
         index, absent = kept
         # A file that was moved into a folder has left its mark on that folder's time.
@@ -178,8 +180,8 @@ class CachedIndex:
 
     def read(self) -> tuple[Index, list[str]] | None:
         """The index, and which of its watched paths were absent."""
-        kept = read_packed(self.file)
-        return (Index._make(kept[1]), kept[2]) if kept and kept[0] == self._owner else None
+        owner, index, absent = read_packed(self.file) or (None, (), [])
+        return (Index._make(index), absent) if owner == self._owner else None
 
     def touch(self) -> None:
         try:  # noqa: SIM105 - importing contextlib would cost every hook more than this saves

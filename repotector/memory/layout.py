@@ -10,7 +10,7 @@ from repotector.base.files import OWN_FOLDER
 from repotector.base.hints import Any, NamedTuple
 from repotector.base.text import decode, one_line
 from repotector.languages.source_tree import ancestors, folder_of, follow, join
-from repotector.memory.options.names import narrowed
+from repotector.memory.options.names import without_utf16_bytes
 from repotector.memory.record import ADR, CONTEXT, LEMA, OKF, OPENSPEC
 
 CONFIRMED_FOLDER, CANDIDATE_FOLDER = "decisions", "candidate"
@@ -20,7 +20,7 @@ ENDINGS = (*MARKDOWN_ENDINGS, ".jsonl")
 NO_RECORDS = ("index", "log", "readme")
 
 _SETTINGS_FILES = ("metatron.toml", ".adr-dir")
-_SHELVES = (CONFIRMED_FOLDER, CANDIDATE_FOLDER, CONTRACT_FOLDER, REJECTED_FOLDER)
+_SUBFOLDERS = (CONFIRMED_FOLDER, CANDIDATE_FOLDER, CONTRACT_FOLDER, REJECTED_FOLDER)
 _METATRON_ROOTS = ("context", "metatron")
 _ADR_FOLDERS = (
     "docs/adr docs/adrs docs/decisions docs/architecture/decisions docs/architecture/adr "
@@ -37,12 +37,12 @@ _SAMPLES = r"(?:^|[/_-])(?:tests?|fixtures|testdata|vendor|node_modules|third.pa
 class Place(NamedTuple):
     format: str
     base: str
-    shelf: str = ""
-    """For our format, the folder that gives the status."""
+    subfolder: str = ""
+    """For our format: decisions, candidate, rejected or verification."""
 
     @property
     def may_block(self) -> bool:
-        return self.format == ADR or self.shelf == CONFIRMED_FOLDER
+        return self.format == ADR or self.subfolder == CONFIRMED_FOLDER
 
 
 class Layout(NamedTuple):
@@ -53,7 +53,7 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, settings: Mapping[str, Any], read: Callable[[str], bytes | None]) -> Layout:
         """From the intent's `decisions`, and the settings of Metatron and adr-tools."""
-        texts = (narrowed(decode(read(name) or b"")) for name in _SETTINGS_FILES)
+        texts = (without_utf16_bytes(decode(read(name) or b"")) for name in _SETTINGS_FILES)
         metatron, adr_tools = (text.replace("\\", "/") for text in texts)
         named = re.findall(_CONTEXT_DIR, metatron) if metatron else []
         root, *adr_folders = map(_configured, (settings["root"], *settings["adrFolders"]))
@@ -63,8 +63,8 @@ class Layout(NamedTuple):
 
     def locations(self) -> list[str]:
         """Every file and folder, within a base, that may hold records."""
-        shelves = (join(root, shelf) for root in self.roots for shelf in _SHELVES)
-        return [*shelves, *self.adr_folders, *_OPENSPEC_FOLDERS, *_SINGLE_FILES]
+        subfolders = (join(root, subfolder) for root in self.roots for subfolder in _SUBFOLDERS)
+        return [*subfolders, *self.adr_folders, *_OPENSPEC_FOLDERS, *_SINGLE_FILES]
 
     def place_of(self, path: str) -> Place | None:
         """Another tool's files among tests or vendored code are samples, and no records."""
@@ -75,29 +75,28 @@ class Layout(NamedTuple):
 
     def place_of_listed(self, path: str) -> Place | None:
         """The same, where `path` may be a folder of records that could not be entered."""
-        is_folder = (
-            not path.lower().endswith(ENDINGS) and _above(path, tuple(self.locations())) is not None
-        )
-        return self.place_of(f"{path}/record.md" if is_folder else path)
+        if path.lower().endswith(ENDINGS) or _base_before(path, tuple(self.locations())) is None:
+            return self.place_of(path)
+        return self.place_of(f"{path}/record.md")
 
     def _place_of(self, path: str) -> Place | None:
         folder, _, name = path.rpartition("/")
         for single, form in _SINGLE_FILES.items():
-            if (base := _above(path, (single,))) is not None:
+            if (base := _base_before(path, (single,))) is not None:
                 return Place(form, base)
         name = name.lower()
         if not name.endswith(MARKDOWN_ENDINGS) or name[0] == "." or name_of(name) in NO_RECORDS:
             return None
-        store, _, shelf = folder.rpartition("/")
-        if shelf in _SHELVES and (base := _above(store, self.roots)) is not None:
-            return Place(OKF, base, shelf)
+        store, _, subfolder = folder.rpartition("/")
+        if subfolder in _SUBFOLDERS and (base := _base_before(store, self.roots)) is not None:
+            return Place(OKF, base, subfolder)
         if name in ("spec.md", "proposal.md", "design.md"):
-            bases = (_above(each, _OPENSPEC_FOLDERS) for each in ancestors(store))
-            if (base := next((each for each in bases if each is not None), None)) is not None:
-                return Place(OPENSPEC, base)
+            for home in ancestors(store):
+                if (base := _base_before(home, _OPENSPEC_FOLDERS)) is not None:
+                    return Place(OPENSPEC, base)
         # MADR sorts records into one level of categories.
         for home in (folder, store):
-            if (base := _above(home, self.adr_folders)) is not None:
+            if (base := _base_before(home, self.adr_folders)) is not None:
                 return Place(ADR, base)
         return None
 
@@ -113,7 +112,7 @@ def bases_of(paths: Iterable[str]) -> list[str]:
     return sorted({"", *(above for folder in folders for above in ancestors(folder))})
 
 
-def _above(path: str, endings: tuple[str, ...]) -> str | None:
+def _base_before(path: str, endings: tuple[str, ...]) -> str | None:
     """What is left of `path` without the longest of `endings` that it has."""
     if not path.endswith(endings):
         return None

@@ -34,11 +34,8 @@ def lookalikes(
             if len(own & terms[n]) >= _LEAST_SHARED * len(own | terms[n])
         )
         for other in islice((each for each in alike if _compete(record, each)), _MOST_NAMED):
-            yield (
-                record,
-                other,
-                "may contradict" if _opposed(record, other) else "nearly duplicates",
-            )
+            verb = "may contradict" if _opposed(record, other) else "nearly duplicates"
+            yield record, other, verb
         for term in own:
             holders[term].append(number)
 

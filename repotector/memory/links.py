@@ -27,12 +27,12 @@ _MOST_RIVALS_NAMED, _MOST_SUCCESSORS = 10, 100
 _LINKS = ("supersedes", "superseded_by", "depends_on", "related")
 
 
-def folded(name: str) -> str:
+def fold_name(name: str) -> str:
     """A spelling that is equal for names which are one file on macOS or Windows."""
     return unicodedata.normalize("NFC", name).lower()
 
 
-class Directory:
+class RecordFinder:
     """Finds a record by its id, its file's name or its ADR number."""
 
     def __init__(self, records: Iterable[Record]) -> None:
@@ -40,17 +40,17 @@ class Directory:
         self._by_number: defaultdict[int, list[Record]] = defaultdict(list)
         # Where an id is taken twice, a candidate must not stand in for a confirmed record.
         for record in sorted(records, key=lambda each: each.status in (CANDIDATE, REJECTED)):
-            self._by_id.setdefault(folded(record.id), record)
+            self._by_id.setdefault(fold_name(record.id), record)
             number = re.match(_ADR_NUMBER, record.path.rpartition("/")[2])
             if record.format == ADR and number:
                 self._by_number[int(number[1])].append(record)
 
     def find(self, reference: str, near: str = "") -> Record | None:
         """`near` is the path of the record that holds the reference."""
-        name = folded(reference.strip())
+        name = fold_name(reference.strip())
         if name.endswith(MARKDOWN_ENDINGS):
             name = name_of(name.replace("\\", "/"))
-        for base in ancestors(folded(folder_of(near))):
+        for base in ancestors(fold_name(folder_of(near))):
             if found := self._by_id.get(join(base, name)):
                 return found
         number = re.fullmatch(_ADR_NUMBER, name)
@@ -61,18 +61,17 @@ class Directory:
 
 def successors(record: Record, by_id: Mapping[str, Record]) -> list[str]:
     """The ids of those that superseded it, of those that superseded them, and so on."""
-    reached = dict.fromkeys(record.superseded_by)
-    for successor in (queue := list(reached)):
-        if len(queue) > _MOST_SUCCESSORS:
+    found = list(dict.fromkeys(record.superseded_by))
+    for successor in found:  # The list grows as it is walked.
+        if len(found) > _MOST_SUCCESSORS:
             break
         later = by_id[successor].superseded_by if successor in by_id else ()
-        queue += (each for each in later if each not in reached)
-        reached |= dict.fromkeys(later)
-    return queue
+        found += [each for each in later if each not in found]
+    return found
 
 
-def heirs(record: Record, by_id: Mapping[str, Record]) -> list[Record]:
-    """What speaks for it today: itself if it is live, or else its live successors."""
+def in_force_for(record: Record, by_id: Mapping[str, Record]) -> list[Record]:
+    """The record itself if it is live, or else its live successors."""
     line = [record] if record.is_live else (by_id[each] for each in successors(record, by_id))
     return [each for each in line if each.is_live]
 
@@ -80,23 +79,29 @@ def heirs(record: Record, by_id: Mapping[str, Record]) -> list[Record]:
 def link(records: Sequence[Record]) -> tuple[list[Record], list[Problem]]:
     """The records with their links as ids and their true status, and the links that dangle."""
     records = _with_designs(records)
-    directory = Directory(records)
+    finder = RecordFinder(records)
     problems: list[Problem] = []
-    resolved = [_resolved(record, directory, problems) for record in records]
-    directory = Directory(resolved)
-    claims: defaultdict[Record, dict[str, Record]] = defaultdict(dict)
-    for record in resolved:
-        for old in filter(None, map(directory.find, record.supersedes)):
-            claims[old][record.id] = record
-        for new in filter(None, map(directory.find, record.superseded_by)):
-            claims[record][new.id] = new
-        for above in list(ancestors(record.base))[1:]:
-            namesake = directory.find(join(above, record.id.removeprefix(f"{record.base}/")))
-            if namesake and record.status == CONFIRMED and namesake.format == record.format != ADR:
-                claims[namesake][record.id] = record
+    resolved = [_resolved(record, finder, problems) for record in records]
+    claims = _claims(resolved)
     settled = [_settled(each, claims[each].values()) for each in resolved]
     notes = _disputes(claims, {record.id for record in settled if record.is_live})
     return [record._replace(notes=tuple(notes[record.id])) for record in settled], problems
+
+
+def _claims(records: Sequence[Record]) -> dict[Record, dict[str, Record]]:
+    """For each record, those that claim to replace it: by a link, or as a nearer namesake."""
+    finder = RecordFinder(records)
+    claims: defaultdict[Record, dict[str, Record]] = defaultdict(dict)
+    for record in records:
+        for old in filter(None, map(finder.find, record.supersedes)):
+            claims[old][record.id] = record
+        for new in filter(None, map(finder.find, record.superseded_by)):
+            claims[record][new.id] = new
+        for above in list(ancestors(record.base))[1:]:
+            namesake = finder.find(join(above, record.id.removeprefix(f"{record.base}/")))
+            if namesake and record.status == CONFIRMED and namesake.format == record.format != ADR:
+                claims[namesake][record.id] = record
+    return claims
 
 
 def _disputes(
@@ -110,7 +115,9 @@ def _disputes(
                     f"{new.id} proposes to replace it; it holds until a person agrees"
                 )
         rivals = [n.id for n in claimants.values() if n.id in live and is_within(old.base, n.base)]
-        for rival in rivals if len(rivals) > 1 else ():
+        if len(rivals) < 2:
+            continue
+        for rival in rivals:
             others = ", ".join(each for each in rivals[:_MOST_RIVALS_NAMED] if each != rival)
             notes[rival].append(f"disagrees with {others}: both supersede {old.id}")
     return notes
@@ -126,11 +133,11 @@ def _with_designs(records: Sequence[Record]) -> list[Record]:
     return [each for each in records if each.format != OPENSPEC] + list(changes.values())
 
 
-def _resolved(record: Record, directory: Directory, problems: list[Problem]) -> Record:
+def _resolved(record: Record, finder: RecordFinder, problems: list[Problem]) -> Record:
     for field in _LINKS:
         ids = []
         for reference in getattr(record, field):
-            target = directory.find(reference, record.path)
+            target = finder.find(reference, record.path)
             if target and target.id != record.id:
                 ids.append(target.id)
             elif not record.branch:
@@ -143,7 +150,7 @@ def _resolved(record: Record, directory: Directory, problems: list[Problem]) -> 
 
 def _only_proposes(new: Record, old: Record) -> bool:
     """What no person has reviewed cannot end what a person has."""
-    if new.format == LEMA != old.format:
+    if new.format == LEMA and old.format != LEMA:
         return old.is_live
     return new.status == CANDIDATE and old.is_live and (old.status == CONFIRMED or bool(new.branch))
 

@@ -30,7 +30,7 @@ def compile_disk(
     location: Location,
     layout: Layout,
     own: disk.Listing,
-    others: Mapping[tuple[str, str], disk.Listing],
+    others: Mapping[disk.Worktree, disk.Listing],
 ) -> Index:
     """The index of our files, and of those that other worktrees have not merged yet."""
     with closing(Repository.discover(location.root)) as repo:
@@ -46,13 +46,14 @@ def compile_disk(
             for record in files.from_disk(root, news):
                 if record.is_live and record.kind != CONTRACT and record.id not in seen:
                     seen.add(record.id)
-                    version = f"{record.version}-unmerged"
-                    records.append(
-                        record._replace(status=CANDIDATE, branch=branch, version=version)
-                    )
+                    records.append(_as_unmerged(record, branch))
         files.save()
         moves = later_names(repo, disk.absent(repo.root, named_paths(records)))
         return compile_index([renamed(record, moves) for record in records], problems)
+
+
+def _as_unmerged(record: Record, branch: str) -> Record:
+    return record._replace(status=CANDIDATE, branch=branch, version=f"{record.version}-unmerged")
 
 
 def compile_snapshot(
@@ -87,8 +88,8 @@ class _ParsedFiles:
         self._layout = layout
         self._file = os.path.join(repo.location.cache_dir, "records", "parsed")
         self._version = code_version("memory")
-        kept = read_packed(self._file)
-        self._parsed: dict[Any, Any] = kept[1] if kept and kept[0] == self._version else {}
+        version, parsed = read_packed(self._file) or (None, {})
+        self._parsed: dict[Any, Any] = parsed if version == self._version else {}
         self._used: dict[Any, Any] = {}
 
     def from_disk(self, root: str, paths: Iterable[str]) -> list[Record]:
@@ -105,7 +106,7 @@ class _ParsedFiles:
             key = path, oid or self._repo.object_id(data or b""), tuple(place)
             self._used[key] = self._parsed.get(key) or _parsed(path, place, data or read())
         except FormatError as error:
-            words = ANY_WORDS if place.shelf == CONFIRMED_FOLDER else ""
+            words = ANY_WORDS if place.subfolder == CONFIRMED_FOLDER else ""
             self.problems.append(Problem(path, str(error), True, words))
             return []
         records, problems = self._used[key]

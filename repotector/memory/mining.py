@@ -25,7 +25,8 @@ _FORBIDS = (
 _MARKS = r"(?i:\b(?:warning|danger|safety|security|invariant|important|caution)(?:-critical|:))"
 _WARNS = rf"{_FORBIDS}|{_MARKS}|^(?:WARNING|DANGER|IMPORTANT|CAUTION)\b"
 _COMMENT = r"(?:^\s*(?:\*|--|<!--)|(?:^|\s)(?:#+|//+|/\*+))\s(.*)"
-_CODE = r"[{}]|\);?$"
+_SENTENCE_END = r"\.$|[{}]|\);?$"
+_REVERT = r'(?i)(revert|reapply)(?:ed)?(?:\(.*?\))?:? +"?(.+?)"?(?: \(#\d+\))?'
 _HINTS = (
     rb"(?i) not |don't|never|in sync|warning|danger|safety|security|invariant|important|caution"
 )
@@ -45,12 +46,17 @@ def warning_comments(data: bytes | None, variant: str) -> list[tuple[str, str]]:
     for block in _comment_blocks(decode(data)):
         warns = (n for n, line in enumerate(block) if re.search(_WARNS, line))
         if (number := next(warns, None)) is not None:
-            start = next((n for n in range(number, 0, -1) if block[n - 1].endswith(".")), 0)
-            code = (n + 1 for n in range(number - 1, -1, -1) if re.search(_CODE, block[n]))
-            start = max(start, next(code, 0), number - _CONTEXT_LINES)
-            lines = block[start : number + _CONTEXT_LINES + 1]
+            lines = block[_sentence_start(block, number) : number + _CONTEXT_LINES + 1]
             warnings.append((block[number], " ".join(lines)))
     return warnings
+
+
+def _sentence_start(block: list[str], number: int) -> int:
+    """The first line of the sentence that line `number` is in. Commented-out code ends one too."""
+    start, earliest = number, max(0, number - _CONTEXT_LINES)
+    while start > earliest and not re.search(_SENTENCE_END, block[start - 1]):
+        start -= 1
+    return start
 
 
 def _comment_blocks(text: str) -> list[list[str]]:
@@ -90,31 +96,30 @@ def from_comments(atlas: Atlas, paths: Sequence[str]) -> list[Record]:
 
 def from_reverts(commits: Sequence[Commit], existing: Container[str]) -> list[Record]:
     """A lead for each revert that still stands, those that say why first."""
-    leads, redone = [], set()
+    explained: list[Record] = []
+    unexplained: list[Record] = []
+    redone = set()
     for commit in commits:
         subject, _, body = commit.message.strip().partition("\n")
-        found = re.fullmatch(
-            r'(?i)(revert|reapply)(?:ed)?(?:\(.*?\))?:? +"?(.+?)"?(?: \(#\d+\))?', subject
-        )
-        paths = tuple(path for path in commit.paths if path in existing)
+        found = re.fullmatch(_REVERT, subject)
         if found is None:
             continue
-        if found[1].lower() == "reapply" or found[2].lower().startswith("revert "):
-            redone.add(re.sub(r'(?i)^revert "', "", found[2]).strip('"'))
-        elif 0 < len(paths) <= _LARGEST_REVERT and found[2] not in redone:
+        verb, change = found.groups()
+        paths = tuple(path for path in commit.paths if path in existing)
+        if verb.lower() == "reapply" or change.lower().startswith("revert "):
+            redone.add(re.sub(r'(?i)^revert "', "", change).strip('"'))
+        elif 0 < len(paths) <= _LARGEST_REVERT and change not in redone:
             why = re.sub(r"(?im)^(?:this reverts commit|reverts |[\w-]+-by:).*$", "", body)
             lead = _LEAD._replace(
                 kind=GOTCHA,
-                rule=one_line(
-                    f'"{found[2]}" was tried and reverted; read why before trying again.'
-                ),
+                rule=one_line(f'"{change}" was tried and reverted; read why before trying again.'),
                 reason=f"Reverted in {commit.id[:12]}. {one_line(why, 400)}".strip(),
                 scope=paths,
                 enforce=WARN,
                 sources=(commit.id,),
             )
-            leads.append((not why.strip(), lead))
-    return [lead for _, lead in sorted(leads, key=lambda pair: pair[0])]
+            (explained if why.strip() else unexplained).append(lead)
+    return explained + unexplained
 
 
 def from_cochanges(commits: Sequence[Commit], existing: Container[str]) -> Iterator[Record]:

@@ -52,26 +52,30 @@ def rank(
     relevances = _relevances(records, topic)
     for record, relevance in zip(records, relevances, strict=True):
         near = max((closeness(record, path) for path in paths[:_MOST_PATHS]), default=0)
-        is_general = not record.scope and any(
-            record.holds_in(stem_of(path)) for path in paths or [""]
-        )
-        tier = UNRELATED + is_general
         if relevance:
             tier = BOTH if near else ON_TOPIC
         elif near:
             tier = IN_SCOPE
-        standing = (
-            (record.status == CONFIRMED) / 4
-            + record.gates_edits
-            + SEVERITIES.index(record.severity) / 2
-            + CONFIDENCES.index(record.confidence) / 10
-            + record.base.count("/") / 2
-            + bool(record.base) / 2
-        )
-        score = 2 * near + relevance + standing + 2 * helpful.get(record.id, 0)
+        elif not record.scope and any(record.holds_in(stem_of(path)) for path in paths or [""]):
+            tier = EVERYWHERE
+        else:
+            tier = UNRELATED
+        score = 2 * near + relevance + _weight(record) + 2 * helpful.get(record.id, 0)
         hits.append(Hit(tier, score, record))
     hits.sort(key=lambda hit: (hit.tier, hit.score, hit.record.sortable_date), reverse=True)
     return hits
+
+
+def _weight(record: Record) -> float:
+    """What a record counts for, whatever the question. In a monorepo a nearer one counts more."""
+    depth = record.base.count("/") + 1 if record.base else 0
+    return (
+        (0.25 if record.status == CONFIRMED else 0)
+        + (1 if record.gates_edits else 0)
+        + SEVERITIES.index(record.severity) / 2
+        + CONFIDENCES.index(record.confidence) / 10
+        + depth / 2
+    )
 
 
 def _relevances(records: Sequence[Record], topic: str) -> list[float]:

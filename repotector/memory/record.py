@@ -69,7 +69,7 @@ class Record(NamedTuple):
     severity: str = "normal"
     confidence: str = "medium"
     enforce: str = ""
-    """Empty: as its kind has it."""
+    """Empty: the default for its kind."""
     on_read: bool = False
     rejected: tuple[Option, ...] = ()
     evidence: tuple[Evidence, ...] = ()
@@ -100,21 +100,27 @@ class Record(NamedTuple):
         return self.status in (CONFIRMED, CANDIDATE)
 
     @property
+    def is_prose(self) -> bool:
+        """Whether it is another tool's document, whose options are inferred from its text."""
+        return self.format in (ADR, OPENSPEC)
+
+    @property
     def sortable_date(self) -> str:
         """Empty for a date such as 01/02/2024, which is kept as it was written."""
         return self.date if len(self.date) == 10 and self.date[4] == self.date[7] == "-" else ""
 
     @property
     def on_edit(self) -> str:
-        """What the first edit of a covered file meets."""
-        return self._within_authority(BLOCK if self.kind == GOTCHA else INFORM)
+        """How firmly it is enforced at the first edit of a covered file."""
+        return self._enforcement(BLOCK if self.kind == GOTCHA else INFORM)
 
     @property
     def on_reopening(self) -> str:
-        """What an import or a manifest entry of a closed option meets."""
-        return self._within_authority(BLOCK)
+        """How firmly it is enforced against an import or a manifest entry of a closed option."""
+        return self._enforcement(BLOCK)
 
-    def _within_authority(self, default: str) -> str:
+    def _enforcement(self, default: str) -> str:
+        """Only a confirmed record may do more than warn."""
         level = self.enforce or default
         return WARN if level in (ASK, BLOCK) and self.status != CONFIRMED else level
 
@@ -140,7 +146,7 @@ class Record(NamedTuple):
         if self.superseded_by:
             standing += f" by {', '.join(self.superseded_by)}"
         parts = [self.kind] if self.kind == CONTRACT else [self.kind, standing]
-        if self.severity in SEVERITIES[2:]:
+        if self.severity in ("high", "critical"):
             parts.append(self.severity)
         if self.branch:
             parts.append(f"unmerged on branch {self.branch}")

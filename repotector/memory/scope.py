@@ -17,10 +17,10 @@ _EVERYWHERE = ("", ".", "global")
 
 
 def is_glob(pattern: str) -> bool:
-    return "*" in pattern or "?" in pattern or pattern[:1] == "!" or _has_choice(pattern)
+    return "*" in pattern or "?" in pattern or pattern[:1] == "!" or _has_braces(pattern)
 
 
-def _has_choice(pattern: str) -> bool:
+def _has_braces(pattern: str) -> bool:
     return "," in pattern.partition("{")[2].partition("}")[0]
 
 
@@ -58,7 +58,7 @@ def scope_rules(scope: Sequence[str]) -> tuple[Rule, ...]:
     return tuple(rules)
 
 
-def needles(scope: Sequence[str]) -> tuple[str, ...]:
+def required_texts(scope: Sequence[str]) -> tuple[str, ...]:
     """Any path in `scope` holds one of these, which is far cheaper to test than a regex."""
     plain = (each for pattern in scope if pattern[0] != "!" for each in expand_braces(pattern))
     return tuple(max(re.split(r"/?[*?]+/?", each), key=len) for each in plain)
@@ -87,8 +87,8 @@ def closeness(record: Record, wanted: str) -> int:
     if not record.scope:
         return 0
     if record.applies_to(wanted) or (area and record.applies_to(join(area, "_"))):
-        depths = [stem.count("/") + bool(stem) for stem in stems(record) if is_within(area, stem)]
-        return 2 + max(depths, default=0) + 2 * (wanted in record.scope)
+        depths = [stem.count("/") + 1 for stem in stems(record) if stem and is_within(area, stem)]
+        return max(depths, default=0) + (4 if wanted in record.scope else 2)
     if is_glob(wanted):
         rules = [regex for regex, _ in scope_rules([wanted])]
         return int(any(re.search(regex, stem) for regex in rules for stem in stems(record)))

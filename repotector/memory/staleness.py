@@ -11,7 +11,7 @@ from repotector.git.repository import Repository, TooLargeError
 from repotector.intent.globs import Globs
 from repotector.memory.evidence import lost_evidence, text_on_disk
 from repotector.memory.record import Record
-from repotector.memory.scope import is_file_reference, is_glob, needles, scope_rules
+from repotector.memory.scope import is_file_reference, is_glob, required_texts, scope_rules
 
 _MOST_LOST = 0.5
 _FEWEST_LINES = 5
@@ -50,7 +50,9 @@ def dead_paths(root: str, record: Record, all_paths: AllPaths) -> Iterator[str]:
     for path in _named(record):
         if is_glob(path):
             matcher = Globs(scope_rules([path]))
-            likely = (each for needle in needles([path]) for each in all_paths() if needle in each)
+            likely = (
+                each for text in required_texts([path]) for each in all_paths() if text in each
+            )
             if not any(each in matcher for each in likely):
                 yield f"no file matches {show_path(path)}"
         elif not os.path.lexists(os.path.join(root, path)):
@@ -59,8 +61,10 @@ def dead_paths(root: str, record: Record, all_paths: AllPaths) -> Iterator[str]:
 
 def _rewritten(repo: Repository, record: Record, commit: str | None) -> Iterator[str]:
     """Since the record's own last commit, so that reviewing and touching it makes it fresh."""
+    if not commit:
+        return
     former = {new: old for old, new in record.moved}
-    for path in _files(repo.root, record) if commit else ():
+    for path in _files(repo.root, record):
         old_path = former.get(path, path)
         try:
             then = repo.read_blob(f"{commit}:{old_path}") if old_path.isprintable() else None

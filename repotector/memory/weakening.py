@@ -11,7 +11,7 @@ from repotector.git.renames import find_renames
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, entries_in
 from repotector.intent.intent import Intent
-from repotector.memory.index import Index
+from repotector.memory.index import Closure, Index
 from repotector.memory.layout import bases_of
 from repotector.memory.options.names import key_of
 from repotector.memory.record import ASK, BLOCK, CONFIRMED, ENFORCEMENTS, Record
@@ -35,12 +35,13 @@ def weakened_records(
     new_intent: Intent,
 ) -> list[Weakened]:
     """Each blocking record of `before` that has less force in `after`, and how."""
-    layouts = stored_layout(repo, before, old_intent), stored_layout(repo, after, new_intent)
-    touched = [path for path in changed_paths if any(each.place_of(path) for each in layouts)]
-    if layouts[0] == layouts[1] and not touched:
+    old_layout = stored_layout(repo, before, old_intent)
+    new_layout = stored_layout(repo, after, new_intent)
+    touched = [p for p in changed_paths if old_layout.place_of(p) or new_layout.place_of(p)]
+    if old_layout == new_layout and not touched:
         return []
-    old = stored_index(repo, before, layouts[0], bases_of(touched))
-    new = stored_index(repo, after, layouts[1], bases_of(touched))
+    old = stored_index(repo, before, old_layout, bases_of(touched))
+    new = stored_index(repo, after, new_layout, bases_of(touched))
     was_closed, is_closed = _closed(old), _closed(new)
     now = {each.id: each for each in sorted(new.records(), key=lambda r: r.status == CONFIRMED)}
     found: list[Weakened] = []
@@ -59,21 +60,22 @@ def weakened_records(
     return found
 
 
-Closed = dict[str, dict[str, tuple[str, tuple[str, ...]]]]
-"""For each record and each key that it closes: the name, and where it is open again."""
+_Closed = dict[str, dict[str, tuple[str, Closure]]]
+"""For each record's id, by key: each name that it closes, with the closure."""
 
 
-def _closed(index: Index) -> Closed:
-    closed: Closed = defaultdict(dict)
+def _closed(index: Index) -> _Closed:
+    closed: _Closed = defaultdict(dict)
     for closure, record in index.rulings():
         for name in closure.names:
-            closed[record.id][key_of(name)] = name, closure.reopened_in
+            closed[record.id][key_of(name)] = name, closure
     return closed
 
 
-def _opened(before: Closed, after: Closed, record: str) -> Iterator[str]:
-    for key, (name, exempt) in before[record].items():
-        if key not in after[record] or set(after[record][key][1]) - set(exempt):
+def _opened(before: _Closed, after: _Closed, record: str) -> Iterator[str]:
+    for key, (name, old) in before[record].items():
+        _, new = after[record].get(key, (name, None))
+        if new is None or set(new.reopened_in) - set(old.reopened_in):
             yield name
 
 

@@ -7,9 +7,7 @@ from argparse import Namespace
 from repotector.base.errors import RepotectorError
 from repotector.cli.command import REMEMBER, Command
 from repotector.cli.decisions_options import arguments
-from repotector.memory.record import (
-    STATUSES,
-)
+from repotector.memory.record import STATUSES
 from repotector.operations.result import Result
 from repotector.operations.workspace import Workspace
 

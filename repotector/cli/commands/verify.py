@@ -52,15 +52,15 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     if action == "new":
         if len(names) != 1 or len(options.scope) > 1:
             raise RepotectorError("`verify new` takes one name and at most one --scope")
-        return verify.new_contract(workspace, names[0], (*options.scope, ".")[0])
+        return verify.new_contract(workspace, names[0], options.scope[0] if options.scope else ".")
     if not 0 < options.timeout < 10**6:
         raise RepotectorError("--timeout takes a positive number of seconds")
     plan = verify.select(workspace, names, options.scope, options.tags)
+    if options.dry_run:
+        return plan
     # Scripts run in a session of their own. As after Ctrl-C, they must be stopped and torn down.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    return (
-        plan if options.dry_run else verify.verify(workspace, plan, options.timeout, options.format)
-    )
+    return verify.verify(workspace, plan, options.timeout, options.format)
 
 
 COMMAND = Command(

@@ -13,7 +13,7 @@ from repotector.memory.readers.fields import Fields
 from repotector.memory.readers.markdown import (
     Section,
     bullets,
-    code_blocks,
+    code_in,
     parse_document,
     without_comments,
 )
@@ -98,26 +98,25 @@ def parse_contract(path: str, base: str, data: bytes) -> Contract:
         fields.report('it has no "### Name" under "## Checks"')
     if len({check.name for check in checks}) < len(checks):
         fields.report("two checks have the same name")
-    if _actions_in(each.text for each in document.sections) > _actions_in(
-        each.whole for each in sections
-    ):
+    all_actions = _actions_in(each.text for each in document.sections)
+    if all_actions > _actions_in(each.whole for each in sections):
         fields.report('an "Action:" is not under a "### Name" of the first "## Checks"')
     scope = fields.scope()
-    setup, teardown = (document.section(title) for title in ("set ?up", "tear ?down"))
-    scripts = [_script(each.whole if each else "", each, fields) for each in (setup, teardown)]
+    setup = _script(document.section("set ?up"), fields)
+    teardown = _script(document.section("tear ?down"), fields)
     return Contract(
         id_of(path, base),
         path,
         base,
-        tuple(problem.message for problem in fields.problems),
-        hashlib.sha256(text.encode()).hexdigest()[:12],
-        scope,
-        tuple(bullets(document.text("assumptions"))),
-        scripts[0],
-        checks,
-        tuple(bullets(document.text("judged invariants.*"))),
-        tuple(bullets(document.text("failure means"))),
-        scripts[1],
+        flaws=tuple(problem.message for problem in fields.problems),
+        version=hashlib.sha256(text.encode()).hexdigest()[:12],
+        scope=scope,
+        assumptions=tuple(bullets(document.text("assumptions"))),
+        setup=setup,
+        checks=checks,
+        judged=tuple(bullets(document.text("judged invariants.*"))),
+        failure_means=tuple(bullets(document.text("failure means"))),
+        teardown=teardown,
     )
 
 
@@ -126,24 +125,24 @@ def _actions_in(texts: Iterable[str]) -> int:
     return sum(label.lower() == "action" for label in labels)
 
 
-def _script(text: str, section: Section | None, fields: Fields) -> str:
+def _script(section: Section | None, fields: Fields) -> str:
     """Indented or fenced. Commands written as prose would otherwise be skipped in silence."""
-    script = "".join(code_blocks(text)).strip("\n")
-    if section and not script and re.sub(r"(?i)\W|none|n/a", "", without_comments(text)):
+    if section is None:
+        return ""
+    script = code_in(section.whole)
+    if not script and re.sub(r"(?i)\W|none|n/a", "", without_comments(section.whole)):
         fields.report(f'"{one_line(section.title)}" has no script; indent it by four spaces')
     return script
 
 
 def _check(section: Section, fields: Fields) -> Check:
     name = re.sub(_TAGS, "", section.title).strip()
-    tags = (
-        tag.strip().lower() for each in re.findall(_TAGS, section.title) for tag in each.split(",")
-    )
+    tags = [tag.strip().lower() for tag in ",".join(re.findall(_TAGS, section.title)).split(",")]
     _, *labelled = re.split(_LABEL, section.whole)
     parts = dict(zip(map(str.lower, labelled[::2]), labelled[1::2], strict=True))
     if 2 * len(parts) < len(labelled):
         fields.report(f'check "{name}" has two of "Action:" or "Expect:"; make it two checks')
-    action = "".join(code_blocks(parts.get("action", ""))).strip("\n")
+    action = code_in(parts.get("action", ""))
     written = re.findall(_ASSERTION, parts.get("expect", ""))
     if not action:
         fields.report(f'check "{name}" has no indented or fenced script under "Action:"')

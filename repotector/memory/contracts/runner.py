@@ -45,7 +45,7 @@ def run_contract(
 
     steps: list[Step] = []
     try:
-        steps += _chore("setup", contract.setup, run)
+        steps += _failure_of("setup", contract.setup, run)
         is_set_up = not steps
         for check in contract.checks:
             if is_set_up and is_selected(check, tags):
@@ -54,11 +54,12 @@ def run_contract(
                 why = "it has none of the tags" if is_set_up else "the setup failed"
                 steps.append(Step(check.name, SKIPPED, (why,)))
     finally:
-        steps += _chore("teardown", contract.teardown, run)
+        steps += _failure_of("teardown", contract.teardown, run)
     return steps + [Step(each, SKIPPED, ("it needs a reader",)) for each in contract.judged]
 
 
-def _chore(name: str, script: str, run: Run) -> Iterator[Step]:
+def _failure_of(name: str, script: str, run: Run) -> Iterator[Step]:
+    """Runs a setup or a teardown, which is a step of the report only if it fails."""
     outcome = run(script) if script else None
     if outcome and (trouble := _trouble(outcome)):
         yield Step(name, FAILED, (redact(trouble),), _output(outcome))
@@ -71,15 +72,19 @@ def _trouble(outcome: Outcome) -> str:
 def _run_check(check: Check, run: Run) -> Step:
     start = time.monotonic()
     outcome = run(check.action)
-    reasons = [outcome.trouble] if outcome.trouble else []
-    for each in () if outcome.trouble else check.expects:
-        if instead := _trouble(run(each.value)) if each.form == "shell" else unmet(each, outcome):
-            reasons.append(f"expected {each.text}: {instead}")
+    reasons = [outcome.trouble] if outcome.trouble else list(_unmet_expects(check, outcome, run))
     seconds = round(time.monotonic() - start, 3)
     if not reasons:
         return Step(check.name, PASSED, seconds=seconds)
     shown = tuple(one_line(redact(reason), 400) for reason in reasons)
     return Step(check.name, FAILED, shown, _output(outcome), seconds)
+
+
+def _unmet_expects(check: Check, outcome: Outcome, run: Run) -> Iterator[str]:
+    for each in check.expects:
+        instead = _trouble(run(each.value)) if each.form == "shell" else unmet(each, outcome)
+        if instead:
+            yield f"expected {each.text}: {instead}"
 
 
 def _output(outcome: Outcome) -> str:

@@ -31,12 +31,12 @@ trap 'case ${__failed+set}:$BASH_COMMAND in :* | "set:${__failed-}") ;;
 
 def run_script(script: str, folder: str, seconds: float) -> Outcome:
     """Runs it in bash. Output goes to files, so that a server left running holds nothing up."""
-    with _noting_signals() as signals, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        source, failed, *outputs = (Path(scratch, n) for n in ("script", "failed", "out", "err"))
+    with _deferring_signals() as signals, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        source, failed, out, err = (Path(scratch, n) for n in ("script", "failed", "out", "err"))
         # As an argument, a script would be limited in length, and requoted on Windows.
         source.write_bytes((_PRELUDE + script).encode("utf-8", "replace"))
         failed.touch()
-        with outputs[0].open("wb") as stdout, outputs[1].open("wb") as stderr:
+        with out.open("wb") as stdout, err.open("wb") as stderr:
             process = subprocess.Popen(
                 [_bash(), source.as_posix()],
                 cwd=folder,
@@ -47,17 +47,17 @@ def run_script(script: str, folder: str, seconds: float) -> Outcome:
                 start_new_session=True,
             )
         try:
-            trouble = _wait(process, seconds, outputs, signals)
+            trouble = _wait(process, seconds, [out, err], signals)
         finally:
             if process.poll() is None:
                 _kill_with_children(process)
         if not trouble and (command := _read(failed)):
             trouble = f"it stopped early, as `{one_line(command)}` failed"
-        return Outcome(process.returncode, _read(outputs[0]), _read(outputs[1]), trouble)
+        return Outcome(process.returncode, _read(out), _read(err), trouble)
 
 
 @contextmanager
-def _noting_signals() -> Iterator[list[int]]:
+def _deferring_signals() -> Iterator[list[int]]:
     """An interruption is put off, since one at a script's very start would leave it running."""
     received: list[int] = []
     previous = {

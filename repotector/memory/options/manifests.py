@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from repotector.memory.options.names import GO, JAVASCRIPT, JVM, OTHER, PYTHON, narrowed
+from repotector.memory.options.names import GO, JAVASCRIPT, JVM, OTHER, PYTHON, without_utf16_bytes
 
 _REQUIREMENT = r"([A-Za-z0-9][\w.-]*)(?:\[[^\[\]\n]*\])?[ \t]*"
 _REQUIREMENT_LINE = rf"(?m)^[ \t]*(?:-[ \t]+|-\S.*#egg=)?{_REQUIREMENT}(?:[=<>~!;@#\\(].*)?\r?$"
@@ -26,7 +26,7 @@ def is_manifest(path: str) -> bool:
 def dependencies(path: str, text: str) -> tuple[str, list[str]]:
     """The manifest's ecosystem and what it declares. `text` may be only a part of it."""
     ecosystem, read = _kind(path) or (OTHER, lambda text: [])
-    return ecosystem, list(dict.fromkeys(read(narrowed(text))))
+    return ecosystem, list(dict.fromkeys(read(without_utf16_bytes(text))))
 
 
 def _kind(path: str) -> tuple[str, Reader] | None:

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from repotector.memory.options.english import reads_as_english
 from repotector.memory.options.names import key_of
-from repotector.memory.options.ordinary import is_ordinary
 from repotector.memory.terms import terms_of
 
 _REACH = 120
@@ -87,7 +87,7 @@ def is_taken_up_in_file(line: str, name: str) -> bool:
         if mention.is_whole and is_adopted and mention.precedes(_IS_SOFTWARE):
             return True
         is_used = mention.precedes(_CALLED) or (is_adopted and mention.precedes(_FOLLOWS_A_NAME))
-        if mention.is_whole and is_used and not is_ordinary(name):
+        if mention.is_whole and is_used and not reads_as_english(name):
             return True
     return False
 
@@ -99,7 +99,7 @@ def is_proposed_in_plan(plan: str, name: str) -> bool:
     for mention in _mentions(plan, name):
         if mention.follows(_INSTALLS):
             return True
-        if not is_ordinary(mention.spelling) and not is_ordinary(name):
+        if not reads_as_english(mention.spelling) and not reads_as_english(name):
             if not _reads_as_a_noun(mention):
                 return True
         elif mention.is_whole and _names_software(mention, name):
@@ -136,7 +136,7 @@ def _names_software(mention: Mention, name: str) -> bool:
         or (mention.follows(r"\ban?\s+$") and mention.precedes(r"\s+(?:app|server|endpoint)\b"))
         or mention.follows(r"\bimport\s+$|\b(?:from\s+|require\()[\"']$")
     )
-    if is_marked or (" " in name and not all(map(is_ordinary, name.split()))):
+    if is_marked or (" " in name and not all(map(reads_as_english, name.split()))):
         return True
     if mention.follows(r"\bthe\s+$"):
         return False

@@ -44,7 +44,7 @@ _COMPATIBLE = frozenset(
 )
 
 
-def narrowed(text: str) -> str:
+def without_utf16_bytes(text: str) -> str:
     """`text` without the mark and the zero bytes of UTF-16, which PowerShell's `>` writes."""
     return text.replace("\0", "").lstrip("\ufeff\ufffd")
 

@@ -34,10 +34,15 @@ _MAKER = re.compile(r"(?i)^(?:apache|python's|google|amazon|aws|microsoft)\s+(?=
 def option_names(option: str) -> tuple[str, ...]:
     """The names in an option. None if it describes an approach."""
     text = one_line(option.replace("`", ""), _LONGEST)
-    phrase = _PURPOSE.split(rest := _LEAD.sub("", text, 1), 1)[0]
+    rest = _LEAD.sub("", text, 1)
+    phrase = _PURPOSE.split(rest, 1)[0]
     # "Use httpx in the client" names a thing. "Include in the manual" does not.
     goes_on = re.match(r"\s+(\w+)", rest[len(phrase) :])
-    if goes_on and not _says_so(text) and (" " in phrase or goes_on[1] not in _NAME_GOES_ON):
+    if (
+        goes_on
+        and not _opens_with_choosing(text)
+        and (" " in phrase or goes_on[1] not in _NAME_GOES_ON)
+    ):
         return ()
     parts = re.split(r",\s*(?:or\s+|and\s+)?|\s+(?:or|and|/|\+)\s+", phrase)
     if re.fullmatch(r"[A-Z][a-z]\w+(?:/[A-Z][a-z]\w+)+", phrase):
@@ -50,7 +55,7 @@ def option_names(option: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(fitting))
 
 
-def _says_so(text: str) -> bool:
+def _opens_with_choosing(text: str) -> bool:
     lead = _LEAD.match(one_line(text, _LONGEST))
     return bool(lead and lead["verb"])
 
@@ -64,8 +69,9 @@ def _affirmed(text: str) -> str:
 def chosen_names(record: Record) -> tuple[str, ...]:
     """What a record chose. A sentence must say so, with a verb such as "use"."""
     for text in (record.choice, record.title):
-        is_choice = _says_so(text) or (text == record.choice and record.kind == DECISION)
-        if is_choice and (names := option_names(f"{'use ' * _says_so(text)}{_affirmed(text)}")):
+        verb = "use " if _opens_with_choosing(text) else ""
+        is_choice = verb or (text == record.choice and record.kind == DECISION)
+        if is_choice and (names := option_names(verb + _affirmed(text))):
             return names
     return ()
 

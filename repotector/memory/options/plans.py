@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 
 from repotector.memory.index import Index
+from repotector.memory.options.english import PURPOSES, reads_as_english
 from repotector.memory.options.mentions import (
     is_named_as_a_means,
     is_proposed_in_plan,
     is_turned_down,
 )
 from repotector.memory.options.names import key_of, words_of
-from repotector.memory.options.ordinary import PURPOSES, is_ordinary
 from repotector.memory.options.reopening import Ruling
 from repotector.memory.record import CONFIRMED
 from repotector.memory.terms import terms_of
@@ -65,7 +65,7 @@ def _describes(ruling: Ruling, sentence: str, terms: set[str]) -> bool:
 
 def _stands_alone(ruling: Ruling) -> bool:
     closure = ruling.closure
-    is_product = any(" " not in name and not is_ordinary(name) for name in closure.names)
+    is_product = any(" " not in name and not reads_as_english(name) for name in closure.names)
     is_long = len(terms_of(closure.option)) >= _FEWEST_TO_STAND_ALONE
     return not closure.is_inferred or is_product or is_long
 

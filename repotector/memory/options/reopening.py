@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.base.text import one_line, some
@@ -76,19 +77,20 @@ class Ruling(NamedTuple):
         verb = f"was superseded ({one_line(closure.former)})" if closure.former else "was rejected"
         date = f" on {one_line(record.date, 30)}" if record.date else ""
         why = one_line(closure.why or record.reason, 220)
-        upheld = closure.upheld_by and (
-            f" Until a person agrees, {one_line(closure.upheld_by)} holds, which chose it."
-        )
-        return (
-            f"{sentence(f'{one_line(closure.option, 80)} {verb}{date}' + (why and f': {why}'))} "
-            f"Chosen: {sentence(one_line(record.choice, 120))} "
-            f"({one_line(record.id)}: {record.label()}){upheld}"
-        )
+        outcome = f"{one_line(closure.option, 80)} {verb}{date}"
+        parts = [
+            sentence(f"{outcome}: {why}" if why else outcome),
+            f"Chosen: {sentence(one_line(record.choice, 120))}",
+            f"({one_line(record.id)}: {record.label()})",
+        ]
+        if upheld := one_line(closure.upheld_by):
+            parts.append(f"Until a person agrees, {upheld} holds, which chose it.")
+        return " ".join(parts)
 
     def reach(self) -> str:
         """Where it holds, if that is not everywhere."""
-        places = self.record.scope or tuple(filter(None, [self.record.base]))
-        return f" It holds in {one_line(some(places))}." if places else ""
+        where = some(self.record.scope or [self.record.base])
+        return f" It holds in {one_line(where)}." if where else ""
 
 
 class Reopening(NamedTuple):
@@ -117,7 +119,8 @@ def reopenings(index: Index, path: str, before: Version, after: Version) -> list
     rulings = [ruling for ruling in suspects if _bears_on(ruling, path)]
     if not rulings:
         return []
-    uses, earlier = _uses(path, after), None
+    uses = _uses(path, after)
+    earlier_uses = cache(lambda: _uses(path, before))
     found: list[Reopening] = []
     for ruling in rulings:
         keys = set(map(key_of, ruling.closure.names))
@@ -125,10 +128,10 @@ def reopenings(index: Index, path: str, before: Version, after: Version) -> list
         if use is None:
             found += _mentioned(ruling, before.text, added)
         elif not (ruling.closure.is_inferred and _is_standard(path, use)):
-            earlier = _uses(path, before) if earlier is None else earlier
-            if not any(each.keys & keys for each in earlier):
-                level = ruling.record.on_reopening if ruling.record.applies_to(path) else WARN
-                found.append(Reopening(ruling, use.how, use.name, use.line, level))
+            if any(each.keys & keys for each in earlier_uses()):
+                continue
+            level = ruling.record.on_reopening if ruling.record.applies_to(path) else WARN
+            found.append(Reopening(ruling, use.how, use.name, use.line, level))
     return found
 
 
@@ -200,12 +203,11 @@ def _mentioned(
 ) -> Iterator[Reopening]:
     from repotector.memory.options.mentions import is_taken_up_in_file
 
+    short_lines = [(number, text) for number, text in added if len(text) < _LONGEST_LINE]
     for name in ruling.closure.names:
         start = key_of(name)[:2]
-        lines = (
-            each for each in added if len(each[1]) < _LONGEST_LINE and start in each[1].lower()
-        )
-        line = next((number for number, text in lines if is_taken_up_in_file(text, name)), 0)
+        likely = ((n, text) for n, text in short_lines if start in text.lower())
+        line = next((number for number, text in likely if is_taken_up_in_file(text, name)), 0)
         if line and key_of(name) not in words_of(before):
             yield Reopening(ruling, WORD, name, line, WARN)
             return
@@ -217,8 +219,10 @@ def reopened_by_edit(
     """`reopenings` for an edit that is not made yet, and so has no atlas."""
 
     def adds_an_import() -> bool:
-        added = added_lines(before, after)
-        return bool(index.suspected(each for each in added if re.search(_MAY_IMPORT, each[1])))
+        lines = [
+            (n, text) for n, text in added_lines(before, after) if re.search(_MAY_IMPORT, text)
+        ]
+        return bool(index.suspected(lines))
 
     def version(text: str) -> Version:
         return Version(text, lambda: _parsed_imports(root, path, text) if adds_an_import() else ())

@@ -19,6 +19,8 @@ NUMBERED = r"(?i)(?:adr[-_ ]?)?\d{3,8}[-_]"
 
 _DECISION = r"(?:the )?(?:decisions?|decision outcome|outcome|proposal|solution)"
 _CONTEXT = r"context.*|background|problem.*|motivation|why"
+_TITLE_NUMBER = r"(?i)^(?:adr[-_ ]?\d+|\d+)(?:\s*[-\u2013\u2014.:])?\s+"
+_WAS_CHOSEN = r"(?i)(?:the )?(.+?) (?:was|is|has been) (?:chosen|selected)\b"
 _HEADLINE = r"(?im)^[^a-z\n]*+{}[*_ \t]*+[:|\uff1a][*_ \t]*+([^|\n]+)"
 _LABEL = r"(?im)^[^a-z\n]*+{}[*_: \t]*+\n\s*+(.+)"
 _REFERENCE = r"\]\(([^()\s#]+\.(?:md|markdown))|(?<!\[)\b(ADR[-_ ]?\d+)\b(?![^\[]{0,300}\]\()"
@@ -41,13 +43,9 @@ def read_adr(path: str, base: str, document: Document) -> tuple[list[Record], li
     fields = Fields(path, base, document.fields)
     written_status = fields.text("status") or _headline(document, "status")
     status = without_struck_out(written_status)
-    title = re.sub(
-        r"(?i)^(?:adr[-_ ]?\d+|\d+)(?:\s*[-\u2013\u2014.:])?\s+",
-        "",
-        fields.text("title") or document.title,
-    )
+    title = re.sub(_TITLE_NUMBER, "", fields.text("title") or document.title)
     outcome = document.section(_DECISION)
-    decision = plain(outcome.text) or plain(outcome.whole) if outcome else ""
+    decision = (plain(outcome.text) or plain(outcome.whole)) if outcome else ""
     choice, because = _chosen(decision)
     resolution = choice or _resolution(decision)
     links = f"{status}\n{document.text('links|more information|related.*')}"
@@ -83,12 +81,9 @@ def _headline(document: Document, key: str) -> str:
     columns = {head.strip().lower(): cell.strip() for head, cell in zip(heads, cells, strict=False)}
     if key in columns and not re.fullmatch("(?i)status|date|deciders|authors?", columns[key]):
         return columns[key]
-    lines = "\n".join(
-        [document.preamble, *(each.title for each in document.sections if each.level > 1)]
-    )
-    found = re.search(_HEADLINE.format(key), lines) or re.search(
-        _LABEL.format(key), document.preamble
-    )
+    titles = [each.title for each in document.sections if each.level > 1]
+    found = re.search(_HEADLINE.format(key), "\n".join([document.preamble, *titles]))
+    found = found or re.search(_LABEL.format(key), document.preamble)
     return found[1] if found else document.text(key)
 
 
@@ -103,10 +98,7 @@ def _chosen(decision: str) -> tuple[str, str]:
     found = re.search(r"(?is)chosen\s+(?:option|alternative)s?\b\s*(?:is\b)?:?\s*(.*)", decision)
     if found is None:
         return "", ""
-    quoted = re.match(
-        _QUOTED,
-        found[1],
-    )
+    quoted = re.match(_QUOTED, found[1])
     choice, rest = quoted.groups() if quoted else cut(found[1], r"\bbecause\b|\n|\.\s")
     because = re.sub(r"^[,.\s]*(?:because\b)?\s*", "", rest)
     says_nothing = re.match(r"(?:it )?comes out best", because)
@@ -116,10 +108,7 @@ def _chosen(decision: str) -> tuple[str, str]:
 def _resolution(decision: str) -> str:
     """The sentence in which Nygard's style decides, or else a decision of one sentence."""
     sentences = [one_line(each, 300) for each in re.split(r"(?<=[.!?])\s|\n[ \t]*+\n", decision)]
-    for sentence in sentences[:1]:
-        if passive := re.match(
-            r"(?i)(?:the )?(.+?) (?:was|is|has been) (?:chosen|selected)\b", sentence
-        ):
-            return passive[1]
+    if passive := re.match(_WAS_CHOSEN, sentences[0]):
+        return passive[1]
     deciding = (each for each in sentences if re.search(_DECIDES, each))
     return next(deciding, sentences[0] if len(sentences) == 1 else "")

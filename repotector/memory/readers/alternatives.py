@@ -26,7 +26,7 @@ _LABELS_CHOSEN = (
     rf"(?i)(?:options?|alternatives?|(?={_LABEL}$))\s*"
     rf"({_LABEL}(?:\s*(?:,|and|&|\+)\s*(?:option |alternative )?{_LABEL})*)"
 )
-_LEAST_LIKENESS = 0.45
+_LEAST_LIKENESS, _NEARLY_THE_SAME = 0.45, 0.9
 _MOST_OPTIONS, _MOST_EXAMINED = 100, 10_000
 
 
@@ -46,17 +46,19 @@ def rejected_options(document: Document, choice: str) -> list[Option]:
     considered = _listed(document, document.section(_CONSIDERED))
     chosen = [considered[number] for number in _matching(choice, considered)] if choice else []
     answered = {each.question for each in chosen}
-    losers = [each for each in considered if each.question in answered and each not in chosen]
+    rejected = [each for each in considered if each.question in answered and each not in chosen]
     taken = set(map(key_of, option_names(choice)))
     for each in _listed(document, document.section(_TURNED_DOWN)):
         is_taken = (
             (taken and taken == set(map(key_of, option_names(each.name))))
-            or _likeness(choice, each.name) >= 0.9
+            or _likeness(choice, each.name) >= _NEARLY_THE_SAME
             or re.search(r"(?i)status:?\W*(chosen|accepted)", each.text)
         )
         if not is_taken:
-            losers.append(each)
-    return [(one_line(name), _drawbacks(name, text, details), ()) for name, text, *_ in losers]
+            rejected.append(each)
+    return [
+        (one_line(each.name), _drawbacks(each.name, each.text, details), ()) for each in rejected
+    ]
 
 
 def spelled_out(document: Document, choice: str) -> str:
@@ -111,7 +113,7 @@ def _matching(choice: str, listed: list[_Listed]) -> set[int]:
     named, options = _unnumbered(choice), [each.name for each in listed]
     likeness = [_likeness(named, option) for option in options]
     best = max(likeness, default=0)
-    if best < 0.9 and (numbered := re.match(_LABELS_CHOSEN, choice)):
+    if best < _NEARLY_THE_SAME and (numbered := re.match(_LABELS_CHOSEN, choice)):
         labels = set(re.findall(rf"\b{_LABEL}", numbered[1]))
         return {number for number, each in enumerate(listed) if each.labels & labels}
     if best == 1:

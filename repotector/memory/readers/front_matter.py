@@ -64,8 +64,10 @@ def _load_strictly(source: str) -> Any:
     """An alias can blow a small file up, and deep nesting overflows the stack of libyaml."""
     depth, anchors = 0, set()
     for event in yaml.parse(source, _LOADER):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
         if depth > _DEEPEST:
             raise FormatError(f"its front matter is nested more than {_DEEPEST} deep")
         if not isinstance(event, yaml.AliasEvent):

@@ -57,9 +57,11 @@ class Document(NamedTuple):
 
     def under(self, parent: Section | None) -> list[Section]:
         """The sections directly inside `parent`."""
+        if parent is None:
+            return []
         inside: list[Section] = []
-        for section in self.sections[self.sections.index(parent) + 1 :] if parent else ():
-            if parent and section.level <= parent.level:
+        for section in self.sections[self.sections.index(parent) + 1 :]:
+            if section.level <= parent.level:
                 break
             if not inside or section.level <= inside[0].level:
                 inside.append(section)
@@ -89,7 +91,8 @@ def parse_document(text: str) -> Document:
     # Backwards, so that the start of the next heading of each level is known.
     next_start = [len(lines)] * 7
     for level, title, start, end in reversed([(0, "", 0, 0), *_headings(body, lines)]):
-        own, whole = (lines[end:stop] for stop in (min(next_start), min(next_start[: level + 1])))
+        own = lines[end : min(next_start)]
+        whole = lines[end : min(next_start[: level + 1])]
         sections.append(Section(level, title, _name(title), "\n".join(own), "\n".join(whole)))
         next_start[level] = start
     return Document(fields, sections[::-1])
@@ -145,9 +148,10 @@ def bullets(text: str) -> list[str]:
     ]
 
 
-def code_blocks(text: str) -> list[str]:
+def code_in(text: str) -> str:
+    """The content of all its fenced and indented blocks."""
     blocks = (token for token in _parser().parse(text) if token.type in ("fence", "code_block"))
-    return [token.content for token in blocks]
+    return "".join(token.content for token in blocks).strip("\n")
 
 
 def without_comments(text: str) -> str:

@@ -48,15 +48,8 @@ def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record],
     """The record in one of our files. A contract is one too, so that agents can find it."""
     fields = Fields(path, place.base, document.fields)
     require_known_format(fields)
-    is_contract = place.shelf == CONTRACT_FOLDER
-    rule = (
-        _checks(document) if is_contract else from_paragraph(document.text("pattern|rule|decision"))
-    )
-    if not rule and not is_contract:
-        rule = document.preamble or fields.text("title") or document.title
-        if not rule:
-            raise FormatError('it states no rule; write one under "## Pattern"')
-        fields.report('it has no "## Pattern" section')
+    is_contract = place.subfolder == CONTRACT_FOLDER
+    rule = _checks(document) if is_contract else _rule(document, fields)
     require_type(fields, CONTRACT_TYPE if is_contract else DECISION_TYPE)
     scope = fields.scope()
     sources = tuple(_source(each, fields) for each in fields.texts("source_refs", "sources"))
@@ -66,7 +59,7 @@ def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record],
         id_of(path, place.base),
         path,
         place.base,
-        status=_status(place.shelf, fields.choice("status", _STATUS_WORDS, "")),
+        status=_status(place.subfolder, fields.choice("status", _STATUS_WORDS, "")),
         kind=model.CONTRACT if is_contract else fields.choice("kind", model.KINDS, model.DECISION),
         title=fields.text("title") or document.title or one_line(first_sentence, 80),
         rule=rule,
@@ -90,16 +83,28 @@ def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record],
         date=iso_date(fields.text("date", "created", "created_at")),
         author=fields.text("author"),
     )
-    fields.texts("updated_at")
+    fields.texts("updated_at")  # Metatron's key, asked for so that it is not taken for a slip.
     fields.report_misspelt_keys()
     return [record], fields.problems if record.is_live else []
 
 
-def _status(shelf: str, written: str) -> str:
+def _status(subfolder: str, written: str) -> str:
     """The folder decides. A key can end a record, but never confirm one."""
-    if shelf == REJECTED_FOLDER or (shelf == CANDIDATE_FOLDER and written in _ENDED):
+    if subfolder == REJECTED_FOLDER or (subfolder == CANDIDATE_FOLDER and written in _ENDED):
         return model.REJECTED
-    return model.CANDIDATE if shelf == CANDIDATE_FOLDER else _ENDED.get(written, model.CONFIRMED)
+    return (
+        model.CANDIDATE if subfolder == CANDIDATE_FOLDER else _ENDED.get(written, model.CONFIRMED)
+    )
+
+
+def _rule(document: Document, fields: Fields) -> str:
+    if rule := from_paragraph(document.text("pattern|rule|decision")):
+        return rule
+    rule = document.preamble or fields.text("title") or document.title
+    if not rule:
+        raise FormatError('it states no rule; write one under "## Pattern"')
+    fields.report('it has no "## Pattern" section')
+    return rule
 
 
 def _checks(document: Document) -> str:

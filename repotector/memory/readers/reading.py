@@ -8,7 +8,7 @@ import re
 from repotector.base.secrets import redact
 from repotector.base.text import decode
 from repotector.memory.layout import CONFIRMED_FOLDER, Place
-from repotector.memory.options.names import narrowed, words_of
+from repotector.memory.options.names import without_utf16_bytes, words_of
 from repotector.memory.readers.adr import NUMBERED, read_adr
 from repotector.memory.readers.context import read_context
 from repotector.memory.readers.lema import read_lema
@@ -60,7 +60,7 @@ def read_records(path: str, place: Place, data: bytes) -> tuple[list[Record], li
         return [], [Problem(path, str(error), True, _words(data) if place.may_block else "")]
     if records and decode(data) != data.decode("utf-8-sig", "ignore"):
         problems.append(Problem(path, "some of its characters are lost; save it as UTF-8"))
-    if problems and place.shelf == CONFIRMED_FOLDER and _lost_its_options(records[0], text):
+    if problems and place.subfolder == CONFIRMED_FOLDER and _lost_its_options(records[0], text):
         message = 'its "rejected" cannot be read, so it closes nothing'
         problems.append(Problem(path, message, words=_words(data)))
     return [_versioned(record) for record in records], problems
@@ -76,7 +76,7 @@ def _words(data: bytes) -> str:
     """What is left to tell which options an unreadable record may close."""
     if len(data) > _MOST_KEPT_AS_WORDS or data.startswith(_LFS_POINTER):
         return ANY_WORDS
-    return " ".join(words_of(redact(narrowed(decode(data)))))
+    return " ".join(words_of(redact(without_utf16_bytes(decode(data)))))
 
 
 def _read(path: str, place: Place, text: str) -> tuple[list[Record], list[Problem]]:
@@ -88,8 +88,10 @@ def _read(path: str, place: Place, text: str) -> tuple[list[Record], list[Proble
     if place.format == OPENSPEC:
         return read_openspec(path, place.base, document), []
     # With `docs` as the root, our records and the ADRs share docs/decisions.
-    is_guest = place.shelf == CONFIRMED_FOLDER and re.match(NUMBERED, path.rpartition("/")[2])
-    if place.format == ADR or (is_guest and "type" not in map(str.lower, document.fields)):
+    is_numbered = place.subfolder == CONFIRMED_FOLDER and re.match(
+        NUMBERED, path.rpartition("/")[2]
+    )
+    if place.format == ADR or (is_numbered and "type" not in map(str.lower, document.fields)):
         return read_adr(path, place.base, document)
     return read_okf(path, place, document)
 

@@ -58,7 +58,8 @@ class Gathered(NamedTuple):
 
 def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered:
     """The best leads of each kind in turn. One that was promoted or rejected is not made again."""
-    atlas, excluded, layout = workspace.atlas, workspace.intent.excluded, layout_of(workspace)
+    atlas, excluded = workspace.atlas, workspace.intent.excluded
+    layout = layout_of(workspace)
     files = [f for f in atlas.files() if f.kind in _MINED_KINDS and f.path not in excluded]
     existing = {file.path for file in files if not layout.place_of(file.path)}
     commits = recent_commits(workspace.repo, _COMMITS_MINED)
@@ -70,7 +71,7 @@ def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered
     )
     leads = [lead for turn in zip_longest(*sources) for lead in turn if lead]
     named = ((lead, file_name(scrubbed_line(lead.rule), lead.rule)) for lead in leads)
-    gathered = _gather(workspace, "suggested", list(islice(named, limit)), write)
+    gathered = _add_new(workspace, "suggested", list(islice(named, limit)), write)
     notes = []
     if len(leads) > limit:
         notes.append(f"{len(leads) - limit:,} weaker leads are left; raise --limit")
@@ -84,7 +85,8 @@ def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered
 
 def import_mati(workspace: Workspace, file: str) -> Gathered:
     """Writes the records of mati's export. A second import of it changes nothing."""
-    if os.path.getsize(source := os.path.join(workspace.folder, file)) > _EXPORT_LIMIT:
+    source = os.path.join(workspace.folder, file)
+    if os.path.getsize(source) > _EXPORT_LIMIT:
         raise RepotectorError(f"{show_path(file)} is over {_EXPORT_LIMIT:,} bytes")
     try:
         with open(source, "rb") as stream:
@@ -92,10 +94,10 @@ def import_mati(workspace: Workspace, file: str) -> Gathered:
     except FormatError as error:
         raise RepotectorError(f"{show_path(file)}: {error}", "make it with `mati export`") from None
     named = [(each, file_name(each.id.partition(":")[2], each.id)) for each in records]
-    return _gather(workspace, "imported", named, write=True)._replace(problems=problems)
+    return _add_new(workspace, "imported", named, write=True)._replace(problems=problems)
 
 
-def _gather(
+def _add_new(
     workspace: Workspace, verb: str, named: Sequence[tuple[Record, str]], write: bool
 ) -> Gathered:
     index = open_library(workspace)
@@ -105,18 +107,24 @@ def _gather(
         if name not in known:
             known.add(name)
             base = nearest_base(workspace, found.scope or [""])
-            record = found._replace(
-                id=join(base, name),
-                base=base,
-                rule=scrubbed_line(found.rule, 2000),
-                reason=scrubbed_line(found.reason, 4000),
-                sources=tuple(scrubbed_line(each, 500) for each in found.sources),
-                evidence=tuple(
-                    e for e in found.evidence if scrubbed_line(e[1], 500) == " ".join(e[1].split())
-                ),
-            )
+            record = _without_secrets(found)._replace(id=join(base, name), base=base)
             new.append(record._replace(path=write_record(workspace, record, name) if write else ""))
     if new and write:
         after_change(workspace)
         record_event(workspace, DECISION, {"action": verb, "count": len(new)})
     return Gathered(verb, new, len(named) - len(new))
+
+
+def _without_secrets(record: Record) -> Record:
+    """A quote must stay exact, so one that holds a secret is dropped."""
+    evidence = [
+        (path, quote)
+        for path, quote in record.evidence
+        if scrubbed_line(quote, 500) == " ".join(quote.split())
+    ]
+    return record._replace(
+        rule=scrubbed_line(record.rule, 2000),
+        reason=scrubbed_line(record.reason, 4000),
+        sources=tuple(scrubbed_line(each, 500) for each in record.sources),
+        evidence=tuple(evidence),
+    )

@@ -13,10 +13,7 @@ from repotector.memory.record import CANDIDATE, CONFIRMED, GOTCHA, OKF, Record
 from repotector.memory.staleness import dead_paths
 from repotector.memory.writing import file_name, render
 from repotector.operations.decisions.drafts import record_of
-from repotector.operations.decisions.library import (
-    open_library,
-    paths_on_disk,
-)
+from repotector.operations.decisions.library import open_library, paths_on_disk
 from repotector.operations.decisions.store import write_record
 from repotector.operations.decisions.view import after_change
 from repotector.operations.visiting.register_access import find_visit, record_event
@@ -72,7 +69,7 @@ def record_decisions(
     for record in written:
         data = {"action": "record", "record": record.id, "chose": one_line(record.rule)}
         record_event(workspace, DECISION, data, visit)
-    return Captured(written, list(_flags(workspace, written, records)))
+    return Captured(written, list(_notes(workspace, written, records)))
 
 
 def propose(workspace: Workspace, proposal: Proposal, visit: str) -> Captured:
@@ -85,14 +82,15 @@ def propose(workspace: Workspace, proposal: Proposal, visit: str) -> Captured:
 def _is_repeat(new: Record, old: Record) -> bool:
     """The very same words again, as when a call is retried or repeated at depart."""
     is_ours = old.format == OKF and not old.branch and old.status in (new.status, CONFIRMED)
-    resigned = old._replace(date=new.date, author=new.author)
-    return is_ours and old.rule == new.rule and render(resigned) == render(new)
+    redated = old._replace(date=new.date, author=new.author)
+    return is_ours and old.rule == new.rule and render(redated) == render(new)
 
 
-def _flags(
+def _notes(
     workspace: Workspace, written: Sequence[Record], records: Sequence[Record]
 ) -> Iterable[str]:
-    by_id, all_paths = {record.id: record for record in records}, paths_on_disk(workspace)
+    by_id = {record.id: record for record in records}
+    all_paths = paths_on_disk(workspace)
     for record in written:
         yield from (f"warning: {record.id} {note}" for note in record.notes)
         dead = dead_paths(workspace.repo.root, record, all_paths)

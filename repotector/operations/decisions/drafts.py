@@ -9,13 +9,10 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, show_path
 from repotector.memory import scope
 from repotector.memory.evidence import holds_quote
-from repotector.memory.proposal import Draft
-from repotector.memory.record import Evidence, Record
+from repotector.memory.proposal import Draft, Rejected
+from repotector.memory.record import Evidence, Option, Record
 from repotector.memory.scope import is_file_reference
-from repotector.operations.decisions.library import (
-    find_record,
-    from_root,
-)
+from repotector.operations.decisions.library import find_record, from_root
 from repotector.operations.decisions.store import nearest_base
 from repotector.operations.visiting.scrubbing import scrubbed, scrubbed_line
 from repotector.operations.workspace import Workspace
@@ -28,10 +25,6 @@ def record_of(workspace: Workspace, draft: Draft, known: Sequence[Record]) -> Re
         return tuple(find_record(known, each).id for each in _listed(references))
 
     paths, evidence = _scope(workspace, draft), _evidence(workspace, draft)
-    options = [
-        o.partition(": ")[::2] if isinstance(o, str) else (o.option, o.why)
-        for o in _listed(draft.over)
-    ]
     supersedes = ids(draft.supersedes)
     replaced = [record for record in known if record.id in supersedes]
     # A successor holds where its predecessor did, unless it says otherwise.
@@ -54,7 +47,7 @@ def record_of(workspace: Workspace, draft: Draft, known: Sequence[Record]) -> Re
         confidence=draft.confidence,
         enforce=draft.enforce,
         on_read=draft.on_read,
-        rejected=tuple((scrubbed_line(name), scrubbed_line(why, 500), ()) for name, why in options),
+        rejected=tuple(map(_option, _listed(draft.over))),
         evidence=evidence,
         sources=tuple(
             workspace.relative(each) if is_file_reference(each) else scrubbed_line(each)
@@ -65,6 +58,14 @@ def record_of(workspace: Workspace, draft: Draft, known: Sequence[Record]) -> Re
         depends_on=ids(draft.depends_on),
         related=ids(draft.related),
     )
+
+
+def _option(given: str | Rejected) -> Option:
+    if isinstance(given, str):
+        name, _, why = given.partition(": ")
+    else:
+        name, why = given.option, given.why
+    return scrubbed_line(name), scrubbed_line(why, 500), ()
 
 
 def _scope(workspace: Workspace, draft: Draft) -> tuple[str, ...]:

@@ -12,10 +12,7 @@ from repotector.base.text import count
 from repotector.memory.proposal import Draft, Given, Proposal, validated
 from repotector.operations.decisions.capture import Captured, record_decisions
 from repotector.operations.decisions.feedback import GAP, NOT_RECORDED, RATED
-from repotector.operations.decisions.library import (
-    find_record,
-    open_library,
-)
+from repotector.operations.decisions.library import find_record, open_library
 from repotector.operations.visiting.register_access import record_event
 from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
@@ -43,14 +40,12 @@ def leave_behind(
         Draft(**validated(Proposal, _spelled_out(each), "a decision").model_dump())
         for each in decisions
     ]
-    opinion = validated(
-        Feedback,
-        {"missing": feedback} if isinstance(feedback, str) else feedback or {},
-        "the feedback",
-    )
-    captured = (
-        record_decisions(workspace, drafts, who=who, visit=visit) if drafts else Captured([], [])
-    )
+    if isinstance(feedback, str):
+        feedback = {"missing": feedback}
+    opinion = validated(Feedback, feedback or {}, "the feedback")
+    captured = Captured([], [])
+    if drafts:
+        captured = record_decisions(workspace, drafts, who=who, visit=visit)
     if opinion.ratings:
         captured.notes.extend(_rate(workspace, opinion.ratings, visit))
     if opinion.missing:
@@ -62,7 +57,8 @@ def leave_behind(
 
 
 def _rate(workspace: Workspace, scores: dict[str, int], visit: str) -> list[str]:
-    known, ratings, notes = open_library(workspace).records(), {}, []
+    known = open_library(workspace).records()
+    ratings, notes = {}, []
     for name, score in scores.items():
         try:
             ratings[find_record(known, name).id] = score
@@ -74,6 +70,7 @@ def _rate(workspace: Workspace, scores: dict[str, int], visit: str) -> list[str]
 
 
 def _spelled_out(decision: object) -> object:
+    """A decision may be given as one sentence, "X because Y"."""
     if not isinstance(decision, str):
         return decision
     chose, _, because = decision.partition(" because ")

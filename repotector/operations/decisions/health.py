@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from repotector.base.text import count, one_line, show_path
 from repotector.memory.evidence import lost_evidence
 from repotector.memory.likeness import lookalikes
-from repotector.memory.links import folded, successors
+from repotector.memory.links import fold_name, successors
 from repotector.memory.record import CONFIRMED, GOTCHA, REJECTED, Problem, Record
 from repotector.memory.staleness import dead_paths
 from repotector.operations.decisions.entries import within_budget
@@ -48,30 +48,30 @@ class Linted(NamedTuple):
 
 def lint_records(workspace: Workspace) -> Linted:
     """Errors for what keeps a record from working, and warnings for what looks unintended."""
-    index, root = open_library(workspace), workspace.repo.root
-    records, all_paths = index.records(), paths_on_disk(workspace)
+    root, all_paths = workspace.repo.root, paths_on_disk(workspace)
+    index = open_library(workspace)
+    records = index.records()
     own = [record for record in records if not record.branch and record.status != REJECTED]
-    problems, warnings = [*index.problems, *_clashes(own)], []
+    problems = [*index.problems, *_clashes(own)]
+    warnings = [Problem(one.path, f"{verb} {other.id}") for one, other, verb in lookalikes(records)]
     for record in (each for each in own if each.is_live):
         dead = (*dead_paths(root, record, all_paths), *lost_evidence(root, record))
         problems += (Problem(record.path, reason) for reason in dead)
-        warnings += [Problem(record.path, note) for note in _oddities(record)]
-    warnings += (
-        Problem(one.path, f"{verb} {other.id}") for one, other, verb in lookalikes(records)
-    )
+        warnings += [Problem(record.path, note) for note in _warnings(record)]
     return Linted(len(own), sorted(problems), sorted(warnings))
 
 
 def _clashes(records: Sequence[Record]) -> Iterator[Problem]:
-    taken, by_id = Counter(folded(each.id) for each in records), {each.id: each for each in records}
+    taken = Counter(fold_name(each.id) for each in records)
+    by_id = {each.id: each for each in records}
     for record in records:
-        if taken[folded(record.id)] > 1:
+        if taken[fold_name(record.id)] > 1:
             yield Problem(record.path, f'another record has the id "{record.id}" too')
         if record.superseded_by and record.id in successors(record, by_id):
             yield Problem(record.path, "it is superseded in a circle, so none of them binds")
 
 
-def _oddities(record: Record) -> Iterator[str]:
+def _warnings(record: Record) -> Iterator[str]:
     yield from record.notes
     yield from (f"{show_path(old)} is followed to {show_path(new)}" for old, new in record.moved)
     if record.date and not record.sortable_date:

@@ -10,7 +10,7 @@ from repotector.base.text import one_line, some
 from repotector.git.paths import tracked_paths
 from repotector.memory.index import Index, disk_layout, open_index
 from repotector.memory.layout import ENDINGS, Layout
-from repotector.memory.links import Directory
+from repotector.memory.links import RecordFinder
 from repotector.memory.record import Record
 from repotector.memory.scope import is_glob
 from repotector.memory.staleness import AllPaths, stale_reasons
@@ -37,7 +37,7 @@ def open_library(workspace: Workspace) -> Index:
 
 def find_record(records: Sequence[Record], reference: str) -> Record:
     """The record with this id, file name or ADR number, or the only one that starts or ends so."""
-    if found := Directory(records).find(reference):
+    if found := RecordFinder(records).find(reference):
         return found
     part = reference.strip().lower()
     near = [r for r in records if part and (r.id.lower().startswith(part) or r.id.endswith(part))]

@@ -11,9 +11,9 @@ from repotector.memory import ranking
 from repotector.memory.evidence import text_on_disk
 from repotector.memory.index import Index
 from repotector.memory.layout import name_of
-from repotector.memory.links import folded, heirs
+from repotector.memory.links import fold_name, in_force_for
 from repotector.memory.ranking import Hit
-from repotector.memory.record import ADR, CONTRACT, OPENSPEC, Problem, Record
+from repotector.memory.record import CONTRACT, Problem, Record
 from repotector.operations.decisions.entries import DEFAULT_BUDGET, Entry, indented, problem_lines
 from repotector.operations.decisions.feedback import SERVED, helpful, note_use
 from repotector.operations.decisions.library import find_record, from_root, open_library, staleness
@@ -98,12 +98,12 @@ def query_records(
 ) -> Recalled:
     """The live records that match, or those of `statuses`. With `complete`, `data()` has all."""
     index = open_library(workspace)
-    hits = _ranked(
-        workspace, index, topic, [from_root(workspace, each) for each in paths], statuses
-    )
-    least = (
-        ranking.EVERYWHERE if paths else ranking.ON_TOPIC if topic.strip() else ranking.UNRELATED
-    )
+    paths = [from_root(workspace, each) for each in paths]
+    hits = _ranked(workspace, index, topic, paths, statuses)
+    if paths:
+        least = ranking.EVERYWHERE
+    else:
+        least = ranking.ON_TOPIC if topic.strip() else ranking.UNRELATED
     found = [hit.record for hit in hits if hit.tier >= least and kind in ("", hit.record.kind)]
     recalled = _serve(workspace, index, found, budget, visit, complete)
     return recalled._replace(problems=index.problems, is_empty=not index.record_pages)
@@ -123,7 +123,7 @@ def applicable_records(
     found = [hit.record for hit in hits if hit.tier > ranking.EVERYWHERE or not paths]
     # A document with no scope would otherwise ride along with every path.
     general = (hit.record for hit in hits if hit.tier == ranking.EVERYWHERE and paths)
-    found += [record for record in general if record.format not in (ADR, OPENSPEC)][:_MOST_GENERAL]
+    found += [record for record in general if not record.is_prose][:_MOST_GENERAL]
     return _serve(workspace, index, found, budget, visit)
 
 
@@ -133,7 +133,7 @@ def show_record(workspace: Workspace, reference: str, visit: str = "") -> Shown:
 
     index = open_library(workspace)
     for problem in index.problems:
-        if problem.is_fatal and folded(name_of(problem.path)) == folded(reference):
+        if problem.is_fatal and fold_name(name_of(problem.path)) == fold_name(reference):
             raise RepotectorError(one_line(f"{show_path(problem.path)}: {problem.message}", 400))
     records = index.records()
     record = find_record(records, reference)
@@ -146,11 +146,12 @@ def show_record(workspace: Workspace, reference: str, visit: str = "") -> Shown:
 def _entries(
     workspace: Workspace, shown: Sequence[Record], records: Sequence[Record]
 ) -> list[Entry]:
-    stale, by_id = staleness(workspace, shown), {record.id: record for record in records}
+    stale = staleness(workspace, shown)
+    by_id = {record.id: record for record in records}
 
     def linked(record: Record) -> list[Record]:
         links = (*record.superseded_by, *record.depends_on, *record.related)
-        return list({r.id: r for link in links for r in heirs(by_id[link], by_id)}.values())
+        return list({r.id: r for link in links for r in in_force_for(by_id[link], by_id)}.values())
 
     return [Entry(record, stale.get(record.id, ()), linked(record)) for record in shown]
 
@@ -166,10 +167,9 @@ def _ranked(
     by_id = {record.id: record for record in records}
     best: dict[tuple[str, str], Hit] = {}
     for hit in hits:
-        for heir in (
-            heirs(hit.record, by_id) if hit.record.is_live or hit.tier >= ranking.ON_TOPIC else ()
-        ):
-            best.setdefault((heir.id, heir.path), hit._replace(record=heir))
+        if hit.record.is_live or hit.tier >= ranking.ON_TOPIC:
+            for record in in_force_for(hit.record, by_id):
+                best.setdefault((record.id, record.path), hit._replace(record=record))
     return list(best.values())
 
 
@@ -184,6 +184,6 @@ def _serve(
     shown = found if complete else found[: budget // _SHORTEST_ENTRY + 1]
     recalled = Recalled(_entries(workspace, shown, index.records()), len(found), budget)
     note_use(workspace, SERVED, recalled.ids if visit else [], visit)
-    return (
-        recalled if complete else recalled._replace(entries=recalled.entries[: len(recalled.ids)])
-    )
+    if complete:
+        return recalled
+    return recalled._replace(entries=recalled.entries[: len(recalled.ids)])

@@ -58,7 +58,7 @@ def reject(workspace: Workspace, references: Sequence[str]) -> Reviewed:
     gaps = [each for each in references if re.fullmatch(rf"{GAP_PREFIX}\d+", each)]
     records = _editable(workspace, [each for each in references if each not in gaps])
     for record in records:
-        if _shelf(record) == CONFIRMED_FOLDER:
+        if _subfolder(record) == CONFIRMED_FOLDER:
             raise RepotectorError(f"{record.id} is no candidate", "`decisions retire` ends it")
     for gap in gaps:
         close_gap(workspace, gap)
@@ -70,11 +70,11 @@ def retire(workspace: Workspace, references: Sequence[str], because: str = "") -
     """Ends confirmed records. Each file stays, so that what it superseded stays superseded."""
     root, records = workspace.repo.root, _editable(workspace, references)
     for record in records:
-        if _shelf(record) != CONFIRMED_FOLDER:
+        if _subfolder(record) != CONFIRMED_FOLDER:
             raise RepotectorError(f"{record.id} is not confirmed", "`decisions reject` ends it")
-    fields = {"status": "deprecated"} | (
-        {"retired_because": scrubbed_line(because, 500)} if because else {}
-    )
+    fields = {"status": "deprecated"}
+    if because:
+        fields["retired_because"] = scrubbed_line(because, 500)
     files = {r.path: _retired(workspace, r, fields) for r in records if r.status != RETIRED}
     for path, data in files.items():
         write_inside(root, path, data)
@@ -90,7 +90,8 @@ def rewrite(workspace: Workspace, reference: str, text: str, version: str) -> Re
     data = text.removeprefix("\ufeff").replace("\r\n", "\n").encode("utf-8", "replace")
     data = data.replace(b"\n", b"\r\n") if b"\r\n" in old else data
     data = BOM_UTF8 + data if old.startswith(BOM_UTF8) else data
-    if problems := _read(workspace, record.path, data)[1]:
+    _, problems = _read(workspace, record.path, data)
+    if problems:
         raise RepotectorError(one_line(f"{record.id} was not saved: {problems[0].message}"))
     write_inside(workspace.repo.root, record.path, data)
     return _finish(workspace, "edited", [record.path], [record])
@@ -112,18 +113,22 @@ def _editable(workspace: Workspace, references: Sequence[str]) -> list[Record]:
     return records
 
 
-def _shelf(record: Record) -> str:
+def _subfolder(record: Record) -> str:
     return record.path.split("/")[-2]
 
 
-def _move(workspace: Workspace, records: Sequence[Record], shelf: str) -> list[str]:
-    root, targets = workspace.repo.root, {}
+def _move(workspace: Workspace, records: Sequence[Record], subfolder: str) -> list[str]:
+    root = workspace.repo.root
+    targets = {}
     for record in records:
         store, _, name = record.path.rsplit("/", 2)
-        targets[record.path] = target = f"{store}/{shelf}/{name}"
+        targets[record.path] = target = f"{store}/{subfolder}/{name}"
         if target != record.path and is_taken(root, target):
             raise RepotectorError(f"{show_path(target)} exists already", "rename one of the two")
-        if record.status != CONFIRMED and _shelf(record) not in (CANDIDATE_FOLDER, REJECTED_FOLDER):
+        if record.status != CONFIRMED and _subfolder(record) not in (
+            CANDIDATE_FOLDER,
+            REJECTED_FOLDER,
+        ):
             raise RepotectorError(f"{record.id} is {record.status}", "add a new record instead")
     for path, target in targets.items():
         os.makedirs(os.path.dirname(contained(root, target)), exist_ok=True)
@@ -135,10 +140,10 @@ def _retired(workspace: Workspace, record: Record, fields: dict[str, str]) -> by
     """Its file with `fields`, once it is sure that nothing else reads differently."""
     old = read_inside(workspace.repo.root, record.path) or b""
     new = encode_path(with_fields(decode_path(old), fields))
-    before, after = (_read(workspace, record.path, data)[0] for data in (old, new))
-    if [r._replace(version="") for r in after] != [
-        r._replace(status=RETIRED, version="") for r in before
-    ]:
+    before, _ = _read(workspace, record.path, old)
+    after, _ = _read(workspace, record.path, new)
+    expected = [each._replace(status=RETIRED, version="") for each in before]
+    if [each._replace(version="") for each in after] != expected:
         raise RepotectorError(
             f"the front matter of {show_path(record.path)} cannot be changed safely",
             "write `status: deprecated` into it yourself",

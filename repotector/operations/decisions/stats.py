@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.text import count, one_line, show_path
 from repotector.git.history import Commit, recent_commits
-from repotector.memory.links import Directory
+from repotector.memory.links import RecordFinder
 from repotector.memory.record import CONTRACT, STATUSES, Record
 from repotector.operations.decisions import feedback
 from repotector.operations.decisions.feedback import Gap
@@ -21,7 +21,7 @@ _COMMITS_READ = 2000
 _MOST_HOT, _MOST_SHOWN = 50, 5
 _UNHELPFUL = -0.1
 _ENFORCEMENTS = (REFUSAL, feedback.GATE_FAILURE, feedback.CLOSED)
-_TRAILERS = ("applied", "considered", "violated")
+_TRAILER = r"(?im)^decisions-(applied|considered|violated):(.*)"
 
 
 class Stats(NamedTuple):
@@ -77,22 +77,27 @@ class Stats(NamedTuple):
 
 def record_stats(workspace: Workspace) -> Stats:
     """The records' coverage and use, from the files, the history and the register."""
-    index, commits = open_library(workspace), recent_commits(workspace.repo, _COMMITS_READ)
+    index = open_library(workspace)
+    commits = recent_commits(workspace.repo, _COMMITS_READ)
     records = [record for record in index.records() if record.kind != CONTRACT]
     live = {record.id for record in records if record.is_live}
-    statuses, hot = Counter(record.status for record in records), _hot_files(workspace, commits)
+    statuses = Counter(record.status for record in records)
+    hot = _hot_files(workspace, commits)
     helpful = feedback.helpful(workspace)
+    unhelpful = [record for record in live if helpful.get(record, 0) < _UNHELPFUL]
+    trailers, unknown_trailers = _trailers(records, commits)
     return Stats(
-        {status: statuses[status] for status in STATUSES if statuses[status]},
-        len(hot),
-        {path: commits for path, commits in hot.items() if not index.covering(path)},
-        staleness(workspace, records),
-        sorted((r for r in live if helpful.get(r, 0) < _UNHELPFUL), key=lambda r: (helpful[r], r)),
-        _tally(workspace, _ENFORCEMENTS),
-        _tally(workspace, [feedback.SERVED]),
-        *_trailers(records, commits),
-        feedback.open_gaps(workspace),
-        {record.id: record.notes for record in records if record.notes and record.is_live},
+        statuses={status: statuses[status] for status in STATUSES if statuses[status]},
+        hot_files=len(hot),
+        uncovered={path: changes for path, changes in hot.items() if not index.covering(path)},
+        stale=staleness(workspace, records),
+        unhelpful=sorted(unhelpful, key=lambda record: (helpful[record], record)),
+        enforced=_tally(workspace, _ENFORCEMENTS),
+        served=_tally(workspace, [feedback.SERVED]),
+        trailers=trailers,
+        unknown_trailers=unknown_trailers,
+        gaps=feedback.open_gaps(workspace),
+        disagreements={each.id: each.notes for each in records if each.notes and each.is_live},
     )
 
 
@@ -115,14 +120,13 @@ def _trailers(
     records: Sequence[Record], commits: Sequence[Commit]
 ) -> tuple[dict[str, dict[str, int]], list[str]]:
     """Metatron's `Decisions-Applied:` and its like, by record, and the ids that match none."""
-    directory, unknown = Directory(records), set()
+    finder = RecordFinder(records)
+    unknown = set()
     counts: dict[str, Counter[str]] = {}
     for commit in commits:
-        for kind, names in re.findall(
-            rf"(?im)^decisions-({'|'.join(_TRAILERS)}):(.*)", commit.message
-        ):
+        for kind, names in re.findall(_TRAILER, commit.message):
             for name in filter(None, map(str.strip, names.split(","))):
-                if record := directory.find(name):
+                if record := finder.find(name):
                     counts.setdefault(record.id, Counter())[kind.lower()] += 1
                 else:
                     unknown.add(name)

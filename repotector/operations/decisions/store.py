@@ -9,21 +9,19 @@ from repotector.base.files import OWN_FOLDER, contained, write_inside
 from repotector.languages.source_tree import ancestors, join
 from repotector.memory import scope
 from repotector.memory.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
-from repotector.memory.links import folded
+from repotector.memory.links import fold_name
 from repotector.memory.record import CONFIRMED, Record
 from repotector.memory.writing import render
-from repotector.operations.decisions.library import (
-    layout_of,
-)
+from repotector.operations.decisions.library import layout_of
 from repotector.operations.workspace import Workspace
 
 
 def write_record(workspace: Workspace, record: Record, name: str) -> str:
     """Writes a new file and gives its path. A name that is taken gets a number."""
     root, store = workspace.repo.root, join(record.base, layout_of(workspace).roots[0])
-    shelves = (CONFIRMED_FOLDER, CANDIDATE_FOLDER, REJECTED_FOLDER)
+    subfolders = (CONFIRMED_FOLDER, CANDIDATE_FOLDER, REJECTED_FOLDER)
     file, number = f"{name}.md", 1
-    while any(os.path.lexists(f"{root}/{store}/{shelf}/{file}") for shelf in shelves):
+    while any(os.path.lexists(f"{root}/{store}/{subfolder}/{file}") for subfolder in subfolders):
         number += 1
         file = f"{name}-{number}.md"
     path = f"{store}/{CONFIRMED_FOLDER if record.status == CONFIRMED else CANDIDATE_FOLDER}/{file}"
@@ -35,16 +33,17 @@ def is_taken(root: str, path: str) -> bool:
     """Whether a file has this name, or one that a disk blind to letter case would take for it."""
     folder, _, name = path.rpartition("/")
     real = contained(root, folder)
-    return os.path.isdir(real) and folded(name) in map(folded, os.listdir(real))
+    return os.path.isdir(real) and fold_name(name) in map(fold_name, os.listdir(real))
 
 
 def nearest_base(workspace: Workspace, paths: Sequence[str]) -> str:
     """The deepest folder with a store of its own that holds all of `paths`."""
     root, store = workspace.repo.root, layout_of(workspace).roots[0]
-    marks = ("",) if store == OWN_FOLDER else (CONFIRMED_FOLDER, CANDIDATE_FOLDER)
-    shared = (
-        os.path.commonpath(list(map(scope.stem_of, paths))) if paths else workspace.relative(".")
-    )
-    bases = ancestors(shared.replace(os.sep, "/"))
-    homes = (b for b in bases if any(os.path.isdir(os.path.join(root, b, store, m)) for m in marks))
-    return next(homes, "")
+    # Another tool's root, such as docs, is a store only where it holds our subfolders.
+    marks = [""] if store == OWN_FOLDER else [CONFIRMED_FOLDER, CANDIDATE_FOLDER]
+    stems = [scope.stem_of(path) for path in paths]
+    shared = os.path.commonpath(stems) if stems else workspace.relative(".")
+    for base in ancestors(shared.replace(os.sep, "/")):
+        if any(os.path.isdir(os.path.join(root, base, store, mark)) for mark in marks):
+            return base
+    return ""

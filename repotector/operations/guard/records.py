@@ -91,7 +91,7 @@ def _confirmed_record(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
 
 
 def is_confirmed_record(worktree: Worktree, path: str) -> bool:
-    return _place(worktree, path).shelf == CONFIRMED_FOLDER
+    return _place(worktree, path).subfolder == CONFIRMED_FOLDER
 
 
 def _ends_adr(worktree: Worktree, draft: Draft) -> bool:

@@ -25,7 +25,7 @@ from repotector.operations.decisions.store import is_taken, nearest_base
 from repotector.operations.verifying.report import Plan, RunReport, Scaffolded
 from repotector.operations.visiting.register_access import record_event
 from repotector.operations.workspace import Workspace
-from repotector.register.events import VERIFICATION
+from repotector.register.events import VERIFICATION, Event
 
 
 def load_contracts(workspace: Workspace) -> list[Contract]:
@@ -34,7 +34,7 @@ def load_contracts(workspace: Workspace) -> list[Contract]:
     contracts = []
     listing = disk.list_files(root, layout, all_bases(workspace, layout))
     for path in sorted(disk.paths_in(listing)):
-        if (place := layout.place_of_listed(path)) and place.shelf == CONTRACT_FOLDER:
+        if (place := layout.place_of_listed(path)) and place.subfolder == CONTRACT_FOLDER:
             try:
                 contracts.append(parse_contract(path, place.base, read_record_file(root, path)))
             except FormatError as error:
@@ -110,24 +110,29 @@ def verified_runs(workspace: Workspace) -> list[dict[str, Any]]:
     """For each contract run on the tree as it is now: whether every check last passed."""
     events = events_of(workspace, VERIFICATION)
     current = [each for each in events if each.data["fingerprint"] == workspace.atlas.fingerprint]
+    if not current:
+        return []
     found = []
-    for contract in load_contracts(workspace) if current else ():
+    for contract in load_contracts(workspace):
         key = contract.id, contract.version
         runs = [each for each in current if (each.data["contract"], each.data["version"]) == key]
         if runs:
-            latest = {name: end for run in runs[::-1] for name, end in run.data["steps"].items()}
-            passed = [check.name for check in contract.checks if latest.get(check.name) == PASSED]
-            is_clean = set(runs[0].data["steps"].values()) == {PASSED}
-            found.append(
-                {
-                    "contract": contract.id,
-                    "scope": ", ".join(contract.scope),
-                    "passed": is_clean and len(passed) == len(contract.checks),
-                    "checks": passed,
-                    "at": runs[0].at,
-                }
-            )
+            found.append(_evidence(contract, runs))
     return found
+
+
+def _evidence(contract: Contract, runs: Sequence[Event]) -> dict[str, Any]:
+    """`runs` are newest first. Several runs of different tags may cover the checks between them."""
+    latest = {name: outcome for run in runs[::-1] for name, outcome in run.data["steps"].items()}
+    passed = [check.name for check in contract.checks if latest.get(check.name) == PASSED]
+    is_clean = set(runs[0].data["steps"].values()) == {PASSED}
+    return {
+        "contract": contract.id,
+        "scope": ", ".join(contract.scope),
+        "passed": is_clean and len(passed) == len(contract.checks),
+        "checks": passed,
+        "at": runs[0].at,
+    }
 
 
 def new_contract(workspace: Workspace, name: str, scope: str) -> Scaffolded:

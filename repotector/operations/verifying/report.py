@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.secrets import redact
-from repotector.base.text import one_line, show_path, visible
+from repotector.base.text import one_line, show_path
 from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.memory.contracts.contract import Contract
 from repotector.memory.contracts.runner import FAILED, INVALID, PASSED, SKIPPED, Step, is_selected
 from repotector.operations.decisions.entries import within_budget
+from repotector.operations.verifying.junit import as_junit
 
 _TEXT_LIMIT = 7500
-_JUNIT_TAGS = {FAILED: "failure", INVALID: "error", SKIPPED: "skipped"}
 
 
 class Scaffolded(NamedTuple):
@@ -94,9 +94,9 @@ class RunReport(NamedTuple):
     @property
     def verdict(self) -> str:
         counts = self.counts
-        return (
-            FAIL if counts[FAILED] else UNKNOWN if counts[INVALID] or not counts[PASSED] else PASS
-        )
+        if counts[FAILED]:
+            return FAIL
+        return PASS if counts[PASSED] and not counts[INVALID] else UNKNOWN
 
     @property
     def exit_status(self) -> int:
@@ -104,39 +104,13 @@ class RunReport(NamedTuple):
 
     def text(self) -> str:
         if self.form == "junit":
-            return self._junit()
+            return as_junit(self.runs)
         counts = ", ".join(f"{number:,} {outcome}" for outcome, number in self.counts.items())
         worst_first = sorted(self.runs, key=lambda run: not _went_wrong(run[1]))
         lines = [line for run in worst_first for line in _run_lines(*run)]
         return "\n".join(
             [f"verdict: {self.verdict} ({counts})", *within_budget(lines, _TEXT_LIMIT), *self.notes]
         )
-
-    def _junit(self) -> str:
-        from xml.etree.ElementTree import Element, SubElement, indent, tostring
-
-        def totals(steps: Sequence[Step]) -> dict[str, str]:
-            counts = Counter(step.outcome for step in steps)
-            numbers = len(steps), counts[FAILED], counts[INVALID], counts[SKIPPED]
-            return dict(
-                zip(("tests", "failures", "errors", "skipped"), map(str, numbers), strict=True)
-            )
-
-        suites = Element("testsuites", totals([step for _, steps in self.runs for step in steps]))
-        for contract, steps in self.runs:
-            name = one_line(contract.id)
-            suite = SubElement(suites, "testsuite", totals(steps), name=name)
-            for step in steps:
-                names = {"classname": name, "name": one_line(step.name), "time": str(step.seconds)}
-                case = SubElement(suite, "testcase", names)
-                if step.outcome != PASSED:
-                    message = one_line("; ".join(step.reasons), 1000)
-                    means = contract.failure_means if step.outcome == FAILED else ()
-                    detail = SubElement(case, _JUNIT_TAGS[step.outcome], message=message)
-                    detail.text = visible("\n".join([step.output, *means]))
-        indent(suites)
-        # XML has no spelling for these two.
-        return tostring(suites, encoding="unicode").translate({0xFFFE: None, 0xFFFF: None})
 
     def data(self) -> dict[str, Any]:
         contracts = [

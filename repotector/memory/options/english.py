@@ -43,7 +43,7 @@ unit update upload url use util validate validator value vault vector velocity v
 vine vision vow waitress warp watch watchdog wave web webhook wheel when which whoosh window wire
 worker wrap yarn yup zap zone
 """
-_ORDINARY = frozenset(_WORDS.split())
+_ENGLISH = frozenset(_WORDS.split())
 
 # What the libraries are for whose names are plural nouns.
 PURPOSES = {
@@ -55,7 +55,7 @@ PURPOSES = {
 }
 
 
-def is_ordinary(name: str) -> bool:
+def reads_as_english(name: str) -> bool:
     """Whether a name reads as English, as any name of several words does."""
     word = name.lower()
-    return " " in word or word in _ORDINARY or word.removesuffix("s") in _ORDINARY
+    return " " in word or word in _ENGLISH or word.removesuffix("s") in _ENGLISH
