@@ -15,7 +15,7 @@ from repotector.gates.gate import Scene, Step
 from repotector.gates.policies import policy_on_disk
 from repotector.git.snapshot import Snapshot, diff
 from repotector.languages.registry import extension_of
-from repotector.operations.decisions.library import open_library
+from repotector.operations.decisions.lookup import open_records
 from repotector.operations.workspace import Workspace
 
 DECISIONS = 30
@@ -101,7 +101,7 @@ def _unused_libraries(clone: Path, oldest: str) -> Iterator[Library]:
 def _replay(clone: Path, commits: list[str]) -> None:
     alarms: dict[str, set[str]] = {"block": set(), "warn": set()}
     with Workspace(str(clone)) as workspace:
-        repo, store, index = workspace.repo, workspace.atlases, open_library(workspace)
+        repo, store, index = workspace.repo, workspace.atlases, open_records(workspace)
         policy, atlas = policy_on_disk(repo), workspace.atlas
         for commit in commits:
             atlas = store.derive(atlas, Snapshot(commit))

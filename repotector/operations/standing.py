@@ -9,7 +9,7 @@ from repotector.git.history import recent_changes
 from repotector.git.process import GitError
 from repotector.memory.index import open_index
 from repotector.memory.record import CONTRACT, Record
-from repotector.operations.decisions.library import all_bases, layout_of
+from repotector.operations.decisions.lookup import all_bases, layout_of
 from repotector.operations.surface import ledger_of, worktree_state
 from repotector.operations.workspace import Workspace
 

@@ -83,7 +83,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
         case "promote" | "reject" | "retire":
             return _review(workspace, options)
         case "lint":
-            from repotector.operations.decisions.health import lint_records
+            from repotector.operations.decisions.lint import lint_records
 
             return lint_records(workspace)
         case "stats":

@@ -17,7 +17,7 @@ from repotector.memory.readers.mati import read_mati
 from repotector.memory.record import FormatError, Problem, Record
 from repotector.memory.writing import file_name
 from repotector.operations.decisions.entries import Entry, problem_lines, within_budget
-from repotector.operations.decisions.library import layout_of, open_library
+from repotector.operations.decisions.lookup import layout_of, open_records
 from repotector.operations.decisions.store import nearest_base, write_record
 from repotector.operations.decisions.view import after_change
 from repotector.operations.visiting.register_access import record_event
@@ -100,7 +100,7 @@ def import_mati(workspace: Workspace, file: str) -> Gathered:
 def _add_new(
     workspace: Workspace, verb: str, named: Sequence[tuple[Record, str]], write: bool
 ) -> Gathered:
-    index = open_library(workspace)
+    index = open_records(workspace)
     known = {name_of(r.path) for r in index.records()} | {name_of(p.path) for p in index.problems}
     new = []
     for found, name in named:

@@ -13,7 +13,7 @@ from repotector.memory.record import CANDIDATE, CONFIRMED, GOTCHA, OKF, Record
 from repotector.memory.staleness import dead_paths
 from repotector.memory.writing import file_name, render
 from repotector.operations.decisions.drafts import record_of
-from repotector.operations.decisions.library import open_library, paths_on_disk
+from repotector.operations.decisions.lookup import open_records, paths_on_disk
 from repotector.operations.decisions.store import write_record
 from repotector.operations.decisions.view import after_change
 from repotector.operations.visiting.register_access import find_visit, record_event
@@ -53,7 +53,7 @@ def record_decisions(
     confirm: bool = False,
 ) -> Captured:
     """Writes a record for each draft that is not there already, once all are found sound."""
-    known = open_library(workspace).records()
+    known = open_records(workspace).records()
     date, author = datetime.date.today().isoformat(), scrubbed_line(who, 80)
     status = CONFIRMED if confirm else CANDIDATE
     unsigned = [record_of(workspace, each, known) for each in drafts]

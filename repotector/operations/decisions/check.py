@@ -13,7 +13,7 @@ from repotector.memory.record import ANY_WORDS, Problem
 from repotector.memory.terms import terms_of
 from repotector.operations.decisions.entries import problem_lines, within_budget
 from repotector.operations.decisions.feedback import CLOSED, note_use
-from repotector.operations.decisions.library import open_library
+from repotector.operations.decisions.lookup import open_records
 from repotector.operations.workspace import Workspace
 
 _PLAN_LIMIT = 50_000
@@ -76,7 +76,7 @@ def check_decided(workspace: Workspace, plan: str, visit: str = "") -> Decided:
         raise RepotectorError(
             f"a plan takes 1 to {_PLAN_LIMIT:,} characters", "say what you would use"
         )
-    index = open_library(workspace)
+    index = open_records(workspace)
     rulings, unclear = rulings_on(index, plan)
     note_use(workspace, CLOSED, sorted({ruling.record.id for ruling in rulings}), visit)
     unread = [problem for problem in index.problems if problem.is_fatal or problem.words]

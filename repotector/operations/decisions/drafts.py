@@ -12,7 +12,7 @@ from repotector.memory.evidence import holds_quote
 from repotector.memory.proposal import Draft, Rejected
 from repotector.memory.record import Evidence, Option, Record
 from repotector.memory.scope import is_file_reference
-from repotector.operations.decisions.library import find_record, from_root
+from repotector.operations.decisions.lookup import find_record, from_root
 from repotector.operations.decisions.store import nearest_base
 from repotector.operations.visiting.scrubbing import scrubbed, scrubbed_line
 from repotector.operations.workspace import Workspace

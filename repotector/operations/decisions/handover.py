@@ -12,7 +12,7 @@ from repotector.base.text import count
 from repotector.memory.proposal import Draft, Given, Proposal, validated
 from repotector.operations.decisions.capture import Captured, record_decisions
 from repotector.operations.decisions.feedback import GAP, NOT_RECORDED, RATED
-from repotector.operations.decisions.library import find_record, open_library
+from repotector.operations.decisions.lookup import find_record, open_records
 from repotector.operations.visiting.register_access import record_event
 from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace
@@ -57,7 +57,7 @@ def leave_behind(
 
 
 def _rate(workspace: Workspace, scores: dict[str, int], visit: str) -> list[str]:
-    known = open_library(workspace).records()
+    known = open_records(workspace).records()
     ratings, notes = {}, []
     for name, score in scores.items():
         try:

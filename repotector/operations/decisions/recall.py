@@ -16,7 +16,7 @@ from repotector.memory.ranking import Hit
 from repotector.memory.record import CONTRACT, Problem, Record
 from repotector.operations.decisions.entries import DEFAULT_BUDGET, Entry, indented, problem_lines
 from repotector.operations.decisions.feedback import SERVED, helpful, note_use
-from repotector.operations.decisions.library import find_record, from_root, open_library, staleness
+from repotector.operations.decisions.lookup import find_record, from_root, open_records, staleness
 from repotector.operations.workspace import Workspace
 
 _REPLY_LIMIT = 7500
@@ -97,7 +97,7 @@ def query_records(
     visit: str = "",
 ) -> Recalled:
     """The live records that match, or those of `statuses`. With `complete`, `data()` has all."""
-    index = open_library(workspace)
+    index = open_records(workspace)
     paths = [from_root(workspace, each) for each in paths]
     hits = _ranked(workspace, index, topic, paths, statuses)
     if paths:
@@ -118,7 +118,7 @@ def applicable_records(
     budget: int = 1200,
 ) -> Recalled:
     """The records for a briefing on `paths`, or without any, the weightiest ones."""
-    index = open_library(workspace)
+    index = open_records(workspace)
     hits = _ranked(workspace, index, topic, paths, ())
     found = [hit.record for hit in hits if hit.tier > ranking.EVERYWHERE or not paths]
     # A document with no scope would otherwise ride along with every path.
@@ -131,7 +131,7 @@ def show_record(workspace: Workspace, reference: str, visit: str = "") -> Shown:
     """One record in full. For a file that cannot be read, the error says why."""
     from repotector.base.secrets import redact
 
-    index = open_library(workspace)
+    index = open_records(workspace)
     for problem in index.problems:
         if problem.is_fatal and fold_name(name_of(problem.path)) == fold_name(reference):
             raise RepotectorError(one_line(f"{show_path(problem.path)}: {problem.message}", 400))

@@ -17,7 +17,7 @@ from repotector.memory.record import CONFIRMED, CONTRACT, OKF, RETIRED, Problem,
 from repotector.memory.writing import with_fields
 from repotector.operations.decisions.entries import within_budget
 from repotector.operations.decisions.feedback import GAP_PREFIX, close_gap
-from repotector.operations.decisions.library import find_record, layout_of, open_library
+from repotector.operations.decisions.lookup import find_record, layout_of, open_records
 from repotector.operations.decisions.store import is_taken
 from repotector.operations.decisions.view import after_change
 from repotector.operations.visiting.register_access import record_event
@@ -98,7 +98,7 @@ def rewrite(workspace: Workspace, reference: str, text: str, version: str) -> Re
 
 
 def _editable(workspace: Workspace, references: Sequence[str]) -> list[Record]:
-    known = open_library(workspace).records()
+    known = open_records(workspace).records()
     records = list(dict.fromkeys(find_record(known, each) for each in references))
     for record in records:
         if record.branch:

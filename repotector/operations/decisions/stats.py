@@ -13,7 +13,7 @@ from repotector.memory.links import RecordFinder
 from repotector.memory.record import CONTRACT, STATUSES, Record
 from repotector.operations.decisions import feedback
 from repotector.operations.decisions.feedback import Gap
-from repotector.operations.decisions.library import layout_of, open_library, staleness
+from repotector.operations.decisions.lookup import layout_of, open_records, staleness
 from repotector.operations.workspace import Workspace
 from repotector.register.events import REFUSAL
 
@@ -77,7 +77,7 @@ class Stats(NamedTuple):
 
 def record_stats(workspace: Workspace) -> Stats:
     """The records' coverage and use, from the files, the history and the register."""
-    index = open_library(workspace)
+    index = open_records(workspace)
     commits = recent_commits(workspace.repo, _COMMITS_READ)
     records = [record for record in index.records() if record.kind != CONTRACT]
     live = {record.id for record in records if record.is_live}

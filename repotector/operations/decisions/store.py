@@ -12,7 +12,7 @@ from repotector.memory.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTE
 from repotector.memory.links import fold_name
 from repotector.memory.record import CONFIRMED, Record
 from repotector.memory.writing import render
-from repotector.operations.decisions.library import layout_of
+from repotector.operations.decisions.lookup import layout_of
 from repotector.operations.workspace import Workspace
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from repotector.base.text import one_line
 from repotector.memory.record import CANDIDATE, CONFIRMED, CONTRACT, RETIRED, SUPERSEDED, Record
-from repotector.operations.decisions.library import open_library
+from repotector.operations.decisions.lookup import open_records
 from repotector.operations.views import write_root_view
 from repotector.operations.workspace import Workspace
 
@@ -20,13 +20,13 @@ _GROUPS = {
 
 def write_decisions_view(workspace: Workspace) -> str | None:
     """Writes DECISIONS.md and gives its path, unless there is no record."""
-    return _write(workspace, open_library(workspace).records())
+    return _write(workspace, open_records(workspace).records())
 
 
 def after_change(workspace: Workspace, replaced: Sequence[Record] = ()) -> list[Record]:
     """Updates what follows from record files just written, and gives the records as they are."""
     workspace.forget_files()
-    records = open_library(workspace).records()
+    records = open_records(workspace).records()
     _write(workspace, records)
     # The read hook comes and goes with the records that ask for it.
     if workspace.is_set_up and any(record.on_read for record in (*records, *replaced)):

@@ -9,7 +9,7 @@ from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.paths import tracked
 from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH
-from repotector.operations.decisions.health import lint_records
+from repotector.operations.decisions.lint import lint_records
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.judging.gates import judge_worktree
 from repotector.operations.setup.lock import lock_status

@@ -15,7 +15,7 @@ from repotector.git.worktree import worktree_snapshot
 from repotector.intent.intent import INTENT_PATH
 from repotector.memory.disk import record_files
 from repotector.merge.sides import IDLE_DAYS
-from repotector.operations.decisions.library import layout_of
+from repotector.operations.decisions.lookup import layout_of
 from repotector.operations.visiting.register_access import register_of
 from repotector.operations.workspace import Workspace
 

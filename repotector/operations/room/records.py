@@ -12,13 +12,13 @@ from repotector.base.text import decode, show_path
 from repotector.memory.record import CONTRACT, OKF
 from repotector.operations.decisions import feedback, review
 from repotector.operations.decisions.entries import Entry
-from repotector.operations.decisions.library import find_record, open_library
+from repotector.operations.decisions.lookup import find_record, open_records
 from repotector.operations.decisions.stats import record_stats
 from repotector.operations.workspace import Workspace
 
 
 def records(workspace: Workspace) -> dict[str, Any]:
-    library, stats = open_library(workspace), record_stats(workspace)
+    library, stats = open_records(workspace), record_stats(workspace)
     ratings = defaultdict(list)
     for event in feedback.events_of(workspace, feedback.RATED):
         for name, score in event.data["ratings"].items():
@@ -42,7 +42,7 @@ def records(workspace: Workspace) -> dict[str, Any]:
 
 
 def source(workspace: Workspace, record: str) -> dict[str, Any]:
-    found = find_record(open_library(workspace).records(), record)
+    found = find_record(open_records(workspace).records(), record)
     data = read_inside(workspace.repo.root, found.path) or b""
     text = decode(data)
     if redact(text) != text or not data.endswith(text.encode()):
@@ -63,7 +63,7 @@ def edit(workspace: Workspace, record: str, text: str, version: str) -> dict[str
 
 def promote(workspace: Workspace, record: str, version: str) -> dict[str, Any]:
     """Only in the wording that the person has read."""
-    if find_record(open_library(workspace).records(), record).version != version:
+    if find_record(open_records(workspace).records(), record).version != version:
         raise RepotectorError("the record has changed since it was shown", "read it again")
     return review.promote(workspace, [record]).data()
 

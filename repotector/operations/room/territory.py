@@ -11,7 +11,7 @@ from repotector.git.history import is_shallow, recent_changes
 from repotector.intent.zones import inside
 from repotector.memory.index import Index
 from repotector.operations.blast.radius import blast_radius
-from repotector.operations.decisions.library import open_library
+from repotector.operations.decisions.lookup import open_records
 from repotector.operations.room.people import at_work
 from repotector.operations.visiting.presence import occupants
 from repotector.operations.workspace import Workspace
@@ -58,14 +58,14 @@ def impact(workspace: Workspace, path: str) -> dict[str, Any]:
     return {
         **{key: radius[key] for key in ("dependents", "tests", "incomplete")},
         "purpose": file and file.purpose,
-        "decisions": _decisions_on(open_library(workspace), path),
+        "decisions": _decisions_on(open_records(workspace), path),
     }
 
 
 def every_impact(workspace: Workspace) -> dict[str, Any]:
     """For a copy with no server behind it: each file's importers, by row, and its decisions."""
     rows = {file.path: number for number, file in enumerate(_on_the_map(workspace))}
-    importers, library = workspace.atlas.importers_of(), open_library(workspace)
+    importers, library = workspace.atlas.importers_of(), open_records(workspace)
     return {
         "importers": [[rows[p] for p in importers.get(path, ()) if p in rows] for path in rows],
         "decisions": [_decisions_on(library, path) for path in rows],

@@ -12,7 +12,7 @@ from repotector.base.text import show_path
 from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.record import Record
 from repotector.install.wiring import all_parts, present_parts
-from repotector.operations.decisions.library import open_library
+from repotector.operations.decisions.lookup import open_records
 from repotector.operations.workspace import Workspace
 
 NOT_ON_PATH = "`repotector` is not on the PATH, so agents and git hooks cannot start it"
@@ -25,7 +25,7 @@ def new_plan(workspace: Workspace) -> Plan:
 def wants_read_hooks(workspace: Workspace) -> bool:
     """Reads are hooked only while a decision record asks for that."""
     has_records = os.path.isdir(os.path.join(workspace.repo.root, OWN_FOLDER))
-    return has_records and open_library(workspace).gates_reads
+    return has_records and open_records(workspace).gates_reads
 
 
 def restamp(workspace: Workspace) -> list[Edit]:

@@ -19,8 +19,8 @@ from repotector.memory.record import FormatError, Problem, Record
 from repotector.memory.scope import closeness, scope_rules
 from repotector.memory.writing import is_portable_name
 from repotector.operations.decisions.feedback import NOT_RECORDED, events_of
-from repotector.operations.decisions.health import Linted, lint_records
-from repotector.operations.decisions.library import all_bases, from_root, layout_of
+from repotector.operations.decisions.lint import Linted, lint_records
+from repotector.operations.decisions.lookup import all_bases, from_root, layout_of
 from repotector.operations.decisions.store import is_taken, nearest_base
 from repotector.operations.verifying.report import Plan, RunReport, Scaffolded
 from repotector.operations.visiting.register_access import record_event

@@ -13,7 +13,7 @@ from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.todos import todos_in
 from repotector.memory.record import Record
-from repotector.operations.decisions.library import staleness
+from repotector.operations.decisions.lookup import staleness
 from repotector.operations.surface import ledger_of
 from repotector.operations.visiting.briefing import quoted
 from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, WEAK, Suggestion

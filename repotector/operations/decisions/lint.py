@@ -13,7 +13,7 @@ from repotector.memory.links import fold_name, successors
 from repotector.memory.record import CONFIRMED, GOTCHA, REJECTED, Problem, Record
 from repotector.memory.staleness import dead_paths
 from repotector.operations.decisions.entries import within_budget
-from repotector.operations.decisions.library import open_library, paths_on_disk
+from repotector.operations.decisions.lookup import open_records, paths_on_disk
 from repotector.operations.workspace import Workspace
 
 
@@ -49,7 +49,7 @@ class Linted(NamedTuple):
 def lint_records(workspace: Workspace) -> Linted:
     """Errors for what keeps a record from working, and warnings for what looks unintended."""
     root, all_paths = workspace.repo.root, paths_on_disk(workspace)
-    index = open_library(workspace)
+    index = open_records(workspace)
     records = index.records()
     own = [record for record in records if not record.branch and record.status != REJECTED]
     problems = [*index.problems, *_clashes(own)]

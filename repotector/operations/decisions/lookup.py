@@ -1,4 +1,4 @@
-"""All the records of a worktree, and what the register remembers of them."""
+"""Opens all the records of a worktree, and finds the record or the path that a user means."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def all_bases(workspace: Workspace, layout: Layout) -> list[str]:
     return sorted({"", *(place.base for path in paths if (place := layout.place_of(path)))})
 
 
-def open_library(workspace: Workspace) -> Index:
+def open_records(workspace: Workspace) -> Index:
     """The index of every record on disk, in all parts of a monorepo."""
     layout = layout_of(workspace)
     return open_index(workspace.repo.location, layout, all_bases(workspace, layout), whole=True)
