@@ -41,6 +41,7 @@ def _read(clone: Path) -> set[Route]:
 
 def _loaded(clone: Path, installed: Path, settings: dict[str, Any]) -> set[Route]:
     """Runs the application's code."""
+    (clone / settings.get("mkdir", "")).mkdir(exist_ok=True)
     framework = settings["framework"]
     if framework == "express":
         program = [f"NODE_PATH={installed}", "node", PROGRAMS / "express_routes.cjs"]
