@@ -10,7 +10,8 @@ from repotector.base.hints import NamedTuple
 from repotector.intent.overlap import plain_start
 from repotector.intent.zones import Zone
 from repotector.register.backend import Backend, UnreachableError
-from repotector.register.events import CLAIM, REFUSAL, RELEASE, EventLog, parse_stored
+from repotector.register.events import CLAIM, REFUSAL, RELEASE, EventLog
+from repotector.register.shapes import is_text, is_zone, parse_stored
 from repotector.register.visits import Visit, Visits
 
 ANY_CONTENT = ""
@@ -104,7 +105,7 @@ class Claims:
         statement = f"SELECT visit, path, since FROM touches {_HELD_NOW} {only}"
         rows = self._db.run(statement, path=json.dumps(path)) if visits else []
         return [
-            Claim(by_id[visit], Zone.of_file(parse_stored(file)), "", since, soft=True)
+            Claim(by_id[visit], Zone.of_file(parse_stored(file, is_text)), "", since, soft=True)
             for visit, file, since in rows
             if visit in by_id
         ]
@@ -128,11 +129,15 @@ class Claims:
     def touched(self, visit: Visit) -> dict[str, str]:
         """The files known to be this visit's, each with a blob id or ANY_CONTENT."""
         statement = "SELECT path, content FROM touches WHERE repo = :repo AND visit = :id"
-        return {parse_stored(path): oid for path, oid in self._db.run(statement, id=visit.id)}
+        return {
+            parse_stored(path, is_text): oid for path, oid in self._db.run(statement, id=visit.id)
+        }
 
     def softly_held(self, visit: Visit) -> list[str]:
         statement = "SELECT path FROM touches WHERE repo = :repo AND visit = :id AND held = 1"
-        return sorted(parse_stored(path) for (path,) in self._db.run(statement, id=visit.id))
+        return sorted(
+            parse_stored(path, is_text) for (path,) in self._db.run(statement, id=visit.id)
+        )
 
     def _record(self, visit: Visit, contents: Mapping[str, str], *, held: bool) -> None:
         with self._db:
@@ -181,4 +186,6 @@ def _may_cover(stored_zone: str, path: str) -> bool:
 
 
 def _claim(visit: Visit, zone: str, reason: str, since: int) -> Claim:
-    return Claim(visit, Zone.from_plain(parse_stored(zone)), parse_stored(reason), since)
+    return Claim(
+        visit, Zone.from_plain(parse_stored(zone, is_zone)), parse_stored(reason, is_text), since
+    )

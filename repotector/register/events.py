@@ -6,7 +6,8 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from repotector.base.hints import Any, NamedTuple
-from repotector.register.backend import Backend, DamagedError, Row
+from repotector.register.backend import Backend, Row
+from repotector.register.shapes import Shape, is_departure, is_event_data, parse_stored
 
 ENTER, CLAIM, RELEASE, MISSION, DEPART = "enter", "claim", "release", "mission", "depart"
 DECISION, REFUSAL, BASELINE, VERIFICATION = "decision", "refusal", "baseline", "verification"
@@ -103,15 +104,14 @@ class EventLog:
             after = page[-1][0]
 
 
-def parse_stored(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, TypeError, RecursionError):
-        raise DamagedError("a row cannot be read") from None
+def shape_of(kind: str) -> Shape:
+    """What the data of such an event must look like."""
+    return is_departure if kind == DEPART else is_event_data
 
 
 def _event(row: Row) -> Event:
-    return Event._make((*row[:5], parse_stored(row[5]), row[6]))
+    seq, at, kind, visit, user, data, link = row
+    return Event(seq, at, kind, visit, user, parse_stored(data, shape_of(kind)), link)
 
 
 def link_after(previous: str, fields: Sequence[Any]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from repotector.register.backend import Backend
-from repotector.register.events import parse_stored
+from repotector.register.shapes import is_text, parse_stored
 
 _OF_TOPIC = "FROM marks WHERE repo = :repo AND visit = :visit AND topic = :topic"
 
@@ -31,7 +31,7 @@ class Marks:
 
     def names(self, visit: str, topic: str) -> set[str]:
         rows = self._db.run(f"SELECT name {_OF_TOPIC}", visit=visit, topic=topic)
-        return {parse_stored(name) for (name,) in rows}
+        return {parse_stored(name, is_text) for (name,) in rows}
 
     def forget(self, visit: str, topic: str) -> None:
         self._db.write(f"DELETE {_OF_TOPIC}", visit=visit, topic=topic)

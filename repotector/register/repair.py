@@ -17,7 +17,7 @@ from repotector.register.events import DEPART, LOST, REPAIR, Event, link_after
 from repotector.register.history import COLUMNS, read_history
 from repotector.register.pages import stored_rows
 from repotector.register.register import Register
-from repotector.register.shapes import is_sound
+from repotector.register.soundness import is_sound
 from repotector.register.sqlite import SqliteBackend
 from repotector.register.visits import Visit, state_after
 

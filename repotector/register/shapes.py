@@ -1,102 +1,131 @@
-"""What a row must look like, to be taken in from an export or from a damaged file."""
+"""What the register's JSON columns must hold. A row that holds anything else is damaged.
 
-from __future__ import annotations
+Each shape is a predicate. Hooks check every row that they read, and cannot afford pydantic.
+"""
 
 import json
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Callable
 
-from pydantic import BeforeValidator, Field, StrictInt, StrictStr, TypeAdapter
-from typing_extensions import TypedDict
+from repotector.base.hints import Any
+from repotector.register.backend import DamagedError
 
-from repotector.register.events import DEPART
+Shape = Callable[[Any], bool]
 
-# Past this, no system can show it as a date.
-_Number = Annotated[StrictInt, Field(ge=0, lt=2**44)]
-_Text = Annotated[StrictStr, Field(pattern=r"^[^\x00]*$")]
-_Texts = list[StrictStr]
-_Flag = Annotated[StrictInt, Field(ge=0, le=1)]
-_Zone = Annotated[tuple[StrictStr, _Texts, StrictStr], BeforeValidator(lambda zone: zone[:3])]
-_AS_JSON = BeforeValidator(lambda text: json.loads(str.encode(text, "ascii")))
+# In milliseconds, past this no system can show a date.
+_NUMBER_LIMIT = 2**44
 
 
-class _Mission(TypedDict):
-    goal: StrictStr
-    risk: StrictStr
-    acceptance: _Texts
-    forbiddenZones: list[_Zone]
-
-
-class _Visitor(TypedDict, total=False):
-    who: StrictStr
-    model: StrictStr
-    purpose: StrictStr
-    branch: StrictStr
-
-
-class _Details(_Visitor, total=False):
-    user: _Text
-    worktree: StrictStr
-    home: StrictStr
-    checkout: StrictStr
-    machine: StrictStr
-    why_ended: StrictStr
-    entered: _Number
-    lease: _Number
-    process: tuple[Annotated[StrictInt, Field(gt=0, lt=2**31)], StrictStr, StrictStr] | None
-    mission: _Mission | None
-
-
-class _Data(_Visitor, total=False):
-    paths: _Texts
-    filesTouched: _Texts
-
-
-class _Evidence(TypedDict):
-    goal: StrictStr | None
-    machineVerified: dict[str, StrictStr | _Texts]
-    agentDeclared: list[dict[str, StrictStr]]
-    criteriaWithoutReport: _Texts
-
-
-class _Departure(_Data, total=False):
-    summary: StrictStr
-    reason: StrictStr
-    unattributed: _Texts
-    unfinished: _Texts
-    sharedWith: _Texts
-    incomplete: _Texts
-    evidence: _Evidence
-
-
-class _Entry(TypedDict):
-    snapshot: Any
-    reflog: StrictStr
-
-
-_COLUMNS: dict[str, Any] = {
-    **dict.fromkeys(("id", "visit"), Annotated[StrictStr, Field(pattern=r"^[\w-]*$")]),
-    **dict.fromkeys(("agent_key", "clone", "content", "topic", "kind", "git_user"), _Text),
-    **dict.fromkeys(("seq", "at", "seen", "departure", "since"), _Number),
-    **dict.fromkeys(("reason", "path", "name"), Annotated[StrictStr, _AS_JSON]),
-    "state": Literal["open", "empty", "worked", "briefed"],
-    "held": _Flag,
-    "details": Annotated[_Details, _AS_JSON],
-    "entry": Annotated[_Entry, _AS_JSON],
-    "zone": Annotated[_Zone, _AS_JSON],
-    "data": Annotated[_Data, _AS_JSON],
-    "hash": Annotated[StrictStr, Field(pattern=r"^[0-9a-f]{64}$")],
-}
-_CHECKS = {column: TypeAdapter(shape) for column, shape in _COLUMNS.items()}
-_OF_DEPARTURE = {**_CHECKS, "data": TypeAdapter(Annotated[_Departure, _AS_JSON])}
-
-
-def is_sound(row: Mapping[str, Any]) -> bool:
-    """Whether each column holds what its readers expect."""
-    checks = _OF_DEPARTURE if row.get("kind") == DEPART else _CHECKS
+def parse_stored(text: str, shape: Shape) -> Any:
+    """The value in a JSON column. Raises DamagedError unless it has this shape."""
     try:
-        for column, value in row.items():
-            checks[column].validate_python(value)
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return False
-    return True
+        value = json.loads(text)
+        if shape(value):
+            return value
+    except (ValueError, TypeError, RecursionError):
+        pass
+    raise DamagedError("a row cannot be read")
+
+
+def is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+def is_column_text(value: object) -> bool:
+    """Both databases can take it as it is: it has no NUL and no lone surrogate."""
+    return isinstance(value, str) and not any(c == "\0" or "\ud800" <= c <= "\udfff" for c in value)
+
+
+def is_number(value: object) -> bool:
+    return type(value) is int and 0 <= value < _NUMBER_LIMIT
+
+
+def is_zone(value: object) -> bool:
+    return isinstance(value, list) and _is_zone_start(value[:3])
+
+
+def _is_process_id(value: object) -> bool:
+    return type(value) is int and 0 < value < 2**31
+
+
+def _or_null(shape: Shape) -> Shape:
+    return lambda value: value is None or shape(value)
+
+
+def _list_of(shape: Shape) -> Shape:
+    return lambda value: isinstance(value, list) and all(map(shape, value))
+
+
+def _mapping_to(shape: Shape) -> Shape:
+    return lambda value: isinstance(value, dict) and all(map(shape, value.values()))
+
+
+def _tuple_of(*shapes: Shape) -> Shape:
+    def fits(value: object) -> bool:
+        if not isinstance(value, list) or len(value) != len(shapes):
+            return False
+        return all(shape(item) for shape, item in zip(shapes, value, strict=True))
+
+    return fits
+
+
+def _object(required: dict[str, Shape], /, **optional: Shape) -> Shape:
+    """Further keys may hold anything."""
+    shapes = required | optional
+
+    def fits(value: object) -> bool:
+        if not isinstance(value, dict) or not required.keys() <= value.keys():
+            return False
+        return all(shapes[key](item) for key, item in value.items() if key in shapes)
+
+    return fits
+
+
+_is_texts = _list_of(is_text)
+_is_zone_start = _tuple_of(is_text, _is_texts, is_text)
+_is_tree_entry = _or_null(_tuple_of(is_text, is_text))
+_is_snapshot = _tuple_of(_or_null(is_text), _mapping_to(_tuple_of(_is_tree_entry, _is_tree_entry)))
+_is_mission = _object(
+    {"goal": is_text, "risk": is_text, "acceptance": _is_texts, "forbiddenZones": _list_of(is_zone)}
+)
+_is_evidence = _object(
+    {
+        "goal": _or_null(is_text),
+        "machineVerified": _object(
+            {"gates": is_text, "merge": is_text},
+            **dict.fromkeys(("verdict", "mergeVerdict"), is_text),
+            **dict.fromkeys(("contractsPassed", "contractsNotPassed"), _is_texts),
+            **dict.fromkeys(("filesTouched", "offClaim", "offForbidden"), _is_texts),
+        ),
+        "agentDeclared": _list_of(
+            _object({"criterion": is_text, "status": is_text, "note": is_text})
+        ),
+        "criteriaWithoutReport": _is_texts,
+    }
+)
+_VISITOR = dict.fromkeys(("who", "model", "purpose", "branch"), is_text)
+_FILES = dict.fromkeys(("paths", "filesTouched"), _is_texts)
+
+is_visit_details = _object(
+    {},
+    **_VISITOR,
+    **dict.fromkeys(("worktree", "home", "checkout", "machine", "why_ended"), is_text),
+    user=is_column_text,
+    entered=is_number,
+    lease=is_number,
+    process=_or_null(_tuple_of(_is_process_id, is_text, is_text)),
+    mission=_or_null(_is_mission),
+)
+is_entry = _object({"snapshot": _is_snapshot, "reflog": is_text})
+is_event_data = _object({}, **_VISITOR, **_FILES)
+is_departure = _object(
+    {},
+    **_VISITOR,
+    **_FILES,
+    **dict.fromkeys(("unattributed", "unfinished", "sharedWith", "incomplete"), _is_texts),
+    summary=is_text,
+    reason=is_text,
+    evidence=_is_evidence,
+)
+is_work = _object(
+    {}, pushed_as=is_text, pushed=is_text, unpushed=_is_texts, omitted=is_number, at=is_number
+)

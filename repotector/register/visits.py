@@ -8,9 +8,10 @@ from collections.abc import Mapping
 from repotector.base.hints import Any, NamedTuple
 from repotector.git.location import Location
 from repotector.register import whereabouts
-from repotector.register.backend import Backend, DamagedError, Row
-from repotector.register.events import DEPART, ENTER, MISSION, Event, EventLog, parse_stored
+from repotector.register.backend import Backend, Row
+from repotector.register.events import DEPART, ENTER, MISSION, Event, EventLog
 from repotector.register.liveness import Process, this_machine
+from repotector.register.shapes import is_entry, is_visit_details, parse_stored
 
 # A visit is open, or it ended with nothing to tell, with work alone, or with a summary.
 OPEN, EMPTY, WORKED, BRIEFED = "open", "empty", "worked", "briefed"
@@ -183,7 +184,7 @@ class Visits:
         """None once its own clone has ended the visit."""
         statement = "SELECT entry FROM entries WHERE repo = :repo AND visit = :id"
         rows = self._db.run(statement, id=visit.id)
-        return parse_stored(rows[0][0]) if rows else None
+        return parse_stored(rows[0][0], is_entry) if rows else None
 
     def of_agent(self, key: str, worktree: str) -> Visit | None:
         """The agent's latest visit to this worktree. It may have ended."""
@@ -218,16 +219,14 @@ class Visits:
 
     def _select(self, condition: str, **values: str | int) -> list[Visit]:
         rows = self._db.run(f"{_SELECT} WHERE repo = :repo AND {condition}", **values)
-        try:
-            return list(map(self._visit, rows))
-        except (TypeError, AttributeError):
-            raise DamagedError("a visit cannot be read") from None
+        return list(map(self._visit, rows))
 
     def _visit(self, row: Row) -> Visit:
-        stored, here = parse_stored(row[6]), self._location
+        *columns, details_json = row
+        stored, here = parse_stored(details_json, is_visit_details), self._location
         details = {name: stored[name] for name in _DETAILS if name in stored}
         details["process"] = stored.get("process") and Process(*stored["process"])
-        visit = Visit(*row[:6], **details)
+        visit = Visit(*columns, **details)
         if visit.clone != self._db.clone:
             return visit._replace(is_remote=True, worktree=f"{visit.host}:{visit.worktree}")
         root = whereabouts.followed(here, visit.worktree, visit.checkout, stored.get("home", ""))

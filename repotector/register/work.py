@@ -6,7 +6,7 @@ import json
 from typing import NamedTuple
 
 from repotector.register.backend import Backend
-from repotector.register.events import parse_stored
+from repotector.register.shapes import is_text, is_work, parse_stored
 from repotector.register.visits import Visit
 
 
@@ -38,7 +38,7 @@ class WorkBoard:
         rows = self._db.run(
             "SELECT state FROM work WHERE repo = :repo AND visit = :id", id=visit.id
         )
-        stored = parse_stored(rows[0][0]) if rows else {}
+        stored = parse_stored(rows[0][0], is_work) if rows else {}
         work = Work(**{name: stored[name] for name in Work._fields if name in stored})
         edited = self._db.run(
             "SELECT path FROM touches"
@@ -46,5 +46,5 @@ class WorkBoard:
             id=visit.id,
             at=work.at,
         )
-        paths = {*work.unpushed, *(parse_stored(path) for (path,) in edited)}
+        paths = {*work.unpushed, *(parse_stored(path, is_text) for (path,) in edited)}
         return work._replace(unpushed=tuple(sorted(paths)))

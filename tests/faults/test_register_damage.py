@@ -73,6 +73,25 @@ def test_a_repair_does_not_pass_off_an_edited_event(shop):
     assert kinds == ["repair", *["decision"] * 4, "lost"]
 
 
+@pytest.mark.parametrize(
+    ("table", "column", "rows", "command"),
+    [
+        ("events", """data = '{"summary": "a", "filesTouched": 5}'""", "seq = 2", "journal"),
+        ("events", """data = '{"summary": "a", "evidence": {}}'""", "seq = 2", "handshake"),
+        ("events", "data = '[]'", "seq = 200", "register"),
+        ("visits", """details = '{"mission": "a"}'""", "state = 'open'", "register"),
+        ("claims", "zone = '[1]'", "held = 1", "register"),
+        ("entries", """entry = '{"snapshot": 1, "reflog": ""}'""", "visit <> ''", "depart"),
+    ],
+)
+def test_a_row_that_is_json_of_another_shape_names_the_way_out(shop, table, column, rows, command):
+    behind_its_back(shop, f"UPDATE {table} SET {column} WHERE {rows}")
+    said = shop.run(command, status=None)
+    assert WAY_OUT in said.stdout + said.stderr
+    assert shop.json("register", "--repair")["repaired"]
+    assert WAY_OUT not in shop.run("journal").stdout
+
+
 def test_a_later_release_s_register_is_not_repaired(shop):
     with closing(sqlite3.connect(shop.path / REGISTER)) as database, database:
         database.execute("INSERT INTO schema_versions VALUES (99)")

@@ -17,7 +17,7 @@ from repotector.operations.exports import write_export
 from repotector.operations.visiting.register_access import insist, register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.history import COLUMNS, Adopted, History, adopt, read_history, relabelled
-from repotector.register.shapes import is_sound
+from repotector.register.soundness import is_sound
 from repotector.register.team import clone_id, repository_id
 
 FORMAT, FORMAT_VERSION = "repotector-register", 1
