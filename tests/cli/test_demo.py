@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 
+from tests.support.needs import posix_only
 from tests.support.repos import Repo
 
 
@@ -36,6 +37,7 @@ def test_the_demo_in_json_gives_each_commands_real_status(tmp_path):
     assert [scene["steps"][-1]["status"] for scene in scenes] == [0, 1, 1, 1, 1, 0]
 
 
+@posix_only
 def test_a_stopped_demo_cleans_up(tmp_path):
     environment = {**os.environ, "TMPDIR": str(tmp_path)}
     with subprocess.Popen(["repotector", "demo"], env=environment, stdout=subprocess.PIPE) as demo:

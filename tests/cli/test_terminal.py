@@ -1,11 +1,8 @@
-import fcntl
 import os
-import pty
 import re
 import shlex
 import struct
 import subprocess
-import termios
 from contextlib import suppress
 
 import pytest
@@ -13,11 +10,15 @@ import pytest
 from repotector.cli.command import command_names, load_command
 from repotector.cli.completion import completions
 from repotector.cli.usage import actions_of, parser_for
-from tests.support.needs import need
+from tests.support.needs import need, need_posix
 
 
 def on_a_terminal(repo, command, typed=b"", **environment):
-    ours, theirs = pty.openpty()
+    need_posix()
+    import fcntl
+    import termios
+
+    ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment}

@@ -10,6 +10,7 @@ from repotector.base.hints import NamedTuple
 from repotector.install.clients import CLIENTS
 from tests.memory.records import DECISIONS, gotcha, no_requests
 from tests.support.hooks import SILENCE, Agent
+from tests.support.needs import posix_only
 from tests.support.repos import Repo
 from tests.support.visits import opened_register
 
@@ -19,6 +20,7 @@ def failures(repo):
     return log.read_text() if log.exists() else ""
 
 
+@posix_only
 @pytest.mark.parametrize("client", CLIENTS)
 def test_I5_committed_hooks_block_nothing_without_repotector_or_with_an_old_one(client, tmp_path):
     entries = json.dumps([item.value for item in CLIENTS[client].hook_settings().entries])

@@ -1,5 +1,6 @@
 """Setting up in sparse checkouts and linked worktrees, and after an accident."""
 
+from tests.support.needs import posix_only
 from tests.support.repos import Repo
 from tests.support.wiring import assert_gated, clone
 
@@ -38,6 +39,7 @@ def test_init_says_when_git_ignores_the_intent(repo):
     assert "git ignores .repotector/" in repo.run("init").stdout
 
 
+@posix_only
 def test_a_write_that_fails_names_the_file_and_loses_nothing(repo):
     repo.commit({**FILES, "AGENTS.md": "mine\n" * 2000})
     failed = repo._execute(["sh", "-c", "ulimit -f 8; exec repotector init"], 2)

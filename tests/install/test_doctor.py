@@ -34,7 +34,8 @@ def test_what_is_not_proven_is_amber_until_it_is(shop):
 
 
 def test_each_broken_protection_is_red_and_its_fix_mends_it(shop):
-    (shop.path / ".git/hooks/pre-commit").chmod(0o644)
+    hook = shop.path / ".git/hooks/pre-commit"
+    hook.chmod(0o644) if os.name == "posix" else hook.unlink()
     shop.write({".mcp.json": {}, "AGENTS.md": "mine\n", ".gemini/settings.json": None})
     shop.write({".repotector/baseline.json": None})
     found = checks(shop, 1)

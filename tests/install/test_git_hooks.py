@@ -6,7 +6,7 @@ import yaml
 
 from repotector.install.hook_scripts import GATE
 from repotector.install.lefthook import Lefthook
-from tests.support.needs import need
+from tests.support.needs import need, posix_only
 from tests.support.repos import code_lines
 from tests.support.wiring import (
     BROKEN_INSTALLS,
@@ -63,7 +63,7 @@ def test_commits_and_merges_are_gated_in_every_worktree(shop):
     [
         '#!/usr/bin/env bash\nset -eu\nexec "$(dirname "$0")/$(basename "$0").d/check"\n',
         f"{THEIR_CHECK}\nexit $?",
-        BY_OWN_PATH,
+        pytest.param(BY_OWN_PATH, marks=posix_only),
         "link",
     ],
     ids=["exec", "no shebang", "python", "link"],
@@ -85,6 +85,7 @@ def test_i2_an_existing_hook_still_runs_and_still_blocks(shop, theirs):
     assert list(hooks.parent.glob("hooks.*")) == []
 
 
+@posix_only
 def test_a_hook_that_was_switched_off_stays_off(shop):
     shop.write({".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n"}).run("hooks")
     assert_gated(shop)

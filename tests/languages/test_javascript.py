@@ -322,15 +322,14 @@ def test_incremental_resolution_equals_a_cold_one(repo):
     chance = random.Random(7)
     repo.commit({"src/a.ts": "import b from './b'; import '@/b'; import 'b'; import 'ui'"})
     seen = set()
-    for _ in range(25):
+    for step in range(25):
         for path in chance.sample(sorted(VERSIONS), 2):
             removal = [None] if (repo.path / path).exists() else []
             repo.write({path: chance.choice(VERSIONS[path] + removal)})
-        cold = type(repo)(shutil.copytree(repo.path, repo.path.parent / "cold"))
+        cold = type(repo)(shutil.copytree(repo.path, repo.path.parent / f"cold{step}"))
         shutil.rmtree(cold.path / ".git/repotector", ignore_errors=True)
         seen.add(expected := resolution(cold, "src/a.ts"))
         assert resolution(repo, "src/a.ts") == expected
-        shutil.rmtree(cold.path)
     assert len(seen) > 8
 
 

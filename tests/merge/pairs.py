@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.support.needs import need_posix
 from tests.support.repos import Repo
 
 
@@ -58,6 +59,7 @@ def story(finding):
 
 def git_shim(folder, script):
     """An environment in which each git call first runs these shell lines."""
+    need_posix()
     shim = folder / "shim" / "git"
     shim.parent.mkdir()
     shim.write_text(f'#!/bin/sh\n{script}\nexec "{shutil.which("git")}" "$@"\n')

@@ -1,9 +1,9 @@
 import os
-import signal
 
 import pytest
 
 from tests.support.mcp import connect
+from tests.support.needs import KILL
 from tests.support.visits import Visitor, opened_register
 
 
@@ -41,7 +41,7 @@ def test_P6_a_killed_holder_loses_its_claim_and_its_unfinished_files_are_reporte
         assert "--visit" in shop.run("depart", status=2).stderr
         bo.run("claim", "src", status=1)
         with opened_register(shop) as register:
-            os.kill(register.visits.get(ada).process.pid, signal.SIGKILL)
+            os.kill(register.visits.get(ada).process.pid, KILL)
     reply = bo.run("claim", "src").stdout
     assert reply.startswith("granted: true") and "ada" in reply and "src/cart.py" in reply
     (entry,) = shop.json("journal")["entries"]

@@ -9,7 +9,7 @@ from repotector.register.backend import RegisterError
 from repotector.register.liveness import Process, command_line
 from repotector.register.register import register_file
 from repotector.register.team import URL_VARIABLE
-from tests.support.needs import bound_by_permissions
+from tests.support.needs import bound_by_permissions, linux_only
 from tests.support.visits import Visitor, behind_its_back, location_of, opened_register
 
 
@@ -110,7 +110,7 @@ def test_a_mark_is_new_once_until_it_is_forgotten(shop, either_store):
         assert marks.first_time("a", "told", name)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="start times come from /proc")
+@linux_only
 def test_a_reused_process_id_is_not_the_holder_and_another_machine_cannot_tell():
     own = Process.of(os.getpid())
     assert not own.is_gone

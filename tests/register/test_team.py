@@ -1,6 +1,5 @@
 import json
 import os
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from urllib.request import urlopen
 
@@ -10,6 +9,7 @@ from repotector.operations.room.panels import PANELS
 from repotector.register.liveness import Process
 from repotector.register.team import URL_VARIABLE
 from tests.support.hooks import Agent
+from tests.support.needs import linux_only
 from tests.support.repos import Repo
 from tests.support.room import serving
 from tests.support.visits import Visitor, let_minutes_pass, opened_register
@@ -50,7 +50,7 @@ def test_the_same_path_in_another_clone_is_another_worktree(clones):
     assert report["sharedWith"] == []
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="boots are told apart through /proc")
+@linux_only
 def test_only_its_own_machine_judges_a_process_whatever_the_machines_are_called(clones):
     ada, own = Visitor(clones[0], "ada"), Process.of(os.getpid())
     for dead, is_inside in [

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from tests.support.mcp import connect
+from tests.support.needs import need_posix
 from tests.support.repos import Repo, code_lines
 
 ERAS = {"auto": "2026-07-28", "legacy": "2025-11-25"}
@@ -95,6 +96,8 @@ def test_I10_git_backed_tools_answer_under_an_ascii_locale(shop):
 
 @pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGINT])
 def test_a_server_that_is_stopped_departs_its_visit(shop, ending):
+    if ending:
+        need_posix()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     hello = {"protocolVersion": "2025-11-25", "capabilities": {}}
     requests = [

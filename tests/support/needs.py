@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import sys
 
 import pytest
@@ -12,6 +13,9 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 """For /proc, namespaces, and names that differ only in letter case or are not UTF-8."""
+
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
+"""On Windows, no process can catch SIGTERM."""
 
 _IMPOSSIBLE_NAME = {
     "darwin": r"[\udc80-\udcff]",

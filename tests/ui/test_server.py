@@ -6,6 +6,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+from tests.support.needs import posix_only
 from tests.support.repos import Repo
 from tests.support.room import serving
 
@@ -75,6 +76,7 @@ def test_worktrees_of_one_name_keep_their_own_cells(shop):
     ]
 
 
+@posix_only
 def test_it_opens_the_link_that_it_prints_and_stops_quietly(repo, monkeypatch):
     monkeypatch.setenv("BROWSER", f"{sys.executable} -c 'import sys; print(sys.argv[1])' %s")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

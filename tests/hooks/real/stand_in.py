@@ -6,7 +6,6 @@ SCRIPT is a JSON list of steps: a tool call `{"name", "input"}`, or a text that 
 Each request that the model gets is a line of LOG.
 """
 
-import fcntl
 import json
 import socket
 import struct
@@ -114,6 +113,8 @@ def model(steps, log):
 
 
 def main(script, log_file, *command):
+    import fcntl
+
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         sys.exit("this runs only in a network namespace of its own")
     with socket.socket() as handle:
