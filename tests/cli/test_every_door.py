@@ -35,8 +35,7 @@ def test_from_init_to_uninstall(tmp_path, monkeypatch):
 
     other = shop.add_worktree("../Other Shop", "other")
     other.write({"shop/cart.py": b"from shop.prices import parse\r\n"})
-    [merge] = shop.json("merge-check", status=1)["merges"]
-    assert [each["path"] for each in merge["regressions"]] == ["shop/cart.py"]
+    assert 'shop/cart.py:1: imports "parse"' in shop.run("merge-check", status=1).stdout
     agent.send("end")
 
     with connect(shop) as server:
