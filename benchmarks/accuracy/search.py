@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.common import git, report, scratch_clone
 from benchmarks.scoring import leave_out, percent
 from benchmarks.subject import Cases
-from repotector.git.history import described
+from repotector.git.history import read_commits
 from repotector.languages.registry import CODE, language_of
 from repotector.operations.search.queries import find_existing
 from repotector.operations.workspace import Workspace
@@ -54,7 +54,7 @@ def _rewound(source: Path) -> Iterator[tuple[Workspace, list[Query]]]:
         with Workspace(str(repo)) as workspace:
             queries = [
                 (commit.subject, wanted)
-                for commit in described(workspace.repo, later)
+                for commit in read_commits(workspace.repo, later)
                 if len(commit.paths) <= _MOST_FILES
                 and re.search("[A-Za-z]{2}", commit.subject)
                 and (wanted := {p for p in commit.paths if _is_code(p) and workspace.atlas.file(p)})

@@ -32,8 +32,7 @@ class RemoteBranch(NamedTuple):
 
 def integration_branch(repo: Repository, configured: str = "", last_resort: str = "") -> Branch:
     """The branch that work is merged into: as configured, the remote's default, or by its name."""
-    listing = ("for-each-ref", "--format=%(refname) %(objectname) %(symref)", _LOCAL, _REMOTE)
-    rows = [line.split(" ") for line in decode_path(repo.run(*listing)).split("\n")[:-1]]
+    rows = _list_refs(repo, "--format=%(refname) %(objectname) %(symref)", _LOCAL, _REMOTE)
     commits = {ref: commit for ref, commit, _ in rows}
     aliases = {ref: target for ref, _, target in rows}
     remotes = [f"{_REMOTE}{remote}/" for remote in _remotes(repo)]
@@ -60,13 +59,11 @@ def branch_tips(repo: Repository) -> bytes:
 
 
 def remote_branches(repo: Repository) -> dict[str, RemoteBranch]:
-    """By their names on the remote. Of several with one name, the latest."""
-    fields = "--format=%(refname) %(objectname) %(committerdate:unix)"
-    listing = decode_path(repo.run("for-each-ref", "--sort=committerdate", fields, _REMOTE))
-    rows = (line.removeprefix(_REMOTE).split(" ") for line in listing.split("\n")[:-1])
+    """The fetched branches, by their names on the remote. Of several with one name, the latest."""
+    fields = "--format=%(refname:lstrip=2) %(objectname) %(committerdate:unix)"
     return {
         name.partition("/")[2]: RemoteBranch(name, commit, int(committed or 0))
-        for name, commit, committed in rows
+        for name, commit, committed in _list_refs(repo, "--sort=committerdate", fields, _REMOTE)
     }
 
 
@@ -83,7 +80,7 @@ def paths_beyond(repo: Repository, commit: str | None = None) -> set[str]:
     return paths_changed_by(repo, commit_ids(repo, "--no-merges", repo.head, *known))
 
 
-def last_heard(repo: Repository, branch: RemoteBranch) -> int | None:
+def last_fetched(repo: Repository, branch: RemoteBranch) -> int | None:
     """When a clone, fetch or push last showed the branch at this commit, in seconds since 1970."""
     times = []
     for folder in {repo.location.git_dir, repo.location.common_dir}:
@@ -91,16 +88,23 @@ def last_heard(repo: Repository, branch: RemoteBranch) -> int | None:
         with suppress(OSError):
             if branch.commit.encode() in (read_optional(file) or b""):
                 times.append(int(os.stat(file).st_mtime))
-    # Cloning logs no branch, only the remote's HEAD.
-    moves = reflog(repo, _REMOTE + branch.name)[:1]
-    moves = moves or reflog(repo, f"{_REMOTE}{branch.name.partition('/')[0]}/HEAD")[-1:]
-    return max(times + [time for _, time, _ in moves], default=None)
+    remote, _, _ = branch.name.partition("/")
+    if moves := reflog(repo, _REMOTE + branch.name):
+        times.append(moves[0].time)
+    elif moves := reflog(repo, f"{_REMOTE}{remote}/HEAD"):
+        # Cloning logs no branch, only the remote's HEAD.
+        times.append(moves[-1].time)
+    return max(times, default=None)
+
+
+def _list_refs(repo: Repository, *arguments: str) -> list[list[str]]:
+    lines = decode_path(repo.run("for-each-ref", *arguments)).split("\n")[:-1]
+    return [line.split(" ") for line in lines]
 
 
 def _remotes(repo: Repository) -> list[str]:
     """`origin` first. Others count only in its absence, but for a fork's `upstream`."""
-    urls = (name for name in repo.config if name.startswith("remote.") and name.endswith(".url"))
-    names = [name.removeprefix("remote.").removesuffix(".url") for name in urls]
+    names = repo.subsections("remote", "url")
     return ["origin", "upstream"] if "origin" in names else [*names, "origin"]
 
 

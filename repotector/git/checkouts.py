@@ -40,9 +40,10 @@ class Checkout(NamedTuple):
         return not os.path.exists(self.location.git_dir)
 
     def open(self, sibling: Repository) -> Repository:
+        """Its repository, which shares the settings of `sibling` unless they may differ."""
         repo = Repository(self.location, sibling.object_format, self.head, base_environment())
-        varying = ("extensions.worktreeconfig", "includeif.")
-        if not any(name.startswith(varying) for name in sibling.config):
+        per_worktree = ("extensions.worktreeconfig", "includeif.")
+        if not any(name.startswith(per_worktree) for name in sibling.config):
             repo.config = sibling.config
         return repo
 
@@ -54,7 +55,7 @@ def checkouts(repo: Repository, *, lost_too: bool = False) -> list[Checkout]:
     listing = decode_path(repo.run("worktree", "list", "--porcelain"))
     for record in f"\n{listing}".split("\nworktree ")[1:]:
         root, *lines = record.split("\n")
-        fields = dict(line.partition(" ")[::2] for line in lines)
+        fields = dict(line.split(" ", 1) for line in lines if " " in line)
         if location := _locate(os.path.realpath(root), repo.location):
             head = fields.get("HEAD", "")
             branch = fields.get("branch", "").removeprefix("refs/heads/")

@@ -7,15 +7,14 @@ import os
 import stat
 from contextlib import suppress
 
-from repotector.base.files import write_cache
-from repotector.base.packing import pack, read_packed
+from repotector.base.memo import remembered
 from repotector.git.paths import attribute
 from repotector.git.repository import READ_LIMIT, Repository, TooLargeError, quoted_line
 from repotector.git.snapshot import EXECUTABLE, REGULAR, SYMLINK, Change, Changes, Entry
 
 # Bytes that git may change on their way in: line endings, `ident` and UTF-16.
 _CONVERTIBLE = (b"\r\n", b"$Id:", b"\n\0", b"\0\n")
-_LARGEST_POINTER = 1024
+_LARGEST_LFS_POINTER = 1024
 
 Suspects = dict[str, tuple[Entry | None, str]]
 """Files that may have changed, each with its old entry and its mode, if git knows that."""
@@ -124,7 +123,7 @@ def _is_stored_as(repo: Repository, path: str, entry: Entry) -> bool:
         return True
     file = os.path.join(repo.root, path)
     with suppress(TooLargeError, OSError):
-        pointer = (repo.read_blob(entry.oid, _LARGEST_POINTER) or b"").split(b"\n")
+        pointer = (repo.read_blob(entry.oid, _LARGEST_LFS_POINTER) or b"").split(b"\n")
         status = os.lstat(file)
         if stat.S_ISREG(status.st_mode) and b"size %d" % status.st_size in pointer:
             return f"oid sha256:{_digest(repo, file, 'sha256')}".encode() in pointer
@@ -132,16 +131,15 @@ def _is_stored_as(repo: Repository, path: str, entry: Entry) -> bool:
 
 
 def _digest(repo: Repository, file: str, algorithm: str, header: bytes = b"") -> str:
-    """A large file's is remembered by size and times, not worked out at every question."""
+    """The hash of `header` and the file. A large file's is cached by its size and times."""
+
+    def compute() -> str:
+        with open(file, "rb") as stream:
+            return hashlib.file_digest(stream, lambda: hashlib.new(algorithm, header)).hexdigest()
+
     status = os.lstat(file)
-    is_large = status.st_size > READ_LIMIT
+    if status.st_size <= READ_LIMIT:
+        return compute()
     name = hashlib.sha256(os.fsencode(file)).hexdigest()[:32]
-    memo = os.path.join(repo.location.cache_dir, "large-files", name)
-    stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, algorithm, header)
-    if is_large and (known := read_packed(memo)) and known[0] == stamp:
-        return str(known[1])
-    with open(file, "rb") as stream:
-        digest = hashlib.file_digest(stream, lambda: hashlib.new(algorithm, header)).hexdigest()
-    if is_large:
-        write_cache(memo, pack((stamp, digest)))
-    return digest
+    key = status.st_size, status.st_mtime_ns, status.st_ctime_ns, algorithm, header
+    return remembered(os.path.join(repo.location.cache_dir, "large-files", name), key, compute)

@@ -14,7 +14,9 @@ _BEGIN, _END = "\n# repotector: begin\n", "# repotector: end\n"
 
 
 def excluded(location: Location) -> list[str]:
-    return _read(location)[1]
+    """The patterns in our block."""
+    _, patterns, _ = _read(location)
+    return patterns
 
 
 def exclude(location: Location, patterns: Iterable[str]) -> None:
@@ -22,7 +24,7 @@ def exclude(location: Location, patterns: Iterable[str]) -> None:
 
 
 def include_again(location: Location, patterns: Iterable[str]) -> None:
-    """With the last pattern goes the block, and the file has its old bytes back."""
+    """Removes these patterns. With the last one gone, the file has its old bytes back."""
     _write(location, set(excluded(location)).difference(patterns))
 
 
@@ -31,6 +33,7 @@ def _file(location: Location) -> str:
 
 
 def _read(location: Location) -> tuple[str, list[str], str]:
+    """The text before our block, the patterns in it, and the text after it."""
     text = decode_path(read_optional(_file(location)) or b"")
     begin, end = _BEGIN, _END
     if begin not in text:  # An editor may have saved it with CRLF.
@@ -42,11 +45,15 @@ def _read(location: Location) -> tuple[str, list[str], str]:
 
 def _write(location: Location, patterns: set[str]) -> None:
     before, old, after = _read(location)
-    if patterns != set(old):
-        if not _file(location).startswith(os.path.join(os.path.realpath(location.common_dir), "")):
-            raise RepotectorError(
-                ".git/info/exclude leads outside the git folder", "replace the link with a copy"
-            )
-        lines = "".join(f"{pattern}\n" for pattern in sorted(patterns))
-        block = f"{_BEGIN}{lines}{_END}" if patterns else "\n" * bool(after and before[-1:] != "\n")
-        write_atomic(_file(location), encode_path(before + block + after))
+    if patterns == set(old):
+        return
+    file = _file(location)
+    if not file.startswith(os.path.join(os.path.realpath(location.common_dir), "")):
+        raise RepotectorError(
+            ".git/info/exclude leads outside the git folder", "replace the link with a copy"
+        )
+    if patterns:
+        block = _BEGIN + "".join(f"{pattern}\n" for pattern in sorted(patterns)) + _END
+    else:
+        block = "\n" if after and not before.endswith("\n") else ""
+    write_atomic(file, encode_path(before + block + after))

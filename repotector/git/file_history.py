@@ -8,10 +8,17 @@ from contextlib import suppress
 
 from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
-from repotector.git.history import commit_ids, described, is_ancestor
+from repotector.git.history import commit_ids, is_ancestor, read_commits
 from repotector.git.process import GitError
 from repotector.git.repository import Repository, literal_pathspecs
-from repotector.git.snapshot import RAW_DIFF, Entry, Snapshot, entries_in, parse_raw_diff
+from repotector.git.snapshot import (
+    RAW_DIFF,
+    Entry,
+    Snapshot,
+    entries_in,
+    parse_raw_diff,
+    with_parent_folders,
+)
 
 _MOST_VERSIONS = 200
 
@@ -49,10 +56,8 @@ def deleted_between(repo: Repository, base: str, head: str, limit: int) -> dict[
 
 def inherited_paths(repo: Repository, other: str, paths: Sequence[str]) -> set[str]:
     """Those of `paths` that were there when HEAD and `other` parted."""
-    fork = (
-        repo.run("merge-base", "--end-of-options", "HEAD", other, ok=(0, 1, 128)).decode().strip()
-    )
-    return set(entries_in(repo, Snapshot(fork or None), paths))
+    fork = repo.run("merge-base", "--end-of-options", "HEAD", other, ok=(0, 1, 128))
+    return set(entries_in(repo, Snapshot(fork.decode().strip() or None), paths))
 
 
 def last_commits(repo: Repository, paths: Sequence[str], *options: str) -> dict[str, str]:
@@ -90,10 +95,8 @@ def _last_touches(
     ids = commit_ids(repo, "--no-merges", span, paths=paths) if paths else []
     wanted = set(paths)
     touches: dict[str, str] = {}
-    for commit in described(repo, ids, *options, "--", *literal_pathspecs(paths)):
+    for commit in read_commits(repo, ids, *options, "--", *literal_pathspecs(paths)):
         for path in commit.paths:
-            while path:
-                if path in wanted:
-                    touches.setdefault(path, commit.id)
-                path = path.rpartition("/")[0]
+            for place in wanted.intersection(with_parent_folders(path)):
+                touches.setdefault(place, commit.id)
     return touches

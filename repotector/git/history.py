@@ -12,11 +12,17 @@ from repotector.base.packing import pack, read_packed
 from repotector.base.text import decode, decode_path
 from repotector.git.repository import Repository, literal_pathspecs, split_fields
 
-DEPTH = 1000
+_RECENT_COMMITS = 1000
 # A wider commit is a rename, a reformat or an import, and says nothing of any one file.
-WIDEST = 30
+WIDEST_COMMIT = 30
 
-_NAMES = ("diff-tree", "--stdin", "--root", "-r", "-z", "--no-renames", "--name-only")
+_LIST_PATHS = ("diff-tree", "--stdin", "--root", "-r", "-z", "--no-renames", "--name-only")
+
+
+class ReflogEntry(NamedTuple):
+    commit: str
+    time: int
+    reason: str
 
 
 class Commit(NamedTuple):
@@ -64,11 +70,11 @@ def latest_commit_ids(repo: Repository, limit: int, *, roots: bool = True) -> li
     return commit_ids(repo, *options, repo.head) if repo.head else []
 
 
-def described(repo: Repository, ids: Sequence[str], *options: str) -> Iterator[Commit]:
+def read_commits(repo: Repository, ids: Sequence[str], *options: str) -> Iterator[Commit]:
     """Each commit with the paths that it changed. `options` of `git diff-tree` narrow those."""
     # No path is empty, so an empty field starts a commit.
     layout = ("--always", "--encoding=UTF-8", "--format=%x00%x00%H %ct %B")
-    output = repo.run(*_NAMES, *layout, *options, stdin=_lines(ids)) if ids else b""
+    output = repo.run(*_LIST_PATHS, *layout, *options, stdin=_lines(ids)) if ids else b""
     for entry in filter(None, output.split(b"\0\0")):
         header, _, names = entry.strip(b"\0").partition(b"\0")
         oid, time, message = decode(header).split(" ", 2)
@@ -81,40 +87,49 @@ def paths_changed_by(repo: Repository, commits: Sequence[str]) -> set[str]:
 
     An id may be followed by a space and the commit to compare it with, in place of its parents.
     """
-    output = repo.run(*_NAMES, "-c", "--no-commit-id", stdin=_lines(commits)) if commits else b""
+    output = (
+        repo.run(*_LIST_PATHS, "-c", "--no-commit-id", stdin=_lines(commits)) if commits else b""
+    )
     return set(split_fields(output))
 
 
 def recent_commits(repo: Repository, limit: int) -> list[Commit]:
     """HEAD's latest commits, newest first, without merges."""
-    return list(described(repo, latest_commit_ids(repo, limit)))
+    return list(read_commits(repo, latest_commit_ids(repo, limit)))
 
 
 def recent_changes(repo: Repository) -> list[tuple[str, ...]]:
-    """The paths of each of the last DEPTH commits, newest first, without merges and wide ones."""
+    """The paths of each recent commit, newest first, without merges and very wide commits."""
     if repo.head is None:
         return []
-    file = os.path.join(repo.location.cache_dir, f"recent-commits-{DEPTH}-{WIDEST}")
+    file = os.path.join(
+        repo.location.cache_dir, f"recent-commits-{_RECENT_COMMITS}-{WIDEST_COMMIT}"
+    )
     kept: tuple[str, dict[str, tuple[str, ...]]] = read_packed(file) or ("", {})
-    head, known = kept
+    stored_state, known = kept
     # A shallow clone can be deepened under the same HEAD.
     state = f"{repo.head} {os.path.getmtime(_shallow_file(repo)) if is_shallow(repo) else ''}"
-    if head != state:
-        commits = latest_commit_ids(repo, DEPTH)
-        for oid, _, _, paths in described(repo, [each for each in commits if each not in known]):
-            # Interned, so that one copy of each path is stored.
-            known[oid] = tuple(map(sys.intern, paths)) if len(paths) <= WIDEST else ()
-        known = {commit: known.get(commit, ()) for commit in commits}
+    if stored_state != state:
+        ids = latest_commit_ids(repo, _RECENT_COMMITS)
+        for commit in read_commits(repo, [oid for oid in ids if oid not in known]):
+            if len(commit.paths) <= WIDEST_COMMIT:
+                # Interned, so that one copy of each path is stored.
+                known[commit.id] = tuple(map(sys.intern, commit.paths))
+        known = {oid: known.get(oid, ()) for oid in ids}
         write_cache(file, pack((state, known)))
     return [paths for paths in known.values() if paths]
 
 
-def reflog(repo: Repository, ref: str, *options: str) -> list[tuple[str, int, str]]:
-    """The commit, time and reason of each move of a ref, newest first. Empty if it is absent."""
+def reflog(repo: Repository, ref: str, *options: str) -> list[ReflogEntry]:
+    """Each move of a ref, newest first. Empty if there is no such ref."""
     walk = ("log", "--walk-reflogs", "-z", "--no-show-signature", "--date=unix")
     output = repo.run(*walk, "--format=%H %gd %gs", *options, ref, "--", ok=(0, 128))
-    rows = (line.split(" ", 2) for line in split_fields(output))
-    return [(commit, int(name.rpartition("{")[2][:-1]), why) for commit, name, why in rows]
+    entries = []
+    for line in split_fields(output):
+        commit, selector, reason = line.split(" ", 2)
+        _, _, time = selector.removesuffix("}").rpartition("{")  # As in `HEAD@{1700000000}`.
+        entries.append(ReflogEntry(commit, int(time), reason))
+    return entries
 
 
 def _shallow_file(repo: Repository) -> str:

@@ -75,7 +75,7 @@ def checked_out_branch(location: Location) -> str | None:
 
 
 def _refuse_links(state_dir: str) -> None:
-    """We make no link there. One that came with a copied git folder would lead our writes out."""
+    """A link in our state folder came with a copied git folder, and could redirect our writes."""
     links = [state_dir] if os.path.islink(state_dir) else []
     folders = [state_dir]
     while folders and not links:

@@ -19,6 +19,8 @@ _OLDEST_GIT = (2, 38)
 
 
 class Clash(NamedTuple):
+    """A conflict as git reports it."""
+
     path: str
     kind: str
     """Git's word for it: `contents`, `modify/delete`, `rename/rename`."""
@@ -43,6 +45,7 @@ def require_merge_tree(repo: Repository) -> None:
 
 
 def merge_tree(objects: PrivateObjects, ours: str, theirs: str) -> MergedTree:
+    """Merges two commits among the private objects. A conflict is a result, not an error."""
     merging = objects.start("merge-tree", "--write-tree", "-z", ours, theirs)
     try:
         fields = split_fields(merging.finish(ok=(0, 1)))
@@ -51,25 +54,28 @@ def merge_tree(objects: PrivateObjects, ours: str, theirs: str) -> MergedTree:
     if not fields:
         # Git also exits with 1 when it cannot read a commit.
         raise GitError("git merge-tree could not read both sides", objects.repo.missing_object_hint)
-    if merging.process.returncode == 0:
-        return MergedTree(ours, theirs, fields[0], [])
+    tree, *report = fields
+    return MergedTree(ours, theirs, tree, _clashes(report) if merging.process.returncode else [])
+
+
+def _clashes(fields: list[str]) -> list[Clash]:
+    """Git lists the stages of each conflicted file, then an empty field, then its messages."""
     end = fields.index("")
     stages: dict[str, dict[int, Entry]] = {}
-    for field in fields[1:end]:
+    for field in fields[:end]:
         header, _, path = field.partition("\t")
         mode, oid, stage = header.split(" ")
         stages.setdefault(path, {})[int(stage)] = Entry(mode, oid)
-    told = _conflict_messages(fields[end + 1 :])
+    messages = _conflict_messages(fields[end + 1 :])
     # A conflict over a folder's new name lists no file.
-    paths = list(stages) or list(told)[:1] or ["."]
-    untold = ("contents", "")
-    clashes = [Clash(path, *told.get(path, untold), stages.get(path, {})) for path in paths]
-    return MergedTree(ours, theirs, fields[0], clashes)
+    paths = list(stages) or list(messages)[:1] or ["."]
+    no_message = ("contents", "")
+    return [Clash(path, *messages.get(path, no_message), stages.get(path, {})) for path in paths]
 
 
 def _conflict_messages(fields: list[str]) -> dict[str, tuple[str, str]]:
     """The kind and wording of the first conflict on each path."""
-    told: dict[str, tuple[str, str]] = {}
+    messages: dict[str, tuple[str, str]] = {}
     start = 0
     while start < len(fields) and fields[start].isdigit():
         end = start + 1 + int(fields[start])
@@ -77,15 +83,14 @@ def _conflict_messages(fields: list[str]) -> dict[str, tuple[str, str]]:
         if kind.startswith("CONFLICT"):
             wording = one_line(message.partition("): ")[2] or message, 600)
             for path in fields[start + 1 : end]:
-                told.setdefault(path, (kind.removeprefix("CONFLICT").strip(" ()"), wording))
+                messages.setdefault(path, (kind.removeprefix("CONFLICT").strip(" ()"), wording))
         start = end + 2
-    return told
+    return messages
 
 
 def merge_drivers(repo: Repository, paths: list[str]) -> dict[str, str]:
     """The paths that `git merge` would hand to a program of the user's, with its name."""
-    keys = (key for key in repo.config if key.startswith("merge.") and key.endswith(".driver"))
-    defined = {key.removeprefix("merge.").removesuffix(".driver") for key in keys}
+    defined = repo.subsections("merge", "driver")
     if not defined or not paths:
         return {}
     default = repo.config.get("merge.default", "")

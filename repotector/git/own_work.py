@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from itertools import takewhile
 
-from repotector.git.history import commit_ids, paths_changed_by, reflog
+from repotector.git.history import ReflogEntry, commit_ids, paths_changed_by, reflog
 from repotector.git.repository import Repository, TooLargeError
 from repotector.git.snapshot import Change, Changes, MissingBlobError, Snapshot, diff, read_blob
 from repotector.git.unfinished import merge_heads
@@ -35,14 +35,14 @@ def own_changes(repo: Repository, entry: Snapshot, mark: str, now: Snapshot) -> 
 
 
 def committed_on(repo: Repository, entry: Snapshot, tip: str) -> Changes:
-    """The same for a worktree that is gone, of which only a branch is left."""
+    """What `own_changes` gives, for a worktree of which only its branch is left."""
     own = paths_changed_by(repo, _unshared_commits(repo, entry.commit, tip))
     changes = diff(repo, entry, Snapshot(tip))
     return {path: change for path, change in changes.items() if path in own}
 
 
-def _mark(move: tuple[str, int, str]) -> str:
-    return "{} HEAD@{{{}}} {}".format(*move)
+def _mark(move: ReflogEntry) -> str:
+    return f"{move.commit} HEAD@{{{move.time}}} {move.reason}"
 
 
 def _commits_made(repo: Repository, before: str | None, mark: str, after: str | None) -> list[str]:
@@ -50,7 +50,7 @@ def _commits_made(repo: Repository, before: str | None, mark: str, after: str | 
     moves = list(takewhile(lambda move: _mark(move) != mark, reflog(repo, "HEAD")))
     if not moves:
         return _unshared_commits(repo, before, after) if after else []
-    earlier = [*(move[0] for move in moves[1:]), before or ""]
+    earlier = [*(move.commit for move in moves[1:]), before or ""]
     return [
         f"{commit} {replaced}".strip() if action.startswith("commit (amend)") else commit
         for (commit, _, action), replaced in zip(moves, earlier, strict=True)
@@ -69,12 +69,17 @@ def _same_edit(repo: Repository, entry: Snapshot, now: Snapshot, path: str) -> b
     if path not in entry.changes or path not in now.changes:
         return False
     try:
-        return _edit(repo, entry, entry.changes[path]) == _edit(repo, now, now.changes[path])
+        return _changed_lines(repo, entry, entry.changes[path]) == _changed_lines(
+            repo, now, now.changes[path]
+        )
     except (TooLargeError, MissingBlobError):
         return False
 
 
-def _edit(repo: Repository, snapshot: Snapshot, change: Change) -> tuple[Counter[bytes], ...]:
+def _changed_lines(
+    repo: Repository, snapshot: Snapshot, change: Change
+) -> tuple[Counter[bytes], ...]:
+    """The lines that it removed, and those that it added."""
     old, new = (
         Counter(read_blob(repo, snapshot, side.oid).splitlines() if side else ()) for side in change
     )

@@ -22,7 +22,7 @@ def tracked(repo: Repository, paths: Collection[str]) -> set[str]:
 def committable(repo: Repository, paths: Collection[str]) -> set[str]:
     """Those of `paths` that git tracks, or shows as untracked."""
     present = {path for path in paths if os.path.lexists(os.path.join(repo.root, path))}
-    return tracked(repo, paths) | present - ignored(repo, sorted(present))
+    return tracked(repo, paths) | (present - ignored(repo, sorted(present)))
 
 
 def ignored(repo: Repository, paths: list[str]) -> set[str]:
@@ -48,7 +48,8 @@ def attribute(repo: Repository, name: str, paths: list[str]) -> dict[str, str]:
 
 def tracked_matches(repo: Repository, folder: str, pathspecs: Sequence[str]) -> set[str]:
     """What a git command run in `folder` would reach, of the files in HEAD or the index."""
-    return _listed(repo, folder, pathspecs, *(["--with-tree=HEAD"] if repo.head else []))
+    head_too = ["--with-tree=HEAD"] if repo.head else []
+    return _listed(repo, folder, pathspecs, *head_too)
 
 
 def untracked_matches(

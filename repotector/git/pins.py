@@ -14,7 +14,9 @@ _LARGEST_BLOB, _LARGEST_PIN = 1_000_000, 32_000_000
 
 
 def pin(location: Location, visit: str, snapshot: Snapshot) -> None:
-    kept, room = {}, _LARGEST_PIN
+    """Stores the snapshot's uncommitted contents, the smallest first, as far as there is room."""
+    kept = {}
+    room = _LARGEST_PIN
     for oid, data in sorted(snapshot.contents.items(), key=lambda item: len(item[1] or b"")):
         if data is not None and len(data) <= min(room, _LARGEST_BLOB):
             kept[oid] = data

@@ -18,8 +18,14 @@ MARKER_SIZE = 211
 _STAND_IN = b"\0too large to read: "
 # Of the user's settings, only these bear on a merge without naming a program to run.
 _KEPT_SETTINGS = (
-    *("merge.renames", "merge.renamelimit", "merge.directoryrenames", "diff.renames"),
-    *("diff.renamelimit", "diff.algorithm", "core.attributesfile", "core.ignorecase"),
+    "merge.renames",
+    "merge.renamelimit",
+    "merge.directoryrenames",
+    "diff.renames",
+    "diff.renamelimit",
+    "diff.algorithm",
+    "core.attributesfile",
+    "core.ignorecase",
 )
 _OWN_SETTINGS = {"fastimport.unpackLimit": "0", "core.fsync": "none", "core.compression": "1"}
 
@@ -27,36 +33,19 @@ _OWN_SETTINGS = {"fastimport.unpackLimit": "0", "core.fsync": "none", "core.comp
 class PrivateObjects:
     def __init__(self, repo: Repository) -> None:
         self._folder = ScratchFolder()
-        folder, common = self._folder.path, repo.location.common_dir
-        attributes = read_optional(os.path.join(common, "info", "attributes")) or b""
-        files = {
-            "HEAD": b"ref: refs/heads/trial\n",
-            "config": b"[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = %s\n"
-            % repo.object_format.encode(),
-            "info/attributes": b"%s\n* conflict-marker-size=%d\n" % (attributes, MARKER_SIZE),
-            "objects/info/alternates": quoted_line(os.path.join(common, "objects")),
-            "shallow": read_optional(os.path.join(common, "shallow")),
-        }
-        os.mkdir(os.path.join(folder, "refs"))
-        for name, data in files.items():
-            if data is not None:
-                write_atomic(os.path.join(folder, name), data, durable=False)
-
-        reading = repo.environment | {"GIT_OBJECT_DIRECTORY": os.path.join(folder, "objects")}
-        self.repo = Repository(repo.location, repo.object_format, repo.head, reading)
+        folder = self._folder.path
+        _write_git_folder(repo, folder)
+        environment = repo.environment | {"GIT_OBJECT_DIRECTORY": os.path.join(folder, "objects")}
+        self.repo = Repository(repo.location, repo.object_format, repo.head, environment)
         """The same worktree, with the private objects in view."""
         self.repo.config = repo.config
-        sealed = {name: value for name, value in reading.items() if "GIT_CONFIG" not in name}
-        sealed |= {"GIT_DIR": folder, "GIT_WORK_TREE": repo.root}
-        sealed |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        kept = {name: repo.config[name] or "true" for name in _KEPT_SETTINGS if name in repo.config}
-        self._sealed = with_settings(sealed, kept | _OWN_SETTINGS)
+        self._isolated = _isolated_environment(self.repo, folder)
         self.stand_ins: set[str] = set()
         """Ids of the small blobs that take the place of uncommitted files too large to read."""
 
     def start(self, *arguments: str) -> GitProcess:
         """Run git where it knows no ref, remote, hook, filter or merge driver of the user's."""
-        return self.repo.start(*arguments, environment=self._sealed)
+        return self.repo.start(*arguments, environment=self._isolated)
 
     def commit(
         self,
@@ -100,8 +89,38 @@ class PrivateObjects:
                     self.stand_ins.add(entry.oid)
                 blobs.append(data)
             edits[path] = entry
-        return self.commit([snapshot.commit], None, edits, blobs)
+        return self.commit([snapshot.commit], edits=edits, blobs=blobs)
 
     def close(self) -> None:
         self.repo.close()
         self._folder.close()
+
+
+def _write_git_folder(repo: Repository, folder: str) -> None:
+    common = repo.location.common_dir
+    config = "[core]\nrepositoryformatversion = 1\n[extensions]\n"
+    attributes = read_optional(os.path.join(common, "info", "attributes")) or b""
+    files = {
+        "HEAD": b"ref: refs/heads/trial\n",
+        "config": f"{config}objectformat = {repo.object_format}\n".encode(),
+        "info/attributes": b"%s\n* conflict-marker-size=%d\n" % (attributes, MARKER_SIZE),
+        "objects/info/alternates": quoted_line(os.path.join(common, "objects")),
+        "shallow": read_optional(os.path.join(common, "shallow")),
+    }
+    os.mkdir(os.path.join(folder, "refs"))
+    for name, data in files.items():
+        if data is not None:
+            write_atomic(os.path.join(folder, name), data, durable=False)
+
+
+def _isolated_environment(repo: Repository, folder: str) -> dict[str, str]:
+    """Points git at `folder`, and hides all of the user's settings but the harmless ones."""
+    environment = {key: value for key, value in repo.environment.items() if "GIT_CONFIG" not in key}
+    environment |= {
+        "GIT_DIR": folder,
+        "GIT_WORK_TREE": repo.root,
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+    }
+    kept = {name: repo.config[name] or "true" for name in _KEPT_SETTINGS if name in repo.config}
+    return with_settings(environment, kept | _OWN_SETTINGS)

@@ -34,7 +34,7 @@ _INHERITED = (
 )
 FETCH_HINT = "run `git fetch --refetch --no-filter`; in GitHub Actions, drop `filter:`"
 FSCK_HINT = "run `git fsck`, and restore what it names from another clone"
-# What to do when git's complaint holds these words.
+# What to do when git's error message holds these words.
 _REMEDIES = {
     "index file": "delete the `index` file in the git folder and run `git reset`; files are kept",
     **dict.fromkeys(("corrupt", "bad object", "bad tree", "not read", "unable to read"), FSCK_HINT),
@@ -73,7 +73,8 @@ class GitProcess:
         guarded: bool = True,
         quiet: bool = False,
     ) -> None:
-        """`quiet` drops git's complaints, which would fill their pipe in a long conversation."""
+        """`guarded` turns off hooks and the file monitor. `quiet` drops stderr, which would fill
+        its pipe in a process that runs for long."""
         self._command = arguments[0]
         program = _git_program(environment.get("PATH", os.defpath))
         self.process = subprocess.Popen(
@@ -86,12 +87,12 @@ class GitProcess:
 
     def finish(self, stdin: bytes = b"", ok: Container[int] = (0,)) -> bytes:
         """Wait for the output. An exit status outside `ok` raises GitError."""
-        output, complaint = self.process.communicate(stdin)
+        output, stderr = self.process.communicate(stdin)
         if self.process.returncode in ok:
             return output
-        if b"promisor remote" in complaint:
+        if b"promisor remote" in stderr:
             raise GitError("this partial clone lacks content that is needed", FETCH_HINT)
-        lines = (line for line in decode(complaint).split("\n") if not line.startswith("hint:"))
+        lines = (line for line in decode(stderr).split("\n") if not line.startswith("hint:"))
         reason = one_line(" ".join(lines), 400) or f"exit status {self.process.returncode}"
         remedy = next((_REMEDIES[words] for words in _REMEDIES if words in reason), "")
         raise GitError(f"git {self._command} failed: {reason}", remedy)
@@ -111,8 +112,8 @@ def run_as_user(
 ) -> tuple[int, str]:
     """Run git, hooks and all, in a repository that we made. Returns its status and output."""
     process = GitProcess(folder, arguments, environment, guarded=False).process
-    output, complaint = process.communicate()
-    return process.returncode, decode(output + complaint)
+    output, stderr = process.communicate()
+    return process.returncode, decode(output + stderr)
 
 
 @cache

@@ -6,10 +6,9 @@ import os
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
-from repotector.base.files import write_cache
-from repotector.base.packing import pack, read_packed
+from repotector.base.memo import remembered
 from repotector.git.file_history import last_commits
 from repotector.git.history import is_shallow
 from repotector.git.process import GitError
@@ -20,6 +19,7 @@ from repotector.git.worktree import worktree_snapshot
 _LEAST_SHARED = 0.5
 _SIZE_LIMIT = 1_000_000
 _MOST_HOPS = 8
+_MOST_COPIES = 50
 # A line that this many files hold says nothing about any of them.
 _COMMON_LINE = 20
 _RENAMES = ("-r", "-z", "--name-status", "--find-renames", "-l5000", "--diff-filter=R")
@@ -34,15 +34,18 @@ def find_renames(repo: Repository, before: Snapshot, after: Snapshot) -> dict[st
 
 
 def trace_renames(repo: Repository, since: str, after: Snapshot) -> dict[str, str]:
-    """The same, commit by commit: slower, but it keeps track of a file that moved and then changed
-    beyond recognition, or that came after `since`."""
+    """Each new path with its old one, followed commit by commit.
+
+    Slower than `find_renames`, but it keeps track of a file that moved and was then rewritten, or
+    that came after `since`.
+    """
     span = f"{since}..{after.commit}"
 
     def ask() -> bytes:
         commits = repo.run("rev-list", "--topo-order", "--reverse", "--end-of-options", span, "--")
         return repo.run("diff-tree", "--stdin", "--no-commit-id", *_RENAMES, stdin=commits)
 
-    committed = _pairs(ask() if is_shallow(repo) else _remembered(repo, span, ask))
+    committed = _pairs(ask() if is_shallow(repo) else _cached(repo, span, ask))
     uncommitted = _by_content(repo, Snapshot(after.commit), after)
     origins: dict[str, str] = {}
     for new, old in (*committed, *uncommitted.items()):
@@ -55,21 +58,21 @@ def later_names(repo: Repository, gone: Sequence[str]) -> dict[str, str]:
     if not gone:
         return {}
     uncommitted = find_renames(repo, Snapshot(repo.head), worktree_snapshot(repo))
-    by_commit: dict[str, dict[str, str]] = {}
+    renamed_by = cache(partial(_renamed_by, repo))
     names: dict[str, str] = {}
-    searching = {path: path for path in gone}
+    last_known = {path: path for path in gone}
     for _ in range(_MOST_HOPS):
-        steps = {old: _moved(now, uncommitted) for old, now in searching.items()}
-        unexplained = [searching[old] for old, step in steps.items() if step is None]
-        deletions = last_commits(repo, unexplained, "--diff-filter=D")
-        for old, now in searching.items():
-            if commit := deletions.get(now):
-                if commit not in by_commit:
-                    by_commit[commit] = _renamed_by(repo, commit)
-                steps[old] = _moved(now, by_commit[commit])
-        moved = {old: step for old, step in steps.items() if step}
-        names |= {o: n for o, n in moved.items() if os.path.lexists(os.path.join(repo.root, n))}
-        searching = {old: new for old, new in moved.items() if old not in names}
+        moves = {path: _moved(path, uncommitted) for path in last_known.values()}
+        unexplained = [path for path, new in moves.items() if new is None]
+        for path, commit in last_commits(repo, unexplained, "--diff-filter=D").items():
+            moves[path] = _moved(path, renamed_by(commit))
+        moved = {first: new for first, path in last_known.items() if (new := moves[path])}
+        last_known = {}
+        for first, new in moved.items():
+            if os.path.lexists(os.path.join(repo.root, new)):
+                names[first] = new
+            else:
+                last_known[first] = new
     return names
 
 
@@ -89,31 +92,26 @@ def _pairs(output: bytes) -> Iterator[tuple[str, str]]:
 
 
 def _moved(path: str, renames: dict[str, str]) -> str | None:
-    """A folder went where most of its files did."""
-    homes = Counter(
-        new.removesuffix(rest)
-        for new, old in renames.items()
-        if f"{old}/".startswith(f"{path}/") and new.endswith(rest := old[len(path) :])
-    )
-    return homes.most_common(1)[0][0] if homes else None
+    """The new name of a file, or of a folder: that is where most of its files went."""
+    places: Counter[str] = Counter()
+    for new, old in renames.items():
+        rest = old.removeprefix(path)
+        if f"{old}/".startswith(f"{path}/") and new.endswith(rest):
+            places[new.removesuffix(rest)] += 1
+    return places.most_common(1)[0][0] if places else None
 
 
 def _between_commits(repo: Repository, before: str | None, after: str | None) -> dict[str, str]:
     if before == after or before is None or after is None:
         return {}
     ask = partial(repo.run, "diff-tree", *_RENAMES, "--end-of-options", before, after, "--")
-    return dict(_pairs(_remembered(repo, f"{before} {after}", ask)))
+    return dict(_pairs(_cached(repo, f"{before} {after}", ask)))
 
 
-def _remembered(repo: Repository, commits: str, ask: Callable[[], bytes]) -> bytes:
+def _cached(repo: Repository, commits: str, ask: Callable[[], bytes]) -> bytes:
     """Every judgement asks about the same long stretch since the baseline."""
     file = os.path.join(repo.location.cache_dir, f"renames-{zlib.crc32(commits.encode()) % 32}")
-    stored = read_packed(file)
-    if stored and stored[0] == commits:
-        return bytes(stored[1])
-    answer = ask()
-    write_cache(file, pack((commits, answer)))
-    return answer
+    return remembered(file, commits, ask)
 
 
 def _by_content(repo: Repository, before: Snapshot, after: Snapshot) -> dict[str, str]:
@@ -121,14 +119,16 @@ def _by_content(repo: Repository, before: Snapshot, after: Snapshot) -> dict[str
     gone = {path: old.oid for path, (old, new) in changes if old and not new and old.is_file}
     added = {path: new.oid for path, (old, new) in changes if new and not old and new.is_file}
     renames = {}
-    twins = defaultdict(list)
+    gone_by_oid = defaultdict(list)
     for path, oid in gone.items():
-        twins[oid].append(path)
+        gone_by_oid[oid].append(path)
     for path, oid in list(added.items()):
-        if twins[oid]:
-            renames[path] = max(twins[oid][:50], key=lambda old: _shared_ending(old, path))
-            twins[oid].remove(renames[path])
-            del added[path], gone[renames[path]]
+        if gone_by_oid[oid]:
+            candidates = gone_by_oid[oid][:_MOST_COPIES]
+            old_path = max(candidates, key=lambda each: _shared_ending(each, path))
+            renames[path] = old_path
+            gone_by_oid[oid].remove(old_path)
+            del added[path], gone[old_path]
     if gone and added:
         old_lines = {path: _lines(repo, before, oid) for path, oid in gone.items()}
         new_lines = {path: _lines(repo, after, oid) for path, oid in added.items()}
@@ -150,14 +150,15 @@ def _lines(repo: Repository, snapshot: Snapshot, oid: str) -> set[int]:
 
 
 def _pair_similar(old: dict[str, set[int]], new: dict[str, set[int]]) -> dict[str, str]:
+    """Pairs new files with old ones by the lines that they share, the most alike first."""
     holders = defaultdict(list)
     for path, lines in old.items():
         for line in lines:
             holders[line].append(path)
     pairs = []
     for path, lines in new.items():
-        telling = (holders[line] for line in lines if len(holders[line]) < _COMMON_LINE)
-        votes = Counter(holder for group in telling for holder in group)
+        rare = (holders[line] for line in lines if len(holders[line]) < _COMMON_LINE)
+        votes = Counter(holder for group in rare for holder in group)
         for candidate in sorted(votes, key=lambda each: (-votes[each], each))[:3]:
             likeness = len(lines & old[candidate]) / max(len(lines), len(old[candidate]))
             if likeness >= _LEAST_SHARED:

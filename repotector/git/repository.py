@@ -26,9 +26,13 @@ READ_LIMIT = 8_000_000
 _LONGEST_PATHSPECS = 30_000
 
 _DISCOVER = (
-    *("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"),
-    *("--show-object-format", "--verify", "--quiet", "HEAD"),
-)
+    "rev-parse --path-format=absolute --show-toplevel --git-dir --git-common-dir "
+    "--show-object-format --verify --quiet HEAD"
+).split()
+
+
+class NoRepositoryError(RepotectorError):
+    """The folder is not inside a git worktree."""
 
 
 class TooLargeError(Exception):
@@ -98,6 +102,12 @@ class Repository:
         listing = GitProcess(self.root, ("config", "--list", "-z"), self.environment, guarded=False)
         pairs = (item.partition("\n") for item in split_fields(listing.finish()))
         return {name: value for name, _, value in pairs}
+
+    def subsections(self, section: str, key: str) -> list[str]:
+        """Each NAME for which `section.NAME.key` is set."""
+        start, end = f"{section}.", f".{key}"
+        settings = (name for name in self.config if name.startswith(start) and name.endswith(end))
+        return [name.removeprefix(start).removesuffix(end) for name in settings]
 
     def is_on(self, setting: str, *, default: bool = False) -> bool:
         value = self.config.get(setting)
@@ -201,6 +211,7 @@ def join_fields(fields: list[str]) -> bytes:
 
 
 def quoted_line(path: str) -> bytes:
+    """The path in C-style quotes, for a git command that reads one path a line."""
     return b'"%s"\n' % b"".join(b"\\%03o" % byte for byte in encode_path(path))
 
 
@@ -244,7 +255,3 @@ def _explained(error: GitError, folder: str) -> RepotectorError:
             "if you trust it, name its top folder in `git config --global --add safe.directory`",
         )
     return error
-
-
-class NoRepositoryError(RepotectorError):
-    """The folder is not inside a git worktree."""

@@ -24,7 +24,8 @@ def user_setting(location: Location, name: str) -> str:
         return ""
     fields = _ask(location, "config", "-z", "--show-origin", "--get-all", name).split("\0")[:-1]
     found = zip(fields[::2], fields[1::2], strict=True)
-    return ["", *(value for origin, value in found if not _is_checked_out(location, origin))][-1]
+    values = [value for origin, value in found if not _is_checked_out(location, origin)]
+    return values[-1] if values else ""
 
 
 def hook_folder(location: Location) -> str:
@@ -33,7 +34,7 @@ def hook_folder(location: Location) -> str:
     return os.path.realpath(os.path.join(location.root, folder))
 
 
-def is_chosen_here(location: Location) -> bool:
+def is_hook_folder_set_locally(location: Location) -> bool:
     """Whether this clone's own settings name the hook folder, and not the whole machine's."""
     scope = _ask(location, "config", "--show-scope", "--get", "core.hooksPath").partition("\t")[0]
     return scope in ("local", "worktree")
@@ -48,13 +49,15 @@ def _ask(location: Location, *arguments: str) -> str:
 
 
 def _config_files(location: Location) -> list[str]:
-    home, given = os.path.expanduser("~"), os.environ.get
+    home = os.path.expanduser("~")
     return [
         os.path.join(location.common_dir, "config"),
         os.path.join(location.git_dir, "config.worktree"),
-        given("GIT_CONFIG_GLOBAL") or os.path.join(home, ".gitconfig"),
-        os.path.join(given("XDG_CONFIG_HOME") or os.path.join(home, ".config"), "git", "config"),
-        given("GIT_CONFIG_SYSTEM") or "/etc/gitconfig",
+        os.getenv("GIT_CONFIG_GLOBAL") or os.path.join(home, ".gitconfig"),
+        os.path.join(
+            os.getenv("XDG_CONFIG_HOME") or os.path.join(home, ".config"), "git", "config"
+        ),
+        os.getenv("GIT_CONFIG_SYSTEM") or "/etc/gitconfig",
     ]
 
 
@@ -69,14 +72,23 @@ def _mentions(files: list[str], key: str) -> bool:
             continue
         if key in text.lower():
             return True
-        for line in text.splitlines() if "[include" in text.lower() else ():
-            before, _, value = line.partition("=")
-            if before.rpartition("]")[2].strip().lower() == "path":
-                path = value.strip().strip('"')
-                if {*path} & {*'"#;\\%'}:
-                    return True  # Only git can read this spelling.
-                files.append(os.path.join(os.path.dirname(file), os.path.expanduser(path)))
+        for path in _included_paths(text):
+            if any(character in path for character in '"#;\\%'):
+                return True  # Only git can read this spelling.
+            files.append(os.path.join(os.path.dirname(file), os.path.expanduser(path)))
     return False
+
+
+def _included_paths(config: str) -> list[str]:
+    if "[include" not in config.lower():
+        return []
+    paths = []
+    for line in config.splitlines():
+        name, _, value = line.partition("=")
+        # A key may stand on the line of its section.
+        if name.rpartition("]")[2].strip().lower() == "path":
+            paths.append(value.strip().strip('"'))
+    return paths
 
 
 def _is_checked_out(location: Location, origin: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
@@ -16,7 +16,8 @@ from repotector.git.repository import (
 )
 
 REGULAR, EXECUTABLE, SYMLINK, SUBMODULE = "100644", "100755", "120000", "160000"
-_BLOB_MODES, _FOLDER_MODE = (REGULAR, EXECUTABLE, SYMLINK), "40000"
+_BLOB_MODES = (REGULAR, EXECUTABLE, SYMLINK)
+_FOLDER_MODE = "40000"
 RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty")
 
 
@@ -69,14 +70,6 @@ class Snapshot(NamedTuple):
                 for path, (old, new) in changes.items()
             },
         )
-
-
-def head_snapshot(repo: Repository) -> Snapshot:
-    return Snapshot(repo.head)
-
-
-def commit_snapshot(repo: Repository, ref: str) -> Snapshot:
-    return Snapshot(repo.commit(ref))
 
 
 def index_snapshot(repo: Repository) -> Snapshot:
@@ -132,13 +125,18 @@ def entries_in(repo: Repository, snapshot: Snapshot, places: Collection[str]) ->
             entries[path] = Entry(mode, oid)
     entries |= {path: change.new for path, change in snapshot.changes.items()}
     wanted = set(places)
+    return {
+        path: entry
+        for path, entry in entries.items()
+        if entry and not wanted.isdisjoint(with_parent_folders(path))
+    }
 
-    def is_wanted(path: str) -> bool:
-        while path and path not in wanted:
-            path = path.rpartition("/")[0]
-        return bool(path)
 
-    return {path: entry for path, entry in entries.items() if entry and is_wanted(path)}
+def with_parent_folders(path: str) -> Iterator[str]:
+    """`a/b/c`, `a/b` and `a`."""
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
 
 
 def read_blob(repo: Repository, snapshot: Snapshot, oid: str, limit: int = READ_LIMIT) -> bytes:

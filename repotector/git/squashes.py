@@ -21,13 +21,16 @@ _MOST_REMEMBERED = 1000
 _PATCH = ("diff-tree", "--stdin", "--always", "-p", "-U1", "--full-index", "--no-renames")
 
 
-class Standing(NamedTuple):
-    """How a commit stands to the integration branch."""
+class MergeStatus(NamedTuple):
+    """How much of a commit's history the integration branch holds."""
 
     fork: str | None
     """Their merge base."""
     squashed: str | None = None
     """The last commit past the fork whose changes, with all before it, the branch has received."""
+
+    def is_merged(self, commit: str | None) -> bool:
+        return commit in (self.fork, self.squashed)
 
 
 class _FileEdit(NamedTuple):
@@ -37,24 +40,25 @@ class _FileEdit(NamedTuple):
     """Those removed, added and next to them, without their numbers."""
 
 
-class Standings:
-    """Remembers its answers, so that old worktrees cost no git call."""
+class MergeStatuses:
+    """Works out the status of commits, and caches it so that old worktrees cost no git call."""
 
     def __init__(self, repo: Repository, branch: str) -> None:
         self._repo = repo
         self._branch = branch
         self._file = os.path.join(repo.location.cache_dir, "standings-1")
         self._known: dict[str, tuple[str, str | None, str | None]] = read_packed(self._file) or {}
-        self._has_news = False
+        self._is_changed = False
         self._still_held: dict[str, bool] = {}
 
-    def of(self, commit: str) -> Standing:
+    def of(self, commit: str) -> MergeStatus:
         if commit == self._branch:
-            return Standing(commit)
+            return MergeStatus(commit)
         asked_at, fork, squashed = self._known.get(commit, ("", None, None))
         if asked_at == self._branch:
-            return Standing(fork, squashed)
-        if not (commit in (fork, squashed) and self._holds(asked_at)):
+            return MergeStatus(fork, squashed)
+        # What was merged stays merged, unless the branch was rewritten.
+        if not (commit in (fork, squashed) and self._branch_holds(asked_at)):
             fork = merge_base(self._repo, commit, self._branch)
             squashed = None
             if fork and fork not in (commit, self._branch):
@@ -64,14 +68,14 @@ class Standings:
         # A missing merge base may yet be fetched.
         if fork:
             self._known[commit] = self._branch, fork, squashed
-            self._has_news = True
-        return Standing(fork, squashed)
+            self._is_changed = True
+        return MergeStatus(fork, squashed)
 
     def save(self) -> None:
-        if self._has_news:
+        if self._is_changed:
             write_cache(self._file, pack(dict(list(self._known.items())[-_MOST_REMEMBERED:])))
 
-    def _holds(self, earlier: str) -> bool:
+    def _branch_holds(self, earlier: str) -> bool:
         if earlier not in self._still_held:
             self._still_held[earlier] = is_ancestor(self._repo, earlier, self._branch)
         return self._still_held[earlier]
@@ -82,24 +86,27 @@ class Standings:
         paths = split_fields(run("diff-tree", "-r", "-z", "--name-only", fork, tip))
         if not paths:
             return tip
-        limits = literal_pathspecs(paths[:_MOST_PATHSPECS])
+        pathspecs = literal_pathspecs(paths[:_MOST_PATHSPECS])
         history = ("rev-list", "--no-merges", "--full-history", self._branch, f"^{fork}")
-        since = run(*history, "--", *limits)
+        since = run(*history, "--", *pathspecs)
         if not since:
             return None
-        patches = self._patches(since, limits if len(paths) <= _MOST_PATHSPECS else [])
+        patches = self._patches(since, pathspecs if len(paths) <= _MOST_PATHSPECS else [])
         arrived = [edit for _, edits in patches for edit in edits]
         results = {(edit.file, edit.result) for edit in arrived}
         lines = {(edit.file, edit.lines) for edit in arrived if edit.lines}
         own = run("rev-list", "--first-parent", f"-{_MOST_OWN_COMMITS}", tip, f"^{fork}", "--")
-        for commit, edits in self._patches(own.replace(b"\n", f" {fork}\n".encode()), []):
+        against_fork = own.replace(b"\n", f" {fork}\n".encode())
+        for commit, edits in self._patches(against_fork, []):
             found = [(e.file, e.result) in results or (e.file, e.lines) in lines for e in edits]
             if found and all(found):
                 return commit
         return None
 
-    def _patches(self, commits: bytes, limits: list[str]) -> Iterator[tuple[str, list[_FileEdit]]]:
-        output = self._repo.run(*_PATCH, "--", *limits, stdin=commits)
+    def _patches(
+        self, commits: bytes, pathspecs: list[str]
+    ) -> Iterator[tuple[str, list[_FileEdit]]]:
+        output = self._repo.run(*_PATCH, "--", *pathspecs, stdin=commits)
         parts = re.split(rb"(?m)^([0-9a-f]{40,64})$", output)
         for commit, patch in zip(parts[1::2], parts[2::2], strict=True):
             yield commit.decode(), [_file_edit(part) for part in patch.split(b"\ndiff --git ")[1:]]

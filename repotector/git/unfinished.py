@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from repotector.base.files import read_optional
 from repotector.base.text import decode
@@ -46,5 +47,5 @@ def merge_heads(repo: Repository) -> list[str]:
 def squashed_head(repo: Repository) -> str | None:
     """The tip that `git merge --squash` has brought in, until that is committed."""
     written = read_optional(os.path.join(repo.location.git_dir, "SQUASH_MSG")) or b""
-    named = (line.split()[1:2] for line in decode(written).split("\n") if line[:7] == "commit ")
-    return next((repo.find_commit(words[0]) for words in named if words), None)
+    first = re.search(r"(?m)^commit (\S+)", decode(written)) if written else None
+    return repo.find_commit(first[1]) if first else None

@@ -28,9 +28,10 @@ class WorktreeScan:
 
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
-        is_folded = repo.location.may_be_sparse and repo.is_on("index.sparse")
-        listing = ("ls-files", "-v", "--cached", "--others", "--exclude-standard", "-z")
-        self._listing = repo.start(*listing, *["--sparse"] * is_folded)
+        listing = ["ls-files", "-v", "--cached", "--others", "--exclude-standard", "-z"]
+        if repo.location.may_be_sparse and repo.is_on("index.sparse"):
+            listing.append("--sparse")
+        self._listing = repo.start(*listing)
         compare = ("diff-index", *RAW_DIFF, repo.head or repo.empty_tree, "--")
         self._comparing = repo.start(*compare, environment=repo.unfiltered_environment)
 
@@ -41,10 +42,11 @@ class WorktreeScan:
     def finish(self) -> Snapshot:
         known, suspects = self._compared()
         listed = self._listed()
-        # A trailing slash marks a repository or worktree nested in this one.
-        for path in (path for path in listed[_UNTRACKED] if not path.endswith("/")):
-            suspects[path] = (known.pop(path).old if path in known else None, "")
-        for path, entry in self._overlooked(known, listed[_ASSUMED_UNCHANGED]).items():
+        for path in listed[_UNTRACKED]:
+            # A trailing slash marks a repository or worktree nested in this one.
+            if not path.endswith("/"):
+                suspects[path] = (known.pop(path).old if path in known else None, "")
+        for path, entry in self._differing_on_disk(known, listed[_ASSUMED_UNCHANGED]).items():
             suspects[path] = (known.pop(path).old if path in known else entry, entry.mode)
         read = DiskReading(self._repo, suspects)
         changes = {path: c for path, c in (known | read.changes).items() if c.old != c.new}
@@ -75,7 +77,7 @@ class WorktreeScan:
             listed[tag.decode()].append(decode_path(path))
         return listed
 
-    def _overlooked(self, known: Changes, paths: list[str]) -> dict[str, Entry]:
+    def _differing_on_disk(self, known: Changes, paths: list[str]) -> dict[str, Entry]:
         """The index's entry for each of these files that has other bytes on disk."""
         repo = self._repo
         indexed = entries_in(repo, Snapshot(repo.head, known), paths) if paths else {}
@@ -87,7 +89,7 @@ class WorktreeScan:
 
     def _edited(self, known: Changes, skipped: list[str]) -> list[str]:
         """Skip-worktree keeps an edit out of every commit, so it is named and not taken in."""
-        entries = self._overlooked(known, skipped).items()
+        entries = self._differing_on_disk(known, skipped).items()
         read = DiskReading(self._repo, {path: (entry, entry.mode) for path, entry in entries})
         return [*read.opaque, *(path for path, (old, new) in read.changes.items() if old != new)]
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from repotector.git.repository import Repository
-from repotector.git.settings import hook_folder, is_chosen_here
+from repotector.git.settings import hook_folder, is_hook_folder_set_locally
 from repotector.install.displaced import call_to_displaced, is_displaced
 from repotector.install.hook_scripts import EVENTS, Script, is_shell
 from repotector.install.lefthook import Lefthook
@@ -62,7 +62,7 @@ class GitHooks:
         # A relative setting that ends up outside was led there by a link or by "..".
         setting = self._repo.config.get("core.hookspath", "")
         is_absolute = os.path.isabs(setting) or setting.startswith(("/", "~"))
-        return is_absolute and is_chosen_here(self._repo.location)
+        return is_absolute and is_hook_folder_set_locally(self._repo.location)
 
     def sites(self) -> list[Site]:
         return [self._site(event) for event in EVENTS]

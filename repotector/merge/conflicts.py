@@ -41,7 +41,10 @@ class Conflict(NamedTuple):
 def conflict_of(
     marked: MarkedMerge, clash: Clash, names: tuple[str, str], undo: tuple[Changes, Changes]
 ) -> Conflict:
-    """`undo` leads from each commit that was merged back to what that side has on disk."""
+    """Git's conflict in the sides' own names and line numbers.
+
+    `undo` leads from each commit that was merged back to what that side has on disk.
+    """
     message = clash.message.replace(marked.merged.ours, names[0])
     message = message.replace(marked.merged.theirs, names[1])
     runs = marked.runs.get(clash.path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from io import BytesIO
 from typing import NamedTuple
 
 from repotector.git.merge_tree import OURS, THEIRS, Clash, MergedTree
@@ -11,7 +12,7 @@ from repotector.git.snapshot import Entry, Snapshot, diff
 
 AGREED = 0
 
-_OPENS = {b"<" * MARKER_SIZE: OURS, b"=" * MARKER_SIZE: THEIRS, b">" * MARKER_SIZE: AGREED}
+_OWNER_AFTER = {b"<" * MARKER_SIZE: OURS, b"=" * MARKER_SIZE: THEIRS, b">" * MARKER_SIZE: AGREED}
 
 
 class Run(NamedTuple):
@@ -22,11 +23,13 @@ class Run(NamedTuple):
 
 
 class MarkedMerge:
+    """A merged tree, with each conflicted text split at its markers."""
+
     def __init__(self, objects: PrivateObjects, merged: MergedTree) -> None:
         self._objects = objects
         self.merged = merged
         self.runs: dict[str, list[Run]] = {}
-        """Of each file that holds markers."""
+        """By path, for each file that holds markers."""
         both_wrote = [clash for clash in merged.clashes if _has_two_texts(clash)]
         if both_wrote:
             written = diff(objects.repo, Snapshot(merged.ours), Snapshot(merged.tree))
@@ -41,23 +44,25 @@ class MarkedMerge:
             data = self._objects.repo.read_blob(entry.oid) or b""
         except TooLargeError:
             return []
-        *ended, last = data.split(b"\n")
-        return [line + b"\n" for line in ended] + [last] * bool(last)
+        return BytesIO(data).readlines()
 
     def settled(self, winner: int, parents: list[str]) -> str:
         """A commit of the merge, in which OURS or THEIRS wins every conflict."""
         edits: dict[str, Entry | None] = {}
         blobs = []
-        for path, _, _, stages in self.merged.clashes:
-            if path in self.runs:
-                blobs.append(b"".join(version_of(self.runs[path], winner)))
-                edits[path] = Entry(stages[winner].mode, self._objects.repo.object_id(blobs[-1]))
-            elif stages:
-                edits[path] = stages.get(winner)
+        for clash in self.merged.clashes:
+            if clash.path in self.runs:
+                blob = b"".join(version_of(self.runs[clash.path], winner))
+                blobs.append(blob)
+                oid = self._objects.repo.object_id(blob)
+                edits[clash.path] = Entry(clash.stages[winner].mode, oid)
+            elif clash.stages:
+                edits[clash.path] = clash.stages.get(winner)
         return self._objects.commit(parents, self.merged.tree, edits, blobs)
 
 
 def version_of(runs: list[Run], winner: int) -> list[bytes]:
+    """The file's lines if OURS or THEIRS wins every conflict."""
     return [line for owner, lines in runs if owner in (AGREED, winner) for line in lines]
 
 
@@ -68,8 +73,8 @@ def _has_two_texts(clash: Clash) -> bool:
 def _split(lines: list[bytes]) -> list[Run]:
     runs = [Run(AGREED, [])]
     for line in lines:
-        if line[:MARKER_SIZE] in _OPENS:
-            runs.append(Run(_OPENS[line[:MARKER_SIZE]], []))
+        if line[:MARKER_SIZE] in _OWNER_AFTER:
+            runs.append(Run(_OWNER_AFTER[line[:MARKER_SIZE]], []))
         else:
             runs[-1].lines.append(line)
     return runs

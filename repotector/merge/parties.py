@@ -43,7 +43,7 @@ class Party:
 
     @cached_property
     def texts(self) -> dict[str, str]:
-        """Of the code that this side added or changed."""
+        """The text of each code file that this side added or changed."""
         files = (file for file in self.atlas.files(self.changes) if file.state == PARSED)
         return {file.path: self.atlas.text(file.path) or "" for file in files}
 
@@ -54,4 +54,5 @@ class Party:
     @property
     def unread_code(self) -> list[str]:
         gaps = self._merged.gaps
-        return [path for path in self.changes if path in gaps and gaps[path][0]]
+        unparsed = {path for path, (why, _) in gaps.items() if why}
+        return [path for path in self.changes if path in unparsed]

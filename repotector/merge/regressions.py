@@ -17,33 +17,38 @@ from repotector.git.merge_tree import OURS, THEIRS
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, read_file
 from repotector.intent.intent import INTENT_PATH
-from repotector.merge.blame import Blamed, blame
+from repotector.merge.blame import ExplainedFinding, blame
+from repotector.merge.inputs import MergeInputs
 from repotector.merge.markers import MarkedMerge
-from repotector.merge.meeting import Meeting
 from repotector.merge.parties import Party
 from repotector.merge.signatures import signature_warnings
 
 
-class Examined(NamedTuple):
-    regressions: list[Blamed]
-    warnings: list[Blamed]
+class MergeFindings(NamedTuple):
+    regressions: list[ExplainedFinding]
+    warnings: list[ExplainedFinding]
     unsure: list[Finding]
     notes: list[str]
 
 
 class Examiner:
+    """Runs the gates on merges, under one policy."""
+
     def __init__(self, repo: Repository, origin: Atlas, policy: Policy) -> None:
         """`repo` sees the private objects. Every atlas is derived from `origin`, and not stored."""
         self._store = AtlasStore(repo)
         self._origin = origin
         self._policy = policy
 
-    def examine(self, meeting: Meeting, marked: MarkedMerge, names: tuple[str, str]) -> Examined:
-        parents = [meeting.ours, meeting.theirs]
+    def examine(
+        self, inputs: MergeInputs, marked: MarkedMerge, names: tuple[str, str]
+    ) -> MergeFindings:
+        """What the merge has and neither side has alone, with each side's part in it."""
+        parents = [inputs.ours, inputs.theirs]
         derive = self._store.derive
         merged = derive(self._origin, Snapshot(marked.settled(OURS, parents)))
         ours, theirs = (
-            Party(name, self._store, merged, commit, meeting.base)
+            Party(name, self._store, merged, commit, inputs.base)
             for name, commit in zip(names, parents, strict=True)
         )
         verdict = self._judge(merged, parents)
@@ -55,43 +60,44 @@ class Examiner:
             warnings = _among(warnings, other.warnings + other.regressions)
         if any(finding.size for finding in regressions + warnings):
             # A file that is too large on one side alone still counts as worse once it has grown.
-            alone = [self._judge(party.atlas, [meeting.base]) for party in (ours, theirs)]
-            blocked = [finding for each in alone for finding in each.regressions]
-            regressions = _not_among(regressions, blocked)
-            warnings = _not_among(warnings, blocked + [f for each in alone for f in each.warnings])
-        regressions += _not_among(self._under_new_rules(merged, meeting, ours), regressions)
+            for party in (ours, theirs):
+                alone = self._judge(party.atlas, [inputs.base])
+                regressions = _not_among(regressions, alone.regressions)
+                warnings = _not_among(warnings, alone.regressions + alone.warnings)
+        regressions += _not_among(self._under_new_rules(merged, inputs, ours), regressions)
         uses = signature_warnings(merged, ours, theirs, self._policy.intent.excluded)
-        told = {(finding.path, finding.subject) for finding in regressions + warnings}
-        unread = sorted(
-            {path for party in (ours, theirs) for path in party.unread_code}
-            | {finding.path for finding in verdict.skipped}
-        )
-        return Examined(
+        reported = {(finding.path, finding.subject) for finding in regressions + warnings}
+        uses = [use for use in uses if (use.finding.path, use.finding.subject) not in reported]
+        unread = {*ours.unread_code, *theirs.unread_code, *(each.path for each in verdict.skipped)}
+        return MergeFindings(
             blame(regressions, merged, ours, theirs),
-            blame(warnings, merged, ours, theirs)
-            + [use for use in uses if (use.finding.path, use.finding.subject) not in told],
+            blame(warnings, merged, ours, theirs) + uses,
             verdict.unsure,
-            [f"not read in full: {some(unread, 2)}"] if unread else [],
+            [f"not read in full: {some(sorted(unread), 2)}"] if unread else [],
         )
 
-    def _under_new_rules(self, merged: Atlas, meeting: Meeting, ours: Party) -> list[Finding]:
+    def _under_new_rules(self, merged: Atlas, inputs: MergeInputs, ours: Party) -> list[Finding]:
         """What our changes break of the rules that the integration branch has gained since."""
-        repo, base = merged.repo, Snapshot(meeting.base)
-        brought = read_file(repo, Snapshot(meeting.theirs), INTENT_PATH)
-        if brought != self._policy.intent.source or read_file(repo, base, INTENT_PATH) == brought:
+        repo, base = merged.repo, Snapshot(inputs.base)
+        new_intent = read_file(repo, Snapshot(inputs.theirs), INTENT_PATH)
+        if (
+            new_intent != self._policy.intent.source
+            or read_file(repo, base, INTENT_PATH) == new_intent
+        ):
             return []
         try:
-            known = stored_policy(repo, base)
+            old_policy = stored_policy(repo, base)
         except RepotectorError:
-            known = None
-        if known is None:
+            old_policy = None
+        if old_policy is None:
             return []
-        now = self._judge(merged, [meeting.theirs]).regressions
-        own = _among(now, self._judge(ours.atlas, [meeting.base]).regressions)
-        return _not_among(own, self._judge(ours.atlas, [meeting.base], known).regressions)
+        now = self._judge(merged, [inputs.theirs]).regressions
+        own = _among(now, self._judge(ours.atlas, [inputs.base]).regressions)
+        return _not_among(own, self._judge(ours.atlas, [inputs.base], old_policy).regressions)
 
     def _judge(self, atlas: Atlas, parents: list[str], policy: Policy | None = None) -> Verdict:
-        policy, snapshots = policy or self._policy, [Snapshot(parent) for parent in parents]
+        policy = policy or self._policy
+        snapshots = [Snapshot(parent) for parent in parents]
         # A gate that judges an edit, such as one to a protected file, does not bear on a merge.
         gates = active_gates(policy.intent).items()
         of_edits = [name for name, gate in gates if isinstance(gate, ChangeGate)]

@@ -12,7 +12,7 @@ from repotector.base.text import one_line, show_path
 from repotector.git.checkouts import Checkout
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
-from repotector.git.squashes import Standing, Standings
+from repotector.git.squashes import MergeStatus, MergeStatuses
 from repotector.git.worktree import WorktreeScan
 
 INTEGRATION, WORKTREE, REF, FETCHED = "integration", "worktree", "ref", "fetched"
@@ -28,10 +28,10 @@ class Side(NamedTuple):
     name: str
     kind: str
     snapshot: Snapshot = Snapshot(None)
-    standing: Standing | None = None
+    status: MergeStatus | None = None
     """None where it is merged whole, as `git merge` would, and not just for its own changes."""
     root: str = ""
-    trouble: RepotectorError | None = None
+    error: RepotectorError | None = None
     """Why it cannot be merged now."""
 
     @property
@@ -41,8 +41,8 @@ class Side(NamedTuple):
 
     @property
     def holds_work(self) -> bool:
-        is_merged = self.standing is not None and self.snapshot.commit in self.standing
-        return bool(self.trouble or self.snapshot.changes or self.unread or not is_merged)
+        is_merged = self.status and self.status.is_merged(self.snapshot.commit)
+        return bool(self.error or self.snapshot.changes or self.unread or not is_merged)
 
 
 class Survey(NamedTuple):
@@ -51,13 +51,14 @@ class Survey(NamedTuple):
     """Those that hold unmerged work."""
     merged: int
     idle: int
+    """How many worktrees were left out, as merged and as long unused."""
 
 
 def ref_side(repo: Repository, ref: str) -> Side:
     try:
         return Side(one_line(ref), REF, Snapshot(repo.commit(show_path(ref))))
     except RepotectorError as error:
-        return Side(one_line(ref), REF, trouble=error)
+        return Side(one_line(ref), REF, error=error)
 
 
 def survey(
@@ -67,12 +68,15 @@ def survey(
     integration: Side | None = None,
     occupied: Collection[str] = (),
 ) -> Survey:
-    """`snapshot` is that of `repo`. A worktree whose root is `occupied` is never idle."""
+    """This worktree, whose files are `snapshot`, and the others that hold unmerged work.
+
+    A worktree whose root is `occupied` is never idle.
+    """
     tip = integration and integration.snapshot.commit
-    standings = Standings(repo, tip) if tip else None
+    statuses = MergeStatuses(repo, tip) if tip else None
     own = next(each for each in checkouts if each.location == repo.location)
     names = _names(checkouts)
-    here = _side(own._replace(head=snapshot.commit), names, integration, standings)
+    here = _side(own._replace(head=snapshot.commit), names, integration, statuses)
     looked_at: list[tuple[Checkout, Side]] = []
     merged = idle = 0
     for checkout in checkouts:
@@ -83,19 +87,18 @@ def survey(
         if unused_days > IDLE_DAYS:
             idle += 1
             continue
-        side = _side(checkout, names, integration, standings)
-        is_squashed = not side.holds_work and side.standing and side.standing.squashed
+        side = _side(checkout, names, integration, statuses)
+        is_squashed = not side.holds_work and side.status and side.status.squashed
         if is_squashed and unused_days > _SQUASHED_IDLE_DAYS:
             merged += 1
         else:
             looked_at.append((checkout, side))
-    if standings:
-        standings.save()
+    if statuses:
+        statuses.save()
     scanned = _scanned(repo, looked_at)
     others = sorted((side for side in scanned if side.holds_work), key=lambda side: side.name)
-    return Survey(
-        here._replace(snapshot=snapshot), others, merged + len(scanned) - len(others), idle
-    )
+    merged += len(scanned) - len(others)
+    return Survey(here._replace(snapshot=snapshot), others, merged, idle)
 
 
 def _names(checkouts: list[Checkout]) -> dict[str, str]:
@@ -114,7 +117,10 @@ def _names(checkouts: list[Checkout]) -> dict[str, str]:
 
 
 def _side(
-    checkout: Checkout, names: dict[str, str], integration: Side | None, standings: Standings | None
+    checkout: Checkout,
+    names: dict[str, str],
+    integration: Side | None,
+    statuses: MergeStatuses | None,
 ) -> Side:
     root = checkout.location.root
     name = names[root]
@@ -123,9 +129,9 @@ def _side(
     side = Side(show_path(name), WORKTREE, Snapshot(checkout.head), root=root)
     try:
         head = _mergeable_head(checkout, side.name)
-        return side._replace(standing=standings.of(head) if standings else None)
+        return side._replace(status=statuses.of(head) if statuses else None)
     except RepotectorError as error:
-        return side._replace(trouble=error)
+        return side._replace(error=error)
 
 
 def _mergeable_head(checkout: Checkout, name: str) -> str:
@@ -148,19 +154,19 @@ def _mergeable_head(checkout: Checkout, name: str) -> str:
 
 def _scanned(repo: Repository, worktrees: list[tuple[Checkout, Side]]) -> list[Side]:
     """Each side with its uncommitted work."""
-    sides = [side for _, side in worktrees if side.trouble]
-    ready = [(checkout, side) for checkout, side in worktrees if not side.trouble]
+    sides = [side for _, side in worktrees if side.error]
+    ready = [(checkout, side) for checkout, side in worktrees if not side.error]
     for start in range(0, len(ready), _SCANS_AT_ONCE):
         scans = []
         for checkout, side in ready[start : start + _SCANS_AT_ONCE]:
             try:
                 scans.append((side, WorktreeScan(checkout.open(repo))))
             except RepotectorError as error:
-                sides.append(side._replace(trouble=error))
+                sides.append(side._replace(error=error))
         for side, scan in scans:
             try:
                 sides.append(side._replace(snapshot=scan.finish()))
             except RepotectorError as error:
                 scan.abandon()
-                sides.append(side._replace(trouble=error))
+                sides.append(side._replace(error=error))
     return sides

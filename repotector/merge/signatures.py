@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import takewhile
-from operator import eq
+from os.path import commonprefix
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
@@ -16,7 +15,7 @@ from repotector.base.text import one_line, show_path
 from repotector.gates.finding import WARNS, Finding
 from repotector.intent.globs import Globs
 from repotector.languages.facts import Definition
-from repotector.merge.blame import Blamed, Deed
+from repotector.merge.blame import Action, ExplainedFinding
 from repotector.merge.parties import Party
 from repotector.merge.uses import UsesIn
 
@@ -35,25 +34,28 @@ class _Changed(NamedTuple):
     """Empty if the function was removed."""
 
 
-def signature_warnings(merged: Atlas, ours: Party, theirs: Party, excluded: Globs) -> list[Blamed]:
-    pairs = ((ours, theirs), (theirs, ours))
-    warnings = (each for pair in pairs for each in _warnings(merged, *pair))
+def signature_warnings(
+    merged: Atlas, ours: Party, theirs: Party, excluded: Globs
+) -> list[ExplainedFinding]:
+    warnings = [*_warnings(merged, ours, theirs), *_warnings(merged, theirs, ours)]
     return [each for each in warnings if each.finding.path not in excluded]
 
 
-def _warnings(merged: Atlas, changer: Party, user: Party) -> Iterator[Blamed]:
+def _warnings(merged: Atlas, changer: Party, user: Party) -> Iterator[ExplainedFinding]:
     signatures_in = cache(partial(_signatures, user.atlas))
     changes = list(_changed_signatures(changer))
     if not changes:
         return
     old_paths = {path: user.moved_from.get(path, path) for path in user.texts}
-    uses_now, uses_before = UsesIn(user.atlas, old_paths), UsesIn(user.base, {*old_paths.values()})
+    uses_now = UsesIn(user.atlas, old_paths)
+    uses_before = UsesIn(user.base, set(old_paths.values()))
     for changed in changes:
         home = user.moved_to.get(changed.path, changed.path)
         # A side that made the same change, or one of its own, has not relied on the old signature.
         if signatures_in(home).get(changed.name) != changed.before:
             continue
-        owner, importers = changed.name.partition(".")[0], user.atlas.importers(home)
+        owner, _, _ = changed.name.partition(".")
+        importers = user.atlas.importers(home)
         for path, text in user.texts.items():
             # Only a default export can be imported without spelling its name.
             if owner not in text and path not in importers:
@@ -68,22 +70,29 @@ def _warnings(merged: Atlas, changer: Party, user: Party) -> Iterator[Blamed]:
             yield _warning(changed, place, added, changer, user)
 
 
-def _warning(changed: _Changed, path: str, line: int, changer: Party, user: Party) -> Blamed:
+def _warning(
+    changed: _Changed, path: str, line: int, changer: Party, user: Party
+) -> ExplainedFinding:
     name, home = one_line(changed.name), show_path(changed.path)
     if changed.after:
-        rule, did = "changed", f"changed the signature of `{name}` in {home}"
         before, after = _contrasted(redact(changed.before), redact(changed.after))
-        message, fix = f"`{before}` became `{after}`", "check this use against the new signature"
+        did = f"changed the signature of `{name}` in {home}"
+        message = f"`{before}` became `{after}`"
+        fix = "check this use against the new signature"
     else:
-        rule, did = "removed", f"removed `{name}` from {home}"
-        message, fix = f"uses `{name}`, which is gone", "restore it, or use what replaced it"
+        did = f"removed `{name}` from {home}"
+        message = f"uses `{name}`, which is gone"
+        fix = "restore it, or use what replaced it"
+    rule = "changed" if changed.after else "removed"
     finding = Finding(NAME, rule, path, changed.name, line, message, fix, WARNS)
-    return Blamed(finding, (Deed(changer.name, did), Deed(user.name, "added a use of it")))
+    return ExplainedFinding(
+        finding, (Action(changer.name, did), Action(user.name, "added a use of it"))
+    )
 
 
 def _contrasted(before: str, after: str) -> list[str]:
     """Long signatures are shown from just ahead of where they differ."""
-    alike = sum(takewhile(bool, map(eq, before, after)))
+    alike = len(commonprefix([before, after]))  # noqa: RUF071 (these are not paths)
     earliest = alike - _SHOWN // 2
     start = max(before.rfind(",", 0, alike - 2), earliest) if earliest > 0 else 0
     return [one_line(f"…{each[start:]}" if start > 0 else each, _SHOWN) for each in (before, after)]
@@ -120,11 +129,11 @@ def _signatures(atlas: Atlas, path: str) -> dict[str, str]:
     signatures = {each.name: each.signature for each in callables}
     if cut := [each for each in callables if each.signature.endswith("…")]:
         lines = (atlas.text(path) or "").split("\n")
-        signatures |= {each.name: _uncut(each, lines) for each in cut}
+        signatures |= {each.name: _full_signature(each, lines) for each in cut}
     return signatures
 
 
-def _uncut(definition: Definition, lines: list[str]) -> str:
+def _full_signature(definition: Definition, lines: list[str]) -> str:
     """The atlas shortens a long signature, and a new parameter usually comes last."""
     source = " ".join(" ".join(lines[definition.line - 1 : definition.end_line]).split())
     head = definition.signature.partition("(")[0]

@@ -15,18 +15,20 @@ from repotector.git.repository import Repository
 from repotector.git.scratch import remove_abandoned
 from repotector.git.snapshot import Snapshot, diff
 from repotector.merge.conflicts import Conflict, conflict_of
+from repotector.merge.inputs import InputMaker, MergeInputs
 from repotector.merge.markers import MarkedMerge
-from repotector.merge.meeting import Meeting, Meetings
 from repotector.merge.sides import REF, Side
 
 if TYPE_CHECKING:
-    from repotector.merge.blame import Blamed
+    from repotector.merge.blame import ExplainedFinding
     from repotector.merge.regressions import Examiner
 
 _BY_HAND = "merge by hand to see"
 
 
 class Doubt(NamedTuple):
+    """Why a trial could not tell, and what to do about it."""
+
     reason: str
     remedy: str
 
@@ -35,8 +37,8 @@ class Trial(NamedTuple):
     ours: Side
     theirs: Side
     conflicts: Sequence[Conflict] = ()
-    regressions: Sequence[Blamed] = ()
-    warnings: Sequence[Blamed] = ()
+    regressions: Sequence[ExplainedFinding] = ()
+    warnings: Sequence[ExplainedFinding] = ()
     doubts: Sequence[Doubt] = ()
     notes: Sequence[str] = ()
 
@@ -46,7 +48,9 @@ class Trial(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        return FAIL if self.conflicts or self.regressions else UNKNOWN if self.doubts else PASS
+        if self.conflicts or self.regressions:
+            return FAIL
+        return UNKNOWN if self.doubts else PASS
 
 
 def undecided(ours: Side, theirs: Side, error: RepotectorError) -> Trial:
@@ -69,29 +73,28 @@ class Trials:
         return PrivateObjects(self._repo)
 
     @cached_property
-    def _meetings(self) -> Meetings:
-        return Meetings(self._objects, self._integration)
+    def _input_maker(self) -> InputMaker:
+        return InputMaker(self._objects, self._integration)
 
     @cached_property
     def _examiner(self) -> Examiner:
         return self._make_examiner(self._objects.repo)
 
     def run(self, ours: Side, theirs: Side) -> Trial:
-        if trouble := ours.trouble or theirs.trouble:
-            return undecided(ours, theirs, trouble)
+        if error := ours.error or theirs.error:
+            return undecided(ours, theirs, error)
         if theirs.kind != REF and not ours.holds_work:
             return Trial(ours, theirs)
         trial = Trial(ours, theirs, notes=_notes(ours, theirs))
         try:
-            meeting = self._meetings.between(ours, theirs)
-            trial = trial._replace(doubts=list(self._unread_collisions(trial, meeting)))
-            if meeting.base in (meeting.ours, meeting.theirs):
+            inputs = self._input_maker.between(ours, theirs)
+            trial = trial._replace(doubts=list(self._unread_collisions(trial, inputs)))
+            if inputs.base in (inputs.ours, inputs.theirs):
                 return trial
-            marked = MarkedMerge(
-                self._objects, merge_tree(self._objects, meeting.ours, meeting.theirs)
-            )
-            trial = self._with_conflicts(trial, meeting, marked)
-            found = self._examiner.examine(meeting, marked, (ours.name, theirs.name))
+            merged = merge_tree(self._objects, inputs.ours, inputs.theirs)
+            marked = MarkedMerge(self._objects, merged)
+            trial = self._with_conflicts(trial, inputs, marked)
+            found = self._examiner.examine(inputs, marked, (ours.name, theirs.name))
         except CorruptCacheError:
             raise
         except RepotectorError as error:
@@ -104,31 +107,34 @@ class Trials:
             notes=[*trial.notes, *found.notes],
         )
 
-    def _unread_collisions(self, trial: Trial, meeting: Meeting) -> Iterator[Doubt]:
+    def _unread_collisions(self, trial: Trial, inputs: MergeInputs) -> Iterator[Doubt]:
         """Files that one side changed, and whose edits on the other side could not be read."""
-        for side, other in ((trial.ours, meeting.theirs), (trial.theirs, meeting.ours)):
+        for side, other in ((trial.ours, inputs.theirs), (trial.theirs, inputs.ours)):
             if side.unread:
-                changed = diff(self._objects.repo, Snapshot(meeting.base), Snapshot(other))
+                changed = diff(self._objects.repo, Snapshot(inputs.base), Snapshot(other))
                 if paths := [path for path in side.unread if path in changed]:
                     yield Doubt(f"both may have changed {some(paths)}", f"stage it in {side.name}")
 
-    def _with_conflicts(self, trial: Trial, meeting: Meeting, marked: MarkedMerge) -> Trial:
+    def _with_conflicts(self, trial: Trial, inputs: MergeInputs, marked: MarkedMerge) -> Trial:
         clashes = marked.merged.clashes
         if not clashes:
             return trial
-        repo, sides = self._objects.repo, (trial.ours, trial.theirs)
-        ours, theirs = (
-            diff(repo, Snapshot(commit), Snapshot(self._meetings.commit_of(side)))
-            for commit, side in zip(meeting[1:], sides, strict=True)
+        repo = self._objects.repo
+        commit_of = self._input_maker.commit_of
+        undo = (
+            diff(repo, Snapshot(inputs.ours), Snapshot(commit_of(trial.ours))),
+            diff(repo, Snapshot(inputs.theirs), Snapshot(commit_of(trial.theirs))),
         )
         drivers = merge_drivers(repo, [each.path for each in clashes if each.kind == "contents"])
         names = trial.ours.name, trial.theirs.name
-        conflicts, doubts = [], list(trial.doubts)
+        conflicts = []
+        doubts = list(trial.doubts)
         for clash in clashes:
             if why := self._why_undecided(clash, drivers):
                 doubts.append(Doubt(f"both changed {show_path(clash.path)}, {why}", _BY_HAND))
             else:
-                conflicts.append(conflict_of(marked, clash, names, (ours, theirs)))
+                conflicts.append(conflict_of(marked, clash, names, undo))
+
         return trial._replace(conflicts=conflicts, doubts=doubts)
 
     def _why_undecided(self, clash: Clash, drivers: dict[str, str]) -> str:
@@ -152,7 +158,7 @@ def _notes(*sides: Side) -> list[str]:
         if side.unread:
             unread = some(side.unread, 2)
             notes.append(f"uncommitted changes to {unread} in {side.name} could not be read")
-        if side.standing and side.standing.squashed:
-            commit = side.standing.squashed[:12]
+        if side.status and side.status.squashed:
+            commit = side.status.squashed[:12]
             notes.append(f"{side.name} was squash-merged up to {commit}: rebase what came after")
     return notes

@@ -11,7 +11,7 @@ from repotector.base.files import is_own_path
 from repotector.base.secrets.finder import redact
 from repotector.base.text import count, one_line, some
 from repotector.dna.clause import CODE, PATHS, Clause
-from repotector.git.snapshot import head_snapshot
+from repotector.git.snapshot import Snapshot
 from repotector.languages.source_tree import ancestors
 from repotector.operations.dna.clauses import Dna, clause_line, dna_of, listed, with_observed
 from repotector.operations.dna.views import write_dna_views
@@ -101,7 +101,7 @@ def dna_diff(workspace: Workspace, paths: Sequence[str] = ()) -> Touched:
 
 def _at_head(workspace: Workspace) -> dict[str, Clause]:
     atlases = workspace.atlases
-    ledger = Ledger(atlases.atlas(head_snapshot(workspace.repo)), atlases.folder, "head")
+    ledger = Ledger(atlases.atlas(Snapshot(workspace.repo.head)), atlases.folder, "head")
     return {clause.id: clause for clause in dna_of(workspace, ledger).clauses}
 
 

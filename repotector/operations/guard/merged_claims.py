@@ -33,7 +33,7 @@ def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
     """End the visit's soft claims on what it has committed and the integration branch now has."""
     from repotector.git.branches import integration_branch
     from repotector.git.snapshot import Snapshot, diff, entries_in
-    from repotector.git.squashes import Standings
+    from repotector.git.squashes import MergeStatuses
     from repotector.operations.visiting.register_access import register_of
 
     repo, register = workspace.repo, register_of(workspace)
@@ -49,7 +49,7 @@ def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
         branch = integration_branch(repo, workspace.intent.data["integrationBranch"]).commit
     except RepotectorError:
         return set()
-    standing = Standings(repo, branch).of(repo.head)
+    standing = MergeStatuses(repo, branch).of(repo.head)
     unmerged = diff(repo, Snapshot(standing.squashed or standing.fork), head)
     merged = committed - {*unmerged}.intersection(diff(repo, Snapshot(branch), head))
     entries = entries_in(repo, head, merged)

@@ -57,6 +57,7 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
     worktrees, occupants = checkouts(repo, lost_too=True), read_occupants(workspace)
     integration = _integration(workspace, worktrees)
     remote: list[RemoteVisit] = []
+    is_on_integration = Checkout(repo.location, repo.head, integration.name) in worktrees
     if target:
         own = [each for each in worktrees if each.location == repo.location]
         found = survey(repo, workspace.snapshot, own)
@@ -70,13 +71,12 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
     examiner = partial(_examiner, workspace, policy_holders)
     with closing(Trials(repo, integration.snapshot.commit, examiner)) as trials:
         merges = [trials.run(ours, theirs) for ours, theirs in pairs]
-        if not every_pair and Checkout(repo.location, repo.head, integration.name) in worktrees:
+        if is_on_integration and not every_pair:
             merges[1:] = [
                 _noting_integration_conflicts(trials, trial, integration) for trial in merges[1:]
             ]
-    occupants = occupants.with_holders(
-        workspace, (c.path for each in merges for c in each.conflicts)
-    )
+    conflicted = {conflict.path for trial in merges for conflict in trial.conflicts}
+    occupants = occupants.with_holders(workspace, conflicted)
     occupants = occupants if every_pair else occupants.seen_from(repo.root)
     return MergeReport(merges, occupants, None if target else found, every_pair, remote)
 
@@ -88,7 +88,7 @@ def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:
         configured = workspace.intent.data["integrationBranch"]
         name, commit = integration_branch(workspace.repo, configured, first)
     except RepotectorError as error:
-        return Side("the integration branch", INTEGRATION, trouble=error)
+        return Side("the integration branch", INTEGRATION, error=error)
     return Side(show_path(name), INTEGRATION, Snapshot(commit))
 
 

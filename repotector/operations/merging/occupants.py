@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from repotector.base.errors import RepotectorError
@@ -19,7 +19,7 @@ from repotector.register.work import Work, WorkBoard
 class Occupants(NamedTuple):
     visits: Sequence[Visit] = ()
     held: Mapping[str, list[Claim]] = {}
-    trouble: str = ""
+    note: str = ""
     remote: Sequence[tuple[Visit, Work]] = ()
 
     @property
@@ -29,16 +29,17 @@ class Occupants(NamedTuple):
     def inside(self, root: str) -> list[str]:
         return [one_line(visit.who, 40) for visit in self.visits if root and visit.worktree == root]
 
-    def with_holders(self, workspace: Workspace, paths: Iterable[str]) -> Occupants:
-        if self.trouble or not (wanted := set(paths)):
+    def with_holders(self, workspace: Workspace, paths: set[str]) -> Occupants:
+        """The same, with the claims on these paths."""
+        if self.note or not paths:
             return self
         try:
-            return self._replace(held=holders(workspace, wanted))
+            return self._replace(held=holders(workspace, paths))
         except RepotectorError as error:
-            return self._replace(trouble=f"who holds a path is not shown: {error.message}")
+            return self._replace(note=f"who holds a path is not shown: {error.message}")
 
     def seen_from(self, root: str) -> Occupants:
-        """Whoever holds a path in the reader's own worktree is on the reader's side."""
+        """Without the claims that were made in the reader's own worktree."""
         held = {
             path: [claim for claim in claims if not claim.visit.id or claim.visit.worktree != root]
             for path, claims in self.held.items()
@@ -55,7 +56,7 @@ def read_occupants(workspace: Workspace) -> Occupants:
         remote = [(visit, board.of(visit)) for visit in visits if visit.is_remote]
     except RepotectorError as error:
         lost = unseen if register.is_shared else "who is inside is not shown"
-        return Occupants(trouble=f"{lost}: {error.message}")
+        return Occupants(note=f"{lost}: {error.message}")
     if register.is_copy:
-        return Occupants(visits, trouble=f"{unseen}: the team's register is unreachable")
+        return Occupants(visits, note=f"{unseen}: the team's register is unreachable")
     return Occupants(visits, remote=remote)

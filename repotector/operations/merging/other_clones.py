@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count, one_line, show_path, some
-from repotector.git.branches import RemoteBranch, last_heard, paths_beyond, remote_branches
+from repotector.git.branches import RemoteBranch, last_fetched, paths_beyond, remote_branches
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
-from repotector.git.squashes import Standings
+from repotector.git.squashes import MergeStatuses
 from repotector.merge.sides import FETCHED, Side
 from repotector.operations.visiting.briefing import ago, iso_time
 from repotector.operations.visiting.presence import holder_data, holder_name
@@ -23,7 +24,7 @@ class RemoteVisit(NamedTuple):
     visit: Visit
     work: Work
     branch: RemoteBranch | None
-    heard: int | None
+    fetched_at: int | None
     """When this clone last saw `branch` on the remote, in seconds since 1970."""
     shared: list[str]
     """What it has changed without pushing, and this worktree has changed too."""
@@ -44,10 +45,9 @@ class RemoteVisit(NamedTuple):
             lack = "is not fetched here; run `git fetch`" if self.work.pushed else "is not pushed"
             yield f"note: {name} was not tried, because its branch {lack}"
             return
-        age = (
-            ago(self.heard * 1000, int(time.time() * 1000)) if self.heard else "at an unknown time"
-        )
-        news = "; its clone has another commit there, so run `git fetch`" * self.is_behind
+        now = int(time.time() * 1000)
+        age = ago(self.fetched_at * 1000, now) if self.fetched_at else "at an unknown time"
+        news = "; its clone has another commit there, so run `git fetch`" if self.is_behind else ""
         yield f"note: {name} is seen as {one_line(self.branch.name, 80)}, fetched {age}{news}"
 
     def data(self) -> dict[str, Any]:
@@ -55,7 +55,7 @@ class RemoteVisit(NamedTuple):
         return {
             **holder_data(visit),
             "ref": branch and branch.name,
-            "fetchedAt": iso_time(self.heard * 1000) if self.heard else None,
+            "fetchedAt": iso_time(self.fetched_at * 1000) if self.fetched_at else None,
             "committedAt": branch and iso_time(branch.committed * 1000),
             "needsFetch": self.is_behind,
             "unpushedOverlap": self.shared,
@@ -66,23 +66,24 @@ class RemoteVisit(NamedTuple):
 def remote_visits(
     repo: Repository, here: Side, integration: Side, working: Sequence[tuple[Visit, Work]]
 ) -> list[RemoteVisit]:
-    """Those that share files with this worktree come first."""
+    """Each visit with its fetched branch. Those that share files with this worktree come first."""
     if not working:
         return []
-    fetched, ours = remote_branches(repo), _own_paths(repo, here, integration)
-    branches = [fetched.get(work.pushed_as) or fetched.get(each.branch) for each, work in working]
-    heard = {branch: last_heard(repo, branch) for branch in {*branches} if branch}
-    found = [
-        RemoteVisit(visit, work, branch, branch and heard[branch], sorted(ours & {*work.unpushed}))
-        for (visit, work), branch in zip(working, branches, strict=True)
-    ]
+    fetched = remote_branches(repo)
+    own_paths = _own_paths(repo, here, integration)
+    fetch_time = cache(partial(last_fetched, repo))
+    found = []
+    for visit, work in working:
+        branch = fetched.get(work.pushed_as) or fetched.get(visit.branch)
+        shared = sorted(own_paths.intersection(work.unpushed))
+        found.append(RemoteVisit(visit, work, branch, branch and fetch_time(branch), shared))
     return sorted(found, key=lambda each: not each.shared)
 
 
 def fetched_sides(repo: Repository, remote: Sequence[RemoteVisit], integration: Side) -> list[Side]:
     """One for each of their branches that holds unmerged work."""
     tip = integration.snapshot.commit
-    standings = Standings(repo, tip) if remote and tip else None
+    statuses = MergeStatuses(repo, tip) if remote and tip else None
     places = {each.branch: each.visit.worktree for each in remote if each.branch}
     sides: list[Side] = []
     for branch, place in sorted(places.items()):
@@ -91,17 +92,17 @@ def fetched_sides(repo: Repository, remote: Sequence[RemoteVisit], integration: 
         root = branch.name if is_taken else place
         side = Side(show_path(branch.name), FETCHED, Snapshot(branch.commit), root=root)
         try:
-            sides.append(side._replace(standing=standings.of(branch.commit) if standings else None))
+            sides.append(side._replace(status=statuses.of(branch.commit) if statuses else None))
         except RepotectorError as error:
-            sides.append(side._replace(trouble=error))
-    if standings:
-        standings.save()
+            sides.append(side._replace(error=error))
+    if statuses:
+        statuses.save()
     return [side for side in sides if side.holds_work]
 
 
 def _own_paths(repo: Repository, here: Side, integration: Side) -> set[str]:
     """All that the others may not have: unpushed, or pushed and not merged."""
     paths = {*here.snapshot.changes, *paths_beyond(repo)}
-    if merged := (here.standing and here.standing.squashed) or integration.snapshot.commit:
+    if merged := (here.status and here.status.squashed) or integration.snapshot.commit:
         paths |= paths_beyond(repo, merged)
     return paths

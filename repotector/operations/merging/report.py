@@ -17,11 +17,16 @@ from repotector.operations.visiting.presence import claim_data, holder_name, why
 
 if TYPE_CHECKING:
     from repotector.gates.finding import Finding
-    from repotector.merge.blame import Blamed
+    from repotector.merge.blame import ExplainedFinding
 
-_BUDGET, _ROOM_FOR_REMOTE = 6500, 1500
-_MOST_HUNKS, _MOST_HUNK_LINES, _MOST_HUNK_CHARACTERS = 3, 6, 4000
-_MOST_COLUMNS, _MOST_PLACES = 16, 3
+_BUDGET = 6500
+_ROOM_FOR_REMOTE = 1500
+_ROOM_FOR_TRIAL = 900
+_MOST_HUNKS = 3
+_MOST_HUNK_LINES = 6
+_MOST_HUNK_CHARACTERS = 4000
+_MOST_COLUMNS = 16
+_MOST_PLACES = 3
 _WORST_FIRST = (FAIL, UNKNOWN, PASS)
 _CELLS = {PASS: ".", FAIL: "X", UNKNOWN: "?"}
 
@@ -53,21 +58,22 @@ class MergeReport(NamedTuple):
             detail = f"no collisions {scope}"
             detail += f"; {tally(worst)}" if tally(worst) else ""
         shared = {path for each in self.remote for path in each.shared}
-        risk = f"; {count(len(shared), 'file')} with unpushed changes elsewhere" * bool(shared)
+        risk = f"; {count(len(shared), 'file')} with unpushed changes elsewhere" if shared else ""
         return f"{self.verdict} ({one_line(detail, 300)}{risk})"
 
     def text(self) -> str:
         head = [f"verdict: {self.headline()}", *(self._matrix() if self.every_pair else ())]
         ranked = sorted(self.merges, key=lambda trial: _WORST_FIRST.index(trial.verdict))
-        told = [each for each in ranked if each.verdict != PASS or each.warnings or each.notes]
+        notable = [each for each in ranked if each.verdict != PASS or each.warnings or each.notes]
         remote = self._remote_lines()
         room = _BUDGET - sum(map(len, head + remote))
         body: list[str] = []
-        for number, trial in enumerate(told):
+        for number, trial in enumerate(notable):
             # Each gets a share, so that one long list of conflicts does not hide the next trial.
-            lines = self._section(trial, min(room, max(room // (len(told) - number), 900)))
-            if len(lines) < 3 and room < 900:
-                body.append(f"({number} of {count(len(told), 'merge')} shown; --json has all)")
+            share = max(room // (len(notable) - number), _ROOM_FOR_TRIAL)
+            lines = self._section(trial, min(room, share))
+            if len(lines) < 3 and room < _ROOM_FOR_TRIAL:
+                body.append(f"({number} of {count(len(notable), 'merge')} shown; --json has all)")
                 break
             body += lines
             room -= sum(len(line) + 1 for line in lines)
@@ -80,14 +86,15 @@ class MergeReport(NamedTuple):
             "mergedWorktrees": self.survey.merged if self.survey else 0,
             "idleWorktrees": self.survey.idle if self.survey else 0,
             "otherClones": [each.data() for each in self.remote],
-            "notes": [self.occupants.trouble] if self.occupants.trouble else [],
+            "notes": [self.occupants.note] if self.occupants.note else [],
         }
 
     def _remote_lines(self) -> list[str]:
         lines = [line for each in self.remote for line in each.lines()]
         shown = fitting(lines, _ROOM_FOR_REMOTE)
-        cut = [f"({len(shown)} of {len(lines):,} lines on other clones; --json has all)"]
-        return shown + cut * (shown != lines)
+        if len(shown) < len(lines):
+            shown.append(f"({len(shown)} of {len(lines):,} lines on other clones; --json has all)")
+        return shown
 
     def _title(self, trial: Trial) -> str:
         return f"{trial.ours.name} + {trial.target}" if self.every_pair else trial.target
@@ -98,14 +105,15 @@ class MergeReport(NamedTuple):
         title = self._title(trial) + (f" ({some(inside)} inside)" if inside else "")
         items = [
             *(f"  could not tell: {why}{_fix(remedy)}" for why, remedy in trial.doubts),
-            *_stories("regression", trial.regressions),
+            *_collisions("regression", trial.regressions),
             *("\n".join(self._conflict_lines(trial, each)) for each in trial.conflicts),
-            *_stories("warning", trial.warnings),
+            *_collisions("warning", trial.warnings),
             *(f"  note: {note}" for note in trial.notes),
         ]
-        shown = fitting([shorten(item, max(budget, 900)) for item in items], budget + 1)
-        cut = [f"  ({len(shown)} of {len(items):,} shown; --json has all)"]
-        return [f"{title}: {trial.verdict}", *shown, *cut * (len(shown) < len(items))]
+        shown = fitting([shorten(item, max(budget, _ROOM_FOR_TRIAL)) for item in items], budget + 1)
+        if len(shown) < len(items):
+            shown.append(f"  ({len(shown)} of {len(items):,} shown; --json has all)")
+        return [f"{title}: {trial.verdict}", *shown]
 
     def _conflict_lines(self, trial: Trial, conflict: Conflict) -> Iterator[str]:
         path = show_path(conflict.path)
@@ -118,16 +126,20 @@ class MergeReport(NamedTuple):
             why = f": {quoted(why_held(claim), 120)}" if why_held(claim) else ""
             yield f"    held by {holder_name(claim.visit)}{why}"
         for _, theirs in conflict.hunks[:_MOST_HUNKS]:
-            verb = "has" if theirs.lines else "deleted this,"
-            yield f"    {trial.target} {verb} at {_range(theirs)}{':' * bool(theirs.lines)}"
+            if not theirs.lines:
+                yield f"    {trial.target} deleted this, at {_range(theirs)}"
+                continue
+            yield f"    {trial.target} has at {_range(theirs)}:"
             yield from (f"    | {shorten(line, 120)}" for line in theirs.lines[:_MOST_HUNK_LINES])
             if len(theirs.lines) > _MOST_HUNK_LINES:
                 yield f"    ({_MOST_HUNK_LINES} of {len(theirs.lines):,} lines)"
 
     def _matrix(self) -> list[str]:
         rows = [trial.ours for trial in self.merges if trial.theirs.kind == INTEGRATION]
-        if not rows or len(rows) > _MOST_COLUMNS:
-            return [f"The matrix is drawn for up to {_MOST_COLUMNS} worktrees."] * bool(rows)
+        if not rows:
+            return []
+        if len(rows) > _MOST_COLUMNS:
+            return [f"The matrix is drawn for up to {_MOST_COLUMNS} worktrees."]
         cells = {
             frozenset((trial.ours.root, trial.theirs.root)): _CELLS[trial.verdict]
             for trial in self.merges
@@ -142,15 +154,17 @@ class MergeReport(NamedTuple):
         return [*lines, "(X collides, . merges cleanly, ? could not tell)"]
 
     def _footer(self) -> Iterator[str]:
-        if self.occupants.trouble:
-            yield f"note: {self.occupants.trouble}"
+        if self.occupants.note:
+            yield f"note: {self.occupants.note}"
         if self.survey is None:
             return
-        here, _, merged, idle = self.survey
-        if not here.holds_work and not self.every_pair:
+        if not self.survey.here.holds_work and not self.every_pair:
             yield "This worktree holds no unmerged work."
-        skipped = [f"{count(merged, 'worktree')} with nothing to merge"] * bool(merged)
-        skipped += [f"{count(idle, 'worktree')} idle for over {IDLE_DAYS} days"] * bool(idle)
+        totals = {
+            "with nothing to merge": self.survey.merged,
+            f"idle for over {IDLE_DAYS} days": self.survey.idle,
+        }
+        skipped = [f"{count(total, 'worktree')} {why}" for why, total in totals.items() if total]
         if skipped:
             yield f"Not tried: {', '.join(skipped)}."
 
@@ -186,6 +200,7 @@ class MergeReport(NamedTuple):
 
 
 def tally(trials: Sequence[Trial]) -> str:
+    """As in `2 conflicts, 1 warning`."""
     numbers = {
         "conflict": sum(len(trial.conflicts) for trial in trials),
         "regression": sum(len(trial.regressions) for trial in trials),
@@ -203,24 +218,25 @@ def _span_data(span: Span) -> dict[str, Any]:
     return {"start": span.start, "end": span.end, "text": text}
 
 
-def _stories(label: str, found: Sequence[Blamed]) -> Iterator[str]:
-    """One collision may show in many files, and is told once."""
+def _collisions(label: str, found: Sequence[ExplainedFinding]) -> Iterator[str]:
+    """One collision may show in many files, and is notable once."""
     findings: dict[str, list[Finding]] = {}
     for each in found:
-        findings.setdefault(each.story, []).append(each.finding)
-    for story, same in findings.items():
+        findings.setdefault(each.explanation, []).append(each.finding)
+    for explanation, same in findings.items():
         places = "".join(f"\n    {finding.text()}" for finding in same[:_MOST_PLACES])
-        more = f"\n    ({_MOST_PLACES} of {len(same):,} places)" * (len(same) > _MOST_PLACES)
-        yield f"  {label}: {one_line(story, 400)}{places}{more}{_fix(same[0].fix)}"
+        if len(same) > _MOST_PLACES:
+            places += f"\n    ({_MOST_PLACES} of {len(same):,} places)"
+        yield f"  {label}: {one_line(explanation, 400)}{places}{_fix(same[0].fix)}"
 
 
 def _fix(remedy: str) -> str:
-    return remedy and f"\n    fix: {one_line(remedy, 300)}"
+    return f"\n    fix: {one_line(remedy, 300)}" if remedy else ""
 
 
-def _finding_data(blamed: Blamed) -> dict[str, Any]:
+def _finding_data(explained: ExplainedFinding) -> dict[str, Any]:
     return {
-        **blamed.finding.data(),
-        "message": f"{blamed.story}: {blamed.finding.message}",
-        "parties": [deed._asdict() for deed in blamed.deeds],
+        **explained.finding.data(),
+        "message": f"{explained.explanation}: {explained.finding.message}",
+        "parties": [action._asdict() for action in explained.actions],
     }

@@ -18,7 +18,7 @@ from repotector.atlas.files import File
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
 from repotector.base.packing import code_version
-from repotector.git.history import WIDEST, described, latest_commit_ids
+from repotector.git.history import WIDEST_COMMIT, latest_commit_ids, read_commits
 from repotector.git.process import GitError
 from repotector.git.snapshot import Snapshot, diff
 from repotector.languages.extraction import PARSE_LIMIT
@@ -147,9 +147,9 @@ def _update_history(index: TextIndex, workspace: Workspace) -> None:
     if index.state("head") == str(repo.head):
         return
     wanted, known = latest_commit_ids(repo, _COMMITS, roots=False), index.commits()
-    changes = list(described(repo, [oid for oid in wanted if oid not in known]))
+    changes = list(read_commits(repo, [oid for oid in wanted if oid not in known]))
     index.forget_commits(known.difference(wanted))
     for commit in changes:
-        paths = [] if len(commit.paths) > WIDEST else commit.paths
+        paths = [] if len(commit.paths) > WIDEST_COMMIT else commit.paths
         index.add_commit(PastChange(commit.id, commit.time, spelled_out(commit.subject), paths))
     index.set_state("head", str(repo.head))

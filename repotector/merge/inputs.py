@@ -16,15 +16,17 @@ from repotector.merge.markers import MarkedMerge
 from repotector.merge.sides import INTEGRATION, Side
 
 
-class Meeting(NamedTuple):
-    """Three commits, some of them private."""
+class MergeInputs(NamedTuple):
+    """The commits that git is given to merge, and their merge base. Some may be private."""
 
     base: str
     ours: str
     theirs: str
 
 
-class Meetings:
+class InputMaker:
+    """Makes the commits for each pair of sides, and reuses them in later trials."""
+
     def __init__(self, objects: PrivateObjects, integration: str | None) -> None:
         self._objects = objects
         self._integration = integration
@@ -37,11 +39,11 @@ class Meetings:
             self._commits[key] = self._objects.commit_snapshot(side.snapshot)
         return self._commits[key]
 
-    def between(self, ours: Side, theirs: Side) -> Meeting:
+    def between(self, ours: Side, theirs: Side) -> MergeInputs:
         if theirs.kind == INTEGRATION:
             one, other = self.commit_of(ours), self.commit_of(theirs)
             # Past a squash, what is uncommitted is all that the worktree would bring.
-            if ours.standing and ours.standing.squashed == ours.snapshot.commit:
+            if ours.status and ours.status.squashed == ours.snapshot.commit:
                 other = self._with_squashed(other, ours)
         elif point := self._common_point(ours, theirs):
             one, other = self._brought_to(point, ours), self._brought_to(point, theirs)
@@ -56,34 +58,34 @@ class Meetings:
                 if is_shallow(repo)
                 else "their histories are unrelated: name a target that shares a commit",
             )
-        return Meeting(base, one, other)
+        return MergeInputs(base, one, other)
 
     def _common_point(self, ours: Side, theirs: Side) -> str | None:
-        if not (ours.standing and ours.standing.fork and theirs.standing and theirs.standing.fork):
+        if not (ours.status and ours.status.fork and theirs.status and theirs.status.fork):
             return None
-        if ours.standing.squashed or theirs.standing.squashed:
+        if ours.status.squashed or theirs.status.squashed:
             return self._integration
-        forks = [ours.standing.fork, theirs.standing.fork]
-        older = forks[0] if forks[0] == forks[1] else merge_base(self._objects.repo, *forks)
-        if older not in forks:
+        one, other = ours.status.fork, theirs.status.fork
+        older = one if one == other else merge_base(self._objects.repo, one, other)
+        if older not in (one, other):
             return self._integration
-        return forks[1] if older == forks[0] else forks[0]
+        return other if older == one else one
 
     def _brought_to(self, point: str, side: Side) -> str:
-        """Where the side conflicts with `point` it keeps its own lines: that is another trial's."""
-        assert side.standing
+        """The side merged with `point`. In a conflict it wins, as another trial reports that."""
+        assert side.status
         commit = self.commit_of(side)
         key = side.name, side.root, point
-        if side.standing == (point, None):
+        if side.status.fork == point and not side.status.squashed:
             return commit
         if key not in self._commits:
             merged = merge_tree(self._objects, commit, self._with_squashed(point, side))
             # Its squashed commits are in `point` already, and must not count as a shared base.
-            parents = [point] if side.standing.squashed else [commit, point]
+            parents = [point] if side.status.squashed else [commit, point]
             self._commits[key] = MarkedMerge(self._objects, merged).settled(OURS, parents)
         return self._commits[key]
 
     def _with_squashed(self, commit: str, side: Side) -> str:
         """`commit`, as if the side's squashed commits had been merged into it."""
-        squashed = side.standing and side.standing.squashed
+        squashed = side.status and side.status.squashed
         return self._objects.commit([commit, squashed]) if squashed else commit
