@@ -20,6 +20,7 @@ from repotector.operations.visiting.claims import claim, release
 from repotector.operations.visiting.register_access import register_of
 from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
+from repotector.register.audit import audit_log
 from repotector.register.events import Event
 
 PROCESSES, WORKTREES, OPERATIONS_PER_KILL = 32, 8, 50
@@ -98,7 +99,7 @@ def stress(folder: Path, operations: int = 10_000) -> None:
 
     with Workspace(str(repo)) as workspace:
         log = register_of(workspace).events
-        events, problem = log.latest(sys.maxsize)[::-1], log.verify().problem
+        events, problem = log.latest(sys.maxsize)[::-1], audit_log(log).problem
     answers = [line.split() for line in receipts.read_text().splitlines()]
     report("operations acknowledged", len(answers), "")
     report("of which grants", sum(kind == "claim" for _, kind in answers), "")

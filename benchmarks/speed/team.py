@@ -21,9 +21,10 @@ from benchmarks.speed.register import ZONES, double_grants, small_repository
 from benchmarks.subject import Cases
 from repotector.base.errors import RepotectorError
 from repotector.operations.visiting.claims import claim, release
-from repotector.operations.visiting.register_access import insist, register_of
+from repotector.operations.visiting.register_access import connect_now, register_of
 from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
+from repotector.register.audit import audit_log
 from repotector.register.events import Event
 from repotector.register.team import URL_VARIABLE
 from tests.support.postgres import Server, running_server
@@ -74,7 +75,7 @@ def agent(clone: Path, receipts: Path, seed: int, stop: Signal) -> None:
                 assert "could not tell" in error.message, error.message
                 note("could not tell", began)
                 time.sleep(rng.random())
-    call(insist)
+    call(connect_now)
 
 
 def stress(folder: Path, server: Server, claims: int = 3000) -> None:
@@ -102,7 +103,7 @@ def stress(folder: Path, server: Server, claims: int = 3000) -> None:
 
     with Workspace(str(origin)) as workspace:
         log = register_of(workspace).events
-        events, problem = log.latest(sys.maxsize)[::-1], log.verify().problem
+        events, problem = log.latest(sys.maxsize)[::-1], audit_log(log).problem
     answers = [json.loads(line) for line in receipts.read_text().splitlines()]
     report_pace(answers)
     departures = Counter(event.visit for event in events if event.kind == "depart")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from repotector.base.text import count
 from repotector.operations.doctor.check import GREEN, RED, Check
-from repotector.operations.visiting.register_access import insist, register_of
+from repotector.operations.visiting.register_access import connect_now, register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import UnreachableError
 from repotector.register.register import register_file
@@ -16,8 +16,8 @@ from repotector.register.register import register_file
 def register(workspace: Workspace) -> Iterator[Check]:
     store = register_of(workspace)
     try:
-        insist(workspace)
-        store.transaction.check()
+        connect_now(workspace)
+        store.backend.check()
         events = count(store.events.end()[0], "event")
     except UnreachableError as error:
         waiting = len(store.copy.events.latest(1000)) if store.copy else 0
@@ -25,8 +25,8 @@ def register(workspace: Workspace) -> Iterator[Check]:
         yield Check("register", RED, kept + error.message, error.hint)
         return
     if store.copy:
-        store.copy.transaction.check()
+        store.copy.backend.check()
         with store.transaction:
             store.events.extend([])  # Proves the right to write, and adds nothing.
     if store.copy or os.path.exists(register_file(workspace.repo.location)):
-        yield Check("register", GREEN, f"{store.transaction.describe()}, with {events}")
+        yield Check("register", GREEN, f"{store.backend.describe()}, with {events}")

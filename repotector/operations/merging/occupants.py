@@ -51,7 +51,7 @@ def read_occupants(workspace: Workspace) -> Occupants:
     register = register_of(workspace)
     unseen = "other clones' work was not tried"
     try:
-        visits, board = register.visits.live(), WorkBoard(register.transaction)
+        visits, board = register.visits.live(), WorkBoard(register.backend)
         post_work(workspace, visits)
         remote = [(visit, board.of(visit)) for visit in visits if visit.is_remote]
     except RepotectorError as error:

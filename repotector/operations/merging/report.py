@@ -13,7 +13,7 @@ from repotector.merge.trial import Trial
 from repotector.operations.merging.occupants import Occupants
 from repotector.operations.merging.other_clones import RemoteVisit
 from repotector.operations.visiting.briefing import quoted
-from repotector.operations.visiting.presence import claim_data, holder_name, why_held
+from repotector.operations.visiting.presence import claim_data, holder_name
 
 if TYPE_CHECKING:
     from repotector.gates.finding import Finding
@@ -123,7 +123,7 @@ class MergeReport(NamedTuple):
         else:
             yield f"  conflict: {path} ({conflict.kind}): {conflict.message}"
         for claim in self.occupants.held.get(conflict.path, [])[:_MOST_PLACES]:
-            why = f": {quoted(why_held(claim), 120)}" if why_held(claim) else ""
+            why = f": {quoted(claim.purpose, 120)}" if claim.purpose else ""
             yield f"    held by {holder_name(claim.visit)}{why}"
         for _, theirs in conflict.hunks[:_MOST_HUNKS]:
             if not theirs.lines:
