@@ -9,6 +9,9 @@ from repotector.base.hints import Any
 
 Row = tuple[Any, ...]
 
+NO_LIMIT = 2**62
+"""A number that both databases take, and that no count or time reaches."""
+
 # Rows a statement. An old SQLite binds at most 999 values.
 _BATCH = 100
 
@@ -36,7 +39,7 @@ class UnreachableError(RegisterError):
     def __init__(self, message: str, hint: str = "", *, was_silent: bool = False) -> None:
         super().__init__(message, hint)
         self.was_silent = was_silent
-        """It took a whole wait to learn that."""
+        """The attempt ran into its timeout, so another would be slow too."""
 
 
 class Backend:
@@ -49,7 +52,9 @@ class Backend:
     clone = ""
     """How the store knows this clone. One that no other clone writes to needs no name for it."""
     is_shared = False
+    """Whether it is a team's database."""
     is_copy = False
+    """Whether it is a clone's stand-in for a team's database."""
     _depth = 0
 
     def run(self, statement: str, /, **values: str | int) -> list[Row]:
@@ -62,16 +67,17 @@ class Backend:
     def insert_all(self, table: str, rows: Sequence[Row]) -> None:
         # A copy's events are those that wait to be delivered.
         send = self.run if table == "events" else self.write
-        for lists, values in _batches(rows):
-            send(f"INSERT INTO {table} VALUES (:repo, {'), (:repo, '.join(lists)})", **values)
+        for placeholders, values in _batches(rows):
+            tuples = ", ".join(f"(:repo, {row})" for row in placeholders)
+            send(f"INSERT INTO {table} VALUES {tuples}", **values)
 
     def delete_all(self, table: str, column: str, keys: Sequence[str]) -> None:
         for names, values in _batches([(key,) for key in keys]):
             condition = f"repo = :repo AND {column} IN ({', '.join(names)})"
             self.write(f"DELETE FROM {table} WHERE {condition}", **values)
 
-    def reach(self, *, insist: bool = False) -> None:
-        """Connect now. To `insist` is to try even if the last try, a moment ago, failed."""
+    def connect(self, *, ignore_outage: bool = False) -> None:
+        """Connect now. With `ignore_outage`, even if another process has just failed to."""
 
     def check(self) -> None:
         """Read the whole store, and raise DamagedError for what a query might not come upon."""
@@ -104,11 +110,11 @@ class Backend:
 
 
 def _batches(rows: Sequence[Row]) -> Iterator[tuple[list[str], dict[str, Any]]]:
-    """For each statement: the names that stand for each row, and their values."""
+    """For each statement: the placeholders of each row, and their values."""
     for start in range(0, len(rows), _BATCH):
         named = [
             {f"v{number}_{place}": value for place, value in enumerate(row)}
             for number, row in enumerate(rows[start : start + _BATCH])
         ]
-        lists = [", ".join(f":{name}" for name in row) for row in named]
-        yield lists, {name: value for row in named for name, value in row.items()}
+        placeholders = [", ".join(f":{name}" for name in row) for row in named]
+        yield placeholders, {name: value for row in named for name, value in row.items()}

@@ -6,15 +6,18 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 
-from repotector.base.hints import NamedTuple
-from repotector.intent.overlap import plain_start
-from repotector.intent.zones import Zone
+from repotector.base.hints import TYPE_CHECKING, NamedTuple
 from repotector.register.backend import Backend, UnreachableError
 from repotector.register.events import CLAIM, REFUSAL, RELEASE, EventLog
 from repotector.register.shapes import is_text, is_zone, parse_stored
 from repotector.register.visits import Visit, Visits
 
-ANY_CONTENT = ""
+if TYPE_CHECKING:
+    # Most hook calls meet no claim, and do without the import.
+    from repotector.intent.zones import Zone
+
+# What a visit is known to have left in a file, where that is no blob id.
+ANY_CONTENT, DELETED = "", "deleted"
 
 # One statement for all who are inside, because each is a round trip to a team's database.
 _HELD_NOW = (
@@ -30,6 +33,12 @@ class Claim(NamedTuple):
     since: int
     soft: bool = False
     """Made by editing one file. It warns others, and never refuses them."""
+
+    @property
+    def purpose(self) -> str:
+        """The reason that was given, or else what its visit is for."""
+        mission = self.visit.mission
+        return self.reason or (mission["goal"] if mission else self.visit.purpose)
 
 
 class Claims:
@@ -66,6 +75,7 @@ class Claims:
         return []
 
     def release(self, visit: Visit) -> list[str]:
+        """End all its claims, log that, and name the explicit ones."""
         with self._db:
             names = [claim.zone.name for claim in self.of(visit)]
             self.drop(visit)
@@ -75,7 +85,7 @@ class Claims:
         return names
 
     def drop(self, visit: Visit) -> None:
-        """The rows stay, because work under a claim since released was not off-claim."""
+        """End all its claims. The rows stay, to show later that its work was under a claim."""
         for table in ("claims", "touches"):
             statement = f"UPDATE {table} SET held = 0 WHERE repo = :repo AND visit = :id"
             self._db.write(statement, id=visit.id)
@@ -92,10 +102,13 @@ class Claims:
     def held_by(self, visits: Sequence[Visit], path: str = "") -> list[Claim]:
         """The explicit claims of these open visits, oldest first: on one file, or on any."""
         by_id = {visit.id: visit for visit in visits}
-        statement = f"SELECT visit, zone, reason, since FROM claims {_HELD_NOW} ORDER BY 4, 2"
-        rows = self._db.run(statement) if visits else []
-        rows = [row for row in rows if row[0] in by_id and (not path or _may_cover(row[1], path))]
-        claims = (_claim(by_id[row[0]], *row[1:]) for row in rows)
+        statement = f"SELECT visit, zone, reason, since FROM claims {_HELD_NOW}"
+        rows = self._db.run(f"{statement} ORDER BY since, zone") if visits else []
+        claims = [
+            _claim(by_id[visit], zone, reason, since)
+            for visit, zone, reason, since in rows
+            if visit in by_id and (not path or _may_cover(zone, path))
+        ]
         return [claim for claim in claims if not path or claim.zone.covers(path)]
 
     def edited_by(self, visits: Sequence[Visit], path: str = "") -> list[Claim]:
@@ -104,11 +117,7 @@ class Claims:
         only = "AND path = :path" if path else "ORDER BY path"
         statement = f"SELECT visit, path, since FROM touches {_HELD_NOW} {only}"
         rows = self._db.run(statement, path=json.dumps(path)) if visits else []
-        return [
-            Claim(by_id[visit], Zone.of_file(parse_stored(file, is_text)), "", since, soft=True)
-            for visit, file, since in rows
-            if visit in by_id
-        ]
+        return [_soft_claim(by_id[visit], file, at) for visit, file, at in rows if visit in by_id]
 
     def holders(self, path: str) -> list[Claim]:
         """The live visits' claims on a file: at most one a visit, explicit rather than soft."""
@@ -119,7 +128,8 @@ class Claims:
 
     def touch(self, visit: Visit, paths: Iterable[str]) -> None:
         """The visit's own tool call changes these files. That claims them softly."""
-        if fresh := {*paths}.difference(self.softly_held(visit)):
+        held = self._softly_held_as_stored(visit)
+        if fresh := [path for path in paths if json.dumps(path) not in held]:
             self._record(visit, dict.fromkeys(fresh, ANY_CONTENT), held=True)
 
     def settle(self, visit: Visit, contents: Mapping[str, str]) -> None:
@@ -134,10 +144,11 @@ class Claims:
         }
 
     def softly_held(self, visit: Visit) -> list[str]:
+        return sorted(parse_stored(path, is_text) for path in self._softly_held_as_stored(visit))
+
+    def _softly_held_as_stored(self, visit: Visit) -> set[str]:
         statement = "SELECT path FROM touches WHERE repo = :repo AND visit = :id AND held = 1"
-        return sorted(
-            parse_stored(path, is_text) for (path,) in self._db.run(statement, id=visit.id)
-        )
+        return {path for (path,) in self._db.run(statement, id=visit.id)}
 
     def _record(self, visit: Visit, contents: Mapping[str, str], *, held: bool) -> None:
         with self._db:
@@ -168,17 +179,22 @@ def clashing(claims: Iterable[Claim], zones: Sequence[Zone]) -> list[Claim]:
         longer = starts[bisect_left(starts, start) : bisect_left(starts, f"{start}\x80")]
         return [zone for each in shorter + longer for zone in by_start.get(each, ())]
 
-    return [c for c in claims if any(map(c.zone.overlaps, near(_rough_start(c.zone))))]
+    def clashes(claim: Claim) -> bool:
+        return any(map(claim.zone.overlaps, near(_rough_start(claim.zone))))
+
+    return list(filter(clashes, claims))
 
 
 def _rough_start(zone: Zone) -> str:
-    """As far as all its paths start alike on any disk, however that spells case and accents."""
+    """The start that all its paths share, in lower case and up to the first non-ASCII letter."""
     start = os.path.commonprefix(zone.starts)  # noqa: RUF071 (a start may end within a name)
     return start.encode("ascii", "replace").decode().partition("?")[0].lower()
 
 
 def _may_cover(stored_zone: str, path: str) -> bool:
     """Goes by the name that a stored zone begins with, so that a hook need not parse them all."""
+    from repotector.intent.overlap import plain_start
+
     name = str(stored_zone)[2:].partition('"')[0]
     plain = plain_start(name).partition("{")[0]
     start = name.rstrip("/") if plain == name else plain.rpartition("/")[0]
@@ -186,6 +202,14 @@ def _may_cover(stored_zone: str, path: str) -> bool:
 
 
 def _claim(visit: Visit, zone: str, reason: str, since: int) -> Claim:
+    from repotector.intent.zones import Zone
+
     return Claim(
         visit, Zone.from_plain(parse_stored(zone, is_zone)), parse_stored(reason, is_text), since
     )
+
+
+def _soft_claim(visit: Visit, path: str, since: int) -> Claim:
+    from repotector.intent.zones import Zone
+
+    return Claim(visit, Zone.of_file(parse_stored(path, is_text)), "", since, soft=True)

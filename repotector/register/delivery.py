@@ -21,24 +21,24 @@ def deliver(shared: Register, copy: Register, after_outage: bool) -> None:
         return  # A damaged copy must not shut this clone out. `doctor` names it.
     if is_waiting:
         _send_events(shared, copy)
-    for kept in active:
-        visit = shared.visits.get(kept.id)
-        if visit and visit.is_open and not visit.is_remote and kept.seen >= visit.seen:
-            shared.claims.touch(visit, copy.claims.softly_held(kept))
-            if kept.seen > visit.seen or is_waiting:
+    for local in active:
+        visit = shared.visits.get(local.id)
+        if visit and visit.is_open and not visit.is_remote and local.seen >= visit.seen:
+            shared.claims.touch(visit, copy.claims.softly_held(local))
+            if local.seen > visit.seen or is_waiting:
                 shared.visits.renew(visit)
 
 
 def _send_events(shared: Register, copy: Register) -> None:
     from repotector.register.history import adopt, read_history
 
-    history = read_history(copy.transaction)
+    history = read_history(copy.backend)
     last = max((row["seq"] for row in history["events"]), default=0)
     with shared.transaction:
         events = [row for row in history["events"] if not _is_superseded(shared, row)]
         adopt(shared, {**history, "events": events})
     with suppress(RegisterError):
-        copy.transaction.run("DELETE FROM events WHERE seq <= :last", last=last)
+        copy.backend.run("DELETE FROM events WHERE seq <= :last", last=last)
 
 
 def _is_superseded(shared: Register, event: dict[str, Any]) -> bool:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from repotector.base.hints import Any, NamedTuple
-from repotector.register.backend import Backend, Row
+from repotector.register.backend import NO_LIMIT, Backend, Row
 from repotector.register.shapes import Shape, is_departure, is_event_data, parse_stored
 
 ENTER, CLAIM, RELEASE, MISSION, DEPART = "enter", "claim", "release", "mission", "depart"
@@ -29,14 +29,6 @@ class Event(NamedTuple):
     hash: str
 
 
-class Audit(NamedTuple):
-    events: int
-    """How many are sound, from the first on."""
-    head: str
-    problem: str = ""
-    """What is wrong with the event after those."""
-
-
 class EventLog:
     def __init__(self, backend: Backend) -> None:
         self._db = backend
@@ -55,7 +47,9 @@ class EventLog:
             return self._chain(events)[0] - len(events) + 1
 
     def _chain(self, events: Sequence[Row]) -> tuple[int, str]:
-        (seq, link), rows = self.end(), []
+        """Append these, and give the number and hash of the last."""
+        seq, link = self.end()
+        rows = []
         for fields in events:
             seq += 1
             link = link_after(link, (seq, *fields))
@@ -79,26 +73,14 @@ class EventLog:
 
     def latest(self, limit: int, kind: str = "") -> list[Event]:
         """Newest first."""
-        statement = f"{_SELECT} {'AND kind = :kind' if kind else ''} ORDER BY seq DESC LIMIT :limit"
-        return list(map(_event, self._db.run(statement, kind=kind, limit=min(limit, 2**62))))
+        of_kind = "AND kind = :kind" if kind else ""
+        statement = f"{_SELECT} {of_kind} ORDER BY seq DESC LIMIT :limit"
+        return list(map(_event, self._db.run(statement, kind=kind, limit=min(limit, NO_LIMIT))))
 
-    def verify(self) -> Audit:
-        last, last_hash = self.end()
-        sound, head = 0, ""
-        for *fields, link in self._rows():
-            if fields[0] != sound + 1:
-                return Audit(sound, head, "was removed")
-            if link != link_after(head, fields) or (fields[0] == last and link != last_hash):
-                return Audit(sound, head, "was edited")
-            sound, head = sound + 1, link
-        if sound < last:
-            return Audit(sound, head, "was removed")
-        if sound > (last := self.end()[0]):
-            return Audit(last, last_hash, "was added from outside")
-        return Audit(sound, head)
-
-    def _rows(self) -> Iterator[Row]:
-        statement, after = f"{_SELECT} AND seq > :after ORDER BY seq LIMIT {_PAGE}", -(2**62)
+    def rows(self) -> Iterator[Row]:
+        """Every event as it is stored, oldest first."""
+        statement = f"{_SELECT} AND seq > :after ORDER BY seq LIMIT {_PAGE}"
+        after = -NO_LIMIT
         while page := self._db.run(statement, after=after):
             yield from page
             after = page[-1][0]
@@ -116,6 +98,6 @@ def _event(row: Row) -> Event:
 
 def link_after(previous: str, fields: Sequence[Any]) -> str:
     """The hash of an event with these fields, which follows the one with the `previous` hash."""
-    import hashlib  # Loading OpenSSL is dear, and most hook calls append nothing.
+    import hashlib  # Loading OpenSSL is slow, and most hook calls append nothing.
 
     return hashlib.sha256(json.dumps([previous, *fields], default=repr).encode()).hexdigest()

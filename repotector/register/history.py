@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from repotector.register.backend import Backend, Row
+from repotector.register.backend import NO_LIMIT, Backend, Row
 from repotector.register.claims import clashing
 from repotector.register.events import CLAIM, DEPART, ENTER, MISSION, RELEASE
 from repotector.register.visits import OPEN
@@ -25,14 +25,14 @@ COLUMNS = {
     "marks": ("visit", "topic", "name"),
     "events": ("seq", "at", "kind", "visit", "git_user", "data"),
 }
-_OWNER = {table: columns[0] for table, columns in COLUMNS.items() if table != "events"}
+_VISIT_COLUMN = {table: columns[0] for table, columns in COLUMNS.items() if table != "events"}
 _CHANGING_A_VISIT = (ENTER, CLAIM, RELEASE, MISSION, DEPART)
 
 
 class Adopted(NamedTuple):
     events: int
     visits: int
-    outclaimed: Sequence[str] = ()
+    lost_claims: Sequence[str] = ()
     """Who lost their claims to a visit that was in this store first."""
 
 
@@ -44,7 +44,7 @@ def read_history(backend: Backend) -> History:
     return history
 
 
-def relabelled(history: History, old: str, new: str) -> History:
+def rename_clone(history: History, old: str, new: str) -> History:
     """A clone has no name in its own file, and needs one anywhere else."""
     visits = [{**row, "clone": new} if row["clone"] == old else row for row in history["visits"]]
     return {**history, "visits": visits}
@@ -55,8 +55,8 @@ def adopt(register: Register, history: History) -> Adopted:
 
     An event is known by all but its number, so into an empty store the same chain is rebuilt.
     """
-    backend, events = register.transaction, history["events"]
-    with backend:
+    backend, events = register.backend, history["events"]
+    with register.transaction:
         numbers = _numbers_here(backend, events)
         new = [row for row in events if row["seq"] not in numbers]
         first = register.events.extend([_identity(row) for row in new]) if new else 0
@@ -93,19 +93,19 @@ def _numbers_here(backend: Backend, events: Sequence[dict[str, Any]]) -> dict[in
     stored = backend.run(
         f"SELECT {', '.join(COLUMNS['events'])} FROM events"
         " WHERE repo = :repo AND at >= :earliest ORDER BY seq DESC",
-        earliest=min((row["at"] for row in events), default=2**62),
+        earliest=min((row["at"] for row in events), default=NO_LIMIT),
     )
     known: dict[Row, list[int]] = {}
-    for row in stored:
-        known.setdefault(row[1:], []).append(row[0])
+    for seq, *identity in stored:
+        known.setdefault(tuple(identity), []).append(seq)
     return {row["seq"]: same.pop() for row in events if (same := known.get(_identity(row)))}
 
 
 def _replace_visits(backend: Backend, history: History) -> None:
     ids = {row["id"] for row in history["visits"]}
-    for table, owner in _OWNER.items():
-        backend.delete_all(table, owner, sorted(ids))
-        rows = (row for row in history[table] if row[owner] in ids)
+    for table, column in _VISIT_COLUMN.items():
+        backend.delete_all(table, column, sorted(ids))
+        rows = (row for row in history[table] if row[column] in ids)
         backend.insert_all(table, [tuple(row[name] for name in COLUMNS[table]) for row in rows])
 
 

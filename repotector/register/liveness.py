@@ -10,6 +10,9 @@ from repotector.base.files import read_optional
 from repotector.base.hints import NamedTuple
 from repotector.base.text import decode_path
 
+# Places in what `_status` gives.
+_STATE, _PARENT, _START_TIME = 0, 1, 19
+
 
 class Process(NamedTuple):
     pid: int
@@ -52,7 +55,7 @@ def ancestors() -> Iterator[int]:
         pid = os.getppid()
         while status := _status(pid):
             yield pid
-            pid = int(status[1])
+            pid = int(status[_PARENT])
     else:
         import psutil  # type: ignore[import-untyped]
 
@@ -78,7 +81,7 @@ def command_line(pid: int) -> list[str]:
 
 
 def _start_of(pid: int) -> str | None:
-    """None if it has ended, and empty if the system does not say. Too frequent to load psutil."""
+    """None if it has ended, and empty if the system does not say. Hooks cannot afford psutil."""
     try:
         _probe(pid)
     except ProcessLookupError:
@@ -88,7 +91,8 @@ def _start_of(pid: int) -> str | None:
     status = _status(pid)
     if not status:
         return ""
-    return None if status[0] in b"ZX" else f"{_boot()}:{status[19].decode()}"
+    is_dead = status[_STATE] in (b"Z", b"X")
+    return None if is_dead else f"{_boot()}:{status[_START_TIME].decode()}"
 
 
 def _probe(pid: int) -> None:
@@ -110,7 +114,7 @@ def _probe(pid: int) -> None:
 
 
 def _status(pid: int) -> list[bytes]:
-    """The fields of proc(5) after the name: the state, the parent and, 20th, the start time."""
+    """The fields of proc(5) that follow the name."""
     return _from_proc(f"{pid}/stat").rpartition(b")")[2].split()
 
 
@@ -120,6 +124,6 @@ def _boot() -> str:
 
 def _from_proc(path: str) -> bytes:
     try:
-        return (sys.platform == "linux" and read_optional(f"/proc/{path}")) or b""
+        return (read_optional(f"/proc/{path}") or b"") if sys.platform == "linux" else b""
     except OSError:
         return b""

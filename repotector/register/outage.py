@@ -20,22 +20,22 @@ class Outage:
     def __init__(self, location: Location, url: str) -> None:
         self._file = os.path.join(location.cache_dir, "outage")
         # Too few bits to tell anything of a password.
-        self._about = zlib.crc32(os.fsencode(url)) % 2**12
+        self._url_digest = zlib.crc32(os.fsencode(url)) % 2**12
 
     def note(self, error: UnreachableError) -> None:
-        noted = [self._about, time.time(), error.message, error.hint, error.was_silent]
+        noted = [self._url_digest, time.time(), error.message, error.hint, error.was_silent]
         write_cache(self._file, json.dumps(noted).encode())
 
     def recent(self) -> UnreachableError | None:
         try:
-            about, at, message, hint, was_silent = json.loads(read_optional(self._file) or b"")
+            url_digest, at, message, hint, was_silent = json.loads(read_optional(self._file) or b"")
         except (ValueError, OSError):
             return None
-        is_recent = about == self._about and 0 <= time.time() - at < _REMEMBERED_SECONDS
+        is_recent = url_digest == self._url_digest and 0 <= time.time() - at < _REMEMBERED_SECONDS
         return UnreachableError(message, hint, was_silent=was_silent) if is_recent else None
 
     def end(self) -> bool:
-        """Whether there was one."""
+        """Forget the outage, and say whether there was one."""
         was_noted = os.path.exists(self._file)
         remove_quietly(self._file)
         return was_noted

@@ -14,14 +14,14 @@ from repotector.register.outage import Outage
 from repotector.register.team import repository_id
 
 if TYPE_CHECKING:
-    from repotector.register.postgres_link import Link
+    from repotector.register.postgres_connection import Connection
 
-# A caller with less patience, such as a hook, believes even a refusal that is cheap to repeat.
+# A caller with a shorter timeout, such as a hook, does not retry even after a quick failure.
 _HURRIED_SECONDS = 10
-# One operation asks many times, and should wait once.
+# A failure stands for this long, so that an operation with many queries waits only once.
 _PAUSE_SECONDS = 5
 # For this long, a reading of the database's clock is carried forward, to save round trips.
-_READING_SECONDS = 1
+_CLOCK_SECONDS = 1
 
 _SETTINGS = """
     SELECT set_config('search_path', 'repotector', false),
@@ -35,7 +35,7 @@ _SETTINGS = """
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
 _NOW = "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
 _LOCK = f"{_NOW} FROM pg_advisory_xact_lock(hashtext('repotector'), hashtext(:repo))"
-# The lock of no repository, which guards the tables of all.
+# Stands for the repository's id in the lock that guards the schema, which all repositories share.
 _SCHEMA_LOCK = ""
 
 
@@ -44,22 +44,27 @@ class PostgresBackend(Backend):
 
     is_shared = True
 
-    def __init__(self, url: str, location: Location, patience: float, copy: Backend) -> None:
+    def __init__(self, url: str, location: Location, timeout: float, copy: Backend) -> None:
         self.clone = copy.clone
         self.on_connect: Callable[[bool], None] = lambda after_outage: None
-        self._url, self._location, self._patience, self._copy = url, location, patience, copy
+        self._url = url
+        self._location = location
+        self._timeout = timeout
+        self._copy = copy
         self._outage = Outage(location, url)
-        self._link: Link | None = None
+        self._connection: Connection | None = None
         self._repo = _SCHEMA_LOCK
-        self._insists = False
-        self._reading: tuple[int, float] = 0, float("-inf")
-        self._failure: tuple[float, UnreachableError] | None = None
+        self._ignores_outage = False
+        self._clock = 0
+        self._clock_read_at = float("-inf")
+        self._failure: UnreachableError | None = None
+        self._failed_at = 0.0
         self._for_copy: list[tuple[str, dict[str, str | int]]] = []
 
     def run(self, statement: str, /, **values: str | int) -> list[Row]:
-        link = self._link or self._connect()
+        connection = self._connection or self._connect()
         try:
-            return link.run(statement, {**values, "repo": self._repo})
+            return connection.run(statement, {**values, "repo": self._repo})
         except BaseException as error:
             self._fail(error)
             raise
@@ -71,10 +76,9 @@ class PostgresBackend(Backend):
             self._update_copy()
 
     def now(self) -> int:
-        if self._link is None or time.monotonic() - self._reading[1] > _READING_SECONDS:
+        if self._connection is None or time.monotonic() - self._clock_read_at > _CLOCK_SECONDS:
             self._read_clock(_NOW)
-        then, taken = self._reading
-        return then + int((time.monotonic() - taken) * 1000)
+        return self._clock + int((time.monotonic() - self._clock_read_at) * 1000)
 
     def begin(self) -> None:
         self.run(_BEGIN)
@@ -82,39 +86,40 @@ class PostgresBackend(Backend):
 
     def finish(self, *, keep: bool) -> None:
         if keep:
-            self._require_link()
+            self._require_connection()
             self.run("COMMIT")
             self._update_copy()
-        elif self._link:
+        elif self._connection:
             self._for_copy.clear()
             with suppress(RegisterError):
                 self.run("ROLLBACK")
 
-    def reach(self, *, insist: bool = False) -> None:
-        self._insists |= insist
-        if self._link is None:
+    def connect(self, *, ignore_outage: bool = False) -> None:
+        self._ignores_outage |= ignore_outage
+        if self._connection is None:
             self._connect()
 
     def describe(self) -> str:
-        return (self._link or self._connect()).describe()
+        return (self._connection or self._connect()).describe()
 
     def close(self) -> None:
-        if self._link is not None:
-            self._link.close()
-            self._link = None
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
         self._for_copy.clear()
         self._copy.close()
 
     def _read_clock(self, statement: str) -> None:
-        self._reading = self.run(statement)[0][0], time.monotonic()
+        [(self._clock,)] = self.run(statement)
+        self._clock_read_at = time.monotonic()
 
-    def _require_link(self) -> None:
-        if self._link is None:
+    def _require_connection(self) -> None:
+        if self._connection is None:
             raise UnreachableError("could not tell: the team's register broke off", "try again")
 
-    def _connect(self) -> Link:
+    def _connect(self) -> Connection:
         if self._depth:
-            self._require_link()
+            self._require_connection()
         if known := self._known_failure():
             raise known
         repo = repository_id(self._location)
@@ -125,21 +130,22 @@ class PostgresBackend(Backend):
                 " (`repotector init` writes that file, if there is none)",
             )
         try:
-            link = self._link = _new_link(self._url, self._patience)
-            self.run(_SETTINGS, lock_timeout=link.lock_timeout)
+            connection = self._connection = _new_connection(self._url, self._timeout)
+            self.run(_SETTINGS, lock_timeout=connection.lock_timeout)
             self._prepare()
         except BaseException as error:
             self._fail(error)
             raise
-        self._repo, self._failure = repo, None
+        self._repo = repo
+        self._failure = None
         self.on_connect(self._outage.end())
-        return link
+        return connection
 
     def _known_failure(self) -> UnreachableError | None:
-        if self._failure and time.monotonic() < self._failure[0]:
-            return self._failure[1]
-        noted = None if self._insists else self._outage.recent()
-        return noted if noted and (noted.was_silent or self._patience < _HURRIED_SECONDS) else None
+        if self._failure and time.monotonic() - self._failed_at < _PAUSE_SECONDS:
+            return self._failure
+        noted = None if self._ignores_outage else self._outage.recent()
+        return noted if noted and (noted.was_silent or self._timeout < _HURRIED_SECONDS) else None
 
     def _prepare(self) -> None:
         self._repo = _SCHEMA_LOCK
@@ -155,7 +161,8 @@ class PostgresBackend(Backend):
     def _fail(self, error: BaseException) -> None:
         self.close()
         if isinstance(error, UnreachableError):
-            self._failure = time.monotonic() + _PAUSE_SECONDS, error
+            self._failure = error
+            self._failed_at = time.monotonic()
             self._outage.note(error)
 
     def _update_copy(self) -> None:
@@ -167,12 +174,12 @@ class PostgresBackend(Backend):
                     self._copy.run(statement, **values)
 
 
-def _new_link(url: str, patience: float) -> Link:
+def _new_connection(url: str, timeout: float) -> Connection:
     try:
-        from repotector.register.postgres_link import Link
+        from repotector.register.postgres_connection import Connection
     except ImportError:
         raise UnreachableError(
             "could not tell: the team's register needs psycopg, which is not installed",
             "install Repotector with its team extra: `repotector[team]`",
         ) from None
-    return Link(url, patience)
+    return Connection(url, timeout)

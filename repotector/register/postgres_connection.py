@@ -20,6 +20,7 @@ from repotector.base.text import one_line
 from repotector.register.backend import ReadOnlyError, RegisterError, Row, UnreachableError
 from repotector.register.team import URL_SETTING, URL_VARIABLE
 
+# In seconds.
 _SHORTEST_WAIT, _LONGEST_CONNECT, _LONGEST_STATEMENT = 1, 5, 30
 # The server gives up on a lock first, so that a busy one is not taken for a dead one.
 _MARGIN_SECONDS = 0.5
@@ -27,18 +28,18 @@ _MARGIN_SECONDS = 0.5
 _REFUSALS = (errors.ReadOnlySqlTransaction, errors.InsufficientPrivilege, errors.InvalidSchemaName)
 
 
-class Link:
-    def __init__(self, url: str, patience: float) -> None:
+class Connection:
+    def __init__(self, url: str, timeout: float) -> None:
         given = _parsed(url)
         host = ":".join(str(given[key]) for key in ("host", "port") if key in given)
         self._address = one_line(f"{host}/{given.get('dbname', '')}", 100)
-        wait = min(patience, _LONGEST_STATEMENT)
+        wait = min(timeout, _LONGEST_STATEMENT)
         self._seconds = max(wait, _SHORTEST_WAIT) + _MARGIN_SECONDS
         self._connection = self._connect(given, min(max(wait, _SHORTEST_WAIT), _LONGEST_CONNECT))
         self._deadline = math.inf
         self._closed = threading.Event()
-        wire = socket.fromfd(self._connection.fileno(), socket.AF_INET, socket.SOCK_STREAM)
-        threading.Thread(target=self._watch, args=(wire,), daemon=True).start()
+        sock = socket.fromfd(self._connection.fileno(), socket.AF_INET, socket.SOCK_STREAM)
+        threading.Thread(target=self._watch, args=(sock,), daemon=True).start()
         self.lock_timeout = f"{max(1, int(wait * 1000))}ms"
 
     def run(self, statement: str, values: Mapping[str, str | int]) -> list[Row]:
@@ -84,12 +85,12 @@ class Link:
             raise self._unreachable(_reason(connection))
         return connection
 
-    def _watch(self, wire: socket.socket) -> None:
-        """Cuts the line to a server that has gone silent, which libpq would wait on for ever."""
-        with wire, suppress(OSError):
+    def _watch(self, sock: socket.socket) -> None:
+        """Shuts the socket to a server that has gone silent, which libpq would wait on for ever."""
+        with sock, suppress(OSError):
             while not self._closed.wait(_MARGIN_SECONDS):
                 if time.monotonic() > self._deadline:
-                    wire.shutdown(socket.SHUT_RDWR)
+                    sock.shutdown(socket.SHUT_RDWR)
 
     def _silence(self, seconds: float) -> UnreachableError:
         return self._unreachable(f"no answer in {seconds:.3g} s", was_silent=True)

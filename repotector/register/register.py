@@ -18,10 +18,12 @@ class Register:
     """Any call may raise RegisterError. `with register.transaction:` makes several calls one."""
 
     def __init__(self, backend: Backend, location: Location, copy: Register | None = None) -> None:
+        self.backend = backend
         self.transaction = backend
         self.now = backend.now
         self.close = backend.close
-        self.is_shared, self.is_copy = backend.is_shared, backend.is_copy
+        self.is_shared = backend.is_shared
+        self.is_copy = backend.is_copy
         self.copy = copy
         """Beside a team's register: this clone's own visits, and the events not yet delivered."""
         self.events = EventLog(backend)
@@ -29,10 +31,10 @@ class Register:
         self.claims = Claims(backend, self.events, self.visits)
         self.marks = Marks(backend)
 
-    def at_hand(self) -> Register:
+    def reachable(self) -> Register:
         """This register, or its copy while it is unreachable."""
         try:
-            self.transaction.reach()
+            self.backend.connect()
         except UnreachableError:
             return self.copy or self
         return self
@@ -42,22 +44,23 @@ def register_file(location: Location) -> str:
     return os.path.join(location.state_dir, "register.db")
 
 
-def open_register(location: Location, patience: float = 60) -> Register:
-    """Connects at first use. `patience` is how many seconds to wait for another writer."""
+def open_register(location: Location, timeout: float = 60) -> Register:
+    """Connects at first use. `timeout` is how many seconds to wait for another writer."""
     url = team_url(location)
     if not url:
-        return Register(SqliteBackend(register_file(location), patience), location)
+        return Register(SqliteBackend(register_file(location), timeout), location)
     from repotector.register.delivery import deliver
     from repotector.register.postgres import PostgresBackend
 
-    copy = open_copy(location, patience)
-    backend = PostgresBackend(url, location, patience, copy.transaction)
+    copy = _open_copy(location, timeout)
+    backend = PostgresBackend(url, location, timeout, copy.backend)
     shared = Register(backend, location, copy)
     backend.on_connect = lambda after_outage: deliver(shared, copy, after_outage)
     return shared
 
 
-def open_copy(location: Location, patience: float) -> Register:
-    backend = SqliteBackend(copy_file(location), patience)
-    backend.clone, backend.is_copy = clone_id(location), True
+def _open_copy(location: Location, timeout: float) -> Register:
+    backend = SqliteBackend(copy_file(location), timeout)
+    backend.clone = clone_id(location)
+    backend.is_copy = True
     return Register(backend, location)

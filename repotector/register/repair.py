@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 
 from repotector.base.files import remove_quietly, scratch_name
 from repotector.git.location import Location
-from repotector.register.backend import DamagedError, Row
+from repotector.register.audit import audit_log
+from repotector.register.backend import NO_LIMIT, DamagedError, Row
 from repotector.register.events import DEPART, LOST, REPAIR, Event, link_after
 from repotector.register.history import COLUMNS, read_history
-from repotector.register.pages import stored_rows
 from repotector.register.register import Register
 from repotector.register.soundness import is_sound
 from repotector.register.sqlite import SqliteBackend
+from repotector.register.sqlite_pages import stored_rows
 from repotector.register.visits import Visit, state_after
 
 # Marks are left out: without them, an agent is only told something again.
@@ -68,9 +69,9 @@ def repair(register: Register, file: str, location: Location, user: str) -> Repa
 
 def _problem(register: Register) -> str:
     try:
-        register.transaction.check()
-        rows = [row for table in read_history(register.transaction).values() for row in table]
-        audit = register.events.verify()
+        register.backend.check()
+        rows = [row for table in read_history(register.backend).values() for row in table]
+        audit = audit_log(register.events)
     except DamagedError as error:
         return error.cause
     # A copy drops the events that it has delivered.
@@ -85,11 +86,12 @@ def _salvaged(file: str) -> Rows:
     if not os.path.isfile(file):
         return rows
     with open(file, "rb") as stream:
-        found = dict.fromkeys(stored_rows(stream.read()))
-    for values in (row[1:] for row in found):
+        found = dict.fromkeys(filter(None, stored_rows(stream.read())))
+    for _repo, *values in found:
         for table, columns in _TABLES.items():
             # A visit from before the second schema has no clone.
-            whole = (*values, "") if (table, len(values)) == ("visits", 6) else values
+            lacks_clone = table == "visits" and len(values) == len(columns) - 1
+            whole = [*values, ""] if lacks_clone else values
             row = dict(zip(columns, whole, strict=False))
             if len(whole) == len(columns) and is_sound(row):
                 rows[table].append(row)
@@ -99,19 +101,22 @@ def _salvaged(file: str) -> Rows:
 def _in_sequence(rows: Rows, *, has_gaps: bool) -> list[Row]:
     """A lost or altered event leaves a stand-in, because visits and gaps name events by number."""
     links = {0: ""} | {row["seq"]: row["hash"] for row in rows["events"]}
-    saved = {}
-    for *fields, link in (tuple(row.values()) for row in rows["events"]):
-        previous = links.get(fields[0] - 1)
-        if previous is None or link == link_after(previous, fields):
-            saved[fields[0]] = tuple(fields[1:])
+    saved: dict[int, Row] = {}
+    for row in rows["events"]:
+        seq, *fields, link = row.values()
+        previous = links.get(seq - 1)
+        if previous is None or link == link_after(previous, [seq, *fields]):
+            saved[seq] = tuple(fields)
     if has_gaps:
         return [saved[seq] for seq in sorted(saved)]
     numbers = (*links, *(row["seq"] for row in rows["chain_ends"]))
     last = max(seq for seq in numbers if seq <= len(saved) + _MOST_LOST)
     events: list[Row] = []
+    at = min((at for at, *_ in saved.values()), default=0)
     for seq in range(1, last + 1):
-        at = events[-1][0] if events else min((row[0] for row in saved.values()), default=0)
-        events.append(saved.get(seq) or (at, LOST, "", "", "{}"))
+        event = saved.get(seq) or (at, LOST, "", "", "{}")
+        events.append(event)
+        at, *_ = event
     return events
 
 
@@ -119,8 +124,8 @@ def _restore_visits(register: Register, rows: Rows) -> int:
     """A freed page may hold an older state of a row. The log says which visits have ended."""
     by_age = sorted(rows["visits"], key=lambda row: (row["departure"], row["seen"]))
     visits = {row["id"]: row for row in by_age}
-    register.transaction.insert_all("visits", [tuple(row.values()) for row in visits.values()])
-    departures = {event.visit: event for event in register.events.latest(2**62, DEPART)[::-1]}
+    register.backend.insert_all("visits", [tuple(row.values()) for row in visits.values()])
+    departures = {event.visit: event for event in register.events.latest(NO_LIMIT, DEPART)[::-1]}
     for visit in _ended_by(register, departures):
         register.visits.save(visit)
     inside = {visit.id for visit in register.visits.open()}
@@ -128,7 +133,7 @@ def _restore_visits(register: Register, rows: Rows) -> int:
         ordered = sorted(rows[table], key=lambda row: (row.get("since"), not row.get("held")))
         latest = {(row["visit"], row[key]): row for row in ordered}
         kept = (row for row in latest.values() if table != "entries" or row["visit"] in inside)
-        register.transaction.insert_all(table, [tuple(row.values()) for row in kept])
+        register.backend.insert_all(table, [tuple(row.values()) for row in kept])
     return len({*visits, *departures})
 
 

@@ -20,9 +20,9 @@ from repotector.register.backend import Backend, DamagedError, ReadOnlyError, Re
 class SqliteBackend(Backend):
     """Reading never creates the file, and nothing here replaces or deletes it."""
 
-    def __init__(self, file: str, patience: float) -> None:
+    def __init__(self, file: str, timeout: float) -> None:
         self._file = file
-        self._patience = patience
+        self._timeout = timeout
         self._connection: sqlite3.Connection | None = None
 
     def run(self, statement: str, /, **values: str | int) -> list[Row]:
@@ -67,7 +67,7 @@ class SqliteBackend(Backend):
             self._connection = None
 
     def _connect(self) -> None:
-        self._connection = sqlite3.connect(self._file, self._patience, isolation_level=None)
+        self._connection = sqlite3.connect(self._file, self._timeout, isolation_level=None)
 
     def _open(self) -> sqlite3.Connection | None:
         try:
@@ -89,7 +89,7 @@ class SqliteBackend(Backend):
 
     def _create(self) -> None:
         """The file appears whole, so one without our tables is damaged and never merely new."""
-        draft = SqliteBackend(scratch_name(self._file), self._patience)
+        draft = SqliteBackend(scratch_name(self._file), self._timeout)
         try:
             os.makedirs(os.path.dirname(self._file), exist_ok=True)
             draft._connect()

@@ -12,6 +12,8 @@ from repotector.register.backend import Row
 
 _MAGIC, _USUAL_PAGE_SIZE = b"SQLite format 3\0", 4096
 _TABLE_LEAF = 0x0D
+# By the number that gives a value's kind.
+_CONSTANTS = {8: 0, 9: 1}
 _INTEGER_SIZES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
 
 
@@ -37,9 +39,11 @@ def _record(cell: bytes, data: bytes, size: int) -> bytes:
     length, place = _varint(cell, 0)
     _, place = _varint(cell, place)
     most, least = size - 35, (size - 12) * 32 // 255 - 23
-    spilled = least + (length - least) % (size - 4)
-    local = length if length <= most else spilled if spilled <= most else least
-    record, link = bytearray(cell[place : place + local]), cell[place + local :]
+    local = length if length <= most else least + (length - least) % (size - 4)
+    if local > most:
+        local = least
+    record = bytearray(cell[place : place + local])
+    link = cell[place + local :]
     seen = {0}
     while len(record) < length:
         if (number := int.from_bytes(link[:4])) in seen:
@@ -61,8 +65,10 @@ def _values(record: bytes) -> Iterator[str | int]:
             yield record[start:end].decode()
         elif kind in _INTEGER_SIZES:
             yield int.from_bytes(record[start:end], signed=True)
+        elif kind in _CONSTANTS:
+            yield _CONSTANTS[kind]
         else:
-            yield (8, 9).index(kind)  # The constants 0 and 1. We store no other kind.
+            raise ValueError  # The register stores no other kind.
         start = end
     if start != len(record):
         raise ValueError

@@ -40,24 +40,25 @@ def repository_id(location: Location) -> str:
 
 
 def clone_id(location: Location) -> str:
-    """When an empty file was made. A random name would be copied into images and caches with it.
+    """A name for this clone that no copy of it shares: the creation time of an empty file.
 
-    Host names and paths will not do: runners and containers repeat them.
+    A random name would be copied into images and caches, and runners repeat hosts and paths.
     """
     file = os.path.join(_folder(location), "clone")
     try:
         if not os.path.exists(file):
             os.makedirs(_folder(location), exist_ok=True)
             open(file, "ab").close()
-        birth = os.stat(file).st_ctime_ns
+        created = os.stat(file).st_ctime_ns
     except OSError:
-        birth = zlib.crc32(os.fsencode(this_machine()))
-    return f"{birth:x}-{zlib.crc32(_first_place(location, birth)):08x}"
+        created = zlib.crc32(os.fsencode(this_machine()))
+    return f"{created:x}-{zlib.crc32(_first_place(location, created)):08x}"
 
 
-def _first_place(location: Location, birth: int) -> bytes:
+def _first_place(location: Location, created: int) -> bytes:
     """Where the clone was when it got its id, so that a move does not make it another."""
-    file, stamp = os.path.join(_folder(location), "place"), b"%x " % birth
+    file = os.path.join(_folder(location), "place")
+    stamp = b"%x " % created
     here = os.fsencode(location.common_dir)
     try:
         noted = read_optional(file) or b""

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from repotector.base.hints import Any, NamedTuple
 from repotector.git.location import Location
-from repotector.register import whereabouts
-from repotector.register.backend import Backend, Row
+from repotector.register import worktrees
+from repotector.register.backend import NO_LIMIT, Backend, Row
 from repotector.register.events import DEPART, ENTER, MISSION, Event, EventLog
 from repotector.register.liveness import Process, this_machine
 from repotector.register.shapes import is_entry, is_visit_details, parse_stored
@@ -16,12 +16,13 @@ from repotector.register.shapes import is_entry, is_visit_details, parse_stored
 # A visit is open, or it ended with nothing to tell, with work alone, or with a summary.
 OPEN, EMPTY, WORKED, BRIEFED = "open", "empty", "worked", "briefed"
 ENDED = (BRIEFED, WORKED, EMPTY)
+# Why a visit is ended for its agent.
 SILENT, KILLED, STRANDED = "its lease ran out", "its process ended", "its worktree is gone"
 
 _SELECT = "SELECT id, state, seen, departure, agent_key, clone, details FROM visits"
 # Renewals closer together than this share of the lease are skipped, so most calls only read.
 _RENEWALS_PER_LEASE = 60
-_CLOCKS_MAY_DIFFER = 60_000
+_CLOCK_TOLERANCE = 60_000  # milliseconds
 
 
 class Visit(NamedTuple):
@@ -44,7 +45,7 @@ class Visit(NamedTuple):
     user: str = ""
     worktree: str = ""
     checkout: str = ""
-    """See `whereabouts.checkout_id`."""
+    """See `worktrees.checkout_id`."""
     branch: str = ""
     machine: str = ""
     entered: int = 0
@@ -89,13 +90,21 @@ _DETAILS = Visit._fields[Visit._fields.index("who") :]
 
 
 def agent_key(client: str, session: str, agent: str = "") -> str:
+    """Names an agent of a client's session. The main one has no `agent`."""
     return json.dumps([client, session, agent])
+
+
+def session_prefix(client: str, session: str) -> str:
+    """What the `agent_key` of each agent in this session starts with."""
+    return json.dumps([client, session]).removesuffix("]") + ","
 
 
 def state_after(report: Mapping[str, Any]) -> str:
     """The state of a visit that departed with this report."""
+    if report.get("summary"):
+        return BRIEFED
     has_worked = report.get("filesTouched") or (report.get("evidence") or {}).get("goal")
-    return BRIEFED if report.get("summary") else WORKED if has_worked else EMPTY
+    return WORKED if has_worked else EMPTY
 
 
 class Visits:
@@ -113,8 +122,9 @@ class Visits:
             named = {name: getattr(visit, name) for name in ("who", "model", "purpose", "branch")}
             named["machine"] = visit.host
             event = self._events.append(ENTER, {**named, **facts}, visit.user, visit.id)
-            visit = visit._replace(state=OPEN, seen=event.at, entered=event.at)
-            visit = visit._replace(clone=self._db.clone, why_ended="")
+            visit = visit._replace(
+                state=OPEN, seen=event.at, entered=event.at, clone=self._db.clone, why_ended=""
+            )
             self.save(visit)
             self._db.write(
                 "INSERT INTO entries VALUES (:repo, :id, :entry) ON CONFLICT DO NOTHING",
@@ -129,7 +139,7 @@ class Visits:
         if visit.is_remote:
             details["worktree"] = visit.worktree.removeprefix(f"{visit.host}:")
         else:
-            details["home"] = whereabouts.home_of(self._location)
+            details["home"] = worktrees.home_of(self._location)
         self._db.write(
             "INSERT INTO visits"
             " VALUES (:repo, :id, :state, :seen, :departure, :key, :details, :clone)"
@@ -158,11 +168,11 @@ class Visits:
                 id=visit.id,
             )
 
-    def rewind(self) -> None:
-        """Date from now what a wrong clock put in the future, where it would never age."""
+    def reset_future_times(self) -> None:
+        """A visit that a wrong clock dated in the future would never age. Date it now."""
         now = self._db.now()
         future = f"repo = :repo AND state IN {(OPEN, *ENDED)} AND seen > :soon"
-        soon = now + _CLOCKS_MAY_DIFFER
+        soon = now + _CLOCK_TOLERANCE
         if self._db.run(f"SELECT 1 FROM visits WHERE {future} LIMIT 1", soon=soon):
             self._db.write(f"UPDATE visits SET seen = :now WHERE {future}", now=now, soon=soon)
 
@@ -207,11 +217,16 @@ class Visits:
             clone=self._db.clone,
         )
 
-    def ended(self, state: str, limit: int = 2**62, since: int = 0) -> list[Visit]:
-        """Newest first."""
-        newest = "ORDER BY seen DESC, departure DESC LIMIT :limit"
-        condition = f"state = :state AND seen >= :since {newest}"
-        return self._select(condition, state=state, since=since, limit=min(limit, 2**62))
+    def ended(self, states: Sequence[str], limit: int = NO_LIMIT, since: int = 0) -> list[Visit]:
+        """For each of these states in turn, its newest `limit` visits."""
+        condition = (
+            "state = :state AND seen >= :since ORDER BY seen DESC, departure DESC LIMIT :limit"
+        )
+        return [
+            visit
+            for state in states
+            for visit in self._select(condition, state=state, since=since, limit=limit)
+        ]
 
     def count(self, state: str) -> int:
         statement = "SELECT COUNT(*) FROM visits WHERE repo = :repo AND state = :state"
@@ -223,16 +238,17 @@ class Visits:
 
     def _visit(self, row: Row) -> Visit:
         *columns, details_json = row
-        stored, here = parse_stored(details_json, is_visit_details), self._location
+        stored = parse_stored(details_json, is_visit_details)
         details = {name: stored[name] for name in _DETAILS if name in stored}
         details["process"] = stored.get("process") and Process(*stored["process"])
         visit = Visit(*columns, **details)
         if visit.clone != self._db.clone:
             return visit._replace(is_remote=True, worktree=f"{visit.host}:{visit.worktree}")
-        root = whereabouts.followed(here, visit.worktree, visit.checkout, stored.get("home", ""))
+        here = self._location
+        root = worktrees.current_root(here, visit.worktree, visit.checkout, stored.get("home", ""))
         if not visit.is_open or root == here.root:
             return visit._replace(worktree=root)
         # A container may have the clone at another path.
-        is_lost = visit.machine == this_machine() and whereabouts.is_lost(here, root)
-        is_stranded = is_lost or whereabouts.is_unlisted(here, visit.checkout)
+        is_lost = visit.machine == this_machine() and worktrees.is_lost(here, root)
+        is_stranded = is_lost or worktrees.is_unlisted(here, visit.checkout)
         return visit._replace(worktree=root, is_stranded=is_stranded)

@@ -26,22 +26,24 @@ def checkout_id(git_dir: str) -> str:
     return f"{os.path.basename(git_dir)}/{added}"
 
 
-def followed(location: Location, root: str, checkout: str, old_home: str) -> str:
-    """The worktree that was at `root` when its clone was at `old_home`."""
+def current_root(location: Location, root: str, checkout: str, old_home: str) -> str:
+    """Where the worktree is now that was at `root` when its clone was at `old_home`."""
     git_dir = _git_dir(location, checkout)
     places = [root]
     if checkout and checkout_id(git_dir) == checkout:
         listed = decode_path(read_optional(os.path.join(git_dir, "gitdir")) or b"").strip()
         places.insert(0, os.path.dirname(os.path.normpath(os.path.join(git_dir, listed))))
-        # Of a move by hand, git knows nothing.
-        places += [location.root] if git_dir == location.git_dir else []
+        if git_dir == location.git_dir:
+            places.append(location.root)  # Git does not know of a move by hand.
     if old_home not in ("", home_of(location)):
         try:
             relative = os.path.relpath(root, old_home)
             places.append(os.path.normpath(os.path.join(home_of(location), relative)))
         except ValueError:
             pass  # On another drive, so it did not move with the clone.
-    return root if {*places} == {root} else next(filter(_may_be_worktree, places), root)
+    if set(places) == {root}:
+        return root
+    return next(filter(_may_be_worktree, places), root)
 
 
 def is_unlisted(location: Location, checkout: str) -> bool:

@@ -16,7 +16,7 @@ from repotector.operations.visiting.journal_view import details
 from repotector.operations.visiting.notes import parse_note, read_note, write_note
 from repotector.operations.visiting.register_transfer import parse_export
 from repotector.register.claims import Claim, clashing
-from repotector.register.pages import stored_rows
+from repotector.register.sqlite_pages import stored_rows
 from tests.support.visits import Visitor
 
 seeded = settings(

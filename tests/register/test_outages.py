@@ -89,14 +89,14 @@ def test_a_silent_server_is_waited_for_once(shop, team):
     location = location_of(shop)
     code = (
         "import sys; from repotector.register.register import *\n"
-        f"print(open_register({location!r}).at_hand().is_copy, 'psycopg' in sys.modules)"
+        f"print(open_register({location!r}).reachable().is_copy, 'psycopg' in sys.modules)"
     )
     with team.silent():
         with pytest.raises(UnreachableError, match="no answer"):
             open_register(location, 0.1).now()
         assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True False\n"
     assert shop.json("register", "--verify")["verdict"] == "pass"
-    assert open_register(location, 3).at_hand().is_shared
+    assert open_register(location, 3).reachable().is_shared
 
 
 def test_a_server_that_goes_silent_later_is_given_up_on_and_a_busy_one_is_not_dead(shop, team):
@@ -104,7 +104,7 @@ def test_a_server_that_goes_silent_later_is_given_up_on_and_a_busy_one_is_not_de
         waiter = open_register(location_of(shop), 1)
         with pytest.raises(RegisterError, match="stayed locked"):
             waiter.events.append("decision", {}, "Test")
-    ((backend,),) = waiter.transaction.run("SELECT pg_backend_pid()")
+    ((backend,),) = waiter.backend.run("SELECT pg_backend_pid()")
     with team.silent(backend), pytest.raises(UnreachableError, match="no answer"):
         waiter.events.end()
 

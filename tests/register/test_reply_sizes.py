@@ -34,7 +34,7 @@ def busy(shop):
             register.claims.touch(visit, paths(f"edited{number}", 5))
             zones = [json.dumps(Zone.of_file(path)) for path in paths(f"held{number}", 20)]
             claims = [(visit.id, zone, json.dumps(WORDS[:200]), visit.seen, 1) for zone in zones]
-            register.transaction.insert_all("claims", claims)
+            register.backend.insert_all("claims", claims)
     return shop
 
 

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from repotector.register import schema
+from repotector.register.audit import audit_log
 from repotector.register.backend import RegisterError
 from repotector.register.liveness import Process, command_line
 from repotector.register.register import register_file
@@ -60,7 +61,7 @@ def test_an_older_register_is_upgraded_and_a_later_one_refused(
     with monkeypatch.context() as later:
         later.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("CREATE TABLE more (a TEXT)",)))
         with opened_register(shop) as register:
-            assert (register.events.verify().events, register.visits.open()) == (1, [])
+            assert (audit_log(register.events).events, register.visits.open()) == (1, [])
     with opened_register(shop) as register, pytest.raises(RegisterError, match="later"):
         register.events.end()
 
@@ -121,7 +122,7 @@ def test_a_reused_process_id_is_not_the_holder_and_another_machine_cannot_tell()
 def test_the_store_imports_nothing_that_a_hook_cannot_afford(shop):
     heavy = {"subprocess", "dataclasses", "pathlib", "pathspec", "hashlib", "pydantic", "psycopg"}
     code = "import sys; old = {*sys.modules}; from repotector.register.register import *\n"
-    code += f"open_register({location_of(shop)!r}).at_hand().visits.live()\n"
+    code += f"open_register({location_of(shop)!r}).reachable().visits.live()\n"
     output = subprocess.check_output([sys.executable, "-c", code + "print(*{*sys.modules} - old)"])
     assert not heavy.intersection(output.decode().split())
 

@@ -23,7 +23,7 @@ def rewrite(repo, visit_id, **fields):
 def everything_stored(repo):
     tables = ("events", "visits", "entries", "claims", "touches", "marks", "work")
     with opened_register(repo) as register:
-        return str([register.transaction.run(f"SELECT * FROM {name}") for name in tables])
+        return str([register.backend.run(f"SELECT * FROM {name}") for name in tables])
 
 
 def test_clones_see_each_other_and_other_repositories_do_not(clones, shop):

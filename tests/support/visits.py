@@ -33,7 +33,7 @@ def opened_register(repo):
 def behind_its_back(repo, statement):
     """Run SQL on this repository's rows, in whichever store holds them."""
     with opened_register(repo) as register:
-        register.transaction.write(
+        register.backend.write(
             f"{statement} {'AND' if 'WHERE' in statement else 'WHERE'} repo = :repo"
         )
 

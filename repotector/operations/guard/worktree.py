@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     Result = TypeVar("Result")
     Operation = Callable[Concatenate[Workspace, Rest], Result]
 
-_PATIENCE_SECONDS = 3
+_TIMEOUT_SECONDS = 3
 
 
 class Worktree:
@@ -75,7 +75,7 @@ class Worktree:
 
     @cached_property
     def register(self) -> Register:
-        return open_register(self.location, _PATIENCE_SECONDS).at_hand()
+        return open_register(self.location, _TIMEOUT_SECONDS).reachable()
 
     @cached_property
     def last_visit(self) -> Visit | None:

@@ -9,13 +9,13 @@ from repotector.operations.workspace import Workspace
 from repotector.register.register import open_register
 
 # The command's answer is out already, and its caller is waiting for the exit.
-_PATIENCE_SECONDS = 1
+_TIMEOUT_SECONDS = 1
 
 
 def note_activity(workspace: Workspace, named: str) -> None:
     """Renew the `named` visit, or the one opened here by hand. A lapsed one stays so."""
     location = workspace.repo.location
-    with suppress(RepotectorError), closing(open_register(location, _PATIENCE_SECONDS)) as register:
+    with suppress(RepotectorError), closing(open_register(location, _TIMEOUT_SECONDS)) as register:
         # Mostly no renewal is due, which a team's clone can tell without connecting.
         nearest = register.copy or register
         now = nearest.now()
@@ -29,7 +29,7 @@ def note_activity(workspace: Workspace, named: str) -> None:
         ]
         if len(meant) != 1 or not meant[0].is_due_renewal(now):
             return
-        reached = register.at_hand()
+        reached = register.reachable()
         reached.visits.renew(meant[0])
         if reached.is_shared:
             from repotector.operations.visiting.register_access import using

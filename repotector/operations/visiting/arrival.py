@@ -22,7 +22,7 @@ from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError
 from repotector.register.liveness import this_machine
 from repotector.register.visits import Visit
-from repotector.register.whereabouts import checkout_id
+from repotector.register.worktrees import checkout_id
 
 LEASE_VARIABLE, _LEASE_SECONDS = "REPOTECTOR_LEASE_SECONDS", 3600
 

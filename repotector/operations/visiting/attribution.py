@@ -75,7 +75,7 @@ def neighbours_of(workspace: Workspace, visit: Visit) -> list[Visit]:
     """The other visits that were in its worktree at some time since it entered."""
     visits = register_of(workspace).visits
     entered = min(visit.entered, visit.seen)
-    since = [each for state in ENDED for each in visits.ended(state, since=entered)]
+    since = visits.ended(ENDED, since=entered)
     return [
         other
         for other in (*visits.open(), *since)

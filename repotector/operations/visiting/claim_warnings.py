@@ -39,7 +39,7 @@ class Unfinished(NamedTuple):
 def unfinished_work(workspace: Workspace, zones: Sequence[Zone]) -> list[Unfinished]:
     """Files that a visit left uncommitted when it was cut off, if any of it lies in `zones`."""
     register, found = register_of(workspace), []
-    ended = (each for s in (WORKED, BRIEFED) for each in register.visits.ended(s, _RECENT_VISITS))
+    ended = register.visits.ended((WORKED, BRIEFED), _RECENT_VISITS)
     for visit in (each for each in ended if each.why_ended and not each.is_remote):
         left = last_briefing(workspace, visit)
         if not (left and left.unfinished and has_worktree(workspace, visit)):

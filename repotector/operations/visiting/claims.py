@@ -17,9 +17,8 @@ from repotector.operations.visiting.presence import (
     claim_data,
     holder_name,
     mirrored_leases,
-    why_held,
 )
-from repotector.operations.visiting.register_access import in_worktree, insist, register_of
+from repotector.operations.visiting.register_access import connect_now, in_worktree, register_of
 from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.visiting.visits import resume, still_open
 from repotector.operations.workspace import Workspace
@@ -56,7 +55,7 @@ class Grant(NamedTuple):
 
     def _conflict_line(self, claim: Claim) -> str:
         since = f" since {iso_time(claim.since)[:19]}Z ({ago(claim.since, self.now)})"
-        why = f": {quoted(why_held(claim), 160)}" if why_held(claim) else ""
+        why = f": {quoted(claim.purpose, 160)}" if claim.purpose else ""
         zone = one_line(show_path(claim.zone.name), 160)
         return f"  {zone} is held by {holder_name(claim.visit)}{since if claim.since else ''}{why}"
 
@@ -91,7 +90,7 @@ def claim(workspace: Workspace, visit_id: str, paths: Sequence[str], reason: str
     zones, why = zones_of(workspace, paths), scrubbed_line(reason)
     if not zones:
         raise RepotectorError("there is nothing to claim", "name at least one path or glob")
-    insist(workspace)
+    connect_now(workspace)
     visit = resume(workspace, visit_id)
     return in_worktree(workspace, visit, lambda there: request(there, visit, zones, why))
 
@@ -111,7 +110,7 @@ def request(workspace: Workspace, visit: Visit, zones: list[Zone], reason: str) 
 
 def release(workspace: Workspace, visit_id: str) -> Release:
     """Frees the visit's paths. What it changed under them stays known as its own."""
-    insist(workspace)
+    connect_now(workspace)
     register = register_of(workspace)
     visit = known_visit(workspace, visit_id)
     if visit.is_remote:

@@ -11,9 +11,10 @@ from repotector.operations.views import write_view
 from repotector.operations.visiting.briefing import iso_time, quoted
 from repotector.operations.visiting.ending import sweep
 from repotector.operations.visiting.presence import Occupant, occupants
-from repotector.operations.visiting.register_access import insist, register_of
+from repotector.operations.visiting.register_access import connect_now, register_of
 from repotector.operations.workspace import Workspace
-from repotector.register.events import Audit, Event
+from repotector.register.audit import Audit, audit_log
+from repotector.register.events import Event
 
 _IN_VIEW, _BUDGET = 1000, 3800
 
@@ -59,7 +60,7 @@ def crossings(workspace: Workspace, limit: int = 12) -> Crossings:
     """Who is inside, and the latest events."""
     if limit < 1:
         raise RepotectorError("the limit must be 1 or more")
-    insist(workspace)
+    connect_now(workspace)
     sweep(workspace)
     register = register_of(workspace)
     events = register.events.latest(max(limit, _IN_VIEW))
@@ -96,7 +97,7 @@ class ChainReport(NamedTuple):
 
 def verify_chain(workspace: Workspace) -> ChainReport:
     """Reads the whole register, and names the first event that was edited or removed."""
-    insist(workspace)
+    connect_now(workspace)
     register = register_of(workspace)
-    register.transaction.check()
-    return ChainReport(register.events.verify())
+    register.backend.check()
+    return ChainReport(audit_log(register.events))

@@ -20,10 +20,10 @@ from repotector.operations.visiting.evidence import (
 from repotector.operations.visiting.journal_view import write_journal_view
 from repotector.operations.visiting.notes import write_note
 from repotector.operations.visiting.register_access import (
+    connect_now,
     despite_outage,
     has_worktree,
     in_worktree,
-    insist,
     register_of,
 )
 from repotector.operations.visiting.scrubbing import SUMMARY_LIMIT, scrubbed
@@ -83,7 +83,7 @@ def depart(
     feedback: object = None,
 ) -> Departure:
     """Ends a visit with its evidence pack. One that was cut off may still leave its summary."""
-    insist(workspace)
+    connect_now(workspace)
     words = scrubbed(summary, SUMMARY_LIMIT)
     return despite_outage(
         workspace, lambda: _depart(workspace, visit_id, words, reports, decisions, feedback)

@@ -42,7 +42,7 @@ def sweep(workspace: Workspace) -> None:
     """Depart every visit whose agent was killed, went silent or lost its worktree."""
     register = register_of(workspace)
     with suppress(ReadOnlyError):
-        register.visits.rewind()
+        register.visits.reset_future_times()
     now = register.now()
     gone: dict[str, list[tuple[Visit, str]]] = {}
     for visit in register.visits.open():

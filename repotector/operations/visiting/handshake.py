@@ -18,7 +18,7 @@ from repotector.operations.visiting.evidence import Check, gates_check
 from repotector.operations.visiting.journal_view import latest_briefings, newest_first
 from repotector.operations.visiting.memory import Served, served_records
 from repotector.operations.visiting.presence import Occupant, occupants
-from repotector.operations.visiting.register_access import despite_outage, insist, register_of
+from repotector.operations.visiting.register_access import connect_now, despite_outage, register_of
 from repotector.operations.visiting.unpushed import post_work
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import RegisterError, UnreachableError
@@ -170,7 +170,7 @@ def handshake(
 def _clear_out(workspace: Workspace) -> str:
     """Departs those who are gone. Gives the cause if the register cannot take a visit."""
     try:
-        insist(workspace)
+        connect_now(workspace)
         with suppress(UnreachableError):
             sweep(workspace)
     except RegisterError as error:

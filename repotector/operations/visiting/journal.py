@@ -17,7 +17,7 @@ from repotector.operations.visiting.journal_view import (
     write_journal_view,
 )
 from repotector.operations.visiting.notes import NOTES_FOLDER, note_paths, read_note
-from repotector.operations.visiting.register_access import insist, register_of
+from repotector.operations.visiting.register_access import connect_now, register_of
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import BRIEFED, EMPTY, ENDED, WORKED
 
@@ -53,7 +53,7 @@ def journal(workspace: Workspace, limit: int = 10) -> Journal:
     """The latest briefings. Visits that left nothing are listed only while there is room."""
     if not 0 < limit <= 1_000_000:
         raise RepotectorError("the limit must be between 1 and 1,000,000")
-    insist(workspace)
+    connect_now(workspace)
     sweep(workspace)
     entries = latest_briefings(workspace, limit, (BRIEFED, WORKED))
     entries += latest_briefings(workspace, limit - len(entries), (EMPTY,))

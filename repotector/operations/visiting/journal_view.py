@@ -23,7 +23,7 @@ _IN_VIEW = 50
 def latest_briefings(workspace: Workspace, limit: int, states: Sequence[str]) -> list[Briefing]:
     """Newest first. Notes from other clones count as BRIEFED."""
     register = register_of(workspace)
-    visits = [each for state in states for each in register.visits.ended(state, limit)]
+    visits = register.visits.ended(states, limit)
     visits.sort(key=lambda visit: (visit.seen, visit.departure), reverse=True)
     found = list(filter(None, (last_briefing(workspace, visit) for visit in visits[:limit])))
     if BRIEFED in states:

@@ -13,7 +13,7 @@ from repotector.operations.visiting.claims import Grant, request, zones_of
 from repotector.operations.visiting.evidence import Check, gates_check, trial_merge_check
 from repotector.operations.visiting.memory import Served, served_records
 from repotector.operations.visiting.presence import mission_data
-from repotector.operations.visiting.register_access import in_worktree, insist, register_of
+from repotector.operations.visiting.register_access import connect_now, in_worktree, register_of
 from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.visiting.visits import resume, still_open
 from repotector.operations.workspace import Workspace
@@ -89,7 +89,7 @@ def declare_mission(
     }
     if not (mission["goal"] and criteria):
         raise RepotectorError("a mission needs a goal and at least one acceptance criterion")
-    insist(workspace)
+    connect_now(workspace)
     visit = resume(workspace, visit_id)
     return in_worktree(workspace, visit, lambda there: _begin(there, visit, mission, claimed))
 

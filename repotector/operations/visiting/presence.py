@@ -88,15 +88,10 @@ def claim_data(claim: Claim) -> dict[str, Any]:
     return {
         **holder_data(visit),
         "paths": [claim.zone.name],
-        "reason": why_held(claim),
+        "reason": claim.purpose,
         "since": iso_time(claim.since) if visit.id else None,
         "expiresAt": iso_time(visit.seen + visit.lease) if visit.id else None,
     }
-
-
-def why_held(claim: Claim) -> str:
-    mission = claim.visit.mission
-    return claim.reason or (mission["goal"] if mission else claim.visit.purpose)
 
 
 def mission_data(mission: dict[str, Any]) -> dict[str, Any]:

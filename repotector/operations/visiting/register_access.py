@@ -17,37 +17,34 @@ from repotector.register.visits import Visit
 
 Answer = TypeVar("Answer")
 
-_open: dict[Workspace, Register] = {}
-_lent: dict[Workspace, Register] = {}
+_registers: dict[Workspace, Register] = {}
 
 
 def register_of(workspace: Workspace) -> Register:
     """One connection a workspace, closed with it."""
-    if workspace in _lent:
-        return _lent[workspace]
-    if workspace not in _open:
-        _open[workspace] = open_register(workspace.repo.location)
-        workspace.on_close(lambda: _open.pop(workspace).close())
-    return _open[workspace]
+    if workspace not in _registers:
+        _registers[workspace] = open_register(workspace.repo.location)
+        workspace.on_close(lambda: _registers.pop(workspace).close())
+    return _registers[workspace]
 
 
 @contextmanager
 def using(workspace: Workspace, register: Register) -> Iterator[None]:
     """Meanwhile, operations on `workspace` go to this register."""
-    earlier = _lent.get(workspace)
-    _lent[workspace] = register
+    earlier = _registers.get(workspace)
+    _registers[workspace] = register
     try:
         yield
     finally:
-        del _lent[workspace]
+        del _registers[workspace]
         if earlier:
-            _lent[workspace] = earlier
+            _registers[workspace] = earlier
 
 
-def insist(workspace: Workspace) -> None:
+def connect_now(workspace: Workspace) -> None:
     """For requests that are about the register: try it even if it was silent a moment ago."""
     with suppress(UnreachableError):
-        register_of(workspace).transaction.reach(insist=True)
+        register_of(workspace).backend.connect(ignore_outage=True)
 
 
 def despite_outage(workspace: Workspace, operation: Callable[[], Answer]) -> Answer:

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count, one_line, show_path, some
 from repotector.operations.exports import write_export
-from repotector.operations.visiting.register_access import insist, register_of
+from repotector.operations.visiting.register_access import connect_now, register_of
 from repotector.operations.workspace import Workspace
-from repotector.register.history import COLUMNS, Adopted, History, adopt, read_history, relabelled
+from repotector.register.audit import audit_log
+from repotector.register.history import COLUMNS, Adopted, History, adopt, read_history, rename_clone
 from repotector.register.soundness import is_sound
 from repotector.register.team import clone_id, repository_id
 
@@ -43,32 +44,34 @@ class Imported(NamedTuple):
     offered: int
 
     def text(self) -> str:
-        events, visits, outclaimed = self.new
+        events, visits, lost_claims = self.new
         known = f"{self.offered - events:,} were here already"
         lines = [f"imported: {count(events, 'event')} ({known}) and {count(visits, 'visit')}"]
-        if outclaimed:
-            names = one_line(some(outclaimed, 8), 400)
+        if lost_claims:
+            names = one_line(some(lost_claims, 8), 400)
             lines.append(f"warning: the claims of {names} clashed with others, and were released")
         return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:
-        return {**self.new._asdict(), "known": self.offered - self.new.events}
+        events, visits, lost_claims = self.new
+        known = self.offered - events
+        return {"events": events, "visits": visits, "outclaimed": lost_claims, "known": known}
 
 
 def export_history(workspace: Workspace, given: str) -> Exported | None:
     """Writes the whole history to a file or, with STREAM, as the output."""
-    insist(workspace)
+    connect_now(workspace)
     register, location = register_of(workspace), workspace.repo.location
-    audit = register.events.verify()
+    audit = audit_log(register.events)
     if audit.problem:
         # An import links the events afresh, which would hide it.
         raise RepotectorError(
             f"nothing was exported, because event {audit.events + 1} {audit.problem}",
             "restore the register from a backup, or run `repotector register --repair`",
         )
-    history = read_history(register.transaction)
+    history = read_history(register.backend)
     if not register.is_shared and history["visits"]:
-        history = relabelled(history, "", clone_id(location))
+        history = rename_clone(history, "", clone_id(location))
     rows = [{"table": table, **row} for table in COLUMNS for row in history[table]]
     header = {"format": FORMAT, "version": FORMAT_VERSION, "repository": repository_id(location)}
     lines = ({**header, "sha256": _checksum(rows)}, *rows)
@@ -89,10 +92,10 @@ def import_history(workspace: Workspace, given: str) -> Imported:
         with open(os.path.join(workspace.folder, given), "rb") as stream:
             name, source = show_path(given), stream.read(_LARGEST + 1)
     history = parse_export(source, name, repository_id(location))
-    insist(workspace)
+    connect_now(workspace)
     register = register_of(workspace)
     if not register.is_shared:
-        history = relabelled(history, clone_id(location), "")
+        history = rename_clone(history, clone_id(location), "")
     return Imported(adopt(register, history), len(history["events"]))
 
 

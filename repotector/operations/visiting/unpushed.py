@@ -26,7 +26,7 @@ def post_work(workspace: Workspace, visits: Sequence[Visit]) -> None:
     with suppress(RepotectorError):
         work = _work(workspace, checked_out_branch(repo.location) or "")
         for visit in here:
-            WorkBoard(register.transaction).post(visit, work)
+            WorkBoard(register.backend).post(visit, work)
             on_its_branch(workspace, visit)
 
 

@@ -113,7 +113,7 @@ def _by_hand(workspace: Workspace) -> str:
 def _last_if_lapsed(workspace: Workspace) -> list[Visit]:
     """So that its holder hears of the lapse, whether or not somebody has departed it yet."""
     visits, root = register_of(workspace).visits, workspace.repo.root
-    recent = [*visits.open(), *(each for state in ENDED for each in visits.ended(state, 20))]
+    recent = [*visits.open(), *visits.ended(ENDED, 20)]
     ours = [each for each in recent if each.is_by_hand and each.worktree == root]
     last = sorted(ours, key=lambda each: (each.is_open, each.entered))[-1:]
     return [each for each in last if each.is_open or each.has_lapsed]

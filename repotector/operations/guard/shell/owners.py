@@ -75,7 +75,7 @@ def foreign_work(worktree: Worktree, *, shared_too: bool) -> dict[str, Owner]:
 
 def _visits_here(worktree: Worktree) -> list[Visit]:
     visits = worktree.register.visits
-    ended = (each for state in (BRIEFED, WORKED) for each in visits.ended(state, _RECENT_VISITS))
+    ended = visits.ended((BRIEFED, WORKED), _RECENT_VISITS)
     return [each for each in (*ended, *visits.open()) if each.worktree == worktree.root]
 
 
