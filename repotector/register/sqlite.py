@@ -67,7 +67,7 @@ class SqliteBackend(Backend):
             self._connection = None
 
     def _connect(self) -> None:
-        self._connection = sqlite3.connect(self._file, self._timeout, isolation_level=None)
+        self._connection = sqlite3.connect(self._file, timeout=self._timeout, isolation_level=None)
 
     def _open(self) -> sqlite3.Connection | None:
         try:
