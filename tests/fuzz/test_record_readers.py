@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from repotector.base.text import one_line
 from repotector.memory.compiling import compile_index
 from repotector.memory.contracts.contract import parse_contract
-from repotector.memory.options.manifests import dependencies
+from repotector.memory.options.manifests import direct_dependencies
 from repotector.memory.options.plans import rulings_on
 from repotector.memory.readers.mati import read_mati
 from repotector.memory.readers.reading import read_records
@@ -84,7 +84,8 @@ def test_any_json_gives_records_or_a_problem(entry):
     serve(".lema/decisions.jsonl", json.dumps({"title": "a", "chosen": "b", **entry}).encode())
     records, _ = read_mati("a.json", json.dumps([{"key": "gotcha:a", **entry}]).encode())
     assert all(record.rule for record in records)
-    assert all(isinstance(name, str) for name in dependencies("package.json", json.dumps(entry))[1])
+    names = direct_dependencies("package.json", json.dumps(entry))
+    assert all(isinstance(name, str) for name in names)
 
 
 @QUICK
@@ -104,7 +105,7 @@ def test_a_contract_without_flaws_has_something_to_run_and_to_assert(edits):
 )
 def test_any_manifest_gives_names(name, edits):
     text = edited('[project]\ndependencies = ["a>=1"]\n[packages]\nb = {package = 1}\n', edits)
-    assert all(isinstance(each, str) for each in dependencies(name, text.decode())[1])
+    assert all(isinstance(each, str) for each in direct_dependencies(name, text.decode()))
 
 
 @QUICK

@@ -13,10 +13,11 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.base.text import one_line, some
+from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.registry import extension_of, language_of
 from repotector.languages.source_tree import ancestors, folder_of
 from repotector.memory.index import Closure, Index, added_lines
-from repotector.memory.options.manifests import dependencies, is_manifest
+from repotector.memory.options.manifests import direct_dependencies, is_manifest
 from repotector.memory.options.names import (
     GO,
     JAVASCRIPT,
@@ -160,12 +161,11 @@ def _bears_on(ruling: Ruling, path: str) -> bool:
 
 
 def _uses(path: str, version: Version) -> list[_Use]:
-    ecosystem, declared = dependencies(path, version.text)
+    ecosystem = _naming_of(path)
     uses = [
         _Use(DEPENDENCY, name, _line_of(name, version.text), package_keys(name, ecosystem))
-        for name in declared
+        for name in direct_dependencies(path, version.text)
     ]
-    ecosystem = _ecosystem_of(path)
     for found in version.imports():
         if not found.specifier.startswith((".", "/")):
             taken = [name for name, _ in found.names] if ecosystem == PYTHON else []
@@ -175,14 +175,17 @@ def _uses(path: str, version: Version) -> list[_Use]:
     return uses
 
 
-def _ecosystem_of(path: str) -> str:
+def _naming_of(path: str) -> str:
+    """By whose rules the packages in a manifest or a source file are named."""
+    if manifest := ecosystem_of(path):
+        return _ECOSYSTEMS.get(manifest.families[0], OTHER)
     language = language_of(path)
     return _ECOSYSTEMS.get(language.name, OTHER) if language else OTHER
 
 
 def keys_in(path: str, specifier: str) -> set[str]:
     """The keys of the names that an import in the file at `path` is a use of."""
-    return package_keys(specifier, _ecosystem_of(path))
+    return package_keys(specifier, _naming_of(path))
 
 
 def _line_of(name: str, text: str) -> int:
@@ -194,7 +197,7 @@ def _is_standard(path: str, use: _Use) -> bool:
     """An ADR that turned down "JSON" for one file format has not banned `import json`."""
     top = use.name.partition(".")[0]
     return top in ("java", "javax") or (
-        _ecosystem_of(path) == PYTHON and top in sys.stdlib_module_names
+        _naming_of(path) == PYTHON and top in sys.stdlib_module_names
     )
 
 
@@ -243,7 +246,7 @@ def _parsed_imports(root: str, path: str, text: str) -> list[Import]:
     if language_of(path) is None or len(text) > PARSE_LIMIT:
         return []
     imports = extract(text.encode("utf-8", "replace"), extension_of(path)).imports
-    if _ecosystem_of(path) != PYTHON:
+    if _naming_of(path) != PYTHON:
         return list(imports)
     return [each for each in imports if not _is_own_module(root, path, each.specifier)]
 

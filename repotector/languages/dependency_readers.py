@@ -1,0 +1,138 @@
+"""One function for each kind of manifest, giving the dependencies that it declares.
+
+Those for JSON and TOML raise ValueError for a text that does not parse.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from repotector.languages.settings import listed, mapping, parse_json, parse_toml, strings
+
+# A line of pip's requirements, or an item of conda's list.
+_REQUIREMENT = r"\s*+(?:-\s++|-\S.*#egg=)?([A-Za-z0-9][\w.-]*+)\s*+((?:[\[(<>=!~;@].*)?)"
+_JSON_SECTION = "[dD]ependencies$|^(overrides|resolutions|require(-dev)?)$"
+_DIRECT_JSON_SECTION = "dependencies|(dev|peer|optional)Dependencies|require(-dev)?"
+_SETUP_LIST = (
+    r"(?is)requir\w{0,40}+\s*+\+?=\s*+[\[{]"
+    r"""((?:"[^"]*"|'[^']*'|\[[^][]*\]|[^\]}])*+)"""
+)
+_GO_MODULE = (
+    r"[ \t]*+(?:(?:require|replace)\s++)?([\w-]++\.[\w.-]++(?:/\S++)?)\s++"
+    r"(?:v\d|=>)[^/]*(?:/[^/]+)*"
+)
+
+
+class Dependency(NamedTuple):
+    name: str
+    details: object
+    """All that is said of it, such as its version."""
+    is_direct: bool = True
+    """False for one that only pins or replaces what another brings in."""
+    package: str = ""
+    """What is really installed, if `name` is an alias."""
+
+
+Reader = Callable[[str], Iterator[Dependency]]
+
+
+def _sections(table: Any, wanted: str) -> Iterator[tuple[str, Any]]:
+    """The keys that match, at any depth, with their values."""
+    for key, value in mapping(table).items():
+        if re.search(wanted, key):
+            yield key, value
+        else:
+            yield from _sections(value, wanted)
+
+
+def package_json(text: str) -> Iterator[Dependency]:
+    """For npm and Composer."""
+    document = parse_json(text)
+    for key, section in _sections(document, _JSON_SECTION):
+        is_direct = bool(re.fullmatch(_DIRECT_JSON_SECTION, key)) and section is document.get(key)
+        for name, version in mapping(section).items():
+            alias = re.match(r"npm:(@?[^@]+)", str(version))
+            yield Dependency(name, version, is_direct, alias[1] if alias else "")
+
+
+def toml_sections(wanted: str) -> Reader:
+    """For manifests whose dependencies stand under the keys that match `wanted`."""
+
+    def read(text: str) -> Iterator[Dependency]:
+        for key, section in _sections(parse_toml(text), wanted):
+            is_direct = not key.startswith(("constraint-", "override-", "exclude-"))
+            yield from (each._replace(is_direct=is_direct) for each in _toml_entries(section))
+
+    return read
+
+
+def _toml_entries(section: Any) -> Iterator[Dependency]:
+    """A section is a list of requirements, a table of such lists, or a table of names."""
+    yield from requirements("\n".join(strings(listed(section))))
+    for name, details in mapping(section).items():
+        # Poetry gives a name a list of versions, each for another platform.
+        has_versions = any("version" in mapping(each) for each in listed(details))
+        if isinstance(details, list) and not has_versions:
+            yield from _toml_entries(details)
+        elif name != "python":
+            yield Dependency(name, details, package=str(mapping(details).get("package", "")))
+
+
+def requirements(text: str) -> Iterator[Dependency]:
+    for line in re.sub(r"(?m)(^|\s)#.*|\\$|--hash=\S+", "", text).splitlines():
+        if found := re.fullmatch(_REQUIREMENT, line):
+            yield Dependency(found[1], found[2])
+
+
+def constraints(text: str) -> Iterator[Dependency]:
+    return (each._replace(is_direct=False) for each in requirements(text))
+
+
+def setup_py(text: str) -> Iterator[Dependency]:
+    """The quoted requirements in `install_requires=[...]` and its like."""
+    code = re.sub(r"(?m)(^|\s)#.*", "", text)
+    for items in re.findall(_SETUP_LIST, code):
+        for _, quoted, colon in re.findall(r"""(["'])(.{1,300}?)\1(\s*+:)?""", items):
+            if not colon:  # Before a colon stands the name of an extra.
+                yield from requirements(quoted)
+
+
+def setup_cfg(text: str) -> Iterator[Dependency]:
+    lists = re.findall(r"(?m)^\w+_requires?[ \t]*=(.*(?:\n[ \t].*)*)", text)
+    extras = re.findall(r"(?m)^\[options\.extras_require\]((?:\n(?!\[).*)*)", text)
+    lists += (re.sub(r"(?m)^\S[^=\n]*=", "", each) for each in extras)
+    return requirements("\n".join(lists))
+
+
+def go_mod(text: str) -> Iterator[Dependency]:
+    for line in text.splitlines():
+        if found := re.match(_GO_MODULE, line):
+            yield Dependency(found[1], found[0], "// indirect" not in line and "=>" not in line)
+
+
+def maven(text: str) -> Iterator[Dependency]:
+    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
+    properties = dict(re.findall(r"<([\w.-]+)>([^<>]*)</\1>", text))
+    for start in re.split(r"<(?:dependency|plugin|parent)>", text):
+        block = re.split(r"</(?:dependency|plugin|parent)>", start)[0]
+        own = re.sub(r"(?s)<exclusions>.*?(?:</exclusions>|\Z)", "", block)
+        group, artifact = (
+            re.search(rf"<{tag}Id>\s*([^<\s]+)", own) for tag in ("group", "artifact")
+        )
+        if group and artifact and "<project" not in block:
+            values = [properties.get(each) for each in re.findall(r"\$\{([\w.-]*)\}", block)]
+            yield Dependency(f"{group[1]}:{artifact[1]}", (block, values))
+
+
+def gradle(text: str) -> Iterator[Dependency]:
+    for line in text.splitlines():
+        is_declaration = re.match(r"""\s*\w+[ \t(]+["']""", line) is not None
+        for found in re.finditer(r"""["']([\w.-]+:[\w.-]+)[^"'\s]*["']""", line):
+            yield Dependency(found[1], found[0], is_declaration)
+
+
+def matches(pattern: str) -> Reader:
+    """For manifests in which each dependency is one match, whose first group is its name."""
+    return lambda text: (Dependency(found[1], found[0]) for found in re.finditer(pattern, text))
