@@ -9,7 +9,15 @@ import sys
 from repotector import __version__
 from repotector.base.errors import RepotectorError
 from repotector.cli.command import command_names, load_command
-from repotector.cli.output import complain, discard, prepare_streams, progress_bar, say, show, write
+from repotector.cli.output import (
+    discard,
+    prepare_streams,
+    print_error,
+    progress_bar,
+    say,
+    show,
+    write,
+)
 from repotector.cli.usage import overview, parser_for, unknown_command
 from repotector.cli.visit_option import count_as_activity
 from repotector.operations.workspace import Workspace
@@ -27,7 +35,7 @@ def run(arguments: list[str]) -> int:
         sys.stdout.flush()
         return status
     except RepotectorError as error:
-        complain(error)
+        print_error(error)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
@@ -38,7 +46,7 @@ def run(arguments: list[str]) -> int:
         if os.environ.get("REPOTECTOR_DEBUG"):
             raise
         hint = "please report it; REPOTECTOR_DEBUG=1 shows where"
-        complain(RepotectorError(f"a fault in Repotector: {error!r}", hint))
+        print_error(RepotectorError(f"a fault in Repotector: {error!r}", hint))
     return 2
 
 
@@ -73,7 +81,8 @@ def _dispatch(arguments: list[str]) -> int:
 
 def _split(arguments: list[str]) -> tuple[str, str, list[str]]:
     """The folder that `-C` options lead to, the command's name, and its own arguments."""
-    folder, passed_on, rest = ".", [], list(arguments)
+    folder, passed_on = ".", []
+    rest = list(arguments)
     while rest[:1] in (["-C"], ["--json"]):
         option = rest.pop(0)
         if option == "--json":

@@ -1,4 +1,4 @@
-"""Results and progress on the user's screen. Only a terminal gets colour and folded lines."""
+"""Results and progress on the user's screen. Only a terminal gets colour and wrapped lines."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def discard(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def complain(error: RepotectorError) -> None:
+def print_error(error: RepotectorError) -> None:
     try:
         say(error.text(), sys.stderr)
     except (BrokenPipeError, RepotectorError):
@@ -80,7 +80,7 @@ def say(text: str, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     if (width := _terminal_width(stream)) is not None:
         if width >= _NARROWEST:
-            text = "\n".join(_folded(line, width) for line in text.split("\n"))
+            text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
         if not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
             text = _coloured(text)
     write(text, stream)
@@ -94,7 +94,7 @@ def _terminal_width(stream: TextIO) -> int | None:
         return None
 
 
-def _folded(line: str, width: int) -> str:
+def _wrapped(line: str, width: int) -> str:
     """Broken between words, with a hanging indent. Paths and `commands` stay whole, for copying."""
     if len(line) <= width:
         return line
@@ -111,7 +111,8 @@ def _folded(line: str, width: int) -> str:
 
 def _coloured(text: str) -> str:
     def paint(found: re.Match[str]) -> str:
-        return f"\x1b[{_STYLES[(found.lastindex or 1) - 1][1]}m{found[0]}\x1b[0m"
+        _, style = _STYLES[(found.lastindex or 1) - 1]
+        return f"\x1b[{style}m{found[0]}\x1b[0m"
 
     return re.sub("(?m)" + "|".join(f"({pattern})" for pattern, _ in _STYLES), paint, text)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import re
 import sys
-from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from repotector.base.errors import RepotectorError, did_you_mean, nearest_word
@@ -111,15 +110,16 @@ def parser_for(name: str, command: Command) -> Parser:
 
 def unknown_command(word: str) -> RepotectorError:
     kind = "option" if word.startswith("-") else "command"
-    meant = _meant(word.lower().replace("_", "-"), command_names())
+    meant = _meant(word.lower().replace("_", "-"))
     hint = f'did you mean "{meant}"?' if meant else "see `repotector --help`"
     return RepotectorError(f'unknown {kind} "{one_line(word)}"', hint)
 
 
-def _meant(word: str, names: Iterable[str]) -> str | None:
+def _meant(word: str) -> str | None:
+    """The likeliest command or option, by the surest kind of guess that has one."""
     if word.startswith("-"):
         return nearest_word(word, ("--help", "--version", "--json", "-C"))
-    parsers = {name: parser_for(name, load_command(name)) for name in names}
+    parsers = {name: parser_for(name, load_command(name)) for name in command_names()}
     guesses = (
         word if word in parsers else None,
         _OTHER_WORDS.get(word),
@@ -142,12 +142,10 @@ def overview() -> str:
     for group in GROUPS:
         rows = [f"  {n:<16} {c.summary}" for n, c in commands.items() if c.group == group]
         lines += ["", f"{group}:", *rows] if rows else []
-    return "\n".join(
-        [
-            *lines,
-            "",
-            "New here? Run `repotector demo`, then `repotector init` in your repository.",
-            "`repotector COMMAND --help` gives examples.",
-            "Exit status: 0 pass, 1 findings or refusal, 2 could not tell or wrong usage.",
-        ]
-    )
+    lines += [
+        "",
+        "New here? Run `repotector demo`, then `repotector init` in your repository.",
+        "`repotector COMMAND --help` gives examples.",
+        "Exit status: 0 pass, 1 findings or refusal, 2 could not tell or wrong usage.",
+    ]
+    return "\n".join(lines)

@@ -177,8 +177,10 @@ COPILOT = Client(
     name="copilot",
     title="Copilot CLI",
     signs=(
-        *(".github/copilot-instructions.md", ".github/instructions"),
-        *(".github/hooks", ".github/mcp.json"),
+        ".github/copilot-instructions.md",
+        ".github/instructions",
+        ".github/hooks",
+        ".github/mcp.json",
     ),
     home=".copilot",
     server=SHARED_SERVER,

@@ -20,7 +20,7 @@ def twin_of(file: str) -> str:
 
 
 def is_displaced(file: str) -> bool:
-    return os.path.lexists(twin_of(file)) and not _is_neighbour(twin_of(file))
+    return os.path.lexists(twin_of(file)) and not _is_link_back(twin_of(file))
 
 
 def call_to_displaced(file: str) -> str:
@@ -35,7 +35,7 @@ def displace(file: str) -> None:
     for name in os.listdir(folder):
         link = twin_of(os.path.join(folder, name))
         if not (name in EVENTS or name.endswith(".sample") or os.path.lexists(link)):
-            os.symlink(_way_back(link), link)
+            os.symlink(_target_of_link_back(link), link)
     os.replace(file, twin)
 
 
@@ -46,16 +46,16 @@ def restore(files: Sequence[str]) -> None:
             os.rename(twin_of(file), file)
     for twins in filter(os.path.isdir, {os.path.dirname(twin_of(file)) for file in files}):
         rest = [os.path.join(twins, name) for name in os.listdir(twins)]
-        if all(map(_is_neighbour, rest)):
+        if all(map(_is_link_back, rest)):
             for link in rest:
                 os.remove(link)
             os.rmdir(twins)
 
 
-def _is_neighbour(link: str) -> bool:
-    return os.path.islink(link) and os.readlink(link) == _way_back(link)
+def _is_link_back(link: str) -> bool:
+    return os.path.islink(link) and os.readlink(link) == _target_of_link_back(link)
 
 
-def _way_back(link: str) -> str:
+def _target_of_link_back(link: str) -> str:
     folder, name = os.path.split(link)
     return os.path.join(os.pardir, os.path.basename(folder).removesuffix(_SUFFIX), name)

@@ -7,6 +7,7 @@ import json
 import math
 import os
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -50,24 +51,23 @@ def first_intent(
         "boundedContexts": [],
         "canonRules": [],
     }
-    return dumps(_sealed(intent)) + "\n"
+    return dumps(_with_checksum(intent)) + "\n"
 
 
 def scope_globs(folders: Sequence[str]) -> list[str]:
-    escaped = ("".join(f"\\{c}" if c in "\\*?[]{}!#" else c for c in each) for each in folders)
-    return [f"{folder}/**" for folder in escaped]
+    return [re.sub(r"[\\*?\[\]{}!#]", r"\\\g<0>", folder) + "/**" for folder in folders]
 
 
 def is_unedited(source: bytes) -> bool:
     """Whether this is still what `init` wrote, so that deleting it loses nobody's work."""
     try:
         intent = json.loads(source)
-        return bool(intent == _sealed(intent))
+        return bool(intent == _with_checksum(intent))
     except (ValueError, KeyError, TypeError, RecursionError):
         return False
 
 
-def _sealed(intent: dict[str, Any]) -> dict[str, Any]:
+def _with_checksum(intent: dict[str, Any]) -> dict[str, Any]:
     """The id ends in a checksum of the first content, which any clone can check."""
     random = intent["id"][:_RANDOM_DIGITS]
     content = json.dumps({**intent, "id": random}, sort_keys=True).encode()

@@ -16,11 +16,6 @@ from repotector.install.parts import HASH, Part
 from repotector.install.user_files import SIZE_LIMIT, peek
 
 _HUSKY = ".husky"
-_LEFTHOOK = [
-    f"{stem}{{}}.{extension}"
-    for stem in ("lefthook", ".lefthook", ".config/lefthook")
-    for extension in ("yml", "yaml", "toml", "json", "jsonc")
-]
 
 
 class Site(NamedTuple):
@@ -84,7 +79,7 @@ class GitHooks:
         scripts = self.every_script()
         parts = [self._script(file) for file in scripts if not os.path.islink(file)]
         parts += (part for site in self.sites() if not site.script and (part := site.part))
-        names = (name.format(kind) for name in _LEFTHOOK for kind in ("", "-local"))
+        names = (*_lefthook_names(""), *_lefthook_names("-local"))
         return [*parts, *map(Lefthook, filter(_is_yaml, names)), *self.waiting_managers()]
 
     def path_of(self, file: str) -> str:
@@ -113,8 +108,8 @@ class GitHooks:
     def _script(self, file: str) -> Part:
         return Script(self.path_of(file), call_to_displaced(file) if is_displaced(file) else "")
 
-    def _lefthook_settings(self, kind: str = "") -> str | None:
-        names = (name.format(kind) for name in _LEFTHOOK)
+    def _lefthook_settings(self, suffix: str = "") -> str | None:
+        names = _lefthook_names(suffix)
         return next((n for n in names if os.path.exists(os.path.join(self._root, n))), None)
 
     def _lefthook(self) -> Part:
@@ -123,6 +118,14 @@ class GitHooks:
             return Lefthook(shared)
         stem = shared.rpartition(".")[0]
         return Lefthook(self._lefthook_settings("-local") or f"{stem}-local.yml")
+
+
+def _lefthook_names(suffix: str) -> list[str]:
+    return [
+        f"{stem}{suffix}.{extension}"
+        for stem in ("lefthook", ".lefthook", ".config/lefthook")
+        for extension in ("yml", "yaml", "toml", "json", "jsonc")
+    ]
 
 
 def _is_yaml(name: str) -> bool:

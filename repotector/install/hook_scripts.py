@@ -47,7 +47,8 @@ class Script(NamedTuple):
         newline = newline_of(text)
         block = self.snippet.replace("\n", newline)
         if spans := HASH.spans(text):
-            return text[: spans[0][0]] + block + text[spans[0][1] :]
+            start, end = spans[0]
+            return text[:start] + block + text[end:]
         text = text or _SHEBANG + newline
         spot = next(re.finditer(_PREAMBLE, text)).end()
         return text[:spot] + block + newline + text[spot:]

@@ -83,12 +83,13 @@ class JsonText:
 
     def remove(self, route: Route) -> JsonText:
         """The exact reverse of adding, except for the spaces inside an emptied container."""
-        member, text, plain = self._find(route), self.text, self._uncommented
+        member = self._find(route)
+        text, plain = self.text, self._uncommented
         start, end = len(text[: member.start].rstrip(_SPACE)), member.end
-        before, after = len(plain[:start].rstrip()) - 1, _skip(plain, end)
+        before, after = len(plain[:start].rstrip()) - 1, _skip_space(plain, end)
         head, tail = text[:start], text[end:]
-        is_run_on = plain[before] == "," and self._own_line_indent(member.start) is None
-        if plain[after] == "," and not is_run_on:
+        shares_a_line = plain[before] == "," and self._own_line_indent(member.start) is None
+        if plain[after] == "," and not shares_a_line:
             tail = text[end:after] + text[after + 1 :]
         elif plain[before] == ",":
             head = text[:before] + text[before + 1 : start]
@@ -113,7 +114,7 @@ class JsonText:
             return JsonText(text[:spot] + added + gap + text[close:])
         last = members[-1]
         own_indent = self._own_line_indent(last.start)
-        has_comma = self._uncommented[_skip(self._uncommented, last.end)] == ","
+        has_comma = self._uncommented[_skip_space(self._uncommented, last.end)] == ","
         if own_indent is None:
             added = f", {label}{self._render(value, None)}"
             return JsonText(text[: last.end] + added + text[last.end :])
@@ -137,7 +138,7 @@ class JsonText:
         return indent if self.text.endswith("\n" + indent, 0, position) else None
 
     def _find(self, route: Route) -> _Member:
-        start = _skip(self._bare, 0)
+        start = _skip_space(self._bare, 0)
         member = _Member("", start, start, len(self._bare.rstrip()))
         for key in route:
             member = {each.key: each for each in self._members(member.value_start)}[key]
@@ -147,13 +148,15 @@ class JsonText:
         bare, read = self._bare, json.JSONDecoder().raw_decode
         members: list[_Member] = []
         position = opening
-        while bare[position] in "[{," and bare[start := _skip(bare, position + 1)] not in "]}":
+        while (
+            bare[position] in "[{," and bare[start := _skip_space(bare, position + 1)] not in "]}"
+        ):
             key, value_start = len(members), start
             if bare[opening] == "{":
                 key, key_end = read(bare, start)
-                value_start = _skip(bare, _skip(bare, key_end) + 1)
+                value_start = _skip_space(bare, _skip_space(bare, key_end) + 1)
             members.append(_Member(key, start, value_start, read(bare, value_start)[1]))
-            position = _skip(bare, members[-1].end)
+            position = _skip_space(bare, members[-1].end)
         return members
 
 
@@ -166,7 +169,9 @@ def dumps(value: Any, step: str = "  ", indent: str = "") -> str:
         rows = [dumps(item, step, inner) for item in value]
     else:
         return flat
-    return f"{flat[0]}\n{inner}" + f",\n{inner}".join(rows) + f"\n{indent}{flat[-1]}"
+    opening, closing = flat[0], flat[-1]
+    body = ",\n".join(inner + row for row in rows)
+    return f"{opening}\n{body}\n{indent}{closing}"
 
 
 def _blanked(text: str, pattern: str) -> str:
@@ -179,7 +184,7 @@ def _blanked(text: str, pattern: str) -> str:
     return re.sub(f"{_STRING}|{pattern}", blank, text)
 
 
-def _skip(text: str, position: int) -> int:
+def _skip_space(text: str, position: int) -> int:
     while text[position] in _SPACE:
         position += 1
     return position

@@ -53,14 +53,17 @@ def _insert(text: str, event: str) -> str:
     """Put the command under the deepest of its keys that the file has."""
     import yaml
 
-    keys, node = [event, "commands", "repotector"], yaml.compose(text, yaml.SafeLoader)
-    lines, indent = text.removeprefix("\ufeff").splitlines(keepends=True), 0
-    spot = len(lines)
+    keys = [event, "commands", "repotector"]
+    node = yaml.compose(text, yaml.SafeLoader)
+    bom = "\ufeff" if text.startswith("\ufeff") else ""
+    lines = text.removeprefix(bom).splitlines(keepends=True)
+    spot, indent = len(lines), 0
     while isinstance(node, yaml.MappingNode) and keys[1:]:
         found = [pair for pair in node.value if pair[0].value == keys[0]]
         if not found:
             break
-        (key, node), keys = found[0], keys[1:]
+        key, node = found[0]
+        del keys[0]
         has_children = isinstance(node, yaml.MappingNode) and node.value
         indent = node.value[0][0].start_mark.column if has_children else key.start_mark.column + 2
         spot = key.start_mark.line + 1
@@ -68,7 +71,7 @@ def _insert(text: str, event: str) -> str:
     rows += ("  " * len(keys) + row for row in ("run: |-", f"  {GATE}"))
     block = HASH.around("\n".join(rows)).split("\n")
     lines[spot:spot] = (" " * indent + row + newline_of(text) for row in block)
-    return "\ufeff" * text.startswith("\ufeff") + "".join(lines)
+    return bom + "".join(lines)
 
 
 def _load(text: str) -> dict[str, Any]:
@@ -80,17 +83,19 @@ def _load(text: str) -> dict[str, Any]:
         settings = yaml.safe_load(text) or {}
     except (yaml.YAMLError, RecursionError) as error:
         raise ValueError(f"it cannot be edited as YAML: {error}") from None
-    hooks = [settings.get(event) or {} for event in EVENTS] if isinstance(settings, dict) else [[]]
-    if not all(isinstance(h, dict) and isinstance(h.get("commands") or {}, dict) for h in hooks):
+    if not isinstance(settings, dict) or not all(_is_hook(settings.get(e) or {}) for e in EVENTS):
         raise ValueError("it is not laid out as lefthook's settings are")
-    return dict(settings)
+    return settings
+
+
+def _is_hook(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("commands") or {}, dict)
 
 
 def _size(node: Any, known: dict[int, int]) -> int:
     """How many values a YAML node holds, once its aliases are spelt out."""
     if id(node) not in known:
         inside = node if isinstance(node, tuple) else getattr(node, "value", "")
-        known[id(node)] = 1 + (
-            0 if isinstance(inside, str) else sum(_size(n, known) for n in inside)
-        )
+        children = () if isinstance(inside, str) else inside
+        known[id(node)] = 1 + sum(_size(child, known) for child in children)
     return known[id(node)]

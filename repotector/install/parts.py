@@ -17,8 +17,8 @@ _Found = TypeVar("_Found")
 _MOST_COPIES = 20
 
 
-def few(copies: list[_Found]) -> list[_Found]:
-    """Each copy of a part that is taken out costs a pass over its file."""
+def limit_copies(copies: list[_Found]) -> list[_Found]:
+    """Refuses too many, since each copy that is taken out costs a pass over its file."""
     if len(copies) > _MOST_COPIES:
         raise ValueError(f"it holds over {_MOST_COPIES} copies of our lines")
     return copies
@@ -58,7 +58,9 @@ class Markers(NamedTuple):
         found = list(re.finditer(f"(?m)(?:^|(?<=^\ufeff))[ \t]*(?:{either})(?=[ \t]*\r?$)", text))
         if [bool(marker[1]) for marker in found] != [True, False] * (len(found) // 2):
             raise ValueError("its Repotector markers do not pair up")
-        return few([(a.start(), b.end()) for a, b in zip(found[::2], found[1::2], strict=True)])
+        return limit_copies(
+            [(a.start(), b.end()) for a, b in zip(found[::2], found[1::2], strict=True)]
+        )
 
 
 MARKDOWN = Markers(

@@ -17,7 +17,7 @@ from repotector.git.paths import committable
 from repotector.git.policy_files import read_left_out
 from repotector.git.repository import Repository
 from repotector.install.parts import EmptyPlaces, Part
-from repotector.install.record import Record
+from repotector.install.record import SetupRecord
 from repotector.install.user_files import read_text, resolve
 
 
@@ -31,7 +31,9 @@ class Edit(NamedTuple):
 
     @property
     def action(self) -> str:
-        return "create" if self.before is None else "delete" if self.after is None else "update"
+        if self.before is None:
+            return "create"
+        return "delete" if self.after is None else "update"
 
     def data(self) -> dict[str, Any]:
         return {"path": self.path, "action": self.action}
@@ -52,7 +54,7 @@ class Skip(NamedTuple):
 class Plan:
     """Parts that meet in one file, also through links, make one edit."""
 
-    def __init__(self, repo: Repository, record: Record) -> None:
+    def __init__(self, repo: Repository, record: SetupRecord) -> None:
         self.repo = repo
         self.record = record
         self.skips: list[Skip] = []
@@ -90,7 +92,7 @@ class Plan:
         """Whether the file has this part, of whatever release."""
         try:
             text = self._current(part).after
-            return text is not None and part.remove(text, {}) != text
+            return text is not None and _is_in(part, text)
         except (ValueError, OSError, RecursionError):
             return False
 
@@ -111,7 +113,9 @@ class Plan:
         created = [edit.path for edit in edits if edit.before is None]
         self._save_record(created)
         if self.record.local:
-            exclude(self.repo.location, [anchored(p) for p in created if not os.path.isabs(p)])
+            exclude(
+                self.repo.location, [_ignore_pattern(p) for p in created if not os.path.isabs(p)]
+            )
         for edit in edits:
             file = os.path.join(root, edit.path)
             if edit.after is None:
@@ -132,7 +136,7 @@ class Plan:
 
     def _save_record(self, created: list[str]) -> None:
         # A folder that an earlier, stopped run made is empty too, and is not the user's.
-        planned = Record.load(self.repo.location).empty_places
+        planned = SetupRecord.load(self.repo.location).empty_places
         folders = {folder for path in created if path not in planned for folder in _above(path)}
         empty = (folder for folder in folders if _is_empty(self.repo.root, folder))
         self.record = self.record._replace(folders=sorted({*self.record.folders, *empty}))
@@ -141,7 +145,7 @@ class Plan:
     def _added(self, part: Part, edit: Edit) -> str | None:
         text = edit.after or ""
         added = part.add(text)
-        if added != text and part.remove(text, {}) == text:
+        if added != text and not _is_in(part, text):
             found = {} if edit.before is None else part.empty_places(edit.before)
             earlier = self.record.empty_places.get(edit.path, {}) if edit.snippet else {}
             empty_places = {**self.record.empty_places, edit.path: {**earlier, **found}}
@@ -158,7 +162,7 @@ class Plan:
 
     def _removed(self, part: Part, edit: Edit) -> str | None:
         text = edit.after
-        if text is None or part.remove(text, {}) == text:
+        if text is None or not _is_in(part, text):
             return text
         empty_places = self.record.empty_places.get(edit.path)
         if empty_places is None:
@@ -168,11 +172,14 @@ class Plan:
 
     def _committed_empty_places(self, part: Part, path: str) -> EmptyPlaces:
         """In another clone, the history shows what the file was like before us."""
-        for version in () if os.path.isabs(path) else past_versions(self.repo, path):
+        if os.path.isabs(path):
+            return {}
+        for version in past_versions(self.repo, path):
             if version is None:
                 break
+            text = decode_path(version)
             with suppress(ValueError):
-                if part.remove(text := decode_path(version), {}) == text:
+                if not _is_in(part, text):
                     return part.empty_places(text)
         return {}
 
@@ -215,7 +222,11 @@ class Plan:
         return Edit(path, text, text)
 
 
-def anchored(path: str) -> str:
+def _is_in(part: Part, text: str) -> bool:
+    return part.remove(text, {}) != text
+
+
+def _ignore_pattern(path: str) -> str:
     """The gitignore pattern for exactly this path."""
     return "/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", path)
 
@@ -227,4 +238,5 @@ def _above(path: str) -> Iterator[str]:
 
 
 def _is_empty(root: str, folder: str) -> bool:
-    return os.path.isdir(real := os.path.join(root, folder)) and not os.listdir(real)
+    real = os.path.join(root, folder)
+    return os.path.isdir(real) and not os.listdir(real)

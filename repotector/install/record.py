@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 FILE_NAME = "install.json"
 
 
-class Record(NamedTuple):
+class SetupRecord(NamedTuple):
     local: bool = False
     clients: Sequence[str] = ()
     """Those that a person chose. Empty: go by the signs."""
@@ -26,7 +26,7 @@ class Record(NamedTuple):
     git_hooks: bool = False
 
     @classmethod
-    def load(cls, location: Location) -> Record:
+    def load(cls, location: Location) -> SetupRecord:
         """A linked worktree starts with the choices that were made in the main checkout."""
         if location.git_dir == location.common_dir or os.path.exists(_file(location.git_dir)):
             return cls.read(location.git_dir)
@@ -34,7 +34,7 @@ class Record(NamedTuple):
         return cls(local=main.local, clients=main.clients, git_hooks=main.git_hooks)
 
     @classmethod
-    def read(cls, git_dir: str) -> Record:
+    def read(cls, git_dir: str) -> SetupRecord:
         try:
             written = json.loads(read_optional(_file(git_dir)) or b"")
             return cls(**{field: written[key] for field, key in _KEYS.items() if key in written})
@@ -42,12 +42,16 @@ class Record(NamedTuple):
             return cls()
 
     def save(self, location: Location) -> None:
-        if self != Record.load(location) or self.local != Record.read(location.git_dir).local:
+        if (
+            self != SetupRecord.load(location)
+            or self.local != SetupRecord.read(location.git_dir).local
+        ):
             written = {"version": FORMAT_VERSION} | dict(zip(_KEYS.values(), self, strict=True))
             write_atomic(_file(location.git_dir), json.dumps(written, indent=2).encode())
 
 
-_KEYS = {field: field for field in Record._fields} | {"empty_places": "hollows"}
+# By field, the key in the file.
+_KEYS = {field: field for field in SetupRecord._fields} | {"empty_places": "hollows"}
 
 
 def forget(location: Location) -> None:
@@ -60,7 +64,7 @@ def is_local_elsewhere(location: Location) -> bool:
     linked = os.path.join(location.common_dir, "worktrees")
     names = os.listdir(linked) if os.path.isdir(linked) else []
     git_dirs = {location.common_dir, *(os.path.join(linked, name) for name in names)}
-    return any(Record.read(each).local for each in git_dirs - {location.git_dir})
+    return any(SetupRecord.read(each).local for each in git_dirs - {location.git_dir})
 
 
 def _file(git_dir: str) -> str:

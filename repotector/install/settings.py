@@ -8,22 +8,22 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from repotector.install.json_text import JsonText, Route, dumps
-from repotector.install.parts import HASH, Block, EmptyPlaces, few
+from repotector.install.parts import HASH, Block, EmptyPlaces, limit_copies
 
 NAME = "repotector"
 SERVER = {"command": NAME, "args": ["mcp"]}
 _MOST_DOTS = 200
 
 
-def is_fetched_by_name(server: Any) -> bool:
+def _is_npx_entry(server: Any) -> bool:
     """The Node tool's entry, which has npx download a package of our name."""
     words = re.split(r'\bnpx(?:\.cmd)?"', json.dumps(server, default=str), maxsplit=1)
     return any(re.search(f'"{NAME}["@]', rest) for rest in words[1:])
 
 
-def is_our_server(server: Any) -> bool:
+def _is_our_server(server: Any) -> bool:
     """An entry that starts Repotector in another way is the user's, and is left alone."""
-    return is_fetched_by_name(server) or _covers(server, SERVER)
+    return _is_npx_entry(server) or _covers(server, SERVER)
 
 
 def _covers(value: Any, ours: Any) -> bool:
@@ -52,13 +52,13 @@ class Server(NamedTuple):
         existing = document.get(place)
         if existing is None:
             return document.set(place, {**SERVER, **self.extras})
-        if is_fetched_by_name(existing):
+        if _is_npx_entry(existing):
             return document.set(place, {**self.extras, **existing, **SERVER})
         return document
 
     def find(self, document: JsonText) -> list[Route]:
         place = (*self.route, NAME)
-        return [place] if is_our_server(document.get(place)) else []
+        return [place] if _is_our_server(document.get(place)) else []
 
 
 class Item(NamedTuple):
@@ -82,7 +82,7 @@ class Item(NamedTuple):
         find_in = self.find_in or (lambda element: [()] if element == self.value else [])
         elements = enumerate(array if isinstance(array, list) else ())
         found = [(*self.route, i, *inner) for i, element in elements for inner in find_in(element)]
-        return few(found)
+        return limit_copies(found)
 
 
 class JsonSettings(NamedTuple):
@@ -123,7 +123,7 @@ class JsonSettings(NamedTuple):
     def empty_places(self, text: str) -> EmptyPlaces:
         document = self._open(text)
         found = {"": text} if document.value == self.blank and document.is_plain else {}
-        for route in (route for entry in self.entries for route in _outwards(entry.route)):
+        for route in (route for entry in self.entries for route in _with_parents(entry.route)):
             if document.get(route) is not None and _is_empty(document, route):
                 found[_key(route)] = document.source(route)
         return found
@@ -137,7 +137,7 @@ class JsonSettings(NamedTuple):
 
 def _prune(document: JsonText, route: Route, empty_places: EmptyPlaces) -> JsonText:
     """Drop the containers that only we needed."""
-    for container in _outwards(route):
+    for container in _with_parents(route):
         if not _is_empty(document, container):
             break
         if _key(container) in empty_places:
@@ -147,7 +147,7 @@ def _prune(document: JsonText, route: Route, empty_places: EmptyPlaces) -> JsonT
     return document
 
 
-def _outwards(route: Route) -> list[Route]:
+def _with_parents(route: Route) -> list[Route]:
     return [route[:length] for length in range(len(route), -1, -1)]
 
 
@@ -171,7 +171,7 @@ class TomlServer(NamedTuple):
 
     def add(self, text: str) -> str:
         server = _toml_servers(text).get(NAME)
-        if server is not None and not is_fetched_by_name(server):
+        if server is not None and not _is_npx_entry(server):
             return text
         added = self._block().add(self.remove(text, {}))
         try:
@@ -181,12 +181,13 @@ class TomlServer(NamedTuple):
         return added
 
     def remove(self, text: str, empty_places: EmptyPlaces) -> str:
-        for start, end in HASH.spans(text)[:1]:
+        if spans := HASH.spans(text):
+            start, end = spans[0]
             # The client adds tables of its own, and they can land between our markers.
             table = re.search(rf"(?m)^\[(?!mcp_servers\.{NAME}[.\]])", text[start:end])
             theirs = text[start + table.start() : end - len(HASH.end)] if table else ""
             text = self._block().remove(text[:start] + theirs + text[start:], empty_places)
-        if not is_our_server(_toml_servers(text).get(NAME)):
+        if not _is_our_server(_toml_servers(text).get(NAME)):
             return text
         import tomlkit
 

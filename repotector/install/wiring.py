@@ -32,7 +32,7 @@ def wanted_parts(plan: Plan, clients: Sequence[Client], *, reads: bool) -> list[
     for client in clients:
         parts += (client.server, client.hook_settings(local=local, reads=reads))
     parts += present_parts(plan, ALL_INSTRUCTIONS)
-    return _once(parts)
+    return _distinct(parts)
 
 
 def present_parts(plan: Plan, parts: Sequence[Part]) -> list[Part]:
@@ -48,8 +48,8 @@ def all_parts(*, reads: bool = False) -> list[Part]:
     for client in CLIENTS.values():
         parts.append(client.server)
         parts += (client.hook_settings(local=local, reads=reads) for local in (False, True))
-    return _once(parts)
+    return _distinct(parts)
 
 
-def _once(parts: list[Part]) -> list[Part]:
+def _distinct(parts: list[Part]) -> list[Part]:
     return [part for index, part in enumerate(parts) if part not in parts[:index]]

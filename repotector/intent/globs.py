@@ -9,6 +9,7 @@ Rule = tuple[str, bool]
 """A regex to search a path with, and whether a match includes the path or takes it out again."""
 
 LONGEST, _MOST_ALTERNATIVES, _MOST_DOUBLE_STARS = 1000, 256, 4
+_BRACES = r"(?<!\\)\{([^{},]*,[^{}]*)\}"
 
 
 def compile_glob(glob: str) -> list[Rule]:
@@ -27,12 +28,13 @@ def compile_glob(glob: str) -> list[Rule]:
         regex, includes = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", plain))
         if regex is None or includes is None:
             raise ValueError(f"{glob!r} is not a glob that can match a path")
-        rules.append((f"(?s){_without_backtracking(regex)}", includes))
-        try:
-            if "[" in plain:
-                re.compile(rules[-1][0])
-        except re.error:
-            raise ValueError(f"{glob!r} has a malformed set of characters") from None
+        regex = f"(?s){_without_backtracking(regex)}"
+        if "[" in plain:
+            try:
+                re.compile(regex)
+            except re.error:
+                raise ValueError(f"{glob!r} has a malformed set of characters") from None
+        rules.append((regex, includes))
     return rules
 
 
@@ -52,19 +54,29 @@ def expand_braces(glob: str) -> list[str]:
     if len(glob) > LONGEST:
         raise ValueError(f"a glob is over {LONGEST:,} characters")
     expanded = [glob]
-    pattern = r"(?<!\\)\{([^{},]*,[^{}]*)\}"
-    while any(re.search(pattern, each) for each in expanded):
-        expanded = [
-            each[: group.start()] + choice + each[group.end() :] if group else each
-            for each in expanded
-            for group in [re.search(pattern, each)]
-            for choice in (group[1].split(",") if group else [""])
-        ]
+    while any(re.search(_BRACES, each) for each in expanded):
+        expanded = [choice for each in expanded for choice in _expand_first_braces(each)]
         if len(expanded) > _MOST_ALTERNATIVES:
             raise ValueError(f"{glob!r} has more than {_MOST_ALTERNATIVES} alternatives")
     if any(each.split("/").count("**") > _MOST_DOUBLE_STARS for each in expanded):
         raise ValueError(f"{glob!r} has more than {_MOST_DOUBLE_STARS} `**`")
     return expanded
+
+
+def _expand_first_braces(glob: str) -> list[str]:
+    braces = re.search(_BRACES, glob)
+    if braces is None:
+        return [glob]
+    return [glob[: braces.start()] + each + glob[braces.end() :] for each in braces[1].split(",")]
+
+
+def fold_name(name: str) -> str:
+    """A spelling that is equal for names which are one file on macOS or Windows."""
+    if name.isascii():
+        return name.lower()
+    from unicodedata import normalize
+
+    return normalize("NFC", name).lower()
 
 
 class Globs:

@@ -57,9 +57,9 @@ def compile_intent(source: bytes, cache_dir: str, *, is_ours: bool = False) -> I
     # 256 slots bound the cache. A slot says whose it is, so a clash is only a miss.
     slot = os.path.join(cache_dir, "intents", f"{zlib.crc32(source) % 256:02x}")
     owner = code_version("intent"), source
-    cached = read_packed(slot)
-    if cached and cached[0] == owner:
-        return Intent(source, *cached[1])
+    cached_owner, compiled = read_packed(slot) or (None, ())
+    if cached_owner == owner:
+        return Intent(source, *compiled)
     if is_ours:
         from repotector.intent.published_schema import complete
 

@@ -91,8 +91,8 @@ def _atom_regex(atom: str) -> str:
         return "[^/]"
     if atom[0] != "[" or len(atom) == 1:
         return re.escape(atom[-1])
-    negated = atom[1] in "!^"
-    ranges = re.findall(r"(?s)(.)(?:-(.))?", atom[1 + negated : -1])
+    negation = "^" if atom[1] in "!^" else ""
+    ranges = re.findall(r"(?s)(.)(?:-(.))?", atom[1 + len(negation) : -1])
     # As in git, a range that runs backwards holds its first character alone.
     members = "".join(f"{re.escape(low)}-{re.escape(max(low, high))}" for low, high in ranges)
-    return f"(?!/)[{'^' * negated}{members}]"
+    return f"(?!/)[{negation}{members}]"

@@ -25,7 +25,7 @@ GateName = Literal[
 Kind = Literal["source", "test", "config", "docs", "generated", "vendored", "asset"]
 
 # Keys that we do not know are kept, for the tools that share this file.
-_open = with_config(ConfigDict(extra="allow", strict=True, validate_default=True))
+_allowing_other_keys = with_config(ConfigDict(extra="allow", strict=True, validate_default=True))
 
 
 _MOST_GLOBS = 10_000
@@ -58,7 +58,7 @@ def _key(default: Any, description: str, **limits: Any) -> Any:
 Globs = list[Annotated[str, AfterValidator(_compile), Field(title="glob")]]
 
 
-@_open
+@_allowing_other_keys
 class Standards(TypedDict):
     maxFileLines: Annotated[int, _key(300, "The line budget of a code file.", ge=1)]
     headroomPercent: Annotated[
@@ -70,7 +70,7 @@ class Standards(TypedDict):
     exemptPaths: Annotated[Globs, _key([], "Further files with no line budget.")]
 
 
-@_open
+@_allowing_other_keys
 class Scan(TypedDict):
     excludeGlobs: Annotated[
         Globs,
@@ -80,17 +80,17 @@ class Scan(TypedDict):
     ]
 
 
-@_open
+@_allowing_other_keys
 class Structure(TypedDict):
     requiredPaths: Annotated[list[str], _key([], "Files and folders that must exist.")]
 
 
-@_open
+@_allowing_other_keys
 class Protect(TypedDict):
     paths: Annotated[Globs, _key([], "Files that change only with a person's approval.")]
 
 
-@_open
+@_allowing_other_keys
 class BoundedContext(TypedDict):
     name: Annotated[str, Field(description="Unique among the contexts.")]
     paths: Annotated[Globs, _key([], "The files of this context.")]
@@ -99,7 +99,7 @@ class BoundedContext(TypedDict):
     ]
 
 
-@_open
+@_allowing_other_keys
 class CanonRule(TypedDict):
     id: Annotated[str, Field(description="Names the rule in findings.")]
     pattern: Annotated[str, Field(description="A regex. Each match is a violation.")]
@@ -110,7 +110,7 @@ class CanonRule(TypedDict):
     severity: Annotated[Literal["error", "warn"], _key("error", "Whether a match blocks.")]
 
 
-@_open
+@_allowing_other_keys
 class Waiver(TypedDict):
     finding: Annotated[str, Field(description="The finding's id, as `gates` shows it.")]
     why: Annotated[str, Field(min_length=1, description="The reason for the waiver.")]
@@ -118,25 +118,25 @@ class Waiver(TypedDict):
     path: NotRequired[Annotated[str, Field(description="The finding's file, for the reader.")]]
 
 
-@_open
+@_allowing_other_keys
 class Journal(TypedDict):
     share: Annotated[bool, _key(False, "Also write each briefing to .repotector/visits/.")]
 
 
-@_open
+@_allowing_other_keys
 class Claims(TypedDict):
     onConflict: Annotated[
         Literal["warn", "ask", "deny"], _key("warn", "What an edit to another's claim meets.")
     ]
 
 
-@_open
+@_allowing_other_keys
 class Decisions(TypedDict):
     root: Annotated[str, _key(".repotector", "The folder that holds decisions/ and candidate/.")]
     adrFolders: Annotated[list[str], _key([], "ADR folders to read, beside the usual ones.")]
 
 
-@_open
+@_allowing_other_keys
 class IntentData(TypedDict):
     """The policy of a repository that Repotector guards."""
 

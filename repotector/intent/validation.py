@@ -26,6 +26,7 @@ _MOST_PROBLEMS, _DEEPEST = 8, 50
 _MISSPELT_LIKENESS = 0.8
 
 Problem = tuple[str, str]
+"""A cause and a hint."""
 
 
 @cache
@@ -136,7 +137,7 @@ def _misspelt_keys(value: Any, schema: dict[str, Any], trail: str) -> Iterator[P
                 yield from _misspelt_keys(item, known[key], f"{trail}{key}.")
             elif meant := nearest_word(key, known, _MISSPELT_LIKENESS):
                 yield f'unknown key "{trail}{key}"', f'did you mean "{meant}"?'
-            elif home := _section_of(key) if not trail else None:
+            elif not trail and (home := _section_of(key)):
                 yield f'misplaced key "{key}"', f'move it into "{home}"'
 
 
@@ -157,10 +158,10 @@ def _context_problems(data: IntentData) -> Iterator[Problem]:
 
 
 def _section_of(key: str) -> str | None:
-    sections = ("Standards", "Scan", "Structure")
-    return next(
-        (s.lower() for s in sections if key in json_schema()["$defs"][s]["properties"]), None
-    )
+    for section in ("Standards", "Scan", "Structure"):
+        if key in json_schema()["$defs"][section]["properties"]:
+            return section.lower()
+    return None
 
 
 def _explain(error: ErrorDetails) -> Problem | None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from repotector.base.hints import Any, NamedTuple
-from repotector.intent.globs import LONGEST, expand_braces
+from repotector.intent.globs import LONGEST, expand_braces, fold_name
 from repotector.intent.overlap import escape, overlap, plain_start, to_regex
 
 
@@ -40,7 +40,8 @@ class Zone(NamedTuple):
 
     @classmethod
     def from_plain(cls, plain: Any) -> Zone:
-        return cls(plain[0], tuple(plain[1]), plain[2], any(plain[3:]))
+        name, globs, regex, *ignores_case = plain  # Earlier releases stored only the first three.
+        return cls(name, tuple(globs), regex, any(ignores_case))
 
     @classmethod
     def _of(cls, name: str, globs: tuple[str, ...]) -> Zone:
@@ -57,7 +58,7 @@ class Zone(NamedTuple):
     def overlaps(self, other: Zone) -> bool:
         ours, theirs = self.globs, other.globs
         if self.ignores_case or other.ignores_case:
-            ours, theirs = tuple(map(_folded, ours)), tuple(map(_folded, theirs))
+            ours, theirs = tuple(map(fold_name, ours)), tuple(map(fold_name, theirs))
         return any(overlap(one, another) for one in ours for another in theirs)
 
 
@@ -65,13 +66,13 @@ def inside(zones: Sequence[Zone], paths: Iterable[str]) -> list[str]:
     """Those of `paths` that lie in any of `zones`."""
     paths = list(paths)
     exact = _matching([zone for zone in zones if not zone.ignores_case], paths)
-    folded = [Zone._of(z.name, tuple(map(_folded, z.globs))) for z in zones if z.ignores_case]
-    loose = _matching(folded, list(map(_folded, paths))) if folded else set()
-    return [path for path in paths if path in exact or (loose and _folded(path) in loose)]
+    folded = [Zone._of(z.name, tuple(map(fold_name, z.globs))) for z in zones if z.ignores_case]
+    loose = _matching(folded, list(map(fold_name, paths))) if folded else set()
+    return [path for path in paths if path in exact or (loose and fold_name(path) in loose)]
 
 
 def _matching(zones: Sequence[Zone], paths: Sequence[str]) -> set[str]:
-    # Compiling is the dear part, and most paths differ from a zone in its plain start.
+    # Compiling is the slow part, and most paths differ from a zone in its plain start.
     near = ((zone, zone.starts) for zone in zones)
     return {
         path
@@ -79,15 +80,6 @@ def _matching(zones: Sequence[Zone], paths: Sequence[str]) -> set[str]:
         for path in paths
         if path.startswith(starts) and re.fullmatch(zone.regex, path)
     }
-
-
-def _folded(text: str) -> str:
-    """macOS also takes the two spellings of an accent for one."""
-    if text.isascii():
-        return text.lower()
-    from unicodedata import normalize
-
-    return normalize("NFC", text).lower()
 
 
 def _readings(glob: str, root: str) -> list[str]:
@@ -109,8 +101,10 @@ def _exact_globs(glob: str, root: str) -> list[str]:
     if steps[-1] == "**":
         return [f"{whole}/*"]
     on_disk = os.path.join(root, re.sub(r"\\(.)", r"\1", whole))
-    if glob.endswith("/") or os.path.isdir(on_disk):
+    if os.path.isdir(on_disk):
         # The folder itself too: to git, a submodule or a link to a folder is one path.
-        return [f"{whole}/**/*", *([whole] if os.path.isdir(on_disk) else [])]
+        return [f"{whole}/**/*", whole]
+    if glob.endswith("/"):
+        return [f"{whole}/**/*"]
     is_file = os.path.lexists(on_disk) or "." in steps[-1][1:]
     return [whole] if is_file else [whole, f"{whole}/**/*"]

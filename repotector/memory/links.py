@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from repotector.intent.globs import fold_name
 from repotector.languages.source_tree import ancestors, folder_of, join
 from repotector.memory.layout import MARKDOWN_ENDINGS, name_of
 from repotector.memory.record import (
@@ -25,11 +25,6 @@ from repotector.memory.record import (
 _ADR_NUMBER = r"(?i)(?:adr[-_ ]?)?(\d{1,8})"
 _MOST_RIVALS_NAMED, _MOST_SUCCESSORS = 10, 100
 _LINKS = ("supersedes", "superseded_by", "depends_on", "related")
-
-
-def fold_name(name: str) -> str:
-    """A spelling that is equal for names which are one file on macOS or Windows."""
-    return unicodedata.normalize("NFC", name).lower()
 
 
 class RecordFinder:

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.text import count, one_line, show_path
+from repotector.intent.globs import fold_name
 from repotector.memory.evidence import lost_evidence
 from repotector.memory.likeness import lookalikes
-from repotector.memory.links import fold_name, successors
+from repotector.memory.links import successors
 from repotector.memory.record import CONFIRMED, GOTCHA, REJECTED, Problem, Record
 from repotector.memory.staleness import dead_paths
 from repotector.operations.decisions.entries import within_budget

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import fitting, one_line, show_path
+from repotector.intent.globs import fold_name
 from repotector.memory import ranking
 from repotector.memory.evidence import text_on_disk
 from repotector.memory.index import Index
 from repotector.memory.layout import name_of
-from repotector.memory.links import fold_name, in_force_for
+from repotector.memory.links import in_force_for
 from repotector.memory.ranking import Hit
 from repotector.memory.record import CONTRACT, Problem, Record
 from repotector.operations.decisions.entries import DEFAULT_BUDGET, Entry, indented, problem_lines

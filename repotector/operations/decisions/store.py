@@ -6,10 +6,10 @@ import os
 from collections.abc import Sequence
 
 from repotector.base.files import OWN_FOLDER, contained, write_inside
+from repotector.intent.globs import fold_name
 from repotector.languages.source_tree import ancestors, join
 from repotector.memory import scope
 from repotector.memory.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
-from repotector.memory.links import fold_name
 from repotector.memory.record import CONFIRMED, Record
 from repotector.memory.writing import render
 from repotector.operations.decisions.lookup import layout_of

@@ -30,9 +30,9 @@ def after_change(workspace: Workspace, replaced: Sequence[Record] = ()) -> list[
     _write(workspace, records)
     # The read hook comes and goes with the records that ask for it.
     if workspace.is_set_up and any(record.on_read for record in (*records, *replaced)):
-        from repotector.operations.setup.wiring import restamp
+        from repotector.operations.setup.wiring import update_wiring
 
-        restamp(workspace)
+        update_wiring(workspace)
     return records
 
 

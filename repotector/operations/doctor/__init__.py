@@ -1,1 +1,1 @@
-"""Tries each protection. A further check is a function, and a row in `report.EXAMINATIONS`."""
+"""Tries each protection. A further check is a function, and a row in `report.CHECKERS`."""

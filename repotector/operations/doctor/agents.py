@@ -23,7 +23,8 @@ _DAY = 24 * 3600
 
 
 def wiring(workspace: Workspace) -> Iterator[Check]:
-    plan, root = new_plan(workspace), workspace.repo.root
+    root = workspace.repo.root
+    plan = new_plan(workspace)
     local, reads = plan.record.local, wants_read_hooks(workspace)
     wanted = choose_clients(root, plan.record.clients)
     wired = []
@@ -54,15 +55,19 @@ def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> 
     plan.add(present_parts(plan, parts))
     stale = plan.edits
     plan.add(parts)
-    for skip in plan.skips:
+    if plan.skips:
+        skip = plan.skips[0]
         return Check(name, RED, f"{show_path(skip.path)}: {skip.reason}", f"mend it, then {fix}")
     plan.keep_private()
     for edit in plan.edits:
         if edit not in stale:
             return Check(name, RED, f"{show_path(edit.path)} lacks some of our entries", fix)
-    for edit in plan.edits:
-        return Check(name, AMBER, f"{show_path(edit.path)} is not as `init` writes it", fix)
-    for skip in plan.skips:
+    if plan.edits:
+        return Check(
+            name, AMBER, f"{show_path(plan.edits[0].path)} is not as `init` writes it", fix
+        )
+    if plan.skips:
+        skip = plan.skips[0]
         return Check(name, AMBER, f"{show_path(skip.path)} is not wired: {skip.reason}")
     return None
 

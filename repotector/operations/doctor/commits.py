@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from repotector.base.text import show_path
 from repotector.install.git_hooks import GitHooks
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
-from repotector.operations.setup.git_hooks import hook_problem
+from repotector.operations.setup.git_hooks import hook_problems
 from repotector.operations.setup.wiring import new_plan
 from repotector.operations.workspace import Workspace
 
@@ -20,7 +20,7 @@ def git_hooks(workspace: Workspace) -> Iterator[Check]:
     """The user's hooks are read and never run: they could do anything."""
     plan = new_plan(workspace)
     hooks = GitHooks(workspace.repo, local=plan.record.local)
-    problems = [problem for site in hooks.sites() if (problem := hook_problem(plan, site))]
+    problems = list(hook_problems(plan, hooks))
     if not problems:
         yield Check("git-hooks", GREEN, "git reaches the gates before each commit and merge")
     elif plan.record.git_hooks or any(map(plan.holds, hooks.every_part())):

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import threading
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 from repotector import __version__
 from repotector.base.text import count, decode, show_path
@@ -77,15 +77,11 @@ def _replies(workspace: Workspace, word: str, requests: list[dict[str, Any]]) ->
     with process:
         assert process.stdin and process.stdout
         try:
-            _send(process.stdin, requests)
+            for request in requests:
+                process.stdin.write(json.dumps({"jsonrpc": "2.0", **request}).encode() + b"\n")
             yield from map(decode, process.stdout)
         except BrokenPipeError:
             return
         finally:
             watchdog.cancel()
             process.kill()
-
-
-def _send(stream: IO[bytes], requests: list[dict[str, Any]]) -> None:
-    for request in requests:
-        stream.write(json.dumps({"jsonrpc": "2.0", **request}).encode() + b"\n")

@@ -1,4 +1,4 @@
-"""Runs every examination, and words the outcome."""
+"""Runs every check, and reports the outcome."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.workspace import Workspace
 
 # One that raises RepotectorError is red, with the error's hint as its fix.
-EXAMINATIONS: dict[str, Callable[[Workspace], Iterable[Check]]] = {
+CHECKERS: dict[str, Callable[[Workspace], Iterable[Check]]] = {
     "command": program.command,
     "intent": policy.intent,
     "gates": policy.gates,
@@ -53,9 +53,9 @@ class Diagnosis(NamedTuple):
 def doctor(workspace: Workspace) -> Diagnosis:
     workspace.look_ahead()
     checks: list[Check] = []
-    for name, examine in EXAMINATIONS.items():
+    for name, checker in CHECKERS.items():
         try:
-            checks += examine(workspace)
+            checks += checker(workspace)
         except CorruptCacheError:
             raise
         except RepotectorError as error:

@@ -21,7 +21,7 @@ def register(workspace: Workspace) -> Iterator[Check]:
         events = count(store.events.end()[0], "event")
     except UnreachableError as error:
         waiting = len(store.copy.events.latest(1000)) if store.copy else 0
-        kept = f"{count(waiting, 'event')} kept to deliver; " * bool(waiting)
+        kept = f"{count(waiting, 'event')} kept to deliver; " if waiting else ""
         yield Check("register", RED, kept + error.message, error.hint)
         return
     if store.copy:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from repotector.base.text import show_path
@@ -28,15 +30,11 @@ class HooksInstalled(NamedTuple):
 
     def text(self) -> str:
         verdict = "Not every commit is gated" if self.problems else "Commits and merges are gated"
-        return "\n".join(
-            [
-                f"{verdict}:",
-                *(edit_lines(self.edits) or ["  nothing changed"]),
-                *(f"  {note}" for note in self.notes),
-                *(skip.text() for skip in self.skips),
-                *(f"warning: {warning}" for warning in self.problems + path_warnings()),
-            ]
-        )
+        lines = [f"{verdict}:", *(edit_lines(self.edits) or ["  nothing changed"])]
+        lines += (f"  {note}" for note in self.notes)
+        lines += (skip.text() for skip in self.skips)
+        lines += (f"warning: {warning}" for warning in self.problems + path_warnings())
+        return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:
         changes = edit_data(self.edits, self.skips)
@@ -54,34 +52,42 @@ def install_hooks(workspace: Workspace) -> HooksInstalled:
     moved = [site.script for site in hooks.sites() if _can_displace(plan, hooks, site)]
     try:
         for file in moved:
-            try:
-                displace(file)
-            except OSError:
-                # Windows lets few users make the links. They get the lines to paste.
-                if sys.platform != "win32":
-                    raise
+            _displace_if_allowed(file)
         _add_gates(plan, hooks)
     finally:
         # A hook whose stand-in was not written must go on running.
         restore(moved)
-    for site in hooks.sites():
-        is_ours = site.script and site.part and not site.must_displace and plan.holds(site.part)
-        if is_ours and not os.access(site.script, os.X_OK):
-            os.chmod(site.script, os.stat(site.script).st_mode | 0o100)
-    problems = [found[0] for site in hooks.sites() if (found := hook_problem(plan, site))]
+    _make_executable(plan, hooks)
+    problems = [problem for problem, _ in hook_problems(plan, hooks)]
     twins = map(twin_of, filter(is_displaced, moved))
     notes = [f"your own hook still runs, from {show_path(twin)}" for twin in twins]
     return HooksInstalled(plan.shown_edits, plan.skips, problems, notes)
 
 
-def hook_problem(plan: Plan, site: Site) -> tuple[str, str] | None:
-    """Why git would not reach our gate for this event, and the fix."""
-    if site.part and (site.must_displace or not plan.holds(site.part)):
-        return f"the {site.event} hook does not run the gates", "run `repotector hooks`"
-    if not all(os.access(file, os.X_OK) for file in (site.file, site.script) if file):
-        command = site.start or "repotector hooks"
-        return f"git has no {site.event} hook to run here: `{command}` makes it", f"run `{command}`"
-    return None
+def hook_problems(plan: Plan, hooks: GitHooks) -> Iterator[tuple[str, str]]:
+    """For each event at which git would not reach our gate: why, and the fix."""
+    for site in hooks.sites():
+        if site.part and (site.must_displace or not plan.holds(site.part)):
+            yield f"the {site.event} hook does not run the gates", "run `repotector hooks`"
+        elif not all(os.access(file, os.X_OK) for file in (site.file, site.script) if file):
+            command = f"`{site.start or 'repotector hooks'}`"
+            yield f"git has no {site.event} hook to run here: {command} makes it", f"run {command}"
+
+
+def _displace_if_allowed(file: str) -> None:
+    try:
+        displace(file)
+    except OSError:
+        # Windows lets few users make the links. They get the lines to paste.
+        if sys.platform != "win32":
+            raise
+
+
+def _make_executable(plan: Plan, hooks: GitHooks) -> None:
+    for site in hooks.sites():
+        is_ours = site.script and site.part and not site.must_displace and plan.holds(site.part)
+        if is_ours and not os.access(site.script, os.X_OK):
+            os.chmod(site.script, os.stat(site.script).st_mode | stat.S_IXUSR)
 
 
 def _add_gates(plan: Plan, hooks: GitHooks) -> None:

@@ -35,8 +35,8 @@ class LockState(NamedTuple):
         return {"locked": self.locked, "detail": self.detail}
 
 
-_OPEN = LockState(False, "no passphrase is set")
-_SHUT = LockState(True, "each visit needs the passphrase for the MCP tools")
+_UNLOCKED = LockState(False, "no passphrase is set")
+_LOCKED = LockState(True, "each visit needs the passphrase for the MCP tools")
 _WRONG = LockState(True, "wrong passphrase", 1)
 
 
@@ -45,11 +45,11 @@ class _Lock(NamedTuple):
     digest: bytes
 
     def opens_with(self, passphrase: str) -> bool:
-        return hmac.compare_digest(_stretch(passphrase, self.salt), self.digest)
+        return hmac.compare_digest(_hash(passphrase, self.salt), self.digest)
 
 
 def lock_status(workspace: Workspace) -> LockState:
-    return _SHUT if _read(workspace) else _OPEN
+    return _LOCKED if _read(workspace) else _UNLOCKED
 
 
 def change_lock(workspace: Workspace, ask: Callable[[bool], str], *, off: bool) -> LockState:
@@ -60,33 +60,34 @@ def change_lock(workspace: Workspace, ask: Callable[[bool], str], *, off: bool) 
     if off:
         if lock:
             shutil.rmtree(folder)
-        return _OPEN
-    passphrase, salt = ask(True), os.urandom(16)
+        return _UNLOCKED
+    passphrase = ask(True)
     if not SHORTEST <= len(passphrase) <= LONGEST:
         raise RepotectorError(
             f"the new passphrase must have {SHORTEST} to {LONGEST:,} characters",
             "on stdin, give it on a line of its own, after the old one if there is one",
         )
+    salt = os.urandom(16)
     written = {"version": FORMAT_VERSION, "algo": "scrypt", "salt": salt.hex()}
-    written["hash"] = _stretch(passphrase, salt).hex()
+    written["hash"] = _hash(passphrase, salt).hex()
     write_atomic(_file(workspace), json.dumps(written).encode() + b"\n")
     os.chmod(folder, 0o700)
-    return _SHUT
+    return _LOCKED
 
 
 def unlock(workspace: Workspace, visit: str, passphrase: str) -> LockState:
     lock = _read(workspace)
     if lock is None:
-        return _OPEN
+        return _UNLOCKED
     if not lock.opens_with(passphrase):
         return _WRONG
-    write_atomic(_pass(workspace, lock, visit), b"")
+    write_atomic(_unlock_marker(workspace, lock, visit), b"")
     return LockState(False, "for the rest of this visit")
 
 
 def require_unlocked(workspace: Workspace, tool_name: str, visit_id: str) -> None:
     lock = None if tool_name in ALWAYS_OPEN else _read(workspace)
-    if lock and not os.path.exists(_pass(workspace, lock, visit_id)):
+    if lock and not os.path.exists(_unlock_marker(workspace, lock, visit_id)):
         raise RepotectorError(
             f"LOCKED: {tool_name} needs this repository's passphrase",
             "ask the person you work for, then call unlock(passphrase)",
@@ -110,7 +111,7 @@ def _read(workspace: Workspace) -> _Lock | None:
     )
 
 
-def _stretch(passphrase: str, salt: bytes) -> bytes:
+def _hash(passphrase: str, salt: bytes) -> bytes:
     # Keyboards differ in how they spell an accent.
     spelling = encode_path(unicodedata.normalize("NFC", passphrase))
     return hashlib.scrypt(spelling, salt=salt, **_SCRYPT)
@@ -124,7 +125,7 @@ def _file(workspace: Workspace) -> str:
     return os.path.join(_folder(workspace), "lock.json")
 
 
-def _pass(workspace: Workspace, lock: _Lock, visit: str) -> str:
+def _unlock_marker(workspace: Workspace, lock: _Lock, visit: str) -> str:
     """Named after the lock too, so that a new passphrase locks every visit again."""
     name = hashlib.sha256(lock.digest + encode_path(visit)).hexdigest()[:32]
     return os.path.join(_folder(workspace), "passes", name)

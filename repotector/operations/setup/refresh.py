@@ -12,7 +12,7 @@ from repotector.base.text import count
 from repotector.install.plan import Edit
 from repotector.operations.decisions.view import write_decisions_view
 from repotector.operations.dna.views import write_dna_views
-from repotector.operations.setup.wiring import edit_lines, restamp
+from repotector.operations.setup.wiring import edit_lines, update_wiring
 from repotector.operations.views import write_view
 from repotector.operations.workspace import Workspace
 
@@ -38,7 +38,7 @@ class Refreshed(NamedTuple):
 
 
 def refresh(workspace: Workspace) -> Refreshed:
-    edits = restamp(workspace)
+    edits = update_wiring(workspace)
     write_decisions_view(workspace)
     write_dna_views(workspace)
     atlas, warnings = workspace.atlas, []

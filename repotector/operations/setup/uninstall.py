@@ -43,8 +43,8 @@ class Uninstalled(NamedTuple):
         return 1 if self.skips else 0
 
     def text(self) -> str:
-        state = "would be" if self.dry_run else "is only partly" if self.skips else "is"
-        lines = [f"Repotector {state} uninstalled:"]
+        state = "is only partly" if self.skips else "is"
+        lines = [f"Repotector {'would be' if self.dry_run else state} uninstalled:"]
         lines += edit_lines(self.edits, dry_run=self.dry_run) or ["  nothing to remove"]
         lines += (skip.text() for skip in self.skips)
         if self.kept:

@@ -10,7 +10,7 @@ from typing import Any
 from repotector.base.files import OWN_FOLDER
 from repotector.base.text import show_path
 from repotector.install.plan import Edit, Plan, Skip
-from repotector.install.record import Record
+from repotector.install.record import SetupRecord
 from repotector.install.wiring import all_parts, present_parts
 from repotector.operations.decisions.lookup import open_records
 from repotector.operations.workspace import Workspace
@@ -19,7 +19,7 @@ NOT_ON_PATH = "`repotector` is not on the PATH, so agents and git hooks cannot s
 
 
 def new_plan(workspace: Workspace) -> Plan:
-    return Plan(workspace.repo, Record.load(workspace.repo.location))
+    return Plan(workspace.repo, SetupRecord.load(workspace.repo.location))
 
 
 def wants_read_hooks(workspace: Workspace) -> bool:
@@ -28,7 +28,7 @@ def wants_read_hooks(workspace: Workspace) -> bool:
     return has_records and open_records(workspace).gates_reads
 
 
-def restamp(workspace: Workspace) -> list[Edit]:
+def update_wiring(workspace: Workspace) -> list[Edit]:
     """Update the blocks and hooks that are there, and add none."""
     plan = new_plan(workspace)
     plan.add(present_parts(plan, all_parts(reads=wants_read_hooks(workspace))))
