@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from repotector.install.hook_scripts import EVENTS, GATE, without_blocks
 from repotector.install.parts import HASH, EmptyPlaces, newline_of
 
-# YAML is slow to read, and one alias can stand for any number of values.
-_SIZE_LIMIT = 100_000
+_SIZE_LIMIT, _DEEPEST = 100_000, 64
 
 
 class Lefthook(NamedTuple):
@@ -77,11 +76,14 @@ def _insert(text: str, event: str) -> str:
 def _load(text: str) -> dict[str, Any]:
     import yaml
 
+    from repotector.languages.bounded_yaml import LimitError, compose_within
+
     try:
-        if len(text) > _SIZE_LIMIT or _size(yaml.compose(text, yaml.SafeLoader), {}) > _SIZE_LIMIT:
-            raise ValueError(f"it has over {_SIZE_LIMIT:,} characters or values")
+        compose_within(text, _DEEPEST, _SIZE_LIMIT)
         settings = yaml.safe_load(text) or {}
-    except (yaml.YAMLError, RecursionError) as error:
+    except LimitError as error:
+        raise ValueError(f"it {error}") from None
+    except yaml.YAMLError as error:
         raise ValueError(f"it cannot be edited as YAML: {error}") from None
     if not isinstance(settings, dict) or not all(_is_hook(settings.get(e) or {}) for e in EVENTS):
         raise ValueError("it is not laid out as lefthook's settings are")
@@ -90,12 +92,3 @@ def _load(text: str) -> dict[str, Any]:
 
 def _is_hook(value: Any) -> bool:
     return isinstance(value, dict) and isinstance(value.get("commands") or {}, dict)
-
-
-def _size(node: Any, known: dict[int, int]) -> int:
-    """How many values a YAML node holds, once its aliases are spelt out."""
-    if id(node) not in known:
-        inside = node if isinstance(node, tuple) else getattr(node, "value", "")
-        children = () if isinstance(inside, str) else inside
-        known[id(node)] = 1 + sum(_size(child, known) for child in children)
-    return known[id(node)]

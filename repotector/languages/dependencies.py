@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
+from repotector.base.hints import NamedTuple
 from repotector.languages import dependency_readers as readers
 
 # Well-known Python distributions whose import name cannot be told from their own.

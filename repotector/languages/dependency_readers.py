@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
 
+from repotector.base.hints import Any, NamedTuple
 from repotector.languages.settings import listed, mapping, parse_json, parse_toml, strings
 
 # A line of pip's requirements, or an item of conda's list.

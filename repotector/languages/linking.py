@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from repotector.languages.facts import Link, Resolution, Unresolved
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of
+from repotector.languages.source_tree import SourceTree, ancestors, folder_of, join
 
 
 class Linker:
@@ -52,6 +53,17 @@ def nearest(path: str, candidates: Sequence[str]) -> list[str]:
         for folder in ancestors(folder_of(path))
     )
     return next(filter(None, groups), list(candidates))
+
+
+def files_like(tree: SourceTree, stem: str) -> list[str]:
+    """The files whose path is `stem` with or without extensions, found through one listing."""
+    folder, _, name = stem.rpartition("/")
+    names = tree.children(folder)
+    first = bisect_left(names, name)
+    # In sorted order, the slash comes just after the dot.
+    near = names[first : bisect_left(names, f"{name}/", first)]
+    paths = (join(folder, each) for each in near if each[len(name) : len(name) + 1] in ("", "."))
+    return list(filter(tree.is_file, paths))
 
 
 def ending_with(tree: SourceTree, tail: str) -> list[str]:

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
 
+from repotector.base.hints import Any
 from repotector.languages.source_tree import SourceTree
 
 UNREADABLE = "(unreadable)"
@@ -73,12 +73,12 @@ def parse_toml(text: str) -> Any:
 def _parse_yaml(text: str) -> Any:
     import yaml
 
-    if len(text) > _LONGEST_YAML:
-        raise ValueError("too large")
+    from repotector.languages.bounded_yaml import compose_within
+
     try:
-        # This loader builds only text, lists and mappings, and merges nothing.
-        return _bounded(lambda text: yaml.load(text, yaml.BaseLoader), text)
-    except (yaml.YAMLError, OverflowError) as error:
+        root = compose_within(text, _DEEPEST, _LONGEST_YAML)
+        return root and yaml.constructor.BaseConstructor().construct_document(root)
+    except yaml.YAMLError as error:
         raise ValueError(error) from error
 
 
@@ -91,11 +91,9 @@ def _bounded(parse: Callable[[str], Any], text: str) -> Any:
     level = [document]
     for _ in range(_DEEPEST):
         groups = (each.values() if isinstance(each, dict) else listed(each) for each in level)
-        # By identity, since YAML's aliases can make a small document stand for a vast one.
-        inner = {id(each): each for group in groups for each in group if type(each) in (dict, list)}
-        if not inner:
+        level = [each for group in groups for each in group if type(each) in (dict, list)]
+        if not level:
             return document
-        level = list(inner.values())
     raise ValueError("nested too deeply")
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from repotector.base.hints import TYPE_CHECKING, Protocol, TypeVar
@@ -78,12 +77,5 @@ def follow_all(folder: str, relatives: Iterable[str]) -> list[str]:
     return [path for each in relatives if (path := follow(folder, each)) is not None]
 
 
-def files_like(tree: SourceTree, stem: str) -> list[str]:
-    """The files whose path is `stem` with or without extensions, found through one listing."""
-    folder, _, name = stem.rpartition("/")
-    names = tree.children(folder)
-    first = bisect_left(names, name)
-    # In sorted order, the slash comes just after the dot.
-    near = names[first : bisect_left(names, f"{name}/", first)]
-    paths = (join(folder, each) for each in near if each[len(name) : len(name) + 1] in ("", "."))
-    return list(filter(tree.is_file, paths))
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
+from repotector.languages.source_tree import is_within
 from repotector.memory.index import Closure, Index, paged
 from repotector.memory.links import in_force_for, link
 from repotector.memory.options.names import key_of, trigger_words, with_clients
 from repotector.memory.options.phrases import chosen_names, kept_keys, option_names
-from repotector.memory.record import CONFIRMED, CONTRACT, SUPERSEDED, Problem, Record, is_within
+from repotector.memory.record import CONFIRMED, CONTRACT, SUPERSEDED, Problem, Record
 from repotector.memory.scope import is_glob, may_overlap, required_texts, scope_rules
 
 _MOST_NOTES = 4

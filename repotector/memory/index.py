@@ -12,11 +12,12 @@ from repotector.base.files import write_cache
 from repotector.base.hints import TYPE_CHECKING, Any, NamedTuple
 from repotector.base.packing import code_version, pack, read_packed
 from repotector.git.location import Location
+from repotector.languages.source_tree import is_within
 from repotector.memory import disk
 from repotector.memory.evidence import text_on_disk
 from repotector.memory.layout import Layout, bases_of
 from repotector.memory.options.names import without_utf16_bytes, words_of
-from repotector.memory.record import SEVERITIES, Problem, Record, is_within
+from repotector.memory.record import SEVERITIES, Problem, Record
 
 if TYPE_CHECKING:
     from repotector.memory.options.reopening import Reopening

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from repotector.intent.globs import fold_name
-from repotector.languages.source_tree import ancestors, folder_of, join
+from repotector.languages.source_tree import ancestors, folder_of, is_within, join
 from repotector.memory.layout import MARKDOWN_ENDINGS, name_of
 from repotector.memory.record import (
     ADR,
@@ -19,7 +19,6 @@ from repotector.memory.record import (
     SUPERSEDED,
     Problem,
     Record,
-    is_within,
 )
 
 _ADR_NUMBER = r"(?i)(?:adr[-_ ]?)?(\d{1,8})"

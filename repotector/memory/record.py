@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from repotector.base.hints import NamedTuple
 from repotector.base.text import one_line
 from repotector.intent.globs import Globs, Rule
+from repotector.languages.source_tree import is_within
 
 FORMAT_VERSION = 1
 
@@ -164,7 +165,3 @@ class Record(NamedTuple):
 
 def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?", "…")) or not text else f"{text}."
-
-
-def is_within(path: str, folder: str) -> bool:
-    return not folder or path == folder or path.startswith(f"{folder}/")

@@ -10,8 +10,8 @@ import re
 from collections.abc import Sequence
 
 from repotector.intent.globs import LONGEST, Rule, compile_glob, expand_braces
-from repotector.languages.source_tree import follow, join
-from repotector.memory.record import Record, is_within
+from repotector.languages.source_tree import follow, is_within, join
+from repotector.memory.record import Record
 
 _EVERYWHERE = ("", ".", "global")
 

@@ -79,7 +79,7 @@ def test_links_out_of_the_repository_are_neither_read_nor_written_through(repo, 
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("a: &a [x, x]\nb: [*a, *a]", "alias"),
+        (f"a: &a {'x' * 1000}\nb: [{'*a, ' * 1000}]", "over 100,000 .* aliases"),
         ("a: &a [*a]", "alias"),
         ("a: " + "[" * 90_000, "nest"),
         ("- " * 40_000, "nested more than 20"),
@@ -90,6 +90,12 @@ def test_links_out_of_the_repository_are_neither_read_nor_written_through(repo, 
 def test_front_matter_past_a_limit_is_refused(source, message):
     with pytest.raises(FormatError, match=message):
         split_front_matter(f"---\n{source}\n---\n")
+
+
+@pytest.mark.parametrize("title", ["Plain", "Needs: quotes"])
+def test_an_alias_in_front_matter_stands_for_its_value(title):
+    fields, _ = split_front_matter(f"---\ntitle: {title}\nscope: &s [src]\npaths: *s\n---\n")
+    assert fields == {"title": title, "scope": ["src"], "paths": ["src"]}
 
 
 def test_adding_a_record_again_never_overwrites_what_a_person_made_of_it(repo):

@@ -97,7 +97,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n i
         ("markdown", MARKDOWN.begin + " " * 1_000_000 + "\rx\n" + MARKDOWN.end, "do not pair up"),
         ("toml", "a." * 500_000 + "a = 1", "over 200 dots"),
         ("lefthook", BOMB, "over 100,000"),
-        ("lefthook", "a: &a [*a]\n", "YAML"),
+        ("lefthook", "a: &a [*a]\n", "aliases"),
     ],
     ids=lambda value: value[:12],
 )

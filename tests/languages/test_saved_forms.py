@@ -95,8 +95,10 @@ def test_an_answer_says_which_manifest_it_lacked(repo):
         ("requirements.txt", "a==1 \\\n  --hash=sha256:1\nb\n"),
         ("setup.cfg", "[options]\ninstall_requires =\n  a\n  b\n"),
         ("package.json", '{"dependencies": {"a": "1", // why\n"b": "2",}}'),
+        ("package.json", '{"dependencies": {"a": "1", "b": "2"},\n"bundledDependencies": ["a"]}'),
+        ("setup.py", 'setup(extras_require={"x": ["a[c] >= 1"],\n"y": ["b"]})  # requires=["d"]'),
     ],
-    ids=["requirements", "setup", "package"],
+    ids=["requirements", "setup", "package", "bundled", "script"],
 )
 def test_dependencies_are_read_with_either_line_break(path, text):
     declared = ecosystem_of(path).declared

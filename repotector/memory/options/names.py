@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Set
+from functools import cache
 
 PYTHON, JAVASCRIPT, GO, JVM, OTHER = "python", "javascript", "go", "jvm", "other"
 
@@ -17,11 +18,6 @@ _SYNONYMS = (
     "mongodb=pymongo protobuf=google.protobuf apache-airflow=airflow tortoise-orm=tortoise "
     "paho-mqtt=paho"
 )
-_ALIASES = {
-    name.replace("-", "").replace("_", "").replace(".", ""): group.split("=")
-    for group in _SYNONYMS.split()
-    for name in group.split("=")
-}
 
 # Packages that are a use of a product whose name they do not bear.
 _CLIENTS = {
@@ -42,6 +38,13 @@ _COMPATIBLE = frozenset(
     "valkey keydb dragonfly upstash mariadb tidb planetscale aurora cockroachdb timescaledb "
     "supabase neon libsql turso redpanda ferretdb documentdb rtk".split()
 )
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    """By the key of each name, all the names of its package."""
+    groups = (group.split("=") for group in _SYNONYMS.split())
+    return {key_of(name): names for names in groups for name in names}
 
 
 def without_utf16_bytes(text: str) -> str:
@@ -91,7 +94,7 @@ def package_keys(specifier: str, ecosystem: str) -> set[str]:
         artifact = specifier.partition(":")[2]
         keys |= set(map(key_of, (*parts[1:3], artifact, artifact.partition("-")[0])))
     elif ecosystem == PYTHON:
-        keys |= {key_of(alias) for key in keys for alias in _ALIASES.get(key, ())}
+        keys |= {key_of(alias) for key in keys for alias in _synonyms().get(key, ())}
         keys |= {f"python{key}" for key in keys} | {key.removeprefix("python") for key in keys}
     return keys - {""}
 
@@ -118,7 +121,7 @@ def trigger_words(names: Iterable[str]) -> set[str]:
     triggers = set()
     for name in names:
         key = key_of(name)
-        spellings = (name, re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name), *_ALIASES.get(key, ()))
+        spellings = (name, re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name), *_synonyms().get(key, ()))
         triggers |= {word for spelling in spellings for word in words_of(spelling)[:1]}
         triggers |= {key, f"{key}js", key.removeprefix("python")}
     return triggers

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from repotector.base.text import one_line, some
 from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.registry import extension_of, language_of
-from repotector.languages.source_tree import ancestors, folder_of
+from repotector.languages.source_tree import ancestors, folder_of, is_within
 from repotector.memory.index import Closure, Index, added_lines
 from repotector.memory.options.manifests import direct_dependencies, is_manifest
 from repotector.memory.options.names import (
@@ -30,17 +30,7 @@ from repotector.memory.options.names import (
     with_clients,
     words_of,
 )
-from repotector.memory.record import (
-    ANY_WORDS,
-    ASK,
-    BLOCK,
-    INFORM,
-    WARN,
-    Problem,
-    Record,
-    is_within,
-    sentence,
-)
+from repotector.memory.record import ANY_WORDS, ASK, BLOCK, INFORM, WARN, Problem, Record, sentence
 
 if TYPE_CHECKING:
     from repotector.languages.facts import Import

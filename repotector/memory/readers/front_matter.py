@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import yaml
 
+from repotector.languages.bounded_yaml import LimitError, compose_within
 from repotector.memory.record import FormatError
 
 FRONT_MATTER = re.compile(
@@ -15,10 +16,9 @@ FRONT_MATTER = re.compile(
 )
 
 _SIZE_LIMIT, _DEEPEST = 100_000, 20
-# Every scalar stays a string: other loaders read the ADR number 0012 as octal, and `no` as false.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = ("", "null", "Null", "NULL", "~")
 _VALUE = r"(?m)^( *+(?:(?:- +)?[\w-]++:[ \t]++|- ++))(\S.*)"
+_ANCHOR = r"[\s\[,]&([\w-]+)"
 # `*.py`, `!tests`, `@ann`, `Use X: a story`, `[ADR 3](0003.md)`, `"Fast" is relative`
 _NEEDS_QUOTES = r"""[*!@`%]|[^\[{"'].*:(?:\s|$)|(?:\[.*?\]|\{.*?\}|".*?"|'.*?')"""
 _IS_CLOSED = r"""[\[{].*[\]},]|"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
@@ -31,9 +31,11 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
         if re.match(r"\s*---[ \t]*\n", text):
             raise FormatError("its front matter has no closing ---")
         return {}, text
-    if len(found["yaml"]) > _SIZE_LIMIT:
-        raise FormatError(f"its front matter is over {_SIZE_LIMIT:,} characters")
-    fields = _load(found["yaml"], first_line=text.count("\n", 0, found.start("yaml")) + 1) or {}
+    try:
+        fields = _load(found["yaml"], first_line=text.count("\n", 0, found.start("yaml")) + 1)
+    except LimitError as error:
+        raise FormatError(f"its front matter {error}") from None
+    fields = fields or {}
     if not isinstance(fields, dict):
         raise FormatError("its front matter is not a list of `key: value` lines")
     return fields, text[found.end() :]
@@ -41,11 +43,13 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
 
 def _load(source: str, first_line: int) -> Any:
     try:
-        return _load_strictly(source)
+        return _value(compose_within(source, _DEEPEST, _SIZE_LIMIT))
     except yaml.YAMLError:
         indented = re.sub(r"(?m)^[ \t]+", lambda found: found[0].expandtabs(2), source)
+    aliases = {f"*{name}" for name in re.findall(_ANCHOR, source)}
+    mended = re.sub(_VALUE, lambda line: _quoted_if_needed(line, aliases), indented)
     try:
-        return _load_strictly(re.sub(_VALUE, _quoted_if_needed, indented))
+        return _value(compose_within(mended, _DEEPEST, _SIZE_LIMIT))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + first_line}" if mark else ""
@@ -53,36 +57,17 @@ def _load(source: str, first_line: int) -> Any:
         raise FormatError(f"its front matter is not valid YAML{where}: {cause}") from None
 
 
-def _quoted_if_needed(line: re.Match[str]) -> str:
+def _quoted_if_needed(line: re.Match[str], aliases: set[str]) -> str:
     lead, value = line[1], re.split(r"\s#\s", line[2])[0].strip()
-    if not re.match(_NEEDS_QUOTES, value) or re.fullmatch(_IS_CLOSED, value):
+    if value in aliases or not re.match(_NEEDS_QUOTES, value) or re.fullmatch(_IS_CLOSED, value):
         return line[0]
     return lead + "'" + value.replace("'", "''") + "'"
 
 
-def _load_strictly(source: str) -> Any:
-    """An alias can blow a small file up, and deep nesting overflows the stack of libyaml."""
-    depth, anchors = 0, set()
-    for event in yaml.parse(source, _LOADER):
-        if isinstance(event, yaml.CollectionStartEvent):
-            depth += 1
-        elif isinstance(event, yaml.CollectionEndEvent):
-            depth -= 1
-        if depth > _DEEPEST:
-            raise FormatError(f"its front matter is nested more than {_DEEPEST} deep")
-        if not isinstance(event, yaml.AliasEvent):
-            anchors.add(getattr(event, "anchor", None))
-        elif event.anchor in anchors:
-            raise FormatError(
-                f"its front matter has the alias *{event.anchor}; write the value out"
-            )
-        if (getattr(event, "tag", None) or "").startswith("!"):
-            problem = "put quotes around a value that starts with !"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=cast(Any, event.start_mark))
-    return _value(yaml.compose(source, _LOADER))
-
-
 def _value(node: yaml.Node | None) -> Any:
+    if node and node.tag.startswith("!"):
+        problem = "put quotes around a value that starts with !"
+        raise yaml.MarkedYAMLError(problem=problem, problem_mark=cast(Any, node.start_mark))
     if isinstance(node, yaml.ScalarNode):
         return None if not node.style and node.value in _NOTHING else node.value
     if isinstance(node, yaml.SequenceNode):
