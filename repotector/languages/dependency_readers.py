@@ -15,9 +15,10 @@ from repotector.languages.settings import listed, mapping, parse_json, parse_tom
 _REQUIREMENT = r"\s*+(?:-\s++|-\S.*#egg=)?([A-Za-z0-9][\w.-]*+)\s*+((?:[\[(<>=!~;@].*)?)"
 _JSON_SECTION = "[dD]ependencies$|^(overrides|resolutions|require(-dev)?)$"
 _DIRECT_JSON_SECTION = "dependencies|(dev|peer|optional)Dependencies|require(-dev)?"
+# A dict or a list. A bracket inside quotes, as in "requests[socks]", does not end it.
 _SETUP_LIST = (
-    r"(?is)requir\w{0,40}+\s*+\+?=\s*+[\[{]"
-    r"""((?:"[^"]*"|'[^']*'|\[[^][]*\]|[^\]}])*+)"""
+    r"(?i)requir\w{0,40}+\s*+\+?=\s*+"
+    r"""(\{[^}]*+|\[(?:"[^"]*"|'[^']*'|\[[^][]*\]|[^\]])*+)"""
 )
 _GO_MODULE = (
     r"[ \t]*+(?:(?:require|replace)\s++)?([\w-]++\.[\w.-]++(?:/\S++)?)\s++"
