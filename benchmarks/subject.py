@@ -51,7 +51,10 @@ class Subject:
         )
         own = [f for f in files if f["kind"] == "source" and f["state"] == "parsed"]
         own = [f for f in own if importers[f["path"]] and f["language"] in _NEW_FUNCTION]
-        language = Counter(file["language"] for file in own).most_common(1)[0][0]
+        lines: Counter[str] = Counter()
+        for file in own:
+            lines[file["language"]] += file["lines"]
+        language = max(lines, key=lines.__getitem__)
         own = [file for file in own if file["language"] == language]
         return sorted(own, key=lambda file: -importers[file["path"]])
 

@@ -63,9 +63,13 @@ class Atlas:
         """Those of `paths` that exist, or every file in order of path."""
         if paths is None:
             return list(map(File._make, self.tables.whole_table(FILE).values()))
-        keys = [FILE + path for path in paths]
-        self.tables.preload(keys)
-        return [File._make(row) for key in keys if (row := self.tables.get(key))]
+        return [File._make(row) for row in self.tables.rows(FILE, paths).values() if row]
+
+    def kinds(self, paths: Iterable[str]) -> dict[str, str]:
+        """Empty for an absent file. For thousands of paths this is much faster than `files`."""
+        column = File._fields.index("kind")
+        rows = self.tables.rows(FILE, paths)
+        return {path: row[column] if row else "" for path, row in rows.items()}
 
     def children(self, folder: str) -> Sequence[str]:
         return self.tables.get(CHILDREN + folder) or ()
@@ -111,9 +115,7 @@ class Atlas:
         """For `paths`, or for every file that is imported."""
         if paths is None:
             return self.tables.whole_table(IMPORTERS)
-        paths = list(paths)
-        self.tables.preload(IMPORTERS + path for path in paths)
-        return {path: self.importers(path) for path in paths}
+        return {path: row or {} for path, row in self.tables.rows(IMPORTERS, paths).items()}
 
     def facts(self, path: str) -> Facts | None:
         """None for an absent file, a link, and a format that we only list."""

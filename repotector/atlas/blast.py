@@ -23,10 +23,10 @@ def dependents(
         found: set[str] = set()
         for target, paths in atlas.importers_of(targets).items():
             # A Go import reaches every file of a package, and only the names tell which are used.
-            is_narrowed = target.endswith(".go") and not _runs_on_import(atlas, target, first)
-            found.update(
-                (path for path in paths if target in needs(path)) if is_narrowed else paths
-            )
+            if paths and target.endswith(".go") and not _runs_on_import(atlas, target, first):
+                found.update(path for path in paths if target in needs(path))
+            elif paths:
+                found.update(paths)
         return found
 
     first = set(changed)

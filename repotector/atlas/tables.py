@@ -77,10 +77,19 @@ class Tables:
         return self.stored.seen[key]
 
     def preload(self, keys: Iterable[str]) -> None:
-        """Several times faster than the same `get`s one by one."""
+        """Read these from the stored file in one go."""
         if self.stored is not None:
             seen, changed = self.stored.seen, self.changed
             self.stored.load([key for key in keys if key not in seen and key not in changed])
+
+    def rows(self, table: str, names: Iterable[str]) -> dict[str, Any]:
+        """The row of each name, or None. Several times faster than `get` for each."""
+        keys = {name: table + name for name in names}
+        self.preload(keys.values())
+        changed, seen = self.changed, self.stored.seen if self.stored else {}
+        return {
+            name: changed[key] if key in changed else seen.get(key) for name, key in keys.items()
+        }
 
     def still_hold(self, rows: Mapping[str, Any]) -> bool:
         self.preload(rows)
@@ -108,6 +117,11 @@ class WatchedTables(Tables):
     def get(self, key: str) -> Any:
         self.rows_read[key] = row = super().get(key)
         return row
+
+    def rows(self, table: str, names: Iterable[str]) -> dict[str, Any]:
+        rows = super().rows(table, names)
+        self.rows_read.update((table + name, row) for name, row in rows.items())
+        return rows
 
     def whole_table(self, table: str) -> dict[str, Any]:
         self.get(SUMMARY + "checksum")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import TEST
@@ -35,8 +36,7 @@ class Suite:
     def test_code(self, paths: Collection[str]) -> set[str]:
         """The tests among `paths`, with their helpers and samples."""
         if unknown := [path for path in paths if path not in self._kinds]:
-            self._kinds |= dict.fromkeys(unknown, "")
-            self._kinds |= {file.path: file.kind for file in self._atlas.files(unknown)}
+            self._kinds |= self._atlas.kinds(unknown)
         return {path for path in paths if self._kinds[path] == TEST}
 
     def runnable(self, paths: Iterable[str]) -> set[str]:
@@ -86,6 +86,7 @@ class Suite:
         return set(nearest(path, tests))
 
 
+@lru_cache(maxsize=50_000)
 def _has_runnable_name(name: str) -> bool:
     if name.endswith(".py"):
         return name.startswith(("test_", "tests_", "tests.")) or name.endswith(

@@ -110,8 +110,8 @@ def _with_dependents(subject: Subject, files: set[str], known: dict[str, int]) -
 
 
 def _ranked(atlas: Atlas, suite: Suite, distances: dict[str, int]) -> list[Dependent]:
-    tests, importers = suite.test_code(distances), atlas.importers
-    rows = sorted((distance, -len(importers(path)), path) for path, distance in distances.items())
+    tests, importers = suite.test_code(distances), atlas.importers_of(distances)
+    rows = sorted((distance, -len(importers[path]), path) for path, distance in distances.items())
     return [Dependent(path, distance, path in tests) for distance, _, path in rows]
 
 
