@@ -21,7 +21,7 @@ from repotector.languages.registry import language_of
 
 _INIT = [REPOTECTOR, "init"]
 _ROUNDS = 5
-_SECONDS_A_TIMING = 15
+_SECONDS_A_TIMING = 20
 _SAMPLE_SECONDS = 0.02
 
 

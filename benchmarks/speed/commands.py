@@ -16,7 +16,6 @@ REPLY_LIMIT = 8000
 
 _ROUNDS = 3
 _PASSPHRASE = "open sesame\n"
-# One round, in an order that leaves the repository as it found it.
 _ROUND = """
 handshake --who benchmark
 city-map
@@ -55,31 +54,32 @@ lock
 lock --off
 completion bash
 hooks
-uninstall
-init --client claude
 """
+# These come last, since `uninstall` takes the cache away.
+_ONCE = ("uninstall", "init --client claude")
 _TIMED_ELSEWHERE = {"demo", "hook", "mcp", "ui"}
-_WHOLE_LISTINGS = {"graph"}
+_WHOLE_LISTINGS = {"graph", "gates --all"}
 
 
 def measure(cases: Cases) -> None:
     lines = _ROUND.strip().splitlines()
     known = {module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)}
-    untimed = known - {line.split()[0] for line in lines} - _TIMED_ELSEWHERE
+    untimed = known - {line.split()[0] for line in (*lines, *_ONCE)} - _TIMED_ELSEWHERE
     assert not untimed, f"add {untimed} to this benchmark"
     for subject, _ in cases:
-        seconds, longest = defaultdict(list), 0
+        seconds, sizes = defaultdict(list), {}
         with subject.borrowed() as clone:
             subject.edit(subject.popular)
-            for number in range(1 + _ROUNDS):
-                for line in lines:
-                    words = shlex.split(line.format(path=subject.popular, round=number))
-                    began = time.perf_counter()
-                    reply = run([REPOTECTOR, *words], clone, ok=(0, 1), stdin=_PASSPHRASE)
-                    seconds[line].append(time.perf_counter() - began)
-                    longest = max(longest, 0 if line in _WHOLE_LISTINGS else len(reply))
+            for number, line in enumerate([*lines * _ROUNDS, *_ONCE]):
+                words = shlex.split(line.format(path=subject.popular, round=number // len(lines)))
+                began = time.perf_counter()
+                reply = run([REPOTECTOR, *words], clone, ok=(0, 1), stdin=_PASSPHRASE)
+                seconds[line].append(time.perf_counter() - began)
+                sizes[line] = 0 if line in _WHOLE_LISTINGS else len(reply)
         start = python_start()
-        for line, (first, *later) in seconds.items():
-            name = f"{subject.name}: {' '.join(shlex.split(line)[:2])[:36]}"
-            report(name, statistics.median(later) / start, f"starts ({first / start:.0f} at first)")
-        report(f"{subject.name}: the longest reply", longest, "characters", REPLY_LIMIT)
+        for line, times in seconds.items():
+            unit = f"starts ({times[0] / start:.0f} at first)"
+            report(f"{subject.name}: {line[:44]}", statistics.median(times) / start, unit)
+        longest = max(sizes, key=sizes.__getitem__)
+        name = f"{subject.name}: the longest reply, {longest.split()[0]}"
+        report(name, sizes[longest], "characters", REPLY_LIMIT)

@@ -13,7 +13,7 @@ from benchmarks.common import REPOTECTOR, git, median_seconds, report
 from benchmarks.speed.commands import REPLY_LIMIT
 from benchmarks.subject import Cases, Subject
 
-_ROUNDS = 9
+_ROUNDS, _ROUNDS_WITH_A_TARGET = 3, 11
 _LISTING_LIMIT = 10_000
 
 
@@ -82,8 +82,9 @@ def _measure_one(subject: Subject, server: Server, most: float | None) -> None:
     assert {tool["name"] for tool in listing["tools"]} == _visit("", 0).keys()
     subject.edit(subject.popular)
     seconds, statuses, longest = defaultdict(list), [], 0
-    for number in range(2 * _ROUNDS):
-        is_fresh = number >= _ROUNDS
+    rounds = _ROUNDS_WITH_A_TARGET if most else _ROUNDS
+    for number in range(2 * rounds):
+        is_fresh = number >= rounds
         for tool, arguments in _visit(subject.popular, number).items():
             if is_fresh:
                 subject.edit(subject.popular)

@@ -8,7 +8,7 @@ from typing import Any
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG
-from repotector.languages.settings import parse_json, parse_toml
+from repotector.languages.settings import mapping, parse_json, parse_toml
 from repotector.languages.source_tree import ancestors, folder_of, follow, join
 
 _TASKS = ("build", "test", "lint", "typecheck", "check", "dev", "start")
@@ -60,8 +60,7 @@ def _value(atlas: Atlas, path: str, *keys: str) -> Any:
 
 
 def _table(atlas: Atlas, path: str, *keys: str) -> dict[str, Any]:
-    value = _value(atlas, path, *keys)
-    return value if isinstance(value, dict) else {}
+    return mapping(_value(atlas, path, *keys))
 
 
 def described(atlas: Atlas, folder: str) -> str:

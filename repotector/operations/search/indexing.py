@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
-from itertools import chain
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
@@ -108,12 +107,11 @@ def _update_files(index: TextIndex, atlas: Atlas) -> None:
         read = [file for file in batch if _is_read(file) and file.oid not in atlas.repo.unfetched]
         blobs = [(file.oid, file.language) for file in read]
         # Each is added as it arrives, while the workers read the next.
-        contents = zip(
-            read, atlas.blobs.results(content_scan(), atlas.snapshot, blobs), strict=True
-        )
-        unread = ((file, ("", [])) for file in sorted(set(batch).difference(read)))
-        for file, (body, passages) in chain(contents, unread):
+        contents = atlas.blobs.results(content_scan(), atlas.snapshot, blobs)
+        for file, (body, passages) in zip(read, contents, strict=True):
             index.add(_document(file, atlas.facts(file.path) or Facts(), body, passages))
+        for file in sorted(set(batch).difference(read)):
+            index.add(_document(file, atlas.facts(file.path) or Facts(), "", []))
 
 
 def _is_read(file: File) -> bool:
