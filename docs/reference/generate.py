@@ -78,8 +78,8 @@ def meaning(action):
 def mcp_page():
     yield "# MCP reference"
     yield (
-        "Every tool also takes `visit`, the id that `handshake` gave. [The server](../mcp.md)\n"
-        "says when it can be left out."
+        "Every tool also takes `visit`, the id that `handshake` gave. The\n"
+        "[server](../clients.md#the-mcp-server) says when it can be left out."
     )
     for name, tool in sorted(declared("TOOLS").items()):
         schema = tool.arguments.model_json_schema()
