@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from repotector.languages import prose
-from repotector.languages.nodes import end_line_of, line_of, text_of
+from repotector.languages.nodes import last_line_of, line_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -31,8 +31,8 @@ class DocComments:
             column = node.start_point[1]
             return column < 200 and not source[node.start_byte - column : node.start_byte].strip()
 
-        self._comments = {_last_line(node): node for node in comments if starts_line(node)}
-        self._annotations = {_last_line(node): line_of(node) for node in annotations}
+        self._comments = {last_line_of(node): node for node in comments if starts_line(node)}
+        self._annotations = {last_line_of(node): line_of(node) for node in annotations}
 
     def above(self, line: int) -> str:
         return prose.first_sentence(_plain(self._block(self._past_annotations(line - 1))))
@@ -60,10 +60,6 @@ class DocComments:
             texts.append(text_of(node).rstrip())
             last_line = line_of(node) - 1
         return "\n".join(reversed(texts))
-
-
-def _last_line(node: Node) -> int:
-    return end_line_of(node) - (node.end_point[1] == 0)
 
 
 def _plain(comment: str) -> str:

@@ -88,7 +88,7 @@ def _imports(call: Node, modules: list[Definition]) -> Iterator[Import]:
         return
     for last in (written[2] or "").rstrip(",").split(","):
         name = _without_self(written[1] + last, line_of(call), modules)
-        alias = written[3] or name.rpartition(".")[2] * _is_alias(call)
+        alias = written[3] or (name.rpartition(".")[2] if _is_alias(call) else "")
         yield Import(name, line_of(call), binds=alias)
 
 
@@ -102,7 +102,7 @@ def _documented(
         while following < len(documented) and documented[following].line < line_of(node):
             following += 1
         doc = re.match(_DOC, text_of(node)[:600])
-        number = following - bool(doc and doc[1])
+        number = following - 1 if doc and doc[1] else following
         if doc and 0 <= number < len(documented):
             text = "\n".join(map(str.strip, doc[2].splitlines()))
             documented[number] = documented[number]._replace(purpose=prose.first_sentence(text))

@@ -46,7 +46,7 @@ def extract(data: bytes, extension: str) -> Facts:
         return Facts(state.BINARY)
     if data.startswith(_LFS_POINTER):
         return Facts(state.OPAQUE)
-    lines = source.count(b"\n") + (source[-1:] not in (b"\n", b""))
+    lines = source.count(b"\n") + (0 if source[-1:] in (b"\n", b"") else 1)
     language = language_for_extension(extension)
     if language.role != CODE:
         facts = Facts(state.LISTED, purpose=document_title(source))

@@ -39,7 +39,7 @@ def extract(source: bytes, grammar: str) -> Facts:
     exports = _names(listed) if listed else None
     extra = {
         **uses.stored(uses.read_uses(outline)),
-        "declares": index.by_full_name([module] * (module != "Main")),
+        "declares": index.by_full_name([] if module == "Main" else [module]),
     }
     facts = outline.facts(
         lambda entry: exports is None or entry.definition.name.rpartition(".")[2] in exports,
@@ -59,7 +59,7 @@ def _import(node: Node, exports: list[str]) -> Import:
         names = ()
     elif listed and "hiding" not in keywords:
         names = tuple((name, name) for name in _names(listed))
-    return Import(module, line_of(node), REEXPORT * (alias in exports), names, alias)
+    return Import(module, line_of(node), REEXPORT if alias in exports else 0, names, alias)
 
 
 def _names(listed: Node) -> list[str]:

@@ -25,6 +25,12 @@ def end_line_of(node: Node) -> int:
     return node.end_point[0] + 1
 
 
+def last_line_of(node: Node) -> int:
+    """A node that takes in its line break ends at the start of the next line, which is not its."""
+    row, column = node.end_point
+    return row + 1 if column else row
+
+
 def field(node: Node | None, name: str) -> Node | None:
     return node.child_by_field_name(name) if node else None
 

@@ -16,7 +16,7 @@ The captures that every query may use:
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sized
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -24,8 +24,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from repotector.languages import prose
 from repotector.languages.doc_comments import DocComments
 from repotector.languages.facts import PARSED, PARTIAL, Definition, Facts, Import
-from repotector.languages.nodes import end_line_of, line_of, text_of
+from repotector.languages.nodes import end_line_of, last_line_of, line_of, text_of
 from repotector.languages.parsing import is_cut_short, matches, parse
+from repotector.languages.spans import Spans
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -44,31 +45,6 @@ class Entry(NamedTuple):
     modifiers: frozenset[str]
     """The words ahead of the name."""
     parent: Entry | None
-
-
-class Spans:
-    """Stretches of a file's bytes."""
-
-    def __init__(self, stretches: Iterable[tuple[int, int]]) -> None:
-        self._edges: list[int] = []
-        for start, end in sorted(stretches):
-            if self._edges and start <= self._edges[-1]:
-                self._edges[-1] = max(end, self._edges[-1])
-            else:
-                self._edges += (start, end)
-
-    @classmethod
-    def of(cls, nodes: Iterable[Node]) -> Spans:
-        return cls(node.byte_range for node in nodes)
-
-    def __contains__(self, position: int) -> bool:
-        return bisect_right(self._edges, position) % 2 == 1
-
-    def gaps(self, start: int, end: int) -> list[tuple[int, int]]:
-        """The stretches from `start` to `end` that are not covered."""
-        first, last = bisect_right(self._edges, start), bisect_left(self._edges, end)
-        edges = [start, *self._edges[first:last], end][first % 2 :]
-        return list(zip(edges[::2], edges[1::2], strict=False))
 
 
 class Declared(NamedTuple):
@@ -120,10 +96,8 @@ class Outline:
         imports: Iterable[Import],
         extra: dict[str, Any],
     ) -> Facts:
-        for namespace in (
-            *extra.get("scopes", ()),
-            *(each[0] for each in extra.get("declares", ())),
-        ):
+        declared_in = (namespace for namespace, _, _ in extra.get("declares", ()))
+        for namespace in (*extra.get("scopes", ()), *declared_in):
             check_nesting(namespace.split("."))
         names = {entry.definition.name: entry.definition.name for entry in self.entries}
         public = (entry.definition.name for entry in self.entries if is_public(entry))
@@ -180,8 +154,7 @@ class Outline:
             f"{owner}.{own_name}" if owner else own_name,
             kind,
             line_of(name),
-            # A node that takes in its line break ends at the start of the next line.
-            max(end_line_of(node) - (node.end_point[1] == 0), line_of(name)),
+            max(last_line_of(node), line_of(name)),
             self._signature(start, name, node.end_byte, kind),
             self._docs.above(line_of(node)),
         )

@@ -67,9 +67,9 @@ def _start_only(parser: Parser, source: bytes) -> Node:
 
 
 def is_cut_short(root: Node, source: bytes) -> bool:
-    return len(source) > _SURELY_QUICK + 2 >= root.end_byte and bool(
-        source[root.end_byte :].strip()
-    )
+    """Whether `parse` gave up, and read only the start of the source."""
+    ends_early = root.end_byte <= _SURELY_QUICK + 2 < len(source)
+    return ends_early and bool(source[root.end_byte :].strip())
 
 
 def parse_file(source: bytes, extension: str) -> Node:

@@ -125,4 +125,5 @@ def _include(node: Node) -> Import | None:
     literal = re.fullmatch(_LITERAL_PATH, text_of(node)[:300])
     if literal is None:
         return None
-    return Import("../" * bool(literal[2]) + literal[3].lstrip("/"), line_of(node), _PATH)
+    _, from_parent, path = literal.groups()
+    return Import(("../" if from_parent else "") + path.lstrip("/"), line_of(node), _PATH)

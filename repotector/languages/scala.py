@@ -47,7 +47,8 @@ def _imports(declaration: Node) -> Iterator[Import]:
                 yield Import(".".join(path), line, binds=path[-1])
             path = []
         elif node.type in ("identifier", "operator_identifier"):
-            path += [text_of(node).strip("`")] * (text_of(node) != "_root_")
+            if text_of(node) != "_root_":
+                path.append(text_of(node).strip("`"))
         elif node.is_named and not node.is_extra:
             for selector in node.named_children if node.type == "namespace_selectors" else [node]:
                 name = text_of(selector.child_by_field_name("name") or selector)

@@ -28,10 +28,8 @@ def todos_in(data: bytes | None, extension: str) -> list[tuple[int, str]]:
         places = (root.descendant_for_byte_range(start, start + 1) for start in starts)
         kept = zip(notes, places, strict=True)
         notes = [note for note, place in kept if place and "comment" in place.type]
-    return [
-        (
-            source.count(b"\n", 0, note.start("note")) + 1,
-            first_sentence(re.sub(r"(\*/|-->).*", "", decode(note["note"]))),
-        )
-        for note in notes
-    ]
+    return [(source.count(b"\n", 0, note.start("note")) + 1, _words(note)) for note in notes]
+
+
+def _words(note: re.Match[bytes]) -> str:
+    return first_sentence(re.sub(r"(\*/|-->).*", "", decode(note["note"])))

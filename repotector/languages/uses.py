@@ -18,7 +18,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.languages.facts import Facts
-from repotector.languages.outline import Outline, Spans
+from repotector.languages.outline import Outline
+from repotector.languages.spans import Spans
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -54,7 +55,10 @@ def read_uses(outline: Outline, separator: str = ".", member_mark: str = ".") ->
         if words:
             chain = b".".join(words).decode("utf-8", "replace")
             chain = chain.replace("::", ".").replace("\\", ".")
-            chain = f".{chain}" if is_member else ROOT + chain if chain[:1] == "." else chain
+            if is_member:
+                chain = f".{chain}"
+            elif chain.startswith("."):
+                chain = ROOT + chain
             uses.append(Use(chain, node.start_point[0] + 1, start, start not in unsure))
     return uses
 
@@ -108,11 +112,9 @@ def _chains(
     comments = sorted((node.byte_range for node in outline.nodes["comment"]), reverse=True)
     words: list[bytes] = []
     first, is_member, previous_end = outline.root, False, 0
-    for start, negated_end, node in sorted(
-        ((node.start_byte, -node.end_byte, node) for node in outline.nodes["word"]),
-        key=lambda word: word[:2],
-    ):
-        if start < previous_end or start == -negated_end:
+    for node in sorted(outline.nodes["word"], key=lambda node: (node.start_byte, -node.end_byte)):
+        start, end = node.byte_range
+        if start < previous_end or start == end:
             continue
         code_start, pieces = previous_end, []
         while comments and comments[-1][1] <= start:
@@ -122,7 +124,7 @@ def _chains(
         gap = source[code_start:start].strip()
         if pieces:
             gap = b"".join((*pieces, gap)).strip()
-        word = source[start:-negated_end]
+        word = source[start:end]
         if gap == separator and words:
             words.append(word)
         else:
@@ -130,7 +132,7 @@ def _chains(
                 yield words, first, is_member
             words, first = [word], node
             is_member = gap.endswith((separator, member_mark)) and not gap.endswith(b"..")
-        previous_end = -negated_end
+        previous_end = end
     if words:
         yield words, first, is_member
 

@@ -42,11 +42,10 @@ def components_in(atlas: Atlas, paths: Iterable[str]) -> list[Component]:
 
 
 def _read(atlas: Atlas, files: list[File]) -> Found:
-    source = [(file, extension_of(file.path)) for file in files if file.kind == SOURCE]
-    whole = {file.path: [("", 1, file.lines)] for file, each in source if each in _WHOLE_FILES}
-    return whole | atlas.scan(
-        _COMPONENTS, {f.path: each for f, each in source if each in _WITH_JSX}
-    )
+    source = [file for file in files if file.kind == SOURCE]
+    whole = {f.path: [("", 1, f.lines)] for f in source if extension_of(f.path) in _WHOLE_FILES}
+    with_jsx = {f.path: extension_of(f.path) for f in source if extension_of(f.path) in _WITH_JSX}
+    return whole | atlas.scan(_COMPONENTS, with_jsx)
 
 
 def _listed(found: Found) -> list[Component]:

@@ -25,7 +25,7 @@ def all_entities(ledger: Ledger) -> list[Entity]:
     in_order = sorted((path for path in migrations if not re.search(_UNDOES, path)), key=_numbered)
     return [
         *_tables((path, Step._make(row)) for path in in_order for row in migrations[path]),
-        *(Entity._make((*row[:-1], path)) for path, rows in declared.items() for row in rows),
+        *(Entity(*row)._replace(path=path) for path, rows in declared.items() for row in rows),
     ]
 
 

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG, SOURCE
+from repotector.atlas.files import File
 from repotector.atlas.surface.route import Route
+from repotector.languages.facts import Facts
 from repotector.languages.registry import extension_of
 from repotector.languages.source_tree import folder_of, join
 from repotector.languages.surface.routing import ANY, VERBS
@@ -36,15 +38,15 @@ def file_routes(atlas: Atlas) -> Iterator[Route]:
 
 def _projects(atlas: Atlas) -> list[str]:
     marks = atlas.files(path for name in (*_CONFIGS, "package.json") for path in atlas.named(name))
-    return sorted(
-        {
-            folder_of(file.path)
-            for file in marks
-            if file.kind == CONFIG
-            and {"app", "pages", "src"}.intersection(atlas.children(folder_of(file.path)))
-            and (file.language != "json" or re.search(r'"next"\s*:', atlas.text(file.path) or ""))
-        }
-    )
+    return sorted({folder_of(file.path) for file in marks if _marks_a_project(atlas, file)})
+
+
+def _marks_a_project(atlas: Atlas, file: File) -> bool:
+    if file.kind != CONFIG:
+        return False
+    if {"app", "pages", "src"}.isdisjoint(atlas.children(folder_of(file.path))):
+        return False
+    return file.language != "json" or bool(re.search(r'"next"\s*:', atlas.text(file.path) or ""))
 
 
 def _app_routes(atlas: Atlas, path: str, inside: str) -> Iterator[Route]:
@@ -61,7 +63,8 @@ def _app_routes(atlas: Atlas, path: str, inside: str) -> Iterator[Route]:
 
 
 def _page_routes(atlas: Atlas, path: str, inside: str) -> Iterator[Route]:
-    url, facts = "/" + inside.rpartition(".")[0], atlas.facts(path)
+    url = "/" + inside.rpartition(".")[0]
+    facts = atlas.facts(path)
     is_page = facts and ("default" in facts.exports or facts.open_exports)
     if is_page and url[1:] not in _NO_PAGES and not url.endswith((".test", ".spec", ".d")):
         method = ANY if url.startswith("/api/") else "GET"
@@ -69,9 +72,9 @@ def _page_routes(atlas: Atlas, path: str, inside: str) -> Iterator[Route]:
 
 
 def _route(atlas: Atlas, method: str, url: str, path: str, export: str) -> Route:
-    facts = atlas.facts(path)
-    name, lines = "", (1, facts.lines if facts else 1)
-    for each in facts.definitions if facts else ():
-        if facts and each.name == facts.bindings.get(export):
+    facts = atlas.facts(path) or Facts(lines=1)
+    name, lines = "", (1, facts.lines)
+    for each in facts.definitions:
+        if each.name == facts.bindings.get(export):
             name, lines = each.name, (each.line, each.end_line)
     return Route(method, url, path, *lines, name, path, *lines)

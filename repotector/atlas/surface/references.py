@@ -20,6 +20,12 @@ Place = tuple[str, str]
 
 _CONSTANT = Scan("constant", routing.constant_in, limit=PARSE_LIMIT)
 _MOST_STEPS = 8
+_LONGEST_CONSTANT, _MOST_HOLES = 500, 3
+
+
+def _is_simple(constant: str) -> bool:
+    """Constants that are made of each other could otherwise grow without end."""
+    return len(constant) < _LONGEST_CONSTANT and constant.count(HOLE) <= 2 * _MOST_HOLES
 
 
 class References:
@@ -29,6 +35,7 @@ class References:
         self._scopes: dict[str, dict[str, list[tuple[str, Definition]]]] = {}
 
     def router(self, path: str, name: str) -> Place:
+        """Where the router is made that a file calls `name`."""
         for _ in range(_MOST_STEPS):
             known = self._routings.get(path)
             if known and name in known.routers:
@@ -46,17 +53,18 @@ class References:
         return path, name
 
     def definition(self, path: str, name: str) -> tuple[str, Definition] | None:
+        """The file and the definition of a handler, if only one fits the name."""
         path, name = self._imported(path, name)
         member = name.rpartition(".")[2]
         namesakes = self._members(path).get(member or "default", [])
-        # A method is called on an instance, whose name is not that of its class.
-        found = [each for each in namesakes if each[1].name == (name or "default")] or [
-            each for each in namesakes if "." in name
-        ]
+        found = [(home, each) for home, each in namesakes if each.name == (name or "default")]
+        if not found and "." in name:
+            # A method is called on an instance, whose name is not that of its class.
+            found = namesakes
         return found[0] if len({(home, each.name) for home, each in found}) == 1 else None
 
     def _members(self, path: str) -> Mapping[str, list[tuple[str, Definition]]]:
-        """The definitions that a file sees unasked, by the last part of their names."""
+        """The definitions that a file sees without an import, by the last part of their names."""
         scope = folder_of(path) if path.endswith(".go") else path
         if scope not in self._scopes:
             names = self._atlas.children(scope)
@@ -80,16 +88,11 @@ class References:
         # `self.prefix`, or a library's `settings.PREFIX`, is no namesake in this file.
         is_ours = (home, inner) != (path, name) or "." not in name or self._defines(path, name)
         language = language_of(home)
-        if (
-            name
-            and is_ours
-            and steps < _MOST_STEPS
-            and language
-            and language.name in routing.READERS
-        ):
+        is_readable = language is not None and language.name in routing.READERS
+        if name and is_ours and is_readable and steps < _MOST_STEPS:
             wanted = f"{inner.rpartition('.')[2]}.{extension_of(home)}"
             value = self._atlas.scan(_CONSTANT, {home: wanted}).get(home)
-            if value is not None and len(value) < 500 and value.count(HOLE) <= 6:
+            if value is not None and _is_simple(value):
                 return self.filled(home, value, steps + 1)
         return f"{HOLE}{name}{HOLE}"
 
@@ -111,8 +114,9 @@ class References:
         for link in sorted(links, key=lambda link: -len(link.binds)):
             if link.binds and f"{name}.".startswith(f"{link.binds}."):
                 return self._exported(link.target, name[len(link.binds) + 1 :])
-            for taken in (taken for taken, local in link.names if local == head):
-                return self._exported(link.target, taken + dot + rest)
+            for taken, local in link.names:
+                if local == head:
+                    return self._exported(link.target, taken + dot + rest)
         for link in links:
             is_star = (STAR, STAR) in link.names and not self._defines(path, name)
             if is_star and origin_of(self._atlas, link.target, head).status in (DEFINED, MODULE):
@@ -130,10 +134,12 @@ class References:
 
     def _python_module(self, path: str, module: str) -> str | None:
         """Django names modules in strings. Of several that fit, the nearest is meant."""
+        if not path.endswith(".py"):
+            return None
         stem = module.replace(".", "/")
         candidates = [
             found
-            for form in ((f"/{stem}.py", f"/{stem}/__init__.py") if path.endswith(".py") else ())
+            for form in (f"/{stem}.py", f"/{stem}/__init__.py")
             for found in self._atlas.named(form.rpartition("/")[2])
             if f"/{found}".endswith(form) and found != path
         ]
@@ -152,9 +158,8 @@ class References:
         for link in self._atlas.resolution(path).links:
             is_package = path.endswith(".go") and folder_of(link.target) != folder_of(path)
             if is_package:
-                if head in (link.binds, link.specifier.rpartition("/")[2]) and self._defines(
-                    link.target, rest
-                ):
+                is_named = head in (link.binds, link.specifier.rpartition("/")[2])
+                if is_named and self._defines(link.target, rest):
                     return link.target, rest
             elif self._defines(link.target, name) or link.specifier.endswith(f".{head}"):
                 return link.target, name

@@ -28,7 +28,7 @@ class Route(NamedTuple):
 
     @property
     def title(self) -> str:
-        return one_line(f"{self.method} {'…' * self.is_partial}{self.path}")
+        return one_line(f"{self.method} {'…' if self.is_partial else ''}{self.path}")
 
     def text(self) -> str:
         return f"{self.title}  {show_path(self.handler_file)}:{self.handler_line}"

@@ -27,14 +27,14 @@ def all_routes(ledger: Ledger) -> list[Route]:
     stored = ledger.scanned(_ROUTING, READERS)
 
     def assemble(atlas: Atlas) -> list[tuple[Any, ...]]:
-        network = _Network(atlas, {path: Routing.from_plain(row) for path, row in stored.items()})
-        found = dict.fromkeys((*network.routes(), *file_routes(atlas)))
+        graph = _RouterGraph(atlas, {path: Routing.from_plain(row) for path, row in stored.items()})
+        found = dict.fromkeys((*graph.routes(), *file_routes(atlas)))
         return [tuple(route) for route in sorted(found, key=lambda route: (route.file, route.line))]
 
     return list(map(Route._make, ledger.relying("routes", stored, assemble)))
 
 
-class _Network:
+class _RouterGraph:
     """Routers, and which is mounted on which."""
 
     def __init__(self, atlas: Atlas, routings: Mapping[str, Routing]) -> None:
@@ -66,16 +66,15 @@ class _Network:
             return
         lines = endpoint.line, endpoint.end_line
         handler = "", path, *lines
-        if found := endpoint.handler and self._references.definition(path, endpoint.handler):
+        found = self._references.definition(path, endpoint.handler) if endpoint.handler else None
+        if found:
             home, each = found
             # Overloads share a name, and the one meant is the one that carries the route.
             is_here = home == path and each.name == endpoint.handler and path.endswith(".java")
             handler = each.name, home, *(lines if is_here else (each.line, each.end_line))
         for prefix in self._prefixes_of(router):
             whole = _joined(prefix, own)
-            yield Route._make(
-                (endpoint.method, _shown(whole), path, *lines, *handler, HOLE in whole)
-            )
+            yield Route(endpoint.method, _shown(whole), path, *lines, *handler, HOLE in whole)
 
     def _own_prefix(self, router: Place) -> str | None:
         path, name = router

@@ -29,7 +29,8 @@ _GENERATED = (
 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
-    linker, folder = Linker(path), folder_of(path)
+    linker = Linker(path)
+    folder = folder_of(path)
     is_described = facts.imports and tree.named(compile_commands.NAME)
     search_path = tree.memo(compile_commands.include_folders, path) if is_described else []
     if is_described and (broken := tree.memo(compile_commands.unreadable)):
@@ -37,7 +38,8 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
     for found in facts.imports:
         header, is_quoted = found.specifier, not found.flags & ANGLED
         where = header, found.line, found.public_flags
-        places = (follow(each, header) for each in [folder] * is_quoted + search_path)
+        homes = [folder, *search_path] if is_quoted else search_path
+        places = (follow(each, header) for each in homes)
         targets = [place for place in places if place and tree.is_file(place)][:1]
         targets = targets or tree.memo(_by_name, folder, header, '"' if is_quoted else "<")
         for target in targets:
@@ -84,13 +86,14 @@ def _surely_ours(tree: SourceTree, folder: str, header: str) -> str:
         return ""
     if any(name in (tree.text(join(home, ".gitignore")) or "") for home in ancestors(folder)):
         return ""
+    sources = [f"{stem}.{extension}" for extension in _SOURCES]
     homes = [join(home, inside) for home in ancestors(folder) for inside in ("", "include")]
     for home in homes[:1] if header.startswith(".") else homes:
         place = follow(home, inner)
+        if place is None:
+            continue
         # A folder of headers that is ours, or else the header's own source file, vouches for it.
-        if place is not None and any(
-            child.endswith((".h", ".hpp")) if inner else child in [f"{stem}.{e}" for e in _SOURCES]
-            for child in tree.children(place)
-        ):
+        children = tree.children(place)
+        if any(child.endswith((".h", ".hpp")) if inner else child in sources for child in children):
             return join(place, name)
     return ""

@@ -15,7 +15,8 @@ from repotector.languages.facts import (
     Facts,
     Import,
 )
-from repotector.languages.outline import Declared, Entry, Outline, Spans
+from repotector.languages.outline import Declared, Entry, Outline
+from repotector.languages.spans import Spans
 
 ANGLED = FIRST_PRIVATE_FLAG
 
@@ -52,9 +53,8 @@ def extract(source: bytes, grammar: str) -> Facts:
         outline = _Outline(source, "cpp", "c", "cpp")
     else:
         outline = _Outline(source, "c", "c")
-    facts = outline.facts(
-        _is_public, _includes(outline), uses.stored(uses.read_uses(outline, member_mark="->"))
-    )
+    used = uses.stored(uses.read_uses(outline, member_mark="->"))
+    facts = outline.facts(_is_public, _includes(outline), used)
     # Macros defeat the grammar in most files, but no include is lost to that.
     return facts if outline.is_cut_short else facts._replace(state=PARSED)
 
@@ -71,7 +71,8 @@ def _includes(outline: Outline) -> Iterator[Import]:
         if header:
             line += outline.source.count(b"\n", counted, directive.start())
             counted = directive.start()
-            flags = REEXPORT | CONDITIONAL * any(conditions) | ANGLED * header.startswith(b"<")
+            flags = REEXPORT | (CONDITIONAL if any(conditions) else 0)
+            flags |= ANGLED if header.startswith(b"<") else 0
             name = header[1:-1].decode("utf-8", "replace").replace("\\", "/")
             yield Import(name, line, flags, EVERYTHING)
         elif guard or condition:

@@ -64,11 +64,11 @@ def _module_path(tree: SourceTree, folder: str) -> str:
 
 def _visible_from(tree: SourceTree, module: str) -> tuple[Mapping[str, str], Mapping[str, None]]:
     """The modules that are built from this repository, by path, and those that are required."""
-    own = {name: module} if (name := tree.memo(_module_path, module)) else {}
+    name = tree.memo(_module_path, module)
+    own = {name: module} if name else {}
     local, required = tree.memo(_declared, join(module, "go.mod"))
-    workspace = next(
-        filter(tree.is_file, (join(home, "go.work") for home in ancestors(module))), ""
-    )
+    places = (join(home, "go.work") for home in ancestors(module))
+    workspace = next(filter(tree.is_file, places), "")
     shared = tree.memo(_declared, workspace)[0] if workspace else {}
     return ChainMap(own, shared, local), required
 
@@ -95,5 +95,7 @@ def _directives(tree: SourceTree, file: str) -> Iterator[tuple[str, list[str]]]:
             block = words[:1]
         elif words == [")"]:
             block = []
-        elif len(words := block + [word for word in words if word not in "()"]) > 1:
-            yield words[0], words[1:]
+        else:
+            directive = block + [word for word in words if word not in "()"]
+            if len(directive) > 1:
+                yield directive[0], directive[1:]

@@ -45,11 +45,11 @@ class _Resolver:
         self._members = members_used(facts)
         self._unsure = set(facts.extra["unsure"])
         # Until an import claims them, all chains are taken to start in the file's own package.
-        self._free: dict[str, dict[str, int]] = {}
+        self._unclaimed: dict[str, dict[str, int]] = {}
         for chain, lines in uses_of(facts).items():
             head, _, rest = chain.partition(".")
-            self._free.setdefault(head, {}).setdefault(rest.partition(".")[0], lines[0])
-        self._free.pop("", None)
+            self._unclaimed.setdefault(head, {}).setdefault(rest.partition(".")[0], lines[0])
+        self._unclaimed.pop("", None)
         is_sample = any(part[0] in "._" or part == "testdata" for part in path.split("/"))
         is_tagged = facts.extra["ignored"] or facts.extra["constrained"]
         self._is_built = facts.state == PARSED and not is_sample and not is_tagged
@@ -75,8 +75,8 @@ class _Resolver:
         """Take the uses that go through an import: each name, with its first line."""
         name = found.binds or package_name or found.specifier.rpartition("/")[2]
         # Go refuses an unused import, so a name that is never used was guessed wrongly.
-        self._has_unnamed_import |= name not in self._free and name != "_"
-        return self._free.pop(name, {})
+        self._has_unnamed_import |= name not in self._unclaimed and name != "_"
+        return self._unclaimed.pop(name, {})
 
     def _import(self, found: Import, folder: str, is_certain: bool) -> None:
         package = _Package(*self._tree.memo(_package, folder, "", _API))
@@ -88,8 +88,8 @@ class _Resolver:
             self._linker.link(file, *where)
         prefix = f"{found.binds or package.name}."
         if found.binds == ".":
-            names = [name for name in self._free if name in package.members]
-            used, prefix = {name: min(self._free.pop(name).values()) for name in names}, ""
+            names = [name for name in self._unclaimed if name in package.members]
+            used, prefix = {name: min(self._unclaimed.pop(name).values()) for name in names}, ""
         for name, line in used.items():
             for file, _, _ in package.members.get(name, ()):
                 self._linker.link(file, *where, (name, prefix + name))
@@ -105,7 +105,8 @@ class _Resolver:
         """The tests in a package's folder also see what its other tests export."""
         hooks = []
         if self._path.endswith("_test.go") and folder == folder_of(self._path):
-            hooks = self._tree.memo(_package, folder, package.name, _TESTS)[2].get(name, [])
+            with_tests = _Package(*self._tree.memo(_package, folder, package.name, _TESTS))
+            hooks = with_tests.members.get(name, [])
         for file, _, _ in hooks:
             spelling = f"{found.binds or package.name}.{name}"
             self._linker.link(file, found.specifier, line, IMPLICIT, (name, spelling))
@@ -118,7 +119,7 @@ class _Resolver:
         package = _Package(*self._tree.memo(_package, folder, own_name, view))
         has_dot_import = any(found.binds == "." for found in self._facts.imports)
         is_certain = self._is_built and package.is_whole and not has_dot_import
-        for name, tails in self._free.items():
+        for name, tails in self._unclaimed.items():
             if name in self._facts.bindings:
                 continue
             line = min(tails.values())
@@ -132,18 +133,18 @@ class _Resolver:
             if is_certain and not is_known:
                 self._linker.miss(f"{own_name}.{name}", line, IMPLICIT, package.files)
         owners = {name.partition(".")[0] for name in self._facts.bindings}
-        for file, name, member, line in self._methods(package, {*self._free, *owners}):
+        for file, name, member, line in self._methods(package, {*self._unclaimed, *owners}):
             self._linker.link(file, own_name, line, IMPLICIT, (name, member))
 
     def _methods(self, package: _Package, types: set[str]) -> list[tuple[str, str, str, int]]:
         """With no types to go by: a method is meant if its type is named, or if it has no rival."""
-        return [
-            (file, name, member, line)
-            for member, line in self._members.items()
-            for rivals in [package.members.get(member, ())]
-            for file, name, _ in rivals
-            if name.partition(".")[0] in types or len({rival[1] for rival in rivals}) == 1
-        ]
+        meant = []
+        for member, line in self._members.items():
+            rivals = package.members.get(member, ())
+            for file, name, _ in rivals:
+                if name.partition(".")[0] in types or all(other == name for _, other, _ in rivals):
+                    meant.append((file, name, member, line))
+        return meant
 
 
 def _package(
@@ -186,7 +187,7 @@ def _may_hide_files(tree: SourceTree, folder: str) -> bool:
 def _ignored_go_folders(tree: SourceTree, home: str) -> list[str]:
     patterns = (tree.text(join(home, ".gitignore")) or "").split()
     return [
-        folder_of(each) or "/" * each.startswith("/")
+        folder_of(each) or ("/" if each.startswith("/") else "")
         for each in patterns
         if each.endswith(".go") and each[0] not in "!#"
     ]

@@ -21,14 +21,11 @@ def extract(source: bytes, grammar: str) -> Facts:
     packages = outline.nodes["package"]
     header = source[: packages[0].start_byte] if packages else b""
     # A receiver's type parameters and a function's own types are declared by no simple pattern.
-    local_types = {
-        *(w for node in outline.nodes["receiver"] for w in _type_parameters(text_of(node))),
-        *(
-            field_text(spec, "name")
-            for node in outline.nodes["inner_types"]
-            for spec in node.named_children
-        ),
-    }
+    local_types = set()
+    for node in outline.nodes["receiver"]:
+        local_types.update(_type_parameters(text_of(node)))
+    for node in outline.nodes["inner_types"]:
+        local_types.update(field_text(spec, "name") for spec in node.named_children)
     used = (use for use in uses.read_uses(outline) if use.chain.split(".")[0] not in local_types)
     extra = {
         **uses.stored(used),

@@ -91,8 +91,10 @@ def _sole_sources(tree: SourceTree, package: str, own_package: str, own_folder: 
 
 def _organisation(package: str) -> list[str]:
     words = package.split(".")
+    if words[1:2] in (["github"], ["gitlab"]):
+        return words[:3]
     is_domain = len(words[0]) <= 3 and words[0] != "app"
-    return words[: 3 if words[1:2] in (["github"], ["gitlab"]) else 2 if is_domain else 1]
+    return words[: 2 if is_domain else 1]
 
 
 def _has_other_sources(tree: SourceTree, folder: str) -> bool:

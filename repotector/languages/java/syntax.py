@@ -17,9 +17,11 @@ def extract(source: bytes, grammar: str) -> Facts:
     outline = Outline(source, grammar, "java")
     package = "".join(text_of(node) for node in outline.nodes["package"][:1])
     imports = [_import(node) for node in outline.nodes["import"]]
-    heirs = {node.parent for node in outline.nodes["supertypes"] if node.parent}
+    subclasses = {node.parent for node in outline.nodes["supertypes"] if node.parent}
     # In the body of a subclass, a simple name may be that of an inherited class.
-    outline.nodes["unsure"] += filter(None, (heir.child_by_field_name("body") for heir in heirs))
+    outline.nodes["unsure"] += filter(
+        None, (each.child_by_field_name("body") for each in subclasses)
+    )
     outermost = [entry for entry in outline.entries if entry.parent is None]
     defined = {entry.definition.name.rpartition(".")[2] for entry in outline.entries}
     hidden = {text_of(name) for name in (*outline.names, *outline.nodes["label"])} - defined
@@ -44,7 +46,7 @@ def extract(source: bytes, grammar: str) -> Facts:
         for method in ("values", "valueOf")
         if entry.definition.kind == "enum"
     }
-    inherits = any(entry.node in heirs for entry in outermost)
+    inherits = any(entry.node in subclasses for entry in outermost)
     is_open = inherits or outline.root.has_error or b"lombok" in source
     return facts._replace(bindings={**supplied, **facts.bindings}, open_exports=is_open)
 

@@ -29,7 +29,8 @@ def scripts_of(source: bytes, component_format: str) -> tuple[bytes, str, list[I
     spans = [front.span(1)] if front else []
     linked, line, counted = [], 1, 0
     for block in re.compile(_BLOCK).finditer(source, front.end() if front else 0):
-        line, counted = line + source.count(b"\n", counted, block.start()), block.start()
+        line += source.count(b"\n", counted, block.start())
+        counted = block.start()
         attributes = dict(re.findall(_ATTRIBUTE, decode(block["attributes"] or b"")))
         if attributes.get("src", "").startswith((".", "@", "~")):
             linked.append(Import(attributes["src"], line))
@@ -44,6 +45,8 @@ def _only(source: bytes, spans: list[tuple[int, int]]) -> bytes:
     pieces, offset = [], 0
     for start, end in spans:
         gap = b"\n" * source.count(b"\n", offset, start)
-        pieces.append((gap or b";" * bool(offset)) + source[start:end])
+        if not gap and offset:
+            gap = b";"  # Two scripts on one line.
+        pieces.append(gap + source[start:end])
         offset = end
     return b"".join(pieces)

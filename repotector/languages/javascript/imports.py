@@ -4,13 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from repotector.languages.facts import (
-    TYPE_ONLY,
-    Facts,
-    Link,
-    Resolution,
-    Unresolved,
-)
+from repotector.languages.facts import TYPE_ONLY, Facts, Link, Resolution, Unresolved
 from repotector.languages.javascript import conventions, manifests, packages, tsconfig
 from repotector.languages.javascript.files import DECLARATIONS, Files, expected_files, first_module
 from repotector.languages.javascript.interop import links_to
@@ -27,10 +21,15 @@ from repotector.languages.source_tree import (
 )
 
 Answer = tuple[Files, Files | None, str]
-"""The files found; those expected, if the import is ours and is lost; or a package's name."""
+"""The files found; those expected, if the import is ours and is lost; or a package's name.
+
+A plain tuple, since memos hold built-in types only.
+"""
 
 _NOTHING: Answer = ((), None, "")
+"""Outside the repository, and no package."""
 _UNKNOWN: Answer = ((), (), "")
+"""It may be ours, but we cannot say which file it means."""
 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
@@ -87,11 +86,10 @@ def _relative(tree: SourceTree, options: dict[str, Any], folder: str, specifier:
         return _NOTHING
     if specifier.rpartition("/")[2] in ("", ".", ".."):
         path += "/"
-    paths, roots = [path], options.get("rootDirs")
-    if (
-        roots
-        and (home := next((each for each in ancestors(path) if each in roots), None)) is not None
-    ):
+    paths = [path]
+    roots = options.get("rootDirs", ())
+    home = next((each for each in ancestors(path) if each in roots), None) if roots else None
+    if home is not None:
         paths += (join(root, path[len(home) :].lstrip("/")) for root in roots)
     return _at_paths(tree, options, paths)
 
@@ -117,8 +115,8 @@ def _for_browsers(tree: SourceTree, package: str, expected: Files) -> Answer:
 
 def _bare(tree: SourceTree, config: str, package: str, specifier: str, mode: str) -> Answer:
     options = tree.memo(tsconfig.options, config)
-    aliased = _aliased(tree, options, package, specifier)
-    if aliased[0]:
+    files, _, _ = aliased = _aliased(tree, options, package, specifier)
+    if files:
         return aliased
     if specifier.startswith("/"):
         served = follow_all(package, (specifier, f"public{specifier}"))
@@ -143,14 +141,14 @@ def _aliased(tree: SourceTree, options: dict[str, Any], package: str, specifier:
     if match := best_pattern(aliases, specifier):
         pattern, rest = match
         paths = follow_all("", (target.replace("*", rest, 1) for target in aliases[pattern]))
-        answer = _at_paths(tree, options, paths)
+        files, _, _ = answer = _at_paths(tree, options, paths)
         if pattern not in declared and not any(tree.is_folder(folder_of(each)) for each in paths):
             return _UNKNOWN  # A framework's own config may have moved the folder.
         # A pattern such as `*` takes in every package too, so a miss proves nothing.
-        return answer if answer[0] or pattern not in ("*", "@*") else _NOTHING
+        return answer if files or pattern not in ("*", "@*") else _NOTHING
     for base in options.get("baseUrl", ()):
-        answer = _at_paths(tree, options, follow_all(base, [specifier]))
-        if answer[0] or ("/" in specifier and tree.is_folder(join(base, specifier.split("/")[0]))):
+        files, _, _ = answer = _at_paths(tree, options, follow_all(base, [specifier]))
+        if files or ("/" in specifier and tree.is_folder(join(base, specifier.split("/")[0]))):
             return answer
     return _NOTHING
 
@@ -167,6 +165,7 @@ def _conditions(options: dict[str, Any], mode: str) -> tuple[str, ...]:
 def _in_package(
     tree: SourceTree, package: str, specifier: str, conditions: tuple[str, ...], aliased: Answer
 ) -> Answer:
+    _, expected_by_alias, _ = aliased
     name, subpath = manifests.split_package(specifier)
     is_declared = bool(manifests.declared_among(tree, package, [name]))
     if not name or (name in conventions.NODE_BUILTINS and not is_declared):
@@ -176,13 +175,13 @@ def _in_package(
     folder = package if is_own else tree.memo(manifests.linked_folder, package, name)
     if folder is not None:
         files, expected = packages.package_file(tree, folder, subpath, conditions)
-        return files, (*(aliased[1] or ()), *expected), ""
+        return files, (*(expected_by_alias or ()), *expected), ""
     if manifests.is_workspace_dependency(tree, package, name):
         return _UNKNOWN  # Its manifest is gone or broken.
     if tree.memo(manifests.unreadable, package):
         return _UNKNOWN  # It may be a member of the workspace.
     if is_declared:
         return (), None, name
-    if aliased[1] is not None or conventions.is_virtual(specifier):
+    if expected_by_alias is not None or conventions.is_virtual(specifier):
         return aliased
     return _UNKNOWN if conventions.looks_like_alias(tree, package, name) else ((), None, name)

@@ -28,7 +28,8 @@ def _taken(tree: SourceTree, found: Import, target: str) -> tuple[Names, str]:
     if found.flags & REQUIRED and binds and tree.memo(_is_one_value, target):
         return ((DEFAULT, binds),), binds
     if names and names[0][0] == DEFAULT and _may_lack_default(tree, target):
-        return names[1:], binds or names[0][1]
+        _, local = names[0]
+        return names[1:], binds or local
     return names, binds
 
 

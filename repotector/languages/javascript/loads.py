@@ -51,8 +51,12 @@ class _Descent:
     """The nodes from the root to each of a rising series of offsets, at a linear total cost."""
 
     def __init__(self, source: bytes, root: Node) -> None:
-        self.nodes, self.flags, self.line = [root], [0], 1
-        self._source, self._offset = source, 0
+        self.nodes = [root]
+        self.flags = [0]
+        """For each of the nodes, how an import inside it is made."""
+        self.line = 1
+        self._source = source
+        self._offset = 0
 
     def go_to(self, offset: int) -> Node:
         nodes, flags = self.nodes, self.flags
@@ -120,7 +124,8 @@ def _in_comments(source: bytes, root: Node, pattern: bytes, opener: bytes) -> It
 
 
 def _call(source: bytes, match: re.Match[bytes], descent: _Descent) -> Import:
-    specifier, member, flags = decode(match["specifier"]), match["member"], descent.flags[-1]
+    specifier, member = decode(match["specifier"]), match["member"]
+    flags = descent.flags[-1]
     before = source[max(0, match.start() - 20) : match.start()].rstrip()
     if match[0].startswith(b"require"):
         flags |= REQUIRED

@@ -145,12 +145,8 @@ class _Script(Reader):
                 parts += part.named_children
                 holder = source if source and part == pattern else [""]
                 for key in part.named_children if part.type == "object_pattern" else ():
-                    self.mention(
-                        [*holder, name_of(key.child(0) if key.child_count else key)],
-                        key,
-                        scope,
-                        runs,
-                    )
+                    member = name_of(key.child(0) if key.child_count else key)
+                    self.mention([*holder, member], key, scope, runs)
             else:
                 fields = map(part.child_by_field_name, ("pattern", "left", "name"))
                 inner = next(filter(None, fields), None)
@@ -167,5 +163,7 @@ def _chain(node: Node) -> tuple[list[str], Node]:
     while node.type in _CHAINS:
         words.append(text_of(node.children[-1]))
         node = node.children[0]
-    head = text_of(node) if node.type == "identifier" else SELF if node.type == "this" else ""
+    if node.type == "identifier":
+        return [text_of(node), *reversed(words)], node
+    head = SELF if node.type == "this" else ""
     return [head, *reversed(words)], node

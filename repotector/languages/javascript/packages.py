@@ -28,8 +28,9 @@ def mapped_targets(table: dict[str, Any], subpath: str, conditions: Collection[s
     match = best_pattern(table, subpath)
     if match is None:
         return []
-    ranked = sorted(table[match[0]], key=lambda each: not set(each[0]).issubset(conditions))
-    return [target.replace("*", match[1]) for _, target in ranked]
+    pattern, starred = match
+    ranked = sorted(table[pattern], key=lambda each: not set(each[0]).issubset(conditions))
+    return [target.replace("*", starred) for _, target in ranked]
 
 
 def package_file(

@@ -9,7 +9,14 @@ from typing import Any
 from repotector.languages.javascript import manifests
 from repotector.languages.javascript.patterns import best_pattern, glob_matches
 from repotector.languages.settings import UNREADABLE, listed, mapping, read_json, strings
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+from repotector.languages.source_tree import (
+    SourceTree,
+    ancestors,
+    folder_of,
+    follow,
+    follow_all,
+    join,
+)
 
 _NAMES = ("tsconfig.json", "jsconfig.json")
 _PATH_OPTIONS = ("baseUrl", "rootDirs", "rootDir", "outDir", "declarationDir")
@@ -22,7 +29,7 @@ _MOST_PROJECTS = _MOST_BASES = 100
 def governing(tree: SourceTree, path: str) -> str:
     """The nearest project, or reference of one, that lists the file; failing that, the nearest."""
     nearest, has_rivals = tree.memo(_nearest, folder_of(path))
-    if not has_rivals or _lists(tree.memo(_file_lists, nearest), path):
+    if not has_rivals or _includes(tree.memo(_file_lists, nearest), path):
         return nearest
     return tree.memo(_first_to_list, path) or nearest
 
@@ -53,7 +60,7 @@ def _configs_in(tree: SourceTree, folder: str) -> list[str]:
 def _first_to_list(tree: SourceTree, path: str) -> str:
     folder = folder_of(path)
     configs = chain(projects_from(tree, ancestors(folder)), _referred_around(tree, folder))
-    return next((each for each in configs if _lists(tree.memo(_file_lists, each), path)), "")
+    return next((each for each in configs if _includes(tree.memo(_file_lists, each), path)), "")
 
 
 def _referred_around(tree: SourceTree, folder: str) -> Iterator[str]:
@@ -71,7 +78,7 @@ def _references_by_folder(tree: SourceTree, config: str) -> dict[str, list[str]]
     return by_folder
 
 
-def _lists(lists: dict[str, list[str]], path: str) -> bool:
+def _includes(lists: dict[str, list[str]], path: str) -> bool:
     if path in lists["files"]:
         return True
     is_included = any(glob_matches(join(glob, "**"), path) for glob in lists["include"])
@@ -94,52 +101,49 @@ def options(tree: SourceTree, config: str) -> dict[str, Any]:
     found: dict[str, Any] = {key: strings(merged[key][0]) for key in _WORD_OPTIONS if key in merged}
     found |= {key: _paths(config, *merged[key]) for key in _PATH_OPTIONS if key in merged}
     if "paths" in merged:
-        giver = merged["paths"][1]
-        base = next(iter(found.get("baseUrl", ())), folder_of(giver))
-        found["paths"] = [
-            giver,
-            base,
-            folder_of(config) if tree.memo(_uses_config_folder, giver) else "",
-        ]
+        declared_in = merged["paths"][1]
+        base = next(iter(found.get("baseUrl", ())), folder_of(declared_in))
+        config_folder = folder_of(config) if tree.memo(_uses_config_folder, declared_in) else ""
+        found["paths"] = [declared_in, base, config_folder]
     return found
 
 
 def alias_for(
-    tree: SourceTree, specifier: str, giver: str, base: str, config_folder: str
+    tree: SourceTree, specifier: str, declared_in: str, base: str, config_folder: str
 ) -> dict[str, list[str]]:
-    """The entry of `paths` in `giver` that a specifier takes, if any, with paths from the root."""
-    aliases = mapping(tree.memo(_own, giver)["settings"], "paths")
-    by_prefix = tree.memo(_patterns_by_prefix, giver)
+    """The entry of `paths` that a specifier takes, if any, with paths from the root."""
+    aliases = mapping(tree.memo(_own, declared_in)["settings"], "paths")
+    by_prefix = tree.memo(_patterns_by_prefix, declared_in)
     starts = (specifier[:end] for end in range(len(specifier) + 1))
     match = best_pattern([each for start in starts for each in by_prefix.get(start, ())], specifier)
-    return {match[0]: _followed(aliases[match[0]], base, config_folder)} if match else {}
+    if match is None:
+        return {}
+    pattern, _ = match
+    return {pattern: _followed(aliases[pattern], base, config_folder)}
 
 
-def _patterns_by_prefix(tree: SourceTree, giver: str) -> dict[str, list[str]]:
+def _patterns_by_prefix(tree: SourceTree, declared_in: str) -> dict[str, list[str]]:
     by_prefix: dict[str, list[str]] = {}
-    for pattern in mapping(tree.memo(_own, giver)["settings"], "paths"):
+    for pattern in mapping(tree.memo(_own, declared_in)["settings"], "paths"):
         by_prefix.setdefault(pattern.partition("*")[0], []).append(pattern)
     return by_prefix
 
 
-def _uses_config_folder(tree: SourceTree, giver: str) -> bool:
-    return _CONFIG_FOLDER in str(tree.memo(_own, giver)["settings"].get("paths"))
+def _uses_config_folder(tree: SourceTree, declared_in: str) -> bool:
+    return _CONFIG_FOLDER in str(tree.memo(_own, declared_in)["settings"].get("paths"))
 
 
-def _paths(config: str, value: Any, giver: str) -> list[str]:
-    """`giver` is the file that gives the value, which `config` may only extend."""
-    return _followed(value, folder_of(giver), folder_of(config))
+def _paths(config: str, value: Any, declared_in: str) -> list[str]:
+    """`config` may have the value only by extending the file that it is declared in."""
+    return _followed(value, folder_of(declared_in), folder_of(config))
 
 
 def _followed(value: Any, base: str, config_folder: str) -> list[str]:
-    paths = (
-        follow(
-            config_folder if text.startswith(_CONFIG_FOLDER) else base,
-            text.removeprefix(_CONFIG_FOLDER),
-        )
-        for text in strings(value)
-    )
-    return [path for path in paths if path is not None]
+    paths = []
+    for text in strings(value):
+        start = config_folder if text.startswith(_CONFIG_FOLDER) else base
+        paths += follow_all(start, [text.removeprefix(_CONFIG_FOLDER)])
+    return paths
 
 
 def _merged(tree: SourceTree, config: str) -> dict[str, tuple[Any, str]]:
@@ -166,9 +170,10 @@ def _own(tree: SourceTree, config: str) -> dict[str, Any]:
     referred = [mapping(each).get("path") for each in listed(raw.get("references"))]
     bases = (_base(tree, folder, name) for name in strings(raw.get("extends")))
     projects = (_config_at(tree, follow(folder, path)) for path in strings(referred))
+    settings = {key: compiler[key] for key in keys if key in compiler}
+    settings |= {key: raw[key] for key in (*_FILE_LISTS, UNREADABLE) if key in raw}
     return {
-        "settings": {key: compiler[key] for key in keys if key in compiler}
-        | {key: raw[key] for key in (*_FILE_LISTS, UNREADABLE) if key in raw},
+        "settings": settings,
         "extends": list(filter(None, bases)),
         "references": list(filter(None, projects)),
     }
@@ -184,7 +189,9 @@ def _base(tree: SourceTree, folder: str, specifier: str) -> str:
         return ""
     exports = tree.memo(manifests.manifest, package).get("exports", {})
     if (match := best_pattern(exports, subpath)) and exports[match[0]]:
-        subpath = exports[match[0]][0][1].replace("*", match[1])
+        pattern, starred = match
+        _, target = exports[pattern][0]
+        subpath = target.replace("*", starred)
     return _config_at(tree, follow(package, subpath))
 
 

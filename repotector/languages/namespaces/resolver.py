@@ -1,6 +1,6 @@
 """Links a file's imports, and the names that it uses without one, to the files that declare them.
 
-It reads `extra["scopes"]`, the namespaces in which the file sees names unasked, nearest first.
+It reads `extra["scopes"]`, the namespaces whose names need no import, nearest first.
 An import with `binds` gives a name for something; one of `STAR` opens a namespace or a class.
 """
 
@@ -10,13 +10,7 @@ import re
 from collections.abc import Iterable
 from typing import ClassVar, NamedTuple
 
-from repotector.languages.facts import (
-    EVERYTHING,
-    IMPLICIT,
-    Facts,
-    Import,
-    Resolution,
-)
+from repotector.languages.facts import EVERYTHING, IMPLICIT, Facts, Import, Resolution
 from repotector.languages.linking import Linker, nearest
 from repotector.languages.namespaces import index
 from repotector.languages.source_tree import SourceTree
@@ -110,9 +104,10 @@ class NamespaceResolver:
         used = known = 0
         while known < len(words) and (meaning := self._meaning(words[:known], words[known])):
             known += 1
-            if meaning[0]:
-                definitions, used = meaning[0], known
-            if not meaning[1]:
+            defined, is_namespace = meaning
+            if defined:
+                definitions, used = defined, known
+            if not is_namespace:
                 break
         return Found(definitions, words[used:], known)
 
@@ -151,14 +146,15 @@ class NamespaceResolver:
         if qualified is None:
             self.on_unknown_name(chain, line)
             return
-        target = self.find(qualified[0])
+        full_name, through = qualified
+        target = self.find(full_name)
         spelt = len(words) - len(target.rest)
         chosen = self.choose(target) if spelt > 0 else []
         for path, name in chosen:
             names = [(name, ".".join(words[:spelt]))]
             if target.rest and len(chosen) == 1:
                 names.append((f"{name}.{target.rest[0]}", ".".join(words[: spelt + 1])))
-            self._link(path, qualified[1], line, names)
+            self._link(path, through, line, names)
 
     def _follow_extension(self, member: str, line: int) -> None:
         sources: list[tuple[index.Meaning | None, Import | None]] = []

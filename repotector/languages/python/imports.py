@@ -18,7 +18,7 @@ _LOADED_AT_START = ("os", "sys", "io", "abc", "time", "codecs", "site", "stat", 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
     folder, _, name = path.rpartition("/")
-    runs_alone = "yes" if roots.is_program(name, facts) else ""
+    runs_alone = "yes" if roots.is_program(name, facts) else ""  # A memo takes only strings.
     links: list[Link] = []
     unresolved: list[Unresolved] = []
     external: dict[str, int] = {}
@@ -97,7 +97,8 @@ def _follow_import(
     links, taken = [], []
     for name, local in found.names:
         may_be_module = folders and name != STAR
-        if submodule := may_be_module and _first_module(tree, [join(f, name) for f in folders]):
+        submodule = _first_module(tree, [join(f, name) for f in folders]) if may_be_module else None
+        if submodule:
             links.append(Link(submodule, *where, binds=local))
         else:
             taken.append((name, local))

@@ -15,7 +15,10 @@ def respelt(source: bytes) -> bytes:
     for opening in re.finditer(_TYPE_PARAMETERS, source):
         depth, start = 1, opening.end()
         for mark in re.finditer(rb"[][()=]", source[start : start + _LONGEST_LIST]):
-            depth += (mark[0] in b"[(") - (mark[0] in b"])")
+            if mark[0] in b"[(":
+                depth += 1
+            elif mark[0] in b"])":
+                depth -= 1
             if depth == 0:
                 break
             if depth == 1 and mark[0] == b"=":

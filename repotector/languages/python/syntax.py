@@ -36,10 +36,8 @@ _MODULE, _FUNCTION = "", "<function>"
 _CLAUSES = frozenset(("block", "ERROR", "elif_clause", "else_clause", "case_clause"))
 _LOOPS = frozenset(("for_statement", "while_statement", "match_statement"))
 _PATTERNS = frozenset(
-    (
-        *("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern"),
-        *("as_pattern_target", "tuple", "list", "parenthesized_expression", "type"),
-    )
+    "pattern_list tuple_pattern list_pattern list_splat_pattern as_pattern_target tuple list "
+    "parenthesized_expression type".split()
 )
 _STRING_STARTS = (b'"', b"'", b'r"', b"r'", b'u"', b"#")
 _CATCHES_IMPORT = re.compile(r"\b(ImportError|ModuleNotFoundError|(Base)?Exception)\b|^except\s*:")
@@ -190,10 +188,8 @@ class _Module:
         return found if found >= 0 else len(self.source)
 
     def _import_from(self, node: Node, scope: str, flags: int) -> None:
-        module, names = (
-            self._dotted(node.child_by_field_name("module_name")),
-            self._imported_names(node),
-        )
+        module = self._dotted(node.child_by_field_name("module_name"))
+        names = self._imported_names(node)
         if not names and any(child.type == "wildcard_import" for child in node.named_children):
             names = EVERYTHING
         self._import(node, scope, flags, module, names, "")
@@ -217,7 +213,8 @@ class _Module:
                 name, alias = node.child_by_field_name("name"), node.child_by_field_name("alias")
                 names.append((self._dotted(name), self._text(alias)))
             else:
-                names.append((plain := self._dotted(node), plain))
+                plain = self._dotted(node)
+                names.append((plain, plain))
         return tuple(names)
 
     def _dotted(self, node: Node | None) -> str:

@@ -148,8 +148,9 @@ def _crate(tree: SourceTree, root: str) -> dict[str, Place]:
     places: dict[str, Place] = {root: (root, None, folder_of(root))}
     reached = [root]
     for path in reached:
+        _, _, home = places[path]
         for inline, name, attribute in tree.memo(_submodules, path):
-            for file in candidates(path, places[path][2], inline, name, attribute):
+            for file in candidates(path, home, inline, name, attribute):
                 if file not in places and tree.is_file(file):
                     owns_folder = attribute or file.endswith("/mod.rs")
                     folder = folder_of(file) if owns_folder else file.removesuffix(".rs")

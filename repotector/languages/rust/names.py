@@ -37,6 +37,14 @@ class Walk(NamedTuple):
     """Where the last of those words was looked up, unless it is the first."""
 
 
+class _Place(NamedTuple):
+    """A `crates.Place`, which a memo can hold only as a plain tuple."""
+
+    root: str
+    parent: ModuleId | None
+    folder: str
+
+
 class Names:
     """What names mean in the modules of the repository."""
 
@@ -60,7 +68,7 @@ class Names:
             if not inner:
                 # `name::` may be a primitive or a library, whatever function has that name too.
                 owners = [target for target in targets if target.kind != VALUE]
-                return Walk(owners or [Target(UNKNOWN)] * bool(targets), used, modules)
+                return Walk(owners or ([Target(UNKNOWN)] if targets else []), used, modules)
             modules, used = inner, used + 1
             # Under another `cfg`, the same name may be a library's module.
             unread = [each for each in targets if each.kind in (LIBRARY, UNKNOWN)]
@@ -68,13 +76,14 @@ class Names:
         return Walk(list(dict.fromkeys(targets)), used, modules)
 
     def _first(self, module: ModuleId, word: str, is_use: bool) -> list[Target]:
-        root = self._place(module[0])[0]
+        path, _ = module
+        root = self._place(path).root
         if word == "crate":
             return [Target(MODULE, root)]
         if word == "self":
             return [Target(MODULE, *module)]
         found = self.member(module, word)
-        outermost = self._outermost(module[0], word, is_use) if word != "super" else []
+        outermost = self._outermost(path, word, is_use) if word != "super" else []
         known = [each for each in found if each.kind != UNKNOWN]
         # Crates are named only where no module or type of that name is in scope.
         if any(each.kind in (MODULE, TYPE) for each in known):
@@ -88,7 +97,7 @@ class Names:
             return [Target(LIBRARY)]
         if word in visible:
             return [Target(MODULE, visible[word]) if visible[word] else Target(LIBRARY, "", word)]
-        root = self._place(path)[0]
+        root = self._place(path).root
         found = self.member((root, ""), word) if is_2015 and is_use else []
         return found or [Target(UNKNOWN)]
 
@@ -133,7 +142,7 @@ class Names:
         if self._parent(module) is None:
             found += self._macros(path, name)
         known = [each for each in found if each.kind != UNKNOWN]
-        return known or found or [Target(UNKNOWN)] * (not is_whole)
+        return known or found or ([] if is_whole else [Target(UNKNOWN)])
 
     def macro(self, module: ModuleId | None, name: str) -> list[Target]:
         """What `name!` means where nothing imports it: an outer module's macro, or the crate's."""
@@ -147,10 +156,10 @@ class Names:
 
     def _parent(self, module: ModuleId) -> ModuleId | None:
         path, inline = module
-        return (path, inline.rpartition(".")[0]) if inline else self._place(path)[1]
+        return (path, inline.rpartition(".")[0]) if inline else self._place(path).parent
 
-    def _place(self, path: str) -> crates.Place:
-        return self._tree.memo(crates.place_of, path)
+    def _place(self, path: str) -> _Place:
+        return _Place._make(self._tree.memo(crates.place_of, path))
 
     def _macros(self, root: str, name: str) -> list[Target]:
         homes = self._tree.memo(crates.macros_of, root).get(name, ())
@@ -158,11 +167,11 @@ class Names:
 
     def files(self, module: ModuleId, name: str) -> tuple[list[str], list[str]]:
         """The files of `mod name;`, and those that it needs on every platform."""
+        path, inline = module
         present: list[str] = []
         needed: list[str] = []
         for attribute, is_conditional in self.module(module).files.get(name, ()):
-            folder = self._place(module[0])[2]
-            paths = crates.candidates(module[0], folder, module[1], name, attribute)
+            paths = crates.candidates(path, self._place(path).folder, inline, name, attribute)
             present += filter(self._tree.is_file, paths)
             needed += () if is_conditional else paths
         return present, needed

@@ -28,9 +28,8 @@ class _Resolver:
         for definition in self._facts.definitions:
             if definition.kind == "module":
                 self._declare(definition.name, definition.line)
-        for module, found in zip(
-            self._facts.extra["import_modules"], self._facts.imports, strict=True
-        ):
+        modules = self._facts.extra["import_modules"]
+        for module, found in zip(modules, self._facts.imports, strict=True):
             self._import(module, found)
         for module, chain, line, number in self._facts.extra["paths"]:
             self._use(module, chain, line, self._facts.imports[number] if number >= 0 else None)
@@ -65,7 +64,7 @@ class _Resolver:
             walk = walk._replace(targets=targets)
         through = inner or self._imports.get((module, written[0]))
         spelling = ".".join(written[: max(walk.used - len(words) + len(written), 1)])
-        own = Import("::".join(words[: walk.used]), line, IMPLICIT * (len(written) == 1))
+        own = Import("::".join(words[: walk.used]), line, IMPLICIT if len(written) == 1 else 0)
         self._follow(walk, words, through or own, spelling, is_sure, line)
 
     def _follow(
@@ -90,8 +89,10 @@ class _Resolver:
 
 def _names(target: Target, spelling: str, rest: list[str]) -> list[tuple[str, str]]:
     if target.kind == MODULE:
-        return [(STAR, STAR)] * (spelling == STAR)
+        return [(STAR, STAR)] if spelling == STAR else []
     if spelling == STAR:
         return [(target.name, target.name.rpartition(".")[2])]
-    members = [(f"{target.name}.{word}", f"{spelling}.{word}") for word in rest[:1]]
-    return [(target.name, spelling), *members * (target.kind == TYPE)]
+    names = [(target.name, spelling)]
+    if target.kind == TYPE and rest:
+        names.append((f"{target.name}.{rest[0]}", f"{spelling}.{rest[0]}"))
+    return names

@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from repotector.languages import uses
 from repotector.languages.facts import DEFERRED, EVERYTHING, REEXPORT, STAR, Facts, Import
 from repotector.languages.nodes import field_text, line_of, text_of
-from repotector.languages.outline import Entry, Outline, Spans, check_nesting
+from repotector.languages.outline import Entry, Outline, check_nesting
 from repotector.languages.rust.macros import item_macros, unwrapped
+from repotector.languages.spans import Spans
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -88,24 +89,12 @@ def extract(source: bytes, grammar: str) -> Facts:
     plain, wrappers = unwrapped(source)
     outline = Outline(plain, grammar, "rust")
     places = _Modules(outline)
-    # The type of an `impl` lends its name to the methods, and is a use all the same.
-    defined = {entry.node.child_by_field_name("name") for entry in outline.entries}
-    inner_names = {
-        text_of(name)
-        for name in outline.names
-        if name not in defined and name not in outline.holders
-    }
-    outline.names = [name for name in outline.names if name in defined]
-    used = [
-        use._replace(chain=use.chain.removeprefix("$"))
-        for use in (*wrappers, *uses.read_uses(outline, "::"))
-        if use.chain.partition(".")[0] not in inner_names
-    ]
+    used = _uses(outline, wrappers)
     blocks = Spans.of(outline.nodes["opaque"])
     imports: list[tuple[str, Import]] = []
     inner_imports = _InnerImports()
     for node in outline.nodes["import"]:
-        for found in _imports(node, DEFERRED * (node.start_byte in blocks)):
+        for found in _imports(node, DEFERRED if node.start_byte in blocks else 0):
             found = inner_imports.add(found, node, len(imports))
             imports.append((places.at(node.start_byte), found))
     paths: dict[tuple[str, str, int], int] = {}
@@ -124,6 +113,23 @@ def extract(source: bytes, grammar: str) -> Facts:
     public = (found.binds for found in aliases if found.flags & REEXPORT)
     bindings = {**{found.binds: found.binds for found in aliases}, **facts.bindings}
     return facts._replace(bindings=bindings, exports=(*facts.exports, *public))
+
+
+def _uses(outline: Outline, wrappers: list[uses.Use]) -> list[uses.Use]:
+    """Without the names that are defined inside functions."""
+    defined = {entry.node.child_by_field_name("name") for entry in outline.entries}
+    inner_names = {
+        text_of(name)
+        for name in outline.names
+        if name not in defined and name not in outline.holders
+    }
+    # The type of an `impl` lends its name to the methods, and is a use all the same.
+    outline.names = [name for name in outline.names if name in defined]
+    return [
+        use._replace(chain=use.chain.removeprefix("$"))
+        for use in (*wrappers, *uses.read_uses(outline, "::"))
+        if use.chain.partition(".")[0] not in inner_names
+    ]
 
 
 def _modules(
@@ -145,7 +151,8 @@ def _modules(
         if entry.definition.kind == "module" and entry.node.child_by_field_name("body") is None:
             text = " ".join(attributes)
             paths = re.findall(r'\bpath\s*=\s*"([^"]+)"', text)
-            paths += [""] * (not paths or "cfg_attr" in text)
+            if not paths or "cfg_attr" in text:
+                paths.append("")  # The usual place.
             is_conditional = not is_plain or "cfg" in text.replace("cfg(test)", "")
             module.files.setdefault(name, []).extend((path, is_conditional) for path in paths)
     if b"#![macro_use]" in outline.source:
@@ -174,7 +181,8 @@ def _is_inert(attribute: str) -> bool:
 
 
 def _imports(declaration: Node, flags: int) -> Iterator[Import]:
-    flags |= REEXPORT * (declaration.children[0].type == "visibility_modifier")
+    if declaration.children[0].type == "visibility_modifier":
+        flags |= REEXPORT
     if declaration.type == "extern_crate_declaration":
         name, alias = (field_text(declaration, f) for f in ("name", "alias"))
         path = "crate" if name == "self" else f"::{name}"

@@ -23,7 +23,9 @@ _MOST_PARTS = 50
 
 def items(node: Node | None) -> list[Node]:
     """The members of a list, or one value as a list of one."""
-    return [] if node is None else parts(node) if node.type in _LISTS else [node]
+    if node is None:
+        return []
+    return parts(node) if node.type in _LISTS else [node]
 
 
 def dotted(node: Node | None) -> str:

@@ -49,17 +49,21 @@ def read(root: Node, routing: Routing) -> None:
             _read_endpoint(call, _name(receiver), verb, given, routing)
     for call in calls:
         # `addUserRoutes(mux)`
-        for first in parts(field(call, "arguments"))[:1]:
-            if first.type == "identifier" and _name(first) in routing.routers:
-                routing.mounts.append(Mount(_name(first), "", _name(call)))
+        first = first_part(field(call, "arguments"))
+        if first and first.type == "identifier" and _name(first) in routing.routers:
+            routing.mounts.append(Mount(_name(first), "", _name(call)))
+    _read_returns(root, routing)
+
+
+def _read_returns(root: Node, routing: Routing) -> None:
+    """A function that returns a router is another name for it."""
     read_to = 0
     for statement in descendants(root, ("return_statement",)):
         if statement.start_byte < read_to:
             continue
         read_to = statement.end_byte
         for value in descendants(statement, ("identifier",)):
-            function = _name(value) in routing.routers and enclosing(value, _FUNCTIONS)
-            if function:
+            if _name(value) in routing.routers and (function := enclosing(value, _FUNCTIONS)):
                 routing.aliases[_function_name(function)] = _name(value)
 
 

@@ -27,7 +27,9 @@ _MEMBERS = ("property_signature", "public_field_definition", "pair")
 
 
 def read(source: bytes, extension: str) -> Iterator[Entity]:
-    for statement in parts(parse_file(source, extension)) if re.search(_SIGN, source) else ():
+    if not re.search(_SIGN, source):
+        return
+    for statement in parts(parse_file(source, extension)):
         node = field(statement, "declaration") or statement
         name = field_text(node, "name")
         if node.type in ("interface_declaration", "type_alias_declaration"):

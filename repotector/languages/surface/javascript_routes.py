@@ -99,7 +99,7 @@ class _Reader:
         self._routing.add(router, method, _path(path), place, handler, is_certain)
 
     def _read_mount(self, call: Node, parent: str, verb: str, given: list[Node]) -> None:
-        if url := _option(given[:1], "url") if verb == "route" else None:
+        if verb == "route" and (url := _option(given[:1], "url")):
             handler = _handler(_option(given, "handler"))
             for method in items(_option(given, "method")):
                 self._add(parent, literal(method).upper() or ANY, url, call, handler, True)

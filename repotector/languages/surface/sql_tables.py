@@ -40,7 +40,8 @@ def steps_in(data: bytes | None, extension: str) -> list[tuple[object, ...]]:
     line, counted = 1, 0
     for found in re.finditer(_STATEMENT, source):
         if found["wanted"]:
-            line, counted = line + source.count(b"\n", counted, found.start()), found.start()
+            line += source.count(b"\n", counted, found.start())
+            counted = found.start()
             statement = re.sub(rb"\[(\w+)\]", rb"\1", found["wanted"])
             steps += _steps(parse(statement + b";", "sql"), statement[:1].lower(), line)
     return list(map(tuple, steps))

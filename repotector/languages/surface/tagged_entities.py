@@ -19,10 +19,9 @@ def read(source: bytes, extension: str) -> Iterator[Entity]:
 
 
 def _classes(source: bytes) -> Iterator[Entity]:
-    is_likely = b"@Entity" in source
-    for node in (
-        descendants(parse_file(source, "java"), ("class_declaration",)) if is_likely else ()
-    ):
+    if b"@Entity" not in source:
+        return
+    for node in descendants(parse_file(source, "java"), ("class_declaration",)):
         marks = annotations_of(node)
         if "Entity" in marks:
             members = (
@@ -35,8 +34,9 @@ def _classes(source: bytes) -> Iterator[Entity]:
 
 
 def _structs(source: bytes) -> Iterator[Entity]:
-    is_likely = re.search(_GO_SIGN, source)
-    for node in descendants(parse_file(source, "go"), ("type_spec",)) if is_likely else ():
+    if not re.search(_GO_SIGN, source):
+        return
+    for node in descendants(parse_file(source, "go"), ("type_spec",)):
         if re.search(_GO_SIGN, node.text or b""):
             members = descendants(node, ("field_declaration",))
             fields = ((field_text(each, "name"), each) for each in members)
