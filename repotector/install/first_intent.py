@@ -20,6 +20,13 @@ REQUIRES = "0.1.0"
 SMALLEST_BUDGET, LARGEST_BUDGET = 300, 1000
 
 _PROTECTED = [".github/workflows/**", "LICENSE"]
+# By name: where letter case is ignored, `LICENSE*` would take in a `license.py`.
+_OTHER_LICENCES = [
+    name + ending
+    for name in ("LICENSE", "LICENCE", "COPYING", "LICENSE-MIT", "LICENSE-APACHE")
+    for ending in ("", ".md", ".txt", ".rst")
+    if name + ending not in _PROTECTED
+]
 _REQUIRED = "README.md README.rst pyproject.toml package.json go.mod Cargo.toml pom.xml".split()
 _RANDOM_DIGITS, _CHECK_DIGITS = 24, 8
 
@@ -47,7 +54,7 @@ def first_intent(
         **({"scope": scope_globs(scope)} if scope else {}),
         "standards": {"maxFileLines": line_budget(sizes)},
         "structure": {"requiredPaths": list(filter(exists, required))},
-        "protect": {"paths": _PROTECTED},
+        "protect": {"paths": [*_PROTECTED, *filter(exists, _OTHER_LICENCES)]},
         "boundedContexts": [],
         "canonRules": [],
     }

@@ -49,6 +49,12 @@ def test_the_budget_follows_the_sizes(sizes, budget):
     assert line_budget(sizes) == budget
 
 
+def test_a_licence_is_protected_under_the_name_that_it_has():
+    files = {"LICENSE", "LICENSE.txt", "COPYING", "license.py"}
+    intent = json.loads(first_intent("shop", [], [], files.__contains__))
+    assert intent["protect"]["paths"][1:] == ["LICENSE", "LICENSE.txt", "COPYING"]
+
+
 @pytest.mark.parametrize("has_commits", [False, True])
 def test_day_one_is_green_with_uncommitted_work(repo, has_commits):
     if has_commits:
