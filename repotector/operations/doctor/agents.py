@@ -63,9 +63,8 @@ def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> 
         if edit not in stale:
             return Check(name, RED, f"{show_path(edit.path)} lacks some of our entries", fix)
     if plan.edits:
-        return Check(
-            name, AMBER, f"{show_path(plan.edits[0].path)} is not as `init` writes it", fix
-        )
+        detail = f"{show_path(plan.edits[0].path)} is not as `init` writes it"
+        return Check(name, AMBER, detail, "run `repotector refresh`")
     if plan.skips:
         skip = plan.skips[0]
         return Check(name, AMBER, f"{show_path(skip.path)} is not wired: {skip.reason}")
