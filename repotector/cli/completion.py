@@ -10,8 +10,9 @@ from repotector.cli.usage import actions_of, parser_for
 SCRIPTS = {
     "bash": r"""
 _repotector() {
+    local words=("${COMP_WORDS[@]:1:COMP_CWORD}")  # Bash 3.2 would join a slice under this IFS.
     local IFS=$'\n'
-    COMPREPLY=($(repotector __complete "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null | cut -f1))
+    COMPREPLY=($(repotector __complete "${words[@]}" 2>/dev/null | cut -f1))
 }
 complete -o default -F _repotector repotector""",
     "zsh": r"""

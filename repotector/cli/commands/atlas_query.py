@@ -28,7 +28,7 @@ COMMAND = Command(
     "Search files, symbols, routes and the docs",
     run,
     arguments,
-    details=("Give a hit's reference as TEXT to read that section or definition."),
+    details="Give a hit's reference as TEXT to read that section or definition.",
     examples=(
         "atlas-query 'release process'",
         "atlas-query 'CONTRIBUTING.md#releasing'",

@@ -30,6 +30,6 @@ COMMAND = Command(
     "Ask whether something has been written already",
     run,
     arguments,
-    details=("The first search builds an index. Later ones update it by change."),
+    details="The first search builds an index. Later ones update it by change.",
     examples=("find-existing 'retry a request with backoff'",),
 )

@@ -25,6 +25,6 @@ COMMAND = Command(
     "List every import between two files",
     run,
     arguments,
-    details=("In a drawing, a dashed arrow is a type-only or deferred import."),
+    details="In a drawing, a dashed arrow is a type-only or deferred import.",
     examples=("graph --json", "graph --format dot | dot -Tsvg > imports.svg"),
 )

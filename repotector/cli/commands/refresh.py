@@ -20,6 +20,6 @@ COMMAND = Command(
     SET_UP,
     "Update the atlas and rewrite the generated files",
     run,
-    details=("No answer needs this: every command updates the atlas first."),
+    details="No answer needs this: every command updates the atlas first.",
     examples=("refresh",),
 )

@@ -29,8 +29,10 @@ def run(workspace: Workspace, options: Namespace) -> Result | None:
     from repotector.ui.serve import serve
 
     def announce(link: str) -> None:
-        words = f"{link}\nThe control room is open at this link. Ctrl-C closes it."
-        print(json.dumps({"url": link}), flush=True) if "json" in options else say(words)
+        if "json" in options:
+            print(json.dumps({"url": link}), flush=True)
+        else:
+            say(f"{link}\nThe control room is open at this link. Ctrl-C closes it.")
 
     serve(root, options.port, announce, open_browser=not options.no_open)
     return None
