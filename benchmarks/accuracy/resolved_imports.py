@@ -9,8 +9,8 @@ from benchmarks.common import report, scratch_clone
 from benchmarks.scoring import percent
 from benchmarks.subject import Cases
 from repotector.atlas.atlas import Atlas
-from repotector.languages.facts import PARSED
-from repotector.languages.uses import lines_using
+from repotector.languages.facts import PARSED, Facts
+from repotector.languages.uses import uses_of
 from repotector.operations.workspace import Workspace
 
 SAMPLE = 25
@@ -52,7 +52,20 @@ def _score(project: str, atlas: Atlas, language: str, own: str) -> None:
     for path, found in chooser.sample(missed, min(SAMPLE, len(missed))):
         print(f"  no link: {path}:{found.line} {found.specifier}")
     for path, facts, link in chooser.sample(links, min(SAMPLE, len(links))):
-        used = [line for _, spelling in link.names for line in lines_using(facts, spelling)]
+        used = [line for _, spelling in link.names for line in _lines_using(facts, spelling)]
         line = min(used, default=link.line)
         text = (atlas.text(path) or "").split("\n")[line - 1].strip()[:100]
         print(f"  {path}:{line} -> {link.target}\n      {text}")
+
+
+def _lines_using(facts: Facts, spelling: str) -> list[int]:
+    """Where a file uses the second of a pair in `Link.names`, or any member given as `.total`."""
+    wanted = f"{spelling}."
+    return sorted(
+        {
+            line
+            for chain, lines in uses_of(facts).items()
+            if f"{chain}.".startswith(wanted) or (spelling[0] == "." and wanted in f"{chain}.")
+            for line in lines
+        }
+    )

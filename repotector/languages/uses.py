@@ -82,19 +82,6 @@ def uses_of(facts: Facts) -> dict[str, tuple[int, ...]]:
     return uses
 
 
-def lines_using(facts: Facts, spelling: str) -> list[int]:
-    """Where a file uses the second of a pair in `Link.names`, or any member given as `.total`."""
-    wanted = f"{spelling}."
-    return sorted(
-        {
-            line
-            for chain, lines in uses_of(facts).items()
-            if f"{chain}.".startswith(wanted) or (spelling[0] == "." and wanted in f"{chain}.")
-            for line in lines
-        }
-    )
-
-
 def members_used(facts: Facts) -> dict[str, int]:
     """Each word that follows a dot, with that dot, and its first line."""
     members: dict[str, int] = {}

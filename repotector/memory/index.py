@@ -93,7 +93,7 @@ class Index(NamedTuple):
         """For an edit not yet made. Whole files are best; the replaced and the new text will do."""
         if not self.suspected(added_lines(before, after)):
             return []
-        from repotector.memory.options.reopening import reopened_by_edit
+        from repotector.memory.options.edits import reopened_by_edit
 
         return reopened_by_edit(self, root, path, before, after)
 

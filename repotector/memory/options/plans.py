@@ -12,7 +12,7 @@ from repotector.memory.options.mentions import (
     is_turned_down,
 )
 from repotector.memory.options.names import key_of, words_of
-from repotector.memory.options.reopening import Ruling
+from repotector.memory.options.ruling import Ruling
 from repotector.memory.record import CONFIRMED
 from repotector.memory.terms import terms_of
 

@@ -5,18 +5,16 @@ Only an import or a manifest entry that the file did not have before can block.
 
 from __future__ import annotations
 
-import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from repotector.base.text import one_line, some
+from repotector.base.text import one_line
 from repotector.languages.dependencies import ecosystem_of
-from repotector.languages.registry import extension_of, language_of
-from repotector.languages.source_tree import ancestors, folder_of, is_within
-from repotector.memory.index import Closure, Index, added_lines
+from repotector.languages.registry import language_of
+from repotector.languages.source_tree import folder_of, is_within
+from repotector.memory.index import Index, added_lines
 from repotector.memory.options.manifests import direct_dependencies, is_manifest
 from repotector.memory.options.names import (
     GO,
@@ -30,7 +28,8 @@ from repotector.memory.options.names import (
     with_clients,
     words_of,
 )
-from repotector.memory.record import ANY_WORDS, ASK, BLOCK, INFORM, WARN, Problem, Record, sentence
+from repotector.memory.options.ruling import Ruling
+from repotector.memory.record import ANY_WORDS, INFORM, WARN, Problem
 
 if TYPE_CHECKING:
     from repotector.languages.facts import Import
@@ -44,10 +43,6 @@ _ECOSYSTEMS = {
     GO: GO,
 }
 _LONGEST_LINE = 1000
-_MAY_IMPORT = (
-    r"""\b(?:import|require\w*|include|extern)\b|\bfrom\s*["']|\w::|^\s*(?:pub )?(?:use|using)\s"""
-    r"""|^\s*(?:\w+ )?["'][^"']+["'],?\s*(?://.*)?$"""
-)
 
 
 class Version(NamedTuple):
@@ -56,32 +51,6 @@ class Version(NamedTuple):
     text: str
     imports: Callable[[], Iterable[Import]]
     """Those that do not lead into the repository."""
-
-
-class Ruling(NamedTuple):
-    closure: Closure
-    record: Record
-
-    def text(self) -> str:
-        """The reason, the date and the choice, on one line."""
-        closure, record = self.closure, self.record
-        verb = f"was superseded ({one_line(closure.former)})" if closure.former else "was rejected"
-        date = f" on {one_line(record.date, 30)}" if record.date else ""
-        why = one_line(closure.why or record.reason, 220)
-        outcome = f"{one_line(closure.option, 80)} {verb}{date}"
-        parts = [
-            sentence(f"{outcome}: {why}" if why else outcome),
-            f"Chosen: {sentence(one_line(record.choice, 120))}",
-            f"({one_line(record.id)}: {record.label()})",
-        ]
-        if upheld := one_line(closure.upheld_by):
-            parts.append(f"Until a person agrees, {upheld} holds, which chose it.")
-        return " ".join(parts)
-
-    def reach(self) -> str:
-        """Where it holds, if that is not everywhere."""
-        where = some(self.record.scope or [self.record.base])
-        return f" It holds in {one_line(where)}." if where else ""
 
 
 class Reopening(NamedTuple):
@@ -204,47 +173,3 @@ def _mentioned(
         if line and key_of(name) not in words_of(before):
             yield Reopening(ruling, WORD, name, line, WARN)
             return
-
-
-def reopened_by_edit(
-    index: Index, root: str, path: str, before: str, after: str
-) -> list[Reopening]:
-    """`reopenings` for an edit that is not made yet, and so has no atlas."""
-
-    def adds_an_import() -> bool:
-        lines = [
-            (n, text) for n, text in added_lines(before, after) if re.search(_MAY_IMPORT, text)
-        ]
-        return bool(index.suspected(lines))
-
-    def version(text: str) -> Version:
-        return Version(text, lambda: _parsed_imports(root, path, text) if adds_an_import() else ())
-
-    found = reopenings(index, path, version(before), version(after))
-    # Only the gate can see whether the repository already relies on what an ADR turned down.
-    return [
-        each._replace(level=WARN)
-        if each.ruling.closure.is_inferred and each.level in (ASK, BLOCK)
-        else each
-        for each in found
-    ]
-
-
-def _parsed_imports(root: str, path: str, text: str) -> list[Import]:
-    from repotector.languages.extraction import PARSE_LIMIT, extract
-
-    if language_of(path) is None or len(text) > PARSE_LIMIT:
-        return []
-    imports = extract(text.encode("utf-8", "replace"), extension_of(path)).imports
-    if _naming_of(path) != PYTHON:
-        return list(imports)
-    return [each for each in imports if not _is_own_module(root, path, each.specifier)]
-
-
-def _is_own_module(root: str, path: str, specifier: str) -> bool:
-    top = specifier.partition(".")[0]
-    folders = (os.path.join(root, folder) for folder in (*ancestors(folder_of(path)), "src"))
-    on_path = (each for each in folders if not os.path.exists(f"{each}/__init__.py"))
-    files = (f"{folder}/{top}{form}" for folder in on_path for form in (".py", "/__init__.py"))
-    edited = os.path.normpath(f"{root}/{path}")
-    return any(os.path.exists(file) and os.path.normpath(file) != edited for file in files)

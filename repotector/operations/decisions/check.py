@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count
 from repotector.memory.options.plans import rulings_on
-from repotector.memory.options.reopening import Ruling
+from repotector.memory.options.ruling import Ruling
 from repotector.memory.record import ANY_WORDS, Problem
 from repotector.memory.terms import terms_of
 from repotector.operations.decisions.entries import problem_lines, within_budget
