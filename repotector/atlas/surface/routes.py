@@ -65,16 +65,28 @@ class _RouterGraph:
         if HOLE in own and not "".join(own.split(HOLE)[::2]):
             return
         lines = endpoint.line, endpoint.end_line
-        handler = "", path, *lines
+        name, home, (first, last) = "", path, lines
         found = self._references.definition(path, endpoint.handler) if endpoint.handler else None
         if found:
             home, each = found
             # Overloads share a name, and the one meant is the one that carries the route.
             is_here = home == path and each.name == endpoint.handler and path.endswith(".java")
-            handler = each.name, home, *(lines if is_here else (each.line, each.end_line))
+            name = each.name
+            first, last = lines if is_here else (each.line, each.end_line)
         for prefix in self._prefixes_of(router):
             whole = _joined(prefix, own)
-            yield Route(endpoint.method, _shown(whole), path, *lines, *handler, HOLE in whole)
+            yield Route(
+                endpoint.method,
+                _shown(whole),
+                file=path,
+                line=endpoint.line,
+                end_line=endpoint.end_line,
+                handler=name,
+                handler_file=home,
+                handler_line=first,
+                handler_end_line=last,
+                is_partial=HOLE in whole,
+            )
 
     def _own_prefix(self, router: Place) -> str | None:
         path, name = router
