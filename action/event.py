@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from runner import annotate, git, give_up
 
 LABEL = "repotector:approved"
-EVERYTHING, PROTECTED_PATHS = ["--approved"], ["--approved", "protected-paths"]
+APPROVE_ALL = ["--approved"]
+APPROVE_PROTECTED_PATHS = ["--approved", "protected-paths"]
 
 _UPDATE_BOTS = ("dependabot[bot]", "renovate[bot]")
 _SHALLOW = (
@@ -36,9 +37,9 @@ class Event(NamedTuple):
         with open(os.environ["GITHUB_EVENT_PATH"], "rb") as payload:
             return cls(os.environ["GITHUB_EVENT_NAME"], json.load(payload))
 
-    def get(self, trail: str) -> Any:
+    def get(self, dotted_key: str) -> Any:
         value: Any = self.payload
-        for key in trail.split("."):
+        for key in dotted_key.split("."):
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
@@ -103,17 +104,17 @@ def approval(event: Event, judged: Range | None) -> list[str]:
     """The arguments for what has been approved."""
     # Only a pull request can carry the label, and it answered for these gates before it got here.
     if event.name == "merge_group" or event.has_landed or _is_freshly_labelled(event):
-        return EVERYTHING
-    return PROTECTED_PATHS if judged and _is_bots_own(event, judged) else []
+        return APPROVE_ALL
+    return APPROVE_PROTECTED_PATHS if judged and _is_bots_own(event, judged) else []
 
 
 def _is_freshly_labelled(event: Event) -> bool:
     """Only the event that brings the label shows that no push has come after it."""
     labels = [label["name"] for label in event.get("pull_request.labels") or ()]
-    action = event.get("action")
-    is_fresh = event.get("label.name") == LABEL if action == "labeled" else action == "opened"
     if LABEL not in labels:
         return False
+    action = event.get("action")
+    is_fresh = action == "opened" or (action == "labeled" and event.get("label.name") == LABEL)
     if is_fresh and event.get("sender.type") != "Bot":
         return True
     annotate(

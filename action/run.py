@@ -8,7 +8,7 @@ import shlex
 import subprocess
 import sys
 
-from event import EVERYTHING, Event, approval, judged_range
+from event import APPROVE_ALL, Event, approval, judged_range
 from runner import get_input, get_switch, give_up, set_output
 
 # -P keeps the repository under judgement off the import path.
@@ -23,8 +23,10 @@ def run_gates(words: list[str]) -> int:
     command = [*REPOTECTOR, *words]
     if judged:
         command += "--base", judged.base, "--head", judged.head
-    if approved or (approved is None and (judged or "--base" in given)):
-        command += EVERYTHING if approved else approval(event, judged)
+    if approved:
+        command += APPROVE_ALL
+    elif approved is None and (judged or "--base" in given):
+        command += approval(event, judged)
     if given & {"--format", "--json"}:
         return run_as_data(command)
     status = subprocess.run([*command, "--format", "github"]).returncode

@@ -1,4 +1,4 @@
-"""A person's leave to change a protected path. It holds on one branch of one clone.
+"""A person's approval to change a protected path. It holds on one branch of one clone.
 
 Agent hooks ask before each edit, so this starts no process and imports next to nothing.
 """
@@ -23,11 +23,11 @@ def approve(location: Location, path: str, why: str) -> None:
     """Records that a person lets this path change on the current branch."""
     import json
 
-    record = {"version": FORMAT_VERSION, "branch": _work(location), "path": path, "why": why}
+    record = {"version": FORMAT_VERSION, "branch": _branch(location), "path": path, "why": why}
     write_atomic(_file(location, path), json.dumps(record).encode() + b"\n")
 
 
-def _work(location: Location) -> str:
+def _branch(location: Location) -> str:
     """No branch's name holds a space, so a detached worktree cannot be taken for one."""
     return checked_out_branch(location) or f"detached {os.path.basename(location.git_dir)}"
 
@@ -35,5 +35,5 @@ def _work(location: Location) -> str:
 def _file(location: Location, path: str) -> str:
     from hashlib import sha256
 
-    name = sha256(encode_path(f"{_work(location)}\0{path}")).hexdigest()[:32]
+    name = sha256(encode_path(f"{_branch(location)}\0{path}")).hexdigest()[:32]
     return os.path.join(location.state_dir, "approvals", name)

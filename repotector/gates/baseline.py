@@ -1,4 +1,4 @@
-"""The floor: the debt that a repository had when somebody last looked."""
+"""The baseline file: the findings that a repository already had when it was taken."""
 
 from __future__ import annotations
 
@@ -40,6 +40,7 @@ class Baseline(NamedTuple):
         """The baseline that lists these findings. What it leaves out is found in `commit` again."""
         # A key in a file's name must not be copied into a committed file.
         safe = (each for each in findings if not find_secrets(f"{each.path} {each.subject}"))
+        # Sizes first, as the commit hook reads them from the file alone.
         listed = sorted(safe, key=lambda each: (not each.size, each.identity))[:_MOST_ENTRIES]
         return cls(commit, {each.identity: each.size and Size(*each.size) for each in listed})
 
@@ -82,10 +83,8 @@ class Baseline(NamedTuple):
         """One sorted entry a line, so that branches seldom conflict over it."""
         rows = []
         for identity, size in sorted(self.entries.items(), key=lambda entry: entry[0]):
-            row = dict(zip(_IDENTITY_KEYS, identity, strict=True)) | (
-                size._asdict() if size else {}
-            )
-            rows.append("\n    " + json.dumps({key: row[key] for key in row if row[key] != ""}))
+            named = {key: part for key, part in zip(_IDENTITY_KEYS, identity, strict=True) if part}
+            rows.append("\n    " + json.dumps(named | (size._asdict() if size else {})))
         findings = ",".join(rows) + ("\n  " if rows else "")
         head = f'"version": {FORMAT_VERSION},\n  "commit": {json.dumps(self.commit)}'
         return f'{{\n  {head},\n  "findings": [{findings}]\n}}\n'.encode()
@@ -102,7 +101,7 @@ def _cause(source: bytes, error: Exception) -> str:
 
 
 def _commit(written: Any) -> str | None:
-    """A shorter name could be taken for a branch."""
+    """Only a full id is accepted, as a shorter one could be taken for a branch."""
     if written is not None and (len(written) not in (40, 64) or written.strip("0123456789abcdef")):
         raise ValueError("its commit is not a full commit id")
     return written and str(written)

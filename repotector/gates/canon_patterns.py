@@ -54,7 +54,11 @@ def rules_for(intent: Intent, path: str) -> list[CanonRule]:
     if not rules or is_own_path(path) or path in intent.excluded:
         return []
     is_prose = path.lower().endswith(_PROSE_ENDINGS)
-    return [r for r in rules if (path in intent.globs(r["paths"]) if r["paths"] else not is_prose)]
+
+    def applies(rule: CanonRule) -> bool:
+        return path in intent.globs(rule["paths"]) if rule["paths"] else not is_prose
+
+    return list(filter(applies, rules))
 
 
 def violations(
@@ -83,7 +87,8 @@ def _apply(rule: CanonRule, text: str, seconds: float) -> list[Violation]:
         raise PatternError(
             f"{name} matches more than {MOST_MATCHES:,} times", "narrow its pattern or its paths"
         )
-    found, line, position = [], 1, 0
+    found = []
+    line, position = 1, 0
     for start, end in spans:
         # A leading `^\s*` also takes the blank lines above.
         start = max(start, min(end - len(text[start:end].lstrip()), end - 1))

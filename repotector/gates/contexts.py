@@ -20,15 +20,15 @@ class Contexts:
     def __init__(self, intent: Intent) -> None:
         self._intent = intent
         self.by_name = contexts_of(intent)
-        self._homes: dict[str, str | None] = {}
+        self._context_by_path: dict[str, str | None] = {}
 
     @property
     def has_rules(self) -> bool:
         return any(context["mayImport"] is not None for context in self.by_name.values())
 
     def home_of(self, path: str) -> str | None:
-        """Where contexts overlap, the one whose glob spells out most of the path."""
-        if path not in self._homes:
+        """The file's context. Of several, the one whose glob spells out most of the path."""
+        if path not in self._context_by_path:
             globs = self._intent.globs
             claims = [
                 (len(glob.replace("*", "")), name)
@@ -37,11 +37,15 @@ class Contexts:
                 for glob in context["paths"]
                 if path in globs([glob])
             ]
-            self._homes[path] = max(claims, key=lambda claim: claim[0])[1] if claims else None
-        return self._homes[path]
+            self._context_by_path[path] = (
+                max(claims, key=lambda claim: claim[0])[1] if claims else None
+            )
+        return self._context_by_path[path]
 
     def allowed_in(self, path: str) -> list[str] | None:
         """The contexts that this file may import, its own first. None: any."""
         home = self.home_of(path)
-        others = home and self.by_name[home]["mayImport"]
-        return [home, *others] if home and isinstance(others, list) else None
+        if not home:
+            return None
+        others = self.by_name[home]["mayImport"]
+        return None if others is None else [home, *others]

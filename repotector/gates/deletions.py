@@ -10,8 +10,7 @@ import os
 from collections.abc import Mapping
 
 from repotector.atlas.store import AtlasStore
-from repotector.base.files import write_cache
-from repotector.base.packing import pack, read_packed
+from repotector.base.memo import remembered
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Scene, StateGate, Step, is_judged
 from repotector.gates.inventory import gates_version
@@ -31,32 +30,27 @@ def left_by_deletions(
     if gate.compare is None or head is None or floor is None or floor == head:
         return []
     file = os.path.join(store.folder, f"deletions-{head[0]}")
-    made_from = gates_version(), scene.intent.source, floor, head
-    stored = read_packed(file)
-    if stored and stored[0] == made_from:
-        missed = {path: Entry(*entry) for path, entry in stored[1].items()}
-    else:
-        missed = _still_missed(gate, store, scene, floor, head)
-        write_cache(file, pack((made_from, {path: tuple(entry) for path, entry in missed.items()})))
+    key = gates_version(), scene.intent.source, floor, head
+    rows = remembered(file, key, lambda: _still_missed(gate, store, scene, floor, head))
+    missed = {path: Entry(mode, oid) for path, mode, oid in rows}
     return [each._replace(is_inherited=True) for each in _compare(gate, store, scene, missed)]
 
 
 def _still_missed(
     gate: StateGate, store: AtlasStore, scene: Scene, floor: str, head: str
-) -> dict[str, Entry]:
-    """The few deleted files that matter at `head`."""
+) -> list[tuple[str, str, str]]:
+    """The path, mode and id of the few deleted files that matter at `head`."""
     try:
         deleted = deleted_between(scene.atlas.repo, floor, head, _MOST_COMMITS)
         sources = {path: entry for path, entry in deleted.items() if language_of(path)}
         if not sources:
-            return {}
+            return []
         committed = scene._replace(atlas=store.derive(scene.atlas, Snapshot(head)))
-        causes = {
-            path for each in _compare(gate, store, committed, sources) for path in each.causes
-        }
+        findings = _compare(gate, store, committed, sources)
     except (GitError, MissingBlobError):
-        return {}  # A partial clone does not hold what was deleted.
-    return {path: entry for path, entry in sources.items() if path in causes}
+        return []  # A partial clone does not hold what was deleted.
+    causes = {path for finding in findings for path in finding.causes}
+    return [(path, entry.mode, entry.oid) for path, entry in sources.items() if path in causes]
 
 
 def _compare(

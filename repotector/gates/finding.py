@@ -21,6 +21,7 @@ UNFETCHED = "unfetched"
 """The rule of a file that a partial clone lacks. It is skipped only if the change left it alone."""
 
 Identity = tuple[str, str, str, str]
+"""A finding's gate, rule, path and subject."""
 
 
 class Size(NamedTuple):
@@ -42,7 +43,7 @@ class Finding(NamedTuple):
     size: tuple[int, int] | None = None
     """The file's Size, where that is what is wrong."""
     causes: tuple[str, ...] = ()
-    """Other paths that it is owed to. It is in the gates' scope if any of them is."""
+    """Other paths that cause it. It is in the gates' scope if any of them is."""
     is_inherited: bool = False
     """It is newer than the baseline, but was committed before the change being judged."""
 
@@ -70,8 +71,15 @@ class Finding(NamedTuple):
         return f"{self.place}: {self.reason} [{self.gate}]"
 
     def data(self) -> dict[str, Any]:
-        about = {"id": self.id, "gate": self.gate, "rule": self.rule, "path": redact(self.path)}
-        return about | {"line": self.line, "message": redact(self.message), "fix": redact(self.fix)}
+        return {
+            "id": self.id,
+            "gate": self.gate,
+            "rule": self.rule,
+            "path": redact(self.path),
+            "line": self.line,
+            "message": redact(self.message),
+            "fix": redact(self.fix),
+        }
 
 
 def identity_id(identity: Identity) -> str:

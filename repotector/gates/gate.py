@@ -47,6 +47,7 @@ class Scene(NamedTuple):
         return [file for file in files if file.is_regular and self.guards(file.path)]
 
     def guards(self, path: str) -> bool:
+        """Whether the path is in scope and not excluded."""
         return path not in self.intent.excluded and is_in_scope(path, self.intent)
 
 
@@ -57,7 +58,7 @@ def is_in_scope(path: str, intent: Intent) -> bool:
 
 
 def is_judged(finding: Finding, intent: Intent) -> bool:
-    """Whether it is in scope. What is owed to the intent itself always is."""
+    """Whether it is in scope. One that our own files cause always is."""
     paths = (finding.path, *finding.causes)
     return any(is_own_path(path) or is_in_scope(path, intent) for path in paths)
 
@@ -130,8 +131,10 @@ def load_gate(name: str) -> Gate:
 
 def level_of(name: str, intent: Intent) -> str:
     """ERROR, WARN or OFF: what the intent sets, or else the gate's own default."""
-    chosen = (level for gate, level in intent.data["gates"].items() if gate == name)
-    return next(chosen, None) or load_gate(name).level
+    for gate, level in intent.data["gates"].items():
+        if gate == name:
+            return level
+    return load_gate(name).level
 
 
 def active_gates(intent: Intent) -> dict[str, Gate]:
@@ -141,6 +144,7 @@ def active_gates(intent: Intent) -> dict[str, Gate]:
 
 def findings_of(gate: StateGate, scene: Scene, paths: Paths) -> list[Finding]:
     """What `gate` finds in scope on exactly these paths."""
-    found = gate.find(scene, paths) if paths is None or paths else ()
-    asked = (each for each in found if paths is None or each.path in paths)
+    if paths is not None and not paths:
+        return []
+    asked = (each for each in gate.find(scene, paths) if paths is None or each.path in paths)
     return [finding for finding in asked if is_judged(finding, scene.intent)]

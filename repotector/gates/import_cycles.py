@@ -31,7 +31,7 @@ def cycles_through(atlas: Atlas, paths: Iterable[str] | None) -> dict[str, dict[
     """Every file that shares a cycle with one of `paths`, with its imports within the cycle."""
     if paths is not None:
         imported = atlas.importers_of(paths).items()
-        paths = {path for path, importers in imported if importers}
+        paths = {path for path, importers in imported if importers}  # No other can be in a cycle.
     graph = load_time_imports(atlas, paths)
     starts = set(graph)
     fresh = graph

@@ -34,13 +34,14 @@ class Inventory:
         self.gates = {name: gate for name, gate in gates if isinstance(gate, StateGate)}
         # Of the baseline, only recorded sizes bear on what is found.
         sizes = sorted((key, tuple(size)) for key, size in policy.baseline.entries.items() if size)
-        self._made_from = gates_version(), policy.intent.source, sizes
-        slot = f"{zlib.crc32(repr(self._made_from).encode()) % 16:x}"
+        self._key = gates_version(), policy.intent.source, sizes
+        slot = f"{zlib.crc32(repr(self._key).encode()) % 16:x}"
         self._file = os.path.join(store.folder, f"findings-{slot}")
         stored = read_packed(self._file)
-        self._by_commit = stored[1] if stored and stored[0] == self._made_from else {}
+        self._by_commit = stored[1] if stored and stored[0] == self._key else {}
 
     def of(self, atlas: Atlas) -> list[Finding]:
+        """All findings in the atlas, uncommitted changes included."""
         commit = atlas.snapshot.commit
         if commit is None:
             return self._from_scratch(atlas)
@@ -51,15 +52,16 @@ class Inventory:
         return self._updated(known, committed, atlas, committed.reconsidered)
 
     def of_commit(self, commit: str, atlas: Atlas | None = None) -> list[Finding]:
+        """All findings in a commit. Its `atlas` is built if it is needed and not given."""
         if commit in self._by_commit:
             return list(map(Finding._make, self._by_commit[commit]))
         atlas = atlas or self._store.atlas(Snapshot(commit))
         findings = self._from_last_commit(atlas)
         # A gate that ran out of time may finish at the next try.
         if all(finding.effect != UNSURE for finding in findings):
-            kept = list(self._by_commit.items())[1 - _MOST_COMMITS :]
-            self._by_commit = dict([*kept, (commit, list(map(tuple, findings)))])
-            write_cache(self._file, pack((self._made_from, self._by_commit)))
+            self._by_commit[commit] = list(map(tuple, findings))
+            self._by_commit = dict(list(self._by_commit.items())[-_MOST_COMMITS:])
+            write_cache(self._file, pack((self._key, self._by_commit)))
         return findings
 
     def _from_last_commit(self, atlas: Atlas) -> list[Finding]:

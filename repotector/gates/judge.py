@@ -64,8 +64,10 @@ def judge(
     weighed: list[Weighed] = []
     failures: dict[str, Exception] = {}
     for name, gate in active_gates(policy.intent).items():
+        if name in without:
+            continue
         try:
-            weighed += comparison.run(name, gate, excused) if name not in without else ()
+            weighed += comparison.run(name, gate, excused)
         except CorruptCacheError:
             raise
         except Exception as error:
@@ -100,7 +102,7 @@ class _Comparison:
         self._parents = [Parent(store, candidate, snapshot, policy) for snapshot in parents]
         inventory = Inventory(store, policy) if whole else None
         self._floor = Floor(store, candidate, policy, inventory, parents[0].commit)
-        self._everything = inventory.of(candidate) if inventory else None
+        self._all_findings = inventory.of(candidate) if inventory else None
 
     @cached_property
     def _step(self) -> Step:
@@ -114,18 +116,7 @@ class _Comparison:
         if isinstance(gate, ChangeGate):
             weighed = self._of_change(gate.find, [])
         else:
-            weighed = list(self._of_state(name, gate))
-            if gate.compare:
-                weighed += self._of_change(gate.compare, weighed)
-            if self._everything is not None:
-                reported = {(finding.path, finding.line) for finding, _ in weighed}
-                left = left_by_deletions(gate, self._store, self._scene, self._floor.commit)
-                weighed += ((f, REGRESSION) for f in left if (f.path, f.line) not in reported)
-            if name not in COMMITTED_ONLY:
-                weighed = [
-                    (finding, DEBT if excused.allows(finding.identity, finding.size) else standing)
-                    for finding, standing in weighed
-                ]
+            weighed = self._run_state_gate(name, gate, excused)
         return [
             (finding, min(standing, WARNING) if self._is_from_outside_scope(finding) else standing)
             for finding, standing in weighed
@@ -153,6 +144,21 @@ class _Comparison:
                 verdict.regressions.append(finding)
         return verdict
 
+    def _run_state_gate(self, name: str, gate: StateGate, excused: Baseline) -> list[Weighed]:
+        weighed = list(self._of_state(name, gate))
+        if gate.compare:
+            weighed += self._of_change(gate.compare, weighed)
+        if self._all_findings is not None:
+            reported = {(finding.path, finding.line) for finding, _ in weighed}
+            left = left_by_deletions(gate, self._store, self._scene, self._floor.commit)
+            weighed += ((f, REGRESSION) for f in left if (f.path, f.line) not in reported)
+        if name in COMMITTED_ONLY:
+            return weighed
+        return [
+            (finding, DEBT if excused.allows(finding.identity, finding.size) else standing)
+            for finding, standing in weighed
+        ]
+
     def _of_change(
         self, find: Callable[[Step], Iterable[Finding]], known: list[Weighed]
     ) -> list[Weighed]:
@@ -163,17 +169,16 @@ class _Comparison:
     def _is_from_outside_scope(self, finding: Finding) -> bool:
         """A fault outside the scope is not the team's doing if nothing inside it changed."""
         intent = self._policy.intent
-        if is_in_scope(finding.path, intent) or any(
-            map(is_own_path, (finding.path, *finding.causes))
-        ):
+        is_from_our_files = any(map(is_own_path, (finding.path, *finding.causes)))
+        if is_from_our_files or is_in_scope(finding.path, intent):
             return False
         changed = (path for parent in self._parents for path in parent.atlas.reconsidered)
         return not any(is_in_scope(path, intent) for path in changed)
 
     def _of_state(self, name: str, gate: StateGate) -> Iterator[Weighed]:
         suspects = self._suspects(gate)
-        if self._everything is not None:
-            found = [each for each in self._everything if each.gate == name]
+        if self._all_findings is not None:
+            found = [each for each in self._all_findings if each.gate == name]
         else:
             found = findings_of(gate, self._scene, suspects)
         suspected = {each for each in found if suspects is None or each.path in suspects}
@@ -184,12 +189,13 @@ class _Comparison:
             if finding in suspected:
                 weights = (gate.weigh(finding, self._scene, p, self._floor) for p in self._parents)
                 standing = min(weights)
-            if self._everything is not None:
+            if self._all_findings is not None:
                 yield self._against_floor(gate, finding, standing)
             else:
                 yield finding, standing
 
     def _against_floor(self, gate: StateGate, finding: Finding, standing: int) -> Weighed:
+        """A finding that a parent has is still a regression if the baseline lacks it."""
         floor = self._floor
         if standing == REGRESSION or finding.effect in (SKIPPED, UNSURE):
             return finding, standing
@@ -204,7 +210,8 @@ class _Comparison:
 
     def _suspects(self, gate: StateGate) -> Paths:
         """Only where it may differ from every parent can the candidate have something new."""
-        reach, candidate = gate.suspects or gate.reach, self._scene.atlas
+        reach = gate.suspects or gate.reach
+        candidate = self._scene.atlas
         reaches = (reach(each.atlas, candidate, each.atlas.reconsidered) for each in self._parents)
         bounded = [set(paths) for paths in reaches if paths is not None]
         return set.intersection(*bounded) if bounded else None
@@ -222,12 +229,13 @@ def _failed(gate: str, error: Exception) -> Finding:
 
 
 def _unread(path: str, snapshot: Snapshot) -> Finding:
-    """Unseen code may break other files. An image behind LFS is only named."""
-    message = "not read by any gate: it is unreadable, or behind a git filter"
-    language = language_of(path)
+    """Unread code that may be committed leaves the verdict open. Any other file is only named."""
     if path in snapshot.held_back:
         message = "its edit is not read: it is marked skip-worktree"
-    elif language and language.role == CODE:
+        return Finding("secret-hygiene", "skipped", path, "", 0, message, effect=SKIPPED)
+    message = "not read by any gate: it is unreadable, or behind a git filter"
+    language = language_of(path)
+    if language and language.role == CODE:
         fix = "stage it and run `repotector gates --staged`"
         return Finding("broken-imports", "unread", path, "", 0, message, fix, UNSURE)
     return Finding("secret-hygiene", "skipped", path, "", 0, message, effect=SKIPPED)

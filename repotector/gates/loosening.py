@@ -56,12 +56,17 @@ def _standards(old: IntentData, new: IntentData) -> Iterator[Loosening]:
 
 def _coverage(old: IntentData, new: IntentData) -> Iterator[Loosening]:
     yield from _confined("scope", old["scope"], new["scope"])
-    yield from _widened("scan.excludeGlobs", *(each["scan"]["excludeGlobs"] for each in (old, new)))
+    yield from _widened(
+        "scan.excludeGlobs", old["scan"]["excludeGlobs"], new["scan"]["excludeGlobs"]
+    )
     yield from _narrowed("protect.paths", old["protect"]["paths"], new["protect"]["paths"])
-    required = (each["structure"]["requiredPaths"] for each in (old, new))
-    yield from _lost("structure.requiredPaths", *required)
-    clauses = ([str(clause.get("id", clause)) for clause in each["clauses"]] for each in (old, new))
-    yield from _lost("clauses", *clauses)
+    before, after = old["structure"]["requiredPaths"], new["structure"]["requiredPaths"]
+    yield from _lost("structure.requiredPaths", before, after)
+    yield from _lost("clauses", _clause_ids(old), _clause_ids(new))
+
+
+def _clause_ids(intent: IntentData) -> list[str]:
+    return [str(clause.get("id", clause)) for clause in intent["clauses"]]
 
 
 def _contexts(old: Intent, new: Intent) -> Iterator[Loosening]:
@@ -125,7 +130,7 @@ def _gained(key: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Loosen
 
 
 def _confined(key: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Loosening]:
-    """For globs where none stands for everything."""
+    """Like `_narrowed`, where an empty list stands for every path."""
     if new and not old:
         yield Loosening(key, f"is narrowed to {some(new)}")
     elif new:
@@ -145,13 +150,16 @@ def _widened(key: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Loose
 def _uncovered(globs: Sequence[str], cover: Sequence[str]) -> list[str]:
     """Those of `globs` that may match a path which `cover` does not."""
 
-    def is_covered(glob: str, own_holes: set[str]) -> bool:
-        return any(_includes(wide, glob) and holes <= own_holes for wide, holes in _holes(cover))
+    def is_covered(glob: str, own_negations: set[str]) -> bool:
+        return any(
+            _includes(wide, glob) and negations <= own_negations
+            for wide, negations in _with_negations(cover)
+        )
 
-    return [glob for glob, holes in _holes(globs) if not is_covered(glob, holes)]
+    return [glob for glob, negations in _with_negations(globs) if not is_covered(glob, negations)]
 
 
-def _holes(globs: Sequence[str]) -> Iterator[tuple[str, set[str]]]:
+def _with_negations(globs: Sequence[str]) -> Iterator[tuple[str, set[str]]]:
     """Each including glob, with the `!` globs after it, which take paths out again."""
     for index, glob in enumerate(globs):
         if not glob.startswith("!"):

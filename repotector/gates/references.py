@@ -79,18 +79,19 @@ class Floor:
         self._head = head
 
     @cached_property
-    def _named(self) -> str | None:
+    def _named_commit(self) -> str | None:
         return self._baseline.commit and self._repo.find_commit(self._baseline.commit)
 
     @cached_property
     def commit(self) -> str | None:
-        """A squash loses the named commit, and the one that wrote the baseline is as good.
+        """The commit that the baseline was taken at.
 
-        With no baseline, the floor is the day that the intent came.
+        If a squash has lost it, the one that wrote the baseline; with no baseline, the one that
+        added the intent.
         """
         head = self._head
-        if self._named or head is None:
-            return self._named
+        if self._named_commit or head is None:
+            return self._named_commit
         if self._baseline.commit or self._baseline.entries:
             return last_commit_touching(self._repo, head, BASELINE_PATH) or head
         return first_commit_with(self._repo, head, INTENT_PATH) or head
@@ -98,7 +99,7 @@ class Floor:
     @cached_property
     def remedy(self) -> str:
         """What to do if this clone hides the commit, so that only the listed debt is known."""
-        is_hidden = not self._named and self.commit and is_cut_off(self._repo, self.commit)
+        is_hidden = not self._named_commit and self.commit and is_cut_off(self._repo, self.commit)
         return "run `git fetch --unshallow`" if is_hidden else ""
 
     def _from_history(self, read: Callable[[], Answer]) -> Answer | None:
@@ -159,6 +160,7 @@ class Floor:
         for identity in self._identities(finding):
             if identity in self._baseline.entries:
                 return self._baseline.entries[identity]
-            if self._atlas and (file := self._atlas.file(identity[2])):
+            _, _, path, _ = identity
+            if self._atlas and (file := self._atlas.file(path)):
                 return size_of(self._atlas, file)
         return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
@@ -30,9 +31,12 @@ FIX = "undo it, or have a maintainer approve the change (`--approved`)"
 
 
 class Review:
+    """Each `of_` method yields the findings of one way to weaken the gates."""
+
     def __init__(self, step: Step) -> None:
         self._step = step
-        self._atlas, self._parent = step.scene.atlas, step.parents[0]
+        self._atlas = step.scene.atlas
+        self._parent = step.parents[0]
         self._repo = self._atlas.repo
         old, _ = self._intent_in(self._parent.snapshot)
         new, self._intent_error = self._intent_in(self._atlas.snapshot)
@@ -58,9 +62,8 @@ class Review:
             return
         for each in loosenings(self._old_intent, self._new_intent):
             message = f"loosens the intent: {each.text()}"
-            yield Finding(
-                NAME, "intent", INTENT_PATH, each.key, self._line_of(each.key), message, FIX
-            )
+            line = self._line_of(each.key)
+            yield Finding(NAME, "intent", INTENT_PATH, each.key, line, message, FIX)
         if moved := self._files_changing_context():
             message = f"loosens the intent: boundedContexts gives another context {some(moved)}"
             line = self._line_of("boundedContexts")
@@ -103,13 +106,10 @@ class Review:
         old debt along. An unlisted finding is excused too, if the baseline's commit has it."""
         old = readable_baseline(self._repo, self._parent.snapshot)
         store, atlas = self._step.store, self._atlas
-        inventory = Inventory(store, Policy(self._new_intent, old))
-        before, after = (
-            Floor(
-                store, atlas, Policy(self._new_intent, baseline), inventory, holder.snapshot.commit
-            )
-            for baseline, holder in ((old, self._parent), (new, atlas))
-        )
+        old_policy, new_policy = Policy(self._new_intent, old), Policy(self._new_intent, new)
+        inventory = Inventory(store, old_policy)
+        before = Floor(store, atlas, old_policy, inventory, self._parent.snapshot.commit)
+        after = Floor(store, atlas, new_policy, inventory, atlas.snapshot.commit)
         listed = (Finding(*key, 0, "", size=size) for key, size in new.beyond(old).entries.items())
         present = (each for each in inventory.of(atlas) if each.effect in (BLOCKS, WARNS))
         for finding in {each.identity: each for each in (*present, *listed)}.values():
@@ -125,13 +125,12 @@ class Review:
         """Each blocking decision that the branch deletes or weakens."""
         snapshots = self._parent.snapshot, self._atlas.snapshot
         intents = self._old_intent, self._new_intent
-        for path, record, how in weakened_records(
-            self._repo, *snapshots, self._step.changes, *intents
-        ):
+        weakened = weakened_records(self._repo, *snapshots, self._step.changes, *intents)
+        for path, record, how in weakened:
             yield Finding(NAME, "record", path, f"{record} {how}", 1, f"{record} {how}", FIX)
 
     def of_marks(self) -> Iterator[Finding]:
-        """Calling an oversize file generated or vendored would lift its line budget."""
+        """Each oversize file that newly counts as generated or vendored, and so has no budget."""
         scene, parent = self._step.scene, self._parent
         standards = scene.intent.data["standards"]
         if level_of(line_budget.NAME, scene.intent) == OFF:
@@ -148,7 +147,7 @@ class Review:
                 yield Finding(NAME, "exempt-kind", file.path, "", 1, message, FIX)
 
     def of_imports_behind_marks(self) -> Iterator[Finding]:
-        """Nor is an import certain to be broken once `.gitattributes` marks either end of it."""
+        """Each broken import that a new mark in `.gitattributes`, on either end of it, hides."""
         step, marked = self._step, self._atlas
         if not self._newly_marking:
             return
@@ -170,10 +169,12 @@ class Review:
 
     @cached_property
     def _newly_marking(self) -> set[str]:
+        """The `.gitattributes` files that gain a `linguist-` line."""
+
         def marks(atlas: Atlas, path: str) -> set[str]:
             return {line for line in (atlas.text(path) or "").splitlines() if "linguist-" in line}
 
-        changed = (p for p in self._step.changes if p.rpartition("/")[2] == ".gitattributes")
+        changed = (path for path in self._step.changes if basename(path) == ".gitattributes")
         return {path for path in changed if marks(self._atlas, path) - marks(self._parent, path)}
 
 

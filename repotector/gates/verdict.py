@@ -21,7 +21,9 @@ class Verdict(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        return FAIL if self.regressions else UNKNOWN if self.unsure else PASS
+        if self.regressions:
+            return FAIL
+        return UNKNOWN if self.unsure else PASS
 
     def only(self, is_wanted: Callable[[Finding], bool]) -> Verdict:
         """The verdict on some of the findings."""

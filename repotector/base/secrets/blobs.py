@@ -10,7 +10,8 @@ from repotector.base.secrets.credentials import PRIVATE_KEY, URL_PASSWORD
 from repotector.base.secrets.finder import find_secrets
 from repotector.base.secrets.tokens import GENERIC
 
-TOO_LARGE, COMPRESSED = "it is too large", "it is a compressed archive"
+TOO_LARGE = "it is too large"
+COMPRESSED = "it is a compressed archive"
 
 _ARCHIVES = (b"PK\3\4", b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
 _SCRYPT_COST = 1024
@@ -45,11 +46,11 @@ def scan_blob(data: bytes | None, variant: str) -> str | list[tuple[Any, ...]]:
 
 def plain_text(data: bytes) -> bytes:
     """A file with one byte for each ASCII character, no BOM, and LF at its line ends."""
-    text = _narrowed(data).removeprefix(codecs.BOM_UTF8)
+    text = _without_wide_encoding(data).removeprefix(codecs.BOM_UTF8)
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
-def _narrowed(data: bytes) -> bytes:
+def _without_wide_encoding(data: bytes) -> bytes:
     """UTF-16 and UTF-32, with a BOM or without, would hide a key behind their zero bytes."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return data.decode("utf-32", "replace").encode()

@@ -12,13 +12,14 @@ _ALLOW_MARKS = (b"repotector:allow", b"repotector: allow", b"gitleaks:allow", b"
 
 
 def find_secrets(content: str | bytes) -> list[Secret]:
-    """In order of place. Those that an inline comment allows are among them, marked `allowed`."""
+    """Every credential, in order. Those that an inline comment allows are marked `allowed`."""
     data = _encode(content) if isinstance(content, str) else content
     runs = random_runs(data)
     found = [*find_private_keys(data), *find_tokens(data, runs)] if runs else []
     found += find_url_passwords(data)
     secrets: list[Secret] = []
-    line, line_end, allowed = 0, -1, False
+    # Each line is looked at once, however many secrets it holds.
+    line, line_end, allowed = 1, -1, False
     for secret in sorted(found, key=lambda each: each.start):
         if secrets and secret.start < secrets[-1].end:
             first = secrets[-1]
@@ -28,9 +29,9 @@ def find_secrets(content: str | bytes) -> list[Secret]:
             continue
         place = _header_of(data, secret)
         if place > line_end:
-            line += data.count(b"\n", max(line_end, 0), place) + (line_end < 0)
-            line_end = data.find(b"\n", place) % (len(data) + 1)
-            text = data[data.rfind(b"\n", 0, place) + 1 : line_end]
+            line += data.count(b"\n", max(line_end, 0), place)
+            line_start, line_end = _line_around(data, place)
+            text = data[line_start:line_end]
             allowed = any(mark in text for mark in _ALLOW_MARKS)
         secrets.append(secret._replace(line=line, allowed=allowed))
     return secrets
@@ -45,6 +46,11 @@ def redact(text: str) -> str:
         pieces += data[position : secret.start], f"[redacted {secret.rule}]".encode()
         position = secret.end
     return b"".join([*pieces, data[position:]]).decode("utf-8", "surrogatepass")
+
+
+def _line_around(data: bytes, place: int) -> tuple[int, int]:
+    end = data.find(b"\n", place)
+    return data.rfind(b"\n", 0, place) + 1, len(data) if end < 0 else end
 
 
 def _encode(text: str) -> bytes:

@@ -1,4 +1,4 @@
-"""Hides whatever is called a secret. A gate must be sure of one; shown or kept text need not."""
+"""Redacts any value that is named like a secret. For text that we show or store, not for gates."""
 
 import re
 
@@ -6,9 +6,11 @@ _CALLED_SECRET = (
     r"(?i)((?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|secret|private|access)_?key)"
     r"[\"']?[ \t]*(?::[ \t]*\w+[ \t]*=|:=|=>|[:=])[ \t]*)"
 )
-QUOTED, REST_OF_LINE = r"""(?:"[^"\n]+"|'[^'\n]+')""", r"\S.*"
+QUOTED = r"""(?:"[^"\n]+"|'[^'\n]+')"""
+REST_OF_LINE = r"\S.*"
+_ASSIGNED = r"(?:(?<==)|(?<== ))[^\s=]\S*"
 # After a colon, a plain word is just the sentence going on.
-_ASSIGNED, _NO_PLAIN_WORD = r"(?:(?<==)|(?<== ))[^\s=]\S*", r"(?=\S{0,80}\d)\S{6,}"
+_NO_PLAIN_WORD = r"(?=\S{0,80}\d)\S{6,}"
 IN_PROSE = rf"""(?!["']?\[redacted)(?:{QUOTED}|{_ASSIGNED}|{_NO_PLAIN_WORD})"""
 
 

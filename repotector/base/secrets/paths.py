@@ -10,7 +10,8 @@ _LONGEST = 200
 
 def safe_path(path: str) -> str:
     """A path on one short line with no credential. A long one loses its middle."""
-    shown, half = show_path(redact(path)), _LONGEST // 2
+    shown = show_path(redact(path))
+    half = _LONGEST // 2
     return shown if len(shown) <= _LONGEST else f"{shown[: half - 1]}…{shown[-half:]}"
 
 

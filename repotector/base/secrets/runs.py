@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-_SMALL, _SEPARATORS = b"abcdefghijklmnopqrstuvwxyz", b"/_-"
-TOKEN_CHARACTERS = _SMALL + _SMALL.upper() + _SEPARATORS + b"0123456789+"
+_LOWER_CASE = b"abcdefghijklmnopqrstuvwxyz"
+_SEPARATORS = b"/_-"
+TOKEN_CHARACTERS = _LOWER_CASE + _LOWER_CASE.upper() + _SEPARATORS + b"0123456789+"
 
 _PASSWORD_SYMBOLS = b"!@#$%^&*"
 _MASK = bytes(byte in TOKEN_CHARACTERS + _PASSWORD_SYMBOLS for byte in range(256))
 _SHORTEST_RUN = b"\1" * 20
-_ORDINARY = _SMALL + _SEPARATORS + _PASSWORD_SYMBOLS
+_ORDINARY = _LOWER_CASE + _SEPARATORS + _PASSWORD_SYMBOLS
 _HYPHEN = ord("-")
 
 Span = tuple[int, int]
 
 
 def random_runs(data: bytes) -> list[Span]:
-    """One pass at the speed of C. A search for each format's literal would take a hundred."""
+    """The start and end of each long run that does not look like a name.
+
+    It takes one pass over the bytes, where a search for each format would take a hundred.
+    """
     find = (data.translate(_MASK) + b"\0").find
     runs = []
     end = 0

@@ -35,7 +35,7 @@ class Secret(NamedTuple):
 
 
 def is_stand_in(value: bytes) -> bool:
-    """What documentation puts where a key belongs."""
+    """Whether it is what documentation puts where a key belongs."""
     return (
         len(set(value[-16:])) < 4
         or re.search(_STAND_IN, value) is not None
@@ -44,12 +44,12 @@ def is_stand_in(value: bytes) -> bool:
 
 
 def is_random(value: bytes) -> bool:
-    """Drawn by a machine: it has many different characters, and they do not spell words."""
+    """Whether it has many different characters, which do not spell words."""
     pieces = re.findall(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", value)
     length = sum(map(len, pieces))
     in_words = sum(len(piece) for piece in pieces if len(piece) > 3 and piece.isalpha())
     is_varied = len(set(value)) >= min(10, len(value) * 0.6)
-    is_choppy = length <= len(pieces) * 4 and in_words <= length * 0.7
+    has_short_pieces = length <= len(pieces) * 4 and in_words <= length * 0.7
     # In one letter case the pieces are long, and it is the scattered digits that tell.
-    is_sprinkled = len(re.findall(rb"\d[A-Za-z]", value)) >= max(2, length // 12)
-    return is_varied and (is_choppy or is_sprinkled)
+    has_scattered_digits = len(re.findall(rb"\d[A-Za-z]", value)) >= max(2, length // 12)
+    return is_varied and (has_short_pieces or has_scattered_digits)

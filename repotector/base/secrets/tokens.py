@@ -35,8 +35,8 @@ _RUN_END = 250
 def find_tokens(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
     # Text, because `in` is several times slower on bytes.
     nearby = b" ".join({_where_marks_lie(data, *run) for run in runs}).decode("latin-1")
-    yield from _announced(data, dict.fromkeys([each for mark, each in _MARKS if mark in nearby]))
-    yield from _assigned(data, runs)
+    yield from _by_shape(data, dict.fromkeys([each for mark, each in _MARKS if mark in nearby]))
+    yield from _by_name(data, runs)
 
 
 def _where_marks_lie(data: bytes, start: int, end: int) -> bytes:
@@ -49,7 +49,7 @@ def _where_marks_lie(data: bytes, start: int, end: int) -> bytes:
     return data[lead:end]
 
 
-def _announced(data: bytes, formats: Iterable[Format]) -> Iterator[Secret]:
+def _by_shape(data: bytes, formats: Iterable[Format]) -> Iterator[Secret]:
     for each in formats:
         for match in re.finditer(each.regex, data):
             start, end = match.span(match.re.groups)
@@ -71,10 +71,11 @@ def _is_encoded(text: bytes) -> bool:
     return not text.translate(None, TOKEN_CHARACTERS) and not text.islower() and is_random(text)
 
 
-def _assigned(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
+def _by_name(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
     for start, _ in runs:
         before = data[max(start - 80, 0) : start].rpartition(b"\n")[2]
-        if not any(map(before.lower().decode("latin-1").__contains__, _SECRET_NAMES)):
+        lowered = before.lower().decode("latin-1")
+        if not any(name in lowered for name in _SECRET_NAMES):
             continue
         assignment = re.match(_ASSIGNMENT_BACKWARDS, before[::-1])
         # A bare colon joins the parts of a name, as in an ARN.
@@ -83,13 +84,14 @@ def _assigned(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
         shape = _QUOTED_VALUE if before.endswith((b'"', b"'")) else _BARE_VALUE
         value = re.compile(shape).match(data, start, start + _LONGEST_VALUE)
         if value and not is_stand_in(value[0]):
-            yield from _named(assignment[1][::-1].lower().translate(None, b"_.-"), value)
+            name = assignment[1][::-1].lower().translate(None, b"_.-")
+            yield from _named(name, value)
 
 
 def _named(name: bytes, value: re.Match[bytes]) -> Iterator[Secret]:
-    is_telling = re.search(_SECRET_NAME, name) is not None
-    for each in NAMED_TOKENS if is_telling or name.endswith(b"key") else ():
+    is_secret_name = re.search(_SECRET_NAME, name) is not None
+    for each in NAMED_TOKENS if is_secret_name or name.endswith(b"key") else ():
         if any(mark in name for mark in each.marks.split()) and re.fullmatch(each.regex, value[0]):
             yield Secret(each.rule, each.label, *value.span())
-    if is_telling and is_random(value[0]):
+    if is_secret_name and is_random(value[0]):
         yield Secret(GENERIC, "random value under a secret's name", *value.span(), certain=False)

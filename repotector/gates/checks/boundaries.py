@@ -17,17 +17,17 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     contexts = Contexts(scene.intent)
     if not contexts.has_rules:
         return
-    bound = {
+    allowed_by_path = {
         file.path: allowed
         for file in scene.files(paths)
         if (allowed := contexts.allowed_in(file.path))
     }
-    for path, resolution in scene.atlas.resolutions(bound).items():
-        home, *others = bound[path]
+    for path, resolution in scene.atlas.resolutions(allowed_by_path).items():
+        home, *others = allowed_by_path[path]
         reported = set()
         for link in resolution.links:
             foreign, subject = contexts.home_of(link.target), _imported(link.target)
-            if foreign is None or foreign in bound[path] or subject in reported:
+            if foreign is None or foreign in allowed_by_path[path] or subject in reported:
                 continue
             reported.add(subject)
             message = f"{home} may not import {foreign}: {show_path(subject)}"

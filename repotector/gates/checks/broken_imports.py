@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from posixpath import basename
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
@@ -42,36 +43,42 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     atlas = scene.atlas
     resolutions = atlas.resolutions(paths)
     importers = [file.path for file in atlas.files(resolutions) if file.kind != VENDORED]
-    links = [(path, link) for path in importers for link in resolutions[path].links if link.names]
-    atlas.load_facts({link.target for _, link in links})
-    taken = {(link.target, name) for _, link in links for name, _ in link.names if name != STAR}
-    origins = {each: origin_of(atlas, *each) for each in taken}
-    lacking = {
-        each: origin
-        for each, origin in origins.items()
-        if origin.status == MISSING
-        and not any(is_added(atlas, *place) for place in {each, (origin.path, origin.name)})
-    }
     suspects = [
         _unresolved(atlas, path, each)
         for path in importers
         for each in resolutions[path].unresolved
         if each.expected and not is_namesake(atlas, path, each.specifier, each.expected[0])
     ]
-    for path, link in links:
-        for name, _ in link.names:
-            if origin := lacking.get((link.target, name)):
-                suspects += _missing_name(atlas, path, link, name, origin)
+    links = [(path, link) for path in importers for link in resolutions[path].links if link.names]
+    suspects += _missing_names(atlas, links)
     unbuilt = [
         each for each in suspects if not may_be_built(atlas, each.finding.path, each.expected)
     ]
     return chain(_confirmed(scene, unbuilt), _unparsed(scene, paths))
 
 
+def _missing_names(atlas: Atlas, links: list[tuple[str, Link]]) -> Iterator[_Suspect]:
+    """The names that these importers take from a file that does not have them."""
+    atlas.load_facts({link.target for _, link in links})
+    taken = {(link.target, name) for _, link in links for name, _ in link.names if name != STAR}
+    lacking = {}
+    for target, name in taken:
+        origin = origin_of(atlas, target, name)
+        if origin.status == MISSING:
+            places = {(target, name), (origin.path, origin.name)}
+            if not any(is_added(atlas, *place) for place in places):
+                lacking[target, name] = origin
+    for path, link in links:
+        for name, _ in link.names:
+            if (link.target, name) in lacking:
+                yield from _missing_name(atlas, path, link, name, lacking[link.target, name])
+
+
 def _unparsed(scene: Scene, paths: Paths) -> Iterator[Finding]:
     """Nothing is known to be missing from such a file, so a pass has to name it."""
     gaps = scene.atlas.gaps.items()
-    for file in scene.files([p for p, (why, _) in gaps if why and (paths is None or p in paths)]):
+    unparsed = [path for path, (why, _) in gaps if why and (paths is None or path in paths)]
+    for file in scene.files(unparsed):
         if file.kind not in (GENERATED, VENDORED):
             message = f"not wholly parsed ({file.state}), so a broken import may be missed"
             yield Finding(NAME, "skipped", file.path, "", 0, message, effect=SKIPPED)
@@ -98,19 +105,22 @@ def _unresolved(atlas: Atlas, path: str, missing: Unresolved) -> _Suspect:
         return _missing_file(path, missing)
     name = missing.specifier.replace("::", ".").rpartition(".")[2]
     message = f'uses "{missing.specifier}", which is not defined'
-    where = path, name, missing.line
-    causes = missing.expected
-    finding = Finding(NAME, "missing-name", *where, message, _NAME_FIX.format(name), causes=causes)
+    fix = _NAME_FIX.format(name)
+    finding = Finding(
+        NAME, "missing-name", path, name, missing.line, message, fix, causes=missing.expected
+    )
     return _Suspect(finding, missing.flags, ())
 
 
 def _missing_file(path: str, missing: Unresolved) -> _Suspect:
     stem = stem_of(missing.expected[0])
-    spelt = (p for p in missing.expected if missing.specifier.endswith(p.rpartition("/")[2]))
+    spelt = (each for each in missing.expected if missing.specifier.endswith(basename(each)))
     message = f'imports "{missing.specifier}", but {show_path(next(spelt, stem))} does not exist'
     # The last part of the name stays the same when the importer, or its whole folder, moves.
-    where = path, stem.rpartition("/")[2], missing.line
-    finding = Finding(NAME, "missing-file", *where, message, _FILE_FIX, causes=missing.expected)
+    name = basename(stem)
+    finding = Finding(
+        NAME, "missing-file", path, name, missing.line, message, _FILE_FIX, causes=missing.expected
+    )
     return _Suspect(finding, missing.flags, missing.expected)
 
 
@@ -124,7 +134,7 @@ def _missing_name(atlas: Atlas, path: str, link: Link, name: str, origin: Origin
         return []
     # A name taken from a Python package may be a module or a plain folder in it.
     module = join(folder_of(origin.path), origin.name)
-    is_package = origin.path.rpartition("/")[2].startswith("__init__.")
+    is_package = basename(origin.path).startswith("__init__.")
     if is_package and atlas.children(module):
         return []
     lacking = "does not have it"
@@ -137,6 +147,7 @@ def _missing_name(atlas: Atlas, path: str, link: Link, name: str, origin: Origin
 
 
 def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
+    """Drops suspects that git ignores or the intent excludes. Doubtful ones become warnings."""
     if not suspects:
         return
     atlas = scene.atlas

@@ -31,8 +31,10 @@ _CONTEXT = 600
 
 
 def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
+    if not scene.intent.data["canonRules"]:
+        return
     failures: Counter[str] = Counter()
-    for file in scene.files(paths) if scene.intent.data["canonRules"] else ():
+    for file in scene.files(paths):
         rules = [
             rule
             for rule in rules_for(scene.intent, file.path)
@@ -61,14 +63,16 @@ def _text(atlas: Atlas, file: File) -> str | None:
     if file.oid in atlas.repo.unfetched:
         return None
     data = plain_text(read_blob(atlas.repo, atlas.snapshot, file.oid))
-    return None if not file.language and 0 in data[:8000] else decode(data)
+    is_binary = not file.language and b"\0" in data[:8000]
+    return None if is_binary else decode(data)
 
 
 def _findings(rule: CanonRule, path: str, text: str) -> Iterator[Finding]:
     alike: dict[str, list[Violation]] = defaultdict(list)
     for violation in violations([rule], text):
         # So short that it gives away nothing of a password in the phrase.
-        alike[f"{zlib.crc32(_phrase(text, violation).encode()) % 0x10000:04x}"].append(violation)
+        checksum = zlib.crc32(_phrase(text, violation).encode()) % 0x10000
+        alike[f"{checksum:04x}"].append(violation)
     effect = WARNS if rule["severity"] == "warn" else BLOCKS
     fix = rule["canonicalFix"] or "rewrite it so that the rule's pattern no longer matches"
     for digest, group in alike.items():
@@ -88,7 +92,7 @@ def _phrase(text: str, violation: Violation) -> str:
         return ""
     lead = re.split(r"[\n,;({\[]", text[max(start - _CONTEXT, 0) : start])[-1]
     matched, rest = text[start:end], text[end : end + _CONTEXT]
-    depth = max(sum(map(matched.count, "([{")) - sum(map(matched.count, ")]}")), 0)
+    depth = max(_opened_brackets(matched), 0)
     if not depth and matched.endswith("\n"):
         rest = ""
     for mark in re.finditer(r"(?:=>|\))\s*\{|[\n,;(){}\[\]]", rest):
@@ -96,8 +100,12 @@ def _phrase(text: str, violation: Violation) -> str:
         if len(mark[0]) > 1 or (not depth and mark[0] not in "(["):
             rest = rest[: mark.start()]
             break
-        depth += (mark[0] in "([{") - (mark[0] in ")]}")
+        depth += _opened_brackets(mark[0])
     return re.sub(r"\W", "", lead + matched) + re.sub(r"\W", "", rest)[:100]
+
+
+def _opened_brackets(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
 
 
 GATE = StateGate(find)

@@ -60,17 +60,25 @@ def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
 
     atlas, parent = step.scene.atlas, step.parents[0]
     written = [f.path for f in step.scene.files(paths) if _is_written_here(f.path, f.kind)]
-    sides = ((path, _version(parent, path), _version(atlas, path)) for path in written)
-    suspects = [each for each in sides if index.suspected(added_lines(each[1].text, each[2].text))]
+    versions = ((path, _version(parent, path), _version(atlas, path)) for path in written)
+    suspects = [
+        (path, old, new)
+        for path, old, new in versions
+        if index.suspected(added_lines(old.text, new.text))
+    ]
     if suspects and step.scene.policy_source and not all(map(atlas.file, index.watched)):
         from repotector.memory.loading import following_renames
 
         index = following_renames(atlas.repo, index)
-    found = [(path, each) for path, *pair in suspects for each in reopenings(index, path, *pair)]
+    found = [
+        (path, each) for path, old, new in suspects for each in reopenings(index, path, old, new)
+    ]
+    if not found:
+        return
     # A use that only moved from one file to another is nothing new.
     removed = Counter(
         (each.ruling.closure, each.how)
-        for path in (paths if found else ())
+        for path in paths
         for each in reopenings(index, path, _version(atlas, path), _version(parent, path))
     )
     for other in step.parents[1:]:
@@ -120,9 +128,10 @@ def _version(atlas: Atlas, path: str) -> Version:
 
 def _finding(path: str, reopening: Reopening, parent: Atlas) -> Finding:
     closure, record = reopening.ruling
-    blocks = reopening.level == BLOCK and not (
-        closure.is_inferred and _is_in_use(reopening, parent)
-    )
+    blocks = reopening.level == BLOCK
+    if blocks and closure.is_inferred:
+        # An ADR turned down what is in use for one purpose only, and not for the repository.
+        blocks = not _is_in_use(reopening, parent)
     fix = (
         f"keep to the decision, or have a person supersede it: "
         f"`repotector decisions show {record.id}`"
@@ -133,7 +142,7 @@ def _finding(path: str, reopening: Reopening, parent: Atlas) -> Finding:
 
 
 def _is_in_use(reopening: Reopening, atlas: Atlas) -> bool:
-    """Then the ADR turned it down for one purpose, and not for the repository."""
+    """Whether some file imports the closed package already."""
     from repotector.memory.options.names import key_of
     from repotector.memory.options.reopening import keys_in
 

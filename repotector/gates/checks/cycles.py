@@ -27,17 +27,18 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
 
 
 def reach(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
+    """The changed files, and every file in a cycle with one whose imports changed."""
     before, after = (load_time_imports(atlas, reconsidered) for atlas in (one, other))
     rewired = {path for path in reconsidered if before[path].keys() != after[path].keys()}
     return {*reconsidered, *cycles_through(one, rewired), *cycles_through(other, rewired)}
 
 
 def suspects(earlier: Atlas, later: Atlas, reconsidered: set[str]) -> Paths:
-    """A new cycle runs through a new import."""
+    """The files that newly share a cycle with a file that gained an import."""
     before, after = (load_time_imports(atlas, reconsidered) for atlas in (earlier, later))
     importers = {path for path in reconsidered if after[path].keys() - before[path].keys()}
     joined = cycles_through(later, importers).keys()
-    return joined and joined - cycles_through(earlier, importers).keys()
+    return joined - cycles_through(earlier, importers).keys() if joined else set()
 
 
 GATE = StateGate(find, reach, level=WARN, suspects=suspects)

@@ -33,7 +33,7 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
             continue
         record = scene.baseline.entries.get((NAME, RULE, file.path, ""))
         measured = size_of(scene.atlas, file)
-        size = _unjoined(measured, record, budget)
+        size = _before_joining_lines(measured, record, budget)
         if size.lines > budget and file.path not in exempt:
             amount = "lines" if size == measured else "lines' worth of code"
             message = f"{size.lines:,} {amount}, over the budget of {budget:,}"
@@ -44,6 +44,7 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
 
 
 def weigh(finding: Finding, scene: Scene, earlier: Reference, floor: Reference) -> int:
+    """An oversize file is debt until it grows, and a regression once it outgrows its headroom."""
     assert finding.size
     now, before = Size(*finding.size), earlier.size_of(finding)
     if before is None:
@@ -53,7 +54,7 @@ def weigh(finding: Finding, scene: Scene, earlier: Reference, floor: Reference) 
     standards = scene.intent.data["standards"]
     budget, headroom = standards["maxFileLines"], standards["headroomPercent"]
     record = floor.size_of(finding)
-    if _unjoined(before, record, budget).lines <= budget:
+    if _before_joining_lines(before, record, budget).lines <= budget:
         return REGRESSION if _lines_worth(now.code, before) > budget else WARNING
     # The record keeps headroom from compounding; the parent keeps paid debt from returning.
     allowed = min(before.code, record.code if record else before.code) * (1 + headroom / 100)
@@ -71,7 +72,7 @@ def _lines_worth(code: float, model: Size) -> int:
     return round(code * model.lines / model.code) if model.code else round(code)
 
 
-def _unjoined(size: Size, record: Size | None, budget: int) -> Size:
+def _before_joining_lines(size: Size, record: Size | None, budget: int) -> Size:
     """A file that got under the budget only by losing line breaks is still over it."""
     if record is None or size.lines > budget:
         return size

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from repotector.gates.approvals import is_approved
 from repotector.gates.finding import BLOCKS, WARNS, Finding
 from repotector.gates.gate import ChangeGate, Step
+from repotector.git.snapshot import Entry
 from repotector.intent.intent import INTENT_PATH
 
 NAME = "protected-paths"
@@ -16,18 +17,23 @@ _REVIEW_FIX = "undo it, or have a maintainer approve the change (`--approved`)"
 
 
 def find(step: Step) -> Iterator[Finding]:
-    protected, location = step.scene.intent.protected, step.scene.atlas.repo.location
+    protected = step.scene.intent.protected
+    location = step.scene.atlas.repo.location
     is_day_one = _is_day_one(step)
+    effect = WARNS if is_day_one else BLOCKS
     fix = _REVIEW_FIX if step.is_review else _LOCAL_FIX
     for path, (old, new) in step.changes.items():
         if path not in protected or (is_day_one and old is None):
             continue
         if step.is_review or not is_approved(location, path):
-            deed = "added" if old is None else "deleted or moved" if new is None else "changed"
-            message, line = f"a protected path was {deed}", 1 if new else 0
-            yield Finding(
-                NAME, "protected", path, "", line, message, fix, WARNS if is_day_one else BLOCKS
-            )
+            message = f"a protected path was {_what_happened(old, new)}"
+            yield Finding(NAME, "protected", path, "", 1 if new else 0, message, fix, effect)
+
+
+def _what_happened(old: Entry | None, new: Entry | None) -> str:
+    if old is None:
+        return "added"
+    return "changed" if new else "deleted or moved"
 
 
 def _is_day_one(step: Step) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
@@ -27,12 +28,14 @@ _EXAMPLE_WORDS = frozenset(
     "example examples sample samples template tmpl tpl dist default defaults schema "
     "enc encrypted gpg age sops vault".split()
 )
-_SHOWCASES = frozenset(
+_EXAMPLE_FOLDERS = frozenset(
     "example examples sample samples demo demos playground template templates .env.test".split()
 )
 _NOT_IN_CLONE = "this clone lacks its content"
-_REMOVE = "read it from the environment instead, and revoke it if it was ever pushed"
-_OR_ALLOW = "; if it is no secret, add the comment `repotector:allow` to its line"
+_FIX = (
+    "read it from the environment instead, and revoke it if it was ever pushed; "
+    "if it is no secret, add the comment `repotector:allow` to its line"
+)
 
 
 def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
@@ -48,18 +51,19 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
             yield Finding(NAME, rule, path, "", 0, message, effect=SKIPPED)
         elif result:
             for leak in _first_of_each(leak for leak in result if not leak.allowed):
-                message = f"{'' if leak.certain else 'possible secret: '}{leak.label}"
+                message = leak.label if leak.certain else f"possible secret: {leak.label}"
                 effect = BLOCKS if leak.certain else WARNS
-                fix = _REMOVE + _OR_ALLOW
-                yield Finding(NAME, leak.rule, path, leak.digest, leak.line, message, fix, effect)
+                yield Finding(NAME, leak.rule, path, leak.digest, leak.line, message, _FIX, effect)
 
 
 def _in_names(paths: list[str]) -> Iterator[Finding]:
     # One search of all the names, each on a line of its own, is far faster than one for each.
+    # The empty first line keeps a name from being taken for the signature of an archive.
     lines = ["", *(" ".join(path.splitlines()) for path in paths)]
     for leak in map(Leak._make, scan_blob(encode_path("\n".join(lines)), "")):
         if leak.certain:
-            path, message = paths[leak.line - 2], f"{leak.label} in the file's name"
+            path = paths[leak.line - 2]
+            message = f"{leak.label} in the file's name"
             fix = "rename the file, and revoke the key if it was ever pushed"
             yield Finding(NAME, leak.rule, path, f"name-{leak.digest}", 0, message, fix)
 
@@ -78,9 +82,9 @@ def allows_added(step: Step) -> list[Finding]:
             (p, leak) for p, leak in allowed if (renames.get(p, p), leak.digest) not in known
         ]
     fix = "remove the secret, or have a person approve the change"
-    message = "a new inline comment allows a secret: {}".format
+    lead = "a new inline comment allows a secret"
     return [
-        Finding(NAME, "inline-allow", path, leak.digest, leak.line, message(leak.label), fix)
+        Finding(NAME, "inline-allow", path, leak.digest, leak.line, f"{lead}: {leak.label}", fix)
         for path, leak in allowed
     ]
 
@@ -114,7 +118,8 @@ def _scanned(atlas: Atlas, paths: Paths) -> dict[str, str | list[Leak]]:
     """The leaks of each file, ours included, or why it could not be read."""
     files = atlas.files(None if paths is None else sorted(paths))
     oids = {file.path: file.oid for file in files if file.is_regular}
-    if ours := [OWN_FOLDER] if paths is None else list(filter(is_own_path, paths)):
+    ours = [OWN_FOLDER] if paths is None else list(filter(is_own_path, paths))
+    if ours:
         entries = entries_in(atlas.repo, atlas.snapshot, ours).items()
         oids |= {path: entry.oid for path, entry in entries if entry.is_file}
     wanted = list(filter(is_searched, oids))
@@ -128,7 +133,7 @@ def _scanned(atlas: Atlas, paths: Paths) -> dict[str, str | list[Leak]]:
 
 
 def _is_env_file(path: str) -> bool:
-    name = path.rpartition("/")[2].lower()
+    name = basename(path).lower()
     if name != ".env" and not name.startswith((".env.", ".env-", ".env_")):
         return False
     words = name.replace("-", ".").replace("_", ".").split(".")
@@ -137,14 +142,15 @@ def _is_env_file(path: str) -> bool:
 
 def _env_finding(atlas: Atlas, path: str) -> Finding:
     file = atlas.file(path)
-    is_shown = not _SHOWCASES.isdisjoint(path.lower().split("/"))
-    is_fixture = is_shown or (file is not None and file.kind == "test")
+    is_example = not _EXAMPLE_FOLDERS.isdisjoint(path.lower().split("/"))
+    is_fixture = is_example or (file is not None and file.kind == "test")
     message = "an environment file that git does not ignore"
     fix = "add it to .gitignore, untrack it with `git rm --cached`, and share a .env.example"
     return Finding(NAME, "env-file", path, "", 1, message, fix, WARNS if is_fixture else BLOCKS)
 
 
 def reach(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
+    """The changed files, with our own, which no atlas lists."""
     return reconsidered.union(filter(is_own_path, diff(one.repo, one.snapshot, other.snapshot)))
 
 

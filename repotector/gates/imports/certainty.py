@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED
@@ -25,7 +26,8 @@ _SILENCES_NEXT_LINE = r"@ts-(ignore|expect-error)"
 _SILENCES_OWN_LINE = r"#\s*(type|pyright):\s*ignore"
 # A project template may import what is only there once it has been filled in.
 _TEMPLATES = r"(^|/)(templates|template-[\w-]+)/"
-_C_SOURCES, _HEADERS = {"c", "cc", "cpp", "cxx"}, ("h", "hh", "hpp", "hxx")
+_C_SOURCES = {"c", "cc", "cpp", "cxx"}
+_HEADERS = ("h", "hh", "hpp", "hxx")
 _NATIVE_LANGUAGES = ("c", "c++", "cython", "rust")
 _BUILD_FILES = ("setup.py", "pyproject.toml", "meson.build", "CMakeLists.txt", "Cargo.toml")
 _MOST_BUILD_FILES = 50
@@ -47,7 +49,8 @@ def doubt_about(atlas: Atlas, importer: File, line: int, flags: int) -> str:
     if re.search(_SAMPLES, importer.path):
         return "this file looks like a sample"
     text = atlas.text(importer.path) or ""
-    above, statement = ["", *text.split("\n", line), *[""] * line][line - 1 : line + 1]
+    lines = dict(enumerate(text.split("\n", line), 1))
+    above, statement = lines.get(line - 1, ""), lines.get(line, "")
     if "require(" in above + statement and re.search(_WRAPPED, text):
         return "this file looks like a bundle"
     is_silenced = re.search(_SILENCES_NEXT_LINE, above) or re.search(_SILENCES_OWN_LINE, statement)
@@ -56,7 +59,7 @@ def doubt_about(atlas: Atlas, importer: File, line: int, flags: int) -> str:
 
 def is_patched_in(atlas: Atlas, importer: str, module: str, name: str) -> bool:
     """Whether the importer, or the module's package, assigns `module.name` from outside."""
-    owner = stem_of(module).rpartition("/")[2]
+    owner = basename(stem_of(module))
     assignment = rf"\b{re.escape(owner)}\.{re.escape(name)}\s*=[^=]"
     places = importer, join(folder_of(module), "__init__.py")
     return any(re.search(assignment, atlas.text(path) or "") for path in places)
@@ -78,7 +81,9 @@ def may_be_built(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
         re.search(_TEMPLATES, importer) is not None
         or any(_is_named_as_built(importer, path) for path in expected)
         or any(
-            has_source(atlas, path) or _is_beyond_git(atlas, path) or _is_registered(atlas, path)
+            has_source(atlas, path)
+            or _is_behind_link_or_submodule(atlas, path)
+            or _is_put_in_sys_modules(atlas, path)
             for path in modules
         )
         or is_supplied(atlas, importer, expected)
@@ -87,7 +92,7 @@ def may_be_built(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
 
 def is_build_file(path: str) -> bool:
     """Whether a change to it can alter which absent files may be built."""
-    name = path.rpartition("/")[2]
+    name = basename(path)
     return name in (".gitignore", *_BUILD_FILES) or is_site_build(name)
 
 
@@ -115,18 +120,18 @@ def _is_extension_module(atlas: Atlas, folder: str, name: str) -> bool:
     if not any(language in _NATIVE_LANGUAGES for language, _ in atlas.census):
         return False
     mention = rf"(?<![\w-]){re.escape(name)}(?![\w/.:-])"
-    nearby = [join(each, file) for each in ancestors(folder) for file in _BUILD_FILES]
-    # Cargo and CMake often build it in a folder of its own, away from the package.
-    elsewhere = [*atlas.named("Cargo.toml"), *atlas.named("CMakeLists.txt")][:_MOST_BUILD_FILES]
-    texts = (atlas.text(path) or "" for path in nearby + (elsewhere if name[:1] == "_" else []))
-    return any(re.search(mention, text) for text in texts)
+    paths = [join(each, file) for each in ancestors(folder) for file in _BUILD_FILES]
+    if name.startswith("_"):
+        # Cargo and CMake often build it in a folder of its own, away from the package.
+        paths += [*atlas.named("Cargo.toml"), *atlas.named("CMakeLists.txt")][:_MOST_BUILD_FILES]
+    return any(re.search(mention, atlas.text(path) or "") for path in paths)
 
 
-def _is_beyond_git(atlas: Atlas, path: str) -> bool:
+def _is_behind_link_or_submodule(atlas: Atlas, path: str) -> bool:
     return any(not file.is_regular for file in atlas.files(ancestors(folder_of(path))))
 
 
-def _is_registered(atlas: Atlas, path: str) -> bool:
+def _is_put_in_sys_modules(atlas: Atlas, path: str) -> bool:
     """A Python package can put a submodule that has no file into `sys.modules`."""
     folder, _, name = stem_of(path).rpartition("/")
     text = atlas.text(join(folder, "__init__.py")) if path.endswith(".py") else None

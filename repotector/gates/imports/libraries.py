@@ -28,7 +28,7 @@ def is_declared(atlas: Atlas, importer: str, library: str) -> bool:
 
 
 def is_namesake(atlas: Atlas, importer: str, specifier: str, target: str) -> bool:
-    """`examples/pydantic/` is named after the library that it shows, and is not on the path."""
+    """Whether `target` only shares a library's name, as a folder `examples/pydantic/` does."""
     top = specifier.partition(".")[0]
     root, found, _ = target.removesuffix(".py").rpartition(f"/{top}/")
     if not (top and found and importer.endswith(".py")) or root.endswith(("src", "lib")):

@@ -25,24 +25,24 @@ def lost_links(step: Step) -> Iterator[tuple[str, Link]]:
             if file is None or file.kind == GENERATED or has_source(atlas, gone):
                 continue
             for path, resolution in parent.resolutions(parent.importers(gone)).items():
-                for link in resolution.links:
-                    line = link.target == gone and _dangling_line(atlas, path, link)
+                for link in (link for link in resolution.links if link.target == gone):
+                    line = _dangling_line(atlas, path, link)
                     if line and not any(_dangling_line(each, path, link) for each in step.parents):
                         yield path, link._replace(line=line)
 
 
 def _dangling_line(atlas: Atlas, path: str, old: Link) -> int:
-    """Where `path` still makes this import, if it leads nowhere."""
+    """The line where `path` still makes this import, if it leads nowhere. Otherwise 0."""
     facts, resolution = atlas.facts(path), atlas.resolution(path)
     if facts is None or old.flags & IMPLICIT:
         return 0
     lines = [
         each.line
         for each in facts.imports
-        if each.specifier == old.specifier and _holds(old.binds, each.binds, each.names)
+        if each.specifier == old.specifier and _binds(old.binds, each.binds, each.names)
     ]
     is_linked = any(
-        link.specifier == old.specifier and _holds(old.binds, link.binds, link.names)
+        link.specifier == old.specifier and _binds(old.binds, link.binds, link.names)
         for link in resolution.links
     )
     is_unresolved = any(each.specifier == old.specifier for each in resolution.unresolved)
@@ -54,5 +54,5 @@ def _dangling_line(atlas: Atlas, path: str, old: Link) -> int:
     return lines[0] if libraries and not is_declared(atlas, path, libraries[0]) else 0
 
 
-def _holds(local: str, binds: str, names: tuple[tuple[str, str], ...]) -> bool:
+def _binds(local: str, binds: str, names: tuple[tuple[str, str], ...]) -> bool:
     return not local or local == binds or any(local == alias for _, alias in names)

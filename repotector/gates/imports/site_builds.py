@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache
+from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.base.packing import code_version
 from repotector.base.text import decode
 from repotector.languages.extraction import PARSE_LIMIT
-from repotector.languages.source_tree import ancestors, folder_of, follow, join
+from repotector.languages.source_tree import ancestors, folder_of, follow_all, join
 
 _BUILD_SCRIPT = r"(\.eleventy|.+\.config(\.\w+)?|[Gg](ulp|runt)file)\.[cm]?[jt]s"
-_COPY_ORDER = r"(?i:copy)|\b(?:cpx?|cpy|ncp)\b"
-_ORDER_LENGTH = 300
+_COPY_COMMAND = r"(?i:copy)|\b(?:cpx?|cpy|ncp)\b"
+_COMMAND_LENGTH = 300
 _OUTPUT_FOLDER = r"""(?i)\bout(?:put)?[-_]?dir["'\\ :=]{1,9}([\w./@-]{1,200})"""
 _MOST_OUTPUTS = 50
 
@@ -29,7 +30,7 @@ def is_site_build(name: str) -> bool:
 
 def is_supplied(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
     """Whether a build file above the importer copies one of them in, or fills their folder."""
-    names = {path.rpartition("/")[2] for path in expected}
+    names = set(map(basename, expected))
     build_files = {
         join(folder, name): ""
         for folder in ancestors(folder_of(importer))
@@ -37,7 +38,7 @@ def is_supplied(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
     }
     build_files.pop(importer, None)
     for build_file, (copied, outputs) in atlas.scan(_scan(), build_files).items():
-        folders = filter(None, (follow(folder_of(build_file), each) for each in outputs))
+        folders = filter(None, follow_all(folder_of(build_file), outputs))
         # Where git holds files in the folder, the build's output is committed.
         unbuilt = tuple(f"{folder}/" for folder in folders if not atlas.children(folder))
         if not names.isdisjoint(copied) or any(path.startswith(unbuilt) for path in expected):
@@ -46,10 +47,11 @@ def is_supplied(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
 
 
 def supplied_by(data: bytes | None, variant: str) -> tuple[list[str], list[str]]:
-    """The file names that follow an order to copy, and the output folders."""
+    """The file names that follow a command to copy, and the output folders."""
+
     text = decode(data or b"")
-    after_orders = (part[:_ORDER_LENGTH] for part in re.split(_COPY_ORDER, text)[1:])
-    words = {word for part in after_orders for word in re.findall(r"[\w.-]+", part)}
+    arguments = (part[:_COMMAND_LENGTH] for part in re.split(_COPY_COMMAND, text)[1:])
+    words = {word for part in arguments for word in re.findall(r"[\w.-]+", part)}
     # An `index.js` could be any module's.
     copied = sorted(word for word in words if "." in word and not word.startswith("index."))
     return copied, re.findall(_OUTPUT_FOLDER, text)[:_MOST_OUTPUTS]

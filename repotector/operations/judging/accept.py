@@ -35,7 +35,8 @@ class Accepted(NamedTuple):
     def text(self) -> str:
         lines = [f"approved on this branch: {safe_path(path)}" for path in self.approved]
         lines += (f"waived: {finding.text()}" for finding in self.waived)
-        total, lines = len(lines), fitting(lines, _BUDGET)
+        total = len(lines)
+        lines = fitting(lines, _BUDGET)
         if len(lines) < total:
             lines.append(f"and {total - len(lines):,} more; --json has all")
         if self.waived:
@@ -52,7 +53,7 @@ class Accepted(NamedTuple):
 def accept(
     workspace: Workspace, names: Sequence[str], why: str, base: str | None = None
 ) -> Accepted:
-    """Each name is a finding's id, a file with one finding, or a protected path."""
+    """Waives or approves each name: a finding's id, a file with one finding, a protected path."""
     workspace.require_set_up()
     why = scrubbed_line(why, 1000)
     if not why:

@@ -58,7 +58,8 @@ class BaselineReport(NamedTuple):
 
 def measure_floor(workspace: Workspace, intent: Intent, old: Baseline) -> Baseline:
     """The baseline of the files on disk under `intent`. Nothing is written."""
-    inventory, head = Inventory(workspace.atlases, Policy(intent, old)), workspace.repo.head
+    head = workspace.repo.head
+    inventory = Inventory(workspace.atlases, Policy(intent, old))
     found = [each for each in inventory.of(workspace.atlas) if each.effect in (BLOCKS, WARNS)]
     committed = {finding.identity for finding in inventory.of_commit(head)} if head else set()
     debt = (each for each in found if each.gate not in COMMITTED_ONLY or each.identity in committed)
@@ -99,7 +100,8 @@ def _is_outdated(workspace: Workspace, policy: Policy) -> bool:
     commit = policy.baseline.commit and workspace.repo.find_commit(policy.baseline.commit)
     if not commit:
         return workspace.repo.head is not None
-    inventory, scene = Inventory(workspace.atlases, policy), Scene(workspace.atlas, *policy)
+    inventory = Inventory(workspace.atlases, policy)
+    scene = Scene(workspace.atlas, *policy)
     gates = inventory.gates.values()
     try:
         if any(left_by_deletions(gate, workspace.atlases, scene, commit) for gate in gates):

@@ -29,11 +29,11 @@ class CanonReport(NamedTuple):
         verdict = self.verdict
         if not self.rules:
             return "verdict: pass (no canon rule is in force; see canonRules in the intent)"
-        totals = count(len(verdict.regressions), "new violation"), count(self.rules, "rule")
-        lines = [f"verdict: {verdict.outcome} ({' of '.join(totals)})"]
-        lines += finding_lines("Regressions", verdict.regressions)
-        _, *others = (verdict.sections() | {"Known, and not blocking": verdict.debt}).items()
-        for title, findings in others:
+        violations = count(len(verdict.regressions), "new violation")
+        lines = [f"verdict: {verdict.outcome} ({violations} of {count(self.rules, 'rule')})"]
+        sections = verdict.sections() | {"Known, and not blocking": verdict.debt}
+        lines += finding_lines("Regressions", sections.pop("Regressions"))
+        for title, findings in sections.items():
             lines += finding_lines(title, findings, limit=5, budget=900)
         return "\n".join(lines)
 
@@ -42,7 +42,10 @@ class CanonReport(NamedTuple):
 
 
 def canon_check(workspace: Workspace, given: Sequence[str] = ()) -> CanonReport:
-    """For these files and folders. By default: all that is new, and the debt of changed files."""
+    """The canon findings in these files and folders.
+
+    By default: all that are new, and the old ones in changed files.
+    """
     workspace.require_set_up()
     chosen = {path for each in given for path in _files_at(workspace, each)}
     intent = workspace.intent

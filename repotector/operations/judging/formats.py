@@ -52,7 +52,7 @@ def for_github(workspace: Workspace, report: GateReport) -> Rendered:
         summary = "\n".join([*_findings_summary(report), *_blast_summary(workspace, report), ""])
         with open(file, "a", encoding="utf-8", errors="backslashreplace") as stream:
             stream.write(summary)
-    lines = [_annotation(level, each) for level, each in _levelled(report, _MOST_ANNOTATIONS)]
+    lines = [_annotation(level, each) for level, each in _with_levels(report, _MOST_ANNOTATIONS)]
     notes = (f"note: {note}" for note in report.notes)
     return Rendered(report, "\n".join([f"verdict: {report.headline()}", *notes, *lines]))
 
@@ -64,7 +64,7 @@ def in_full(report: GateReport) -> Rendered:
 
 def as_sarif(report: GateReport) -> Rendered:
     """A SARIF 2.1.0 log of the regressions and warnings."""
-    found = list(_levelled(report, _MOST_RESULTS))
+    found = list(_with_levels(report, _MOST_RESULTS))
     rules = [_rule(gate) for gate in sorted({finding.gate for _, finding in found})]
     run = {
         "tool": {"driver": {"name": "Repotector", "version": __version__, "rules": rules}},
@@ -75,13 +75,12 @@ def as_sarif(report: GateReport) -> Rendered:
     return Rendered(report, json.dumps(log, indent=2))
 
 
-def _levelled(report: GateReport, limit: int) -> Iterator[tuple[str, Finding]]:
+def _with_levels(report: GateReport, limit: int) -> Iterator[tuple[str, Finding]]:
     verdict = report.verdict
-    for level, findings in (
-        ("error", verdict.regressions),
-        ("warning", [*verdict.unsure, *verdict.warnings]),
-    ):
-        yield from ((level, finding) for finding in each_gate_first(findings, limit))
+    for finding in each_gate_first(verdict.regressions, limit):
+        yield "error", finding
+    for finding in each_gate_first([*verdict.unsure, *verdict.warnings], limit):
+        yield "warning", finding
 
 
 def _advice(finding: Finding) -> str:
@@ -114,7 +113,7 @@ def _findings_summary(report: GateReport) -> Iterator[str]:
     yield from (f"\nNote: {note}." for note in report.notes)
     for title, findings in report.verdict.sections().items():
         if findings:
-            yield f"\n### {title} ({_share(_MOST_ROWS, len(findings))})\n"
+            yield f"\n### {title} ({_shown_of(_MOST_ROWS, len(findings))})\n"
             yield "| Gate | Where | Reason | Fix | Id |\n|---|---|---|---|---|"
         for each in each_gate_first(findings, _MOST_ROWS):
             cells = map(_markdown, (each.place, each.message, each.fix, each.id))
@@ -128,8 +127,8 @@ def _blast_summary(workspace: Workspace, report: GateReport) -> Iterator[str]:
     atlas = workspace.atlases.atlas(after)
     # Only the state before knows who imported a file that is now deleted.
     former = workspace.atlases.derive(atlas, before).importers_of(changed).values()
-    stranded = [file.path for file in atlas.files(set().union(*former))]
-    distances = dependents(atlas, changed, stranded)
+    former_importers = [file.path for file in atlas.files(set().union(*former))]
+    distances = dependents(atlas, changed, former_importers)
     files = sorted(atlas.files(distances), key=lambda file: (distances[file.path], file.path))
     tests = count(sum(file.kind == TEST for file in files), "test file")
     yield "\n### Blast radius\n"
@@ -137,12 +136,12 @@ def _blast_summary(workspace: Workspace, report: GateReport) -> Iterator[str]:
     for reason in gap_reasons(atlas, changed) if changed else ():
         yield f"\nIncomplete: {_markdown(reason)}"
     if files:
-        yield f"\n| Distance | Dependent ({_share(_MOST_DEPENDENTS, len(files))}) |\n|---|---|"
+        yield f"\n| Distance | Dependent ({_shown_of(_MOST_DEPENDENTS, len(files))}) |\n|---|---|"
     for file in files[:_MOST_DEPENDENTS]:
         yield f"| {distances[file.path]} | {_markdown(safe_path(file.path))} |"
 
 
-def _share(limit: int, total: int) -> str:
+def _shown_of(limit: int, total: int) -> str:
     return f"{limit} of {total:,}" if total > limit else str(total)
 
 

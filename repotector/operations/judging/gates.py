@@ -40,7 +40,7 @@ def quality_gates(workspace: Workspace, approved: Collection[str] = ()) -> GateR
     """Judges the worktree, and leaves the verdict in `proof.json`."""
     from repotector.operations.views import write_view
 
-    report = with_approval(_noted(workspace, judge_worktree(workspace)), approved)
+    report = with_approval(_counting_failures(workspace, judge_worktree(workspace)), approved)
     write_view(workspace, "proof.json", json.dumps(report.data(), indent=2) + "\n")
     return report
 
@@ -58,7 +58,7 @@ def judge_staged(workspace: Workspace) -> GateReport:
             raise
         return report._replace(notes=(f"{error.message}; {error.hint}",))
     atlas = workspace.atlases.atlas(staged)
-    return _noted(workspace, _judge_uncommitted(workspace, atlas, policy, whole=False))
+    return _counting_failures(workspace, _judge_uncommitted(workspace, atlas, policy, whole=False))
 
 
 def judge_branch(
@@ -72,7 +72,8 @@ def judge_branch(
     except DamagedBaselineError:
         stored_baseline(repo, tip)  # Raises too, unless this is the branch that mends it.
         policy = without_baseline(repo, target)
-    excused, without, notes = Baseline(), [], []
+    excused = Baseline()
+    without, notes = [], []
     if policy is None:
         policy = policy_of(repo, tip)
         if own := stored_policy(repo, tip):
@@ -98,14 +99,14 @@ def _branch_commits(repo: Repository, base: str, head: str) -> tuple[Snapshot, S
             f'this shallow clone does not reach back to where it left "{one_line(base)}"',
             "run `git fetch --unshallow` and fetch the base; in GitHub Actions, `fetch-depth: 0`",
         )
-    repo.commit(base)
+    repo.commit(base)  # Raises if there is no such commit.
     raise RepotectorError(
         f'"{one_line(base)}" and "{one_line(head)}" share no history', "name another base"
     )
 
 
 def with_approval(report: GateReport, gates: Collection[str]) -> GateReport:
-    """What a person has approved stays in sight, as warnings."""
+    """The report with the regressions of these approved gates turned into warnings."""
     verdict = report.verdict
     passed = [
         finding._replace(message=f"{finding.message} (approved)", fix="")
@@ -157,7 +158,7 @@ def _squashed(repo: Repository) -> list[str]:
     return [tip] if branch and merge_base(repo, tip, branch.commit) == tip else []
 
 
-def _noted(workspace: Workspace, report: GateReport) -> GateReport:
+def _counting_failures(workspace: Workspace, report: GateReport) -> GateReport:
     """`decisions stats` counts how often a decision stopped a change."""
     if report.verdict.regressions:
         from repotector.operations.decisions.feedback import note_gate_failures

@@ -11,7 +11,7 @@ from repotector.gates.finding import SKIPPED, UNSURE, Finding
 from repotector.gates.verdict import EXIT_STATUS, Verdict
 from repotector.git.snapshot import Snapshot
 
-PROTECTED_PATHS, POLICY = APPROVABLE = ("protected-paths", "policy")
+PROTECTED_PATHS, POLICY = "protected-paths", "policy"
 
 _MOST_SHOWN = 12
 _ACCEPT = 'A person can waive a finding with `repotector accept ID --why "..."`.'
@@ -88,8 +88,9 @@ def finding_lines(
         return []
     entries = [shorten(_entry(finding), budget - 1) for finding in each_gate_first(findings, limit)]
     shown = fitting(entries, budget)
-    cut = f" ({len(shown)} of {len(findings):,}; --json has all)"
-    return [f"{title}{cut if len(shown) < len(findings) else ''}:", *"\n".join(shown).split("\n")]
+    if len(shown) < len(findings):
+        title += f" ({len(shown)} of {len(findings):,}; --json has all)"
+    return [f"{title}:", *"\n".join(shown).split("\n")]
 
 
 def each_gate_first(findings: list[Finding], limit: int) -> list[Finding]:
@@ -113,4 +114,4 @@ def _entry(finding: Finding) -> str:
 
 def _is_waivable(finding: Finding) -> bool:
     """The others need an approval, and their own fix says which."""
-    return finding.gate not in APPROVABLE
+    return finding.gate not in (PROTECTED_PATHS, POLICY)
