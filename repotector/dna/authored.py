@@ -64,7 +64,7 @@ def _clauses(items: Any, kind: str, origin: str, path: str) -> list[Clause]:
         name = one_line(str(written.get("id") or stable_id("DNA", text)), 80)
         own_kind = one_line(str(written.get("kind") or kind), 40)
         clauses.append(Clause(name, own_kind, safe_text(text), claims, origin, path))
-    for name, uses in Counter(clause.id for clause in clauses).most_common(1):
+    for name, uses in Counter(clause.id for clause in clauses).items():
         if uses > 1:
             raise _unreadable(path, f'{uses} clauses have the id "{name}"')
     return clauses
@@ -80,7 +80,9 @@ def _claims(written: Any, path: str, number: int) -> Iterator[Claim]:
                 hint = did_you_mean(kind, CLAIM_KINDS, f"use {', '.join(CLAIM_KINDS)}")
                 raise RepotectorError(f'{path}: clause {number} claims "{one_line(kind)}"', hint)
             continue
-        for name in given if isinstance(given, list) else filter(None, [given]):
+        if not given:
+            continue
+        for name in given if isinstance(given, list) else [given]:
             if isinstance(name, dict) and "path" in name:
                 name = f"{name.get('method', '')} {name['path']}"
             if not isinstance(name, str) or not name.strip():

@@ -13,13 +13,10 @@ from repotector.base.secrets.paths import safe_place
 from repotector.base.text import encode_path, one_line
 
 AUTHORED, INFERRED = "authored", "inferred"
-PATHS, SYMBOLS, ROUTES, TABLES = CLAIM_KINDS = ("paths", "symbols", "routes", "tables")
-MISSING, PARTIAL, IMPLEMENTED, UNMAPPED = STATUSES = (
-    "missing",
-    "partial",
-    "implemented",
-    "unmapped",
-)
+PATHS, SYMBOLS, ROUTES, TABLES = "paths", "symbols", "routes", "tables"
+CLAIM_KINDS = (PATHS, SYMBOLS, ROUTES, TABLES)
+MISSING, PARTIAL, IMPLEMENTED, UNMAPPED = "missing", "partial", "implemented", "unmapped"
+STATUSES = (MISSING, PARTIAL, IMPLEMENTED, UNMAPPED)
 # What a clause was read from.
 PSX, INTENT, OPENAPI, OPENSPEC, DOCS, CODE = "psx", "intent", "openapi", "openspec", "docs", "code"
 
@@ -56,16 +53,18 @@ class Clause(NamedTuple):
 
     @property
     def unresolved(self) -> list[str]:
-        return [claim[1] for claim in self.claims if claim not in self.found]
+        return [name for kind, name in self.claims if (kind, name) not in self.found]
 
     @property
     def status(self) -> str:
-        """Empty for one that was read from the code: it cannot but agree with it."""
+        """One of STATUSES. Empty for a clause that was read from the code, and so always holds."""
         if self.origin == CODE:
             return ""
         if not self.claims or not self.is_checkable:
             return UNMAPPED
-        return MISSING if not self.found else PARTIAL if self.unresolved else IMPLEMENTED
+        if not self.found:
+            return MISSING
+        return PARTIAL if self.unresolved else IMPLEMENTED
 
     @property
     def place(self) -> str:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from posixpath import basename, dirname
 from zlib import crc32
 
 from repotector.atlas.blob_cache import Scan
@@ -25,6 +26,7 @@ from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.surface.routing import ANY
 
 _CODE = frozenset(language.name for language in LANGUAGES if language.role == CODE)
+_SEARCHED_KINDS = (SOURCE, TEST, CONFIG, GENERATED)
 _USUAL_BASE = r"^(/api)?(/v\d+)?(?=/|$)"
 
 WordsFound = tuple[list[str], list[str]]
@@ -36,14 +38,14 @@ def words_in(data: bytes | None, variant: str) -> list[int]:
     return list(map(crc32, set(re.findall(rb"[\w$\x80-\xff]+", normalised(data or b"")))))
 
 
-class Holdings:
+class CodeLookup:
     """Looks claims up in one snapshot's code."""
 
     def __init__(self, ledger: Ledger, symbols: Iterable[str]) -> None:
         """Only the `symbols` given here can be asked for."""
         self._ledger = ledger
         self.atlas = ledger.atlas
-        self._words = frozenset(word for each in symbols for word in _steps(each)[1])
+        self._words = frozenset(word for _, parts in map(_split_symbol, symbols) for word in parts)
 
     def checked(self, clause: Clause) -> Clause:
         """The clause, with the files that hold each of its claims."""
@@ -51,20 +53,20 @@ class Holdings:
         return clause._replace(found=found)
 
     def files_of(self, claim: Claim) -> Sequence[str]:
-        """The files that make a claim true. None if it is false."""
+        """The files that make a claim true. Empty if it is false."""
         kind, name = claim
         if kind == PATHS:
             return self._path(name)
         if kind == SYMBOLS:
             return self._symbol(name)
         if kind == ROUTES:
-            return sorted(
-                {f for each in self.serving(name) for f in (each.file, each.handler_file)}
-            )
+            routes = self._serving(name)
+            return sorted({file for each in routes for file in (each.file, each.handler_file)})
         return self._tables.get(_table_key(name), ())
 
     def _path(self, given: str) -> list[str]:
-        atlas, path = self.atlas, given.replace("\\", "/").removeprefix("./").strip("/")
+        atlas = self.atlas
+        path = given.replace("\\", "/").removeprefix("./").strip("/")
         if atlas.file(path) or atlas.children(path):
             return [path]
         if not re.search(r"[*?{]", path):
@@ -73,22 +75,22 @@ class Holdings:
             matcher = Globs.of([path])
         except ValueError as error:
             raise RepotectorError(f"a clause claims a path that {one_line(str(error))}") from None
-        home = re.split(r"[*?{\[]", path)[0].rpartition("/")[0]
+        home = dirname(re.split(r"[*?{\[]", path)[0])
         return [each for each in atlas.paths_under(home) if each in matcher]
 
     def _symbol(self, given: str) -> list[str]:
         """`total`, `Cart.total`, `shop.cart.total` or `shop/cart.py:total`."""
-        home, steps = _steps(given)
+        home, parts = _split_symbol(given)
         return sorted(
             {
                 path
-                for path, name in self._definitions.get(steps[-1], ())
-                if home in ("", path) and _fits(steps, path, name)
+                for path, name in self._definitions.get(parts[-1], ())
+                if home in ("", path) and _fits(parts, path, name)
             }
         )
 
     def is_mentioned(self, word: str) -> bool:
-        """Anywhere in code, tests or settings. A name that is used but not ours is a library's."""
+        """Whether the word is anywhere in code, tests or settings."""
         return word in self._mentioned
 
     @cached_property
@@ -105,26 +107,27 @@ class Holdings:
 
     @cached_property
     def _words_by_file(self) -> Mapping[str, WordsFound]:
-        atlas = self.atlas
+        return self._ledger.by_file("words-found", self._find_words, (version(), self._words))
 
-        def read(files: list[File]) -> dict[str, WordsFound]:
-            kinds = (SOURCE, TEST, CONFIG, GENERATED)
-            read = {f.path: f for f in files if f.kind in kinds and f.language not in ("", "json")}
-            scan = Scan("words", words_in, version(), PARSE_LIMIT)
-            wanted = {crc32(encode_path(word)): word for word in self._words}
-            held = {
-                path: {wanted[each] for each in wanted.keys() & checksums}
-                for path, checksums in atlas.scan(scan, dict.fromkeys(read, "")).items()
-            }
-            own = {path for path in held if held[path] and read[path].kind != TEST}
-            atlas.load_facts(own)
-            return {
-                path: (sorted(words), self._defined(read[path], words) if path in own else [])
-                for path, words in held.items()
-                if words
-            }
-
-        return self._ledger.by_file("words-found", read, (version(), self._words))
+    def _find_words(self, files: list[File]) -> dict[str, WordsFound]:
+        searched = {
+            file.path: file
+            for file in files
+            if file.kind in _SEARCHED_KINDS and file.language not in ("", "json")
+        }
+        scan = Scan("words", words_in, version(), PARSE_LIMIT)
+        wanted = {crc32(encode_path(word)): word for word in self._words}
+        held = {
+            path: {wanted[each] for each in wanted.keys() & checksums}
+            for path, checksums in self.atlas.scan(scan, dict.fromkeys(searched, "")).items()
+        }
+        own = {path for path in held if held[path] and searched[path].kind != TEST}
+        self.atlas.load_facts(own)
+        return {
+            path: (sorted(words), self._defined(searched[path], words) if path in own else [])
+            for path, words in held.items()
+            if words
+        }
 
     def _defined(self, file: File, words: Collection[str]) -> list[str]:
         facts = self.atlas.facts(file.path)
@@ -140,24 +143,26 @@ class Holdings:
     def routes(self) -> list[Route]:
         return all_routes(self._ledger)
 
-    def serving(self, promised: str) -> list[Route]:
+    def _serving(self, promised: str) -> list[Route]:
         """The routes that keep a promise such as `GET /users/{id}`, or `/users` by any method."""
         method, _, path = promised.rpartition(" ")
-        method, whole, bare = method.strip().upper() or ANY, shape(path), _without_base(shape(path))
+        method = method.strip().upper() or ANY
+        whole = shape(path)
+        bare = _without_base(whole)
         fitting = [
             route
-            for own, route in self._by_last_step.get(bare.rpartition("/")[2], ())
+            for own, route in self._routes_by_last_segment.get(basename(bare), ())
             if (ANY in (method, route.method) or method == route.method)
             and (own in (whole, bare) or _without_base(own) == whole or _may_end(route, own, whole))
         ]
         return [route for route in fitting if shape(route.path) == whole] or fitting
 
     @cached_property
-    def _by_last_step(self) -> Mapping[str, list[tuple[str, Route]]]:
+    def _routes_by_last_segment(self) -> Mapping[str, list[tuple[str, Route]]]:
         found = defaultdict(list)
         for route in self.routes:
             own = shape(route.path)
-            found[_without_base(own).rpartition("/")[2]].append((own, route))
+            found[basename(_without_base(own))].append((own, route))
         return found
 
     @cached_property
@@ -169,19 +174,21 @@ class Holdings:
         return found
 
 
-def _steps(symbol: str) -> tuple[str, list[str]]:
+def _split_symbol(symbol: str) -> tuple[str, list[str]]:
     """The file that a symbol names, if any, and the parts of its dotted name."""
     name = symbol.removesuffix("()").replace("::", ".")
-    home, _, name = name.replace("#", ":" if "." in name.partition("#")[0] else ".").rpartition(":")
+    # In `cart.ts#total` the mark follows a file, and in `Cart#total` a class.
+    follows_file = "." in name.partition("#")[0]
+    home, _, name = name.replace("#", ":" if follows_file else ".").rpartition(":")
     return home, name.split(".")
 
 
-def _fits(steps: list[str], path: str, name: str) -> bool:
+def _fits(parts: list[str], path: str, name: str) -> bool:
     """What stands before the name is its class, an instance of that, or its module."""
-    if len(steps) == 1:
+    if len(parts) == 1:
         return True
     owners = [*re.split(r"[/.]", path), *name.split(".")[:-1]]
-    return _table_key(steps[-2]) in map(_table_key, owners)
+    return _table_key(parts[-2]) in map(_table_key, owners)
 
 
 def _without_base(path: str) -> str:

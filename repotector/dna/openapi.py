@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 LIKELY_PATH = r"(?i)api|swagger|spec|oas|contract"
 
-_SIGN = r"""(?m)(?:^|["'])(?:openapi|swagger)["']?\s*:\s*["']?\d"""
+_VERSION_KEY = r"""(?m)(?:^|["'])(?:openapi|swagger)["']?\s*:\s*["']?\d"""
 # Escaped halves of a character, and control characters, which JSON allows in a string.
 _REFUSED_BY_YAML = r"\\u[dD][89a-fA-F]\w\w|[\x7f-\x9f\ufffe\uffff]"
 _DEEPEST = 200
@@ -32,7 +32,7 @@ def operations_in(data: bytes | None, extension: str) -> list[Operation] | str:
     if data is None:
         return TOO_LARGE
     text = decode(normalised(data))
-    if not re.search(_SIGN, text):
+    if not re.search(_VERSION_KEY, text):
         return []
     import yaml
 
@@ -44,8 +44,10 @@ def operations_in(data: bytes | None, extension: str) -> list[Operation] | str:
         depth = 0
         # The composer recurses in C, where too deep a document would be a crash.
         for event in yaml.parse(text, loader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             if depth > _DEEPEST:
                 return f"is nested more than {_DEEPEST} deep"
         return list(_operations(next(yaml.compose_all(text, loader), None)))
@@ -71,8 +73,9 @@ def _operations(root: Node | None) -> Iterator[Operation]:
             details = entries(operation)
             if _text(details.get("deprecated")) not in ("true", "True", "TRUE"):
                 summary = _text(details.get("summary")) or _text(details.get("operationId"))
-                # A YAML block starts on the line below its key.
-                line = operation.start_mark.line + bool(getattr(operation, "flow_style", False))
+                # Marks count from 0, and a YAML block starts on the line below its key.
+                is_inline = getattr(operation, "flow_style", False)
+                line = operation.start_mark.line + (1 if is_inline else 0)
                 yield method, shown(base + path), shown(summary), line
 
 

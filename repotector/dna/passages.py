@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
@@ -17,6 +18,7 @@ from repotector.search.sections import sections_of
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 LINKS = "links"
 REQUIREMENT = r"(?i)\brequirement ?:"
@@ -69,30 +71,45 @@ def passages_in(data: bytes | None, variant: str) -> list[tuple[object, ...]] | 
         elif claims or is_requirement:
             trail = safe_text(section.trail)
             passages.append(Passage(trail, section.anchor, section.line, opening, claims))
-    return [(*each[:-1], list(dict.fromkeys(each.claims))[:_MOST_CLAIMS]) for each in passages]
+    return [
+        tuple(each._replace(claims=list(dict.fromkeys(each.claims))[:_MOST_CLAIMS]))
+        for each in passages
+    ]
 
 
 def _read(body: str, is_requirement: bool) -> tuple[str, list[Claim]]:
-    opening, tokens = "", _parser().parse(body)
+    """The section's first sentence, and what it names."""
+    opening = ""
     claims: list[Claim] = []
-    for number, token in enumerate(tokens):
-        if token.type != "inline":
-            continue
-        children = token.children or []
-        words = "".join(child.content or " " * (child.type == "softbreak") for child in children)
-        if not opening and tokens[number - 1].type == "paragraph_open":
-            opening = first_sentence(words)
-        sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z])", token.content)
-        caveats = " ".join(each for each in sentences if re.search(_NO_PROMISE, each))
-        disowned = set(caveats.split("`")[1:-1])
-        spans = [child.content for child in children if child.type == "code_inline"]
-        claims += (claim for span in spans if span not in disowned for claim in _named(span))
-        links = (str(child.attrGet("href")) for child in children if child.type == "link_open")
-        targets = (unquote(link.partition("#")[0]) for link in links)
-        claims += ((LINKS, each) for each in targets if re.fullmatch(r"[\w.][\w./@ -]*", each))
-        if is_requirement and not caveats:
-            claims += ((ROUTES, " ".join(route)) for route in re.findall(_ROUTE, words))
-    return opening, [claim for claim in claims if safe_text(claim[1]) == claim[1]]
+    for before, token in pairwise(_parser().parse(body)):
+        if token.type == "inline":
+            if not opening and before.type == "paragraph_open":
+                opening = first_sentence(_plain_text(token))
+            claims += _claims_in(token, is_requirement)
+    return opening, [(kind, name) for kind, name in claims if safe_text(name) == name]
+
+
+def _claims_in(inline: Token, is_requirement: bool) -> Iterator[Claim]:
+    children = inline.children or []
+    sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z])", inline.content)
+    caveats = " ".join(each for each in sentences if re.search(_NO_PROMISE, each))
+    not_promised = set(caveats.split("`")[1:-1])
+    for child in children:
+        if child.type == "code_inline" and child.content not in not_promised:
+            yield from _named(child.content)
+    for child in children:
+        if child.type == "link_open":
+            target = unquote(str(child.attrGet("href")).partition("#")[0])
+            if re.fullmatch(r"[\w.][\w./@ -]*", target):
+                yield LINKS, target
+    if is_requirement and not caveats:
+        for method, path in re.findall(_ROUTE, _plain_text(inline)):
+            yield ROUTES, f"{method} {path}"
+
+
+def _plain_text(inline: Token) -> str:
+    children = inline.children or []
+    return "".join(" " if child.type == "softbreak" else child.content for child in children)
 
 
 def _named(span: str) -> Iterator[Claim]:

@@ -25,7 +25,7 @@ from repotector.dna.clause import (
     stable_id,
     version,
 )
-from repotector.dna.holdings import Holdings
+from repotector.dna.lookup import CodeLookup
 from repotector.dna.passages import REQUIREMENT, Passage, passages_in
 from repotector.dna.plausible import plausible_claims, without_ignored
 from repotector.intent.globs import Globs
@@ -60,14 +60,17 @@ def promised_clauses(ledger: Ledger, excluded: Globs) -> tuple[list[Clause], lis
         if extension_of(path) not in ("json", "yaml", "yml")
     }
     named = (claim for passages in documents.values() for each in passages for claim in each.claims)
-    holdings = Holdings(ledger, (name for kind, name in named if kind == SYMBOLS))
+    lookup = CodeLookup(ledger, (name for kind, name in named if kind == SYMBOLS))
     clauses: dict[str, Clause] = {}
     for path, rows in stored.items():
         is_prose = path in documents
-        for each in _sections(holdings, path, documents[path]) if is_prose else _api(path, rows):
-            clauses.setdefault(each.id, holdings.checked(each))
+        inferred = (
+            _prose_clauses(lookup, path, documents[path]) if is_prose else _api_clauses(path, rows)
+        )
+        for each in inferred:
+            clauses.setdefault(each.id, lookup.checked(each))
     found = without_ignored(atlas, list(clauses.values()))
-    if any(each.origin == OPENAPI for each in found) and not holdings.routes:
+    if any(each.origin == OPENAPI for each in found) and not lookup.routes:
         found = [each._replace(is_checkable=each.origin != OPENAPI) for each in found]
         notes.append(_NO_ROUTES)
     return sorted(found, key=lambda each: -(each.confidence or 0)), notes
@@ -76,19 +79,20 @@ def promised_clauses(ledger: Ledger, excluded: Globs) -> tuple[list[Clause], lis
 def _read(atlas: Atlas, files: list[File], sites: set[str]) -> Mapping[str, Any]:
     ours = [file for file in files if file.kind not in (classify.TEST, classify.VENDORED)]
     likely = [f.path for f in ours if f.language in ("json", "yaml") and _is_likely_api(f.path)]
-    prose = [file.path for file in files if file.language == "markdown" and _promises(file, sites)]
+    prose = [
+        file.path for file in files if file.language == "markdown" and _makes_promises(file, sites)
+    ]
     operations = Scan("openapi", openapi.operations_in, version())
     passages = Scan("passages", passages_in, version(), PARSE_LIMIT)
-    return atlas.scan(operations, {path: extension_of(path) for path in likely}) | atlas.scan(
-        passages, dict.fromkeys(prose, "")
-    )
+    apis = atlas.scan(operations, {path: extension_of(path) for path in likely})
+    return apis | atlas.scan(passages, dict.fromkeys(prose, ""))
 
 
 def _is_likely_api(path: str) -> bool:
     return re.search(openapi.LIKELY_PATH, path) is not None
 
 
-def _promises(file: File, sites: set[str]) -> bool:
+def _makes_promises(file: File, sites: set[str]) -> bool:
     if re.search(_SPEC, file.path):
         home = file.path.partition("openspec/")[0]
         return not re.search(r"(^|/)(tests?|fixtures|node_modules)/", home)
@@ -101,11 +105,13 @@ def _sites(atlas: Atlas) -> set[str]:
     """The folders of published manuals, which name the files of their readers' projects."""
     settings = (path for name in _SITE_FILES for path in atlas.named(name))
     nested = (path for each in ("ts", "mts", "js", "mjs") for path in atlas.named(f"config.{each}"))
-    pressed = (folder_of(path) for path in nested if re.search(r"/\.v(ite|ue)press/[^/]+$", path))
-    return set(map(folder_of, (*settings, *pressed))) - {""}
+    vite_sites = (
+        folder_of(path) for path in nested if re.search(r"/\.v(ite|ue)press/[^/]+$", path)
+    )
+    return set(map(folder_of, (*settings, *vite_sites))) - {""}
 
 
-def _api(path: str, operations: list[openapi.Operation]) -> Iterator[Clause]:
+def _api_clauses(path: str, operations: list[openapi.Operation]) -> Iterator[Clause]:
     for method, url, summary, line in operations:
         route = one_line(f"{method} {url}")
         name = stable_id("INF", OPENAPI, method, shape(url))
@@ -113,10 +119,10 @@ def _api(path: str, operations: list[openapi.Operation]) -> Iterator[Clause]:
         yield Clause(name, "operation", text, [(ROUTES, route)], OPENAPI, path, line)
 
 
-def _sections(holdings: Holdings, path: str, passages: list[Passage]) -> Iterator[Clause]:
+def _prose_clauses(lookup: CodeLookup, path: str, passages: list[Passage]) -> Iterator[Clause]:
     is_spec = re.search(_SPEC, path) is not None
     for passage in passages:
-        claims = plausible_claims(holdings, path, passage.claims)
+        claims = plausible_claims(lookup, path, passage.claims)
         title = re.sub(f"{REQUIREMENT} *", "", passage.trail.rpartition(" > ")[2], count=1).strip()
         text = one_line(": ".join(filter(None, (title, passage.opening))), 240)
         is_removed = re.search(r"REMOVED|(?i:removed requirements)", passage.trail)

@@ -123,3 +123,13 @@ def test_the_view_has_routes_and_components_and_is_ignored_by_git(repo):
     assert "dna" not in repo.git("status", "--short", "-uall")
     (repo.path / ".repotector/dna.json").unlink()
     assert dna(repo, {}) == document
+
+
+def test_an_edit_that_the_views_do_not_show_leaves_them_unwritten(repo):
+    def stamps():
+        return [view.stat().st_mtime_ns for view in (repo.path / ".repotector").glob("dna*.json")]
+
+    dna(repo, {"a.py": '@app.get("/a")\ndef a(): ...\n'})
+    before = stamps()
+    repo.write({"b.py": "b = 1\n"}).run("dna-coverage")
+    assert len(before) == 2 and stamps() == before

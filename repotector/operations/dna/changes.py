@@ -17,12 +17,8 @@ from repotector.operations.dna.clauses import Dna, clause_line, dna_of, listed, 
 from repotector.operations.dna.views import write_dna_views
 from repotector.operations.workspace import Workspace
 
-BREAKS, MODIFIES, IMPLEMENTS, RESPECIFIES = RELATIONS = (
-    "breaks",
-    "modifies",
-    "implements",
-    "respecifies",
-)
+BREAKS, MODIFIES, IMPLEMENTS, RESPECIFIES = "breaks", "modifies", "implements", "respecifies"
+_WORST_FIRST = (BREAKS, MODIFIES, IMPLEMENTS, RESPECIFIES)
 _GUARDED_KINDS = ("invariant", "boundary")
 _MOST_SHOWN = 25
 
@@ -53,11 +49,10 @@ class Touched(NamedTuple):
             return "Nothing has changed since HEAD. Name files to see their clauses."
         clauses = count(len(self.touches), f"{self.dna.provenance} clause")
         lines = [touch.text() for touch in self.touches[:_MOST_SHOWN]]
-        off = [f"Claimed by no clause: {one_line(redact(some(self.off_dna, 8)), 600)}"] * bool(
-            self.off_dna
-        )
-        head = f"{clauses} touched by {count(len(self.changed), 'file')}"
-        return "\n".join([head, *listed(lines, len(self.touches), self.dna.notes), *off])
+        lines = listed(lines, len(self.touches), self.dna.notes)
+        if self.off_dna:
+            lines.append(f"Claimed by no clause: {one_line(redact(some(self.off_dna, 8)), 600)}")
+        return "\n".join([f"{clauses} touched by {count(len(self.changed), 'file')}", *lines])
 
     def data(self) -> dict[str, Any]:
         return {
@@ -70,33 +65,32 @@ class Touched(NamedTuple):
 
 
 def dna_diff(workspace: Workspace, paths: Sequence[str] = ()) -> Touched:
-    """For these files and folders, or for all that differs from HEAD."""
+    """The clauses that these files and folders touch. By default, all that differs from HEAD."""
     atlas, dna = workspace.atlas, dna_of(workspace)
     write_dna_views(workspace)
-    uncommitted = [path for path in workspace.snapshot.changes if not is_own_path(path)]
-    named = (each for p in map(workspace.relative, paths) for each in atlas.paths_under(p) or [p])
-    changed = sorted(set(named) if paths else uncommitted)
-    before = _at_head(workspace) if set(changed) & set(uncommitted) else {}
+    uncommitted = {path for path in workspace.snapshot.changes if not is_own_path(path)}
+    named = {each for p in map(workspace.relative, paths) for each in atlas.paths_under(p) or [p]}
+    changed = sorted(named if paths else uncommitted)
+    before = {} if uncommitted.isdisjoint(changed) else _at_head(workspace)
+    touches = _touches(with_observed(workspace, dna), before, changed) if changed else []
+    claimed = {path for each in touches if each.clause.origin != CODE for path in each.files}
+    not_source = {file.path for file in atlas.files(changed) if file.kind != SOURCE}
+    excluded = workspace.intent.excluded
+    off_dna = [path for path in sorted(set(changed) - claimed - not_source) if path not in excluded]
+    return Touched(dna, changed, touches, off_dna)
+
+
+def _touches(clauses: list[Clause], before: dict[str, Clause], changed: list[str]) -> list[Touch]:
     inside: dict[str, list[str]] = {}
     for path in changed:
         for place in ancestors(path):
             inside.setdefault(place, []).append(path)
-    clauses = with_observed(workspace, dna) if changed else []
     # A clause that is no longer inferred, although its source is the same, has lost all it named.
-    still = {clause.id for clause in clauses}
-    lapsed = (each for each in before.values() if each.id not in still and each.file not in inside)
+    ids = {clause.id for clause in clauses}
+    lapsed = (each for each in before.values() if each.id not in ids and each.file not in inside)
     clauses = [*clauses, *(each._replace(found={}) for each in lapsed)]
     found = (_touch(clause, before.get(clause.id), inside) for clause in clauses)
-    touches = sorted(filter(None, found), key=lambda touch: RELATIONS.index(touch.relation))
-    claimed = {path for each in touches if each.clause.origin != CODE for path in each.files}
-    other = {file.path for file in atlas.files(changed) if file.kind != SOURCE}
-    excluded = workspace.intent.excluded
-    off_dna = [
-        path
-        for path in changed
-        if path not in claimed and path not in other and path not in excluded
-    ]
-    return Touched(dna, changed, touches, off_dna)
+    return sorted(filter(None, found), key=lambda touch: _WORST_FIRST.index(touch.relation))
 
 
 def _at_head(workspace: Workspace) -> dict[str, Clause]:
@@ -106,6 +100,8 @@ def _at_head(workspace: Workspace) -> dict[str, Clause]:
 
 
 def _touch(clause: Clause, before: Clause | None, inside: dict[str, list[str]]) -> Touch | None:
+    """`inside` has the changed files at or under each path."""
+
     def changed_in(groups: Iterable[Sequence[str]]) -> list[str]:
         return sorted({path for group in groups for each in group for path in inside.get(each, ())})
 
@@ -119,6 +115,6 @@ def _touch(clause: Clause, before: Clause | None, inside: dict[str, list[str]]) 
     if files := changed_in((*clause.found.values(), [name.strip("/") for name in planned])):
         return Touch(clause, MODIFIES if clause.kind in _GUARDED_KINDS else IMPLEMENTS, files)
     is_reworded = not before or (before.text, before.claims) != (clause.text, clause.claims)
-    return (
-        Touch(clause, RESPECIFIES, [clause.file]) if is_reworded and clause.file in inside else None
-    )
+    if is_reworded and clause.file in inside:
+        return Touch(clause, RESPECIFIES, [clause.file])
+    return None

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from repotector.atlas.atlas import Atlas
 from repotector.atlas.ledger import Ledger
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import count, fitting, one_line, some
@@ -23,6 +24,9 @@ from repotector.dna.clause import (
 )
 from repotector.operations.surface import entities_of, ledger_of, routes_of
 from repotector.operations.workspace import Workspace
+
+SHOWN_TEXT = 140
+"""How much of a clause's text fits on its line."""
 
 _BUDGET = 6500
 
@@ -51,15 +55,15 @@ class Dna(NamedTuple):
         return f"{clauses}: {totals}" if totals else clauses
 
 
-def dna_state(workspace: Workspace) -> object:
-    """All that clauses depend on, beside the atlas."""
-    return version(), workspace.intent.source, read_mirror(workspace.repo.root)
+def dna_key(workspace: Workspace, atlas: Atlas) -> object:
+    """All that the clauses depend on, as the key of a cache."""
+    return atlas.fingerprint, version(), workspace.intent.source, read_mirror(workspace.repo.root)
 
 
 def dna_of(workspace: Workspace, ledger: Ledger | None = None) -> Dna:
     """The clauses, checked against the worktree's code or that of another `ledger`."""
     chosen = ledger or ledger_of(workspace)
-    key = chosen.atlas.fingerprint, dna_state(workspace)
+    key = dna_key(workspace, chosen.atlas)
     provenance, rows, notes = chosen.kept("clauses", key, lambda: _checked(workspace, chosen))
     return Dna(provenance, list(map(Clause._make, rows)), notes)
 
@@ -76,7 +80,7 @@ def dna_or_trouble(workspace: Workspace) -> tuple[Dna | None, list[str]]:
 
 
 def _checked(workspace: Workspace, ledger: Ledger) -> tuple[str, list[Any], list[str]]:
-    from repotector.dna.holdings import Holdings
+    from repotector.dna.lookup import CodeLookup
     from repotector.dna.promises import promised_clauses
 
     intent, mirror = workspace.intent, read_mirror(workspace.repo.root)
@@ -85,10 +89,10 @@ def _checked(workspace: Workspace, ledger: Ledger) -> tuple[str, list[Any], list
         clauses, notes = promised_clauses(ledger, intent.excluded)
         return INFERRED, list(map(tuple, clauses)), notes
     symbols = (name for clause in written for kind, name in clause.claims if kind == SYMBOLS)
-    holdings = Holdings(ledger, symbols)
+    lookup = CodeLookup(ledger, symbols)
     is_displaced = mirror and intent.data["clauses"]
     notes = ["the .psx mirror takes the place of the intent's clauses"] if is_displaced else []
-    return AUTHORED, [tuple(holdings.checked(clause)) for clause in written], notes
+    return AUTHORED, [tuple(lookup.checked(clause)) for clause in written], notes
 
 
 def with_observed(workspace: Workspace, dna: Dna) -> list[Clause]:
@@ -101,7 +105,7 @@ def with_observed(workspace: Workspace, dna: Dna) -> list[Clause]:
 
         return list(map(tuple, observed_clauses(routes_of(workspace), entities_of(workspace))))
 
-    key = workspace.atlas.fingerprint, dna_state(workspace)
+    key = dna_key(workspace, workspace.atlas)
     return [*dna.clauses, *map(Clause._make, ledger_of(workspace).kept("observed", key, observe))]
 
 
@@ -110,7 +114,7 @@ def clause_line(clause: Clause, label: str = "") -> str:
     lacks = clause.unresolved if clause.status in (MISSING, PARTIAL) else ()
     gap = f"; lacks {safe_text(some(lacks))}" if lacks else ""
     label = label or clause.status or "in the code"
-    return f'{clause.id} [{label}] "{one_line(clause.text, 140)}" ({clause.place}){gap}'
+    return f'{clause.id} [{label}] "{one_line(clause.text, SHOWN_TEXT)}" ({clause.place}){gap}'
 
 
 def listed(lines: Sequence[str], total: int, notes: Sequence[str]) -> list[str]:

@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import count, one_line, some
 from repotector.dna.clause import Clause, safe_text
-from repotector.operations.dna.clauses import Dna, clause_line, dna_of, listed, with_observed
+from repotector.operations.dna.clauses import (
+    SHOWN_TEXT,
+    Dna,
+    clause_line,
+    dna_of,
+    listed,
+    with_observed,
+)
 from repotector.operations.dna.views import write_dna_views
 from repotector.operations.workspace import Workspace
 from repotector.search.words import stems
@@ -16,16 +23,16 @@ _MOST_CLAUSES, _MOST_GAPS = 25, 20
 _HOW_TO_WRITE = 'State what should exist in OpenAPI, in openspec or in the intent\'s "clauses".'
 
 
-class Found(NamedTuple):
+class QueryResult(NamedTuple):
     dna: Dna
     clauses: list[Clause]
 
     def text(self) -> str:
         lines = list(map(clause_line, self.clauses[:_MOST_CLAUSES]))
-        total = len(lines)
-        if total == 1:
+        if len(self.clauses) == 1:
             [clause] = self.clauses
-            lines += [f"  {clause.kind}: {clause.text}"] * (len(clause.text) > 140)
+            if len(clause.text) > SHOWN_TEXT:
+                lines.append(f"  {clause.kind}: {clause.text}")
             held = (f"  {name}: {some(files)}" for (_, name), files in clause.found.items())
             lines += (f"  {safe_text(each)}" for each in held)
         head = count(len(self.clauses), f"{self.dna.provenance} clause")
@@ -39,17 +46,17 @@ class Found(NamedTuple):
         return head | {"clauses": clauses, "incomplete": self.dna.notes}
 
 
-def dna_query(workspace: Workspace, clause: str = "", topic: str = "") -> Found:
+def dna_query(workspace: Workspace, clause: str = "", topic: str = "") -> QueryResult:
     """The clause with an id, those about a topic, or all. A topic may be an id too."""
     dna = dna_of(workspace)
     write_dna_views(workspace)
     clauses, wanted = with_observed(workspace, dna), (clause or topic).strip().lower()
     if named := [each for each in clauses if each.id.lower() == wanted]:
-        return Found(dna, named)
+        return QueryResult(dna, named)
     if clause:
         hint = did_you_mean(clause, (each.id for each in clauses), "ask by topic instead")
         raise RepotectorError(f'there is no clause "{one_line(clause)}"', hint)
-    return Found(dna, _about(clauses, wanted) if wanted else clauses)
+    return QueryResult(dna, _about(clauses, wanted) if wanted else clauses)
 
 
 def _about(clauses: list[Clause], topic: str) -> list[Clause]:

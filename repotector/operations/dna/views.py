@@ -9,7 +9,7 @@ from typing import Any
 from repotector.atlas.surface.entities import relationships
 from repotector.base.files import OWN_FOLDER
 from repotector.dna.clause import INFERRED
-from repotector.operations.dna.clauses import dna_or_trouble, dna_state, with_observed
+from repotector.operations.dna.clauses import dna_key, dna_or_trouble, with_observed
 from repotector.operations.surface import components_of, entities_of, ledger_of, routes_of
 from repotector.operations.views import write_view
 from repotector.operations.workspace import Workspace
@@ -21,27 +21,28 @@ def write_dna_views(workspace: Workspace) -> None:
     """Writes both views, if what they show has changed or one of them is gone."""
     if not workspace.is_set_up:
         return
-    ledger, key = ledger_of(workspace), (workspace.atlas.fingerprint, dna_state(workspace))
-    written = ledger.kept("dna-views", key, lambda: _write(workspace))
+    key = dna_key(workspace, workspace.atlas)
+    written = ledger_of(workspace).kept("dna-views", key, lambda: _write(workspace))
     if not all(os.path.exists(os.path.join(workspace.repo.root, path)) for path in written):
         _write(workspace)
 
 
 def _write(workspace: Workspace) -> list[str]:
-    documents = {"dna.json": _holdings(workspace)}
+    documents = {"dna.json": _from_code(workspace)}
     clauses = _inferred(workspace)
     # One that is left from before clauses were authored is emptied, so that none are mixed.
     older = os.path.join(workspace.repo.root, OWN_FOLDER, "dna.inferred.json")
     if clauses is not None or os.path.exists(older):
         documents["dna.inferred.json"] = {"clauses": clauses or []}
-    head = {"version": FORMAT_VERSION, "fingerprint": workspace.atlas.fingerprint}
+    # No fingerprint of the atlas, or every edit would rewrite views that say the same.
+    head = {"version": FORMAT_VERSION}
     written = (
         write_view(workspace, name, _rendered(head | each)) for name, each in documents.items()
     )
     return [path for path in written if path]
 
 
-def _holdings(workspace: Workspace) -> dict[str, Any]:
+def _from_code(workspace: Workspace) -> dict[str, Any]:
     entities = entities_of(workspace)
     return {
         "domain": workspace.name,

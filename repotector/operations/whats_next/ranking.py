@@ -43,12 +43,9 @@ class Next(NamedTuple):
 
     @staticmethod
     def _cited(each: Suggestion) -> str:
-        is_thread = "visit" in each.evidence
-        return (
-            f"{each.citation}; closes when a summary names {each.id}"
-            if is_thread
-            else each.citation
-        )
+        if "visit" in each.evidence:
+            return f"{each.citation}; closes when a summary names {each.id}"
+        return each.citation
 
     def data(self) -> dict[str, Any]:
         rows = [{"rank": rank, **each._asdict()} for rank, each in enumerate(self.suggestions, 1)]
@@ -87,9 +84,10 @@ def whats_next(workspace: Workspace, limit: int = 7) -> Next:
 def close_threads(workspace: Workspace, names: Sequence[str]) -> None:
     """Closes threads and criteria of the journal. Other suggestions go when their cause does."""
     known = {each.id for each in _threads(workspace)}
-    for name in (name for name in names if name not in known):
+    if unknown := [name for name in names if name not in known]:
         raise RepotectorError(
-            f'"{one_line(name)}" is no open thread or criterion', "see `repotector whats-next`"
+            f'"{one_line(unknown[0])}" is no open thread or criterion',
+            "see `repotector whats-next`",
         )
     if not record_event(workspace, _THREAD_CLOSED, {"threads": list(names)}):
         raise RepotectorError(
@@ -107,17 +105,21 @@ def _threads(workspace: Workspace) -> list[Suggestion]:
 
 
 def _from_files(workspace: Workspace) -> list[list[Suggestion]]:
+    """Three lists: debt in hot files, stale records and TODO comments."""
     records = own_records(workspace)
 
     def gather() -> list[list[tuple[Any, ...]]]:
         hot = hotspots(workspace)
-        groups = sources.debt_in(workspace, hot), sources.stale(workspace, records)
-        return [list(map(tuple, group)) for group in (*groups, sources.todos(workspace, hot))]
+        groups = (
+            sources.debt_in(workspace, hot),
+            sources.stale(workspace, records),
+            sources.todos(workspace, hot),
+        )
+        return [list(map(tuple, group)) for group in groups]
 
     key = version(), worktree_state(workspace), [record.version for record in records]
-    return [
-        list(map(Suggestion._make, each)) for each in ledger_of(workspace).kept("next", key, gather)
-    ]
+    stored = ledger_of(workspace).kept("next", key, gather)
+    return [list(map(Suggestion._make, group)) for group in stored]
 
 
 def _unanswered(workspace: Workspace) -> list[Suggestion]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from repotector.atlas.blob_cache import Scan
 from repotector.base.secrets.finder import redact
@@ -21,6 +22,12 @@ from repotector.operations.workspace import Workspace
 
 _TODOS = Scan("todos", todos_in, limit=PARSE_LIMIT)
 _HOTTEST = 30
+
+
+class _Todo(NamedTuple):
+    path: str
+    line: int
+    words: str
 
 
 def of_gap(clause: Clause) -> Suggestion:
@@ -44,7 +51,8 @@ def debt_in(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion
     debt = judge_worktree(workspace).verdict.debt if hot and workspace.is_set_up else []
     for path, commits in list(hot.items())[:_HOTTEST]:
         if findings := [each for each in debt if each.path == path]:
-            first, more = findings[0], f" (and {len(findings) - 1:,} more)" * (len(findings) > 1)
+            first, *others = findings
+            more = f" (and {len(others):,} more)" if others else ""
             yield Suggestion(
                 stable_id("NEXT", "debt", path),
                 "debt",
@@ -72,9 +80,10 @@ def todos(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
     languages = {each.name for each in LANGUAGES if each.role == CODE}
     excluded = workspace.intent.excluded
     found = ledger_of(workspace).scanned(_TODOS, languages)
-    notes = [(path, n, text) for path in found if path not in excluded for n, text in found[path]]
-    notes.sort(key=lambda note: (not note[2].startswith("FIXME"), -hot.get(note[0], 0)))
-    for path, line, words in notes:
-        name, citation = stable_id("NEXT", path, words), safe_place(path, line)
+    paths = sorted((path for path in found if path not in excluded), key=lambda p: -hot.get(p, 0))
+    notes = [_Todo(path, line, words) for path in paths for line, words in found[path]]
+    for path, line, words in sorted(notes, key=lambda note: not note.words.startswith("FIXME")):
+        name = stable_id("NEXT", path, words)
+        citation = safe_place(path, line)
         evidence = {"file": redact(path), "line": line}
         yield Suggestion(name, "todo", quoted(words, 160), citation, evidence, WEAK)

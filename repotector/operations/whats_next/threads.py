@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from repotector.base.text import some
 from repotector.dna.clause import safe_text, stable_id
@@ -28,32 +29,45 @@ _CLOSED = (
     r"|^(\w+ )?(finished|completed|implemented|resolved|removed|replaced|fixed|closed|did) the "
     r"(\w+ )?(todo|pending|remaining|stub|unfinished|follow)"
 )
+_FILLER_WORDS = r"(?i)\b(add|implement|write|fix|still)\b"
 # Once this share of a thread's words recurs in a later report of work, that report answers it.
 _ENOUGH_SHARED = 0.6
 
 
+class _Thread(NamedTuple):
+    suggestion: Suggestion
+    words: set[str]
+    """The stems by which a later report answers it. Without any, only its id does."""
+
+
 def open_threads(workspace: Workspace) -> list[Suggestion]:
-    """Criteria first, and the newest of each first."""
-    threads: dict[str, tuple[Suggestion, set[str]]] = {}
+    """What no later visit has finished: criteria first, and the newest of each first."""
+    threads: dict[str, _Thread] = {}
     for briefing in reversed(latest_briefings(workspace, _BRIEFINGS, (BRIEFED, WORKED))):
         sentences = [each.strip("-* ") for each in re.split(r"(?<=[.;!?])\s|\n", briefing.summary)]
         unfinished = [each for each in sentences if _is_open(each)]
-        declared = briefing.evidence["agentDeclared"] if briefing.evidence else ()
-        done = [each["criterion"] for each in declared if each["status"] == "done"]
-        reports = [stems(each) for each in (*sentences, *done) if each not in unfinished]
-        answered = {*re.findall(r"NEXT-\w+", " ".join(set(sentences) - set(unfinished)))}
-        answered.update(map(_id, done))
-        threads = {
-            name: (each, words)
-            for name, (each, words) in threads.items()
-            if name not in answered and not any(_answers(report, words) for report in reports)
-        }
-        for each, words in (*_threads(briefing, unfinished), *_criteria(briefing))[::-1]:
-            threads.pop(each.id, None)
-            threads[each.id] = each, words
-        threads |= {each.id: (each, set()) for each in _left_behind(workspace, briefing)}
-    newest_first = [each for each, _ in threads.values()][::-1]
+        threads = _unanswered(threads, briefing, set(sentences), set(unfinished))
+        for thread in reversed([*_threads(briefing, unfinished), *_criteria(briefing)]):
+            threads.pop(thread.suggestion.id, None)  # Raised again, it becomes the newest.
+            threads[thread.suggestion.id] = thread
+        threads |= {each.id: _Thread(each, set()) for each in _left_behind(workspace, briefing)}
+    newest_first = [thread.suggestion for thread in reversed(threads.values())]
     return sorted(newest_first, key=lambda each: each.source != CRITERION)
+
+
+def _unanswered(
+    threads: dict[str, _Thread], briefing: Briefing, sentences: set[str], unfinished: set[str]
+) -> dict[str, _Thread]:
+    """Those that this briefing neither names by id nor reports as done."""
+    declared = briefing.evidence["agentDeclared"] if briefing.evidence else ()
+    done = {each["criterion"] for each in declared if each["status"] == "done"}
+    reports = [stems(each) for each in (sentences | done) - unfinished]
+    named = {*re.findall(r"NEXT-\w+", " ".join(sentences - unfinished)), *map(_id, done)}
+    return {
+        name: thread
+        for name, thread in threads.items()
+        if name not in named and not any(_answers(report, thread.words) for report in reports)
+    }
 
 
 def _is_open(sentence: str) -> bool:
@@ -68,16 +82,14 @@ def _id(words: str) -> str:
     return stable_id("NEXT", words.casefold())
 
 
-def _threads(briefing: Briefing, sentences: list[str]) -> Iterator[tuple[Suggestion, set[str]]]:
+def _threads(briefing: Briefing, sentences: list[str]) -> Iterator[_Thread]:
     for sentence in sentences:
-        subject = re.sub(
-            r"(?i)\b(add|implement|write|fix|still)\b", "", re.sub(_OPEN, "", sentence)
-        )
+        subject = re.sub(_FILLER_WORDS, "", re.sub(_OPEN, "", sentence))
         title = f"Open thread: {quoted(sentence, 200)}"
-        yield _suggestion(briefing, _id(sentence), THREAD, title), stems(subject)
+        yield _Thread(_suggestion(briefing, _id(sentence), THREAD, title), stems(subject))
 
 
-def _criteria(briefing: Briefing) -> Iterator[tuple[Suggestion, set[str]]]:
+def _criteria(briefing: Briefing) -> Iterator[_Thread]:
     """Only a report, or its id, finishes a criterion: like words in a summary do not."""
     if pack := briefing.evidence:
         statuses = dict.fromkeys(pack["criteriaWithoutReport"], "unreported")
@@ -87,7 +99,7 @@ def _criteria(briefing: Briefing) -> Iterator[tuple[Suggestion, set[str]]]:
                 title = f"Criterion {status.replace('_', ' ')}: {quoted(criterion, 200)}"
                 confidence = DERIVED if status == "unreported" else CERTAIN
                 found = _suggestion(briefing, _id(criterion), CRITERION, title)
-                yield found._replace(confidence=confidence), set()
+                yield _Thread(found._replace(confidence=confidence), set())
 
 
 def _left_behind(workspace: Workspace, briefing: Briefing) -> Iterator[Suggestion]:
