@@ -5,7 +5,6 @@ from __future__ import annotations
 from repotector.base.secrets.credentials import PRIVATE_KEY, find_private_keys, find_url_passwords
 from repotector.base.secrets.runs import random_runs
 from repotector.base.secrets.secret import Secret
-from repotector.base.secrets.tokens import find_tokens
 
 # Ours, and those that a repository may already have for gitleaks and detect-secrets.
 _ALLOW_MARKS = (b"repotector:allow", b"repotector: allow", b"gitleaks:allow", b"allowlist secret")
@@ -14,8 +13,12 @@ _ALLOW_MARKS = (b"repotector:allow", b"repotector: allow", b"gitleaks:allow", b"
 def find_secrets(content: str | bytes) -> list[Secret]:
     """Every credential, in order. Those that an inline comment allows are marked `allowed`."""
     data = _encode(content) if isinstance(content, str) else content
-    runs = random_runs(data)
-    found = [*find_private_keys(data), *find_tokens(data, runs)] if runs else []
+    found: list[Secret] = []
+    if runs := random_runs(data):
+        # Most edits hold no run, and their hook need not load the table of formats.
+        from repotector.base.secrets.tokens import find_tokens
+
+        found = [*find_private_keys(data), *find_tokens(data, runs)]
     found += find_url_passwords(data)
     secrets: list[Secret] = []
     # Each line is looked at once, however many secrets it holds.
