@@ -51,16 +51,18 @@ def run(workspace: Workspace, options: Namespace) -> Result:
 
 
 def _judge(workspace: Workspace, options: Namespace) -> GateReport:
-    if not options.staged and options.base is None:
-        workspace.look_ahead()
-    from repotector.operations.judging import gates
-
     approved = () if options.approved is None else options.approved or _APPROVABLE
     if options.base is not None:
-        return gates.judge_branch(workspace, options.base, options.head or "HEAD", approved)
+        from repotector.operations.judging.branch import judge_branch
+
+        return judge_branch(workspace, options.base, options.head or "HEAD", approved)
+    if not options.staged:
+        workspace.look_ahead()
+    from repotector.operations.judging.gates import judge_staged, quality_gates
+
     if options.staged:
-        return gates.with_approval(gates.judge_staged(workspace), approved)
-    return gates.quality_gates(workspace, approved)
+        return judge_staged(workspace).with_approval(approved)
+    return quality_gates(workspace, approved)
 
 
 COMMAND = Command(

@@ -16,7 +16,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.whats_next.ranking import close_threads, whats_next
+    from repotector.operations.whats_next.ranking import whats_next
+    from repotector.operations.whats_next.threads import close_threads
 
     if options.done:
         close_threads(workspace, options.done)

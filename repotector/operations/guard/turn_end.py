@@ -23,8 +23,7 @@ from repotector.operations.guard.own_policy import loosened_intent
 from repotector.operations.guard.review import Review
 from repotector.operations.guard.shell import tracking
 from repotector.operations.guard.worktree import Worktree
-from repotector.operations.judging.gates import PROTECTED_PATHS
-from repotector.operations.judging.report import finding_lines
+from repotector.operations.judging.report import PROTECTED_PATHS, finding_lines
 from repotector.operations.visiting.attribution import delta_of
 from repotector.operations.visiting.scrubbing import scrubbed
 from repotector.operations.visiting.unpushed import post_work

@@ -15,11 +15,8 @@ from repotector.gates.approvals import approve
 from repotector.gates.finding import Finding
 from repotector.install.json_text import JsonText
 from repotector.intent.intent import INTENT_PATH
-from repotector.operations.judging.gates import (
-    judge_branch,
-    judge_staged,
-    judge_worktree,
-)
+from repotector.operations.judging.branch import judge_branch
+from repotector.operations.judging.gates import judge_staged, judge_worktree
 from repotector.operations.judging.report import POLICY, PROTECTED_PATHS, GateReport
 from repotector.operations.visiting.scrubbing import scrubbed_line
 from repotector.operations.workspace import Workspace

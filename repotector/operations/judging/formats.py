@@ -121,8 +121,7 @@ def _findings_summary(report: GateReport) -> Iterator[str]:
 
 
 def _blast_summary(workspace: Workspace, report: GateReport) -> Iterator[str]:
-    assert report.between
-    before, after = report.between
+    before, after = report.before, report.after
     changed = [path for path in diff(workspace.repo, before, after) if not is_own_path(path)]
     atlas = workspace.atlases.atlas(after)
     # Only the state before knows who imported a file that is now deleted.

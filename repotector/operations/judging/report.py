@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from repotector.atlas.atlas import Atlas
 from repotector.base.secrets.finder import redact
 from repotector.base.text import count, fitting, one_line, shorten
 from repotector.gates.finding import SKIPPED, UNSURE, Finding
@@ -21,9 +23,26 @@ class GateReport(NamedTuple):
     verdict: Verdict
     files: int
     fingerprint: str
+    before: Snapshot
+    after: Snapshot
+    """The state that was judged."""
     notes: tuple[str, ...] = ()
-    between: tuple[Snapshot, Snapshot] | None = None
-    """The state before the change, and the one that was judged."""
+
+    @classmethod
+    def of(cls, verdict: Verdict, before: Snapshot, judged: Atlas) -> GateReport:
+        return cls(verdict, judged.file_count, judged.fingerprint, before, judged.snapshot)
+
+    def with_approval(self, gates: Collection[str]) -> GateReport:
+        """The same, with the regressions of these gates turned into warnings."""
+        verdict = self.verdict
+        approved = [
+            finding._replace(message=f"{finding.message} (approved)", fix="")
+            for finding in verdict.regressions
+            if finding.gate in gates
+        ]
+        left = [finding for finding in verdict.regressions if finding.gate not in gates]
+        verdict = verdict._replace(regressions=left, warnings=approved + verdict.warnings)
+        return self._replace(verdict=verdict)
 
     @property
     def exit_status(self) -> int:
@@ -69,11 +88,8 @@ class GateReport(NamedTuple):
 
     def _is_changed(self, finding: Finding) -> bool:
         """Of a branch, only changed files are examined in the first place."""
-        if self.between is None:
-            return True
-        before, after = self.between
-        is_uncommitted = finding.path in after.changes or finding.path in after.opaque
-        return before.commit != after.commit or is_uncommitted
+        is_uncommitted = finding.path in self.after.changes or finding.path in self.after.opaque
+        return self.before.commit != self.after.commit or is_uncommitted
 
     def data(self) -> dict[str, Any]:
         about = {"files": self.files, "fingerprint": self.fingerprint, "notes": self.notes}

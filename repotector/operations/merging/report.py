@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from repotector.base.text import count, fitting, one_line, shorten, show_path, some
 from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.merge.conflicts import Conflict, Span
-from repotector.merge.sides import IDLE_DAYS, INTEGRATION, Side, Survey
+from repotector.merge.sides import IDLE_DAYS, Side, Survey
 from repotector.merge.trial import Trial
+from repotector.operations.merging.matrix import matrix_lines
 from repotector.operations.merging.occupants import Occupants
 from repotector.operations.merging.other_clones import RemoteVisit
 from repotector.operations.visiting.briefing import quoted
@@ -25,10 +26,8 @@ _ROOM_FOR_TRIAL = 900
 _MOST_HUNKS = 3
 _MOST_HUNK_LINES = 6
 _MOST_HUNK_CHARACTERS = 4000
-_MOST_COLUMNS = 16
 _MOST_PLACES = 3
 _WORST_FIRST = (FAIL, UNKNOWN, PASS)
-_CELLS = {PASS: ".", FAIL: "X", UNKNOWN: "?"}
 
 
 class MergeReport(NamedTuple):
@@ -62,7 +61,9 @@ class MergeReport(NamedTuple):
         return f"{self.verdict} ({one_line(detail, 300)}{risk})"
 
     def text(self) -> str:
-        head = [f"verdict: {self.headline()}", *(self._matrix() if self.every_pair else ())]
+        head = [f"verdict: {self.headline()}"]
+        if self.every_pair:
+            head += matrix_lines(self.merges)
         ranked = sorted(self.merges, key=lambda trial: _WORST_FIRST.index(trial.verdict))
         notable = [each for each in ranked if each.verdict != PASS or each.warnings or each.notes]
         remote = self._remote_lines()
@@ -133,25 +134,6 @@ class MergeReport(NamedTuple):
             yield from (f"    | {shorten(line, 120)}" for line in theirs.lines[:_MOST_HUNK_LINES])
             if len(theirs.lines) > _MOST_HUNK_LINES:
                 yield f"    ({_MOST_HUNK_LINES} of {len(theirs.lines):,} lines)"
-
-    def _matrix(self) -> list[str]:
-        rows = [trial.ours for trial in self.merges if trial.theirs.kind == INTEGRATION]
-        if not rows:
-            return []
-        if len(rows) > _MOST_COLUMNS:
-            return [f"The matrix is drawn for up to {_MOST_COLUMNS} worktrees."]
-        cells = {
-            frozenset((trial.ours.root, trial.theirs.root)): _CELLS[trial.verdict]
-            for trial in self.merges
-        }
-        names = [shorten(side.name, 24) for side in (self.merges[0].theirs, *rows)]
-        width = max(map(len, names)) + 3
-        roots = ["", *(side.root for side in rows)]
-        lines = [" " * width + "".join(f"{number:>3}" for number in range(len(roots)))]
-        for number, (name, root) in enumerate(zip(names, roots, strict=True)):
-            marks = "".join(f"{cells.get(frozenset((root, other)), '-'):>3}" for other in roots)
-            lines.append(f"{number:>2} {name}".ljust(width) + marks)
-        return [*lines, "(X collides, . merges cleanly, ? could not tell)"]
 
     def _footer(self) -> Iterator[str]:
         if self.occupants.note:

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import fitting, one_line
 from repotector.dna.clause import DOCS, version
-from repotector.operations.decisions.feedback import events_of, open_gaps
 from repotector.operations.dna.clauses import dna_or_trouble
 from repotector.operations.standing import hotspots, own_records
 from repotector.operations.surface import ledger_of, worktree_state
-from repotector.operations.visiting.briefing import iso_time, quoted
-from repotector.operations.visiting.register_access import record_event
 from repotector.operations.whats_next import sources
-from repotector.operations.whats_next.suggestion import WEAK, Suggestion
+from repotector.operations.whats_next.suggestion import Suggestion
 from repotector.operations.whats_next.threads import open_threads
 from repotector.operations.workspace import Workspace
 
-_THREAD_CLOSED = "thread-closed"
 # So many of each source come before the rest of any, so that none drowns the others.
 _FIRST_OF_EACH = 3
 _BUDGET = 7000
@@ -66,11 +61,11 @@ def whats_next(workspace: Workspace, limit: int = 7) -> Next:
     debt, stale, todos = _from_files(workspace)
     strong = [
         [sources.of_gap(each) for each in gaps if each.origin != DOCS],
-        _threads(workspace),
+        open_threads(workspace),
         debt,
         stale,
         [sources.of_gap(each) for each in gaps if each.origin == DOCS],
-        _unanswered(workspace),
+        sources.missing_records(workspace),
     ]
     ranked = [
         *(each for group in strong for each in group[:_FIRST_OF_EACH]),
@@ -79,29 +74,6 @@ def whats_next(workspace: Workspace, limit: int = 7) -> Next:
         *todos[_FIRST_OF_EACH:],
     ]
     return Next(ranked[:limit], len(ranked), notes)
-
-
-def close_threads(workspace: Workspace, names: Sequence[str]) -> None:
-    """Closes threads and criteria of the journal. Other suggestions go when their cause does."""
-    known = {each.id for each in _threads(workspace)}
-    if unknown := [name for name in names if name not in known]:
-        raise RepotectorError(
-            f'"{one_line(unknown[0])}" is no open thread or criterion',
-            "see `repotector whats-next`",
-        )
-    if not record_event(workspace, _THREAD_CLOSED, {"threads": list(names)}):
-        raise RepotectorError(
-            "the register could not record this, so nothing was closed", "see `repotector register`"
-        )
-
-
-def _threads(workspace: Workspace) -> list[Suggestion]:
-    """One that is raised again after it was closed is open again."""
-    events = events_of(workspace, _THREAD_CLOSED)[::-1]
-    closed = {name: iso_time(event.at) for event in events for name in event.data["threads"]}
-    return [
-        each for each in open_threads(workspace) if each.evidence["ts"] > closed.get(each.id, "")
-    ]
 
 
 def _from_files(workspace: Workspace) -> list[list[Suggestion]]:
@@ -120,17 +92,3 @@ def _from_files(workspace: Workspace) -> list[list[Suggestion]]:
     key = version(), worktree_state(workspace), [record.version for record in records]
     stored = ledger_of(workspace).kept("next", key, gather)
     return [list(map(Suggestion._make, group)) for group in stored]
-
-
-def _unanswered(workspace: Workspace) -> list[Suggestion]:
-    return [
-        Suggestion(
-            gap.id,
-            "record_gap",
-            f"Record what an agent looked for and did not find: {quoted(gap.text, 200)}",
-            f"{gap.id}, from {one_line(gap.who, 40)}",
-            {"gap": gap.id, "who": gap.who},
-            WEAK,
-        )
-        for gap in open_gaps(workspace)
-    ]

@@ -1,4 +1,4 @@
-"""Suggestions that follow from the files, so that each goes once its cause has."""
+"""Suggestions that follow from the files and records, so that each goes once its cause has."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.todos import todos_in
 from repotector.memory.record import Record
+from repotector.operations.decisions.feedback import open_gaps
 from repotector.operations.decisions.lookup import staleness
 from repotector.operations.surface import ledger_of
 from repotector.operations.visiting.briefing import quoted
@@ -87,3 +88,18 @@ def todos(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
         citation = safe_place(path, line)
         evidence = {"file": redact(path), "line": line}
         yield Suggestion(name, "todo", quoted(words, 160), citation, evidence, WEAK)
+
+
+def missing_records(workspace: Workspace) -> list[Suggestion]:
+    """To record each thing that an agent looked for in the decisions and did not find."""
+    return [
+        Suggestion(
+            gap.id,
+            "record_gap",
+            f"Record what an agent looked for and did not find: {quoted(gap.text, 200)}",
+            f"{gap.id}, from {one_line(gap.who, 40)}",
+            {"gap": gap.id, "who": gap.who},
+            WEAK,
+        )
+        for gap in open_gaps(workspace)
+    ]

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from repotector.base.text import some
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line, some
 from repotector.dna.clause import safe_text, stable_id
-from repotector.operations.visiting.briefing import Briefing, quoted
+from repotector.operations.decisions.feedback import events_of
+from repotector.operations.visiting.briefing import Briefing, iso_time, quoted
 from repotector.operations.visiting.journal_view import latest_briefings
+from repotector.operations.visiting.register_access import record_event
 from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, Suggestion
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import BRIEFED, WORKED
@@ -17,6 +20,7 @@ from repotector.search.words import stems
 
 CRITERION, THREAD = "mission", "depart"
 
+_THREAD_CLOSED = "thread-closed"
 _BRIEFINGS = 50
 _OPEN = (
     r"(?i)\b(todo|to do|fixme|pending|unfinished|incomplete|wip|stub(bed|s)?|not yet|yet to"
@@ -41,6 +45,29 @@ class _Thread(NamedTuple):
 
 
 def open_threads(workspace: Workspace) -> list[Suggestion]:
+    """The threads and criteria that nobody has finished, or closed since they were last raised."""
+    events = reversed(events_of(workspace, _THREAD_CLOSED))
+    closed = {name: iso_time(event.at) for event in events for name in event.data["threads"]}
+    return [
+        each for each in _unfinished(workspace) if each.evidence["ts"] > closed.get(each.id, "")
+    ]
+
+
+def close_threads(workspace: Workspace, names: Sequence[str]) -> None:
+    """Closes threads and criteria of the journal. Other suggestions go when their cause does."""
+    known = {each.id for each in open_threads(workspace)}
+    if unknown := [name for name in names if name not in known]:
+        raise RepotectorError(
+            f'"{one_line(unknown[0])}" is no open thread or criterion',
+            "see `repotector whats-next`",
+        )
+    if not record_event(workspace, _THREAD_CLOSED, {"threads": list(names)}):
+        raise RepotectorError(
+            "the register could not record this, so nothing was closed", "see `repotector register`"
+        )
+
+
+def _unfinished(workspace: Workspace) -> list[Suggestion]:
     """What no later visit has finished: criteria first, and the newest of each first."""
     threads: dict[str, _Thread] = {}
     for briefing in reversed(latest_briefings(workspace, _BRIEFINGS, (BRIEFED, WORKED))):
