@@ -128,12 +128,10 @@ def test_authored_clauses_replace_inferred_ones(shop):
     assert statuses(shop) == {"Billing": "unmapped", "Stock": "unmapped"}
 
 
-@pytest.mark.parametrize(
-    "mirror", ["{", "[]", '{"clauses": [1]}', '{"clauses": [{"text": "a", "claims": 1}]}']
-)
-def test_a_broken_mirror_is_an_error_and_not_a_return_to_inference(shop, mirror):
-    shop.write({".psx/dna.json": mirror})
-    assert ".psx/dna.json" in shop.run("dna-coverage", status=2).stderr
+def test_a_broken_mirror_is_an_error_and_not_a_return_to_inference(shop):
+    for mirror in ("{", "[]", '{"clauses": [1]}', '{"clauses": [{"text": "a", "claims": 1}]}'):
+        shop.write({".psx/dna.json": mirror})
+        assert ".psx/dna.json" in shop.run("dna-coverage", status=2).stderr
     assert ".psx/dna.json" in shop.run("city-map").stdout
 
 

@@ -51,7 +51,7 @@ def test_a_criterion_is_open_until_it_is_reported_done(repo):
             agent.call("declare_mission", goal="Tax", acceptance=["Rates load", "Totals round"])
             report = [{"criterion": str(n), "status": s} for n, s in enumerate(statuses, 1)]
             agent.call("depart", acceptanceReport=report)
-            expected = ['Criterion partial: "Totals round"'] * ("partial" in statuses)
+            expected = ['Criterion partial: "Totals round"'] if "partial" in statuses else []
             assert titles(repo) == expected
 
 

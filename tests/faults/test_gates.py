@@ -121,7 +121,8 @@ def test_a_pass_names_the_files_that_it_could_not_read(repo):
     repo.write({".gitattributes": "*.js filter=vault\n", "filtered.js": ""})
     assert places(verdict(repo)["unsure"]) == [("broken-imports", "filtered.js")]
     repo.commit().git("update-index", "--skip-worktree", "broken.py")
-    assert "skip-worktree" in repo.write({"broken.py": "local = 1\n"}).run("gates").stdout
+    shown = repo.write({"broken.py": "local = 1\n"}).run("gates").stdout
+    assert shown.startswith("verdict: pass") and "skip-worktree" in shown
 
 
 def test_a_changed_file_that_the_clone_lacks_is_no_pass(repo):

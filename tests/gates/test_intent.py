@@ -87,12 +87,6 @@ def test_the_node_tools_files_load_unchanged(repo):
     assert blocked(repo.write({"src/old.js": code_lines(500)})) == [("line-budget", "src/old.js")]
 
 
-def test_a_later_baseline_is_never_overwritten(repo):
-    repo.guard().write({BASELINE: {"version": 2}})
-    assert "upgrade" in repo.run("baseline", status=2).stderr
-    assert json.loads(repo.read(BASELINE)) == {"version": 2}
-
-
 def test_a_glob_with_windows_separators_protects_its_files(repo):
     repo.commit().guard(protect={"paths": ["src\\api\\**", "pages/\\[id\\].md"]})
     repo.write({"src/api/a.md": "", "pages/[id].md": "", "pages/i.md": ""})

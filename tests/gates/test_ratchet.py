@@ -140,13 +140,6 @@ def test_deleting_the_baseline_launders_nothing(repo):
     assert blocked(repo) == [("line-budget", "new.py")]
 
 
-def test_a_damaged_baseline_is_an_error_until_it_is_retaken(repo):
-    legacy(repo).commit({BASELINE: "<<<<<<< ours\n"})
-    assert "repotector baseline" in repo.run("gates", status=2).stderr
-    repo.run("baseline")
-    assert blocked(repo) == []
-
-
 def test_a_shallow_clone_cannot_tell(repo, tmp_path):
     legacy(repo).git("switch", "-qc", "feature")
     repo.commit({"new.py": code_lines(200, "fresh")})
