@@ -8,9 +8,25 @@ from collections.abc import Collection, Sequence
 from repotector.git.process import GitProcess
 from repotector.git.repository import Repository, join_fields, split_fields
 
+_remembered: dict[tuple[str, tuple[str, ...]], tuple[object, list[str]]] = {}
+
 
 def tracked_paths(repo: Repository, *globs: str) -> list[str]:
     return split_fields(repo.run("ls-files", "-z", "--", *globs))
+
+
+def remembered_tracked_paths(repo: Repository, *globs: str) -> list[str]:
+    """`tracked_paths`, which a long-lived process asks git for only once the index has changed."""
+    index = repo.environment.get("GIT_INDEX_FILE") or os.path.join(repo.location.git_dir, "index")
+    try:
+        status = os.stat(index)
+    except FileNotFoundError:
+        return []
+    stamp = status.st_ino, status.st_size, status.st_mtime_ns
+    known = _remembered.get((index, globs))
+    if known is None or known[0] != stamp:
+        known = _remembered[index, globs] = stamp, tracked_paths(repo, *globs)
+    return known[1]
 
 
 def tracked(repo: Repository, paths: Collection[str]) -> set[str]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import defaultdict
 
 from repotector.base.text import decode_path
 from repotector.git.disk import DiskReading, Suspects, read_checked_out
+from repotector.git.process import with_settings
 from repotector.git.repository import READ_LIMIT, Repository
 from repotector.git.snapshot import (
     RAW_DIFF,
@@ -33,7 +35,11 @@ class WorktreeScan:
             listing.append("--sparse")
         self._listing = repo.start(*listing)
         compare = ("diff-index", *RAW_DIFF, repo.head or repo.empty_tree, "--")
-        self._comparing = repo.start(*compare, environment=repo.unfiltered_environment)
+        environment = repo.unfiltered_environment
+        if (os.cpu_count() or 1) <= 2:
+            # The listing is the slower of the two, and git's threads would take its core.
+            environment = with_settings(environment, {"core.preloadIndex": "false"})
+        self._comparing = repo.start(*compare, environment=environment)
 
     def abandon(self) -> None:
         self._comparing.stop()

@@ -7,7 +7,7 @@ from functools import cache
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import one_line, some
-from repotector.git.paths import tracked_paths
+from repotector.git.paths import remembered_tracked_paths, tracked_paths
 from repotector.memory.index import Index, disk_layout, open_index
 from repotector.memory.layout import ENDINGS, Layout
 from repotector.memory.links import RecordFinder
@@ -25,7 +25,7 @@ def all_bases(workspace: Workspace, layout: Layout) -> list[str]:
     """The root, and each part of a monorepo that keeps records."""
     workspace.look_ahead()
     globs = [f":(icase)*{ending}" for ending in ENDINGS]
-    paths = (*tracked_paths(workspace.repo, *globs), *workspace.snapshot.changes)
+    paths = (*remembered_tracked_paths(workspace.repo, *globs), *workspace.snapshot.changes)
     return sorted({"", *(place.base for path in paths if (place := layout.place_of(path)))})
 
 
