@@ -34,24 +34,18 @@ def operations_in(data: bytes | None, extension: str) -> list[Operation] | str:
     text = decode(normalised(data))
     if not re.search(_VERSION_KEY, text):
         return []
-    import yaml
+    from yaml import YAMLError
+
+    from repotector.languages.bounded_yaml import LimitError, compose
 
     # JSON is YAML but for its tabs. Nodes, unlike values, have lines and do not expand aliases.
     text = text.replace("\t", " ") if extension == "json" else text
     text = re.sub(_REFUSED_BY_YAML, "", text)
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
-        depth = 0
-        # The composer recurses in C, where too deep a document would be a crash.
-        for event in yaml.parse(text, loader):
-            if isinstance(event, yaml.CollectionStartEvent):
-                depth += 1
-            elif isinstance(event, yaml.CollectionEndEvent):
-                depth -= 1
-            if depth > _DEEPEST:
-                return f"is nested more than {_DEEPEST} deep"
-        return list(_operations(next(yaml.compose_all(text, loader), None)))
-    except (yaml.YAMLError, ValueError) as error:
+        return list(_operations(compose(text, _DEEPEST)))
+    except LimitError as error:
+        return str(error)
+    except (YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         return "cannot be read as OpenAPI" + (f" (line {mark.line + 1})" if mark else "")
 
