@@ -80,7 +80,8 @@ class Floor:
 
     @cached_property
     def _named_commit(self) -> str | None:
-        return self._baseline.commit and self._repo.find_commit(self._baseline.commit)
+        commit = self._baseline.commit
+        return commit if commit and self._repo.has_commit(commit) else None
 
     @cached_property
     def commit(self) -> str | None:

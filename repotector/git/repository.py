@@ -153,6 +153,13 @@ class Repository:
         # A range such as `a..b` gives several ids, and is no commit.
         return found if found.isalnum() else None
 
+    def has_commit(self, oid: str) -> bool:
+        """Whether this full id is a commit here. It starts no process once a blob was read."""
+        if oid == self.head:
+            return True
+        kind, _ = self.read_object(oid)
+        return kind == b"commit"
+
     def commit(self, ref: str) -> str:
         found = self.find_commit(ref)
         if found is None:

@@ -20,7 +20,7 @@ from repotector.gates.gate import Paths, Scene, StateGate, Step
 from repotector.gates.imports.augmented import is_added
 from repotector.gates.imports.certainty import doubt_about, is_patched_in, may_be_built, stem_of
 from repotector.gates.imports.libraries import is_namesake
-from repotector.gates.imports.reach import affected_importers
+from repotector.gates.imports.reach import affected_importers, endangered_importers
 from repotector.git.paths import ignored
 from repotector.languages.facts import STAR, Link, Unresolved
 from repotector.languages.source_tree import folder_of, join
@@ -166,4 +166,4 @@ def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
             yield finding._replace(message=redact(finding.message))
 
 
-GATE = StateGate(find, affected_importers, compare=compare)
+GATE = StateGate(find, affected_importers, suspects=endangered_importers, compare=compare)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.blast import links_into
 from repotector.atlas.names import is_offered
 from repotector.gates.imports.augmented import names_added_by
 from repotector.gates.imports.certainty import is_build_file
@@ -12,12 +13,22 @@ from repotector.languages.facts import REEXPORT, STAR, Link
 
 
 def affected_importers(one: Atlas, other: Atlas, reconsidered: set[str]) -> set[str]:
-    """The files to examine again. Editing the body of a function reaches no other file."""
-    affected = set(reconsidered)
-    for atlas in (one, other):
-        atlas.load_facts(reconsidered)
-    pending = [(path, _differing_names(one, other, path)) for path in reconsidered]
-    for path in reconsidered:
+    """The files whose imports may be broken or mended. Editing a function's body reaches none."""
+    return _importers_of(one, other, _changed_names(one, other, reconsidered))
+
+
+def endangered_importers(earlier: Atlas, later: Atlas, reconsidered: set[str]) -> set[str]:
+    """The files whose imports may be newly broken. A name that a file now defines breaks none."""
+    changed = _changed_names(earlier, later, reconsidered)
+    doubtful = {path: names - _defined_names(later, path) for path, names in changed.items()}
+    return _importers_of(earlier, later, doubtful)
+
+
+def _importers_of(one: Atlas, other: Atlas, changed: dict[str, set[str]]) -> set[str]:
+    """The changed files, and those that take one of their changed names, even by re-export."""
+    affected = set(changed)
+    pending = list(changed.items())
+    for path in changed:
         added = names_added_by(one, path) ^ names_added_by(other, path)
         pending += ((module, {name}) for module, name in added)
     followed: defaultdict[str, set[str]] = defaultdict(set)
@@ -27,20 +38,31 @@ def affected_importers(one: Atlas, other: Atlas, reconsidered: set[str]) -> set[
         if not names:
             continue
         followed[path] |= names
-        for importer, resolution in other.resolutions(other.importers(path)).items():
-            for link in resolution.links:
-                if link.target == path and (taken := _taken(link, names)):
-                    affected.add(importer)
-                    pending.append((importer, _passed_on(other, importer, link, taken)))
+        for importer, link in links_into(other, {path}):
+            if taken := _taken(link, names):
+                affected.add(importer)
+                pending.append((importer, _passed_on(other, importer, link, taken)))
     # Whether a missing file may be built depends on the files around it, and on what git ignores.
-    if any(not (one.file(p) and other.file(p)) or is_build_file(p) for p in reconsidered):
+    if any(not (one.file(p) and other.file(p)) or is_build_file(p) for p in changed):
         affected.update(path for path, (_, unresolved) in other.gaps.items() if unresolved)
     return affected
 
 
-def _differing_names(one: Atlas, other: Atlas, path: str) -> set[str]:
-    """STAR stands for every name."""
-    return {name for name, _ in _offers(one, path) ^ _offers(other, path)}
+def _changed_names(one: Atlas, other: Atlas, paths: set[str]) -> dict[str, set[str]]:
+    """For each file, the names that it offers differently. STAR stands for every name."""
+    for atlas in (one, other):
+        atlas.load_facts(paths)
+    return {path: {name for name, _ in _offers(one, path) ^ _offers(other, path)} for path in paths}
+
+
+def _defined_names(atlas: Atlas, path: str) -> set[str]:
+    """The names that the file offers from definitions of its own."""
+    facts = atlas.facts(path)
+    if facts is None:
+        return set()
+    defined = {definition.name for definition in facts.definitions}
+    own = (name for name, local in facts.bindings.items() if local in defined)
+    return {name for name in own if is_offered(path, facts, name)}
 
 
 def _offers(atlas: Atlas, path: str) -> set[tuple[str, object]]:
