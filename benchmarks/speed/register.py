@@ -17,8 +17,9 @@ from benchmarks.subject import Cases
 from repotector.intent.zones import Zone
 from repotector.operations.visiting.arrival import new_visit
 from repotector.operations.visiting.claims import claim, release
+from repotector.operations.visiting.departure import depart
+from repotector.operations.visiting.handshake import handshake
 from repotector.operations.visiting.register_access import register_of
-from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
 from repotector.register.audit import audit_log
 from repotector.register.events import Event

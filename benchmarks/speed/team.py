@@ -21,8 +21,9 @@ from benchmarks.speed.register import ZONES, double_grants, small_repository
 from benchmarks.subject import Cases
 from repotector.base.errors import RepotectorError
 from repotector.operations.visiting.claims import claim, release
+from repotector.operations.visiting.departure import depart
+from repotector.operations.visiting.handshake import handshake
 from repotector.operations.visiting.register_access import connect_now, register_of
-from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
 from repotector.register.audit import audit_log
 from repotector.register.events import Event

@@ -14,6 +14,7 @@ from repotector.base.text import one_line, shorten
 from repotector.operations.result import Result
 from repotector.operations.setup.lock import require_unlocked
 from repotector.operations.visiting import visits
+from repotector.operations.visiting.ending import abandon
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import RegisterError
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
@@ -119,7 +120,7 @@ class FrontDoor:
         """Depart whoever is still inside. If that fails, the next visitor finds us gone."""
         for visit_id in list(self._opened):
             with suppress(RepotectorError, OSError), self._workspace_near(visit_id) as workspace:
-                visits.abandon(workspace, visit_id, reason)
+                abandon(workspace, visit_id, reason)
         self._opened.clear()
 
 

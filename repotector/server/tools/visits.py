@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from repotector.operations.result import Result
-from repotector.operations.visiting import visits
+from repotector.operations.visiting.departure import depart
 from repotector.operations.visiting.evidence import Reported
+from repotector.operations.visiting.handshake import handshake
+from repotector.operations.visiting.journal import journal
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, Arguments, Call, Strict, Tool
 
 
@@ -35,20 +37,20 @@ class Limited(Arguments):
 
 
 def _handshake(call: Call, given: Arrival) -> Result:
-    return visits.handshake(
+    return handshake(
         call.workspace, given.who, given.model, given.purpose, watch_process=True, again=call.visit
     )
 
 
 def _depart(call: Call, given: Leaving) -> Result:
     reports = [Reported(each.criterion, each.status, each.note) for each in given.acceptanceReport]
-    return visits.depart(
+    return depart(
         call.workspace, call.visit, given.summary, reports, given.decisions, given.feedback
     )
 
 
 def _journal(call: Call, given: Limited) -> Result:
-    return visits.journal(call.workspace, given.limit)
+    return journal(call.workspace, given.limit)
 
 
 def _register(call: Call, given: Arguments) -> Result:
