@@ -17,7 +17,7 @@ _AFTER_TOOL = ("PostToolUse", "PostToolUseFailure")
 
 
 def read(payload: Payload, name: str) -> Event | None:
-    """`name` is what Claude Code calls the event."""
+    """The event that Claude Code calls `name`. None if it is no concern of ours."""
     event = Event(_LIFECYCLE.get(name, ""), name)
     event.session = payload.text("session_id", "sessionId", "conversation_id")
     event.agent = payload.text("agent_id")
@@ -36,9 +36,11 @@ def read(payload: Payload, name: str) -> Event | None:
 
 
 def write(event: Event, answer: Answer) -> dict[str, object]:
+    """The reply, as the client reads it."""
     if event.kind == TURN_END:
-        held: dict[str, object] = {"decision": "block", "reason": answer.reason}
-        return held if answer.decision else {"systemMessage": answer.context}
+        if answer.decision:
+            return {"decision": "block", "reason": answer.reason}
+        return {"systemMessage": answer.context}
     nested: dict[str, object] = {
         "hookEventName": event.name,
         "permissionDecision": answer.decision,
@@ -46,8 +48,8 @@ def write(event: Event, answer: Answer) -> dict[str, object]:
         "additionalContext": answer.context,
         "updatedInput": answer.arguments,
     }
-    return {"hookSpecificOutput": filled(nested)}
+    return {"hookSpecificOutput": without_empty(nested)}
 
 
-def filled(fields: dict[str, object]) -> dict[str, object]:
+def without_empty(fields: dict[str, object]) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value}

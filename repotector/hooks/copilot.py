@@ -9,7 +9,7 @@ from repotector.hooks.payload import Payload
 from repotector.operations.guard.event import TURN_END, Answer, Event
 
 # Its own payloads do not name their event. The first of these fields that one has tells it.
-_SIGNS = {
+_EVENT_BY_FIELD = {
     "toolResult": "postToolUse",
     "toolName": "preToolUse",
     "response": "subagentStop",
@@ -24,7 +24,8 @@ _SECONDS_FOR_THE_TRANSCRIPT = 0.6
 
 
 def read(payload: Payload, name: str) -> Event | None:
-    name = name or next((_SIGNS[field] for field in _SIGNS if field in payload.fields), "")
+    implied = (event for field, event in _EVENT_BY_FIELD.items() if field in payload.fields)
+    name = name or next(implied, "")
     event = claude.read(payload, "Stop" if name == "agentStop" else name[:1].upper() + name[1:])
     if event is None:
         return None
@@ -49,8 +50,8 @@ def _last_message(transcript: str, stopped_at: float) -> str:
     if not (os.path.isfile(transcript) and os.access(transcript, os.R_OK)):
         return ""
     # Copilot writes it in batches, so the turn's last message may still be on its way.
-    patience = time.monotonic() + _SECONDS_FOR_THE_TRANSCRIPT
-    while os.path.getmtime(transcript) < stopped_at and time.monotonic() < patience:
+    deadline = time.monotonic() + _SECONDS_FOR_THE_TRANSCRIPT
+    while os.path.getmtime(transcript) < stopped_at and time.monotonic() < deadline:
         time.sleep(0.02)
     with open(transcript, "rb") as stream:
         stream.seek(max(0, os.path.getsize(transcript) - _TRANSCRIPT_TAIL))
@@ -69,5 +70,7 @@ def write(event: Event, answer: Answer) -> dict[str, object]:
         "additionalContext": answer.context,
         "modifiedArgs": answer.arguments,
     }
-    nested = claude.write(event, answer) if event.name == "PreToolUse" else {}
-    return nested if nested and event.route == "claude" else claude.filled(flat) | nested
+    if event.name != "PreToolUse":
+        return claude.without_empty(flat)
+    nested = claude.write(event, answer)
+    return nested if event.route == "claude" else claude.without_empty(flat) | nested

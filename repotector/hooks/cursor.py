@@ -4,12 +4,13 @@ from repotector.hooks import claude
 from repotector.hooks.payload import Payload
 from repotector.operations.guard.event import TURN_END, Answer, Event
 
-# It names an MCP tool without its server. Another server may well have one of the plain names.
+# Cursor names an MCP tool without its server, so ours are told by their names.
 OUR_TOOLS = (
     "handshake depart city_map find_existing atlas_query blast_radius quality_gates canon_check "
     "declare_mission merge_check whats_next decisions_query record_decision check_decided "
     "dna_query dna_coverage dna_diff"
 ).split()
+# Another server may well use these names too, so the arguments must fit as well.
 PLAIN_TOOLS = {
     "claim": {"paths", "reason"},
     "journal": {"limit"},
@@ -27,29 +28,30 @@ _SINGLE_TOOL = {
 
 
 def read(payload: Payload, name: str) -> Event | None:
-    usual, tool = _SINGLE_TOOL.get(name, (name[:1].upper() + name[1:], ""))
-    call = {"tool_name": tool, "tool_input": payload.fields} if tool else _qualified(payload)
-    event = claude.read(Payload(payload.fields | call), usual)
+    claude_name, tool = _SINGLE_TOOL.get(name, (name[:1].upper() + name[1:], ""))
+    call = {"tool_name": tool, "tool_input": payload.fields} if tool else _as_our_tool(payload)
+    event = claude.read(Payload(payload.fields | call), claude_name)
     if event:
         event.session = payload.text("conversation_id") or event.session
         event.can_ask = name == "beforeShellExecution"
         event.shows_notes = (
-            usual in ("SessionStart", "PostToolUse", "PostToolUseFailure") and not tool
+            claude_name in ("SessionStart", "PostToolUse", "PostToolUseFailure") and not tool
         )
     return event
 
 
-def _qualified(payload: Payload) -> dict[str, str]:
+def _as_our_tool(payload: Payload) -> dict[str, str]:
+    """The tool's full name, if it is one of ours."""
     prefix, _, tool = payload.text("tool_name").partition(":")
-    given = {*Payload(payload.first("tool_input")).fields} - {"visit"}
+    given = Payload(payload.first("tool_input")).fields.keys() - {"visit"}
     is_ours = tool in OUR_TOOLS or (tool in PLAIN_TOOLS and given <= PLAIN_TOOLS[tool])
     return {"tool_name": f"mcp__repotector__{tool}"} if prefix == "MCP" and is_ours else {}
 
 
 def write(event: Event, answer: Answer) -> dict[str, object]:
     if event.kind == TURN_END:
-        return claude.filled({"followup_message": answer.reason})
-    return claude.filled(
+        return claude.without_empty({"followup_message": answer.reason})
+    return claude.without_empty(
         {
             "permission": answer.decision,
             "user_message": answer.reason,

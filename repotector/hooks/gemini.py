@@ -18,7 +18,8 @@ def read(payload: Payload, name: str) -> Event | None:
         return None
     event = claude.read(payload, _NAMES.get(name, name))
     if event:
-        event.name, event.shows_notes = name, name != "BeforeTool"
+        event.name = name
+        event.shows_notes = name != "BeforeTool"
         # It has an undocumented "ask", on which a headless run waits for ever.
         event.can_ask = False
     return event
@@ -29,5 +30,7 @@ def write(event: Event, answer: Answer) -> dict[str, object]:
         return {"decision": answer.decision, "reason": answer.reason}
     if event.kind == TURN_END:
         return claude.write(event, answer)
-    nested = claude.filled({"additionalContext": answer.context, "tool_input": answer.arguments})
+    nested = claude.without_empty(
+        {"additionalContext": answer.context, "tool_input": answer.arguments}
+    )
     return {"hookSpecificOutput": {"hookEventName": event.name, **nested}}

@@ -1,5 +1,6 @@
 """The edits in an `apply_patch` call, which Codex and Copilot send as one text."""
 
+from repotector.base.hints import NamedTuple
 from repotector.hooks.payload import as_path
 from repotector.operations.guard.event import Edit, Replacement
 
@@ -7,30 +8,39 @@ _ADD, _UPDATE, _DELETE = "*** Add File", "*** Update File", "*** Delete File"
 _MOVE = "*** Move to"
 
 
+class _Section(NamedTuple):
+    action: str
+    files: list[str]
+    """Its file, and where that is moved to."""
+    lines: list[str]
+
+
 def edits_of_patch(patch: str) -> list[Edit]:
     """One for each file that the patch names, and for a move two."""
-    sections: list[tuple[str, list[str], list[str]]] = []
+    sections = [_Section("", [""], [])]
     for line in patch.replace("\r\n", "\n").split("\n"):
+        current = sections[-1]
         # Within an update, an indented line is context, whatever it says.
-        is_updating = bool(sections) and sections[-1][0] == _UPDATE
-        mark, _, file = (line if is_updating else line.lstrip()).rstrip().partition(": ")
-        if mark in (_ADD, _UPDATE, _DELETE):
-            sections.append((mark, [as_path(file.strip())], []))
-        elif sections and mark == _MOVE:
-            sections[-1][1].append(as_path(file.strip()))
-        elif sections and not line.startswith("***"):
-            sections[-1][2].append(line)
-    return [edit for section in sections for edit in _edits(*section) if edit.file]
+        header = line.rstrip() if current.action == _UPDATE else line.strip()
+        action, _, file = header.partition(": ")
+        if action in (_ADD, _UPDATE, _DELETE):
+            sections.append(_Section(action, [as_path(file.strip())], []))
+        elif action == _MOVE:
+            current.files.append(as_path(file.strip()))
+        elif not line.startswith("***"):
+            current.lines.append(line)
+    # The first holds only what comes before any file is named.
+    return [edit for section in sections[1:] for edit in _edits(section) if edit.file]
 
 
-def _edits(mark: str, files: list[str], lines: list[str]) -> list[Edit]:
-    source, target = files[0], files[-1]
-    if mark == _DELETE:
+def _edits(section: _Section) -> list[Edit]:
+    source, target = section.files[0], section.files[-1]
+    if section.action == _DELETE:
         return [Edit(source, deletes=True)]
-    if mark == _ADD:
-        return [Edit(source, content=_side(lines, ("+",)))]
+    if section.action == _ADD:
+        return [Edit(source, content=_side(section.lines, ("+",)))]
     hunks: list[list[str]] = [[]]
-    for line in lines:
+    for line in section.lines:
         if line.startswith("@@"):
             hunks.append([])
         else:

@@ -17,8 +17,10 @@ CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor")
 
 _PAYLOAD_LIMIT = 32_000_000
 # Clients are told to wait for 30 s. An agent waits for a tool call far more often than for a turn.
-_TOOL_SECONDS, _LIFECYCLE_SECONDS, _GRACE_SECONDS = 8, 25, 2
-_SIGINT = 2
+_TOOL_SECONDS = 8
+_LIFECYCLE_SECONDS = 25
+_GRACE_SECONDS = 2
+_SIGINT = 2  # Importing `signal` for it would slow every call.
 
 
 def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
@@ -28,7 +30,7 @@ def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
         sys.exit(0)
     call = _Call(folder, route)
     try:
-        _thread.start_new_thread(call.watch, ())
+        _thread.start_new_thread(call.enforce_deadline, ())
         call.answer(event_name)
     except KeyboardInterrupt:
         call.fail_open(trace.LATE)
@@ -43,7 +45,7 @@ class _Call:
         self._folder = folder
         self._route = self._client = route
         self._reply = ""
-        self._is_mute = False
+        self._is_detached = False
         self._began = time.monotonic()
         self._seconds: float = _TOOL_SECONDS
         self._finishing = _thread.allocate_lock()
@@ -59,7 +61,8 @@ class _Call:
         event = adapter.read(payload, payload.text("hook_event_name") or event_name)
         if event is None:
             return
-        event.client, event.route = self._client, self._route
+        event.client = self._client
+        event.route = self._route
         # Claude Code brings Git Bash to Windows. The others use the system's own shell there.
         event.is_powershell |= sys.platform == "win32" and event.client != "claude"
         event.folder = self._folder = _real_folder(self._folder, event.folder)
@@ -80,8 +83,8 @@ class _Call:
                 os.waitpid(child, 0)
                 self.finish()
             os.setsid()
-            self._is_mute = True
-            _thread.start_new_thread(self.watch, ())
+            self._is_detached = True
+            _thread.start_new_thread(self.enforce_deadline, ())
 
     def _read_payload(self) -> Payload | None:
         data = sys.stdin.buffer.read(_PAYLOAD_LIMIT + 1)
@@ -97,10 +100,10 @@ class _Call:
             return None
         return payload
 
-    def watch(self) -> None:
-        """First ask the work to unwind, so that it clears up. A wait inside a library cannot."""
+    def enforce_deadline(self) -> None:
+        """Interrupt the work, so that it clears up. If it hangs in a library, exit without it."""
         chosen = os.environ.get(trace.DEADLINE, "")
-        limit = int(chosen) if chosen.isdecimal() and len(chosen) < 6 else 0
+        limit = int(chosen) if chosen.isdecimal() and len(chosen) < 6 else None
         while (left := self._began + (limit or self._seconds) - time.monotonic()) > 0:
             time.sleep(left)
         if sys.platform == "win32":
@@ -120,7 +123,7 @@ class _Call:
         try:
             self._finishing.acquire()
             # Cursor can take silence for invalid JSON.
-            if (self._reply or self._client == "cursor") and not self._is_mute:
+            if (self._reply or self._client == "cursor") and not self._is_detached:
                 print(self._reply or "{}", flush=True)
         finally:
             # Taking the interpreter apart would cost half a Python start.
@@ -139,5 +142,6 @@ def _sender(route: str, payload: Payload) -> str:
     """Cursor and Copilot also run the hooks in Claude Code's settings."""
     if "cursor_version" in payload.fields:
         return "cursor"
-    copilots = "COPILOT_PROJECT_DIR" in os.environ or {"timestamp", "sessionId"} & {*payload.fields}
-    return "copilot" if route == "claude" and copilots else route
+    has_its_fields = "timestamp" in payload.fields or "sessionId" in payload.fields
+    is_copilot = has_its_fields or "COPILOT_PROJECT_DIR" in os.environ
+    return "copilot" if route == "claude" and is_copilot else route

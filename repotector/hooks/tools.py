@@ -19,16 +19,21 @@ def read_tool(event: Event, name: str, given: object) -> Event | None:
     """Fills in `event`. None for a tool that is no concern of ours."""
     arguments, tool = Payload(given), name.lower()
     if prefix := next(filter(name.startswith, _OUR_PREFIXES), ""):
-        event.kind, event.tool, event.arguments = OUR_TOOL, name[len(prefix) :], arguments.fields
+        event.kind = OUR_TOOL
+        event.tool = name.removeprefix(prefix)
+        event.arguments = arguments.fields
     elif tool in _SHELLS:
-        event.kind, event.command = SHELL, _command(arguments)
+        event.kind = SHELL
+        event.command = _command(arguments)
         event.is_powershell = tool == "powershell"
         folder = arguments.path("dir_path", "workdir", "working_directory", "cwd")
         event.folder = paths.absolute(event.folder, folder)
     elif tool in _READERS or (tool in _EDITORS and arguments.text("command") == "view"):
-        event.kind, event.files = READ, arguments.paths(*_PATH, "include", "paths")
+        event.kind = READ
+        event.files = arguments.paths(*_PATH, "include", "paths")
     elif tool in _EDITORS:
-        event.kind, event.edits = EDIT, _edits(tool, arguments, given)
+        event.kind = EDIT
+        event.edits = _edits(tool, arguments, given)
     else:
         return None
     return event
@@ -58,9 +63,6 @@ def _edits(tool: str, arguments: Payload, given: object) -> list[Edit]:
 
 
 def _replacement(step: Payload) -> Replacement:
+    old = step.text("old_string", "old_str")
     new = step.text("new_string", "new_str", "new_source", "insert_text")
-    return (
-        step.text("old_string", "old_str"),
-        new,
-        bool(step.first("replace_all", "allow_multiple")),
-    )
+    return old, new, bool(step.first("replace_all", "allow_multiple"))

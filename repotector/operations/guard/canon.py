@@ -18,19 +18,23 @@ _NOT_FOR_RE = ("[^]", "[[", "[:", "&&", "~~", "||", "--", ")*", ")+", "){")
 
 
 def new_violations(worktree: Worktree, draft: Draft) -> list[Violation]:
-    """Those beyond the ones that the file has already."""
+    """The violations that the draft has and the file does not."""
     intent, scope = worktree.intent, worktree.intent.data["scope"]
     if not worktree.blocks("canon") or (scope and draft.path not in intent.globs(scope)):
         return []
     blocking = (rule for rule in rules_for(intent, draft.path) if rule["severity"] == "error")
     rules = [rule for rule in blocking if _may_add_match(rule, draft)]
-    if not (found := violations(rules, draft.after)):
+    found = violations(rules, draft.after)
+    if not found:
         return []
     old = Counter(_identity(each, draft.before) for each in violations(rules, draft.before))
-    old_lines, lines, new = set(draft.before.split("\n")), draft.after.split("\n"), []
+    old_lines = set(draft.before.split("\n"))
+    lines = draft.after.split("\n")
+    new = []
     # The old ones are matched off first against lines that the edit leaves alone.
     for violation in sorted(found, key=lambda each: lines[each.line - 1] not in old_lines):
-        old[identity := _identity(violation, draft.after)] -= 1
+        identity = _identity(violation, draft.after)
+        old[identity] -= 1
         if old[identity] < 0:
             new.append(violation)
     return new

@@ -51,10 +51,12 @@ def _held_text(worktree: Worktree, claim: Claim, path: str) -> str:
     other = claim.visit
     is_here = other.worktree == worktree.root
     where = "in this checkout" if is_here else f"on {other.branch or 'HEAD'}"
-    where += f" at {other.host}" if other.is_remote else ""
-    name = one_line(f"{other.who[:40]} ({f'visit {other.id}, {where}' if other.id else 'lease'})")
-    aim = claim.reason or (other.mission["goal"] if other.mission else other.purpose)
-    why = ', for "{}"'.format(one_line(aim, 120).replace('"', "'")) if aim else ""
-    deed = "has changed" if claim.soft else "holds"
-    way = "Work elsewhere, or wait for them; merge_check shows whether you collide."
-    return f"{name} {deed} {show_path(path)}{why}. {way}"
+    if other.is_remote:
+        where += f" at {other.host}"
+    source = f"visit {other.id}, {where}" if other.id else "lease"
+    name = one_line(f"{other.who[:40]} ({source})")
+    purpose = one_line(claim.purpose, 120).replace('"', "'")
+    why = f', for "{purpose}"' if claim.purpose else ""
+    verb = "has changed" if claim.soft else "holds"
+    advice = "Work elsewhere, or wait for them; merge_check shows whether you collide."
+    return f"{name} {verb} {show_path(path)}{why}. {advice}"

@@ -10,22 +10,24 @@ from repotector.register.liveness import Process, ancestors, command_line
 _SHELLS = "sh bash zsh dash ksh fish env uv uvx cmd powershell pwsh".split()
 # On Windows our own command and a virtual environment's Python are each a further process.
 _OWN_LAUNCHERS = ["repotector", "python"] if sys.platform == "win32" else []
-_GO_BETWEENS = frozenset(_SHELLS + _OWN_LAUNCHERS)
+_WRAPPERS = frozenset(_SHELLS + _OWN_LAUNCHERS)
 _MOST_GENERATIONS = 4 + len(_OWN_LAUNCHERS)
 
 
 def client_process(client: str) -> Process | None:
     """The nearest ancestor that bears the client's name. Without one, the lease ends the visit."""
-    return next((Process.of(pid) for pid, names in _lineage() if client in names), None)
+    return next((Process.of(pid) for pid, names in _near_ancestors() if client in names), None)
 
 
 def launcher(client: str) -> Process | None:
     """The client or, if it goes by another name, whatever had a shell run this hook."""
-    others = (Process.of(pid) for pid, names in _lineage() if _GO_BETWEENS.isdisjoint(names[:1]))
+    others = (
+        Process.of(pid) for pid, names in _near_ancestors() if _WRAPPERS.isdisjoint(names[:1])
+    )
     return client_process(client) or next(others, None)
 
 
-def _lineage() -> Iterator[tuple[int, list[str]]]:
+def _near_ancestors() -> Iterator[tuple[int, list[str]]]:
     """Each near ancestor, with the names of its program and of the script that this may run."""
     for pid in islice(ancestors(), _MOST_GENERATIONS):
         programs = [word for word in command_line(pid) if not word.startswith("-")][:2]

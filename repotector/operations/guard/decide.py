@@ -1,5 +1,7 @@
 """The one function that decides what a hook answers."""
 
+from collections.abc import Callable
+
 from repotector.operations.guard import trace
 from repotector.operations.guard.event import (
     COMPACT,
@@ -35,8 +37,7 @@ def decide(event: Event) -> Answer:
     try:
         if home := worktrees.at(event.folder):
             trace.fired(home.location, event.client)
-        module, function = _HANDLERS[event.kind]
-        handle = getattr(__import__(f"{__package__}.{module}", fromlist=[function]), function)
+        handle = _handler(event.kind)
         review = Review(worktrees, home)
         if home:
             # So that a fault or the deadline between two checks loses no refusal.
@@ -47,3 +48,12 @@ def decide(event: Event) -> Answer:
     finally:
         for worktree in worktrees.by_root.values():
             worktree.close()
+
+
+def _handler(kind: str) -> Callable[[Review], None]:
+    module, name = _HANDLERS[kind]
+    # Loading `importlib` would slow every call.
+    handler: Callable[[Review], None] = getattr(
+        __import__(f"{__package__}.{module}", fromlist=[name]), name
+    )
+    return handler

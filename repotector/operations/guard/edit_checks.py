@@ -8,7 +8,6 @@ from itertools import islice
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.secrets import Secret, find_secrets
 from repotector.base.text import one_line, show_path
-from repotector.intent.zones import Zone, inside
 from repotector.operations.guard.event import ASK, DENY_THEN_ASK, VISIT, Notice
 
 if TYPE_CHECKING:
@@ -17,16 +16,17 @@ if TYPE_CHECKING:
 
 ALLOWED = "hook allowed"
 """The files that a person, when asked, let the agent change."""
-BY_HAND = "make this change themselves"
 
+_BY_HAND = "make this change themselves"
 _MOST_SHOWN = 5
 
 
 def asked_about(path: str) -> str:
+    """The name of the mark that says that a person was asked about this file."""
     return f"asked {path}"
 
 
-def for_a_person(worktree: Worktree, path: str, text: str, by_hand: str = BY_HAND) -> Notice:
+def _ask_person(worktree: Worktree, path: str, text: str, by_hand: str = _BY_HAND) -> Notice:
     asked = asked_about(path) if worktree.event.can_ask else ""
     return Notice(ASK, text, by_hand, asked, VISIT, [path])
 
@@ -43,19 +43,24 @@ def _protected(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
         command = f'`repotector accept {show_path(quote(path))} --why "..."`'
         text = f"{show_path(path)} is protected: it changes only with a person's approval."
         lasting = f" To commit the change, they run {command}." if worktree.event.can_ask else ""
-        yield for_a_person(worktree, path, text + lasting, f"run {command}")
+        yield _ask_person(worktree, path, text + lasting, f"run {command}")
 
 
 def forbidden_among(worktree: Worktree, paths: list[str]) -> list[str]:
+    """Those of `paths` that the visit's mission forbids it to change."""
     mission = worktree.visit.mission
-    return inside(list(map(Zone.from_plain, mission["forbiddenZones"])), paths) if mission else []
+    if not mission:
+        return []
+    from repotector.intent.zones import Zone, inside
+
+    return inside([Zone.from_plain(zone) for zone in mission["forbiddenZones"]], paths)
 
 
 def _forbidden(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
     if forbidden_among(worktree, [draft.path]):
         text = f"your mission forbids changes to {show_path(draft.path)}. Keep to its other paths."
         by_hand = f"run `repotector mission --visit {worktree.visit.id}` with other forbidden paths"
-        yield for_a_person(worktree, draft.path, text, by_hand)
+        yield _ask_person(worktree, draft.path, text, by_hand)
 
 
 def _secrets(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
@@ -72,7 +77,9 @@ def _secrets(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
     found = list(islice(filter(is_new, find_secrets(after)), _MOST_SHOWN))
     if not (found and worktree.blocks("secret-hygiene")):
         return
-    for secret in () if ignored(worktree.workspace.repo, [draft.path]) else found:
+    if ignored(worktree.workspace.repo, [draft.path]):
+        return
+    for secret in found:
         text = (
             f"{_place(draft, secret.line)} would hold a secret ({secret.label}). "
             "Read it from the environment, or from a file that git ignores."
@@ -90,16 +97,17 @@ def _canon(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
         fix = violation.rule["canonicalFix"]
         text = f"{_place(draft, violation.line)} would break canon rule {violation.message}"
         text += f" Instead: {one_line(fix, 300)}" if fix else ""
-        by_hand = f"{BY_HAND}, then `repotector accept` it"
+        by_hand = f"{_BY_HAND}, then `repotector accept` it"
         yield Notice(DENY_THEN_ASK, text, by_hand, paths=[draft.path])
 
 
 def _own_policy(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
+    # Most paths can be ruled out without the import.
     if draft.path.startswith((".", "lefthook")):
         from repotector.operations.guard.own_policy import loosened
 
         if text := loosened(worktree, draft):
-            yield for_a_person(worktree, draft.path, text)
+            yield _ask_person(worktree, draft.path, text)
 
 
 def _place(draft: Draft, line: int) -> str:

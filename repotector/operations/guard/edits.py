@@ -11,21 +11,22 @@ from repotector.operations.guard.event import VISIT, Edit, Notice, Replacement
 from repotector.operations.guard.review import Review
 from repotector.operations.guard.worktree import Worktree, Worktrees
 
-_MOST_FILES, _MOST_STEPS, _LONGEST_RESULT = 1000, 200, 4_000_000
+_MOST_FILES = 1000
+_MOST_STEPS = 200
+_LONGEST_RESULT = 4_000_000
 
 
 class Draft:
     """A file as it is, and as an edit would leave it."""
 
-    def __init__(
-        self, worktree: Worktree, path: str, edit: Edit, source: tuple[Worktree, str] | None
-    ) -> None:
+    def __init__(self, path: str, edit: Edit, source: tuple[Worktree, str]) -> None:
+        """`source` is the file that holds the old text: another one, if the edit is a move."""
         self.path = path
         self.deletes = edit.deletes
         self.is_whole = True
         """False if the edit did not fit the file. The texts are then its old and new pieces."""
         self._edit = edit
-        self._source = source or (worktree, path)
+        self._source = source
 
     @property
     def before(self) -> str:
@@ -45,18 +46,21 @@ class Draft:
 
     @cached_property
     def _texts(self) -> tuple[str, str]:
-        edit, (worktree, path) = self._edit, self._source
-        before = _unix(text_on_disk(worktree.root, path) or "")
+        edit = self._edit
+        worktree, path = self._source
+        before = _with_lf(text_on_disk(worktree.root, path) or "")
         if edit.deletes or edit.content is not None:
-            return before, _unix(edit.content or "")
-        steps = [(_unix(old), _unix(new), everywhere) for old, new, everywhere in edit.replacements]
+            return before, _with_lf(edit.content or "")
+        steps = [
+            (_with_lf(old), _with_lf(new), everywhere) for old, new, everywhere in edit.replacements
+        ]
         if (after := _applied(steps, before)) is not None:
             return before, after
         self.is_whole = False
-        return "\n".join(step[0] for step in steps), "\n".join(step[1] for step in steps)
+        return "\n".join(old for old, _, _ in steps), "\n".join(new for _, new, _ in steps)
 
 
-def _unix(text: str) -> str:
+def _with_lf(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
@@ -79,7 +83,7 @@ def handle(review: Review) -> None:
     for worktree, drafts in _drafts(review.worktrees).items():
         paths = [draft.path for draft in drafts if not draft.path.startswith(".git/")]
         if review.event.is_done:
-            review.run(_done, worktree, paths)
+            review.run(_record_edit, worktree, paths)
             continue
         for check in edit_checks.CHECKS:
             for draft in drafts:
@@ -94,9 +98,12 @@ def _drafts(worktrees: Worktrees) -> dict[Worktree, list[Draft]]:
     drafts: dict[Worktree, list[Draft]] = {}
     for edit in worktrees.event.edits[:_MOST_FILES]:
         found = worktrees.of_file(edit.file, follows_link=not edit.deletes)
-        if found and found[1]:
+        if found is None:
+            continue
+        worktree, path = found
+        if path:
             source = worktrees.of_file(edit.source) if edit.source else None
-            drafts.setdefault(found[0], []).append(Draft(*found, edit, source))
+            drafts.setdefault(worktree, []).append(Draft(path, edit, source or found))
     return drafts
 
 
@@ -105,7 +112,7 @@ def _claim(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
     yield from hubs.dependents(worktree, paths)
 
 
-def _done(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
+def _record_edit(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
     """The edit was made. If it had been refused, a person has overruled that."""
     from repotector.operations.guard.authorship import note_contents
 
@@ -116,4 +123,4 @@ def _done(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
         for path in paths:
             if edit_checks.asked_about(path) in worktree.marks(VISIT):
                 worktree.mark(edit_checks.ALLOWED, path)
-    yield from records.reminder(paths)
+    yield from records.manifest_reminder(paths)

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 PREPARED = "hubs prepared"
 """A mark, so that a visit waits for them once at most."""
 
-_MANY_IMPORTERS, _MOST_TESTS = 8, 3
+_MANY_IMPORTERS = 8
+_MOST_TESTS = 3
 # By then an agent knows what kind of code it is in, and further notes would be noise.
 _MOST_NOTES = 5
 _HUB = "hub "
@@ -30,33 +31,46 @@ def dependents(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
     if worktree.mark(VISIT, PREPARED):
         # No start was reported for this worktree.
         worktree.perform(prepare)
-    kept = read_packed(_file(worktree.location))
-    notes: dict[str, str] = kept[1] if kept else {}
-    for path in filter(notes.__contains__, paths):
-        if sum(mark.startswith(_HUB) for mark in worktree.marks(VISIT)) < _MOST_NOTES:
+    _, notes = _stored(worktree.location)
+    for path in paths:
+        if path in notes and _notes_given(worktree) < _MOST_NOTES:
             text = f"{one_line(show_path(path), 80)} has {notes[path]}"
             yield Notice(NOTE, text, once=_HUB + path, topic=VISIT)
 
 
+def _notes_given(worktree: Worktree) -> int:
+    return sum(mark.startswith(_HUB) for mark in worktree.marks(VISIT))
+
+
 def prepare(workspace: Workspace) -> None:
+    """Store a note on each hub, unless those of this atlas are stored already."""
     from repotector.atlas.impact.suite import Suite
 
-    atlas, file = workspace.atlas, _file(workspace.repo.location)
-    if (kept := read_packed(file)) and kept[0] == atlas.fingerprint:
+    atlas, location = workspace.atlas, workspace.repo.location
+    fingerprint, _ = _stored(location)
+    if fingerprint == atlas.fingerprint:
         return
-    many = {path: row for path, row in atlas.importers_of().items() if len(row) >= _MANY_IMPORTERS}
-    tests, said = Suite(atlas).runnable(set().union(*many.values())), {}
-    for path, importers in many.items():
+    hubs = {path: row for path, row in atlas.importers_of().items() if len(row) >= _MANY_IMPORTERS}
+    tests = Suite(atlas).runnable(set().union(*hubs.values()))
+    notes = {}
+    for path, importers in hubs.items():
         likeliest = _nearest(path, tests.intersection(importers))[:_MOST_TESTS]
         covered = f" Tests: {one_line(some(likeliest), 130)}." if likeliest else ""
-        said[path] = f"{count(len(importers), 'direct dependent')} (see blast_radius).{covered}"
-    write_cache(file, pack((atlas.fingerprint, said)))
+        notes[path] = f"{count(len(importers), 'direct dependent')} (see blast_radius).{covered}"
+    write_cache(_file(location), pack((atlas.fingerprint, notes)))
+
+
+def _stored(location: Location) -> tuple[str, dict[str, str]]:
+    """The fingerprint of an atlas, and the note on each of its hubs."""
+    return read_packed(_file(location)) or ("", {})
 
 
 def _nearest(path: str, tests: set[str]) -> list[str]:
     """Those that are named after the file, or else after its folders."""
     *folders, name = path.split("/")
-    for word in [name.partition(".")[0].strip("_"), *folders[:0:-1]][:3]:
+    stem = name.partition(".")[0].strip("_")
+    # The top folder is in too many names to tell anything.
+    for word in [stem, *reversed(folders[1:])][:3]:
         tests = {test for test in tests if word in test} or tests
     return sorted(tests, key=lambda test: (len(test), test))
 

@@ -15,7 +15,9 @@ from repotector.operations.visiting.arrival import enter, new_visit, reopen
 from repotector.operations.visiting.ending import abandon
 from repotector.register.visits import KILLED, Visit
 
-LAST_MESSAGE, _ROUTE = "hook last words", "hook route"
+# Topics of marks.
+LAST_MESSAGE = "hook last words"
+_ROUTE = "hook route"
 
 
 def start(review: Review) -> None:
@@ -43,7 +45,7 @@ def _brief(worktree: Worktree, context_loss: str) -> Iterator[Notice]:
         _forget_context(worktree)
     briefing = worktree.perform(handshake, _who(worktree), _model(worktree), agent_key=worktree.key)
     if briefing.visit:
-        worktree.visit = _watched(worktree, briefing.visit)
+        worktree.visit = _with_client_process(worktree, briefing.visit)
         worktree.mark(VISIT, hubs.PREPARED)
         if _is_duplicate(worktree):
             return
@@ -83,7 +85,7 @@ def open_visit(worktree: Worktree) -> Visit:
     return worktree.perform(enter, visit._replace(agent_key=worktree.key, process=process), {})
 
 
-def _watched(worktree: Worktree, visit_id: str) -> Visit:
+def _with_client_process(worktree: Worktree, visit_id: str) -> Visit:
     """So that the visit of a killed client ends at once, and not with its lease."""
     process = client_process(worktree.event.client)
     with worktree.register.transaction:

@@ -10,11 +10,10 @@ def handle(review: Review) -> None:
     event = review.event
     if event.is_done:
         return
-    named = event.arguments.get("cwd") if event.tool == "handshake" else None
-    is_usable = isinstance(named, str) and named.isprintable() and len(named) < paths.LONGEST
-    worktree = (
-        review.worktrees.at(paths.absolute(event.folder, str(named))) if is_usable else review.home
-    )
+    worktree = review.home
+    folder = event.arguments.get("cwd") if event.tool == "handshake" else None
+    if isinstance(folder, str) and folder.isprintable() and len(folder) < paths.LONGEST:
+        worktree = review.worktrees.at(paths.absolute(event.folder, folder))
     if worktree:
         review.run(_add_visit, worktree, review)
 
@@ -38,6 +37,5 @@ def _names_another_visit(worktree: Worktree, given: object) -> bool:
     visit = worktree.register.visits.get(given) if isinstance(given, str) else None
     if visit is None or visit.id == worktree.visit.id:
         return False
-    return not worktree.is_same_session(visit) or (
-        visit.agent_key == worktree.key and visit.is_open
-    )
+    is_own_and_open = visit.agent_key == worktree.key and visit.is_open
+    return is_own_and_open or not worktree.is_same_session(visit)

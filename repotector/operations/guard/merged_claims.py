@@ -8,7 +8,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.hints import TYPE_CHECKING
 from repotector.git.location import locate
 from repotector.operations.guard.worktree import Worktree
-from repotector.register.claims import Claim
+from repotector.register.claims import DELETED, Claim
 from repotector.register.visits import Visit
 
 if TYPE_CHECKING:
@@ -20,12 +20,14 @@ _SLACK_MILLISECONDS = 50
 
 def is_merged(worktree: Worktree, claim: Claim, path: str) -> bool:
     """Git is asked only if the holder's HEAD has moved since the edit."""
-    location = locate(claim.visit.worktree)
-    reflog = os.path.join(location.git_dir, "logs", "HEAD") if location else ""
-    moved = os.path.getmtime(reflog) * 1000 if os.path.exists(reflog) else float("inf")
-    if location is None or moved + _SLACK_MILLISECONDS < claim.since:
-        return False
     visit = claim.visit
+    location = locate(visit.worktree)
+    if location is None:
+        return False
+    reflog = os.path.join(location.git_dir, "logs", "HEAD")
+    moved = os.path.getmtime(reflog) * 1000 if os.path.exists(reflog) else float("inf")
+    if moved + _SLACK_MILLISECONDS < claim.since:
+        return False
     return path in worktree.perform_for(visit, lambda there: release_merged(there, visit))
 
 
@@ -41,7 +43,8 @@ def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
     held = set(register.claims.softly_held(visit))
     if not (held and entry and repo.head) or repo.root != visit.worktree:
         return set()
-    head, first = Snapshot(repo.head), Snapshot(Snapshot.from_plain(entry["snapshot"]).commit)
+    head = Snapshot(repo.head)
+    first = Snapshot(Snapshot.from_plain(entry["snapshot"]).commit)
     committed = held.intersection(diff(repo, first, head)).difference(workspace.snapshot.changes)
     if not committed:
         return set()
@@ -51,8 +54,8 @@ def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
         return set()
     standing = MergeStatuses(repo, branch).of(repo.head)
     unmerged = diff(repo, Snapshot(standing.squashed or standing.fork), head)
-    merged = committed - {*unmerged}.intersection(diff(repo, Snapshot(branch), head))
+    merged = committed - set(unmerged).intersection(diff(repo, Snapshot(branch), head))
     entries = entries_in(repo, head, merged)
-    contents = {path: entries[path].oid if path in entries else "deleted" for path in merged}
+    contents = {path: entries[path].oid if path in entries else DELETED for path in merged}
     register.claims.settle(visit, contents)
     return merged

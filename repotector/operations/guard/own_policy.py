@@ -11,15 +11,15 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER
 from repotector.base.hints import TYPE_CHECKING, Any
 from repotector.base.text import one_line, show_path
-from repotector.intent.intent import INTENT_PATH, Intent, compile_intent
+from repotector.intent.intent import INTENT_PATH, compile_intent
 from repotector.operations.guard.trace import SWITCH
 
 if TYPE_CHECKING:
     from repotector.operations.guard.edits import Draft
     from repotector.operations.guard.worktree import Worktree
 
-BASELINE = f"{OWN_FOLDER}/baseline.json"
-GIT_INTERNALS = (".git/hooks/", ".git/repotector/", ".git/config")
+_BASELINE = f"{OWN_FOLDER}/baseline.json"
+_GIT_INTERNALS = (".git/hooks/", ".git/repotector/", ".git/config")
 
 _OUR_COMMAND = r"repotector (?:hook \w|gates --staged)|id: *repotector"
 _OFF_SWITCH = (
@@ -33,9 +33,9 @@ _SETTINGS = (
 def loosened(worktree: Worktree, draft: Draft) -> str:
     """What is wrong with the edit, or nothing."""
     path = show_path(draft.path)
-    if draft.path.startswith(GIT_INTERNALS):
+    if draft.path.startswith(_GIT_INTERNALS):
         return f"{path} is part of how commits are gated. Only a person changes it."
-    if draft.path == BASELINE:
+    if draft.path == _BASELINE:
         return f"{path} excuses findings, and only a person changes it. Fix the finding instead."
     if draft.path == INTENT_PATH:
         if not (draft.deletes or (draft.after and draft.is_whole)):
@@ -50,19 +50,13 @@ def loosened_intent(worktree: Worktree, old_source: bytes | None, new_source: by
     """`old_source` is None for the intent in force. With none to go by, any edit may mend it."""
     from repotector.gates.loosening import loosenings
 
-    def compiled(source: bytes | None) -> Intent:
-        return (
-            worktree.intent
-            if source is None
-            else compile_intent(source, worktree.location.cache_dir)
-        )
-
+    cache_dir = worktree.location.cache_dir
     try:
-        old = compiled(old_source)
+        old = worktree.intent if old_source is None else compile_intent(old_source, cache_dir)
     except RepotectorError:
         return ""
     try:
-        ways = [each.text() for each in loosenings(old, compiled(new_source))]
+        ways = [each.text() for each in loosenings(old, compile_intent(new_source, cache_dir))]
     except RepotectorError as error:
         ways = [error.message if new_source else "it is removed"]
     if not ways:
@@ -72,30 +66,30 @@ def loosened_intent(worktree: Worktree, old_source: bytes | None, new_source: by
 
 
 def _unhooks(before: str, after: str) -> bool:
-    switches = [len(re.findall(_OFF_SWITCH, text)) for text in (before, after)]
-    return switches[1] > switches[0] or not _wiring(before) <= _wiring(after)
+    adds_switch = len(re.findall(_OFF_SWITCH, after)) > len(re.findall(_OFF_SWITCH, before))
+    return adds_switch or not _hook_entries(before) <= _hook_entries(after)
 
 
-def _wiring(text: str) -> set[str]:
+def _hook_entries(text: str) -> set[str]:
     try:
-        return set(_entries(json.loads(text), ""))
+        return set(_json_entries(json.loads(text), ""))
     except (ValueError, RecursionError):
         # A script, YAML, or JSON with comments. Equal lines are told apart by their number.
         lines = Counter(line.strip() for line in text.split("\n") if re.search(_OUR_COMMAND, line))
         return {f"{line} {number}" for line, count in lines.items() for number in range(count)}
 
 
-def _entries(value: Any, route: str) -> Iterator[str]:
+def _json_entries(value: Any, place: str) -> Iterator[str]:
     """Each of our commands, with the event and the matcher that it stands under."""
     if isinstance(value, dict):
         matcher = str(value.get("matcher", ""))
         for key, item in value.items():
-            yield from _entries(item, str(hash((route, matcher, key))))
+            yield from _json_entries(item, str(hash((place, matcher, key))))
     elif isinstance(value, list):
         for item in value:
-            yield from _entries(item, route)
+            yield from _json_entries(item, place)
     elif isinstance(value, str) and re.search(_OUR_COMMAND, value):
-        yield f"{route} {value}"
+        yield f"{place} {value}"
 
 
 def is_own_policy(worktree: Worktree, path: str, *, removes: bool) -> bool:
@@ -103,7 +97,7 @@ def is_own_policy(worktree: Worktree, path: str, *, removes: bool) -> bool:
     from repotector.memory.evidence import text_on_disk
     from repotector.operations.guard.records import is_confirmed_record
 
-    if f"{path}/".startswith(GIT_INTERNALS) or path == BASELINE:
+    if f"{path}/".startswith(_GIT_INTERNALS) or path == _BASELINE:
         return True
     if is_confirmed_record(worktree, path) or is_confirmed_record(worktree, f"{path}/any.md"):
         return True
@@ -111,4 +105,4 @@ def is_own_policy(worktree: Worktree, path: str, *, removes: bool) -> bool:
         # Any other change to the intent is judged at the end of the turn.
         return removes
     is_settings = re.match(_SETTINGS, path) is not None
-    return is_settings and bool(_wiring(text_on_disk(worktree.root, path) or ""))
+    return is_settings and bool(_hook_entries(text_on_disk(worktree.root, path) or ""))

@@ -20,10 +20,13 @@ if TYPE_CHECKING:
 
 _LEVELS = {BLOCK: DENY, ASK: ASK}
 _ADR_ENDING = r"(?im)^[^\w\n]*+(status\W++)?(supersede[sd]\b|(deprecated|rejected)[^\w\n]*+$)"
-_MOST_SHOWN, _RULE_LIMIT, _REFUSAL_ROOM = 3, 1500, 5000
+_MOST_SHOWN = 3
+_RULE_LIMIT = 1500
+_REFUSAL_ROOM = 5000
 
 
 def of_edits(worktree: Worktree, drafts: Sequence[Draft]) -> Iterator[Notice]:
+    """The records that cover these edits, and the closed options that they would reopen."""
     index = _index(worktree, [draft.path for draft in drafts])
     for problem in index.unread[:_MOST_SHOWN]:
         text = f"{show_path(problem.path)} is not enforced: {one_line(problem.message)}"
@@ -32,8 +35,8 @@ def of_edits(worktree: Worktree, drafts: Sequence[Draft]) -> Iterator[Notice]:
         yield from _confirmed_record(worktree, draft)
         yield from _reopenings(worktree, index, draft)
     covering = [(draft.path, record) for draft in drafts for record in index.covering(draft.path)]
-    yield from _gates(worktree, [pair for pair in covering if pair[1].gates_edits])
-    yield from _shown(worktree, [pair for pair in covering if not pair[1].gates_edits])
+    yield from _refusals(worktree, [(path, each) for path, each in covering if each.gates_edits])
+    yield from _notes(worktree, [(path, each) for path, each in covering if not each.gates_edits])
 
 
 def handle_reads(review: Review) -> None:
@@ -60,10 +63,11 @@ def _of_access(worktree: Worktree, writes: dict[str, bool]) -> Iterator[Notice]:
         for record in index.covering(path)
         if (record.gates_edits if writes[path] else record.gates_reads)
     ]
-    yield from _gates(worktree, gating)
+    yield from _refusals(worktree, gating)
 
 
-def reminder(paths: Iterable[str]) -> Iterator[Notice]:
+def manifest_reminder(paths: Iterable[str]) -> Iterator[Notice]:
+    """After a change to a dependency manifest, a note that asks for the reason to be recorded."""
     from repotector.memory.options.manifests import is_manifest
 
     for path in filter(is_manifest, paths):
@@ -102,9 +106,8 @@ def _ends_adr(worktree: Worktree, draft: Draft) -> bool:
 
 
 def _place(worktree: Worktree, path: str) -> Place:
-    return disk_layout(worktree.root, worktree.intent.data["decisions"]).place_of(path) or Place(
-        "", ""
-    )
+    layout = disk_layout(worktree.root, worktree.intent.data["decisions"])
+    return layout.place_of(path) or Place("", "")
 
 
 def _reopenings(worktree: Worktree, index: Index, draft: Draft) -> Iterator[Notice]:
@@ -125,6 +128,7 @@ def of_install(worktree: Worktree, command: str) -> Iterator[Notice]:
 
 
 def _receipt(record: Record) -> str:
+    """The name of the mark that says that the agent has seen this wording."""
     return f"{record.id}@{record.version}"
 
 
@@ -133,7 +137,7 @@ def _unseen(worktree: Worktree, covering: list[tuple[str, Record]]) -> list[tupl
     return [pair for name, pair in distinct.items() if name not in worktree.marks(CONTEXT)]
 
 
-def _gates(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
+def _refusals(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
     """All of them in one refusal, so that the retry passes."""
     unseen = _unseen(worktree, covering)
     for path, record in unseen:
@@ -141,12 +145,13 @@ def _gates(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[N
         rule = record.summary(limit, lost_evidence(worktree.root, record))
         asks = record.on_edit == ASK and worktree.event.can_ask
         text = f"before you work on {show_path(path)}: {rule}"
-        text += "" if asks else " Take this into account and repeat the call: it will pass."
+        if not asks:
+            text += " Take this into account and repeat the call: it will pass."
         level = ASK if asks else DENY
         yield Notice(level, text, once=_receipt(record), paths=[path], record=record.id)
 
 
-def _shown(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
+def _notes(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
     """Only the gravest few of a file, so that each further edit does not bring the next few."""
     unseen = _unseen(worktree, covering[:_MOST_SHOWN])
     for path, record in unseen:

@@ -15,9 +15,8 @@ _MOST_ENTERED = 50
 
 def enter(worktree: Worktree, refusals: Sequence[Notice], repeated: set[str]) -> None:
     """Each enters the chain once. The texts of those that the agent had before join `repeated`."""
-    event, _ = worktree.event, worktree.visit
-    if worktree.register_error:
-        raise worktree.register_error
+    event = worktree.event
+    worktree.keep_visit_open()
     with worktree.register.transaction:
         for number, notice in enumerate(refusals):
             name = f"refused {zlib.crc32(ascii((notice.text, event.command)).encode()):08x}"
@@ -33,7 +32,8 @@ def enter(worktree: Worktree, refusals: Sequence[Notice], repeated: set[str]) ->
 def _append(worktree: Worktree, notice: Notice, has_receipt: bool) -> None:
     visit, log = worktree.visit, worktree.register.events
     data: dict[str, Any] = {"who": visit.who, "paths": list(notice.paths[:20])}
-    data |= {"record": notice.record} if notice.record else {}
+    if notice.record:
+        data["record"] = notice.record
     # The further lines may quote source code, which a team's register must not hold.
     reason = one_line(redact(notice.text.partition("\n")[0]), 300)
     refusal = {**data, "hook": worktree.event.kind, "reason": reason}

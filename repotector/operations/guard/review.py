@@ -22,11 +22,14 @@ from repotector.register.backend import RegisterError
 Check = Callable[..., Iterable[Notice] | None]
 
 _UNSHOWN = "hook unheard"
+"""The topic of the notes that wait for an event whose answer the model sees."""
 # Codex spills a longer context to a file.
 _LIMIT = 7500
 
 
 class Review:
+    """Gathers the notices of one event's checks, by worktree."""
+
     def __init__(self, worktrees: Worktrees, home: Worktree | None) -> None:
         self.event = worktrees.event
         self.worktrees = worktrees
@@ -35,7 +38,7 @@ class Review:
         self.arguments: Mapping[str, Any] | None = None
         self._notes: dict[Worktree, list[Notice]] = {}
         self._refusals: dict[Worktree, list[Notice]] = {}
-        self._troubles: list[str] = []
+        self._failures: list[str] = []
         self._is_late = False
 
     def add(self, worktree: Worktree, notice: Notice) -> None:
@@ -67,8 +70,8 @@ class Review:
     def give_up(self, worktree: Worktree, cause: str) -> None:
         """Log that something goes unchecked, and tell the agent once."""
         text = f"could not check everything: {one_line(cause, 400)}"
-        if text not in self._troubles:
-            self._troubles.append(text)
+        if text not in self._failures:
+            self._failures.append(text)
             trace.failed_open(worktree.root, self.event.client, cause)
             self.add(worktree, Notice(NOTE, text, once=text))
 
@@ -98,7 +101,7 @@ class Review:
         for worktree, notices in self._refusals.items():
             self.run(refusals.enter, worktree, notices, repeated)
             if worktree.intent_error:
-                self.run(self._tell_troubles, worktree, closing)
+                self.run(self._report_failures, worktree, closing)
             # Without its receipt, a gotcha would refuse every retry too.
             can_mark = self._can_mark(worktree)
             standing += (each for each in notices if can_mark or not (each.once and each.record))
@@ -109,27 +112,27 @@ class Review:
             return Answer(ASK, _joined(texts, closing))
         return Answer(DENY, _joined(texts, closing + refusals.next_steps(self.event, standing)))
 
-    def _tell_troubles(self, worktree: Worktree, lines: list[str]) -> None:
+    def _report_failures(self, worktree: Worktree, lines: list[str]) -> None:
         """A refusal by an earlier intent says that the one on disk is broken, if nothing has."""
-        notes = (note for note in self._notes.get(worktree, ()) if note.text in self._troubles)
+        notes = (note for note in self._notes.get(worktree, ()) if note.text in self._failures)
         lines += (note.text for note in notes if worktree.mark(note.topic, note.once))
 
     def _context(self) -> str:
         if self.event.kind in (TURN_END, END):
             # The model no longer listens, but the person may be told that something went unchecked.
-            return _joined(self._troubles) if self._troubles and self.event.kind != END else ""
+            return _joined(self._failures) if self._failures and self.event.kind != END else ""
         lines: list[str] = []
         is_shown = self.event.shows_notes and self.event.kind != COMPACT
         for worktree in self.worktrees.by_root.values():
-            self.run(self._tell, worktree, lines, is_shown)
+            self.run(self._deliver_notes, worktree, lines, is_shown)
             if is_shown and not self._can_mark(worktree):
                 lines += (note.text for note in self._notes.get(worktree, ()))
         return _joined(lines) if lines else ""
 
-    def _tell(self, worktree: Worktree, lines: list[str], is_shown: bool) -> None:
+    def _deliver_notes(self, worktree: Worktree, lines: list[str], is_shown: bool) -> None:
         """A note that the model would not see now waits for the next event that it does."""
         notes = self._notes.get(worktree, [])
-        if worktree.register_error or not (notes or "visit" in vars(worktree)):
+        if worktree.register_error or not (notes or worktree.has_read_visit):
             return
         waiting = worktree.marks(_UNSHOWN)
         fresh = [note for note in notes if note.once not in worktree.marks(note.topic)]
@@ -147,8 +150,10 @@ class Review:
 
 
 def _joined(lines: list[str], closing: Sequence[str] = ()) -> str:
-    lines, closing = list(dict.fromkeys(lines)), [shorten(each, 900) for each in closing]
+    lines = list(dict.fromkeys(lines))
+    closing = [shorten(each, 900) for each in closing]
     shown = fitting([shorten(line, 5000) for line in lines], _LIMIT - sum(map(len, closing)))
-    cut = [f"({len(shown)} of {len(lines):,} shown)"] * (len(shown) < len(lines))
+    if len(shown) < len(lines):
+        shown.append(f"({len(shown)} of {len(lines):,} shown)")
     # A strict JSON reader would drop the whole answer for one lone surrogate.
-    return "Repotector: " + "\n".join([*shown, *cut, *closing]).encode("utf-8", "replace").decode()
+    return "Repotector: " + "\n".join([*shown, *closing]).encode("utf-8", "replace").decode()

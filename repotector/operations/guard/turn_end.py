@@ -87,7 +87,7 @@ def _is_new(worktree: Worktree, *names: str) -> bool:
     return worktree.mark(VISIT, " ".join(["judged", *names]))
 
 
-def _without(workspace: Workspace, worktree: Worktree, touched: set[str]) -> Snapshot:
+def _before_visit(workspace: Workspace, worktree: Worktree, touched: set[str]) -> Snapshot:
     """The worktree as it would be had the visit changed nothing."""
     entry, now = worktree.register.visits.entry(worktree.visit), workspace.snapshot
     first = pinned(worktree.location, worktree.visit.id, Snapshot.from_plain(entry["snapshot"]))
@@ -104,15 +104,15 @@ def _without(workspace: Workspace, worktree: Worktree, touched: set[str]) -> Sna
 def _loosening(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
     if INTENT_PATH not in touched or INTENT_PATH in worktree.marks(ALLOWED):
         return ""
-    old = read_file(workspace.repo, _without(workspace, worktree, touched), INTENT_PATH)
+    old = read_file(workspace.repo, _before_visit(workspace, worktree, touched), INTENT_PATH)
     new = read_policy_file(worktree.location, INTENT_PATH) or b""
-    text = old and loosened_intent(worktree, old, new)
+    text = loosened_intent(worktree, old, new) if old else ""
     return text if text and _is_new(worktree, text) else ""
 
 
 def _forbidden_changes(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
-    strayed = forbidden_among(worktree, sorted(touched - worktree.marks(ALLOWED)))
-    new = [path for path in strayed if _is_new(worktree, "forbidden", path)]
+    forbidden = forbidden_among(worktree, sorted(touched - worktree.marks(ALLOWED)))
+    new = [path for path in forbidden if _is_new(worktree, "forbidden", path)]
     return f"your mission forbids the changes that you made to {some(new, 8)}." if new else ""
 
 
@@ -120,7 +120,8 @@ def _regressions(workspace: Workspace, worktree: Worktree, touched: set[str]) ->
     def is_allowed(finding: Finding) -> bool:
         return finding.gate == PROTECTED_PATHS and finding.path in worktree.marks(ALLOWED)
 
-    parents, policy = [_without(workspace, worktree, touched)], policy_on_disk(workspace.repo)
+    parents = [_before_visit(workspace, worktree, touched)]
+    policy = policy_on_disk(workspace.repo)
     found = judge(workspace.atlases, workspace.atlas, parents, policy).regressions
     with worktree.register.transaction:
         new = [each for each in found if not is_allowed(each) and _is_new(worktree, each.id)]
@@ -130,12 +131,13 @@ def _regressions(workspace: Workspace, worktree: Worktree, touched: set[str]) ->
 def _collisions(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
     from repotector.memory.disk import other_worktrees
 
-    has_remote_company = any(visit.is_remote for visit in worktree.register.visits.live())
-    if not (has_remote_company or any(other_worktrees(worktree.location))):
+    has_remote_visits = any(visit.is_remote for visit in worktree.register.visits.live())
+    if not (has_remote_visits or any(other_worktrees(worktree.location))):
         return ""
     from repotector.operations.merging.check import merge_check
 
-    report, new = merge_check(workspace), []
+    report = merge_check(workspace)
+    new = []
     for trial in report.merges:
         if trial.theirs.kind not in (WORKTREE, FETCHED):
             continue
@@ -144,5 +146,7 @@ def _collisions(workspace: Workspace, worktree: Worktree, touched: set[str]) -> 
         regressions = [each for each in trial.regressions if is_new(each.finding.id)]
         if conflicts or regressions:
             new.append(trial._replace(conflicts=conflicts, regressions=regressions, warnings=()))
-    text = report._replace(merges=new, survey=None).text() if new else ""
-    return text and f"your work collides with another worktree's.\n{text[:3500]}"
+    if not new:
+        return ""
+    text = report._replace(merges=new, survey=None).text()
+    return f"your work collides with another worktree's.\n{text[:3500]}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 
 from repotector.base import paths
@@ -18,7 +18,7 @@ from repotector.operations.guard.event import Event
 from repotector.operations.guard.trace import hooks_file
 from repotector.register.backend import RegisterError
 from repotector.register.register import Register, open_register
-from repotector.register.visits import Visit, agent_key
+from repotector.register.visits import Visit, agent_key, session_prefix
 
 if TYPE_CHECKING:
     from typing import Concatenate, ParamSpec, TypeVar
@@ -70,8 +70,8 @@ class Worktree:
 
     def blocks(self, gate: str) -> bool:
         """For the gates that block unless the intent says otherwise."""
-        levels = self.intent.data["gates"].items()
-        return all(level == "error" for name, level in levels if name == gate)
+        levels: Mapping[str, object] = self.intent.data["gates"]
+        return levels.get(gate, "error") == "error"
 
     @cached_property
     def register(self) -> Register:
@@ -80,15 +80,13 @@ class Worktree:
     @cached_property
     def last_visit(self) -> Visit | None:
         """It may have ended."""
-        if self.register_error:
-            raise self.register_error
+        self._require_register()
         return self.register.visits.of_agent(self.key, self.root)
 
     @cached_property
     def visit(self) -> Visit:
         """The agent's open visit. Any activity opens one, and renews it."""
-        if self.register_error:
-            raise self.register_error
+        self._require_register()
         visit = self.last_visit
         if visit and visit.is_open and not (visit.process and visit.process.is_gone):
             self.register.visits.renew(visit)
@@ -97,14 +95,25 @@ class Worktree:
 
         return open_visit(self)
 
-    def is_same_session(self, other: Visit) -> bool:
-        """Whether it is of the same session: the agent itself, its parent or a subagent."""
-        session = agent_key(self.event.client, self.event.session).removesuffix('""]')
-        return other.agent_key.startswith(session)
+    @property
+    def has_read_visit(self) -> bool:
+        return "visit" in vars(self)
 
-    def marks(self, topic: str) -> set[str]:
+    def keep_visit_open(self) -> None:
+        """Open or renew the agent's visit, if this call has not yet."""
+        self._require_register()
+        _ = self.visit
+
+    def _require_register(self) -> None:
         if self.register_error:
             raise self.register_error
+
+    def is_same_session(self, other: Visit) -> bool:
+        """Whether it is of the same session: the agent itself, its parent or a subagent."""
+        return other.agent_key.startswith(session_prefix(self.event.client, self.event.session))
+
+    def marks(self, topic: str) -> set[str]:
+        self._require_register()
         if topic not in self._marks:
             self._marks[topic] = self.register.marks.names(self.visit.id, topic)
         return self._marks[topic]
@@ -162,8 +171,10 @@ class Worktrees:
         self._by_folder: dict[str, Worktree | None] = {}
 
     def at(self, folder: str) -> Worktree | None:
+        """The worktree around a folder. None if there is none, or Repotector is not set up."""
         if folder not in self._by_folder:
-            location, worktree = locate(paths.real(folder)), None
+            location = locate(paths.real(folder))
+            worktree = None
             if location and _is_guarded(location):
                 worktree = self.by_root.setdefault(location.root, Worktree(self.event, location))
             self._by_folder[folder] = worktree

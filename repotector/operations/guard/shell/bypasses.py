@@ -14,7 +14,7 @@ _HOOKED = ("commit", "merge", "pull", "push", "am", "rebase", "cherry-pick", "re
 _FIX = "Fix what the gates find instead."
 
 
-def bypass(run: Run, git: GitLine | None) -> str:
+def bypass_reason(run: Run, git: GitLine | None) -> str:
     """Why only a person may run it, or nothing."""
     if run.settings.get(SWITCH, "").lower() in OFF:
         return f"{SWITCH} switches Repotector's hooks off, which only a person does."
@@ -66,7 +66,9 @@ def _human_only(run: Run) -> str:
     words = run.arguments
     while words[:1] in (["-C"], ["--json"]):
         words = words[2 if words[0] == "-C" else 1 :]
-    command, action, *_ = *(word for word in words if not word.startswith("-")), "", ""
+    operands = (word for word in words if not word.startswith("-"))
+    command = next(operands, "")
+    action = next(operands, "")
     confirms = any(len(word) > 5 and "--confirm".startswith(word) for word in words)
     if command == "decisions" and (action in _HUMAN_ONLY_DECISIONS or confirms):
         command = f"decisions {'add --confirm' if confirms else action}"
@@ -78,10 +80,14 @@ def _human_only(run: Run) -> str:
 
 
 def _adds_label(words: list[str]) -> bool:
-    is_labelled = (
-        _LABEL in word.lower() and ("label" in f"{before} {word}" or before == "-l")
-        for before, word in zip(["", *words], words, strict=False)
-        if "--remove-label" not in f"{before} {word}" and before not in ("--body", "-b")
-    )
+    is_labelled = any(map(_is_label_option, ["", *words], words))
     is_posted = any(word.endswith("/labels") for word in words) and _LABEL in "".join(words).lower()
-    return (any(is_labelled) or is_posted) and not {"list", "search", "view"} & {*words[:2]}
+    only_reads = any(word in ("list", "search", "view") for word in words[:2])
+    return (is_labelled or is_posted) and not only_reads
+
+
+def _is_label_option(previous: str, word: str) -> bool:
+    pair = f"{previous} {word}"
+    if "--remove-label" in pair or previous in ("--body", "-b"):
+        return False
+    return _LABEL in word.lower() and ("label" in pair or previous == "-l")

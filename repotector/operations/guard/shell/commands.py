@@ -1,14 +1,14 @@
 """Before and after a shell command."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from repotector.base.text import show_path
 from repotector.operations.guard.event import ASK, Notice
 from repotector.operations.guard.review import Review
 from repotector.operations.guard.shell import effects, tracking
-from repotector.operations.guard.shell.bypasses import by_hand, bypass
+from repotector.operations.guard.shell.bypasses import by_hand, bypass_reason
 from repotector.operations.guard.shell.git_line import GitLine
 from repotector.operations.guard.shell.programs import Run, runs_of
 from repotector.operations.guard.shell.syntax import UNKNOWN, LimitError
@@ -42,10 +42,10 @@ def handle(review: Review) -> None:
         own_commands.handle(review, ours)
     if event.is_done:
         for worktree in filter(None, dict.fromkeys([review.home, *_writes(review, steps)])):
-            review.run(_done, worktree)
+            review.run(_record_changes, worktree)
         return
     if review.home:
-        review.run(_renew, review.home)
+        review.run(Worktree.keep_visit_open, review.home)
     if review.may_run:
         for worktree, (named, anywhere) in _writes(review, steps).items():
             review.run(tracking.open_window, worktree, named, anywhere)
@@ -68,7 +68,8 @@ def _step(run: Run) -> Step:
 
 
 def _through_alias(review: Review, run: Run) -> list[Step]:
-    _, git = step = _step(run)
+    step = _step(run)
+    _, git = step
     if not (git and git.command) or git.command in _NO_ALIASES:
         return [step]
     worktree = review.worktrees.at(git.folder)
@@ -85,18 +86,19 @@ def _through_alias(review: Review, run: Run) -> list[Step]:
 
 
 def _check(review: Review, steps: list[Step]) -> None:
-    is_index_known, makes_checkout = True, False
+    is_index_known = True
+    makes_checkout = False
     for run, git in steps:
         makes_checkout |= bool(git and git.command in ("init", "clone", "worktree"))
         worktree = review.worktrees.at(git.folder if git else run.folder)
-        if worktree and (text := bypass(run, git)):
+        if worktree and (text := bypass_reason(run, git)):
             review.add(worktree, Notice(ASK, text, by_hand(review.event)))
         # A checkout that this very line makes holds nobody's work, whatever lies around it.
         is_fresh = git and makes_checkout and not os.path.isdir(git.folder)
         if worktree and git and git.command in _RISKY and not is_fresh:
-            from repotector.operations.guard.shell.git_risks import endangered
+            from repotector.operations.guard.shell.git_risks import check_git_command
 
-            review.run(endangered, worktree, git, is_index_known, review.worktrees)
+            review.run(check_git_command, worktree, git, is_index_known, review.worktrees)
             is_index_known &= git.command not in ("reset", "restore", "rm", "stash")
         if worktree and run.program in _INSTALLERS and not _INSTALLS.isdisjoint(run.operands[:2]):
             from repotector.operations.guard.records import of_install
@@ -110,28 +112,32 @@ def _check(review: Review, steps: list[Step]) -> None:
 
 
 def _check_records(review: Review, runs: list[Run]) -> None:
-    read, written = (
-        list(islice((file for run in runs for file in _existing(of(run))), _MOST_FILES_FOR_RECORDS))
-        for of in (effects.reads, effects.writes)
-    )
+    read = _existing_files(map(effects.reads, runs))
+    written = _existing_files(map(effects.writes, runs))
     if read or written:
         from repotector.operations.guard.records import check_access
 
         check_access(review, read, written)
 
 
-def _existing(files: list[str]) -> Iterator[str]:
-    for file in files:
-        folder, name = os.path.split(file)
-        if os.path.isfile(file):
-            yield file
-        elif "*" in name and os.path.isdir(folder) and os.access(folder, os.R_OK):
-            from fnmatch import filter as matching
+def _existing_files(named: Iterable[list[str]]) -> list[str]:
+    found = (file for words in named for word in words for file in _expanded(word))
+    return list(islice(found, _MOST_FILES_FOR_RECORDS))
 
-            yield from (os.path.join(folder, each) for each in matching(os.listdir(folder), name))
+
+def _expanded(file: str) -> list[str]:
+    if os.path.isfile(file):
+        return [file]
+    folder, name = os.path.split(file)
+    if "*" not in name or not (os.path.isdir(folder) and os.access(folder, os.R_OK)):
+        return []
+    import fnmatch
+
+    return [os.path.join(folder, each) for each in fnmatch.filter(os.listdir(folder), name)]
 
 
 def _own_file(worktree: Worktree, path: str, run: Run) -> Iterator[Notice]:
+    # Most paths can be ruled out without the import.
     if path.startswith((".", "lefthook")) or "/decisions" in path:
         from repotector.operations.guard.own_policy import is_own_policy
 
@@ -148,7 +154,8 @@ def _writes(review: Review, steps: list[Step]) -> dict[Worktree, tuple[list[str]
     for run, git in steps:
         files = effects.writes(run)
         if effects.may_write_elsewhere(run, git.command if git else ""):
-            files += [] if git else effects.mentions(run)
+            if not git:
+                files += effects.mentions(run)
             if worktree := review.worktrees.at(git.folder if git else run.folder):
                 anywhere.add(worktree)
                 named.setdefault(worktree, [])
@@ -157,14 +164,10 @@ def _writes(review: Review, steps: list[Step]) -> dict[Worktree, tuple[list[str]
     return {worktree: (paths, worktree in anywhere) for worktree, paths in named.items()}
 
 
-def _renew(worktree: Worktree) -> None:
-    _ = worktree.visit
-
-
-def _done(worktree: Worktree) -> Iterator[Notice]:
+def _record_changes(worktree: Worktree) -> Iterator[Notice]:
     if (last := worktree.last_visit) and not (last.is_open or last.why_ended):
         return  # The command itself departed.
     if changed := tracking.collect(worktree, worktree.visit, worktree.event.command):
-        from repotector.operations.guard.records import reminder
+        from repotector.operations.guard.records import manifest_reminder
 
-        yield from reminder(changed)
+        yield from manifest_reminder(changed)

@@ -14,7 +14,7 @@ _HARMLESS = frozenset(
     "false test [ [[ export set unset for case basename dirname realpath readlink tr uniq ps "
     "printenv uname id exit wait mkdir".split()
 )
-_NAMING_WRITERS = frozenset("rm rmdir mv cp ln touch tee chmod truncate unlink sed sort".split())
+_OPERAND_WRITERS = frozenset("rm rmdir mv cp ln touch tee chmod truncate unlink sed sort".split())
 HARMLESS_GIT = frozenset(
     "status diff log show blame grep branch tag fetch push remote add config ls-files ls-tree "
     "rev-parse rev-list describe shortlog reflog cat-file merge-base version help".split()
@@ -30,21 +30,23 @@ def reads(run: Run) -> list[str]:
 def writes(run: Run) -> list[str]:
     """The files and globs that it is known to write."""
     words = run.operands if _writes_operands(run) else []
-    return _files(run, [*run.outputs, *words[-1 if run.program in ("cp", "ln") else 0 :]])
+    targets = words[-1:] if run.program in ("cp", "ln") else words
+    return _files(run, [*run.outputs, *targets])
 
 
 def mentions(run: Run) -> list[str]:
-    """Without folders: a test runner is given one, and others may be at work inside."""
+    """The files that it names. Folders are left out: others may be at work in a test folder."""
     files = _files(run, [*run.outputs, *run.operands])
     return [file for file in files if not os.path.isdir(file)]
 
 
 def may_write_elsewhere(run: Run, git_command: str) -> bool:
+    """Whether it may write files beyond those that `writes` names."""
     program = run.program
-    if any(UNKNOWN in word or "{" in word for word in run.outputs):
+    if any(map(_is_computed, run.outputs)):
         return True
-    if program in _NAMING_WRITERS:
-        return _writes_operands(run) and any(UNKNOWN in w or "{" in w for w in run.operands)
+    if program in _OPERAND_WRITERS:
+        return _writes_operands(run) and any(map(_is_computed, run.operands))
     if program == "find":
         return any(word in _FIND_ACTIONS for word in run.arguments)
     if program == "git":
@@ -54,12 +56,19 @@ def may_write_elsewhere(run: Run, git_command: str) -> bool:
     return bool(program) and program not in _READERS and program not in _HARMLESS
 
 
+def _is_computed(word: str) -> bool:
+    return UNKNOWN in word or "{" in word
+
+
 def _writes_operands(run: Run) -> bool:
     letter = {"sed": "i", "sort": "o"}.get(run.program)
     if letter is None:
-        return run.program in _NAMING_WRITERS
-    options = (word for word in run.arguments if word.startswith("-"))
-    return any(w.startswith(f"--{letter}") if w[:2] == "--" else letter in w for w in options)
+        return run.program in _OPERAND_WRITERS
+    return any(
+        option.startswith(f"--{letter}") if option.startswith("--") else letter in option
+        for option in run.arguments
+        if option.startswith("-")
+    )
 
 
 def _files(run: Run, words: list[str]) -> list[str]:

@@ -19,7 +19,7 @@ class Reach(NamedTuple):
     only_staged: bool = False
 
 
-NOTHING, STAGED = Reach(), Reach(EVERYTHING, only_staged=True)
+STAGED = Reach(EVERYTHING, only_staged=True)
 
 
 def swept(git: GitLine) -> Reach:
@@ -27,7 +27,7 @@ def swept(git: GitLine) -> Reach:
     adds = git.command != "commit"
     takes_all = git.has("-a", "--all") or (adds and git.has("-A", "-u", "--update"))
     takes_new = adds and not git.has("-u", "--update")
-    return Reach(git.pathspecs or EVERYTHING * takes_all, untracked=takes_new)
+    return Reach(git.pathspecs or (EVERYTHING if takes_all else ()), untracked=takes_new)
 
 
 def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Reach:
@@ -47,13 +47,13 @@ def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Reach:
     if git.has("--pathspec-from-file"):
         return Reach(EVERYTHING)
     discards = git.has(*_DISCARDING.get(command, ()))
-    return Reach(_overwritten(git, is_commit) or EVERYTHING * discards)
+    return Reach(_overwritten(git, is_commit) or (EVERYTHING if discards else ()))
 
 
 def _stashed(git: GitLine) -> Reach:
     action = git.operands[:1]
     if action not in ([], ["push"], ["save"]):
-        return NOTHING
+        return Reach()
     return Reach(
         (git.pathspecs[1:] if action == ["push"] else git.paths) or EVERYTHING,
         untracked=git.has("-u", "--include-untracked", "-a", "--all"),
@@ -66,7 +66,8 @@ def _overwritten(git: GitLine, is_commit: Callable[[str], bool]) -> Sequence[str
         case "checkout" if not git.has("-b", "-B", "--orphan"):
             if git.paths is not None:
                 return git.paths
-            return git.operands[bool(git.operands and is_commit(git.operands[0])) :]
+            names_commit = git.operands and is_commit(git.operands[0])
+            return git.operands[1:] if names_commit else git.operands
         case "restore" if git.has("--worktree", "-W") or not git.has("--staged", "-S"):
             return git.pathspecs
         case "rm" if git.has(*_FORCE) and not git.has("--cached"):

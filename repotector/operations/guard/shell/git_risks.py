@@ -19,14 +19,17 @@ from repotector.operations.guard.worktree import Worktree, Worktrees
 
 # A computed word after `checkout` is taken for a branch, unless the line has one of these.
 _LISTS_FILES = ("--name-only", "ls-files", "--porcelain", "status -s", "find ", "grep -l", "rg -l")
-_ADOPTED = "hook staged"
+_STAGED_BY_NAME = "hook staged"
 """Files that the visit staged by name, or by a person's leave."""
 
 
-def endangered(
+def check_git_command(
     worktree: Worktree, git: GitLine, is_index_known: bool, worktrees: Worktrees
 ) -> Iterator[Notice]:
-    """`is_index_known` is False if an earlier command of the line unstages files."""
+    """Refuse it if it puts others' uncommitted work at risk.
+
+    `is_index_known` is False if an earlier command of the line unstages files.
+    """
     is_dry = git.has("--dry-run") or (git.command != "commit" and git.has("-n"))
     if is_dry or git.has("--help", "-h", "-N", "--intent-to-add"):
         return
@@ -60,7 +63,8 @@ def _at_stake(worktree: Worktree, git: GitLine, reach: Reach, shared_too: bool) 
     if is_own_work(worktree, files, shared_too=shared_too):
         return {}
     foreign = foreign_work(worktree, shared_too=shared_too)
-    files = _listed(worktree, git, reach) if foreign and not is_narrow else files
+    if foreign and not is_narrow:
+        files = _listed(worktree, git, reach)
     return {path: owner for path, owner in foreign.items() if path in files}
 
 
@@ -87,8 +91,8 @@ def _listed(worktree: Worktree, git: GitLine, reach: Reach) -> set[str]:
 def _destroying(worktree: Worktree, git: GitLine, foreign: Mapping[str, Owner]) -> Iterator[Notice]:
     if foreign:
         verb = "take away" if git.command == "stash" else "destroy"
-        way = "Name only your own files, or use a worktree of your own."
-        yield _refusal(worktree, f"`git {git.command}` would {verb}", foreign, way)
+        advice = "Name only your own files, or use a worktree of your own."
+        yield _refusal(worktree, f"`git {git.command}` would {verb}", foreign, advice)
 
 
 def _sweeping(worktree: Worktree, git: GitLine, is_index_known: bool) -> Iterator[Notice]:
@@ -99,16 +103,18 @@ def _sweeping(worktree: Worktree, git: GitLine, is_index_known: bool) -> Iterato
     # The person may well ask for their own file, or a departed agent's, to be committed.
     for path in _named(worktree, git, reach).intersection(foreign):
         if not foreign[path].is_inside:
-            worktree.mark(_ADOPTED, path)
-    if foreign := {path: foreign[path] for path in foreign.keys() - worktree.marks(_ADOPTED)}:
+            worktree.mark(_STAGED_BY_NAME, path)
+    allowed = worktree.marks(_STAGED_BY_NAME)
+    foreign = {path: owner for path, owner in foreign.items() if path not in allowed}
+    if foreign:
         import shlex
 
         names = show_path(shlex.join(sorted(foreign)[:5]))
-        way = (
+        advice = (
             "Stage your own files by name. "
             f"If theirs are staged, unstage them with `git restore --staged -- {names}`."
         )
-        yield _refusal(worktree, f"`git {git.command}` would sweep up", foreign, way)
+        yield _refusal(worktree, f"`git {git.command}` would sweep up", foreign, advice)
 
 
 def _dropping(worktree: Worktree, git: GitLine) -> Iterator[Notice]:
@@ -117,16 +123,17 @@ def _dropping(worktree: Worktree, git: GitLine) -> Iterator[Notice]:
     stashes = reflog(worktree.workspace.repo, "refs/stash")
     if git.operands[0] == "drop":
         number = "".join(filter(str.isdecimal, "".join(git.operands[1:2])))[:6]
-        stashes = stashes[int(number or 0) :][:1]
+        place = int(number or 0)
+        stashes = stashes[place : place + 1]
     if older := [subject for _, made, subject in stashes if made < worktree.visit.entered // 1000]:
         text = f"this would destroy a stash from before your visit: {one_line(some(older), 300)}."
         yield Notice(DENY_THEN_ASK, f"{text} Leave it.", by_hand(worktree.event))
 
 
-def _refusal(worktree: Worktree, deed: str, foreign: Mapping[str, Owner], way: str) -> Notice:
+def _refusal(worktree: Worktree, action: str, foreign: Mapping[str, Owner], advice: str) -> Notice:
     files: dict[str, list[str]] = {}
     for path in sorted(foreign):
         files.setdefault(foreign[path].name, []).append(path)
     lines = [f"  {name}: {one_line(some(paths, 8), 500)}" for name, paths in files.items()]
-    text = "\n".join([f"{deed} uncommitted work that is not yours.", *lines[:6], way])
+    text = "\n".join([f"{action} uncommitted work that is not yours.", *lines[:6], advice])
     return Notice(DENY_THEN_ASK, text, by_hand(worktree.event), paths=sorted(foreign))

@@ -11,12 +11,12 @@ _EXPANDING = (UNKNOWN, TOP_LEVEL, *"*?[{~")
 
 
 def handle(review: Review, runs: list[Run]) -> None:
+    """Announce these commands before they run, and withdraw that afterwards."""
     by_worktree: dict[Worktree, list[Run]] = {}
     for run in runs:
         is_elsewhere = run.arguments[:1] == ["-C"] and run.operands
-        if worktree := review.worktrees.at(
-            run.file(run.operands[0]) if is_elsewhere else run.folder
-        ):
+        folder = run.file(run.operands[0]) if is_elsewhere else run.folder
+        if worktree := review.worktrees.at(folder):
             by_worktree.setdefault(worktree, []).append(run)
     for worktree, theirs in by_worktree.items():
         if review.event.is_done:

@@ -10,7 +10,7 @@ from repotector.intent.zones import inside
 from repotector.operations.guard.authorship import changed_since
 from repotector.operations.guard.shell import tracking
 from repotector.operations.guard.worktree import Worktree
-from repotector.register.claims import ANY_CONTENT
+from repotector.register.claims import ANY_CONTENT, DELETED
 from repotector.register.visits import BRIEFED, WORKED, Visit
 
 if TYPE_CHECKING:
@@ -44,8 +44,12 @@ def is_own_work(worktree: Worktree, paths: set[str], *, shared_too: bool) -> boo
 
 
 def foreign_work(worktree: Worktree, *, shared_too: bool) -> dict[str, Owner]:
-    """With `shared_too`, also the files that hold the visit's changes beside somebody else's."""
-    if not (dirty := worktree.workspace.snapshot.changes):
+    """The owner of each changed file that is not the visit's work.
+
+    With `shared_too`, also the files that hold the visit's changes beside somebody else's.
+    """
+    dirty = worktree.workspace.snapshot.changes
+    if not dirty:
         return {}
     from repotector.git.checkouts import Checkout
 
@@ -57,14 +61,14 @@ def foreign_work(worktree: Worktree, *, shared_too: bool) -> dict[str, Owner]:
     own = inherited | _work(worktree, visit, dirty)
     first = _on_arrival(worktree)
     # Those that were changed before the visit began, and have not been committed since.
-    found = {path for path in dirty.keys() & first.keys() if first[path].old == dirty[path].old}
-    found -= inherited
+    older = {path for path in dirty.keys() & first.keys() if first[path].old == dirty[path].old}
+    older -= inherited
     if Checkout(worktree.location, None, "").unfinished_command:
         # A merge that stopped half way has changed files that are nobody's work.
-        own |= dirty.keys() - found
+        own |= dirty.keys() - older
     owners = dict.fromkeys(dirty.keys() - own, _PERSON)
     if shared_too:
-        owners |= dict.fromkeys(found | changed_since(worktree, visit, dirty), _PERSON)
+        owners |= dict.fromkeys(older | changed_since(worktree, visit, dirty), _PERSON)
     for other in (each for each in here if each not in ours):
         state = "" if other.is_open else ", departed"
         owner = Owner(f"{one_line(other.who, 40)} (visit {other.id}{state})", other.is_open)
@@ -81,9 +85,8 @@ def _visits_here(worktree: Worktree) -> list[Visit]:
 
 def _answers_for(worktree: Worktree, visit: Visit) -> bool:
     """An agent answers for its earlier visits, and a parent for its finished subagents."""
-    return visit.agent_key == worktree.key or (
-        worktree.is_same_session(visit) and not visit.is_open
-    )
+    is_finished_subagent = worktree.is_same_session(visit) and not visit.is_open
+    return visit.agent_key == worktree.key or is_finished_subagent
 
 
 def _work(worktree: Worktree, visit: Visit, dirty: Mapping[str, Change]) -> set[str]:
@@ -92,7 +95,7 @@ def _work(worktree: Worktree, visit: Visit, dirty: Mapping[str, Change]) -> set[
     work = {
         path
         for path, (_, new) in dirty.items()
-        if touched.get(path) in (ANY_CONTENT, new.oid if new else "deleted")
+        if touched.get(path) in (ANY_CONTENT, new.oid if new else DELETED)
     }
     if not visit.agent_key:
         work.update(inside([claim.zone for claim in claims.of(visit)], dirty))

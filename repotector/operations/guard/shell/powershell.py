@@ -5,7 +5,7 @@ from shlex import quote
 
 from repotector.operations.guard.shell.syntax import UNKNOWN
 
-_LIKE = {
+_COUNTERPARTS = {
     "cd": "set-location sl chdir",
     "pushd": "push-location",
     "popd": "pop-location",
@@ -18,7 +18,7 @@ _LIKE = {
     "ls": "get-childitem gci dir get-item get-location",
     "eval": "invoke-expression iex",
 }
-PROGRAMS = {name: program for program, names in _LIKE.items() for name in names.split()}
+PROGRAMS = {name: program for program, names in _COUNTERPARTS.items() for name in names.split()}
 """The POSIX program that treats its files as each cmdlet or alias does."""
 
 # See about_Parsing and about_Quoting_Rules. A token that is never closed runs to the end.
@@ -65,4 +65,5 @@ def _restated(token: re.Match[str]) -> str:
 
 def _escaped(special: re.Match[str]) -> str:
     character = special[0][-1]
-    return _IN_QUOTES.get(special[0].lower()) or "\\" * (character in '$`"\\') + character
+    plain = f"\\{character}" if character in '$`"\\' else character
+    return _IN_QUOTES.get(special[0].lower(), plain)

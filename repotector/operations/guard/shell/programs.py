@@ -11,7 +11,7 @@ from repotector.operations.guard.shell.syntax import (
     TOP_LEVEL,
     UNKNOWN,
     Budget,
-    Simple,
+    SimpleCommand,
     parse,
 )
 
@@ -29,13 +29,14 @@ _WRAPPERS = {
     "xargs": "-n -I -P -L -d -a",
     "npx": "-p",
 }
-_RUNNERS, _RUN = ("uv", "pipx", "poetry", "pdm"), {"run", "tool"}
+_RUNNERS = ("uv", "pipx", "poetry", "pdm")
+_RUN = ("run", "tool")
 
 
 class Run:
     """One simple command, without the wrappers and keywords before it."""
 
-    def __init__(self, simple: Simple, folder: str, settings: dict[str, str]) -> None:
+    def __init__(self, simple: SimpleCommand, folder: str, settings: dict[str, str]) -> None:
         self.folder = folder
         self.settings = dict(settings)
         """The variables that the line sets for it."""
@@ -44,22 +45,26 @@ class Run:
         self.program = _program_name(program)
 
     def _unwrapped(self, words: list[str]) -> list[str]:
-        at, valued, tail = 0, None, []
+        at = 0
+        valued: list[str] | None = None  # The last wrapper's options that take a value.
+        from_stdin: list[str] = []
         while at < len(words):
             word = words[at]
+            following = words[at + 1] if at + 1 < len(words) else ""
             name, equals, value = word.partition("=")
             program = _program_name(word)
             if equals and name.isidentifier():
                 self.settings[name] = value
-            elif program in _WRAPPERS or (program in _RUNNERS and {*words[at + 1 : at + 2]} & _RUN):
+            elif program in _WRAPPERS or (program in _RUNNERS and following in _RUN):
                 valued = _WRAPPERS.get(program, _WRAPPERS["uvx"]).split()
-                tail += [UNKNOWN] * (program == "xargs")
-            elif word == "function" or (program[:2] == "py" and words[at + 1 : at + 2] == ["-m"]):
+                if program == "xargs":
+                    from_stdin.append(UNKNOWN)
+            elif word == "function" or (program.startswith("py") and following == "-m"):
                 at += 1
             elif valued is not None and (word[:1] in "-0123456789" or word in _RUN):
-                at += word in valued
+                at += 1 if word in valued else 0
             elif word not in _KEYWORDS:
-                return words[at:] + tail
+                return words[at:] + from_stdin
             at += 1
         return []
 
@@ -117,7 +122,8 @@ def _runs(
         run = Run(simple, folder, settings)
         run.program = aliases.get(run.program, run.program)
         if run.program in ("cd", "pushd"):
-            pushed += [folder] * (run.program == "pushd")
+            if run.program == "pushd":
+                pushed.append(folder)
             target = next(iter(run.operands), previous if run.arguments else "~")
             if UNKNOWN not in target:
                 previous, folder = folder, run.file(os.path.expanduser(target))
@@ -128,7 +134,7 @@ def _runs(
             yield from _runs(script, is_windows, folder, run.settings, budget, depth + 1)
             run.program, run.arguments = "", []
         elif run.program in ("", "export"):
-            run.settings.update(word.partition("=")[::2] for word in run.operands if "=" in word)
+            run.settings.update(word.split("=", 1) for word in run.operands if "=" in word)
             settings = run.settings
         yield run
 
@@ -140,7 +146,8 @@ def _script(run: Run, stdin: str) -> str:
     for at, word in enumerate(run.arguments, 1):
         if run.program in _POWERSHELLS and word.lower() in ("-c", "-command", "/c", "//c"):
             return " ".join(run.arguments[at:])
-        if run.program in _SHELLS and word[:1] == "-" and word[1:2] != "-" and "c" in word:
+        is_short_option = word.startswith("-") and not word.startswith("--")
+        if run.program in _SHELLS and is_short_option and "c" in word:
             return next((each for each in run.arguments[at:] if not each.startswith("-")), "")
     reads_stdin = "-s" in run.arguments or {*run.operands} <= {"pipefail"}
     return stdin if run.program in _SHELLS and reads_stdin else ""

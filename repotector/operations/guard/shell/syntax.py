@@ -13,7 +13,9 @@ UNKNOWN = "\ue000"
 TOP_LEVEL = "\ue001"
 """Stands in a word for the root of the worktree."""
 
-MOST_CHARACTERS, MOST_WORDS, DEEPEST = 1_000_000, 5000, 20
+MOST_CHARACTERS = 1_000_000
+MOST_WORDS = 5000
+DEEPEST = 20
 
 _WORD_ENDS = frozenset(" \t\r\n;&|()<>")
 _FIELD_END = "\0"
@@ -48,7 +50,7 @@ class Budget:
             raise LimitError(f"{DEEPEST} levels of nesting")
 
 
-class Simple:
+class SimpleCommand:
     def __init__(self) -> None:
         self.words: list[str] = []
         self.inputs: list[str] = []
@@ -57,13 +59,13 @@ class Simple:
         """Its here-document."""
 
 
-ENTER, LEAVE = Simple(), Simple()
+ENTER, LEAVE = SimpleCommand(), SimpleCommand()
 """They stand around the commands of a subshell."""
 
 
-def parse(line: str, variables: dict[str, str], budget: Budget) -> list[Simple]:
+def parse(line: str, variables: dict[str, str], budget: Budget) -> list[SimpleCommand]:
     """In the order in which they run. Any text will do, but one past the budget is a LimitError."""
-    commands: list[Simple] = []
+    commands: list[SimpleCommand] = []
     _Parser(_clean(line), variables, budget, commands).sequence("", 0)
     return commands
 
@@ -75,20 +77,20 @@ def _clean(text: str) -> str:
 
 class _Parser:
     def __init__(
-        self, text: str, variables: dict[str, str], budget: Budget, commands: list[Simple]
+        self, text: str, variables: dict[str, str], budget: Budget, commands: list[SimpleCommand]
     ) -> None:
         self._text = text
         self._at = 0
         self._variables = variables
         self._budget = budget
         self._commands = commands
-        self._documents: list[tuple[Simple, str, str]] = []
+        self._documents: list[tuple[SimpleCommand, str, str]] = []
         """Those that begin on the next line: their command, operator and last line as written."""
 
-    def _within(self, text: str) -> "_Parser":
+    def _parser_for(self, text: str) -> "_Parser":
         return _Parser(text, self._variables, self._budget, self._commands)
 
-    def _next(self, length: int = 1) -> str:
+    def _peek(self, length: int = 1) -> str:
         return self._text[self._at : self._at + length]
 
     def _take(self, pattern: str | re.Pattern[str]) -> str:
@@ -104,14 +106,14 @@ class _Parser:
         return taken
 
     def sequence(self, closer: str, depth: int) -> None:
-        command, open_cases = Simple(), 0
-        while character := self._next():
-            if character in " \t\r" or self._next(2) == "\\\n":
+        command, open_cases = SimpleCommand(), 0
+        while character := self._peek():
+            if character in " \t\r" or self._peek(2) == "\\\n":
                 self._at += 2 if character == "\\" else 1
             elif character == "#":
                 self._take_until("\n")
                 self._at -= 1
-            elif character in "<>" or self._next(2) == "&>":
+            elif character in "<>" or self._peek(2) == "&>":
                 self._redirect(command, depth)
             elif character in _WORD_ENDS:
                 self._at += 1
@@ -119,7 +121,7 @@ class _Parser:
                 if character == closer and open_cases <= 0:
                     break
                 self._end(command)
-                command = Simple()
+                command = SimpleCommand()
                 if character == "(":
                     self._parenthesis(depth)
                 elif character == "\n":
@@ -128,10 +130,12 @@ class _Parser:
                 command.words += self._fields(depth)
         self._end(command)
 
-    def _end(self, command: Simple) -> None:
-        words = command.words[command.words[:1] in (["export"], ["local"]) :]
+    def _end(self, command: SimpleCommand) -> None:
+        words = command.words
+        if words[:1] in (["export"], ["local"]):
+            words = words[1:]
         if all("=" in word for word in words):
-            self._variables.update(word.partition("=")[::2] for word in words)
+            self._variables.update(word.split("=", 1) for word in words)
         if command.words or command.outputs or command.inputs:
             self._commands.append(command)
 
@@ -140,10 +144,10 @@ class _Parser:
         if (arithmetic := self._arithmetic()) is None:
             self._subshell(")", depth)
         else:
-            self._within(arithmetic).quoted("", depth + 1)
+            self._parser_for(arithmetic).quoted("", depth + 1)
 
     def _arithmetic(self) -> str | None:
-        if self._next() != "(":
+        if self._peek() != "(":
             return None
         start, unclosed = self._at, 0
         for sign in re.compile("[()]").finditer(self._text, start):
@@ -162,13 +166,13 @@ class _Parser:
         self.sequence(closer, depth + 1)
         self._commands.append(LEAVE)
 
-    def _redirect(self, command: Simple, depth: int) -> None:
+    def _redirect(self, command: SimpleCommand, depth: int) -> None:
         operator = self._take(r"<<[<-]?|&?>>|&>|<[>&]?|>[&|]?")
-        if self._next() == "(":
+        if self._peek() == "(":
             self._at += 1
             self._subshell(")", depth)
             return
-        while self._next() in (" ", "\t"):
+        while self._peek() in (" ", "\t"):
             self._at += 1
         start = self._at
         target = self._word(_WORD_ENDS, depth).replace(_FIELD_END, " ")
@@ -182,14 +186,15 @@ class _Parser:
     def _read_documents(self, depth: int) -> None:
         for command, operator, written in self._documents:
             end = written.replace("'", "").replace('"', "").replace("\\", "")
-            indent, lines = "\t" * (operator == "<<-"), []
+            indent = "\t" if operator == "<<-" else ""
+            lines = []
             while self._at < len(self._text):
                 line = self._take_until("\n")
                 if line.lstrip(indent).removesuffix("\r") == end:
                     break
                 lines.append(line)
             body = "\n".join(lines)
-            command.stdin = self._within(body).quoted("", depth + 1) if end == written else body
+            command.stdin = self._parser_for(body).quoted("", depth + 1) if end == written else body
         self._documents.clear()
 
     def _fields(self, depth: int) -> list[str]:
@@ -197,23 +202,23 @@ class _Parser:
         start = self._at
         word = self._word(_WORD_ENDS, depth)
         written = self._text[start : self._at]
-        if written.isdigit() and self._next() in ("<", ">"):
+        if written.isdigit() and self._peek() in ("<", ">"):
             return []
         if written.partition("=")[0].isidentifier() or not written.strip("'\""):
             return [word.replace(_FIELD_END, " ")]
         fields = list(filter(None, word.split(_FIELD_END)))
         self._budget.spend(words=len(fields[1:]))
-        return fields or [""] * ('"' in written)
+        return [""] if '"' in written and not fields else fields
 
     def _word(self, ends: frozenset[str], depth: int) -> str:
         self._budget.spend(words=1, depth=depth)
         pieces = []
-        if self._next() == "~" and self._next(2)[1:] in ("", "/", *ends):
+        if self._peek() == "~" and self._peek(2)[1:] in ("", "/", *ends):
             self._at += 1
             pieces.append(os.path.expanduser("~"))
         while True:
             pieces.append(self._take(_UNQUOTED_TEXT))
-            if not (character := self._next()) or character in ends:
+            if not (character := self._peek()) or character in ends:
                 return "".join(pieces)
             self._at += 1
             if character == '"':
@@ -222,11 +227,11 @@ class _Parser:
                 pieces.append(self._take_until("'"))
             elif character == "\\":
                 pieces.append(self._escaped())
-            elif character == "$" and self._next() == "'":
+            elif character == "$" and self._peek() == "'":
                 pieces.append(self._c_string())
             elif character not in "$`":
                 pieces.append(character)
-            elif character + self._next() != '$"':
+            elif character + self._peek() != '$"':
                 pieces.append(self._expansion(character, depth).replace(" ", _FIELD_END))
 
     def quoted(self, closer: str, depth: int) -> str:
@@ -235,19 +240,19 @@ class _Parser:
         pieces = []
         while True:
             pieces.append(self._take(_QUOTED_TEXT))
-            character = self._next()
+            character = self._peek()
             self._at += 1
             if character in ("", closer):
                 return "".join(pieces)
             if character in "$`":
                 pieces.append(self._expansion(character, depth))
-            elif character == "\\" and self._next() in ("$", "`", "\\", "\n", closer):
+            elif character == "\\" and self._peek() in ("$", "`", "\\", "\n", closer):
                 pieces.append(self._escaped())
             else:
                 pieces.append(character)
 
     def _escaped(self) -> str:
-        character = self._next()
+        character = self._peek()
         self._at += 1
         return character.strip("\n")
 
@@ -262,14 +267,14 @@ class _Parser:
         if sign == "`":
             script = self._take(r"(?s)(?:[^`\\]|\\.)*+")
             self._at += 1
-            self._within(re.sub(r"\\([$`\\])", r"\1", script))._subshell("", depth)
+            self._parser_for(re.sub(r"\\([$`\\])", r"\1", script))._subshell("", depth)
             return UNKNOWN
-        if self._next() == "(":
+        if self._peek() == "(":
             self._at += 1
             self._parenthesis(depth)
             known = (each for each in _KNOWN_OUTPUTS if self._text.startswith(each, start))
             return _KNOWN_OUTPUTS.get(next(known, ""), UNKNOWN)
-        if self._next() == "{":
+        if self._peek() == "{":
             self._at += 1
             name = self._word(frozenset("}"), depth + 1)
             self._at += 1
@@ -282,4 +287,6 @@ class _Parser:
 
 def _cases_opened(words: list[str]) -> int:
     """Within `case`, a pattern's `)` closes no subshell."""
-    return ("case" in words[:-2] and "in" in words[2:]) - (words[:1] == ["esac"])
+    opened = 1 if "case" in words[:-2] and "in" in words[2:] else 0
+    closed = 1 if words[:1] == ["esac"] else 0
+    return opened - closed

@@ -28,7 +28,7 @@ _UNREPORTED_SECONDS = 60
 
 
 def open_window(worktree: Worktree, named: Sequence[str], writes_anywhere: bool) -> None:
-    """`named` are the paths and globs in the command."""
+    """Note that a command starts. `named` are the paths and globs in it."""
     file = _file(worktree, worktree.visit, worktree.event.command)
     if not os.path.exists(file) or os.path.getmtime(file) + _UNREPORTED_SECONDS < time.time():
         write_cache(file, pack((list(named), writes_anywhere)))
@@ -47,7 +47,7 @@ def collect(worktree: Worktree, visit: Visit, command: str | None = None) -> lis
     from repotector.operations.guard.authorship import note_contents
 
     longest = float("inf") if command is not None else _UNREPORTED_SECONDS * 1e9
-    changed = worktree.perform_for(visit, lambda at: _changed(at, visit, files, longest))
+    changed = worktree.perform_for(visit, lambda there: _changed(there, visit, files, longest))
     if changed:
         with worktree.register.transaction:
             worktree.register.claims.touch(visit, changed)
@@ -89,15 +89,17 @@ def _changed(workspace: Workspace, visit: Visit, files: list[str], longest: floa
             named, writes_anywhere = window
             opened = _changed_at(file)
             recent = {path for path in candidates if 0 <= times[path] - opened <= longest}
-            changed |= _among(recent, named) | (recent & unclaimed if writes_anywhere else set())
+            changed |= _among(recent, named)
+            if writes_anywhere:
+                changed |= recent & unclaimed
     return sorted(changed)
 
 
 def _among(paths: Collection[str], named: Sequence[str]) -> set[str]:
-    from fnmatch import filter as matching
+    import fnmatch
 
     below = tuple(f"{name}/" if name else "" for name in named)
-    globbed = (path for name in named for path in matching(paths, name))
+    globbed = (path for name in named for path in fnmatch.filter(paths, name))
     return {path for path in paths if f"{path}/".startswith(below)}.union(globbed)
 
 
@@ -112,4 +114,4 @@ def _changed_at(file: str) -> int:
             file = os.path.dirname(file)
         else:
             # On Windows the first is the time of creation, which a copy renews.
-            return max(status.st_ctime_ns, status.st_mtime_ns * (sys.platform == "win32"))
+            return max(status.st_ctime_ns, status.st_mtime_ns if sys.platform == "win32" else 0)
