@@ -21,7 +21,9 @@ from repotector.register.backend import ReadOnlyError, RegisterError, Row, Unrea
 from repotector.register.team import URL_SETTING, URL_VARIABLE
 
 # In seconds.
-_SHORTEST_WAIT, _LONGEST_CONNECT, _LONGEST_STATEMENT = 1, 5, 30
+_SHORTEST_WAIT = 1
+_LONGEST_CONNECT = 5
+_LONGEST_STATEMENT = 30
 # The server gives up on a lock first, so that a busy one is not taken for a dead one.
 _MARGIN_SECONDS = 0.5
 # A schema that the role may not use looks absent.

@@ -116,7 +116,7 @@ is_visit_details = _object(
     mission=_or_null(_is_mission),
 )
 is_entry = _object({"snapshot": _is_snapshot, "reflog": is_text})
-is_event_data = _object({}, **_VISITOR, **_FILES)
+is_event_data = _object({}, **_VISITOR, **_FILES, records=_is_texts)
 is_departure = _object(
     {},
     **_VISITOR,

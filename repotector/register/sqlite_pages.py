@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 from repotector.register.backend import Row
 
-_MAGIC, _USUAL_PAGE_SIZE = b"SQLite format 3\0", 4096
+_MAGIC = b"SQLite format 3\0"
+_USUAL_PAGE_SIZE = 4096
 _TABLE_LEAF = 0x0D
 # By the number that gives a value's kind.
 _CONSTANTS = {8: 0, 9: 1}

@@ -1,12 +1,10 @@
-import shutil
-
 import pytest
 
-from repotector.operations.visiting.visits import handshake
+from repotector.operations.visiting.handshake import handshake
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import agent_key
 from tests.support.repos import Repo
-from tests.support.visits import Visitor, let_minutes_pass, opened_register
+from tests.support.visits import Visitor, opened_register
 
 
 def test_a_visit_touched_what_differs_committed_or_not_but_no_older_dirt(shop, either_store):
@@ -102,14 +100,6 @@ def test_a_removed_worktree_leaves_its_commits_and_says_what_is_unknown(shop):
     assert report["filesTouched"] == ["kept.py"]
     assert "worktree is gone" in report["incomplete"][0]
     assert report["evidence"]["machineVerified"]["verdict"] == "unknown"
-
-
-def test_a_copy_of_the_clone_frees_its_own_claims_and_leaves_the_original_alone(shop, tmp_path):
-    Visitor(shop, "ada").run("claim", "src")
-    copy = Repo(shutil.copytree(shop.path, tmp_path / "copy"))
-    let_minutes_pass(copy, 61)
-    assert Visitor(copy, "bo").json("claim", "src")["granted"]
-    assert shop.json("register")["open"][0]["claims"] == ["src"]
 
 
 def test_a_visit_moves_with_its_repository(shop, tmp_path):

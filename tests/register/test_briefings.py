@@ -3,8 +3,9 @@ import os
 import pytest
 
 from repotector.operations.visiting.claims import claim
+from repotector.operations.visiting.departure import depart
+from repotector.operations.visiting.handshake import handshake
 from repotector.operations.visiting.mission import declare_mission
-from repotector.operations.visiting.visits import depart, handshake
 from repotector.operations.workspace import Workspace
 from tests.support.repos import Repo, code_lines
 from tests.support.visits import Visitor, let_minutes_pass
@@ -155,7 +156,8 @@ def test_the_command_line_departs_with_notes_decisions_and_feedback(shop):
     )
     assert report["evidence"]["agentDeclared"][0]["note"] == "all 3"
     assert len(report["filesTouched"]) == 2
-    assert "no refunds" in str(shop.json("register")["events"])
+    log = shop.run("register").stdout
+    assert '"no refunds"' in log and "record cents" in log
 
 
 def test_whatever_a_summary_calls_a_secret_is_scrubbed(shop):

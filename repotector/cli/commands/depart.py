@@ -60,8 +60,9 @@ def _words_or_object(text: str) -> object:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     from repotector.operations.guard.shell.tracking import collect_from_outside
+    from repotector.operations.visiting.departure import depart
     from repotector.operations.visiting.evidence import Reported
-    from repotector.operations.visiting.visits import chosen_visit, depart
+    from repotector.operations.visiting.visits import chosen_visit
 
     statuses = {each: status for status in _STATUS_OPTIONS for each in vars(options)[status]}
     notes = dict(options.note)

@@ -32,9 +32,15 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     from repotector.operations.visiting.mission import declare_mission
     from repotector.operations.visiting.visits import chosen_visit
 
-    visit, goal = chosen_visit(workspace, options.visit), options.goal or options.words or ""
-    bounds = (options.claim, options.forbid, options.risk)
-    return declare_mission(workspace, visit, goal, options.acceptance, *bounds)
+    return declare_mission(
+        workspace,
+        chosen_visit(workspace, options.visit),
+        goal=options.goal or options.words or "",
+        acceptance=options.acceptance,
+        claim_paths=options.claim,
+        forbidden_paths=options.forbid,
+        risk=options.risk,
+    )
 
 
 COMMAND = Command(

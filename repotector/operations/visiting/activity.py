@@ -18,16 +18,12 @@ def note_activity(workspace: Workspace, named: str) -> None:
     with suppress(RepotectorError), closing(open_register(location, _TIMEOUT_SECONDS)) as register:
         # Mostly no renewal is due, which a team's clone can tell without connecting.
         nearest = register.copy or register
-        now = nearest.now()
-        meant = [
-            visit
-            for visit in nearest.visits.open()
-            if not visit.why_gone(now)
-            and (
-                visit.id == named if named else visit.is_by_hand and visit.worktree == location.root
-            )
-        ]
-        if len(meant) != 1 or not meant[0].is_due_renewal(now):
+        live = nearest.visits.live()
+        if named:
+            meant = [visit for visit in live if visit.id == named]
+        else:
+            meant = [each for each in live if each.is_by_hand and each.worktree == location.root]
+        if len(meant) != 1 or not meant[0].is_due_renewal(nearest.now()):
             return
         reached = register.reachable()
         reached.visits.renew(meant[0])

@@ -24,7 +24,8 @@ from repotector.register.liveness import this_machine
 from repotector.register.visits import Visit
 from repotector.register.worktrees import checkout_id
 
-LEASE_VARIABLE, _LEASE_SECONDS = "REPOTECTOR_LEASE_SECONDS", 3600
+LEASE_VARIABLE = "REPOTECTOR_LEASE_SECONDS"
+_LEASE_SECONDS = 3600
 
 
 def new_visit(workspace: Workspace, who: str, model: str, purpose: str) -> Visit:

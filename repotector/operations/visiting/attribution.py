@@ -12,10 +12,10 @@ from repotector.intent.zones import inside
 from repotector.operations.visiting.notes import NOTES_FOLDER
 from repotector.operations.visiting.register_access import has_worktree, register_of
 from repotector.operations.workspace import Workspace
-from repotector.register.claims import ANY_CONTENT
+from repotector.register.claims import ANY_CONTENT, DELETED
 from repotector.register.visits import ENDED, Visit
 
-_DELETED, _UNCHANGED = "deleted", "unchanged"
+_UNCHANGED = "unchanged"
 _GONE = "its worktree is gone, so only commits on its branch could be seen"
 
 
@@ -36,36 +36,39 @@ def delta_of(workspace: Workspace, visit: Visit) -> Delta:
     """What the visit changed. `workspace` is its own worktree, or any if that one is gone."""
     register = register_of(workspace)
     if visit.is_remote:
-        return _as_told(workspace, visit)
+        return _remote_delta(workspace, visit)
     changes, incomplete = _changes(workspace, visit)
     contents = {
-        path: new.oid if new else _DELETED
+        path: new.oid if new else DELETED
         for path, (_, new) in sorted(changes.items())
         if not path.startswith(f"{NOTES_FOLDER}/")
     }
     recorded = register.claims.touched(visit)
     own = _still_as_recorded(contents, recorded)
     neighbours = neighbours_of(workspace, visit) if contents else []
-    foreign = {path for other in neighbours for path in _theirs(workspace, other, contents)}
+    foreign = {path for other in neighbours for path in _work_of(workspace, other, contents)}
     rest = [path for path in contents if path not in own and path not in foreign]
     if visit.agent_key:
-        touched, unattributed, unproven = own, rest, set()
+        # Hooks have seen all that it did.
+        touched, unattributed = own, rest
+        unproven = set()
     else:
         zones = [claim.zone for claim in register.claims.of(visit)]
         unproven = set(rest).difference(inside(zones, rest))
         touched, unattributed = own.union(rest), []
     uncommitted = workspace.snapshot.changes if has_worktree(workspace, visit) else {}
+    proven = {path: contents[path] for path in touched - unproven}
     return Delta(
-        tuple(sorted(touched)),
-        tuple(unattributed),
-        tuple(sorted(touched.intersection(uncommitted))),
-        tuple(sorted({other.who for other in neighbours})) if unproven else (),
-        dict.fromkeys(recorded, _UNCHANGED) | {path: contents[path] for path in touched - unproven},
-        incomplete,
+        touched=tuple(sorted(touched)),
+        unattributed=tuple(unattributed),
+        unfinished=tuple(sorted(touched.intersection(uncommitted))),
+        shared_with=tuple(sorted({other.who for other in neighbours})) if unproven else (),
+        proven=dict.fromkeys(recorded, _UNCHANGED) | proven,
+        incomplete=incomplete,
     )
 
 
-def _as_told(workspace: Workspace, visit: Visit) -> Delta:
+def _remote_delta(workspace: Workspace, visit: Visit) -> Delta:
     touched = tuple(sorted(register_of(workspace).claims.touched(visit)))
     unseen = "its worktree is in another clone, so only edits that hooks saw are known"
     return Delta(touched, incomplete=(unseen,))
@@ -74,11 +77,10 @@ def _as_told(workspace: Workspace, visit: Visit) -> Delta:
 def neighbours_of(workspace: Workspace, visit: Visit) -> list[Visit]:
     """The other visits that were in its worktree at some time since it entered."""
     visits = register_of(workspace).visits
-    entered = min(visit.entered, visit.seen)
-    since = visits.ended(ENDED, since=entered)
+    ended = visits.ended(ENDED, since=min(visit.entered, visit.seen))
     return [
         other
-        for other in (*visits.open(), *since)
+        for other in (*visits.open(), *ended)
         if other.id != visit.id and other.worktree == visit.worktree
     ]
 
@@ -97,7 +99,7 @@ def _changes(workspace: Workspace, visit: Visit) -> tuple[Changes, tuple[str, ..
     return changes, (_GONE,)
 
 
-def _theirs(workspace: Workspace, other: Visit, contents: Mapping[str, str]) -> set[str]:
+def _work_of(workspace: Workspace, other: Visit, contents: Mapping[str, str]) -> set[str]:
     register = register_of(workspace)
     theirs = _still_as_recorded(contents, register.claims.touched(other))
     zones = [claim.zone for claim in register.claims.of(other)]

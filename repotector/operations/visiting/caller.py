@@ -1,4 +1,4 @@
-"""Tells a command that an agent runs from its shell, so that it acts for that agent's visit.
+"""Finds the agent that runs this command from its shell, so that it acts for that agent's visit.
 
 The hook before the shell call announces the command. A process is that command if it has the
 announced words and was started by the same client.
@@ -40,7 +40,7 @@ class Call(NamedTuple):
 
 
 def digests(words: Sequence[str]) -> list[int]:
-    """A word may hold a secret."""
+    """Checksums to store in place of the words, which may hold a secret."""
     return [zlib.crc32(ascii(word).encode()) for word in words]
 
 
@@ -64,7 +64,8 @@ def calling_agent(location: Location) -> str:
 
 
 def _announced(location: Location) -> list[Call]:
-    folder, calls = _folder(location), []
+    folder = _folder(location)
+    calls = []
     for name in os.listdir(folder) if os.path.isdir(folder) else ():
         file = os.path.join(folder, name)
         try:
@@ -81,18 +82,22 @@ def _announced(location: Location) -> list[Call]:
 
 def _is_this_process(call: Call) -> bool:
     given = digests(sys.argv[1:])
-    if not any(
-        given == list(words) if is_whole else words and {*words} <= {*given}
-        for words, is_whole in call.commands
-    ):
+    if not any(_matches(given, words, is_whole) for words, is_whole in call.commands):
         return False
-    is_marked, launcher = _VARIABLES[call.client] in os.environ, call.launcher
+    is_marked = _VARIABLES[call.client] in os.environ
+    launcher = call.launcher
     # Windows forgets the parents of a process once one of them has exited, as Git's shell does.
     has_lineage = sys.platform != "win32"
     if not (launcher and has_lineage) or launcher.machine != this_machine() or launcher.is_gone:
         return is_marked
     # An editor starts the person's terminals too.
     return launcher.pid in ancestors() and (is_marked or not os.isatty(0))
+
+
+def _matches(given: list[int], announced: Sequence[int], is_whole: bool) -> bool:
+    if is_whole:
+        return given == list(announced)
+    return bool(announced) and set(announced) <= set(given)
 
 
 def _folder(location: Location) -> str:

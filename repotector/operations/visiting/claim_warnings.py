@@ -38,7 +38,8 @@ class Unfinished(NamedTuple):
 
 def unfinished_work(workspace: Workspace, zones: Sequence[Zone]) -> list[Unfinished]:
     """Files that a visit left uncommitted when it was cut off, if any of it lies in `zones`."""
-    register, found = register_of(workspace), []
+    register = register_of(workspace)
+    found = []
     ended = register.visits.ended((WORKED, BRIEFED), _RECENT_VISITS)
     for visit in (each for each in ended if each.why_ended and not each.is_remote):
         left = last_briefing(workspace, visit)
@@ -67,9 +68,10 @@ def near_misses(workspace: Workspace, visit: Visit, zones: Sequence[Zone]) -> li
     others = [each for each in register_of(workspace).visits.live() if each.id != visit.id]
     edits = claims.edited_by(others)
     ours = set(inside(zones, (edit.zone.name for edit in edits)))
+    edits = [edit for edit in edits if edit.zone.name in ours]
     warnings = [
         f"{holder} has edited {one_line(some([file.name for file in files]), 300)}"
-        for holder, files in _by_holder([e for e in edits if e.zone.name in ours]).items()
+        for holder, files in _by_holder(edits).items()
     ]
     held = _by_holder(claims.held_by(others))
     if not held:
@@ -95,12 +97,20 @@ def _couplings(atlas: Atlas, zones: Sequence[Zone], held: dict[str, list[Zone]])
         theirs = _files_in(atlas, their_zones)
         directions = (("imports", ours, theirs), ("is imported by", theirs, ours))
         for relation, sources, targets in directions:
-            importers = atlas.importers_of(targets if sources else ())
-            edges = [(s, target) for target in targets & {*importers} for s in importers[target]]
-            if edges := [edge for edge in edges if edge[0] in sources]:
+            if edges := _imports(atlas, sources, targets):
                 example = one_line(" imports ".join(map(show_path, min(edges))), 300)
                 amount = count(len(edges), "import")
                 yield f"your zone {relation} the zone of {holder}: {example} ({amount} in all)"
+
+
+def _imports(atlas: Atlas, sources: set[str], targets: set[str]) -> list[tuple[str, str]]:
+    importers = atlas.importers_of(targets if sources else ())
+    return [
+        (source, target)
+        for target in targets.intersection(importers)
+        for source in importers[target]
+        if source in sources
+    ]
 
 
 def _files_in(atlas: Atlas, zones: Sequence[Zone]) -> set[str]:

@@ -25,7 +25,9 @@ from repotector.operations.workspace import Workspace
 from repotector.register.claims import Claim
 from repotector.register.visits import Visit
 
-_MOST_PATHS, _MOST_GLOBS, _BUDGET = 500, 1000, 1500
+_MOST_PATHS = 500
+_MOST_GLOBS = 1000
+_BUDGET = 1500
 
 
 class Grant(NamedTuple):
@@ -87,7 +89,8 @@ class Release(NamedTuple):
 
 def claim(workspace: Workspace, visit_id: str, paths: Sequence[str], reason: str = "") -> Grant:
     """Grants the visit all of these paths, or none."""
-    zones, why = zones_of(workspace, paths), scrubbed_line(reason)
+    zones = zones_of(workspace, paths)
+    why = scrubbed_line(reason)
     if not zones:
         raise RepotectorError("there is nothing to claim", "name at least one path or glob")
     connect_now(workspace)
@@ -96,10 +99,15 @@ def claim(workspace: Workspace, visit_id: str, paths: Sequence[str], reason: str
 
 
 def request(workspace: Workspace, visit: Visit, zones: list[Zone], reason: str) -> Grant:
-    """The warnings come first: once a grant is written, nothing may keep its holder from it."""
+    """Ask the register for these zones.
+
+    The warnings are worked out first, so that no failure can follow a grant and hide it.
+    """
     sweep(workspace)
-    register, leases = register_of(workspace), mirrored_leases(workspace)
-    warnings, unfinished = near_misses(workspace, visit, zones), unfinished_work(workspace, zones)
+    register = register_of(workspace)
+    leases = mirrored_leases(workspace)
+    warnings = near_misses(workspace, visit, zones)
+    unfinished = unfinished_work(workspace, zones)
     now = register.now()
     with register.transaction:
         conflicts = register.claims.request(still_open(workspace, visit), zones, reason, leases)
@@ -148,6 +156,8 @@ def _from_root(workspace: Workspace, given: str) -> str:
     if given.startswith("/") and not os.path.lexists(f"/{given.split('/')[1]}"):
         given = workspace.repo.root + given
     name = workspace.relative(given) or "."
-    if "/" in given.rstrip("/") and "/" not in name and name != "**" and {"*", "?"} & {*name}:
+    is_bare_glob = "/" not in name and name != "**" and ("*" in name or "?" in name)
+    if is_bare_glob and "/" in given.rstrip("/"):
+        # It was given for the root folder, and would otherwise match in every folder.
         return f"./{name}"
     return f"{name}/" if given.endswith("/") else name

@@ -16,7 +16,8 @@ from repotector.operations.workspace import Workspace
 from repotector.register.audit import Audit, audit_log
 from repotector.register.events import Event
 
-_IN_VIEW, _BUDGET = 1000, 3800
+_IN_VIEW = 1000
+_BUDGET = 3800
 
 
 class Crossings(NamedTuple):
@@ -28,11 +29,12 @@ class Crossings(NamedTuple):
     def text(self) -> str:
         inside = fitting([f"  {each.text(self.now, 200)}" for each in self.inside], _BUDGET)
         log = fitting([f"  {_event_text(event)}" for event in self.events], _BUDGET)
-        lines = [f"Inside ({len(inside)} of {len(self.inside):,}):", *inside]
-        return "\n".join(
-            (lines if inside else ["Nobody is inside."])
-            + ([f"Crossing log, newest first ({len(log)} of {self.total:,}):", *log] if log else [])
-        )
+        lines = ["Nobody is inside."]
+        if inside:
+            lines = [f"Inside ({len(inside)} of {len(self.inside):,}):", *inside]
+        if log:
+            lines += [f"Crossing log, newest first ({len(log)} of {self.total:,}):", *log]
+        return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:
         return {
@@ -45,10 +47,18 @@ class Crossings(NamedTuple):
 def _event_text(event: Event) -> str:
     data = event.data
     who = one_line(str(data.get("who") or event.user), 40)
-    paths = some([str(path) for path in data.get("paths") or data.get("filesTouched") or ()])
-    words = next(filter(None, map(data.get, ("summary", "goal", "reason", "purpose", "chose"))), "")
-    parts = (f"#{event.seq}", iso_time(event.at)[:19] + "Z", event.kind, who, event.visit, paths)
-    return one_line(" ".join(parts), 220) + (f" {quoted(str(words), 80)}" if words else "")
+    action = data.get("action", "")
+    names = _first(data, "paths", "filesTouched", "records") or []
+    subject = data.get("record") or some(names)
+    words = _first(data, "summary", "goal", "reason", "purpose", "chose", "text")
+    time = iso_time(event.at)[:19] + "Z"
+    parts = (f"#{event.seq}", time, event.kind, who, event.visit, action, subject)
+    line = one_line(" ".join(map(str, parts)), 220)
+    return f"{line} {quoted(str(words), 80)}" if words else line
+
+
+def _first(data: dict[str, Any], *keys: str) -> Any:
+    return next(filter(None, map(data.get, keys)), None)
 
 
 def _event_data(event: Event) -> dict[str, Any]:
@@ -67,7 +77,8 @@ def crossings(workspace: Workspace, limit: int = 12) -> Crossings:
     if events:
         lines = (json.dumps(_event_data(event)) + "\n" for event in reversed(events))
         write_view(workspace, "register.jsonl", "".join(lines))
-    return Crossings(register.now(), occupants(workspace), events[:limit], register.events.end()[0])
+    total, _ = register.events.end()
+    return Crossings(register.now(), occupants(workspace), events[:limit], total)
 
 
 class ChainReport(NamedTuple):

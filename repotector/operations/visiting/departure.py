@@ -74,6 +74,13 @@ def _section(title: str, lines: Sequence[str]) -> list[str]:
     return [f"{title}{cut}:", *shown] if lines else []
 
 
+class _Handover(NamedTuple):
+    summary: str
+    reports: Sequence[Reported]
+    decisions: Sequence[object]
+    feedback: object
+
+
 def depart(
     workspace: Workspace,
     visit_id: str,
@@ -84,22 +91,13 @@ def depart(
 ) -> Departure:
     """Ends a visit with its evidence pack. One that was cut off may still leave its summary."""
     connect_now(workspace)
-    words = scrubbed(summary, SUMMARY_LIMIT)
-    return despite_outage(
-        workspace, lambda: _depart(workspace, visit_id, words, reports, decisions, feedback)
-    )
+    given = _Handover(scrubbed(summary, SUMMARY_LIMIT), reports, decisions, feedback)
+    return despite_outage(workspace, lambda: _depart(workspace, visit_id, given))
 
 
-def _depart(
-    workspace: Workspace,
-    visit_id: str,
-    words: str,
-    reports: Sequence[Reported],
-    decisions: Sequence[object],
-    feedback: object,
-) -> Departure:
+def _depart(workspace: Workspace, visit_id: str, given: _Handover) -> Departure:
     visit = known_visit(workspace, visit_id)
-    declared = declarations(visit, reports)
+    declared = declarations(visit, given.reports)
     ended = RepotectorError(f"visit {visit.id} has ended already", "handshake again")
     if not (visit.is_open or visit.why_ended):
         raise ended
@@ -107,33 +105,33 @@ def _depart(
         visit = reopen(workspace, visit)
 
     def leave(there: Workspace) -> Departure:
-        remarks = _hand_over(there, visit, decisions, feedback) if decisions or feedback else []
-        briefing = end_visit(Checks(there), visit, words, "", declared)
+        remarks = _record_decisions(there, visit, given)
+        briefing = end_visit(Checks(there), visit, given.summary, "", declared)
         if briefing is None:
             raise ended
         write_journal_view(there)
-        shared = _shared(there, briefing) if has_worktree(there, visit) else Departure(briefing)
+        shared = _with_note(there, briefing) if has_worktree(there, visit) else Departure(briefing)
         kept = [_KEPT] if register_of(there).is_copy else []
         return shared._replace(remarks=[*remarks, *shared.remarks, *kept])
 
     return in_worktree(workspace, visit, leave)
 
 
-def _hand_over(
-    workspace: Workspace, visit: Visit, decisions: Sequence[object], feedback: object
-) -> list[str]:
+def _record_decisions(workspace: Workspace, visit: Visit, given: _Handover) -> list[str]:
     """Before the closing snapshot, so that the new records are among the files touched."""
+    if not (given.decisions or given.feedback):
+        return []
     from repotector.operations.decisions.handover import leave_behind
 
     left = leave_behind(
-        workspace, who=visit.who, visit=visit.id, decisions=decisions, feedback=feedback
+        workspace, who=visit.who, visit=visit.id, decisions=given.decisions, feedback=given.feedback
     )
     register_of(workspace).claims.touch(visit, (record.path for record in left.records))
     workspace.forget_files()
     return fitting(left.lines(), 1200)
 
 
-def _shared(workspace: Workspace, briefing: Briefing) -> Departure:
+def _with_note(workspace: Workspace, briefing: Briefing) -> Departure:
     """The visit has ended by now, so a note that cannot be written is a remark and no failure."""
     try:
         if state_after(briefing.data()) == EMPTY or not workspace.intent.data["journal"]["share"]:

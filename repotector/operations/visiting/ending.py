@@ -10,16 +10,9 @@ from repotector.git.pins import unpin
 from repotector.operations.visiting.arrival import on_its_branch
 from repotector.operations.visiting.attribution import Delta, delta_of
 from repotector.operations.visiting.briefing import Briefing, quoted
-from repotector.operations.visiting.evidence import (
-    Checks,
-    evidence_pack,
-)
+from repotector.operations.visiting.evidence import Checks, evidence_pack
 from repotector.operations.visiting.journal_view import last_briefing, write_journal_view
-from repotector.operations.visiting.register_access import (
-    despite_outage,
-    in_worktree,
-    register_of,
-)
+from repotector.operations.visiting.register_access import despite_outage, in_worktree, register_of
 from repotector.operations.visiting.scrubbing import SUMMARY_LIMIT, scrubbed
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError, RegisterError, UnreachableError
@@ -33,7 +26,7 @@ def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "")
     def end() -> None:
         visit = known_visit(workspace, visit_id)
         if visit.is_open:
-            _sweep_out(workspace, [(visit, reason)], words)
+            _end_all(workspace, [(visit, reason)], words)
 
     despite_outage(workspace, end)
 
@@ -54,20 +47,21 @@ def sweep(workspace: Workspace) -> None:
     # Readers leave out the gone visits themselves, and a writer is about to be told.
     with suppress(ReadOnlyError):
         for leavers in gone.values():
-            _sweep_out(workspace, leavers)
+            _end_all(workspace, leavers)
 
 
-def _sweep_out(workspace: Workspace, leavers: list[tuple[Visit, str]], summary: str = "") -> None:
+def _end_all(workspace: Workspace, leavers: list[tuple[Visit, str]], summary: str = "") -> None:
     """End these visits to one worktree, each for its reason."""
 
-    def end_all(there: Workspace) -> None:
+    def end_there(there: Workspace) -> None:
         checks = Checks(there)
         for visit, reason in leavers:
             end_visit(checks, visit, summary, reason, [])
         write_journal_view(there)
 
+    first, _ = leavers[0]
     try:
-        in_worktree(workspace, leavers[0][0], end_all)
+        in_worktree(workspace, first, end_there)
     except (RegisterError, CorruptCacheError):
         raise
     except RepotectorError as error:
@@ -113,16 +107,28 @@ def _whole_delta(workspace: Workspace, visit: Visit) -> Delta:
         raise
     except RepotectorError as error:
         delta = Delta(incomplete=(f"its changes could not be told: {one_line(error.message)}",))
-    earlier = last_briefing(workspace, visit)
-    return delta._replace(touched=tuple(sorted({*delta.touched, *(earlier or delta).touched})))
+    if earlier := last_briefing(workspace, visit):
+        return delta._replace(touched=tuple(sorted({*delta.touched, *earlier.touched})))
+    return delta
 
 
 def _briefing(visit: Visit, summary: str, reason: str, delta: Delta) -> Briefing:
     """It gets its time from the event that records it."""
-    known = visit._asdict() | delta._asdict()
-    known.update(summary=summary, reason=reason)
     return Briefing(
-        visit.id, "", **{name: known[name] for name in Briefing._fields if name in known}
+        visit.id,
+        at="",
+        who=visit.who,
+        model=visit.model,
+        purpose=visit.purpose,
+        user=visit.user,
+        branch=visit.branch,
+        summary=summary,
+        reason=reason,
+        touched=delta.touched,
+        unattributed=delta.unattributed,
+        unfinished=delta.unfinished,
+        shared_with=delta.shared_with,
+        incomplete=delta.incomplete,
     )
 
 

@@ -61,7 +61,7 @@ def trial_merge_check(workspace: Workspace) -> Check:
 
 
 class Checks:
-    """The dear part of a pack. Visits that leave one worktree together share it."""
+    """The slow part of a pack. Visits that leave one worktree together share it."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -153,7 +153,8 @@ def verified_facts(pack: Mapping[str, Any], most: int) -> list[str]:
 
 
 def declared_facts(pack: Mapping[str, Any]) -> list[str]:
-    return [
-        '{status}: "{criterion}"'.format(**each) + (f' ("{each["note"]}")' if each["note"] else "")
-        for each in pack["agentDeclared"]
-    ]
+    facts = []
+    for each in pack["agentDeclared"]:
+        status, criterion, note = each["status"], each["criterion"], each["note"]
+        facts.append(f'{status}: "{criterion}" ("{note}")' if note else f'{status}: "{criterion}"')
+    return facts

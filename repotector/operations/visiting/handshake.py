@@ -26,21 +26,25 @@ from repotector.register.liveness import Process
 from repotector.register.visits import BRIEFED, WORKED, Visit
 
 LIMIT = 2450
-_LAST_BRIEFINGS, _ROOM_FOR_OCCUPANTS, _ROOM_FOR_RECORDS = 3, 620, 420
+_LAST_BRIEFINGS = 3
+_ROOM_FOR_OCCUPANTS = 620
+_ROOM_FOR_RECORDS = 420
 
 
 class Orientation(NamedTuple):
     name: str
-    intent: str
     stack: Stack
     files: int
     fingerprint: str
     uncommitted: int
-    protected: Sequence[str]
-    line_budget: int | None
+    intent: str = ""
+    protected: Sequence[str] = ()
+    line_budget: int | None = None
 
 
-class Company(NamedTuple):
+class Others(NamedTuple):
+    """Who else is inside, and what earlier visitors left."""
+
     now: int = 0
     inside: Sequence[Occupant] | None = None
     """None if we could not tell."""
@@ -53,7 +57,7 @@ class Handshake(NamedTuple):
     """Empty if the register could not take it. The rest of the briefing still holds."""
     place: Orientation
     gates: Check
-    company: Company
+    others: Others
     served: Served
 
     @property
@@ -67,10 +71,10 @@ class Handshake(NamedTuple):
         return "::".join(("PSX-PASSPORT/REPOTECTOR-2", *parts))
 
     def text(self) -> str:
-        warnings = [f"warning: {self.company.trouble}"] if self.company.trouble else []
+        warnings = [f"warning: {self.others.trouble}"] if self.others.trouble else []
         lines = [*self._opening(), *warnings, *self._inside(), *self.served.lines]
         room = LIMIT - sum(len(line) + 1 for line in lines)
-        return shorten("\n".join(lines + _briefing_lines(self.company.briefings, room)), LIMIT)
+        return shorten("\n".join(lines + _briefing_lines(self.others.briefings, room)), LIMIT)
 
     def _opening(self) -> list[str]:
         place = self.place
@@ -90,17 +94,16 @@ class Handshake(NamedTuple):
         ]
 
     def _inside(self) -> list[str]:
-        now, inside = self.company.now, self.company.inside
+        now, inside = self.others.now, self.others.inside
         if not inside:
             return [] if inside is None else ["Nobody else is inside."]
         shown = fitting([f"  {each.text(now)}" for each in inside[:20]], _ROOM_FOR_OCCUPANTS)
-        cut = (
-            f" ({len(shown)} of {len(inside):,}; see register)" if len(shown) < len(inside) else ""
-        )
-        return [f"Also inside{cut}:", *shown]
+        if len(shown) < len(inside):
+            return [f"Also inside ({len(shown)} of {len(inside):,}; see register):", *shown]
+        return ["Also inside:", *shown]
 
     def data(self) -> dict[str, Any]:
-        place, company = self.place, self.company
+        place, others = self.place, self.others
         return {
             "visit": self.visit or None,
             "domain": place.name,
@@ -111,10 +114,10 @@ class Handshake(NamedTuple):
             "freshness": {"state": "fresh", "files": place.files, "dirty": place.uncommitted},
             "passport": self.passport,
             "protectedPaths": place.protected,
-            "inside": None if company.inside is None else [each.data() for each in company.inside],
+            "inside": None if others.inside is None else [each.data() for each in others.inside],
             "records": self.served.records,
-            "journalTail": [each.data() for each in company.briefings],
-            "incomplete": [company.trouble] if company.trouble else [],
+            "journalTail": [each.data() for each in others.briefings],
+            "incomplete": [others.trouble] if others.trouble else [],
         }
 
 
@@ -150,9 +153,12 @@ def handshake(
         process=Process.of(os.getpid()) if watch_process else None, agent_key=agent_key
     )
     # These two come first, because git is still scanning the worktree.
-    mark, trouble = reflog_mark(workspace.repo), _clear_out(workspace)
-    place, gates = _orientation(workspace), gates_check(workspace)
-    visit_id, facts = "", {"fingerprint": place.fingerprint, "verdict": gates.verdict}
+    mark = reflog_mark(workspace.repo)
+    trouble = _sweep_register(workspace)
+    place = _orientation(workspace)
+    gates = gates_check(workspace)
+    facts = {"fingerprint": place.fingerprint, "verdict": gates.verdict}
+    visit_id = ""
     try:
         if not trouble:
             continued = despite_outage(workspace, lambda: _continued(workspace, again))
@@ -161,13 +167,13 @@ def handshake(
             post_work(workspace, [opened])
     except RegisterError as error:
         trouble = _cause(error)
-    company = _company(workspace, visit_id)
-    company = company._replace(trouble=trouble or company.trouble)
+    others = _others(workspace, visit_id)
+    others = others._replace(trouble=trouble or others.trouble)
     served = served_records(workspace, visit_id, visit.purpose, (), _ROOM_FOR_RECORDS)
-    return Handshake(visit_id, place, gates, company, served)
+    return Handshake(visit_id, place, gates, others, served)
 
 
-def _clear_out(workspace: Workspace) -> str:
+def _sweep_register(workspace: Workspace) -> str:
     """Departs those who are gone. Gives the cause if the register cannot take a visit."""
     try:
         connect_now(workspace)
@@ -189,21 +195,28 @@ def _continued(workspace: Workspace, visit_id: str) -> Visit | None:
 
 def _orientation(workspace: Workspace) -> Orientation:
     atlas = workspace.atlas
-    mapped = (stack_of(atlas), atlas.file_count, atlas.fingerprint, len(workspace.snapshot.changes))
+    place = Orientation(
+        name=os.path.basename(workspace.repo.root),
+        stack=stack_of(atlas),
+        files=atlas.file_count,
+        fingerprint=atlas.fingerprint,
+        uncommitted=len(workspace.snapshot.changes),
+    )
     try:
         workspace.require_set_up()
         intent = workspace.intent.data
     except RepotectorError:
-        # The verdict names the cause.
-        return Orientation(os.path.basename(workspace.repo.root), "", *mapped, (), None)
+        return place  # The verdict names the cause.
     has_budget = intent["gates"].get("line-budget") != "off"
-    budget = intent["standards"]["maxFileLines"] if has_budget else None
-    return Orientation(
-        workspace.name, intent["intent"], *mapped, intent["protect"]["paths"], budget
+    return place._replace(
+        name=workspace.name,
+        intent=intent["intent"],
+        protected=intent["protect"]["paths"],
+        line_budget=intent["standards"]["maxFileLines"] if has_budget else None,
     )
 
 
-def _company(workspace: Workspace, visit_id: str) -> Company:
+def _others(workspace: Workspace, visit_id: str) -> Others:
     """Work that was left without a word gets one line, and never the place of a summary."""
     briefings: list[Briefing] = []
     try:
@@ -211,10 +224,13 @@ def _company(workspace: Workspace, visit_id: str) -> Company:
         for silent in latest_briefings(workspace, 1, (WORKED,)):
             if len(briefings) < _LAST_BRIEFINGS or silent.at > briefings[-1].at:
                 briefings = newest_first([*briefings, silent])
-        others = [each for each in occupants(workspace) if each.visit.id != (visit_id or None)]
-        return Company(register_of(workspace).now(), others, briefings)
+        # The holder of a lease has no id either.
+        inside = [
+            each for each in occupants(workspace) if not visit_id or each.visit.id != visit_id
+        ]
+        return Others(register_of(workspace).now(), inside, briefings)
     except RepotectorError as error:
-        return Company(briefings=briefings, trouble=_cause(error))
+        return Others(briefings=briefings, trouble=_cause(error))
 
 
 def _cause(error: RepotectorError) -> str:

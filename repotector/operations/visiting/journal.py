@@ -21,7 +21,8 @@ from repotector.operations.visiting.register_access import connect_now, register
 from repotector.operations.workspace import Workspace
 from repotector.register.visits import BRIEFED, EMPTY, ENDED, WORKED
 
-_BUDGET, _MOST_LINES = 7600, 12
+_BUDGET = 7600
+_MOST_LINES = 12
 
 
 class Journal(NamedTuple):

@@ -27,7 +27,7 @@ def latest_briefings(workspace: Workspace, limit: int, states: Sequence[str]) ->
     visits.sort(key=lambda visit: (visit.seen, visit.departure), reverse=True)
     found = list(filter(None, (last_briefing(workspace, visit) for visit in visits[:limit])))
     if BRIEFED in states:
-        found += islice(foreign_notes(workspace), limit)
+        found += islice(_foreign_notes(workspace), limit)
     return newest_first(found)[:limit]
 
 
@@ -45,7 +45,7 @@ def newest_first(briefings: list[Briefing]) -> list[Briefing]:
     return sorted(briefings, key=lambda briefing: briefing.at, reverse=True)
 
 
-def foreign_notes(workspace: Workspace) -> Iterator[Briefing]:
+def _foreign_notes(workspace: Workspace) -> Iterator[Briefing]:
     root, visits = workspace.repo.root, register_of(workspace).visits
     for visit, path in note_paths(root).items():
         if visits.get(visit) is None:

@@ -17,7 +17,9 @@ FORMAT_VERSION = 1
 
 _NAME = r"\d{8}T\d{6}Z-([0-9a-f]{12})\.md"
 _WORDS = ("who", "model", "purpose", "branch")
-_MOST_FILES, _SIZE_LIMIT, _DEEPEST = 200, 1_000_000, 8
+_MOST_FILES = 200
+_SIZE_LIMIT = 1_000_000
+_DEEPEST = 8
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?Z"
 
 
@@ -62,33 +64,37 @@ def parse_note(text: str, visit: str, named_at: str) -> Briefing:
     parts = re.split(r"(?m)^---[ \t]*$", text, maxsplit=2)
     if len(parts) < 3:
         raise ValueError("it has no front matter between two lines of ---")
-    fields = _fields(parts[1])
-    at, who, model, purpose, branch = (
-        one_line(_cleaned(" ".join(fields.get(key, ())), 300), 300) for key in ("at", *_WORDS)
-    )
-    at = at if re.fullmatch(_TIME, at) else named_at
+    _, head, body = parts
+    fields = _fields(head)
+
+    def line(key: str) -> str:
+        return one_line(_cleaned(" ".join(fields.get(key, ())), 300), 300)
+
     return Briefing(
         visit,
-        at,
-        who=who or "unknown",
-        model=model,
-        purpose=purpose,
-        branch=branch,
-        summary=_cleaned(parts[2], SUMMARY_LIMIT),
+        at=line("at") if re.fullmatch(_TIME, line("at")) else named_at,
+        who=line("who") or "unknown",
+        model=line("model"),
+        purpose=line("purpose"),
+        branch=line("branch"),
+        summary=_cleaned(body, SUMMARY_LIMIT),
         touched=fields.get("filestouched", []),
     )
 
 
 def _fields(head: str) -> dict[str, list[str]]:
-    """The texts under each key. Read as a stream, so no nesting or alias can make it dear."""
+    """The texts under each key. Read as a stream, so no nesting or alias can make it slow."""
     import yaml
 
     fields: dict[str, list[str]] = {}
-    depth, values = 0, None
+    values: list[str] | None = None  # None while a key is expected.
+    depth = 0
     try:
         for event in yaml.parse(head, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             if depth > _DEEPEST or isinstance(event, yaml.AliasEvent):
                 raise ValueError("its front matter is nested too deeply, or has an alias")
             if isinstance(event, yaml.ScalarEvent):

@@ -19,7 +19,8 @@ from repotector.register.claims import Claim
 from repotector.register.visits import Visit
 
 _LEASE_FILES = (".psx/merge/leases.json", ".psx/merge-machine/leases.json")
-_LEASE_SOURCE, _LARGEST_MIRROR = "psx-merge-machine", 100_000
+_LEASE_SOURCE = "psx-merge-machine"
+_LARGEST_MIRROR = 100_000
 
 
 class Occupant(NamedTuple):
@@ -99,27 +100,32 @@ def mission_data(mission: dict[str, Any]) -> dict[str, Any]:
 
 
 def mirrored_leases(workspace: Workspace) -> list[Claim]:
-    """A mirror that cannot be read is an error, because it may hold any path."""
+    """The leases in `.psx/`. A file that cannot be read is an error: it may hold any path."""
     root = workspace.repo.root
     for path in _LEASE_FILES:
         if os.path.exists(os.path.join(root, path)):
-            try:
-                if os.path.getsize(os.path.join(root, path)) > _LARGEST_MIRROR:
-                    raise ValueError(f"it is over {_LARGEST_MIRROR // 1000} kB")
-                written = json.loads(read_inside(root, path) or b"[]")
-                leases = written["leases"] if isinstance(written, dict) else written
-                return [claim for lease in leases for claim in _claims_of(lease, root)]
-            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-                raise RepotectorError(
-                    f"could not check the leases in {path}: {one_line(str(error))}",
-                    'it must hold a list of {"who", "paths", "reason"}',
-                ) from None
+            return _read_leases(root, path)
     return []
+
+
+def _read_leases(root: str, path: str) -> list[Claim]:
+    try:
+        if os.path.getsize(os.path.join(root, path)) > _LARGEST_MIRROR:
+            raise ValueError(f"it is over {_LARGEST_MIRROR // 1000} kB")
+        written = json.loads(read_inside(root, path) or b"[]")
+        leases = written["leases"] if isinstance(written, dict) else written
+        return [claim for lease in leases for claim in _claims_of(lease, root)]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise RepotectorError(
+            f"could not check the leases in {path}: {one_line(str(error))}",
+            'it must hold a list of {"who", "paths", "reason"}',
+        ) from None
 
 
 def _claims_of(lease: dict[str, Any], root: str) -> list[Claim]:
     who = scrubbed_line(str(lease.get("who") or lease.get("sessionId") or "merge-machine"), 80)
-    reason, paths = scrubbed_line(str(lease.get("reason") or "")), lease.get("paths") or []
+    reason = scrubbed_line(str(lease.get("reason") or ""))
+    paths = lease.get("paths") or []
     names = [paths] if isinstance(paths, str) else paths
     zones = (Zone.parse(name.lstrip("/"), root) for name in names)
     return [Claim(Visit("", who=who), zone, reason, 0) for zone in zones]

@@ -32,8 +32,9 @@ class Repaired(NamedTuple):
     def data(self) -> dict[str, Any]:
         if self.done is None:
             return {"repaired": False}
-        keys = ("problem", "keptIn", "events", "lost", "visits")
-        return {"repaired": True, **dict(zip(keys, self.done, strict=True))}
+        problem, kept_in, events, lost, visits = self.done
+        counts = {"events": events, "lost": lost, "visits": visits}
+        return {"repaired": True, "problem": problem, "keptIn": kept_in, **counts}
 
 
 def repair_register(workspace: Workspace) -> Repaired:

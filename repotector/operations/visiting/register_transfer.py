@@ -21,7 +21,8 @@ from repotector.register.history import COLUMNS, Adopted, History, adopt, read_h
 from repotector.register.soundness import is_sound
 from repotector.register.team import clone_id, repository_id
 
-FORMAT, FORMAT_VERSION = "repotector-register", 1
+FORMAT = "repotector-register"
+FORMAT_VERSION = 1
 STREAM = "-"
 _LARGEST = 500_000_000
 
@@ -122,15 +123,19 @@ def parse_export(source: bytes, name: str, repository: str) -> History:
             raise RepotectorError(
                 f"{name} is the history of another repository", "its id is not the intent's"
             )
-        history = {
-            table: [{key: row[key] for key in columns} for row in rows if row["table"] == table]
-            for table, columns in COLUMNS.items()
-        }
-        if not all(is_sound(row) for table in history.values() for row in table):
-            raise ValueError
-        return history
+        return _sound_history(rows)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise RepotectorError(f"{name} is not a whole export of a register", again) from None
+
+
+def _sound_history(rows: list[dict[str, Any]]) -> History:
+    history = {
+        table: [{key: row[key] for key in columns} for row in rows if row["table"] == table]
+        for table, columns in COLUMNS.items()
+    }
+    if not all(is_sound(row) for table in history.values() for row in table):
+        raise ValueError
+    return history
 
 
 def _checksum(rows: list[dict[str, Any]]) -> str:

@@ -7,8 +7,9 @@ import re
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, shorten, visible
 
-SUMMARY_LIMIT, _TEXT_LIMIT = 4000, 100_000
-# The gate spares those of local hosts, so as not to cry wolf. Prose can lose them all.
+SUMMARY_LIMIT = 4000
+_TEXT_LIMIT = 100_000
+# The gate overlooks the passwords of local hosts. In stored text, all are redacted.
 _URL_PASSWORD = r"(://[^\s/:@]*:)[^\s/]+@"
 
 

@@ -18,7 +18,7 @@ _MOST_PATHS = 2000
 
 
 def post_work(workspace: Workspace, visits: Sequence[Visit]) -> None:
-    """For those of `visits` that work here. It is a courtesy, so it never fails."""
+    """For those of `visits` that work here. Nothing depends on it, so it never fails."""
     register, repo = register_of(workspace), workspace.repo
     here = [visit for visit in visits if visit.worktree == repo.root]
     if not (here and register.is_shared):
@@ -40,5 +40,5 @@ def _work(workspace: Workspace, branch: str) -> Work:
     is_ahead = pushed and all(each.commit != repo.head for each in pushed.values())
     committed = paths_beyond(repo) if is_ahead else ()
     paths = sorted({*workspace.snapshot.changes, *committed})
-    where = (name, pushed[name].commit) if name in pushed else ("", "")
-    return Work(*where, tuple(paths[:_MOST_PATHS]), max(0, len(paths) - _MOST_PATHS))
+    work = Work(unpushed=tuple(paths[:_MOST_PATHS]), omitted=len(paths[_MOST_PATHS:]))
+    return work._replace(pushed_as=name, pushed=pushed[name].commit) if name in pushed else work

@@ -1,4 +1,4 @@
-"""A visit from handshake to departure: what a door needs to tie its calls to one."""
+"""Finds the visit that a call is made for, and keeps it open."""
 
 from __future__ import annotations
 
@@ -9,10 +9,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, some
 from repotector.operations.visiting.arrival import on_its_branch, reopen
 from repotector.operations.visiting.caller import calling_agent
-from repotector.operations.visiting.departure import depart
 from repotector.operations.visiting.ending import abandon, known_visit
-from repotector.operations.visiting.handshake import handshake
-from repotector.operations.visiting.journal import journal
 from repotector.operations.visiting.register_access import (
     despite_outage,
     find_visit,
@@ -23,8 +20,6 @@ from repotector.operations.visiting.unpushed import post_work
 from repotector.operations.workspace import Workspace
 from repotector.register.backend import ReadOnlyError
 from repotector.register.visits import ENDED, Visit
-
-__all__ = ["abandon", "depart", "handshake", "is_open", "journal", "resume"]
 
 
 class LapsedError(RepotectorError):
