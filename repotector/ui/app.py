@@ -103,8 +103,6 @@ def _answer(root: str, panel: Panel, arguments: dict[str, str]) -> str:
             data = answer(workspace, panel, **arguments)
     except Exception as error:
         logging.exception("%s failed", panel.__name__)
-        data = {
-            "error": f"a fault in Repotector: {type(error).__name__}",
-            "hint": "please report it",
-        }
+        fault = f"a fault in Repotector: {type(error).__name__}"
+        data = {"error": fault, "hint": "please report it"}
     return json.dumps(data, separators=(",", ":"))

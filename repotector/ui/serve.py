@@ -22,13 +22,15 @@ _HOST = "127.0.0.1"
 def serve(root: str, port: int, announce: Callable[[str], object], *, open_browser: bool) -> None:
     """Port 0 is any free one."""
     with _listen(port) as listener:
-        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+        _, port = listener.getsockname()
+        token = secrets.token_urlsafe(24)
         app = application(root, port, token)
         # The access log would hold the token.
         settings = uvicorn.Config(
             app, log_level="warning", access_log=False, ws="none", lifespan="off"
         )
         link = f"http://{_HOST}:{port}/?token={token}"
+        # The command line runs without the collector, which a server needs.
         gc.freeze()
         gc.set_threshold(50_000)
         gc.enable()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from repotector.operations.demo import shop
-from repotector.operations.demo.stage import Stage, Step
+from repotector.operations.demo.sandbox import Sandbox, Step
 
 _MAIN, _PRICES, _COUPONS = "shop", "prices", "coupons"
 _REFUSED = 1
@@ -43,22 +43,28 @@ class Demo(NamedTuple):
 
 
 def demo(tell: Callable[[str], object]) -> Demo:
-    start, scenes = time.monotonic(), []
+    """Play each scene, and `tell` its lines as they come."""
+    start = time.monotonic()
+    scenes = []
     with tempfile.TemporaryDirectory(prefix="repotector-demo-") as folder:
         tell(_OPENING)
-        stage = Stage(folder)
-        _set_up(stage)
+        sandbox = Sandbox(folder)
+        _set_up(sandbox)
         for number, (title, play) in enumerate(_SCENES, 1):
             tell(f"\n{number}. {title}:")
-            scenes.append(Scene(title, []))
-            for step in play(stage):
-                tell(step if isinstance(step, str) else step.text())
-                scenes[-1].steps.extend([step] if isinstance(step, Step) else [])
+            steps = []
+            for step in play(sandbox):
+                if isinstance(step, str):
+                    tell(f"  # {step}")
+                else:
+                    tell(step.text())
+                    steps.append(step)
+            scenes.append(Scene(title, steps))
     return Demo(scenes, time.monotonic() - start)
 
 
-def _set_up(stage: Stage) -> None:
-    stage.write(_MAIN, shop.FILES)
+def _set_up(sandbox: Sandbox) -> None:
+    sandbox.write(_MAIN, shop.FILES)
     for command in (
         "git init --initial-branch main",
         "git add --all",
@@ -72,51 +78,48 @@ def _set_up(stage: Stage) -> None:
         f"git worktree add ../{_PRICES}",
         f"git worktree add ../{_COUPONS}",
     ):
-        stage.run(_MAIN, command)
+        sandbox.run(_MAIN, command)
 
 
-def _aside(words: str) -> str:
-    return f"  # {words}"
+def _arrive(sandbox: Sandbox) -> Iterator[Step | str]:
+    yield sandbox.run(_PRICES, 'repotector handshake --who claude --purpose "tidy prices"')
+    yield sandbox.run(_COUPONS, 'repotector handshake --who codex --purpose "add coupons"')
 
 
-def _arrive(stage: Stage) -> Iterator[Step | str]:
-    yield stage.run(_PRICES, 'repotector handshake --who claude --purpose "tidy prices"')
-    yield stage.run(_COUPONS, 'repotector handshake --who codex --purpose "add coupons"')
+def _claim(sandbox: Sandbox) -> Iterator[Step | str]:
+    yield sandbox.run(_PRICES, 'repotector claim shop/prices.py shop/cart.py --reason "a rename"')
+    yield sandbox.run(_COUPONS, "repotector claim shop/cart.py", _REFUSED)
 
 
-def _claim(stage: Stage) -> Iterator[Step | str]:
-    yield stage.run(_PRICES, 'repotector claim shop/prices.py shop/cart.py --reason "a rename"')
-    yield stage.run(_COUPONS, "repotector claim shop/cart.py", _REFUSED)
-
-
-def _merge(stage: Stage) -> Iterator[Step | str]:
-    yield _aside("claude renames parse() to to_cents(). codex calls parse() in a new file.")
+def _merge(sandbox: Sandbox) -> Iterator[Step | str]:
+    yield "claude renames parse() to to_cents(). codex calls parse() in a new file."
     for folder, files in ((_PRICES, shop.RENAME), (_COUPONS, shop.COUPONS)):
-        stage.write(folder, files)
-        stage.run(folder, "git add --all")
-        stage.run(folder, f"git commit --no-verify --message 'Work on {folder}'")
-    yield stage.run(_COUPONS, f"git merge --no-commit {_PRICES}")
-    yield stage.run(_COUPONS, "git merge --abort")
-    yield stage.run(_COUPONS, "repotector merge-check", _REFUSED)
+        sandbox.write(folder, files)
+        sandbox.run(folder, "git add --all")
+        sandbox.run(folder, f"git commit --no-verify --message 'Work on {folder}'")
+    yield sandbox.run(_COUPONS, f"git merge --no-commit {_PRICES}")
+    yield sandbox.run(_COUPONS, "git merge --abort")
+    yield sandbox.run(_COUPONS, "repotector merge-check", _REFUSED)
 
 
-def _reopen(stage: Stage) -> Iterator[Step | str]:
+def _reopen(sandbox: Sandbox) -> Iterator[Step | str]:
     plan = "use requests to validate coupons"
-    yield stage.run(_COUPONS, f'repotector decisions check "{plan}"', _REFUSED)
+    yield sandbox.run(_COUPONS, f'repotector decisions check "{plan}"', _REFUSED)
 
 
-def _leak(stage: Stage) -> Iterator[Step | str]:
-    yield _aside("codex pastes an AWS key into shop/settings.py, and stages it.")
-    stage.write(_COUPONS, shop.leak())
-    stage.run(_COUPONS, "git add --all")
-    yield stage.run(_COUPONS, 'git commit -m "Add settings"', _REFUSED)
+def _leak(sandbox: Sandbox) -> Iterator[Step | str]:
+    yield "codex pastes an AWS key into shop/settings.py, and stages it."
+    sandbox.write(_COUPONS, shop.leak())
+    sandbox.run(_COUPONS, "git add --all")
+    yield sandbox.run(_COUPONS, 'git commit -m "Add settings"', _REFUSED)
 
 
-def _hand_over(stage: Stage) -> Iterator[Step | str]:
-    yield stage.run(_PRICES, 'repotector depart --summary "parse() is now to_cents()."')
-    yield stage.run(_MAIN, "repotector handshake --who gemini")
+def _hand_over(sandbox: Sandbox) -> Iterator[Step | str]:
+    yield sandbox.run(_PRICES, 'repotector depart --summary "parse() is now to_cents()."')
+    yield sandbox.run(_MAIN, "repotector handshake --who gemini")
 
 
+# Each yields the steps to show, and as text any comment between them.
 _SCENES = (
     ("Two agents arrive, each in a worktree of its own", _arrive),
     ("Both want the same file, and the second claim is refused", _claim),

@@ -18,7 +18,7 @@ def contexts(workspace: Workspace) -> dict[str, Any]:
     known, atlas = Contexts(workspace.intent), workspace.atlas
     if not known.by_name:
         return {"contexts": [], "edges": []}
-    objections = _objections(workspace)
+    findings = _findings(workspace)
     imports: Counter[Pair] = Counter()
     violations: defaultdict[Pair, list[dict[str, Any]]] = defaultdict(list)
     for path, resolution in atlas.resolutions().items():
@@ -26,25 +26,34 @@ def contexts(workspace: Workspace) -> dict[str, Any]:
         for target, line in sorted({(link.target, link.line) for link in resolution.links}):
             if home and (foreign := known.home_of(target)) and foreign != home:
                 imports[home, foreign] += 1
-                if (path, line) in objections and foreign not in (known.allowed_in(path) or ()):
-                    violations[home, foreign].append(objections.pop((path, line)))
+                if (path, line) in findings and foreign not in (known.allowed_in(path) or ()):
+                    violations[home, foreign].append(findings.pop((path, line)))
     layers, needed = _layered(known.by_name, imports.keys() - violations.keys())
     sizes = Counter(known.home_of(file.path) for file in atlas.files())
     return {
         "contexts": [
-            {"name": name, "files": sizes[name], "layer": layers[name]}
-            | {"mayImport": context["mayImport"]}
+            {
+                "name": name,
+                "files": sizes[name],
+                "layer": layers[name],
+                "mayImport": context["mayImport"],
+            }
             for name, context in known.by_name.items()
         ],
         "edges": [
-            {"from": pair[0], "to": pair[1], "imports": number, "implied": pair not in needed}
-            | {"violations": violations.get(pair, [])}
-            for pair, number in sorted(imports.items())
+            {
+                "from": home,
+                "to": foreign,
+                "imports": number,
+                "implied": (home, foreign) not in needed,
+                "violations": violations.get((home, foreign), []),
+            }
+            for (home, foreign), number in sorted(imports.items())
         ],
     }
 
 
-def _objections(workspace: Workspace) -> dict[tuple[str, int], dict[str, Any]]:
+def _findings(workspace: Workspace) -> dict[tuple[str, int], dict[str, Any]]:
     """What the boundaries gate finds, by file and line."""
     verdict = judge_worktree(workspace).verdict
     return {
@@ -55,18 +64,19 @@ def _objections(workspace: Workspace) -> dict[tuple[str, int], dict[str, Any]]:
 
 
 def _layered(names: Iterable[str], edges: set[Pair]) -> tuple[dict[str, int], set[Pair]]:
-    """Each context's row, importers on top, and the edges that no longer way implies."""
+    """Each context's row, importers on top, and the edges that no longer path implies."""
     import networkx
 
     graph: networkx.DiGraph[str] = networkx.DiGraph(sorted(edges))
     graph.add_nodes_from(names)
-    rings = networkx.condensation(graph)
-    ring_of, reduced = rings.graph["mapping"], networkx.transitive_reduction(rings)
-    generations = enumerate(networkx.topological_generations(rings))
-    rows = {ring: row for row, generation in generations for ring in generation}
+    cycles = networkx.condensation(graph)
+    cycle_of = cycles.graph["mapping"]
+    reduced = networkx.transitive_reduction(cycles)
+    generations = enumerate(networkx.topological_generations(cycles))
+    rows = {cycle: row for row, generation in generations for cycle in generation}
     needed = {
         (one, other)
         for one, other in edges
-        if ring_of[one] == ring_of[other] or reduced.has_edge(ring_of[one], ring_of[other])
+        if cycle_of[one] == cycle_of[other] or reduced.has_edge(cycle_of[one], cycle_of[other])
     }
-    return {name: rows[ring] for name, ring in ring_of.items()}, needed
+    return {name: rows[cycle] for name, cycle in cycle_of.items()}, needed

@@ -13,8 +13,8 @@ from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.git.checkouts import checkouts
 from repotector.operations.exports import write_export
+from repotector.operations.room.file_map import every_impact
 from repotector.operations.room.panels import PANELS, answer, each_text
-from repotector.operations.room.territory import every_impact
 from repotector.operations.visiting.briefing import iso_time
 from repotector.operations.workspace import Workspace
 
@@ -41,7 +41,9 @@ def export(workspace: Workspace, file: str, render: Callable[[dict[str, Any]], s
     """Writes the page that `render` makes of the panels."""
     wanted = {**PANELS, "all": every_impact}
     panels = {name: answer(workspace, panel) for name, panel in wanted.items()}
-    roots = sorted((each.location.root for each in checkouts(workspace.repo)), key=len)[::-1]
+    roots = sorted(
+        (each.location.root for each in checkouts(workspace.repo)), key=len, reverse=True
+    )
     portable = each_text(panels, cache(lambda text: _portable(text, roots)), _PERSONAL)
     page = render({"at": iso_time(int(time.time() * 1000)), "panels": portable}).encode()
     write_export(workspace, file, page, 'name="generator" content="Repotector"')
@@ -49,11 +51,11 @@ def export(workspace: Workspace, file: str, render: Callable[[dict[str, Any]], s
 
 
 def _portable(text: str, roots: list[str]) -> str:
-    text = _without_places(redact(text), roots)
+    text = _without_local_paths(redact(text), roots)
     return re.sub(_EMAIL, "[e-mail]", text) if "@" in text else text
 
 
-def _without_places(text: str, roots: list[str]) -> str:
+def _without_local_paths(text: str, roots: list[str]) -> str:
     """A path in a worktree becomes relative. Of any other, the last name is left."""
     for root in (each for each in roots if each in text):
         text = re.sub(rf"(?<![\w.-]){re.escape(root)}[/\\]", "", text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.base.secrets import redact
-from repotector.operations.room import contexts, debt, people, records, territory
+from repotector.operations.room import contexts, debt, file_map, people, records
 from repotector.operations.workspace import Workspace
 
 Panel = Callable[..., dict[str, Any]]
@@ -16,16 +16,16 @@ PANELS: dict[str, Panel] = {
     "about": people.about,
     "inside": people.inside,
     "collisions": people.collisions,
-    "files": territory.files,
-    "claims": territory.claims,
-    "churn": territory.churn,
+    "files": file_map.files,
+    "claims": file_map.claims,
+    "churn": file_map.churn,
     "contexts": contexts.contexts,
     "gates": debt.gates,
     "records": records.records,
     "visits": people.visits,
     "chain": people.chain,
 }
-DETAILS: dict[str, Panel] = {"impact": territory.impact, "source": records.source}
+DETAILS: dict[str, Panel] = {"impact": file_map.impact, "source": records.source}
 """Each is about one file or record."""
 EDITS: dict[str, Panel] = {
     "promote": records.promote,
@@ -35,7 +35,7 @@ EDITS: dict[str, Panel] = {
 }
 
 # These hold nothing but paths and numbers, and tens of thousands of them.
-_PATHS_ONLY = (territory.files, territory.churn)
+_PATHS_ONLY = (file_map.files, file_map.churn)
 # The page has no use for them, and an export must not hold them.
 _UNSHOWN = ("worktree", "machine")
 

@@ -14,7 +14,8 @@ from repotector.operations.visiting.presence import Occupant
 from repotector.operations.visiting.register_access import in_worktree
 from repotector.operations.workspace import Workspace
 
-_LATEST_EVENTS, _LATEST_VISITS = 60, 200
+_LATEST_EVENTS = 60
+_LATEST_VISITS = 200
 
 
 def about(workspace: Workspace) -> dict[str, Any]:

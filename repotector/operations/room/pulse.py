@@ -28,11 +28,13 @@ _DAY = 24 * 3600
 class Pulse:
     def __init__(self) -> None:
         self._files = ""
-        self._next_scan, self._last_cost = 0.0, _FIRST_COST
+        self._next_scan = 0.0
+        self._last_cost = _FIRST_COST
 
     def take(self, workspace: Workspace) -> dict[str, str]:
         """`stamp` is the same for as long as nothing changes."""
-        if (start := time.monotonic()) >= self._next_scan:
+        start = time.monotonic()
+        if start >= self._next_scan:
             self._files = _digest(_worktrees, workspace)
             # One slow scan, as from a cold disk, must not hold up the next for minutes.
             cost = time.monotonic() - start

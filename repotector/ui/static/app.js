@@ -11,17 +11,16 @@ import { gates } from "views/gates.js";
 import { journal } from "views/journal.js";
 import { map } from "views/map/view.js";
 import { now } from "views/now/view.js";
-import { moment } from "words.js";
+import { capitalized, moment } from "words.js";
 
 const VIEWS = new Map(Object.entries({ now, map, gates, decisions, journal }));
 const CLOCK_MS = 30_000;
-const darkness = matchMedia("(prefers-color-scheme: dark)");
-const title = (name) => name[0].toUpperCase() + name.slice(1);
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 function draw() {
   const view = VIEWS.has(route().view) ? route().view : "now";
   const about = panel("about") ?? {};
-  document.title = [title(view), about.name, "Repotector"].filter(Boolean).join(" · ");
+  document.title = [capitalized(view), about.name, "Repotector"].filter(Boolean).join(" · ");
   render(document.getElementById("room"), [
     h("button.skip", { onclick: () => document.querySelector("main").focus() }, "Skip to content"),
     sidebar(view, about),
@@ -45,7 +44,7 @@ function sidebar(current, { name, branch }) {
       "a",
       { href: link({ view }), "aria-current": view === current && "page" },
       icon(view),
-      title(view),
+      capitalized(view),
       h("kbd", { "aria-hidden": true }, index + 1),
     );
   const logo = h("img", { src: document.querySelector("link[rel=icon]").href, alt: "" });
@@ -72,13 +71,13 @@ function lost() {
 
 function switchTheme() {
   const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : darkness.matches;
+  const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;
   dataset.theme = isDark ? "light" : "dark";
   redraw();
 }
 
 for (const event of ["hashchange", "resize"]) addEventListener(event, redraw);
-darkness.addEventListener("change", redraw);
+prefersDark.addEventListener("change", redraw);
 setInterval(redraw, CLOCK_MS);
 listenToKeys([...VIEWS.keys()]);
 start(draw);

@@ -52,7 +52,8 @@ function update(node, child) {
     if (node.data !== String(child)) node.data = child;
     return;
   }
-  const [before, after] = [node.described ?? {}, child.properties];
+  const before = node.described ?? {};
+  const after = child.properties;
   for (const name of Object.keys({ ...before, ...after })) {
     if (before[name] !== after[name]) set(node, name, after[name]);
   }

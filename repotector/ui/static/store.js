@@ -2,7 +2,8 @@
 
 const PULSE_MS = 1000;
 // A panel that took long to work out rests before it is asked for again.
-const [REST_FACTOR, LONGEST_REST_MS] = [2, 10_000];
+const REST_FACTOR = 2;
+const LONGEST_REST_MS = 10_000;
 const token = new URLSearchParams(location.search).get("token");
 const answers = new Map();
 const wanted = new Set();
@@ -70,11 +71,15 @@ async function loadNext() {
   const due = [...wanted].filter((each) => each.stamp !== stamp && each.restsUntil <= began);
   if (isLoading || connection.isLost || !due.length) return;
   const entry = due.reduce((first, each) => (each.restsUntil < first.restsUntil ? each : first));
-  [isLoading, entry.stamp] = [true, stamp];
+  isLoading = true;
+  entry.stamp = stamp;
   const text = await request(entry.key);
   // The same answer stays the same object, so that nothing is laid out again.
   if (text && text !== entry.text) Object.assign(entry, { data: JSON.parse(text), text });
-  if (!text) [entry.stamp, connection.isLost] = [null, true];
+  if (!text) {
+    entry.stamp = null;
+    connection.isLost = true;
+  }
   const ended = performance.now();
   if (entry.stamp)
     entry.restsUntil = ended + Math.min(REST_FACTOR * (ended - began), LONGEST_REST_MS);
@@ -86,8 +91,10 @@ async function watch() {
   if (!document.hidden || !stamp) {
     const pulse = JSON.parse(await request(address("pulse")));
     const latest = pulse ? (pulse.stamp ?? pulse.error) : stamp;
-    if (latest !== stamp || connection.isLost === Boolean(pulse)) redraw();
-    [stamp, connection.isLost] = [latest, !pulse];
+    const isLost = !pulse;
+    if (latest !== stamp || isLost !== connection.isLost) redraw();
+    stamp = latest;
+    connection.isLost = isLost;
     loadNext();
   }
   setTimeout(watch, connection.isLost ? 5 * PULSE_MS : PULSE_MS);

@@ -1,6 +1,7 @@
-// The way of an arrow between two boxes of the diagram, around the boxes between them.
+// The path of an arrow between two boxes of the diagram, around the boxes between them.
 
-export const [WIDTH, HEIGHT] = [144, 42];
+export const WIDTH = 144;
+export const HEIGHT = 42;
 const CLEARANCE = 10;
 const LIFT = 22;
 

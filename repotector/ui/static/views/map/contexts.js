@@ -6,7 +6,9 @@ import { here, route } from "route.js";
 import { curve, HEIGHT, WIDTH } from "views/map/arrows.js";
 import { count } from "words.js";
 
-const [COLUMN, ROW, MARGIN] = [176, 76, 24];
+const COLUMN = 176;
+const ROW = 76;
+const MARGIN = 24;
 const EXAMPLE = `"boundedContexts": [
   {"name": "web", "paths": ["src/web/**"], "mayImport": ["core"]},
   {"name": "core", "paths": ["src/core/**"], "mayImport": []}

@@ -14,7 +14,8 @@ export function impactOf(file) {
 
 /** A copy holds each file's importers, since an answer for every file would be too large. */
 const fromCopy = memo((file) => {
-  const [all, rows] = [panel("all"), panel("files").files];
+  const all = panel("all");
+  const rows = panel("files").files;
   if (all.error) return all;
   const distances = new Map([[file.row, 0]]);
   for (const [row, distance] of distances) {
@@ -22,9 +23,11 @@ const fromCopy = memo((file) => {
       if (!distances.has(importer)) distances.set(importer, distance + 1);
     }
   }
-  const reached = [...distances]
-    .slice(1)
-    .map(([row, distance]) => ({ path: rows[row][0], kind: rows[row][1], distance }));
+  distances.delete(file.row);
+  const reached = [...distances].map(([row, distance]) => {
+    const [path, kind] = rows[row];
+    return { path, kind, distance };
+  });
   return {
     dependents: reached,
     tests: reached

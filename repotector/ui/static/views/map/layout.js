@@ -18,11 +18,8 @@ export function buildTree(rows) {
   };
   folderAt("");
   rows.forEach(([path, kind, lines, area], row) => {
-    for (
-      let folder = add(path, { kind, lines, area, row }).parent;
-      folder;
-      folder = folder.parent
-    ) {
+    const file = add(path, { kind, lines, area, row });
+    for (let folder = file.parent; folder; folder = folder.parent) {
       folder.area += area;
       folder.files += 1;
     }
@@ -61,15 +58,20 @@ function squarify({ children, area }, x, y, w, h, place) {
   const scale = (w * h) / area;
   for (let start = 0; start < children.length; ) {
     const side = Math.min(w, h);
-    let [end, sum, best] = [start, 0, Infinity];
+    let end = start;
+    let sum = 0;
+    let best = Infinity;
     for (; end < children.length; end += 1) {
-      const [largest, next] = [children[start].area * scale, children[end].area * scale];
+      const largest = children[start].area * scale;
+      const next = children[end].area * scale;
       const depth = (sum + next) / side;
       const worst = Math.max(largest / depth ** 2, depth ** 2 / next);
       if (worst > best) break;
-      [sum, best] = [sum + next, worst];
+      sum += next;
+      best = worst;
     }
-    const [depth, isColumn] = [sum / side, w >= h];
+    const depth = sum / side;
+    const isColumn = w >= h;
     for (let along = 0; start < end; start += 1) {
       const length = (children[start].area * scale) / depth;
       if (isColumn) place(children[start], x, y + along, depth, length);

@@ -1,4 +1,4 @@
-// The map as lists: what a search finds, and what a folder holds. They are its keyboard's way in.
+// The map as lists: what a search finds, and what a folder holds. The keyboard can reach these.
 
 import { h } from "dom.js";
 import { icon } from "icons.js";

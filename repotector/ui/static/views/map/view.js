@@ -37,11 +37,14 @@ export function map() {
 function files({ files: rows }) {
   if (!rows.length)
     return empty("No files yet", "Whatever git does not ignore appears here, committed or not.");
-  const [tree, place, query] = [treeOf(rows), route(), search.query.trim()];
+  const tree = treeOf(rows);
+  const place = route();
+  const query = search.query.trim();
   const folder = tree.get(place.at)?.children ? tree.get(place.at) : tree.get("");
   const file = tree.get(place.file)?.kind ? tree.get(place.file) : null;
   const by = COLOURINGS.has(place.by) ? place.by : usualColouring();
-  const [found, impact] = [query && find(tree, query), file && impactOf(file)];
+  const found = query && find(tree, query);
+  const impact = file && impactOf(file);
   const chosen = colouring(by);
   const colours = found || (impact?.dependents ? byImpact(file.path, impact) : chosen);
   const name = panel("about")?.name ?? "Repository";

@@ -5,7 +5,7 @@ import { limited, when } from "parts.js";
 import { count, showPath } from "words.js";
 
 const paths = (event) => (event.paths ?? [event.path ?? ""]).map(showPath).join(", ");
-const DEEDS = new Map(
+const WORDINGS = new Map(
   Object.entries({
     enter: () => "came in",
     claim: (event) => `claimed ${paths(event)}`,
@@ -24,7 +24,7 @@ const DEEDS = new Map(
 );
 
 export function activity(events) {
-  const told = events.filter((event) => DEEDS.has(event.event));
+  const told = events.filter((event) => WORDINGS.has(event.event));
   // Some events name only their visit.
   const names = new Map(events.filter(({ who }) => who).map(({ visit, who }) => [visit, who]));
   const named = told.map((event) => ({ who: event.visit && names.get(event.visit), ...event }));
@@ -33,7 +33,7 @@ export function activity(events) {
 
 function row(event) {
   const who = event.who || event.user?.replace(/ <.*/, "") || "Somebody";
-  const deed = h("span.grow.clip", h("strong", who), ` ${DEEDS.get(event.event)(event)}`);
+  const sentence = h("span.grow.clip", h("strong", who), ` ${WORDINGS.get(event.event)(event)}`);
   const dot = h("span.dot", { class: event.event === "refusal" && "unknown" });
-  return h("div.row", dot, deed, when(event.at));
+  return h("div.row", dot, sentence, when(event.at));
 }

@@ -33,7 +33,7 @@ function trials(merges) {
     "div.card.rows",
     matrix(merges, chosen),
     chosen
-      ? story(chosen)
+      ? mergeDetails(chosen)
       : h("p.muted", "Everything merges cleanly, and passes the gates merged."),
   );
 }
@@ -44,7 +44,7 @@ function matrix(merges, chosen) {
   const columns = [merges[0].target, ...(rows.length > 1 ? rows : [])];
   const cell = (row, column) => {
     const merge = byPair.get(`${row} ${column}`) ?? byPair.get(`${column} ${row}`);
-    return h("td", merge ? opener(merge, merge === chosen, row, column) : h("span.cell.self"));
+    return h("td", merge ? cellLink(merge, merge === chosen, row, column) : h("span.cell.self"));
   };
   const head = (name, scope) => h("th", { scope, title: name }, h("span.clip", name));
   return h(
@@ -74,7 +74,7 @@ function matrix(merges, chosen) {
   );
 }
 
-function opener(merge, isChosen, row, column) {
+function cellLink(merge, isChosen, row, column) {
   const label = `${row} with ${column}: ${OUTCOMES[merge.verdict]}`;
   const href = link({ view: "now", pair: pairOf(merge) });
   const faults = merge.conflicts.length + merge.regressions.length;
@@ -82,7 +82,7 @@ function opener(merge, isChosen, row, column) {
   return h("a.cell", { ...properties, class: merge.verdict }, icon(merge.verdict), faults || null);
 }
 
-function story(merge) {
+function mergeDetails(merge) {
   const { conflicts, regressions, warnings } = merge;
   const tally = [
     conflicts.length > 0 && count(conflicts.length, "conflict"),
@@ -107,8 +107,8 @@ function story(merge) {
 }
 
 function blamed(each, mark) {
-  const deed = ({ who, did }) => h("p", h("strong", who), " ", withCode(did));
-  return finding(each, mark, each.parties.map(deed));
+  const party = ({ who, did }) => h("p", h("strong", who), " ", withCode(did));
+  return finding(each, mark, each.parties.map(party));
 }
 
 function conflict(merge, { path, kind, message, hunks, heldBy }) {

@@ -8,7 +8,8 @@ import { collisions } from "views/now/collisions.js";
 import { count, number, showPath } from "words.js";
 
 export function now() {
-  const [inside, merges] = [panel("inside"), panel("collisions")];
+  const inside = panel("inside");
+  const merges = panel("collisions");
   return [
     heading("Now", "Who is at work, and where their work would collide."),
     h("div.tiles", summary(inside, merges)),
@@ -31,7 +32,8 @@ function summary(inside, merges) {
       return [open.length, `${count(claims, "claim")} held`];
     }),
     figure("Collisions", merges, null, ({ merges: all, verdict }) => {
-      const [failed, unsure] = ["fail", "unknown"].map((v) => all.filter((m) => m.verdict === v));
+      const failed = all.filter((merge) => merge.verdict === "fail");
+      const unsure = all.filter((merge) => merge.verdict === "unknown");
       const tried = `in ${count(all.length, "trial merge")}`;
       return [
         failed.length,

@@ -16,7 +16,8 @@ from repotector.operations.room.people import at_work
 from repotector.operations.visiting.presence import occupants
 from repotector.operations.workspace import Workspace
 
-_LEAST_AREA, _MOST_AREA_OF_DATA = 5, 20
+_LEAST_AREA = 5
+_MOST_AREA_OF_DATA = 20
 
 
 def files(workspace: Workspace) -> dict[str, Any]:

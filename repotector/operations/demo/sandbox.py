@@ -30,7 +30,7 @@ class Step(NamedTuple):
         return "\n".join([f"  {self.folder}$ {self.command}", *said])
 
 
-class Stage:
+class Sandbox:
     def __init__(self, root: str) -> None:
         self._root = root
         # Git's hooks call us by name, and must find this very installation.
