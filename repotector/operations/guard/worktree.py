@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from repotector.base import paths
 from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional, write_cache
-from repotector.base.hints import TYPE_CHECKING
+from repotector.base.hints import TYPE_CHECKING, Any
 from repotector.git.location import Location, locate
 from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
@@ -70,7 +70,7 @@ class Worktree:
 
     def blocks(self, gate: str) -> bool:
         """For the gates that block unless the intent says otherwise."""
-        levels: Mapping[str, object] = self.intent.data["gates"]
+        levels: Mapping[Any, str] = self.intent.data["gates"]
         return levels.get(gate, "error") == "error"
 
     @cached_property

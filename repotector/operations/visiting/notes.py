@@ -86,17 +86,14 @@ def _fields(head: str) -> dict[str, list[str]]:
     """The texts under each key. Read as a stream, so no nesting or alias can make it slow."""
     import yaml
 
+    from repotector.languages import bounded_yaml
+
     fields: dict[str, list[str]] = {}
     values: list[str] | None = None  # None while a key is expected.
-    depth = 0
     try:
-        for event in yaml.parse(head, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-            if isinstance(event, yaml.CollectionStartEvent):
-                depth += 1
-            elif isinstance(event, yaml.CollectionEndEvent):
-                depth -= 1
-            if depth > _DEEPEST or isinstance(event, yaml.AliasEvent):
-                raise ValueError("its front matter is nested too deeply, or has an alias")
+        for event, depth in bounded_yaml.events(head, _DEEPEST):
+            if isinstance(event, yaml.AliasEvent):
+                raise ValueError("its front matter has an alias")
             if isinstance(event, yaml.ScalarEvent):
                 if values is None:
                     values = fields[event.value.lower()] = []
@@ -104,6 +101,8 @@ def _fields(head: str) -> dict[str, list[str]]:
                 values.append(event.value)
             if depth == 1:
                 values = None
+    except bounded_yaml.LimitError:
+        raise ValueError("its front matter is nested too deeply") from None
     except yaml.YAMLError:
         raise ValueError("its front matter is not valid YAML") from None
     return fields

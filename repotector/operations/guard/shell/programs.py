@@ -12,6 +12,7 @@ from repotector.operations.guard.shell.syntax import (
     UNKNOWN,
     Budget,
     SimpleCommand,
+    assignments,
     parse,
 )
 
@@ -134,7 +135,7 @@ def _runs(
             yield from _runs(script, is_windows, folder, run.settings, budget, depth + 1)
             run.program, run.arguments = "", []
         elif run.program in ("", "export"):
-            run.settings.update(word.split("=", 1) for word in run.operands if "=" in word)
+            run.settings.update(assignments(run.operands))
             settings = run.settings
         yield run
 

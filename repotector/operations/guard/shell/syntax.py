@@ -70,6 +70,12 @@ def parse(line: str, variables: dict[str, str], budget: Budget) -> list[SimpleCo
     return commands
 
 
+def assignments(words: list[str]) -> dict[str, str]:
+    """The value that each word of the form `NAME=value` gives its name."""
+    parts = (word.partition("=") for word in words)
+    return {name: value for name, equals, value in parts if equals}
+
+
 def _clean(text: str) -> str:
     """Without what no process could be given."""
     return text.replace("\0", "").encode("utf-8", "replace").decode()
@@ -135,7 +141,7 @@ class _Parser:
         if words[:1] in (["export"], ["local"]):
             words = words[1:]
         if all("=" in word for word in words):
-            self._variables.update(word.split("=", 1) for word in words)
+            self._variables.update(assignments(words))
         if command.words or command.outputs or command.inputs:
             self._commands.append(command)
 
