@@ -6,6 +6,14 @@ import pytest
 
 from tests.support.repos import Repo
 
+_LONGEST_ID = 200
+
+
+def pytest_make_parametrize_id(val):
+    """Pytest puts a test's id in a variable, and Windows limits their length."""
+    is_long = isinstance(val, str | bytes) and len(val) > _LONGEST_ID
+    return ascii(val[:_LONGEST_ID]) if is_long else None
+
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):

@@ -18,14 +18,10 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-import pytest
-
 import repotector
 from repotector.cli.main import run
 
 KILL, INTERRUPT, DISK_FULL = FAULTS = ("kill", "interrupt", "full")
-
-needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="the harness forks")
 
 _CHANGES = {f"os.{name}" for name in "chmod link mkdir remove rename rmdir symlink".split()}
 _TAKES_SPACE = ("open", "os.mkdir", "os.symlink", "fsync")

@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.faults.harness import needs_fork, succeed, trials
+from tests.faults.harness import succeed, trials
+from tests.support.needs import posix_only
 from tests.support.wiring import script, tree
 
-pytestmark = needs_fork
+pytestmark = posix_only
 
 INIT = ("init", "--client", "claude,codex")
 

@@ -2,11 +2,12 @@
 
 import pytest
 
-from tests.faults.harness import needs_fork, run_with_fault, succeed, trials
+from tests.faults.harness import run_with_fault, succeed, trials
+from tests.support.needs import posix_only
 from tests.support.repos import code_lines
 from tests.support.wiring import clone, tree
 
-pytestmark = needs_fork
+pytestmark = posix_only
 
 # Each command, and what it leaves: the status and some words of a command that then asks.
 WRITERS = {
