@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, partial
-from os.path import commonprefix
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
@@ -92,7 +91,8 @@ def _warning(
 
 def _contrasted(before: str, after: str) -> list[str]:
     """Long signatures are shown from just ahead of where they differ."""
-    alike = len(commonprefix([before, after]))  # noqa: RUF071 (these are not paths)
+    shared = range(min(len(before), len(after)))
+    alike = next((at for at in shared if before[at] != after[at]), len(shared))
     earliest = alike - _SHOWN // 2
     start = max(before.rfind(",", 0, alike - 2), earliest) if earliest > 0 else 0
     return [one_line(f"…{each[start:]}" if start > 0 else each, _SHOWN) for each in (before, after)]
