@@ -28,7 +28,8 @@ def extends_a_library(code: Code, symbol: Symbol) -> bool:
                 parent = _defined(code, path, base)
                 if parent is None:
                     return True
-                lineage += [parent] * (parent not in lineage)
+                if parent not in lineage:
+                    lineage.append(parent)
     return False
 
 
