@@ -46,15 +46,15 @@ class Parser(argparse.ArgumentParser):
         )
         common.add_argument("-h", "--help", action="help", help="show this help")
 
-    def format_help(self) -> str:
+    def format_help(self, formatter: object = None) -> str:  # Python 3.15 added the parameter.
         from textwrap import fill
 
         paragraphs = (self.description or "").split("\n\n")
         self.description = "\n\n".join(fill(each, _WIDTH) for each in paragraphs)
         needed = [each for each in self._actions if each.required or not each.option_strings]
-        formatter = self._get_formatter()
-        formatter.add_usage(None, needed, [], prefix="")
-        arguments = " ".join(formatter.format_help().split()).removeprefix(self.prog)
+        usage = self._get_formatter()
+        usage.add_usage(None, needed, [], prefix="")
+        arguments = " ".join(usage.format_help().split()).removeprefix(self.prog)
         self.usage = f"%(prog)s [OPTIONS]{arguments}"
         return "\n".join([super().format_help(), *self._examples()])
 
