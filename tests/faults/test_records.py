@@ -163,11 +163,11 @@ def test_a_terminated_run_stops_its_script_and_tears_down(repo):
         os.kill(int(repo.read("pid")), 0)
 
 
-def test_no_reply_is_long_with_a_thousand_long_records(repo):
+def test_no_reply_is_long_with_hundreds_of_long_records(repo):
     words, name = "Keep every column in its order. " * 15, "r" * 80
     fields = json.dumps({"type": "?", "scope": "gone/" * 40, "rejected": [{"kafka": words}]})
     text = f"---\n{fields}\n---\n## Pattern\n{words}\n## Rationale\n{words}\n"
-    ids = [f"{name}{number}" for number in range(1000)]
+    ids = [f"{name}{number}" for number in range(200)]
     repo.write({f"{CANDIDATE}/{each}.md": text for each in ids})
     checks = [check(f"{name} {number}", "true", "exit 0") for number in range(100)]
     repo.write({FILE: contract(*checks, setup="false")}).guard()

@@ -105,7 +105,8 @@ def test_a_dry_run_and_mcp_show_a_contract_and_execute_nothing(repo):
     assert "$ touch ran" in repo.run("verify", "--dry-run").stdout
     with connect(repo) as agent:
         agent.handshake()
-        assert "shop [contract] Checks: totals" in agent.call("decisions_query", paths=["src/a.py"])
+        listed = agent.call("decisions_query", paths=["src/a.py"])
+        assert "shop [contract] Checks: totals. Why: The cart is broken." in listed
         assert "touch ran" in agent.call("decisions_query", id="shop")
     assert not (repo.path / "ran").exists()
 

@@ -49,7 +49,12 @@ def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record],
     fields = Fields(path, place.base, document.fields)
     require_known_format(fields)
     is_contract = place.subfolder == CONTRACT_FOLDER
-    rule = _checks(document) if is_contract else _rule(document, fields)
+    if is_contract:
+        rule = _checks(document)
+        reason = re.sub(r"(?m)^[-*+] ", "", document.text("failure means"))
+    else:
+        rule = _rule(document, fields)
+        reason = document.text("rationale|reason|why")
     require_type(fields, CONTRACT_TYPE if is_contract else DECISION_TYPE)
     scope = fields.scope()
     sources = tuple(_source(each, fields) for each in fields.texts("source_refs", "sources"))
@@ -63,9 +68,7 @@ def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record],
         kind=model.CONTRACT if is_contract else fields.choice("kind", model.KINDS, model.DECISION),
         title=fields.text("title") or document.title or one_line(first_sentence, 80),
         rule=rule,
-        reason=from_paragraph(
-            document.text("failure means" if is_contract else "rationale|reason|why")
-        ),
+        reason=from_paragraph(reason),
         consequences=document.text("consequences"),
         choice=one_line(first_sentence, 300),
         scope=scope,
