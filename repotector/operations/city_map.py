@@ -16,8 +16,9 @@ from repotector.atlas.stack import CODE_LANGUAGES, Stack, stack_of
 from repotector.base.text import count, fitting, one_line, show_path, some
 from repotector.dna.clause import version
 from repotector.languages.source_tree import folder_of
+from repotector.operations.decisions.lookup import own_records
 from repotector.operations.dna.clauses import Dna, dna_or_trouble
-from repotector.operations.standing import hotspots, own_records
+from repotector.operations.hotspots import hotspots
 from repotector.operations.surface import components_of, ledger_of, routes_of, worktree_state
 from repotector.operations.workspace import Workspace
 

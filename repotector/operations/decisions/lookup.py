@@ -11,7 +11,7 @@ from repotector.git.paths import remembered_tracked_paths, tracked_paths
 from repotector.memory.index import Index, disk_layout, open_index
 from repotector.memory.layout import ENDINGS, Layout
 from repotector.memory.links import RecordFinder
-from repotector.memory.record import Record
+from repotector.memory.record import CONTRACT, Record
 from repotector.memory.scope import is_glob
 from repotector.memory.staleness import AllPaths, stale_reasons
 from repotector.operations.workspace import Workspace
@@ -33,6 +33,13 @@ def open_records(workspace: Workspace) -> Index:
     """The index of every record on disk, in all parts of a monorepo."""
     layout = layout_of(workspace)
     return open_index(workspace.repo.location, layout, all_bases(workspace, layout), whole=True)
+
+
+def own_records(workspace: Workspace) -> list[Record]:
+    """The live decisions, conventions and gotchas of this worktree."""
+    layout = layout_of(workspace)
+    records = open_index(workspace.repo.location, layout, all_bases(workspace, layout)).records()
+    return [each for each in records if each.is_live and not each.branch and each.kind != CONTRACT]
 
 
 def find_record(records: Sequence[Record], reference: str) -> Record:

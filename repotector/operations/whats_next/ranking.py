@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.text import fitting, one_line
 from repotector.dna.clause import DOCS, version
+from repotector.operations.decisions.lookup import own_records
 from repotector.operations.dna.clauses import dna_or_trouble
-from repotector.operations.standing import hotspots, own_records
+from repotector.operations.hotspots import hotspots
 from repotector.operations.surface import ledger_of, worktree_state
 from repotector.operations.whats_next import sources
 from repotector.operations.whats_next.suggestion import Suggestion
