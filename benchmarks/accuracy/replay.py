@@ -23,7 +23,7 @@ def measure(cases: Cases) -> None:
                 shares.append(_replay(clone, history))
             else:
                 leave_out(subject, "it has no history")
-    if shares:
+    if len(shares) > 2:
         report(f"blocked in the median of {len(shares)} projects", median(shares), "%", 3)
 
 
