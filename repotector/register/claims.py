@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterable, Mapping, Sequence
 
 from repotector.base.hints import TYPE_CHECKING, NamedTuple
@@ -187,8 +186,12 @@ def clashing(claims: Iterable[Claim], zones: Sequence[Zone]) -> list[Claim]:
 
 def _rough_start(zone: Zone) -> str:
     """The start that all its paths share, in lower case and up to the first non-ASCII letter."""
-    start = os.path.commonprefix(zone.starts)  # noqa: RUF071 (a start may end within a name)
-    return start.encode("ascii", "replace").decode().partition("?")[0].lower()
+    start = ""
+    for letter, *others in zip(*zone.starts, strict=False):
+        if not letter.isascii() or any(each != letter for each in others):
+            break
+        start += letter
+    return start.lower()
 
 
 def _may_cover(stored_zone: str, path: str) -> bool:

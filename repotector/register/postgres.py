@@ -180,6 +180,6 @@ def _new_connection(url: str, timeout: float) -> Connection:
     except ImportError:
         raise UnreachableError(
             "could not tell: the team's register needs psycopg, which is not installed",
-            "install Repotector with its team extra: `repotector[team]`",
+            "in a clone of Repotector, run `pipx install --force '.[team]'`",
         ) from None
     return Connection(url, timeout)
