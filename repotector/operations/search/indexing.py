@@ -62,11 +62,15 @@ def _open(workspace: Workspace) -> sqlite3.Connection:
     others = [e for e in os.scandir(folder) if e.name.endswith(".search")] if is_new else []
     others.sort(key=lambda entry: -entry.stat().st_mtime)
     database = sqlite3.connect(file, timeout=_SECONDS_TO_WAIT)
-    database.execute("PRAGMA synchronous = OFF")
-    # A new worktree starts from another's index, and then catches up like any other.
-    for sibling in [entry for entry in others if version in entry.name][:1]:
-        with closing(sqlite3.connect(sibling.path)) as source:
-            source.backup(database)
+    try:
+        database.execute("PRAGMA synchronous = OFF")
+        # A new worktree starts from another's index, and then catches up like any other.
+        for sibling in [entry for entry in others if version in entry.name][:1]:
+            with closing(sqlite3.connect(sibling.path)) as source:
+                source.backup(database)
+    except BaseException:
+        database.close()  # Windows would not let a damaged file be deleted while it is open.
+        raise
     for entry in others[_MOST_INDEXES:]:
         remove_quietly(entry.path)
     return database
