@@ -145,7 +145,7 @@ class BlobCache:
             if self._database is None:
                 os.makedirs(os.path.dirname(self._file), exist_ok=True)
                 self._database = sqlite3.connect(self._file, timeout=2)
-                self._database.execute("PRAGMA synchronous = OFF")
+                self._database.executescript(keyed_rows.QUICK_WRITES)
             action(self._database)
         except (sqlite3.OperationalError, OSError):
             pass

@@ -9,6 +9,9 @@ from itertools import islice, starmap
 from repotector.base.hints import Any
 from repotector.base.packing import pack, unpack
 
+# For a cache that is written at each edit: no waiting for the disk, and no journal made anew.
+QUICK_WRITES = "PRAGMA synchronous = OFF; PRAGMA journal_mode = TRUNCATE"
+
 _KEYS_A_QUERY = 400
 _TABLE = "CREATE TABLE IF NOT EXISTS rows (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
 

@@ -180,10 +180,8 @@ class Repository:
 
     def read_object(self, name: str, limit: int = READ_LIMIT) -> tuple[bytes, bytes]:
         """An object's kind and content. Both are empty if it is absent or damaged."""
-        if self._reader is None:
-            batch = ("cat-file", "--batch")
-            self._reader = GitProcess(self.root, batch, self.environment, quiet=True)
-        requests, replies = self._reader.process.stdin, self._reader.process.stdout
+        reader = self.start_reader().process
+        requests, replies = reader.stdin, reader.stdout
         assert requests and replies
         requests.write(encode_path(name) + b"\n")
         requests.flush()
@@ -201,6 +199,13 @@ class Repository:
         # Git dies on a damaged object, and some releases on one that a partial clone lacks.
         self.close()
         return b"", b""
+
+    def start_reader(self) -> GitProcess:
+        """The one process that reads objects. Call this early to hide its start-up."""
+        if self._reader is None:
+            batch = ("cat-file", "--batch")
+            self._reader = GitProcess(self.root, batch, self.environment, quiet=True)
+        return self._reader
 
     def close(self) -> None:
         if self._reader is not None:

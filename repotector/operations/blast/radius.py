@@ -38,7 +38,10 @@ def blast_radius(
     workspace: Workspace, paths: Sequence[str] = (), symbol: str = "", why: str = ""
 ) -> BlastRadius:
     """For a symbol, for these files and folders, or else for all that differs from HEAD."""
-    atlas, excluded = workspace.atlas, workspace.intent.excluded
+    # While git scans: the edited files' old versions will be read, and the intent is needed.
+    workspace.look_ahead()
+    workspace.repo.start_reader()
+    excluded, atlas = workspace.intent.excluded, workspace.atlas
     subject = Subject(workspace, paths, symbol.strip())
     changed, suite = subject.files, Suite(atlas)
     uses = Uses(subject.code) if symbol else Uses(subject.code, _MOST_USERS_READ)

@@ -14,6 +14,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.atlas.classify import ASSET, GENERATED, TEST, VENDORED
 from repotector.atlas.files import File
+from repotector.atlas.keyed_rows import QUICK_WRITES
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
 from repotector.base.packing import code_version
@@ -63,7 +64,7 @@ def _open(workspace: Workspace) -> sqlite3.Connection:
     others.sort(key=lambda entry: -entry.stat().st_mtime)
     database = sqlite3.connect(file, timeout=_SECONDS_TO_WAIT)
     try:
-        database.execute("PRAGMA synchronous = OFF")
+        database.executescript(QUICK_WRITES)
         # A new worktree starts from another's index, and then catches up like any other.
         for sibling in [entry for entry in others if version in entry.name][:1]:
             with closing(sqlite3.connect(sibling.path)) as source:
@@ -73,6 +74,7 @@ def _open(workspace: Workspace) -> sqlite3.Connection:
         raise
     for entry in others[_MOST_INDEXES:]:
         remove_quietly(entry.path)
+        remove_quietly(f"{entry.path}-journal")
     return database
 
 
