@@ -9,13 +9,11 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, one_line
 from repotector.git.paths import attribute
 from repotector.git.private_objects import PrivateObjects
-from repotector.git.process import GitError
+from repotector.git.process import INSTALL_GIT, OLDEST_GIT, GitError
 from repotector.git.repository import Repository, split_fields
 from repotector.git.snapshot import Entry
 
 BASE, OURS, THEIRS = 1, 2, 3
-
-_OLDEST_GIT = (2, 38)
 
 
 class Clash(NamedTuple):
@@ -38,10 +36,8 @@ class MergedTree(NamedTuple):
 
 def require_merge_tree(repo: Repository) -> None:
     version = re.search(r"(\d+)\.(\d+)", decode(repo.run("--version")))
-    if version and tuple(map(int, version.groups())) < _OLDEST_GIT:
-        raise RepotectorError(
-            f"git {version[0]} cannot merge without touching files", "install git 2.38 or newer"
-        )
+    if version and tuple(map(int, version.groups())) < OLDEST_GIT:
+        raise RepotectorError(f"git {version[0]} cannot merge without touching files", INSTALL_GIT)
 
 
 def merge_tree(objects: PrivateObjects, ours: str, theirs: str) -> MergedTree:

@@ -11,6 +11,9 @@ from functools import cache
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, one_line
 
+OLDEST_GIT = (2, 38)
+INSTALL_GIT = "install git {}.{} or newer".format(*OLDEST_GIT)
+
 _SETTINGS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 _ENVIRONMENT = {
     "LC_ALL": "C",
@@ -124,4 +127,4 @@ def _git_program(search_path: str) -> str:
         program = os.path.join(folder.strip('"'), name)
         if os.path.isabs(program) and os.access(program, os.X_OK) and os.path.isfile(program):
             return program
-    raise GitError("git is not on the PATH", "install git 2.31 or newer")
+    raise GitError("git is not on the PATH", INSTALL_GIT)

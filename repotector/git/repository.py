@@ -14,6 +14,7 @@ from repotector.git.location import Location, locate
 from repotector.git.process import (
     FETCH_HINT,
     FSCK_HINT,
+    INSTALL_GIT,
     GitError,
     GitProcess,
     base_environment,
@@ -63,7 +64,7 @@ class Repository:
         except GitError as error:
             raise _explained(error, folder) from None
         if output.startswith(b"--path-format"):
-            raise RepotectorError("this git is too old", "install git 2.31 or newer")
+            raise RepotectorError("this git is too old", INSTALL_GIT)
         root, git_dir, common_dir, object_format, *head = decode_path(output)[:-1].split("\n")
         if object_format not in ("sha1", "sha256"):
             raise RepotectorError("this repository's path holds a line break", "rename that folder")
