@@ -26,21 +26,15 @@ _REPLY_LIMIT = 8000
 class FrontDoor:
     """Not thread-safe: the server gives it one call at a time."""
 
-    def __init__(self, folder: str, tools: Mapping[str, Tool[Any]]) -> None:
+    def __init__(self, folder: str) -> None:
         self._folder = folder
         self._is_cwd = folder == os.getcwd()
-        self._tools = tools
         self._opened: dict[str, str] = {}
         """The worktree of each visit that began here and is not known to have ended."""
         self._unrecorded = ""
         """Where a handshake was given that the register could not take. Reading stays open."""
 
-    def answer(self, name: str, given: Mapping[str, Any]) -> str:
-        tool = self._tools.get(name)
-        if tool is None:
-            raise RepotectorError(
-                f'unknown tool "{one_line(name)}"', did_you_mean(name, self._tools)
-            )
+    def answer(self, tool: Tool[Any], given: Mapping[str, Any]) -> str:
         arguments = _checked(tool, given)
         result = (
             self._open(tool, arguments)

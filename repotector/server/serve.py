@@ -15,9 +15,10 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from repotector import __version__
-from repotector.base.errors import RepotectorError
+from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.text import one_line
 from repotector.server.front_door import FrontDoor
-from repotector.server.tool import declared
+from repotector.server.tool import Tool, declared
 
 # Codex shows only the first 240 characters.
 INSTRUCTIONS = (
@@ -35,7 +36,7 @@ def serve(folder: str) -> None:
     gc.set_threshold(50_000)
     gc.enable()
     tools = declared("TOOLS")
-    door = FrontDoor(folder, tools)
+    door = FrontDoor(folder)
     # One thread, so that calls see each other's effects in order and share caches without locks.
     worker = ThreadPoolExecutor(1)
 
@@ -66,7 +67,11 @@ def _server(tools: dict[str, Any], door: FrontDoor, worker: ThreadPoolExecutor) 
         return types.ListToolsResult(tools=[tool.listing() for tool in first_things_first])
 
     async def call_tool(_context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
-        job = worker.submit(_answer, door, call.name, call.arguments or {})
+        if call.name not in tools:
+            unknown = f'unknown tool "{one_line(call.name)}"'
+            error = RepotectorError(unknown, did_you_mean(call.name, tools))
+            raise MCPError(types.INVALID_PARAMS, error.text())
+        job = worker.submit(_answer, door, tools[call.name], call.arguments or {})
         text, is_error = await asyncio.wrap_future(job)
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
 
@@ -91,12 +96,12 @@ def _server(tools: dict[str, Any], door: FrontDoor, worker: ThreadPoolExecutor) 
     )
 
 
-def _answer(door: FrontDoor, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
+def _answer(door: FrontDoor, tool: Tool[Any], arguments: dict[str, Any]) -> tuple[str, bool]:
     try:
-        text, is_error = door.answer(name, arguments), False
+        text, is_error = door.answer(tool, arguments), False
     except RepotectorError as error:
         text, is_error = error.text(), True
     except Exception as error:
-        logging.exception("the tool %s failed", name)
+        logging.exception("the tool %s failed", tool.name)
         text, is_error = f"error: a fault in Repotector, so it could not tell: {error!r}", True
     return text.encode("utf-8", "backslashreplace").decode(), is_error

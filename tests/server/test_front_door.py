@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 import pytest
+from mcp import MCPError
 
 from tests.support.mcp import connect
 from tests.support.needs import need_posix
@@ -80,7 +81,9 @@ def test_wrong_calls_are_explained(shop, tmp_path):
         assert "who: Field required" in agent.refused("handshake")
         agent.handshake(cwd="shop")
         assert 'did you mean "visit"?' in agent.refused("city_map", vist="x")
-        assert 'did you mean "city_map"?' in agent.refused("citymap")
+        with pytest.raises(MCPError, match='did you mean "city_map"') as unknown_tool:
+            agent.call("citymap")
+        assert unknown_tool.value.code == -32602
         assert "outside this repository" in agent.refused("blast_radius", changedFiles=["/etc"])
 
 
