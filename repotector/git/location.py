@@ -13,8 +13,8 @@ from repotector.base.hints import NamedTuple
 from repotector.base.text import decode_path, show_path
 
 _BRANCH = "refs/heads/"
-# A rebase detaches HEAD, and remembers its branch in one of the others.
-_NAME_FILES = ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name")
+# A rebase detaches HEAD, and remembers its branch in one of these.
+_REBASED_BRANCH_FILES = ("rebase-merge/head-name", "rebase-apply/head-name")
 _REFTABLE_STUB = "ref: refs/heads/.invalid"
 
 
@@ -61,17 +61,30 @@ def locate(folder: str) -> Location | None:
         folder = parent
 
 
+def read_head(location: Location) -> str:
+    """The full name of the ref that HEAD follows, or its commit if it is detached.
+
+    Git is started only under reftable, where the file named HEAD is a stub.
+    """
+    written = _read_line(location, "HEAD")
+    if written != _REFTABLE_STUB:
+        return written.removeprefix("ref: ")
+    from repotector.git.process import run_in
+
+    ref = run_in(location.root, "symbolic-ref", "-q", "HEAD", ok=(0, 1))
+    return decode_path(ref or run_in(location.root, "rev-parse", "HEAD")).strip()
+
+
 def checked_out_branch(location: Location) -> str | None:
     """The branch that is checked out, or being rebased. None on any other detached HEAD."""
-    for name in _NAME_FILES:
-        written = decode_path(read_optional(os.path.join(location.git_dir, name)) or b"")
-        if written.strip() == _REFTABLE_STUB:
-            from repotector.git.process import run_in
+    if branch := read_head(location).partition(_BRANCH)[2]:
+        return branch
+    rebased = (_read_line(location, name).partition(_BRANCH)[2] for name in _REBASED_BRANCH_FILES)
+    return next(filter(None, rebased), None)
 
-            written = decode_path(run_in(location.root, "symbolic-ref", "-q", "HEAD", ok=(0, 1)))
-        if branch := written.strip().partition(_BRANCH)[2]:
-            return branch
-    return None
+
+def _read_line(location: Location, name: str) -> str:
+    return decode_path(read_optional(os.path.join(location.git_dir, name)) or b"").strip()
 
 
 def _refuse_links(state_dir: str) -> None:

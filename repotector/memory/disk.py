@@ -122,14 +122,14 @@ def absent(root: str, paths: Iterable[str]) -> list[str]:
     return [path for path in paths if not os.access(f"{root}/{path}", os.F_OK)]
 
 
-def other_worktrees(location: Location) -> Iterator[Worktree]:
+def other_worktrees(location: Location) -> Iterator[Location]:
     """Each other worktree of the repository that is on disk."""
     linked = os.path.join(location.common_dir, "worktrees")
     for git_dir in (location.common_dir, *(f"{linked}/{name}" for name in sorted(_names(linked)))):
         dot_git = os.path.normpath(os.path.join(git_dir, _line(f"{git_dir}/gitdir")))
         is_other = os.path.normpath(git_dir) != location.git_dir
         if is_other and os.path.basename(dot_git) == ".git" and os.path.exists(dot_git):
-            yield Worktree(os.path.dirname(dot_git), _line(f"{git_dir}/HEAD").removeprefix("ref: "))
+            yield Location(os.path.dirname(dot_git), git_dir, location.common_dir)
 
 
 def _line(file: str) -> str:

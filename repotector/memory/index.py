@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from repotector.base.files import write_cache
 from repotector.base.hints import TYPE_CHECKING, Any, NamedTuple
 from repotector.base.packing import code_version, pack, read_packed
-from repotector.git.location import Location
+from repotector.git.location import Location, read_head
 from repotector.languages.source_tree import is_within
 from repotector.memory import disk
 from repotector.memory.evidence import text_on_disk
@@ -149,7 +149,7 @@ def open_index(location: Location, layout: Layout, bases: list[str], whole: bool
     others: dict[disk.Worktree, disk.Listing] = {}
     for other in disk.other_worktrees(location):
         if files := disk.difference(disk.list_files(other.root, layout, bases), own):
-            others[other] = files
+            others[disk.Worktree(other.root, read_head(other))] = files
     if not own and not others:
         return Index()
     homes = [base for base in bases if any(is_within(folder, base) for folder in own)]

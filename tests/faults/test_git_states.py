@@ -124,6 +124,15 @@ def test_a_cherry_pick_is_noticed_where_refs_are_not_files(repo):
     assert "middle of a cherry-pick" in copy.run("merge-check", status=2).stdout
 
 
+def test_another_worktrees_records_are_placed_where_refs_are_not_files(repo):
+    copy = clone(repo.commit(FILES).guard(), "--ref-format=reftable")
+    old = copy.commit({".repotector/decisions/old.md": "# Count in cents\n"})
+    other = old.add_worktree("../other", "feature")
+    other.run("decisions", "add", "Round half up", "--because", "the law says so")
+    listing = copy.commit({".repotector/decisions/old.md": None}).run("decisions").stdout
+    assert "on branch feature" in listing and "cents" not in listing
+
+
 def test_a_moved_clone_says_how_to_repair_its_worktrees(repo):
     main, alpha, _ = Pair.of(repo.commit(FILES))
     alpha.path = alpha.path.resolve()
