@@ -23,14 +23,16 @@ _PAUSE_SECONDS = 5
 # For this long, a reading of the database's clock is carried forward, to save round trips.
 _CLOCK_SECONDS = 1
 
+# These hold for one transaction only, and are sent with each. A pooler may give the connection to
+# another program between two transactions, and may give us another connection.
 _SETTINGS = """
-    SELECT set_config('search_path', 'repotector', false),
-        set_config('lock_timeout', :lock_timeout, false),
+    SELECT set_config('search_path', 'repotector', true),
+        set_config('lock_timeout', :lock_timeout, true),
         -- A laptop that sleeps while it holds the lock must not stop the team.
-        set_config('idle_in_transaction_session_timeout', '20s', false),
+        set_config('idle_in_transaction_session_timeout', '20s', true),
         -- What is acknowledged must be on disk.
         CASE current_setting('synchronous_commit')
-            WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"""
+            WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END"""
 # Under the lock, each statement must see all that the last holder wrote.
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
 _NOW = "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
@@ -63,8 +65,12 @@ class PostgresBackend(Backend):
 
     def run(self, statement: str, /, **values: str | int) -> list[Row]:
         connection = self._connection or self._connect()
+        if not connection.is_in_transaction and not statement.startswith(_BEGIN):
+            # Statements that are sent together run as one transaction.
+            statement = f"{_SETTINGS}; {statement}"
+        values |= {"repo": self._repo, "lock_timeout": connection.lock_timeout}
         try:
-            return connection.run(statement, {**values, "repo": self._repo})
+            return connection.run(statement, values)
         except BaseException as error:
             self._fail(error)
             raise
@@ -81,8 +87,7 @@ class PostgresBackend(Backend):
         return self._clock + int((time.monotonic() - self._clock_read_at) * 1000)
 
     def begin(self) -> None:
-        self.run(_BEGIN)
-        self._read_clock(_LOCK)
+        self._read_clock(f"{_BEGIN}; {_SETTINGS}; {_LOCK}")
 
     def finish(self, *, keep: bool) -> None:
         if keep:
@@ -131,7 +136,6 @@ class PostgresBackend(Backend):
             )
         try:
             connection = self._connection = _new_connection(self._url, self._timeout)
-            self.run(_SETTINGS, lock_timeout=connection.lock_timeout)
             self._prepare()
         except BaseException as error:
             self._fail(error)

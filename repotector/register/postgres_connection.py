@@ -13,11 +13,13 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 import psycopg
-from psycopg import errors
+from psycopg import ClientCursor, errors
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.pq import TransactionStatus
 
 from repotector.base.text import one_line
 from repotector.register.backend import ReadOnlyError, RegisterError, Row, UnreachableError
+from repotector.register.postgres_tls import tls_default
 from repotector.register.team import URL_SETTING, URL_VARIABLE
 
 # In seconds.
@@ -28,6 +30,8 @@ _LONGEST_STATEMENT = 30
 _MARGIN_SECONDS = 0.5
 # A schema that the role may not use looks absent.
 _REFUSALS = (errors.ReadOnlySqlTransaction, errors.InsufficientPrivilege, errors.InvalidSchemaName)
+_CHECK_SERVER = "check the server, the network and the URL, and try again"
+_NO_TLS = "give the server a certificate or, on a trusted network, add ?sslmode=disable to the URL"
 
 
 class Connection:
@@ -44,10 +48,17 @@ class Connection:
         threading.Thread(target=self._watch, args=(sock,), daemon=True).start()
         self.lock_timeout = f"{max(1, int(wait * 1000))}ms"
 
+    @property
+    def is_in_transaction(self) -> bool:
+        return self._connection.info.transaction_status != TransactionStatus.IDLE
+
     def run(self, statement: str, values: Mapping[str, str | int]) -> list[Row]:
+        """The rows of the last statement, if there are several with `;` between them."""
         self._deadline = deadline = time.monotonic() + self._seconds
         try:
             cursor = self._connection.execute(re.sub(r":(\w+)", r"%(\1)s", statement), values)
+            while cursor.nextset():
+                pass
             return cursor.fetchall() if cursor.description else []
         except (psycopg.Error, UnicodeError) as error:
             is_late = time.monotonic() > deadline and self._connection.broken
@@ -69,12 +80,15 @@ class Connection:
             "application_name": "repotector",
             "connect_timeout": _LONGEST_CONNECT + 1,
         }
-        options |= {**given, "client_encoding": "UTF8"}
+        options |= {**given, **tls_default(given), "client_encoding": "UTF8"}
         outcome: SimpleQueue[psycopg.Connection[Row] | Exception] = SimpleQueue()
 
         def connect() -> None:
             try:
-                outcome.put(psycopg.connect(make_conninfo("", **options), autocommit=True))
+                # A client cursor can send several statements at once, and prepares none, so
+                # nothing of ours stays on a connection that a pooler hands on.
+                conninfo = make_conninfo("", **options)
+                outcome.put(psycopg.connect(conninfo, autocommit=True, cursor_factory=ClientCursor))
             except Exception as error:
                 outcome.put(error)
 
@@ -115,7 +129,7 @@ class Connection:
     def _unreachable(self, reason: str, *, was_silent: bool = False) -> UnreachableError:
         return UnreachableError(
             f"could not tell: the team's register at {self._address} is unreachable ({reason})",
-            "check the server, the network and the URL, and try again",
+            _NO_TLS if "SSL was required" in reason else _CHECK_SERVER,
             was_silent=was_silent,
         )
 

@@ -1,6 +1,9 @@
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
+from repotector.register.postgres_tls import tls_default
 from repotector.register.team import URL_SETTING, URL_VARIABLE, team_url
+from tests.support.needs import linux_only
 from tests.support.postgres import PASSWORD
 from tests.support.visits import Visitor, location_of
 
@@ -62,3 +65,36 @@ def test_doctor_checks_the_connection_from_git_config(shop, postgres):
     with postgres.down():
         ada.run("depart")
         assert (check := examined())["status"] == "red" and "1 event kept" in check["detail"]
+
+
+@pytest.mark.parametrize(
+    ("url", "variables", "is_tls_added"),
+    [
+        ("postgresql://db.example.com/team", {}, True),
+        ("postgresql://192.0.2.1/team", {}, True),
+        ("postgresql://localhost,db.example.com/team", {}, True),
+        ("postgresql://localhost/team?hostaddr=192.0.2.1", {}, True),
+        ("postgresql:///team", {"PGHOST": "db.example.com"}, True),
+        ("postgresql://db.example.com/team", {"PGSSLMODE": "prefer"}, True),
+        ("postgresql://db.example.com/team", {"PGSSLMODE": "verify-full"}, False),
+        ("postgresql://db.example.com/team?sslmode=disable", {}, False),
+        ("postgresql://db.example.com/team?sslrootcert=system", {}, False),
+        ("postgresql://localhost/team", {}, False),
+        ("postgresql://[::1]/team", {}, False),
+        ("postgresql:///team?host=/run/postgresql", {}, False),
+    ],
+)
+def test_another_machine_is_reached_over_tls(monkeypatch, url, variables, is_tls_added):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert tls_default(conninfo_to_dict(url)) == ({"sslmode": "require"} if is_tls_added else {})
+
+
+@linux_only
+def test_a_server_without_tls_is_refused_until_the_url_allows_it(shop, postgres, monkeypatch):
+    # This spelling of the loopback address passes for the name of another machine.
+    url = postgres.url().replace("127.0.0.1", "127.1")
+    monkeypatch.setenv(URL_VARIABLE, url)
+    assert "sslmode=disable" in shop.run("register", status=2).stderr
+    monkeypatch.setenv(URL_VARIABLE, f"{url}?sslmode=disable")
+    shop.run("register")
