@@ -8,23 +8,28 @@ import secrets
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import uvicorn
 
 from repotector.base.errors import RepotectorError
+from repotector.git.location import Location
 from repotector.ui.app import application
 
 _HOST = "127.0.0.1"
 
 
-def serve(root: str, port: int, announce: Callable[[str], object], *, open_browser: bool) -> None:
+def serve(
+    location: Location, port: int, announce: Callable[[str], object], *, open_browser: bool
+) -> None:
     """Port 0 is any free one."""
     with _listen(port) as listener:
         _, port = listener.getsockname()
         token = secrets.token_urlsafe(24)
-        app = application(root, port, token)
+        app = application(location.root, port, token)
         # The access log would hold the token.
         settings = uvicorn.Config(
             app, log_level="warning", access_log=False, ws="none", lifespan="off"
@@ -34,12 +39,29 @@ def serve(root: str, port: int, announce: Callable[[str], object], *, open_brows
         gc.freeze()
         gc.set_threshold(50_000)
         gc.enable()
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), ExitStack() as cleanup:
             announce(link)
             if open_browser:
-                # Some browsers return only when they are closed.
-                threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+                # Where nothing can be written, the printed link is still there to click.
+                with suppress(OSError):
+                    cleanup.enter_context(_shown_in_browser(link, location.cache_dir))
             uvicorn.Server(settings).run([listener])
+
+
+@contextmanager
+def _shown_in_browser(link: str, folder: str) -> Iterator[None]:
+    """Opens a private page that leads on to `link`.
+
+    Every user of the machine can read a browser's arguments, so the token must not be among them.
+    The page is kept with the repository, since a sandboxed browser cannot read /tmp.
+    """
+    os.makedirs(folder, exist_ok=True)
+    with TemporaryDirectory(prefix="ui-", dir=folder) as private:
+        page = Path(private, "open.html")
+        page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={link}">\n')
+        # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        yield
 
 
 def _listen(port: int) -> socket.socket:

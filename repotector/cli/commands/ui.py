@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result | None:
-    root = workspace.repo.root
+    location = workspace.repo.location
     if options.export is not None:
         from repotector.operations.room.export import export
         from repotector.ui.page import page
@@ -34,7 +34,7 @@ def run(workspace: Workspace, options: Namespace) -> Result | None:
         else:
             say(f"{link}\nThe control room is open at this link. Ctrl-C closes it.")
 
-    serve(root, options.port, announce, open_browser=not options.no_open)
+    serve(location, options.port, announce, open_browser=not options.no_open)
     return None
 
 
