@@ -44,3 +44,13 @@ def test_sarif_names_a_rule_and_a_place_for_each_finding(repo):
     assert [result["level"] for result in run["results"]] == ["error", "error", "warning"]
     rules = {rule["id"] for rule in run["tool"]["driver"]["rules"]}
     assert rules == {result["ruleId"] for result in run["results"]}
+
+
+def test_sarif_keeps_a_finding_until_it_is_fixed(repo):
+    def uploaded(change):
+        log = repo.commit(change).run("gates", "--base", "HEAD~", "--format", "sarif").stdout
+        [run] = json.loads(log)["runs"]
+        return {(result["ruleId"], result["level"]) for result in run["results"]}
+
+    assert ("broken-imports", "note") in uploaded({"notes.md": "Later work\n"})
+    assert "broken-imports" not in dict(uploaded({"app.py": ""}))

@@ -47,7 +47,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
 
     if options.format == "text":
         return in_full(report)
-    return as_sarif(report) if options.format == "sarif" else for_github(workspace, report)
+    return (as_sarif if options.format == "sarif" else for_github)(workspace, report)
 
 
 def _judge(workspace: Workspace, options: Namespace) -> GateReport:

@@ -18,8 +18,10 @@ from repotector.base.files import is_own_path
 from repotector.base.secrets.finder import redact
 from repotector.base.secrets.paths import safe_path
 from repotector.base.text import count, encode_path, one_line, show_path
-from repotector.gates.finding import Finding
-from repotector.git.snapshot import diff
+from repotector.gates.finding import SKIPPED, Finding
+from repotector.gates.inventory import Inventory
+from repotector.gates.policies import policy_of
+from repotector.git.snapshot import Snapshot, diff
 from repotector.operations.judging.report import GateReport, each_gate_first
 from repotector.operations.workspace import Workspace
 
@@ -62,9 +64,15 @@ def in_full(report: GateReport) -> Rendered:
     return Rendered(report, report.full_text())
 
 
-def as_sarif(report: GateReport) -> Rendered:
-    """A SARIF 2.1.0 log of the regressions and warnings."""
+def as_sarif(workspace: Workspace, report: GateReport) -> Rendered:
+    """A SARIF 2.1.0 log of the regressions and warnings, and of all older findings as notes.
+
+    Code scanning takes an alert for fixed as soon as an upload lacks it.
+    """
     found = list(_with_levels(report, _MOST_RESULTS))
+    listed = {finding.id for _, finding in found}
+    older = [each for each in _all_findings(workspace, report.after) if each.id not in listed]
+    found += (("note", finding) for finding in each_gate_first(older, _MOST_RESULTS))
     rules = [_rule(gate) for gate in sorted({finding.gate for _, finding in found})]
     run = {
         "tool": {"driver": {"name": "Repotector", "version": __version__, "rules": rules}},
@@ -73,6 +81,12 @@ def as_sarif(report: GateReport) -> Rendered:
     }
     log = {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
     return Rendered(report, json.dumps(log, indent=2))
+
+
+def _all_findings(workspace: Workspace, snapshot: Snapshot) -> list[Finding]:
+    inventory = Inventory(workspace.atlases, policy_of(workspace.repo, snapshot))
+    found = inventory.of(workspace.atlases.atlas(snapshot))
+    return [finding for finding in found if finding.effect != SKIPPED]
 
 
 def _with_levels(report: GateReport, limit: int) -> Iterator[tuple[str, Finding]]:
