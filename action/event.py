@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import os
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from runner import annotate, git, give_up
+from runner import annotate, get_input, git, give_up
 
 LABEL = "repotector:approved"
 APPROVE_ALL = ["--approved"]
 APPROVE_PROTECTED_PATHS = ["--approved", "protected-paths"]
 
+_BRANCHES = "refs/heads/"
 _UPDATE_BOTS = ("dependabot[bot]", "renovate[bot]")
 _SHALLOW = (
     "This shallow clone lacks the commit that the change started from. "
@@ -48,11 +50,26 @@ class Event(NamedTuple):
         return str(self.get("repository.default_branch") or "main")
 
     @property
+    def branch(self) -> str:
+        """The branch that was pushed. Empty for a tag and for other events."""
+        ref = self.get("ref") or os.environ.get("GITHUB_REF", "")
+        is_branch = self.name == "push" and ref.startswith(_BRANCHES)
+        return ref.removeprefix(_BRANCHES) if is_branch else ""
+
+    @property
     def has_landed(self) -> bool:
-        """A push to a branch that pull requests are merged into."""
-        ref = self.get("ref") or os.environ.get("GITHUB_REF")
-        is_protected = os.environ.get("GITHUB_REF_PROTECTED") == "true"
-        return self.name == "push" and (is_protected or ref == f"refs/heads/{self.default_branch}")
+        """A push to a branch that pull requests are merged into.
+
+        GITHUB_REF_PROTECTED cannot tell: any ruleset makes it true, even one for every branch.
+        """
+        patterns = get_input("merged_into").split()
+        is_named = any(fnmatchcase(self.branch, pattern) for pattern in patterns)
+        return bool(self.branch) and (is_named or self.branch == self.default_branch)
+
+    @property
+    def is_in_merge_queue(self) -> bool:
+        """Both the `merge_group` event and the push that comes with it."""
+        return self.name == "merge_group" or self.branch.startswith("gh-readonly-queue/")
 
 
 def judged_range(event: Event) -> Range | None:

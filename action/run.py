@@ -30,7 +30,8 @@ def run_gates(words: list[str]) -> int:
     if given & {"--format", "--json"}:
         return run_as_data(command)
     status = subprocess.run([*command, "--format", "github"]).returncode
-    if wants_sarif:
+    # GitHub deletes a queue's branch as soon as it has merged, and an upload to it then fails.
+    if wants_sarif and not event.is_in_merge_queue:
         file = os.path.join(os.environ["RUNNER_TEMP"], "repotector.sarif")
         with open(file, "wb") as sarif:
             subprocess.run([*command, "--format", "sarif"], stdout=sarif)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,7 +11,7 @@ import yaml
 
 from tests.support.github import ACTION, PROJECT, run_step
 from tests.support.keys import github_token
-from tests.support.needs import need
+from tests.support.needs import need, posix_only
 from tests.support.repos import Repo
 
 LEAK = {"prices.py": f'TOKEN = "{github_token()}"\n'}
@@ -136,6 +137,48 @@ def test_a_side_branch_is_judged_whole_at_every_push(origin):
     assert push(origin, "work", origin.git("rev-parse", "work~")).status == 1
 
 
+def test_a_ruleset_does_not_make_a_side_branch_count_as_merged(origin):
+    before = origin.git("rev-parse", "main")
+    origin.commit(PROTECTED).git("branch", "release/1")
+
+    def status(branch, **inputs):
+        event = {"ref": f"refs/heads/{branch}", "before": before}
+        ruled = {"GITHUB_REF_PROTECTED": "true"}
+        return run_step("run", check_out(origin, branch), "push", event, inputs, ruled).status
+
+    named = {"merged-into": "develop release/*"}
+    assert [status("work"), status("work", **named), status("release/1", **named)] == [1, 1, 0]
+
+
+def test_nothing_is_uploaded_from_a_merge_queue(origin):
+    origin.commit(LEAK)
+    group = {"base_sha": origin.git("rev-parse", "main"), "head_sha": "HEAD"}
+    events = {
+        "merge_group": {"merge_group": group},
+        "push": {"ref": "refs/heads/gh-readonly-queue/main/pr-1"},
+    }
+    for name, event in events.items():
+        step = judge(origin, event, ref="work", name=name, sarif="true")
+        assert step.outputs == {"verdict": "fail"}
+
+
+def test_other_actions_are_pinned_by_commit():
+    used = [step["uses"] for step in ACTION["runs"]["steps"] if "uses" in step]
+    assert used and all(re.fullmatch(r".+@[0-9a-f]{40}", each) for each in used)
+
+
+@posix_only
+def test_python_is_told_where_its_shared_library_is(tmp_path):
+    python = tmp_path / "bin/python"
+    python.parent.mkdir()
+    python.write_text('#!/bin/sh\necho "$LD_LIBRARY_PATH"\n')
+    python.chmod(0o755)
+    variables = {"BASE_PYTHON": str(python), "LD_LIBRARY_PATH": "/job/lib"}
+    command = [need("bash"), PROJECT / "action/python.sh", python, "run.py"]
+    seen = subprocess.check_output(command, env=os.environ | variables, text=True)
+    assert list(map(os.path.normpath, seen.strip().split(":"))) == [f"{tmp_path}/lib", "/job/lib"]
+
+
 def test_with_no_base_the_checkout_is_judged_against_its_baseline(origin):
     assert push(origin, "main", "0" * 40).status == 0
     origin.commit(LEAK).git("branch", "-f", "main", "work")
@@ -186,4 +229,4 @@ def test_actionlint_accepts_the_workflows_and_the_actions_steps(repo):
 
 def test_shellcheck_accepts_the_scripts():
     scripts = [PROJECT / ".ci/run", *PROJECT.glob(".ci/setup.d/*"), *PROJECT.glob("docker/*")]
-    subprocess.run([need("shellcheck"), *scripts], check=True)
+    subprocess.run([need("shellcheck"), PROJECT / "action/python.sh", *scripts], check=True)
