@@ -7,9 +7,10 @@ import sys
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional, write_cache
 from repotector.base.packing import pack, read_packed
-from repotector.base.text import decode, decode_path
+from repotector.base.text import decode, decode_path, one_line
 from repotector.git.repository import Repository, literal_pathspecs, split_fields
 
 _RECENT_COMMITS = 1000
@@ -43,6 +44,22 @@ def merge_base(repo: Repository, one: str, other: str) -> str | None:
         # Older releases answer the same for a history that they cannot read. This then fails.
         repo.run("rev-list", "--quiet", one, other, "--")
     return found or None
+
+
+def fork_point(repo: Repository, base: str, head: str = "HEAD") -> str:
+    """The merge base of two names that a user gave, or an error that says why there is none."""
+    target, tip = repo.find_commit(base), repo.commit(head)
+    if fork := target and merge_base(repo, target, tip):
+        return fork
+    if is_shallow(repo):
+        raise RepotectorError(
+            f'this shallow clone does not reach back to where it left "{one_line(base)}"',
+            "run `git fetch --unshallow` and fetch the base; in GitHub Actions, `fetch-depth: 0`",
+        )
+    repo.commit(base)  # Raises if there is no such commit.
+    raise RepotectorError(
+        f'"{one_line(base)}" and "{one_line(head)}" share no history', "name another base"
+    )
 
 
 def is_ancestor(repo: Repository, earlier: str, later: str) -> bool:

@@ -114,6 +114,11 @@ def diff(repo: Repository, before: Snapshot, after: Snapshot) -> Changes:
     return committed
 
 
+def seen_from(repo: Repository, snapshot: Snapshot, commit: str) -> Snapshot:
+    """The same files as `snapshot`, held as what differs from another commit."""
+    return snapshot._replace(commit=commit, changes=diff(repo, Snapshot(commit), snapshot))
+
+
 def entries_in(repo: Repository, snapshot: Snapshot, places: Collection[str]) -> dict[str, Entry]:
     """The files that are among `places`, or under one of them."""
     entries: dict[str, Entry | None] = {}

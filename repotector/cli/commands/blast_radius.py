@@ -13,10 +13,16 @@ from repotector.operations.workspace import Workspace
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="default: all that differs from HEAD"
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="default: the uncommitted edits or, with none, the branch's work",
     )
     parser.add_argument(
         "--symbol", default="", metavar="NAME", help="start from this definition, in PATH if given"
+    )
+    parser.add_argument(
+        "--base", default="", metavar="REF", help="cover all work since REF, committed or not"
     )
     view = parser.add_mutually_exclusive_group()
     view.add_argument("--tests", action="store_true", help="print only the tests, one path a line")
@@ -28,7 +34,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     from repotector.operations.blast.radius import blast_radius
     from repotector.operations.blast.report import TestPaths
 
-    radius = blast_radius(workspace, options.paths, options.symbol, options.why)
+    radius = blast_radius(workspace, options.paths, options.symbol, options.why, options.base)
     if not options.tests:
         return radius
     paths = TestPaths(radius)
@@ -44,6 +50,7 @@ COMMAND = Command(
     arguments,
     examples=(
         "blast-radius",
+        "blast-radius --base main",
         "blast-radius --symbol Cart.total",
         "blast-radius src/cart.py --why src/app.py",
         "blast-radius --tests | xargs -r pytest",

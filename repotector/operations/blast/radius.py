@@ -26,6 +26,7 @@ from repotector.languages.registry import CODE, language_of
 from repotector.operations.blast.report import BlastRadius, Dependent, Why
 from repotector.operations.blast.subject import Subject, not_found
 from repotector.operations.blast.surface import reached_surface
+from repotector.operations.blast.work import Work, current_work, work_since
 from repotector.operations.decisions.recall import applicable_records
 from repotector.operations.workspace import Workspace
 
@@ -35,19 +36,26 @@ _MOST_USERS_READ = 1000
 
 
 def blast_radius(
-    workspace: Workspace, paths: Sequence[str] = (), symbol: str = "", why: str = ""
+    workspace: Workspace, paths: Sequence[str] = (), symbol: str = "", why: str = "", base: str = ""
 ) -> BlastRadius:
-    """For a symbol, for these files and folders, or else for all that differs from HEAD."""
+    """For a symbol, for these files and folders, or else for all of the current work.
+
+    With `base`, the work is all that was done since the branch left it.
+    """
     # While git scans: the edited files' old versions will be read, and the intent is needed.
     workspace.look_ahead()
     workspace.repo.start_reader()
     excluded, atlas = workspace.intent.excluded, workspace.atlas
-    subject = Subject(workspace, paths, symbol.strip())
+    if base:
+        work = work_since(workspace, base)
+    else:
+        work = Work(workspace.snapshot) if paths or symbol else current_work(workspace)
+    subject = Subject(workspace, work.snapshot, paths, symbol.strip())
     changed, suite = subject.files, Suite(atlas)
     uses = Uses(subject.code) if symbol else Uses(subject.code, _MOST_USERS_READ)
     if not changed:
-        return BlastRadius()
-    users = users_of(subject.definitions, uses, subject.uncommitted, subject.restored)
+        return BlastRadius(base=work.base)
+    users = users_of(subject.definitions, uses, subject.touched, subject.restored)
     # Whatever needs a removed name fails as it loads, and takes its own importers with it.
     broken = {user.path for user in users if user.of.how == REMOVED}
     distances = dependents(atlas, changed, subject.stranded | broken)
@@ -58,7 +66,7 @@ def blast_radius(
     loading = affected.keys() | loaded | dependents(atlas, loaded).keys()
     extent = Extent(subject.code, reached, users, affected)
     surface = reached_surface(workspace, subject, extent)
-    edited = changed if not symbol else [path for path in changed if path in subject.uncommitted]
+    edited = changed if not symbol else [path for path in changed if path in subject.touched]
     names = [each.symbol.name for each in subject.definitions]
     # One runner is given the list, so a caller in another language stays out of it.
     families = set(map(family_of, changed))
@@ -80,6 +88,7 @@ def blast_radius(
     incomplete += [*_in_strings(subject), *([] if distances else _not_code(subject))]
     radius = BlastRadius(
         changed=sorted(changed),
+        base=work.base,
         dependents=[each for each in _ranked(atlas, suite, distances) if each.path not in excluded],
         tests=[test for test in ranked_tests(suite, evidence) if test.path not in excluded],
         definitions=_worth_telling(subject, users),
@@ -126,7 +135,7 @@ def _worth_telling(subject: Subject, users: list[User]) -> list[Changed]:
 
 def _ranked_users(subject: Subject, suite: Suite, users: list[User]) -> list[User]:
     """Those of the gravest change first; then code that the diff has not touched, before tests."""
-    tests, touched = suite.test_code({user.path for user in users}), set(subject.uncommitted)
+    tests, touched = suite.test_code({user.path for user in users}), set(subject.touched)
     return sorted(
         users,
         key=lambda user: (
@@ -187,7 +196,7 @@ def _companions(workspace: Workspace, subject: Subject, incomplete: list[str]) -
         return []
     if is_shallow(workspace.repo):
         incomplete.append("the clone is shallow, so files that change together may be missed")
-    excluded, touched = workspace.intent.excluded, set(subject.uncommitted)
+    excluded, touched = workspace.intent.excluded, set(subject.touched)
     return [
         each
         for each in companions(commits, set(subject.files))

@@ -23,7 +23,6 @@ Item = TypeVar("Item")
 _ROW_BUDGET = 62
 _LONGEST_SIGNATURE, _LEAD = 110, 30
 _WORDING = {REMOVED: "removed", SIGNATURE: "re-signed", BODY: "changed inside", ADDED: "added"}
-_NOTHING_CHANGED = "Nothing differs from HEAD. Name a file or a symbol to see what depends on it."
 
 
 class Dependent(NamedTuple):
@@ -40,6 +39,8 @@ class Why(NamedTuple):
 
 class BlastRadius(NamedTuple):
     changed: Sequence[str] = ()
+    base: str = ""
+    """The branch that the change is counted from. Empty for HEAD."""
     dependents: Sequence[Dependent] = ()
     """Nearest first, and among equals the most imported."""
     tests: Sequence[Test] = ()
@@ -55,7 +56,8 @@ class BlastRadius(NamedTuple):
 
     def text(self) -> str:
         if not self.changed:
-            return _NOTHING_CHANGED
+            base = one_line(self.base or "HEAD")
+            return f"Nothing differs from {base}. Name a file or a symbol to see its dependents."
         gaps = self.gaps()
         if self.why:
             return "\n".join([*self._why_lines(self.why), *gaps])
@@ -74,7 +76,8 @@ class BlastRadius(NamedTuple):
             parts.insert(
                 0, f"{count(len(self.users), 'use')} in {files}" if self.users else "no uses found"
             )
-        return f"{shorten(some(self.changed), 400)}: {', '.join(parts)}"
+        since = f" since {one_line(self.base)}" if self.base else ""
+        return f"{shorten(some(self.changed), 400)}{since}: {', '.join(parts)}"
 
     def _sections(self) -> list[str]:
         by_file = [list(rows) for _, rows in groupby(self.users, lambda user: (user.path, user.of))]
@@ -123,6 +126,7 @@ class BlastRadius(NamedTuple):
 
     def data(self) -> dict[str, Any]:
         data = {
+            "base": self.base or None,
             "changed": self.changed,
             "definitions": list(map(_definition_data, self.definitions)),
             "users": [
@@ -168,6 +172,8 @@ class TestPaths(NamedTuple):
 
     def caveats(self) -> list[str]:
         """An empty list must not pass for proof that no test is concerned."""
+        if not self.radius.changed:
+            return [self.radius.text()]
         return [] if self.radius.tests else self.radius.gaps()
 
 

@@ -14,6 +14,7 @@ from repotector.atlas.stack import stack_of
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import is_own_path
 from repotector.base.text import count, one_line, show_path, some
+from repotector.git.snapshot import Snapshot
 from repotector.languages.dependencies import ecosystem_of
 from repotector.operations.workspace import Workspace
 
@@ -22,11 +23,14 @@ _MOST_FILES, _MOST_DEFINITIONS = 200, 300
 
 
 class Subject:
-    def __init__(self, workspace: Workspace, paths: Sequence[str], symbol: str) -> None:
+    def __init__(
+        self, workspace: Workspace, snapshot: Snapshot, paths: Sequence[str], symbol: str
+    ) -> None:
         self._workspace = workspace
+        self._snapshot = snapshot
         self.code = Code(workspace.atlas)
         self._restored: dict[frozenset[str], Code] = {frozenset(): self.code}
-        self.uncommitted = [path for path in workspace.snapshot.changes if not is_own_path(path)]
+        self.touched = [path for path in snapshot.changes if not is_own_path(path)]
         self.definitions: list[Changed] = []
         self.libraries: list[Library] = []
         self.incomplete: list[str] = []
@@ -35,11 +39,11 @@ class Subject:
         path, colon, name = symbol.partition(":")
         if colon and family_of(path):
             paths, symbol = [path], name.lstrip(":")
-        self.files = self._named_files(paths) if paths else self.uncommitted
-        changes = workspace.snapshot.changes
+        self.files = self._named_files(paths) if paths else self.touched
+        changes = snapshot.changes
         self.deleted = {path for path in self.files if path in changes and not changes[path].new}
         self.edited = {p for p in self.files if p in changes and changes[p].old and family_of(p)}
-        """The code among `files` that HEAD has in another version."""
+        """The code among `files` that had another version before the work."""
         self.stranded = self._stranded()
         """The importers that the atlas has no edge for: of deleted files, and of libraries."""
         if symbol:
@@ -49,8 +53,8 @@ class Subject:
             self._read_manifests()
 
     def restored(self, paths: Collection[str]) -> Code:
-        """The code with these files as they are at HEAD."""
-        key, snapshot = frozenset(paths), self._workspace.snapshot
+        """The code with these files as they were before the work."""
+        key, snapshot = frozenset(paths), self._snapshot
         if key not in self._restored:
             kept = {path: change for path, change in snapshot.changes.items() if path not in key}
             atlas = self._workspace.atlases.derive(self.code.atlas, snapshot._replace(changes=kept))
@@ -60,7 +64,7 @@ class Subject:
     def _named_files(self, given: Sequence[str]) -> list[str]:
         files: dict[str, None] = {}
         for path in map(self._workspace.relative, given):
-            inside = [each for each in self.uncommitted if each.startswith(f"{path}/")]
+            inside = [each for each in self.touched if each.startswith(f"{path}/")]
             files.update(dict.fromkeys([*self.code.atlas.paths_under(path), *inside] or [path]))
         return list(files)
 
@@ -117,7 +121,7 @@ class Subject:
 
     def _read_manifests(self) -> None:
         """A manifest that is named but unchanged stands for all its dependencies."""
-        changes = self._workspace.snapshot.changes
+        changes = self._snapshot.changes
         for path in self.files:
             if ecosystem := ecosystem_of(path):
                 before = self.restored([path]).text(path) if path in changes else ""
