@@ -49,6 +49,12 @@ def _trace(atlas: Atlas, path: str, name: str, trail: _Trail) -> Origin:
         return Origin(MISSING, path, name)
     seen.add((path, name))
     trail = _Trail(seen, trail.length + 1)
+    origin = _trace_in(atlas, path, facts, name, trail)
+    is_hidden = origin.status == MISSING and facts.may_hide(name)
+    return Origin(UNKNOWN, path, name) if is_hidden else origin
+
+
+def _trace_in(atlas: Atlas, path: str, facts: Facts, name: str, trail: _Trail) -> Origin:
     if name not in facts.bindings and name in _BUILT_IN:
         return Origin(UNKNOWN, path, name)
     if is_offered(path, facts, name):
@@ -72,7 +78,7 @@ def _trace(atlas: Atlas, path: str, name: str, trail: _Trail) -> Origin:
 def _star_may_pass(atlas: Atlas, path: str, name: str) -> bool:
     """A literal `__all__` bounds a star import, however dynamic its module is."""
     facts = atlas.facts(path)
-    if facts is None or "fixed_star" not in facts.extra:
+    if facts is None or "fixed_star" not in facts.extra or facts.may_hide(name):
         return True
     return name in facts.exports or name in facts.bindings
 

@@ -83,6 +83,25 @@ class Facts(NamedTuple):
     """Whether the file may offer names that `bindings` does not show."""
     extra: Mapping[str, Any] = {}
     """What only this language's own modules read."""
+    unread_words: tuple[str, ...] = ()
+    """The words of the parts that did not parse, any of which may be defined there."""
+    unread_lines: tuple[tuple[int, int], ...] = ()
+    """The first and last line of each such part."""
+
+    def may_hide(self, name: str) -> bool:
+        """Whether a part that did not parse may define the name, which can be dotted."""
+        last = name.rpartition(".")[2]
+        is_word = last.replace("$", "_").isidentifier()
+        return last in self.unread_words if is_word else bool(self.unread_words)
+
+    def may_hide_imports(self) -> bool:
+        """Whether a part that did not parse may hold an import, where imports come first."""
+        first = min((each.line for each in self.definitions), default=None)
+        return self.may_hide("import") and (first is None or self.unread_lines[0][0] <= first)
+
+    def is_read(self, line: int) -> bool:
+        """Whether the line lies outside the parts that did not parse."""
+        return not any(first <= line <= last for first, last in self.unread_lines)
 
     def to_plain(self) -> tuple[Any, ...]:
         imports, definitions = map(tuple, self.imports), map(tuple, self.definitions)

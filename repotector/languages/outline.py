@@ -27,6 +27,7 @@ from repotector.languages.facts import PARSED, PARTIAL, Definition, Facts, Impor
 from repotector.languages.nodes import end_line_of, last_line_of, line_of, text_of
 from repotector.languages.parsing import is_cut_short, matches, parse
 from repotector.languages.spans import Spans
+from repotector.languages.stumbles import Respeller, read
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -58,9 +59,13 @@ class Outline:
     transparent: ClassVar[frozenset[str]] = frozenset()
     """The kinds whose inner definitions belong to whatever is around them."""
 
-    def __init__(self, source: bytes, grammar: str, *queries: str) -> None:
+    def __init__(
+        self, source: bytes, grammar: str, *queries: str, respell: Respeller | None = None
+    ) -> None:
+        """With `respell`, errors are confined, and the facts say which parts are unread."""
         self.source = source
-        self.root = parse(source, grammar)
+        self.reading = read(source, grammar, respell) if respell else None
+        self.root = self.reading.root if self.reading else parse(source, grammar)
         self.is_cut_short = is_cut_short(self.root, source)
         self.nodes: defaultdict[str, list[Node]] = defaultdict(list)
         """By capture, for all but definitions and locals."""
@@ -101,7 +106,7 @@ class Outline:
             check_nesting(namespace.split("."))
         names = {entry.definition.name: entry.definition.name for entry in self.entries}
         public = (entry.definition.name for entry in self.entries if is_public(entry))
-        return Facts(
+        facts = Facts(
             state=PARTIAL if self.is_cut_short or _has_visible_error(self.root) else PARSED,
             purpose=self._purpose(),
             imports=tuple(imports),
@@ -110,6 +115,7 @@ class Outline:
             bindings=names,
             extra=extra,
         )
+        return self.reading.noted_in(facts) if self.reading else facts
 
     def _purpose(self) -> str:
         """The opening comment, or else that of the first type, which such a file is about."""

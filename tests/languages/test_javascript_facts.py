@@ -128,7 +128,7 @@ EXPORTS = {
     "(function () { exports.a = 1 })()": ({}, True),
     "export = a": ({"default": "a"}, True),
     "declare module 'x' { export const a: 1 }": ({}, True),
-    "export const a = 1; )": ({"a": "a"}, True),
+    "export const a = 1; )": ({"a": "a"}, False),
 }
 
 

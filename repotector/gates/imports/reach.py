@@ -85,7 +85,9 @@ def _offers(atlas: Atlas, path: str) -> set[tuple[str, object]]:
         for name, local in facts.bindings.items()
         if is_offered(path, facts, name)
     }
-    return {*offers, (STAR, (file.kind, facts.open_exports, frozenset(sources[STAR])))}
+    # What an unread part may define is as good as offered.
+    unread = {(word, "unread") for word in facts.unread_words}
+    return {*offers, *unread, (STAR, (file.kind, facts.open_exports, frozenset(sources[STAR])))}
 
 
 def _taken(link: Link, names: set[str]) -> set[str]:

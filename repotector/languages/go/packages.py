@@ -6,7 +6,7 @@ from collections import Counter
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from repotector.languages.facts import IMPLICIT, PARSED, Facts, Import, Resolution
+from repotector.languages.facts import IMPLICIT, Facts, Import, Resolution
 from repotector.languages.go import modules
 from repotector.languages.linking import Linker
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, join
@@ -32,6 +32,8 @@ class _Package(NamedTuple):
     members: Members
     is_whole: bool
     """Whether a name that is not among the members is surely undefined."""
+    unread_words: list[str]
+    """Those names excepted, since they stand in parts that did not parse."""
 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
@@ -52,7 +54,7 @@ class _Resolver:
         self._unclaimed.pop("", None)
         is_sample = any(part[0] in "._" or part == "testdata" for part in path.split("/"))
         is_tagged = facts.extra["ignored"] or facts.extra["constrained"]
-        self._is_built = facts.state == PARSED and not is_sample and not is_tagged
+        self._is_built = not facts.may_hide_imports() and not is_sample and not is_tagged
         self._has_unnamed_import = False
 
     def resolve(self) -> Resolution:
@@ -94,23 +96,34 @@ class _Resolver:
             for file, _, _ in package.members.get(name, ()):
                 self._linker.link(file, *where, (name, prefix + name))
             is_missing = name[:1].isupper() and name not in package.members and package.files
-            if is_missing and is_certain and package.is_whole:
+            if (
+                is_missing
+                and is_certain
+                and package.is_whole
+                and self._is_read(package, name, line)
+            ):
                 self._link_test_hook(folder, package, name, found, line)
         for file, name, member, _ in self._methods(package, set(used)):
             self._linker.link(file, *where, (name, member))
+
+    def _is_read(self, package: _Package, name: str, line: int) -> bool:
+        """Whether the use parsed, and so did every part of the package that holds the name."""
+        return self._facts.is_read(line) and name not in package.unread_words
 
     def _link_test_hook(
         self, folder: str, package: _Package, name: str, found: Import, line: int
     ) -> None:
         """The tests in a package's folder also see what its other tests export."""
         hooks = []
+        is_read = True
         if self._path.endswith("_test.go") and folder == folder_of(self._path):
             with_tests = _Package(*self._tree.memo(_package, folder, package.name, _TESTS))
             hooks = with_tests.members.get(name, [])
+            is_read = name not in with_tests.unread_words
         for file, _, _ in hooks:
             spelling = f"{found.binds or package.name}.{name}"
             self._linker.link(file, found.specifier, line, IMPLICIT, (name, spelling))
-        if not hooks:
+        if not hooks and is_read:
             self._linker.miss(f"{found.specifier}.{name}", line, 0, package.files)
 
     def _use_own_package(self, folder: str) -> None:
@@ -130,7 +143,7 @@ class _Resolver:
             is_bare = "" in tails and name not in self._unsure
             may_be_import = self._has_unnamed_import and not is_bare
             is_known = name in package.members or name in _BUILT_IN or is_key or may_be_import
-            if is_certain and not is_known:
+            if is_certain and not is_known and self._is_read(package, name, line):
                 self._linker.miss(f"{own_name}.{name}", line, IMPLICIT, package.files)
         owners = {name.partition(".")[0] for name in self._facts.bindings}
         for file, name, member, line in self._methods(package, {*self._unclaimed, *owners}):
@@ -149,7 +162,7 @@ class _Resolver:
 
 def _package(
     tree: SourceTree, folder: str, name: str, view: str
-) -> tuple[str, list[str], Members, bool]:
+) -> tuple[str, list[str], Members, bool, list[str]]:
     """A `_Package`. Files for every platform count, since any of them may be the one built."""
     children = tree.children(folder)
     summaries = {
@@ -160,19 +173,19 @@ def _package(
     }
     is_whole = not any(child.endswith(_GENERATOR_INPUTS) for child in children)
     is_whole &= not tree.memo(_may_hide_files, folder)
-    is_whole &= all(is_plain for _, _, is_plain in summaries.values())
+    is_whole &= all(is_plain for _, _, is_plain, _ in summaries.values())
     if view == _API:
         # A program behind a build tag may share the folder, and cannot be imported.
-        counts = Counter(package for package, _, _ in summaries.values() if package)
+        counts = Counter(package for package, *_ in summaries.values() if package)
         name = min(counts, key=lambda each: (each == "main", -counts[each]), default="")
-    files = [path for path, (package, _, _) in summaries.items() if package in (name, None)]
+    files = [path for path, (package, *_) in summaries.items() if package in (name, None)]
     members: Members = {}
     for path in files:
         for full_name, kind in summaries[path][1]:
             _, dot, last = full_name.rpartition(".")
             if view != _API or last[:1].isupper():
                 members.setdefault(dot + last, []).append((path, full_name, kind))
-    return name, files, members, is_whole
+    return name, files, members, is_whole, [word for path in files for word in summaries[path][3]]
 
 
 def _may_hide_files(tree: SourceTree, folder: str) -> bool:
@@ -193,12 +206,16 @@ def _ignored_go_folders(tree: SourceTree, home: str) -> list[str]:
     ]
 
 
-def _summary(tree: SourceTree, path: str) -> tuple[str | None, list[tuple[str, str]], bool]:
-    """A file's package (None if unread), its definitions, and whether they are all there are."""
+def _summary(
+    tree: SourceTree, path: str
+) -> tuple[str | None, list[tuple[str, str]], bool, list[str]]:
+    """A file's package (None if unread), definitions, whether no tool adds any, unread words."""
     facts = tree.facts(path)
     if facts is None or "package" not in facts.extra:
-        return None, [], False
+        return None, [], False, []
+    if facts.unread_words and not facts.extra["package"]:
+        return None, [], False, []
     package = "" if facts.extra["ignored"] else facts.extra["package"]
     defined = {(each.name, each.kind) for each in facts.definitions}
     defined -= {("init", "function"), ("_", "variable"), ("_", "constant")}
-    return package, sorted(defined), facts.state == PARSED and not facts.extra["generates"]
+    return package, sorted(defined), not facts.extra["generates"], list(facts.unread_words)

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 import re
 
-from repotector.languages.facts import EVERYTHING, IMPLICIT, PARSED, Facts, Import, Resolution
+from repotector.languages.facts import (
+    EVERYTHING,
+    IMPLICIT,
+    PARSED,
+    PARTIAL,
+    Facts,
+    Import,
+    Resolution,
+)
 from repotector.languages.java.builds import build_around, unreadable
 from repotector.languages.namespaces import index
 from repotector.languages.namespaces.jvm import JvmResolver, package_of
@@ -46,13 +54,16 @@ class _Resolver(JvmResolver):
         # java.lang has some sixty throwables, and gains more.
         if name.endswith(("Exception", "Error")) or chain in self.facts.extra["unsure"]:
             return
+        if self.facts.may_hide(name) or self.facts.may_hide_imports():
+            return
         if not any(found.names == EVERYTHING for found in self.facts.imports):
             package = self.facts.extra["scopes"][0]
             self._report(package.split(".") if package else [], name, line, IMPLICIT)
 
     def _report(self, package: list[str], name: str, line: int, flags: int) -> bool:
         is_sample = not {"resources", "testdata", "testData"}.isdisjoint(self.path.split("/"))
-        if self.facts.state != PARSED or is_sample or re.search(_GENERATED, name):
+        is_read = self.facts.is_read(line) and not _lost_its_package(self.facts)
+        if not is_read or is_sample or re.search(_GENERATED, name):
             return False
         if broken := self.tree.memo(unreadable, folder_of(self.path)):
             self.linker.cannot_read(broken)
@@ -105,4 +116,11 @@ def _has_other_sources(tree: SourceTree, folder: str) -> bool:
 
 def _is_unread(tree: SourceTree, path: str) -> bool:
     facts = tree.facts(path)
-    return tree.is_file(path) and (facts is None or facts.state != PARSED)
+    if facts is None or facts.state not in (PARSED, PARTIAL):
+        return tree.is_file(path)
+    name = path.rpartition("/")[2].removesuffix(".java")
+    return _lost_its_package(facts) or facts.may_hide(name)
+
+
+def _lost_its_package(facts: Facts) -> bool:
+    return facts.may_hide("package") and not facts.extra["scopes"][0]

@@ -2,19 +2,44 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from repotector.languages import uses
 from repotector.languages.facts import EVERYTHING, Facts, Import
 from repotector.languages.nodes import line_of, text_of
 from repotector.languages.outline import Entry, Outline
+from repotector.languages.stumbles import overwriting
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_MODULE_IMPORT = rb"(?m)^import module ([\w.]+);"
+_OVERWRITE = overwriting(
+    {
+        rb"(@[\w.]+)\s*\.\.\.": b"",
+        rb"\bcase (final) ": b"",
+        # Statements may come before a constructor's call of another.
+        rb"[;}]\s*(super|this)\(": b"$",
+        # Of several patterns in one `case`, the grammar reads one.
+        rb"\bcase ((?:[\w.]+ _,\s*){1,100})[\w.]+ _": b"",
+        # A record pattern's type cannot be qualified, so only its outer type is kept.
+        rb"\b(?:instanceof|case) [A-Z]\w*((?:\.[A-Z]\w*)+)\(": b"",
+    }
+)
+# With these, an unread part may give a type members that its text does not hold.
+_INHERITING = (
+    rb"\benum\s+[A-Z]|\b(?:class|interface|record)\s[^{;]{1,500}\b(?:extends|implements)\b"
+)
+
+
+def _respell(source: bytes) -> bytes:
+    """A module's import brings in unnamed classes, as a star import does."""
+    return re.sub(_MODULE_IMPORT, rb"import      \1.*;", _OVERWRITE(source))
+
 
 def extract(source: bytes, grammar: str) -> Facts:
-    outline = Outline(source, grammar, "java")
+    outline = Outline(source, grammar, "java", respell=_respell)
     package = "".join(text_of(node) for node in outline.nodes["package"][:1])
     imports = [_import(node) for node in outline.nodes["import"]]
     subclasses = {node.parent for node in outline.nodes["supertypes"] if node.parent}
@@ -47,7 +72,8 @@ def extract(source: bytes, grammar: str) -> Facts:
         if entry.definition.kind == "enum"
     }
     inherits = any(entry.node in subclasses for entry in outermost)
-    is_open = inherits or outline.root.has_error or b"lombok" in source
+    unread = outline.reading.unread_text() if outline.reading else b""
+    is_open = inherits or re.search(_INHERITING, unread) is not None or b"lombok" in source
     return facts._replace(bindings={**supplied, **facts.bindings}, open_exports=is_open)
 
 

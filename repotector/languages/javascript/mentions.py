@@ -8,7 +8,6 @@ from repotector.languages.javascript import components, recovery
 from repotector.languages.javascript.nodes import is_load, name_of, unwrapped
 from repotector.languages.mentions import SELF, Reader, Scope
 from repotector.languages.nodes import line_of, text_of
-from repotector.languages.parsing import parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,8 +21,7 @@ _EXPRESSIONS = ("function_expression", "generator_function", "class")
 def read(source: bytes, grammar: str) -> Reader:
     if grammar in components.FORMATS:
         source, grammar, _ = components.scripts_of(source, grammar)
-    root = parse(source, grammar)
-    return _Script(recovery.reparse(source, root, grammar) if root.has_error else root)
+    return _Script(recovery.read_script(source, grammar).root)
 
 
 class _Script(Reader):

@@ -8,26 +8,40 @@ from typing import TYPE_CHECKING
 
 from repotector.languages.facts import Import
 from repotector.languages.parsing import parse
+from repotector.languages.stumbles import Reading, overwriting, read
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# Valid syntax that the grammar lacks, and the byte that overwrites group 1 to hide it. Nothing
-# moves, so positions in the tree stay true of the source.
+# Valid syntax that the grammar lacks, and what overwrites group 1 to hide it.
 _RESPELLINGS = {
-    rb"\bexport\s+(type)\s*\*": b" ",
-    rb"\bimport\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)": b" ",
-    rb"""\bfrom\s*['"][^'"\n]+['"][ \t]*((?:with|assert)\s*\{[^{}]*\})""": b" ",
-    rb"\b(export) import\s+[\w$]+\s*=\s*require\b": b" ",
-    rb"[<,]\s*((?:in\s+)?out|in)\s+(?=[A-Z]\w*\s*(?:[,>=]|extends\b))": b" ",
-    rb"[{,]\s*(type)\s*(?=[,}])": b"_",
+    rb"\bexport\s+(type)\s*\*": b"",
+    rb"\bimport\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)": b"",
+    rb"""\bfrom\s*['"][^'"\n]+['"][ \t]*((?:with|assert)\s*\{[^{}]*\})""": b"",
+    rb"\b(export) import\s+[\w$]+\s*=\s*require\b": b"",
+    rb"[<,]\s*((?:in\s+)?out|in)\s+(?=[A-Z]\w*\s*(?:[,>=]|extends\b))": b"",
+    rb"[{,]\s*(type)\s*(?=[,}])": b"____",
     rb"\w(&)(?=[\w.]+[= <])": b"_",  # A bare ampersand in JSX.
-    rb"\w<(<[A-Z][^<>()]{0,200}>)\(": b" ",
+    rb"\w<(<[A-Z][^<>()]{0,200}>)\(": b"",
     rb"(\\)0": b"_",
     # A generic call signature after a member with no semicolon becomes a method.
     rb"[\w>\])}/'](?<!=>)\n++[ \t]*([ \t])<(?=[A-Z\n]|const )": b"_",
+    rb"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+[\w$]+\s+of\b": b"const",
+    rb"(?m)(?:^|[{;)]|static|override|abstract|public|private|protected|readonly)"
+    rb"[ \t]*\b(accessor) [#\w$\[]": b"",
+    # The type arguments of a tagged template.
+    rb"[\w)](<(?:=>|[^<>`]|<(?:=>|[^<>`]|<[^<>`]{0,200}+>){0,500}+>){1,2000}+>)`": b"",
+    # After a line with no semicolon, a name that starts with `in` is taken for the operator.
+    rb"""[\w>\])}'"](?<!=>)(?:[ \t]*//.*)?\n(?:[ \t]*(?://.*|/\*.*|\*.*)?\n){0,50}+"""
+    rb"[ \t]*([ \t])in(?:stanceof)?(?:[_$\d][\w$]*)?\??(?::| =)": b";",
+    # Keywords that are also plain names.
+    rb"\b(?:abstrac|accesso)([tr])\??:": b"_",
+    rb"[\[,]\s*(?:symbol|object|string|number|boolean|any)(\??:)(?=[^][{}()\n]{1,200}\])": b"|",
+    rb"\?\.(<[^<>()\n]{1,200}>)\(": b"",
+    rb"(?m)^[ \t]+(global) \{": b"",
+    rb"\s(&)\s(?=[^<>{}=;|()]{0,200}</)": b"_",
     # An import type becomes the plain name `i`, at which `loads` still finds it.
-    rb"""\bi(mport\s*\(\s*['"][^'"\n]+['"]\s*(?:,\s*\{[^()]{0,200}\}\s*)?\))""": b" ",
+    rb"""\bi(mport\s*\(\s*['"][^'"\n]+['"]\s*(?:,\s*\{[^()]{0,200}\}\s*)?\))""": b"",
 }
 _LINK = (
     rb"(?m)^[ \t]*(?:import\s*|(?:import|export)\b[\w$\s,*]{0,200}?(?:\{[^{}]{0,20000}\}\s*)?"
@@ -36,23 +50,10 @@ _LINK = (
 _NOT_CODE = ("comment", "string_fragment", "template_string", "jsx_text")
 
 
-def reparse(source: bytes, first: Node, grammar: str) -> Node:
-    """A tree without errors if a respelling gives one, or else the tree that was given."""
-    respelt = respell(source)
-    # The TSX grammar reads most of Flow.
-    attempt = "tsx" if grammar == "javascript" else grammar
-    if respelt == source and attempt == grammar:
-        return first
-    root = parse(respelt, attempt)
-    return first if root.has_error else root
-
-
-def respell(source: bytes) -> bytes:
-    respelt = bytearray(source)
-    for pattern, filler in _RESPELLINGS.items():
-        for match in re.finditer(pattern, source):
-            respelt[match.start(1) : match.end(1)] = re.sub(b".", filler, match[1])
-    return bytes(respelt)
+def read_script(source: bytes, grammar: str) -> Reading:
+    """The TSX grammar reads most of Flow, so it gets a try at JavaScript that fails."""
+    wider_grammar = "tsx" if grammar == "javascript" else ""
+    return read(source, grammar, overwriting(_RESPELLINGS), wider_grammar)
 
 
 def lost_statements(

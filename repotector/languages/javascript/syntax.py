@@ -5,18 +5,20 @@ Top-level statements are walked, and anything deeper gets a look only where the 
 
 from __future__ import annotations
 
+import re
 from operator import itemgetter
 
-from repotector.languages.facts import PARSED, PARTIAL, REEXPORT, Definition, Facts, Import
+from repotector.languages.facts import REEXPORT, Definition, Facts, Import
 from repotector.languages.javascript import components, recovery
 from repotector.languages.javascript.comments import file_purpose, jsdoc_types
 from repotector.languages.javascript.loads import loads_in
 from repotector.languages.javascript.marks import AUGMENTS, DEFAULT, ONE_VALUE
 from repotector.languages.javascript.statements import Module
-from repotector.languages.parsing import parse
 
 # CommonJS and AMD make their exports at run time, wherever in the file they like.
 _RUNTIME_EXPORTS = (b"exports", b"module[", b"define(")
+# With one of these, an unread part may export names that its text does not hold.
+_PASSES_ON = rb"\bexport\s*(?:type\s*)?(?:\*(?!\s*as\b)|=)|\bdeclare\s+module\b|\bexports\b"
 
 
 def extract(source: bytes, grammar: str) -> Facts:
@@ -35,21 +37,25 @@ def extract(source: bytes, grammar: str) -> Facts:
 
 
 def _script_facts(source: bytes, grammar: str) -> Facts:
-    first = parse(source, grammar)
-    root = recovery.reparse(source, first, grammar) if first.has_error else first
+    reading = recovery.read_script(source, grammar)
+    root = reading.root
     module = Module(source)
     module.walk(root)
-    if root.has_error:
+    if reading.unread:
         for statement in recovery.lost_statements(source, root, module.imports):
             module.read_link(*statement)
     reads_jsdoc = grammar == "javascript"
     imports = [*module.imports, *module.augmented(), *loads_in(source, root, reads_jsdoc)]
     unmarked = [*module.implicit_exports(), *(jsdoc_types(source) if reads_jsdoc else ())]
+    if reading.unread and grammar == "typescript":
+        # The remains of an error look like code, but this may still be a `.d.ts`.
+        unmarked += (each.name for each in module.definitions if "." not in each.name)
     offered = set(module.exported.values())
-    is_open = root.has_error or module.is_open
+    is_open = module.is_open or bool(
+        reading.unread and re.search(_PASSES_ON, reading.unread_text())
+    )
     extra = {ONE_VALUE: module.is_one_value, AUGMENTS: module.augments}
-    return Facts(
-        state=PARTIAL if root.has_error else PARSED,
+    facts = Facts(
         purpose=file_purpose(root),
         imports=tuple(_marked(each, offered) for each in sorted(imports, key=lambda i: i.line)),
         definitions=tuple(module.definitions),
@@ -58,6 +64,7 @@ def _script_facts(source: bytes, grammar: str) -> Facts:
         open_exports=is_open or (not module.has_exports and _exports_at_run_time(source)),
         extra={key: value for key, value in extra.items() if value},
     )
+    return reading.noted_in(facts)
 
 
 def _exports_at_run_time(source: bytes) -> bool:

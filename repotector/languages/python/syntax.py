@@ -15,8 +15,6 @@ from repotector.languages.facts import (
     DEFERRED,
     EVERYTHING,
     GUARDED,
-    PARSED,
-    PARTIAL,
     REEXPORT,
     STAR,
     TYPE_ONLY,
@@ -26,8 +24,8 @@ from repotector.languages.facts import (
     Names,
 )
 from repotector.languages.nodes import end_line_of, field_text, line_of, text_of
-from repotector.languages.parsing import parse
 from repotector.languages.python.respelling import respelt
+from repotector.languages.stumbles import read
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -53,17 +51,19 @@ _NAMESPACE_WRITES = {
 _LITERAL_ALL = rb"(?m)^__all__ = [\[(][\w\s,\"']*[\])]$"
 # Starting with the bracket lets the search skip ahead.
 _TOP_LEVEL_NAME_MAKERS = re.compile(rb"\((?:(?<=\blocals\()\)|(?<=\bvars\()\)|(?<=\bexec\())|:=")
+_UNREAD_NAME_MAKERS = (
+    rb"(?m)\bimport[\s\\]*\*|^(?:def )?__getattr__\b|\b(?:locals\(\)|vars\(\)|exec\()"
+)
 _DEFINITIONS = ("function_definition", "class_definition")
 
 
 def extract(source: bytes, grammar: str) -> Facts:
-    root = parse(source, grammar)
-    if root.has_error and (known := respelt(source)) != source:
-        root = parse(known, grammar)
+    reading = read(source, grammar, respelt)
+    root = reading.root
     module = _Module(source)
     module.walk(root, _MODULE, 0)
     is_open = (
-        root.has_error
+        bool(reading.unread and re.search(_UNREAD_NAME_MAKERS, reading.unread_text()))
         or module.makes_names
         or "__getattr__" in module.bound
         or any(maker in source for maker in _NAME_MAKERS)
@@ -76,8 +76,7 @@ def extract(source: bytes, grammar: str) -> Facts:
         and source.count(b"__all__") == 1
         and re.search(_LITERAL_ALL, source),
     }
-    return Facts(
-        state=PARTIAL if root.has_error else PARSED,
+    facts = Facts(
         purpose=prose.header_purpose(module.docstring(root) or _opening_comment(root)),
         imports=tuple(module.imports),
         definitions=tuple(module.definitions),
@@ -86,6 +85,7 @@ def extract(source: bytes, grammar: str) -> Facts:
         open_exports=is_open,
         extra={name: True for name, holds in traits.items() if holds},
     )
+    return reading.noted_in(facts)
 
 
 class _Module:

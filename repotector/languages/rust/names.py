@@ -142,7 +142,10 @@ class Names:
         if self._parent(module) is None:
             found += self._macros(path, name)
         known = [each for each in found if each.kind != UNKNOWN]
-        return known or found or ([] if is_whole else [Target(UNKNOWN)])
+        if known or found:
+            return known or found
+        is_missing = is_whole and name not in self._tree.memo(_unread_words, path)
+        return [] if is_missing else [Target(UNKNOWN)]
 
     def macro(self, module: ModuleId | None, name: str) -> list[Target]:
         """What `name!` means where nothing imports it: an outer module's macro, or the crate's."""
@@ -175,3 +178,8 @@ class Names:
             present += filter(self._tree.is_file, paths)
             needed += () if is_conditional else paths
         return present, needed
+
+
+def _unread_words(tree: SourceTree, path: str) -> list[str]:
+    facts = tree.facts(path)
+    return list(facts.unread_words) if facts else []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from repotector.languages.facts import DEFERRED, IMPLICIT, PARSED, STAR, Facts, Import, Resolution
+from repotector.languages.facts import DEFERRED, IMPLICIT, STAR, Facts, Import, Resolution
 from repotector.languages.linking import Linker
 from repotector.languages.rust import crates
 from repotector.languages.rust.names import LIBRARY, MODULE, TYPE, VALUE, Names, Target, Walk
@@ -19,7 +19,7 @@ class _Resolver:
         self._names, self._linker = Names(tree), Linker(path)
         self._macros, self._unsure = set(facts.extra["macros"]), set(facts.extra["unsure"])
         # Outside any crate, as a sample or the text of an `include!`, we know too little to blame.
-        self._is_certain = facts.state == PARSED and tree.memo(crates.is_in_crate, path)
+        self._is_certain = tree.memo(crates.is_in_crate, path)
         if manifest := tree.memo(crates.damaged_manifest, path):
             self._linker.cannot_read(manifest)
         self._imports: dict[tuple[str, str], Import] = {}
@@ -40,7 +40,7 @@ class _Resolver:
         present, needed = self._names.files((self._path, inline), name)
         for file in present:
             self._linker.link(file, name, line, 0)
-        if needed and not present and self._is_certain:
+        if needed and not present and self._is_certain and self._facts.is_read(line):
             self._linker.miss(name, line, 0, needed)
 
     def _import(self, module: str, found: Import) -> None:
@@ -82,6 +82,7 @@ class _Resolver:
         for holder in walk.last_modules:
             if last in self._names.module(holder.module).aliases:
                 self._linker.link(holder.path, *where, (last, spelling))
+        is_sure &= self._facts.is_read(line or by.line)
         if not walk.targets and walk.last_modules and is_sure and self._is_certain:
             expected = (holder.path for holder in walk.last_modules)
             self._linker.miss("::".join(words[: walk.used]), line or by.line, by.flags, expected)

@@ -17,6 +17,7 @@ from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Entry, Outline, check_nesting
 from repotector.languages.rust.macros import item_macros, unwrapped
 from repotector.languages.spans import Spans
+from repotector.languages.stumbles import overwriting
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,6 +30,22 @@ _INERT = frozenset(
     "Debug Default Deserialize Eq Error Hash Ord PartialEq PartialOrd Serialize Parser Args "
     "Subcommand ValueEnum".split()
 )
+_RESPELL = overwriting(
+    {
+        rb"\b(safe)\s+(?:fn|static)\b": b"",
+        rb"\b(unsafe)\s+static\b": b"",
+        rb"\b(auto|const)\s+(?:unsafe\s+)?trait\b": b"",
+        rb"\bimpl(?:<[^\n{]{0,200}>)? (const) ": b"",
+        rb"(~const|\[const\]) ": b"",
+        rb"\b(default) (?:type|const|unsafe impl|impl)\b": b"",
+        rb"(?:\bimpl|\bdyn|:) (async) Fn": b"",
+        rb"\b(s)tr!": b"_",
+        rb"(~)(?!const)": b"-",
+        rb"[(,{]\s*(#\[cfg\([^]\n]{0,200}\])\s*[\w.]+\s*[,)}]": b"",
+    }
+)
+# In an unread part, these may add names that its text does not hold: a macro, or a glob.
+_ADDS_NAMES = rb"(?m)^(?:[\w:]+!|#\[)|(?:::|[{,])\s*\*\s*[;,}]"
 
 
 class Module(NamedTuple):
@@ -87,7 +104,7 @@ class _InnerImports:
 
 def extract(source: bytes, grammar: str) -> Facts:
     plain, wrappers = unwrapped(source)
-    outline = Outline(plain, grammar, "rust")
+    outline = Outline(plain, grammar, "rust", respell=_RESPELL)
     places = _Modules(outline)
     used = _uses(outline, wrappers)
     blocks = Spans.of(outline.nodes["opaque"])
@@ -136,8 +153,10 @@ def _modules(
     outline: Outline, places: _Modules, imports: list[tuple[str, Import]], is_plain: bool
 ) -> dict[str, tuple[object, ...]]:
     unsure = {places.at(call.start_byte) for call in item_macros(outline.root)}
-    is_whole = is_plain and not outline.root.has_error
-    modules = {name: Module({}, {}, {}, is_whole, []) for name in ("", *places.inline)}
+    unsure.update(name for name, body in places.inline.items() if body.has_error)
+    if outline.reading and re.search(_ADDS_NAMES, outline.reading.unread_text()):
+        unsure.add("")
+    modules = {name: Module({}, {}, {}, is_plain, []) for name in ("", *places.inline)}
     for entry in outline.entries:
         if entry.parent and entry.parent.definition.kind != "module":
             continue
@@ -161,7 +180,7 @@ def _modules(
         if not found.flags & DEFERRED:
             modules[owner].aliases.setdefault(found.binds or STAR, []).append(found.specifier)
     return {
-        name: tuple(module._replace(is_whole=is_whole and name not in unsure))
+        name: tuple(module._replace(is_whole=is_plain and name not in unsure))
         for name, module in modules.items()
     }
 
