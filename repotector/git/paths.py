@@ -43,12 +43,19 @@ def committable(repo: Repository, paths: Collection[str]) -> set[str]:
 
 def ignored(repo: Repository, paths: list[str]) -> set[str]:
     """Those of `paths` that git would ignore. They need not exist."""
+    return set(ignore_rules(repo, paths))
+
+
+def ignore_rules(repo: Repository, paths: list[str]) -> dict[str, str]:
+    """Each of `paths` that git would ignore, with the pattern that says so."""
     if not paths:
-        return set()
+        return {}
     # The leading `./` keeps a name that starts with a colon from being read as pathspec magic.
     stdin = join_fields([f"./{path}" for path in paths])
-    output = repo.run("check-ignore", "--no-index", "--stdin", "-z", stdin=stdin, ok=(0, 1, 128))
-    return {path.removeprefix("./") for path in split_fields(output)}
+    arguments = "check-ignore", "--no-index", "--verbose", "--stdin", "-z"
+    fields = split_fields(repo.run(*arguments, stdin=stdin, ok=(0, 1, 128)))
+    matches = zip(fields[3::4], fields[2::4], strict=True)
+    return {path.removeprefix("./"): rule for path, rule in matches if not rule.startswith("!")}
 
 
 def staged_paths(repo: Repository) -> set[str]:
