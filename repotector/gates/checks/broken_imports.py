@@ -5,7 +5,7 @@ It blocks only when certain. What may be built or made at run time is no finding
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from posixpath import basename
 from typing import NamedTuple
@@ -18,7 +18,19 @@ from repotector.base.text import show_path
 from repotector.gates.finding import SKIPPED, WARNS, Finding
 from repotector.gates.gate import Paths, Scene, StateGate, Step
 from repotector.gates.imports.augmented import is_added
-from repotector.gates.imports.certainty import doubt_about, is_patched_in, may_be_built, stem_of
+from repotector.gates.imports.certainty import (
+    doubt_about,
+    doubted,
+    is_patched_in,
+    may_be_built,
+    stem_of,
+)
+from repotector.gates.imports.changed import (
+    Dropped,
+    changed_manifests,
+    dropped_links,
+    new_dead_ends,
+)
 from repotector.gates.imports.libraries import is_namesake
 from repotector.gates.imports.reach import affected_importers, endangered_importers
 from repotector.git.paths import ignored
@@ -28,6 +40,7 @@ from repotector.languages.source_tree import folder_of, join
 NAME = "broken-imports"
 
 _FILE_FIX = "restore the file, or point the import at where its code is now"
+_SETTING_FIX = "restore the name, alias or source root that it relied on, or update the import"
 _NAME_FIX = 'restore "{}", or update this file to what replaced it'
 
 
@@ -84,18 +97,45 @@ def _unparsed(scene: Scene, paths: Paths) -> Iterator[Finding]:
             yield Finding(NAME, "skipped", file.path, "", 0, message, effect=SKIPPED)
 
 
-def compare(step: Step) -> Iterable[Finding]:
-    """The imports of deleted files that now look like a library's or a build's."""
+def compare(step: Step) -> Iterator[Finding]:
+    """The faults that only the state before a change shows. Most changes load none of this code."""
     atlas = step.scene.atlas
-    if all(atlas.file(path) for parent in step.parents for path in parent.reconsidered):
-        return ()
-    from repotector.gates.imports.lost import lost_links
+    dropped = {parent: dropped_links(parent, atlas) for parent in step.parents}
+    suspects = list(_lost(atlas, dropped)) if any(dropped.values()) else []
+    if manifests := changed_manifests(step):
+        from repotector.gates.imports.withdrawn import withdrawn
 
-    suspects = [
-        _missing_file(path, Unresolved(link.specifier, link.line, link.flags, (link.target,)))
-        for path, link in lost_links(step)
-    ]
+        suspects += (_Suspect(finding, flags, ()) for finding, flags in withdrawn(step, manifests))
+    if added := new_dead_ends(step):
+        from repotector.gates.imports.hidden import hidden_targets
+
+        suspects += (
+            _Suspect(finding, flags, ()) for finding, flags in hidden_targets(atlas, added)
+        )
     return _confirmed(step.scene, suspects)
+
+
+def _lost(atlas: Atlas, dropped: dict[Atlas, Dropped]) -> Iterator[_Suspect]:
+    from repotector.gates.imports.lost import lost_imports
+    from repotector.gates.imports.replacements import Replacements
+
+    replacements = Replacements(atlas)
+    for lost in lost_imports(atlas, dropped):
+        path, found, old, _ = lost
+        if replacements.is_supplied(lost):
+            continue
+        flags = found.public_flags | old.flags
+        suspect = _missing_file(path, Unresolved(found.specifier, found.line, flags, (old.target,)))
+        finding = suspect.finding
+        if atlas.file(old.target):
+            message = (
+                f'imports "{found.specifier}", which no longer leads to {show_path(old.target)}'
+            )
+            finding = finding._replace(message=message, fix=_SETTING_FIX)
+            suspect = suspect._replace(expected=())
+        if doubt := replacements.doubt_about(lost):
+            finding = doubted(finding, doubt)
+        yield suspect._replace(finding=finding)
 
 
 def _unresolved(atlas: Atlas, path: str, missing: Unresolved) -> _Suspect:
@@ -158,9 +198,8 @@ def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
         importer = atlas.file(finding.path)
         if importer is None or importer.kind == VENDORED or not hidden.isdisjoint(expected):
             continue
-        if doubt := doubt_about(atlas, importer, finding.line, flags):
-            rule, message = f"maybe-{finding.rule}", f"{finding.message} ({doubt})"
-            finding = finding._replace(rule=rule, message=message, effect=WARNS)
+        if finding.effect != WARNS and (doubt := doubt_about(atlas, importer, finding.line, flags)):
+            finding = doubted(finding, doubt)
         if finding.identity not in reported:
             reported.add(finding.identity)
             yield finding._replace(message=redact(finding.message))

@@ -9,6 +9,7 @@ from posixpath import basename
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED
 from repotector.atlas.files import File
+from repotector.gates.finding import WARNS, Finding
 from repotector.gates.imports.site_builds import is_site_build, is_supplied
 from repotector.languages.facts import GUARDED
 from repotector.languages.registry import extension_of
@@ -57,6 +58,12 @@ def doubt_about(atlas: Atlas, importer: File, line: int, flags: int) -> str:
     return "the type checker is told to ignore it" if is_silenced else ""
 
 
+def doubted(finding: Finding, doubt: str) -> Finding:
+    """The finding as a warning, which says why it may be no fault."""
+    rule, message = f"maybe-{finding.rule}", f"{finding.message} ({doubt})"
+    return finding._replace(rule=rule, message=message, effect=WARNS)
+
+
 def is_patched_in(atlas: Atlas, importer: str, module: str, name: str) -> bool:
     """Whether the importer, or the module's package, assigns `module.name` from outside."""
     owner = basename(stem_of(module))
@@ -79,11 +86,11 @@ def may_be_built(atlas: Atlas, importer: str, expected: Sequence[str]) -> bool:
     modules = {stem_of(path): path for path in expected}.values()
     return (
         re.search(_TEMPLATES, importer) is not None
-        or any(_is_named_as_built(importer, path) for path in expected)
+        or any(is_named_as_built(importer, path) for path in expected)
         or any(
             has_source(atlas, path)
-            or _is_behind_link_or_submodule(atlas, path)
-            or _is_put_in_sys_modules(atlas, path)
+            or is_behind_link_or_submodule(atlas, path)
+            or is_put_in_sys_modules(atlas, path)
             for path in modules
         )
         or is_supplied(atlas, importer, expected)
@@ -96,7 +103,7 @@ def is_build_file(path: str) -> bool:
     return name in (".gitignore", *_BUILD_FILES) or is_site_build(name)
 
 
-def _is_named_as_built(importer: str, path: str) -> bool:
+def is_named_as_built(importer: str, path: str) -> bool:
     """The folders that the importer is in too hold sources, whatever they are called."""
     shared = next(each for each in ancestors(importer) if not each or path.startswith(f"{each}/"))
     return re.search(_BUILT, path.removeprefix(shared)) is not None
@@ -127,11 +134,11 @@ def _is_extension_module(atlas: Atlas, folder: str, name: str) -> bool:
     return any(re.search(mention, atlas.text(path) or "") for path in paths)
 
 
-def _is_behind_link_or_submodule(atlas: Atlas, path: str) -> bool:
+def is_behind_link_or_submodule(atlas: Atlas, path: str) -> bool:
     return any(not file.is_regular for file in atlas.files(ancestors(folder_of(path))))
 
 
-def _is_put_in_sys_modules(atlas: Atlas, path: str) -> bool:
+def is_put_in_sys_modules(atlas: Atlas, path: str) -> bool:
     """A Python package can put a submodule that has no file into `sys.modules`."""
     folder, _, name = stem_of(path).rpartition("/")
     text = atlas.text(join(folder, "__init__.py")) if path.endswith(".py") else None

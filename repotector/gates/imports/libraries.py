@@ -13,7 +13,7 @@ _MANIFEST = (
 )
 
 
-def is_declared(atlas: Atlas, importer: str, library: str) -> bool:
+def _is_mentioned(atlas: Atlas, importer: str, library: str) -> bool:
     """Whether a manifest above the importer names it."""
     spelling = re.escape(library).replace("_", "[-_]")
     # Not the project's own name, nor a path or an entry point inside it.
@@ -34,4 +34,4 @@ def is_namesake(atlas: Atlas, importer: str, specifier: str, target: str) -> boo
     if not (top and found and importer.endswith(".py")) or root.endswith(("src", "lib")):
         return False
     is_project = any(re.match(_MANIFEST, name) for name in atlas.children(root))
-    return not is_project and is_declared(atlas, importer, top)
+    return not is_project and _is_mentioned(atlas, importer, top)

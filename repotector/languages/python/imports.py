@@ -30,6 +30,8 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
             homes, is_ours = homes_by_top[top]
             if _ALL_PROJECTS in homes:
                 homes = _narrowed(tree, homes, found)
+            elif fuller := _fuller_home(tree, path, found, homes, runs_alone):
+                homes, is_ours = [fuller[0]], fuller[1]
             stems = [join(home, found.specifier.replace(".", "/")) for home in homes]
         else:
             stems, is_ours = _relative_stems(folder, found.specifier), True
@@ -71,6 +73,61 @@ def _narrowed(tree: SourceTree, homes: list[str], found: Import) -> list[str]:
     holders.sort(key=roots.shallow_first)
     at = homes.index(_ALL_PROJECTS)
     return list(dict.fromkeys((*homes[:at], *holders, *homes[at + 1 :])))
+
+
+def _fuller_home(
+    tree: SourceTree, path: str, found: Import, homes: list[str], runs_alone: str
+) -> tuple[str, bool] | None:
+    """A later root that supplies more of the import than `homes`, and if the name is ours there.
+
+    The order of the roots is a guess. In the namespace package `shop/`, the guess finds
+    `shop/shop.py` first, and `shop.tax` shows that it was wrong.
+    """
+    top = found.specifier.partition(".")[0]
+    folder, _, name = path.rpartition("/")
+    if top in sys.stdlib_module_names or not (homes or name == f"{top}.py"):
+        return None
+    rivals = tree.memo(_rival_roots, folder, top, homes[0] if homes else folder, runs_alone)
+    if not rivals:
+        return None
+    best = max(rivals, key=lambda root: _supplied(tree, root, found))
+    if _supplied(tree, best, found) <= max((_supplied(tree, h, found) for h in homes), default=1):
+        return None
+    module = tree.memo(_module_at, join(best, top))
+    return best, module is not None and not _extends_path(tree, module)
+
+
+def _rival_roots(tree: SourceTree, folder: str, top: str, home: str, runs_alone: str) -> list[str]:
+    """The other roots around `folder` that hold a folder of this name.
+
+    Other projects count only against a plain module. Their `tests` or `app` package must not
+    stand in for a part that is missing from ours.
+    """
+    around = [*tree.memo(roots.near_roots, folder, runs_alone)]
+    if tree.memo(_module_at, join(home, top)) == join(home, f"{top}.py"):
+        around += tree.memo(roots.installable_roots, top)
+    around += tree.memo(roots.outer_folders, folder)
+    others = (root for root in dict.fromkeys(around) if root != home)
+    return [root for root in others if tree.is_folder(join(root, top))]
+
+
+def _supplied(tree: SourceTree, root: str, found: Import) -> int:
+    """How many parts of the dotted name, and then of the names taken, `root` holds."""
+    parts, stem = found.specifier.split("."), root
+    for depth, part in enumerate(parts):
+        stem = join(stem, part)
+        if not _exists(tree, stem):
+            return depth
+    module = tree.memo(_module_at, stem)
+    facts = tree.facts(module) if module else None
+    bound = facts.bindings if facts else {}
+    # A submodule counts for more, since a module may bind a name by making this very import.
+    held = (2 if _exists(tree, join(stem, name)) else name in bound for name, _ in found.names)
+    return len(parts) + sum(held)
+
+
+def _exists(tree: SourceTree, stem: str) -> bool:
+    return tree.is_folder(stem) or tree.memo(_module_at, stem) is not None
 
 
 def _installed_modules(tree: SourceTree, module: str) -> list[str]:
@@ -133,7 +190,7 @@ def _homes(
 ) -> tuple[tuple[str, ...], bool]:
     """The roots in which to look for a top-level name, and whether the name is surely ours.
 
-    A regular package or module wins outright. A namespace package may be spread over several
+    The first regular package or module wins. A namespace package may be spread over several
     roots, and over installed libraries too.
     """
     near = tree.memo(roots.near_roots, folder, runs_alone)

@@ -57,9 +57,13 @@ def first_on_path(tree: SourceTree, folder: str, runs_alone: str) -> str | None:
 
 
 def outer_folders(tree: SourceTree, folder: str) -> tuple[str, ...]:
-    """The last resort: a program may be started from any plain folder above it."""
+    """The last resort: a program may be started from any plain folder above it.
+
+    A `src` folder is often on the path even though it has an `__init__.py`.
+    """
     packages = [each for each in ancestors(folder) if each and is_package(tree, each)]
-    return tuple(ancestors(folder_of(packages[-1]) if packages else folder))
+    sources = [each for each in packages[-1:] if each.rpartition("/")[2] == "src"]
+    return (*ancestors(folder_of(packages[-1]) if packages else folder), *sources)
 
 
 def is_program(name: str, facts: Facts) -> bool:

@@ -1,0 +1,84 @@
+"""The names that manifests give to a repository's own projects, and the dependencies on them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from posixpath import basename
+
+from repotector.languages.dependency_readers import Dependency
+from repotector.languages.settings import mapping
+from repotector.languages.source_tree import folder_of, follow
+
+ReadText = Callable[[str], str | None]
+
+_OWN_NAME = {
+    "package.json": r'"name"\s*:\s*"([^"]+)',
+    "pyproject.toml": r"""(?m)^name\s*=\s*["']([\w.-]+)""",
+    "setup.cfg": r"(?m)^name\s*=\s*([\w.-]+)",
+    "setup.py": r"""\bname\s*=\s*["']([\w.-]+)""",
+}
+_GRADLE_COMMENT = r"(?m)^[ \t]*//.*"
+_GRADLE_INCLUDE = r"""\binclude\s*\(?((?:\s*["'][\w:.-]+["']\s*,?)+)"""
+_GRADLE_PROJECT = r"""\bproject\s*\(\s*(?:path\s*[:=]\s*)?["']:([\w:.-]+)["']"""
+
+
+def plain_name(name: str) -> str:
+    """A project's name as package managers compare it."""
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def project_name(path: str, read: ReadText) -> str:
+    """The plain name that this manifest gives its project. Empty for any other file."""
+    if basename(path) == "pom.xml":
+        return plain_name(maven_name(read(path) or ""))
+    pattern = _OWN_NAME.get(basename(path))
+    found = re.search(pattern, read(path) or "") if pattern else None
+    return plain_name(found[1]) if found else ""
+
+
+def is_local(manifest: str, dependency: Dependency) -> bool:
+    """Whether the declaration points into the repository, and so names no release."""
+    details = dependency.details
+    if basename(manifest) == "go.mod":
+        # A module that has no release is required at a placeholder version.
+        return (
+            re.search(r"=>\s*\./|=>\s*\.\./|\sv0\.0\.0(-00010101\S*)?(\s|$)", str(details))
+            is not None
+        )
+    protocol, _, place = str(details).partition(":")
+    if protocol == "workspace":
+        return True
+    if protocol not in ("file", "link", "portal") or place.endswith(".tgz"):
+        place = str(mapping(details).get("path", ""))
+    return bool(place) and follow(folder_of(manifest), place) is not None
+
+
+def maven_name(text: str) -> str:
+    """The `group:artifact` of a POM. The group may be that of its parent."""
+    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
+    head = re.split(r"<(?:dependenc|build|profiles|reporting)", text)[0]
+    own = re.sub(r"(?s)<parent>.*?(?:</parent>|\Z)", "", head)
+    group = re.search(r"<groupId>\s*([^<\s]+)", own + head)
+    artifact = re.search(r"<artifactId>\s*([^<\s]+)", own)
+    return f"{group[1]}:{artifact[1]}" if group and artifact else ""
+
+
+def gradle_modules(settings: str) -> set[str]:
+    """The projects that `settings.gradle` includes or names, and those that hold them."""
+    text = re.sub(_GRADLE_COMMENT, "", settings)
+    lists = " ".join(re.findall(_GRADLE_INCLUDE, text) + re.findall(r"\.name\s*=(.*)", text))
+    paths = [name.strip(":").split(":") for name in re.findall(r"[\w:.-]+", lists)]
+    return {":".join(parts[: end + 1]) for parts in paths for end in range(len(parts))}
+
+
+def lists_gradle_modules(settings: str) -> bool:
+    """Whether every `include` names its projects outright, so that no code can add others."""
+    text = re.sub(_GRADLE_INCLUDE, "", re.sub(_GRADLE_COMMENT, "", settings))
+    return re.search(r"\binclude(Flat|Project)?\b|\bapply\b|\.name\s*=\s*[^\s\"']", text) is None
+
+
+def gradle_project_uses(build: str) -> Iterator[tuple[str, int]]:
+    """Each project that a build file refers to, with the line."""
+    for number, line in enumerate(re.sub(_GRADLE_COMMENT, "", build).split("\n"), 1):
+        yield from ((name, number) for name in re.findall(_GRADLE_PROJECT, line))
