@@ -34,6 +34,8 @@ class Baseline(NamedTuple):
     commit: str | None = None
     """Where it was taken, so that a sharper gate can work out the debt of that day again."""
     entries: Mapping[Identity, Size | None] = {}
+    stands_in_for: RepotectorError | None = None
+    """If this is an earlier baseline that holds for now, what is wrong with the current one."""
 
     @classmethod
     def of(cls, commit: str | None, findings: Iterable[Finding]) -> Baseline:

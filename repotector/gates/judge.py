@@ -10,8 +10,9 @@ from repotector.atlas.store import AtlasStore
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.files import is_own_path
 from repotector.gates.baseline import COMMITTED_ONLY, Baseline
+from repotector.gates.broken_policy import broken_policy
 from repotector.gates.deletions import left_by_deletions
-from repotector.gates.finding import BLOCKS, SKIPPED, UNFETCHED, UNSURE, Finding
+from repotector.gates.finding import BLOCKS, SKIPPED, UNFETCHED, UNSURE, WARNS, Finding
 from repotector.gates.gate import (
     DEBT,
     REGRESSION,
@@ -73,6 +74,7 @@ def judge(
         except Exception as error:
             failures[name] = error
     verdict = comparison.verdict(weighed)
+    comparison.add_broken_policy(verdict)
     # The commit hook lets an error through, so one gate's must not hide what the others block.
     for name, failure in failures.items():
         if not verdict.regressions:
@@ -143,6 +145,13 @@ class _Comparison:
             else:
                 verdict.regressions.append(finding)
         return verdict
+
+    def add_broken_policy(self, verdict: Verdict) -> None:
+        """These findings pass by the levels and waivers, which come from the very files."""
+        lists = {BLOCKS: verdict.regressions, WARNS: verdict.warnings, UNSURE: verdict.unsure}
+        parents = [parent.atlas.snapshot for parent in self._parents]
+        for finding in broken_policy(self._scene, parents):
+            lists[finding.effect].insert(0, finding)
 
     def _run_state_gate(self, name: str, gate: StateGate, excused: Baseline) -> list[Weighed]:
         weighed = list(self._of_state(name, gate))

@@ -1,37 +1,33 @@
-"""Reads the policy, an intent and a baseline, from a snapshot or from disk."""
+"""Reads the policy, an intent and a baseline, from a snapshot or from disk.
+
+A part that is broken gives way to its last readable version, so that it opens no gate.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
+
 from repotector.base.errors import RepotectorError
-from repotector.gates.baseline import BASELINE_PATH, Baseline
+from repotector.gates.baseline import BASELINE_PATH, Baseline, DamagedBaselineError
 from repotector.gates.gate import Policy
+from repotector.gates.standing_intent import intent_on_disk, stored_intent
+from repotector.git.file_history import past_versions
 from repotector.git.policy_files import read_policy_file
-from repotector.git.repository import Repository
+from repotector.git.repository import Repository, TooLargeError
 from repotector.git.snapshot import Snapshot, read_file
-from repotector.intent.intent import INTENT_PATH, NotSetUpError, compile_intent
 
 
 def stored_policy(repo: Repository, snapshot: Snapshot) -> Policy | None:
-    """The policy that the snapshot holds. None if it holds no intent."""
-    policy = without_baseline(repo, snapshot)
-    return policy and policy._replace(baseline=stored_baseline(repo, snapshot))
-
-
-def without_baseline(repo: Repository, snapshot: Snapshot) -> Policy | None:
-    """The snapshot's intent with an empty baseline, for when its own cannot be read."""
-    source = read_file(repo, snapshot, INTENT_PATH)
-    if source is None:
-        return None
-    return Policy(compile_intent(source, repo.location.cache_dir), Baseline(), snapshot)
+    """The policy that holds in the snapshot. None if it has no intent."""
+    intent = stored_intent(repo, snapshot)
+    return Policy(intent, readable_baseline(repo, snapshot), snapshot) if intent else None
 
 
 def policy_on_disk(repo: Repository) -> Policy:
-    """The policy of the worktree. Raises NotSetUpError if there is none."""
-    source = read_policy_file(repo.location, INTENT_PATH)
-    if source is None:
-        raise NotSetUpError
-    intent = compile_intent(source, repo.location.cache_dir)
-    return Policy(intent, Baseline.parse(read_policy_file(repo.location, BASELINE_PATH)))
+    """The policy that holds in the worktree. Raises NotSetUpError if there is none."""
+    intent = intent_on_disk(repo)
+    return Policy(intent, _or_earlier(repo, repo.head, lambda: baseline_on_disk(repo)))
 
 
 def policy_of(repo: Repository, snapshot: Snapshot) -> Policy:
@@ -39,15 +35,31 @@ def policy_of(repo: Repository, snapshot: Snapshot) -> Policy:
     return stored_policy(repo, snapshot) or policy_on_disk(repo)
 
 
+def baseline_on_disk(repo: Repository) -> Baseline:
+    """The worktree's baseline, which is empty if it has none. Raises if it is damaged."""
+    return Baseline.parse(read_policy_file(repo.location, BASELINE_PATH))
+
+
 def stored_baseline(repo: Repository, snapshot: Snapshot) -> Baseline:
-    """The baseline that the snapshot holds, which is empty if it holds none."""
-    return Baseline.parse(read_file(repo, snapshot, BASELINE_PATH))
+    """The snapshot's baseline, which is empty if it has none. Raises if it is damaged."""
+    try:
+        return Baseline.parse(read_file(repo, snapshot, BASELINE_PATH))
+    except TooLargeError:
+        raise DamagedBaselineError(f"{BASELINE_PATH} is too large to read") from None
 
 
 def readable_baseline(repo: Repository, snapshot: Snapshot) -> Baseline:
-    """A damaged baseline counts as an empty one, so that the change which mends it is judged."""
-    source = read_file(repo, snapshot, BASELINE_PATH)
+    """The baseline that holds in the snapshot."""
+    return _or_earlier(repo, snapshot.commit, lambda: stored_baseline(repo, snapshot))
+
+
+def _or_earlier(repo: Repository, tip: str | None, read: Callable[[], Baseline]) -> Baseline:
     try:
-        return Baseline.parse(source)
-    except RepotectorError:
-        return Baseline()
+        return read()
+    except RepotectorError as error:
+        earlier = Baseline()
+        for source in past_versions(repo, BASELINE_PATH, tip):
+            with suppress(RepotectorError):
+                earlier = Baseline.parse(source)
+                break
+        return earlier._replace(stands_in_for=error)

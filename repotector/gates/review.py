@@ -18,12 +18,13 @@ from repotector.gates.gate import OFF, Policy, Step, gate_names, level_of
 from repotector.gates.inventory import Inventory
 from repotector.gates.judge import judge
 from repotector.gates.loosening import loosenings
-from repotector.gates.policies import readable_baseline, stored_baseline, without_baseline
+from repotector.gates.policies import readable_baseline, stored_baseline
 from repotector.gates.references import Floor
 from repotector.gates.sizes import size_of
+from repotector.gates.standing_intent import stored_intent
 from repotector.git.renames import find_renames
-from repotector.git.snapshot import Change, Snapshot
-from repotector.intent.intent import INTENT_PATH, Intent
+from repotector.git.snapshot import Change
+from repotector.intent.intent import INTENT_PATH
 from repotector.memory.weakening import weakened_records
 
 NAME = "policy"
@@ -38,26 +39,18 @@ class Review:
         self._atlas = step.scene.atlas
         self._parent = step.parents[0]
         self._repo = self._atlas.repo
-        old, _ = self._intent_in(self._parent.snapshot)
-        new, self._intent_error = self._intent_in(self._atlas.snapshot)
-        self._old_intent = old or step.scene.intent
-        self._new_intent = new or self._old_intent
-
-    def _intent_in(self, snapshot: Snapshot) -> tuple[Intent | None, str]:
-        """The intent, or why it cannot be read."""
-        try:
-            policy = without_baseline(self._repo, snapshot)
-        except RepotectorError as error:
-            return None, f"{error.message} ({error.hint})"
-        return policy.intent if policy else None, ""
+        self._old_intent = stored_intent(self._repo, self._parent.snapshot) or step.scene.intent
+        new = stored_intent(self._repo, self._atlas.snapshot)
+        # `broken_policy` reports an intent that cannot be read.
+        self._new_intent = new if new and not new.stands_in_for else self._old_intent
 
     def of_intent(self) -> Iterator[Finding]:
         """Each way in which the branch's intent asks less."""
         change = self._step.changes.get(INTENT_PATH)
         if change is None:
             return
-        if change.new is None or self._intent_error:
-            message = self._intent_error or "the intent is deleted, which turns every gate off"
+        if change.new is None:
+            message = "the intent is deleted, which turns every gate off"
             yield Finding(NAME, "intent", INTENT_PATH, "", 0, message, FIX)
             return
         for each in loosenings(self._old_intent, self._new_intent):
@@ -91,9 +84,8 @@ class Review:
             return
         try:
             new = stored_baseline(self._repo, self._atlas.snapshot)
-        except RepotectorError as error:
-            yield Finding(NAME, "baseline", BASELINE_PATH, "", 0, error.message, error.hint or FIX)
-            return
+        except RepotectorError:
+            return  # `broken_policy` reports it.
         if change.new is None:
             yield Finding(NAME, "baseline", BASELINE_PATH, "", 0, "the baseline is deleted", FIX)
             return

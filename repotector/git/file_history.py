@@ -10,7 +10,7 @@ from repotector.base.files import write_cache
 from repotector.base.packing import pack, read_packed
 from repotector.git.history import commit_ids, is_ancestor, read_commits
 from repotector.git.process import GitError
-from repotector.git.repository import Repository, literal_pathspecs
+from repotector.git.repository import Repository, TooLargeError, literal_pathspecs
 from repotector.git.snapshot import (
     RAW_DIFF,
     Entry,
@@ -35,14 +35,16 @@ def first_commit_with(repo: Repository, head: str, path: str, text: str = "") ->
     return commits[-1].decode() if commits else None
 
 
-def past_versions(repo: Repository, path: str) -> Iterator[bytes | None]:
-    """What was committed at a path, newest first. None where it was absent."""
-    if repo.head is None:
+def past_versions(repo: Repository, path: str, tip: str | None = None) -> Iterator[bytes | None]:
+    """What was committed at a path up to `tip` or HEAD, newest first. None where it was absent."""
+    tip = tip or repo.head
+    if tip is None:
         return
     # A clone without old trees cannot walk them, and then shows no past.
     with suppress(GitError):
-        for commit in commit_ids(repo, f"-{_MOST_VERSIONS}", repo.head, paths=[path]):
-            yield repo.read_blob(f"{commit}:{path}")
+        for commit in commit_ids(repo, f"-{_MOST_VERSIONS}", tip, paths=[path]):
+            with suppress(TooLargeError):
+                yield repo.read_blob(f"{commit}:{path}")
 
 
 def deleted_between(repo: Repository, base: str, head: str, limit: int) -> dict[str, Entry]:

@@ -3,53 +3,68 @@
 from __future__ import annotations
 
 import os
+import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from repotector.base.memo import remembered
+from repotector.base.packing import code_version
 from repotector.git.file_history import last_commits
-from repotector.git.history import is_shallow
+from repotector.git.history import commit_ids, is_shallow
 from repotector.git.process import GitError
 from repotector.git.repository import Repository, TooLargeError, split_fields
-from repotector.git.snapshot import Snapshot, diff, read_blob
+from repotector.git.snapshot import (
+    RAW_DIFF,
+    Changes,
+    MissingBlobError,
+    Snapshot,
+    diff,
+    parse_raw_diff,
+    read_blob,
+)
 from repotector.git.worktree import worktree_snapshot
 
 _LEAST_SHARED = 0.5
-_SIZE_LIMIT = 1_000_000
+_MOST_CANDIDATES = 5000
+_SHORT_RUN = 100
 _MOST_HOPS = 8
 _MOST_COPIES = 50
 # A line that this many files hold says nothing about any of them.
 _COMMON_LINE = 20
-_RENAMES = ("-r", "-z", "--name-status", "--find-renames", "-l5000", "--diff-filter=R")
+# What formatters add and take away within a line.
+_LAYOUT = b" \t\r\f\"'`;,()"
+_IN_GIT = Snapshot(None)
+_EXACT_RENAMES = ("-r", "-z", "--name-status", "-M100%", "--diff-filter=R")
 
 
 def find_renames(repo: Repository, before: Snapshot, after: Snapshot) -> dict[str, str]:
-    """Each new path with its old one. Git judges commits; what is uncommitted it cannot read."""
+    """Each new path with its old one.
+
+    Commits and uncommitted work are paired by one rule, and not by git's own, so that the commit
+    hook and CI agree. A short run of commits is also followed step by step, as the hook saw it.
+    """
     committed = _between_commits(repo, before.commit, after.commit)
     earlier = before if before.commit == after.commit else Snapshot(after.commit)
-    uncommitted = _by_content(repo, earlier, after)
+    uncommitted = _by_content(repo, diff(repo, earlier, after), earlier, after)
     return committed | {new: committed.get(old, old) for new, old in uncommitted.items()}
 
 
 def trace_renames(repo: Repository, since: str, after: Snapshot) -> dict[str, str]:
     """Each new path with its old one, followed commit by commit.
 
-    Slower than `find_renames`, but it keeps track of a file that moved and was then rewritten, or
+    Slower than `find_renames`, but it keeps track of a file however long ago it moved, and of one
     that came after `since`.
     """
     span = f"{since}..{after.commit}"
 
-    def ask() -> bytes:
-        commits = repo.run("rev-list", "--topo-order", "--reverse", "--end-of-options", span, "--")
-        return repo.run("diff-tree", "--stdin", "--no-commit-id", *_RENAMES, stdin=commits)
+    def ask() -> dict[str, str]:
+        return _through_commits(repo, _commits_in(repo, span))
 
-    committed = _pairs(ask() if is_shallow(repo) else _cached(repo, span, ask))
-    uncommitted = _by_content(repo, Snapshot(after.commit), after)
-    origins: dict[str, str] = {}
-    for new, old in (*committed, *uncommitted.items()):
-        origins[new] = origins.pop(old, old)
+    origins = dict(ask() if is_shallow(repo) else _cached(repo, span, ask))
+    head = Snapshot(after.commit)
+    _follow(origins, _by_content(repo, diff(repo, head, after), head, after))
     return origins
 
 
@@ -80,8 +95,8 @@ def _renamed_by(repo: Repository, commit: str) -> dict[str, str]:
     """In a partial clone that lacks the old content, only files that moved unchanged."""
     try:
         return _between_commits(repo, repo.find_commit(f"{commit}^"), commit)
-    except GitError:
-        exact = repo.run("diff-tree", "--no-commit-id", *_RENAMES, "-M100%", commit, "--")
+    except (GitError, MissingBlobError):
+        exact = repo.run("diff-tree", "--no-commit-id", *_EXACT_RENAMES, commit, "--")
         return dict(_pairs(exact))
 
 
@@ -104,18 +119,57 @@ def _moved(path: str, renames: dict[str, str]) -> str | None:
 def _between_commits(repo: Repository, before: str | None, after: str | None) -> dict[str, str]:
     if before == after or before is None or after is None:
         return {}
-    ask = partial(repo.run, "diff-tree", *_RENAMES, "--end-of-options", before, after, "--")
-    return dict(_pairs(_cached(repo, f"{before} {after}", ask)))
+
+    def ask() -> dict[str, str]:
+        changes = diff(repo, Snapshot(before), Snapshot(after))
+        gone = {path for path, (_, new) in changes.items() if new is None}
+        added = {path for path, (old, _) in changes.items() if old is None}
+        if not (gone and added):
+            return {}
+        renames = _by_content(repo, changes)
+        gone, added = gone.difference(renames.values()), added.difference(renames)
+        if gone and added:
+            commits = _commits_in(repo, f"{before}..{after}", f"-{_SHORT_RUN + 1}")
+            traced = _through_commits(repo, commits) if 1 < len(commits) <= _SHORT_RUN else {}
+            renames |= {new: old for new, old in traced.items() if new in added and old in gone}
+        return renames
+
+    return _cached(repo, f"{before} {after}", ask)
 
 
-def _cached(repo: Repository, commits: str, ask: Callable[[], bytes]) -> bytes:
+def _commits_in(repo: Repository, span: str, *options: str) -> list[str]:
+    """Oldest first."""
+    return commit_ids(repo, "--topo-order", "--reverse", *options, "--end-of-options", span)
+
+
+def _through_commits(repo: Repository, commits: Sequence[str]) -> dict[str, str]:
+    """Each path with the one that it had before these commits renamed it."""
+    listing = ("diff-tree", "--stdin", "-r", "--diff-filter=AD", "--format=%x00%x00", *RAW_DIFF)
+    output = repo.run(*listing, stdin="".join(f"{commit}\n" for commit in commits).encode())
+    origins: dict[str, str] = {}
+    # No path is empty, so empty fields part one commit from the next.
+    for rows in filter(None, re.split(b"(?:^|(?<=\0))\0+\n?", output)):
+        changes = {path: change for _, path, change in parse_raw_diff(rows)}
+        _follow(origins, _by_content(repo, changes))
+    return origins
+
+
+def _follow(origins: dict[str, str], renames: dict[str, str]) -> None:
+    for new, old in renames.items():
+        origins[new] = origins.pop(old, old)
+
+
+def _cached(repo: Repository, commits: str, ask: Callable[[], dict[str, str]]) -> dict[str, str]:
     """Every judgement asks about the same long stretch since the baseline."""
     file = os.path.join(repo.location.cache_dir, f"renames-{zlib.crc32(commits.encode()) % 32}")
-    return remembered(file, commits, ask)
+    return remembered(file, (code_version("git"), commits), ask)
 
 
-def _by_content(repo: Repository, before: Snapshot, after: Snapshot) -> dict[str, str]:
-    changes = diff(repo, before, after).items()
+def _by_content(
+    repo: Repository, differences: Changes, before: Snapshot = _IN_GIT, after: Snapshot = _IN_GIT
+) -> dict[str, str]:
+    """The snapshots hold the contents that git does not have yet."""
+    changes = sorted(differences.items())
     gone = {path: old.oid for path, (old, new) in changes if old and not new and old.is_file}
     added = {path: new.oid for path, (old, new) in changes if new and not old and new.is_file}
     renames = {}
@@ -129,7 +183,7 @@ def _by_content(repo: Repository, before: Snapshot, after: Snapshot) -> dict[str
             renames[path] = old_path
             gone_by_oid[oid].remove(old_path)
             del added[path], gone[old_path]
-    if gone and added:
+    if gone and added and max(len(gone), len(added)) <= _MOST_CANDIDATES:
         old_lines = {path: _lines(repo, before, oid) for path, oid in gone.items()}
         new_lines = {path: _lines(repo, after, oid) for path, oid in added.items()}
         renames |= _pair_similar(old_lines, new_lines)
@@ -141,26 +195,37 @@ def _shared_ending(first: str, second: str) -> int:
     return sum(one == other for one, other in pairs)
 
 
-def _lines(repo: Repository, snapshot: Snapshot, oid: str) -> set[int]:
+def _lines(repo: Repository, snapshot: Snapshot, oid: str) -> Counter[int]:
+    """How many bytes each line takes up in all, known by its hash without the layout."""
     try:
-        lines = read_blob(repo, snapshot, oid, _SIZE_LIMIT).splitlines()
+        text = read_blob(repo, snapshot, oid).translate(None, _LAYOUT)
     except TooLargeError:
-        return set()
-    return {hash(stripped) for line in lines if (stripped := line.strip())}
+        return Counter()
+    times = Counter(text.split(b"\n"))
+    return Counter({hash(line): len(line) * times[line] for line in times if line})
 
 
-def _pair_similar(old: dict[str, set[int]], new: dict[str, set[int]]) -> dict[str, str]:
+def _likeness(one: Counter[int], other: Counter[int]) -> float:
+    """The share of the larger file that both hold, in lines or in bytes, whichever is more."""
+    shared = one & other
+    return max(
+        len(shared) / max(len(one), len(other)), shared.total() / max(one.total(), other.total())
+    )
+
+
+def _pair_similar(old: dict[str, Counter[int]], new: dict[str, Counter[int]]) -> dict[str, str]:
     """Pairs new files with old ones by the lines that they share, the most alike first."""
     holders = defaultdict(list)
     for path, lines in old.items():
         for line in lines:
             holders[line].append(path)
+    telling = {line for line, paths in holders.items() if len(paths) < _COMMON_LINE}
     pairs = []
     for path, lines in new.items():
-        rare = (holders[line] for line in lines if len(holders[line]) < _COMMON_LINE)
+        rare = (holders[line] for line in lines.keys() & telling)
         votes = Counter(holder for group in rare for holder in group)
         for candidate in sorted(votes, key=lambda each: (-votes[each], each))[:3]:
-            likeness = len(lines & old[candidate]) / max(len(lines), len(old[candidate]))
+            likeness = _likeness(lines, old[candidate])
             if likeness >= _LEAST_SHARED:
                 pairs.append((-likeness, -_shared_ending(candidate, path), path, candidate))
     renames: dict[str, str] = {}

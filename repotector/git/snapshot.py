@@ -137,6 +137,24 @@ def entries_in(repo: Repository, snapshot: Snapshot, places: Collection[str]) ->
     }
 
 
+def entry_at(repo: Repository, snapshot: Snapshot, path: str) -> Entry | None:
+    """The file at a path, or None. It starts no process once an object was read."""
+    if path in snapshot.changes:
+        return snapshot.changes[path].new
+    folder, _, name = path.rpartition("/")
+    if snapshot.commit is None or "\n" in folder or folder.endswith("\r"):
+        return entries_in(repo, snapshot, [path]).get(path)
+    kind, tree = repo.read_object(f"{snapshot.commit}:{folder}")
+    id_length, start, wanted = len(repo.empty_tree) // 2, 0, encode_path(name)
+    while kind == b"tree" and start < len(tree):
+        end = tree.index(b"\0", start)
+        mode, _, found = tree[start:end].partition(b" ")
+        start = end + 1 + id_length
+        if found == wanted and mode.decode() != _FOLDER_MODE:
+            return Entry(mode.decode(), tree[end + 1 : start].hex())
+    return None
+
+
 def with_parent_folders(path: str) -> Iterator[str]:
     """`a/b/c`, `a/b` and `a`."""
     while path:

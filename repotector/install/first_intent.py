@@ -19,13 +19,14 @@ from repotector.intent.published_schema import SCHEMA_NAME
 REQUIRES = "0.1.0"
 SMALLEST_BUDGET, LARGEST_BUDGET = 300, 1000
 
-_PROTECTED = [".github/workflows/**", "LICENSE"]
+# The slash means the root's licence alone. Without it, every new package would need approval.
+_PROTECTED = [".github/workflows/**", "/LICENSE"]
 # By name: where letter case is ignored, `LICENSE*` would take in a `license.py`.
 _OTHER_LICENCES = [
     name + ending
     for name in ("LICENSE", "LICENCE", "COPYING", "LICENSE-MIT", "LICENSE-APACHE")
     for ending in ("", ".md", ".txt", ".rst")
-    if name + ending not in _PROTECTED
+    if f"/{name}{ending}" not in _PROTECTED
 ]
 _REQUIRED = "README.md README.rst pyproject.toml package.json go.mod Cargo.toml pom.xml".split()
 _RANDOM_DIGITS, _CHECK_DIGITS = 24, 8
@@ -45,6 +46,7 @@ def first_intent(
 ) -> str:
     """`scope` holds folders, and `sizes` the line counts of the files under the budget."""
     required = (posixpath.join(folder, file) for folder in scope or [""] for file in _REQUIRED)
+    licences = (f"/{name}" for name in _OTHER_LICENCES if exists(name))
     intent: dict[str, Any] = {
         "$schema": f"./{SCHEMA_NAME}",
         "version": FORMAT_VERSION,
@@ -54,7 +56,7 @@ def first_intent(
         **({"scope": scope_globs(scope)} if scope else {}),
         "standards": {"maxFileLines": line_budget(sizes)},
         "structure": {"requiredPaths": list(filter(exists, required))},
-        "protect": {"paths": [*_PROTECTED, *filter(exists, _OTHER_LICENCES)]},
+        "protect": {"paths": [*_PROTECTED, *licences]},
         "boundedContexts": [],
         "canonRules": [],
     }

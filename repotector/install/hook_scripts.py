@@ -16,8 +16,10 @@ EVENTS = ("pre-commit", "pre-merge-commit")
 GATE = (
     "sh -c 'set -f; IFS=; said=$(repotector gates --staged 2>&1); case $?:$said in "
     "1:*verdict:?fail*) printf %s $said; echo; exit 1 ;; "
-    "0:*Warnings*) printf %s $said; echo ;; "
+    "0:*Warnings*|0:*Not?looked?at*) printf %s $said; echo ;; "
     "0:*) ;; "
+    "2:*verdict:?unknown*) echo repotector could not check all of this commit:; "
+    "printf %s $said; echo ;; "
     "*) echo repotector could not check this commit: $said | head -n 1 ;; esac'"
 )
 

@@ -6,14 +6,12 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from repotector.base.commented_json import without_comments, without_trailing_commas
 from repotector.install.parts import newline_of
 
 Route = tuple[str | int, ...]
 """The keys and indexes that lead from the top of a document to a value."""
 
-# One that is never closed matches too, or the search would start again at each later opening.
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENT = r"//[^\r\n]*|/\*[\s\S]*?\*/|(?P<unclosed>/\*[\s\S]*)"
 _SPACE = " \t\r\n"
 
 
@@ -29,9 +27,9 @@ class JsonText:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._uncommented = _blanked(re.sub("^\ufeff", " ", text), _COMMENT)
+        self._uncommented = without_comments(re.sub("^\ufeff", " ", text))
         # Every position is the same here as in the text.
-        self._bare = _blanked(self._uncommented, r"[\[{]\s*,|,(?=\s*[\]}])")
+        self._bare = without_trailing_commas(self._uncommented)
         try:
             self.value = json.loads(self._bare)
         except RecursionError:
@@ -172,16 +170,6 @@ def dumps(value: Any, step: str = "  ", indent: str = "") -> str:
     opening, closing = flat[0], flat[-1]
     body = ",\n".join(inner + row for row in rows)
     return f"{opening}\n{body}\n{indent}{closing}"
-
-
-def _blanked(text: str, pattern: str) -> str:
-    """Matches turn to spaces, but not a string, nor a comma that follows an opening bracket."""
-
-    def blank(match: re.Match[str]) -> str:
-        stays = match[0][0] in '"[{' or match.lastgroup == "unclosed"
-        return match[0] if stays else re.sub(r"[^\n]", " ", match[0])
-
-    return re.sub(f"{_STRING}|{pattern}", blank, text)
 
 
 def _skip_space(text: str, position: int) -> int:

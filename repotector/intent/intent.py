@@ -25,11 +25,17 @@ class NotSetUpError(RepotectorError):
         super().__init__(f"there is no {INTENT_PATH} here", "run `repotector init`")
 
 
+class LaterFormatError(RepotectorError):
+    """The intent may well be sound, but only a later release can read it."""
+
+
 class Intent:
     def __init__(self, source: bytes, data: IntentData, rules: dict[str, list[Rule]]) -> None:
         self.source = source
         self.data = data
         """Every key of the schema is present."""
+        self.stands_in_for: RepotectorError | None = None
+        """If this is an earlier intent that holds for now, what is wrong with the current one."""
         self._rules = rules
         self._globs: dict[tuple[str, ...], Globs] = {}
 
@@ -50,10 +56,14 @@ class Intent:
         return self.globs(self.data["protect"]["paths"])
 
 
+def too_large() -> RepotectorError:
+    return RepotectorError(f"{INTENT_PATH} is over {SIZE_LIMIT:,} bytes")
+
+
 def compile_intent(source: bytes, cache_dir: str, *, is_ours: bool = False) -> Intent:
     """Raises RepotectorError for an invalid intent. One that `is_ours` is not checked."""
     if len(source) > SIZE_LIMIT:
-        raise RepotectorError(f"{INTENT_PATH} is over {SIZE_LIMIT:,} bytes")
+        raise too_large()
     # 256 slots bound the cache. A slot says whose it is, so a clash is only a miss.
     slot = os.path.join(cache_dir, "intents", f"{zlib.crc32(source) % 256:02x}")
     owner = code_version("intent"), source

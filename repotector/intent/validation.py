@@ -14,10 +14,11 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from repotector import __version__
+from repotector.base.commented_json import plain_json
 from repotector.base.errors import RepotectorError, did_you_mean, nearest_word
 from repotector.base.text import one_line
 from repotector.intent.globs import Rule
-from repotector.intent.intent import FORMAT_VERSION, INTENT_PATH
+from repotector.intent.intent import FORMAT_VERSION, INTENT_PATH, LaterFormatError
 from repotector.intent.published_schema import schema_text
 from repotector.intent.schema import Compiled, GateName, IntentData
 
@@ -78,7 +79,7 @@ def _parse(source: bytes) -> dict[str, Any]:
         return found
 
     try:
-        written = json.loads(source, object_pairs_hook=without_repeats)
+        written = json.loads(plain_json(source), object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
         hint = _syntax_hint(source, error)
         raise RepotectorError(f"{INTENT_PATH} is not valid JSON: {error}", hint) from None
@@ -107,7 +108,7 @@ def _syntax_hint(source: bytes, error: Exception) -> str:
         return f"nest it at most {_DEEPEST} deep"
     if "escape" in str(error):
         return "in JSON, write each backslash twice"
-    return "JSON has no comments or last commas"
+    return "look for a missing comma, quote or bracket there"
 
 
 def _check_version(written: dict[str, Any]) -> None:
@@ -118,7 +119,7 @@ def _check_version(written: dict[str, Any]) -> None:
     is_newer = numbers(written.get("version"))[0] > FORMAT_VERSION
     if is_newer or numbers(required) > numbers(__version__):
         needed = f"Repotector {one_line(str(required), 20)}" if required else "a later Repotector"
-        raise RepotectorError(
+        raise LaterFormatError(
             f"{INTENT_PATH} needs {needed}, and this is {__version__}", "upgrade Repotector"
         )
 

@@ -40,6 +40,7 @@ class Workspace:
         self._index_file = index_file
         self._progress = progress
         self._scan: WorktreeScan | None = None
+        self._tolerates_broken_intent = False
         self._cleanups: list[Callable[[], None]] = []
 
     @cached_property
@@ -90,7 +91,22 @@ class Workspace:
         source = self._intent_source
         if source is None:
             return self.compile(b'{"domain": ""}', is_ours=True)
-        return self.compile(source)
+        try:
+            return self.compile(source)
+        except RepotectorError:
+            if not self._tolerates_broken_intent:
+                raise
+        from repotector.gates.standing_intent import intent_on_disk
+
+        return intent_on_disk(self.repo)
+
+    def tolerating_broken_intent(self) -> Self:
+        """From now on the last readable intent stands in for a broken one.
+
+        This is for requests that guard work. One that edits or reports the intent must not ask.
+        """
+        self._tolerates_broken_intent = True
+        return self
 
     @property
     def name(self) -> str:

@@ -6,6 +6,7 @@ import json
 import os
 import zlib
 
+from repotector.base.commented_json import plain_json
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, read_optional, write_cache
 from repotector.git.location import Location
@@ -32,7 +33,7 @@ def repository_id(location: Location) -> str:
     """Empty if there is none. A mistake in another key of the intent does not hide it."""
     try:
         source = read_policy_file(location, f"{OWN_FOLDER}/intent.json")
-        written = json.loads(source or b"")["id"]
+        written = json.loads(plain_json(source or b""))["id"]
     except (ValueError, KeyError, TypeError, OSError, RecursionError, RepotectorError):
         return ""
     is_fit = isinstance(written, str) and written.isprintable() and len(written) <= _LONGEST_ID

@@ -36,7 +36,7 @@ def test_a_damaged_baseline_names_its_cause_and_a_new_one_mends_it(repo):
         (good.replace('"code": ', '"code": -'), "not a count"),
         ("[" * 100_000, "not laid out"),
     ]:
-        error = repo.write({BASELINE: text.encode()}).run("gates", status=2).stderr
+        error = repo.write({BASELINE: text.encode()}).run("gates", status=1).stdout
         assert cause in error and "`repotector baseline`" in error
     repo.run("baseline")
     assert blocked(repo) == []
@@ -45,7 +45,8 @@ def test_a_damaged_baseline_names_its_cause_and_a_new_one_mends_it(repo):
 def test_a_newer_baseline_is_neither_believed_nor_overwritten(repo):
     newer = legacy(repo).read(BASELINE).replace('"version": 1', '"version": 2')
     for command in ("gates", "baseline"):
-        assert "upgrade" in repo.write({BASELINE: newer}).run(command, status=2).stderr
+        answer = repo.write({BASELINE: newer}).run(command, status=2)
+        assert "upgrade" in answer.stdout + answer.stderr
     assert repo.read(BASELINE) == newer
 
 

@@ -25,7 +25,9 @@ UI = {"name": "ui", "paths": ["ui/**"]}
     ("written", "complaint"),
     [
         (b"", "not valid JSON"),
-        (b'{"domain": "a",}', "no comments or last commas"),
+        (b'{"domain": "a" /* open', "not valid JSON"),
+        (b'{"domain": "a",,}', "not valid JSON"),
+        (b'// one\n{"domain": "a"\n"id": ""}', "line 3 column 1"),
         (b"<<<<<<< ours\n{}", "merge conflict"),
         (b"[]", "one JSON object"),
         (b"[" * 100_000, "not valid JSON"),
@@ -63,11 +65,21 @@ def test_an_intent_as_windows_saves_it_reads_the_same(encoding):
     assert validate(text.replace("\n", "\r\n").encode(encoding)) == validate(text.encode())
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_comments_and_trailing_commas_change_nothing(encoding):
+    typed = """// Ours, "quoted"\r
+    {"domain": "http://a/*b*/,]", /* "id": "x", */
+     "protect": {"paths": ["**/*", "a/**/b", // why\r
+     ],}, } // end"""
+    plain = {"domain": "http://a/*b*/,]", "protect": {"paths": ["**/*", "a/**/b"]}}
+    assert validate(typed.encode(encoding)) == validate(json.dumps(plain).encode())
+
+
 def test_no_intent_and_a_bad_one_are_never_a_pass(repo):
     assert "repotector init" in repo.commit().run("gates", status=2).stderr
     repo.commit({INTENT: "{"})
     for options in ((), ("--staged",), ("--base", "HEAD")):
-        assert "not valid JSON" in repo.run("gates", *options, status=2).stderr
+        assert "not valid JSON" in repo.run("gates", *options, status=2).stdout
 
 
 def test_the_node_tools_files_load_unchanged(repo):
@@ -98,4 +110,4 @@ def test_a_glob_with_windows_separators_protects_its_files(repo):
     [(b"", "empty"), (b'{"domain": "a\\.b"}', "twice"), (b'{"domain": "caf\xe9"}', "as UTF-8")],
 )
 def test_the_hint_fits_what_is_wrong_with_the_json(repo, source, hint):
-    assert hint in repo.commit({INTENT: source}).run("gates", status=2).stderr
+    assert hint in repo.commit({INTENT: source}).run("gates", status=2).stdout

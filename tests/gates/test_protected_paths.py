@@ -28,17 +28,6 @@ def test_editing_the_intent_overrides_it_locally_but_not_in_ci(repo):
     assert blocked(repo, "--base", "HEAD~", "--approved") == []
 
 
-def test_an_approval_holds_for_one_path_on_one_branch(repo):
-    repo.git("switch", "-qc", "relicense")
-    repo.write({"LICENSE": "GPL\n"}).run("accept", "LICENSE", "--why", "agreed with legal")
-    assert repo.git("status", "--porcelain") == "M LICENSE"
-    repo.commit().write({"LICENSE": "BSD\n", "ci/test.yml": ""}).git("add", "-A")
-    assert blocked(repo) == blocked(repo, "--staged") == [("protected-paths", "ci/test.yml")]
-    assert blocked(repo, "--base", "main") == LICENSE
-    repo.git("switch", "-qc", "other")
-    assert LICENSE[0] in blocked(repo)
-
-
 @pytest.mark.parametrize("hook", ["pre-merge-commit", "pre-commit"])
 def test_g12_a_merge_is_not_blamed_for_what_main_changed(repo, hook):
     repo.git("branch", "feature")

@@ -32,7 +32,7 @@ def test_init_writes_a_valid_intent_and_says_what_to_do_next(repo):
     jsonschema.validate(intent, json.loads(repo.read(".repotector/intent.schema.json")))
     assert intent["standards"] == {"maxFileLines": 700}
     assert intent["structure"] == {"requiredPaths": ["README.md"]}
-    assert intent["protect"] == {"paths": [".github/workflows/**", "LICENSE"]}
+    assert intent["protect"] == {"paths": [".github/workflows/**", "/LICENSE"]}
     assert "created AGENTS.md" in said
     assert "`repotector hooks`" in said
     assert json.loads(repo.read(".mcp.json")) == {
@@ -52,7 +52,7 @@ def test_the_budget_follows_the_sizes(sizes, budget):
 def test_a_licence_is_protected_under_the_name_that_it_has():
     files = {"LICENSE", "LICENSE.txt", "COPYING", "license.py"}
     intent = json.loads(first_intent("shop", [], [], files.__contains__))
-    assert intent["protect"]["paths"][1:] == ["LICENSE", "LICENSE.txt", "COPYING"]
+    assert intent["protect"]["paths"][1:] == ["/LICENSE", "/LICENSE.txt", "/COPYING"]
 
 
 @pytest.mark.parametrize("has_commits", [False, True])

@@ -33,7 +33,8 @@ COMMAND = Command(
     arguments,
     details=(
         "A waiver is an entry in the intent. The approval of a protected path stays in\n"
-        "this clone and holds on this branch. CI asks a maintainer about both."
+        "this clone, and covers the file as it is now. If no change waits for approval, it\n"
+        "covers the next one on this branch. CI asks a maintainer about both."
     ),
     examples=(
         'accept 3fa9c21b07 --why "split in the next release"',

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from repotector.gates.approvals import is_approved
 from repotector.gates.finding import BLOCKS, WARNS, Finding
 from repotector.gates.gate import ChangeGate, Step
 from repotector.git.snapshot import Entry
@@ -17,17 +16,26 @@ _REVIEW_FIX = "undo it, or have a maintainer approve the change (`--approved`)"
 
 
 def find(step: Step) -> Iterator[Finding]:
-    protected = step.scene.intent.protected
-    location = step.scene.atlas.repo.location
-    is_day_one = _is_day_one(step)
+    protected, is_day_one = step.scene.intent.protected, _is_day_one(step)
+    paths = [path for path in step.changes if path in protected]
+    if is_day_one:
+        paths = [path for path in paths if step.changes[path].old]
+    if paths and not step.is_review:
+        paths = _not_allowed_here(step, paths)
     effect = WARNS if is_day_one else BLOCKS
     fix = _REVIEW_FIX if step.is_review else _LOCAL_FIX
-    for path, (old, new) in step.changes.items():
-        if path not in protected or (is_day_one and old is None):
-            continue
-        if step.is_review or not is_approved(location, path):
-            message = f"a protected path was {_what_happened(old, new)}"
-            yield Finding(NAME, "protected", path, "", 1 if new else 0, message, fix, effect)
+    for path in paths:
+        old, new = step.changes[path]
+        message = f"a protected path was {_what_happened(old, new)}"
+        yield Finding(NAME, "protected", path, "", 1 if new else 0, message, fix, effect)
+
+
+def _not_allowed_here(step: Step, paths: list[str]) -> list[str]:
+    from repotector.gates.protection import LocalRules
+
+    atlas = step.scene.atlas
+    rules = LocalRules(atlas.repo, step.scene.intent)
+    return [path for path in paths if not rules.allow(path, step.changes[path], atlas.snapshot)]
 
 
 def _what_happened(old: Entry | None, new: Entry | None) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,6 +10,7 @@ from repotector.base.hints import TYPE_CHECKING
 from repotector.base.secrets import Secret, find_secrets
 from repotector.base.text import one_line, show_path
 from repotector.operations.guard.event import ASK, DENY_THEN_ASK, VISIT, Notice
+from repotector.register.backend import RegisterError
 
 if TYPE_CHECKING:
     from repotector.operations.guard.edits import Draft
@@ -37,13 +39,35 @@ def _protected(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
         return
     from shlex import quote
 
-    from repotector.gates.approvals import is_approved
-
-    if not is_approved(worktree.location, path):
+    if not _is_allowed(worktree, draft):
         command = f'`repotector accept {show_path(quote(path))} --why "..."`'
         text = f"{show_path(path)} is protected: it changes only with a person's approval."
         lasting = f" To commit the change, they run {command}." if worktree.event.can_ask else ""
         yield _ask_person(worktree, path, text + lasting, f"run {command}")
+
+
+def _is_allowed(worktree: Worktree, draft: Draft) -> bool:
+    """Whether the edit is approved in advance, or leaves what a commit may hold."""
+    from repotector.gates.approval_files import advance_file, content_files
+
+    location, path = worktree.location, draft.path
+    was_approved = os.path.isfile(advance_file(location, path)) or content_files(location, path)
+    # Asking git is slow, and without an earlier edit there is nothing to follow or take back.
+    if not (was_approved or _was_let_through(worktree, path)):
+        return False
+    from repotector.gates.protection import LocalRules
+
+    text = draft.after
+    rules = LocalRules(worktree.workspace.repo, worktree.intent)
+    return rules.allow_edit(draft.path, text if draft.is_whole else "")
+
+
+def _was_let_through(worktree: Worktree, path: str) -> bool:
+    try:
+        return path in worktree.marks(ALLOWED)
+    except RegisterError as error:
+        worktree.register_error = error
+        return False
 
 
 def forbidden_among(worktree: Worktree, paths: list[str]) -> list[str]:

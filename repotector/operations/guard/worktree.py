@@ -60,10 +60,8 @@ class Worktree:
         except RepotectorError as error:
             from repotector.operations.guard.last_intent import last_intent
 
-            if (earlier := last_intent(self.location, kept)) is None:
-                raise
             self.intent_error = error
-            return earlier
+            return last_intent(self.location, kept)
         if read_optional(kept) != source:
             write_cache(kept, source)
         return intent
@@ -134,7 +132,7 @@ class Worktree:
         """It runs git, so the usual call before a tool does without."""
         from repotector.operations.workspace import Workspace
 
-        return Workspace(self.root)
+        return Workspace(self.root).tolerating_broken_intent()
 
     def perform(
         self, operation: Operation[Rest, Result], *rest: Rest.args, **named: Rest.kwargs

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import tee
 from typing import Any, NamedTuple
 
@@ -11,8 +13,12 @@ from repotector.base.files import write_inside
 from repotector.base.secrets.finder import redact
 from repotector.base.secrets.paths import safe_path
 from repotector.base.text import decode_path, encode_path, fitting, one_line, some
-from repotector.gates.approvals import approve
+from repotector.gates.advance_approvals import approve_next_change
+from repotector.gates.approvals import approve, is_approved
 from repotector.gates.finding import Finding
+from repotector.gates.protection import LocalRules
+from repotector.git.history import fork_point
+from repotector.git.snapshot import Snapshot, diff, index_snapshot
 from repotector.install.json_text import JsonText
 from repotector.intent.intent import INTENT_PATH
 from repotector.operations.judging.branch import judge_branch
@@ -28,9 +34,11 @@ _BUDGET = 7000
 class Accepted(NamedTuple):
     waived: list[Finding]
     approved: list[str]
+    in_advance: list[str]
+    """Those of `approved` that had no change waiting, so that their next one is approved."""
 
     def text(self) -> str:
-        lines = [f"approved on this branch: {safe_path(path)}" for path in self.approved]
+        lines = [f"approved {self._extent(path)}: {safe_path(path)}" for path in self.approved]
         lines += (f"waived: {finding.text()}" for finding in self.waived)
         total = len(lines)
         lines = fitting(lines, _BUDGET)
@@ -40,10 +48,14 @@ class Accepted(NamedTuple):
             lines.append(f"Commit {INTENT_PATH} with the change.")
         return "\n".join([*lines, "CI needs its own approval (`gates --approved`)."])
 
+    def _extent(self, path: str) -> str:
+        return "its next change on this branch" if path in self.in_advance else "as it is now"
+
     def data(self) -> dict[str, Any]:
         return {
             "waived": [finding.data() for finding in self.waived],
             "approved": list(map(redact, self.approved)),
+            "inAdvance": list(map(redact, self.in_advance)),
         }
 
 
@@ -52,6 +64,7 @@ def accept(
 ) -> Accepted:
     """Waives or approves each name: a finding's id, a file with one finding, a protected path."""
     workspace.require_set_up()
+    _ = workspace.intent  # Raises if it is broken, so that no earlier one is written over it.
     why = scrubbed_line(why, 1000)
     if not why:
         raise RepotectorError("--why is empty", "give the reason, for whoever reads it next")
@@ -65,13 +78,35 @@ def accept(
     waived = [finding for finding in findings if finding.gate != PROTECTED_PATHS]
     approved = [finding.path for finding in findings if finding.gate == PROTECTED_PATHS]
     _write_waivers(workspace, waived, why)
-    for path in approved:
-        approve(workspace.repo.location, path, why)
-    return Accepted(waived, approved)
+    in_advance = [path for path in approved if not _approve_content(workspace, path, why, base)]
+    for path in in_advance:
+        approve_next_change(workspace.repo, path, why)
+    return Accepted(waived, approved, in_advance)
+
+
+def _approve_content(workspace: Workspace, path: str, why: str, base: str | None) -> bool:
+    """Approves what waits on disk, in the index or in the branch's commits. False if nothing."""
+    repo = workspace.repo
+    rules, head = LocalRules(repo, workspace.intent), Snapshot(repo.head)
+    snapshots = [workspace.snapshot]
+    with suppress(RepotectorError):  # The index holds a conflict.
+        snapshots.append(index_snapshot(repo))
+    changes = [(each.changes[path], each) for each in snapshots if path in each.changes]
+    if not changes:
+        fork = base and fork_point(repo, base)
+        committed = diff(repo, Snapshot(fork), head).get(path) if fork else None
+        old, new = change = committed or rules.committed_change(path)
+        changes = [(change, head)] if old != new else []
+    waiting = [change for change, within in changes if not is_approved(repo, path, change, within)]
+    for change in waiting:
+        approve(repo, path, change, why)
+    return bool(waiting) or (bool(changes) and base is not None)
 
 
 def _finding_named(workspace: Workspace, name: str, groups: Iterator[list[Finding]]) -> Finding:
     path = workspace.relative(name)
+    if path in workspace.intent.protected and not re.fullmatch("(?i)[0-9a-f]+", name):
+        groups = iter(())  # It cannot be an id, so no verdict is needed.
     for findings in groups:
         by_id = [f for f in findings if len(name) >= _SHORTEST_ID and f.id.startswith(name.lower())]
         if not by_id and path in workspace.intent.protected:

@@ -7,20 +7,15 @@ from collections.abc import Collection
 
 from repotector.atlas.atlas import Atlas
 from repotector.base.errors import RepotectorError
-from repotector.gates.baseline import BASELINE_PATH, Baseline, DamagedBaselineError
+from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.gate import Policy
 from repotector.gates.judge import judge
-from repotector.gates.policies import (
-    policy_of,
-    policy_on_disk,
-    readable_baseline,
-    stored_policy,
-    without_baseline,
-)
+from repotector.gates.policies import policy_of, policy_on_disk, readable_baseline, stored_policy
 from repotector.git.history import merge_base
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, index_snapshot, read_file
 from repotector.git.unfinished import merge_heads, squashed_head
+from repotector.intent.intent import NotSetUpError
 from repotector.operations.judging.report import GateReport
 from repotector.operations.workspace import Workspace
 
@@ -42,24 +37,33 @@ def quality_gates(workspace: Workspace, approved: Collection[str] = ()) -> GateR
 
 def judge_staged(workspace: Workspace) -> GateReport:
     """Exactly what `git commit` would record, against its parents."""
-    staged = index_snapshot(workspace.repo)
+    repo = workspace.repo
+    staged = index_snapshot(repo)
+    policy = _policy_of_commit(repo, staged)
+    report = _judge_uncommitted(workspace, workspace.atlases.atlas(staged), policy, whole=False)
+    protected = [path for path in staged.changes if path in policy.intent.protected]
+    if protected and not report.verdict.regressions:
+        from repotector.gates.advance_approvals import bind_to_content
+
+        for path in protected:
+            bind_to_content(repo, path, staged.changes[path])
+    return _counting_failures(workspace, report)
+
+
+def _policy_of_commit(repo: Repository, staged: Snapshot) -> Policy:
+    """The commit that deletes the intent is the last one that the intent judges."""
     try:
-        policy = policy_of(workspace.repo, staged)
-    except DamagedBaselineError as error:
-        # The commit hook lets an error through, so this one must not hide what would block.
-        policy = without_baseline(workspace.repo, staged) or Policy(workspace.intent, Baseline())
-        report = _judge_uncommitted(workspace, workspace.atlases.atlas(staged), policy, whole=False)
-        if not report.verdict.regressions:
-            raise
-        return report._replace(notes=(f"{error.message}; {error.hint}",))
-    atlas = workspace.atlases.atlas(staged)
-    return _counting_failures(workspace, _judge_uncommitted(workspace, atlas, policy, whole=False))
+        return policy_of(repo, staged)
+    except NotSetUpError:
+        if policy := stored_policy(repo, Snapshot(repo.head)):
+            return policy
+        raise
 
 
 def _judge_uncommitted(
     workspace: Workspace, atlas: Atlas, policy: Policy, *, whole: bool
 ) -> GateReport:
-    repo = workspace.repo
+    repo = workspace.tolerating_broken_intent().repo
     parents = [Snapshot(commit) for commit in (repo.head, *merge_heads(repo), *_squashed(repo))]
     excused = _added_to_baseline(repo, atlas.snapshot, policy.baseline)
     verdict = judge(workspace.atlases, atlas, parents, policy, excused=excused, whole=whole)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from repotector.atlas.atlas import Atlas
 from repotector.base.secrets.finder import redact
 from repotector.base.text import count, fitting, one_line, shorten
+from repotector.gates.broken_policy import UNREADABLE
 from repotector.gates.finding import SKIPPED, UNSURE, Finding
 from repotector.gates.verdict import EXIT_STATUS, Verdict
 from repotector.git.snapshot import Snapshot
@@ -35,12 +36,15 @@ class GateReport(NamedTuple):
     def with_approval(self, gates: Collection[str]) -> GateReport:
         """The same, with the regressions of these gates turned into warnings."""
         verdict = self.verdict
+
+        def is_approved(finding: Finding) -> bool:
+            return finding.gate in gates and finding.rule != UNREADABLE
+
         approved = [
             finding._replace(message=f"{finding.message} (approved)", fix="")
-            for finding in verdict.regressions
-            if finding.gate in gates
+            for finding in filter(is_approved, verdict.regressions)
         ]
-        left = [finding for finding in verdict.regressions if finding.gate not in gates]
+        left = [finding for finding in verdict.regressions if not is_approved(finding)]
         verdict = verdict._replace(regressions=left, warnings=approved + verdict.warnings)
         return self._replace(verdict=verdict)
 

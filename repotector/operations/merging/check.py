@@ -47,7 +47,7 @@ def merge_matrix(workspace: Workspace) -> MergeReport:
 
 def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> MergeReport:
     repo = workspace.repo
-    workspace.look_ahead()
+    workspace.tolerating_broken_intent().look_ahead()
     try:
         require_merge_tree(repo)
     except RepotectorError as error:

@@ -1,0 +1,74 @@
+"""What a broken intent or baseline means for a verdict. No setting or approval turns this off."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from repotector.base.errors import RepotectorError
+from repotector.gates.baseline import BASELINE_PATH, DamagedBaselineError
+from repotector.gates.finding import BLOCKS, UNSURE, WARNS, Finding
+from repotector.gates.gate import Scene
+from repotector.gates.policies import stored_baseline
+from repotector.gates.standing_intent import BARE_INTENT, stored_intent, written_intent
+from repotector.git.repository import Repository
+from repotector.git.snapshot import Snapshot, entry_at
+from repotector.intent.intent import INTENT_PATH, Intent, LaterFormatError
+
+GATE, UNREADABLE = "policy", "unreadable"
+
+
+def broken_policy(scene: Scene, parents: Sequence[Snapshot]) -> Iterator[Finding]:
+    """A change that breaks a policy file blocks. One that only meets it broken is told."""
+    repo, snapshot = scene.atlas.repo, scene.atlas.snapshot
+    intent, baseline = scene.intent, scene.baseline
+
+    def is_changed(path: str) -> bool:
+        if parents[0].commit == snapshot.commit and path not in snapshot.changes:
+            return False
+        now = entry_at(repo, snapshot, path)
+        return all(entry_at(repo, parent, path) != now for parent in parents)
+
+    if is_changed(INTENT_PATH):
+        yield from _of_changed_intent(repo, snapshot, parents[0])
+    elif error := intent.stands_in_for:
+        is_known = intent.source != BARE_INTENT and not isinstance(error, LaterFormatError)
+        yield _finding(INTENT_PATH, error, WARNS if is_known else UNSURE)
+    if is_changed(BASELINE_PATH):
+        try:
+            stored_baseline(repo, snapshot)
+        except RepotectorError as error:
+            is_damaged = isinstance(error, DamagedBaselineError)
+            yield _finding(BASELINE_PATH, error, BLOCKS if is_damaged else UNSURE)
+    elif baseline.stands_in_for:
+        yield _finding(BASELINE_PATH, baseline.stands_in_for, UNSURE)
+
+
+def _of_changed_intent(repo: Repository, snapshot: Snapshot, parent: Snapshot) -> Iterator[Finding]:
+    try:
+        new = written_intent(repo, snapshot)
+    except RepotectorError as error:
+        yield _finding(
+            INTENT_PATH, error, UNSURE if isinstance(error, LaterFormatError) else BLOCKS
+        )
+        return
+    if new and new.data["canonRules"]:
+        yield from _of_new_patterns(stored_intent(repo, parent), new)
+
+
+def _of_new_patterns(old: Intent | None, new: Intent) -> Iterator[Finding]:
+    """A rule whose pattern is invalid checks nothing, so bringing one in breaks the intent too."""
+    from repotector.gates.canon_patterns import PatternError, violations
+
+    known = [(rule["pattern"], rule["flags"]) for rule in old.data["canonRules"]] if old else []
+    for rule in new.data["canonRules"]:
+        if (rule["pattern"], rule["flags"]) not in known:
+            try:
+                violations([rule], "")
+            except PatternError as error:
+                yield _finding(INTENT_PATH, error, BLOCKS)._replace(subject=rule["id"])
+
+
+def _finding(path: str, error: RepotectorError, effect: str) -> Finding:
+    holds = "; the last readable one holds" if effect == WARNS else ""
+    fix = error.hint or "mend it, or restore it from git"
+    return Finding(GATE, UNREADABLE, path, "", 0, error.message + holds, fix, effect)
