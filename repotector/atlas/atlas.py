@@ -52,6 +52,11 @@ class Atlas:
         return self.tables.get(SUMMARY + "gaps") or {}
 
     @property
+    def libraries(self) -> Mapping[tuple[str, str], int]:
+        """How many files import each third-party package, by family of languages and name."""
+        return self.tables.get(SUMMARY + "libraries") or {}
+
+    @property
     def file_count(self) -> int:
         return sum(self.census.values())
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
+from repotector.atlas.own_imports import lost_own_imports
 from repotector.atlas.stack import stack_of
 from repotector.base.text import count, one_line, show_path, some
 from repotector.languages import facts
@@ -30,7 +31,7 @@ def gap_reasons(atlas: Atlas, targets: Collection[str] | None = None) -> list[st
         if file.kind not in (VENDORED, GENERATED)
         and (not families or _family(file.path) in families)
     }
-    reasons = []
+    reasons = lost_own_imports(atlas, families or ())
     for state, wording in _UNREAD.items():
         if paths := [path for path, (unread, _) in gaps.items() if unread == state]:
             reasons.append(f"{count(len(paths), 'file')} {wording}: {some(paths, 2)}")

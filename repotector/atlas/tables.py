@@ -17,7 +17,7 @@ CHILDREN = "C"  # folder: sorted names inside
 NAMED = "N"  # file name, or `*.extension`: sorted paths
 MEMO = "M"  # a resolver's function and arguments: (module, function, arguments, value)
 READERS = "P"  # a bucket of questions: for each, the files and memos that asked it
-SUMMARY = "S"  # snapshot, checksum, census, gaps
+SUMMARY = "S"  # snapshot, checksum, census, gaps, libraries
 
 # Questions outnumber all other rows, so storing them singly would double the time to save.
 _BUCKETS = 1024

@@ -18,7 +18,7 @@ from repotector.base.text import decode_path, encode_path
 from repotector.git.snapshot import SUBMODULE, SYMLINK, Changes, Entry, read_blob
 from repotector.languages import facts as state
 from repotector.languages.facts import Facts, Link, Resolution
-from repotector.languages.registry import CODE, extension_of, language_of
+from repotector.languages.registry import CODE, extension_of, family_of, language_of
 from repotector.languages.source_tree import folder_of, follow
 
 _NOTHING = Resolution()
@@ -38,6 +38,7 @@ class _Update:
         self._questions: set[str] = set()
         self._census = Counter(atlas.census)
         self._gaps = dict(atlas.gaps)
+        self._library_steps: Counter[tuple[str, str]] = Counter()
         self._importers: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
 
     def apply(self, changes: Changes) -> set[str]:
@@ -64,6 +65,7 @@ class _Update:
             for path in in_order:
                 self._describe(tree, path)
         self._link_importers()
+        self._count_libraries()
         tables.changed[SUMMARY + "snapshot"] = atlas.snapshot.to_plain()
         tables.changed[SUMMARY + "census"] = dict(sorted((+self._census).items()))
         tables.changed[SUMMARY + "gaps"] = dict(sorted(self._gaps.items()))
@@ -162,10 +164,18 @@ class _Update:
         self._tables.changed[RESOLUTION + path] = (
             None if resolution == _NOTHING else resolution.to_plain()
         )
+        for counted, step in ((old, -1), (resolution, 1)):
+            for library, _ in counted.external:
+                self._library_steps[family_of(path), library] += step
         before, after = _flags_by_target(old), _flags_by_target(resolution)
         for target in before.keys() | after.keys():
             if before.get(target) != after.get(target):
                 self._importers[target][path] = after.get(target)
+
+    def _count_libraries(self) -> None:
+        if any(self._library_steps.values()):
+            counts = Counter(self._atlas.libraries) + self._library_steps
+            self._tables.changed[SUMMARY + "libraries"] = dict(sorted(counts.items()))
 
     def _link_importers(self) -> None:
         self._tables.preload(IMPORTERS + target for target in self._importers)

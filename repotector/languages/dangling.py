@@ -10,18 +10,12 @@ import sys
 from collections.abc import Callable, Iterator
 
 from repotector.languages.facts import PARSED, STAR, Facts, Import, Link, Resolution
-from repotector.languages.registry import language_of
+from repotector.languages.registry import family_of
 from repotector.languages.source_tree import SourceTree
 from repotector.languages.uses import uses_of
 
 # The separator of the names that code can write in full, with no import statement.
 _FULL_NAME_SEPARATORS = {"java": ".", "rust": "::"}
-
-
-def family_of(path: str) -> str:
-    """The module that resolves this file's imports. Empty if none does."""
-    language = language_of(path)
-    return language.module if language else ""
 
 
 def mentions(path: str, facts: Facts, specifier: str) -> Iterator[Import]:

@@ -98,5 +98,11 @@ def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(extension_of(path))
 
 
+def family_of(path: str) -> str:
+    """The module that resolves this file's imports. Empty if none does."""
+    language = language_of(path)
+    return language.module if language else ""
+
+
 def language_for_extension(extension: str) -> Language:
     return _BY_EXTENSION[extension]

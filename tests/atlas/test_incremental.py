@@ -74,7 +74,7 @@ def edit(repo, rng):
 def described(workspace):
     atlas = workspace.atlas
     listings = {folder: atlas.children(folder.rstrip("/")) for folder in FOLDERS}
-    summary = atlas.census, atlas.gaps, atlas.named("*.py"), listings
+    summary = atlas.census, atlas.gaps, atlas.libraries, atlas.named("*.py"), listings
     return atlas_document(atlas, Globs(())), atlas.resolutions(), atlas.importers_of(), summary
 
 

@@ -17,8 +17,9 @@ from repotector.atlas.probing import ProbingTree
 from repotector.gates.imports.certainty import stem_of
 from repotector.gates.imports.changed import Dropped
 from repotector.git.renames import find_renames
-from repotector.languages.dangling import family_of, leads_nowhere, mentions
+from repotector.languages.dangling import leads_nowhere, mentions
 from repotector.languages.facts import Import, Link
+from repotector.languages.registry import family_of
 
 
 class Lost(NamedTuple):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
+from repotector.atlas.declared import declared_around, supplies
 from repotector.gates.imports.certainty import (
     has_source,
     is_behind_link_or_submodule,
@@ -17,10 +17,10 @@ from repotector.gates.imports.certainty import (
     stem_of,
 )
 from repotector.gates.imports.lost import Lost
-from repotector.languages.dangling import family_of, library_of
-from repotector.languages.dependencies import ecosystem_of
+from repotector.languages.dangling import library_of
 from repotector.languages.dependency_readers import Dependency
 from repotector.languages.local_projects import is_local, plain_name, project_name
+from repotector.languages.registry import family_of
 from repotector.languages.source_tree import ancestors, folder_of, join
 
 # Settings that put a folder on Python's path, and that the resolver does not read.
@@ -42,7 +42,7 @@ class Replacements:
 
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
-        self._declared = cache(_declared_around)
+        self._declared = cache(declared_around)
         self._text = cache(atlas.text)
 
     def is_supplied(self, lost: Lost) -> bool:
@@ -79,12 +79,7 @@ class Replacements:
         """The dependencies that supply the import from outside the repository."""
         library = library_of(lost.found.specifier, self._atlas.resolution(lost.path))
         declared = self._declared(self._atlas, folder_of(lost.path), family_of(lost.path))
-        supplying = [
-            (manifest, each)
-            for manifest, each in declared
-            if library and (ecosystem := ecosystem_of(manifest))
-            if ecosystem.supplies(each.name, library)
-        ]
+        supplying = [pair for pair in declared if library and supplies(*pair, library)]
         local = {each.name for manifest, each in supplying if is_local(manifest, each)}
         return [each for _, each in supplying if each.name not in local]
 
@@ -173,15 +168,3 @@ class Replacements:
 
 def _above(path: str, names: tuple[str, ...]) -> Iterator[str]:
     return (join(folder, name) for folder in ancestors(folder_of(path)) for name in names)
-
-
-def _declared_around(atlas: Atlas, folder: str, family: str) -> list[tuple[str, Dependency]]:
-    """Each dependency that a manifest in or above the folder declares, with that manifest."""
-    declared: list[tuple[str, Dependency]] = []
-    homes = (join(home, inner) for home in ancestors(folder) for inner in ("", "requirements"))
-    for path in (join(home, name) for home in homes for name in atlas.children(home)):
-        if (ecosystem := ecosystem_of(path)) and family in ecosystem.families:
-            with suppress(ValueError):
-                text = (atlas.text(path) or "").replace("\r\n", "\n")
-                declared += ((path, each) for each in ecosystem.read(text))
-    return declared

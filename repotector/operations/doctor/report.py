@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line
-from repotector.operations.doctor import agents, commits, policy, program, store
+from repotector.operations.doctor import agents, commits, graph, policy, program, store
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.workspace import Workspace
 
@@ -16,6 +16,7 @@ CHECKERS: dict[str, Callable[[Workspace], Iterable[Check]]] = {
     "command": program.command,
     "intent": policy.intent,
     "gates": policy.gates,
+    "imports": graph.imports,
     "git-hooks": commits.git_hooks,
     "ci": commits.ci,
     "mcp": program.server,

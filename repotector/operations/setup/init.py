@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.atlas.document import atlas_document
+from repotector.atlas.own_imports import ADVICE, lost_own_imports
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import OWN_FOLDER, contained
 from repotector.base.text import count, decode_path, encode_path, one_line, show_path, visible
@@ -124,12 +125,13 @@ def init(
     workspace.forget_files()
     if not dry_run:
         write_view(workspace, "atlas.json", document)
+    lost_imports = [f"{reason}; {ADVICE}" for reason in lost_own_imports(atlas)]
     return SetUp(
         [_for_reading(edit) for edit in policy.edits + wiring.edits],
         policy.skips + wiring.skips,
         wired,
         summarise(workspace, atlas),
-        path_warnings() + _hidden_intent(policy),
+        path_warnings() + _hidden_intent(policy) + lost_imports,
         wiring.record.local,
         dry_run,
     )

@@ -1,0 +1,15 @@
+"""Whether the import graph can be trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from repotector.atlas.own_imports import ADVICE, lost_own_imports
+from repotector.operations.doctor.check import AMBER, Check
+from repotector.operations.workspace import Workspace
+
+
+def imports(workspace: Workspace) -> Iterator[Check]:
+    """Says nothing unless many imports are lost, since the gates cannot guard those."""
+    if reasons := lost_own_imports(workspace.atlas):
+        yield Check("imports", AMBER, "; ".join(reasons), ADVICE)
