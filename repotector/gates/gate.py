@@ -114,6 +114,9 @@ class ChangeGate(NamedTuple):
 
     find: Callable[[Step], Iterable[Finding]]
     level: str = ERROR
+    since: Callable[[Scene, Snapshot], Iterable[Finding]] | None = None
+    """For a gate that judges content, not the act of editing: what a scene has gained since an
+    earlier snapshot. Such a gate also judges trial merges, and the commits after the baseline."""
 
 
 Gate = StateGate | ChangeGate

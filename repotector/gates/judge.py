@@ -35,7 +35,8 @@ from repotector.gates.inventory import Inventory
 from repotector.gates.references import Floor, Parent
 from repotector.gates.verdict import Verdict
 from repotector.gates.waivers import Waivers
-from repotector.git.snapshot import Snapshot, diff
+from repotector.git.process import GitError
+from repotector.git.snapshot import MissingBlobError, Snapshot, diff
 from repotector.intent.intent import INTENT_PATH
 from repotector.languages.registry import CODE, language_of
 
@@ -117,6 +118,7 @@ class _Comparison:
         """What one gate finds, each finding with its standing beside the parents."""
         if isinstance(gate, ChangeGate):
             weighed = self._of_change(gate.find, [])
+            weighed += self._since_floor(gate, weighed)
         else:
             weighed = self._run_state_gate(name, gate, excused)
         return [
@@ -174,6 +176,19 @@ class _Comparison:
         reported = {(each.path, each.line) for each, standing in known if standing != DEBT}
         found = (each for each in find(self._step) if (each.path, each.line) not in reported)
         return [(each, REGRESSION) for each in found if is_judged(each, self._policy.intent)]
+
+    def _since_floor(self, gate: ChangeGate, known: list[Weighed]) -> list[Weighed]:
+        """When everything is examined: what would have blocked a commit since the baseline."""
+        commit = self._floor.commit if gate.since and self._all_findings is not None else None
+        if not (gate.since and commit) or commit == self._parents[0].atlas.snapshot.commit:
+            return []
+        reported = {finding.identity for finding, _ in known}
+        try:
+            found = list(gate.since(self._scene, Snapshot(commit)))
+        except (GitError, MissingBlobError):
+            return []  # A partial clone lacks that commit's files.
+        blocking = (f for f in found if f.effect == BLOCKS and f.identity not in reported)
+        return [(finding._replace(is_inherited=True), REGRESSION) for finding in blocking]
 
     def _is_from_outside_scope(self, finding: Finding) -> bool:
         """A fault outside the scope is not the team's doing if nothing inside it changed."""

@@ -19,6 +19,7 @@ GateName = Literal[
     "boundaries",
     "cycles",
     "broken-imports",
+    "syntax",
     "closed-options",
     "policy",
 ]

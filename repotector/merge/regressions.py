@@ -100,7 +100,7 @@ class Examiner:
         snapshots = [Snapshot(parent) for parent in parents]
         # A gate that judges an edit, such as one to a protected file, does not bear on a merge.
         gates = active_gates(policy.intent).items()
-        of_edits = [name for name, gate in gates if isinstance(gate, ChangeGate)]
+        of_edits = [name for name, gate in gates if isinstance(gate, ChangeGate) and not gate.since]
         return judge(self._store, atlas, snapshots, policy, without=of_edits)
 
     def close(self) -> None:

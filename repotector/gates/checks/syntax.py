@@ -1,0 +1,70 @@
+"""A change leaves no conflict markers, and makes no valid file invalid.
+
+Only the changed files are read, and an earlier version only where the new one has a flaw.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.blob_cache import Scan
+from repotector.atlas.classify import BINARY_EXTENSIONS
+from repotector.gates.finding import Finding
+from repotector.gates.gate import ChangeGate, Scene, Step
+from repotector.git.renames import find_renames
+from repotector.git.snapshot import Snapshot, diff, entries_in
+from repotector.languages.facts import PARTIAL
+from repotector.languages.registry import extension_of
+from repotector.languages.validity.flaw import UNDECIDED, Flaw
+from repotector.languages.validity.scan import format_of, stored_flaws
+
+FLAWS = Scan("flaws", stored_flaws, if_missing=[tuple(Flaw(UNDECIDED))])
+
+
+def find(step: Step) -> Iterator[Finding]:
+    return _introduced(step.scene, step.changes, [parent.snapshot for parent in step.parents])
+
+
+def since(scene: Scene, earlier: Snapshot) -> Iterator[Finding]:
+    return _introduced(scene, diff(scene.atlas.repo, earlier, scene.atlas.snapshot), [earlier])
+
+
+def _introduced(
+    scene: Scene, changed: Collection[str], parents: Sequence[Snapshot]
+) -> Iterator[Finding]:
+    atlas = scene.atlas
+    files = [f for f in scene.files(changed) if extension_of(f.path) not in BINARY_EXTENSIONS]
+    flaws = _flaws(atlas, atlas.snapshot, {file.path: file.oid for file in files})
+    flawed = [file for file in files if flaws[file.path] or file.state == PARTIAL]
+    if not flawed:
+        return
+    from repotector.gates.syntax_changes import FlawedFile, Version
+
+    earlier: dict[str, list[Version]] = {file.path: [] for file in flawed}
+    for parent in parents:
+        oids = _blobs_before(atlas, parent, list(earlier))
+        for path, old_flaws in _flaws(atlas, parent, oids).items():
+            earlier[path].append(Version(parent, oids[path], old_flaws))
+    for file in flawed:
+        yield from FlawedFile(atlas, file, flaws[file.path], earlier[file.path]).findings()
+
+
+def _flaws(atlas: Atlas, snapshot: Snapshot, oids: dict[str, str]) -> dict[str, list[Flaw]]:
+    blobs = [(oid, format_of(path)) for path, oid in oids.items()]
+    results = atlas.blobs.results(FLAWS, snapshot, blobs)
+    return {path: list(map(Flaw._make, rows)) for path, rows in zip(oids, results, strict=True)}
+
+
+def _blobs_before(atlas: Atlas, parent: Snapshot, paths: list[str]) -> dict[str, str]:
+    """The blob that each file had in the parent, under this name or the one that it moved from."""
+    entries = entries_in(atlas.repo, parent, paths)
+    if added := [path for path in paths if path not in entries]:
+        renames = find_renames(atlas.repo, parent, atlas.snapshot)
+        moved = {path: renames[path] for path in added if path in renames}
+        origins = entries_in(atlas.repo, parent, list(moved.values())) if moved else {}
+        entries |= {path: origins[old] for path, old in moved.items() if old in origins}
+    return {path: entries[path].oid for path in paths if path in entries and entries[path].is_file}
+
+
+GATE = ChangeGate(find, since=since)
