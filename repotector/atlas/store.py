@@ -30,7 +30,7 @@ _VERSION_LIFE_SECONDS = 24 * 3600
 
 @cache
 def _version() -> str:
-    return code_version("languages", "atlas")
+    return code_version("languages", "atlas", "base/secrets")
 
 
 _kept_open: dict[str, StoredTables] = {}

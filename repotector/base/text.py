@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 from collections.abc import Sequence
 
 # Controls, zero-width and direction marks, tag characters, and bytes that were not UTF-8.
@@ -11,11 +12,27 @@ _INVISIBLE = (
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
+_LONGEST_KEY = 500
+
+
+def as_utf8(data: bytes) -> bytes:
+    """A file without its byte order mark, and recoded if that mark says UTF-16 or UTF-32."""
+    if data.startswith((BOM_UTF32_LE, BOM_UTF32_BE)):
+        data = data.decode("utf-32", "replace").encode()
+    elif data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode()
+    return data.removeprefix(BOM_UTF8)
+
+
+def normalised(data: bytes) -> bytes:
+    """A file in UTF-8, with no byte order mark, and with LF at its line ends."""
+    data = as_utf8(data)
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def decode(data: bytes) -> str:
-    """A text file's content. Bytes that are not UTF-8 become replacement characters."""
-    return data.decode("utf-8", "replace").removeprefix("\ufeff")
+    """A text file's content. Bytes that are not valid become replacement characters."""
+    return as_utf8(data).decode("utf-8", "replace")
 
 
 def decode_path(data: bytes) -> str:
@@ -28,7 +45,14 @@ def encode_path(path: str) -> bytes:
 
 
 def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+    """`text` cut to `limit`. It is redacted first, since half a key can no longer be recognised."""
+    if len(text) <= limit:
+        return text
+    from repotector.base.secrets import redact
+
+    kept = redact(text[: limit + _LONGEST_KEY])
+    is_whole = len(kept) <= limit and len(text) <= limit + _LONGEST_KEY
+    return kept if is_whole else kept[: limit - 1].rstrip() + "…"
 
 
 def visible(text: str) -> str:

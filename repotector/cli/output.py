@@ -10,6 +10,7 @@ import sys
 from typing import TYPE_CHECKING, TextIO
 
 from repotector.base.errors import RepotectorError
+from repotector.base.secrets import redact, redact_json
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -54,7 +55,7 @@ def print_error(error: RepotectorError) -> None:
 
 
 def write(text: str, stream: TextIO) -> None:
-    """Print `text` as it is, and at once."""
+    """Print `text` as it is, and at once. It is not redacted: for words of others, use `say`."""
     try:
         print(text, file=stream, flush=True)
     except OSError as error:
@@ -70,14 +71,16 @@ def show(result: Result, *, as_json: bool) -> None:
     if as_json:
         import json
 
-        write(json.dumps(result.data(), indent=2 if sys.stdout.isatty() else None), sys.stdout)
+        document = json.dumps(result.data(), indent=2 if sys.stdout.isatty() else None)
+        write(redact_json(document), sys.stdout)
     elif text := result.text():
         say(text)
 
 
 def say(text: str, stream: TextIO | None = None) -> None:
-    """A pipe gets `text` as it is. A terminal gets it fitted to its width, and in colour."""
+    """Prints `text`, redacted. A terminal gets it fitted to its width, and in colour."""
     stream = stream or sys.stdout
+    text = redact(text)
     if (width := _terminal_width(stream)) is not None:
         if width >= _NARROWEST:
             text = "\n".join(_wrapped(line, width) for line in text.split("\n"))

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from repotector.base.packing import code_version
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_place
 from repotector.base.text import encode_path, one_line
 

@@ -17,10 +17,10 @@ from repotector.atlas.surface.entities import all_entities
 from repotector.atlas.surface.route import Route, shape
 from repotector.atlas.surface.routes import all_routes
 from repotector.base.errors import RepotectorError
-from repotector.base.text import encode_path, one_line
+from repotector.base.text import encode_path, normalised, one_line
 from repotector.dna.clause import PATHS, ROUTES, SYMBOLS, Claim, Clause, version
 from repotector.intent.globs import Globs
-from repotector.languages.extraction import PARSE_LIMIT, normalised
+from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import LISTED
 from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.surface.routing import ANY

@@ -8,9 +8,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from repotector.base.text import decode
+from repotector.base.text import decode, normalised
 from repotector.dna.clause import TOO_LARGE, safe_text
-from repotector.languages.extraction import normalised
 from repotector.languages.surface.routing import VERBS
 
 if TYPE_CHECKING:

@@ -9,9 +9,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
-from repotector.base.text import decode
+from repotector.base.text import decode, normalised
 from repotector.dna.clause import PATHS, ROUTES, SYMBOLS, TOO_LARGE, Claim, safe_text
-from repotector.languages.extraction import normalised
 from repotector.languages.prose import first_sentence
 from repotector.languages.surface.routing import VERBS
 from repotector.search.sections import sections_of

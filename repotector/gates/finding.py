@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_place
 from repotector.base.text import encode_path, one_line
 from repotector.languages.source_tree import folder_of

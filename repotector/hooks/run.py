@@ -11,7 +11,7 @@ from repotector.base.hints import NoReturn
 from repotector.hooks.payload import Payload
 from repotector.operations.guard import trace
 from repotector.operations.guard.decide import decide
-from repotector.operations.guard.event import EDIT, END, START, TURN_END
+from repotector.operations.guard.event import EDIT, END, START, TURN_END, Answer
 
 CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor")
 
@@ -73,7 +73,7 @@ class _Call:
         if event.kind == END:
             self._outlive_client()
         answer = decide(event)
-        if any(answer) and (reply := adapter.write(event, answer)):
+        if any(answer) and (reply := adapter.write(event, _redacted(answer))):
             self._reply = json.dumps(reply, allow_nan=False)
 
     def _outlive_client(self) -> None:
@@ -128,6 +128,15 @@ class _Call:
         finally:
             # Taking the interpreter apart would cost half a Python start.
             os._exit(0)
+
+
+def _redacted(answer: Answer) -> Answer:
+    """The answer without secrets. Its arguments are the agent's own, and go back whole."""
+    if not (answer.reason or answer.context):
+        return answer
+    from repotector.base.secrets import redact
+
+    return answer._replace(reason=redact(answer.reason), context=redact(answer.context))
 
 
 def _real_folder(start: str, named: str = "") -> str:

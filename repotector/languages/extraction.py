@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from repotector.base.text import normalised
 from repotector.languages import facts as state
 from repotector.languages.facts import Facts
 from repotector.languages.prose import document_title
@@ -30,14 +31,6 @@ _GENERATED = (
 def stored_facts(data: bytes | None, extension: str) -> tuple[Any, ...]:
     """The facts of a blob, ready for the cache. None stands for a blob over PARSE_LIMIT."""
     return (Facts(state.TOO_LARGE) if data is None else extract(data, extension)).to_plain()
-
-
-def normalised(data: bytes) -> bytes:
-    """Source as a parser is given it: in UTF-8, with no BOM, and with plain line breaks."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = data.decode("utf-16", "replace").encode()
-    data = data.removeprefix(b"\xef\xbb\xbf")
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def extract(data: bytes, extension: str) -> Facts:

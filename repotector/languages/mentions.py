@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from repotector.languages.extraction import normalised
+from repotector.base.text import normalised
 from repotector.languages.registry import language_for_extension
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ _PLAIN_LINE = re.compile(r"[\w(),.:*=\[\]]++(?: [\w(),.:*=\[\]>|-]++)*+", re.ASC
 _SENTENCE_END = re.compile(r"\. (?<!e\.g\. )(?<!i\.e\. )")
 # One set of characters to start with makes a search several times faster than two branches do.
 _MAY_HOLD_SECRET = re.compile(r"[0-9\"'`@A-Z](?:(?<![A-Z])|[A-Z]{7})")
-_LONG_RUN_OR_URL = re.compile(r"[^\s(),]{12}|@")
+_LONG_RUN_OR_URL = re.compile(r"[^\s(),]{12}|@|[=:] [\"']")
 
 
 def first_sentence(text: str) -> str:

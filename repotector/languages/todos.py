@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from repotector.base.text import decode
-from repotector.languages.extraction import normalised
+from repotector.base.text import decode, normalised
 from repotector.languages.parsing import parse
 from repotector.languages.prose import first_sentence
 from repotector.languages.registry import language_for_extension

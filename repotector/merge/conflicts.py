@@ -6,6 +6,7 @@ import re
 from bisect import bisect
 from typing import NamedTuple
 
+from repotector.base.secrets import redact_file
 from repotector.base.text import decode, visible
 from repotector.git.merge_tree import OURS, THEIRS, Clash
 from repotector.git.snapshot import Changes
@@ -56,14 +57,15 @@ def conflict_of(
     spans = []
     for stage, changes in zip((OURS, THEIRS), undo, strict=True):
         on_disk = changes[clash.path].new if clash.path in changes else None
-        spans.append(_spans(runs, stage, marked.lines_of(on_disk or clash.stages[stage])))
+        file = marked.lines_of(on_disk or clash.stages[stage])
+        spans.append(_spans(clash.path, runs, stage, file))
     return Conflict(clash.path, clash.kind, message, list(map(Hunk, *spans)))
 
 
-def _spans(runs: list[Run], side: int, file: list[bytes]) -> list[Span]:
+def _spans(path: str, runs: list[Run], side: int, file: list[bytes]) -> list[Span]:
     """The merged text also holds the other side's clean edits, which shift the lines."""
     merged = [line.rstrip() for line in version_of(runs, side)]
-    shown = _masked(b"\n".join(merged)).split(b"\n")
+    shown = redact_file(path, decode(b"\n".join(merged))).split("\n")
     own = [line.rstrip() for line in file]
     places: dict[bytes, list[int]] = {}
     for number, line in enumerate(own):
@@ -73,23 +75,10 @@ def _spans(runs: list[Run], side: int, file: list[bytes]) -> list[Span]:
         if owner == side:
             hunk = range(position, position + len(lines))
             shift = _shift(merged, hunk, own, places, shift)
-            spans.append(Span(position + shift + 1, [visible(decode(shown[at])) for at in hunk]))
+            spans.append(Span(position + shift + 1, [visible(shown[at]) for at in hunk]))
         if owner in (AGREED, side):
             position += len(lines)
     return spans
-
-
-def _masked(text: bytes) -> bytes:
-    """The whole file is searched, as a hunk may be the middle of a key. Lines keep their place."""
-    from repotector.base.secrets.finder import find_secrets
-
-    pieces, position = [], 0
-    for secret in find_secrets(text):
-        lines = text.count(b"\n", secret.start, secret.end) + 1
-        mask = f"[redacted {secret.rule}]".encode()
-        pieces += [text[position : secret.start], b"\n".join([mask] * lines)]
-        position = secret.end
-    return b"".join([*pieces, text[position:]])
 
 
 def _shift(

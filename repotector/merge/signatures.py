@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.names import MISSING, origin_of
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets import redact
 from repotector.base.text import one_line, show_path
 from repotector.gates.finding import WARNS, Finding
 from repotector.intent.globs import Globs

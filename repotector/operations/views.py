@@ -6,6 +6,7 @@ import os
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, SCRATCH_GLOB, read_inside, write_inside
+from repotector.base.secrets import redact, redact_json
 from repotector.git.excludes import exclude
 from repotector.operations.workspace import Workspace
 
@@ -40,6 +41,7 @@ def _write(workspace: Workspace, path: str, content: str) -> str | None:
     root = workspace.repo.root
     if not workspace.is_set_up or os.path.islink(os.path.join(root, path)):
         return None
+    content = redact(content) if path.endswith(".md") else redact_json(content)
     try:
         # With it, what a killed writer leaves until the next one, so that it is never committed.
         exclude(workspace.repo.location, [f"/{path}", SCRATCH_GLOB])

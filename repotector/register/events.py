@@ -34,8 +34,10 @@ class EventLog:
         self._db = backend
 
     def append(self, kind: str, data: Mapping[str, Any], user: str, visit: str = "") -> Event:
-        """`data` is anything that JSON can hold. Scrub it first: an event is for ever."""
-        body = json.dumps(data, separators=(",", ":"))
+        """`data` is anything that JSON can hold. It is redacted, since an event is for ever."""
+        from repotector.base.secrets import redact_json
+
+        body = redact_json(json.dumps(data, separators=(",", ":")))
         with self._db:
             at = self._db.now()
             seq, link = self._chain([(at, kind, visit, user, body)])

@@ -16,6 +16,7 @@ from mcp.server.stdio import stdio_server
 
 from repotector import __version__
 from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.secrets import redact
 from repotector.base.text import one_line
 from repotector.server.front_door import FrontDoor
 from repotector.server.tool import Tool, declared
@@ -104,4 +105,4 @@ def _answer(door: FrontDoor, tool: Tool[Any], arguments: dict[str, Any]) -> tupl
     except Exception as error:
         logging.exception("the tool %s failed", tool.name)
         text, is_error = f"error: a fault in Repotector, so it could not tell: {error!r}", True
-    return text.encode("utf-8", "backslashreplace").decode(), is_error
+    return redact(text).encode("utf-8", "backslashreplace").decode(), is_error

@@ -79,7 +79,6 @@ def test_a_private_key_is_found_and_redacted_whole(text):
         draw("shop.net/lib v1.2.0 h1:<b43>="),
         'api_key = "<your-key>"',
         "AWS_ACCESS_KEY_ID=AKIAIOSFODNN7EXAMPLE",
-        "AWS_SECRET_ACCESS_KEY=wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
         "stripe.key = 'sk_test_" + "4eC39HqLyjWDarjtT1zdp7dc'",
         "ghp_" + "x" * 36,
         "sk-ant-api03-your-key-goes-here-1234567890",
@@ -88,19 +87,30 @@ def test_a_private_key_is_found_and_redacted_whole(text):
         draw("<b60>+AKIA<k16>/<b60>"),
         draw("https://shop.net/a.png?X-Amz-Credential=AKIA<k16>%2F2026"),
         'if text.startswith("-----BEGIN PRIVATE KEY-----") and SHA256_FINGERPRINT_0F3A9C:',
-        "postgres://user:password@db.shop.net/orders",
-        "postgres://shop:shop2024@localhost/orders",
         "postgres://shop:${DB_PASSWORD}@db.shop.net/orders",
         "https://oauth2:$CI_JOB_TOKEN@git.shop.net/shop",
-        "https://git:some-enterprise-token-2@git.shop.net/shop",
         "https://shop.net:8080/users/@me",
         "token = make_token_v2_for_user_42(request)",
-        draw('"password": "pbkdf2_sha256$10000$<a12>$<b43>="'),
     ],
 )
 def test_g9_what_only_resembles_a_secret_is_left_alone(text):
     assert find_secrets(text) == []
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AWS_SECRET_ACCESS_KEY=wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
+        "postgres://user:password@db.shop.net/orders",
+        "postgres://shop:shop2024@localhost/orders",
+        "https://git:some-enterprise-token-2@git.shop.net/shop",
+        draw('"password": "pbkdf2_sha256$10000$<a12>$<b43>="'),
+    ],
+)
+def test_a_value_in_a_secrets_place_that_is_no_finding_is_still_not_shown(text):
+    assert find_secrets(text) == []
+    assert "[redacted]" in redact(text)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import json
+import shutil
 
 import pytest
 
@@ -65,11 +66,11 @@ def test_g11_encodings_hide_nothing_and_what_is_skipped_is_listed(repo):
         "latin.txt": b"caf\xe9\n\xff" + KEY.encode() + b"\xfe",
         "state.db": b"SQLite format 3\0\0\0\0\0\n" + KEY.encode() + b"\0more",
     }
-    unread = {"dump.sql": b"-" * 8_000_001, "logs.gz": gzip.compress(LEAK.encode())}
+    unread = {"dump.bin": b"\0" * 8_000_001, "logs.gz": gzip.compress(LEAK.encode())}
     repo.guard().write({**found, **unread, "logo.png": b"\x89PNG\0"})
     verdict = repo.json("gates", status=1)
     assert places(verdict["regressions"]) == [(path, 2) for path in sorted(found)]
-    assert places(verdict["skipped"]) == [("dump.sql", 0), ("logs.gz", 0)]
+    assert places(verdict["skipped"]) == [("dump.bin", 0), ("logs.gz", 0)]
 
 
 @pytest.mark.parametrize("command", ["init", "baseline"])
@@ -116,3 +117,50 @@ def test_an_allow_comment_passes_locally_and_is_a_loosening_once_in_ci(repo):
     assert [(each["gate"], each["path"]) for each in regressions] == [("policy", "app.py")]
     repo.run("gates", "--base", "main", "--approved")
     repo.commit({"app.py": None, "settings.py": ALLOWED}).run("gates", "--base", "HEAD~")
+
+
+def test_a_text_file_of_any_size_is_searched_on_disk_in_the_index_and_in_a_commit(repo):
+    repo.guard().git("switch", "-qc", "work")
+    repo.write({"plots.ipynb": ("x" * 999 + "\n") * 8100 + LEAK})
+    assert places(repo.json("gates", status=1)["regressions"]) == [("plots.ipynb", 8101)]
+    shutil.rmtree(repo.path / ".git/repotector/cache")
+    repo.git("add", "-A")
+    (repo.path / "plots.ipynb").unlink()
+    verdict = repo.json("gates", "--staged", status=1)
+    assert (places(verdict["regressions"]), verdict["skipped"]) == ([("plots.ipynb", 8101)], [])
+
+
+def test_a_key_that_a_branch_added_and_removed_fails_until_the_history_is_rewritten(repo):
+    repo.guard().git("switch", "-qc", "work")
+    repo.commit({"app.py": f"#\n{LEAK}", "gone.txt": OTHER_KEY, ".env": "A=1\n"})
+    added = repo.git("rev-parse", "HEAD")[:10]
+    repo.commit({"app.py": f"\n\n{LEAK}"})
+    repo.commit({"app.py": "TOKEN = None\n", "gone.txt": None, ".env": None})
+    found = repo.json("gates", "--base", "main", status=1)["regressions"]
+    assert places(found) == [(".env", 1), ("app.py", 2), ("gone.txt", 1)]
+    assert all(added in each["message"] and "revoke" in each["fix"] for each in found)
+    repo.run("gates")
+    repo.git(*found[0]["fix"].split("`")[1].split()[1:])
+    repo.commit().run("gates", "--base", "main")
+
+
+def test_a_key_that_came_with_a_merge_commit_is_found_in_the_history(repo):
+    repo.guard().git("switch", "-qc", "work")
+    repo.commit({"one.txt": "1"}).git("switch", "-q", "main")
+    repo.commit({"two.txt": "2"}).git("switch", "-q", "work")
+    repo.git("merge", "--no-commit", "main")
+    repo.commit({"app.py": LEAK}).commit({"app.py": None})
+    found = repo.json("gates", "--base", "main", status=1)["regressions"]
+    assert places(found) == [("app.py", 1)]
+
+
+def test_a_branch_is_not_blamed_for_keys_of_its_base_or_for_one_that_it_allows(repo):
+    repo.write({"old.py": LEAK, "paid.py": LEAK.replace(KEY, OTHER_KEY)}).guard()
+    repo.git("switch", "-qc", "work")
+    repo.commit({"copy.py": LEAK, "paid.py": f"\n{LEAK.replace(KEY, OTHER_KEY)}"})
+    repo.commit({"copy.py": None, "paid.py": None, "maps.py": LEAK.replace(KEY, github_token(3))})
+    repo.commit({"maps.py": ALLOWED.replace(KEY, github_token(3))}).git("switch", "-q", "main")
+    repo.commit({"paid.py": None, "slip.py": github_token(4)}).commit({"slip.py": None})
+    repo.git("switch", "-q", "work")
+    repo.git("merge", "--no-edit", "main")
+    assert places(repo.json("gates", "--base", "main", status=1)["regressions"]) == []

@@ -47,7 +47,11 @@ def with_backslashes(path, text):
     return re.sub(folders, lambda found: found[0][:-1] + slash, text)
 
 
-@pytest.mark.parametrize("saved", [from_windows, with_comments, with_backslashes])
+def in_utf16(path, text):
+    return text.encode("utf-16")
+
+
+@pytest.mark.parametrize("saved", [from_windows, in_utf16, with_comments, with_backslashes])
 def test_each_manifest_gives_the_same_graph(repo, saved):
     clean = resolutions(repo, PROJECTS)
     assert {(path, link.target) for path, each in clean.items() for link in each.links} == EDGES
@@ -70,14 +74,14 @@ rush/rush.json py/pyproject.toml go/go.mod rs/Cargo.toml php/composer.json
 c/compile_commands.json""".split()
 DAMAGE = {
     "conflict": lambda text: "<<<<<<< ours\n: [\n",
-    "utf-16": lambda text: text.encode("utf-16"),
+    "unmarked-utf-16": lambda text: text.encode("utf-16-le"),
     "deep": lambda text: "[" * 70 + "]" * 70,
 }
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_manifest_that_cannot_be_read_is_named(repo, damage):
-    broken = BROKEN + (["cfg/setup.cfg", "java/pom.xml"] if damage == "utf-16" else [])
+    broken = BROKEN + (["cfg/setup.cfg", "java/pom.xml"] if damage == "unmarked-utf-16" else [])
     found = resolutions(repo, PROJECTS | {path: DAMAGE[damage](PROJECTS[path]) for path in broken})
     named = {lost.broken_config for each in found.values() for lost in each.unresolved}
     assert named - {""} == set(broken)

@@ -131,7 +131,7 @@ def test_no_secret_and_no_markup_is_kept(shop):
 
 def test_a_summary_keeps_no_password_of_a_local_server(shop):
     Visitor(shop, "ada").run("depart", "--summary", "ran postgresql://team:open-sesame@db:5432/x")
-    assert "team:[redacted url-credentials]@db:5432/x" in shop.run("journal").stdout
+    assert "team:[redacted]@db:5432/x" in shop.run("journal").stdout
 
 
 def test_I4_visits_leave_git_status_clean_and_the_users_journal_alone(shop):

@@ -118,7 +118,9 @@ def test_a_key_is_neither_shown_nor_indexed(shop):
     key = "ghp_" + hashlib.sha256(b"seed").hexdigest()[:36]
     shop.write({"shop/login.py": f"def login():\n    return '{key}'"})
     assert found(shop, "login")[0][0] == "shop/login.py"
-    assert shop.json("atlas-query", "shop/login.py:1")["text"].endswith("return '[redacted]'")
+    assert shop.json("atlas-query", "shop/login.py:1")["text"].endswith(
+        "return '[redacted github-token]'"
+    )
     cache = (file for file in (shop.path / ".git/repotector").rglob("*") if file.is_file())
     assert not any(key[4:].encode() in file.read_bytes() for file in cache)
 

@@ -22,8 +22,9 @@ _ALPHABETS = {
 # A rule, then its formats. `<a36>` is 36 characters of alphabet `a`.
 _TOKENS = """
 aws-access-key AKIA<k16> ASIA<k16>
-aws-bedrock-key ABSK<b128>
-google-api-key AIzaSy<u33>
+aws-bedrock-key ABSK<b128> bedrock-api-key-YmVkcm9jay5hbWF6b25hd3MuY29t<b300>
+cloudflare-token cfut_<a40><h8> cfat_<a40><h8> cfk_<a40><h8>
+google-api-key AIzaSy<u33> AQ.Ab8RN6<u44>
 google-oauth-secret GOCSPX-<u28>
 google-oauth-token ya29.a0<u160>
 alibaba-access-key LTAI5t<a18>
@@ -43,6 +44,7 @@ terraform-token <a14>.atlasv1.<a67>
 vault-token hvs.CAES<u91> hvs.<a24>
 doppler-token dp.pt.<a43> dp.st.prd.<a43>
 github-token ghp_<a36> gho_<a36> ghu_<a36> ghs_<a36> ghr_<a76> github_pat_<a22>_<a59>
+github-token ghs_<d7>_eyJ<u33>.eyJ<u300>.<u86>
 gitlab-token glpat-<u20> glptt-<h40> glrt-<u20> GR1348941<u20>
 atlassian-token ATATT3xFfGF0<u171>=<U8> ATBB<a32>
 circleci-token CCIPAT_<a22>_<h40>

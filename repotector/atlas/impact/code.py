@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
-from repotector.base.text import decode, encode_path
+from repotector.base.text import decode, encode_path, normalised
 from repotector.git.repository import TooLargeError
-from repotector.languages.extraction import PARSE_LIMIT, normalised
+from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import PARSED, PARTIAL, Definition
 from repotector.languages.mentions import (
     READ_ON_DEMAND,

@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
-from repotector.base.text import decode
+from repotector.base.text import decode, normalised
 from repotector.intent.globs import Globs
-from repotector.languages.extraction import normalised
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _SECTION = r"\^?\[([^\]]+)\](?:\[\d+\])?(?=\s|$)(.*)"

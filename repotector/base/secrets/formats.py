@@ -33,6 +33,9 @@ TOKENS = (
            rb"A(?<!Credential=A)(?<!AWSAccessKeyId=A)(?<!SubscriptionId=A)"
            rb"(?<!Credential.3DA)(?<!AWSAccessKeyId.3DA)(?:KI|SI|BI|CC)A[A-Z0-9]{16}"),
     Format("aws-bedrock-key", "Amazon Bedrock API key", b"ABSK", rb"ABSK[A-Za-z0-9+/]{100,}={0,2}"),
+    Format("aws-bedrock-key", "Amazon Bedrock API key", b"bedrock-api-key-",
+           rb"bedrock-api-key-([A-Za-z0-9+/]{60,}+={0,2})(?!\.\.)"),
+    Format("cloudflare-token", "Cloudflare token", b"cfut_ cfat_ cfk_", rb"cf(?:ut|at|k)_%{40,56}"),
     Format("google-api-key", "Google API key", b"AIza", rb"AIza&{35}"),
     Format("google-oauth-secret", "Google OAuth client secret", b"GOCSPX-", rb"GOCSPX-&{28}"),
     Format("alibaba-access-key", "Alibaba Cloud access key", b"LTAI", rb"LTAI%{16,20}"),
@@ -51,6 +54,7 @@ TOKENS = (
     # Forges and build services
     Format("github-token", "GitHub token", b"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_",
            rb"gh[pousr]_%{36,251}|github_pat_\w{82}"),
+    Format("github-token", "GitHub token", b"ghs_", rb"ghs_%{1,40}_eyJ&{10,}+\.&{10,}+\.&{20,}"),
     Format("gitlab-token", "GitLab token", b"glpat- gldt- glrt- glptt- gloas- glagent- GR1348941",
            rb"gl(?:pat|dt|rt|ptt|oas|agent)-&{20,}|GR1348941&{20}"),
     Format("atlassian-token", "Atlassian or Bitbucket token", b"ATATT3 ATCTT3 ATBB",
@@ -117,6 +121,8 @@ TOKENS = (
 # Tokens of several parts. A mark lies in such a run, or in the 12 bytes before it.
 JOINED_TOKENS = (
     Format("google-oauth-token", "Google OAuth token", b"ya29.", rb"ya29\.(?:c\.)?&{50,}"),
+    Format("google-api-key", "Google API key", b"AQ.",
+           rb"AQ\.(?<![_.-]AQ\.)&{40,200}+(?!\.&)"),
     Format("azure-storage-key", "Azure access key", b"Key=",
            rb"(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{86}==|[A-Za-z0-9+/]{43}=)"),
     Format("azure-client-secret", "Microsoft Entra client secret", b"Q~",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets.redaction import redact
 from repotector.base.text import show_path
 
 _LONGEST = 200

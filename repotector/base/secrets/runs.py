@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 _LOWER_CASE = b"abcdefghijklmnopqrstuvwxyz"
 _SEPARATORS = b"/_-"
 TOKEN_CHARACTERS = _LOWER_CASE + _LOWER_CASE.upper() + _SEPARATORS + b"0123456789+"
@@ -39,3 +41,10 @@ def random_runs(data: bytes) -> list[Span]:
         if not is_name:
             runs.append((start, end))
     return runs
+
+
+def places_of(mark: bytes, data: bytes) -> Iterator[int]:
+    """Where each `mark` starts. Unlike a pattern, this costs a hook nothing to compile."""
+    place = -1
+    while (place := data.find(mark, place + 1)) >= 0:
+        yield place

@@ -6,6 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from repotector.base.secrets.formats import JOINED_TOKENS, NAMED_TOKENS, TOKENS, Format
+from repotector.base.secrets.joints import (
+    ASSIGNED,
+    BESIDE_WORDS,
+    PAIRED,
+    Name,
+    may_be_named,
+    names_of,
+)
 from repotector.base.secrets.runs import TOKEN_CHARACTERS, Span
 from repotector.base.secrets.secret import Secret, is_random, is_stand_in
 
@@ -14,16 +22,16 @@ GENERIC = "generic-secret"
 _FORMATS = (*TOKENS, *JOINED_TOKENS)
 _MARKS = [(mark.decode(), each) for each in _FORMATS for mark in each.marks.split()]
 
-_SECRET_NAMES = ("key", "secret", "token", "passw", "credential", "auth")
 _SECRET_NAME = (
     rb"(?:secret|(?<!request)(?<!change)(?<!page)(?<!next)(?<!csrf)token"
     rb"|passw(?:or)?d|(?<!amz)credentials?|auth(?:orization)?|keybase"
     rb"|(?:api|app|access|secret|private|auth|signing|encryption|master|account|license)key)\d*$"
 )
-# Read backwards from the value, so that it is tried at one place only.
-_ASSIGNMENT_BACKWARDS = (
-    rb"(?: (?:reraeB|cisaB|nekot))?[\"'`]?\\?b?[ \t]*(?:>=|=:|[=:])(?:[ \t]*(?:rts|gnirts) ?:)?"
-    rb"[ \t]*\]?[\"'`]?\\?([\w.-]+)"
+# What ends in a letter or digit, and yet is no word that the key could be the tail of.
+_NO_WORD = (
+    rb"(?:\\(?:[abefnrtv0]|[0-7]{3}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})|[%=][0-9A-F]{2}"  # an escape
+    rb"|\[[0-9;:?]*[mK]|\[[0-9;]+[A-HJ]|\x1b\(B"  # a terminal's code
+    rb"|[\x81-\xfe][A-Za-z])\Z"  # a character of Shift JIS, GBK or Big5
 )
 _BARE_VALUE = rb"[\w+/.-]{20,}+=*+(?![(\[])"
 _QUOTED_VALUE = rb"(?![$%]|pbkdf2_|argon2)[!#-&(-\[\]-z]{20,}+(?=\\?[\"'])"
@@ -63,7 +71,7 @@ def _stands_alone(data: bytes, start: int, end: int) -> bool:
     if after[:1].isalnum() or (len(after) == 40 and after[:1] in b"+/" and _is_encoded(after)):
         return False
     if before[-1:].isalnum():
-        return re.search(rb"(?:\\[nrt]|%[0-9A-F]{2})\Z", before) is not None
+        return re.search(_NO_WORD, before) is not None
     return not (len(before) == 40 and _is_encoded(before))
 
 
@@ -72,26 +80,26 @@ def _is_encoded(text: bytes) -> bool:
 
 
 def _by_name(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
-    for start, _ in runs:
-        before = data[max(start - 80, 0) : start].rpartition(b"\n")[2]
-        lowered = before.lower().decode("latin-1")
-        if not any(name in lowered for name in _SECRET_NAMES):
+    for start, end in runs:
+        # The hyphen of `${NAME:-default}` is no part of the value.
+        start += data.endswith(b":-", 0, start + 1)
+        if not may_be_named(data, start, end):
             continue
-        assignment = re.match(_ASSIGNMENT_BACKWARDS, before[::-1])
-        # A bare colon joins the parts of a name, as in an ARN.
-        if not assignment or (before.endswith(b":") and before[-2:-1].isalnum()):
-            continue
-        shape = _QUOTED_VALUE if before.endswith((b'"', b"'")) else _BARE_VALUE
+        shape = _QUOTED_VALUE if data.endswith((b'"', b"'"), 0, start) else _BARE_VALUE
         value = re.compile(shape).match(data, start, start + _LONGEST_VALUE)
         if value and not is_stand_in(value[0]):
-            name = assignment[1][::-1].lower().translate(None, b"_.-")
-            yield from _named(name, value)
+            for name in names_of(data, *value.span()):
+                yield from _named(name, value)
 
 
-def _named(name: bytes, value: re.Match[bytes]) -> Iterator[Secret]:
-    is_secret_name = re.search(_SECRET_NAME, name) is not None
-    for each in NAMED_TOKENS if is_secret_name or name.endswith(b"key") else ():
-        if any(mark in name for mark in each.marks.split()) and re.fullmatch(each.regex, value[0]):
+def _named(name: Name, value: re.Match[bytes]) -> Iterator[Secret]:
+    is_secret_name = re.search(_SECRET_NAME, name.letters) is not None
+    is_key = is_secret_name or (name.letters.endswith(b"key") and name.bond != BESIDE_WORDS)
+    if not is_key or not (name.bond == ASSIGNED or is_random(value[0])):
+        return
+    for each in NAMED_TOKENS:
+        is_providers = any(mark in name.letters for mark in each.marks.split())
+        if is_providers and re.fullmatch(each.regex, value[0]):
             yield Secret(each.rule, each.label, *value.span())
-    if is_secret_name and is_random(value[0]):
+    if is_secret_name and name.bond in (ASSIGNED, PAIRED) and is_random(value[0]):
         yield Secret(GENERIC, "random value under a secret's name", *value.span(), certain=False)

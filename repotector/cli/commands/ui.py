@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from repotector.cli.command import START, Command
-from repotector.cli.output import say
+from repotector.cli.output import say, write
 from repotector.operations.result import Result
 from repotector.operations.workspace import Workspace
 
@@ -32,7 +33,9 @@ def run(workspace: Workspace, options: Namespace) -> Result | None:
         if "json" in options:
             print(json.dumps({"url": link}), flush=True)
         else:
-            say(f"{link}\nThe control room is open at this link. Ctrl-C closes it.")
+            # The token in the link is ours to show, so it goes round the redaction.
+            write(link, sys.stdout)
+            say("The control room is open at this link. Ctrl-C closes it.")
 
     serve(location, options.port, announce, open_browser=not options.no_open)
     return None

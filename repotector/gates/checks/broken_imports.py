@@ -13,7 +13,7 @@ from typing import NamedTuple
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.atlas.names import MISSING, Origin, origin_of
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.gates.finding import SKIPPED, WARNS, Finding
 from repotector.gates.gate import Paths, Scene, StateGate, Step

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from posixpath import basename
@@ -9,13 +10,14 @@ from posixpath import basename
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.base.files import OWN_FOLDER, is_own_path
+from repotector.base.memo import remembered
 from repotector.base.packing import code_version
-from repotector.base.secrets.blobs import Leak, scan_blob
+from repotector.base.secrets.blobs import TOO_LARGE, Leak, Scanned, scan_blob, scan_stream
 from repotector.base.text import encode_path
 from repotector.gates.finding import BLOCKS, SKIPPED, UNFETCHED, WARNS, Finding
 from repotector.gates.gate import OFF, Paths, Scene, StateGate, Step, level_of
 from repotector.git.renames import find_renames
-from repotector.git.snapshot import diff, entries_in
+from repotector.git.snapshot import MissingBlobError, diff, entries_in
 from repotector.languages.registry import extension_of, language_of
 
 NAME = "secret-hygiene"
@@ -31,11 +33,20 @@ _EXAMPLE_WORDS = frozenset(
 _EXAMPLE_FOLDERS = frozenset(
     "example examples sample samples demo demos playground template templates .env.test".split()
 )
+_TEST_FOLDERS = frozenset("test tests __tests__ spec e2e fixtures __fixtures__ testdata".split())
 _NOT_IN_CLONE = "this clone lacks its content"
 _FIX = (
     "read it from the environment instead, and revoke it if it was ever pushed; "
     "if it is no secret, add the comment `repotector:allow` to its line"
 )
+_HISTORY_FIX = (
+    "revoke the key if the branch was ever pushed, and take it out of the branch's history: "
+    "`git reset --soft {base}` and one new commit squash the branch, or use `git rebase -i`"
+)
+_ENV_FILE = "env-file"
+
+Blob = tuple[str, str]
+"""A path, and the id of its content."""
 
 
 def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
@@ -66,6 +77,54 @@ def _in_names(paths: list[str]) -> Iterator[Finding]:
             message = f"{leak.label} in the file's name"
             fix = "rename the file, and revoke the key if it was ever pushed"
             yield Finding(NAME, leak.rule, path, f"name-{leak.digest}", 0, message, fix)
+
+
+def left_in_history(step: Step) -> Iterator[Finding]:
+    """The secrets that a branch added and then removed. Its commits are pushed with it."""
+    atlas, base = step.scene.atlas, step.parents[0]
+    if not (step.is_review and atlas.snapshot.commit and base.snapshot.commit):
+        return
+    found = list(_added_by_commits(atlas, base.snapshot.commit, atlas.snapshot.commit))
+    # A key that either end has is the other findings' matter. Whole trees are searched last.
+    for end, paths in ((atlas, step.changes), (base, None), (atlas, None)):
+        if any(each.effect == BLOCKS for each in found):
+            scanned = _scanned(end, paths)
+            read = (leaks for leaks in scanned.values() if not isinstance(leaks, str))
+            digests = {leak.digest for leaks in read for leak in leaks}
+            found = [
+                each
+                for each in found
+                if each.subject not in digests
+                and not (each.rule == _ENV_FILE and each.path in scanned)
+            ]
+    yield from {each.identity: each for each in reversed(found)}.values()
+
+
+def _added_by_commits(atlas: Atlas, base: str, tip: str) -> Iterator[Finding]:
+    from repotector.git.versions import versions_between
+
+    versions = [each for each in versions_between(atlas.repo, base, tip) if is_searched(each.path)]
+    files = {(each.path, oid) for each in versions for oid in (each.oid, *each.earlier) if oid}
+    scanned = _leaks_of(atlas, sorted(files))
+    had = {
+        (each.commit, leak.digest)
+        for each in versions
+        for oid in each.earlier
+        if not isinstance(leaks := scanned[each.path, oid], str)
+        for leak in leaks
+    }
+    for commit, path, oid, earlier in (each for each in versions if each.oid):
+        where = f"in commit {commit[:10]}, although a later commit removes it"
+        fix = _HISTORY_FIX.format(base=base[:10])
+        if not earlier and _is_env_file(path) and _env_finding(atlas, path).effect == BLOCKS:
+            yield Finding(NAME, _ENV_FILE, path, "", 1, f"an environment file {where}", fix)
+        if not isinstance(leaks := scanned[path, oid], str):
+            for rule, label, digest, line, certain, allowed in leaks:
+                if certain and not allowed and (commit, digest) not in had:
+                    yield Finding(NAME, rule, path, digest, line, f"{label} {where}", fix)
+        elif (file := atlas.file(path)) is None or file.oid != oid:
+            message = f"its version in commit {commit[:10]} is not searched for secrets: {leaks}"
+            yield Finding(NAME, "skipped", path, "history", 0, message, effect=SKIPPED)
 
 
 def allows_added(step: Step) -> list[Finding]:
@@ -122,14 +181,31 @@ def _scanned(atlas: Atlas, paths: Paths) -> dict[str, str | list[Leak]]:
     if ours:
         entries = entries_in(atlas.repo, atlas.snapshot, ours).items()
         oids |= {path: entry.oid for path, entry in entries if entry.is_file}
-    wanted = list(filter(is_searched, oids))
-    results = atlas.blobs.results(
-        secret_scan(), atlas.snapshot, [(oids[path], "") for path in wanted]
+    wanted = [(path, oid) for path, oid in oids.items() if is_searched(path)]
+    return {path: result for (path, _), result in _leaks_of(atlas, wanted).items()}
+
+
+def _leaks_of(atlas: Atlas, files: list[Blob]) -> dict[Blob, str | list[Leak]]:
+    cached = atlas.blobs.results(secret_scan(), atlas.snapshot, [(oid, "") for _, oid in files])
+    results = (
+        _streamed(atlas, *file) if result == TOO_LARGE else result
+        for file, result in zip(files, cached, strict=True)
     )
     return {
-        path: result if isinstance(result, str) else list(map(Leak._make, result))
-        for path, result in zip(wanted, results, strict=True)
+        file: result if isinstance(result, str) else list(map(Leak._make, result))
+        for file, result in zip(files, results, strict=True)
     }
+
+
+def _streamed(atlas: Atlas, path: str, oid: str) -> Scanned:
+    from repotector.git.blob_stream import blocks_of
+
+    file = os.path.join(atlas.repo.location.cache_dir, "large-files", f"secrets-{oid}")
+    blocks = blocks_of(atlas.repo, atlas.snapshot, path, oid)
+    try:
+        return remembered(file, secret_scan().version, lambda: scan_stream(blocks))
+    except MissingBlobError:
+        return _NOT_IN_CLONE
 
 
 def _is_env_file(path: str) -> bool:
@@ -143,10 +219,12 @@ def _is_env_file(path: str) -> bool:
 def _env_finding(atlas: Atlas, path: str) -> Finding:
     file = atlas.file(path)
     is_example = not _EXAMPLE_FOLDERS.isdisjoint(path.lower().split("/"))
-    is_fixture = is_example or (file is not None and file.kind == "test")
+    # A file that only the history has is not in the atlas, so its folder must tell.
+    is_test = file.kind == "test" if file else not _TEST_FOLDERS.isdisjoint(path.split("/"))
+    is_fixture = is_example or is_test
     message = "an environment file that git does not ignore"
     fix = "add it to .gitignore, untrack it with `git rm --cached`, and share a .env.example"
-    return Finding(NAME, "env-file", path, "", 1, message, fix, WARNS if is_fixture else BLOCKS)
+    return Finding(NAME, _ENV_FILE, path, "", 1, message, fix, WARNS if is_fixture else BLOCKS)
 
 
 def reach(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
@@ -154,4 +232,4 @@ def reach(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
     return reconsidered.union(filter(is_own_path, diff(one.repo, one.snapshot, other.snapshot)))
 
 
-GATE = StateGate(find, reach)
+GATE = StateGate(find, reach, compare=left_in_history)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from repotector.languages.extraction import normalised
+from repotector.base.text import normalised
 from repotector.languages.javascript.nodes import FUNCTIONS, VARIABLES, unwrapped
 from repotector.languages.nodes import descendants, end_line_of, field, line_of, parts, text_of
 from repotector.languages.parsing import parse_file

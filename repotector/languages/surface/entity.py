@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from repotector.languages.extraction import normalised
+from repotector.base.text import normalised
 from repotector.languages.nodes import descendants, line_of, text_of
 from repotector.languages.registry import language_for_extension
 

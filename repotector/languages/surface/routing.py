@@ -12,7 +12,7 @@ from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from repotector.languages.extraction import normalised
+from repotector.base.text import normalised
 from repotector.languages.nodes import descendants, end_line_of, field, line_of, parts, text_of
 from repotector.languages.parsing import parse_file
 from repotector.languages.registry import language_for_extension

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from repotector.languages.extraction import normalised
+from repotector.base.text import normalised
 from repotector.languages.nodes import descendants, field, parts, text_of
 from repotector.languages.parsing import parse
 

@@ -213,7 +213,7 @@ def _dependent_row(dependent: Dependent) -> str:
 def _signatures(changed: Changed) -> list[str]:
     if not changed.before:
         return []
-    from repotector.base.secrets.finder import redact
+    from repotector.base.secrets import redact
 
     # A default value may be a secret.
     return [redact(changed.before), redact(changed.after)]

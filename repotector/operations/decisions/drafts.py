@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from repotector.base.errors import RepotectorError
+from repotector.base.secrets import is_env_file
 from repotector.base.text import one_line, show_path
 from repotector.memory import scope
 from repotector.memory.evidence import holds_quote
@@ -79,6 +80,8 @@ def _scope(workspace: Workspace, draft: Draft) -> tuple[str, ...]:
 def _evidence(workspace: Workspace, draft: Draft) -> tuple[Evidence, ...]:
     evidence = tuple((workspace.relative(each.path), each.quote) for each in draft.evidence)
     for path, quote in evidence:
+        if is_env_file(path):
+            raise RepotectorError(f"{show_path(path)} is never quoted", "quote code instead")
         if not holds_quote(workspace.repo.root, path, quote):
             raise RepotectorError(f"the quote is not in {show_path(path)}", "copy it exactly")
         if scrubbed(quote, len(quote) * 2) != quote:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from repotector.atlas.classify import SOURCE
 from repotector.atlas.ledger import Ledger
 from repotector.base.files import is_own_path
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets import redact
 from repotector.base.text import count, one_line, some
 from repotector.dna.clause import CODE, PATHS, Clause
 from repotector.git.snapshot import Snapshot

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import write_inside
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path
 from repotector.base.text import decode_path, encode_path, fitting, one_line, some
 from repotector.gates.advance_approvals import approve_next_change

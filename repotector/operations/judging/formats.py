@@ -15,7 +15,7 @@ from repotector.atlas.blast import dependents
 from repotector.atlas.classify import TEST
 from repotector.atlas.gaps import gap_reasons
 from repotector.base.files import is_own_path
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path
 from repotector.base.text import count, encode_path, one_line, show_path
 from repotector.gates.finding import SKIPPED, Finding

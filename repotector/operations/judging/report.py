@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets import redact
 from repotector.base.text import count, fitting, one_line, shorten
 from repotector.gates.broken_policy import UNREADABLE
 from repotector.gates.finding import SKIPPED, UNSURE, Finding

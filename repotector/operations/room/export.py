@@ -9,7 +9,6 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.git.checkouts import checkouts
 from repotector.operations.exports import write_export
@@ -51,7 +50,7 @@ def export(workspace: Workspace, file: str, render: Callable[[dict[str, Any]], s
 
 
 def _portable(text: str, roots: list[str]) -> str:
-    text = _without_local_paths(redact(text), roots)
+    text = _without_local_paths(text, roots)
     return re.sub(_EMAIL, "[e-mail]", text) if "@" in text else text
 
 

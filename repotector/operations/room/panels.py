@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Container
 from typing import Any
 
 from repotector.base.errors import RepotectorError
-from repotector.base.secrets import redact
+from repotector.base.secrets import redact_json
 from repotector.operations.room import contexts, debt, file_map, people, records
 from repotector.operations.workspace import Workspace
 
@@ -46,7 +47,8 @@ def answer(workspace: Workspace, panel: Panel, **arguments: str) -> dict[str, An
         data = workspace.perform(lambda workspace: panel(workspace, **arguments))
     except RepotectorError as error:
         data = {"error": error.message, "hint": error.hint}
-    return data if panel in _PATHS_ONLY else dict(each_text(data, redact, _UNSHOWN))
+    shown = data if panel in _PATHS_ONLY else each_text(data, str, _UNSHOWN)
+    return dict(json.loads(redact_json(json.dumps(shown))))
 
 
 def each_text(data: Any, change: Callable[[str], str], dropped: Container[str]) -> Any:

@@ -7,9 +7,8 @@ from itertools import takewhile
 
 from repotector.atlas.atlas import Atlas
 from repotector.base.errors import RepotectorError, did_you_mean
-from repotector.base.secrets import find_secrets
-from repotector.base.secrets.named import QUOTED, REST_OF_LINE, redact_named
-from repotector.base.text import decode, one_line, shorten, show_path, visible
+from repotector.base.secrets import is_env_file, redact_file
+from repotector.base.text import one_line, shorten, show_path, visible
 from repotector.languages.facts import Definition
 from repotector.operations.search.hits import Excerpt, Hit
 from repotector.operations.search.indexing import content_scan
@@ -18,7 +17,6 @@ from repotector.search.sections import Section, lines_of
 
 _LINES_WITHOUT_A_DEFINITION = 40
 _LONGEST_LINE = 2000
-_BARE_VALUES = ("yaml", "shell")
 
 
 def sections(atlas: Atlas, path: str) -> list[Section]:
@@ -45,25 +43,14 @@ def excerpt(atlas: Atlas, reference: str) -> Excerpt | None:
     if parts is None or file is None or text is None:
         return None
     path, anchor, line = parts.groups()
-    if not file.language:
+    if not file.language or is_env_file(path):
         refusal = f"{show_path(path)} is of a kind that is not read, and may hold credentials"
         raise RepotectorError(refusal, "open the file itself")
     hit, end = _at_anchor(atlas, path, anchor) if anchor else _at_line(atlas, path, int(line))
-    lines = lines_of(_without_secrets(text).rstrip())[hit.line - 1 : end]
-    value = REST_OF_LINE if file.language in _BARE_VALUES else QUOTED
-    lines = [redact_named(each, value) for each in lines]
+    lines = lines_of(redact_file(path, text).rstrip())[hit.line - 1 : end]
     if not lines:
         raise RepotectorError(f"{show_path(path)} has no line {hit.line}")
     return Excerpt(hit, [shorten(visible(line), _LONGEST_LINE) for line in lines])
-
-
-def _without_secrets(text: str) -> str:
-    """A key can start above the excerpt, so the whole file is searched. Lines keep their place."""
-    data = text.encode()
-    for secret in reversed(find_secrets(data)):
-        line_breaks = b"\n" * data.count(b"\n", secret.start, secret.end)
-        data = data[: secret.start] + b"[redacted]" + line_breaks + data[secret.end :]
-    return decode(data)
 
 
 def _at_anchor(atlas: Atlas, path: str, anchor: str) -> tuple[Hit, int]:

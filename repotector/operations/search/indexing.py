@@ -18,6 +18,7 @@ from repotector.atlas.keyed_rows import QUICK_WRITES
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
 from repotector.base.packing import code_version
+from repotector.base.secrets import is_env_file, redact
 from repotector.git.history import WIDEST_COMMIT, latest_commit_ids, read_commits
 from repotector.git.process import GitError
 from repotector.git.snapshot import Snapshot, diff
@@ -123,11 +124,11 @@ def _update_files(index: TextIndex, atlas: Atlas) -> None:
 def _is_read(file: File) -> bool:
     """Data and machine-made text are found by their names only."""
     is_bulk = file.kind in (GENERATED, VENDORED) or file.state == MINIFIED
-    return not is_bulk and file.language not in ("", "json", "xml")
+    return not (is_bulk or is_env_file(file.path)) and file.language not in ("", "json", "xml")
 
 
 def _document(file: File, facts: Facts, body: str, passages: list[Passage]) -> Document:
-    folder, _, name = file.path.rpartition("/")
+    folder, _, name = redact(file.path).rpartition("/")
     stem = name.rpartition(".")[0] or name
     if stem in ("index", "__init__", "mod", "main"):
         stem = f"{folder.rpartition('/')[2]} {stem}"
@@ -155,5 +156,6 @@ def _update_history(index: TextIndex, workspace: Workspace) -> None:
     index.forget_commits(known.difference(wanted))
     for commit in changes:
         paths = [] if len(commit.paths) > WIDEST_COMMIT else commit.paths
-        index.add_commit(PastChange(commit.id, commit.time, spelled_out(commit.subject), paths))
+        words = spelled_out(redact(commit.subject))
+        index.add_commit(PastChange(commit.id, commit.time, words, paths))
     index.set_state("head", str(repo.head))

@@ -11,9 +11,11 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, is_scratch, read_inside, remove_scraps
 from repotector.base.text import show_path, some
 from repotector.gates.baseline import BASELINE_PATH
+from repotector.git import pins
 from repotector.git.excludes import excluded, include_again
 from repotector.git.paths import tracked
 from repotector.git.policy_files import OWN_FOLDER_PATTERN, local_home
+from repotector.git.scratch import remove_abandoned
 from repotector.install.displaced import is_displaced, restore, twin_of
 from repotector.install.first_intent import is_unedited
 from repotector.install.git_hooks import GitHooks
@@ -27,8 +29,9 @@ from repotector.operations.setup.wiring import edit_data, edit_lines, new_plan
 from repotector.operations.views import DATA_VIEWS, ROOT_VIEWS, is_free_for_view
 from repotector.operations.workspace import Workspace
 
-# Beside the register, what the state folder holds that nobody would miss.
-_DISPOSABLE_STATE = ("cache", "hooks")
+# Beside the register, what the state folder holds that nobody would miss. Each may hold copies of
+# people's files, so none may stay.
+_DISPOSABLE_STATE = ("cache", "hooks", pins.FOLDER)
 
 
 class Uninstalled(NamedTuple):
@@ -134,5 +137,6 @@ def _clear_state(workspace: Workspace, *, keep_hidden: bool) -> None:
     forget(location)
     for name in _DISPOSABLE_STATE:
         shutil.rmtree(os.path.join(location.state_dir, name), ignore_errors=True)
+    remove_abandoned()
     with suppress(OSError):
         os.rmdir(location.state_dir)

@@ -8,6 +8,7 @@ import re
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, contained, write_inside
+from repotector.base.secrets import redact
 from repotector.base.text import one_line, visible
 from repotector.operations.visiting.briefing import Briefing
 from repotector.operations.visiting.scrubbing import SUMMARY_LIMIT, scrubbed
@@ -29,7 +30,7 @@ def write_note(root: str, briefing: Briefing) -> str:
         "version": FORMAT_VERSION,
         "at": briefing.at,
         **{name: getattr(briefing, name) for name in _WORDS},
-        "filesTouched": [visible(path) for path in briefing.touched[:_MOST_FILES]],
+        "filesTouched": [redact(visible(path)) for path in briefing.touched[:_MOST_FILES]],
     }
     head = "".join(f"{k}: {json.dumps(v, ensure_ascii=False)}\n" for k, v in fields.items() if v)
     path = f"{NOTES_FOLDER}/{re.sub('[-:]', '', briefing.at[:19])}Z-{briefing.visit}.md"

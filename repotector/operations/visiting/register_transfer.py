@@ -12,6 +12,7 @@ import sys
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
+from repotector.base.secrets import redact_json
 from repotector.base.text import count, one_line, show_path, some
 from repotector.operations.exports import write_export
 from repotector.operations.visiting.register_access import connect_now, register_of
@@ -73,7 +74,9 @@ def export_history(workspace: Workspace, given: str) -> Exported | None:
     history = read_history(register.backend)
     if not register.is_shared and history["visits"]:
         history = rename_clone(history, "", clone_id(location))
-    rows = [{"table": table, **row} for table in COLUMNS for row in history[table]]
+    rows = [
+        {"table": table, **_redacted(table, row)} for table in COLUMNS for row in history[table]
+    ]
     header = {"format": FORMAT, "version": FORMAT_VERSION, "repository": repository_id(location)}
     lines = ({**header, "sha256": _checksum(rows)}, *rows)
     text = "".join(json.dumps(line) + "\n" for line in lines)
@@ -82,6 +85,17 @@ def export_history(workspace: Workspace, given: str) -> Exported | None:
         return None
     write_export(workspace, given, text.encode(), f'"format": "{FORMAT}"')
     return Exported(given, len(history["events"]), len(history["visits"]))
+
+
+def _redacted(table: str, row: dict[str, Any]) -> dict[str, Any]:
+    """Claims know a file by its real name, which may hold a key. An event never changes."""
+    if table == "events":
+        return row
+    return {name: redact_json(x) if _is_json(x) else x for name, x in row.items()}
+
+
+def _is_json(value: object) -> bool:
+    return isinstance(value, str) and value.startswith(('"', "[", "{"))
 
 
 def import_history(workspace: Workspace, given: str) -> Imported:

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, shorten, visible
 
 SUMMARY_LIMIT = 4000
 _TEXT_LIMIT = 100_000
-# The gate overlooks the passwords of local hosts. In stored text, all are redacted.
-_URL_PASSWORD = r"(://[^\s/:@]*:)[^\s/]+@"
 
 
 def scrubbed(text: str, limit: int) -> str:
@@ -20,10 +16,9 @@ def scrubbed(text: str, limit: int) -> str:
     if not text:
         return ""
     from repotector.base.secrets import redact
-    from repotector.base.secrets.named import IN_PROSE, redact_named
+    from repotector.base.secrets.named import PROSE
 
-    text = re.sub(_URL_PASSWORD, r"\1[redacted url-credentials]@", redact(visible(text)))
-    return shorten(redact_named(text, IN_PROSE).strip(), limit)
+    return shorten(redact(visible(text), PROSE).strip(), limit)
 
 
 def scrubbed_line(text: str, limit: int = 200) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from repotector.atlas.blob_cache import Scan
-from repotector.base.secrets.finder import redact
+from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path, safe_place
 from repotector.base.text import count, one_line, some
 from repotector.dna.clause import AUTHORED, DOCS, MISSING, Clause, safe_text, stable_id

@@ -1,0 +1,111 @@
+"""Finds the name that a value is given, however the two are joined.
+
+The name is the nearest word before the value, with only punctuation and joining words between.
+That covers assignments, defaults, `ENV` lines, flags, tags and `name`/`value` pairs alike.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from repotector.base.hints import NamedTuple
+
+# How surely a name and a value belong together, from most to least.
+ASSIGNED = "assigned"  # name = value
+PAIRED = "paired"  # getenv("NAME", value), or a line break or `value:` between them
+BESIDE = "beside"  # ENV NAME value
+BESIDE_WORDS = "beside words"  # Secret access key: value
+
+_REACH = 240
+_MOST_JOINING_WORDS = 8
+_SECRET_WORDS = ("key", "secret", "token", "passw", "credential", "auth")
+_BEFORE_A_VALUE = b" \t\n\"'`=:>(,|-"
+
+# Source code inside JSON, as in a notebook, has its quotes and line breaks escaped.
+_ESCAPES = (
+    (rb'(?:\\r)?\\n",\s*"|(?:\\r)?\\n', b"\n"),
+    (rb"\\+\r?\n|\\t", b" "),
+    (rb'\\+"', b'"'),
+)
+# A closing tag, a comment at a line's end, a description, or the heading of a block of text.
+_ASIDE = (
+    rb"</\w+>|(?<=\s)(?:#|//) [^\n]*(?=\n)|(?:description|help)\s*[=:]\s*\"[^\"\n]*\""
+    rb"|(?<=[>|])-(?=\s)|(?<=:)-\Z|\[(?:None|\d*)\]"
+)
+_WORD = rb"(\w(?:[\w.-]*\w)?)"
+_JOINING_WORD = (
+    rb"(?i)[\w.-]*(?:value|default|fallback|or_?else|unwrap_or|str|string)|val|or|is|to|_"
+    rb"|[bfrul]|u8|static|type|optional|none|null|bytes?|field|some|sensitive|true|false|new"
+    rb"|secret|cdata|bearer|basic|token"
+)
+_PUNCTUATION = rb"[\s\"'`\\=:,()\[\]{<>|?&!@.]*"
+_OPERATOR = rb"[\\\"'`\]]*[ \t]*(?::=|=>|[=:])[ \t]*[\\\"'`]*"
+_NAME_AFTER = rb"(?i)[\"']?,?\s*[\"']?(?:name|key)[\"']?\s*[:=]\s*[\"']?([\w.-]+)"
+_FIRST_FIELD = rb"(?i)(?:(?<!\w)- |\{|<\w+ )\s*[\"']?value[\"']?\s*[:=]\s*[\"']?\Z"
+
+
+class Name(NamedTuple):
+    letters: bytes
+    """In lower case, with nothing between its words."""
+    bond: str
+
+
+def may_be_named(data: bytes, start: int, end: int) -> bool:
+    """A quick test that rules out most values, which have no word like `key` near them."""
+    if not start or data[start - 1] not in _BEFORE_A_VALUE:
+        return False
+    # Text, because `in` is several times slower on bytes.
+    near = data[max(start - _REACH, 0) : start].lower().decode("latin-1")
+    if "value" in near[-16:]:
+        near += data[end : end + _REACH].lower().decode("latin-1")
+    return any(word in near for word in _SECRET_WORDS)
+
+
+def names_of(data: bytes, start: int, end: int) -> Iterator[Name]:
+    """What the value between `start` and `end` may be called."""
+    before = _unescaped(data[max(start - _REACH, 0) : start])
+    is_first_field = re.search(_FIRST_FIELD, before[-40:])
+    if is_first_field and (after := re.match(_NAME_AFTER, _unescaped(data[end : end + _REACH]))):
+        yield Name(_letters(after[1]), PAIRED)
+        return
+    # Gaps and words take turns, and a gap comes last.
+    parts = re.split(_WORD, re.sub(_ASIDE, b" ", before))
+    joint = b""
+    for _ in range(min(len(parts) // 2, _MOST_JOINING_WORDS)):
+        gap, word = parts.pop(), parts.pop()
+        if not re.fullmatch(_PUNCTUATION, gap):
+            return
+        joint = gap + joint
+        if bond := _bond(parts[-1], word, joint):
+            yield Name(_letters(word), bond)
+            if phrase := re.search(rb"(?:[A-Za-z]+ ){1,3}\Z", b"".join(parts[-7:])):
+                yield Name(_letters(phrase[0] + word), BESIDE_WORDS)
+        if not re.fullmatch(_JOINING_WORD, word):
+            return
+        joint = word + joint
+
+
+def _bond(lead: bytes, word: bytes, joint: bytes) -> str | None:
+    """How `joint` ties the word to the value. None if they only follow each other."""
+    if joint == b":":
+        # A bare colon joins the parts of a name, as in an ARN, unless it gives a default.
+        return PAIRED if lead.endswith(b"${") else None
+    if re.fullmatch(_OPERATOR, joint):
+        return ASSIGNED
+    if re.search(rb"[=:>]|\?\?|\|\||\bor\b", joint):
+        return PAIRED
+    if b"," in joint or b")" in joint:
+        # A variable before a comma is just another argument.
+        return PAIRED if joint.startswith((b'"', b"'", b"\\")) else None
+    return None if b"\n" in joint and b"(" not in joint else BESIDE
+
+
+def _unescaped(text: bytes) -> bytes:
+    for escape, meaning in _ESCAPES if b"\\" in text else ():
+        text = re.sub(escape, meaning, text)
+    return text
+
+
+def _letters(name: bytes) -> bytes:
+    return name.lower().translate(None, b"_.- ")
