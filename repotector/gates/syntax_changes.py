@@ -9,12 +9,11 @@ from typing import NamedTuple
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import DOCS, GENERATED
 from repotector.atlas.files import FACTS, File
-from repotector.base.text import decode, shorten
+from repotector.base.text import decode, normalised, shorten
 from repotector.gates.finding import BLOCKS, WARNS, Finding
 from repotector.gates.syntax_exemptions import allows_comments, is_sample, is_template, is_test_data
 from repotector.git.repository import TooLargeError
 from repotector.git.snapshot import Snapshot
-from repotector.languages.extraction import normalised
 from repotector.languages.facts import PARSED, PARTIAL, Facts
 from repotector.languages.registry import extension_of
 from repotector.languages.validity.flaw import (

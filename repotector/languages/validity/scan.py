@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from importlib import import_module
 
-from repotector.languages.extraction import normalised
+from repotector.base.text import normalised
 from repotector.languages.registry import extension_of
 from repotector.languages.validity.flaw import INVALID, MARKERS, REPEATED_KEY, UNDECIDED, Flaw
 
