@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from repotector.base.errors import RepotectorError
 from repotector.gates.baseline import BASELINE_PATH, DamagedBaselineError
 from repotector.gates.finding import BLOCKS, UNSURE, WARNS, Finding
 from repotector.gates.gate import Scene
 from repotector.gates.policies import stored_baseline
-from repotector.gates.standing_intent import BARE_INTENT, stored_intent, written_intent
+from repotector.gates.standing_intent import BARE_INTENT, UNAVAILABLE, stored_intent, written_intent
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, entry_at
 from repotector.intent.intent import INTENT_PATH, Intent, LaterFormatError
 
-GATE, UNREADABLE = "policy", "unreadable"
+_GATE, _RULE = "policy", "unreadable"
 
 
 def broken_policy(scene: Scene, parents: Sequence[Snapshot]) -> Iterator[Finding]:
@@ -43,16 +44,20 @@ def broken_policy(scene: Scene, parents: Sequence[Snapshot]) -> Iterator[Finding
         yield _finding(BASELINE_PATH, baseline.stands_in_for, UNSURE)
 
 
+def is_about_broken_policy(finding: Finding) -> bool:
+    return (finding.gate, finding.rule) == (_GATE, _RULE)
+
+
 def _of_changed_intent(repo: Repository, snapshot: Snapshot, parent: Snapshot) -> Iterator[Finding]:
     try:
         new = written_intent(repo, snapshot)
     except RepotectorError as error:
-        yield _finding(
-            INTENT_PATH, error, UNSURE if isinstance(error, LaterFormatError) else BLOCKS
-        )
+        is_broken = not isinstance(error, (LaterFormatError, *UNAVAILABLE))
+        yield _finding(INTENT_PATH, error, BLOCKS if is_broken else UNSURE)
         return
     if new and new.data["canonRules"]:
-        yield from _of_new_patterns(stored_intent(repo, parent), new)
+        with suppress(*UNAVAILABLE):
+            yield from _of_new_patterns(stored_intent(repo, parent), new)
 
 
 def _of_new_patterns(old: Intent | None, new: Intent) -> Iterator[Finding]:
@@ -71,4 +76,4 @@ def _of_new_patterns(old: Intent | None, new: Intent) -> Iterator[Finding]:
 def _finding(path: str, error: RepotectorError, effect: str) -> Finding:
     holds = "; the last readable one holds" if effect == WARNS else ""
     fix = error.hint or "mend it, or restore it from git"
-    return Finding(GATE, UNREADABLE, path, "", 0, error.message + holds, fix, effect)
+    return Finding(_GATE, _RULE, path, "", 0, error.message + holds, fix, effect)

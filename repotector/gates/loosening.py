@@ -169,4 +169,4 @@ def _with_negations(globs: Sequence[str]) -> Iterator[tuple[str, set[str]]]:
 def _includes(wide: str, glob: str) -> bool:
     folder = wide.removesuffix("**")
     is_inside = folder.endswith("/") and glob.startswith(folder) and glob != folder
-    return wide in (glob, "**") or is_inside
+    return wide in (glob, glob.removeprefix("/"), "**") or is_inside

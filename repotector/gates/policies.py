@@ -11,7 +11,7 @@ from contextlib import suppress
 from repotector.base.errors import RepotectorError
 from repotector.gates.baseline import BASELINE_PATH, Baseline, DamagedBaselineError
 from repotector.gates.gate import Policy
-from repotector.gates.standing_intent import intent_on_disk, stored_intent
+from repotector.gates.standing_intent import UNAVAILABLE, intent_on_disk, stored_intent
 from repotector.git.file_history import past_versions
 from repotector.git.policy_files import read_policy_file
 from repotector.git.repository import Repository, TooLargeError
@@ -56,6 +56,8 @@ def readable_baseline(repo: Repository, snapshot: Snapshot) -> Baseline:
 def _or_earlier(repo: Repository, tip: str | None, read: Callable[[], Baseline]) -> Baseline:
     try:
         return read()
+    except UNAVAILABLE:
+        raise
     except RepotectorError as error:
         earlier = Baseline()
         for source in past_versions(repo, BASELINE_PATH, tip):

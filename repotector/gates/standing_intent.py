@@ -12,12 +12,15 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional, write_cache
 from repotector.git.file_history import past_versions
 from repotector.git.policy_files import read_policy_file
+from repotector.git.process import GitError
 from repotector.git.repository import Repository, TooLargeError
-from repotector.git.snapshot import Snapshot, read_file
+from repotector.git.snapshot import MissingBlobError, Snapshot, read_file
 from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent, too_large
 
 # With no earlier intent to go by, the gates that need no settings still run.
 BARE_INTENT = b'{"domain": "", "gates": {"line-budget": "off"}}'
+UNAVAILABLE = GitError, MissingBlobError
+"""The clone cannot show the file, which may well be sound. No earlier one stands in for that."""
 
 
 def written_intent(repo: Repository, snapshot: Snapshot) -> Intent | None:
@@ -33,6 +36,8 @@ def stored_intent(repo: Repository, snapshot: Snapshot) -> Intent | None:
     """The intent that holds in the snapshot, or None if it has none."""
     try:
         return written_intent(repo, snapshot)
+    except UNAVAILABLE:
+        raise
     except RepotectorError as error:
         return _stand_in(repo, past_versions(repo, INTENT_PATH, snapshot.commit), error)
 
@@ -46,6 +51,8 @@ def intent_on_disk(repo: Repository) -> Intent:
     try:
         source = read_policy_file(repo.location, INTENT_PATH)
         intent = None if source is None else compile_intent(source, repo.location.cache_dir)
+    except UNAVAILABLE:
+        raise
     except RepotectorError as error:
         last = kept.removeprefix(owner) if kept.startswith(owner) else None
         return _stand_in(repo, chain(past_versions(repo, INTENT_PATH), [last]), error)

@@ -35,6 +35,9 @@ def gates(workspace: Workspace) -> Iterator[Check]:
         return
     report = judge_worktree(workspace)
     fix = "see `repotector gates`" if report.exit_status else ""
+    if report.policy_fault:
+        yield Check("gates", RED, report.policy_fault, "see `repotector gates`")
+        return
     # Gates that find a regression are doing their job.
     yield Check("gates", (GREEN, AMBER, RED)[report.exit_status], report.headline(), fix)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from repotector.atlas.atlas import Atlas
 from repotector.base.secrets import redact
 from repotector.base.text import count, fitting, one_line, shorten
-from repotector.gates.broken_policy import UNREADABLE
+from repotector.gates.broken_policy import is_about_broken_policy
 from repotector.gates.finding import SKIPPED, UNSURE, Finding
 from repotector.gates.verdict import EXIT_STATUS, Verdict
 from repotector.git.snapshot import Snapshot
@@ -38,7 +38,7 @@ class GateReport(NamedTuple):
         verdict = self.verdict
 
         def is_approved(finding: Finding) -> bool:
-            return finding.gate in gates and finding.rule != UNREADABLE
+            return finding.gate in gates and not is_about_broken_policy(finding)
 
         approved = [
             finding._replace(message=f"{finding.message} (approved)", fix="")
@@ -63,6 +63,12 @@ class GateReport(NamedTuple):
         parts = [f"{found or 'no regressions'} in {count(self.files, 'file')}"]
         parts += (count(total, noun) for noun, total in totals.items() if total)
         return f"{verdict.outcome} ({', '.join(parts)})"
+
+    @property
+    def policy_fault(self) -> str:
+        """What is wrong with the intent or the baseline, if anything."""
+        found = (each for section in self.verdict.sections().values() for each in section)
+        return next((each.reason for each in found if is_about_broken_policy(each)), "")
 
     def text(self) -> str:
         """What fails, and what this change caused. Older findings are only counted."""

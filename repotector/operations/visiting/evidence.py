@@ -44,7 +44,8 @@ def gates_check(workspace: Workspace) -> Check:
 
     def run() -> Check:
         report = judge_worktree(workspace)
-        return Check(report.verdict.outcome, report.headline())
+        headline = "; ".join(filter(None, (report.headline(), report.policy_fault)))
+        return Check(report.verdict.outcome, headline)
 
     return _or_unknown(run)
 
