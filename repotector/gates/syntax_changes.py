@@ -54,9 +54,10 @@ class FlawedFile:
             return markers
         if is_sample(self._file) or (is_test_data(self._file) and not self._earlier):
             return []
-        if is_template(self._file.path, decode(self._source(self._atlas.snapshot, self._file.oid))):
+        text = decode(self._source(self._atlas.snapshot, self._file.oid))
+        if is_template(self._file.path, text):
             return []
-        return self._newly_invalid() or list(self._newly_repeated()) or self._newly_unparsed()
+        return self._newly_invalid(text) or list(self._newly_repeated()) or self._newly_unparsed()
 
     def _new_markers(self) -> list[Finding]:
         known = sum(len(_of_rule(version.flaws, MARKERS)) for version in self._earlier)
@@ -84,12 +85,12 @@ class FlawedFile:
             return file.language != "markdown"
         return file.state == PARSED and file.language not in _NEVER_OBJECTS
 
-    def _newly_invalid(self) -> list[Finding]:
+    def _newly_invalid(self, text: str) -> list[Finding]:
         path = self._file.path
         for flaw in self._flaws:
             if flaw.rule not in (INVALID, NOT_STRICT) or self._had(INVALID):
                 continue
-            if flaw.rule == NOT_STRICT and (allows_comments(path) or self._had(NOT_STRICT)):
+            if flaw.rule == NOT_STRICT and (allows_comments(path, text) or self._had(NOT_STRICT)):
                 continue
             reason = "a comment or a trailing comma" if flaw.rule == NOT_STRICT else flaw.detail
             was = "is no longer" if self._earlier else "is not"

@@ -20,7 +20,7 @@ _TEMPLATE_MARKS = r"(?<!\$)\{\{|\{%|<%"
 # The JSON files whose readers allow comments and trailing commas.
 _LENIENT_JSON = (
     r"(?i)\.(jsonc|code-workspace)$|(^|/)(bun\.lock|\.swcrc)$"
-    r"|(^|/)(\.(vscode|devcontainer|zed|cursor|gemini|theia|repotector)|common/config|[\w-]*tsconfigs?"
+    r"|(^|/)(\.?vscode|\.(devcontainer|zed|cursor|gemini|theia)|common/config|[\w-]*tsconfigs?"
     r"|typescript-config)/(.*/)?(?!package(-lock)?\.json)[^/]*$"
     r"|(^|/|[.-])([tj]sconfig|appsettings|launchsettings|devcontainer|api-extractor|cspell"
     r"|language-configuration|color-theme|icon-theme)([._-][^/]*)?\.json$"
@@ -28,6 +28,11 @@ _LENIENT_JSON = (
     r"|host|jshintrc|keybindings|launch|lerna|local\.settings|markdownlint|mocharc|nx|omnisharp"
     r"|opencode|oxfmtrc|oxlintrc|project|pyrightconfig|renovate|renovaterc|rush|tasks|tsdoc|tslint"
     r"|turbo|typedoc|wrangler)\.json$"
+)
+# Shared settings of TypeScript, Biome, ESLint and the like go by any name.
+_LENIENT_CONTENT = (
+    r'"(compilerOptions|tokenColors)"\s*:|\A[^{]*\{\s*"extends"\s*:'
+    r'|"\$schema"\s*:\s*"[^"]{0,200}([tj]sconfig|biome|eslint|oxlint|renovate|turbo|cspell|vscode)'
 )
 
 
@@ -50,5 +55,6 @@ def is_template(path: str, text: str) -> bool:
     return bool(re.search(_TEMPLATE_FOLDERS, path) and re.search(_TEMPLATE_MARKS, text))
 
 
-def allows_comments(path: str) -> bool:
-    return re.search(_LENIENT_JSON, path) is not None
+def allows_comments(path: str, text: str) -> bool:
+    """Whether the file's name, or a key in it, shows that its reader allows them."""
+    return bool(re.search(_LENIENT_JSON, path) or re.search(_LENIENT_CONTENT, text))

@@ -47,6 +47,7 @@ QUIET = {
     "python2.py": ("print 'a'\n", "print 'b'\n"),
     "newer.py": ("A = int\n", "type A = int\n"),
     "web/tsconfig.build.json": ("{}", '{ // Strict.\n"a": 1, }'),
+    "tooling/base.json": ('{"compilerOptions": {}}', '{"compilerOptions": {/* None. */}}'),
     ".vscode/settings.json": ("{}", "{ /* None. */ }"),
     "commented.json": ("[1] // One.\n", "[1, 2,] // Two.\n"),
     "chart/templates/a.yaml": ("a: 1\n", "a: {{ .a | quote }} b: c\n"),

@@ -21,7 +21,7 @@ _RESPELL = overwriting(
         _METHOD_TYPE_PARAMETERS: b"",
         # `new` of a value reads as a call of another built-in function.
         rb"(?<![\w.])(?<!func )(?<!\) )(new)\((?!\**(?:\[|<-|(?:map|chan|struct|func|interface)\b)"
-        rb"[^{\n]*(?:\{\s*\})?\))": b"min",
+        rb"[^{\n]{0,200}(?:\{\s*\})?\))": b"min",
     }
 )
 

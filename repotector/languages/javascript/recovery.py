@@ -32,7 +32,7 @@ _RESPELLINGS = {
     # The type arguments of a tagged template.
     rb"[\w)](<(?:=>|[^<>`]|<(?:=>|[^<>`]|<[^<>`]{0,200}+>){0,500}+>){1,2000}+>)`": b"",
     # After a line with no semicolon, a name that starts with `in` is taken for the operator.
-    rb"""[\w>\])}'"](?<!=>)(?:[ \t]*//.*)?\n(?:[ \t]*(?://.*|/\*.*|\*.*)?\n){0,50}+"""
+    rb"""[\w>\])}'"](?<!=>)(?:[ \t]*+//.{0,200}+)?\n(?:[ \t]*(?://.*|/\*.*|\*.*)?\n){0,50}+"""
     rb"[ \t]*([ \t])in(?:stanceof)?(?:[_$\d][\w$]*)?\??(?::| =)": b";",
     # Keywords that are also plain names.
     rb"\b(?:abstrac|accesso)([tr])\??:": b"_",

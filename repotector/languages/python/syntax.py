@@ -45,7 +45,7 @@ _NAME_MAKERS = (b"global_enum", b"_convert_(")
 _NAMESPACE_WRITES = {
     b"__path__": rb"(?<![.\w\"'])__path__\b",
     b"globals()": rb"(?<! in )globals\(\)(?!\.get\(|\[[^]\[\n]*\](?!\s*=[^=]))",
-    b"sys.modules[": rb"sys\.modules\[(?:__name__|[^]\n]{0,200}\]\s*=[^=])"
+    b"sys.modules[": rb"sys\.modules\[(?:__name__|[^]\n]{0,200}\]\s*=(?!=| None\b))"
     rb"|setattr\(\s*sys\.modules\[",
 }
 _LITERAL_ALL = rb"(?m)^__all__ = [\[(][\w\s,\"']*[\])]$"

@@ -6,12 +6,11 @@ import json
 import re
 from collections.abc import Iterator
 
+from repotector.base.commented_json import without_comments, without_trailing_commas
 from repotector.base.text import decode
 from repotector.languages.validity.flaw import INVALID, NOT_STRICT, REPEATED_KEY, Flaw
 
 _STRING = r'"(?:\\.|[^"\\\n])*+"?'
-_COMMENT = rf"({_STRING})|//[^\n]*|/\*(?s:.*?)(?:\*/|(\Z))"
-_TRAILING_COMMA = rf"({_STRING}|[\[{{,]\s*+,)|,(?=\s*+[\]}}])"
 # JSON has no comments, so people write them under one key, again and again.
 _COMMENT_KEY = r"(?i)//.*|#.*|[_$]*comments?_*|_*"
 
@@ -21,18 +20,13 @@ def flaws_in(source: bytes) -> list[Flaw]:
     flaws = _read(text)
     if not flaws or flaws[0].rule != INVALID:
         return flaws
-    plain = re.sub(_TRAILING_COMMA, _blanked, re.sub(_COMMENT, _blanked, text))
+    plain = without_trailing_commas(without_comments(text))
     if plain == text:
         return flaws
     lenient = _read(plain) if plain.strip() else []
     if lenient and lenient[0].rule == INVALID:
         return lenient
     return [flaws[0]._replace(rule=NOT_STRICT), *lenient]
-
-
-def _blanked(match: re.Match[str]) -> str:
-    """Spaces in place of a match, so that lines keep their numbers. A captured match stays."""
-    return match[0] if match.lastindex else re.sub(".", " ", match[0])
 
 
 def _read(text: str) -> list[Flaw]:
