@@ -1,5 +1,6 @@
 """Whatever happens to a source or a manifest, its readers answer, and with storable values."""
 
+import json
 import marshal
 import random
 import re
@@ -14,6 +15,7 @@ from repotector.languages.mentions import READ_ON_DEMAND, mentions_in
 from repotector.languages.registry import extension_of, language_of
 from repotector.languages.surface import components, entity, routing
 from repotector.languages.todos import todos_in
+from repotector.languages.validity.scan import format_of, stored_flaws
 from repotector.operations.workspace import Workspace
 from tests.languages import test_namespaces
 from tests.support.projects import PROJECTS
@@ -69,3 +71,14 @@ def test_damaged_projects_are_resolved(repo):
         with suppress(ValueError):
             if ecosystem := ecosystem_of(path):
                 assert all(isinstance(name, str) for name in ecosystem.declared(text))
+
+
+def test_the_flaws_of_any_text_can_be_told_and_stored():
+    rng = random.Random(0)
+    markers = "<<<<<<< a\n", "=======\n", ">>>>>>> b\n", ""
+    for path, content in SAMPLES.items():
+        for _ in range(10 if format_of(path) else 1):
+            text = content if isinstance(content, str) else json.dumps(content)
+            data = (rng.choice(markers) + mutated(text, rng)).encode()
+            flaws = stored_flaws(data, format_of(path))
+            assert marshal.loads(marshal.dumps(flaws)) == flaws
