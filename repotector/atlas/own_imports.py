@@ -103,8 +103,10 @@ class _Folders:
         if family == "python" and basename(above) not in _SOURCE_ROOTS:
             if any(atlas.file(join(each, "__init__.py")) for each in ancestors(above) if each):
                 return False  # `shop/backends/redis/` is `shop.backends.redis`, and not `redis`.
-        elif family == "javascript" and basename(above) not in ("", *_SOURCE_ROOTS):
-            return False
+        elif family != "python":
+            root = list(ancestors(folder))[1 if family == "javascript" else library.count(".") + 1]
+            if basename(root) not in ("", family, "java", *_SOURCE_ROOTS):
+                return False
         return not self._is_declared(family, library, folder)
 
     def _is_declared(self, family: str, library: str, folder: str) -> bool:

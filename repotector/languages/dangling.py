@@ -87,8 +87,15 @@ def _in_java(now: SourceTree, found: Import, old: Link, resolved: Resolution) ->
     facts = now.facts(old.target)
     if facts is not None and facts.state != PARSED:
         return False
-    is_statement = bool(found.binds or found.names)
-    return not is_statement or bool(library_of(found.specifier, resolved))
+    if found.binds or found.names:
+        return bool(library_of(found.specifier, resolved))
+    from repotector.languages.namespaces import index, jvm
+
+    # A full name may lack a link only because a member of the file hides its first word.
+    words = found.specifier.split(".")
+    package = jvm.package_of(words)
+    asked = jvm.JvmResolver.family, ".".join(package)
+    return any(not now.memo(index.meaning, *asked, name) for name in words[len(package) :][:1])
 
 
 def _module_declarations(facts: Facts, name: str) -> list[Import]:

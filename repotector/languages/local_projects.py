@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from posixpath import basename
 
-from repotector.languages.dependency_readers import Dependency
+from repotector.languages.dependency_readers import Dependency, toml_sections
 from repotector.languages.settings import mapping
 from repotector.languages.source_tree import folder_of, follow
 
@@ -14,7 +15,8 @@ ReadText = Callable[[str], str | None]
 
 _OWN_NAME = {
     "package.json": r'"name"\s*:\s*"([^"]+)',
-    "pyproject.toml": r"""(?m)^name\s*=\s*["']([\w.-]+)""",
+    "pyproject.toml": r"""(?ms)^\[(?:project|tool\.poetry)\].*?^name\s*=\s*["']([\w.-]+)""",
+    "Cargo.toml": r"""(?ms)^\[package\].*?^name\s*=\s*["']([\w.-]+)""",
     "setup.cfg": r"(?m)^name\s*=\s*([\w.-]+)",
     "setup.py": r"""\bname\s*=\s*["']([\w.-]+)""",
 }
@@ -52,6 +54,21 @@ def is_local(manifest: str, dependency: Dependency) -> bool:
     if protocol not in ("file", "link", "portal") or place.endswith(".tgz"):
         place = str(mapping(details).get("path", ""))
     return bool(place) and follow(folder_of(manifest), place) is not None
+
+
+def local_dependencies(manifest: str, text: str) -> Iterator[tuple[str, str | None]]:
+    """Each project that a Cargo.toml or pyproject.toml takes from this repository, with its folder.
+
+    The folder is None for a member of a uv workspace, which is found by its name.
+    """
+    with suppress(ValueError):
+        for each in toml_sections("dependencies$|^sources$")(text):
+            details, name = mapping(each.details), each.package or each.name
+            if "path" in details:
+                folder = follow(folder_of(manifest), str(details["path"]))
+                yield from [] if folder is None else [(name, folder)]
+            elif details.get("workspace") and basename(manifest) != "Cargo.toml":
+                yield name, None
 
 
 def maven_name(text: str) -> str:

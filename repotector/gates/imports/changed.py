@@ -9,7 +9,10 @@ from repotector.atlas.atlas import Atlas
 from repotector.gates.gate import Step
 from repotector.languages.facts import IMPLICIT, Import, Link
 
-_NAMING_MANIFESTS = ("package.json", "pom.xml", "settings.gradle", "settings.gradle.kts")
+_NAMING_MANIFESTS = (
+    *("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "go.work"),
+    *("pom.xml", "settings.gradle", "settings.gradle.kts"),
+)
 
 Dropped = dict[str, dict[str, list[Link]]]
 """By specifier and then by importer, the links that a parent has and the change has not."""

@@ -14,9 +14,10 @@ from repotector.gates.imports.certainty import (
     has_source,
     is_behind_link_or_submodule,
     is_put_in_sys_modules,
+    may_be_built,
     stem_of,
 )
-from repotector.gates.imports.lost import Lost
+from repotector.gates.imports.lost import Lost, tree_of
 from repotector.languages.dangling import library_of
 from repotector.languages.dependency_readers import Dependency
 from repotector.languages.local_projects import is_local, plain_name, project_name
@@ -43,6 +44,7 @@ class Replacements:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
         self._declared = cache(declared_around)
+        self._projects = cache(_projects_around)
         self._text = cache(atlas.text)
 
     def is_supplied(self, lost: Lost) -> bool:
@@ -69,6 +71,8 @@ class Replacements:
             return f"{place} may put it on the path"
         if family == "javascript" and (place := self._alias_setting(lost)):
             return f"{place} may have an alias for it"
+        if family == "javascript" and self._now_means_output(lost):
+            return "it now means a file that a build may write"
         if family == "java" and is_deleted and lost.parent.kinds([target])[target] == GENERATED:
             return "the build may now generate it"
         if family == "java" and (place := self._schema(lost)):
@@ -85,19 +89,18 @@ class Replacements:
 
     def _is_leftover(self, lost: Lost, dependency: Dependency) -> bool:
         """Whether it is an untouched declaration of what was a project of this repository."""
-        family = family_of(lost.path)
-        if family in ("go", "rust") or self._is_new(lost, dependency):
+        family, folder = family_of(lost.path), folder_of(lost.old.target)
+        name = plain_name(dependency.name)
+        if family in ("go", "rust"):
             return False  # Go and Cargo fetch whatever is not declared with a path.
-        names = {
-            project_name(join(folder, name), lost.parent.text)
-            for folder in ancestors(folder_of(lost.old.target))
-            for name in lost.parent.children(folder)
-        }
+        if family != "javascript" and name in self._projects(self._atlas, folder):
+            return True  # The project is still here, whichever version is asked for.
+        if self._is_new(lost, dependency):
+            return False
+        names = self._projects(lost.parent, folder)
         # Maven's group says only whose a library is, not which classes it holds.
         group = dependency.name.partition(":")[0].replace(".", "/")
-        return plain_name(dependency.name) in names or (
-            family == "java" and f"/{group}/" in f"/{lost.path}"
-        )
+        return name in names or (family == "java" and f"/{group}/" in f"/{lost.path}")
 
     def _is_new(self, lost: Lost, dependency: Dependency) -> bool:
         before = self._declared(lost.parent, folder_of(lost.path), family_of(lost.path))
@@ -122,6 +125,7 @@ class Replacements:
             is_copy or (family == "python" and words[0] and words[0] in each.name.lower())
             for manifest, each in self._declared(self._atlas, folder_of(lost.path), family)
             if self._is_new(lost, each) and not is_local(manifest, each)
+            if not self._is_leftover(lost, each)
         )
 
     def _path_setting(self, lost: Lost) -> str:
@@ -142,6 +146,21 @@ class Replacements:
             if re.search(_PATH_SETTING, text) and (is_above or re.search(mention, text)):
                 return path
         return ""
+
+    def _now_means_output(self, lost: Lost) -> bool:
+        """Whether an alias or an entry point was turned from a source to the build's output."""
+        atlas, specifier = self._atlas, lost.found.specifier
+        if specifier.startswith(".") or not atlas.file(lost.old.target):
+            return False
+        from repotector.languages.javascript.offers import reaches_own_package
+
+        return any(
+            may_be_built(atlas, lost.path, each.expected)
+            if each.expected
+            else reaches_own_package(tree_of(atlas), lost.path, specifier)
+            for each in atlas.resolution(lost.path).unresolved
+            if each.specifier == specifier
+        )
 
     def _alias_setting(self, lost: Lost) -> str:
         """TypeScript needs its own settings, but plain JavaScript needs only the bundler's."""
@@ -164,6 +183,11 @@ class Replacements:
         paths = [path for each in _SCHEMAS for path in self._atlas.named(f"*.{each}")]
         texts = ((path, self._text(path) or "") for path in paths[:_MOST_SCHEMAS])
         return next((path for path, text in texts if re.search(defines, text)), "")
+
+
+def _projects_around(atlas: Atlas, folder: str) -> set[str]:
+    paths = (join(home, name) for home in ancestors(folder) for name in atlas.children(home))
+    return {project_name(path, atlas.text) for path in paths}
 
 
 def _above(path: str, names: tuple[str, ...]) -> Iterator[str]:

@@ -6,16 +6,17 @@ The files behind such a name are still there, so the atlas keeps its links. The 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from posixpath import basename
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.declared import declared_around, supplies
 from repotector.base.text import show_path
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Step
 from repotector.gates.imports.lost import tree_of
 from repotector.languages import dependency_readers, local_projects
-from repotector.languages.javascript.exported import is_shut_out
 from repotector.languages.source_tree import folder_of, is_within
 
 _FIX = "offer it under that name again, or update this file to the new one"
@@ -31,11 +32,13 @@ class _Use(NamedTuple):
 def withdrawn(step: Step, manifests: list[str]) -> Iterator[tuple[Finding, int]]:
     """Each finding with its import's flags. What a parent had broken already is left out."""
     atlas = step.scene.atlas
-    for manifest in manifests:
+    # Go's files are judged together, so one look covers them all.
+    of_go = [path for path in manifests if basename(path).startswith("go.")]
+    for manifest in (path for path in manifests if path not in of_go[1:]):
         find = _FINDERS.get(basename(manifest), _of_gradle)
-        for parent in (each for each in step.parents if each.file(manifest)):
+        for parent in step.parents:
             others = [each for each in step.parents if each is not parent]
-            if parent.file(manifest) == atlas.file(manifest):
+            if parent.reconsidered.isdisjoint(manifests):
                 continue
             known = {use[:2] for other in others for use in find(parent, other, manifest)}
             for path, name, line, flags in find(parent, atlas, manifest):
@@ -47,8 +50,10 @@ def withdrawn(step: Step, manifests: list[str]) -> Iterator[tuple[Finding, int]]
 
 def _of_exports(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
     """The imports that the `exports` of a package.json let in before, and shut out now."""
-    if '"exports"' not in (now.text(manifest) or ""):
+    if not before.file(manifest) or '"exports"' not in (now.text(manifest) or ""):
         return
+    from repotector.languages.javascript.offers import is_shut_out
+
     earlier, later, folder = tree_of(before), tree_of(now), folder_of(manifest)
     for path, resolution in now.resolutions(sorted(before.reconsidered)).items():
         for link in resolution.links:
@@ -56,6 +61,46 @@ def _of_exports(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
             is_inside = is_within(link.target, folder) and not link.specifier.startswith(".")
             if is_inside and is_shut_out(later, *asked) and not is_shut_out(earlier, *asked):
                 yield _Use(path, link.specifier, link.line, link.flags)
+
+
+def _of_toml(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
+    """The manifests that still take a crate or a Python project from here by its old name."""
+    old, new = (local_projects.project_name(manifest, each.text) for each in (before, now))
+    if not old or not new or old == new:
+        return
+    paths = now.named(basename(manifest))
+    is_taken_over = any(local_projects.project_name(path, now.text) == old for path in paths)
+    for path in paths:
+        text = now.text(path) or ""
+        for name, folder in local_projects.local_dependencies(path, text):
+            is_meant = not is_taken_over if folder is None else folder == folder_of(manifest)
+            if is_meant and local_projects.plain_name(name) == old:
+                yield _Use(path, name, _line_with(text, f"{name} ="))
+
+
+def _of_go(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
+    """The imports of a module that is still here, but is no longer built from here or required."""
+    from repotector.languages.go import modules
+
+    earlier, later = tree_of(before), tree_of(now)
+    sources = sorted(path for path in before.reconsidered if path.endswith(".go"))
+    declared = cache(declared_around)
+    for path, resolution in now.resolutions(sources).items():
+        for specifier, line in {link.specifier: link.line for link in resolution.links}.items():
+            homes = [tree.memo(modules.module_around, folder_of(path)) for tree in (earlier, later)]
+            if later.memo(modules.locate, homes[1], specifier)[0] != modules.COPY:
+                continue
+            is_released = any(
+                supplies(file, each, specifier) and not local_projects.is_local(file, each)
+                for file, each in declared(now, homes[1], "go")
+            )
+            was_ours = earlier.memo(modules.locate, homes[0], specifier)[0] == modules.OURS
+            if was_ours and not is_released and before.file(path):
+                yield _Use(path, specifier, line)
+
+
+def _line_with(text: str, part: str) -> int:
+    return text.count("\n", 0, max(text.find(part), 0)) + 1
 
 
 def _of_maven(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
@@ -71,8 +116,7 @@ def _of_maven(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
         declared, earlier = (_declarations(each, group, name) for each in (text, before.text(path)))
         is_unreleased = any("project.version" in each or "SNAPSHOT" in each for each in declared)
         if is_unreleased or (declared and declared == earlier):
-            line = text.count("\n", 0, max(text.find(f">{artifact}<"), 0)) + 1
-            yield _Use(path, name, line)
+            yield _Use(path, name, _line_with(text, f">{artifact}<"))
 
 
 def _declarations(pom: str | None, group: str, name: str) -> list[str]:
@@ -101,5 +145,9 @@ def _of_gradle(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
 
 _FINDERS: dict[str, Callable[[Atlas, Atlas, str], Iterator[_Use]]] = {
     "package.json": _of_exports,
+    "pyproject.toml": _of_toml,
+    "Cargo.toml": _of_toml,
+    "go.mod": _of_go,
+    "go.work": _of_go,
     "pom.xml": _of_maven,
 }

@@ -26,6 +26,8 @@ _ROOT_SETTINGS = (
     ("pytest", "pythonpath"),
 )
 _HATCH_PACKAGES = ("hatch", "build", "targets", "wheel", "packages")
+_SETUP_FILES = ("setup.cfg", "setup.py", "pytest.ini", "tox.ini")
+_INI_ROOTS = r"(?m)^(?:pythonpath|where)[ \t]*=(.*(?:\n[ \t].*)*)"
 _SETUP_ROOT = r"""package_dir\s*=\s*(?:\{\s*["']{2}\s*:\s*["']|=\s*)([\w./\\-]+)"""
 
 
@@ -159,7 +161,7 @@ def unreadable_settings(tree: SourceTree, folder: str) -> str:
 
 def _declared_roots(tree: SourceTree, folder: str) -> tuple[list[str], str]:
     """The roots that a project's files name, and one of those files that cannot be read."""
-    setups = [read(tree, join(folder, name), _setup) for name in ("setup.cfg", "setup.py")]
+    setups = [read(tree, join(folder, name), _setup) for name in _SETUP_FILES]
     pyproject = read_toml(tree, join(folder, "pyproject.toml"))
     named = [root for each in setups for root in each.get("roots", ())]
     named += (root for keys in _ROOT_SETTINGS for root in _strings_at(pyproject.get("tool"), keys))
@@ -168,7 +170,9 @@ def _declared_roots(tree: SourceTree, folder: str) -> tuple[list[str], str]:
 
 
 def _setup(text: str) -> dict[str, list[str]]:
-    return {"roots": re.findall(_SETUP_ROOT, text)}
+    listed = " ".join(re.findall(_INI_ROOTS, text)).split()
+    plain = [root for root in listed if re.fullmatch(r"[\w./\\-]+", root)]
+    return {"roots": re.findall(_SETUP_ROOT, text) + plain}
 
 
 def _strings_at(value: Any, keys: tuple[str, ...]) -> Iterator[str]:

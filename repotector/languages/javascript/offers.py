@@ -1,10 +1,17 @@
-"""Whether a package's `exports` let an import in. The resolver links to its files regardless."""
+"""What a package of the repository offers to an import, where links do not show it."""
 
 from __future__ import annotations
 
 from repotector.languages.javascript import manifests, tsconfig
 from repotector.languages.javascript.packages import mapped_targets
-from repotector.languages.source_tree import SourceTree
+from repotector.languages.source_tree import SourceTree, folder_of
+
+
+def reaches_own_package(tree: SourceTree, importer: str, specifier: str) -> bool:
+    """Whether an install would link the package that the import names to a folder here."""
+    package = tree.memo(manifests.package_of, folder_of(importer))
+    name, _ = manifests.split_package(specifier)
+    return bool(name) and tree.memo(manifests.linked_folder, package, name) is not None
 
 
 def is_shut_out(tree: SourceTree, importer: str, specifier: str, folder: str) -> bool:
