@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, read_inside
 from repotector.base.text import show_path
 from repotector.git.location import Location
@@ -11,7 +12,11 @@ OWN_FOLDER_PATTERN = f"/{OWN_FOLDER}/"
 
 def read_policy_file(location: Location, path: str) -> bytes | None:
     """From disk, from what a sparse checkout leaves out, or from the clone's local set-up."""
-    source = read_inside(location.root, path)
+    try:
+        source = read_inside(location.root, path)
+    except (IsADirectoryError, PermissionError) as error:
+        hint = "make it a file that you can read"
+        raise RepotectorError(f"{show_path(path)} cannot be read: {error.strerror}", hint) from None
     if source is None:
         source = read_left_out(location, path)
     if source is None and (home := local_home(location)):

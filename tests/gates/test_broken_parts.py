@@ -75,6 +75,12 @@ def test_the_commit_that_deletes_the_intent_is_still_judged_by_it(repo):
     assert "[secret-hygiene]" in repo.run("gates", "--staged", status=1).stdout
 
 
+def test_an_intent_that_cannot_be_opened_opens_nothing(repo):
+    repo.write({INTENT: None}).write({f"{INTENT}/inside": "", "key.py": LEAK}).git("add", "-A")
+    assert "[secret-hygiene]" in repo.run("gates", "--staged", status=1).stdout
+    assert Agent(repo).write("LICENSE", "mine\n").decision == "ask"
+
+
 def test_an_intent_that_git_does_not_hold_is_remembered(repo):
     repo.commit({INTENT: None}).git("checkout", "-q", "--orphan", "fresh")
     repo.commit().write({".git/info/exclude": "/.repotector/\n", INTENT: SOUND}).run("gates")

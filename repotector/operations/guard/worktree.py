@@ -50,20 +50,20 @@ class Worktree:
 
     @cached_property
     def intent(self) -> Intent:
-        source = read_policy_file(self.location, INTENT_PATH)
-        if source is None:
-            raise NotSetUpError
         name = f"{zlib.crc32(os.fsencode(self.root)):08x}"
         kept = hooks_file(self.location, "intents", name)
         try:
-            intent = compile_intent(source, self.location.cache_dir)
+            source = read_policy_file(self.location, INTENT_PATH)
+            intent = None if source is None else compile_intent(source, self.location.cache_dir)
         except RepotectorError as error:
             from repotector.operations.guard.last_intent import last_intent
 
             self.intent_error = error
             return last_intent(self.location, kept)
-        if read_optional(kept) != source:
-            write_cache(kept, source)
+        if intent is None:
+            raise NotSetUpError
+        if read_optional(kept) != intent.source:
+            write_cache(kept, intent.source)
         return intent
 
     def blocks(self, gate: str) -> bool:
