@@ -73,6 +73,11 @@ def classify(tree: SourceTree, path: str, language: Language | None, facts: Fact
     return SOURCE if language and extension_of(name) != "xml" else ASSET
 
 
+def is_in_vendor_folder(path: str) -> bool:
+    """Projects also mark their own code as vendored, to keep it out of GitHub's statistics."""
+    return _place(folder_of(path)) == VENDORED
+
+
 @cache
 def _place(folder: str) -> str:
     parts = folder.split("/")

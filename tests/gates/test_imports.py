@@ -164,7 +164,7 @@ def test_marking_files_as_vendored_hides_no_broken_import_from_review(repo):
     repo.commit(SHOP).guard().commit({".gitattributes": "shop/** linguist-vendored\n"})
     assert blocked(repo, "--base", "HEAD~") == []
     repo.commit({"shop/parsing.py": "def other(): ...\n"})
-    assert {gate for gate, _ in blocked(repo, "--base", "HEAD~2")} == {"policy"}
+    assert {gate for gate, _ in blocked(repo, "--base", "HEAD~2")} == {"policy", "broken-imports"}
 
 
 def test_what_code_or_a_build_supplies_does_not_block(repo):

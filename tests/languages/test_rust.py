@@ -114,3 +114,31 @@ def test_facts_of_a_file(repo):
 def test_a_damaged_manifest_makes_answers_incomplete(repo):
     repo.write({**SHOP, "Cargo.toml": "[package"})
     assert "settings cannot be read in Cargo.toml" in repo.json("graph")["incomplete"][0]
+
+
+@pytest.mark.parametrize(
+    ("rate", "taken"),
+    [
+        ("hasher!(\n    /// pub struct Other;\n    pub struct Levy(Core); oid: 1;\n);", {"Levy"}),
+        ("#[proc_macro_derive(Levy, attributes(levy))] pub fn derive() {}", {"Levy"}),
+        ("make!(Levy);", set()),
+        ("pub use serde::*;", set()),
+    ],
+)
+def test_an_item_that_a_macro_or_a_library_supplies_leads_to_its_module(repo, rate, taken):
+    repo.write({**SHOP, TAX: "pub mod rate;", RATE: rate, USER: "use crate::tax::rate::Levy;"})
+    assert links(repo, USER) == {RATE: taken}
+
+
+@pytest.mark.parametrize("home", [LIB, "src/macros.rs"])
+def test_a_macro_without_arguments_declares_modules_where_it_is_called(repo, home):
+    files = {**SHOP, LIB: "#[macro_use] mod macros;\nroot!();\n", USER: "use crate::tax::rate;"}
+    files[home] = "macro_rules! root { () => { pub mod tax; mod user; }; }\n" + files[home]
+    repo.write(files)
+    assert {TAX, USER} <= set(links(repo, LIB))
+    assert links(repo, USER)[RATE] == {"rate"}
+
+
+def test_cfg_if_makes_only_its_own_modules_conditional(repo):
+    repo.write({**SHOP, USER: "mod always;\ncfg_if! { if #[cfg(unix)] { mod sometimes; } }"})
+    assert unresolved(repo) == {(USER, "always")}

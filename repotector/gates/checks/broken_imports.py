@@ -11,7 +11,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.classify import GENERATED, VENDORED
+from repotector.atlas.classify import GENERATED, VENDORED, is_in_vendor_folder
 from repotector.atlas.names import MISSING, Origin, origin_of
 from repotector.base.secrets import redact
 from repotector.base.text import show_path
@@ -29,6 +29,7 @@ from repotector.gates.imports.changed import (
     Dropped,
     changed_manifests,
     dropped_links,
+    dropped_names,
     new_dead_ends,
 )
 from repotector.gates.imports.libraries import is_namesake
@@ -102,6 +103,8 @@ def compare(step: Step) -> Iterator[Finding]:
     atlas = step.scene.atlas
     dropped = {parent: dropped_links(parent, atlas) for parent in step.parents}
     suspects = list(_lost(atlas, dropped)) if any(dropped.values()) else []
+    if any(dropped_names(parent, atlas) for parent in step.parents):
+        suspects += _lost_names(step)
     if manifests := changed_manifests(step):
         from repotector.gates.imports.withdrawn import withdrawn
 
@@ -136,6 +139,17 @@ def _lost(atlas: Atlas, dropped: dict[Atlas, Dropped]) -> Iterator[_Suspect]:
         if doubt := replacements.doubt_about(lost):
             finding = doubted(finding, doubt)
         yield suspect._replace(finding=finding)
+
+
+def _lost_names(step: Step) -> Iterator[_Suspect]:
+    from repotector.gates.imports.lost_names import lost_names
+
+    for path, link, name, doubt in lost_names(step):
+        message = f'uses "{name}", which was in {show_path(link.target)} and is no longer there'
+        fix, causes = _NAME_FIX.format(name), (link.target,)
+        finding = Finding(NAME, "missing-name", path, name, link.line, message, fix, causes=causes)
+        absent = () if step.scene.atlas.file(link.target) else causes
+        yield _Suspect(doubted(finding, doubt) if doubt else finding, link.flags, absent)
 
 
 def _unresolved(atlas: Atlas, path: str, missing: Unresolved) -> _Suspect:
@@ -196,7 +210,9 @@ def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
     reported = set()
     for finding, flags, expected in suspects:
         importer = atlas.file(finding.path)
-        if importer is None or importer.kind == VENDORED or not hidden.isdisjoint(expected):
+        if importer is None or not hidden.isdisjoint(expected):
+            continue
+        if importer.kind == VENDORED and is_in_vendor_folder(importer.path):
             continue
         if finding.effect != WARNS and (doubt := doubt_about(atlas, importer, finding.line, flags)):
             finding = doubted(finding, doubt)

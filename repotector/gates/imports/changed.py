@@ -40,6 +40,18 @@ def dropped_links(parent: Atlas, atlas: Atlas) -> Dropped:
     return dropped
 
 
+def dropped_names(parent: Atlas, atlas: Atlas) -> dict[str, set[str]]:
+    """For each file that has lost some, the names that importers could take from it."""
+    dropped = {}
+    for each in (parent, atlas):
+        each.load_facts(parent.reconsidered)
+    for path in sorted(parent.reconsidered):
+        before, after = parent.facts(path), atlas.facts(path)
+        if before and (names := before.bindings.keys() - (after.bindings if after else ())):
+            dropped[path] = names
+    return dropped
+
+
 def changed_manifests(step: Step) -> list[str]:
     """The changed manifests that give names to a repository's own packages and modules."""
     paths = {path for parent in step.parents for path in parent.reconsidered}

@@ -62,7 +62,10 @@ class Replacements:
         """Why the import may work all the same. Empty if nothing suggests that it does."""
         target = lost.old.target
         is_deleted = not self._atlas.file(target) and not self._has_moved(lost)
-        if is_deleted and any(re.search(_RELEASE, str(d.details)) for d in self._suppliers(lost)):
+        # A release takes the place of a whole Java package, never of one class among the rest.
+        is_one_class = target.endswith(".java") and self._atlas.children(folder_of(target))
+        releases = (re.search(_RELEASE, str(each.details)) for each in self._suppliers(lost))
+        if is_deleted and not is_one_class and any(releases):
             return "a release of it may be installed"
         if self._may_be_in_new_library(lost):
             return "a new dependency may supply it"

@@ -12,7 +12,7 @@ from repotector.languages.linking import Linker
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, join
 from repotector.languages.uses import members_used, uses_of
 
-_BUILT_IN = frozenset(
+BUILT_IN = frozenset(
     "_ any append bool byte cap clear close comparable complex complex64 complex128 copy delete "
     "error false float32 float64 imag int int8 int16 int32 int64 iota len make max min new nil "
     "panic print println real recover rune string true uint uint8 uint16 uint32 uint64 "
@@ -142,7 +142,7 @@ class _Resolver:
                     self._linker.link(file, own_name, line, IMPLICIT, (name, name))
             is_bare = "" in tails and name not in self._unsure
             may_be_import = self._has_unnamed_import and not is_bare
-            is_known = name in package.members or name in _BUILT_IN or is_key or may_be_import
+            is_known = name in package.members or name in BUILT_IN or is_key or may_be_import
             if is_certain and not is_known and self._is_read(package, name, line):
                 self._linker.miss(f"{own_name}.{name}", line, IMPLICIT, package.files)
         owners = {name.partition(".")[0] for name in self._facts.bindings}

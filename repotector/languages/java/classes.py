@@ -18,7 +18,7 @@ from repotector.languages.namespaces import index
 from repotector.languages.namespaces.jvm import JvmResolver, package_of
 from repotector.languages.source_tree import SourceTree, folder_of, join
 
-_JAVA_LANG = frozenset(
+JAVA_LANG = frozenset(
     "Appendable AutoCloseable Boolean Byte CharSequence Character Class ClassLoader ClassValue "
     "Cloneable Comparable Compiler Deprecated Double Enum Error Exception Float "
     "FunctionalInterface InheritableThreadLocal Integer Iterable LazyConstant Long Math Module "
@@ -49,7 +49,7 @@ class _Resolver(JvmResolver):
 
     def on_unknown_name(self, chain: str, line: int) -> None:
         name = chain.partition(".")[0]
-        if not name[0].isupper() or name.isupper() or name in _JAVA_LANG:
+        if not name[0].isupper() or name.isupper() or name in JAVA_LANG:
             return
         # java.lang has some sixty throwables, and gains more.
         if name.endswith(("Exception", "Error")) or chain in self.facts.extra["unsure"]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from repotector.languages.facts import TYPE_ONLY, Facts, Link, Resolution, Unresolved
-from repotector.languages.javascript import conventions, manifests, packages, tsconfig
+from repotector.languages.javascript import conventions, deno, manifests, packages, tsconfig
 from repotector.languages.javascript.files import DECLARATIONS, Files, expected_files, first_module
 from repotector.languages.javascript.interop import links_to
 from repotector.languages.javascript.marks import AUGMENTING, REQUIRED
@@ -38,6 +38,7 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
     folder, config = folder_of(path), tsconfig.governing(tree, path)
     package = tree.memo(manifests.package_of, folder)
     options = tree.memo(tsconfig.options, config)
+    deno_homes = tree.memo(deno.homes_around, folder)
     erased = TYPE_ONLY if path.endswith(DECLARATIONS) else 0
     links: list[Link] = []
     unresolved: list[Unresolved] = []
@@ -46,6 +47,8 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
         specifier = _without_loaders(found.specifier)
         if specifier.startswith(("./", "../", ".\\", "..\\")) or specifier in (".", ".."):
             files, expected, library = _relative(tree, options, folder, specifier)
+        elif deno_homes and (mapped := tree.memo(deno.path_of, deno_homes[0], specifier)):
+            files, expected, library = _at_paths(tree, options, [mapped])
         else:
             mode = "require" if found.flags & REQUIRED or path.endswith(".cts") else "import"
             files, expected, library = tree.memo(_bare, config, package, specifier, mode)

@@ -24,7 +24,39 @@ def modules_in(tree: SourceTree, path: str) -> dict[str, tuple[Any, ...]]:
     """Each `Module` of a file. It holds no line numbers, so most edits leave it alone."""
     facts = tree.facts(path)
     modules: dict[str, tuple[Any, ...]] = facts.extra.get("modules", {}) if facts else {}
+    for expansion in expansions_in(tree, path).values():
+        own, added = Module._make(modules[""]), Module._make(expansion[""])
+        merged = own._replace(
+            items=added.items | own.items,
+            files=added.files | own.files,
+            aliases=added.aliases | own.aliases,
+        )
+        modules = {**expansion, **modules, "": tuple(merged)}
     return modules
+
+
+def expansions_in(tree: SourceTree, path: str) -> dict[str, dict[str, tuple[Any, ...]]]:
+    """The modules that each call at the top of a file adds, by the macro's name.
+
+    The macro is one of the file's own, or of a `#[macro_use]` module beside it.
+    """
+    facts = tree.facts(path)
+    if facts is None or not facts.extra.get("calls"):
+        return {}
+    own = Module._make(facts.extra["modules"][""])
+    spread = (name for name in own.spreading if name in own.files)
+    homes = (file for name in spread for file in candidates(path, folder_of(path), "", name, ""))
+    return {
+        name: modules
+        for home in (*homes, path)
+        for name, modules in tree.memo(_expansions_defined_in, home).items()
+        if name in facts.extra["calls"]
+    }
+
+
+def _expansions_defined_in(tree: SourceTree, path: str) -> dict[str, Any]:
+    facts = tree.facts(path)
+    return dict(facts.extra.get("expansions", {})) if facts else {}
 
 
 def place_of(tree: SourceTree, path: str) -> Place:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from repotector.languages.nodes import line_of, text_of
+from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.parsing import parse
 from repotector.languages.uses import Use
 
@@ -15,12 +15,16 @@ if TYPE_CHECKING:
 
 _WRAPPER = rb"(?m)^[ \t]*[\w:]+![ \t]*\{"
 _ITEM = rb"\b(?:mod|use|fn|struct|enum|trait|impl|type|const|macro_rules)\b"
+_PUBLIC_ITEM = r"\bpub (struct|enum|trait|type) ([A-Z]\w*)"
 _DEEPEST = 4
 
 
-def unwrapped(source: bytes) -> tuple[bytes, list[Use]]:
-    """`source` with those macros' own tokens blanked, so that items keep their places; and them."""
-    wrappers = []
+def unwrapped(source: bytes) -> tuple[bytes, dict[Use, range]]:
+    """`source` with those macros' own tokens blanked, so that items keep their places.
+
+    The second value has each call that was opened, with the bytes that it covers.
+    """
+    wrappers = {}
     for _ in range(_DEEPEST):
         if not re.search(_WRAPPER, source):
             break
@@ -29,7 +33,7 @@ def unwrapped(source: bytes) -> tuple[bytes, list[Use]]:
             if not (contents := _contents(call, source)):
                 continue
             name = text_of(call.children[0]).replace("::", ".")
-            wrappers.append(Use(name, line_of(call), call.start_byte, False))
+            wrappers[Use(name, line_of(call), call.start_byte, False)] = range(*call.byte_range)
             edges = [call.start_byte, *contents, call.end_byte]
             for start, end in zip(edges[::2], edges[1::2], strict=True):
                 text[start:end] = re.sub(rb"[^\n]", b" ", source[start:end])
@@ -50,6 +54,21 @@ def item_macros(module: Node) -> Iterator[Node]:
                 yield from (each for each in node.children if each.type == "macro_invocation")
             elif node.type == "mod_item":
                 modules += filter(None, [node.child_by_field_name("body")])
+
+
+def items_declared_by(call: Node) -> list[tuple[str, str]]:
+    """The kind and name of each public item that a call spells, as in `flags!(pub struct A)`."""
+    return re.findall(_PUBLIC_ITEM, re.sub(r"//.*", "", text_of(call)))
+
+
+def fixed_expansions(module: Node) -> Iterator[tuple[str, bytes]]:
+    """The name and body of each macro that takes no arguments and declares modules."""
+    for node in module.named_children:
+        rules = [each for each in node.named_children if each.type == "macro_rule"]
+        if node.type == "macro_definition" and len(rules) == 1:
+            pattern, body = (field_text(rules[0], side)[1:-1] for side in ("left", "right"))
+            if not pattern.strip() and re.search(r"\bmod \w+;", body):
+                yield field_text(node, "name"), body.replace("$crate", "crate").encode()
 
 
 def _contents(call: Node, source: bytes) -> list[int]:

@@ -6,6 +6,7 @@ from repotector.languages.facts import DEFERRED, IMPLICIT, STAR, Facts, Import, 
 from repotector.languages.linking import Linker
 from repotector.languages.rust import crates
 from repotector.languages.rust.names import LIBRARY, MODULE, TYPE, VALUE, Names, Target, Walk
+from repotector.languages.rust.syntax import Module
 from repotector.languages.source_tree import SourceTree
 
 
@@ -15,7 +16,7 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
 
 class _Resolver:
     def __init__(self, path: str, facts: Facts, tree: SourceTree) -> None:
-        self._path, self._facts = path, facts
+        self._path, self._facts, self._tree = path, facts, tree
         self._names, self._linker = Names(tree), Linker(path)
         self._macros, self._unsure = set(facts.extra["macros"]), set(facts.extra["unsure"])
         # Outside any crate, as a sample or the text of an `include!`, we know too little to blame.
@@ -28,6 +29,9 @@ class _Resolver:
         for definition in self._facts.definitions:
             if definition.kind == "module":
                 self._declare(definition.name, definition.line)
+        for macro, expansion in crates.expansions_in(self._tree, self._path).items():
+            for name in Module._make(expansion[""]).files:
+                self._declare(name, self._facts.extra["calls"][macro])
         modules = self._facts.extra["import_modules"]
         for module, found in zip(modules, self._facts.imports, strict=True):
             self._import(module, found)
@@ -49,6 +53,10 @@ class _Resolver:
         if not found.flags & DEFERRED:
             self._imports[module, found.binds] = found
         self._follow(walk, words, found, found.binds or STAR, True)
+        if walk.targets and not any(target.path for target in walk.targets):
+            # A macro or a library's glob supplies the item, and still it is taken from this module.
+            for holder in walk.last_modules:
+                self._linker.link(holder.path, found.specifier, found.line, found.flags)
 
     def _use(self, module: str, chain: str, line: int, inner: Import | None) -> None:
         written = chain.split(".")

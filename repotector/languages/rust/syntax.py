@@ -2,7 +2,9 @@
 
 `extra["modules"]` has a `Module` for the file, under "", and for each inline module, under its
 dotted name. `extra["paths"]` has each path that is written: its module, its chain, its first line,
-and the number of the import in a function that it starts with, or else -1.
+and the number of the import in a function that it starts with, or else -1. `extra["expansions"]`
+has the modules that each macro without arguments would add where it is called, and `extra["calls"]`
+the macros that are called at the top of the file, with their lines.
 """
 
 from __future__ import annotations
@@ -15,7 +17,12 @@ from repotector.languages import uses
 from repotector.languages.facts import DEFERRED, EVERYTHING, REEXPORT, STAR, Facts, Import
 from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Entry, Outline, check_nesting
-from repotector.languages.rust.macros import item_macros, unwrapped
+from repotector.languages.rust.macros import (
+    fixed_expansions,
+    item_macros,
+    items_declared_by,
+    unwrapped,
+)
 from repotector.languages.spans import Spans
 from repotector.languages.stumbles import overwriting
 
@@ -106,7 +113,7 @@ def extract(source: bytes, grammar: str) -> Facts:
     plain, wrappers = unwrapped(source)
     outline = Outline(plain, grammar, "rust", respell=_RESPELL)
     places = _Modules(outline)
-    used = _uses(outline, wrappers)
+    used = _uses(outline, list(wrappers))
     blocks = Spans.of(outline.nodes["opaque"])
     imports: list[tuple[str, Import]] = []
     inner_imports = _InnerImports()
@@ -118,17 +125,28 @@ def extract(source: bytes, grammar: str) -> Facts:
     for use in (each for each in used if each.chain[0] != "."):
         through = inner_imports.at(use.chain.partition(".")[0], use.start)
         paths.setdefault((places.at(use.start), use.chain, through), use.line)
+    modules = _modules(outline, places, imports, wrappers)
     extra = {
         **uses.stored(used),
         "paths": tuple((module, chain, line, by) for (module, chain, by), line in paths.items()),
         "import_modules": tuple(module for module, _ in imports),
-        "modules": _modules(outline, places, imports, is_plain=plain == source),
+        "modules": {name: tuple(module) for name, module in modules.items()},
+        "expansions": {
+            name: extract(body, grammar).extra["modules"]
+            for name, body in fixed_expansions(outline.root)
+        },
+        "calls": {
+            field_text(call, "macro"): line_of(call)
+            for call in item_macros(outline.root)
+            if not places.at(call.start_byte)
+        },
         "macros": sorted({*re.findall(r"\b(\w+)! ?[({\[]", source.decode("utf-8", "replace"))}),
     }
     facts = outline.facts(_is_public, (found for _, found in imports), extra)
     aliases = [found for module, found in imports if not module and found.binds not in ("", "_")]
     public = (found.binds for found in aliases if found.flags & REEXPORT)
-    bindings = {**{found.binds: found.binds for found in aliases}, **facts.bindings}
+    undefined = (*(found.binds for found in aliases), *modules[""].items)
+    bindings = {**{name: name for name in undefined}, **facts.bindings}
     return facts._replace(bindings=bindings, exports=(*facts.exports, *public))
 
 
@@ -150,19 +168,29 @@ def _uses(outline: Outline, wrappers: list[uses.Use]) -> list[uses.Use]:
 
 
 def _modules(
-    outline: Outline, places: _Modules, imports: list[tuple[str, Import]], is_plain: bool
-) -> dict[str, tuple[object, ...]]:
-    unsure = {places.at(call.start_byte) for call in item_macros(outline.root)}
-    unsure.update(name for name, body in places.inline.items() if body.has_error)
+    outline: Outline,
+    places: _Modules,
+    imports: list[tuple[str, Import]],
+    wrappers: dict[uses.Use, range],
+) -> dict[str, Module]:
+    # Any other wrapper may add items of its own to those that it is given.
+    is_plain = all(wrapper.chain.endswith("cfg_if") for wrapper in wrappers)
+    unsure = {name for name, body in places.inline.items() if body.has_error}
     if outline.reading and re.search(_ADDS_NAMES, outline.reading.unread_text()):
         unsure.add("")
     modules = {name: Module({}, {}, {}, is_plain, []) for name in ("", *places.inline)}
+    for call in item_macros(outline.root):
+        unsure.add(owner := places.at(call.start_byte))
+        for kind, name in items_declared_by(call):
+            modules[owner].items.setdefault(name, []).append(kind)
     for entry in outline.entries:
         if entry.parent and entry.parent.definition.kind != "module":
             continue
         owner, _, name = entry.definition.name.rpartition(".")
         module, attributes = modules[owner], list(_attributes(entry.node))
         module.items.setdefault(name, []).append(entry.definition.kind)
+        for derived in re.findall(r"\bproc_macro_derive\(\s*(\w+)", " ".join(attributes)):
+            module.items.setdefault(derived, []).append("macro")
         if not all(map(_is_inert, attributes)):
             unsure.add(owner)
         if any(re.search(r"\bmacro_(use|export)\b", text) for text in attributes):
@@ -172,7 +200,8 @@ def _modules(
             paths = re.findall(r'\bpath\s*=\s*"([^"]+)"', text)
             if not paths or "cfg_attr" in text:
                 paths.append("")  # The usual place.
-            is_conditional = not is_plain or "cfg" in text.replace("cfg(test)", "")
+            is_wrapped = any(entry.node.start_byte in span for span in wrappers.values())
+            is_conditional = is_wrapped or "cfg" in text.replace("cfg(test)", "")
             module.files.setdefault(name, []).extend((path, is_conditional) for path in paths)
     if b"#![macro_use]" in outline.source:
         modules[""].spreading.extend(modules[""].items)
@@ -180,7 +209,7 @@ def _modules(
         if not found.flags & DEFERRED:
             modules[owner].aliases.setdefault(found.binds or STAR, []).append(found.specifier)
     return {
-        name: tuple(module._replace(is_whole=is_plain and name not in unsure))
+        name: module._replace(is_whole=is_plain and name not in unsure)
         for name, module in modules.items()
     }
 
