@@ -44,17 +44,18 @@ def test_command_scores_a_repository_that_is_not_listed(repo):
             "docs/adr/0001-use-httpx.md": "# 1. Use httpx\n\n## Status\n\nAccepted\n",
         }
     )
-    status, printed = benchmarks("--only", "adrs,planted_faults,routes", repo.path)
+    status, printed = benchmarks("--only", "adrs,sweep,routes", repo.path)
     assert status == 0
     assert "shop: confirmed 1.00 ADRs" in printed
-    assert "shop: of 1 faults, missed 0.00 % (target 2: met)" in printed
+    assert "shop: of 1 own imports, linked 100.00 % (target 99.5: met)" in printed
+    assert "shop: of 2 removals, blocked 100.00 % (target 98: met)" in printed
     assert "routes is left out" in printed
     assert not (repo.path / ".git/repotector").exists()
 
 
 def test_a_score_of_nothing_misses_its_target(repo):
     repo.commit({"README.md": "shop\n"})
-    status, printed = benchmarks("--only", "planted_faults", repo.path)
+    status, printed = benchmarks("--only", "sweep", repo.path)
     assert status == 1
     assert "MISSED" in printed
 
