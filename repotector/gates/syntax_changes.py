@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,14 +25,16 @@ from repotector.languages.validity.flaw import (
     UNDECIDED,
     Flaw,
 )
-from repotector.languages.validity.markers import conflicts_in, is_quoted, stood_in
+from repotector.languages.validity.markers import Conflict, conflicts_in, is_quoted, stood_in
 from repotector.languages.validity.scan import PYTHON, format_of
 
 NAME = "syntax"
 
 _MOST_KEYS = 10
-# These grammars report no errors, so a clean parse says nothing of where a marker stands.
-_NEVER_OBJECTS = ("c", "c++")
+# If a file in one of these parses, any marker in it stands in a string or a comment.
+_STRICT_GRAMMARS = ("python", "javascript", "typescript", "go", "rust", "java", "kotlin", "c#")
+_ABOUT_MERGING = rb"(?i)conflict|marker"
+_LONGEST_INTRODUCTION = 500
 
 
 class Version(NamedTuple):
@@ -71,19 +74,22 @@ class FlawedFile:
         for conflict in conflicts_in(source):
             if any(source[conflict.start : conflict.end] in text for text in before):
                 continue
-            is_shown = is_input or self._may_show_markers() or is_quoted(source, conflict)
+            is_shown = is_input or self._shows(source, conflict)
             if not is_shown or any(stood_in(text, source, conflict) for text in witnesses):
                 message = "has the conflict markers of an unfinished merge"
                 fix = "keep what is right of each side, and delete the marker lines"
                 return [Finding(NAME, MARKERS, self._file.path, "", conflict.line, message, fix)]
         return []
 
-    def _may_show_markers(self) -> bool:
-        """In code that parses they are in a string, and most kinds of prose have no fences."""
+    def _shows(self, source: bytes, conflict: Conflict) -> bool:
+        """Whether the markers look like an example. Prose without fences has to introduce one."""
         file = self._file
-        if file.kind == DOCS:
-            return file.language != "markdown"
-        return file.state == PARSED and file.language not in _NEVER_OBJECTS
+        if file.kind == DOCS and file.language != "markdown":
+            above = source[max(conflict.start - _LONGEST_INTRODUCTION, 0) : conflict.start]
+            if re.search(_ABOUT_MERGING, above):
+                return True
+        is_in_string = file.state == PARSED and file.language in _STRICT_GRAMMARS
+        return is_in_string or is_quoted(source, conflict)
 
     def _newly_invalid(self, text: str) -> list[Finding]:
         path = self._file.path

@@ -18,6 +18,10 @@ FAILING = {
     "README.md": ("```\nmake\n```\n", "```\n" + conflict("make", "just") + "```\n"),
     "docs/a.rst": ("A\n\nb\n", "A\n\n" + conflict("b", "c")),
     "requirements.txt": ("a\n", conflict("b", "c")),
+    "notes.txt": ("a\n", conflict("b", "c")),
+    "web/A.vue": ("<template/>\n", f"<template>\n{SHOWN}</template>\n"),
+    "a.rb": ("a\n", conflict("b", "c")),
+    ".dockerignore": ("a\n", f"dist/*\n{SHOWN}**/tmp\n"),
     "Makefile": ("a:\n", "a:\n>>>>>>> side\n"),
     "package-lock.json": ("{}", "{\n" + conflict('"a": 1', '"a": 2') + "}"),
     "data.json": ("[1]", "[1,]"),
@@ -34,7 +38,7 @@ WARNING = {
 }
 QUIET = {
     "docs/merging.md": ("# Merging\n", f"# Merging\n```diff\n{SHOWN}```\n"),
-    "docs/merging.txt": (None, SHOWN),
+    "docs/merging.txt": (None, f"A conflict looks like this:\n\n{SHOWN}"),
     "tests/test_merge.py": (None, f'TEXT = """\n{SHOWN}"""\n'),
     "web/merge.ts": ("", f"export const text = `\n{SHOWN}`;\n"),
     "merge.sh": ("", f"cat <<'EOF'\n{SHOWN}EOF\n"),

@@ -14,7 +14,7 @@ _GIT_LABEL = rb"(?:[^\s<>]+(?: \(.*\))?|parent of .*|Updated upstream|Stashed ch
 _EDIT_LABELS = (b"SEARCH", b"REPLACE", b"ORIGINAL", b"UPDATED")
 _MOST_CONFLICTS = 50
 _FENCE = rb"(?m)^[ \t]*(`{3,}|~{3,})(.*)"
-_OPEN_BLOCKS = ((b"<pre", b"</pre"), (b"<code", b"</code"), (b'R"(', b')"'), (b"/*", b"*/"))
+_OPEN_BLOCKS = ((b"<pre", b"</pre"), (b"<code", b"</code"), (b'R"(', b')"'), (b"\n/*", b"*/"))
 _HEREDOC = rb"(?<!<)<<[-~]? ?\\?['\"]?([A-Z_]\w*)"
 
 
@@ -54,7 +54,7 @@ def _marked_spans(source: bytes) -> Iterator[tuple[int, int, tuple[bytes, ...]]]
 
 def is_quoted(source: bytes, conflict: Conflict) -> bool:
     """Whether it stands in a fenced block, a long string, a comment or a here-document."""
-    before = source[: conflict.start]
+    before = b"\n" + source[: conflict.start]
     fence = b""
     for mark, rest in re.findall(_FENCE, before):
         if not fence:
