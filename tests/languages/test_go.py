@@ -136,3 +136,9 @@ def test_a_repository_from_before_modules(repo):
     code = 'package main\nimport "github.com/acme/shop/tax"\nvar _ = tax.Rate\n'
     repo.write({"tax/rate.go": SHOP["tax/rate.go"], "main.go": code})
     assert links(repo, "main.go") == {"tax/rate.go": {"Rate"}}
+
+
+def test_a_path_without_a_dot_is_not_always_the_standard_library(repo):
+    main = 'package main\nimport ("net/http"; "shop/cart"; "C")\n'
+    repo.write({"go.mod": "module store\n", "main.go": main})
+    assert repo.atlas()["main.go"]["external"] == ["shop/cart"]

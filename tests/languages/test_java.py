@@ -108,3 +108,15 @@ def test_facts_of_a_file(repo):
     assert purposes(repo, CART) == {"Cart": "A list of Goods.", "Cart.total": "Adds up."}
     assert row["exports"] == ["Cart", "Cart.total", "Cart.Size", "Cart.Size.SMALL"]
     assert row["external"] == ["com.google.common.collect"]
+
+
+def test_a_subpackage_does_not_hide_the_first_word_of_a_full_name(repo):
+    user, header = "io/shop/impl/User.java", "io/shop/Header.java"
+    repo.write(
+        {
+            header: "package io.shop; public class Header {}",
+            "io/shop/impl/io/Pipe.java": "package io.shop.impl.io; class Pipe {}",
+            user: "package io.shop.impl; class User { io.shop.Header header; }",
+        }
+    )
+    assert links(repo, user) == {header: {"Header"}}

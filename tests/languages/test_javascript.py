@@ -347,3 +347,16 @@ def test_the_last_of_very_many_references_governs_its_files(repo):
     root = {"files": [], "references": [{"path": path} for path in configs]}
     repo.write({"tsconfig.json": root, **configs, "p119/a.ts": 'import "b"', "p119/b.ts": ""})
     assert repo.edges() == {("p119/a.ts", "p119/b.ts")}
+
+
+def test_a_folder_whose_manifest_names_unbuilt_output_is_no_broken_import(repo):
+    repo.commit({"app.ts": ""}).guard().write(
+        {
+            "cli/package.json": {"main": "dist/index.js"},
+            "cli/src/index.ts": "",
+            "commit/package.json": {"main": "dist/commit.cjs.js"},
+            "app.ts": "import './cli';\nimport './commit';\n",
+        }
+    )
+    assert [each["path"] for each in repo.atlas()["app.ts"]["imports"]] == ["cli/src/index.ts"]
+    repo.run("gates")

@@ -10,6 +10,12 @@ from repotector.languages.linking import nearest
 from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
 
 OURS, COPY, LIBRARY, STANDARD = "ours", "copy", "library", "standard"
+_STANDARD_ROOTS = frozenset(
+    """C archive bufio builtin bytes cmd cmp compress container context crypto database debug embed
+    encoding errors expvar flag fmt go hash html image index internal io iter log maps math mime net
+    os path plugin reflect regexp runtime simd slices sort strconv strings structs sync syscall
+    testing text time unicode unique unsafe uuid weak""".split()
+)
 
 
 def locate(tree: SourceTree, module: str, import_path: str) -> tuple[str, str]:
@@ -29,7 +35,7 @@ def locate(tree: SourceTree, module: str, import_path: str) -> tuple[str, str]:
         folder = join(folder_of(manifest), inside)
         if tree.is_folder(folder):
             return COPY, folder
-    if not owner and "." not in import_path.partition("/")[0]:
+    if not owner and import_path.partition("/")[0] in _STANDARD_ROOTS:
         return STANDARD, ""
     # Before modules, a repository was imported as host/owner/name.
     tail = "/".join(import_path.split("/")[3:])

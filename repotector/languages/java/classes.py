@@ -41,6 +41,11 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
 
 
 class _Resolver(JvmResolver):
+    def in_scope(self, namespace: str, name: str) -> index.Meaning | None:
+        """A subpackage is not in scope in its parent, so `io.shop.io` does not hide `io`."""
+        meaning = super().in_scope(namespace, name)
+        return meaning if meaning and (meaning[0] or not namespace) else None
+
     def on_unknown_import(self, found: Import, words: list[str], known: int) -> None:
         package = package_of(words)
         name = words[len(package) :][:1]

@@ -6,7 +6,13 @@ from typing import Any
 
 from repotector.languages.facts import TYPE_ONLY, Facts, Link, Resolution, Unresolved
 from repotector.languages.javascript import conventions, deno, manifests, packages, tsconfig
-from repotector.languages.javascript.files import DECLARATIONS, Files, expected_files, first_module
+from repotector.languages.javascript.files import (
+    DECLARATIONS,
+    Files,
+    entry_points,
+    expected_files,
+    first_module,
+)
 from repotector.languages.javascript.interop import links_to
 from repotector.languages.javascript.marks import AUGMENTING, REQUIRED
 from repotector.languages.javascript.patterns import best_pattern
@@ -105,6 +111,12 @@ def _at_paths(tree: SourceTree, options: dict[str, Any], paths: list[str]) -> An
         return _NOTHING
     if any(tree.is_file(each) for path in paths for each in ancestors(folder_of(path))):
         return _UNKNOWN  # The way leads through a submodule or a symbolic link.
+    for folder in (path.rstrip("/") for path in paths):
+        if entries := entry_points(tree, folder):
+            # The folder's own `package.json` names a file, which may be one that a build writes.
+            files, expected = packages.built_file(tree, folder, entries)
+            if files or not expected:
+                return (files, None, "") if files else _UNKNOWN
     return (), expected_files(paths), ""
 
 
