@@ -95,7 +95,15 @@ def lists_gradle_modules(settings: str) -> bool:
     return re.search(r"\binclude(Flat|Project)?\b|\bapply\b|\.name\s*=\s*[^\s\"']", text) is None
 
 
-def gradle_project_uses(build: str) -> Iterator[tuple[str, int]]:
-    """Each project that a build file refers to, with the line."""
+def gradle_project_uses(build: str, names: set[str]) -> Iterator[tuple[str, int]]:
+    """Each of these projects that a build file refers to, with the line."""
+    by_accessor = {_accessor(name): name for name in names}
     for number, line in enumerate(re.sub(_GRADLE_COMMENT, "", build).split("\n"), 1):
-        yield from ((name, number) for name in re.findall(_GRADLE_PROJECT, line))
+        used = re.findall(_GRADLE_PROJECT, line)
+        used += map(by_accessor.get, re.findall(r"\bprojects\.([\w.]+)", line))
+        yield from ((name, number) for name in used if name in names)
+
+
+def _accessor(name: str) -> str:
+    """Gradle also calls the project `:libs:shop-core` by `projects.libs.shopCore`."""
+    return re.sub(r"[-_](\w)", lambda found: found[1].upper(), name).replace(":", ".")

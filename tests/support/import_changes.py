@@ -172,6 +172,16 @@ CHANGES = {
         | edited(MEMBERS, "app/pyproject.toml", ">=1", ">=2"),
         ["app/main.py"],
     ),
+    "python namespace shared with a library": (
+        {"zope/a.py": "", "use.py": "import zope.a\n", "requirements.txt": "zope.interface\n"},
+        {"zope/a.py": None},
+        ["use.py"],
+    ),
+    "python module named like a setting": (
+        ROOTED | {"markers.py": "", "use.py": "import markers\n", "x.c": ""},
+        {"markers.py": None, "pyproject.toml": ROOTED["pyproject.toml"] + "markers = []\n"},
+        ["use.py"],
+    ),
     "python backport deleted": (PYTHON, {"tools/tomllib.py": None}, []),
     "python package made a namespace": (PYTHON, {"shop/__init__.py": None}, []),
     "python package moved to src": (PYTHON, moved(PYTHON, "shop/", "src/shop/"), []),
@@ -316,6 +326,11 @@ CHANGES = {
         GRADLE,
         {"settings.gradle": "include 'kernel', 'app'\n"},
         ["app/build.gradle"],
+    ),
+    "gradle module renamed under its accessor": (
+        {"settings.gradle": "include ':shop-core'\n", "build.gradle": "api projects.shopCore\n"},
+        {"settings.gradle": "include ':kernel'\n"},
+        ["build.gradle"],
     ),
     "gradle modules found by code": (GRADLE, {"settings.gradle": "dirs.each { include it }\n"}, []),
 }

@@ -126,7 +126,8 @@ def _is_extension_module(atlas: Atlas, folder: str, name: str) -> bool:
     """Its sources can be anywhere, but a build file has to name it."""
     if not any(language in _NATIVE_LANGUAGES for language, _ in atlas.census):
         return False
-    mention = rf"(?<![\w-]){re.escape(name)}(?![\w/.:-])"
+    # A key such as pytest's `markers =` names no module.
+    mention = rf"(?<![\w-]){re.escape(name)}(?![\w/.:-]| *=)"
     paths = [join(each, file) for each in ancestors(folder) for file in _BUILD_FILES]
     if name.startswith("_"):
         # Cargo and CMake often build it in a folder of its own, away from the package.

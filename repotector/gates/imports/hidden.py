@@ -13,6 +13,7 @@ from contextlib import suppress
 from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.declared import declared_around, supplies
 from repotector.base.text import show_path
 from repotector.gates.finding import Finding
 from repotector.gates.imports.certainty import doubted, is_named_as_built, may_be_built, stem_of
@@ -21,7 +22,7 @@ from repotector.gates.imports.site_builds import is_site_build
 from repotector.git.paths import ignore_rules
 from repotector.languages.extraction import extract
 from repotector.languages.facts import MINIFIED
-from repotector.languages.registry import CODE, extension_of, language_of
+from repotector.languages.registry import CODE, extension_of, family_of, language_of
 from repotector.languages.source_tree import ancestors, folder_of, join
 
 _FIX = "narrow that rule in .gitignore, and `git add` the file"
@@ -43,6 +44,8 @@ def hidden_targets(atlas: Atlas, ends: list[DeadEnd]) -> Iterator[tuple[Finding,
         rule = rules.get(target)
         if rule is None or not _is_hand_written(atlas, end.path, target, target in present):
             continue
+        if not end.expected and _is_installed(atlas, end):
+            continue
         message = (
             f'imports "{end.found.specifier}", but git ignores {show_path(target)} '
             f'by the rule "{rule}", so no other clone has it'
@@ -51,10 +54,22 @@ def hidden_targets(atlas: Atlas, ends: list[DeadEnd]) -> Iterator[tuple[Finding,
         finding = Finding(*where, end.found.line, message, _FIX, causes=(target,))
         # A rule that names the file, or a part of its name, was written with that file in mind.
         is_meant = _names_a_file(rule, target)
-        if target in present:
+        if target in present and _is_code(target):
             yield doubted(finding, "that may be meant") if is_meant else finding, end.found.flags
         elif not is_meant:
             yield doubted(finding, "a build may write it"), end.found.flags
+
+
+def _is_code(path: str) -> bool:
+    """Data and images carry no mark that tells whether a program wrote them."""
+    language = language_of(path)
+    return language is not None and language.role == CODE
+
+
+def _is_installed(atlas: Atlas, end: DeadEnd) -> bool:
+    """Whether it is a declared library, which `pip install --target` puts among the sources."""
+    declared = declared_around(atlas, folder_of(end.path), family_of(end.path))
+    return any(supplies(*pair, end.found.specifier.partition(".")[0]) for pair in declared)
 
 
 def _on_disk(atlas: Atlas, end: DeadEnd) -> str:
@@ -86,9 +101,6 @@ def _names_a_file(rule: str, target: str) -> bool:
 
 
 def _is_hand_written(atlas: Atlas, importer: str, target: str, is_present: bool) -> bool:
-    language = language_of(target)
-    if is_present and (language is None or (language.role != CODE and language.name != "css")):
-        return False
     if _is_named_by_a_build(atlas, importer, target):
         return False
     if not is_present:
@@ -106,9 +118,8 @@ def _is_deep_in_sources(atlas: Atlas, importer: str, target: str) -> bool:
         return False
     above = target[: found.start()].rstrip("/")
     is_project = any(name in _PROJECT_FILES for name in atlas.children(above))
-    return not is_project and not may_be_built(
-        atlas, importer, [join(above, target[found.end() :])]
-    )
+    renamed = f"{above}/source/{target[found.end() :]}"
+    return not is_project and not may_be_built(atlas, importer, [renamed])
 
 
 def _is_named_by_a_build(atlas: Atlas, importer: str, target: str) -> bool:
@@ -151,6 +162,8 @@ def _shows_a_generator(atlas: Atlas, target: str) -> bool:
         with open(file, "rb") as stream:
             source = stream.read(_MOST_READ)
     except OSError:
+        return False
+    if not _is_code(target):
         return False
     facts = extract(source, extension_of(target))
     return facts.generated or facts.state == MINIFIED or bool(re.search(_COMPILER_TRACES, source))

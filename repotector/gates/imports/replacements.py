@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
@@ -34,6 +34,7 @@ _BUNDLER_CONFIG = (
     r"(.+\.config(\.\w+)?\.[cm]?[jt]s|\.babelrc(\.\w+)?|deno\.jsonc?|import_map\.json)"
 )
 _SCHEMAS = ("proto", "avsc", "avdl", "thrift", "g4", "xsd", "wsdl", "groovy")
+_DEFINED = r'(?:\b(?:message|enum|struct|record|class|interface) +|name"?\s*[:=]\s*")(\w+)'
 _MOST_SCHEMAS = 200
 _RELEASE = r"[1-9]"
 
@@ -78,7 +79,7 @@ class Replacements:
             return "it now means a file that a build may write"
         if family == "java" and is_deleted and lost.parent.kinds([target])[target] == GENERATED:
             return "the build may now generate it"
-        if family == "java" and (place := self._schema(lost)):
+        if family == "java" and (place := self._schemas.get(basename(stem_of(target)), "")):
             return f"it may be built from {place}"
         return ""
 
@@ -88,7 +89,20 @@ class Replacements:
         declared = self._declared(self._atlas, folder_of(lost.path), family_of(lost.path))
         supplying = [pair for pair in declared if library and supplies(*pair, library)]
         local = {each.name for manifest, each in supplying if is_local(manifest, each)}
-        return [each for _, each in supplying if each.name not in local]
+        outside = [each for _, each in supplying if each.name not in local]
+        if self._is_in_namespace(lost, library):
+            # `zope.interface` supplies a part of `zope`, but not `zope.component`.
+            words = set(plain_name(lost.old.target.replace("/", "-")).split("-"))
+            return [each for each in outside if words.issuperset(plain_name(each.name).split("-"))]
+        return outside
+
+    def _is_in_namespace(self, lost: Lost, library: str) -> bool:
+        """Whether the Python package is one that several projects share."""
+        above, found, _ = f"/{lost.old.target}".rpartition(f"/{library}/")
+        if not found or family_of(lost.path) != "python":
+            return False
+        text = lost.parent.text(f"{above}/{library}/__init__.py".lstrip("/"))
+        return text is None or "declare_namespace" in text or "extend_path" in text
 
     def _is_leftover(self, lost: Lost, dependency: Dependency) -> bool:
         """Whether it is an untouched declaration of what was a project of this repository."""
@@ -179,13 +193,12 @@ class Replacements:
                     return join(folder, name)
         return ""
 
-    def _schema(self, lost: Lost) -> str:
-        """A file that a generator or another compiler may make the class from."""
-        name = re.escape(basename(stem_of(lost.old.target)))
-        defines = rf'(\b(message|enum|struct|record|class|interface) +|name"?\s*[:=]\s*"){name}\b'
+    @cached_property
+    def _schemas(self) -> dict[str, str]:
+        """Each class that a generator or another compiler may make, with the file it comes from."""
         paths = [path for each in _SCHEMAS for path in self._atlas.named(f"*.{each}")]
         texts = ((path, self._text(path) or "") for path in paths[:_MOST_SCHEMAS])
-        return next((path for path, text in texts if re.search(defines, text)), "")
+        return {name: path for path, text in texts for name in re.findall(_DEFINED, text)}
 
 
 def _projects_around(atlas: Atlas, folder: str) -> set[str]:

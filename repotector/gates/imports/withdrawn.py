@@ -138,8 +138,8 @@ def _of_gradle(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
     builds = (*now.named("build.gradle"), *now.named("build.gradle.kts")) if gone else ()
     for path in (each for each in builds if is_within(each, folder_of(manifest))):
         module = folder_of(path).removeprefix(folder_of(manifest)).strip("/").replace("/", ":")
-        for name, line in local_projects.gradle_project_uses(now.text(path) or ""):
-            if name in gone and module not in gone:
+        for name, line in local_projects.gradle_project_uses(now.text(path) or "", gone):
+            if module not in gone:
                 yield _Use(path, f":{name}", line)
 
 
