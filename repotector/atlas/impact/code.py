@@ -19,7 +19,7 @@ from repotector.languages.mentions import (
     mentions_in,
     words_in,
 )
-from repotector.languages.registry import LANGUAGES, extension_of, language_of
+from repotector.languages.registry import LANGUAGES, extension_of, family_of
 
 _WORDS = Scan("words", words_in, limit=PARSE_LIMIT)
 _MENTIONS = Scan("mentions", mentions_in, limit=PARSE_LIMIT)
@@ -30,12 +30,6 @@ class Symbol(NamedTuple):
     path: str
     name: str
     """Dotted inside a class or the like."""
-
-
-def family_of(path: str) -> str:
-    """The module of the file's language. Empty if we follow no names in it."""
-    language = language_of(path)
-    return language.module if language else ""
 
 
 def extensions_of(families: Collection[str] | None = None) -> list[str]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from repotector.atlas.impact.code import Code, Symbol, family_of
+from repotector.atlas.impact.code import Code, Symbol
 from repotector.atlas.names import DEFINED, origin_of
+from repotector.languages.registry import family_of
 
 _BASES = {"python": r"^[^(]*\((.*)\)", "javascript": r"\b(?:extends|implements)\s(.*)"}
 # These call nothing by name.

@@ -9,7 +9,6 @@ from repotector.atlas.blast import dependents, import_chain
 from repotector.atlas.classify import DOCS
 from repotector.atlas.gaps import gap_reasons
 from repotector.atlas.impact.changes import ADDED, REMOVED, Changed
-from repotector.atlas.impact.code import family_of
 from repotector.atlas.impact.companions import Companion, companions
 from repotector.atlas.impact.extent import Extent
 from repotector.atlas.impact.owners import owners_of
@@ -22,7 +21,7 @@ from repotector.atlas.impact.uses import Uses
 from repotector.base.text import one_line, show_path, some
 from repotector.git.history import is_shallow, recent_changes
 from repotector.git.process import GitError
-from repotector.languages.registry import CODE, language_of
+from repotector.languages.registry import CODE, family_of, language_of
 from repotector.operations.blast.report import BlastRadius, Dependent, Why
 from repotector.operations.blast.subject import Subject, not_found
 from repotector.operations.blast.surface import reached_surface

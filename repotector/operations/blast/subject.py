@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blast import still_expecting
 from repotector.atlas.impact.changes import ADDED, REMOVED, Changed, file_changes
-from repotector.atlas.impact.code import Code, family_of
+from repotector.atlas.impact.code import Code
 from repotector.atlas.impact.libraries import Library, changed_libraries
 from repotector.atlas.impact.lookup import definitions_named
 from repotector.atlas.stack import stack_of
@@ -16,6 +16,7 @@ from repotector.base.files import is_own_path
 from repotector.base.text import count, one_line, show_path, some
 from repotector.git.snapshot import Snapshot
 from repotector.languages.dependencies import ecosystem_of
+from repotector.languages.registry import family_of
 from repotector.operations.workspace import Workspace
 
 # A change wider than this is a migration or a reformat, for which a list of uses is no help.

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from repotector.atlas.impact.code import family_of
 from repotector.base.errors import RepotectorError
 from repotector.base.files import is_own_path
 from repotector.git.history import fork_point
 from repotector.git.snapshot import Snapshot, seen_from
+from repotector.languages.registry import family_of
 from repotector.operations.workspace import Workspace
 
 
