@@ -68,6 +68,16 @@ variable "NAME" {\n  description = "The key"\n  type = string\n  default = "VALU
 <key>NAME</key>\n<string>VALUE</string>
 <string name="NAME">VALUE</string>
 | NAME | VALUE |
+NAME = os.getenv("OTHER", "VALUE")
+NAME = os.environ.get("OTHER") or "VALUE"
+const NAME = process.env.OTHER || "VALUE";
+k = config("NAME", cast=str, default="VALUE")
+- name: NAME\n  type: PLAINTEXT\n  value: VALUE
+{"key":"NAME","enabled":true,"value":"VALUE"}
+NAME: &shared VALUE
+NAME <- "VALUE"
+NAME = /* staging */ "VALUE"
+NAME=&quot;VALUE&quot;
 """.strip().splitlines()
 ESCAPES = ("\x1b", r"\u001b", r"\x1b", r"\033", r"\e", "^[", "#033")
 
@@ -117,6 +127,7 @@ def test_a_key_is_found_in_a_pasted_session(template):
         "Server=db.shop.net;Password=${DB_PASSWORD};",
         'f"Server=db.shop.net;Password={db_password2};"',
         '"Server=db.shop.net;Password=" + password2',
+        '"Server=db.shop.net;Password="+db_Password2+";"',
         "Server=localhost;User Id=sa;Password=Str0ngP4ss!x;",
         "Server=myServerAddress;User Id=myUsername;Password=myPassword;",
         "https://shop.net/login?user=a&password=Winter2031x",
@@ -134,6 +145,8 @@ def test_a_value_that_only_stands_near_a_name_does_not_block(template):
         '"Password={};Data Source=db.shop.net"',
         "Driver={{ODBC Driver 18}};SERVER=db.shop.net;UID=shop;PWD={}",
         "Host=db.shop.net; Username=shop; Password='{}'",
+        'Server=db.shop.net, 1433;Password="{}";',
+        '"Server=db.shop.net;" +\n    "Password={};"',
         "Server = db.shop.net; User Id = shop; Password = {};",
         "jdbc:postgresql://db.shop.net/orders?user=shop&password={}&ssl=true",
         "jdbc:sqlserver://db.shop.net:1433;user=shop;password={};",
@@ -165,7 +178,7 @@ def test_colour_codes_hide_no_key(escape):
         assert aws[:8] not in redact(text)
 
 
-@pytest.mark.parametrize("lead", ["[32m", "%1B[1m", r"\u0022", r"\x22", "=3D", r"\0"])
+@pytest.mark.parametrize("lead", ["[32m", "%1B[1m", r"\u0022", r"\x22", "=3D", "\x1b[?25h", r"\0"])
 def test_an_escape_before_a_key_is_no_word(lead):
     assert blocking(lead + KEY) == ["github-token"]
 

@@ -33,15 +33,18 @@ _UNREAL_HOST = (
 )
 
 _FIELDS_REACH = 300
+_NEXT_LITERAL = rb';"\s*+[+.&]?\s*+[$@f]?"'
 _SERVER_WORDS = (b"server=", b"host=", b"source=", b"addr", b"dsn=", b"name=", b"://", b",password")
 _SERVER = rb"(?:server|host(?:name|addr)?|data ?source|addr(?:ess)?|dsn)"
+# A quote that closes the program's own string is not followed by a password and another quote.
+_FIELD_VALUE = rb"(?:\\?\"(?=[^\s\"+]+\";?(?![\w\"]{2}))|['{])?([^;\"'`\s<}\\]{1,200}+)"
 # How a style names its server, and how it writes a value. The group is the host, or the password.
 _FIELD_STYLES = (
     (
-        rb"(?<![\w.])%s=(?:tcp:)?\(?([\w.${}%%-]++)[^;\"'\s]*+;" % _SERVER,
-        rb"['{]?([^;\"'`\s<}]{1,200}+)",
+        rb"(?<![\w.])%s=(?:tcp:)?\(?([\w.${}%%-]++)[^;\"'\s]*+(?: \d+)?;" % _SERVER,
+        _FIELD_VALUE,
     ),
-    (rb"; ?%s=(?:tcp:)?([\w.-]+)" % _SERVER, rb"['{]?([^;\"'`\s<}]{1,200}+)"),
+    (rb"; ?%s=(?:tcp:)?([\w.-]+)" % _SERVER, _FIELD_VALUE),
     (rb"(?<![\w+])(?!https?:)[a-z][\w+]*+://([\w.-]++)[^\s\"']*[?;&]p", rb"([^;&\"'`\s<]{1,200}+)"),
     (rb"(?<![\w.])(?:host|hostaddr)=([\w.-]++)(?: \w+=|[\"']|$)", rb"'?([^\"'`\s<]{1,200}+)"),
     (rb"(?<![\w.-])([\w.-]++):\d+,(?:\w+=\w+,)*password=", rb"([^,\"'`\s<]{1,200}+)"),
@@ -87,7 +90,10 @@ def _in_fields(data: bytes) -> Iterator[Login]:
         for at in places_of(mark, lowered):
             if at and lowered[at - 1] not in b";&?, \"'":
                 continue
-            before = lowered[max(at - _FIELDS_REACH, 0) : at].rpartition(b"\n")[2]
+            before = lowered[max(at - _FIELDS_REACH, 0) : at]
+            if b';"' in before:
+                before = re.sub(_NEXT_LITERAL, b";", before)
+            before = before.rpartition(b"\n")[2]
             line = before + lowered[at : at + _FIELDS_REACH].partition(b"\n")[0]
             if mark.endswith(b" "):
                 # With spaces round its signs it looks like code, unless a name has a space too.

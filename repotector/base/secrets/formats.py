@@ -123,8 +123,9 @@ JOINED_TOKENS = (
     Format("google-oauth-token", "Google OAuth token", b"ya29.", rb"ya29\.(?:c\.)?&{50,}"),
     Format("google-api-key", "Google API key", b"AQ.",
            rb"AQ\.(?<![_.-]AQ\.)&{40,200}+(?!\.&)"),
-    Format("azure-storage-key", "Azure access key", b"Key=",
-           rb"(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{86}==|[A-Za-z0-9+/]{43}=)"),
+    Format("azure-storage-key", "Azure access key", b"Key= sskey= ;Secret=",
+           rb"(?:(?:Account|SharedAccess)Key|(?<=;)(?:accesskey|Secret))="
+           rb"([A-Za-z0-9+/]{86}==|[A-Za-z0-9+/]{43}=)"),
     Format("azure-client-secret", "Microsoft Entra client secret", b"Q~",
            rb"[\w~.-]{3}\dQ~[\w~.-]{31,34}"),
     Format("terraform-token", "HCP Terraform token", b".atlasv1.", rb"%{14}\.atlasv1\.[\w=-]{60,}"),

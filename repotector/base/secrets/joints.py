@@ -20,27 +20,38 @@ BESIDE_WORDS = "beside words"  # Secret access key: value
 _REACH = 240
 _MOST_JOINING_WORDS = 8
 _SECRET_WORDS = ("key", "secret", "token", "passw", "credential", "auth")
-_BEFORE_A_VALUE = b" \t\n\"'`=:>(,|-"
+_BEFORE_A_VALUE = b" \t\n\"'`=:>(,|-;"
 
 # Source code inside JSON, as in a notebook, has its quotes and line breaks escaped.
 _ESCAPES = (
     (rb'(?:\\r)?\\n",\s*"|(?:\\r)?\\n', b"\n"),
     (rb"\\+\r?\n|\\t", b" "),
-    (rb'\\+"', b'"'),
+    (rb'\\+"|&quot;', b'"'),
 )
 # A closing tag, a comment at a line's end, a description, or the heading of a block of text.
 _ASIDE = (
     rb"</\w+>|(?<=\s)(?:#|//) [^\n]*(?=\n)|(?:description|help)\s*[=:]\s*\"[^\"\n]*\""
-    rb"|(?<=[>|])-(?=\s)|(?<=:)-\Z|\[(?:None|\d*)\]"
+    rb"|(?<=[<>|])-(?=\s)|(?<=:)-\Z|\[(?:None|\d*)\]|/\*[^*]*\*/|(?<=: )&\w+"
 )
 _WORD = rb"(\w(?:[\w.-]*\w)?)"
 _JOINING_WORD = (
     rb"(?i)[\w.-]*(?:value|default|fallback|or_?else|unwrap_or|str|string)|val|or|is|to|_"
     rb"|[bfrul]|u8|static|type|optional|none|null|bytes?|field|some|sensitive|true|false|new"
-    rb"|secret|cdata|bearer|basic|token"
+    rb"|secret|unset|cdata|bearer|basic|token"
 )
 _PUNCTUATION = rb"[\s\"'`\\=:,()\[\]{<>|?&!@.]*"
 _OPERATOR = rb"[\\\"'`\]]*[ \t]*(?::=|=>|[=:])[ \t]*[\\\"'`]*"
+# Two joints that have other words in them. The group is the name.
+_FIELD = rb"[\"']?%s[\"']?\s*+[:=]\s*+[\"']?"
+_LONG_JOINTS = (
+    # Other fields or arguments stand between the name and its value.
+    rb"(?i)(?:%s|\(\s*+[\"'])([\w.-]++)[\"']?,?(?:\s*+%s[\w.-]++[\"']?,?){1,3}\s*+%s\Z"
+    % (_FIELD % b"(?:name|key)", _FIELD % rb"(?!name|key)\w++", _FIELD % b"(?:value|default)"),
+    # The name is assigned a variable of the environment, and the value is its default.
+    rb"(?i)\b(\w++)[\"']?(?:: \w++)?\s*+[=:]\s*+[\w.:]*env[\w.]*+(?:[(\[]\s*[\"']\w++[\"'][)\]]?)?"
+    rb"\s*+(?:,|\|\||\?\?|or)\s*+(?:default=)?[\"'`]\Z",
+)
+_LONG_JOINT_WORDS = (b"value", b"default", b"env")
 _NAME_AFTER = rb"(?i)[\"']?,?\s*[\"']?(?:name|key)[\"']?\s*[:=]\s*[\"']?([\w.-]+)"
 _FIRST_FIELD = rb"(?i)(?:(?<!\w)- |\{|<\w+ )\s*[\"']?value[\"']?\s*[:=]\s*[\"']?\Z"
 
@@ -69,6 +80,14 @@ def names_of(data: bytes, start: int, end: int) -> Iterator[Name]:
     if is_first_field and (after := re.match(_NAME_AFTER, _unescaped(data[end : end + _REACH]))):
         yield Name(_letters(after[1]), PAIRED)
         return
+    yield from _nearest_names(before)
+    lowered = before.lower()
+    for pattern in _LONG_JOINTS if any(word in lowered for word in _LONG_JOINT_WORDS) else ():
+        if joined := re.search(pattern, before):
+            yield Name(_letters(joined[1]), PAIRED)
+
+
+def _nearest_names(before: bytes) -> Iterator[Name]:
     # Gaps and words take turns, and a gap comes last.
     parts = re.split(_WORD, re.sub(_ASIDE, b" ", before))
     joint = b""
@@ -102,7 +121,7 @@ def _bond(lead: bytes, word: bytes, joint: bytes) -> str | None:
 
 
 def _unescaped(text: bytes) -> bytes:
-    for escape, meaning in _ESCAPES if b"\\" in text else ():
+    for escape, meaning in _ESCAPES if b"\\" in text or b"&" in text else ():
         text = re.sub(escape, meaning, text)
     return text
 

@@ -54,13 +54,15 @@ def named_values(data: bytes, kind: str) -> Iterator[Span]:
     """Where the values are that follow a name such as `password`, in this kind of text."""
     lowered = data.lower()
     for word in SECRET_WORDS:
+        covered = 0
         for place in places_of(word, lowered):
-            if kind == CODE and not _may_follow(data[place : place + 100]):
+            if place < covered or (kind == CODE and not _may_follow(data[place : place + 100])):
                 continue
             rest = lowered[place : place + _LONGEST_NAME]
             end = place + len(rest) - len(rest.lstrip(b"abcdefghijklmnopqrstuvwxyz_"))
             if re.search(_NAME, lowered[max(place - _LONGEST_NAME, 0) : end]):
-                yield from _value_after(data, place, end, kind)
+                for start, covered in _value_after(data, place, end, kind):
+                    yield start, covered
     # The gate overlooks the passwords of local hosts. In what we show, all are redacted.
     if b"@" in data and b"://" in data:
         yield from (match.span(1) for match in re.finditer(_URL_PASSWORD, data))

@@ -12,7 +12,7 @@ _SETTINGS_ENDINGS = frozenset(
     "yaml yml sh bash zsh ini cfg conf cnf properties xml config npmrc pypirc dockerfile".split()
 )
 _PROSE_ENDINGS = frozenset("md mdx markdown rst txt adoc".split())
-_JSON_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+_JSON_STRING = r'("[^"\\]*+(?:\\.[^"\\]*+)*+")'
 # No rule reads across this, so many short texts can be searched as one.
 _BETWEEN_TEXTS = "\n\0\n"
 
@@ -54,7 +54,9 @@ def redact_json(document: str) -> str:
         return document
     import json
 
-    literals = list(dict.fromkeys(re.findall(_JSON_STRING, document)))
+    parts = re.split(_JSON_STRING, document)
+    strings = parts[1::2]
+    literals = list(dict.fromkeys(strings))
     texts: list[str] = json.loads(f"[{','.join(literals)}]")
     redacted = redact(_BETWEEN_TEXTS.join(texts)).split(_BETWEEN_TEXTS)
     if len(redacted) != len(texts):
@@ -66,7 +68,8 @@ def redact_json(document: str) -> str:
     }
     if not changed:
         return document
-    return re.sub(_JSON_STRING, lambda match: changed.get(match[0], match[0]), document)
+    parts[1::2] = [changed.get(literal, literal) for literal in strings]
+    return "".join(parts)
 
 
 def _may_hold_secret(data: bytes) -> bool:

@@ -30,7 +30,7 @@ _SECRET_NAME = (
 # What ends in a letter or digit, and yet is no word that the key could be the tail of.
 _NO_WORD = (
     rb"(?:\\(?:[abefnrtv0]|[0-7]{3}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})|[%=][0-9A-F]{2}"  # an escape
-    rb"|\[[0-9;:?]*[mK]|\[[0-9;]+[A-HJ]|\x1b\(B"  # a terminal's code
+    rb"|\[[0-9;:?]*[mK]|\[\??[0-9;]+[A-HJhl]|\x9b[0-9;]*m|\x1b\(B"  # a terminal's code
     rb"|[\x81-\xfe][A-Za-z])\Z"  # a character of Shift JIS, GBK or Big5
 )
 _BARE_VALUE = rb"[\w+/.-]{20,}+=*+(?![(\[])"
