@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Iterator
 from functools import partial
@@ -17,7 +18,13 @@ def blocks_of(repo: Repository, snapshot: Snapshot, path: str, oid: str) -> Iter
     """The content of a file that is too large to hold: from git, or from disk if git lacks it."""
     if oid in snapshot.contents and os.path.isfile(file := os.path.join(repo.root, path)):
         with open(file, "rb") as stream:
-            yield from iter(partial(stream.read, _BLOCK), b"")
+            digest = hashlib.new(repo.object_format, b"blob %d\0" % os.path.getsize(file))
+            for block in iter(partial(stream.read, _BLOCK), b""):
+                digest.update(block)
+                yield block
+        # What is found in a file that changed meanwhile must not be cached under the old id.
+        if digest.hexdigest() != oid:
+            raise MissingBlobError(repo, f"blob {oid[:12]}")
         return
     reader = GitProcess(repo.root, ("cat-file", "blob", oid), repo.environment, quiet=True)
     assert reader.process.stdout

@@ -28,7 +28,8 @@ google-api-key AIzaSy<u33> AQ.Ab8RN6<u44>
 google-oauth-secret GOCSPX-<u28>
 google-oauth-token ya29.a0<u160>
 alibaba-access-key LTAI5t<a18>
-azure-storage-key AccountKey=<b86>== SharedAccessKey=<b43>= Id=x;accesskey=<b86>== Id=x;Secret=<b43>=
+azure-storage-key AccountKey=<b86>== SharedAccessKey=<b43>=
+azure-storage-key Id=x;accesskey=<b86>== Id=x;Secret=<b43>=
 azure-client-secret <a3>8Q~<u34>
 digitalocean-token dop_v1_<h64> doo_v1_<h64>
 heroku-key HRKU-AA<u58>
