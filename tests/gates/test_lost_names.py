@@ -53,6 +53,7 @@ SOUND = [
     {"src/rate.rs": "tuples!(A);\npub use money::Rate;\n"},
     {"src/rate.rs": "tuples!(A);\npub use money::*;\n"},
     {"src/rate.rs": "tuples!(A);\n#[derive(Rated)]\npub struct Levy;\n"},
+    {"src/rate.rs": None, "src/rate/mod.rs": "make!(\n    Rate,\n);\n"},
     {"plugins.py": "globals().update(load=print)\n"},
 ]
 

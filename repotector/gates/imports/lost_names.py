@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
@@ -57,6 +58,7 @@ def _lost_since(parent: Atlas, atlas: Atlas, step: Step) -> Iterator[LostName]:
         # A member that went with its type is reported only where it is imported by name.
         members = {name for name in gone if name.rpartition(".")[0] in gone}
         importers = parent.resolutions(parent.importers(home)) if gone else {}
+        doubt_about = cache(partial(_other_supply, parent, atlas, step, home))
         for path, resolution in importers.items():
             for link in (link for link in resolution.links if link.target == home):
                 for name, spelling in link.names:
@@ -66,8 +68,7 @@ def _lost_since(parent: Atlas, atlas: Atlas, step: Step) -> Iterator[LostName]:
                         parent, atlas, path, link, name, spelling
                     )
                     if line:
-                        doubt = _other_supply(parent, atlas, step, home, name)
-                        yield LostName(path, link._replace(line=line), name, doubt)
+                        yield LostName(path, link._replace(line=line), name, doubt_about(name))
 
 
 def _certainly_gone(parent: Atlas, atlas: Atlas, path: str, gone: set[str]) -> set[str]:
@@ -81,9 +82,11 @@ def _certainly_gone(parent: Atlas, atlas: Atlas, path: str, gone: set[str]) -> s
         return set() if is_script or atlas.file(path) else gone
     if after.state != PARSED:
         return set()
+    if path.endswith(".java") and not after.open_exports:
+        # The gate already knows which members such a class lacks.
+        return {name for name in gone if name.partition(".")[0] in gone}
     if not is_script:
-        # A Rust macro may be given the name to define.
-        return gone - set(after.extra["unsure"]) if path.endswith(".rs") else gone
+        return gone - _given_to_macros(atlas, path)
     passes_on = any(i.flags & REEXPORT and (STAR, STAR) in i.names for i in after.imports)
     # The gate already knows what any other script lacks, from its present state alone.
     is_unjudged = before.open_exports or atlas.kinds([path])[path] in (GENERATED, VENDORED)
@@ -174,10 +177,19 @@ def _other_supply(parent: Atlas, atlas: Atlas, step: Step, home: str, name: str)
             return "the build changed too, and may supply it"
         if facts and "." in name and any(each.endswith(f".{word}") for each in facts.bindings):
             return "it may be inherited now"
+        if word in _given_to_macros(atlas, path) - _given_to_macros(parent, path):
+            return f"a macro in {show_path(path)} may define it"
         is_schema = extension_of(path) in _SCHEMAS and home.endswith(".java")
         if is_schema and re.search(rf"\b{re.escape(word)}\b", atlas.text(path) or ""):
             return f"it may be built from {show_path(path)}"
     return ""
+
+
+def _given_to_macros(atlas: Atlas, path: str) -> set[str]:
+    """The words in a Rust file's outermost macro calls and definitions, which may define them."""
+    text = atlas.text(path) if path.endswith(".rs") else None
+    calls = re.findall(r"(?m)^[\w:]+!.*(?:\n[ \t].*)*", text or "")
+    return set(re.findall(r"\w+", "\n".join(calls)))
 
 
 def _wildcards(atlas: Atlas, path: str) -> set[str]:
