@@ -15,8 +15,8 @@ from repotector.gates.gate import Scene, Step
 from repotector.gates.policies import policy_on_disk
 from repotector.git.snapshot import Snapshot, diff
 from repotector.languages.registry import extension_of
-from repotector.operations.decisions.lookup import open_records
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import open_records
+from repotector.workspace.workspace import Workspace
 
 DECISIONS = 30
 COMMITS = 300

@@ -11,7 +11,7 @@ from benchmarks.subject import Cases
 from repotector.atlas.atlas import Atlas
 from repotector.languages.facts import PARSED, Facts
 from repotector.languages.uses import uses_of
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 SAMPLE = 25
 

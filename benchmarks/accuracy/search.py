@@ -14,7 +14,7 @@ from benchmarks.subject import Cases
 from repotector.git.history import read_commits
 from repotector.languages.registry import CODE, language_of
 from repotector.operations.search.queries import find_existing
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 _LATER_COMMITS = 300
 _MOST_FILES = 10

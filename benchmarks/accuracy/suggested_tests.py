@@ -14,7 +14,7 @@ from benchmarks.subject import Cases
 from benchmarks.truth.toolchains import PROGRAMS
 from repotector.operations.blast.radius import blast_radius
 from repotector.operations.blast.report import BlastRadius
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 SAMPLE = 200
 

@@ -15,7 +15,7 @@ from benchmarks.truth.own_imports import go, java, python, rust, typescript
 from benchmarks.truth.own_imports.sources import OwnImport, Sources
 from repotector.atlas.atlas import Atlas
 from repotector.languages.facts import PARTIAL
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 READERS = (python, typescript, go, java, rust)
 REMOVALS = 10

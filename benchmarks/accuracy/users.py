@@ -12,7 +12,7 @@ from benchmarks.scoring import leave_out, percent
 from benchmarks.subject import Cases
 from benchmarks.truth import toolchains
 from repotector.operations.blast.radius import blast_radius
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 SAMPLE, SEED = "200", "1"
 

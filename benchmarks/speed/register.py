@@ -15,14 +15,14 @@ from pathlib import Path
 from benchmarks.common import REPOTECTOR, git, report, run, scratch_folder
 from benchmarks.subject import Cases
 from repotector.intent.zones import Zone
-from repotector.operations.visiting.arrival import new_visit
-from repotector.operations.visiting.claims import claim, release
-from repotector.operations.visiting.departure import depart
-from repotector.operations.visiting.handshake import handshake
-from repotector.operations.visiting.register_access import register_of
-from repotector.operations.workspace import Workspace
+from repotector.operations.claim import claim, release
+from repotector.operations.depart.departure import depart
+from repotector.operations.handshake import handshake
 from repotector.register.audit import audit_log
 from repotector.register.events import Event
+from repotector.visits.arrival import new_visit
+from repotector.workspace.register_access import register_of
+from repotector.workspace.workspace import Workspace
 
 PROCESSES, WORKTREES, OPERATIONS_PER_KILL = 32, 8, 50
 FILES = [(folder, kind) for folder in "abcdef" for kind in ("py", "sql", "css")]

@@ -20,14 +20,14 @@ from benchmarks.speed.hooks import ROUNDS, edit, hook
 from benchmarks.speed.register import ZONES, double_grants, small_repository
 from benchmarks.subject import Cases
 from repotector.base.errors import RepotectorError
-from repotector.operations.visiting.claims import claim, release
-from repotector.operations.visiting.departure import depart
-from repotector.operations.visiting.handshake import handshake
-from repotector.operations.visiting.register_access import connect_now, register_of
-from repotector.operations.workspace import Workspace
+from repotector.operations.claim import claim, release
+from repotector.operations.depart.departure import depart
+from repotector.operations.handshake import handshake
 from repotector.register.audit import audit_log
 from repotector.register.events import Event
 from repotector.register.team import URL_VARIABLE
+from repotector.workspace.register_access import connect_now, register_of
+from repotector.workspace.workspace import Workspace
 from tests.support.postgres import Server, running_server
 
 CLIENTS, CRASHES, DOWN_SECONDS = 50, 2, 3

@@ -11,7 +11,7 @@ from repotector.base.modules import names_in
 
 if TYPE_CHECKING:
     from repotector.operations.result import Result
-    from repotector.operations.workspace import Workspace
+    from repotector.workspace.workspace import Workspace
 
 START, SET_UP, EXPLORE, GUARD = "See it", "Set up", "Explore the code", "Guard it"
 TOGETHER, REMEMBER, SERVE = "Work together", "Remember why", "Serve agents"

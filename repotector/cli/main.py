@@ -20,7 +20,7 @@ from repotector.cli.output import (
 )
 from repotector.cli.usage import overview, parser_for, unknown_command
 from repotector.cli.visit_option import count_as_activity
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 

@@ -6,7 +6,7 @@ import os
 from argparse import ArgumentParser
 
 from repotector.cli.command import EXPLORE, GUARD, REMEMBER, Command
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def add_visit_option(parser: ArgumentParser) -> None:
@@ -24,6 +24,6 @@ def count_as_activity(workspace: Workspace, command: Command) -> None:
         return
     state = workspace.repo.location.state_dir
     if any(os.path.exists(os.path.join(state, name)) for name in ("register.db", "team")):
-        from repotector.operations.visiting.activity import note_activity
+        from repotector.visits.activity import note_activity
 
         note_activity(workspace, named)

@@ -101,4 +101,4 @@ def safe_text(text: str) -> str:
 @cache
 def version() -> str:
     """A checksum of the code outside the atlas that cached answers depend on."""
-    return code_version("dna", "search", "base/secrets", "operations")
+    return code_version("dna", "search", "base/secrets", "workspace", "operations")

@@ -1,8 +1,8 @@
 """Claude Code. The other clients' payloads are variations on this one."""
 
+from repotector.guard.event import CLEAR, COMPACT, END, START, TURN_END, Answer, Event
 from repotector.hooks.payload import Payload
 from repotector.hooks.tools import read_tool
-from repotector.operations.guard.event import CLEAR, COMPACT, END, START, TURN_END, Answer, Event
 
 _LIFECYCLE = {
     "SessionStart": START,

@@ -1,8 +1,8 @@
 """Codex. It speaks like Claude Code, but runs a call that a hook wants the person asked about."""
 
+from repotector.guard.event import Answer, Event
 from repotector.hooks import claude
 from repotector.hooks.payload import Payload
-from repotector.operations.guard.event import Answer, Event
 
 
 def read(payload: Payload, name: str) -> Event | None:

@@ -4,9 +4,9 @@ import os
 import time
 
 from repotector.base.text import decode
+from repotector.guard.event import TURN_END, Answer, Event
 from repotector.hooks import claude
 from repotector.hooks.payload import Payload
-from repotector.operations.guard.event import TURN_END, Answer, Event
 
 # Its own payloads do not name their event. The first of these fields that one has tells it.
 _EVENT_BY_FIELD = {

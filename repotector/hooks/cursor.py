@@ -1,8 +1,8 @@
 """Cursor, from its own hooks file or from Claude Code's. Written from its documentation."""
 
+from repotector.guard.event import TURN_END, Answer, Event
 from repotector.hooks import claude
 from repotector.hooks.payload import Payload
-from repotector.operations.guard.event import TURN_END, Answer, Event
 
 # Cursor names an MCP tool without its server, so ours are told by their names.
 OUR_TOOLS = (

@@ -1,8 +1,8 @@
 """Gemini CLI."""
 
+from repotector.guard.event import TURN_END, Answer, Event
 from repotector.hooks import claude
 from repotector.hooks.payload import Payload
-from repotector.operations.guard.event import TURN_END, Answer, Event
 
 _NAMES = {
     "BeforeTool": "PreToolUse",

@@ -1,8 +1,8 @@
 """The edits in an `apply_patch` call, which Codex and Copilot send as one text."""
 
 from repotector.base.hints import NamedTuple
+from repotector.guard.event import Edit, Replacement
 from repotector.hooks.payload import as_path
-from repotector.operations.guard.event import Edit, Replacement
 
 _ADD, _UPDATE, _DELETE = "*** Add File", "*** Update File", "*** Delete File"
 _MOVE = "*** Move to"

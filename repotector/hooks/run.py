@@ -8,10 +8,10 @@ import time
 
 from repotector.base import paths
 from repotector.base.hints import NoReturn
+from repotector.guard.decide import decide
+from repotector.guard.event import EDIT, END, START, TURN_END, Answer
 from repotector.hooks.payload import Payload
-from repotector.operations.guard import trace
-from repotector.operations.guard.decide import decide
-from repotector.operations.guard.event import EDIT, END, START, TURN_END, Answer
+from repotector.workspace import hook_trace as trace
 
 CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor")
 

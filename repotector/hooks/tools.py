@@ -1,8 +1,8 @@
 """Turns a tool call into an event. Clients mix each other's names, so one reader knows them all."""
 
 from repotector.base import paths
+from repotector.guard.event import EDIT, OUR_TOOL, READ, SHELL, Edit, Event, Replacement
 from repotector.hooks.payload import Payload
-from repotector.operations.guard.event import EDIT, OUR_TOOL, READ, SHELL, Edit, Event, Replacement
 
 _SHELLS = ("bash", "shell", "run_shell_command", "powershell")
 _READERS = ("read", "view", "read_file", "read_many_files")

@@ -16,11 +16,11 @@ from repotector.atlas.stack import CODE_LANGUAGES, Stack, stack_of
 from repotector.base.text import count, fitting, one_line, show_path, some
 from repotector.dna.clause import version
 from repotector.languages.source_tree import folder_of
-from repotector.operations.decisions.lookup import own_records
 from repotector.operations.dna.clauses import Dna, dna_or_trouble
-from repotector.operations.hotspots import hotspots
-from repotector.operations.surface import components_of, ledger_of, routes_of, worktree_state
-from repotector.operations.workspace import Workspace
+from repotector.workspace.hotspots import hotspots
+from repotector.workspace.records import own_records
+from repotector.workspace.surface import components_of, ledger_of, routes_of, worktree_state
+from repotector.workspace.workspace import Workspace
 
 _MOST_NAMED = 5
 _LINE_LIMIT, _BUDGET = 400, 7800

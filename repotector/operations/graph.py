@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from repotector.atlas.gaps import gap_reasons
 from repotector.base.text import count, show_path
 from repotector.languages.facts import DEFERRED, TYPE_ONLY, flag_names
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 class Edge(NamedTuple):

@@ -8,7 +8,7 @@ from repotector.git.location import Location
 from repotector.register.backend import Backend, UnreachableError
 from repotector.register.claims import Claims
 from repotector.register.events import EventLog
-from repotector.register.marks import Marks
+from repotector.register.flags import Marks
 from repotector.register.sqlite import SqliteBackend
 from repotector.register.team import clone_id, copy_file, team_url
 from repotector.register.visits import Visits

@@ -11,13 +11,13 @@ from pydantic import ValidationError
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import one_line, shorten
+from repotector.operations.depart.ending import abandon
 from repotector.operations.result import Result
 from repotector.operations.setup.lock import require_unlocked
-from repotector.operations.visiting import visits
-from repotector.operations.visiting.ending import abandon
-from repotector.operations.workspace import Workspace
 from repotector.register.backend import RegisterError
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
+from repotector.visits import lookup as visits
+from repotector.workspace.workspace import Workspace
 
 # Clients spill or cut longer replies. Operations keep their own, lower budgets.
 _REPLY_LIMIT = 8000

@@ -11,8 +11,8 @@ from mcp import types
 from pydantic import BaseModel, ConfigDict
 
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
 from repotector.server import tools
+from repotector.workspace.workspace import Workspace
 
 
 class Strict(BaseModel):

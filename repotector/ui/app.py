@@ -20,8 +20,8 @@ from starlette.routing import Route
 
 from repotector.operations.room.panels import DETAILS, EDITS, PANELS, Panel, answer
 from repotector.operations.room.pulse import Pulse
-from repotector.operations.workspace import Workspace
 from repotector.ui.page import page
+from repotector.workspace.workspace import Workspace
 
 _MOST_BYTES = 1 << 20
 _HEADERS = {

@@ -9,7 +9,7 @@ import pytest
 from repotector.atlas import store
 from repotector.atlas.document import atlas_document
 from repotector.intent.globs import Globs
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 FOLDERS = ["", "src/", "src/pkg/", "src/pkg/sub/", "pkg/", "lib/", "app/", "app/pkg/", "app/src/"]
 STEMS = ["a", "b", "sub", "pkg", "index", "__init__"]

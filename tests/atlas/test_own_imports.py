@@ -3,7 +3,7 @@
 import pytest
 
 from repotector.atlas.own_imports import lost_own_imports
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 SAID = "imports of this repository's own"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from repotector.operations.surface import components_of, routes_of
-from repotector.operations.workspace import Workspace
+from repotector.workspace.surface import components_of, routes_of
+from repotector.workspace.workspace import Workspace
 
 
 def found(repo, read=routes_of):

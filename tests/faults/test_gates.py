@@ -7,7 +7,7 @@ import pytest
 
 from repotector.gates.checks import cycles
 from repotector.operations.judging.gates import judge_staged
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 from tests.support.keys import github_token, private_key
 from tests.support.mcp import connect
 from tests.support.repos import Repo, code_lines

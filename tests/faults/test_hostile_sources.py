@@ -5,7 +5,7 @@ import pytest
 from repotector.languages.extraction import extract
 from repotector.languages.mentions import Mentions, mentions_in
 from repotector.languages.surface.routing import Routing, routing_in
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 STALLS = {
     "py": "import first\n" + "\\\n" * 60_000,

@@ -12,7 +12,7 @@ from repotector.base.errors import RepotectorError
 from repotector.memory.readers.front_matter import split_front_matter
 from repotector.memory.record import FormatError
 from repotector.operations.decisions.review import retire, rewrite
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 from tests.memory.records import CANDIDATE, DECISIONS, add, listed, no_requests, record
 from tests.memory.test_verify import FILE, check, contract
 from tests.support.hooks import Agent

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from repotector.guard.decide import decide
 from repotector.hooks import claude, codex, copilot, cursor, gemini
 from repotector.hooks.patches import edits_of_patch
 from repotector.hooks.payload import Payload
-from repotector.operations.guard.decide import decide
 from tests.hooks import conftest
 from tests.support.hooks import Agent
 

@@ -16,7 +16,7 @@ from repotector.languages.registry import extension_of, language_of
 from repotector.languages.surface import components, entity, routing
 from repotector.languages.todos import todos_in
 from repotector.languages.validity.scan import format_of, stored_flaws
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 from tests.languages import test_namespaces
 from tests.support.projects import PROJECTS
 

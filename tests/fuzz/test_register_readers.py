@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from repotector.base.errors import RepotectorError
 from repotector.intent.zones import Zone
-from repotector.operations.visiting.briefing import Briefing
-from repotector.operations.visiting.journal_view import details
-from repotector.operations.visiting.notes import parse_note, read_note, write_note
-from repotector.operations.visiting.register_transfer import parse_export
+from repotector.operations.register.transfer import parse_export
 from repotector.register.claims import Claim, clashing
 from repotector.register.sqlite_pages import stored_rows
+from repotector.visits.briefing import Briefing
+from repotector.visits.journal_view import details
+from repotector.visits.notes import parse_note, read_note, write_note
 from tests.support.visits import Visitor
 
 seeded = settings(

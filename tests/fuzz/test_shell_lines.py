@@ -9,8 +9,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from repotector.operations.guard.shell.programs import runs_of
-from repotector.operations.guard.shell.syntax import Budget, LimitError, parse
+from repotector.shell.programs import runs_of
+from repotector.shell.syntax import Budget, LimitError, parse
 from tests.support.needs import need
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))

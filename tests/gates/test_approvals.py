@@ -11,7 +11,7 @@ from repotector.gates.approvals import is_approved
 from repotector.git.snapshot import Snapshot, diff
 from repotector.operations.judging.accept import accept
 from repotector.operations.judging.gates import judge_staged
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 from tests.support.hooks import SILENCE, Agent
 from tests.support.repos import Repo
 from tests.support.verdicts import INTENT

@@ -6,7 +6,7 @@ import pytest
 
 from repotector.operations.judging.branch import judge_branch
 from repotector.operations.judging.gates import judge_staged, judge_worktree
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 from tests.support.hooks import Agent
 from tests.support.keys import github_token
 from tests.support.repos import code_lines

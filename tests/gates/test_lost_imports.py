@@ -6,7 +6,7 @@ from repotector.gates.baseline import Baseline
 from repotector.gates.gate import Policy, gate_names
 from repotector.gates.judge import judge
 from repotector.git.snapshot import Snapshot
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 from tests.support.import_changes import CHANGES, GO, PYTHON, edited, moved
 from tests.support.verdicts import blocked, blocked_everywhere
 

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from repotector.base import paths
-from repotector.operations.guard.decide import decide
-from repotector.operations.guard.event import EDIT, Edit, Event
+from repotector.guard.decide import decide
+from repotector.guard.event import EDIT, Edit, Event
 from tests.support.hooks import Agent
 from tests.support.needs import posix_only
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from repotector.operations.guard.decide import decide
-from repotector.operations.guard.event import SHELL, Event
+from repotector.guard.decide import decide
+from repotector.guard.event import SHELL, Event
 from tests.support.hooks import SILENCE, Agent
 
 DESTROYS = (

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 from tests.languages import test_go, test_java, test_namespaces, test_rust
 
 C = {

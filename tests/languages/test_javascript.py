@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from repotector.languages.extraction import extract
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def options(**compiler_options):

@@ -8,7 +8,7 @@ import pytest
 from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.extraction import extract
 from repotector.languages.registry import CODE, extension_of, language_of
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 from tests.support.projects import EDGES, MISSING, PROJECTS
 
 SOURCES = [path for path in PROJECTS if (each := language_of(path)) and each.role == CODE]

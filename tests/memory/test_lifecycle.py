@@ -161,7 +161,7 @@ def test_reject_and_retire_end_a_record_and_lose_nothing(repo):
 def test_a_rewrite_must_be_valid_and_of_the_version_that_was_opened(repo):
     from repotector.base.errors import RepotectorError
     from repotector.operations.decisions.review import rewrite
-    from repotector.operations.workspace import Workspace
+    from repotector.workspace.workspace import Workspace
 
     repo.write({f"{DECISIONS}/a.md": gotcha("CLAUDE.md", on_read=True), "CLAUDE.md": "Hi.\n"})
     repo.commit().run("init")
@@ -281,7 +281,7 @@ def test_a_proposal_against_a_confirmed_choice_says_that_the_choice_still_holds(
 
 def test_a_visitor_can_rate_a_record_by_the_start_of_its_id(repo):
     from repotector.operations.decisions.handover import leave_behind
-    from repotector.operations.workspace import Workspace
+    from repotector.workspace.workspace import Workspace
 
     add(repo, "Use httpx")
     with Workspace(str(repo.path)) as workspace:

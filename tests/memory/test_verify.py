@@ -4,7 +4,7 @@ import pytest
 
 from repotector.memory.contracts.shell import run_script
 from repotector.operations.verifying.contracts import verified_runs
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 from tests.support.mcp import connect
 
 FILE = ".repotector/verification/shop.md"

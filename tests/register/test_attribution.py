@@ -1,8 +1,8 @@
 import pytest
 
-from repotector.operations.visiting.handshake import handshake
-from repotector.operations.workspace import Workspace
+from repotector.operations.handshake import handshake
 from repotector.register.visits import agent_key
+from repotector.workspace.workspace import Workspace
 from tests.support.repos import Repo
 from tests.support.visits import Visitor, opened_register
 

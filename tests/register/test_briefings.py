@@ -2,11 +2,11 @@ import os
 
 import pytest
 
-from repotector.operations.visiting.claims import claim
-from repotector.operations.visiting.departure import depart
-from repotector.operations.visiting.handshake import handshake
-from repotector.operations.visiting.mission import declare_mission
-from repotector.operations.workspace import Workspace
+from repotector.operations.claim import claim
+from repotector.operations.depart.departure import depart
+from repotector.operations.handshake import handshake
+from repotector.operations.mission import declare_mission
+from repotector.workspace.workspace import Workspace
 from tests.support.repos import Repo, code_lines
 from tests.support.visits import Visitor, let_minutes_pass
 

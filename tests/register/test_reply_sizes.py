@@ -5,9 +5,9 @@ import json
 import pytest
 
 from repotector.intent.zones import Zone
-from repotector.operations.visiting.arrival import new_visit
-from repotector.operations.visiting.register_access import register_of
-from repotector.operations.workspace import Workspace
+from repotector.visits.arrival import new_visit
+from repotector.workspace.register_access import register_of
+from repotector.workspace.workspace import Workspace
 from tests.support.mcp import connect
 from tests.support.visits import Visitor
 

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from repotector.cli.command import GUARD, Command
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from repotector.cli.command import TOGETHER, Command
 from repotector.cli.visit_option import add_visit_option
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -17,8 +17,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.visiting.claims import claim
-    from repotector.operations.visiting.visits import chosen_visit
+    from repotector.operations.claim import claim
+    from repotector.visits.lookup import chosen_visit
 
     return claim(workspace, chosen_visit(workspace, options.visit), options.paths, options.reason)
 

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from repotector.cli.command import SET_UP, Command
 from repotector.cli.completion import SCRIPTS
 from repotector.cli.output import write
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from repotector.cli.command import REMEMBER, Command
 from repotector.cli.decisions_options import arguments
 from repotector.memory.record import STATUSES
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def _list(workspace: Workspace, options: Namespace) -> Result:

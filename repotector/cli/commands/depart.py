@@ -9,7 +9,7 @@ from repotector.base.text import one_line
 from repotector.cli.command import TOGETHER, Command
 from repotector.cli.visit_option import add_visit_option
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 _STATUS_OPTIONS = {"done": "--done", "partial": "--partial", "not_done": "--not-done"}
 
@@ -59,10 +59,10 @@ def _words_or_object(text: str) -> object:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.guard.shell.tracking import collect_from_outside
-    from repotector.operations.visiting.departure import depart
-    from repotector.operations.visiting.evidence import Reported
-    from repotector.operations.visiting.visits import chosen_visit
+    from repotector.guard.tracking import collect_from_outside
+    from repotector.operations.depart.departure import depart
+    from repotector.visits.evidence import Reported
+    from repotector.visits.lookup import chosen_visit
 
     statuses = {each: status for status in _STATUS_OPTIONS for each in vars(options)[status]}
     notes = dict(options.note)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from repotector.base.errors import RepotectorError
 from repotector.cli.command import GUARD, Command
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from repotector.operations.judging.report import GateReport

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from repotector.cli.command import TOGETHER, Command
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -17,8 +17,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.visiting.caller import calling_agent
-    from repotector.operations.visiting.handshake import handshake
+    from repotector.operations.handshake import handshake
+    from repotector.visits.caller import calling_agent
 
     agent = calling_agent(workspace.repo.location)
     return handshake(workspace, options.who, options.model, options.purpose, agent_key=agent)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from repotector.cli.command import TOGETHER, Command
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.visiting.journal import journal, prune_notes
+    from repotector.operations.journal import journal, prune_notes
 
     if options.prune is not None:
         return prune_notes(workspace, options.prune)

@@ -9,7 +9,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import decode
 from repotector.cli.command import SET_UP, Command
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from repotector.cli.command import SERVE, Command
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def run(workspace: Workspace, options: Namespace) -> None:

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from repotector.cli.command import TOGETHER, Command
 from repotector.cli.visit_option import add_visit_option
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -29,8 +29,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.visiting.mission import declare_mission
-    from repotector.operations.visiting.visits import chosen_visit
+    from repotector.operations.mission import declare_mission
+    from repotector.visits.lookup import chosen_visit
 
     return declare_mission(
         workspace,

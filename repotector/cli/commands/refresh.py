@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from repotector.cli.command import SET_UP, Command
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:

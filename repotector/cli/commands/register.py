@@ -7,7 +7,7 @@ from typing import Any
 
 from repotector.cli.command import TOGETHER, Command
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -22,16 +22,16 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result | None:
     if options.repair:
-        from repotector.operations.visiting.register_repair import repair_register
+        from repotector.operations.register.repair import repair_register
 
         return repair_register(workspace)
     if options.export is not None or options.source is not None:
-        from repotector.operations.visiting.register_transfer import export_history, import_history
+        from repotector.operations.register.transfer import export_history, import_history
 
         if options.source is None:
             return export_history(workspace, options.export)
         return import_history(workspace, options.source)
-    from repotector.operations.visiting.crossings import crossings, verify_chain
+    from repotector.operations.register.crossings import crossings, verify_chain
 
     return verify_chain(workspace) if options.verify else crossings(workspace, options.limit)
 

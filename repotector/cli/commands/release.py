@@ -7,12 +7,12 @@ from argparse import Namespace
 from repotector.cli.command import TOGETHER, Command
 from repotector.cli.visit_option import add_visit_option
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.visiting.claims import release
-    from repotector.operations.visiting.visits import chosen_visit
+    from repotector.operations.claim import release
+    from repotector.visits.lookup import chosen_visit
 
     return release(workspace, chosen_visit(workspace, options.visit))
 

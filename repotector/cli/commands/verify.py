@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from repotector.base.errors import RepotectorError
 from repotector.cli.command import REMEMBER, Command
 from repotector.operations.result import Result
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -27,7 +27,7 @@ from repotector.operations.blast.subject import Subject, not_found
 from repotector.operations.blast.surface import reached_surface
 from repotector.operations.blast.work import Work, current_work, work_since
 from repotector.operations.decisions.recall import applicable_records
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 _RECORDS_BUDGET = 700
 # Parsing more users than this takes seconds, for a list of lines that nobody would read.

@@ -17,7 +17,7 @@ from repotector.base.text import count, one_line, show_path, some
 from repotector.git.snapshot import Snapshot
 from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.registry import family_of
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 # A change wider than this is a migration or a reformat, for which a list of uses is no help.
 _MOST_FILES, _MOST_DEFINITIONS = 200, 300

@@ -12,7 +12,7 @@ from repotector.atlas.ledger import Ledger
 from repotector.atlas.surface.route import Route
 from repotector.atlas.surface.routes import all_routes
 from repotector.operations.blast.subject import Subject
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from repotector.atlas.surface.components import Component
@@ -58,7 +58,7 @@ def _components(workspace: Workspace, extent: Extent) -> list[Component]:
     if not scripts:
         return []
     # This brings in the reader of JavaScript, which no other change needs.
-    from repotector.operations.surface import components_of
+    from repotector.workspace.surface import components_of
 
     ranked = sorted(
         (nearness, each)

@@ -9,7 +9,7 @@ from repotector.base.files import is_own_path
 from repotector.git.history import fork_point
 from repotector.git.snapshot import Snapshot, seen_from
 from repotector.languages.registry import family_of
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 class Work(NamedTuple):

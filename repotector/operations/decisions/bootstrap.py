@@ -8,6 +8,7 @@ from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
+from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import count, show_path
 from repotector.git.history import is_shallow, recent_commits
 from repotector.languages.source_tree import join
@@ -17,13 +18,12 @@ from repotector.memory.readers.mati import read_mati
 from repotector.memory.record import FormatError, Problem, Record
 from repotector.memory.writing import file_name
 from repotector.operations.decisions.entries import Entry, problem_lines, within_budget
-from repotector.operations.decisions.lookup import layout_of, open_records
 from repotector.operations.decisions.store import nearest_base, write_record
 from repotector.operations.decisions.view import after_change
-from repotector.operations.visiting.register_access import record_event
-from repotector.operations.visiting.scrubbing import scrubbed_line
-from repotector.operations.workspace import Workspace
 from repotector.register.events import DECISION
+from repotector.workspace.records import layout_of, open_records
+from repotector.workspace.register_access import record_event
+from repotector.workspace.workspace import Workspace
 
 _COMMITS_MINED = 5000
 _MINED_KINDS = ("source", "test", "config", "docs")

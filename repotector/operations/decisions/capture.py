@@ -6,6 +6,7 @@ import datetime
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import fitting, one_line, show_path
 from repotector.memory.likeness import lookalikes
 from repotector.memory.proposal import Draft, Proposal
@@ -13,13 +14,12 @@ from repotector.memory.record import CANDIDATE, CONFIRMED, GOTCHA, OKF, Record
 from repotector.memory.staleness import dead_paths
 from repotector.memory.writing import file_name, render
 from repotector.operations.decisions.drafts import record_of
-from repotector.operations.decisions.lookup import open_records, paths_on_disk
 from repotector.operations.decisions.store import write_record
 from repotector.operations.decisions.view import after_change
-from repotector.operations.visiting.register_access import find_visit, record_event
-from repotector.operations.visiting.scrubbing import scrubbed_line
-from repotector.operations.workspace import Workspace
 from repotector.register.events import DECISION
+from repotector.workspace.records import open_records, paths_on_disk
+from repotector.workspace.register_access import find_visit, record_event
+from repotector.workspace.workspace import Workspace
 
 
 class Captured(NamedTuple):

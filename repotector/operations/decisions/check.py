@@ -13,8 +13,8 @@ from repotector.memory.record import ANY_WORDS, Problem
 from repotector.memory.terms import terms_of
 from repotector.operations.decisions.entries import problem_lines, within_budget
 from repotector.operations.decisions.feedback import CLOSED, note_use
-from repotector.operations.decisions.lookup import open_records
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import open_records
+from repotector.workspace.workspace import Workspace
 
 _PLAN_LIMIT = 50_000
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from repotector.base.errors import RepotectorError
+from repotector.base.scrubbing import scrubbed, scrubbed_line
 from repotector.base.secrets import is_env_file
 from repotector.base.text import one_line, show_path
 from repotector.memory import scope
@@ -13,10 +14,9 @@ from repotector.memory.evidence import holds_quote
 from repotector.memory.proposal import Draft, Rejected
 from repotector.memory.record import Evidence, Option, Record
 from repotector.memory.scope import is_file_reference
-from repotector.operations.decisions.lookup import find_record, from_root
 from repotector.operations.decisions.store import nearest_base
-from repotector.operations.visiting.scrubbing import scrubbed, scrubbed_line
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import find_record, from_root
+from repotector.workspace.workspace import Workspace
 
 
 def record_of(workspace: Workspace, draft: Draft, known: Sequence[Record]) -> Record:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
 from repotector.memory.ranking import Rating, helpfulness
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from repotector.gates.finding import Finding
@@ -36,7 +36,7 @@ class Gap(NamedTuple):
 
 def events_of(workspace: Workspace, kind: str) -> list[Event]:
     """The events of a kind, newest first. None if the register is damaged: it hides no record."""
-    from repotector.operations.visiting.register_access import register_of
+    from repotector.workspace.register_access import register_of
 
     with suppress(RepotectorError):
         return register_of(workspace).events.latest(_MOST_EVENTS, kind)
@@ -46,7 +46,7 @@ def events_of(workspace: Workspace, kind: str) -> list[Event]:
 def note_use(workspace: Workspace, kind: str, ids: list[str], visit: str) -> None:
     """Tells the register that these records were served or enforced, if it can be told."""
     if ids:
-        from repotector.operations.visiting.register_access import record_event
+        from repotector.workspace.register_access import record_event
 
         with suppress(RepotectorError):
             record_event(workspace, kind, {"records": ids}, visit)
@@ -60,7 +60,7 @@ def note_gate_failures(workspace: Workspace, regressions: Iterable[Finding]) -> 
         if (finding.gate, finding.rule) == ("closed-options", "reopened")
     }
     if failures:
-        from repotector.operations.visiting.register_access import record_event
+        from repotector.workspace.register_access import record_event
 
         known = {event.data["finding"] for event in events_of(workspace, GATE_FAILURE)}
         with suppress(RepotectorError):
@@ -90,7 +90,7 @@ def open_gaps(workspace: Workspace) -> list[Gap]:
 
 def close_gap(workspace: Workspace, gap: str) -> None:
     """Takes a gap off the list of those to review."""
-    from repotector.operations.visiting.register_access import record_event
+    from repotector.workspace.register_access import record_event
 
     if all(each.id != gap for each in open_gaps(workspace)):
         raise RepotectorError(

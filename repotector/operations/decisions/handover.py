@@ -8,14 +8,14 @@ from typing import Annotated
 from pydantic import Field
 
 from repotector.base.errors import RepotectorError
+from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import count
 from repotector.memory.proposal import Draft, Given, Proposal, validated
 from repotector.operations.decisions.capture import Captured, record_decisions
 from repotector.operations.decisions.feedback import GAP, NOT_RECORDED, RATED
-from repotector.operations.decisions.lookup import find_record, open_records
-from repotector.operations.visiting.register_access import record_event
-from repotector.operations.visiting.scrubbing import scrubbed_line
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import find_record, open_records
+from repotector.workspace.register_access import record_event
+from repotector.workspace.workspace import Workspace
 
 _MOST_AT_DEPART = 20
 

@@ -14,8 +14,8 @@ from repotector.memory.links import successors
 from repotector.memory.record import CONFIRMED, GOTCHA, REJECTED, Problem, Record
 from repotector.memory.staleness import dead_paths
 from repotector.operations.decisions.entries import within_budget
-from repotector.operations.decisions.lookup import open_records, paths_on_disk
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import open_records, paths_on_disk
+from repotector.workspace.workspace import Workspace
 
 
 class Linted(NamedTuple):

@@ -17,8 +17,8 @@ from repotector.memory.ranking import Hit
 from repotector.memory.record import CONTRACT, Problem, Record
 from repotector.operations.decisions.entries import DEFAULT_BUDGET, Entry, indented, problem_lines
 from repotector.operations.decisions.feedback import SERVED, helpful, note_use
-from repotector.operations.decisions.lookup import find_record, from_root, open_records, staleness
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import find_record, from_root, open_records, staleness
+from repotector.workspace.workspace import Workspace
 
 _REPLY_LIMIT = 7500
 _SHORTEST_ENTRY = 40

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import contained, read_inside, write_inside
+from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import decode_path, encode_path, one_line, show_path
 from repotector.memory.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
 from repotector.memory.readers.reading import read_records
@@ -17,13 +18,12 @@ from repotector.memory.record import CONFIRMED, CONTRACT, OKF, RETIRED, Problem,
 from repotector.memory.writing import with_fields
 from repotector.operations.decisions.entries import within_budget
 from repotector.operations.decisions.feedback import GAP_PREFIX, close_gap
-from repotector.operations.decisions.lookup import find_record, layout_of, open_records
 from repotector.operations.decisions.store import is_taken
 from repotector.operations.decisions.view import after_change
-from repotector.operations.visiting.register_access import record_event
-from repotector.operations.visiting.scrubbing import scrubbed_line
-from repotector.operations.workspace import Workspace
 from repotector.register.events import DECISION
+from repotector.workspace.records import find_record, layout_of, open_records
+from repotector.workspace.register_access import record_event
+from repotector.workspace.workspace import Workspace
 
 
 class Reviewed(NamedTuple):

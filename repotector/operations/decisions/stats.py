@@ -13,9 +13,9 @@ from repotector.memory.links import RecordFinder
 from repotector.memory.record import CONTRACT, STATUSES, Record
 from repotector.operations.decisions import feedback
 from repotector.operations.decisions.feedback import Gap
-from repotector.operations.decisions.lookup import layout_of, open_records, staleness
-from repotector.operations.workspace import Workspace
 from repotector.register.events import REFUSAL
+from repotector.workspace.records import layout_of, open_records, staleness
+from repotector.workspace.workspace import Workspace
 
 _COMMITS_READ = 2000
 _MOST_HOT, _MOST_SHOWN = 50, 5

@@ -12,8 +12,8 @@ from repotector.memory import scope
 from repotector.memory.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
 from repotector.memory.record import CONFIRMED, Record
 from repotector.memory.writing import render
-from repotector.operations.decisions.lookup import layout_of
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import layout_of
+from repotector.workspace.workspace import Workspace
 
 
 def write_record(workspace: Workspace, record: Record, name: str) -> str:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from repotector.base.text import one_line
 from repotector.memory.record import CANDIDATE, CONFIRMED, CONTRACT, RETIRED, SUPERSEDED, Record
-from repotector.operations.decisions.lookup import open_records
-from repotector.operations.views import write_root_view
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import open_records
+from repotector.workspace.views import write_root_view
+from repotector.workspace.workspace import Workspace
 
 _GROUPS = {
     "In force": (CONFIRMED,),
@@ -30,7 +30,7 @@ def after_change(workspace: Workspace, replaced: Sequence[Record] = ()) -> list[
     _write(workspace, records)
     # The read hook comes and goes with the records that ask for it.
     if workspace.is_set_up and any(record.on_read for record in (*records, *replaced)):
-        from repotector.operations.setup.wiring import update_wiring
+        from repotector.workspace.wiring import update_wiring
 
         update_wiring(workspace)
     return records

@@ -15,7 +15,7 @@ from repotector.git.snapshot import Snapshot
 from repotector.languages.source_tree import ancestors
 from repotector.operations.dna.clauses import Dna, clause_line, dna_of, listed, with_observed
 from repotector.operations.dna.views import write_dna_views
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 BREAKS, MODIFIES, IMPLEMENTS, RESPECIFIES = "breaks", "modifies", "implements", "respecifies"
 _WORST_FIRST = (BREAKS, MODIFIES, IMPLEMENTS, RESPECIFIES)

@@ -22,8 +22,8 @@ from repotector.dna.clause import (
     safe_text,
     version,
 )
-from repotector.operations.surface import entities_of, ledger_of, routes_of
-from repotector.operations.workspace import Workspace
+from repotector.workspace.surface import entities_of, ledger_of, routes_of
+from repotector.workspace.workspace import Workspace
 
 SHOWN_TEXT = 140
 """How much of a clause's text fits on its line."""

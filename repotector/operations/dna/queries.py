@@ -16,8 +16,8 @@ from repotector.operations.dna.clauses import (
     with_observed,
 )
 from repotector.operations.dna.views import write_dna_views
-from repotector.operations.workspace import Workspace
 from repotector.search.words import stems
+from repotector.workspace.workspace import Workspace
 
 _MOST_CLAUSES, _MOST_GAPS = 25, 20
 _HOW_TO_WRITE = 'State what should exist in OpenAPI, in openspec or in the intent\'s "clauses".'

@@ -10,9 +10,9 @@ from repotector.atlas.surface.entities import relationships
 from repotector.base.files import OWN_FOLDER
 from repotector.dna.clause import INFERRED
 from repotector.operations.dna.clauses import dna_key, dna_or_trouble, with_observed
-from repotector.operations.surface import components_of, entities_of, ledger_of, routes_of
-from repotector.operations.views import write_view
-from repotector.operations.workspace import Workspace
+from repotector.workspace.surface import components_of, entities_of, ledger_of, routes_of
+from repotector.workspace.views import write_view
+from repotector.workspace.workspace import Workspace
 
 FORMAT_VERSION = 1
 

@@ -14,10 +14,10 @@ from repotector.install.settings import is_set
 from repotector.install.user_files import peek
 from repotector.install.wiring import choose_clients, present_parts
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
-from repotector.operations.guard import trace
-from repotector.operations.setup.wiring import new_plan, wants_read_hooks
-from repotector.operations.visiting.briefing import iso_time
-from repotector.operations.workspace import Workspace
+from repotector.visits.briefing import iso_time
+from repotector.workspace import hook_trace as trace
+from repotector.workspace.wiring import new_plan, wants_read_hooks
+from repotector.workspace.workspace import Workspace
 
 _DAY = 24 * 3600
 

@@ -9,8 +9,8 @@ from repotector.base.text import show_path
 from repotector.install.git_hooks import GitHooks
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.setup.git_hooks import hook_problems
-from repotector.operations.setup.wiring import new_plan
-from repotector.operations.workspace import Workspace
+from repotector.workspace.wiring import new_plan
+from repotector.workspace.workspace import Workspace
 
 _CI_FOLDERS = (".github/workflows", ".circleci", ".ci", ".buildkite")
 _CI_FILES = (".gitlab-ci.yml", "azure-pipelines.yml", "bitbucket-pipelines.yml", "Jenkinsfile")

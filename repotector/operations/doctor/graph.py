@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from repotector.atlas.own_imports import ADVICE, lost_own_imports
 from repotector.operations.doctor.check import AMBER, Check
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def imports(workspace: Workspace) -> Iterator[Check]:

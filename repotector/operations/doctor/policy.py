@@ -13,8 +13,8 @@ from repotector.operations.decisions.lint import lint_records
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.judging.gates import judge_worktree
 from repotector.operations.setup.lock import lock_status
-from repotector.operations.setup.wiring import new_plan
-from repotector.operations.workspace import Workspace
+from repotector.workspace.wiring import new_plan
+from repotector.workspace.workspace import Workspace
 
 
 def intent(workspace: Workspace) -> Iterator[Check]:

@@ -13,8 +13,8 @@ from repotector import __version__
 from repotector.base.text import count, decode, show_path
 from repotector.install.settings import NAME
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
-from repotector.operations.setup.wiring import NOT_ON_PATH
-from repotector.operations.workspace import Workspace
+from repotector.workspace.wiring import NOT_ON_PATH
+from repotector.workspace.workspace import Workspace
 
 _TIMEOUT_SECONDS = 30
 _REINSTALL = "install Repotector again, with its command in a folder on the PATH"

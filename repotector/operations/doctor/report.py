@@ -9,7 +9,7 @@ from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line
 from repotector.operations.doctor import agents, commits, graph, policy, program, store
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 # One that raises RepotectorError is red, with the error's hint as its fix.
 CHECKERS: dict[str, Callable[[Workspace], Iterable[Check]]] = {

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from repotector.base.text import count
 from repotector.operations.doctor.check import GREEN, RED, Check
-from repotector.operations.visiting.register_access import connect_now, register_of
-from repotector.operations.workspace import Workspace
 from repotector.register.backend import UnreachableError
 from repotector.register.register import register_file
+from repotector.workspace.register_access import connect_now, register_of
+from repotector.workspace.workspace import Workspace
 
 
 def register(workspace: Workspace) -> Iterator[Check]:

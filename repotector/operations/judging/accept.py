@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import write_inside
+from repotector.base.scrubbing import scrubbed_line
 from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path
 from repotector.base.text import decode_path, encode_path, fitting, one_line, some
@@ -24,8 +25,7 @@ from repotector.intent.intent import INTENT_PATH
 from repotector.operations.judging.branch import judge_branch
 from repotector.operations.judging.gates import judge_staged, judge_worktree
 from repotector.operations.judging.report import POLICY, PROTECTED_PATHS, GateReport
-from repotector.operations.visiting.scrubbing import scrubbed_line
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 _SHORTEST_ID = 4
 _BUDGET = 7000

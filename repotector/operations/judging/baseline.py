@@ -18,9 +18,9 @@ from repotector.git.policy_files import read_policy_file
 from repotector.git.process import GitError
 from repotector.git.snapshot import MissingBlobError
 from repotector.intent.intent import Intent
-from repotector.operations.visiting.register_access import record_event
-from repotector.operations.workspace import Workspace
 from repotector.register.events import BASELINE
+from repotector.workspace.register_access import record_event
+from repotector.workspace.workspace import Workspace
 
 _MOST_SHOWN = 15
 

@@ -13,7 +13,7 @@ from repotector.git.history import fork_point
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
 from repotector.operations.judging.report import POLICY, PROTECTED_PATHS, GateReport
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def judge_branch(

@@ -13,7 +13,7 @@ from repotector.gates.gate import OFF, level_of
 from repotector.gates.verdict import EXIT_STATUS, Verdict
 from repotector.operations.judging.gates import judge_worktree
 from repotector.operations.judging.report import finding_lines
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 class CanonReport(NamedTuple):

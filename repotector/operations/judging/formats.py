@@ -23,7 +23,7 @@ from repotector.gates.inventory import Inventory
 from repotector.gates.policies import policy_of
 from repotector.git.snapshot import Snapshot, diff
 from repotector.operations.judging.report import GateReport, each_gate_first
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 # GitHub shows ten annotations of each level. The rest still reach the log.
 _MOST_ANNOTATIONS = 50

@@ -17,7 +17,7 @@ from repotector.git.snapshot import Snapshot, index_snapshot, read_file
 from repotector.git.unfinished import merge_heads, squashed_head
 from repotector.intent.intent import NotSetUpError
 from repotector.operations.judging.report import GateReport
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def judge_worktree(workspace: Workspace) -> GateReport:
@@ -28,7 +28,7 @@ def judge_worktree(workspace: Workspace) -> GateReport:
 
 def quality_gates(workspace: Workspace, approved: Collection[str] = ()) -> GateReport:
     """Judges the worktree, and leaves the verdict in `proof.json`."""
-    from repotector.operations.views import write_view
+    from repotector.workspace.views import write_view
 
     report = _counting_failures(workspace, judge_worktree(workspace)).with_approval(approved)
     write_view(workspace, "proof.json", json.dumps(report.data(), indent=2) + "\n")

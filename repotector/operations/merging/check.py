@@ -29,7 +29,7 @@ from repotector.merge.trial import Trial, Trials, undecided
 from repotector.operations.merging.occupants import Occupants, read_occupants
 from repotector.operations.merging.other_clones import RemoteVisit, fetched_sides, remote_visits
 from repotector.operations.merging.report import MergeReport, tally
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from repotector.merge.regressions import Examiner

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
-from repotector.operations.visiting.presence import holders
-from repotector.operations.visiting.register_access import register_of
-from repotector.operations.visiting.unpushed import post_work
-from repotector.operations.workspace import Workspace
 from repotector.register.claims import Claim
 from repotector.register.visits import Visit
 from repotector.register.work import Work, WorkBoard
+from repotector.visits.presence import holders
+from repotector.visits.unpushed import post_work
+from repotector.workspace.register_access import register_of
+from repotector.workspace.workspace import Workspace
 
 
 class Occupants(NamedTuple):

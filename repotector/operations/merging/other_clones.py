@@ -14,10 +14,10 @@ from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
 from repotector.git.squashes import MergeStatuses
 from repotector.merge.sides import FETCHED, Side
-from repotector.operations.visiting.briefing import ago, iso_time
-from repotector.operations.visiting.presence import holder_data, holder_name
 from repotector.register.visits import Visit
 from repotector.register.work import Work
+from repotector.visits.briefing import ago, iso_time
+from repotector.visits.presence import holder_data, holder_name
 
 
 class RemoteVisit(NamedTuple):

@@ -13,8 +13,8 @@ from repotector.merge.trial import Trial
 from repotector.operations.merging.matrix import matrix_lines
 from repotector.operations.merging.occupants import Occupants
 from repotector.operations.merging.other_clones import RemoteVisit
-from repotector.operations.visiting.briefing import quoted
-from repotector.operations.visiting.presence import claim_data, holder_name
+from repotector.visits.briefing import quoted
+from repotector.visits.presence import claim_data, holder_name
 
 if TYPE_CHECKING:
     from repotector.gates.finding import Finding

@@ -9,7 +9,7 @@ from typing import Any
 from repotector.gates.checks import boundaries
 from repotector.gates.contexts import Contexts
 from repotector.operations.judging.gates import judge_worktree
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 Pair = tuple[str, str]
 

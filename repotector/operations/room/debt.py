@@ -11,7 +11,7 @@ from repotector.gates.policies import policy_on_disk
 from repotector.gates.references import Floor
 from repotector.operations.judging.baseline import measure_floor
 from repotector.operations.judging.gates import judge_worktree
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 
 def gates(workspace: Workspace) -> dict[str, Any]:

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from repotector.base.text import show_path
 from repotector.git.checkouts import checkouts
-from repotector.operations.exports import write_export
 from repotector.operations.room.file_map import every_impact
 from repotector.operations.room.panels import PANELS, answer, each_text
-from repotector.operations.visiting.briefing import iso_time
-from repotector.operations.workspace import Workspace
+from repotector.visits.briefing import iso_time
+from repotector.workspace.exports import write_export
+from repotector.workspace.workspace import Workspace
 
 _ABSOLUTE = r"""(?:file://|(?<![\w./\\~*\]}-]))(/[\w.-]+|[A-Za-z]:(?=\\))([/\\][^\s"'`:,;()<>]*)"""
 _HOMES = ("/home", "/Users")

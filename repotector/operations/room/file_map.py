@@ -11,10 +11,10 @@ from repotector.git.history import is_shallow, recent_changes
 from repotector.intent.zones import inside
 from repotector.memory.index import Index
 from repotector.operations.blast.radius import blast_radius
-from repotector.operations.decisions.lookup import open_records
 from repotector.operations.room.people import at_work
-from repotector.operations.visiting.presence import occupants
-from repotector.operations.workspace import Workspace
+from repotector.visits.presence import occupants
+from repotector.workspace.records import open_records
+from repotector.workspace.workspace import Workspace
 
 _LEAST_AREA = 5
 _MOST_AREA_OF_DATA = 20

@@ -6,13 +6,13 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.git.location import checked_out_branch
+from repotector.operations.journal import journal
 from repotector.operations.merging.check import merge_matrix
-from repotector.operations.visiting.attribution import Delta, delta_of
-from repotector.operations.visiting.crossings import crossings, verify_chain
-from repotector.operations.visiting.journal import journal
-from repotector.operations.visiting.presence import Occupant
-from repotector.operations.visiting.register_access import in_worktree
-from repotector.operations.workspace import Workspace
+from repotector.operations.register.crossings import crossings, verify_chain
+from repotector.visits.attribution import Delta, delta_of
+from repotector.visits.presence import Occupant
+from repotector.workspace.register_access import in_worktree
+from repotector.workspace.workspace import Workspace
 
 _LATEST_EVENTS = 60
 _LATEST_VISITS = 200

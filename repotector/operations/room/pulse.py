@@ -15,9 +15,9 @@ from repotector.git.worktree import worktree_snapshot
 from repotector.intent.intent import INTENT_PATH
 from repotector.memory.disk import record_files
 from repotector.merge.sides import IDLE_DAYS
-from repotector.operations.decisions.lookup import layout_of
-from repotector.operations.visiting.register_access import register_of
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import layout_of
+from repotector.workspace.register_access import register_of
+from repotector.workspace.workspace import Workspace
 
 # Scanning worktrees takes no more than about this share of the time, whatever their size.
 _SCANNING_SHARE = 0.1

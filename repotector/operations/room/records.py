@@ -12,9 +12,9 @@ from repotector.base.text import decode, show_path
 from repotector.memory.record import CONTRACT, OKF
 from repotector.operations.decisions import feedback, review
 from repotector.operations.decisions.entries import Entry
-from repotector.operations.decisions.lookup import find_record, open_records
 from repotector.operations.decisions.stats import record_stats
-from repotector.operations.workspace import Workspace
+from repotector.workspace.records import find_record, open_records
+from repotector.workspace.workspace import Workspace
 
 
 def records(workspace: Workspace) -> dict[str, Any]:

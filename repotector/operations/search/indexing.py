@@ -24,10 +24,10 @@ from repotector.git.process import GitError
 from repotector.git.snapshot import Snapshot, diff
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import MINIFIED, Facts
-from repotector.operations.workspace import Workspace
 from repotector.search.content import Passage, searchable
 from repotector.search.index import Document, PastChange, TextIndex
 from repotector.search.words import bag, spelled_out
+from repotector.workspace.workspace import Workspace
 
 _COMMITS = 4000
 _MOST_INDEXES = 8

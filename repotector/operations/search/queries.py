@@ -15,11 +15,11 @@ from repotector.operations.search.hits import Excerpt, Found, Hit
 from repotector.operations.search.indexing import current_index
 from repotector.operations.search.places import code_hits
 from repotector.operations.search.ranking import Ranked, rank_files
-from repotector.operations.surface import routes_of
-from repotector.operations.workspace import Workspace
 from repotector.search.content import MARKDOWN
 from repotector.search.index import Part
 from repotector.search.words import likeness, query_terms, stems
+from repotector.workspace.surface import routes_of
+from repotector.workspace.workspace import Workspace
 
 DEFAULT_LIMIT = 10
 _MOST_HITS = 100

@@ -14,8 +14,8 @@ from repotector.install.displaced import displace, is_displaced, restore, twin_o
 from repotector.install.git_hooks import GitHooks, Site
 from repotector.install.hook_scripts import Script
 from repotector.install.plan import Edit, Plan, Skip
-from repotector.operations.setup.wiring import edit_data, edit_lines, new_plan, path_warnings
-from repotector.operations.workspace import Workspace
+from repotector.workspace.wiring import edit_data, edit_lines, new_plan, path_warnings
+from repotector.workspace.workspace import Workspace
 
 
 class HooksInstalled(NamedTuple):

@@ -28,15 +28,15 @@ from repotector.intent.intent import INTENT_PATH, Intent
 from repotector.intent.published_schema import SCHEMA_NAME, schema_text
 from repotector.operations.judging.baseline import measure_floor
 from repotector.operations.setup.refresh import Refreshed, summarise
-from repotector.operations.setup.wiring import (
+from repotector.workspace.views import DATA_VIEWS, ROOT_VIEWS, write_view
+from repotector.workspace.wiring import (
     edit_data,
     edit_lines,
     new_plan,
     path_warnings,
     wants_read_hooks,
 )
-from repotector.operations.views import DATA_VIEWS, ROOT_VIEWS, write_view
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 SCHEMA_PATH = f"{OWN_FOLDER}/{SCHEMA_NAME}"
 VIEWS_IGNORED = Block(

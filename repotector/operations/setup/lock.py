@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional, write_atomic
 from repotector.base.text import encode_path, show_path
-from repotector.operations.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 FORMAT_VERSION = 1
 SHORTEST, LONGEST = 4, 1024

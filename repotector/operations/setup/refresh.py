@@ -12,9 +12,9 @@ from repotector.base.text import count
 from repotector.install.plan import Edit
 from repotector.operations.decisions.view import write_decisions_view
 from repotector.operations.dna.views import write_dna_views
-from repotector.operations.setup.wiring import edit_lines, update_wiring
-from repotector.operations.views import write_view
-from repotector.operations.workspace import Workspace
+from repotector.workspace.views import write_view
+from repotector.workspace.wiring import edit_lines, update_wiring
+from repotector.workspace.workspace import Workspace
 
 _STALE = "atlas.json could not be written: is the disk full, or the folder read-only?"
 

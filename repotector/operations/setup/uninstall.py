@@ -25,9 +25,9 @@ from repotector.install.record import FILE_NAME, forget, is_local_elsewhere
 from repotector.install.wiring import all_parts
 from repotector.intent.intent import INTENT_PATH
 from repotector.operations.setup.init import SCHEMA_PATH, VIEWS_IGNORED
-from repotector.operations.setup.wiring import edit_data, edit_lines, new_plan
-from repotector.operations.views import DATA_VIEWS, ROOT_VIEWS, is_free_for_view
-from repotector.operations.workspace import Workspace
+from repotector.workspace.views import DATA_VIEWS, ROOT_VIEWS, is_free_for_view
+from repotector.workspace.wiring import edit_data, edit_lines, new_plan
+from repotector.workspace.workspace import Workspace
 
 # Beside the register, what the state folder holds that nobody would miss. Each may hold copies of
 # people's files, so none may stay.

@@ -20,12 +20,12 @@ from repotector.memory.scope import closeness, scope_rules
 from repotector.memory.writing import is_portable_name
 from repotector.operations.decisions.feedback import NOT_RECORDED, events_of
 from repotector.operations.decisions.lint import Linted, lint_records
-from repotector.operations.decisions.lookup import all_bases, from_root, layout_of
 from repotector.operations.decisions.store import is_taken, nearest_base
 from repotector.operations.verifying.report import Plan, RunReport, Scaffolded
-from repotector.operations.visiting.register_access import record_event
-from repotector.operations.workspace import Workspace
 from repotector.register.events import VERIFICATION, Event
+from repotector.workspace.records import all_bases, from_root, layout_of
+from repotector.workspace.register_access import record_event
+from repotector.workspace.workspace import Workspace
 
 
 def load_contracts(workspace: Workspace) -> list[Contract]:

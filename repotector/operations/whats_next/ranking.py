@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.text import fitting, one_line
 from repotector.dna.clause import DOCS, version
-from repotector.operations.decisions.lookup import own_records
 from repotector.operations.dna.clauses import dna_or_trouble
-from repotector.operations.hotspots import hotspots
-from repotector.operations.surface import ledger_of, worktree_state
 from repotector.operations.whats_next import sources
 from repotector.operations.whats_next.suggestion import Suggestion
 from repotector.operations.whats_next.threads import open_threads
-from repotector.operations.workspace import Workspace
+from repotector.workspace.hotspots import hotspots
+from repotector.workspace.records import own_records
+from repotector.workspace.surface import ledger_of, worktree_state
+from repotector.workspace.workspace import Workspace
 
 # So many of each source come before the rest of any, so that none drowns the others.
 _FIRST_OF_EACH = 3

@@ -15,11 +15,11 @@ from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.todos import todos_in
 from repotector.memory.record import Record
 from repotector.operations.decisions.feedback import open_gaps
-from repotector.operations.decisions.lookup import staleness
-from repotector.operations.surface import ledger_of
-from repotector.operations.visiting.briefing import quoted
 from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, WEAK, Suggestion
-from repotector.operations.workspace import Workspace
+from repotector.visits.briefing import quoted
+from repotector.workspace.records import staleness
+from repotector.workspace.surface import ledger_of
+from repotector.workspace.workspace import Workspace
 
 _TODOS = Scan("todos", todos_in, limit=PARSE_LIMIT)
 _HOTTEST = 30

@@ -10,13 +10,13 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, some
 from repotector.dna.clause import safe_text, stable_id
 from repotector.operations.decisions.feedback import events_of
-from repotector.operations.visiting.briefing import Briefing, iso_time, quoted
-from repotector.operations.visiting.journal_view import latest_briefings
-from repotector.operations.visiting.register_access import record_event
 from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, Suggestion
-from repotector.operations.workspace import Workspace
 from repotector.register.visits import BRIEFED, WORKED
 from repotector.search.words import stems
+from repotector.visits.briefing import Briefing, iso_time, quoted
+from repotector.visits.journal_view import latest_briefings
+from repotector.workspace.register_access import record_event
+from repotector.workspace.workspace import Workspace
 
 CRITERION, THREAD = "mission", "depart"
 

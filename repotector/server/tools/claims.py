@@ -22,19 +22,19 @@ class Mission(Arguments):
 
 
 def _claim(call: Call, given: Wanted) -> Result:
-    from repotector.operations.visiting.claims import claim
+    from repotector.operations.claim import claim
 
     return claim(call.workspace, call.visit, given.paths, given.reason)
 
 
 def _release(call: Call, given: Arguments) -> Result:
-    from repotector.operations.visiting.claims import release
+    from repotector.operations.claim import release
 
     return release(call.workspace, call.visit)
 
 
 def _declare_mission(call: Call, given: Mission) -> Result:
-    from repotector.operations.visiting.mission import declare_mission
+    from repotector.operations.mission import declare_mission
 
     bounds = (given.claimPaths, given.forbiddenPaths, given.risk)
     return declare_mission(call.workspace, call.visit, given.goal, given.acceptance, *bounds)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
+from repotector.operations.depart.departure import depart
+from repotector.operations.handshake import handshake
+from repotector.operations.journal import journal
 from repotector.operations.result import Result
-from repotector.operations.visiting.departure import depart
-from repotector.operations.visiting.evidence import Reported
-from repotector.operations.visiting.handshake import handshake
-from repotector.operations.visiting.journal import journal
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, Arguments, Call, Strict, Tool
+from repotector.visits.evidence import Reported
 
 
 class Arrival(Arguments):
@@ -54,7 +54,7 @@ def _journal(call: Call, given: Limited) -> Result:
 
 
 def _register(call: Call, given: Arguments) -> Result:
-    from repotector.operations.visiting.crossings import crossings
+    from repotector.operations.register.crossings import crossings
 
     return crossings(call.workspace)
 

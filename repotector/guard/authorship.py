@@ -1,0 +1,27 @@
+"""Remembers what a visit left in a file, so that a later change by somebody else shows."""
+
+import zlib
+from collections.abc import Iterable
+
+from repotector.guard.agent import Worktree
+from repotector.memory.evidence import text_on_disk
+from repotector.register.visits import Visit
+
+_WROTE = "hook wrote"
+
+
+def note_contents(worktree: Worktree, visit: Visit, paths: Iterable[str]) -> None:
+    for path in paths:
+        worktree.register.marks.first_time(visit.id, _WROTE, _state(visit, path))
+
+
+def changed_since(worktree: Worktree, visit: Visit, paths: Iterable[str]) -> set[str]:
+    """Those that the visit was seen to write, and that hold something else now."""
+    states = worktree.register.marks.names(visit.id, _WROTE)
+    written = {state.partition(" ")[2] for state in states}
+    return {path for path in written.intersection(paths) if _state(visit, path) not in states}
+
+
+def _state(visit: Visit, path: str) -> str:
+    text = text_on_disk(visit.worktree, path) or ""
+    return f"{zlib.crc32(text.encode()):08x} {path}"

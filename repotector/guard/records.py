@@ -1,0 +1,161 @@
+"""What the decision records have to say about an edit or a read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from repotector.base.hints import TYPE_CHECKING
+from repotector.base.text import one_line, show_path
+from repotector.guard.event import ASK, CONTEXT, DENY, NOTE, VISIT, Notice
+from repotector.memory.evidence import lost_evidence
+from repotector.memory.index import Index, disk_layout, index_for
+from repotector.memory.layout import CONFIRMED_FOLDER, MARKDOWN_ENDINGS, Place
+from repotector.memory.record import ADR, BLOCK, Record
+
+if TYPE_CHECKING:
+    from repotector.guard.agent import Worktree
+    from repotector.guard.edits import Draft
+    from repotector.guard.hook_call import Review
+
+_LEVELS = {BLOCK: DENY, ASK: ASK}
+_ADR_ENDING = r"(?im)^[^\w\n]*+(status\W++)?(supersede[sd]\b|(deprecated|rejected)[^\w\n]*+$)"
+_MOST_SHOWN = 3
+_RULE_LIMIT = 1500
+_REFUSAL_ROOM = 5000
+
+
+def of_edits(worktree: Worktree, drafts: Sequence[Draft]) -> Iterator[Notice]:
+    """The records that cover these edits, and the closed options that they would reopen."""
+    index = _index(worktree, [draft.path for draft in drafts])
+    for problem in index.unread[:_MOST_SHOWN]:
+        text = f"{show_path(problem.path)} is not enforced: {one_line(problem.message)}"
+        yield Notice(NOTE, text, once=f"unread {problem.path}")
+    for draft in drafts:
+        yield from _confirmed_record(worktree, draft)
+        yield from _reopenings(worktree, index, draft)
+    covering = [(draft.path, record) for draft in drafts for record in index.covering(draft.path)]
+    yield from _refusals(worktree, [(path, each) for path, each in covering if each.gates_edits])
+    yield from _notes(worktree, [(path, each) for path, each in covering if not each.gates_edits])
+
+
+def handle_reads(review: Review) -> None:
+    if not review.event.is_done:
+        check_access(review, review.event.files, ())
+
+
+def check_access(review: Review, read: Iterable[str], written: Iterable[str]) -> None:
+    """For a tool that shows which files it reads or writes, but not what it writes."""
+    paths: dict[Worktree, dict[str, bool]] = {}
+    for files, writes in ((read, False), (written, True)):
+        for worktree, path in filter(None, map(review.worktrees.of_file, files)):
+            paths.setdefault(worktree, {})[path] = writes
+    for worktree in paths:
+        review.run(_of_access, worktree, paths[worktree])
+
+
+def _of_access(worktree: Worktree, writes: dict[str, bool]) -> Iterator[Notice]:
+    index = _index(worktree, list(writes))
+    gating = [
+        (path, record)
+        for path in writes
+        if writes[path] or index.gates_reads
+        for record in index.covering(path)
+        if (record.gates_edits if writes[path] else record.gates_reads)
+    ]
+    yield from _refusals(worktree, gating)
+
+
+def manifest_reminder(paths: Iterable[str]) -> Iterator[Notice]:
+    """After a change to a dependency manifest, a note that asks for the reason to be recorded."""
+    from repotector.memory.options.manifests import is_manifest
+
+    for path in filter(is_manifest, paths):
+        text = (
+            f"you changed {show_path(path)}. If you added, dropped or swapped a dependency, "
+            "record why with record_decision(chose, because, over)."
+        )
+        yield Notice(NOTE, text, once="manifest", topic=VISIT)
+
+
+def _index(worktree: Worktree, paths: list[str]) -> Index:
+    return index_for(worktree.location, worktree.intent.data["decisions"], paths)
+
+
+def _confirmed_record(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
+    path = draft.path
+    if path.lower().endswith(MARKDOWN_ENDINGS) and (
+        is_confirmed_record(worktree, path) or _ends_adr(worktree, draft)
+    ):
+        text = (
+            f"this edit to {show_path(path)} changes what is confirmed, which only a person does. "
+            "Propose yours with record_decision(..., supersedes)."
+        )
+        yield Notice(ASK, text, "run `repotector decisions promote` or `retire`", paths=[path])
+
+
+def is_confirmed_record(worktree: Worktree, path: str) -> bool:
+    return _place(worktree, path).subfolder == CONFIRMED_FOLDER
+
+
+def _ends_adr(worktree: Worktree, draft: Draft) -> bool:
+    """An agent may write an ADR, but not take one out of force."""
+    if _place(worktree, draft.path).format != ADR:
+        return False
+    return draft.deletes or re.search(_ADR_ENDING, draft.added) is not None
+
+
+def _place(worktree: Worktree, path: str) -> Place:
+    layout = disk_layout(worktree.root, worktree.intent.data["decisions"])
+    return layout.place_of(path) or Place("", "")
+
+
+def _reopenings(worktree: Worktree, index: Index, draft: Draft) -> Iterator[Notice]:
+    if not index.triggers or worktree.intent.data["gates"].get("closed-options") == "off":
+        return
+    for reopening in index.reopened(worktree.root, draft.path, draft.before, draft.after):
+        record = reopening.ruling.record
+        level = _LEVELS.get(reopening.level, NOTE) if worktree.blocks("closed-options") else NOTE
+        once = f"closed {reopening.name} in {draft.path}" if level == NOTE else ""
+        by_hand = f"run `repotector decisions retire {record.id}`"
+        yield Notice(level, reopening.text(), by_hand, once, paths=[draft.path], record=record.id)
+
+
+def of_install(worktree: Worktree, command: str) -> Iterator[Notice]:
+    """Only a warning: the manifest that it changes is judged at the end of the turn."""
+    for reopening in _index(worktree, []).reopened(worktree.root, "command.sh", "", command):
+        yield Notice(NOTE, reopening.text(), once=f"closed {reopening.name} in a command")
+
+
+def _receipt(record: Record) -> str:
+    """The name of the mark that says that the agent has seen this wording."""
+    return f"{record.id}@{record.version}"
+
+
+def _unseen(worktree: Worktree, covering: list[tuple[str, Record]]) -> list[tuple[str, Record]]:
+    distinct = {_receipt(record): (path, record) for path, record in covering}
+    return [pair for name, pair in distinct.items() if name not in worktree.marks(CONTEXT)]
+
+
+def _refusals(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
+    """All of them in one refusal, so that the retry passes."""
+    unseen = _unseen(worktree, covering)
+    for path, record in unseen:
+        limit = max(60, min(_RULE_LIMIT, _REFUSAL_ROOM // 2 // len(unseen)))
+        rule = record.summary(limit, lost_evidence(worktree.root, record))
+        asks = record.on_edit == ASK and worktree.event.can_ask
+        text = f"before you work on {show_path(path)}: {rule}"
+        if not asks:
+            text += " Take this into account and repeat the call: it will pass."
+        level = ASK if asks else DENY
+        yield Notice(level, text, once=_receipt(record), paths=[path], record=record.id)
+
+
+def _notes(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
+    """Only the gravest few of a file, so that each further edit does not bring the next few."""
+    unseen = _unseen(worktree, covering[:_MOST_SHOWN])
+    for path, record in unseen:
+        text = f"for {show_path(path)}: {record.summary(200, lost_evidence(worktree.root, record))}"
+        yield Notice(NOTE, text, once=_receipt(record))
+    if unseen and len(covering) > _MOST_SHOWN:
+        yield Notice(NOTE, f"({_MOST_SHOWN} of {len(covering):,} records; decisions_query has all)")

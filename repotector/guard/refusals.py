@@ -1,0 +1,64 @@
+"""Enters refusals in the register, and tells a refused agent how to go on."""
+
+import zlib
+from collections.abc import Sequence
+
+from repotector.base.hints import Any
+from repotector.base.secrets import redact
+from repotector.base.text import one_line
+from repotector.guard.agent import Worktree
+from repotector.guard.event import ASK, DENY_THEN_ASK, TURN_END, VISIT, Event, Notice
+from repotector.register import events
+
+_MOST_ENTERED = 50
+
+
+def enter(worktree: Worktree, refusals: Sequence[Notice], repeated: set[str]) -> None:
+    """Each enters the chain once. The texts of those that the agent had before join `repeated`."""
+    event = worktree.event
+    worktree.keep_visit_open()
+    with worktree.register.transaction:
+        for number, notice in enumerate(refusals):
+            name = f"refused {zlib.crc32(ascii((notice.text, event.command)).encode()):08x}"
+            # A client that reads two settings files fires twice, and that is no second try.
+            if not worktree.mark(VISIT, f"{name} by {event.route}"):
+                repeated.add(notice.text)
+            has_receipt = bool(notice.once) and worktree.mark(notice.topic, notice.once)
+            is_new = worktree.mark(VISIT, name) or has_receipt
+            if is_new and (number < _MOST_ENTERED or notice.record):
+                _append(worktree, notice, has_receipt)
+
+
+def _append(worktree: Worktree, notice: Notice, has_receipt: bool) -> None:
+    visit, log = worktree.visit, worktree.register.events
+    data: dict[str, Any] = {"who": visit.who, "paths": list(notice.paths[:20])}
+    if notice.record:
+        data["record"] = notice.record
+    # The further lines may quote source code, which a team's register must not hold.
+    reason = one_line(redact(notice.text.partition("\n")[0]), 300)
+    refusal = {**data, "hook": worktree.event.kind, "reason": reason}
+    log.append(events.REFUSAL, refusal, visit.user, visit.id)
+    if has_receipt and notice.record:
+        receipt = {**data, "version": notice.once.rpartition("@")[2]}
+        log.append("receipt", receipt, visit.user, visit.id)
+
+
+def needs_only_a_yes(refusals: Sequence[Notice], repeated: set[str]) -> bool:
+    """Whether all of them are for the person to decide."""
+    return all(
+        each.level == ASK or (each.level == DENY_THEN_ASK and each.text in repeated)
+        for each in refusals
+    )
+
+
+def next_steps(event: Event, refusals: Sequence[Notice]) -> list[str]:
+    """The closing lines of a denial."""
+    if event.kind == TURN_END:
+        return ["Fix this, or tell the person why not. You will not be held for it again."]
+    levels = {each.level for each in refusals}
+    if event.can_ask:
+        retry = "If the person ordered just this, try again and they will be asked."
+        return [retry] if DENY_THEN_ASK in levels else []
+    ways = dict.fromkeys(each.by_hand for each in refusals if each.by_hand)
+    opening = "Stop and tell the person." if ASK in levels else "If the person ordered this, stop."
+    return [f"{opening} They can {'; and '.join(list(ways)[:4])}."] if ways else []

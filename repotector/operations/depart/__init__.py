@@ -1,0 +1,1 @@
+"""Ends a visit, at its agent's request or because the agent is gone."""

@@ -1,1 +1,0 @@
-"""Reads a shell command line for what it would do."""

@@ -1,0 +1,1 @@
+"""Shows, verifies, repairs, exports and imports the register."""

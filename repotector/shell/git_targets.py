@@ -1,0 +1,77 @@
+"""Which uncommitted files a git command would reach, as far as its words tell."""
+
+from collections.abc import Callable, Sequence
+
+from repotector.base.hints import NamedTuple
+from repotector.shell.git_line import GitLine
+
+EVERYTHING = (":/",)
+
+_FORCE = ("-f", "--force")
+_DISCARDING = {"reset": ("--hard",), "checkout": _FORCE, "switch": (*_FORCE, "--discard-changes")}
+
+
+class Reach(NamedTuple):
+    pathspecs: Sequence[str] = ()
+    tracked: bool = True
+    untracked: bool = False
+    in_new_folders: bool = True
+    only_staged: bool = False
+
+
+STAGED = Reach(EVERYTHING, only_staged=True)
+
+
+def swept(git: GitLine) -> Reach:
+    """What `add` or `commit` would take from the worktree."""
+    adds = git.command != "commit"
+    takes_all = git.has("-a", "--all") or (adds and git.has("-A", "-u", "--update"))
+    takes_new = adds and not git.has("-u", "--update")
+    return Reach(git.pathspecs or (EVERYTHING if takes_all else ()), untracked=takes_new)
+
+
+def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Reach:
+    """What it would put back or remove. `is_commit` tells `checkout main` from `checkout file`."""
+    command, specs = git.command, git.pathspecs
+    if command == "stash":
+        return _stashed(git)
+    if command == "clean" and not git.has("-X"):
+        is_deep = git.has("-d") or bool(specs)
+        return Reach(specs or ["."], tracked=False, untracked=True, in_new_folders=is_deep)
+    if command == "read-tree" and git.has("-u") and git.has("--reset"):
+        return Reach(EVERYTHING)
+    is_one_way = git.has("-u") and git.has("-m") and len(git.operands) == 1
+    if (command == "read-tree" and is_one_way) or (command == "reset" and git.has("--merge")):
+        # These keep what is not staged, or refuse to run.
+        return STAGED
+    if git.has("--pathspec-from-file"):
+        return Reach(EVERYTHING)
+    discards = git.has(*_DISCARDING.get(command, ()))
+    return Reach(_overwritten(git, is_commit) or (EVERYTHING if discards else ()))
+
+
+def _stashed(git: GitLine) -> Reach:
+    action = git.operands[:1]
+    if action not in ([], ["push"], ["save"]):
+        return Reach()
+    return Reach(
+        (git.pathspecs[1:] if action == ["push"] else git.paths) or EVERYTHING,
+        untracked=git.has("-u", "--include-untracked", "-a", "--all"),
+        only_staged=git.has("--staged", "-S"),
+    )
+
+
+def _overwritten(git: GitLine, is_commit: Callable[[str], bool]) -> Sequence[str]:
+    match git.command:
+        case "checkout" if not git.has("-b", "-B", "--orphan"):
+            if git.paths is not None:
+                return git.paths
+            names_commit = git.operands and is_commit(git.operands[0])
+            return git.operands[1:] if names_commit else git.operands
+        case "restore" if git.has("--worktree", "-W") or not git.has("--staged", "-S"):
+            return git.pathspecs
+        case "rm" if git.has(*_FORCE) and not git.has("--cached"):
+            return git.pathspecs
+        case "checkout-index" if git.has(*_FORCE) and not git.has("--prefix", "--temp"):
+            return EVERYTHING if git.has("-a", "--all", "--stdin") else git.pathspecs
+    return ()

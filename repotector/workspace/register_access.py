@@ -1,0 +1,104 @@
+"""How an operation reaches the register, and the worktree of a visit in it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+from repotector.base.errors import RepotectorError
+from repotector.base.text import one_line
+from repotector.git.repository import Repository
+from repotector.register.backend import RegisterError, UnreachableError
+from repotector.register.register import Register, open_register
+from repotector.register.visits import Visit
+from repotector.workspace.workspace import Workspace
+
+Answer = TypeVar("Answer")
+
+_registers: dict[Workspace, Register] = {}
+
+
+def register_of(workspace: Workspace) -> Register:
+    """One connection a workspace, closed with it."""
+    if workspace not in _registers:
+        _registers[workspace] = open_register(workspace.repo.location)
+        workspace.on_close(lambda: _registers.pop(workspace).close())
+    return _registers[workspace]
+
+
+@contextmanager
+def using(workspace: Workspace, register: Register) -> Iterator[None]:
+    """Meanwhile, operations on `workspace` go to this register."""
+    earlier = _registers.get(workspace)
+    _registers[workspace] = register
+    try:
+        yield
+    finally:
+        del _registers[workspace]
+        if earlier:
+            _registers[workspace] = earlier
+
+
+def connect_now(workspace: Workspace) -> None:
+    """For requests that are about the register: try it even if it was silent a moment ago."""
+    with suppress(UnreachableError):
+        register_of(workspace).backend.connect(ignore_outage=True)
+
+
+def despite_outage(workspace: Workspace, operation: Callable[[], Answer]) -> Answer:
+    """While a team's register is unreachable, use the clone's copy. That grants no claim."""
+    copy = register_of(workspace).copy
+    try:
+        return operation()
+    except UnreachableError:
+        if copy is None:
+            raise
+    with using(workspace, copy):
+        return operation()
+
+
+def find_visit(workspace: Workspace, visit_id: str) -> Visit | None:
+    return despite_outage(workspace, lambda: register_of(workspace).visits.get(visit_id))
+
+
+def git_user(workspace: Workspace) -> str:
+    name, email = (
+        os.environ.get(f"GIT_AUTHOR_{key.upper()}") or workspace.repo.config.get(f"user.{key}", "")
+        for key in ("name", "email")
+    )
+    return one_line(f"{name} <{email}>" if email else name) or "unknown"
+
+
+def record_event(workspace: Workspace, kind: str, data: Mapping[str, Any], visit: str = "") -> bool:
+    """Add to the chain. False if the register cannot take it, which stops no other work."""
+    event = (kind, data, git_user(workspace), visit)
+    try:
+        despite_outage(workspace, lambda: register_of(workspace).events.append(*event))
+    except RegisterError:
+        return False
+    return True
+
+
+def has_worktree(workspace: Workspace, visit: Visit) -> bool:
+    """False once it is removed, and in any other clone, a copy of its own included."""
+    if visit.is_remote:
+        return False
+    if visit.worktree == workspace.repo.root:
+        return True
+    try:
+        there = Repository.discover(visit.worktree).location
+    except RepotectorError:
+        return False
+    return (there.root, there.common_dir) == (visit.worktree, workspace.repo.location.common_dir)
+
+
+def in_worktree(
+    workspace: Workspace, visit: Visit, operation: Callable[[Workspace], Answer]
+) -> Answer:
+    """Run `operation` where the visit works, which need not be where it was asked for."""
+    if visit.worktree == workspace.repo.root or not has_worktree(workspace, visit):
+        return operation(workspace)
+    with Workspace(visit.worktree) as theirs, using(theirs, register_of(workspace)):
+        return theirs.perform(operation)
