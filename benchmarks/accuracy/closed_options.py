@@ -10,7 +10,7 @@ from benchmarks.common import git, report, run, scratch_clone
 from benchmarks.scoring import ask, leave_out, percent, write_intent
 from benchmarks.subject import Cases
 from repotector.atlas.classify import BINARY_EXTENSIONS
-from repotector.gates.checks import closed_options
+from repotector.gates.builtin import closed_options
 from repotector.gates.gate import Scene, Step
 from repotector.gates.policies import policy_on_disk
 from repotector.git.snapshot import Snapshot, diff

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from typing import Any
 
-from repotector.memory.record import (
+from repotector.decisions.record import (
     CONFIDENCES,
     CONTRACT,
     ENFORCEMENTS,

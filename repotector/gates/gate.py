@@ -124,11 +124,11 @@ Gate = StateGate | ChangeGate
 
 def gate_names() -> list[str]:
     """One for each module of `checks`."""
-    return names_in(__file__, "checks")
+    return names_in(__file__, "builtin")
 
 
 def load_gate(name: str) -> Gate:
-    gate: Gate = import_module(f"repotector.gates.checks.{name.replace('-', '_')}").GATE
+    gate: Gate = import_module(f"repotector.gates.builtin.{name.replace('-', '_')}").GATE
     return gate
 
 

@@ -10,8 +10,9 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, show_path, some
+from repotector.decisions.weakening import weakened_records
 from repotector.gates.baseline import BASELINE_PATH, Baseline
-from repotector.gates.checks import broken_imports, line_budget
+from repotector.gates.builtin import broken_imports, line_budget
 from repotector.gates.contexts import Contexts
 from repotector.gates.finding import BLOCKS, WARNS, Finding, Size
 from repotector.gates.gate import OFF, Policy, Step, gate_names, level_of
@@ -25,7 +26,6 @@ from repotector.gates.standing_intent import stored_intent
 from repotector.git.renames import find_renames
 from repotector.git.snapshot import Change
 from repotector.intent.intent import INTENT_PATH
-from repotector.memory.weakening import weakened_records
 
 NAME = "policy"
 FIX = "undo it, or have a maintainer approve the change (`--approved`)"

@@ -3,8 +3,8 @@
 import zlib
 from collections.abc import Iterable
 
+from repotector.decisions.evidence import text_on_disk
 from repotector.guard.agent import Worktree
-from repotector.memory.evidence import text_on_disk
 from repotector.register.visits import Visit
 
 _WROTE = "hook wrote"

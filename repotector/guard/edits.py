@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
+from repotector.decisions.evidence import text_on_disk
 from repotector.guard import claims, edit_checks, hubs, records
 from repotector.guard.agent import Worktree, Worktrees
 from repotector.guard.event import VISIT, Edit, Notice, Replacement
 from repotector.guard.hook_call import Review
-from repotector.memory.evidence import text_on_disk
 
 _MOST_FILES = 1000
 _MOST_STEPS = 200

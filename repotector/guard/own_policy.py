@@ -94,8 +94,8 @@ def _json_entries(value: Any, place: str) -> Iterator[str]:
 
 def is_own_policy(worktree: Worktree, path: str, *, removes: bool) -> bool:
     """For a shell command, which does not show what it would leave in a file."""
+    from repotector.decisions.evidence import text_on_disk
     from repotector.guard.records import is_confirmed_record
-    from repotector.memory.evidence import text_on_disk
 
     if f"{path}/".startswith(_GIT_INTERNALS) or path == _BASELINE:
         return True

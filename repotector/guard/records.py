@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.text import one_line, show_path
+from repotector.decisions.evidence import lost_evidence
+from repotector.decisions.index import Index, disk_layout, index_for
+from repotector.decisions.layout import CONFIRMED_FOLDER, MARKDOWN_ENDINGS, Place
+from repotector.decisions.record import ADR, BLOCK, Record
 from repotector.guard.event import ASK, CONTEXT, DENY, NOTE, VISIT, Notice
-from repotector.memory.evidence import lost_evidence
-from repotector.memory.index import Index, disk_layout, index_for
-from repotector.memory.layout import CONFIRMED_FOLDER, MARKDOWN_ENDINGS, Place
-from repotector.memory.record import ADR, BLOCK, Record
 
 if TYPE_CHECKING:
     from repotector.guard.agent import Worktree
@@ -68,7 +68,7 @@ def _of_access(worktree: Worktree, writes: dict[str, bool]) -> Iterator[Notice]:
 
 def manifest_reminder(paths: Iterable[str]) -> Iterator[Notice]:
     """After a change to a dependency manifest, a note that asks for the reason to be recorded."""
-    from repotector.memory.options.manifests import is_manifest
+    from repotector.decisions.options.manifests import is_manifest
 
     for path in filter(is_manifest, paths):
         text = (

@@ -129,7 +129,7 @@ def _regressions(workspace: Workspace, worktree: Worktree, touched: set[str]) ->
 
 
 def _collisions(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
-    from repotector.memory.disk import other_worktrees
+    from repotector.decisions.disk import other_worktrees
 
     has_remote_visits = any(visit.is_remote for visit in worktree.register.visits.live())
     if not (has_remote_visits or any(other_worktrees(worktree.location))):

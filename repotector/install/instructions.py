@@ -6,9 +6,9 @@ import os
 import re
 from collections.abc import Container, Iterable
 
+from repotector.decisions.skill import INSTRUCTIONS, SKILL_NAME, SKILL_SUMMARY
 from repotector.install.parts import Block, Page, Part
 from repotector.install.user_files import as_spelt, peek
-from repotector.memory.skill import INSTRUCTIONS, SKILL_NAME, SKILL_SUMMARY
 
 # The blank lines at both ends are where Markdown formatters would put them.
 _TEXT = """

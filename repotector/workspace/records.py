@@ -7,13 +7,13 @@ from functools import cache
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import one_line, some
+from repotector.decisions.index import Index, disk_layout, open_index
+from repotector.decisions.layout import ENDINGS, Layout
+from repotector.decisions.links import RecordFinder
+from repotector.decisions.record import CONTRACT, Record
+from repotector.decisions.scope import is_glob
+from repotector.decisions.staleness import AllPaths, stale_reasons
 from repotector.git.paths import remembered_tracked_paths, tracked_paths
-from repotector.memory.index import Index, disk_layout, open_index
-from repotector.memory.layout import ENDINGS, Layout
-from repotector.memory.links import RecordFinder
-from repotector.memory.record import CONTRACT, Record
-from repotector.memory.scope import is_glob
-from repotector.memory.staleness import AllPaths, stale_reasons
 from repotector.workspace.workspace import Workspace
 
 

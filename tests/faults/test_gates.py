@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from repotector.gates.checks import cycles
+from repotector.gates.builtin import cycles
 from repotector.operations.judging.gates import judge_staged
 from repotector.workspace.workspace import Workspace
 from tests.support.keys import github_token, private_key

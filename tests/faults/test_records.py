@@ -9,8 +9,8 @@ import time
 import pytest
 
 from repotector.base.errors import RepotectorError
-from repotector.memory.readers.front_matter import split_front_matter
-from repotector.memory.record import FormatError
+from repotector.decisions.readers.front_matter import split_front_matter
+from repotector.decisions.record import FormatError
 from repotector.operations.decisions.review import retire, rewrite
 from repotector.workspace.workspace import Workspace
 from tests.memory.records import CANDIDATE, DECISIONS, add, listed, no_requests, record

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from repotector.base.text import one_line
-from repotector.memory.compiling import compile_index
-from repotector.memory.contracts.contract import parse_contract
-from repotector.memory.options.manifests import direct_dependencies
-from repotector.memory.options.plans import rulings_on
-from repotector.memory.readers.mati import read_mati
-from repotector.memory.readers.reading import read_records
-from repotector.memory.record import FormatError, Record
-from repotector.memory.writing import file_name, is_portable_name, render
+from repotector.checks.contract import parse_contract
+from repotector.decisions.compiling import compile_index
+from repotector.decisions.options.manifests import direct_dependencies
+from repotector.decisions.options.plans import rulings_on
+from repotector.decisions.readers.mati import read_mati
+from repotector.decisions.readers.reading import read_records
+from repotector.decisions.record import FormatError, Record
+from repotector.decisions.writing import file_name, is_portable_name, render
 from repotector.operations.decisions.entries import Entry
 from tests.memory.test_as_saved import CONTRACT, LAYOUT, OURS, SAMPLES
 

@@ -2,8 +2,8 @@
 
 import yaml
 
+from repotector.decisions.index import index_for
 from repotector.git.repository import Repository
-from repotector.memory.index import index_for
 
 DECISIONS, CANDIDATE = ".repotector/decisions", ".repotector/candidate"
 

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from repotector.memory.contracts.contract import parse_contract
-from repotector.memory.layout import Layout
-from repotector.memory.readers.dates import iso_date
-from repotector.memory.readers.reading import read_records
-from repotector.memory.readers.statuses import status_of
+from repotector.checks.contract import parse_contract
+from repotector.decisions.layout import Layout
+from repotector.decisions.readers.dates import iso_date
+from repotector.decisions.readers.reading import read_records
+from repotector.decisions.readers.statuses import status_of
 from tests.memory.records import DECISIONS, gotcha, is_closed, listed, no_requests
 from tests.support.hooks import Agent
 

@@ -1,8 +1,8 @@
 import pytest
 
-from repotector.memory.compiling import compile_index
-from repotector.memory.options.plans import rulings_on
-from repotector.memory.record import CONFIRMED, Record
+from repotector.decisions.compiling import compile_index
+from repotector.decisions.options.plans import rulings_on
+from repotector.decisions.record import CONFIRMED, Record
 from tests.memory.records import DECISIONS, gotcha, no_requests, record
 from tests.memory.test_formats import MADR
 

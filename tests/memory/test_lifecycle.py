@@ -239,7 +239,7 @@ def test_the_hooks_index_sees_a_change_at_once_and_otherwise_loads_nothing_heavy
     script = """if True:
         import os, sys
         from repotector.git.location import Location
-        from repotector.memory.index import index_for
+        from repotector.decisions.index import index_for
         root = os.getcwd()
         settings = {"root": ".repotector", "adrFolders": []}
         index = index_for(Location(root, root + "/.git", root + "/.git"), settings, ["a.py"])

@@ -7,7 +7,7 @@ from argparse import Namespace
 from repotector.base.errors import RepotectorError
 from repotector.cli.command import REMEMBER, Command
 from repotector.cli.decisions_options import arguments
-from repotector.memory.record import STATUSES
+from repotector.decisions.record import STATUSES
 from repotector.operations.result import Result
 from repotector.workspace.workspace import Workspace
 
@@ -32,7 +32,7 @@ def _list(workspace: Workspace, options: Namespace) -> Result:
 
 
 def _add(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.memory.proposal import Draft, validated
+    from repotector.decisions.proposal import Draft, validated
     from repotector.operations.decisions.capture import record_decisions
 
     if bool(options.rule) == bool(options.chose):

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import count, show_path
+from repotector.decisions import mining
+from repotector.decisions.layout import name_of
+from repotector.decisions.readers.mati import read_mati
+from repotector.decisions.record import FormatError, Problem, Record
+from repotector.decisions.store import nearest_base, write_record
+from repotector.decisions.writing import file_name
 from repotector.git.history import is_shallow, recent_commits
 from repotector.languages.source_tree import join
-from repotector.memory import mining
-from repotector.memory.layout import name_of
-from repotector.memory.readers.mati import read_mati
-from repotector.memory.record import FormatError, Problem, Record
-from repotector.memory.writing import file_name
 from repotector.operations.decisions.entries import Entry, problem_lines, within_budget
-from repotector.operations.decisions.store import nearest_base, write_record
 from repotector.operations.decisions.view import after_change
 from repotector.register.events import DECISION
 from repotector.workspace.records import layout_of, open_records

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import fitting, one_line, show_path
-from repotector.memory.likeness import lookalikes
-from repotector.memory.proposal import Draft, Proposal
-from repotector.memory.record import CANDIDATE, CONFIRMED, GOTCHA, OKF, Record
-from repotector.memory.staleness import dead_paths
-from repotector.memory.writing import file_name, render
+from repotector.decisions.likeness import lookalikes
+from repotector.decisions.proposal import Draft, Proposal
+from repotector.decisions.record import CANDIDATE, CONFIRMED, GOTCHA, OKF, Record
+from repotector.decisions.staleness import dead_paths
+from repotector.decisions.store import write_record
+from repotector.decisions.writing import file_name, render
 from repotector.operations.decisions.drafts import record_of
-from repotector.operations.decisions.store import write_record
 from repotector.operations.decisions.view import after_change
 from repotector.register.events import DECISION
 from repotector.workspace.records import open_records, paths_on_disk

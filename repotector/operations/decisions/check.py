@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count
-from repotector.memory.options.plans import rulings_on
-from repotector.memory.options.ruling import Ruling
-from repotector.memory.record import ANY_WORDS, Problem
-from repotector.memory.terms import terms_of
+from repotector.decisions.options.plans import rulings_on
+from repotector.decisions.options.ruling import Ruling
+from repotector.decisions.record import ANY_WORDS, Problem
+from repotector.decisions.terms import terms_of
 from repotector.operations.decisions.entries import problem_lines, within_budget
 from repotector.operations.decisions.feedback import CLOSED, note_use
 from repotector.workspace.records import open_records

@@ -9,12 +9,12 @@ from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed, scrubbed_line
 from repotector.base.secrets import is_env_file
 from repotector.base.text import one_line, show_path
-from repotector.memory import scope
-from repotector.memory.evidence import holds_quote
-from repotector.memory.proposal import Draft, Rejected
-from repotector.memory.record import Evidence, Option, Record
-from repotector.memory.scope import is_file_reference
-from repotector.operations.decisions.store import nearest_base
+from repotector.decisions import scope
+from repotector.decisions.evidence import holds_quote
+from repotector.decisions.proposal import Draft, Rejected
+from repotector.decisions.record import Evidence, Option, Record
+from repotector.decisions.scope import is_file_reference
+from repotector.decisions.store import nearest_base
 from repotector.workspace.records import find_record, from_root
 from repotector.workspace.workspace import Workspace
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.text import count, fitting, one_line, shorten, show_path, some, visible
-from repotector.memory.record import CANDIDATE, Problem, Record
+from repotector.decisions.record import CANDIDATE, Problem, Record
 
 CHARACTERS_A_TOKEN = 4
 DEFAULT_BUDGET = 1500 * CHARACTERS_A_TOKEN

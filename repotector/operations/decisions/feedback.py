@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
-from repotector.memory.ranking import Rating, helpfulness
+from repotector.decisions.ranking import Rating, helpfulness
 from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from pydantic import Field
 from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import count
-from repotector.memory.proposal import Draft, Given, Proposal, validated
+from repotector.decisions.proposal import Draft, Given, Proposal, validated
 from repotector.operations.decisions.capture import Captured, record_decisions
 from repotector.operations.decisions.feedback import GAP, NOT_RECORDED, RATED
 from repotector.workspace.records import find_record, open_records

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.text import count, one_line, show_path
+from repotector.decisions.evidence import lost_evidence
+from repotector.decisions.likeness import lookalikes
+from repotector.decisions.links import successors
+from repotector.decisions.record import CONFIRMED, GOTCHA, REJECTED, Problem, Record
+from repotector.decisions.staleness import dead_paths
 from repotector.intent.globs import fold_name
-from repotector.memory.evidence import lost_evidence
-from repotector.memory.likeness import lookalikes
-from repotector.memory.links import successors
-from repotector.memory.record import CONFIRMED, GOTCHA, REJECTED, Problem, Record
-from repotector.memory.staleness import dead_paths
 from repotector.operations.decisions.entries import within_budget
 from repotector.workspace.records import open_records, paths_on_disk
 from repotector.workspace.workspace import Workspace

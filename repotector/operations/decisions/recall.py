@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import fitting, one_line, show_path
+from repotector.decisions import ranking
+from repotector.decisions.evidence import text_on_disk
+from repotector.decisions.index import Index
+from repotector.decisions.layout import name_of
+from repotector.decisions.links import in_force_for
+from repotector.decisions.ranking import Hit
+from repotector.decisions.record import CONTRACT, Problem, Record
 from repotector.intent.globs import fold_name
-from repotector.memory import ranking
-from repotector.memory.evidence import text_on_disk
-from repotector.memory.index import Index
-from repotector.memory.layout import name_of
-from repotector.memory.links import in_force_for
-from repotector.memory.ranking import Hit
-from repotector.memory.record import CONTRACT, Problem, Record
 from repotector.operations.decisions.entries import DEFAULT_BUDGET, Entry, indented, problem_lines
 from repotector.operations.decisions.feedback import SERVED, helpful, note_use
 from repotector.workspace.records import find_record, from_root, open_records, staleness

@@ -12,13 +12,13 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import contained, read_inside, write_inside
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import decode_path, encode_path, one_line, show_path
-from repotector.memory.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
-from repotector.memory.readers.reading import read_records
-from repotector.memory.record import CONFIRMED, CONTRACT, OKF, RETIRED, Problem, Record
-from repotector.memory.writing import with_fields
+from repotector.decisions.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
+from repotector.decisions.readers.reading import read_records
+from repotector.decisions.record import CONFIRMED, CONTRACT, OKF, RETIRED, Problem, Record
+from repotector.decisions.store import is_taken
+from repotector.decisions.writing import with_fields
 from repotector.operations.decisions.entries import within_budget
 from repotector.operations.decisions.feedback import GAP_PREFIX, close_gap
-from repotector.operations.decisions.store import is_taken
 from repotector.operations.decisions.view import after_change
 from repotector.register.events import DECISION
 from repotector.workspace.records import find_record, layout_of, open_records

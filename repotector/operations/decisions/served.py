@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import fitting, one_line
-from repotector.memory.layout import CANDIDATE_FOLDER
+from repotector.decisions.layout import CANDIDATE_FOLDER
 from repotector.register.events import VERIFICATION
 from repotector.workspace.register_access import register_of
 from repotector.workspace.workspace import Workspace

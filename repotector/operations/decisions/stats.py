@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.text import count, one_line, show_path
+from repotector.decisions.links import RecordFinder
+from repotector.decisions.record import CONTRACT, STATUSES, Record
 from repotector.git.history import Commit, recent_commits
-from repotector.memory.links import RecordFinder
-from repotector.memory.record import CONTRACT, STATUSES, Record
 from repotector.operations.decisions import feedback
 from repotector.operations.decisions.feedback import Gap
 from repotector.register.events import REFUSAL

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from repotector.base.text import one_line
-from repotector.memory.record import CANDIDATE, CONFIRMED, CONTRACT, RETIRED, SUPERSEDED, Record
+from repotector.decisions.record import CANDIDATE, CONFIRMED, CONTRACT, RETIRED, SUPERSEDED, Record
 from repotector.workspace.records import open_records
 from repotector.workspace.views import write_root_view
 from repotector.workspace.workspace import Workspace

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.secrets.paths import safe_path
 from repotector.base.text import count
-from repotector.gates.checks.canon import NAME
+from repotector.gates.builtin.canon import NAME
 from repotector.gates.gate import OFF, level_of
 from repotector.gates.verdict import EXIT_STATUS, Verdict
 from repotector.operations.judging.gates import judge_worktree

@@ -159,7 +159,7 @@ def _shown_of(limit: int, total: int) -> str:
 
 
 def _rule(gate: str) -> dict[str, Any]:
-    module = import_module(f"repotector.gates.checks.{gate.replace('-', '_')}")
+    module = import_module(f"repotector.gates.builtin.{gate.replace('-', '_')}")
     purpose = {"text": (module.__doc__ or gate).partition("\n")[0]}
     return {"id": gate, "shortDescription": purpose, "fullDescription": purpose, "help": purpose}
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from repotector.gates.checks import boundaries
+from repotector.gates.builtin import boundaries
 from repotector.gates.contexts import Contexts
 from repotector.operations.judging.gates import judge_worktree
 from repotector.workspace.workspace import Workspace

@@ -7,9 +7,9 @@ from typing import Any
 
 from repotector.atlas.classify import DOCS, SOURCE, TEST
 from repotector.atlas.files import File
+from repotector.decisions.index import Index
 from repotector.git.history import is_shallow, recent_changes
 from repotector.intent.zones import inside
-from repotector.memory.index import Index
 from repotector.operations.blast.radius import blast_radius
 from repotector.operations.room.people import at_work
 from repotector.visits.presence import occupants

@@ -9,7 +9,7 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import read_inside
 from repotector.base.secrets import redact
 from repotector.base.text import decode, show_path
-from repotector.memory.record import CONTRACT, OKF
+from repotector.decisions.record import CONTRACT, OKF
 from repotector.operations.decisions import feedback, review
 from repotector.operations.decisions.entries import Entry
 from repotector.operations.decisions.stats import record_stats

@@ -13,8 +13,8 @@ from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import OWN_FOLDER, contained
 from repotector.base.text import count, decode_path, encode_path, one_line, show_path, visible
 from repotector.gates.baseline import BASELINE_PATH, Baseline
-from repotector.gates.checks.line_budget import is_code
-from repotector.gates.checks.secret_hygiene import is_searched, secret_scan
+from repotector.gates.builtin.line_budget import is_code
+from repotector.gates.builtin.secret_hygiene import is_searched, secret_scan
 from repotector.git.excludes import exclude, include_again
 from repotector.git.paths import ignored, tracked
 from repotector.git.policy_files import OWN_FOLDER_PATTERN, read_policy_file

@@ -8,19 +8,19 @@ from typing import Any
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import write_inside
 from repotector.base.text import one_line, show_path
+from repotector.checks.contract import Contract, parse_contract, template
+from repotector.checks.runner import PASSED, SKIPPED, is_selected, run_contract
+from repotector.decisions import disk
+from repotector.decisions.layout import CONTRACT_FOLDER
+from repotector.decisions.loading import read_record_file
+from repotector.decisions.readers.okf import id_of
+from repotector.decisions.record import FormatError, Problem, Record
+from repotector.decisions.scope import closeness, scope_rules
+from repotector.decisions.store import is_taken, nearest_base
+from repotector.decisions.writing import is_portable_name
 from repotector.languages.source_tree import join
-from repotector.memory import disk
-from repotector.memory.contracts.contract import Contract, parse_contract, template
-from repotector.memory.contracts.runner import PASSED, SKIPPED, is_selected, run_contract
-from repotector.memory.layout import CONTRACT_FOLDER
-from repotector.memory.loading import read_record_file
-from repotector.memory.readers.okf import id_of
-from repotector.memory.record import FormatError, Problem, Record
-from repotector.memory.scope import closeness, scope_rules
-from repotector.memory.writing import is_portable_name
 from repotector.operations.decisions.feedback import NOT_RECORDED, events_of
 from repotector.operations.decisions.lint import Linted, lint_records
-from repotector.operations.decisions.store import is_taken, nearest_base
 from repotector.operations.verifying.report import Plan, RunReport, Scaffolded
 from repotector.register.events import VERIFICATION, Event
 from repotector.workspace.records import all_bases, from_root, layout_of

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from repotector.base.text import one_line, visible
-from repotector.memory.contracts.contract import Contract
-from repotector.memory.contracts.runner import FAILED, INVALID, PASSED, SKIPPED, Step
+from repotector.checks.contract import Contract
+from repotector.checks.runner import FAILED, INVALID, PASSED, SKIPPED, Step
 
 _TAGS = {FAILED: "failure", INVALID: "error", SKIPPED: "skipped"}
 

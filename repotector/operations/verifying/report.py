@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from repotector.base.secrets import redact
 from repotector.base.text import one_line, show_path
+from repotector.checks.contract import Contract
+from repotector.checks.runner import FAILED, INVALID, PASSED, SKIPPED, Step, is_selected
 from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
-from repotector.memory.contracts.contract import Contract
-from repotector.memory.contracts.runner import FAILED, INVALID, PASSED, SKIPPED, Step, is_selected
 from repotector.operations.decisions.entries import within_budget
 from repotector.operations.verifying.junit import as_junit
 

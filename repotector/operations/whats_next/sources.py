@@ -9,11 +9,11 @@ from repotector.atlas.blob_cache import Scan
 from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path, safe_place
 from repotector.base.text import count, one_line, some
+from repotector.decisions.record import Record
 from repotector.dna.clause import AUTHORED, DOCS, MISSING, Clause, safe_text, stable_id
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.todos import todos_in
-from repotector.memory.record import Record
 from repotector.operations.decisions.feedback import open_gaps
 from repotector.operations.whats_next.suggestion import CERTAIN, DERIVED, WEAK, Suggestion
 from repotector.visits.briefing import quoted

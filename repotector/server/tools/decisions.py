@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from repotector.memory.proposal import Proposal
-from repotector.memory.skill import INSTRUCTIONS
+from repotector.decisions.proposal import Proposal
+from repotector.decisions.skill import INSTRUCTIONS
 from repotector.operations.result import Result
 from repotector.server.tool import WRITES, Arguments, Call, Prompt, Tool
 

@@ -1,0 +1,194 @@
+"""The compiled records, and what an agent's hook asks of them.
+
+Importing this is cheap, and so is opening an index whose files have not changed.
+"""
+
+import marshal
+import os
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+
+from repotector.base.files import write_cache
+from repotector.base.hints import TYPE_CHECKING, Any, NamedTuple
+from repotector.base.packing import code_version, pack, read_packed
+from repotector.decisions import disk
+from repotector.decisions.evidence import text_on_disk
+from repotector.decisions.layout import Layout, bases_of
+from repotector.decisions.options.names import without_utf16_bytes, words_of
+from repotector.decisions.record import SEVERITIES, Problem, Record
+from repotector.git.location import Location, read_head
+from repotector.languages.source_tree import is_within
+
+if TYPE_CHECKING:
+    from repotector.decisions.options.reopening import Reopening
+
+_SLOTS, _PAGE = 64, 32
+
+
+class Closure(NamedTuple):
+    """An option that is not to be proposed again."""
+
+    record: int
+    """The number of the record that stands against it."""
+    option: str
+    why: str
+    names: tuple[str, ...]
+    """What a package or a product would be called. None for an option that is a whole phrase."""
+    is_inferred: bool = False
+    """Whether it was read out of prose, so that it may have been meant for one purpose only."""
+    former: str = ""
+    """The id of the superseded record that once chose it."""
+    reopened_in: tuple[str, ...] = ()
+    """The parts of a monorepo where a nearer record chose it."""
+    upheld_by: str = ""
+    """The id of a confirmed record that chose what this mere candidate turns down."""
+
+
+class Index(NamedTuple):
+    """Rows stay packed until asked for, so that a thousand cost little more than ten."""
+
+    record_pages: Sequence[bytes] = ()
+    closure_pages: Sequence[bytes] = ()
+    scopes: Sequence[tuple[str, tuple[int, ...]]] = ()
+    """Text that any path in a scope holds, and the live records with that scope."""
+    triggers: Mapping[str, tuple[int, ...]] = {}
+    """The closures that a word may be the start of."""
+    watched: tuple[str, ...] = ()
+    """The plain paths that records name. If one goes, it may have been renamed."""
+    gates_reads: bool = False
+    problem_rows: tuple[tuple[str, str, bool, str], ...] = ()
+
+    def records(self, numbers: Iterable[int] | None = None) -> list[Record]:
+        return list(map(Record._make, _rows(self.record_pages, numbers)))
+
+    def rulings(self, numbers: Iterable[int] | None = None) -> list[tuple[Closure, Record]]:
+        """Closures, each with the record that stands against the option."""
+        closures = list(map(Closure._make, _rows(self.closure_pages, numbers)))
+        return list(zip(closures, self.records(each.record for each in closures), strict=True))
+
+    @property
+    def problems(self) -> list[Problem]:
+        return list(map(Problem._make, self.problem_rows))
+
+    @property
+    def unread(self) -> list[Problem]:
+        """The files that cannot be read, or not in full, and that may hold a record that blocks."""
+        return [problem for problem in self.problems if problem.words]
+
+    def covering(self, path: str) -> list[Record]:
+        """The live records whose scope holds `path`: those that gate it first, then the gravest."""
+        likely = [numbers for text, numbers in self.scopes if text in path]
+        # The records of one entry share their scope, so the first can answer for all.
+        tested = zip(likely, self.records(numbers[0] for numbers in likely), strict=True)
+        found = {n for numbers, first in tested if first.applies_to(path) for n in numbers}
+        return sorted(self.records(found), key=_urgency)
+
+    def suspected(self, lines: Iterable[tuple[int, str]]) -> set[int]:
+        """The closures that are worth a closer look. Nearly always there are none."""
+        text = without_utf16_bytes("\n".join(line for _, line in lines)) if self.triggers else ""
+        words = set(words_of(text))
+        return {number for word in words for number in self.triggers.get(word, ())}
+
+    def reopened(self, root: str, path: str, before: str, after: str) -> "list[Reopening]":
+        """For an edit not yet made. Whole files are best; the replaced and the new text will do."""
+        if not self.suspected(added_lines(before, after)):
+            return []
+        from repotector.decisions.options.edits import reopened_by_edit
+
+        return reopened_by_edit(self, root, path, before, after)
+
+
+def paged(rows: Sequence[tuple[Any, ...]]) -> list[bytes]:
+    """Rows in compressed pages, so that one can be read without the others."""
+    pages = (rows[start : start + _PAGE] for start in range(0, len(rows), _PAGE))
+    return [zlib.compress(marshal.dumps(list(map(tuple, page)))) for page in pages]
+
+
+def _rows(pages: Sequence[bytes], numbers: Iterable[int] | None) -> list[Any]:
+    if numbers is None:
+        return [row for page in pages for row in _unpacked(page)]
+    wanted = [divmod(number, _PAGE) for number in numbers]
+    opened = {page: _unpacked(pages[page]) for page in {page for page, _ in wanted}}
+    return [opened[page][place] for page, place in wanted]
+
+
+def _unpacked(page: bytes) -> Any:
+    return marshal.loads(zlib.decompress(page))
+
+
+def added_lines(before: str, after: str) -> list[tuple[int, str]]:
+    """The lines that only `after` has, with their numbers."""
+    old_lines = set(before.split("\n"))
+    return [(n, line) for n, line in enumerate(after.split("\n"), 1) if line not in old_lines]
+
+
+def _urgency(record: Record) -> tuple[bool, int, int, str]:
+    gravity = SEVERITIES.index(record.severity)
+    return not record.gates_edits, -gravity, -len(record.base), record.id
+
+
+def index_for(location: Location, settings: Mapping[str, Any], paths: Iterable[str] = ()) -> Index:
+    """The records on disk that may bear on `paths`. `settings` is the intent's `decisions`."""
+    return open_index(location, disk_layout(location.root, settings), bases_of(paths))
+
+
+def disk_layout(root: str, settings: Mapping[str, Any]) -> Layout:
+    """Where records are kept, by the intent's `decisions` and other tools' settings on disk."""
+
+    def read(name: str) -> bytes | None:
+        is_there = os.path.isfile(os.path.join(root, name))
+        return (text_on_disk(root, name) or "").encode() if is_there else None
+
+    return Layout.of(settings, read)
+
+
+def open_index(location: Location, layout: Layout, bases: list[str], whole: bool = False) -> Index:
+    """The records on disk in `bases`. With `whole`, renames that lead elsewhere are noticed too."""
+    root = location.root
+    own = disk.list_files(root, layout, bases)
+    others: dict[disk.Worktree, disk.Listing] = {}
+    for other in disk.other_worktrees(location):
+        if files := disk.difference(disk.list_files(other.root, layout, bases), own):
+            others[disk.Worktree(other.root, read_head(other))] = files
+    if not own and not others:
+        return Index()
+    homes = [base for base in bases if any(is_within(folder, base) for folder in own)]
+    theirs = {tuple(other): disk.stamp(other.root, files) for other, files in others.items()}
+    stamp = tuple(layout), disk.stamp(root, own), theirs
+    cached = CachedIndex(location, f"{root} {homes}", stamp)
+    if kept := cached.read():
+        index, absent = kept
+        # A file that was moved into a folder has left its mark on that folder's time.
+        if not whole and disk.last_change(root, bases) < disk.last_change("", [cached.file]):
+            return index
+        if absent == disk.absent(root, index.watched):
+            cached.touch()
+            return index
+    from repotector.decisions.loading import compile_disk
+
+    index = compile_disk(location, layout, own, others)
+    cached.write(index, disk.absent(root, index.watched))
+    return index
+
+
+class CachedIndex:
+    """One of a few cache files. It says what it was made from, so a clash is only a miss."""
+
+    def __init__(self, location: Location, name: str, stamp: object) -> None:
+        number = zlib.crc32(ascii(name).encode()) % _SLOTS
+        self.file = os.path.join(location.cache_dir, "records", f"index-{number:02}")
+        self._owner = code_version("decisions"), stamp
+
+    def read(self) -> tuple[Index, list[str]] | None:
+        """The index, and which of its watched paths were absent."""
+        owner, index, absent = read_packed(self.file) or (None, (), [])
+        return (Index._make(index), absent) if owner == self._owner else None
+
+    def touch(self) -> None:
+        try:  # noqa: SIM105 - importing contextlib would cost every hook more than this saves
+            os.utime(self.file)
+        except OSError:
+            pass
+
+    def write(self, index: Index, absent: list[str]) -> None:
+        write_cache(self.file, pack((self._owner, tuple(index), absent)))

@@ -1,0 +1,158 @@
+"""A change does not bring back an option that a decision has closed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import ASSET, GENERATED, VENDORED
+from repotector.base.text import show_path
+from repotector.decisions.index import Index, added_lines, disk_layout, open_index
+from repotector.decisions.layout import Layout, bases_of
+from repotector.decisions.record import BLOCK
+from repotector.decisions.stored import stored_index, stored_layout
+from repotector.gates.finding import BLOCKS, SKIPPED, UNSURE, WARNS, Finding
+from repotector.gates.gate import ChangeGate, Step
+from repotector.git.snapshot import read_file
+from repotector.intent.intent import INTENT_PATH
+
+if TYPE_CHECKING:
+    from repotector.decisions.options.reopening import Reopening, Version
+    from repotector.languages.facts import Import
+
+NAME = "closed-options"
+
+_NOT_WRITTEN_HERE = (GENERATED, VENDORED, ASSET)
+
+
+def find(step: Step) -> Iterator[Finding]:
+    if not step.changes:
+        return
+    layout, index = _records(step)
+    for problem in index.problems:
+        if problem.is_fatal:
+            message = f"this record is not enforced: {problem.message}"
+            yield Finding(NAME, "skipped", problem.path, "", 0, message, effect=SKIPPED)
+    if index.triggers:
+        yield from _reopened(step, index, [p for p in step.changes if not layout.place_of(p)])
+    if index.unread:
+        yield from _in_doubt(step, index)
+
+
+def _records(step: Step) -> tuple[Layout, Index]:
+    """Those of the policy, so that a pull request cannot retire the record that judges it."""
+    scene, bases = step.scene, bases_of(step.changes)
+    repo, source = scene.atlas.repo, scene.policy_source
+    is_sparse = source is None and repo.location.may_be_sparse
+    if is_sparse and read_file(repo, scene.atlas.snapshot, INTENT_PATH) is not None:
+        source = scene.atlas.snapshot  # Git holds the records, and the disk may not.
+    if source is None:
+        layout = disk_layout(repo.root, scene.intent.data["decisions"])
+        return layout, open_index(repo.location, layout, bases)
+    layout = stored_layout(repo, source, scene.intent)
+    return layout, stored_index(repo, source, layout, bases)
+
+
+def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
+    from repotector.decisions.options.reopening import reopenings
+
+    atlas, parent = step.scene.atlas, step.parents[0]
+    written = [f.path for f in step.scene.files(paths) if _is_written_here(f.path, f.kind)]
+    versions = ((path, _version(parent, path), _version(atlas, path)) for path in written)
+    suspects = [
+        (path, old, new)
+        for path, old, new in versions
+        if index.suspected(added_lines(old.text, new.text))
+    ]
+    if suspects and step.scene.policy_source and not all(map(atlas.file, index.watched)):
+        from repotector.decisions.loading import following_renames
+
+        index = following_renames(atlas.repo, index)
+    found = [
+        (path, each) for path, old, new in suspects for each in reopenings(index, path, old, new)
+    ]
+    if not found:
+        return
+    # A use that only moved from one file to another is nothing new.
+    removed = Counter(
+        (each.ruling.closure, each.how)
+        for path in paths
+        for each in reopenings(index, path, _version(atlas, path), _version(parent, path))
+    )
+    for other in step.parents[1:]:
+        # What the other side of a merge had already was judged when it was made.
+        found = [
+            (path, each)
+            for path, each in found
+            if each in reopenings(index, path, _version(other, path), _version(atlas, path))
+        ]
+    for path, reopening in found:
+        removed[reopening.ruling.closure, reopening.how] -= 1
+        if removed[reopening.ruling.closure, reopening.how] < 0:
+            yield _finding(path, reopening, parent)
+
+
+def _in_doubt(step: Step, index: Index) -> Iterator[Finding]:
+    """The new uses of a package that an unreadable record names."""
+    from repotector.decisions.options.reopening import doubts
+
+    for file in step.scene.files(step.changes):
+        if _is_written_here(file.path, file.kind):
+            sides = _version(step.parents[0], file.path), _version(step.scene.atlas, file.path)
+            for problem, name in doubts(index, file.path, *sides):
+                record = show_path(problem.path)
+                message = f"{name} may be closed by {record}, but {problem.message}"
+                fix = "mend that record: `repotector decisions lint`"
+                yield Finding(NAME, "unread", file.path, problem.path, 0, message, fix, UNSURE)
+
+
+def _is_written_here(path: str, kind: str) -> bool:
+    from repotector.decisions.options.manifests import is_manifest
+
+    return kind not in _NOT_WRITTEN_HERE or (kind == ASSET and is_manifest(path))
+
+
+def _version(atlas: Atlas, path: str) -> Version:
+    from repotector.decisions.options.reopening import Version
+
+    def imports() -> list[Import]:
+        facts, resolution = atlas.facts(path), atlas.resolution(path)
+        own = {each.specifier for each in resolution.links}
+        own.update(each.specifier for each in resolution.unresolved if each.expected)
+        return [each for each in facts.imports if each.specifier not in own] if facts else []
+
+    return Version(atlas.text(path) or "", imports)
+
+
+def _finding(path: str, reopening: Reopening, parent: Atlas) -> Finding:
+    closure, record = reopening.ruling
+    blocks = reopening.level == BLOCK
+    if blocks and closure.is_inferred:
+        # An ADR turned down what is in use for one purpose only, and not for the repository.
+        blocks = not _is_in_use(reopening, parent)
+    fix = (
+        f"keep to the decision, or have a person supersede it: "
+        f"`repotector decisions show {record.id}`"
+    )
+    subject = f"{record.id}: {closure.option}"
+    effect = BLOCKS if blocks else WARNS
+    return Finding(NAME, "reopened", path, subject, reopening.line, reopening.text(), fix, effect)
+
+
+def _is_in_use(reopening: Reopening, atlas: Atlas) -> bool:
+    """Whether some file imports the closed package already."""
+    from repotector.decisions.options.names import key_of
+    from repotector.decisions.options.reopening import keys_in
+
+    closure = reopening.ruling.closure
+    keys = set(map(key_of, closure.names))
+    return not closure.former and any(
+        keys & keys_in(path, package)
+        for path, resolution in atlas.resolutions().items()
+        for package, _ in resolution.external
+    )
+
+
+GATE = ChangeGate(find)

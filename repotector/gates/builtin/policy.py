@@ -1,0 +1,26 @@
+"""Against a base ref, a change may not loosen what judges it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from repotector.gates.finding import Finding
+from repotector.gates.gate import ChangeGate, Step
+
+
+def find(step: Step) -> Iterator[Finding]:
+    if not step.is_review:
+        return
+    from repotector.gates.builtin.secret_hygiene import allows_added
+    from repotector.gates.review import NAME, Review
+
+    review = Review(step)
+    yield from review.of_intent()
+    yield from review.of_baseline()
+    yield from review.of_records()
+    yield from review.of_marks()
+    yield from review.of_imports_behind_marks()
+    yield from (finding._replace(gate=NAME) for finding in allows_added(step))
+
+
+GATE = ChangeGate(find)
