@@ -13,7 +13,7 @@ from benchmarks.scoring import leave_out, percent
 from benchmarks.subject import Cases
 from repotector.git.history import read_commits
 from repotector.languages.registry import CODE, language_of
-from repotector.operations.search.queries import find_existing
+from repotector.operations.search import find_existing
 from repotector.workspace.workspace import Workspace
 
 _LATER_COMMITS = 300

@@ -30,7 +30,7 @@ _VERSION_LIFE_SECONDS = 24 * 3600
 
 @cache
 def _version() -> str:
-    return code_version("languages", "atlas", "base/secrets")
+    return code_version("base", "languages", "atlas", "symbols", "surface", "impact")
 
 
 _kept_open: dict[str, StoredTables] = {}

@@ -13,9 +13,6 @@ from repotector.atlas.blob_cache import Scan
 from repotector.atlas.classify import CONFIG, GENERATED, SOURCE, TEST
 from repotector.atlas.files import File
 from repotector.atlas.ledger import Ledger
-from repotector.atlas.surface.entities import all_entities
-from repotector.atlas.surface.route import Route, shape
-from repotector.atlas.surface.routes import all_routes
 from repotector.base.errors import RepotectorError
 from repotector.base.text import encode_path, normalised, one_line
 from repotector.dna.clause import PATHS, ROUTES, SYMBOLS, Claim, Clause, version
@@ -24,6 +21,9 @@ from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import LISTED
 from repotector.languages.registry import CODE, LANGUAGES
 from repotector.languages.surface.routing import ANY
+from repotector.surface.entities import all_entities
+from repotector.surface.route import Route, shape
+from repotector.surface.routes import all_routes
 
 _CODE = frozenset(language.name for language in LANGUAGES if language.role == CODE)
 _SEARCHED_KINDS = (SOURCE, TEST, CONFIG, GENERATED)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from repotector.atlas.surface.route import Route, shape
 from repotector.base.text import one_line, some
 from repotector.dna.clause import CODE, ROUTES, TABLES, Claim, Clause, stable_id
 from repotector.languages.surface.entity import STORED, Entity
+from repotector.surface.route import Route, shape
 
 
 def observed_clauses(routes: Sequence[Route], entities: Sequence[Entity]) -> list[Clause]:

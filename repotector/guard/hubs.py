@@ -44,7 +44,7 @@ def _notes_given(worktree: Worktree) -> int:
 
 def prepare(workspace: Workspace) -> None:
     """Store a note on each hub, unless those of this atlas are stored already."""
-    from repotector.atlas.impact.suite import Suite
+    from repotector.impact.suite import Suite
 
     atlas, location = workspace.atlas, workspace.repo.location
     fingerprint, _ = _stored(location)

@@ -8,12 +8,12 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.names import MISSING, origin_of
 from repotector.base.text import count, one_line, show_path
 from repotector.gates.finding import Finding
 from repotector.gates.import_cycles import Graph, cycles_through, shortest_cycle
 from repotector.intent.intent import INTENT_PATH
 from repotector.merge.parties import Party
+from repotector.symbols.names import MISSING, origin_of
 
 
 class Action(NamedTuple):

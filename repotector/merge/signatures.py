@@ -8,7 +8,6 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.names import MISSING, origin_of
 from repotector.base.secrets import redact
 from repotector.base.text import one_line, show_path
 from repotector.gates.finding import WARNS, Finding
@@ -16,7 +15,8 @@ from repotector.intent.globs import Globs
 from repotector.languages.facts import Definition
 from repotector.merge.blame import Action, ExplainedFinding
 from repotector.merge.parties import Party
-from repotector.merge.uses import UsesIn
+from repotector.symbols.by_name.uses_in_files import UsesIn
+from repotector.symbols.names import MISSING, origin_of
 
 NAME = "signature"
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from repotector.atlas.ledger import Ledger
-from repotector.atlas.surface.components import Component, all_components, components_in
-from repotector.atlas.surface.entities import all_entities
-from repotector.atlas.surface.route import Route
-from repotector.atlas.surface.routes import all_routes
 from repotector.languages.surface.entity import Entity
+from repotector.surface.components import Component, all_components, components_in
+from repotector.surface.entities import all_entities
+from repotector.surface.route import Route
+from repotector.surface.routes import all_routes
 from repotector.workspace.workspace import Workspace
 
 

@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.search.queries import atlas_query
+    from repotector.operations.search import atlas_query
 
     return atlas_query(workspace, " ".join(options.text), options.limit)
 

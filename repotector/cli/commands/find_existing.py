@@ -20,7 +20,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.search.queries import find_existing
+    from repotector.operations.search import find_existing
 
     return find_existing(workspace, " ".join(options.text), options.limit)
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED, is_in_vendor_folder
-from repotector.atlas.names import MISSING, Origin, origin_of
 from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.gates.finding import SKIPPED, WARNS, Finding
@@ -37,6 +36,7 @@ from repotector.gates.imports.reach import affected_importers, endangered_import
 from repotector.git.paths import ignored
 from repotector.languages.facts import STAR, Link, Unresolved
 from repotector.languages.source_tree import folder_of, join
+from repotector.symbols.names import MISSING, Origin, origin_of
 
 NAME = "broken-imports"
 

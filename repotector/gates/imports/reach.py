@@ -6,10 +6,10 @@ from collections import defaultdict
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blast import links_into
-from repotector.atlas.names import is_offered
 from repotector.gates.imports.augmented import names_added_by
 from repotector.gates.imports.certainty import is_build_file
 from repotector.languages.facts import REEXPORT, STAR, Link
+from repotector.symbols.names import is_offered
 
 
 def affected_importers(one: Atlas, other: Atlas, reconsidered: set[str]) -> set[str]:

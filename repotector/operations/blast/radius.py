@@ -8,25 +8,25 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blast import dependents, import_chain
 from repotector.atlas.classify import DOCS
 from repotector.atlas.gaps import gap_reasons
-from repotector.atlas.impact.changes import ADDED, REMOVED, Changed
-from repotector.atlas.impact.companions import Companion, companions
-from repotector.atlas.impact.extent import Extent
-from repotector.atlas.impact.owners import owners_of
-from repotector.atlas.impact.reach import Reached, reach
-from repotector.atlas.impact.selection import Evidence, ranked_tests, with_own_tests
-from repotector.atlas.impact.strings import quoted_names
-from repotector.atlas.impact.suite import Suite
-from repotector.atlas.impact.users import User, users_of
-from repotector.atlas.impact.uses import Uses
 from repotector.base.text import one_line, show_path, some
 from repotector.git.history import is_shallow, recent_changes
 from repotector.git.process import GitError
+from repotector.impact.companions import Companion, companions
+from repotector.impact.extent import Extent
+from repotector.impact.owners import owners_of
+from repotector.impact.reach import Reached, reach
+from repotector.impact.selection import Evidence, ranked_tests, with_own_tests
+from repotector.impact.strings import quoted_names
+from repotector.impact.suite import Suite
 from repotector.languages.registry import CODE, family_of, language_of
 from repotector.operations.blast.report import BlastRadius, Dependent, Why
 from repotector.operations.blast.subject import Subject, not_found
 from repotector.operations.blast.surface import reached_surface
 from repotector.operations.blast.work import Work, current_work, work_since
 from repotector.operations.decisions.recall import applicable_records
+from repotector.symbols.by_name.changes import ADDED, REMOVED, Changed
+from repotector.symbols.by_name.users import User, users_of
+from repotector.symbols.by_name.uses import Uses
 from repotector.workspace.workspace import Workspace
 
 _RECORDS_BUDGET = 700

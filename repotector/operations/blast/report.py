@@ -7,15 +7,15 @@ from itertools import groupby, takewhile
 from operator import eq
 from typing import Any, NamedTuple, TypeVar
 
-from repotector.atlas.impact.changes import ADDED, BODY, REMOVED, SHAPES, SIGNATURE, Changed
-from repotector.atlas.impact.companions import Companion
-from repotector.atlas.impact.libraries import Library
-from repotector.atlas.impact.owners import Owner
-from repotector.atlas.impact.selection import Test
-from repotector.atlas.impact.users import User
 from repotector.base.text import count, fitting, one_line, shorten, show_path, some
+from repotector.impact.companions import Companion
+from repotector.impact.libraries import Library
+from repotector.impact.owners import Owner
+from repotector.impact.selection import Test
 from repotector.operations.blast.surface import Surface
 from repotector.operations.decisions.recall import Recalled
+from repotector.symbols.by_name.changes import ADDED, BODY, REMOVED, SHAPES, SIGNATURE, Changed
+from repotector.symbols.by_name.users import User
 
 Item = TypeVar("Item")
 

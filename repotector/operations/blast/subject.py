@@ -6,17 +6,17 @@ from collections.abc import Collection, Sequence
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blast import still_expecting
-from repotector.atlas.impact.changes import ADDED, REMOVED, Changed, file_changes
-from repotector.atlas.impact.code import Code
-from repotector.atlas.impact.libraries import Library, changed_libraries
-from repotector.atlas.impact.lookup import definitions_named
 from repotector.atlas.stack import stack_of
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import is_own_path
 from repotector.base.text import count, one_line, show_path, some
 from repotector.git.snapshot import Snapshot
+from repotector.impact.libraries import Library, changed_libraries
 from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.registry import family_of
+from repotector.symbols.by_name.changes import ADDED, REMOVED, Changed, file_changes
+from repotector.symbols.by_name.code import Code
+from repotector.symbols.by_name.lookup import definitions_named
 from repotector.workspace.workspace import Workspace
 
 # A change wider than this is a migration or a reformat, for which a list of uses is no help.

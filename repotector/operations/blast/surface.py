@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from repotector.atlas.impact.callers import Caller, literal_uses
-from repotector.atlas.impact.code import Code, Symbol
-from repotector.atlas.impact.extent import Extent
 from repotector.atlas.ledger import Ledger
-from repotector.atlas.surface.route import Route
-from repotector.atlas.surface.routes import all_routes
+from repotector.impact.callers import Caller, literal_uses
+from repotector.impact.extent import Extent
 from repotector.operations.blast.subject import Subject
+from repotector.surface.route import Route
+from repotector.surface.routes import all_routes
+from repotector.symbols.by_name.code import Code, Symbol
 from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from repotector.atlas.surface.components import Component
+    from repotector.surface.components import Component
 
 REMOVED, CHANGED, REACHED = "removed", "changed", "reached"
 

@@ -6,10 +6,10 @@ import json
 import os
 from typing import Any
 
-from repotector.atlas.surface.entities import relationships
 from repotector.base.files import OWN_FOLDER
 from repotector.dna.clause import INFERRED
 from repotector.operations.dna.clauses import dna_key, dna_or_trouble, with_observed
+from repotector.surface.entities import relationships
 from repotector.workspace.surface import components_of, entities_of, ledger_of, routes_of
 from repotector.workspace.views import write_view
 from repotector.workspace.workspace import Workspace

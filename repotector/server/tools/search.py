@@ -17,13 +17,13 @@ class Query(Arguments):
 
 
 def _find_existing(call: Call, given: Wanted) -> Result:
-    from repotector.operations.search.queries import find_existing
+    from repotector.operations.search import find_existing
 
     return find_existing(call.workspace, given.intent, given.limit)
 
 
 def _atlas_query(call: Call, given: Query) -> Result:
-    from repotector.operations.search.queries import atlas_query
+    from repotector.operations.search import atlas_query
 
     return atlas_query(call.workspace, given.query, given.limit)
 

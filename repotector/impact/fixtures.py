@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from repotector.atlas.impact.code import Code, Symbol
-from repotector.atlas.impact.suite import CONFTEST, Suite, is_conftest
+from repotector.impact.suite import CONFTEST, Suite, is_conftest
 from repotector.languages.source_tree import folder_of
+from repotector.symbols.by_name.code import Code, Symbol
 
 _HOOK = "pytest_"
 

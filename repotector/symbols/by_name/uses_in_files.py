@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.impact.code import Code, Symbol
-from repotector.atlas.impact.uses import CONSTRUCTORS, Uses
-from repotector.atlas.impact.views import View
+from repotector.symbols.by_name.code import Code, Symbol
+from repotector.symbols.by_name.uses import CONSTRUCTORS, Uses
+from repotector.symbols.by_name.views import View
 
 
 class UsesIn(Uses):

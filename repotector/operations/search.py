@@ -10,13 +10,13 @@ from repotector.atlas.files import File
 from repotector.atlas.stack import stack_of
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count, some
-from repotector.operations.search.excerpts import excerpt, section_hit, sections
-from repotector.operations.search.hits import Excerpt, Found, Hit
-from repotector.operations.search.indexing import current_index
-from repotector.operations.search.places import code_hits
-from repotector.operations.search.ranking import Ranked, rank_files
 from repotector.search.content import MARKDOWN
+from repotector.search.excerpts import excerpt, section_hit, sections
+from repotector.search.hits import Excerpt, Found, Hit
 from repotector.search.index import Part
+from repotector.search.indexing import current_index
+from repotector.search.places import code_hits
+from repotector.search.ranking import Ranked, rank_files
 from repotector.search.words import likeness, query_terms, stems
 from repotector.workspace.surface import routes_of
 from repotector.workspace.workspace import Workspace

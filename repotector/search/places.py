@@ -5,9 +5,9 @@ from __future__ import annotations
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import TEST
 from repotector.languages.facts import Definition, Facts
-from repotector.operations.search.excerpts import symbol_hit
-from repotector.operations.search.hits import Hit
-from repotector.operations.search.ranking import Ranked
+from repotector.search.excerpts import symbol_hit
+from repotector.search.hits import Hit
+from repotector.search.ranking import Ranked
 from repotector.search.sections import lines_of
 from repotector.search.words import likeness, stems
 

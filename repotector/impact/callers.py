@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
-from repotector.atlas.surface.route import Route, shape
 from repotector.git.grep import lines_with
+from repotector.surface.route import Route, shape
 
 # A path follows a quote, a space, a host or the end of a placeholder such as `${base}`.
 _START = r"""(?:^|["'`\s=(}]|%[sv]|//[^/\s"'`]+)"""

@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from repotector.atlas.impact.code import Code
-from repotector.atlas.impact.suite import Suite
-from repotector.atlas.impact.users import User
+from repotector.impact.suite import Suite
+from repotector.symbols.by_name.code import Code
+from repotector.symbols.by_name.users import User
 
 _FAR = 1_000_000
 # A shorter name is found in too many paths by chance, as is one that many tests bear.

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from repotector.atlas.classify import GENERATED, VENDORED
-from repotector.atlas.impact.changes import Changed
-from repotector.atlas.impact.code import Code, Symbol, extensions_of
-from repotector.atlas.names import DEFINED, origin_of
 from repotector.git.grep import files_with_word
+from repotector.symbols.by_name.changes import Changed
+from repotector.symbols.by_name.code import Code, Symbol, extensions_of
+from repotector.symbols.names import DEFINED, origin_of
 
 
 def definitions_named(code: Code, name: str, paths: Sequence[str]) -> list[Changed]:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import DOCS, GENERATED, VENDORED
-from repotector.atlas.impact.code import Symbol
 from repotector.git.grep import lines_with
+from repotector.symbols.by_name.code import Symbol
 
 _QUOTED_PATH = r"""["'](\w+(?:[.:]\w+)+)["']"""
 

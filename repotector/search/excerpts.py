@@ -10,9 +10,9 @@ from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.secrets import is_env_file, redact_file
 from repotector.base.text import one_line, shorten, show_path, visible
 from repotector.languages.facts import Definition
-from repotector.operations.search.hits import Excerpt, Hit
-from repotector.operations.search.indexing import content_scan
 from repotector.search.content import MARKDOWN
+from repotector.search.hits import Excerpt, Hit
+from repotector.search.indexing import content_scan
 from repotector.search.sections import Section, lines_of
 
 _LINES_WITHOUT_A_DEFINITION = 40

@@ -14,13 +14,13 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from repotector.atlas.blast import dependents
-from repotector.atlas.impact.code import Symbol, extensions_of
-from repotector.atlas.impact.fixtures import Fixture, is_fixture
-from repotector.atlas.impact.heritage import extends_a_library
-from repotector.atlas.impact.suite import Suite, is_conftest
-from repotector.atlas.impact.uses import CONSTRUCTORS, Uses
+from repotector.impact.fixtures import Fixture, is_fixture
+from repotector.impact.suite import Suite, is_conftest
 from repotector.languages.facts import IMPLICIT
 from repotector.languages.registry import family_of
+from repotector.symbols.by_name.code import Symbol, extensions_of
+from repotector.symbols.by_name.heritage import extends_a_library
+from repotector.symbols.by_name.uses import CONSTRUCTORS, Uses
 
 # A language with no more files than this is cheap enough to read whole.
 _SMALL = 400

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from repotector.atlas.impact.code import Code, Symbol
-from repotector.atlas.impact.reach import Reached
-from repotector.atlas.impact.users import User
-from repotector.atlas.impact.uses import CONSTRUCTORS
+from repotector.impact.reach import Reached
+from repotector.symbols.by_name.code import Code, Symbol
+from repotector.symbols.by_name.users import User
+from repotector.symbols.by_name.uses import CONSTRUCTORS
 
 # Ahead of the distance of a file that counts whole, so that what is traced by name comes first.
 _UNTRACED = 1000

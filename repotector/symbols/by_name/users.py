@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from repotector.atlas.impact.changes import ADDED, REMOVED, Changed
-from repotector.atlas.impact.code import Code, Symbol
-from repotector.atlas.impact.uses import Use, Uses
+from repotector.symbols.by_name.changes import ADDED, REMOVED, Changed
+from repotector.symbols.by_name.code import Code, Symbol
+from repotector.symbols.by_name.uses import Use, Uses
 
 
 class User(NamedTuple):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from repotector.atlas.blast import dependents, links_into
-from repotector.atlas.impact.code import Code, Symbol
 from repotector.languages.facts import STAR
 from repotector.languages.registry import family_of
+from repotector.symbols.by_name.code import Code, Symbol
 
 
 def declaring_headers(code: Code, symbol: Symbol) -> list[str]:

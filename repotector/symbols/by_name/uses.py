@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
-from repotector.atlas.impact.code import Code, Symbol
-from repotector.atlas.impact.views import View, Views
 from repotector.languages.mentions import READ_ON_DEMAND, SELF, Mention, imported_at
 from repotector.languages.registry import family_of
+from repotector.symbols.by_name.code import Code, Symbol
+from repotector.symbols.by_name.views import View, Views
 
 CONSTRUCTORS = frozenset(("__init__", "__new__", "__post_init__", "constructor"))
 # The dots in such a name are those of its namespace, and a link spells them all.

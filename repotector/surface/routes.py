@@ -10,12 +10,12 @@ from typing import Any
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.atlas.ledger import Ledger
-from repotector.atlas.surface.file_routes import file_routes
-from repotector.atlas.surface.references import Place, References
-from repotector.atlas.surface.route import Route
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.surface.expressions import HOLE
 from repotector.languages.surface.routing import READERS, Endpoint, Mount, Routing, routing_in
+from repotector.surface.file_routes import file_routes
+from repotector.surface.references import Place, References
+from repotector.surface.route import Route
 
 _ROUTING = Scan("routing", routing_in, limit=PARSE_LIMIT)
 _MOST_PREFIXES = 16

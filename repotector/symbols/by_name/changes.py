@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from repotector.atlas.impact.code import Code, Symbol
 from repotector.languages.facts import PARSED, PARTIAL, STAR
+from repotector.symbols.by_name.code import Code, Symbol
 
 REMOVED, SIGNATURE, BODY, ADDED = "removed", "signature", "body", "added"
 _GRAVEST_FIRST = (REMOVED, SIGNATURE, BODY, "", ADDED)

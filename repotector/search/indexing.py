@@ -37,7 +37,7 @@ _FILES_A_BATCH = 4000
 
 @cache
 def content_scan() -> Scan:
-    version = code_version("search", "operations/search", "base/secrets")
+    version = code_version("search", "base/secrets")
     return Scan("search", searchable, version, PARSE_LIMIT)
 
 

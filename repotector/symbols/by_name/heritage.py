@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from repotector.atlas.impact.code import Code, Symbol
-from repotector.atlas.names import DEFINED, origin_of
 from repotector.languages.registry import family_of
+from repotector.symbols.by_name.code import Code, Symbol
+from repotector.symbols.names import DEFINED, origin_of
 
 _BASES = {"python": r"^[^(]*\((.*)\)", "javascript": r"\b(?:extends|implements)\s(.*)"}
 # These call nothing by name.

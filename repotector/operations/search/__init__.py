@@ -1,1 +1,0 @@
-"""Finding what exists: symbols, files, routes and sections of the docs."""

@@ -1,0 +1,1 @@
+"""Definitions, and the references to them across files."""

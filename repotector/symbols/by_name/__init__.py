@@ -1,0 +1,1 @@
+"""Finds changed definitions and their uses by matching names along imports."""
