@@ -12,8 +12,8 @@ from benchmarks.common import report, run, scratch_clone
 from benchmarks.scoring import leave_out, percent
 from benchmarks.subject import Cases
 from benchmarks.truth.toolchains import PROGRAMS
-from repotector.operations.blast.radius import blast_radius
-from repotector.operations.blast.report import BlastRadius
+from repotector.operations.blast_radius.radius import blast_radius
+from repotector.operations.blast_radius.report import BlastRadius
 from repotector.workspace.workspace import Workspace
 
 SAMPLE = 200

@@ -11,7 +11,7 @@ from benchmarks.common import report, scratch_clone
 from benchmarks.scoring import leave_out, percent
 from benchmarks.subject import Cases
 from benchmarks.truth import toolchains
-from repotector.operations.blast.radius import blast_radius
+from repotector.operations.blast_radius.radius import blast_radius
 from repotector.workspace.workspace import Workspace
 
 SAMPLE, SEED = "200", "1"

@@ -24,7 +24,7 @@ from repotector.guard.merged_claims import release_merged
 from repotector.guard.own_policy import loosened_intent
 from repotector.intent.intent import INTENT_PATH
 from repotector.merge.sides import FETCHED, WORKTREE
-from repotector.operations.judging.report import PROTECTED_PATHS, finding_lines
+from repotector.operations.gates.report import PROTECTED_PATHS, finding_lines
 from repotector.visits.attribution import delta_of
 from repotector.visits.unpushed import post_work
 from repotector.workspace.workspace import Workspace
@@ -134,7 +134,7 @@ def _collisions(workspace: Workspace, worktree: Worktree, touched: set[str]) -> 
     has_remote_visits = any(visit.is_remote for visit in worktree.register.visits.live())
     if not (has_remote_visits or any(other_worktrees(worktree.location))):
         return ""
-    from repotector.operations.merging.check import merge_check
+    from repotector.operations.merge_check.check import merge_check
 
     report = merge_check(workspace)
     new = []

@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import one_line, shorten
 from repotector.operations.depart.ending import abandon
+from repotector.operations.lock import require_unlocked
 from repotector.operations.result import Result
-from repotector.operations.setup.lock import require_unlocked
 from repotector.register.backend import RegisterError
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
 from repotector.visits import lookup as visits

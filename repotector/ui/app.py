@@ -18,8 +18,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from repotector.operations.room.panels import DETAILS, EDITS, PANELS, Panel, answer
-from repotector.operations.room.pulse import Pulse
+from repotector.operations.ui.panels import DETAILS, EDITS, PANELS, Panel, answer
+from repotector.operations.ui.pulse import Pulse
 from repotector.ui.page import page
 from repotector.workspace.workspace import Workspace
 

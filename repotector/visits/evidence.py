@@ -40,7 +40,7 @@ class Reported(NamedTuple):
 
 def gates_check(workspace: Workspace) -> Check:
     """The gates' verdict on the worktree, or why there is none. It does not fail."""
-    from repotector.operations.judging.gates import judge_worktree
+    from repotector.operations.gates.uncommitted import judge_worktree
 
     def run() -> Check:
         report = judge_worktree(workspace)
@@ -52,7 +52,7 @@ def gates_check(workspace: Workspace) -> Check:
 
 def trial_merge_check(workspace: Workspace) -> Check:
     """The same for merging this worktree with the others."""
-    from repotector.operations.merging.check import merge_check
+    from repotector.operations.merge_check.check import merge_check
 
     def run() -> Check:
         report = merge_check(workspace)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from repotector.gates.builtin import cycles
-from repotector.operations.judging.gates import judge_staged
+from repotector.operations.gates.uncommitted import judge_staged
 from repotector.workspace.workspace import Workspace
 from tests.support.keys import github_token, private_key
 from tests.support.mcp import connect

@@ -9,8 +9,8 @@ import pytest
 
 from repotector.gates.approvals import is_approved
 from repotector.git.snapshot import Snapshot, diff
-from repotector.operations.judging.accept import accept
-from repotector.operations.judging.gates import judge_staged
+from repotector.operations.accept import accept
+from repotector.operations.gates.uncommitted import judge_staged
 from repotector.workspace.workspace import Workspace
 from tests.support.hooks import SILENCE, Agent
 from tests.support.repos import Repo

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from repotector.operations.judging.branch import judge_branch
-from repotector.operations.judging.gates import judge_staged, judge_worktree
+from repotector.operations.gates.branch import judge_branch
+from repotector.operations.gates.uncommitted import judge_staged, judge_worktree
 from repotector.workspace.workspace import Workspace
 from tests.support.hooks import Agent
 from tests.support.keys import github_token

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from repotector.checks.script import run_script
-from repotector.operations.verifying.contracts import verified_runs
+from repotector.operations.verify.contracts import verified_runs
 from repotector.workspace.workspace import Workspace
 from tests.support.mcp import connect
 

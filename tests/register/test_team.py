@@ -5,7 +5,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from repotector.operations.room.panels import PANELS
+from repotector.operations.ui.panels import PANELS
 from repotector.register.liveness import Process
 from repotector.register.team import URL_VARIABLE
 from tests.support.hooks import Agent

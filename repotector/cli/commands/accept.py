@@ -21,7 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.judging.accept import accept
+    from repotector.operations.accept import accept
 
     return accept(workspace, options.findings, options.why, options.base)
 

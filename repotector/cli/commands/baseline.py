@@ -11,7 +11,7 @@ from repotector.workspace.workspace import Workspace
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.judging.baseline import retake_baseline
+    from repotector.operations.baseline import retake_baseline
 
     return retake_baseline(workspace)
 

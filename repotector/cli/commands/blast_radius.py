@@ -31,8 +31,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.blast.radius import blast_radius
-    from repotector.operations.blast.report import TestPaths
+    from repotector.operations.blast_radius.radius import blast_radius
+    from repotector.operations.blast_radius.report import TestPaths
 
     radius = blast_radius(workspace, options.paths, options.symbol, options.why, options.base)
     if not options.tests:

@@ -15,7 +15,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.judging.canon_check import canon_check
+    from repotector.operations.canon_check import canon_check
 
     return canon_check(workspace, options.paths)
 

@@ -11,7 +11,7 @@ from repotector.operations.result import Result
 from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from repotector.operations.judging.report import GateReport
+    from repotector.operations.gates.report import GateReport
 
 _APPROVABLE = ("protected-paths", "policy")
 
@@ -43,7 +43,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     report = _judge(workspace, options)
     if options.format == "text" and not options.all:
         return report
-    from repotector.operations.judging.formats import as_sarif, for_github, in_full
+    from repotector.operations.gates.formats import as_sarif, for_github, in_full
 
     if options.format == "text":
         return in_full(report)
@@ -53,12 +53,12 @@ def run(workspace: Workspace, options: Namespace) -> Result:
 def _judge(workspace: Workspace, options: Namespace) -> GateReport:
     approved = () if options.approved is None else options.approved or _APPROVABLE
     if options.base is not None:
-        from repotector.operations.judging.branch import judge_branch
+        from repotector.operations.gates.branch import judge_branch
 
         return judge_branch(workspace, options.base, options.head or "HEAD", approved)
     if not options.staged:
         workspace.look_ahead()
-    from repotector.operations.judging.gates import judge_staged, quality_gates
+    from repotector.operations.gates.uncommitted import judge_staged, quality_gates
 
     if options.staged:
         return judge_staged(workspace).with_approval(approved)

@@ -10,7 +10,7 @@ from repotector.workspace.workspace import Workspace
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.setup.git_hooks import install_hooks
+    from repotector.operations.hooks import install_hooks
 
     return install_hooks(workspace)
 

@@ -31,7 +31,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.setup.init import init
+    from repotector.operations.init import init
 
     clients = [name for names in options.client for name in names.split(",")]
     return init(

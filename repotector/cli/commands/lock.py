@@ -19,7 +19,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.setup.lock import change_lock, lock_status
+    from repotector.operations.lock import change_lock, lock_status
 
     if options.status:
         return lock_status(workspace)

@@ -17,7 +17,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.merging.check import merge_check, merge_matrix
+    from repotector.operations.merge_check.check import merge_check, merge_matrix
 
     return merge_matrix(workspace) if options.all else merge_check(workspace, options.target)
 

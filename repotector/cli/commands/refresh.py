@@ -11,7 +11,7 @@ from repotector.workspace.workspace import Workspace
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     workspace.look_ahead()
-    from repotector.operations.setup.refresh import refresh
+    from repotector.operations.refresh import refresh
 
     return refresh(workspace)
 

@@ -21,7 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(workspace: Workspace, options: Namespace) -> Result | None:
     location = workspace.repo.location
     if options.export is not None:
-        from repotector.operations.room.export import export
+        from repotector.operations.ui.export import export
         from repotector.ui.page import page
 
         return export(workspace, options.export, page)

@@ -14,7 +14,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.setup.uninstall import uninstall
+    from repotector.operations.uninstall import uninstall
 
     return uninstall(workspace, dry_run=options.dry_run)
 

@@ -41,7 +41,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.verifying import contracts as verify
+    from repotector.operations.verify import contracts as verify
 
     if options.format == "json":
         options.json = True

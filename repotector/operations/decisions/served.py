@@ -36,7 +36,7 @@ def contract_runs(workspace: Workspace) -> list[dict[str, Any]]:
     """The runs of `verify` on the tree as it is now. One that cannot be read proves nothing."""
     if not register_of(workspace).events.latest(1, VERIFICATION):
         return []  # Most visits need not pay for the import.
-    from repotector.operations.verifying.contracts import verified_runs
+    from repotector.operations.verify.contracts import verified_runs
 
     try:
         return verified_runs(workspace)

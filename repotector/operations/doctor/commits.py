@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from repotector.base.text import show_path
 from repotector.install.git_hooks import GitHooks
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
-from repotector.operations.setup.git_hooks import hook_problems
+from repotector.operations.hooks import hook_problems
 from repotector.workspace.wiring import new_plan
 from repotector.workspace.workspace import Workspace
 

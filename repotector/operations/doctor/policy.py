@@ -11,8 +11,8 @@ from repotector.git.policy_files import read_policy_file
 from repotector.intent.intent import INTENT_PATH
 from repotector.operations.decisions.lint import lint_records
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
-from repotector.operations.judging.gates import judge_worktree
-from repotector.operations.setup.lock import lock_status
+from repotector.operations.gates.uncommitted import judge_worktree
+from repotector.operations.lock import lock_status
 from repotector.workspace.wiring import new_plan
 from repotector.workspace.workspace import Workspace
 

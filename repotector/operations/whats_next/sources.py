@@ -47,7 +47,7 @@ def of_gap(clause: Clause) -> Suggestion:
 
 def debt_in(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
     """One for each of the hottest files that has any."""
-    from repotector.operations.judging.gates import judge_worktree
+    from repotector.operations.gates.uncommitted import judge_worktree
 
     debt = judge_worktree(workspace).verdict.debt if hot and workspace.is_set_up else []
     for path, commits in list(hot.items())[:_HOTTEST]:

@@ -13,7 +13,7 @@ class Change(Arguments):
 
 
 def _blast_radius(call: Call, change: Change) -> Result:
-    from repotector.operations.blast.radius import blast_radius
+    from repotector.operations.blast_radius.radius import blast_radius
 
     return blast_radius(call.workspace, change.changedFiles, change.symbol, change.why)
 

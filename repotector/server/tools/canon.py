@@ -11,7 +11,7 @@ class Files(Arguments):
 
 
 def _canon_check(call: Call, arguments: Files) -> Result:
-    from repotector.operations.judging.canon_check import canon_check
+    from repotector.operations.canon_check import canon_check
 
     return canon_check(call.workspace, arguments.changedFiles)
 

@@ -7,7 +7,7 @@ from repotector.server.tool import Arguments, Call, Tool
 
 
 def _quality_gates(call: Call, arguments: Arguments) -> Result:
-    from repotector.operations.judging.gates import quality_gates
+    from repotector.operations.gates.uncommitted import quality_gates
 
     return quality_gates(call.workspace)
 

@@ -11,7 +11,7 @@ class _Unlock(Arguments):
 
 
 def _unlock(call: Call, arguments: _Unlock) -> Result:
-    from repotector.operations.setup.lock import unlock
+    from repotector.operations.lock import unlock
 
     return unlock(call.workspace, call.visit, arguments.passphrase)
 

@@ -11,7 +11,7 @@ class _MergeCheck(Arguments):
 
 
 def _merge_check(call: Call, arguments: _MergeCheck) -> Result:
-    from repotector.operations.merging.check import merge_check
+    from repotector.operations.merge_check.check import merge_check
 
     return merge_check(call.workspace, arguments.target)
 

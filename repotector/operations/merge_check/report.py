@@ -10,9 +10,9 @@ from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.merge.conflicts import Conflict, Span
 from repotector.merge.sides import IDLE_DAYS, Side, Survey
 from repotector.merge.trial import Trial
-from repotector.operations.merging.matrix import matrix_lines
-from repotector.operations.merging.occupants import Occupants
-from repotector.operations.merging.other_clones import RemoteVisit
+from repotector.operations.merge_check.matrix import matrix_lines
+from repotector.operations.merge_check.occupants import Occupants
+from repotector.operations.merge_check.other_clones import RemoteVisit
 from repotector.visits.briefing import quoted
 from repotector.visits.presence import claim_data, holder_name
 

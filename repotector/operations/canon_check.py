@@ -11,8 +11,8 @@ from repotector.base.text import count
 from repotector.gates.builtin.canon import NAME
 from repotector.gates.gate import OFF, level_of
 from repotector.gates.verdict import EXIT_STATUS, Verdict
-from repotector.operations.judging.gates import judge_worktree
-from repotector.operations.judging.report import finding_lines
+from repotector.operations.gates.report import finding_lines
+from repotector.operations.gates.uncommitted import judge_worktree
 from repotector.workspace.workspace import Workspace
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from repotector.gates.builtin import boundaries
 from repotector.gates.contexts import Contexts
-from repotector.operations.judging.gates import judge_worktree
+from repotector.operations.gates.uncommitted import judge_worktree
 from repotector.workspace.workspace import Workspace
 
 Pair = tuple[str, str]

@@ -26,9 +26,9 @@ from repotector.merge.sides import (
     survey,
 )
 from repotector.merge.trial import Trial, Trials, undecided
-from repotector.operations.merging.occupants import Occupants, read_occupants
-from repotector.operations.merging.other_clones import RemoteVisit, fetched_sides, remote_visits
-from repotector.operations.merging.report import MergeReport, tally
+from repotector.operations.merge_check.occupants import Occupants, read_occupants
+from repotector.operations.merge_check.other_clones import RemoteVisit, fetched_sides, remote_visits
+from repotector.operations.merge_check.report import MergeReport, tally
 from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from repotector.gates.waivers import with_waivers
 from repotector.git.history import fork_point
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
-from repotector.operations.judging.report import POLICY, PROTECTED_PATHS, GateReport
+from repotector.operations.gates.report import POLICY, PROTECTED_PATHS, GateReport
 from repotector.workspace.workspace import Workspace
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.base.secrets import redact_json
-from repotector.operations.room import contexts, debt, file_map, people, records
+from repotector.operations.ui import contexts, debt, file_map, people, records
 from repotector.workspace.workspace import Workspace
 
 Panel = Callable[..., dict[str, Any]]

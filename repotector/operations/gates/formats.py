@@ -22,7 +22,7 @@ from repotector.gates.finding import SKIPPED, Finding
 from repotector.gates.inventory import Inventory
 from repotector.gates.policies import policy_of
 from repotector.git.snapshot import Snapshot, diff
-from repotector.operations.judging.report import GateReport, each_gate_first
+from repotector.operations.gates.report import GateReport, each_gate_first
 from repotector.workspace.workspace import Workspace
 
 # GitHub shows ten annotations of each level. The rest still reach the log.

@@ -12,7 +12,7 @@ from repotector.impact.companions import Companion
 from repotector.impact.libraries import Library
 from repotector.impact.owners import Owner
 from repotector.impact.selection import Test
-from repotector.operations.blast.surface import Surface
+from repotector.operations.blast_radius.surface import Surface
 from repotector.operations.decisions.recall import Recalled
 from repotector.symbols.by_name.changes import ADDED, BODY, REMOVED, SHAPES, SIGNATURE, Changed
 from repotector.symbols.by_name.users import User

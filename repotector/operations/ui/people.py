@@ -7,7 +7,7 @@ from typing import Any
 from repotector.base.errors import RepotectorError
 from repotector.git.location import checked_out_branch
 from repotector.operations.journal import journal
-from repotector.operations.merging.check import merge_matrix
+from repotector.operations.merge_check.check import merge_matrix
 from repotector.operations.register.crossings import crossings, verify_chain
 from repotector.visits.attribution import Delta, delta_of
 from repotector.visits.presence import Occupant

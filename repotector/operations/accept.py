@@ -22,9 +22,9 @@ from repotector.git.history import fork_point
 from repotector.git.snapshot import Snapshot, diff, index_snapshot
 from repotector.install.json_text import JsonText
 from repotector.intent.intent import INTENT_PATH
-from repotector.operations.judging.branch import judge_branch
-from repotector.operations.judging.gates import judge_staged, judge_worktree
-from repotector.operations.judging.report import POLICY, PROTECTED_PATHS, GateReport
+from repotector.operations.gates.branch import judge_branch
+from repotector.operations.gates.report import POLICY, PROTECTED_PATHS, GateReport
+from repotector.operations.gates.uncommitted import judge_staged, judge_worktree
 from repotector.workspace.workspace import Workspace
 
 _SHORTEST_ID = 4

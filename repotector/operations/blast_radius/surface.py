@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from repotector.atlas.ledger import Ledger
 from repotector.impact.callers import Caller, literal_uses
 from repotector.impact.extent import Extent
-from repotector.operations.blast.subject import Subject
+from repotector.operations.blast_radius.subject import Subject
 from repotector.surface.route import Route
 from repotector.surface.routes import all_routes
 from repotector.symbols.by_name.code import Code, Symbol

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from repotector.base.text import show_path
 from repotector.git.checkouts import checkouts
-from repotector.operations.room.file_map import every_impact
-from repotector.operations.room.panels import PANELS, answer, each_text
+from repotector.operations.ui.file_map import every_impact
+from repotector.operations.ui.panels import PANELS, answer, each_text
 from repotector.visits.briefing import iso_time
 from repotector.workspace.exports import write_export
 from repotector.workspace.workspace import Workspace

@@ -16,7 +16,7 @@ from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, index_snapshot, read_file
 from repotector.git.unfinished import merge_heads, squashed_head
 from repotector.intent.intent import NotSetUpError
-from repotector.operations.judging.report import GateReport
+from repotector.operations.gates.report import GateReport
 from repotector.workspace.workspace import Workspace
 
 

@@ -10,8 +10,8 @@ from repotector.atlas.files import File
 from repotector.decisions.index import Index
 from repotector.git.history import is_shallow, recent_changes
 from repotector.intent.zones import inside
-from repotector.operations.blast.radius import blast_radius
-from repotector.operations.room.people import at_work
+from repotector.operations.blast_radius.radius import blast_radius
+from repotector.operations.ui.people import at_work
 from repotector.visits.presence import occupants
 from repotector.workspace.records import open_records
 from repotector.workspace.workspace import Workspace

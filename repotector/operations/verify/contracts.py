@@ -21,7 +21,7 @@ from repotector.decisions.writing import is_portable_name
 from repotector.languages.source_tree import join
 from repotector.operations.decisions.feedback import NOT_RECORDED, events_of
 from repotector.operations.decisions.lint import Linted, lint_records
-from repotector.operations.verifying.report import Plan, RunReport, Scaffolded
+from repotector.operations.verify.report import Plan, RunReport, Scaffolded
 from repotector.register.events import VERIFICATION, Event
 from repotector.workspace.records import all_bases, from_root, layout_of
 from repotector.workspace.register_access import record_event

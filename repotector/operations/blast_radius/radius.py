@@ -19,10 +19,10 @@ from repotector.impact.selection import Evidence, ranked_tests, with_own_tests
 from repotector.impact.strings import quoted_names
 from repotector.impact.suite import Suite
 from repotector.languages.registry import CODE, family_of, language_of
-from repotector.operations.blast.report import BlastRadius, Dependent, Why
-from repotector.operations.blast.subject import Subject, not_found
-from repotector.operations.blast.surface import reached_surface
-from repotector.operations.blast.work import Work, current_work, work_since
+from repotector.operations.blast_radius.report import BlastRadius, Dependent, Why
+from repotector.operations.blast_radius.subject import Subject, not_found
+from repotector.operations.blast_radius.surface import reached_surface
+from repotector.operations.blast_radius.work import Work, current_work, work_since
 from repotector.operations.decisions.recall import applicable_records
 from repotector.symbols.by_name.changes import ADDED, REMOVED, Changed
 from repotector.symbols.by_name.users import User, users_of

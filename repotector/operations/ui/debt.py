@@ -9,8 +9,8 @@ from repotector.gates.finding import Finding
 from repotector.gates.gate import active_gates, is_judged
 from repotector.gates.policies import policy_on_disk
 from repotector.gates.references import Floor
-from repotector.operations.judging.baseline import measure_floor
-from repotector.operations.judging.gates import judge_worktree
+from repotector.operations.baseline import measure_floor
+from repotector.operations.gates.uncommitted import judge_worktree
 from repotector.workspace.workspace import Workspace
 
 

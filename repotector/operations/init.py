@@ -26,8 +26,8 @@ from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.wiring import choose_clients, wanted_parts
 from repotector.intent.intent import INTENT_PATH, Intent
 from repotector.intent.published_schema import SCHEMA_NAME, schema_text
-from repotector.operations.judging.baseline import measure_floor
-from repotector.operations.setup.refresh import Refreshed, summarise
+from repotector.operations.baseline import measure_floor
+from repotector.operations.refresh import Refreshed, summarise
 from repotector.workspace.views import DATA_VIEWS, ROOT_VIEWS, write_view
 from repotector.workspace.wiring import (
     edit_data,

@@ -12,7 +12,7 @@ from repotector.checks.contract import Contract
 from repotector.checks.runner import FAILED, INVALID, PASSED, SKIPPED, Step, is_selected
 from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.operations.decisions.entries import within_budget
-from repotector.operations.verifying.junit import as_junit
+from repotector.operations.verify.junit import as_junit
 
 _TEXT_LIMIT = 7500
 

@@ -1,1 +1,0 @@
-"""Wiring a repository, and unwiring it."""
