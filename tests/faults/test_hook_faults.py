@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 
+from tests.decisions.records import DECISIONS, gotcha
 from tests.hooks import conftest
-from tests.memory.records import DECISIONS, gotcha
 from tests.support.hooks import SILENCE, Agent
 from tests.support.needs import bound_by_permissions, posix_only
 from tests.support.repos import Repo

@@ -13,8 +13,8 @@ from repotector.decisions.readers.front_matter import split_front_matter
 from repotector.decisions.record import FormatError
 from repotector.operations.decisions.review import retire, rewrite
 from repotector.workspace.workspace import Workspace
-from tests.memory.records import CANDIDATE, DECISIONS, add, listed, no_requests, record
-from tests.memory.test_verify import FILE, check, contract
+from tests.checks.test_verify import FILE, check, contract
+from tests.decisions.records import CANDIDATE, DECISIONS, add, listed, no_requests, record
 from tests.support.hooks import Agent
 from tests.support.mcp import connect
 from tests.support.needs import posix_only

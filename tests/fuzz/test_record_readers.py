@@ -16,7 +16,7 @@ from repotector.decisions.readers.reading import read_records
 from repotector.decisions.record import FormatError, Record
 from repotector.decisions.writing import file_name, is_portable_name, render
 from repotector.operations.decisions.entries import Entry
-from tests.memory.test_as_saved import CONTRACT, LAYOUT, OURS, SAMPLES
+from tests.decisions.test_as_saved import CONTRACT, LAYOUT, OURS, SAMPLES
 
 QUICK = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 PIECES = (

@@ -8,7 +8,7 @@ import pytest
 
 from repotector.base.hints import NamedTuple
 from repotector.install.clients import CLIENTS
-from tests.memory.records import DECISIONS, gotcha, no_requests
+from tests.decisions.records import DECISIONS, gotcha, no_requests
 from tests.support.hooks import SILENCE, Agent
 from tests.support.needs import posix_only
 from tests.support.repos import Repo

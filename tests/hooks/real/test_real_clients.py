@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from tests.decisions.records import DECISIONS, gotcha
 from tests.hooks.real.programs import CHOSEN, PROGRAMS, converse
-from tests.memory.records import DECISIONS, gotcha
 from tests.support.hooks import events
 from tests.support.visits import Visitor
 

@@ -3,8 +3,8 @@ import pytest
 from repotector.decisions.compiling import compile_index
 from repotector.decisions.options.plans import rulings_on
 from repotector.decisions.record import CONFIRMED, Record
-from tests.memory.records import DECISIONS, gotcha, no_requests, record
-from tests.memory.test_formats import MADR
+from tests.decisions.records import DECISIONS, gotcha, no_requests, record
+from tests.decisions.test_formats import MADR
 
 OPTIONS = (
     *(

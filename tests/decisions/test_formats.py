@@ -3,7 +3,7 @@ from collections import defaultdict
 
 import pytest
 
-from tests.memory.records import (
+from tests.decisions.records import (
     CANDIDATE,
     DECISIONS,
     gotcha,

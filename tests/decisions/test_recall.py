@@ -1,4 +1,4 @@
-from tests.memory.records import CANDIDATE, DECISIONS, gotcha, listed, record
+from tests.decisions.records import CANDIDATE, DECISIONS, gotcha, listed, record
 from tests.support.mcp import connect
 
 

@@ -9,7 +9,7 @@ from repotector.decisions.layout import Layout
 from repotector.decisions.readers.dates import iso_date
 from repotector.decisions.readers.reading import read_records
 from repotector.decisions.readers.statuses import status_of
-from tests.memory.records import DECISIONS, gotcha, is_closed, listed, no_requests
+from tests.decisions.records import DECISIONS, gotcha, is_closed, listed, no_requests
 from tests.support.hooks import Agent
 
 LAYOUT = Layout.of({"root": ".repotector", "adrFolders": []}, lambda name: None)

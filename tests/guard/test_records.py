@@ -1,6 +1,6 @@
 import pytest
 
-from tests.memory.records import CANDIDATE, DECISIONS, gotcha, no_requests, record
+from tests.decisions.records import CANDIDATE, DECISIONS, gotcha, no_requests, record
 from tests.support.hooks import SILENCE, Agent, events
 
 RULE = "Keep the columns in order."

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.memory.records import (
+from tests.decisions.records import (
     CANDIDATE,
     DECISIONS,
     add,
