@@ -11,7 +11,7 @@ from benchmarks.common import report, scratch_clone
 from benchmarks.scoring import ask, leave_out, percent
 from benchmarks.subject import Cases, Subject
 from benchmarks.truth import toolchains
-from repotector.languages.source_tree import ancestors, folder_of
+from repotector.base.paths import ancestors, folder_of
 
 COMMANDS = {
     "python": partial(toolchains.python, "python_edges.py", toolchains.GRIMP),

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from repotector.base.paths import ancestors, folder_of, join
 from repotector.intent.globs import compile_glob
 from repotector.languages.facts import MINIFIED, Facts
 from repotector.languages.registry import CODE, PROSE, Language, extension_of
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, join
+from repotector.languages.source_tree import SourceTree
 
 SOURCE, TEST, CONFIG, DOCS = "source", "test", "config", "docs"
 GENERATED, VENDORED, ASSET = "generated", "vendored", "asset"

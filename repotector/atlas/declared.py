@@ -5,9 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 
 from repotector.atlas.atlas import Atlas
+from repotector.base.paths import ancestors, join
 from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.dependency_readers import Dependency
-from repotector.languages.source_tree import ancestors, join
 
 
 def declared_around(atlas: Atlas, folder: str, family: str) -> list[tuple[str, Dependency]]:

@@ -13,9 +13,9 @@ from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, SOURCE, TEST, VENDORED
+from repotector.base.paths import ancestors, folder_of, join
 from repotector.base.text import count, some
 from repotector.languages.registry import CODE, LANGUAGES, family_of
-from repotector.languages.source_tree import ancestors, folder_of, join
 
 ADVICE = "name the source roots, aliases and workspaces in the project's manifests"
 

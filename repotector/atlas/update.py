@@ -14,12 +14,12 @@ from repotector.atlas.files import SUBMODULE_STATE, SYMLINK_STATE, File
 from repotector.atlas.probing import CONTENT, EXISTS, IS_FOLDER, ProbingTree
 from repotector.atlas.tables import CHILDREN, FILE, IMPORTERS, NAMED, RESOLUTION, SUMMARY
 from repotector.base.files import is_own_path
+from repotector.base.paths import folder_of, follow
 from repotector.base.text import decode_path, encode_path
 from repotector.git.snapshot import SUBMODULE, SYMLINK, Changes, Entry, read_blob
 from repotector.languages import facts as state
 from repotector.languages.facts import Facts, Link, Resolution
 from repotector.languages.registry import CODE, extension_of, family_of, language_of
-from repotector.languages.source_tree import folder_of, follow
 
 _NOTHING = Resolution()
 _SPECIAL_STATES = {SYMLINK: SYMLINK_STATE, SUBMODULE: SUBMODULE_STATE}

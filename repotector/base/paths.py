@@ -1,10 +1,52 @@
-"""Finds the file that a person or an agent means, however they spell its path."""
+"""Paths in a repository, and the file on disk that a person or an agent means by a path.
+
+A path in a repository uses `/` and starts at the root, which is "".
+"""
 
 import os
 import re
 import sys
+from collections.abc import Iterable, Iterator
 
 LONGEST = 4096
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    """`folder`, then each folder above it, ending with the root."""
+    while folder:
+        yield folder
+        folder = folder_of(folder)
+    yield ""
+
+
+def follow(folder: str, relative: str) -> str | None:
+    """Where a relative path, with either kind of slash, leads. None if out of the repository."""
+    parts = folder.split("/") if folder else []
+    for part in relative.replace("\\", "/").split("/"):
+        if part == "..":
+            if not parts:
+                return None
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return "/".join(parts)
+
+
+def follow_all(folder: str, relatives: Iterable[str]) -> list[str]:
+    """Where each path leads from `folder`, leaving out those that leave the repository."""
+    return [path for each in relatives if (path := follow(folder, each)) is not None]
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")
 
 
 def absolute(folder: str, given: str) -> str:

@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
+from repotector.base.paths import is_within
 from repotector.decisions.index import Closure, Index, paged
 from repotector.decisions.links import in_force_for, link
 from repotector.decisions.options.names import key_of, trigger_words, with_clients
 from repotector.decisions.options.phrases import chosen_names, kept_keys, option_names
 from repotector.decisions.record import CONFIRMED, CONTRACT, SUPERSEDED, Problem, Record
 from repotector.decisions.scope import is_glob, may_overlap, required_texts, scope_rules
-from repotector.languages.source_tree import is_within
 
 _MOST_NOTES = 4
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from repotector.base.errors import RepotectorError
 from repotector.base.files import contained, read_optional
 from repotector.base.hints import NamedTuple
+from repotector.base.paths import join
 from repotector.base.text import decode_path
 from repotector.decisions.layout import ENDINGS, Layout
 from repotector.git.location import Location
-from repotector.languages.source_tree import join
 
 Listing = dict[str, list[str]]
 """The names of files, by folder. A thousand whole paths would take too long to spell out."""

@@ -11,13 +11,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from repotector.base.files import write_cache
 from repotector.base.hints import TYPE_CHECKING, Any, NamedTuple
 from repotector.base.packing import code_version, pack, read_packed
+from repotector.base.paths import is_within
 from repotector.decisions import disk
 from repotector.decisions.evidence import text_on_disk
 from repotector.decisions.layout import Layout, bases_of
 from repotector.decisions.options.names import without_utf16_bytes, words_of
 from repotector.decisions.record import SEVERITIES, Problem, Record
 from repotector.git.location import Location, read_head
-from repotector.languages.source_tree import is_within
 
 if TYPE_CHECKING:
     from repotector.decisions.options.reopening import Reopening

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Mapping
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER
 from repotector.base.hints import Any, NamedTuple
+from repotector.base.paths import ancestors, folder_of, follow, join
 from repotector.base.text import decode, one_line
 from repotector.decisions.options.names import without_utf16_bytes
 from repotector.decisions.record import ADR, CONTEXT, LEMA, OKF, OPENSPEC
-from repotector.languages.source_tree import ancestors, folder_of, follow, join
 
 CONFIRMED_FOLDER, CANDIDATE_FOLDER = "decisions", "candidate"
 CONTRACT_FOLDER, REJECTED_FOLDER = "verification", "rejected"

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from repotector.base.paths import ancestors, folder_of, is_within, join
 from repotector.decisions.layout import MARKDOWN_ENDINGS, name_of
 from repotector.decisions.record import (
     ADR,
@@ -19,7 +20,6 @@ from repotector.decisions.record import (
     Record,
 )
 from repotector.intent.globs import fold_name
-from repotector.languages.source_tree import ancestors, folder_of, is_within, join
 
 _ADR_NUMBER = r"(?i)(?:adr[-_ ]?)?(\d{1,8})"
 _MOST_RIVALS_NAMED, _MOST_SUCCESSORS = 10, 100

@@ -6,9 +6,9 @@ Annotations are left unquoted here: a NamedTuple compiles each quoted one, at ev
 from collections.abc import Sequence
 
 from repotector.base.hints import NamedTuple
+from repotector.base.paths import is_within
 from repotector.base.text import one_line
 from repotector.intent.globs import Globs, Rule
-from repotector.languages.source_tree import is_within
 
 FORMAT_VERSION = 1
 

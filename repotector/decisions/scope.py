@@ -9,9 +9,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from repotector.base.paths import follow, is_within, join
 from repotector.decisions.record import Record
 from repotector.intent.globs import LONGEST, Rule, compile_glob, expand_braces
-from repotector.languages.source_tree import follow, is_within, join
 
 _EVERYWHERE = ("", ".", "global")
 

@@ -6,12 +6,12 @@ import os
 from collections.abc import Sequence
 
 from repotector.base.files import OWN_FOLDER, contained, write_inside
+from repotector.base.paths import ancestors, join
 from repotector.decisions import scope
 from repotector.decisions.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
 from repotector.decisions.record import CONFIRMED, Record
 from repotector.decisions.writing import render
 from repotector.intent.globs import fold_name
-from repotector.languages.source_tree import ancestors, join
 from repotector.workspace.records import layout_of
 from repotector.workspace.workspace import Workspace
 

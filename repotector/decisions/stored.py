@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
+from repotector.base.paths import folder_of, follow, join
 from repotector.base.text import decode_path
 from repotector.decisions.index import CachedIndex, Index
 from repotector.decisions.layout import Layout
 from repotector.git.repository import Repository
 from repotector.git.snapshot import SYMLINK, Entry, Snapshot, entries_in, read_blob, read_file
 from repotector.intent.intent import Intent
-from repotector.languages.source_tree import folder_of, follow, join
 
 
 def stored_layout(repo: Repository, snapshot: Snapshot, intent: Intent) -> Layout:

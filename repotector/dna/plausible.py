@@ -13,12 +13,12 @@ from collections.abc import Sequence
 from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
+from repotector.base.paths import ancestors, folder_of, follow, join
 from repotector.dna.clause import DOCS, PATHS, ROUTES, SYMBOLS, Claim, Clause
 from repotector.dna.lookup import CodeLookup
 from repotector.dna.passages import LINKS
 from repotector.git.paths import ignored
 from repotector.languages.registry import CODE, extension_of, language_of
-from repotector.languages.source_tree import ancestors, folder_of, follow, join
 
 _PLACEHOLDER = (
     r"(?i)(?<![a-z])(foo|bar|baz|xxx?|my|your|example|some|path/to|name)(?![a-z])|\.\.\.|^@"

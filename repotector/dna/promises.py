@@ -11,6 +11,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.atlas.files import File
 from repotector.atlas.ledger import Ledger
+from repotector.base.paths import ancestors, folder_of
 from repotector.base.secrets.paths import safe_path
 from repotector.base.text import one_line
 from repotector.dna import openapi
@@ -30,7 +31,6 @@ from repotector.dna.plausible import plausible_claims, without_ignored
 from repotector.intent.globs import Globs
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.registry import extension_of
-from repotector.languages.source_tree import ancestors, folder_of
 from repotector.surface.route import shape
 
 _SPEC = r"(^|/)openspec/(specs|changes/(?!archive/)[^/]+/specs)/.*spec\.md$"

@@ -6,10 +6,10 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from repotector.base.paths import folder_of
 from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_place
 from repotector.base.text import encode_path, one_line
-from repotector.languages.source_tree import folder_of
 
 # What a new finding does to the verdict.
 BLOCKS = "blocks"

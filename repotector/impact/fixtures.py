@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from repotector.base.paths import folder_of
 from repotector.impact.suite import CONFTEST, Suite, is_conftest
-from repotector.languages.source_tree import folder_of
 from repotector.symbols.by_name.code import Code, Symbol
 
 _HOOK = "pytest_"

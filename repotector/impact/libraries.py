@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
+from repotector.base.paths import ancestors, folder_of
 from repotector.languages.dependencies import Ecosystem
 from repotector.languages.registry import language_of
-from repotector.languages.source_tree import ancestors, folder_of
 from repotector.symbols.by_name.code import Code
 
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import TEST
+from repotector.base.paths import folder_of
 from repotector.languages.linking import nearest
 from repotector.languages.registry import extension_of, family_of
-from repotector.languages.source_tree import folder_of
 
 CONFTEST = "conftest.py"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from repotector.base.paths import ancestors, folder_of, join
 from repotector.languages import uses
 from repotector.languages.facts import EVERYTHING, IMPLICIT, Facts, Import, Resolution
 from repotector.languages.namespaces import index
@@ -12,7 +13,7 @@ from repotector.languages.namespaces.clauses import Namespaces
 from repotector.languages.namespaces.resolver import NamespaceResolver
 from repotector.languages.nodes import line_of, text_of
 from repotector.languages.outline import Entry, Outline
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, join
+from repotector.languages.source_tree import SourceTree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,8 +5,9 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
+from repotector.base.paths import ancestors, folder_of, join
 from repotector.languages.facts import Link, Resolution, Unresolved
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, join
+from repotector.languages.source_tree import SourceTree
 
 
 class Linker:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from posixpath import basename
 
+from repotector.base.paths import folder_of, follow
 from repotector.languages.dependency_readers import Dependency, toml_sections
 from repotector.languages.settings import mapping
-from repotector.languages.source_tree import folder_of, follow
 
 ReadText = Callable[[str], str | None]
 

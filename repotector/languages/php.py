@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from repotector.base.paths import ancestors, folder_of, follow, follow_all, join
 from repotector.languages import uses
 from repotector.languages.facts import FIRST_PRIVATE_FLAG, Facts, Import, Resolution
 from repotector.languages.namespaces.clauses import Namespaces
@@ -14,14 +15,7 @@ from repotector.languages.namespaces.resolver import NamespaceResolver
 from repotector.languages.nodes import field_text, line_of, text_of
 from repotector.languages.outline import Outline, is_visible
 from repotector.languages.settings import first_unreadable, mapping, read_json, strings
-from repotector.languages.source_tree import (
-    SourceTree,
-    ancestors,
-    folder_of,
-    follow,
-    follow_all,
-    join,
-)
+from repotector.languages.source_tree import SourceTree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from repotector.base.paths import folder_of, follow
 from repotector.languages import uses
 from repotector.languages.facts import CONDITIONAL, DEFERRED, Facts, Import, Resolution
 from repotector.languages.linking import ending_with, nearest
@@ -11,7 +12,7 @@ from repotector.languages.namespaces.index import by_full_name
 from repotector.languages.namespaces.resolver import Found, FullNameResolver
 from repotector.languages.nodes import field_text, line_of, parts, text_of
 from repotector.languages.outline import Entry, Outline, is_visible
-from repotector.languages.source_tree import SourceTree, folder_of, follow
+from repotector.languages.source_tree import SourceTree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

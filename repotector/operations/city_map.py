@@ -13,9 +13,9 @@ from repotector.atlas.files import File
 from repotector.atlas.orientation.areas import MOST_AREAS, Area, area, areas_of, purpose_of
 from repotector.atlas.orientation.manifests import commands, entry_points
 from repotector.atlas.stack import CODE_LANGUAGES, Stack, stack_of
+from repotector.base.paths import folder_of
 from repotector.base.text import count, fitting, one_line, show_path, some
 from repotector.dna.clause import version
-from repotector.languages.source_tree import folder_of
 from repotector.operations.dna.clauses import Dna, dna_or_trouble
 from repotector.workspace.hotspots import hotspots
 from repotector.workspace.records import own_records

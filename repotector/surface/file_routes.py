@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG, SOURCE
 from repotector.atlas.files import File
+from repotector.base.paths import folder_of, join
 from repotector.languages.facts import Facts
 from repotector.languages.registry import extension_of
-from repotector.languages.source_tree import folder_of, join
 from repotector.languages.surface.routing import ANY, VERBS
 from repotector.surface.route import Route
 

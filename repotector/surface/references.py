@@ -7,10 +7,10 @@ from collections.abc import Mapping
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
+from repotector.base.paths import ancestors, folder_of, join
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import STAR, Definition, Facts
 from repotector.languages.registry import extension_of, language_of
-from repotector.languages.source_tree import ancestors, folder_of, join
 from repotector.languages.surface import routing
 from repotector.languages.surface.expressions import HOLE
 from repotector.symbols.names import DEFINED, MODULE, origin_of

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.orientation.manifests import described, is_aside
+from repotector.base.paths import join
 from repotector.base.text import some
 from repotector.languages.prose import first_sentence
-from repotector.languages.source_tree import join
 
 MOST_AREAS = 12
 # A folder with a large share of the code is shown by its parts, if they fit or it is most of it.

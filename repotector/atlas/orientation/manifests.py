@@ -8,8 +8,8 @@ from typing import Any
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG
+from repotector.base.paths import ancestors, folder_of, follow, join
 from repotector.languages.settings import mapping, parse_json, parse_toml
-from repotector.languages.source_tree import ancestors, folder_of, follow, join
 
 _TASKS = ("build", "test", "lint", "typecheck", "check", "dev", "start")
 _RUNNERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 
+from repotector.base.paths import ancestors, folder_of
 from repotector.decisions.index import Index, added_lines
 from repotector.decisions.options.names import PYTHON
 from repotector.decisions.options.reopening import Reopening, Version, reopenings
 from repotector.decisions.record import WARN
 from repotector.languages.facts import Import
 from repotector.languages.registry import extension_of, language_of
-from repotector.languages.source_tree import ancestors, folder_of
 
 _MAY_IMPORT = (
     r"""\b(?:import|require\w*|include|extern)\b|\bfrom\s*["']|\w::|^\s*(?:pub )?(?:use|using)\s"""

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from repotector.base.paths import folder_of, is_within
 from repotector.base.text import one_line
 from repotector.decisions.index import Index, added_lines
 from repotector.decisions.options.manifests import direct_dependencies, is_manifest
@@ -29,7 +30,6 @@ from repotector.decisions.options.ruling import Ruling
 from repotector.decisions.record import ANY_WORDS, INFORM, WARN, Problem
 from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.registry import language_of
-from repotector.languages.source_tree import folder_of, is_within
 
 if TYPE_CHECKING:
     from repotector.languages.facts import Import

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 import zlib
 
+from repotector.base.paths import join
 from repotector.base.text import one_line
 from repotector.decisions import record as model
 from repotector.decisions.readers.dates import iso_date
 from repotector.decisions.readers.markdown import Document, bullets
 from repotector.decisions.record import Record
-from repotector.languages.source_tree import join
 
 
 def read_context(path: str, base: str, document: Document) -> list[Record]:

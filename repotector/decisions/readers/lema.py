@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import zlib
 
+from repotector.base.paths import join
 from repotector.base.text import one_line
 from repotector.decisions import record as model
 from repotector.decisions.readers.dates import iso_date
 from repotector.decisions.readers.fields import Fields
 from repotector.decisions.readers.statuses import status_of
 from repotector.decisions.record import FormatError, Problem, Record
-from repotector.languages.source_tree import join
 
 _MOST_LINES = 10_000
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from repotector.base.paths import join
 from repotector.base.text import one_line
 from repotector.decisions import record as model
 from repotector.decisions.layout import (
@@ -19,7 +20,6 @@ from repotector.decisions.readers.fields import Fields
 from repotector.decisions.readers.markdown import Document, from_paragraph
 from repotector.decisions.record import FormatError, Problem, Record
 from repotector.decisions.scope import is_file_reference
-from repotector.languages.source_tree import join
 
 DECISION_TYPE, CONTRACT_TYPE = "Metatron Decision", "Metatron Verification"
 

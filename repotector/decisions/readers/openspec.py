@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
+from repotector.base.paths import folder_of, join
 from repotector.decisions import record as model
 from repotector.decisions.readers.alternatives import rejected_options
 from repotector.decisions.readers.markdown import Document, plain
 from repotector.decisions.record import Record
-from repotector.languages.source_tree import folder_of, join
 
 
 def read_openspec(path: str, base: str, document: Document) -> list[Record]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from repotector.base.paths import folder_of
 from repotector.base.text import show_path, some
 from repotector.gates.contexts import Contexts
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Paths, Scene, StateGate
-from repotector.languages.source_tree import folder_of
 
 NAME = "boundaries"
 

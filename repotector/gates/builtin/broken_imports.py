@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED, is_in_vendor_folder
+from repotector.base.paths import folder_of, join
 from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.gates.finding import SKIPPED, WARNS, Finding
@@ -35,7 +36,6 @@ from repotector.gates.imports.libraries import is_namesake
 from repotector.gates.imports.reach import affected_importers, endangered_importers
 from repotector.git.paths import ignored
 from repotector.languages.facts import STAR, Link, Unresolved
-from repotector.languages.source_tree import folder_of, join
 from repotector.symbols.names import MISSING, Origin, origin_of
 
 NAME = "broken-imports"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from repotector.base.files import is_own_path
+from repotector.base.paths import follow
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Paths, Scene, StateGate
 from repotector.git.snapshot import read_file
 from repotector.intent.intent import INTENT_PATH
-from repotector.languages.source_tree import follow
 
 
 def find(scene: Scene, paths: Paths) -> Iterator[Finding]:

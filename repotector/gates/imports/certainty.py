@@ -9,11 +9,11 @@ from posixpath import basename
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED
 from repotector.atlas.files import File
+from repotector.base.paths import ancestors, folder_of, join
 from repotector.gates.finding import WARNS, Finding
 from repotector.gates.imports.site_builds import is_site_build, is_supplied
 from repotector.languages.facts import GUARDED
 from repotector.languages.registry import extension_of
-from repotector.languages.source_tree import ancestors, folder_of, join
 
 _BUILT = (
     r"(^|/)(dist|build|out|gen|_*generated_*|node_modules|\.[\w-]+)/"

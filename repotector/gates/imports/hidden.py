@@ -14,6 +14,7 @@ from posixpath import basename
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.declared import declared_around, supplies
+from repotector.base.paths import ancestors, folder_of, join
 from repotector.base.text import show_path
 from repotector.gates.finding import Finding
 from repotector.gates.imports.certainty import doubted, is_named_as_built, may_be_built, stem_of
@@ -23,7 +24,6 @@ from repotector.git.paths import ignore_rules
 from repotector.languages.extraction import extract
 from repotector.languages.facts import MINIFIED
 from repotector.languages.registry import CODE, extension_of, family_of, language_of
-from repotector.languages.source_tree import ancestors, folder_of, join
 
 _FIX = "narrow that rule in .gitignore, and `git add` the file"
 _MOST_READ = 256 * 1024

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from repotector.atlas.atlas import Atlas
-from repotector.languages.source_tree import ancestors, folder_of, join
+from repotector.base.paths import ancestors, folder_of, join
 
 _MANIFEST = (
     r"(requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|Pipfile"

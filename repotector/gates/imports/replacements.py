@@ -10,6 +10,7 @@ from posixpath import basename
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.atlas.declared import declared_around, supplies
+from repotector.base.paths import ancestors, folder_of, join
 from repotector.gates.imports.certainty import (
     has_source,
     is_behind_link_or_submodule,
@@ -22,7 +23,6 @@ from repotector.languages.dangling import library_of
 from repotector.languages.dependency_readers import Dependency
 from repotector.languages.local_projects import is_local, plain_name, project_name
 from repotector.languages.registry import family_of
-from repotector.languages.source_tree import ancestors, folder_of, join
 
 # Settings that put a folder on Python's path, and that the resolver does not read.
 _PATH_SETTING = r"sys\.path\b|addsitedir|(?i:python_?paths?\b)|package_dir|(?m:^where\s*=)"

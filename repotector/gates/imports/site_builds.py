@@ -10,9 +10,9 @@ from posixpath import basename
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.base.packing import code_version
+from repotector.base.paths import ancestors, folder_of, follow_all, join
 from repotector.base.text import decode
 from repotector.languages.extraction import PARSE_LIMIT
-from repotector.languages.source_tree import ancestors, folder_of, follow_all, join
 
 _BUILD_SCRIPT = r"(\.eleventy|.+\.config(\.\w+)?|[Gg](ulp|runt)file)\.[cm]?[jt]s"
 _COPY_COMMAND = r"(?i:copy)|\b(?:cpx?|cpy|ncp)\b"

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.declared import declared_around, supplies
+from repotector.base.paths import folder_of, is_within
 from repotector.base.text import show_path
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Step
 from repotector.gates.imports.lost import tree_of
 from repotector.languages import dependency_readers, local_projects
-from repotector.languages.source_tree import folder_of, is_within
 
 _FIX = "offer it under that name again, or update this file to the new one"
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from repotector.base.paths import folder_of, follow
 from repotector.languages.settings import (
     first_unreadable,
     listed,
@@ -16,7 +17,7 @@ from repotector.languages.settings import (
     read,
     strings,
 )
-from repotector.languages.source_tree import SourceTree, folder_of, follow
+from repotector.languages.source_tree import SourceTree
 
 NAME = "compile_commands.json"
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from repotector.base.paths import ancestors, folder_of, follow, join
 from repotector.languages.c import compile_commands
 from repotector.languages.c.syntax import ANGLED
 from repotector.languages.facts import CONDITIONAL, Facts, Resolution
 from repotector.languages.linking import Linker, ending_with, nearest
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+from repotector.languages.source_tree import SourceTree
 
 _SYSTEM_FOLDERS = frozenset("sys linux asm bits arpa net netinet mach machine ext".split())
 _SYSTEM_HEADERS = frozenset(

@@ -6,8 +6,9 @@ import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 
+from repotector.base.paths import ancestors, folder_of, follow, join
 from repotector.languages.linking import nearest
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+from repotector.languages.source_tree import SourceTree
 
 OURS, COPY, LIBRARY, STANDARD = "ours", "copy", "library", "standard"
 _STANDARD_ROOTS = frozenset(

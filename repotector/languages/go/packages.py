@@ -6,10 +6,11 @@ from collections import Counter
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from repotector.base.paths import ancestors, folder_of, join
 from repotector.languages.facts import IMPLICIT, Facts, Import, Resolution
 from repotector.languages.go import modules
 from repotector.languages.linking import Linker
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, join
+from repotector.languages.source_tree import SourceTree
 from repotector.languages.uses import members_used, uses_of
 
 BUILT_IN = frozenset(

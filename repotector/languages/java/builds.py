@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from repotector.base.paths import ancestors, join
 from repotector.languages.settings import first_unreadable, read
-from repotector.languages.source_tree import SourceTree, ancestors, join
+from repotector.languages.source_tree import SourceTree
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "gradle/libs.versions.toml")
 # We cannot tell what these put on the class path.

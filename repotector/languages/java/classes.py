@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from repotector.base.paths import folder_of, join
 from repotector.languages.facts import (
     EVERYTHING,
     IMPLICIT,
@@ -16,7 +17,7 @@ from repotector.languages.facts import (
 from repotector.languages.java.builds import build_around, unreadable
 from repotector.languages.namespaces import index
 from repotector.languages.namespaces.jvm import JvmResolver, package_of
-from repotector.languages.source_tree import SourceTree, folder_of, join
+from repotector.languages.source_tree import SourceTree
 
 JAVA_LANG = frozenset(
     "Appendable AutoCloseable Boolean Byte CharSequence Character Class ClassLoader ClassValue "

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from repotector.base.paths import join
 from repotector.languages.javascript.manifests import declared_among
-from repotector.languages.source_tree import SourceTree, join
+from repotector.languages.source_tree import SourceTree
 
 NODE_BUILTINS = frozenset(
     """assert async_hooks buffer child_process cluster console constants crypto dgram

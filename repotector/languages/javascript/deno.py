@@ -5,16 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from repotector.base.paths import ancestors, folder_of, follow, follow_all, join
 from repotector.languages.javascript.patterns import glob_matches
 from repotector.languages.settings import mapping, read_json, strings
-from repotector.languages.source_tree import (
-    SourceTree,
-    ancestors,
-    folder_of,
-    follow,
-    follow_all,
-    join,
-)
+from repotector.languages.source_tree import SourceTree
 
 _CONFIGS = ("deno.json", "deno.jsonc")
 _VERSIONED_PACKAGE = r"^jsr:/?(@[^/]+/[^/@]+)(?:@[^/]*)?"

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from repotector.base.paths import follow_all, join
 from repotector.languages.javascript.manifests import manifest
 from repotector.languages.linking import files_like
-from repotector.languages.source_tree import SourceTree, follow_all, join
+from repotector.languages.source_tree import SourceTree
 
 Files = tuple[str, ...]
 """The file that an import means, then its companions, such as the code behind a declaration."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from repotector.base.paths import ancestors, folder_of, follow, follow_all, join
 from repotector.languages.facts import TYPE_ONLY, Facts, Link, Resolution, Unresolved
 from repotector.languages.javascript import conventions, deno, manifests, packages, tsconfig
 from repotector.languages.javascript.files import (
@@ -17,14 +18,7 @@ from repotector.languages.javascript.interop import links_to
 from repotector.languages.javascript.marks import AUGMENTING, REQUIRED
 from repotector.languages.javascript.patterns import best_pattern
 from repotector.languages.settings import UNREADABLE
-from repotector.languages.source_tree import (
-    SourceTree,
-    ancestors,
-    folder_of,
-    follow,
-    follow_all,
-    join,
-)
+from repotector.languages.source_tree import SourceTree
 
 Answer = tuple[Files, Files | None, str]
 """The files found; those expected, if the import is ours and is lost; or a package's name.

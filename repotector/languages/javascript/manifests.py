@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from repotector.base.paths import ancestors, folder_of, follow, join
 from repotector.languages.javascript.patterns import glob_matches
 from repotector.languages.settings import (
     UNREADABLE,
@@ -15,7 +16,7 @@ from repotector.languages.settings import (
     read_yaml,
     strings,
 )
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+from repotector.languages.source_tree import SourceTree
 
 _MANIFEST = "package.json"
 _DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")

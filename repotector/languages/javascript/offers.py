@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from repotector.base.paths import folder_of
 from repotector.languages.javascript import manifests, tsconfig
 from repotector.languages.javascript.packages import mapped_targets
-from repotector.languages.source_tree import SourceTree, folder_of
+from repotector.languages.source_tree import SourceTree
 
 
 def reaches_own_package(tree: SourceTree, importer: str, specifier: str) -> bool:

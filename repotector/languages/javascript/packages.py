@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from repotector.base.paths import follow_all, join
 from repotector.languages.javascript import tsconfig
 from repotector.languages.javascript.files import (
     Files,
@@ -15,7 +16,7 @@ from repotector.languages.javascript.files import (
 )
 from repotector.languages.javascript.manifests import manifest
 from repotector.languages.javascript.patterns import best_pattern
-from repotector.languages.source_tree import SourceTree, follow_all, join
+from repotector.languages.source_tree import SourceTree
 
 _SOURCE_FOLDERS = ("src", "src/lib", "source", "lib", "")
 _FORMAT_FOLDERS = frozenset(

@@ -6,17 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from repotector.base.paths import ancestors, folder_of, follow, follow_all, join
 from repotector.languages.javascript import manifests
 from repotector.languages.javascript.patterns import best_pattern, glob_matches
 from repotector.languages.settings import UNREADABLE, listed, mapping, read_json, strings
-from repotector.languages.source_tree import (
-    SourceTree,
-    ancestors,
-    folder_of,
-    follow,
-    follow_all,
-    join,
-)
+from repotector.languages.source_tree import SourceTree
 
 _NAMES = ("tsconfig.json", "jsconfig.json")
 _PATH_OPTIONS = ("baseUrl", "rootDirs", "rootDir", "outDir", "declarationDir")

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from repotector.base.paths import folder_of, join
 from repotector.languages.registry import extension_of
-from repotector.languages.source_tree import SourceTree, folder_of, join
+from repotector.languages.source_tree import SourceTree
 
 Declaration = tuple[str, str, str]
 """A namespace, a name in it, and what the definition is called in its file."""

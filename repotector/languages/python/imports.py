@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 from itertools import chain
 
+from repotector.base.paths import folder_of, follow, join
 from repotector.languages.facts import STAR, Facts, Import, Link, Resolution, Unresolved
 from repotector.languages.linking import files_like
 from repotector.languages.python import roots
-from repotector.languages.source_tree import SourceTree, folder_of, follow, join
+from repotector.languages.source_tree import SourceTree
 
 # A package beats a module of the same name. A stub or Cython source stands for an extension.
 _MODULE_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")

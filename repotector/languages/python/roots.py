@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from repotector.base.paths import ancestors, folder_of, follow_all, join
 from repotector.languages.facts import Facts
 from repotector.languages.settings import first_unreadable, read, read_toml
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow_all, join
+from repotector.languages.source_tree import SourceTree
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _DEEPEST = 30

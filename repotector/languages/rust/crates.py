@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from repotector.base.paths import ancestors, folder_of, follow, join
 from repotector.languages.rust.syntax import Module
 from repotector.languages.settings import first_unreadable, listed, mapping, read_toml
-from repotector.languages.source_tree import SourceTree, ancestors, folder_of, follow, join
+from repotector.languages.source_tree import SourceTree
 
 MANIFEST = "Cargo.toml"
 

@@ -8,6 +8,7 @@ from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
+from repotector.base.paths import join
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import count, show_path
 from repotector.decisions import mining
@@ -17,7 +18,6 @@ from repotector.decisions.record import FormatError, Problem, Record
 from repotector.decisions.store import nearest_base, write_record
 from repotector.decisions.writing import file_name
 from repotector.git.history import is_shallow, recent_commits
-from repotector.languages.source_tree import join
 from repotector.operations.decisions.entries import Entry, problem_lines, within_budget
 from repotector.operations.decisions.view import after_change
 from repotector.register.events import DECISION

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from repotector.atlas.classify import SOURCE
 from repotector.atlas.ledger import Ledger
 from repotector.base.files import is_own_path
+from repotector.base.paths import ancestors
 from repotector.base.secrets import redact
 from repotector.base.text import count, one_line, some
 from repotector.dna.clause import CODE, PATHS, Clause
 from repotector.git.snapshot import Snapshot
-from repotector.languages.source_tree import ancestors
 from repotector.operations.dna.clauses import Dna, clause_line, dna_of, listed, with_observed
 from repotector.operations.dna.views import write_dna_views
 from repotector.workspace.workspace import Workspace

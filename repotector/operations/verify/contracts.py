@@ -7,6 +7,7 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import write_inside
+from repotector.base.paths import join
 from repotector.base.text import one_line, show_path
 from repotector.checks.contract import Contract, parse_contract, template
 from repotector.checks.runner import PASSED, SKIPPED, is_selected, run_contract
@@ -18,7 +19,6 @@ from repotector.decisions.record import FormatError, Problem, Record
 from repotector.decisions.scope import closeness, scope_rules
 from repotector.decisions.store import is_taken, nearest_base
 from repotector.decisions.writing import is_portable_name
-from repotector.languages.source_tree import join
 from repotector.operations.decisions.feedback import NOT_RECORDED, events_of
 from repotector.operations.decisions.lint import Linted, lint_records
 from repotector.operations.verify.report import Plan, RunReport, Scaffolded

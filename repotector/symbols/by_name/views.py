@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repotector.atlas.blast import links_into
+from repotector.base.paths import folder_of, join
 from repotector.languages.facts import DEFERRED, REEXPORT, STAR, Link
 from repotector.languages.mentions import READ_ON_DEMAND
 from repotector.languages.registry import family_of
-from repotector.languages.source_tree import folder_of, join
 from repotector.symbols.by_name.code import Code, Symbol
 from repotector.symbols.by_name.includes import declaring_headers, openers
 
