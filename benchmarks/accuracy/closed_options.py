@@ -10,6 +10,7 @@ from benchmarks.common import git, report, run, scratch_clone
 from benchmarks.scoring import ask, leave_out, percent, write_intent
 from benchmarks.subject import Cases
 from repotector.atlas.classify import BINARY_EXTENSIONS
+from repotector.decisions.opening import reopened
 from repotector.gates.builtin import closed_options
 from repotector.gates.gate import Scene, Step
 from repotector.gates.policies import policy_on_disk
@@ -112,7 +113,7 @@ def _replay(clone: Path, commits: list[str]) -> None:
             for path in (each for each in changes if extension_of(each) not in BINARY_EXTENSIONS):
                 sides = parent.text(path) or "", atlas.text(path) or ""
                 found += (
-                    (e.level, path, e.text()) for e in index.reopened(repo.root, path, *sides)
+                    (e.level, path, e.text()) for e in reopened(index, repo.root, path, *sides)
                 )
             for level, path, message in set(found):
                 alarms[level].add(commit)

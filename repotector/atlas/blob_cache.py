@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from subprocess import Popen
 from typing import Any, NamedTuple
@@ -45,18 +45,16 @@ class BlobCache:
         self.places: dict[str, str] = {}
         """Where each blob may be checked out."""
         self._repo = repo
+        self.folder = folder
         self._file = os.path.join(folder, "blobs.db")
         self._progress = progress
         self._database: sqlite3.Connection | None = None
         self._known: dict[str, Any] = {}
         self._ahead: dict[str, list[Popen[bytes]]] = {}
 
-    def start_ahead(self, scan: Scan, places: Mapping[str, str]) -> None:
-        """Have idle cores work on `scan` until its results are asked for."""
-        from repotector.atlas.head_start import head_start
-
-        folder = os.path.dirname(self._file)
-        self._ahead[scan.name] = head_start(self._repo.root, folder, scan, places)
+    def expect_from(self, scan: Scan, children: list[Popen[bytes]]) -> None:
+        """These processes are caching the results of `scan`, so `results` will wait for them."""
+        self._ahead[scan.name] = children
 
     def results(
         self, scan: Scan, snapshot: Snapshot, blobs: list[tuple[str, str]]

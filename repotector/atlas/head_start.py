@@ -19,10 +19,8 @@ from repotector.git.snapshot import Snapshot
 _FEWEST_BLOBS, _BLOBS_A_PROCESS = 150, 2000
 
 
-def head_start(
-    root: str, folder: str, scan: Scan, places: Mapping[str, str]
-) -> list[subprocess.Popen[bytes]]:
-    """Once these end, `scan` is cached for the committed blobs in `places`, unless one failed."""
+def head_start(root: str, blobs: BlobCache, scan: Scan, places: Mapping[str, str]) -> None:
+    """Have idle cores run `scan` on the committed blobs in `places`, until `blobs` is asked."""
     worthwhile = (len(places) - _FEWEST_BLOBS) // _BLOBS_A_PROCESS + 1
     processes = min(worker_count() - 1, worthwhile)
     function = scan.function.__module__, scan.function.__name__
@@ -31,7 +29,7 @@ def head_start(
         share = dict(list(places.items())[number::processes])
         # A file, since writing to a pipe would wait for the child to start.
         with tempfile.TemporaryFile() as orders:
-            marshal.dump((root, folder, (scan.name, function, *scan[2:]), share), orders)
+            marshal.dump((root, blobs.folder, (scan.name, function, *scan[2:]), share), orders)
             orders.seek(0)
             child = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__],
@@ -41,7 +39,7 @@ def head_start(
                 env={**os.environ, "REPOTECTOR_WORKERS": "1"},
             )
         children.append(child)
-    return children
+    blobs.expect_from(scan, children)
 
 
 def _fill() -> None:

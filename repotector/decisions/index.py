@@ -1,4 +1,4 @@
-"""The compiled records, and what an agent's hook asks of them.
+"""The compiled records, and their cache file.
 
 Importing this is cheap, and so is opening an index whose files have not changed.
 """
@@ -9,18 +9,10 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
 from repotector.base.files import write_cache
-from repotector.base.hints import TYPE_CHECKING, Any, NamedTuple
+from repotector.base.hints import Any, NamedTuple
 from repotector.base.packing import code_version, pack, read_packed
-from repotector.base.paths import is_within
-from repotector.decisions import disk
-from repotector.decisions.evidence import text_on_disk
-from repotector.decisions.layout import Layout, bases_of
-from repotector.decisions.options.names import without_utf16_bytes, words_of
 from repotector.decisions.record import SEVERITIES, Problem, Record
-from repotector.git.location import Location, read_head
-
-if TYPE_CHECKING:
-    from repotector.decisions.options.reopening import Reopening
+from repotector.git.location import Location
 
 _SLOTS, _PAGE = 64, 32
 
@@ -85,17 +77,12 @@ class Index(NamedTuple):
 
     def suspected(self, lines: Iterable[tuple[int, str]]) -> set[int]:
         """The closures that are worth a closer look. Nearly always there are none."""
-        text = without_utf16_bytes("\n".join(line for _, line in lines)) if self.triggers else ""
-        words = set(words_of(text))
+        if not self.triggers:
+            return set()
+        from repotector.decisions.options.names import without_utf16_bytes, words_of
+
+        words = set(words_of(without_utf16_bytes("\n".join(line for _, line in lines))))
         return {number for word in words for number in self.triggers.get(word, ())}
-
-    def reopened(self, root: str, path: str, before: str, after: str) -> "list[Reopening]":
-        """For an edit not yet made. Whole files are best; the replaced and the new text will do."""
-        if not self.suspected(added_lines(before, after)):
-            return []
-        from repotector.decisions.options.edits import reopened_by_edit
-
-        return reopened_by_edit(self, root, path, before, after)
 
 
 def paged(rows: Sequence[tuple[Any, ...]]) -> list[bytes]:
@@ -125,50 +112,6 @@ def added_lines(before: str, after: str) -> list[tuple[int, str]]:
 def _urgency(record: Record) -> tuple[bool, int, int, str]:
     gravity = SEVERITIES.index(record.severity)
     return not record.gates_edits, -gravity, -len(record.base), record.id
-
-
-def index_for(location: Location, settings: Mapping[str, Any], paths: Iterable[str] = ()) -> Index:
-    """The records on disk that may bear on `paths`. `settings` is the intent's `decisions`."""
-    return open_index(location, disk_layout(location.root, settings), bases_of(paths))
-
-
-def disk_layout(root: str, settings: Mapping[str, Any]) -> Layout:
-    """Where records are kept, by the intent's `decisions` and other tools' settings on disk."""
-
-    def read(name: str) -> bytes | None:
-        is_there = os.path.isfile(os.path.join(root, name))
-        return (text_on_disk(root, name) or "").encode() if is_there else None
-
-    return Layout.of(settings, read)
-
-
-def open_index(location: Location, layout: Layout, bases: list[str], whole: bool = False) -> Index:
-    """The records on disk in `bases`. With `whole`, renames that lead elsewhere are noticed too."""
-    root = location.root
-    own = disk.list_files(root, layout, bases)
-    others: dict[disk.Worktree, disk.Listing] = {}
-    for other in disk.other_worktrees(location):
-        if files := disk.difference(disk.list_files(other.root, layout, bases), own):
-            others[disk.Worktree(other.root, read_head(other))] = files
-    if not own and not others:
-        return Index()
-    homes = [base for base in bases if any(is_within(folder, base) for folder in own)]
-    theirs = {tuple(other): disk.stamp(other.root, files) for other, files in others.items()}
-    stamp = tuple(layout), disk.stamp(root, own), theirs
-    cached = CachedIndex(location, f"{root} {homes}", stamp)
-    if kept := cached.read():
-        index, absent = kept
-        # A file that was moved into a folder has left its mark on that folder's time.
-        if not whole and disk.last_change(root, bases) < disk.last_change("", [cached.file]):
-            return index
-        if absent == disk.absent(root, index.watched):
-            cached.touch()
-            return index
-    from repotector.decisions.loading import compile_disk
-
-    index = compile_disk(location, layout, own, others)
-    cached.write(index, disk.absent(root, index.watched))
-    return index
 
 
 class CachedIndex:

@@ -11,7 +11,8 @@ from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import read_inside
 from repotector.base.text import one_line, visible
 from repotector.dna.clause import CLAIM_KINDS, INTENT, PSX, Claim, Clause, safe_text, stable_id
-from repotector.intent.intent import INTENT_PATH, Intent
+from repotector.intent import INTENT_PATH
+from repotector.intent.intent import Intent
 
 _MIRRORS = (".psx/dna/head.json", ".psx/dna.json")
 _LISTS = {

@@ -37,7 +37,7 @@ from repotector.gates.verdict import Verdict
 from repotector.gates.waivers import Waivers
 from repotector.git.process import GitError
 from repotector.git.snapshot import MissingBlobError, Snapshot, diff
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 from repotector.languages.registry import CODE, language_of
 
 Weighed = tuple[Finding, int]

@@ -15,7 +15,8 @@ from repotector.git.location import checked_out_branch
 from repotector.git.repository import Repository
 from repotector.git.snapshot import REGULAR, Change, Entry, Snapshot, entry_at
 from repotector.git.unfinished import merge_heads, squashed_head
-from repotector.intent.intent import INTENT_PATH, Intent
+from repotector.intent import INTENT_PATH
+from repotector.intent.intent import Intent
 
 _MOST_UNDONE = 10
 

@@ -18,7 +18,7 @@ from repotector.git.history import is_cut_off
 from repotector.git.process import GitError
 from repotector.git.renames import find_renames, trace_renames
 from repotector.git.snapshot import MissingBlobError, Snapshot
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 
 Answer = TypeVar("Answer")
 

@@ -25,7 +25,7 @@ from repotector.gates.sizes import size_of
 from repotector.gates.standing_intent import stored_intent
 from repotector.git.renames import find_renames
 from repotector.git.snapshot import Change
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 
 NAME = "policy"
 FIX = "undo it, or have a maintainer approve the change (`--approved`)"

@@ -15,7 +15,8 @@ from repotector.git.policy_files import read_policy_file
 from repotector.git.process import GitError
 from repotector.git.repository import Repository, TooLargeError
 from repotector.git.snapshot import MissingBlobError, Snapshot, read_file
-from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent, too_large
+from repotector.intent import INTENT_PATH
+from repotector.intent.intent import Intent, NotSetUpError, compile_intent, too_large
 
 # With no earlier intent to go by, the gates that need no settings still run.
 BARE_INTENT = b'{"domain": "", "gates": {"line-budget": "off"}}'

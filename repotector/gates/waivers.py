@@ -10,7 +10,8 @@ from repotector.gates.finding import Finding, identity_id
 from repotector.git.file_history import first_commit_with
 from repotector.git.renames import find_renames, trace_renames
 from repotector.git.snapshot import Snapshot
-from repotector.intent.intent import INTENT_PATH, Intent
+from repotector.intent import INTENT_PATH
+from repotector.intent.intent import Intent
 
 if TYPE_CHECKING:
     from repotector.intent.schema import Waiver

@@ -14,9 +14,11 @@ from repotector.base.hints import TYPE_CHECKING, Any
 from repotector.git.location import Location, locate
 from repotector.git.policy_files import read_policy_file
 from repotector.guard.event import Event
-from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
+from repotector.intent import INTENT_PATH
+from repotector.intent.intent import Intent, NotSetUpError, compile_intent
 from repotector.register.backend import RegisterError
-from repotector.register.register import Register, open_register
+from repotector.register.opening import open_register
+from repotector.register.register import Register
 from repotector.register.visits import Visit, agent_key, session_prefix
 from repotector.workspace.hook_trace import hooks_file
 

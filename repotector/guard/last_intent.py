@@ -8,7 +8,8 @@ from repotector.gates.standing_intent import BARE_INTENT, readable_intents
 from repotector.git.file_history import past_versions
 from repotector.git.location import Location
 from repotector.git.repository import Repository
-from repotector.intent.intent import INTENT_PATH, Intent
+from repotector.intent import INTENT_PATH
+from repotector.intent.intent import Intent
 
 
 def last_intent(location: Location, kept: str) -> Intent:

@@ -11,7 +11,8 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER
 from repotector.base.hints import TYPE_CHECKING, Any
 from repotector.base.text import one_line, show_path
-from repotector.intent.intent import INTENT_PATH, compile_intent
+from repotector.intent import INTENT_PATH
+from repotector.intent.intent import compile_intent
 from repotector.workspace.hook_trace import SWITCH
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.text import one_line, show_path
 from repotector.decisions.evidence import lost_evidence
-from repotector.decisions.index import Index, disk_layout, index_for
+from repotector.decisions.index import Index
 from repotector.decisions.layout import CONFIRMED_FOLDER, MARKDOWN_ENDINGS, Place
+from repotector.decisions.opening import disk_layout, index_for, reopened
 from repotector.decisions.record import ADR, BLOCK, Record
 from repotector.guard.event import ASK, CONTEXT, DENY, NOTE, VISIT, Notice
 
@@ -113,7 +114,7 @@ def _place(worktree: Worktree, path: str) -> Place:
 def _reopenings(worktree: Worktree, index: Index, draft: Draft) -> Iterator[Notice]:
     if not index.triggers or worktree.intent.data["gates"].get("closed-options") == "off":
         return
-    for reopening in index.reopened(worktree.root, draft.path, draft.before, draft.after):
+    for reopening in reopened(index, worktree.root, draft.path, draft.before, draft.after):
         record = reopening.ruling.record
         level = _LEVELS.get(reopening.level, NOTE) if worktree.blocks("closed-options") else NOTE
         once = f"closed {reopening.name} in {draft.path}" if level == NOTE else ""
@@ -123,7 +124,7 @@ def _reopenings(worktree: Worktree, index: Index, draft: Draft) -> Iterator[Noti
 
 def of_install(worktree: Worktree, command: str) -> Iterator[Notice]:
     """Only a warning: the manifest that it changes is judged at the end of the turn."""
-    for reopening in _index(worktree, []).reopened(worktree.root, "command.sh", "", command):
+    for reopening in reopened(_index(worktree, []), worktree.root, "command.sh", "", command):
         yield Notice(NOTE, reopening.text(), once=f"closed {reopening.name} in a command")
 
 

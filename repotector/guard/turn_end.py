@@ -22,7 +22,7 @@ from repotector.guard.hook_call import Review
 from repotector.guard.lifecycle import LAST_MESSAGE, depart
 from repotector.guard.merged_claims import release_merged
 from repotector.guard.own_policy import loosened_intent
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 from repotector.merge.sides import FETCHED, WORKTREE
 from repotector.operations.gates.report import PROTECTED_PATHS, finding_lines
 from repotector.visits.attribution import delta_of

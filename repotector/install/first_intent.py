@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from repotector.install.json_text import dumps
-from repotector.intent.intent import FORMAT_VERSION
+from repotector.intent import FORMAT_VERSION
 from repotector.intent.published_schema import SCHEMA_NAME
 
 # The oldest release that knows every key written here.

@@ -7,16 +7,15 @@ import zlib
 from collections.abc import Sequence
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import OWN_FOLDER, write_cache
+from repotector.base.files import write_cache
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.packing import code_version, pack, read_packed
+from repotector.intent import INTENT_PATH
 from repotector.intent.globs import Globs, Rule, compile_glob
 
 if TYPE_CHECKING:
     from repotector.intent.schema import IntentData
 
-INTENT_PATH = f"{OWN_FOLDER}/intent.json"
-FORMAT_VERSION = 1
 SIZE_LIMIT = 1_000_000
 
 

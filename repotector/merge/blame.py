@@ -11,7 +11,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.base.text import count, one_line, show_path
 from repotector.gates.finding import Finding
 from repotector.gates.import_cycles import Graph, cycles_through, shortest_cycle
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 from repotector.merge.parties import Party
 from repotector.symbols.names import MISSING, origin_of
 

@@ -16,7 +16,7 @@ from repotector.gates.verdict import Verdict
 from repotector.git.merge_tree import OURS, THEIRS
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, read_file
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 from repotector.merge.blame import ExplainedFinding, blame
 from repotector.merge.inputs import MergeInputs
 from repotector.merge.markers import MarkedMerge

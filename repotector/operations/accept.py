@@ -21,7 +21,7 @@ from repotector.gates.protection import LocalRules
 from repotector.git.history import fork_point
 from repotector.git.snapshot import Snapshot, diff, index_snapshot
 from repotector.install.json_text import JsonText
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 from repotector.operations.gates.branch import judge_branch
 from repotector.operations.gates.report import POLICY, PROTECTED_PATHS, GateReport
 from repotector.operations.gates.uncommitted import judge_staged, judge_worktree

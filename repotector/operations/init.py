@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.atlas.document import atlas_document
+from repotector.atlas.head_start import head_start
 from repotector.atlas.own_imports import ADVICE, lost_own_imports
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import OWN_FOLDER, contained
@@ -24,7 +25,8 @@ from repotector.install.first_intent import first_intent, scope_globs
 from repotector.install.parts import HASH, Block, OwnFile, Part
 from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.wiring import choose_clients, wanted_parts
-from repotector.intent.intent import INTENT_PATH, Intent
+from repotector.intent import INTENT_PATH
+from repotector.intent.intent import Intent
 from repotector.intent.published_schema import SCHEMA_NAME, schema_text
 from repotector.operations.baseline import measure_floor
 from repotector.operations.refresh import Refreshed, summarise
@@ -141,7 +143,7 @@ def _start_secret_scan(workspace: Workspace) -> None:
     """The baseline will need it, and storing and rendering the atlas leave cores free."""
     committed = diff(workspace.repo, Snapshot(None), Snapshot(workspace.repo.head)).items()
     places = {new.oid: path for path, (_, new) in committed if new and is_searched(path)}
-    workspace.atlases.blobs.start_ahead(secret_scan(), places)
+    head_start(workspace.repo.root, workspace.atlases.blobs, secret_scan(), places)
 
 
 def _wire_clients(

@@ -23,7 +23,7 @@ from repotector.install.parts import OwnFile, Part
 from repotector.install.plan import Edit, Plan, Skip
 from repotector.install.record import FILE_NAME, forget, is_local_elsewhere
 from repotector.install.wiring import all_parts
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 from repotector.operations.init import SCHEMA_PATH, VIEWS_IGNORED
 from repotector.workspace.views import DATA_VIEWS, ROOT_VIEWS, is_free_for_view
 from repotector.workspace.wiring import edit_data, edit_lines, new_plan

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from repotector.base.hints import TYPE_CHECKING, Any
+from repotector.base.hints import Any
 from repotector.register.backend import RegisterError
 from repotector.register.events import DEPART
-
-if TYPE_CHECKING:
-    from repotector.register.register import Register
+from repotector.register.register import Register
 
 
 def deliver(shared: Register, copy: Register, after_outage: bool) -> None:

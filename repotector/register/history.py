@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from repotector.register.backend import NO_LIMIT, Backend, Row
 from repotector.register.claims import clashing
 from repotector.register.events import CLAIM, DEPART, ENTER, MISSION, RELEASE
+from repotector.register.register import Register
 from repotector.register.visits import OPEN
-
-if TYPE_CHECKING:
-    from repotector.register.register import Register
 
 History = Mapping[str, Sequence[dict[str, Any]]]
 """The rows of each table, by column name."""

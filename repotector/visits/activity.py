@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import closing, suppress
 
 from repotector.base.errors import RepotectorError
-from repotector.register.register import open_register
+from repotector.register.opening import open_register
 from repotector.workspace.workspace import Workspace
 
 # The command's answer is out already, and its caller is waiting for the exit.

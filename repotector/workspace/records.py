@@ -7,9 +7,10 @@ from functools import cache
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.text import one_line, some
-from repotector.decisions.index import Index, disk_layout, open_index
+from repotector.decisions.index import Index
 from repotector.decisions.layout import ENDINGS, Layout
 from repotector.decisions.links import RecordFinder
+from repotector.decisions.opening import disk_layout, open_index
 from repotector.decisions.record import CONTRACT, Record
 from repotector.decisions.scope import is_glob
 from repotector.decisions.staleness import AllPaths, stale_reasons

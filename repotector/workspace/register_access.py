@@ -11,7 +11,8 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
 from repotector.git.repository import Repository
 from repotector.register.backend import RegisterError, UnreachableError
-from repotector.register.register import Register, open_register
+from repotector.register.opening import open_register
+from repotector.register.register import Register
 from repotector.register.visits import Visit
 from repotector.workspace.workspace import Workspace
 

@@ -15,7 +15,8 @@ from repotector.git.policy_files import read_policy_file
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
 from repotector.git.worktree import WorktreeScan
-from repotector.intent.intent import INTENT_PATH, Intent, NotSetUpError, compile_intent
+from repotector.intent import INTENT_PATH
+from repotector.intent.intent import Intent, NotSetUpError, compile_intent
 
 if TYPE_CHECKING:
     from repotector.atlas.atlas import Atlas

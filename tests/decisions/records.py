@@ -2,7 +2,7 @@
 
 import yaml
 
-from repotector.decisions.index import index_for
+from repotector.decisions.opening import index_for
 from repotector.git.repository import Repository
 
 DECISIONS, CANDIDATE = ".repotector/decisions", ".repotector/candidate"

@@ -1,6 +1,7 @@
 import pytest
 
 from repotector.decisions.compiling import compile_index
+from repotector.decisions.opening import reopened
 from repotector.decisions.options.plans import rulings_on
 from repotector.decisions.record import CONFIRMED, Record
 from tests.decisions.records import DECISIONS, gotcha, no_requests, record
@@ -67,8 +68,8 @@ INDEX = compile_index(
     ],
 )
 def test_an_import_or_a_manifest_entry_blocks(tmp_path, path, text):
-    assert [each.level for each in INDEX.reopened(str(tmp_path), path, "", text)] == ["block"]
-    assert INDEX.reopened(str(tmp_path), path, text, f"{text}\n") == []
+    assert [each.level for each in reopened(INDEX, str(tmp_path), path, "", text)] == ["block"]
+    assert reopened(INDEX, str(tmp_path), path, text, f"{text}\n") == []
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,7 @@ def test_an_import_or_a_manifest_entry_blocks(tmp_path, path, text):
     ],
 )
 def test_a_bare_word_warns_at_most_and_prose_does_neither(tmp_path, path, text, levels):
-    assert [each.level for each in INDEX.reopened(str(tmp_path), path, "", text)] == levels
+    assert [each.level for each in reopened(INDEX, str(tmp_path), path, "", text)] == levels
 
 
 @pytest.mark.parametrize(
@@ -152,8 +153,8 @@ def test_a_plan_is_closed_only_if_it_proposes_the_option(plan, closed):
 def test_a_products_client_is_closed_with_it_unless_it_is_the_choice(tmp_path, choice, closed):
     rejected = (("Memcached/Redis", "", ()),)
     index = compile_index([Record("d", "d.md", choice=choice, rejected=rejected)], [])
-    assert index.reopened(str(tmp_path), "a.js", "", "require('redis')")
-    assert bool(index.reopened(str(tmp_path), "a.js", "", "require('ioredis')")) == closed
+    assert reopened(index, str(tmp_path), "a.js", "", "require('redis')")
+    assert bool(reopened(index, str(tmp_path), "a.js", "", "require('ioredis')")) == closed
 
 
 def findings(repo, *arguments):

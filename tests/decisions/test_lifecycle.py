@@ -239,11 +239,11 @@ def test_the_hooks_index_sees_a_change_at_once_and_otherwise_loads_nothing_heavy
     script = """if True:
         import os, sys
         from repotector.git.location import Location
-        from repotector.decisions.index import index_for
+        from repotector.decisions.opening import index_for, reopened
         root = os.getcwd()
         settings = {"root": ".repotector", "adrFolders": []}
         index = index_for(Location(root, root + "/.git", root + "/.git"), settings, ["a.py"])
-        assert index.gates_reads and not index.reopened(root, "a.py", "", "# slow requests")
+        assert index.gates_reads and not reopened(index, root, "a.py", "", "# slow requests")
         print({"yaml", "subprocess", "pydantic", "tree_sitter", "markdown_it"} & set(sys.modules))
     """
     output = subprocess.check_output([sys.executable, "-c", script], cwd=repo.path, text=True)

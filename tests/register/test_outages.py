@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from repotector.register.backend import RegisterError, UnreachableError
-from repotector.register.register import open_register
+from repotector.register.opening import open_register
 from tests.support.hooks import SILENCE, Agent
 from tests.support.mcp import connect
 from tests.support.visits import Visitor, let_minutes_pass, location_of, opened_register
@@ -88,7 +88,7 @@ def test_a_transaction_that_loses_its_server_never_carries_on(shop, team):
 def test_a_silent_server_is_waited_for_once(shop, team):
     location = location_of(shop)
     code = (
-        "import sys; from repotector.register.register import *\n"
+        "import sys; from repotector.register.opening import *\n"
         f"print(open_register({location!r}).reachable().is_copy, 'psycopg' in sys.modules)"
     )
     with team.silent():

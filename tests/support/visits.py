@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from repotector.git.location import Location
-from repotector.register.register import open_register
+from repotector.register.opening import open_register
 
 
 class Visitor:

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import ASSET, GENERATED, VENDORED
 from repotector.base.text import show_path
-from repotector.decisions.index import Index, added_lines, disk_layout, open_index
+from repotector.decisions.index import Index, added_lines
 from repotector.decisions.layout import Layout, bases_of
+from repotector.decisions.opening import disk_layout, open_index
 from repotector.decisions.record import BLOCK
 from repotector.decisions.stored import stored_index, stored_layout
 from repotector.gates.finding import BLOCKS, SKIPPED, UNSURE, WARNS, Finding
 from repotector.gates.gate import ChangeGate, Step
 from repotector.git.snapshot import read_file
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 
 if TYPE_CHECKING:
     from repotector.decisions.options.reopening import Reopening, Version

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from repotector.gates.finding import BLOCKS, WARNS, Finding
 from repotector.gates.gate import ChangeGate, Step
 from repotector.git.snapshot import Entry
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 
 NAME = "protected-paths"
 

@@ -9,7 +9,7 @@ from repotector.base.paths import follow
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Paths, Scene, StateGate
 from repotector.git.snapshot import read_file
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 
 
 def find(scene: Scene, paths: Paths) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from repotector.base.text import count, some
 from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.paths import tracked
 from repotector.git.policy_files import read_policy_file
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 from repotector.operations.decisions.lint import lint_records
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.gates.uncommitted import judge_worktree

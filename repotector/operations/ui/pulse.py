@@ -13,7 +13,7 @@ from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.branches import branch_tips
 from repotector.git.checkouts import checkouts
 from repotector.git.worktree import worktree_snapshot
-from repotector.intent.intent import INTENT_PATH
+from repotector.intent import INTENT_PATH
 from repotector.merge.sides import IDLE_DAYS
 from repotector.workspace.records import layout_of
 from repotector.workspace.register_access import register_of
