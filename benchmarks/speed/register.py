@@ -21,7 +21,6 @@ from repotector.operations.handshake import handshake
 from repotector.register.audit import audit_log
 from repotector.register.events import Event
 from repotector.visits.arrival import new_visit
-from repotector.workspace.register_access import register_of
 from repotector.workspace.workspace import Workspace
 
 PROCESSES, WORKTREES, OPERATIONS_PER_KILL = 32, 8, 50
@@ -99,7 +98,7 @@ def stress(folder: Path, operations: int = 10_000) -> None:
         each.join()
 
     with Workspace(str(repo)) as workspace:
-        log = register_of(workspace).events
+        log = workspace.register.events
         events, problem = log.latest(sys.maxsize)[::-1], audit_log(log).problem
     answers = [line.split() for line in receipts.read_text().splitlines()]
     report("operations acknowledged", len(answers), "")
@@ -140,7 +139,7 @@ def lost(answers: list[list[str]], events: list[Event]) -> int:
 def fill(repo: Path, events: int) -> None:
     """Whole visits of four events each, so that every table grows and not the log alone."""
     with Workspace(str(repo)) as workspace:
-        register, pattern = register_of(workspace), new_visit(workspace, "earlier", "", "")
+        register, pattern = workspace.register, new_visit(workspace, "earlier", "", "")
         with register.transaction:
             for number in range(events // 4):
                 visit = register.visits.enter(pattern._replace(id=os.urandom(6).hex()), {}, {})

@@ -26,7 +26,7 @@ from repotector.operations.handshake import handshake
 from repotector.register.audit import audit_log
 from repotector.register.events import Event
 from repotector.register.team import URL_VARIABLE
-from repotector.workspace.register_access import connect_now, register_of
+from repotector.workspace.register_access import connect_now
 from repotector.workspace.workspace import Workspace
 from tests.support.postgres import Server, running_server
 
@@ -103,7 +103,7 @@ def stress(folder: Path, server: Server, claims: int = 3000) -> None:
         each.join()
 
     with Workspace(str(origin)) as workspace:
-        log = register_of(workspace).events
+        log = workspace.register.events
         events, problem = log.latest(sys.maxsize)[::-1], audit_log(log).problem
     answers = [json.loads(line) for line in receipts.read_text().splitlines()]
     report_pace(answers)

@@ -36,9 +36,8 @@ def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
     from repotector.git.branches import integration_branch
     from repotector.git.snapshot import Snapshot, diff, entries_in
     from repotector.git.squashes import MergeStatuses
-    from repotector.workspace.register_access import register_of
 
-    repo, register = workspace.repo, register_of(workspace)
+    repo, register = workspace.repo, workspace.register
     entry = register.visits.entry(visit)
     held = set(register.claims.softly_held(visit))
     if not (held and entry and repo.head) or repo.root != visit.worktree:

@@ -18,7 +18,7 @@ from repotector.visits.briefing import ago, iso_time, quoted
 from repotector.visits.claim_warnings import Unfinished, near_misses, unfinished_work
 from repotector.visits.lookup import resume, still_open
 from repotector.visits.presence import claim_data, holder_name, mirrored_leases
-from repotector.workspace.register_access import connect_now, in_worktree, register_of
+from repotector.workspace.register_access import connect_now, in_worktree
 from repotector.workspace.workspace import Workspace
 
 _MOST_PATHS = 500
@@ -100,7 +100,7 @@ def request(workspace: Workspace, visit: Visit, zones: list[Zone], reason: str) 
     The warnings are worked out first, so that no failure can follow a grant and hide it.
     """
     sweep(workspace)
-    register = register_of(workspace)
+    register = workspace.register
     leases = mirrored_leases(workspace)
     warnings = near_misses(workspace, visit, zones)
     unfinished = unfinished_work(workspace, zones)
@@ -115,7 +115,7 @@ def request(workspace: Workspace, visit: Visit, zones: list[Zone], reason: str) 
 def release(workspace: Workspace, visit_id: str) -> Release:
     """Frees the visit's paths. What it changed under them stays known as its own."""
     connect_now(workspace)
-    register = register_of(workspace)
+    register = workspace.register
     visit = known_visit(workspace, visit_id)
     if visit.is_remote:
         # Somebody frees a colleague's paths, which is no activity of that visit.

@@ -22,7 +22,7 @@ from repotector.visits.evidence import Check, gates_check
 from repotector.visits.journal_view import latest_briefings, newest_first
 from repotector.visits.presence import Occupant, occupants
 from repotector.visits.unpushed import post_work
-from repotector.workspace.register_access import connect_now, despite_outage, register_of
+from repotector.workspace.register_access import connect_now, despite_outage
 from repotector.workspace.workspace import Workspace
 
 LIMIT = 2450
@@ -185,7 +185,7 @@ def _sweep_register(workspace: Workspace) -> str:
 
 
 def _continued(workspace: Workspace, visit_id: str) -> Visit | None:
-    visits = register_of(workspace).visits
+    visits = workspace.register.visits
     visit = visits.get(visit_id)
     if not (visit and visit.is_open and visit.worktree == workspace.repo.root):
         return None
@@ -228,7 +228,7 @@ def _others(workspace: Workspace, visit_id: str) -> Others:
         inside = [
             each for each in occupants(workspace) if not visit_id or each.visit.id != visit_id
         ]
-        return Others(register_of(workspace).now(), inside, briefings)
+        return Others(workspace.register.now(), inside, briefings)
     except RepotectorError as error:
         return Others(briefings=briefings, trouble=_cause(error))
 

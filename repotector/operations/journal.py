@@ -18,7 +18,7 @@ from repotector.visits.journal_view import (
     write_journal_view,
 )
 from repotector.visits.notes import NOTES_FOLDER, note_paths, read_note
-from repotector.workspace.register_access import connect_now, register_of
+from repotector.workspace.register_access import connect_now
 from repotector.workspace.workspace import Workspace
 
 _BUDGET = 7600
@@ -58,7 +58,7 @@ def journal(workspace: Workspace, limit: int = 10) -> Journal:
     sweep(workspace)
     entries = latest_briefings(workspace, limit, (BRIEFED, WORKED))
     entries += latest_briefings(workspace, limit - len(entries), (EMPTY,))
-    visits = register_of(workspace).visits
+    visits = workspace.register.visits
     foreign = [each for each in note_paths(workspace.repo.root) if visits.get(each) is None]
     write_journal_view(workspace)
     return Journal(newest_first(entries), sum(map(visits.count, ENDED)) + len(foreign))
@@ -81,7 +81,7 @@ def prune_notes(workspace: Workspace, keep: int) -> Pruned:
     """Remove all but the newest notes. One that only its file holds is never removed."""
     if keep < 0:
         raise RepotectorError("the number of notes to keep cannot be negative")
-    root, visits = workspace.repo.root, register_of(workspace).visits
+    root, visits = workspace.repo.root, workspace.register.visits
     notes, uncommitted = note_paths(root), workspace.snapshot.changes
     # A name tells the time only to the second.
     old = sorted(notes.items(), key=lambda note: read_note(root, *note).at, reverse=True)[keep:]

@@ -16,7 +16,7 @@ from repotector.visits.briefing import quoted
 from repotector.visits.evidence import Check, gates_check, trial_merge_check
 from repotector.visits.lookup import resume, still_open
 from repotector.visits.presence import mission_data
-from repotector.workspace.register_access import connect_now, in_worktree, register_of
+from repotector.workspace.register_access import connect_now, in_worktree
 from repotector.workspace.workspace import Workspace
 
 _MOST_CRITERIA = 50
@@ -104,7 +104,7 @@ def _begin(
         protected = []  # The verdict names the cause.
     served = served_records(workspace, visit.id, mission["goal"], mission["claimPaths"], 2000)
     grant = request(workspace, visit, claimed, one_line(mission["goal"])) if claimed else None
-    register = register_of(workspace)
+    register = workspace.register
     with register.transaction:
         register.visits.declare(still_open(workspace, visit), mission)
     return MissionBriefing(mission, gates, merge, protected, grant, served)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from repotector.base.errors import RepotectorError
-from repotector.register.opening import open_register
 from repotector.workspace.workspace import Workspace
 
 # The command's answer is out already, and its caller is waiting for the exit.
@@ -15,7 +14,8 @@ _TIMEOUT_SECONDS = 1
 def note_activity(workspace: Workspace, named: str) -> None:
     """Renew the `named` visit, or the one opened here by hand. A lapsed one stays so."""
     location = workspace.repo.location
-    with suppress(RepotectorError), closing(open_register(location, _TIMEOUT_SECONDS)) as register:
+    with suppress(RepotectorError):
+        register = workspace.open_register(_TIMEOUT_SECONDS)
         # Mostly no renewal is due, which a team's clone can tell without connecting.
         nearest = register.copy or register
         live = nearest.visits.live()

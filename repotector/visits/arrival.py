@@ -16,7 +16,7 @@ from repotector.register.backend import ReadOnlyError
 from repotector.register.liveness import this_machine
 from repotector.register.visits import Visit
 from repotector.register.worktrees import checkout_id
-from repotector.workspace.register_access import despite_outage, git_user, in_worktree, register_of
+from repotector.workspace.register_access import despite_outage, git_user, in_worktree
 from repotector.workspace.workspace import Workspace
 
 LEASE_VARIABLE = "REPOTECTOR_LEASE_SECONDS"
@@ -52,7 +52,7 @@ def enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], mark: st
 
 
 def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], mark: str) -> Visit:
-    repo, register, snapshot = workspace.repo, register_of(workspace), workspace.snapshot
+    repo, register, snapshot = workspace.repo, workspace.register, workspace.snapshot
     entry = {"snapshot": snapshot.to_plain(), "reflog": mark}
     with register.transaction:
         known = register.visits.get(visit.id)
@@ -79,7 +79,7 @@ def on_its_branch(workspace: Workspace, visit: Visit) -> Visit:
     if not branch or branch == visit.branch:
         return visit
     with suppress(ReadOnlyError):
-        register_of(workspace).visits.set_branch(visit, branch)
+        workspace.register.visits.set_branch(visit, branch)
     return visit._replace(branch=branch)
 
 

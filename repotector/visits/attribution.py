@@ -12,7 +12,7 @@ from repotector.intent.zones import inside
 from repotector.register.claims import ANY_CONTENT, DELETED
 from repotector.register.visits import ENDED, Visit
 from repotector.visits.notes import NOTES_FOLDER
-from repotector.workspace.register_access import has_worktree, register_of
+from repotector.workspace.register_access import has_worktree
 from repotector.workspace.workspace import Workspace
 
 _UNCHANGED = "unchanged"
@@ -34,7 +34,7 @@ class Delta(NamedTuple):
 
 def delta_of(workspace: Workspace, visit: Visit) -> Delta:
     """What the visit changed. `workspace` is its own worktree, or any if that one is gone."""
-    register = register_of(workspace)
+    register = workspace.register
     if visit.is_remote:
         return _remote_delta(workspace, visit)
     changes, incomplete = _changes(workspace, visit)
@@ -69,14 +69,14 @@ def delta_of(workspace: Workspace, visit: Visit) -> Delta:
 
 
 def _remote_delta(workspace: Workspace, visit: Visit) -> Delta:
-    touched = tuple(sorted(register_of(workspace).claims.touched(visit)))
+    touched = tuple(sorted(workspace.register.claims.touched(visit)))
     unseen = "its worktree is in another clone, so only edits that hooks saw are known"
     return Delta(touched, incomplete=(unseen,))
 
 
 def neighbours_of(workspace: Workspace, visit: Visit) -> list[Visit]:
     """The other visits that were in its worktree at some time since it entered."""
-    visits = register_of(workspace).visits
+    visits = workspace.register.visits
     ended = visits.ended(ENDED, since=min(visit.entered, visit.seen))
     return [
         other
@@ -86,7 +86,7 @@ def neighbours_of(workspace: Workspace, visit: Visit) -> list[Visit]:
 
 
 def _changes(workspace: Workspace, visit: Visit) -> tuple[Changes, tuple[str, ...]]:
-    repo, entry = workspace.repo, register_of(workspace).visits.entry(visit)
+    repo, entry = workspace.repo, workspace.register.visits.entry(visit)
     if entry is None:
         return {}, () if has_worktree(workspace, visit) else (_GONE,)
     before = pinned(repo.location, visit.id, Snapshot.from_plain(entry["snapshot"]))
@@ -100,7 +100,7 @@ def _changes(workspace: Workspace, visit: Visit) -> tuple[Changes, tuple[str, ..
 
 
 def _work_of(workspace: Workspace, other: Visit, contents: Mapping[str, str]) -> set[str]:
-    register = register_of(workspace)
+    register = workspace.register
     theirs = _still_as_recorded(contents, register.claims.touched(other))
     zones = [claim.zone for claim in register.claims.of(other)]
     claimed = set(inside(zones, contents))

@@ -12,7 +12,7 @@ from repotector.register.claims import Claim, clashing
 from repotector.register.visits import BRIEFED, WORKED, Visit
 from repotector.visits.journal_view import last_briefing
 from repotector.visits.presence import holder_name
-from repotector.workspace.register_access import has_worktree, in_worktree, register_of
+from repotector.workspace.register_access import has_worktree, in_worktree
 from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Unfinished(NamedTuple):
 
 def unfinished_work(workspace: Workspace, zones: Sequence[Zone]) -> list[Unfinished]:
     """Files that a visit left uncommitted when it was cut off, if any of it lies in `zones`."""
-    register = register_of(workspace)
+    register = workspace.register
     found = []
     ended = register.visits.ended((WORKED, BRIEFED), _RECENT_VISITS)
     for visit in (each for each in ended if each.why_ended and not each.is_remote):
@@ -64,8 +64,8 @@ def _still_uncommitted(workspace: Workspace, visit: Visit, files: Sequence[str])
 
 def near_misses(workspace: Workspace, visit: Visit, zones: Sequence[Zone]) -> list[str]:
     """Other visits' edits inside `zones`, and imports between `zones` and their claims."""
-    claims = register_of(workspace).claims
-    others = [each for each in register_of(workspace).visits.live() if each.id != visit.id]
+    claims = workspace.register.claims
+    others = [each for each in workspace.register.visits.live() if each.id != visit.id]
     edits = claims.edited_by(others)
     ours = set(inside(zones, (edit.zone.name for edit in edits)))
     edits = [edit for edit in edits if edit.zone.name in ours]

@@ -13,7 +13,7 @@ from repotector.intent.zones import Zone, inside
 from repotector.operations.decisions.served import contract_runs, is_candidate_record
 from repotector.register.visits import Visit
 from repotector.visits.attribution import Delta
-from repotector.workspace.register_access import has_worktree, register_of
+from repotector.workspace.register_access import has_worktree
 from repotector.workspace.workspace import Workspace
 
 _MOST_REPORTS = 100
@@ -120,7 +120,7 @@ def evidence_pack(
     else:
         gates = merge = Check("unknown", "not run (the visit changed nothing)")
         runs = contract_runs(checks.workspace)
-    claims = register_of(checks.workspace).claims
+    claims = checks.workspace.register.claims
     claimed = [each.zone for each in claims.of(visit, released_too=True)]
     on_claim = {*inside(claimed, delta.touched), *filter(is_candidate_record, delta.touched)}
     is_bound = bool(claimed or mission.get("claimPaths"))

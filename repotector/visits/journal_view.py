@@ -13,7 +13,6 @@ from repotector.register.visits import BRIEFED, WORKED, Visit
 from repotector.visits.briefing import Briefing, quoted
 from repotector.visits.evidence import declared_facts, verified_facts
 from repotector.visits.notes import note_paths, read_note
-from repotector.workspace.register_access import register_of
 from repotector.workspace.views import write_root_view
 from repotector.workspace.workspace import Workspace
 
@@ -22,7 +21,7 @@ _IN_VIEW = 50
 
 def latest_briefings(workspace: Workspace, limit: int, states: Sequence[str]) -> list[Briefing]:
     """Newest first. Notes from other clones count as BRIEFED."""
-    register = register_of(workspace)
+    register = workspace.register
     visits = register.visits.ended(states, limit)
     visits.sort(key=lambda visit: (visit.seen, visit.departure), reverse=True)
     found = list(filter(None, (last_briefing(workspace, visit) for visit in visits[:limit])))
@@ -33,7 +32,7 @@ def latest_briefings(workspace: Workspace, limit: int, states: Sequence[str]) ->
 
 def last_briefing(workspace: Workspace, visit: Visit) -> Briefing | None:
     """What the visit left when it last departed."""
-    event = register_of(workspace).events.get(visit.departure)
+    event = workspace.register.events.get(visit.departure)
     # A copy numbers its few events by itself, and a repair may have lost this one.
     if not event or (event.kind, event.visit) != (DEPART, visit.id):
         return None
@@ -46,7 +45,7 @@ def newest_first(briefings: list[Briefing]) -> list[Briefing]:
 
 
 def _foreign_notes(workspace: Workspace) -> Iterator[Briefing]:
-    root, visits = workspace.repo.root, register_of(workspace).visits
+    root, visits = workspace.repo.root, workspace.register.visits
     for visit, path in note_paths(root).items():
         if visits.get(visit) is None:
             yield read_note(root, visit, path)
@@ -72,7 +71,7 @@ def details(briefing: Briefing, most: int) -> list[str]:
 def write_journal_view(workspace: Workspace) -> None:
     """What it follows has happened already, so it does not fail."""
     try:
-        if not workspace.is_set_up or register_of(workspace).is_copy:
+        if not workspace.is_set_up or workspace.register.is_copy:
             return
         briefings = latest_briefings(workspace, _IN_VIEW, (BRIEFED, WORKED))
     except RepotectorError:

@@ -17,7 +17,6 @@ from repotector.workspace.register_access import (
     despite_outage,
     find_visit,
     has_worktree,
-    register_of,
 )
 from repotector.workspace.workspace import Workspace
 
@@ -32,7 +31,7 @@ def resume(workspace: Workspace, visit_id: str) -> Visit:
 
 
 def _resume(workspace: Workspace, visit_id: str) -> Visit:
-    register, visit = register_of(workspace), known_visit(workspace, visit_id)
+    register, visit = workspace.register, known_visit(workspace, visit_id)
     if visit.is_remote:
         raise RepotectorError(
             f"visit {visit.id} belongs to another clone, on {one_line(visit.host, 60)}",
@@ -86,13 +85,13 @@ def chosen_visit(workspace: Workspace, given: str | None) -> str:
 
 def _of_caller(workspace: Workspace) -> str:
     key = calling_agent(workspace.repo.location)
-    visit = register_of(workspace).visits.of_agent(key, workspace.repo.root) if key else None
+    visit = workspace.register.visits.of_agent(key, workspace.repo.root) if key else None
     return visit.id if visit else ""
 
 
 def _by_hand(workspace: Workspace) -> str:
     root = workspace.repo.root
-    here = [each for each in register_of(workspace).visits.live() if each.worktree == root]
+    here = [each for each in workspace.register.visits.live() if each.worktree == root]
     candidates = [each for each in here if each.is_by_hand] or _last_if_lapsed(workspace)
     if len(candidates) == 1:
         return candidates[0].id
@@ -107,7 +106,7 @@ def _by_hand(workspace: Workspace) -> str:
 
 def _last_if_lapsed(workspace: Workspace) -> list[Visit]:
     """So that its holder hears of the lapse, whether or not somebody has departed it yet."""
-    visits, root = register_of(workspace).visits, workspace.repo.root
+    visits, root = workspace.register.visits, workspace.repo.root
     recent = [*visits.open(), *visits.ended(ENDED, 20)]
     ours = [each for each in recent if each.is_by_hand and each.worktree == root]
     last = sorted(ours, key=lambda each: (each.is_open, each.entered))[-1:]

@@ -15,7 +15,6 @@ from repotector.intent.zones import Zone
 from repotector.register.claims import Claim
 from repotector.register.visits import Visit
 from repotector.visits.briefing import ago, iso_time, quoted
-from repotector.workspace.register_access import register_of
 from repotector.workspace.workspace import Workspace
 
 _LEASE_FILES = (".psx/merge/leases.json", ".psx/merge-machine/leases.json")
@@ -53,7 +52,7 @@ class Occupant(NamedTuple):
 
 def occupants(workspace: Workspace) -> list[Occupant]:
     """Those with claims or a mission first."""
-    register = register_of(workspace)
+    register = workspace.register
     live = register.visits.live()
     found = {(visit.id, visit.who): Occupant(visit, []) for visit in live}
     for claim in (*register.claims.held_by(live), *mirrored_leases(workspace)):
@@ -64,7 +63,7 @@ def occupants(workspace: Workspace) -> list[Occupant]:
 
 def holders(workspace: Workspace, paths: Iterable[str]) -> dict[str, list[Claim]]:
     """Who holds each of these files: by claim, by having edited it, or by a `.psx` lease."""
-    claims, leases = register_of(workspace).claims, mirrored_leases(workspace)
+    claims, leases = workspace.register.claims, mirrored_leases(workspace)
     return {
         path: [*claims.holders(path), *(lease for lease in leases if lease.zone.covers(path))]
         for path in paths

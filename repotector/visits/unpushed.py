@@ -11,7 +11,6 @@ from repotector.git.location import checked_out_branch
 from repotector.register.visits import Visit
 from repotector.register.work import Work, WorkBoard
 from repotector.visits.arrival import on_its_branch
-from repotector.workspace.register_access import register_of
 from repotector.workspace.workspace import Workspace
 
 _MOST_PATHS = 2000
@@ -19,7 +18,7 @@ _MOST_PATHS = 2000
 
 def post_work(workspace: Workspace, visits: Sequence[Visit]) -> None:
     """For those of `visits` that work here. Nothing depends on it, so it never fails."""
-    register, repo = register_of(workspace), workspace.repo
+    register, repo = workspace.register, workspace.repo
     here = [visit for visit in visits if visit.worktree == repo.root]
     if not (here and register.is_shared):
         return

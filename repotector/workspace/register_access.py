@@ -1,4 +1,4 @@
-"""How an operation reaches the register, and the worktree of a visit in it."""
+"""Uses a workspace's register during an outage, and works in the worktree of another visit."""
 
 from __future__ import annotations
 
@@ -11,46 +11,32 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
 from repotector.git.repository import Repository
 from repotector.register.backend import RegisterError, UnreachableError
-from repotector.register.opening import open_register
 from repotector.register.register import Register
 from repotector.register.visits import Visit
 from repotector.workspace.workspace import Workspace
 
 Answer = TypeVar("Answer")
 
-_registers: dict[Workspace, Register] = {}
-
-
-def register_of(workspace: Workspace) -> Register:
-    """One connection a workspace, closed with it."""
-    if workspace not in _registers:
-        _registers[workspace] = open_register(workspace.repo.location)
-        workspace.on_close(lambda: _registers.pop(workspace).close())
-    return _registers[workspace]
-
 
 @contextmanager
 def using(workspace: Workspace, register: Register) -> Iterator[None]:
     """Meanwhile, operations on `workspace` go to this register."""
-    earlier = _registers.get(workspace)
-    _registers[workspace] = register
+    earlier, workspace.register = workspace.register, register
     try:
         yield
     finally:
-        del _registers[workspace]
-        if earlier:
-            _registers[workspace] = earlier
+        workspace.register = earlier
 
 
 def connect_now(workspace: Workspace) -> None:
     """For requests that are about the register: try it even if it was silent a moment ago."""
     with suppress(UnreachableError):
-        register_of(workspace).backend.connect(ignore_outage=True)
+        workspace.register.backend.connect(ignore_outage=True)
 
 
 def despite_outage(workspace: Workspace, operation: Callable[[], Answer]) -> Answer:
     """While a team's register is unreachable, use the clone's copy. That grants no claim."""
-    copy = register_of(workspace).copy
+    copy = workspace.register.copy
     try:
         return operation()
     except UnreachableError:
@@ -61,7 +47,7 @@ def despite_outage(workspace: Workspace, operation: Callable[[], Answer]) -> Ans
 
 
 def find_visit(workspace: Workspace, visit_id: str) -> Visit | None:
-    return despite_outage(workspace, lambda: register_of(workspace).visits.get(visit_id))
+    return despite_outage(workspace, lambda: workspace.register.visits.get(visit_id))
 
 
 def git_user(workspace: Workspace) -> str:
@@ -76,7 +62,7 @@ def record_event(workspace: Workspace, kind: str, data: Mapping[str, Any], visit
     """Add to the chain. False if the register cannot take it, which stops no other work."""
     event = (kind, data, git_user(workspace), visit)
     try:
-        despite_outage(workspace, lambda: register_of(workspace).events.append(*event))
+        despite_outage(workspace, lambda: workspace.register.events.append(*event))
     except RegisterError:
         return False
     return True
@@ -101,5 +87,5 @@ def in_worktree(
     """Run `operation` where the visit works, which need not be where it was asked for."""
     if visit.worktree == workspace.repo.root or not has_worktree(workspace, visit):
         return operation(workspace)
-    with Workspace(visit.worktree) as theirs, using(theirs, register_of(workspace)):
+    with Workspace(visit.worktree, register=workspace.register) as theirs:
         return theirs.perform(operation)

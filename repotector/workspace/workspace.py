@@ -1,4 +1,8 @@
-"""What one request knows of its repository. Each part is worked out when first asked for."""
+"""The one context of a request: its repository, files, atlas, intent and register.
+
+Each part is worked out when it is first asked for. Hooks use this before every edit, mostly without
+git or the atlas, so each part also imports what it needs only then.
+"""
 
 from __future__ import annotations
 
@@ -6,25 +10,29 @@ import errno
 import os
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Self, TypeVar
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
+from repotector.base.hints import TYPE_CHECKING, Self, TypeVar
 from repotector.base.paths import as_in_git, as_on_disk
 from repotector.base.text import show_path
+from repotector.git.location import Location
 from repotector.git.policy_files import read_policy_file
-from repotector.git.repository import Repository
-from repotector.git.snapshot import Snapshot
-from repotector.git.worktree import WorktreeScan
 from repotector.intent import INTENT_PATH
-from repotector.intent.intent import Intent, NotSetUpError, compile_intent
 
 if TYPE_CHECKING:
     from repotector.atlas.atlas import Atlas
     from repotector.atlas.blob_cache import Progress
     from repotector.atlas.store import AtlasStore
+    from repotector.git.repository import Repository
+    from repotector.git.snapshot import Snapshot
+    from repotector.git.worktree import WorktreeScan
+    from repotector.intent.intent import Intent
+    from repotector.register.register import Register
 
 Answer = TypeVar("Answer")
 
+# How long an operation waits for another writer of the register.
+_REGISTER_SECONDS = 60
 _REMEDIES: dict[int | None, str] = {
     **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "make it writable, and run it again"),
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "free some space and run it again"),
@@ -34,8 +42,15 @@ _REMEDIES: dict[int | None, str] = {
 
 class Workspace:
     def __init__(
-        self, folder: str, *, index_file: str | None = None, progress: Progress | None = None
+        self,
+        folder: str,
+        *,
+        location: Location | None = None,
+        register: Register | None = None,
+        index_file: str | None = None,
+        progress: Progress | None = None,
     ) -> None:
+        """A caller that has the `location` or a `register` already passes it, to save the work."""
         self.folder = os.path.abspath(folder)
         """Where the request was made, which relative paths in it start from."""
         self._index_file = index_file
@@ -43,22 +58,53 @@ class Workspace:
         self._scan: WorktreeScan | None = None
         self._tolerates_broken_intent = False
         self._cleanups: list[Callable[[], None]] = []
+        if location:
+            self.location = location
+        if register:
+            self.register = register
+
+    @cached_property
+    def location(self) -> Location:
+        return self.repo.location
+
+    @property
+    def root(self) -> str:
+        return self.location.root
 
     @cached_property
     def repo(self) -> Repository:
+        from repotector.git.repository import Repository
+
         repo = Repository.discover(self.folder, index_file=self._index_file)
         self.on_close(repo.close)
         return repo
 
+    @cached_property
+    def register(self) -> Register:
+        return self.open_register(_REGISTER_SECONDS)
+
+    def open_register(self, timeout: float) -> Register:
+        """A connection that waits `timeout` seconds for another writer, and closes with us."""
+        from repotector.register.opening import open_register
+
+        register = open_register(self.location, timeout)
+        self.on_close(register.close)
+        return register
+
     def look_ahead(self) -> None:
         """Have git scan the worktree while the caller is still importing its operation."""
         if self._scan is None and "snapshot" not in vars(self):
-            self._scan = WorktreeScan(self.repo)
+            self._scan = self._start_scan()
+
+    def _start_scan(self) -> WorktreeScan:
+        from repotector.git.worktree import WorktreeScan
+
+        return WorktreeScan(self.repo)
 
     @cached_property
     def snapshot(self) -> Snapshot:
         """The worktree, as it was when first asked for."""
-        scan, self._scan = self._scan or WorktreeScan(self.repo), None
+        scan, self._scan = self._scan or self._start_scan(), None
         return scan.finish()
 
     @cached_property
@@ -76,7 +122,7 @@ class Workspace:
 
     @cached_property
     def _intent_source(self) -> bytes | None:
-        return read_policy_file(self.repo.location, INTENT_PATH)
+        return read_policy_file(self.location, INTENT_PATH)
 
     @property
     def is_set_up(self) -> bool:
@@ -84,6 +130,8 @@ class Workspace:
 
     def require_set_up(self) -> None:
         if not self.is_set_up:
+            from repotector.intent.intent import NotSetUpError
+
             raise NotSetUpError
 
     @cached_property
@@ -114,7 +162,9 @@ class Workspace:
         return self.intent.data["domain"] or os.path.basename(self.repo.root)
 
     def compile(self, intent_source: bytes, *, is_ours: bool = False) -> Intent:
-        return compile_intent(intent_source, self.repo.location.cache_dir, is_ours=is_ours)
+        from repotector.intent.intent import compile_intent
+
+        return compile_intent(intent_source, self.location.cache_dir, is_ours=is_ours)
 
     def forget_files(self) -> None:
         """Call this after writing to the worktree, so that it is read again."""
@@ -131,7 +181,11 @@ class Workspace:
         real = as_on_disk(os.path.join(os.path.realpath(folder), name))
         if not os.path.join(real, "").startswith(os.path.join(root, "")):
             raise RepotectorError(f"{show_path(given)} is outside this repository")
-        return as_in_git(real[len(root) :].lstrip(os.sep))
+        return self.path_of(real)
+
+    def path_of(self, file: str) -> str:
+        """The path that git has for a file in this worktree, given absolute and free of links."""
+        return as_in_git(file[len(self.root) :].lstrip(os.sep))
 
     def perform(self, operation: Callable[[Self], Answer]) -> Answer:
         """Run an operation, again if the cache proves damaged. So it must read before it writes."""
@@ -160,10 +214,13 @@ class Workspace:
             self._scan.abandon()
             self._scan = None
 
+    def close(self) -> None:
+        self._abandon_scan()
+        while self._cleanups:
+            self._cleanups.pop()()
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._abandon_scan()
-        while self._cleanups:
-            self._cleanups.pop()()
+        self.close()

@@ -6,7 +6,6 @@ import pytest
 
 from repotector.intent.zones import Zone
 from repotector.visits.arrival import new_visit
-from repotector.workspace.register_access import register_of
 from repotector.workspace.workspace import Workspace
 from tests.support.mcp import connect
 from tests.support.visits import Visitor
@@ -22,7 +21,7 @@ def paths(stem, number):
 @pytest.fixture
 def busy(shop):
     """200 are inside with 4,000 claims, and 200 have left with long summaries."""
-    with Workspace(str(shop.path)) as workspace, (register := register_of(workspace)).transaction:
+    with Workspace(str(shop.path)) as workspace, (register := workspace.register).transaction:
         pattern = new_visit(workspace, WORDS, WORDS, WORDS)._replace(branch=WORDS[:250])
         pattern = pattern._replace(agent_key="elsewhere")
         told = {"summary": WORDS[:4000], "filesTouched": paths("old", 100), "who": pattern.who}

@@ -36,10 +36,9 @@ class Gap(NamedTuple):
 
 def events_of(workspace: Workspace, kind: str) -> list[Event]:
     """The events of a kind, newest first. None if the register is damaged: it hides no record."""
-    from repotector.workspace.register_access import register_of
 
     with suppress(RepotectorError):
-        return register_of(workspace).events.latest(_MOST_EVENTS, kind)
+        return workspace.register.events.latest(_MOST_EVENTS, kind)
     return []
 
 

@@ -9,7 +9,6 @@ from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import fitting, one_line
 from repotector.decisions.layout import CANDIDATE_FOLDER
 from repotector.register.events import VERIFICATION
-from repotector.workspace.register_access import register_of
 from repotector.workspace.workspace import Workspace
 
 
@@ -34,7 +33,7 @@ def served_records(
 
 def contract_runs(workspace: Workspace) -> list[dict[str, Any]]:
     """The runs of `verify` on the tree as it is now. One that cannot be read proves nothing."""
-    if not register_of(workspace).events.latest(1, VERIFICATION):
+    if not workspace.register.events.latest(1, VERIFICATION):
         return []  # Most visits need not pay for the import.
     from repotector.operations.verify.contracts import verified_runs
 

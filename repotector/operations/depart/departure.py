@@ -26,7 +26,6 @@ from repotector.workspace.register_access import (
     despite_outage,
     has_worktree,
     in_worktree,
-    register_of,
 )
 from repotector.workspace.workspace import Workspace
 
@@ -111,7 +110,7 @@ def _depart(workspace: Workspace, visit_id: str, given: _Handover) -> Departure:
             raise ended
         write_journal_view(there)
         shared = _with_note(there, briefing) if has_worktree(there, visit) else Departure(briefing)
-        kept = [_KEPT] if register_of(there).is_copy else []
+        kept = [_KEPT] if there.register.is_copy else []
         return shared._replace(remarks=[*remarks, *shared.remarks, *kept])
 
     return in_worktree(workspace, visit, leave)
@@ -126,7 +125,7 @@ def _record_decisions(workspace: Workspace, visit: Visit, given: _Handover) -> l
     left = leave_behind(
         workspace, who=visit.who, visit=visit.id, decisions=given.decisions, feedback=given.feedback
     )
-    register_of(workspace).claims.touch(visit, (record.path for record in left.records))
+    workspace.register.claims.touch(visit, (record.path for record in left.records))
     workspace.forget_files()
     return fitting(left.lines(), 1200)
 

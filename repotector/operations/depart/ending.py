@@ -15,7 +15,7 @@ from repotector.visits.attribution import Delta, delta_of
 from repotector.visits.briefing import Briefing, quoted
 from repotector.visits.evidence import Checks, evidence_pack
 from repotector.visits.journal_view import last_briefing, write_journal_view
-from repotector.workspace.register_access import despite_outage, in_worktree, register_of
+from repotector.workspace.register_access import despite_outage, in_worktree
 from repotector.workspace.workspace import Workspace
 
 
@@ -33,7 +33,7 @@ def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "")
 
 def sweep(workspace: Workspace) -> None:
     """Depart every visit whose agent was killed, went silent or lost its worktree."""
-    register = register_of(workspace)
+    register = workspace.register
     with suppress(ReadOnlyError):
         register.visits.reset_future_times()
     now = register.now()
@@ -73,8 +73,8 @@ def _end_all(workspace: Workspace, leavers: list[tuple[Visit, str]], summary: st
 
 def known_visit(workspace: Workspace, visit_id: str) -> Visit:
     """The visit with this id, open or not. Raises if there is none."""
-    visit = register_of(workspace).visits.get(visit_id)
-    if visit is None and register_of(workspace).is_copy:
+    visit = workspace.register.visits.get(visit_id)
+    if visit is None and workspace.register.is_copy:
         raise UnreachableError(
             "could not tell: the team's register is unreachable, and no such visit began here",
             "see `repotector doctor`",
@@ -135,7 +135,7 @@ def _briefing(visit: Visit, summary: str, reason: str, delta: Delta) -> Briefing
 def _record(
     workspace: Workspace, visit: Visit, briefing: Briefing, delta: Delta
 ) -> Briefing | None:
-    register = register_of(workspace)
+    register = workspace.register
     report = {key: value for key, value in briefing.data().items() if value}
     with register.transaction:
         current = known_visit(workspace, visit.id)

@@ -9,12 +9,12 @@ from repotector.base.text import count
 from repotector.operations.doctor.check import GREEN, RED, Check
 from repotector.register.backend import UnreachableError
 from repotector.register.register import register_file
-from repotector.workspace.register_access import connect_now, register_of
+from repotector.workspace.register_access import connect_now
 from repotector.workspace.workspace import Workspace
 
 
 def register(workspace: Workspace) -> Iterator[Check]:
-    store = register_of(workspace)
+    store = workspace.register
     try:
         connect_now(workspace)
         store.backend.check()

@@ -12,7 +12,6 @@ from repotector.register.visits import Visit
 from repotector.register.work import Work, WorkBoard
 from repotector.visits.presence import holders
 from repotector.visits.unpushed import post_work
-from repotector.workspace.register_access import register_of
 from repotector.workspace.workspace import Workspace
 
 
@@ -48,7 +47,7 @@ class Occupants(NamedTuple):
 
 
 def read_occupants(workspace: Workspace) -> Occupants:
-    register = register_of(workspace)
+    register = workspace.register
     unseen = "other clones' work was not tried"
     try:
         visits, board = register.visits.live(), WorkBoard(register.backend)

@@ -12,7 +12,7 @@ from repotector.register.audit import Audit, audit_log
 from repotector.register.events import Event
 from repotector.visits.briefing import iso_time, quoted
 from repotector.visits.presence import Occupant, occupants
-from repotector.workspace.register_access import connect_now, register_of
+from repotector.workspace.register_access import connect_now
 from repotector.workspace.views import write_view
 from repotector.workspace.workspace import Workspace
 
@@ -72,7 +72,7 @@ def crossings(workspace: Workspace, limit: int = 12) -> Crossings:
         raise RepotectorError("the limit must be 1 or more")
     connect_now(workspace)
     sweep(workspace)
-    register = register_of(workspace)
+    register = workspace.register
     events = register.events.latest(max(limit, _IN_VIEW))
     if events:
         lines = (json.dumps(_event_data(event)) + "\n" for event in reversed(events))
@@ -109,6 +109,6 @@ class ChainReport(NamedTuple):
 def verify_chain(workspace: Workspace) -> ChainReport:
     """Reads the whole register, and names the first event that was edited or removed."""
     connect_now(workspace)
-    register = register_of(workspace)
+    register = workspace.register
     register.backend.check()
     return ChainReport(audit_log(register.events))

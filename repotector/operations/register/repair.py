@@ -8,7 +8,7 @@ from repotector.base.text import count, show_path
 from repotector.register.register import register_file
 from repotector.register.repair import Repair, repair
 from repotector.register.team import copy_file
-from repotector.workspace.register_access import git_user, register_of
+from repotector.workspace.register_access import git_user
 from repotector.workspace.workspace import Workspace
 
 
@@ -39,6 +39,6 @@ class Repaired(NamedTuple):
 
 def repair_register(workspace: Workspace) -> Repaired:
     """A team's database is not ours to rebuild. There, this mends the clone's copy."""
-    register, location = register_of(workspace), workspace.repo.location
+    register, location = workspace.register, workspace.repo.location
     file = copy_file(location) if register.copy else register_file(location)
     return Repaired(repair(register.copy or register, file, location, git_user(workspace)))

@@ -19,7 +19,7 @@ from repotector.register.history import COLUMNS, Adopted, History, adopt, read_h
 from repotector.register.soundness import is_sound
 from repotector.register.team import clone_id, repository_id
 from repotector.workspace.exports import write_export
-from repotector.workspace.register_access import connect_now, register_of
+from repotector.workspace.register_access import connect_now
 from repotector.workspace.workspace import Workspace
 
 FORMAT = "repotector-register"
@@ -63,7 +63,7 @@ class Imported(NamedTuple):
 def export_history(workspace: Workspace, given: str) -> Exported | None:
     """Writes the whole history to a file or, with STREAM, as the output."""
     connect_now(workspace)
-    register, location = register_of(workspace), workspace.repo.location
+    register, location = workspace.register, workspace.repo.location
     audit = audit_log(register.events)
     if audit.problem:
         # An import links the events afresh, which would hide it.
@@ -108,7 +108,7 @@ def import_history(workspace: Workspace, given: str) -> Imported:
             name, source = show_path(given), stream.read(_LARGEST + 1)
     history = parse_export(source, name, repository_id(location))
     connect_now(workspace)
-    register = register_of(workspace)
+    register = workspace.register
     if not register.is_shared:
         history = rename_clone(history, clone_id(location), "")
     return Imported(adopt(register, history), len(history["events"]))

@@ -16,7 +16,6 @@ from repotector.git.worktree import worktree_snapshot
 from repotector.intent import INTENT_PATH
 from repotector.merge.sides import IDLE_DAYS
 from repotector.workspace.records import layout_of
-from repotector.workspace.register_access import register_of
 from repotector.workspace.workspace import Workspace
 
 # Scanning worktrees takes no more than about this share of the time, whatever their size.
@@ -69,7 +68,7 @@ def _worktrees(workspace: Workspace) -> Iterator[object]:
 
 
 def _register(workspace: Workspace) -> Iterator[object]:
-    register = register_of(workspace)
+    register = workspace.register
     yield register.events.end()
     for visit in register.visits.live():
         yield visit.id, register.claims.touched(visit)
