@@ -14,12 +14,12 @@ from repotector.git.unfinished import merge_heads
 _AUTHORING = ("commit", "cherry-pick", "revert", "am:")
 
 
-def reflog_mark(repo: Repository) -> str:
+def reflog_position(repo: Repository) -> str:
     """Names the latest move of HEAD, so that later ones can be told without trusting a clock."""
-    return "".join(map(_mark, reflog(repo, "HEAD", "-1")))
+    return "".join(map(_position, reflog(repo, "HEAD", "-1")))
 
 
-def own_changes(repo: Repository, entry: Snapshot, mark: str, now: Snapshot) -> Changes:
+def own_changes(repo: Repository, entry: Snapshot, position: str, now: Snapshot) -> Changes:
     """What differs between two states of this worktree, less what others' commits brought."""
     changes = diff(repo, entry, now)
     incoming = merge_heads(repo)
@@ -30,7 +30,9 @@ def own_changes(repo: Repository, entry: Snapshot, mark: str, now: Snapshot) -> 
     }
     for head in incoming:
         uncommitted &= {*diff(repo, Snapshot(head), now), *entry.changes}
-    own = uncommitted | paths_changed_by(repo, _commits_made(repo, entry.commit, mark, now.commit))
+    own = uncommitted | paths_changed_by(
+        repo, _commits_made(repo, entry.commit, position, now.commit)
+    )
     return {path: change for path, change in changes.items() if path in own}
 
 
@@ -41,13 +43,15 @@ def committed_on(repo: Repository, entry: Snapshot, tip: str) -> Changes:
     return {path: change for path, change in changes.items() if path in own}
 
 
-def _mark(move: ReflogEntry) -> str:
+def _position(move: ReflogEntry) -> str:
     return f"{move.commit} HEAD@{{{move.time}}} {move.reason}"
 
 
-def _commits_made(repo: Repository, before: str | None, mark: str, after: str | None) -> list[str]:
+def _commits_made(
+    repo: Repository, before: str | None, position: str, after: str | None
+) -> list[str]:
     """An amended commit is followed by the one that it replaced, to be compared with that."""
-    moves = list(takewhile(lambda move: _mark(move) != mark, reflog(repo, "HEAD")))
+    moves = list(takewhile(lambda move: _position(move) != position, reflog(repo, "HEAD")))
     if not moves:
         return _unshared_commits(repo, before, after) if after else []
     earlier = [*(move.commit for move in moves[1:]), before or ""]

@@ -1,4 +1,4 @@
-"""One agent in one guarded worktree, as a hook call sees them. Each part is read when asked for."""
+"""The agent behind a hook call: its visit, its flags, and the intent that it is held to."""
 
 from __future__ import annotations
 
@@ -15,17 +15,16 @@ from repotector.git.location import Location, locate
 from repotector.git.policy_files import read_policy_file
 from repotector.guard.event import Event
 from repotector.intent import INTENT_PATH
-from repotector.intent.intent import Intent, NotSetUpError, compile_intent
 from repotector.register.backend import RegisterError
-from repotector.register.opening import open_register
 from repotector.register.register import Register
-from repotector.register.visits import Visit, agent_key, session_prefix
+from repotector.register.visits import KILLED, Visit, agent_key, session_prefix
 from repotector.workspace.hook_trace import hooks_file
+from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from typing import Concatenate, ParamSpec, TypeVar
 
-    from repotector.workspace.workspace import Workspace
+    from repotector.intent.intent import Intent
 
     Rest = ParamSpec("Rest")
     Result = TypeVar("Result")
@@ -34,75 +33,117 @@ if TYPE_CHECKING:
 _TIMEOUT_SECONDS = 3
 
 
-class Worktree:
-    """A mark, kept in the register under a topic, remembers what the agent was told or did."""
+class Agent:
+    """One agent in one workspace. An agent that works in two worktrees has a visit in each."""
 
-    def __init__(self, event: Event, location: Location) -> None:
+    def __init__(self, event: Event, workspace: Workspace) -> None:
         self.event = event
-        self.location = location
-        self.root = location.root
-        self.key = agent_key(event.client, event.session, event.agent)
+        self.workspace = workspace.tolerating_broken_intent()
+        self.key = agent_key(event.client, event.session, event.subagent)
+        self.visit: Visit | None = None
+        """Its open visit, once `ensure_visit` or a handshake has found it."""
         self.register_error: RegisterError | None = None
         """Kept, so that a locked register is waited for only once."""
         self.intent_error: RepotectorError | None = None
         """Why an earlier intent stands in for the one on disk."""
         self.news: list[str] = []
         """What happened to the visit since the agent's last call."""
-        self._marks: dict[str, set[str]] = {}
+        self._intent: Intent | None = None
+        self._flags: dict[str, set[str]] = {}
 
-    @cached_property
-    def intent(self) -> Intent:
-        name = f"{zlib.crc32(os.fsencode(self.root)):08x}"
-        kept = hooks_file(self.location, "intents", name)
+    def load_intent(self) -> Intent:
+        """The intent on disk. A copy is saved, which stands in if that file is broken later."""
+        if self._intent is None:
+            self._intent = self._read_intent()
+        return self._intent
+
+    def _read_intent(self) -> Intent:
+        from repotector.intent.intent import NotSetUpError
+
+        location = self.workspace.location
+        copy = hooks_file(location, "intents", f"{zlib.crc32(os.fsencode(location.root)):08x}")
         try:
-            source = read_policy_file(self.location, INTENT_PATH)
-            intent = None if source is None else compile_intent(source, self.location.cache_dir)
+            source = read_policy_file(location, INTENT_PATH)
+            intent = None if source is None else self.workspace.compile(source)
         except RepotectorError as error:
             from repotector.guard.last_intent import last_intent
 
             self.intent_error = error
-            return last_intent(self.location, kept)
+            return last_intent(location, copy)
         if intent is None:
             raise NotSetUpError
-        if read_optional(kept) != intent.source:
-            write_cache(kept, intent.source)
+        if read_optional(copy) != intent.source:
+            write_cache(copy, intent.source)
         return intent
 
     def blocks(self, gate: str) -> bool:
-        """For the gates that block unless the intent says otherwise."""
-        levels: Mapping[Any, str] = self.intent.data["gates"]
+        """Whether this gate blocks. Ask only about gates that do so by default."""
+        levels: Mapping[Any, str] = self.load_intent().data["gates"]
         return levels.get(gate, "error") == "error"
 
     @cached_property
     def register(self) -> Register:
-        return open_register(self.location, _TIMEOUT_SECONDS).reachable()
+        """The register, or its copy in an outage. It gives up soon, as the agent is waiting."""
+        return self.workspace.open_register(_TIMEOUT_SECONDS).reachable()
 
     @cached_property
     def last_visit(self) -> Visit | None:
-        """It may have ended."""
+        """The agent's latest visit to this worktree, which may have ended."""
         self._require_register()
-        return self.register.visits.of_agent(self.key, self.root)
+        return self.register.visits.of_agent(self.key, self.workspace.root)
 
-    @cached_property
-    def visit(self) -> Visit:
-        """The agent's open visit. Any activity opens one, and renews it."""
-        self._require_register()
-        visit = self.last_visit
-        if visit and visit.is_open and not (visit.process and visit.process.is_gone):
-            self.register.visits.renew(visit)
-            return visit
-        from repotector.guard.lifecycle import open_visit
-
-        return open_visit(self)
+    def ensure_visit(self) -> Visit:
+        """The agent's open visit. The first call renews it, or opens one if there is none."""
+        if self.visit is None:
+            self._require_register()
+            last = self.last_visit
+            if last and last.is_open and not (last.process and last.process.is_gone):
+                self.register.visits.renew(last)
+                self.visit = last
+            else:
+                self.visit = self._open_visit(last)
+        return self.visit
 
     @property
-    def has_read_visit(self) -> bool:
-        return "visit" in vars(self)
+    def has_visit(self) -> bool:
+        """Whether this hook call has found or opened the visit already."""
+        return self.visit is not None
 
     def keep_visit_open(self) -> None:
-        """Open or renew the agent's visit, if this call has not yet."""
+        """Open or renew the agent's visit. It fails if the register has failed in this call."""
         self._require_register()
-        _ = self.visit
+        self.ensure_visit()
+
+    def _open_visit(self, last: Visit | None) -> Visit:
+        """Reopen a visit that lapsed, or else start a new one."""
+        from repotector.base.text import some
+        from repotector.guard.client_process import client_process
+        from repotector.visits.arrival import enter, new_visit, reopen
+
+        if last and last.is_open:
+            from repotector.operations.depart.ending import abandon
+
+            self.perform(abandon, last.id, KILLED)
+        elif last and last.has_lapsed:
+            if lost := self.register.claims.of(last, released_too=True):
+                names = some(sorted({claim.zone.name for claim in lost}))
+                self.news.append(f"your visit lapsed, and its claims were released: {names}.")
+            return self.perform(reopen, last)
+        visit = new_visit(self.workspace, self.name, self.model, "")
+        process = client_process(self.event.client)
+        return self.perform(enter, visit._replace(agent_key=self.key, process=process), {})
+
+    @property
+    def name(self) -> str:
+        """What the register calls this agent."""
+        event = self.event
+        if event.subagent:
+            return f"{event.client} subagent {event.role[:40]}".strip()
+        return event.client
+
+    @property
+    def model(self) -> str:
+        return self.event.model[:200]
 
     def _require_register(self) -> None:
         if self.register_error:
@@ -112,83 +153,72 @@ class Worktree:
         """Whether it is of the same session: the agent itself, its parent or a subagent."""
         return other.agent_key.startswith(session_prefix(self.event.client, self.event.session))
 
-    def marks(self, topic: str) -> set[str]:
+    def flags(self, topic: str) -> set[str]:
+        """The visit's flags under a topic. They remember what the agent was told or did."""
         self._require_register()
-        if topic not in self._marks:
-            self._marks[topic] = self.register.marks.names(self.visit.id, topic)
-        return self._marks[topic]
+        if topic not in self._flags:
+            self._flags[topic] = self.register.flags.names(self.ensure_visit().id, topic)
+        return self._flags[topic]
 
-    def mark(self, topic: str, name: str) -> bool:
-        """True for the one call that sets it."""
-        if name in self.marks(topic):
+    def set_flag(self, topic: str, name: str) -> bool:
+        """Set a flag, and say whether it is new. Of several hook calls, only one gets True."""
+        if name in self.flags(topic):
             return False
-        self.marks(topic).add(name)
-        return self.register.marks.first_time(self.visit.id, topic, name)
+        self.flags(topic).add(name)
+        return self.register.flags.set_once(self.ensure_visit().id, topic, name)
 
-    def forget(self, topic: str) -> None:
-        self.register.marks.forget(self.visit.id, topic)
-        self._marks[topic] = set()
-
-    @cached_property
-    def workspace(self) -> Workspace:
-        """It runs git, so the usual call before a tool does without."""
-        from repotector.workspace.workspace import Workspace
-
-        return Workspace(self.root).tolerating_broken_intent()
+    def clear_flags(self, topic: str) -> None:
+        self.register.flags.clear(self.ensure_visit().id, topic)
+        self._flags[topic] = set()
 
     def perform(
         self, operation: Operation[Rest, Result], *rest: Rest.args, **named: Rest.kwargs
     ) -> Result:
-        """Run it on the workspace. During an outage it makes do with the register's copy."""
+        """Run an operation on the workspace. In an outage it makes do with the register's copy."""
         from repotector.workspace.register_access import despite_outage
 
-        call = partial(operation, self.workspace, *rest, **named)
-        return self.workspace.perform(lambda here: despite_outage(here, call))
+        bound = partial(operation, self.workspace, *rest, **named)
+        return self.workspace.perform(lambda here: despite_outage(here, bound))
 
     def perform_for(self, visit: Visit, operation: Callable[[Workspace], Result]) -> Result:
-        """In the worktree of that visit."""
+        """Run an operation in the worktree of `visit`, which need not be this one."""
         from repotector.workspace.register_access import in_worktree
 
         return self.perform(in_worktree, visit, operation)
 
-    def relative(self, file: str) -> str:
-        """The path that git has for a file in this worktree."""
-        return paths.as_in_git(file[len(self.root) :].lstrip(os.sep))
 
-    def close(self) -> None:
-        if "workspace" in vars(self):
-            self.workspace.__exit__()
-        if "register" in vars(self):
-            self.register.close()
-
-
-class Worktrees:
-    """One call may reach into several worktrees, or into none that is guarded."""
+class Agents:
+    """The agent as it stands in each worktree that one hook call touches."""
 
     def __init__(self, event: Event) -> None:
         self.event = event
-        self.by_root: dict[str, Worktree] = {}
-        self._by_folder: dict[str, Worktree | None] = {}
+        self.by_root: dict[str, Agent] = {}
+        self._by_folder: dict[str, Agent | None] = {}
 
-    def at(self, folder: str) -> Worktree | None:
-        """The worktree around a folder. None if there is none, or Repotector is not set up."""
+    def at(self, folder: str) -> Agent | None:
+        """The agent in the worktree around a folder. None where Repotector is not set up."""
         if folder not in self._by_folder:
             location = locate(paths.real(folder))
-            worktree = None
+            agent = None
             if location and _is_guarded(location):
-                worktree = self.by_root.setdefault(location.root, Worktree(self.event, location))
-            self._by_folder[folder] = worktree
+                workspace = Workspace(location.root, location=location)
+                agent = self.by_root.setdefault(location.root, Agent(self.event, workspace))
+            self._by_folder[folder] = agent
         return self._by_folder[folder]
 
-    def of_file(self, given: str, *, follows_link: bool = True) -> tuple[Worktree, str] | None:
-        """The worktree and the path in it, for a file as the agent names it."""
+    def of_file(self, given: str, *, follows_link: bool = True) -> tuple[Agent, str] | None:
+        """For a file as the agent names it: the agent in its worktree, and its path there."""
         folder, name = os.path.split(paths.absolute(self.event.folder, os.path.expanduser(given)))
         file = os.path.join(os.path.realpath(folder), name)
         if follows_link or not os.path.islink(file):
             file = os.path.realpath(file)
         file = paths.as_on_disk(file)
-        worktree = self.at(os.path.dirname(file))
-        return (worktree, worktree.relative(file)) if worktree else None
+        agent = self.at(os.path.dirname(file))
+        return (agent, agent.workspace.path_of(file)) if agent else None
+
+    def close(self) -> None:
+        for agent in self.by_root.values():
+            agent.workspace.close()
 
 
 def _is_guarded(location: Location) -> bool:

@@ -4,20 +4,20 @@ import zlib
 from collections.abc import Iterable
 
 from repotector.decisions.evidence import text_on_disk
-from repotector.guard.agent import Worktree
+from repotector.guard.agent import Agent
 from repotector.register.visits import Visit
 
 _WROTE = "hook wrote"
 
 
-def note_contents(worktree: Worktree, visit: Visit, paths: Iterable[str]) -> None:
+def note_contents(agent: Agent, visit: Visit, paths: Iterable[str]) -> None:
     for path in paths:
-        worktree.register.marks.first_time(visit.id, _WROTE, _state(visit, path))
+        agent.register.flags.set_once(visit.id, _WROTE, _state(visit, path))
 
 
-def changed_since(worktree: Worktree, visit: Visit, paths: Iterable[str]) -> set[str]:
+def changed_since(agent: Agent, visit: Visit, paths: Iterable[str]) -> set[str]:
     """Those that the visit was seen to write, and that hold something else now."""
-    states = worktree.register.marks.names(visit.id, _WROTE)
+    states = agent.register.flags.names(visit.id, _WROTE)
     written = {state.partition(" ")[2] for state in states}
     return {path for path in written.intersection(paths) if _state(visit, path) not in states}
 

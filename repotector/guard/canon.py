@@ -9,18 +9,18 @@ from repotector.base.hints import TYPE_CHECKING
 from repotector.gates.canon_patterns import Violation, rules_for, violations
 
 if TYPE_CHECKING:
-    from repotector.guard.agent import Worktree
-    from repotector.guard.edits import Draft
+    from repotector.guard.agent import Agent
+    from repotector.guard.event import Draft
     from repotector.intent.schema import CanonRule
 
 # `re` reads these otherwise than the gate's engine, or has no time limit for them.
 _NOT_FOR_RE = ("[^]", "[[", "[:", "&&", "~~", "||", "--", ")*", ")+", "){")
 
 
-def new_violations(worktree: Worktree, draft: Draft) -> list[Violation]:
+def new_violations(agent: Agent, draft: Draft) -> list[Violation]:
     """The violations that the draft has and the file does not."""
-    intent, scope = worktree.intent, worktree.intent.data["scope"]
-    if not worktree.blocks("canon") or (scope and draft.path not in intent.globs(scope)):
+    intent, scope = agent.load_intent(), agent.load_intent().data["scope"]
+    if not agent.blocks("canon") or (scope and draft.path not in intent.globs(scope)):
         return []
     blocking = (rule for rule in rules_for(intent, draft.path) if rule["severity"] == "error")
     rules = [rule for rule in blocking if _may_add_match(rule, draft)]

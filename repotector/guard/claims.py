@@ -4,52 +4,52 @@ import os
 from collections.abc import Iterator
 
 from repotector.base.text import one_line, show_path
-from repotector.guard.agent import Worktree
+from repotector.guard.agent import Agent
 from repotector.guard.event import ASK, CONTEXT, DENY, NOTE, Notice
 from repotector.register.claims import Claim
 
 _LEVELS = {"warn": NOTE, "ask": ASK, "deny": DENY}
 
 
-def holders(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
+def holders(agent: Agent, paths: list[str]) -> Iterator[Notice]:
     """A notice for each other visit that holds one of `paths`."""
-    visit = worktree.visit
-    if worktree.register.is_copy:
+    visit = agent.ensure_visit()
+    if agent.register.is_copy:
         text = "the team's register is unreachable, so other clones' claims could not be checked."
         yield Notice(NOTE, text, once="outage")
-    for path, claims in _claims(worktree, paths).items():
+    for path, claims in _claims(agent, paths).items():
         is_ours = any(claim.visit.id == visit.id and not claim.soft for claim in claims)
         for claim in claims:
             other = claim.visit
-            if other.id == visit.id or other.agent_key == worktree.key:
+            if other.id == visit.id or other.agent_key == agent.key:
                 continue
-            is_mild = claim.soft and (is_ours or worktree.is_same_session(other))
-            level = NOTE if is_mild else _LEVELS[worktree.intent.data["claims"]["onConflict"]]
+            is_mild = claim.soft and (is_ours or agent.is_same_session(other))
+            level = NOTE if is_mild else _LEVELS[agent.load_intent().data["claims"]["onConflict"]]
             once = f"held {other.id or other.who} {claim.zone.name}" if level == NOTE else ""
-            if once not in worktree.marks(CONTEXT) and not _is_merged(worktree, claim, path):
+            if once not in agent.flags(CONTEXT) and not _is_merged(agent, claim, path):
                 release = f"run `repotector release --visit {other.id}`" if other.id else ""
-                yield Notice(level, _held_text(worktree, claim, path), release, once, paths=[path])
+                yield Notice(level, _held_text(agent, claim, path), release, once, paths=[path])
 
 
-def _claims(worktree: Worktree, paths: list[str]) -> dict[str, list[Claim]]:
-    if os.path.isdir(os.path.join(worktree.root, ".psx")):
+def _claims(agent: Agent, paths: list[str]) -> dict[str, list[Claim]]:
+    if os.path.isdir(os.path.join(agent.workspace.root, ".psx")):
         from repotector.visits import presence
 
-        return presence.holders(worktree.workspace, paths)
-    return {path: worktree.register.claims.holders(path) for path in paths}
+        return presence.holders(agent.workspace, paths)
+    return {path: agent.register.claims.holders(path) for path in paths}
 
 
-def _is_merged(worktree: Worktree, claim: Claim, path: str) -> bool:
+def _is_merged(agent: Agent, claim: Claim, path: str) -> bool:
     if not claim.soft or claim.visit.is_remote:
         return False
     from repotector.guard.merged_claims import is_merged
 
-    return is_merged(worktree, claim, path)
+    return is_merged(agent, claim, path)
 
 
-def _held_text(worktree: Worktree, claim: Claim, path: str) -> str:
+def _held_text(agent: Agent, claim: Claim, path: str) -> str:
     other = claim.visit
-    is_here = other.worktree == worktree.root
+    is_here = other.worktree == agent.workspace.root
     where = "in this checkout" if is_here else f"on {other.branch or 'HEAD'}"
     if other.is_remote:
         where += f" at {other.host}"

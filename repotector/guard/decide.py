@@ -1,8 +1,6 @@
 """The one function that decides what a hook answers."""
 
-from collections.abc import Callable
-
-from repotector.guard.agent import Worktrees
+from repotector.guard.agent import Agents
 from repotector.guard.event import (
     COMPACT,
     EDIT,
@@ -15,45 +13,54 @@ from repotector.guard.event import (
     Answer,
     Event,
 )
-from repotector.guard.hook_call import Review
-from repotector.workspace import hook_trace as trace
-
-# The module and function that handle each kind of event. Only the one that is needed is imported.
-_HANDLERS = {
-    START: ("lifecycle", "start"),
-    COMPACT: ("lifecycle", "compact"),
-    END: ("lifecycle", "end"),
-    TURN_END: ("turn_end", "handle"),
-    OUR_TOOL: ("mcp_calls", "handle"),
-    EDIT: ("edits", "handle"),
-    READ: ("records", "handle_reads"),
-    SHELL: ("shell.commands", "handle"),
-}
+from repotector.guard.hook_call import HookCall
+from repotector.workspace import hook_trace
 
 
 def decide(event: Event) -> Answer:
-    """Silent wherever Repotector is not set up. What cannot be checked is let through."""
-    worktrees = Worktrees(event)
+    """The answer to one event. It is empty where Repotector is not set up.
+
+    What cannot be checked is let through.
+    """
+    agents = Agents(event)
     try:
-        if home := worktrees.at(event.folder):
-            trace.fired(home.location, event.client)
-        handle = _handler(event.kind)
-        review = Review(worktrees, home)
+        if home := agents.at(event.folder):
+            hook_trace.fired(home.workspace.location, event.client)
+        call = HookCall(agents, home)
         if home:
             # So that a fault or the deadline between two checks loses no refusal.
-            review.run(lambda _: handle(review), home)
+            call.run(lambda _: _handle(call), home)
         else:
-            handle(review)
-        return review.answer()
+            _handle(call)
+        return call.answer()
     finally:
-        for worktree in worktrees.by_root.values():
-            worktree.close()
+        agents.close()
 
 
-def _handler(kind: str) -> Callable[[Review], None]:
-    module, name = _HANDLERS[kind]
-    # Loading `importlib` would slow every call.
-    handler: Callable[[Review], None] = getattr(
-        __import__(f"{__package__}.{module}", fromlist=[name]), name
-    )
-    return handler
+def _handle(call: HookCall) -> None:
+    """Run the checks for this kind of event. Only their module is imported, to save time."""
+    kind = call.event.kind
+    if kind == EDIT:
+        from repotector.guard import edits
+
+        edits.handle(call)
+    elif kind == SHELL:
+        from repotector.guard import commands
+
+        commands.handle(call)
+    elif kind == READ:
+        from repotector.guard import records
+
+        records.handle_reads(call)
+    elif kind == OUR_TOOL:
+        from repotector.guard import mcp_calls
+
+        mcp_calls.handle(call)
+    elif kind == TURN_END:
+        from repotector.guard import turn_end
+
+        turn_end.handle(call)
+    else:
+        from repotector.guard import lifecycle
+
+        {START: lifecycle.start, COMPACT: lifecycle.compact, END: lifecycle.end}[kind](call)

@@ -13,8 +13,8 @@ from repotector.guard.event import ASK, DENY_THEN_ASK, VISIT, Notice
 from repotector.register.backend import RegisterError
 
 if TYPE_CHECKING:
-    from repotector.guard.agent import Worktree
-    from repotector.guard.edits import Draft
+    from repotector.guard.agent import Agent
+    from repotector.guard.event import Draft
 
 ALLOWED = "hook allowed"
 """The files that a person, when asked, let the agent change."""
@@ -24,55 +24,55 @@ _MOST_SHOWN = 5
 
 
 def asked_about(path: str) -> str:
-    """The name of the mark that says that a person was asked about this file."""
+    """The name of the flag that says that a person was asked about this file."""
     return f"asked {path}"
 
 
-def _ask_person(worktree: Worktree, path: str, text: str, by_hand: str = _BY_HAND) -> Notice:
-    asked = asked_about(path) if worktree.event.can_ask else ""
+def _ask_person(agent: Agent, path: str, text: str, by_hand: str = _BY_HAND) -> Notice:
+    asked = asked_about(path) if agent.event.can_ask else ""
     return Notice(ASK, text, by_hand, asked, VISIT, [path])
 
 
-def _protected(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
+def _protected(agent: Agent, draft: Draft) -> Iterator[Notice]:
     path = draft.path
-    if path not in worktree.intent.protected or not worktree.blocks("protected-paths"):
+    if path not in agent.load_intent().protected or not agent.blocks("protected-paths"):
         return
     from shlex import quote
 
-    if not _is_allowed(worktree, draft):
+    if not _is_allowed(agent, draft):
         command = f'`repotector accept {show_path(quote(path))} --why "..."`'
         text = f"{show_path(path)} is protected: it changes only with a person's approval."
-        lasting = f" To commit the change, they run {command}." if worktree.event.can_ask else ""
-        yield _ask_person(worktree, path, text + lasting, f"run {command}")
+        lasting = f" To commit the change, they run {command}." if agent.event.can_ask else ""
+        yield _ask_person(agent, path, text + lasting, f"run {command}")
 
 
-def _is_allowed(worktree: Worktree, draft: Draft) -> bool:
+def _is_allowed(agent: Agent, draft: Draft) -> bool:
     """Whether the edit is approved in advance, or leaves what a commit may hold."""
     from repotector.gates.approval_files import advance_file, content_files
 
-    location, path = worktree.location, draft.path
+    location, path = agent.workspace.location, draft.path
     was_approved = os.path.isfile(advance_file(location, path)) or content_files(location, path)
     # Asking git is slow, and without an earlier edit there is nothing to follow or take back.
-    if not (was_approved or _was_let_through(worktree, path)):
+    if not (was_approved or _was_let_through(agent, path)):
         return False
     from repotector.gates.protection import LocalRules
 
     text = draft.after
-    rules = LocalRules(worktree.workspace.repo, worktree.intent)
+    rules = LocalRules(agent.workspace.repo, agent.load_intent())
     return rules.allow_edit(draft.path, text if draft.is_whole else "")
 
 
-def _was_let_through(worktree: Worktree, path: str) -> bool:
+def _was_let_through(agent: Agent, path: str) -> bool:
     try:
-        return path in worktree.marks(ALLOWED)
+        return path in agent.flags(ALLOWED)
     except RegisterError as error:
-        worktree.register_error = error
+        agent.register_error = error
         return False
 
 
-def forbidden_among(worktree: Worktree, paths: list[str]) -> list[str]:
+def forbidden_among(agent: Agent, paths: list[str]) -> list[str]:
     """Those of `paths` that the visit's mission forbids it to change."""
-    mission = worktree.visit.mission
+    mission = agent.ensure_visit().mission
     if not mission:
         return []
     from repotector.intent.zones import Zone, inside
@@ -80,14 +80,16 @@ def forbidden_among(worktree: Worktree, paths: list[str]) -> list[str]:
     return inside([Zone.from_plain(zone) for zone in mission["forbiddenZones"]], paths)
 
 
-def _forbidden(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
-    if forbidden_among(worktree, [draft.path]):
+def _forbidden(agent: Agent, draft: Draft) -> Iterator[Notice]:
+    if forbidden_among(agent, [draft.path]):
         text = f"your mission forbids changes to {show_path(draft.path)}. Keep to its other paths."
-        by_hand = f"run `repotector mission --visit {worktree.visit.id}` with other forbidden paths"
-        yield _ask_person(worktree, draft.path, text, by_hand)
+        by_hand = (
+            f"run `repotector mission --visit {agent.ensure_visit().id}` with other forbidden paths"
+        )
+        yield _ask_person(agent, draft.path, text, by_hand)
 
 
-def _secrets(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
+def _secrets(agent: Agent, draft: Draft) -> Iterator[Notice]:
     if not any(secret.certain for secret in find_secrets(draft.added)):
         return
     from repotector.git.paths import ignored
@@ -99,9 +101,9 @@ def _secrets(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
         return blocks and after[secret.start : secret.end] not in before
 
     found = list(islice(filter(is_new, find_secrets(after)), _MOST_SHOWN))
-    if not (found and worktree.blocks("secret-hygiene")):
+    if not (found and agent.blocks("secret-hygiene")):
         return
-    if ignored(worktree.workspace.repo, [draft.path]):
+    if ignored(agent.workspace.repo, [draft.path]):
         return
     for secret in found:
         text = (
@@ -112,12 +114,12 @@ def _secrets(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
         yield Notice(DENY_THEN_ASK, text, by_hand, paths=[draft.path])
 
 
-def _canon(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
-    if draft.deletes or not worktree.intent.data["canonRules"]:
+def _canon(agent: Agent, draft: Draft) -> Iterator[Notice]:
+    if draft.deletes or not agent.load_intent().data["canonRules"]:
         return
     from repotector.guard.canon import new_violations
 
-    for violation in new_violations(worktree, draft)[:_MOST_SHOWN]:
+    for violation in new_violations(agent, draft)[:_MOST_SHOWN]:
         fix = violation.rule["canonicalFix"]
         text = f"{_place(draft, violation.line)} would break canon rule {violation.message}"
         text += f" Instead: {one_line(fix, 300)}" if fix else ""
@@ -125,13 +127,13 @@ def _canon(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
         yield Notice(DENY_THEN_ASK, text, by_hand, paths=[draft.path])
 
 
-def _own_policy(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
+def _own_policy(agent: Agent, draft: Draft) -> Iterator[Notice]:
     # Most paths can be ruled out without the import.
     if draft.path.startswith((".", "lefthook")):
         from repotector.guard.own_policy import loosened
 
-        if text := loosened(worktree, draft):
-            yield _ask_person(worktree, draft.path, text)
+        if text := loosened(agent, draft):
+            yield _ask_person(agent, draft.path, text)
 
 
 def _place(draft: Draft, line: int) -> str:

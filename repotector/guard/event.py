@@ -1,6 +1,7 @@
 """What a client tells a hook, what the checks say of it, and the answer, in no client's words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 from repotector.base.hints import Any, NamedTuple
 
@@ -12,8 +13,11 @@ NOTE, ASK, DENY = "note", "ask", "deny"
 DENY_THEN_ASK = "deny, then ask"
 """The agent can find another way. If it tries the same again, the person is asked."""
 
-# Topics of marks. The first is forgotten with the agent's context, the second with its visit.
+# Topics of flags. The first is forgotten with the agent's context, the second with its visit.
 CONTEXT, VISIT = "hook context", "hook visit"
+
+_MOST_STEPS = 200
+_LONGEST_RESULT = 4_000_000
 
 Replacement = tuple[str, str, bool]
 """The old text, the new one, and whether it is replaced everywhere."""
@@ -29,6 +33,65 @@ class Edit(NamedTuple):
     """The file that it is moved from."""
 
 
+class Draft:
+    """A file as it is, and as an edit would leave it."""
+
+    def __init__(self, path: str, edit: Edit, read_old: Callable[[], str | None]) -> None:
+        """`read_old` gives the text on disk. For a move, that is the text of the source."""
+        self.path = path
+        self.deletes = edit.deletes
+        self.is_whole = True
+        """False if the edit did not fit the file. The texts are then its old and new pieces."""
+        self._edit = edit
+        self._read_old = read_old
+
+    @property
+    def before(self) -> str:
+        return self._texts[0]
+
+    @property
+    def after(self) -> str:
+        return self._texts[1]
+
+    @property
+    def added(self) -> str:
+        """The lines that the file does not have yet."""
+        if not self.before:
+            return self.after
+        old_lines = set(self.before.split("\n"))
+        return "\n".join(line for line in self.after.split("\n") if line not in old_lines)
+
+    @cached_property
+    def _texts(self) -> tuple[str, str]:
+        edit = self._edit
+        before = _with_lf(self._read_old() or "")
+        if edit.deletes or edit.content is not None:
+            return before, _with_lf(edit.content or "")
+        steps = [
+            (_with_lf(old), _with_lf(new), everywhere) for old, new, everywhere in edit.replacements
+        ]
+        if (after := _applied(steps, before)) is not None:
+            return before, after
+        self.is_whole = False
+        return "\n".join(old for old, _, _ in steps), "\n".join(new for _, new, _ in steps)
+
+
+def _with_lf(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def _applied(steps: list[Replacement], text: str) -> str | None:
+    """None if a step does not fit, or if the work would be out of all proportion."""
+    if len(steps) > _MOST_STEPS:
+        return None
+    for old, new, everywhere in steps:
+        times = text.count(old) if everywhere and old else 1
+        if old not in text or len(text) + times * len(new) > _LONGEST_RESULT:
+            return None
+        text = text.replace(old, new, times) if old else text + new
+    return text
+
+
 class Event:
     """An adapter fills in what its client gives."""
 
@@ -36,7 +99,7 @@ class Event:
     route = ""
     """The client whose settings ran the hook. A client that reads two files fires twice."""
     session = ""
-    agent = ""
+    subagent = ""
     """A subagent's id, where the client gives one."""
     role = ""
     model = ""

@@ -1,14 +1,14 @@
-"""Runs the checks of one event, and weighs what they say into an answer."""
+"""One hook call: it runs checks, gathers their notices, and turns those into an answer."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from repotector.base.errors import RepotectorError
 from repotector.base.hints import Any
 from repotector.base.text import fitting, one_line, shorten
-from repotector.guard.agent import Worktree, Worktrees
+from repotector.guard.agent import Agent, Agents
 from repotector.guard.event import ASK, COMPACT, DENY, END, NOTE, TURN_END, Answer, Notice
 from repotector.register.backend import RegisterError
-from repotector.workspace import hook_trace as trace
+from repotector.workspace import hook_trace
 
 Check = Callable[..., Iterable[Notice] | None]
 
@@ -18,53 +18,53 @@ _UNSHOWN = "hook unheard"
 _LIMIT = 7500
 
 
-class Review:
+class HookCall:
     """Gathers the notices of one event's checks, by worktree."""
 
-    def __init__(self, worktrees: Worktrees, home: Worktree | None) -> None:
-        self.event = worktrees.event
-        self.worktrees = worktrees
+    def __init__(self, agents: Agents, home: Agent | None) -> None:
+        self.event = agents.event
+        self.agents = agents
         self.home = home
-        """Where the agent stands."""
+        """The agent in the worktree of its working folder."""
         self.arguments: Mapping[str, Any] | None = None
-        self._notes: dict[Worktree, list[Notice]] = {}
-        self._refusals: dict[Worktree, list[Notice]] = {}
+        self._notes: dict[Agent, list[Notice]] = {}
+        self._refusals: dict[Agent, list[Notice]] = {}
         self._failures: list[str] = []
         self._is_late = False
 
-    def add(self, worktree: Worktree, notice: Notice) -> None:
+    def add(self, agent: Agent, notice: Notice) -> None:
         kept = self._notes if notice.level == NOTE else self._refusals
-        kept.setdefault(worktree, []).append(notice)
+        kept.setdefault(agent, []).append(notice)
 
-    def run(self, check: Check, worktree: Worktree, *arguments: object) -> None:
+    def run(self, check: Check, agent: Agent, *arguments: object) -> None:
         """Add what a check says. One that cannot be made does not stop the others."""
         if self._is_late:
             return
         try:
-            for notice in check(worktree, *arguments) or ():
-                self.add(worktree, notice)
-            if worktree.intent_error:
-                raise worktree.intent_error
+            for notice in check(agent, *arguments) or ():
+                self.add(agent, notice)
+            if agent.intent_error:
+                raise agent.intent_error
         except RepotectorError as error:
             if isinstance(error, RegisterError):
-                worktree.register_error = error
-            self.give_up(worktree, "; ".join(filter(None, (error.message, error.hint))))
+                agent.register_error = error
+            self.give_up(agent, "; ".join(filter(None, (error.message, error.hint))))
         except OSError as error:
-            self.give_up(worktree, error.strerror or type(error).__name__)
+            self.give_up(agent, error.strerror or type(error).__name__)
         except Exception as error:
-            self.give_up(worktree, trace.fault(error))
+            self.give_up(agent, hook_trace.fault(error))
         except KeyboardInterrupt:
             # The deadline. What was found until now is still answered.
             self._is_late = True
-            self.give_up(worktree, trace.LATE)
+            self.give_up(agent, hook_trace.LATE)
 
-    def give_up(self, worktree: Worktree, cause: str) -> None:
+    def give_up(self, agent: Agent, cause: str) -> None:
         """Log that something goes unchecked, and tell the agent once."""
         text = f"could not check everything: {one_line(cause, 400)}"
         if text not in self._failures:
             self._failures.append(text)
-            trace.failed_open(worktree.root, self.event.client, cause)
-            self.add(worktree, Notice(NOTE, text, once=text))
+            hook_trace.failed_open(agent.workspace.root, self.event.client, cause)
+            self.add(agent, Notice(NOTE, text, once=text))
 
     @property
     def is_refused(self) -> bool:
@@ -80,33 +80,34 @@ class Review:
         refusal = self._refusal() if self._refusals else None
         return refusal or Answer(context=self._context(), arguments=self.arguments)
 
-    def _can_mark(self, worktree: Worktree) -> bool:
-        return not (self._is_late or worktree.register_error)
+    def _can_set_flags(self, agent: Agent) -> bool:
+        return not (self._is_late or agent.register_error)
 
     def _refusal(self) -> Answer | None:
         from repotector.guard import refusals
 
-        standing: list[Notice] = []
+        upheld: list[Notice] = []
         repeated: set[str] = set()
         closing: list[str] = []
-        for worktree, notices in self._refusals.items():
-            self.run(refusals.enter, worktree, notices, repeated)
-            if worktree.intent_error:
-                self.run(self._report_failures, worktree, closing)
-            # Without its receipt, a gotcha would refuse every retry too.
-            can_mark = self._can_mark(worktree)
-            standing += (each for each in notices if can_mark or not (each.once and each.record))
-        if not standing:
+        for agent, notices in self._refusals.items():
+            self.run(refusals.enter, agent, notices, repeated)
+            if agent.intent_error:
+                self.run(self._report_failures, agent, closing)
+            # A record refuses an edit only until a flag says that the agent has seen it.
+            # If no flag can be set, it would refuse every retry, so that refusal is dropped.
+            can_set_flags = self._can_set_flags(agent)
+            upheld += (each for each in notices if can_set_flags or not (each.once and each.record))
+        if not upheld:
             return None
-        texts = [each.text for each in standing]
-        if self.event.can_ask and refusals.needs_only_a_yes(standing, repeated):
+        texts = [each.text for each in upheld]
+        if self.event.can_ask and refusals.needs_only_a_yes(upheld, repeated):
             return Answer(ASK, _joined(texts, closing))
-        return Answer(DENY, _joined(texts, closing + refusals.next_steps(self.event, standing)))
+        return Answer(DENY, _joined(texts, closing + refusals.next_steps(self.event, upheld)))
 
-    def _report_failures(self, worktree: Worktree, lines: list[str]) -> None:
+    def _report_failures(self, agent: Agent, lines: list[str]) -> None:
         """A refusal by an earlier intent says that the one on disk is broken, if nothing has."""
-        notes = (note for note in self._notes.get(worktree, ()) if note.text in self._failures)
-        lines += (note.text for note in notes if worktree.mark(note.topic, note.once))
+        notes = (note for note in self._notes.get(agent, ()) if note.text in self._failures)
+        lines += (note.text for note in notes if agent.set_flag(note.topic, note.once))
 
     def _context(self) -> str:
         if self.event.kind in (TURN_END, END):
@@ -114,30 +115,32 @@ class Review:
             return _joined(self._failures) if self._failures and self.event.kind != END else ""
         lines: list[str] = []
         is_shown = self.event.shows_notes and self.event.kind != COMPACT
-        for worktree in self.worktrees.by_root.values():
-            self.run(self._deliver_notes, worktree, lines, is_shown)
-            if is_shown and not self._can_mark(worktree):
-                lines += (note.text for note in self._notes.get(worktree, ()))
+        for agent in self.agents.by_root.values():
+            self.run(self._deliver_notes, agent, lines, is_shown)
+            if is_shown and not self._can_set_flags(agent):
+                lines += (note.text for note in self._notes.get(agent, ()))
         return _joined(lines) if lines else ""
 
-    def _deliver_notes(self, worktree: Worktree, lines: list[str], is_shown: bool) -> None:
+    def _deliver_notes(self, agent: Agent, lines: list[str], is_shown: bool) -> None:
         """A note that the model would not see now waits for the next event that it does."""
-        notes = self._notes.get(worktree, [])
-        if worktree.register_error or not (notes or worktree.has_read_visit):
+        notes = self._notes.get(agent, [])
+        if agent.register_error or not (notes or agent.has_visit):
             return
-        waiting = worktree.marks(_UNSHOWN)
-        fresh = [note for note in notes if note.once not in worktree.marks(note.topic)]
-        if not (fresh or worktree.news or (waiting and is_shown)):
+        waiting = agent.flags(_UNSHOWN)
+        fresh = [note for note in notes if note.once not in agent.flags(note.topic)]
+        if not (fresh or agent.news or (waiting and is_shown)):
             return
-        with worktree.register.transaction:
-            told = (note for note in fresh if not note.once or worktree.mark(note.topic, note.once))
-            texts = [*worktree.news, *(note.text for note in told)]
+        with agent.register.transaction:
+            told = (
+                note for note in fresh if not note.once or agent.set_flag(note.topic, note.once)
+            )
+            texts = [*agent.news, *(note.text for note in told)]
             if is_shown:
                 lines += [*sorted(waiting), *texts]
-                worktree.forget(_UNSHOWN)
+                agent.clear_flags(_UNSHOWN)
             else:
                 for text in texts:
-                    worktree.mark(_UNSHOWN, text)
+                    agent.set_flag(_UNSHOWN, text)
 
 
 def _joined(lines: list[str], closing: Sequence[str] = ()) -> str:

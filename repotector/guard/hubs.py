@@ -6,18 +6,15 @@ import os
 from collections.abc import Iterator
 
 from repotector.base.files import write_cache
-from repotector.base.hints import TYPE_CHECKING
 from repotector.base.packing import pack, read_packed
 from repotector.base.text import count, one_line, show_path, some
 from repotector.git.location import Location
-from repotector.guard.agent import Worktree
+from repotector.guard.agent import Agent
 from repotector.guard.event import NOTE, VISIT, Notice
-
-if TYPE_CHECKING:
-    from repotector.workspace.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 PREPARED = "hubs prepared"
-"""A mark, so that a visit waits for them once at most."""
+"""A flag, so that a visit waits for them once at most."""
 
 _MANY_IMPORTERS = 8
 _MOST_TESTS = 3
@@ -26,20 +23,20 @@ _MOST_NOTES = 5
 _HUB = "hub "
 
 
-def dependents(worktree: Worktree, paths: list[str]) -> Iterator[Notice]:
+def dependents(agent: Agent, paths: list[str]) -> Iterator[Notice]:
     """A note on each that is a hub, as of the last session to start."""
-    if worktree.mark(VISIT, PREPARED):
+    if agent.set_flag(VISIT, PREPARED):
         # No start was reported for this worktree.
-        worktree.perform(prepare)
-    _, notes = _stored(worktree.location)
+        agent.perform(prepare)
+    _, notes = _stored(agent.workspace.location)
     for path in paths:
-        if path in notes and _notes_given(worktree) < _MOST_NOTES:
+        if path in notes and _notes_given(agent) < _MOST_NOTES:
             text = f"{one_line(show_path(path), 80)} has {notes[path]}"
             yield Notice(NOTE, text, once=_HUB + path, topic=VISIT)
 
 
-def _notes_given(worktree: Worktree) -> int:
-    return sum(mark.startswith(_HUB) for mark in worktree.marks(VISIT))
+def _notes_given(agent: Agent) -> int:
+    return sum(flag.startswith(_HUB) for flag in agent.flags(VISIT))
 
 
 def prepare(workspace: Workspace) -> None:

@@ -5,20 +5,17 @@ from __future__ import annotations
 import os
 
 from repotector.base.errors import RepotectorError
-from repotector.base.hints import TYPE_CHECKING
 from repotector.git.location import locate
-from repotector.guard.agent import Worktree
+from repotector.guard.agent import Agent
 from repotector.register.claims import DELETED, Claim
 from repotector.register.visits import Visit
-
-if TYPE_CHECKING:
-    from repotector.workspace.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 # A file's time may lag the clock by a tick.
 _SLACK_MILLISECONDS = 50
 
 
-def is_merged(worktree: Worktree, claim: Claim, path: str) -> bool:
+def is_merged(agent: Agent, claim: Claim, path: str) -> bool:
     """Git is asked only if the holder's HEAD has moved since the edit."""
     visit = claim.visit
     location = locate(visit.worktree)
@@ -28,7 +25,7 @@ def is_merged(worktree: Worktree, claim: Claim, path: str) -> bool:
     moved = os.path.getmtime(reflog) * 1000 if os.path.exists(reflog) else float("inf")
     if moved + _SLACK_MILLISECONDS < claim.since:
         return False
-    return path in worktree.perform_for(visit, lambda there: release_merged(there, visit))
+    return path in agent.perform_for(visit, lambda there: release_merged(there, visit))
 
 
 def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
@@ -51,8 +48,8 @@ def release_merged(workspace: Workspace, visit: Visit) -> set[str]:
         branch = integration_branch(repo, workspace.intent.data["integrationBranch"]).commit
     except RepotectorError:
         return set()
-    standing = MergeStatuses(repo, branch).of(repo.head)
-    unmerged = diff(repo, Snapshot(standing.squashed or standing.fork), head)
+    status = MergeStatuses(repo, branch).of(repo.head)
+    unmerged = diff(repo, Snapshot(status.squashed or status.fork), head)
     merged = committed - set(unmerged).intersection(diff(repo, Snapshot(branch), head))
     entries = entries_in(repo, head, merged)
     contents = {path: entries[path].oid if path in entries else DELETED for path in merged}

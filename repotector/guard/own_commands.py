@@ -1,8 +1,8 @@
 """Ties the `repotector` commands in a shell call to the agent, which they cannot see."""
 
-from repotector.guard.agent import Worktree
+from repotector.guard.agent import Agent
 from repotector.guard.client_process import launcher
-from repotector.guard.hook_call import Review
+from repotector.guard.hook_call import HookCall
 from repotector.shell.programs import Run
 from repotector.shell.syntax import TOP_LEVEL, UNKNOWN
 from repotector.visits.caller import Call, announce, digests, withdraw
@@ -10,25 +10,25 @@ from repotector.visits.caller import Call, announce, digests, withdraw
 _EXPANDING = (UNKNOWN, TOP_LEVEL, *"*?[{~")
 
 
-def handle(review: Review, runs: list[Run]) -> None:
+def handle(call: HookCall, runs: list[Run]) -> None:
     """Announce these commands before they run, and withdraw that afterwards."""
-    by_worktree: dict[Worktree, list[Run]] = {}
+    by_agent: dict[Agent, list[Run]] = {}
     for run in runs:
         is_elsewhere = run.arguments[:1] == ["-C"] and run.operands
         folder = run.file(run.operands[0]) if is_elsewhere else run.folder
-        if worktree := review.worktrees.at(folder):
-            by_worktree.setdefault(worktree, []).append(run)
-    for worktree, theirs in by_worktree.items():
-        if review.event.is_done:
-            withdraw(worktree.location, review.event.command, worktree.key)
-        elif review.may_run:
-            review.run(_announce, worktree, theirs)
+        if agent := call.agents.at(folder):
+            by_agent.setdefault(agent, []).append(run)
+    for agent, theirs in by_agent.items():
+        if call.event.is_done:
+            withdraw(agent.workspace.location, call.event.command, agent.key)
+        elif call.may_run:
+            call.run(_announce, agent, theirs)
 
 
-def _announce(worktree: Worktree, runs: list[Run]) -> None:
-    client = worktree.event.client
-    call = Call(worktree.visit.agent_key, client, launcher(client), list(map(_words, runs)))
-    announce(worktree.location, worktree.event.command, call)
+def _announce(agent: Agent, runs: list[Run]) -> None:
+    client = agent.event.client
+    call = Call(agent.ensure_visit().agent_key, client, launcher(client), list(map(_words, runs)))
+    announce(agent.workspace.location, agent.event.command, call)
 
 
 def _words(run: Run) -> tuple[list[int], bool]:

@@ -16,8 +16,8 @@ from repotector.intent.intent import compile_intent
 from repotector.workspace.hook_trace import SWITCH
 
 if TYPE_CHECKING:
-    from repotector.guard.agent import Worktree
-    from repotector.guard.edits import Draft
+    from repotector.guard.agent import Agent
+    from repotector.guard.event import Draft
 
 _BASELINE = f"{OWN_FOLDER}/baseline.json"
 _GIT_INTERNALS = (".git/hooks/", ".git/repotector/", ".git/config")
@@ -31,7 +31,7 @@ _SETTINGS = (
 )
 
 
-def loosened(worktree: Worktree, draft: Draft) -> str:
+def loosened(agent: Agent, draft: Draft) -> str:
     """What is wrong with the edit, or nothing."""
     path = show_path(draft.path)
     if draft.path.startswith(_GIT_INTERNALS):
@@ -41,19 +41,19 @@ def loosened(worktree: Worktree, draft: Draft) -> str:
     if draft.path == INTENT_PATH:
         if not (draft.deletes or (draft.after and draft.is_whole)):
             return f"this edit to {path} may loosen the policy, which only a person does."
-        return loosened_intent(worktree, None, draft.after.encode("utf-8", "replace"))
+        return loosened_intent(agent, None, draft.after.encode("utf-8", "replace"))
     if re.match(_SETTINGS, draft.path) and _unhooks(draft.before, draft.after):
         return f"this edit to {path} would switch off Repotector's hooks, which only a person does."
     return ""
 
 
-def loosened_intent(worktree: Worktree, old_source: bytes | None, new_source: bytes) -> str:
+def loosened_intent(agent: Agent, old_source: bytes | None, new_source: bytes) -> str:
     """`old_source` is None for the intent in force. With none to go by, any edit may mend it."""
     from repotector.gates.loosening import loosenings
 
-    cache_dir = worktree.location.cache_dir
+    cache_dir = agent.workspace.location.cache_dir
     try:
-        old = worktree.intent if old_source is None else compile_intent(old_source, cache_dir)
+        old = agent.load_intent() if old_source is None else compile_intent(old_source, cache_dir)
     except RepotectorError:
         return ""
     try:
@@ -93,17 +93,17 @@ def _json_entries(value: Any, place: str) -> Iterator[str]:
         yield f"{place} {value}"
 
 
-def is_own_policy(worktree: Worktree, path: str, *, removes: bool) -> bool:
+def is_own_policy(agent: Agent, path: str, *, removes: bool) -> bool:
     """For a shell command, which does not show what it would leave in a file."""
     from repotector.decisions.evidence import text_on_disk
     from repotector.guard.records import is_confirmed_record
 
     if f"{path}/".startswith(_GIT_INTERNALS) or path == _BASELINE:
         return True
-    if is_confirmed_record(worktree, path) or is_confirmed_record(worktree, f"{path}/any.md"):
+    if is_confirmed_record(agent, path) or is_confirmed_record(agent, f"{path}/any.md"):
         return True
     if path in (OWN_FOLDER, INTENT_PATH):
         # Any other change to the intent is judged at the end of the turn.
         return removes
     is_settings = re.match(_SETTINGS, path) is not None
-    return is_settings and bool(_hook_entries(text_on_disk(worktree.root, path) or ""))
+    return is_settings and bool(_hook_entries(text_on_disk(agent.workspace.root, path) or ""))

@@ -15,9 +15,9 @@ from repotector.decisions.record import ADR, BLOCK, Record
 from repotector.guard.event import ASK, CONTEXT, DENY, NOTE, VISIT, Notice
 
 if TYPE_CHECKING:
-    from repotector.guard.agent import Worktree
-    from repotector.guard.edits import Draft
-    from repotector.guard.hook_call import Review
+    from repotector.guard.agent import Agent
+    from repotector.guard.event import Draft
+    from repotector.guard.hook_call import HookCall
 
 _LEVELS = {BLOCK: DENY, ASK: ASK}
 _ADR_ENDING = r"(?im)^[^\w\n]*+(status\W++)?(supersede[sd]\b|(deprecated|rejected)[^\w\n]*+$)"
@@ -26,37 +26,37 @@ _RULE_LIMIT = 1500
 _REFUSAL_ROOM = 5000
 
 
-def of_edits(worktree: Worktree, drafts: Sequence[Draft]) -> Iterator[Notice]:
+def of_edits(agent: Agent, drafts: Sequence[Draft]) -> Iterator[Notice]:
     """The records that cover these edits, and the closed options that they would reopen."""
-    index = _index(worktree, [draft.path for draft in drafts])
+    index = _index(agent, [draft.path for draft in drafts])
     for problem in index.unread[:_MOST_SHOWN]:
         text = f"{show_path(problem.path)} is not enforced: {one_line(problem.message)}"
         yield Notice(NOTE, text, once=f"unread {problem.path}")
     for draft in drafts:
-        yield from _confirmed_record(worktree, draft)
-        yield from _reopenings(worktree, index, draft)
+        yield from _confirmed_record(agent, draft)
+        yield from _reopenings(agent, index, draft)
     covering = [(draft.path, record) for draft in drafts for record in index.covering(draft.path)]
-    yield from _refusals(worktree, [(path, each) for path, each in covering if each.gates_edits])
-    yield from _notes(worktree, [(path, each) for path, each in covering if not each.gates_edits])
+    yield from _refusals(agent, [(path, each) for path, each in covering if each.gates_edits])
+    yield from _notes(agent, [(path, each) for path, each in covering if not each.gates_edits])
 
 
-def handle_reads(review: Review) -> None:
-    if not review.event.is_done:
-        check_access(review, review.event.files, ())
+def handle_reads(call: HookCall) -> None:
+    if not call.event.is_done:
+        check_access(call, call.event.files, ())
 
 
-def check_access(review: Review, read: Iterable[str], written: Iterable[str]) -> None:
+def check_access(call: HookCall, read: Iterable[str], written: Iterable[str]) -> None:
     """For a tool that shows which files it reads or writes, but not what it writes."""
-    paths: dict[Worktree, dict[str, bool]] = {}
+    paths: dict[Agent, dict[str, bool]] = {}
     for files, writes in ((read, False), (written, True)):
-        for worktree, path in filter(None, map(review.worktrees.of_file, files)):
-            paths.setdefault(worktree, {})[path] = writes
-    for worktree in paths:
-        review.run(_of_access, worktree, paths[worktree])
+        for agent, path in filter(None, map(call.agents.of_file, files)):
+            paths.setdefault(agent, {})[path] = writes
+    for agent in paths:
+        call.run(_of_access, agent, paths[agent])
 
 
-def _of_access(worktree: Worktree, writes: dict[str, bool]) -> Iterator[Notice]:
-    index = _index(worktree, list(writes))
+def _of_access(agent: Agent, writes: dict[str, bool]) -> Iterator[Notice]:
+    index = _index(agent, list(writes))
     gating = [
         (path, record)
         for path in writes
@@ -64,7 +64,7 @@ def _of_access(worktree: Worktree, writes: dict[str, bool]) -> Iterator[Notice]:
         for record in index.covering(path)
         if (record.gates_edits if writes[path] else record.gates_reads)
     ]
-    yield from _refusals(worktree, gating)
+    yield from _refusals(agent, gating)
 
 
 def manifest_reminder(paths: Iterable[str]) -> Iterator[Notice]:
@@ -79,14 +79,14 @@ def manifest_reminder(paths: Iterable[str]) -> Iterator[Notice]:
         yield Notice(NOTE, text, once="manifest", topic=VISIT)
 
 
-def _index(worktree: Worktree, paths: list[str]) -> Index:
-    return index_for(worktree.location, worktree.intent.data["decisions"], paths)
+def _index(agent: Agent, paths: list[str]) -> Index:
+    return index_for(agent.workspace.location, agent.load_intent().data["decisions"], paths)
 
 
-def _confirmed_record(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
+def _confirmed_record(agent: Agent, draft: Draft) -> Iterator[Notice]:
     path = draft.path
     if path.lower().endswith(MARKDOWN_ENDINGS) and (
-        is_confirmed_record(worktree, path) or _ends_adr(worktree, draft)
+        is_confirmed_record(agent, path) or _ends_adr(agent, draft)
     ):
         text = (
             f"this edit to {show_path(path)} changes what is confirmed, which only a person does. "
@@ -95,56 +95,56 @@ def _confirmed_record(worktree: Worktree, draft: Draft) -> Iterator[Notice]:
         yield Notice(ASK, text, "run `repotector decisions promote` or `retire`", paths=[path])
 
 
-def is_confirmed_record(worktree: Worktree, path: str) -> bool:
-    return _place(worktree, path).subfolder == CONFIRMED_FOLDER
+def is_confirmed_record(agent: Agent, path: str) -> bool:
+    return _place(agent, path).subfolder == CONFIRMED_FOLDER
 
 
-def _ends_adr(worktree: Worktree, draft: Draft) -> bool:
+def _ends_adr(agent: Agent, draft: Draft) -> bool:
     """An agent may write an ADR, but not take one out of force."""
-    if _place(worktree, draft.path).format != ADR:
+    if _place(agent, draft.path).format != ADR:
         return False
     return draft.deletes or re.search(_ADR_ENDING, draft.added) is not None
 
 
-def _place(worktree: Worktree, path: str) -> Place:
-    layout = disk_layout(worktree.root, worktree.intent.data["decisions"])
+def _place(agent: Agent, path: str) -> Place:
+    layout = disk_layout(agent.workspace.root, agent.load_intent().data["decisions"])
     return layout.place_of(path) or Place("", "")
 
 
-def _reopenings(worktree: Worktree, index: Index, draft: Draft) -> Iterator[Notice]:
-    if not index.triggers or worktree.intent.data["gates"].get("closed-options") == "off":
+def _reopenings(agent: Agent, index: Index, draft: Draft) -> Iterator[Notice]:
+    if not index.triggers or agent.load_intent().data["gates"].get("closed-options") == "off":
         return
-    for reopening in reopened(index, worktree.root, draft.path, draft.before, draft.after):
+    for reopening in reopened(index, agent.workspace.root, draft.path, draft.before, draft.after):
         record = reopening.ruling.record
-        level = _LEVELS.get(reopening.level, NOTE) if worktree.blocks("closed-options") else NOTE
+        level = _LEVELS.get(reopening.level, NOTE) if agent.blocks("closed-options") else NOTE
         once = f"closed {reopening.name} in {draft.path}" if level == NOTE else ""
         by_hand = f"run `repotector decisions retire {record.id}`"
         yield Notice(level, reopening.text(), by_hand, once, paths=[draft.path], record=record.id)
 
 
-def of_install(worktree: Worktree, command: str) -> Iterator[Notice]:
+def of_install(agent: Agent, command: str) -> Iterator[Notice]:
     """Only a warning: the manifest that it changes is judged at the end of the turn."""
-    for reopening in reopened(_index(worktree, []), worktree.root, "command.sh", "", command):
+    for reopening in reopened(_index(agent, []), agent.workspace.root, "command.sh", "", command):
         yield Notice(NOTE, reopening.text(), once=f"closed {reopening.name} in a command")
 
 
 def _receipt(record: Record) -> str:
-    """The name of the mark that says that the agent has seen this wording."""
+    """The name of the flag that says that the agent has seen this wording."""
     return f"{record.id}@{record.version}"
 
 
-def _unseen(worktree: Worktree, covering: list[tuple[str, Record]]) -> list[tuple[str, Record]]:
+def _unseen(agent: Agent, covering: list[tuple[str, Record]]) -> list[tuple[str, Record]]:
     distinct = {_receipt(record): (path, record) for path, record in covering}
-    return [pair for name, pair in distinct.items() if name not in worktree.marks(CONTEXT)]
+    return [pair for name, pair in distinct.items() if name not in agent.flags(CONTEXT)]
 
 
-def _refusals(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
+def _refusals(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
     """All of them in one refusal, so that the retry passes."""
-    unseen = _unseen(worktree, covering)
+    unseen = _unseen(agent, covering)
     for path, record in unseen:
         limit = max(60, min(_RULE_LIMIT, _REFUSAL_ROOM // 2 // len(unseen)))
-        rule = record.summary(limit, lost_evidence(worktree.root, record))
-        asks = record.on_edit == ASK and worktree.event.can_ask
+        rule = record.summary(limit, lost_evidence(agent.workspace.root, record))
+        asks = record.on_edit == ASK and agent.event.can_ask
         text = f"before you work on {show_path(path)}: {rule}"
         if not asks:
             text += " Take this into account and repeat the call: it will pass."
@@ -152,11 +152,11 @@ def _refusals(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterato
         yield Notice(level, text, once=_receipt(record), paths=[path], record=record.id)
 
 
-def _notes(worktree: Worktree, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
+def _notes(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
     """Only the gravest few of a file, so that each further edit does not bring the next few."""
-    unseen = _unseen(worktree, covering[:_MOST_SHOWN])
+    unseen = _unseen(agent, covering[:_MOST_SHOWN])
     for path, record in unseen:
-        text = f"for {show_path(path)}: {record.summary(200, lost_evidence(worktree.root, record))}"
+        text = f"for {show_path(path)}: {record.summary(200, lost_evidence(agent.workspace.root, record))}"
         yield Notice(NOTE, text, once=_receipt(record))
     if unseen and len(covering) > _MOST_SHOWN:
         yield Notice(NOTE, f"({_MOST_SHOWN} of {len(covering):,} records; decisions_query has all)")

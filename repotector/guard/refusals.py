@@ -6,37 +6,37 @@ from collections.abc import Sequence
 from repotector.base.hints import Any
 from repotector.base.secrets import redact
 from repotector.base.text import one_line
-from repotector.guard.agent import Worktree
+from repotector.guard.agent import Agent
 from repotector.guard.event import ASK, DENY_THEN_ASK, TURN_END, VISIT, Event, Notice
 from repotector.register import events
 
 _MOST_ENTERED = 50
 
 
-def enter(worktree: Worktree, refusals: Sequence[Notice], repeated: set[str]) -> None:
+def enter(agent: Agent, refusals: Sequence[Notice], repeated: set[str]) -> None:
     """Each enters the chain once. The texts of those that the agent had before join `repeated`."""
-    event = worktree.event
-    worktree.keep_visit_open()
-    with worktree.register.transaction:
+    event = agent.event
+    agent.keep_visit_open()
+    with agent.register.transaction:
         for number, notice in enumerate(refusals):
             name = f"refused {zlib.crc32(ascii((notice.text, event.command)).encode()):08x}"
             # A client that reads two settings files fires twice, and that is no second try.
-            if not worktree.mark(VISIT, f"{name} by {event.route}"):
+            if not agent.set_flag(VISIT, f"{name} by {event.route}"):
                 repeated.add(notice.text)
-            has_receipt = bool(notice.once) and worktree.mark(notice.topic, notice.once)
-            is_new = worktree.mark(VISIT, name) or has_receipt
+            has_receipt = bool(notice.once) and agent.set_flag(notice.topic, notice.once)
+            is_new = agent.set_flag(VISIT, name) or has_receipt
             if is_new and (number < _MOST_ENTERED or notice.record):
-                _append(worktree, notice, has_receipt)
+                _append(agent, notice, has_receipt)
 
 
-def _append(worktree: Worktree, notice: Notice, has_receipt: bool) -> None:
-    visit, log = worktree.visit, worktree.register.events
+def _append(agent: Agent, notice: Notice, has_receipt: bool) -> None:
+    visit, log = agent.ensure_visit(), agent.register.events
     data: dict[str, Any] = {"who": visit.who, "paths": list(notice.paths[:20])}
     if notice.record:
         data["record"] = notice.record
     # The further lines may quote source code, which a team's register must not hold.
     reason = one_line(redact(notice.text.partition("\n")[0]), 300)
-    refusal = {**data, "hook": worktree.event.kind, "reason": reason}
+    refusal = {**data, "hook": agent.event.kind, "reason": reason}
     log.append(events.REFUSAL, refusal, visit.user, visit.id)
     if has_receipt and notice.record:
         receipt = {**data, "version": notice.once.rpartition("@")[2]}

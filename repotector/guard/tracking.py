@@ -13,32 +13,29 @@ import zlib
 from collections.abc import Collection, Sequence
 
 from repotector.base.files import remove_quietly, write_cache
-from repotector.base.hints import TYPE_CHECKING
 from repotector.base.packing import pack, read_packed
-from repotector.guard.agent import Worktree
+from repotector.guard.agent import Agent
 from repotector.guard.event import SHELL, Event
 from repotector.register.visits import Visit
 from repotector.workspace.hook_trace import hooks_file
-
-if TYPE_CHECKING:
-    from repotector.workspace.workspace import Workspace
+from repotector.workspace.workspace import Workspace
 
 # No client reports a command that the person turned down, so its window must close by itself.
 _UNREPORTED_SECONDS = 60
 
 
-def open_window(worktree: Worktree, named: Sequence[str], writes_anywhere: bool) -> None:
+def open_window(agent: Agent, named: Sequence[str], writes_anywhere: bool) -> None:
     """Note that a command starts. `named` are the paths and globs in it."""
-    file = _file(worktree, worktree.visit, worktree.event.command)
+    file = _file(agent, agent.ensure_visit(), agent.event.command)
     if not os.path.exists(file) or os.path.getmtime(file) + _UNREPORTED_SECONDS < time.time():
         write_cache(file, pack((list(named), writes_anywhere)))
 
 
-def collect(worktree: Worktree, visit: Visit, command: str | None = None) -> list[str]:
+def collect(agent: Agent, visit: Visit, command: str | None = None) -> list[str]:
     """Close the window of this command, or all of them, and claim what was changed in it."""
-    folder = hooks_file(worktree.location, "windows")
+    folder = hooks_file(agent.workspace.location, "windows")
     if command is not None:
-        files = list(filter(os.path.exists, [_file(worktree, visit, command)]))
+        files = list(filter(os.path.exists, [_file(agent, visit, command)]))
     else:
         names = os.listdir(folder) if os.path.isdir(folder) else []
         files = [os.path.join(folder, name) for name in names if name.startswith(visit.id)]
@@ -47,11 +44,11 @@ def collect(worktree: Worktree, visit: Visit, command: str | None = None) -> lis
     from repotector.guard.authorship import note_contents
 
     longest = float("inf") if command is not None else _UNREPORTED_SECONDS * 1e9
-    changed = worktree.perform_for(visit, lambda there: _changed(there, visit, files, longest))
+    changed = agent.perform_for(visit, lambda there: _changed(there, visit, files, longest))
     if changed:
-        with worktree.register.transaction:
-            worktree.register.claims.touch(visit, changed)
-            note_contents(worktree, visit, changed)
+        with agent.register.transaction:
+            agent.register.claims.touch(visit, changed)
+            note_contents(agent, visit, changed)
     for file in files:
         remove_quietly(file)
     return changed
@@ -63,16 +60,14 @@ def collect_from_outside(workspace: Workspace, visit_id: str) -> None:
 
     visit = find_visit(workspace, visit_id)
     if visit and visit.agent_key and visit.is_open:
-        worktree = Worktree(Event(SHELL, ""), workspace.repo.location)
-        try:
-            collect(worktree, visit)
-        finally:
-            worktree.close()
+        # Its own workspace, so that the departure reads the files afresh afterwards.
+        with Workspace(workspace.root, location=workspace.location) as own:
+            collect(Agent(Event(SHELL, ""), own), visit)
 
 
-def _file(worktree: Worktree, visit: Visit, command: str) -> str:
+def _file(agent: Agent, visit: Visit, command: str) -> str:
     number = zlib.crc32(ascii(command).encode())
-    return hooks_file(worktree.location, "windows", f"{visit.id}-{number:08x}")
+    return hooks_file(agent.workspace.location, "windows", f"{visit.id}-{number:08x}")
 
 
 def _changed(workspace: Workspace, visit: Visit, files: list[str], longest: float) -> list[str]:

@@ -15,10 +15,10 @@ from repotector.git.pins import pinned
 from repotector.git.policy_files import read_policy_file
 from repotector.git.snapshot import Change, Snapshot, diff, read_file
 from repotector.guard import tracking
-from repotector.guard.agent import Worktree
+from repotector.guard.agent import Agent
 from repotector.guard.edit_checks import ALLOWED, forbidden_among
 from repotector.guard.event import DENY, VISIT, Notice
-from repotector.guard.hook_call import Review
+from repotector.guard.hook_call import HookCall
 from repotector.guard.lifecycle import LAST_MESSAGE, depart
 from repotector.guard.merged_claims import release_merged
 from repotector.guard.own_policy import loosened_intent
@@ -32,65 +32,67 @@ from repotector.workspace.workspace import Workspace
 _MESSAGE_LIMIT = 4000
 
 
-def handle(review: Review) -> None:
+def handle(call: HookCall) -> None:
     """Hold the agent for what it has newly broken. A subagent that is not held departs."""
-    event = review.event
-    working: list[Worktree] = []
+    event = call.event
+    working: list[Agent] = []
     # Without an id, a subagent cannot be told from its parent, whose turn goes on.
-    if review.home and (event.agent or not event.is_of_subagent):
-        review.run(_find_worktrees, review.home, review, working)
-    for worktree in working:
-        review.run(_end_turn, worktree)
-    if event.is_of_subagent and not review.is_refused:
-        for worktree in working:
-            review.run(_leave, worktree)
+    if call.home and (event.subagent or not event.is_of_subagent):
+        call.run(_find_worktrees, call.home, call, working)
+    for agent in working:
+        call.run(_end_turn, agent)
+    if event.is_of_subagent and not call.is_refused:
+        for agent in working:
+            call.run(_leave, agent)
 
 
-def _find_worktrees(home: Worktree, review: Review, working: list[Worktree]) -> None:
+def _find_worktrees(home: Agent, call: HookCall, working: list[Agent]) -> None:
     """The agent may have worked in other worktrees than the one that it stands in."""
     for visit in home.register.visits.open():
-        if visit.agent_key == home.key and (worktree := review.worktrees.at(visit.worktree)):
-            working.append(worktree)
+        if visit.agent_key == home.key and (agent := call.agents.at(visit.worktree)):
+            working.append(agent)
 
 
-def _leave(worktree: Worktree) -> None:
-    depart(worktree, worktree.visit, "it finished its task")
+def _leave(agent: Agent) -> None:
+    depart(agent, agent.ensure_visit(), "it finished its task")
 
 
-def _end_turn(worktree: Worktree) -> Iterator[Notice]:
-    visit = worktree.visit
-    tracking.collect(worktree, visit)
-    delta = worktree.perform(delta_of, visit)
+def _end_turn(agent: Agent) -> Iterator[Notice]:
+    visit = agent.ensure_visit()
+    tracking.collect(agent, visit)
+    delta = agent.perform(delta_of, visit)
     # Small talk is no briefing, and must not push a real one out of the handshake.
-    if delta.touched or delta.unattributed or visit.mission or worktree.register.claims.of(visit):
-        _keep_last_message(worktree)
-    worktree.perform(release_merged, visit)
-    worktree.perform(post_work, [visit])
+    if delta.touched or delta.unattributed or visit.mission or agent.register.claims.of(visit):
+        _keep_last_message(agent)
+    agent.perform(release_merged, visit)
+    agent.perform(post_work, [visit])
     touched = set(delta.touched)
-    if worktree.event.is_repeat or not touched:
+    if agent.event.is_repeat or not touched:
         return
     for check in (_loosening, _forbidden_changes, _regressions, _collisions):
-        if text := worktree.perform(check, worktree, touched):
+        if text := agent.perform(check, agent, touched):
             yield Notice(DENY, text, paths=sorted(touched))
 
 
-def _keep_last_message(worktree: Worktree) -> None:
-    prose = re.sub(r"(?s)```.*?(```|$)", "[code]", worktree.event.message[: _MESSAGE_LIMIT * 10])
+def _keep_last_message(agent: Agent) -> None:
+    prose = re.sub(r"(?s)```.*?(```|$)", "[code]", agent.event.message[: _MESSAGE_LIMIT * 10])
     if words := scrubbed(prose, _MESSAGE_LIMIT):
-        with worktree.register.transaction:
-            worktree.forget(LAST_MESSAGE)
-            worktree.mark(LAST_MESSAGE, words)
+        with agent.register.transaction:
+            agent.clear_flags(LAST_MESSAGE)
+            agent.set_flag(LAST_MESSAGE, words)
 
 
-def _is_new(worktree: Worktree, *names: str) -> bool:
+def _is_new(agent: Agent, *names: str) -> bool:
     """True the first time only, since an agent is held once for each thing."""
-    return worktree.mark(VISIT, " ".join(["judged", *names]))
+    return agent.set_flag(VISIT, " ".join(["judged", *names]))
 
 
-def _before_visit(workspace: Workspace, worktree: Worktree, touched: set[str]) -> Snapshot:
+def _before_visit(workspace: Workspace, agent: Agent, touched: set[str]) -> Snapshot:
     """The worktree as it would be had the visit changed nothing."""
-    entry, now = worktree.register.visits.entry(worktree.visit), workspace.snapshot
-    first = pinned(worktree.location, worktree.visit.id, Snapshot.from_plain(entry["snapshot"]))
+    entry, now = agent.register.visits.entry(agent.ensure_visit()), workspace.snapshot
+    first = pinned(
+        agent.workspace.location, agent.ensure_visit().id, Snapshot.from_plain(entry["snapshot"])
+    )
     changes = dict(now.changes)
     for path, (old, new) in diff(workspace.repo, first, now).items():
         if path in touched:
@@ -101,38 +103,38 @@ def _before_visit(workspace: Workspace, worktree: Worktree, touched: set[str]) -
     return Snapshot(now.commit, changes, {**now.contents, **first.contents})
 
 
-def _loosening(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
-    if INTENT_PATH not in touched or INTENT_PATH in worktree.marks(ALLOWED):
+def _loosening(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
+    if INTENT_PATH not in touched or INTENT_PATH in agent.flags(ALLOWED):
         return ""
-    old = read_file(workspace.repo, _before_visit(workspace, worktree, touched), INTENT_PATH)
-    new = read_policy_file(worktree.location, INTENT_PATH) or b""
-    text = loosened_intent(worktree, old, new) if old else ""
-    return text if text and _is_new(worktree, text) else ""
+    old = read_file(workspace.repo, _before_visit(workspace, agent, touched), INTENT_PATH)
+    new = read_policy_file(agent.workspace.location, INTENT_PATH) or b""
+    text = loosened_intent(agent, old, new) if old else ""
+    return text if text and _is_new(agent, text) else ""
 
 
-def _forbidden_changes(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
-    forbidden = forbidden_among(worktree, sorted(touched - worktree.marks(ALLOWED)))
-    new = [path for path in forbidden if _is_new(worktree, "forbidden", path)]
+def _forbidden_changes(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
+    forbidden = forbidden_among(agent, sorted(touched - agent.flags(ALLOWED)))
+    new = [path for path in forbidden if _is_new(agent, "forbidden", path)]
     return f"your mission forbids the changes that you made to {some(new, 8)}." if new else ""
 
 
-def _regressions(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
+def _regressions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
     def is_allowed(finding: Finding) -> bool:
-        return finding.gate == PROTECTED_PATHS and finding.path in worktree.marks(ALLOWED)
+        return finding.gate == PROTECTED_PATHS and finding.path in agent.flags(ALLOWED)
 
-    parents = [_before_visit(workspace, worktree, touched)]
+    parents = [_before_visit(workspace, agent, touched)]
     policy = policy_on_disk(workspace.repo)
     found = judge(workspace.atlases, workspace.atlas, parents, policy).regressions
-    with worktree.register.transaction:
-        new = [each for each in found if not is_allowed(each) and _is_new(worktree, each.id)]
+    with agent.register.transaction:
+        new = [each for each in found if not is_allowed(each) and _is_new(agent, each.id)]
     return "\n".join(finding_lines("your changes bring regressions", new, budget=3000))
 
 
-def _collisions(workspace: Workspace, worktree: Worktree, touched: set[str]) -> str:
+def _collisions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
     from repotector.decisions.disk import other_worktrees
 
-    has_remote_visits = any(visit.is_remote for visit in worktree.register.visits.live())
-    if not (has_remote_visits or any(other_worktrees(worktree.location))):
+    has_remote_visits = any(visit.is_remote for visit in agent.register.visits.live())
+    if not (has_remote_visits or any(other_worktrees(agent.workspace.location))):
         return ""
     from repotector.operations.merge_check.check import merge_check
 
@@ -141,7 +143,7 @@ def _collisions(workspace: Workspace, worktree: Worktree, touched: set[str]) -> 
     for trial in report.merges:
         if trial.theirs.kind not in (WORKTREE, FETCHED):
             continue
-        is_new = partial(_is_new, worktree, trial.target)
+        is_new = partial(_is_new, agent, trial.target)
         conflicts = [each for each in trial.conflicts if each.path in touched and is_new(each.path)]
         regressions = [each for each in trial.regressions if is_new(each.finding.id)]
         if conflicts or regressions:

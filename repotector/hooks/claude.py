@@ -20,7 +20,7 @@ def read(payload: Payload, name: str) -> Event | None:
     """The event that Claude Code calls `name`. None if it is no concern of ours."""
     event = Event(_LIFECYCLE.get(name, ""), name)
     event.session = payload.text("session_id", "sessionId", "conversation_id")
-    event.agent = payload.text("agent_id")
+    event.subagent = payload.text("agent_id")
     event.role = payload.text("agent_type")
     event.model = payload.text("model")
     event.folder = payload.path("cwd", "workspace_roots")

@@ -31,7 +31,7 @@ def read(payload: Payload, name: str) -> Event | None:
         return None
     # A subagent's calls come under a session of its own.
     event.session = payload.text("parentAgentId", "parent_agent_id") or event.session
-    event.agent = event.agent or payload.text("agentId")
+    event.subagent = event.subagent or payload.text("agentId")
     event.role = event.role or payload.text("agentType")
     if event.kind == TURN_END and not event.message:
         transcript = payload.path("transcriptPath", "transcript_path")

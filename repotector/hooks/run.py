@@ -7,11 +7,11 @@ import sys
 import time
 
 from repotector.base import paths
-from repotector.base.hints import NoReturn
+from repotector.base.hints import Any, NoReturn, Protocol
 from repotector.guard.decide import decide
-from repotector.guard.event import EDIT, END, START, TURN_END, Answer
+from repotector.guard.event import EDIT, END, START, TURN_END, Answer, Event
 from repotector.hooks.payload import Payload
-from repotector.workspace import hook_trace as trace
+from repotector.workspace import hook_trace
 
 CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor")
 
@@ -33,9 +33,9 @@ def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
         _thread.start_new_thread(call.enforce_deadline, ())
         call.answer(event_name)
     except KeyboardInterrupt:
-        call.fail_open(trace.LATE)
+        call.fail_open(hook_trace.LATE)
     except Exception as error:
-        call.fail_open(trace.fault(error))
+        call.fail_open(hook_trace.fault(error))
     finally:
         call.finish()
 
@@ -55,9 +55,9 @@ class _Call:
         if payload is None:
             return
         self._client = _sender(self._route, payload)
-        if os.environ.get(trace.SWITCH, "").lower() in trace.OFF:
+        if os.environ.get(hook_trace.SWITCH, "").lower() in hook_trace.OFF:
             return
-        adapter = __import__(f"repotector.hooks.{self._client}", fromlist=["read"])
+        adapter = _adapter(self._client)
         event = adapter.read(payload, payload.text("hook_event_name") or event_name)
         if event is None:
             return
@@ -102,7 +102,7 @@ class _Call:
 
     def enforce_deadline(self) -> None:
         """Interrupt the work, so that it clears up. If it hangs in a library, exit without it."""
-        chosen = os.environ.get(trace.DEADLINE, "")
+        chosen = os.environ.get(hook_trace.DEADLINE, "")
         limit = int(chosen) if chosen.isdecimal() and len(chosen) < 6 else None
         while (left := self._began + (limit or self._seconds) - time.monotonic()) > 0:
             time.sleep(left)
@@ -112,12 +112,12 @@ class _Call:
             os.kill(os.getpid(), _SIGINT)
         time.sleep(_GRACE_SECONDS)
         try:
-            self.fail_open(trace.LATE)
+            self.fail_open(hook_trace.LATE)
         finally:
             self.finish()
 
     def fail_open(self, reason: str) -> None:
-        trace.failed_open(_real_folder(self._folder), self._client, reason)
+        hook_trace.failed_open(_real_folder(self._folder), self._client, reason)
 
     def finish(self) -> NoReturn:
         try:
@@ -137,6 +137,37 @@ def _redacted(answer: Answer) -> Answer:
     from repotector.base.secrets import redact
 
     return answer._replace(reason=redact(answer.reason), context=redact(answer.context))
+
+
+class Adapter(Protocol):
+    """A client's module. It reads that client's payloads and writes its replies."""
+
+    def read(self, payload: Payload, name: str, /) -> Event | None: ...
+
+    def write(self, event: Event, answer: Answer, /) -> Any: ...
+
+
+def _adapter(client: str) -> Adapter:
+    """Only the module that is needed is imported, to save time."""
+    if client == "codex":
+        from repotector.hooks import codex
+
+        return codex
+    if client == "gemini":
+        from repotector.hooks import gemini
+
+        return gemini
+    if client == "copilot":
+        from repotector.hooks import copilot
+
+        return copilot
+    if client == "cursor":
+        from repotector.hooks import cursor
+
+        return cursor
+    from repotector.hooks import claude
+
+    return claude
 
 
 def _real_folder(start: str, named: str = "") -> str:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from repotector.atlas.stack import Stack, stack_of
 from repotector.base.errors import RepotectorError
 from repotector.base.text import count, fitting, one_line, shorten, some
-from repotector.git.own_work import reflog_mark
+from repotector.git.own_work import reflog_position
 from repotector.operations.decisions.served import Served, served_records
 from repotector.operations.depart.ending import sweep
 from repotector.register.backend import RegisterError, UnreachableError
@@ -153,7 +153,7 @@ def handshake(
         process=Process.of(os.getpid()) if watch_process else None, agent_key=agent_key
     )
     # These two come first, because git is still scanning the worktree.
-    mark = reflog_mark(workspace.repo)
+    position = reflog_position(workspace.repo)
     trouble = _sweep_register(workspace)
     place = _orientation(workspace)
     gates = gates_check(workspace)
@@ -162,7 +162,7 @@ def handshake(
     try:
         if not trouble:
             continued = despite_outage(workspace, lambda: _continued(workspace, again))
-            opened = continued or enter(workspace, visit, facts, mark)
+            opened = continued or enter(workspace, visit, facts, position)
             visit_id = opened.id
             post_work(workspace, [opened])
     except RegisterError as error:

@@ -8,7 +8,7 @@ from repotector.git.location import Location
 from repotector.register.backend import Backend, UnreachableError
 from repotector.register.claims import Claims
 from repotector.register.events import EventLog
-from repotector.register.flags import Marks
+from repotector.register.flags import Flags
 from repotector.register.visits import Visits
 
 
@@ -27,7 +27,7 @@ class Register:
         self.events = EventLog(backend)
         self.visits = Visits(backend, self.events, location)
         self.claims = Claims(backend, self.events, self.visits)
-        self.marks = Marks(backend)
+        self.flags = Flags(backend)
 
     def reachable(self) -> Register:
         """This register, or its copy while it is unreachable."""

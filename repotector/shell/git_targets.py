@@ -1,4 +1,4 @@
-"""Which uncommitted files a git command would reach, as far as its words tell."""
+"""Which uncommitted files a git command acts on, as far as its words tell."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,7 +11,9 @@ _FORCE = ("-f", "--force")
 _DISCARDING = {"reset": ("--hard",), "checkout": _FORCE, "switch": (*_FORCE, "--discard-changes")}
 
 
-class Reach(NamedTuple):
+class Targets(NamedTuple):
+    """The files that a git command acts on."""
+
     pathspecs: Sequence[str] = ()
     tracked: bool = True
     untracked: bool = False
@@ -19,42 +21,42 @@ class Reach(NamedTuple):
     only_staged: bool = False
 
 
-STAGED = Reach(EVERYTHING, only_staged=True)
+STAGED = Targets(EVERYTHING, only_staged=True)
 
 
-def swept(git: GitLine) -> Reach:
+def swept(git: GitLine) -> Targets:
     """What `add` or `commit` would take from the worktree."""
     adds = git.command != "commit"
     takes_all = git.has("-a", "--all") or (adds and git.has("-A", "-u", "--update"))
     takes_new = adds and not git.has("-u", "--update")
-    return Reach(git.pathspecs or (EVERYTHING if takes_all else ()), untracked=takes_new)
+    return Targets(git.pathspecs or (EVERYTHING if takes_all else ()), untracked=takes_new)
 
 
-def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Reach:
+def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Targets:
     """What it would put back or remove. `is_commit` tells `checkout main` from `checkout file`."""
     command, specs = git.command, git.pathspecs
     if command == "stash":
         return _stashed(git)
     if command == "clean" and not git.has("-X"):
         is_deep = git.has("-d") or bool(specs)
-        return Reach(specs or ["."], tracked=False, untracked=True, in_new_folders=is_deep)
+        return Targets(specs or ["."], tracked=False, untracked=True, in_new_folders=is_deep)
     if command == "read-tree" and git.has("-u") and git.has("--reset"):
-        return Reach(EVERYTHING)
+        return Targets(EVERYTHING)
     is_one_way = git.has("-u") and git.has("-m") and len(git.operands) == 1
     if (command == "read-tree" and is_one_way) or (command == "reset" and git.has("--merge")):
         # These keep what is not staged, or refuse to run.
         return STAGED
     if git.has("--pathspec-from-file"):
-        return Reach(EVERYTHING)
+        return Targets(EVERYTHING)
     discards = git.has(*_DISCARDING.get(command, ()))
-    return Reach(_overwritten(git, is_commit) or (EVERYTHING if discards else ()))
+    return Targets(_overwritten(git, is_commit) or (EVERYTHING if discards else ()))
 
 
-def _stashed(git: GitLine) -> Reach:
+def _stashed(git: GitLine) -> Targets:
     action = git.operands[:1]
     if action not in ([], ["push"], ["save"]):
-        return Reach()
-    return Reach(
+        return Targets()
+    return Targets(
         (git.pathspecs[1:] if action == ["push"] else git.paths) or EVERYTHING,
         untracked=git.has("-u", "--include-untracked", "-a", "--all"),
         only_staged=git.has("--staged", "-S"),

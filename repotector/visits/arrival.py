@@ -10,7 +10,7 @@ from typing import Any
 from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
 from repotector.git.location import checked_out_branch
-from repotector.git.own_work import reflog_mark
+from repotector.git.own_work import reflog_position
 from repotector.git.pins import pin
 from repotector.register.backend import ReadOnlyError
 from repotector.register.liveness import this_machine
@@ -42,18 +42,20 @@ def new_visit(workspace: Workspace, who: str, model: str, purpose: str) -> Visit
     )
 
 
-def enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], mark: str = "") -> Visit:
+def enter(
+    workspace: Workspace, visit: Visit, facts: Mapping[str, Any], position: str = ""
+) -> Visit:
     """Opens the visit, unless another call was first to open it or one for its agent.
 
-    `mark` is the reflog's, if the caller has it already.
+    `position` is that of HEAD's reflog, if the caller has it already.
     """
-    mark = mark or reflog_mark(workspace.repo)
-    return despite_outage(workspace, lambda: _enter(workspace, visit, facts, mark))
+    position = position or reflog_position(workspace.repo)
+    return despite_outage(workspace, lambda: _enter(workspace, visit, facts, position))
 
 
-def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], mark: str) -> Visit:
+def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], position: str) -> Visit:
     repo, register, snapshot = workspace.repo, workspace.register, workspace.snapshot
-    entry = {"snapshot": snapshot.to_plain(), "reflog": mark}
+    entry = {"snapshot": snapshot.to_plain(), "reflog": position}
     with register.transaction:
         known = register.visits.get(visit.id)
         if known is None and visit.agent_key:

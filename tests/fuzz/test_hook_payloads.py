@@ -101,7 +101,7 @@ def test_fields_of_any_type_are_read_as_text(adapter, name, payload):
     if event := adapter.read(Payload(json.dumps(payload)), name):
         texts = (
             event.session,
-            event.agent,
+            event.subagent,
             event.model,
             event.folder,
             event.message,

@@ -102,13 +102,13 @@ def test_a_read_only_register_still_answers(shop):
         folder.chmod(0o755)
 
 
-def test_a_mark_is_new_once_until_it_is_forgotten(shop, either_store):
+def test_a_flag_is_new_once_until_it_is_cleared(shop, either_store):
     with opened_register(shop) as register:
-        marks, name = register.marks, "caf\udce9.py"
-        assert [marks.first_time(visit, "told", name) for visit in "aab"] == [True, False, True]
-        assert marks.names("a", "told") == {name}
-        marks.forget("a", "told")
-        assert marks.first_time("a", "told", name)
+        flags, name = register.flags, "caf\udce9.py"
+        assert [flags.set_once(visit, "told", name) for visit in "aab"] == [True, False, True]
+        assert flags.names("a", "told") == {name}
+        flags.clear("a", "told")
+        assert flags.set_once("a", "told", name)
 
 
 @linux_only

@@ -15,7 +15,7 @@ from repotector.install.user_files import peek
 from repotector.install.wiring import choose_clients, present_parts
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.visits.briefing import iso_time
-from repotector.workspace import hook_trace as trace
+from repotector.workspace import hook_trace
 from repotector.workspace.wiring import new_plan, wants_read_hooks
 from repotector.workspace.workspace import Workspace
 
@@ -44,7 +44,7 @@ def wiring(workspace: Workspace) -> Iterator[Check]:
 
 def failures(workspace: Workspace) -> Iterator[Check]:
     since = iso_time(int(time.time() - _DAY) * 1000)
-    if recent := [line for line in trace.failures(workspace.repo.location) if line >= since]:
+    if recent := [line for line in hook_trace.failures(workspace.repo.location) if line >= since]:
         detail = f"{count(len(recent), 'call')} unchecked in the past day; the last: {recent[-1]}"
         yield Check("hook-failures", AMBER, detail)
 
@@ -72,8 +72,10 @@ def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> 
 
 
 def _switched_off(root: str, client: Client) -> Check | None:
-    if os.environ.get(trace.SWITCH, "").lower() in trace.OFF:
-        return Check(client.name, AMBER, f"{trace.SWITCH} has switched the hooks off", "unset it")
+    if os.environ.get(hook_trace.SWITCH, "").lower() in hook_trace.OFF:
+        return Check(
+            client.name, AMBER, f"{hook_trace.SWITCH} has switched the hooks off", "unset it"
+        )
     for path in filter(None, (client.hooks.path, client.personal_hooks)):
         if is_set(peek(root, path), "disableAllHooks"):
             return Check(client.name, RED, f"{path} turns hooks off", 'remove "disableAllHooks"')
@@ -81,7 +83,7 @@ def _switched_off(root: str, client: Client) -> Check | None:
 
 
 def _last_fired(workspace: Workspace, client: Client) -> Check:
-    stamp = trace.hooks_file(workspace.repo.location, f"{client.name}.fired")
+    stamp = hook_trace.hooks_file(workspace.repo.location, f"{client.name}.fired")
     if not os.path.exists(stamp):
         fix = client.first_use or f"start {client.title} here"
         return Check(client.name, AMBER, "wired, but its hooks have never fired", fix)
