@@ -10,13 +10,14 @@ from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import count, fitting, one_line, show_path, some
 from repotector.intent.zones import Zone
-from repotector.operations.depart.ending import known_visit, sweep
+from repotector.operations.depart.ending import sweep
+from repotector.operations.resume import resume
 from repotector.register.claims import Claim
 from repotector.register.visits import Visit
 from repotector.visits.attribution import delta_of, neighbours_of
 from repotector.visits.briefing import ago, iso_time, quoted
 from repotector.visits.claim_warnings import Unfinished, near_misses, unfinished_work
-from repotector.visits.lookup import resume, still_open
+from repotector.visits.lookup import known_visit, still_open
 from repotector.visits.presence import claim_data, holder_name, mirrored_leases
 from repotector.workspace.register_access import connect_now, in_worktree
 from repotector.workspace.workspace import Workspace

@@ -13,12 +13,13 @@ from repotector.base.text import count, fitting, one_line, shorten, some
 from repotector.git.own_work import reflog_position
 from repotector.operations.decisions.served import Served, served_records
 from repotector.operations.depart.ending import sweep
+from repotector.operations.verdicts import gates_check
 from repotector.register.backend import RegisterError, UnreachableError
 from repotector.register.liveness import Process
 from repotector.register.visits import BRIEFED, WORKED, Visit
 from repotector.visits.arrival import enter, new_visit, on_its_branch
 from repotector.visits.briefing import Briefing, quoted
-from repotector.visits.evidence import Check, gates_check
+from repotector.visits.evidence import Check
 from repotector.visits.journal_view import latest_briefings, newest_first
 from repotector.visits.presence import Occupant, occupants
 from repotector.visits.unpushed import post_work

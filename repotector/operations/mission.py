@@ -11,10 +11,12 @@ from repotector.base.text import count, one_line, some
 from repotector.intent.zones import Zone
 from repotector.operations.claim import Grant, request, zones_of
 from repotector.operations.decisions.served import Served, served_records
+from repotector.operations.resume import resume
+from repotector.operations.verdicts import gates_check, trial_merge_check
 from repotector.register.visits import Visit
 from repotector.visits.briefing import quoted
-from repotector.visits.evidence import Check, gates_check, trial_merge_check
-from repotector.visits.lookup import resume, still_open
+from repotector.visits.evidence import Check
+from repotector.visits.lookup import still_open
 from repotector.visits.presence import mission_data
 from repotector.workspace.register_access import connect_now, in_worktree
 from repotector.workspace.workspace import Workspace

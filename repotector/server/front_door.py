@@ -14,9 +14,10 @@ from repotector.base.text import one_line, shorten
 from repotector.operations.depart.ending import abandon
 from repotector.operations.lock import require_unlocked
 from repotector.operations.result import Result
+from repotector.operations.resume import resume
 from repotector.register.backend import RegisterError
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
-from repotector.visits import lookup as visits
+from repotector.visits.lookup import is_open
 from repotector.workspace.workspace import Workspace
 
 # Clients spill or cut longer replies. Operations keep their own, lower budgets.
@@ -71,7 +72,7 @@ class FrontDoor:
     def _resume(self, near: Workspace, visit_id: str, tool: Tool[Any]) -> str:
         """The visit's worktree. A register that cannot be read shuts no tool that only reads."""
         try:
-            return near.perform(lambda workspace: visits.resume(workspace, visit_id)).worktree
+            return near.perform(lambda workspace: resume(workspace, visit_id)).worktree
         except RegisterError as error:
             if tool.effect != READS:
                 raise
@@ -107,7 +108,7 @@ class FrontDoor:
     def _forget_ended(self) -> None:
         for visit_id in list(self._opened):
             with self._workspace_near(visit_id) as workspace:
-                if not visits.is_open(workspace, visit_id):
+                if not is_open(workspace, visit_id):
                     del self._opened[visit_id]
 
     def close(self, reason: str) -> None:

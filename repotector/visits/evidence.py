@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from repotector.base.errors import CorruptCacheError, RepotectorError
+from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
-from repotector.base.text import one_line, some
+from repotector.base.text import some
+from repotector.decisions.layout import CANDIDATE_FOLDER
 from repotector.intent.zones import Zone, inside
-from repotector.operations.decisions.served import contract_runs, is_candidate_record
 from repotector.register.visits import Visit
 from repotector.visits.attribution import Delta
-from repotector.workspace.register_access import has_worktree
 from repotector.workspace.workspace import Workspace
 
 _MOST_REPORTS = 100
@@ -30,60 +28,20 @@ class Check(NamedTuple):
     headline: str
 
 
+class Verified(NamedTuple):
+    """What the machine found as a visit ended."""
+
+    gates: Check
+    merge: Check
+    contract_runs: Sequence[dict[str, Any]] = ()
+
+
 class Reported(NamedTuple):
     """What an agent says of one acceptance criterion."""
 
     criterion: str
     status: str
     note: str = ""
-
-
-def gates_check(workspace: Workspace) -> Check:
-    """The gates' verdict on the worktree, or why there is none. It does not fail."""
-    from repotector.operations.gates.uncommitted import judge_worktree
-
-    def run() -> Check:
-        report = judge_worktree(workspace)
-        headline = "; ".join(filter(None, (report.headline(), report.policy_fault)))
-        return Check(report.verdict.outcome, headline)
-
-    return _or_unknown(run)
-
-
-def trial_merge_check(workspace: Workspace) -> Check:
-    """The same for merging this worktree with the others."""
-    from repotector.operations.merge_check.check import merge_check
-
-    def run() -> Check:
-        report = merge_check(workspace)
-        return Check(report.verdict, report.headline())
-
-    return _or_unknown(run)
-
-
-class Checks:
-    """The slow part of a pack. Visits that leave one worktree together share it."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-
-    @cached_property
-    def results(self) -> tuple[Check, Check, list[dict[str, Any]]]:
-        workspace = self.workspace
-        return gates_check(workspace), trial_merge_check(workspace), contract_runs(workspace)
-
-
-def _or_unknown(run: Callable[[], Check]) -> Check:
-    """A visit opens and ends whatever state the repository is in."""
-    try:
-        return run()
-    except CorruptCacheError:
-        raise
-    except RepotectorError as error:
-        cause = "; ".join(filter(None, (error.message, error.hint)))
-    except OSError as error:
-        cause = error.strerror or str(error)
-    return Check("unknown", f"unknown ({one_line(cause, 240)})")
 
 
 def declarations(visit: Visit, reports: Sequence[Reported]) -> list[dict[str, str]]:
@@ -107,20 +65,16 @@ def declarations(visit: Visit, reports: Sequence[Reported]) -> list[dict[str, st
 
 
 def evidence_pack(
-    checks: Checks, visit: Visit, delta: Delta, declared: list[dict[str, str]]
+    workspace: Workspace,
+    visit: Visit,
+    delta: Delta,
+    verified: Verified,
+    declared: list[dict[str, str]],
 ) -> dict[str, Any]:
     """The pack as it is stored with a departure."""
     mission = visit.mission or {}
-    runs: list[dict[str, Any]] = []
-    if not has_worktree(checks.workspace, visit):
-        where = "in another clone" if visit.is_remote else "gone"
-        gates = merge = Check("unknown", f"unknown (its worktree is {where})")
-    elif delta.touched or mission:
-        gates, merge, runs = checks.results
-    else:
-        gates = merge = Check("unknown", "not run (the visit changed nothing)")
-        runs = contract_runs(checks.workspace)
-    claims = checks.workspace.register.claims
+    gates, merge, runs = verified
+    claims = workspace.register.claims
     claimed = [each.zone for each in claims.of(visit, released_too=True)]
     on_claim = {*inside(claimed, delta.touched), *filter(is_candidate_record, delta.touched)}
     is_bound = bool(claimed or mission.get("claimPaths"))
@@ -159,3 +113,7 @@ def declared_facts(pack: Mapping[str, Any]) -> list[str]:
         status, criterion, note = each["status"], each["criterion"], each["note"]
         facts.append(f'{status}: "{criterion}" ("{note}")' if note else f'{status}: "{criterion}"')
     return facts
+
+
+def is_candidate_record(path: str) -> bool:
+    return path.endswith(".md") and path.split("/")[-2:-1] == [CANDIDATE_FOLDER]

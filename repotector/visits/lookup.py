@@ -1,66 +1,35 @@
-"""Finds the visit that a call is made for, and keeps it open."""
+"""Finds the visit that a call is made for."""
 
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, some
-from repotector.operations.depart.ending import abandon, known_visit
-from repotector.register.backend import ReadOnlyError
+from repotector.register.backend import UnreachableError
 from repotector.register.visits import ENDED, Visit
-from repotector.visits.arrival import on_its_branch, reopen
+from repotector.visits.briefing import quoted
 from repotector.visits.caller import calling_agent
-from repotector.visits.unpushed import post_work
 from repotector.workspace.register_access import (
     despite_outage,
     find_visit,
-    has_worktree,
 )
 from repotector.workspace.workspace import Workspace
 
 
-class LapsedError(RepotectorError):
-    """The visit had lapsed. It is open again, without its claims, so a retry goes through."""
-
-
-def resume(workspace: Workspace, visit_id: str) -> Visit:
-    """The open visit with this id, its lease renewed."""
-    return despite_outage(workspace, lambda: _resume(workspace, visit_id))
-
-
-def _resume(workspace: Workspace, visit_id: str) -> Visit:
-    register, visit = workspace.register, known_visit(workspace, visit_id)
-    if visit.is_remote:
+def known_visit(workspace: Workspace, visit_id: str) -> Visit:
+    """The visit with this id, open or not. Raises if there is none."""
+    visit = workspace.register.visits.get(visit_id)
+    if visit is None and workspace.register.is_copy:
+        raise UnreachableError(
+            "could not tell: the team's register is unreachable, and no such visit began here",
+            "see `repotector doctor`",
+        )
+    if visit is None:
         raise RepotectorError(
-            f"visit {visit.id} belongs to another clone, on {one_line(visit.host, 60)}",
-            "handshake here",
+            f"unknown visit {quoted(visit_id, 40)}", "use the id from your handshake, or handshake"
         )
-    # A copy has not the clock that leases go by.
-    if visit.is_open and not register.is_copy and (reason := visit.why_gone(register.now())):
-        abandon(workspace, visit.id, reason)
-        visit = known_visit(workspace, visit_id)
-    if visit.is_open:
-        with suppress(ReadOnlyError):
-            register.visits.renew(visit)
-        visit = on_its_branch(workspace, visit)
-        post_work(workspace, [visit])
-        return visit
-    reason = visit.why_ended
-    if visit.has_lapsed and has_worktree(workspace, visit):
-        lost = sorted({claim.zone.name for claim in register.claims.of(visit, released_too=True)})
-        reopen(workspace, visit)
-        released = f", and its claims were released ({one_line(some(lost), 400)})" if lost else ""
-        raise LapsedError(
-            f"visit {visit.id} lapsed: {reason}{released}",
-            "it is open again: repeat this call, and claim again what you still need",
-        )
-    if reason:
-        raise RepotectorError(
-            f"visit {visit.id} has ended ({reason})", "depart with your summary, or handshake again"
-        )
-    raise RepotectorError(f"visit {visit.id} has ended", "handshake again")
+    return visit
 
 
 def is_open(workspace: Workspace, visit_id: str) -> bool:

@@ -8,18 +8,14 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import SUMMARY_LIMIT, scrubbed
 from repotector.base.text import fitting, one_line, shorten
-from repotector.operations.depart.ending import end_visit, known_visit
+from repotector.operations.depart.ending import end_visit
+from repotector.operations.verdicts import Checks
 from repotector.register.visits import EMPTY, Visit, state_after
 from repotector.visits.arrival import reopen
 from repotector.visits.briefing import Briefing, quoted
-from repotector.visits.evidence import (
-    Checks,
-    Reported,
-    declarations,
-    declared_facts,
-    verified_facts,
-)
+from repotector.visits.evidence import Reported, declarations, declared_facts, verified_facts
 from repotector.visits.journal_view import write_journal_view
+from repotector.visits.lookup import known_visit
 from repotector.visits.notes import write_note
 from repotector.workspace.register_access import (
     connect_now,

@@ -1,0 +1,88 @@
+"""The verdicts that a handshake, a mission and a departure report, each in one line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from repotector.base.errors import CorruptCacheError, RepotectorError
+from repotector.base.text import one_line
+from repotector.register.events import VERIFICATION
+from repotector.register.visits import Visit
+from repotector.visits.attribution import Delta
+from repotector.visits.evidence import Check, Verified
+from repotector.workspace.register_access import has_worktree
+from repotector.workspace.workspace import Workspace
+
+
+def gates_check(workspace: Workspace) -> Check:
+    """The gates' verdict on the worktree, or why there is none. It does not fail."""
+    from repotector.operations.gates.uncommitted import judge_worktree
+
+    def run() -> Check:
+        report = judge_worktree(workspace)
+        headline = "; ".join(filter(None, (report.headline(), report.policy_fault)))
+        return Check(report.verdict.outcome, headline)
+
+    return _or_unknown(run)
+
+
+def trial_merge_check(workspace: Workspace) -> Check:
+    """The same for merging this worktree with the others."""
+    from repotector.operations.merge_check.check import merge_check
+
+    def run() -> Check:
+        report = merge_check(workspace)
+        return Check(report.verdict, report.headline())
+
+    return _or_unknown(run)
+
+
+class Checks:
+    """Runs the slow checks of a departure, once for all visits that leave a worktree together."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._verified: Verified | None = None
+
+    def verify(self, visit: Visit, delta: Delta) -> Verified:
+        """The verdicts for a visit that changed `delta`. With no change or mission, none is run."""
+        workspace = self.workspace
+        if not has_worktree(workspace, visit):
+            where = "in another clone" if visit.is_remote else "gone"
+            unknown = Check("unknown", f"unknown (its worktree is {where})")
+            return Verified(unknown, unknown)
+        if not (delta.touched or visit.mission):
+            skipped = Check("unknown", "not run (the visit changed nothing)")
+            return Verified(skipped, skipped, contract_runs(workspace))
+        if self._verified is None:
+            gates, merge = gates_check(workspace), trial_merge_check(workspace)
+            self._verified = Verified(gates, merge, contract_runs(workspace))
+        return self._verified
+
+
+def _or_unknown(run: Callable[[], Check]) -> Check:
+    """A visit opens and ends whatever state the repository is in."""
+    try:
+        return run()
+    except CorruptCacheError:
+        raise
+    except RepotectorError as error:
+        cause = "; ".join(filter(None, (error.message, error.hint)))
+    except OSError as error:
+        cause = error.strerror or str(error)
+    return Check("unknown", f"unknown ({one_line(cause, 240)})")
+
+
+def contract_runs(workspace: Workspace) -> list[dict[str, Any]]:
+    """The runs of `verify` on the tree as it is now. One that cannot be read proves nothing."""
+    if not workspace.register.events.latest(1, VERIFICATION):
+        return []  # Most visits need not pay for the import.
+    from repotector.operations.verify.contracts import verified_runs
+
+    try:
+        return verified_runs(workspace)
+    except CorruptCacheError:
+        raise
+    except RepotectorError:
+        return []
