@@ -29,7 +29,7 @@ _LEAST_ROUTE_LIKENESS = 0.25
 def find_existing(workspace: Workspace, intent: str, limit: int = DEFAULT_LIMIT) -> Found:
     """The best symbol of each of the likeliest files."""
     terms, atlas = _terms(intent, limit), workspace.atlas
-    with current_index(workspace) as index:
+    with current_index(atlas, workspace.atlases.folder) as index:
         ranked, total = rank_files(index, atlas, intent), index.count(terms)
     code = [each for each in _included(workspace, ranked) if each.file.kind != DOCS]
     return _found(atlas, code_hits(atlas, code[:limit], stems(intent)), total, limit)
@@ -41,7 +41,7 @@ def atlas_query(workspace: Workspace, query: str, limit: int = DEFAULT_LIMIT) ->
     if found := excerpt(atlas, query.strip()):
         return found
     terms = _terms(query, limit)
-    with current_index(workspace) as index:
+    with current_index(atlas, workspace.atlases.folder) as index:
         ranked, total = rank_files(index, atlas, query), index.count(terms)
         passages = index.parts("sections", terms, 2 * limit)
     excluded = workspace.intent.excluded

@@ -27,7 +27,6 @@ from repotector.languages.facts import MINIFIED, Facts
 from repotector.search.content import Passage, searchable
 from repotector.search.index import Document, PastChange, TextIndex
 from repotector.search.words import bag, spelled_out
-from repotector.workspace.workspace import Workspace
 
 _COMMITS = 4000
 _MOST_INDEXES = 8
@@ -42,22 +41,22 @@ def content_scan() -> Scan:
 
 
 @contextmanager
-def current_index(workspace: Workspace) -> Iterator[TextIndex]:
-    """The index of the worktree as it is now. Where it cannot be kept, it is built in memory."""
+def current_index(atlas: Atlas, folder: str) -> Iterator[TextIndex]:
+    """The index of the atlas's files, kept in `folder`. If it cannot be, it is built in memory."""
     try:
         try:
-            index = _updated(_open(workspace), workspace)
+            index = _updated(_open(atlas, folder), atlas)
         except (OSError, sqlite3.OperationalError):
-            index = _updated(sqlite3.connect(":memory:"), workspace)
+            index = _updated(sqlite3.connect(":memory:"), atlas)
         with closing(index.database):
             yield index
     except sqlite3.DatabaseError as error:
         raise CorruptCacheError(f"the search index is damaged: {error}") from None
 
 
-def _open(workspace: Workspace) -> sqlite3.Connection:
-    folder, version = workspace.atlases.folder, content_scan().version
-    worktree = zlib.crc32(os.fsencode(workspace.repo.location.git_dir))
+def _open(atlas: Atlas, folder: str) -> sqlite3.Connection:
+    version = content_scan().version
+    worktree = zlib.crc32(os.fsencode(atlas.repo.location.git_dir))
     file = os.path.join(folder, f"{worktree:08x}-{version}.search")
     os.makedirs(folder, exist_ok=True)
     is_new = not os.path.exists(file)
@@ -79,9 +78,9 @@ def _open(workspace: Workspace) -> sqlite3.Connection:
     return database
 
 
-def _updated(database: sqlite3.Connection, workspace: Workspace) -> TextIndex:
+def _updated(database: sqlite3.Connection, atlas: Atlas) -> TextIndex:
     try:
-        index, atlas = TextIndex(database), workspace.atlas
+        index = TextIndex(database)
         wanted = json.dumps(atlas.snapshot.to_plain())
         if index.state("snapshot") != wanted:
             with database:
@@ -89,7 +88,7 @@ def _updated(database: sqlite3.Connection, workspace: Workspace) -> TextIndex:
                 _update_files(index, atlas)
                 # History only helps the ranking, and a partial clone may not have it.
                 with suppress(GitError):
-                    _update_history(index, workspace)
+                    _update_history(index, atlas)
                 index.set_state("snapshot", wanted)
     except BaseException:
         database.close()
@@ -147,8 +146,8 @@ def _document(file: File, facts: Facts, body: str, passages: list[Passage]) -> D
     return Document(file.path, *names, body, symbols, sections)
 
 
-def _update_history(index: TextIndex, workspace: Workspace) -> None:
-    repo = workspace.repo
+def _update_history(index: TextIndex, atlas: Atlas) -> None:
+    repo = atlas.repo
     if index.state("head") == str(repo.head):
         return
     wanted, known = latest_commit_ids(repo, _COMMITS, roots=False), index.commits()

@@ -106,9 +106,15 @@ def _add_new(
     for found, name in named:
         if name not in known:
             known.add(name)
-            base = nearest_base(workspace, found.scope or [""])
+            base = nearest_base(workspace.root, layout_of(workspace), found.scope or [""])
             record = _without_secrets(found)._replace(id=join(base, name), base=base)
-            new.append(record._replace(path=write_record(workspace, record, name) if write else ""))
+            new.append(
+                record._replace(
+                    path=write_record(workspace.root, layout_of(workspace), record, name)
+                    if write
+                    else ""
+                )
+            )
     if new and write:
         after_change(workspace)
         record_event(workspace, DECISION, {"action": verb, "count": len(new)})

@@ -17,7 +17,7 @@ from repotector.decisions.writing import file_name, render
 from repotector.operations.decisions.drafts import record_of
 from repotector.operations.decisions.view import after_change
 from repotector.register.events import DECISION
-from repotector.workspace.records import open_records, paths_on_disk
+from repotector.workspace.records import layout_of, open_records, paths_on_disk
 from repotector.workspace.register_access import find_visit, record_event
 from repotector.workspace.workspace import Workspace
 
@@ -62,7 +62,10 @@ def record_decisions(
     for record in new:
         repeated = next((each.path for each in known if _is_repeat(record, each)), "")
         paths.append(
-            repeated or write_record(workspace, record, file_name(record.rule, render(record)))
+            repeated
+            or write_record(
+                workspace.root, layout_of(workspace), record, file_name(record.rule, render(record))
+            )
         )
     records = after_change(workspace)
     written = [record for path in paths for record in records if record.path == path]

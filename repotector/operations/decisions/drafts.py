@@ -15,7 +15,7 @@ from repotector.decisions.proposal import Draft, Rejected
 from repotector.decisions.record import Evidence, Option, Record
 from repotector.decisions.scope import is_file_reference
 from repotector.decisions.store import nearest_base
-from repotector.workspace.records import find_record, from_root
+from repotector.workspace.records import find_record, from_root, layout_of
 from repotector.workspace.workspace import Workspace
 
 
@@ -31,7 +31,9 @@ def record_of(workspace: Workspace, draft: Draft, known: Sequence[Record]) -> Re
     # A successor holds where its predecessor did, unless it says otherwise.
     if not paths and replaced and all(record.scope for record in replaced):
         paths = tuple(dict.fromkeys(path for record in replaced for path in record.scope))
-    base = nearest_base(workspace, paths or [record.base for record in replaced])
+    near = paths or [record.base for record in replaced]
+    here = "" if near else workspace.relative(".")
+    base = nearest_base(workspace.root, layout_of(workspace), near, here)
     rule = scrubbed_line(draft.chose, 2000)
     if not rule:
         raise RepotectorError("a record needs a rule or a choice")

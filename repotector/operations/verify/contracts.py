@@ -141,7 +141,10 @@ def new_contract(workspace: Workspace, name: str, scope: str) -> Scaffolded:
     if not is_portable_name(name):
         raise RepotectorError(f'"{one_line(name)}" cannot name a contract', "try checkout-flow")
     area = from_root(workspace, scope)
-    base, store = nearest_base(workspace, [area]), layout_of(workspace).roots[0]
+    base, store = (
+        nearest_base(workspace.root, layout_of(workspace), [area]),
+        layout_of(workspace).roots[0],
+    )
     path = join(base, f"{store}/{CONTRACT_FOLDER}/{name}.md")
     if is_taken(workspace.repo.root, path):
         raise RepotectorError(f"{show_path(path)} exists already", "edit it, or pick another name")
