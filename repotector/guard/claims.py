@@ -36,7 +36,7 @@ def _claims(agent: Agent, paths: list[str]) -> dict[str, list[Claim]]:
         from repotector.visits import presence
 
         return presence.holders(agent.workspace, paths)
-    return {path: agent.register.claims.holders(path) for path in paths}
+    return {path: agent.register.claims.holders(path, agent.ensure_visit().id) for path in paths}
 
 
 def _is_merged(agent: Agent, claim: Claim, path: str) -> bool:

@@ -118,11 +118,15 @@ class Claims:
         rows = self._db.run(statement, path=json.dumps(path)) if visits else []
         return [_soft_claim(by_id[visit], file, at) for visit, file, at in rows if visit in by_id]
 
-    def holders(self, path: str) -> list[Claim]:
-        """The live visits' claims on a file: at most one a visit, explicit rather than soft."""
+    def holders(self, path: str, editor: str = "") -> list[Claim]:
+        """The live visits' claims on a file: at most one a visit, explicit rather than soft.
+
+        The soft claim of the visit `editor` is left out, which spares its hooks the glob code.
+        """
         live = self._visits.live()
         explicit = self.held_by(live, path)
-        found = {claim.visit.id: claim for claim in self.edited_by(live, path) + explicit[::-1]}
+        soft = self.edited_by([visit for visit in live if visit.id != editor], path)
+        found = {claim.visit.id: claim for claim in soft + explicit[::-1]}
         return [found[visit.id] for visit in live if visit.id in found]
 
     def touch(self, visit: Visit, paths: Iterable[str]) -> None:
