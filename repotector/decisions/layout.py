@@ -10,7 +10,6 @@ from repotector.base.files import OWN_FOLDER
 from repotector.base.hints import Any, NamedTuple
 from repotector.base.paths import ancestors, folder_of, follow, join
 from repotector.base.text import decode, one_line
-from repotector.decisions.options.names import without_utf16_bytes
 from repotector.decisions.record import ADR, CONTEXT, LEMA, OKF, OPENSPEC
 
 CONFIRMED_FOLDER, CANDIDATE_FOLDER = "decisions", "candidate"
@@ -53,7 +52,7 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, settings: Mapping[str, Any], read: Callable[[str], bytes | None]) -> Layout:
         """From the intent's `decisions`, and the settings of Metatron and adr-tools."""
-        texts = (without_utf16_bytes(decode(read(name) or b"")) for name in _SETTINGS_FILES)
+        texts = (_settings_text(read(name)) for name in _SETTINGS_FILES)
         metatron, adr_tools = (text.replace("\\", "/") for text in texts)
         named = re.findall(_CONTEXT_DIR, metatron) if metatron else []
         root, *adr_folders = map(_configured, (settings["root"], *settings["adrFolders"]))
@@ -132,3 +131,11 @@ def _configured(folder: str) -> str:
 
 def _distinct(folders: Iterable[str | None]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, folders)))
+
+
+def _settings_text(content: bytes | None) -> str:
+    if not content:
+        return ""  # Most repositories have no such file, and their hooks need not import this.
+    from repotector.decisions.options.names import without_utf16_bytes
+
+    return without_utf16_bytes(decode(content))
