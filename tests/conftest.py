@@ -4,6 +4,8 @@ from unittest import SkipTest
 
 import pytest
 
+from tests.support.needs import need
+from tests.support.postgres import SEARCH_PATH, running_server
 from tests.support.repos import Repo
 
 _LONGEST_ID = 200
@@ -60,3 +62,10 @@ def no_special_files(monkeypatch):
 @pytest.fixture
 def repo(tmp_path):
     return Repo.create(tmp_path / "shop")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need("initdb", SEARCH_PATH)
+    with running_server(fsync="off") as server:
+        yield server

@@ -145,7 +145,7 @@ class _Saboteur:
 @cache
 def _import_everything():
     for module in pkgutil.walk_packages(repotector.__path__, "repotector."):
-        if module.name.startswith(("repotector.operations.", "repotector.intent.")):
+        if module.name.split(".")[1] in ("guard", "operations", "visits", "workspace", "intent"):
             import_module(module.name)
     import_module("repotector.intent.validation").json_schema()
 

@@ -3,16 +3,7 @@ import os
 import pytest
 
 from repotector.register.team import URL_VARIABLE
-from tests.support.needs import need
-from tests.support.postgres import SEARCH_PATH, running_server
 from tests.support.repos import Repo
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    need("initdb", SEARCH_PATH)
-    with running_server(fsync="off") as server:
-        yield server
 
 
 @pytest.fixture
