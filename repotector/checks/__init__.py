@@ -1,1 +1,1 @@
-"""Verification contracts: reading, running and reporting them."""
+"""Reads and runs verification contracts. Nothing else runs a repository's own commands."""

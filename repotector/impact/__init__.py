@@ -1,1 +1,1 @@
-"""What a change reaches, by symbol: the definitions that differ, their users and their tests."""
+"""What a change could break: the code that it reaches, its tests and its owners."""

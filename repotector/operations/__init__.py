@@ -1,1 +1,1 @@
-"""What a user can ask, each written once for every door."""
+"""What a user can ask, named as the commands are. Each composes the packages below, and reports."""

@@ -1,1 +1,1 @@
-"""A text index for code, docs and history."""
+"""The text index of code, docs and history, and the ranking of what it finds."""

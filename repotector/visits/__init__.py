@@ -1,1 +1,1 @@
-"""Visits from handshake to departure, with their claims, missions and briefings."""
+"""Who is at work: arrival, which changes are whose, and departure with its briefing."""

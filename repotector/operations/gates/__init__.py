@@ -1,1 +1,1 @@
-"""Running the gates, telling their verdict, and moving their floor."""
+"""Runs the gates on uncommitted work or on a branch, and reports their verdict."""

@@ -1,1 +1,1 @@
-"""Verification contracts."""
+"""Runs verification contracts, and reports what came of them."""
