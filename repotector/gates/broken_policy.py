@@ -13,8 +13,8 @@ from repotector.gates.policies import stored_baseline
 from repotector.gates.standing_intent import BARE_INTENT, UNAVAILABLE, stored_intent, written_intent
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, entry_at
-from repotector.intent import INTENT_PATH
-from repotector.intent.intent import Intent, LaterFormatError
+from repotector.intent import INTENT_PATH, LaterFormatError
+from repotector.intent.intent import Intent
 
 _GATE, _RULE = "policy", "unreadable"
 

@@ -156,7 +156,7 @@ def _notes(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]
     """Only the gravest few of a file, so that each further edit does not bring the next few."""
     unseen = _unseen(agent, covering[:_MOST_SHOWN])
     for path, record in unseen:
-        text = f"for {show_path(path)}: {record.summary(200, lost_evidence(agent.workspace.root, record))}"
-        yield Notice(NOTE, text, once=_receipt(record))
+        rule = record.summary(200, lost_evidence(agent.workspace.root, record))
+        yield Notice(NOTE, f"for {show_path(path)}: {rule}", once=_receipt(record))
     if unseen and len(covering) > _MOST_SHOWN:
         yield Notice(NOTE, f"({_MOST_SHOWN} of {len(covering):,} records; decisions_query has all)")

@@ -24,10 +24,6 @@ class NotSetUpError(RepotectorError):
         super().__init__(f"there is no {INTENT_PATH} here", "run `repotector init`")
 
 
-class LaterFormatError(RepotectorError):
-    """The intent may well be sound, but only a later release can read it."""
-
-
 class Intent:
     def __init__(self, source: bytes, data: IntentData, rules: dict[str, list[Rule]]) -> None:
         self.source = source

@@ -17,9 +17,8 @@ from repotector import __version__
 from repotector.base.commented_json import plain_json
 from repotector.base.errors import RepotectorError, did_you_mean, nearest_word
 from repotector.base.text import one_line
-from repotector.intent import FORMAT_VERSION, INTENT_PATH
+from repotector.intent import FORMAT_VERSION, INTENT_PATH, LaterFormatError
 from repotector.intent.globs import Rule
-from repotector.intent.intent import LaterFormatError
 from repotector.intent.published_schema import schema_text
 from repotector.intent.schema import Compiled, GateName, IntentData
 
