@@ -36,6 +36,7 @@ BREAKS = [
     ({"ui/ui.go": BEFORE["ui/ui.go"].replace("Draw", "Paint")}, "main.go"),
     ({"ui/size.go": None}, "ui/ui.go"),
     ({"src/rate.rs": "tuples!(A);\n// Rate was here.\npub struct Levy;\n"}, "src/user.rs"),
+    ({"src/rate.rs": "tuples!(A);\n#[cfg(unix)] #[derive(Debug)] struct Levy;\n"}, "src/user.rs"),
     ({"plugins.py": "globals().update(x=1)\n"}, "app.py"),
     ({"web/config.js": "export function read() {}\n"}, "web/main.js"),
     ({"web/config.js": None}, "web/main.js"),

@@ -22,7 +22,7 @@ from repotector.languages.registry import extension_of
 _COMPILED = ("go", "java", "rs")
 _SCRIPTS = ("py", "ts", "tsx", "mts", "js", "jsx", "mjs")
 # Attributes, macros, annotations and generators can all define what the text does not.
-_MAKERS = r"#\[[^\]\n]*|(?m:^[\w:]+!)|import lombok\S*|//go:generate.*"
+_MAKERS = r"(?<=#\[)[\w:]+|(?m:^[\w:]+!)|import lombok\S*|//go:generate.*"
 _SCHEMAS = ("proto", "avsc", "avdl", "thrift", "g4", "xsd", "wsdl", "groovy", "yaml", "yml", "json")
 _JAVA_BUILD = r"(^|/)(pom\.xml|[\w.-]*\.gradle(\.kts)?|libs\.versions\.toml|BUILD(\.bazel)?)$"
 
@@ -165,8 +165,7 @@ def _line_of(facts: Facts, spelling: str) -> int:
 
 
 def _other_supply(parent: Atlas, atlas: Atlas, step: Step, home: str, name: str) -> str:
-    before, after = (set(re.findall(_MAKERS, each.text(home) or "")) for each in (parent, atlas))
-    if after - before:
+    if _makers(atlas, home) - _makers(parent, home):
         return "a new macro or generator may define it"
     if _wildcards(atlas, home) - _wildcards(parent, home):
         return "a new wildcard import may bring it"
@@ -183,6 +182,15 @@ def _other_supply(parent: Atlas, atlas: Atlas, step: Step, home: str, name: str)
         if is_schema and re.search(rf"\b{re.escape(word)}\b", atlas.text(path) or ""):
             return f"it may be built from {show_path(path)}"
     return ""
+
+
+def _makers(atlas: Atlas, path: str) -> set[str]:
+    """The attributes, derives, macros and generators in a file that may add names to it."""
+    from repotector.languages.rust.syntax import INERT
+
+    text = atlas.text(path) or ""
+    derived = re.findall(r"\w+", " ".join(re.findall(r"\bderive\(([^)]*)", text)))
+    return {*re.findall(_MAKERS, text), *derived} - {"derive", "cfg_attr", *INERT}
 
 
 def _given_to_macros(atlas: Atlas, path: str) -> set[str]:

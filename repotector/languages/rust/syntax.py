@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 # An attribute made of other words may be a macro that adds items beside the one it is on.
-_INERT = frozenset(
+INERT = frozenset(
     "allow automatically_derived cfg cold default deny deprecated doc error expect from ignore "
     "inline macro_export macro_use must_use no_mangle non_exhaustive path repr rustfmt serde "
     "should_panic source test tokio track_caller warn arg command clap async_trait Clone Copy "
@@ -225,7 +225,7 @@ def _attributes(item: Node) -> Iterator[str]:
 def _is_inert(attribute: str) -> bool:
     derived = re.findall(r"\bderive\(([^)]*)", attribute)
     words = re.findall(r"(\w+)\s*(?:,|$)", ",".join(derived)) or re.findall(r"\w+", attribute)[:1]
-    return _INERT.issuperset(words) or words == ["cfg_attr"]
+    return INERT.issuperset(words) or words == ["cfg_attr"]
 
 
 def _imports(declaration: Node, flags: int) -> Iterator[Import]:
