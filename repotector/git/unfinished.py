@@ -9,7 +9,7 @@ from repotector.base.files import read_optional
 from repotector.base.text import decode
 from repotector.git.location import Location
 from repotector.git.process import run_in
-from repotector.git.repository import Repository
+from repotector.git.repository import Repository, split_fields
 
 # The file or ref that each command leaves while it waits.
 _FILES = {
@@ -32,6 +32,12 @@ def unfinished_command(location: Location) -> str:
             if run_in(location.root, "rev-parse", "--verify", "--quiet", name, ok=(0, 1)):
                 return command
     return ""
+
+
+def unmerged_paths(repo: Repository) -> set[str]:
+    """The files in which git itself has left a conflict to resolve."""
+    entries = split_fields(repo.run("ls-files", "--unmerged", "-z"))
+    return {entry.partition("\t")[2] for entry in entries}
 
 
 def merge_heads(repo: Repository) -> list[str]:

@@ -14,6 +14,7 @@ from repotector.gates.policies import policy_on_disk
 from repotector.git.pins import pinned
 from repotector.git.policy_files import read_policy_file
 from repotector.git.snapshot import Change, Snapshot, diff, read_file
+from repotector.git.unfinished import unmerged_paths
 from repotector.guard import tracking
 from repotector.guard.agent import Agent
 from repotector.guard.edit_checks import ALLOWED, forbidden_among
@@ -125,6 +126,9 @@ def _regressions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
     parents = [_before_visit(workspace, agent, touched)]
     policy = policy_on_disk(workspace.repo)
     found = judge(workspace.atlases, workspace.atlas, parents, policy).regressions
+    # An agent may stop to ask about a conflict. Git will not commit it as it is.
+    unmerged = unmerged_paths(workspace.repo) if found else set()
+    found = [each for each in found if each.path not in unmerged]
     with agent.register.transaction:
         new = [each for each in found if not is_allowed(each) and _is_new(agent, each.id)]
     return "\n".join(finding_lines("your changes bring regressions", new, budget=3000))
