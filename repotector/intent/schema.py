@@ -19,6 +19,7 @@ GateName = Literal[
     "boundaries",
     "cycles",
     "broken-imports",
+    "broken-references",
     "syntax",
     "closed-options",
     "policy",

@@ -9,6 +9,7 @@ from repotector.languages.facts import Facts, Resolution
 from repotector.languages.source_tree import SourceTree
 
 CODE, PROSE, DATA = "code", "prose", "data"
+MEMBERS_AND_CALLS = "names, members and calls"
 
 
 class Support(Protocol):
@@ -27,13 +28,15 @@ class Language(NamedTuple):
     """Without one, the language is orientation-lite: its files are listed and measured only."""
     grammar: str = ""
     role: str = CODE
+    depth: str = ""
+    """What `broken-references` checks in it. If anything, its folder has a `semantics.py`."""
 
     def support(self) -> Support:
         return cast(Support, import_module(f"repotector.languages.{self.module}"))
 
 
 LANGUAGES = (
-    Language("python", "py pyi pyw", "python", "python"),
+    Language("python", "py pyi pyw", "python", "python", depth=MEMBERS_AND_CALLS),
     Language("javascript", "js jsx mjs cjs", "javascript", "javascript"),
     Language("typescript", "ts mts cts", "javascript", "typescript"),
     Language("typescript", "tsx", "javascript", "tsx"),
@@ -106,3 +109,9 @@ def family_of(path: str) -> str:
 
 def language_for_extension(extension: str) -> Language:
     return _BY_EXTENSION[extension]
+
+
+def symbol_family(path: str) -> str:
+    """The family of a file whose language has a symbol model. Otherwise empty."""
+    language = language_of(path)
+    return language.module if language and language.depth else ""

@@ -44,6 +44,7 @@ def blame(
     cycles = cycles_through(merged, [each.path for each in findings if each.gate == "cycles"])
     explainers: dict[str, Callable[[Finding, Party, Party], Explanations]] = {
         "broken-imports": partial(_broken_import, merged),
+        "broken-references": partial(_broken_reference, merged),
         "cycles": partial(_cycle, cycles),
         "boundaries": partial(_boundary, merged),
         "line-budget": _size,
@@ -79,6 +80,25 @@ def _broken_import(merged: Atlas, finding: Finding, remover: Party, user: Party)
             moved = _what_happened(remover.moved_from[finding.path], remover)
             added = f"added its import of `{one_line(link.specifier)}`"
             yield Action(remover.name, moved), Action(user.name, added)
+
+
+def _broken_reference(merged: Atlas, finding: Finding, changer: Party, user: Party) -> Explanations:
+    """The user is the side that wrote the finding's line. The other changed what it relies on."""
+    line = (merged.text(finding.path) or "").splitlines()[finding.line - 1 : finding.line]
+    path = user.own_path(finding.path, changer)
+    now = (user.atlas.text(path) or "").splitlines()
+    before = (user.base.text(user.moved_from.get(path, path)) or "").splitlines()
+    if not line or now.count(line[0]) <= before.count(line[0]):
+        return
+    name = f"`{one_line(finding.subject)}`"
+    home = next((show_path(each) for each in finding.causes if each in changer.changes), None)
+    if finding.rule == "duplicate":
+        yield Action(changer.name, f"added {name}"), Action(user.name, "added it too")
+    elif home and finding.rule == "not-implemented":
+        yield Action(changer.name, f"changed {home}"), Action(user.name, f"added {name}")
+    elif home:
+        did = f"changed {name} in" if finding.rule == "wrong-arguments" else f"removed {name} from"
+        yield Action(changer.name, f"{did} {home}"), Action(user.name, "added a use of it")
 
 
 def _cycle(cycles: Graph, finding: Finding, one: Party, other: Party) -> Explanations:

@@ -21,7 +21,6 @@ from repotector.merge.blame import ExplainedFinding, blame
 from repotector.merge.inputs import MergeInputs
 from repotector.merge.markers import MarkedMerge
 from repotector.merge.parties import Party
-from repotector.merge.signatures import signature_warnings
 
 
 class MergeFindings(NamedTuple):
@@ -65,13 +64,10 @@ class Examiner:
                 regressions = _not_among(regressions, alone.regressions)
                 warnings = _not_among(warnings, alone.regressions + alone.warnings)
         regressions += _not_among(self._under_new_rules(merged, inputs, ours), regressions)
-        uses = signature_warnings(merged, ours, theirs, self._policy.intent.excluded)
-        reported = {(finding.path, finding.subject) for finding in regressions + warnings}
-        uses = [use for use in uses if (use.finding.path, use.finding.subject) not in reported]
         unread = {*ours.unread_code, *theirs.unread_code, *(each.path for each in verdict.skipped)}
         return MergeFindings(
             blame(regressions, merged, ours, theirs),
-            blame(warnings, merged, ours, theirs) + uses,
+            blame(warnings, merged, ours, theirs),
             verdict.unsure,
             [f"not read in full: {some(sorted(unread), 2)}"] if unread else [],
         )

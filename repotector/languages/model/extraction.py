@@ -1,0 +1,34 @@
+"""From a blob's bytes to its model, in any language that has semantics."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from repotector.base.text import normalised
+from repotector.languages.model.file_model import FileModel
+from repotector.languages.model.focus import Focus
+from repotector.languages.model.semantics import Semantics
+from repotector.languages.registry import Language, language_for_extension
+
+UNREAD = FileModel(is_whole=False)
+
+
+def semantics_class(language: Language) -> type[Semantics]:
+    """The `SEMANTICS` in the language's folder. Only a language with a `depth` has one."""
+    module = import_module(f"repotector.languages.{language.module}.semantics")
+    semantics: type[Semantics] = module.SEMANTICS
+    return semantics
+
+
+def stored_model(data: bytes | None, variant: str) -> tuple[Any, ...]:
+    """A blob's model, ready for the cache. The variant is its extension, a space and a focus."""
+    if data is None:
+        return UNREAD.to_plain()
+    extension, _, focus = variant.partition(" ")
+    language, source = language_for_extension(extension), normalised(data)
+    try:
+        model = semantics_class(language).extract(source, language.grammar, Focus(focus, source))
+    except RecursionError:
+        model = UNREAD
+    return model.to_plain()

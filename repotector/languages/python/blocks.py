@@ -1,0 +1,211 @@
+"""Python's scopes, and the expression that a piece of syntax in one of them stands for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from repotector.languages.model.expressions import (
+    AWAIT,
+    CALL,
+    INDEX,
+    LIBRARY,
+    MEMBER,
+    NAME,
+    SELF,
+    SELF_TYPE,
+    SUPER,
+    TYPED,
+    UNKNOWN,
+    Expression,
+    bounded,
+    dotted,
+    last_name,
+)
+from repotector.languages.nodes import field, parts
+from repotector.languages.python.vocabulary import CLASS_OF
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+MODULE_BLOCK, CLASS_BLOCK, FUNCTION_BLOCK = "module", "class", "function"
+
+NONE: Expression = (TYPED, (LIBRARY, "builtins.None"))
+Lazy = Callable[[], Expression]
+"""An expression is worked out only after the walk, when every name in it has been bound."""
+
+_LITERALS = {
+    node: (TYPED, (LIBRARY, f"builtins.{name}"))
+    for name, nodes in {
+        "str": "string concatenated_string",
+        "list": "list list_comprehension",
+        "dict": "dictionary dictionary_comprehension",
+        "set": "set set_comprehension",
+        "None": "none",
+    }.items()
+    for node in nodes.split()
+}
+_WRAPPERS = frozenset("Annotated ClassVar Final InitVar NotRequired ReadOnly Required".split())
+_QUOTED_TYPE = re.compile(r"(?:Optional\[)?([^\W\d][\w.]*)\]?(?: \| None)?")
+
+
+def unknown() -> Expression:
+    return UNKNOWN
+
+
+def agreed(values: list[Expression]) -> Expression:
+    """What a variable holds, if all that it is given apart from None is the same."""
+    distinct = set(values) - {NONE}
+    return distinct.pop() if len(distinct) == 1 else UNKNOWN
+
+
+class Block:
+    """A module, a class body, or the body of a function, lambda or comprehension."""
+
+    def __init__(self, kind: str, source: bytes, parent: Block | None, name: str = "") -> None:
+        self.kind = kind
+        self.source = source
+        self.parent = parent
+        self.name = name
+        """Its dotted name. Empty unless it is a declaration, which nothing inside a function is."""
+        self.within: str = name or (parent.within if parent else "")
+        self.class_name: str = name if kind == CLASS_BLOCK else parent.class_name if parent else ""
+        self.declares = kind == MODULE_BLOCK or (kind == CLASS_BLOCK and bool(name))
+        self.start = 0
+        """Where the body of a class starts in the source."""
+        self.is_comprehension = False
+        self.returns: Node | None = None
+        self.values: dict[str, list[Lazy]] = {}
+        self.annotations: dict[str, Lazy] = {}
+        self.outer_names: dict[str, Block] = {}
+        """Where each `global` or `nonlocal` name lives."""
+        self.narrowed: set[str] = set()
+        """The source of each expression whose type the code tests."""
+        self._known: dict[str, Expression] = {}
+
+    def text(self, node: Node | None) -> str:
+        if node is None:
+            return ""
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def bind(self, name: str, value: Lazy = unknown) -> None:
+        self.values.setdefault(name, []).append(value)
+
+    def holder_of(self, name: str) -> Block | None:
+        """The enclosing block in which the name is local. None if it is global or built in."""
+        block: Block | None = self
+        while block is not None and block.kind != MODULE_BLOCK:
+            if name in block.outer_names:
+                return block.outer_names[name].holder_of(name)
+            if name in block.values and (block.kind != CLASS_BLOCK or block is self):
+                return block
+            block = block.parent
+        return None
+
+    def name_expression(self, name: str) -> Expression:
+        holder = self.holder_of(name)
+        return holder._local(name) if holder else (NAME, name)
+
+    def _local(self, name: str) -> Expression:
+        if name not in self._known:
+            self._known[name] = UNKNOWN  # `node = node.next` depends on itself.
+            annotation = self.annotations.get(name)
+            values = [annotation] if annotation else self.values[name]
+            self._known[name] = agreed([value() for value in values])
+        return self._known[name]
+
+    def expression(self, node: Node | None) -> Expression:
+        """What a value is, as far as its syntax tells."""
+        if node is None:
+            return UNKNOWN
+        kind = node.type
+        if kind == "identifier":
+            return self.name_expression(self.text(node))
+        if kind == "attribute":
+            receiver = self.expression(field(node, "object"))
+            name = self.text(field(node, "attribute"))
+            if name == "__class__" and receiver[:1] == (SELF,):
+                return (SELF_TYPE, receiver[1])
+            return receiver and bounded((MEMBER, receiver, name))
+        if kind == "call":
+            return self._call(node)
+        if kind == "subscript":
+            return wrapped(INDEX, self.expression(field(node, "value")))
+        if kind == "await":
+            return wrapped(AWAIT, self.expression(node.named_children[-1]))
+        if kind == "parenthesized_expression" and len(inner := parts(node)) == 1:
+            return self.expression(inner[0])
+        if kind == "assignment":
+            return self.expression(field(node, "right"))
+        return _LITERALS.get(kind, UNKNOWN)
+
+    def _call(self, node: Node) -> Expression:
+        callee = self.expression(field(node, "function"))
+        name = last_name(callee)
+        if name in ("super", "cast", "type"):
+            arguments = parts(field(node, "arguments"))
+            first = self.text(arguments[0]) if arguments else self.class_name
+            if callee == (NAME, "super"):
+                return (SUPER, first) if first and first == self.class_name else UNKNOWN
+            if name == "cast" and len(arguments) == 2:
+                return self.annotation(arguments[0])
+            if callee == (NAME, "type"):
+                own = self.expression(arguments[0]) if len(arguments) == 1 else UNKNOWN
+                return (SELF_TYPE, own[1]) if own[:1] == (SELF,) else UNKNOWN
+        return wrapped(CALL, callee)
+
+    def entered(self, manager: Node, is_async: bool) -> Expression:
+        """What `with manager as x` gives."""
+        value = self.expression(manager)
+        entered = value and (CALL, (MEMBER, value, "__aenter__" if is_async else "__enter__"))
+        return wrapped(AWAIT, entered) if is_async else entered
+
+    def annotation(self, node: Node | None) -> Expression:
+        """A value of the type that this annotation names. `X | None` counts as `X`."""
+        if node is None:
+            return UNKNOWN
+        kind = node.type
+        if kind == "type":
+            return self.annotation(node.named_children[0])
+        if kind == "none":
+            return NONE
+        if kind in ("union_type", "binary_operator"):
+            return agreed([self.annotation(each) for each in parts(node)])
+        if kind in ("subscript", "generic_type"):
+            head, *rest = parts(node)
+            arguments = parts(rest[0]) if kind == "generic_type" else rest
+            return self._generic(self.expression(head), list(map(self.annotation, arguments)))
+        if kind == "string":
+            return self._typed(self.quoted_name(node))
+        return (
+            self._typed(self.expression(node)) if kind in ("identifier", "attribute") else UNKNOWN
+        )
+
+    def quoted_name(self, string: Node) -> Expression:
+        quoted = _QUOTED_TYPE.fullmatch(self.text(string).strip("\"'"))
+        if quoted is None:
+            return UNKNOWN
+        first, *rest = quoted[1].split(".")
+        return dotted(self.name_expression(first), rest)
+
+    def _typed(self, named: Expression) -> Expression:
+        if last_name(named) == "Self":
+            return (SELF, self.class_name) if self.class_name else UNKNOWN
+        return (
+            UNKNOWN if last_name(named) in ("Any", "Final", "ClassVar") else wrapped(TYPED, named)
+        )
+
+    def _generic(self, head: Expression, arguments: list[Expression]) -> Expression:
+        name = last_name(head)
+        if name in ("Optional", "Union"):
+            return agreed(arguments)
+        if name in _WRAPPERS:
+            return arguments[0] if arguments else UNKNOWN
+        if name in ("type", "Type"):
+            return wrapped(CLASS_OF, arguments[0]) if arguments else UNKNOWN
+        return head and (TYPED, head, *arguments)
+
+
+def wrapped(kind: str, inner: Expression) -> Expression:
+    return inner and bounded((kind, inner))

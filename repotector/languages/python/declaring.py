@@ -1,0 +1,277 @@
+"""Turns the syntax of Python functions, classes and variables into declarations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from repotector.languages.model.declarations import (
+    ABSTRACT,
+    ALIAS,
+    ASYNC,
+    CLASS,
+    CONSTRUCTOR,
+    EITHER,
+    FUNCTION,
+    INFERRED,
+    NAMED,
+    NAMED_REST,
+    OPEN,
+    OPTIONAL,
+    POSITIONAL,
+    REST,
+    STATIC,
+    VARIABLE,
+    Declaration,
+    Parameter,
+)
+from repotector.languages.model.expressions import NAME, SELF, TYPED, UNKNOWN, Expression, last_name
+from repotector.languages.nodes import end_line_of, field, line_of, parts
+from repotector.languages.python import vocabulary as py
+from repotector.languages.python.blocks import CLASS_BLOCK, Block, Lazy, agreed, wrapped
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# Any other decorator may change what a function takes, and makes it OPEN.
+_FUNCTION_DECORATORS = {
+    "staticmethod": STATIC,
+    "classmethod": py.CLASS_METHOD,
+    "abstractmethod": ABSTRACT,
+    "abstractproperty": ABSTRACT | py.PROPERTY,
+    **dict.fromkeys(("property", "cached_property", "setter", "getter", "deleter"), py.PROPERTY),
+    **dict.fromkeys(
+        "overload override final cache lru_cache deprecated no_type_check atomic contextmanager "
+        "asynccontextmanager".split(),
+        0,
+    ),
+}
+_PLAIN_CLASS_DECORATORS = frozenset(
+    "dataclass final total_ordering runtime_checkable unique verify deprecated type_check_only "
+    "skip skipIf skipUnless skipif parametrize usefixtures django_db override_settings".split()
+)
+_KEEPS_NAMESAKES = (
+    r"overload|register|dispatch|multi|setter|expression|comparator|^(when|then|given)$"
+)
+_ATTRS_DECORATORS = frozenset(("define", "frozen", "mutable"))
+# Out of focus, a function's body matters only if it gives its class or its module a variable.
+DECLARES = re.compile(
+    rb"(?:self|cls)\.\w+(?:\s*=(?!=)|: |[,)\]][^\n(]* (?:= |in ))|global |as self\."
+)
+_MAKES_MEMBERS = re.compile(
+    rb"def __getattr(?:ibute)?__|setattr\(\s*(?:cls|type\(self|self\.__class__)|locals\(\)\[\w"
+    rb"|locals\(\)\.update|self\.__class__ = |_ignore_ ="
+)
+_SETS_FIELDS = re.compile(rb"setattr(?:__)?\(\s*self\b|self\.__dict__|vars\(self|\)\.__setattr__")
+_CLUES = (b"setattr", b"__dict__", b"vars(", b"locals()", b"__getattr", b"_ignore_", b"forbid")
+_CHANGES_FIELDS = re.compile(rb"alias(?:_generator)? ?=|mode=[\"'](?:before|wrap)|pre=True")
+_FORBIDS_EXTRA = re.compile(rb"extra\s*=\s*(?:[\"']|Extra\.)forbid")
+_RELATIONS = ("ForeignKey", "OneToOneField", "ManyToManyField")
+_SPLATS = {"list_splat_pattern": REST, "dictionary_splat_pattern": NAMED_REST}
+
+
+class Slot(NamedTuple):
+    """A parameter as it is written."""
+
+    name: str
+    kind: str
+    annotation: Node | None
+    default: Node | None
+
+
+class Assignment(NamedTuple):
+    """One place that gives a module's or a class's variable a value or a type."""
+
+    node: Node
+    block: Block
+    value: Lazy
+    annotation: Node | None = None
+
+
+def bears_on_declarations(body: bytes) -> bool:
+    """Whether a function's body may tell anything of its own, its class's or its module's shape."""
+    return (
+        body.endswith((b"...", b"return self"))
+        or any(clue in body for clue in _CLUES)
+        or DECLARES.search(body) is not None
+    )
+
+
+def slots_of(parameters: Node | None, block: Block) -> list[Slot]:
+    slots: list[Slot] = []
+    kind = EITHER
+    for node in parts(parameters):
+        if node.type == "positional_separator":
+            slots = [slot._replace(kind=POSITIONAL) for slot in slots]
+        elif node.type == "keyword_separator":
+            kind = NAMED
+        elif node.type == "identifier":
+            slots.append(Slot(block.text(node), kind, None, None))
+        else:
+            name = node if node.type in _SPLATS else node.named_children[0]
+            own_kind = _SPLATS.get(name.type, kind)
+            spelt = block.text(name).lstrip("* ")
+            slots.append(Slot(spelt, own_kind, field(node, "type"), field(node, "value")))
+            kind = NAMED if own_kind == REST else kind
+    return slots
+
+
+def decorator_names(whole: Node, block: Block) -> list[str]:
+    """The last word of each decorator's name: `wraps` for `@functools.wraps(f)`."""
+    if whole.type != "decorated_definition":
+        return []
+    written = (block.text(each) for each in whole.named_children if each.type == "decorator")
+    return [re.split(r"[(#]", each)[0].strip("@ \n").rpartition(".")[2] for each in written]
+
+
+def type_parameter_names(node: Node, block: Block) -> list[str]:
+    written = map(block.text, parts(field(node, "type_parameters")))
+    return [each.partition(":")[0].strip("* ") for each in written]
+
+
+def declare_function(whole: Node, node: Node, name: str, block: Block, flags: int) -> Declaration:
+    """A property is declared as the variable that its users see."""
+    decorators = decorator_names(whole, block)
+    for decorator in decorators:
+        flags |= _FUNCTION_DECORATORS.get(decorator, OPEN)
+        if re.search(_KEEPS_NAMESAKES, decorator):
+            flags |= py.VARIANT
+    is_method = block.kind == CLASS_BLOCK
+    if is_method and name.endswith((".__init__", ".__new__")):
+        flags |= CONSTRUCTOR
+    if block.source.startswith(b"async", node.start_byte):
+        flags |= ASYNC
+    if block.source.endswith(b"...", 0, node.end_byte):
+        flags |= py.STUB
+    returns = block.annotation(field(node, "return_type"))
+    if name.endswith("enter__") and block.source.endswith(b"return self", 0, node.end_byte):
+        returns = (SELF, block.name)
+    if any(each.endswith("contextmanager") for each in decorators):
+        returns = UNKNOWN
+    span = line_of(whole), end_line_of(whole)
+    if flags & py.PROPERTY:
+        is_plain = not flags & (OPEN | ASYNC)
+        return Declaration(name, VARIABLE, *span, flags, returns if is_plain else UNKNOWN)
+    parameters = tuple(
+        Parameter(it.name, it.kind, it.default is not None, block.annotation(it.annotation))
+        for it in slots_of(field(node, "parameters"), block)
+    )
+    generics = tuple(type_parameter_names(node, block))
+    return Declaration(name, FUNCTION, *span, flags, returns, parameters, (), generics)
+
+
+def declare_class(whole: Node, node: Node, name: str, block: Block, flags: int) -> Declaration:
+    decorators = set(decorator_names(whole, block))
+    if decorators - _PLAIN_CLASS_DECORATORS - _ATTRS_DECORATORS:
+        flags |= OPEN
+    bases, generics, metaclass = [], type_parameter_names(node, block), ""
+    for argument in parts(field(node, "superclasses")):
+        if argument.type == "keyword_argument":
+            if block.text(field(argument, "name")) == "metaclass":
+                metaclass = block.text(field(argument, "value")).rpartition(".")[2]
+            continue
+        base = block.annotation(argument)
+        if last_name(base) in ("Generic", "Protocol"):
+            generics += map(last_name, base[2:])
+        bases.append(base)
+    if metaclass not in ("", "ABCMeta"):
+        flags |= OPEN
+    traits = tuple(_class_traits(whole, block, decorators, metaclass))
+    span = line_of(whole), end_line_of(whole)
+    return Declaration(
+        name, CLASS, *span, flags, UNKNOWN, (), tuple(bases), tuple(generics), traits
+    )
+
+
+def _class_traits(whole: Node, block: Block, decorators: set[str], metaclass: str) -> Iterator[str]:
+    source, span = block.source, whole.byte_range
+    if "dataclass" in decorators:
+        yield py.DATACLASS
+    if metaclass == "ABCMeta":
+        yield py.ABC_META
+    name = block.text(field(field(whole, "definition") or whole, "name"))
+    if _MAKES_MEMBERS.search(source, *span) or f"setattr({name},".encode() in source:
+        yield py.DYNAMIC
+    if _SETS_FIELDS.search(source, *span):
+        yield py.SETS_FIELDS
+    if decorators & _ATTRS_DECORATORS or _changes_fields(whole, block):
+        yield py.UNKNOWN_INIT
+    if _FORBIDS_EXTRA.search(source, *span):
+        yield py.FORBIDS_EXTRA
+
+
+def _changes_fields(whole: Node, block: Block) -> bool:
+    """Whether an option, a field or a decorator in the class alters what its constructor takes."""
+    body = field(field(whole, "definition") or whole, "body")
+    if body is None:
+        return False
+    if b"init=False" in block.source[whole.start_byte : body.start_byte]:
+        return True
+    spans = (
+        (each.start_byte, (field(each, "definition") or each).start_byte)
+        if each.type in ("decorated_definition", "function_definition")
+        else each.byte_range
+        for each in body.named_children
+    )
+    is_in_header = _CHANGES_FIELDS.search(block.source, whole.start_byte, body.start_byte)
+    return bool(is_in_header) or any(_CHANGES_FIELDS.search(block.source, *it) for it in spans)
+
+
+def declare_import(node: Node, name: str, flags: int, origin: Expression) -> Declaration:
+    return Declaration(name, ALIAS, line_of(node), end_line_of(node), flags, origin)
+
+
+def declare_variable(name: str, assignments: list[Assignment], class_header: str) -> Declaration:
+    """All assignments to a name make one declaration. An annotation outweighs the values."""
+    annotated = next((each for each in assignments if each.annotation), None)
+    first = annotated or assignments[0]
+    span = line_of(first.node), end_line_of(first.node)
+    written = first.block.text(first.annotation)
+    if written.endswith("TypeAlias"):
+        return Declaration(name, VARIABLE, *span, 0, first.value())
+    flags = _field_flags(first, written, class_header) if annotated else 0
+    if first.block.kind == CLASS_BLOCK and (related := _related_model(first)) is not None:
+        is_single = "ManyToMany" not in first.block.text(field(first.node, "right"))
+        held = wrapped(TYPED, related) if is_single else UNKNOWN
+        return Declaration(name, VARIABLE, *span, py.RELATION, held, traits=(last_name(related),))
+    if annotated and not written.endswith(("Final", "ClassVar")):
+        return Declaration(name, VARIABLE, *span, flags, first.block.annotation(first.annotation))
+    held = agreed([each.value() for each in assignments])
+    return Declaration(name, VARIABLE, *span, flags | INFERRED, held)
+
+
+def _field_flags(assignment: Assignment, annotation: str, class_header: str) -> int:
+    """What an annotated variable is to a dataclass, NamedTuple, TypedDict or pydantic model."""
+    block = assignment.block
+    if block.kind != CLASS_BLOCK or "ClassVar" in annotation or annotation.endswith("KW_ONLY"):
+        return 0
+    value = block.text(field(assignment.node, "right"))
+    is_described = re.match(r"(\w+\.)*[fF]ield\(", value) is not None
+    has_default = re.search(r"\bdefault(_factory)?\s*=|ield\(\s*+(?!\w+\s*=|\.\.\.|\))", value)
+    is_optional = bool(has_default) if is_described else bool(value)
+    is_optional |= "NotRequired[" in annotation or "default" in annotation
+    is_optional |= "total=False" in class_header and "Required[" not in annotation
+    options = value if is_described else ""
+    is_after_marker = b"KW_ONLY\n" in block.source[block.start : assignment.node.start_byte]
+    is_named = "kw_only=True" in class_header + options or is_after_marker
+    flags = {
+        OPTIONAL: is_optional,
+        py.KEYWORD_ONLY: is_named and "kw_only=False" not in options,
+        py.NOT_IN_INIT: "init=False" in options,
+        py.NULLABLE: re.search(r"\b(Optional|None|Any)\b", annotation),
+    }
+    return py.FIELD | sum(flag for flag, holds in flags.items() if holds)
+
+
+def _related_model(assignment: Assignment) -> Expression | None:
+    """The model that a Django relation leads to. None if the value is no relation."""
+    block, call = assignment.block, field(assignment.node, "right")
+    if call is None or not block.text(field(call, "function")).endswith(_RELATIONS):
+        return None
+    target = next(iter(parts(field(call, "arguments"))), None)
+    if target is None or target.type != "string":
+        return block.expression(target)
+    if block.text(target)[1:-1] == "self":
+        return (NAME, block.name)
+    return block.quoted_name(target)

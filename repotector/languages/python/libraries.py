@@ -1,0 +1,101 @@
+"""What we know of the library classes that Python code commonly inherits from."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+
+from repotector.languages.model.semantics import Lineage
+
+DJANGO_MODEL, PYDANTIC_MODEL = "django.db.models.Model", "pydantic.BaseModel"
+NAMED_TUPLE, TYPED_DICT, PROTOCOL = "typing.NamedTuple", "typing.TypedDict", "typing.Protocol"
+ABC = "abc.ABC"
+WITHOUT_CONSTRUCTOR = frozenset(("builtins.object", "typing.Generic", ABC, PROTOCOL))
+
+_OTHER_SPELLINGS = {
+    "django.db.models.base.Model": DJANGO_MODEL,
+    "django.contrib.gis.db.models.Model": DJANGO_MODEL,
+    "pydantic.main.BaseModel": PYDANTIC_MODEL,
+    "pydantic.v1.BaseModel": PYDANTIC_MODEL,
+}
+# The classes of these standard modules give their instances no attribute that they do not show.
+_INSPECTED = ("builtins", "abc", "enum", "typing", "collections.abc")
+_TEST_CASE_EXTRAS = (
+    "client client_class async_client databases fixtures settings modify_settings setUpTestData "
+    "captureOnCommitCallbacks live_server_url"
+)
+# The members that `dir` does not show, or that are of a library which we cannot import.
+_LISTED = {
+    DJANGO_MODEL: "objects pk id save asave save_base delete adelete clean clean_fields full_clean "
+    "refresh_from_db arefresh_from_db validate_unique validate_constraints check from_db "
+    "get_deferred_fields serializable_value get_constraints DoesNotExist MultipleObjectsReturned "
+    "unique_error_message date_error_message prepare_database_save Meta",
+    PYDANTIC_MODEL: "dict json copy schema schema_json construct validate parse_obj parse_raw "
+    "parse_file from_orm update_forward_refs Config",
+    NAMED_TUPLE: "count index",
+    TYPED_DICT: " ".join(dir(dict)),
+    "django.test.TestCase": _TEST_CASE_EXTRAS,
+    "django.test.SimpleTestCase": _TEST_CASE_EXTRAS,
+    "django.test.TransactionTestCase": _TEST_CASE_EXTRAS,
+}
+_PREFIXES = {PYDANTIC_MODEL: ("model_",), DJANGO_MODEL: ("get_next_by_", "get_previous_by_")}
+
+
+def libraries_of(lineage: Lineage) -> set[str]:
+    """The library bases, each under one name however it was imported."""
+    names = (name.replace("typing_extensions.", "typing.") for name in lineage.libraries)
+    libraries = {_OTHER_SPELLINGS.get(name, name) for name in names}
+    if any(each.symbol == ("django/db/models/base.py", "Model") for each in lineage.classes):
+        libraries.add(DJANGO_MODEL)
+    return libraries
+
+
+def is_enum(libraries: set[str]) -> bool:
+    return any(name.startswith("enum.") or name.endswith("Choices") for name in libraries)
+
+
+def may_supply(library: str, name: str) -> bool:
+    """Whether a library class may have this member. Of most classes, that is all we can say."""
+    if library in WITHOUT_CONSTRUCTOR:
+        return False
+    members = _members(library)
+    if members is None or name in members or name.startswith(_PREFIXES.get(library, ())):
+        return True
+    if "TestCase" in library and (
+        (name.startswith("assert") and "django" in library) or name in _test_case_members()
+    ):
+        return True
+    return name.startswith("_") and not library.startswith("builtins.")
+
+
+def is_fully_known(library: str) -> bool:
+    """Whether a member that `may_supply` denies cannot come from anywhere else."""
+    return library not in (DJANGO_MODEL, PYDANTIC_MODEL) and "TestCase" not in library
+
+
+@cache
+def _members(library: str) -> frozenset[str] | None:
+    if library in _LISTED:
+        return frozenset(_LISTED[library].split())
+    if library.startswith("django.db.models.") and library.endswith("Choices"):
+        return frozenset(
+            ("choices", "labels", "values", "names", "label", "name", "value", *dir(""))
+        )
+    module, _, name = library.rpartition(".")
+    is_inspected = module in _INSPECTED or (module == "unittest" and name.endswith("TestCase"))
+    inspected = getattr(import_module(module), name, None) if is_inspected else None
+    inspected = getattr(inspected, "__origin__", inspected)
+    if not isinstance(inspected, type) or issubclass(inspected, type) or name == "Any":
+        return None
+    return frozenset(each for base in inspected.__mro__ for each in vars(base))
+
+
+@cache
+def common_members() -> frozenset[str]:
+    """The members of the built-in types, and the usual ones of files, loggers and the like."""
+    usual = "read write close open flush send run start stop name value path info debug error save"
+    return frozenset(usual.split()).union(*map(dir, (str, bytes, list, dict, set, int, Exception)))
+
+
+def _test_case_members() -> frozenset[str]:
+    return _members("unittest.TestCase") or frozenset()

@@ -1,0 +1,93 @@
+"""Which words a reference has to spell for changed definitions to be able to break it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repotector.languages.model.declarations import ALIAS, CLASS, FUNCTION
+from repotector.languages.model.values import FOUND, TYPE, Symbol, Value
+from repotector.symbols.changes import ChangedDefinition
+from repotector.symbols.program import Program
+from repotector.symbols.spellings import mentions_of
+
+
+class Endangered(NamedTuple):
+    words: set[str]
+    """A reference that spells one of these has to be checked."""
+    paths: set[str]
+    """The files that may hold such a reference."""
+    classes: set[str]
+    """The short names of the classes that may no longer implement what they should."""
+
+
+def endangered_by(before: Program, after: Program, changes: list[ChangedDefinition]) -> Endangered:
+    """The changes are all in one language. Those of a usual edit endanger no word."""
+    named: list[Symbol] = []
+    reshaped: dict[Symbol, Value] = {}
+    classes: set[str] = set()
+    for change in changes:
+        path, name = change.symbol
+        declaration = (change.after or change.before)[0]
+        owner = after.value_of(Symbol(path, declaration.owner)) if declaration.owner else None
+        classes.add((declaration.owner or name).rpartition(".")[2])
+        if change.is_compatible:
+            continue
+        if change.before or (owner and _overrides_otherwise(after, owner, change)):
+            named.append(change.symbol)
+        is_old_class = owner and owner.kind == TYPE and before.value_of(owner.symbol)
+        if owner and is_old_class and _reshapes(before, after, owner, change):
+            reshaped[owner.symbol] = owner
+        value = after.value_of(change.symbol)
+        if value and change.before and declaration.kind in (CLASS, ALIAS):
+            named += _members_lost(before, after, change.symbol)
+            if value.kind == TYPE:
+                reshaped[value.symbol] = value
+    family = [*reshaped.values(), *after.hierarchy.all_subtypes(list(reshaped.values()))]
+    named += (each.symbol for each in family)
+    words, paths = mentions_of(after, named, before.files)
+    words |= {_module_name(it.path) for it in named if after.files.file(it.path) is None}
+    return Endangered(words, paths, classes | words)
+
+
+def _reshapes(before: Program, after: Program, owner: Value, change: ChangedDefinition) -> bool:
+    """Whether the change can break code that names only the class, or one of its subclasses."""
+    semantics = after.semantics(owner.path)
+    if any(semantics.shapes_class(owner, each) for each in (*change.before, *change.after)):
+        return True
+    # Removing an implementation lays bare the abstract member that it overrode.
+    bare = (
+        None if change.after else semantics.super_member(owner, change.before[0].short_name).value
+    )
+    return bare is not None and any(semantics.shapes_class(owner, it) for it in bare.declarations)
+
+
+def _overrides_otherwise(program: Program, owner: Value, change: ChangedDefinition) -> bool:
+    """Whether a new method hides an inherited one that took other arguments."""
+    new = change.after[0]
+    if owner.kind != TYPE or new.kind != FUNCTION:
+        return False
+    hidden = program.semantics(owner.path).super_member(owner, new.short_name)
+    if hidden.status != FOUND or hidden.value is None or not hidden.value.declarations:
+        return False
+    return hidden.value.declarations[0].parameters != new.parameters
+
+
+def _members_lost(before: Program, after: Program, symbol: Symbol) -> Iterator[Symbol]:
+    """The members of the ancestors that a class no longer has."""
+    kept = {each.symbol for each in _ancestry(after, symbol)}
+    for ancestor in _ancestry(before, symbol):
+        if ancestor.symbol not in kept:
+            members = before.model(ancestor.path).members(ancestor.name).values()
+            yield from (Symbol(ancestor.path, each[0].name) for each in members)
+
+
+def _ancestry(program: Program, symbol: Symbol) -> tuple[Value, ...]:
+    value = program.value_of(symbol)
+    if value and value.kind != TYPE:
+        value = program.semantics(symbol.path).read(value)
+    return program.lineage(value).classes if value and value.kind == TYPE else ()
+
+
+def _module_name(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
