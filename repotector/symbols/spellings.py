@@ -7,9 +7,9 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
+from repotector.base.paths import folder_of, join
 from repotector.languages.facts import STAR
 from repotector.languages.model.values import Symbol
-from repotector.languages.source_tree import folder_of, join
 from repotector.symbols.program import Program
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 
+from repotector.base.paths import folder_of, join
 from repotector.languages.facts import STAR
 from repotector.languages.model.declarations import ALIAS
 from repotector.languages.model.semantics import Program
@@ -22,7 +23,6 @@ from repotector.languages.model.values import (
     declared,
     found,
 )
-from repotector.languages.source_tree import folder_of, join
 
 # What other versions and platforms of Python have built in, and what common tools put there.
 _SOMETIMES_BUILT_IN = frozenset(

@@ -31,7 +31,8 @@ def thinned(source: bytes, focus: Focus) -> bytes:
     """
     if len(source) < _SMALLEST or focus.covers_everything:
         return source
-    kept, copied, line, counted = [], 0, 0, 0
+    kept: list[bytes] = []
+    copied = line = counted = 0
     is_in_wanted_class = False
     for piece in re.finditer(_PIECES, source):
         if piece["indent"] is None:
