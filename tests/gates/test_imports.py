@@ -52,7 +52,7 @@ def test_what_may_work_does_not_block(repo):
             "shop/lazy.py": "def __getattr__(name): ...\n",
             "shop/starry.py": "from numpy import *\n",
             "shop/_fast.c": "",
-            "setup.py": "Extension('shop._core', ['native/module.c'])\n",
+            "setup.py": "from setuptools import *\nExtension('shop._core', ['native/module.c'])\n",
             "shop/plugins/one.py": "",
             "helpers.py": None,
             "requirements.txt": "helpers==1.0\n",
