@@ -66,10 +66,12 @@ def _broken_import(merged: Atlas, finding: Finding, remover: Party, user: Party)
     written = {each.specifier for each in imports if each.line == finding.line}
     links = user.atlas.resolution(user.own_path(finding.path, remover)).links
     imports_it = Action(user.name, "now imports it")
+    # A missing file's subject is its stem, which is often the imported name too: `Button`.
+    is_about_a_name = finding.rule != "missing-file"
     for link in (link for link in links if link.specifier in written):
         if merged.file(link.target) is None:
             yield Action(remover.name, _what_happened(link.target, remover)), imports_it
-        elif any(name == finding.subject for name, _ in link.names):
+        elif is_about_a_name and any(name == finding.subject for name, _ in link.names):
             origin = origin_of(user.atlas, link.target, finding.subject)
             places = (link.target, origin.path, *finding.causes)
             homes = [path for path in places if path in remover.changes]
