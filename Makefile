@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test lint docs
+.PHONY: test lint docs mutants
 
 test: lint
 	$(BIN)/pytest -n auto
@@ -16,6 +16,12 @@ lint: .venv/installed
 
 docs: .venv/installed
 	$(BIN)/python docs/reference/generate.py
+
+PARTS ?= judge baseline merges claims
+
+mutants: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable '.[mutants]'
+	failed=0; for part in $(PARTS); do $(BIN)/python -m benchmarks.mutants $$part || failed=1; done; exit $$failed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,86 @@
+"""The rules of exact globs, on which it rests whether two claims are in each other's way."""
+
+import re
+
+import pytest
+
+from repotector.intent.overlap import escape, overlap, plain_start, to_regex
+
+LAST = "\U0010ffff"
+
+
+@pytest.mark.parametrize(
+    ("glob", "matched", "unmatched"),
+    [
+        ("a.py", "a.py", "axpy a.pyc b/a.py"),
+        ("a?c", "abc a?c", "ac abbc a/c"),
+        ("*", "a .a", "a/b"),
+        ("a*b*c*d", "abcd axbxcxd abcbcd", "acbd abd acd abcdx ab/cd"),
+        ("a*b*c", "abc abbcc", "ac abcb"),
+        ("a**b", "ab axb", "a/b"),
+        ("*/a", "x/a", "a x/y/a"),
+        ("!/a", "!/a", "a x/a"),
+        ("a/**/b", "a/b a/x/b a/x/y/b", "a/xb b"),
+        ("[a-c]", "a b c", "d - [ ]"),
+        ("[ac]", "a c", "b [ ]"),
+        ("[!a-c]", "d ! ^", "a b c /"),
+        ("[^a]", "b ^", "a"),
+        ("[a!]", "a !", "b"),
+        ("[c-a]", "c", "a b"),
+        ("[]a]", "] a", "b"),
+        ("[!]]", "a", "]"),
+        ("[a-]", "a -", "b"),
+        ("a[.-0]b", "a.b a0b", "a/b"),
+        ("a[b", "a[b", "ab"),
+        (r"\*\?\[a]", "*?[a]", "x?[a] *x[a] *?a"),
+        (r"a\b", "ab", r"a\b"),
+    ],
+)
+def test_a_glob_matches_whole_paths_and_overlaps_just_those(glob, matched, unmatched):
+    paths = f"{matched} {unmatched}".split()
+    assert [path for path in paths if re.fullmatch(to_regex(glob), path)] == matched.split()
+    assert [path for path in paths if overlap(glob, escape(path))] == matched.split()
+    assert [path for path in paths if overlap(escape(path), glob)] == matched.split()
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "can_meet"),
+    [
+        ("a*", "*b", True),
+        ("a*x", "*y", False),
+        ("*a*", "*b*", True),
+        ("??", "?", False),
+        ("*???", "??", False),
+        ("a/**/z", "**/m/*", True),
+        ("**/a/b", "**/b/b", False),
+        ("*/a", "*/a/b", False),
+        ("*/ab", "*/ab", True),
+        ("*/ab", "*/ba", False),
+        ("*é", "*é", True),
+        ("*字", "*字", True),
+        (r"\a", "*a", True),
+        ("[a-m]", "[m-z]", True),
+        ("[a-m]", "[n-z]", False),
+        ("[a]", "?", True),
+        # The only character that both allow is named by neither.
+        ("[!a-bd-e]", "[a-e]", True),
+        ("[!a-e]", "[a-e]", False),
+        ("[!\x02-z]", f"[!{{-{LAST}]", True),
+        ("[!\x01-z]", f"[!{{-{LAST}]", False),
+        (f"[!\x01-{chr(0x10FFFE)}]", "?", True),
+        (f"[!\x01-z|-{LAST}]", "?", True),
+        # No name holds a slash.
+        ("[.-0]", "[!.0]", False),
+    ],
+)
+def test_two_globs_overlap_if_one_path_could_match_both(one, other, can_meet):
+    assert overlap(one, other) is overlap(other, one) is can_meet
+
+
+@pytest.mark.parametrize("glob", ["a/b", "a/b*c", "a/b?c", "a/b[cd]", r"a/b\c", "a/b?*"])
+def test_the_plain_start_ends_at_the_first_special_character(glob):
+    assert plain_start(glob) == "a/b"
+
+
+def test_a_long_path_of_many_folders_overlaps_itself():
+    assert overlap("*/" * 300 + "a", "x/" * 300 + "a")
