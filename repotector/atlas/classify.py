@@ -50,16 +50,16 @@ _compiled = cache(re.compile)
 def classify(tree: SourceTree, path: str, language: Language | None, facts: Facts | None) -> str:
     folder, _, name = path.rpartition("/")
     is_code = language is not None and language.role == CODE
-    marks = _marks(tree, path) if is_code else {}
+    attributes = _linguist_attributes(tree, path) if is_code else {}
     place = _place(folder)
-    if marks.get(VENDORED, place == VENDORED):
+    if attributes.get(VENDORED, place == VENDORED):
         return VENDORED
     is_generated = (
         place == GENERATED
         or (facts is not None and (facts.generated or facts.state == MINIFIED))
         or _compiled(_GENERATED_NAME).search(name) is not None
     )
-    if marks.get(GENERATED, is_generated):
+    if attributes.get(GENERATED, is_generated):
         return GENERATED
     if place == TEST and tree.memo(_is_testing_library, folder):
         place = ""
@@ -99,7 +99,7 @@ def _is_testing_library(tree: SourceTree, folder: str) -> bool:
     return not any(re.search(_TEST_NAME, name) for name in tree.children(f"{above}/test"))
 
 
-def _marks(tree: SourceTree, path: str) -> dict[str, bool]:
+def _linguist_attributes(tree: SourceTree, path: str) -> dict[str, bool]:
     """What `.gitattributes` says through `linguist-generated` and `linguist-vendored`."""
     return {
         kind: is_set

@@ -61,7 +61,7 @@ class AtlasStore:
     def __init__(self, repo: Repository, progress: Progress | None = None) -> None:
         self._repo = repo
         self._blob_folder = os.path.join(repo.location.cache_dir, f"atlas-{_version()}")
-        self.folder = self._blob_folder + _unfetched_mark(repo)
+        self.folder = self._blob_folder + _unfetched_suffix(repo)
         """For anything worked out from atlases: it is left behind when their code changes."""
         self.blobs = BlobCache(repo, self._blob_folder, progress)
         self._worktree = f"{zlib.crc32(os.fsencode(repo.location.git_dir)):08x}"
@@ -155,7 +155,7 @@ class AtlasStore:
         self.blobs.close()
 
 
-def _unfetched_mark(repo: Repository) -> str:
+def _unfetched_suffix(repo: Repository) -> str:
     """What was worked out while a blob was lacking is void once that blob has been fetched."""
     return f"-{zlib.crc32(''.join(sorted(repo.unfetched)).encode()):08x}" if repo.unfetched else ""
 

@@ -143,10 +143,10 @@ class Record(NamedTuple):
 
     def label(self) -> str:
         """Its kind and how far to trust it."""
-        standing = "unconfirmed" if self.status == CANDIDATE else self.status
+        status = "unconfirmed" if self.status == CANDIDATE else self.status
         if self.superseded_by:
-            standing += f" by {', '.join(self.superseded_by)}"
-        parts = [self.kind] if self.kind == CONTRACT else [self.kind, standing]
+            status += f" by {', '.join(self.superseded_by)}"
+        parts = [self.kind] if self.kind == CONTRACT else [self.kind, status]
         if self.severity in ("high", "critical"):
             parts.append(self.severity)
         if self.branch:

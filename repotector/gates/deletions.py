@@ -23,25 +23,25 @@ _MOST_COMMITS = 200
 
 
 def left_by_deletions(
-    gate: StateGate, store: AtlasStore, scene: Scene, floor: str | None
+    gate: StateGate, store: AtlasStore, scene: Scene, baseline_commit: str | None
 ) -> list[Finding]:
-    """What `gate` finds broken by the files that commits since `floor` have deleted."""
+    """What `gate` finds broken by the files that commits since `baseline_commit` have deleted."""
     head = scene.atlas.snapshot.commit
-    if gate.compare is None or head is None or floor is None or floor == head:
+    if gate.compare is None or head is None or baseline_commit is None or baseline_commit == head:
         return []
     file = os.path.join(store.folder, f"deletions-{head[0]}")
-    key = gates_version(), scene.intent.source, floor, head
-    rows = remembered(file, key, lambda: _still_missed(gate, store, scene, floor, head))
+    key = gates_version(), scene.intent.source, baseline_commit, head
+    rows = remembered(file, key, lambda: _still_missed(gate, store, scene, baseline_commit, head))
     missed = {path: Entry(mode, oid) for path, mode, oid in rows}
     return [each._replace(is_inherited=True) for each in _compare(gate, store, scene, missed)]
 
 
 def _still_missed(
-    gate: StateGate, store: AtlasStore, scene: Scene, floor: str, head: str
+    gate: StateGate, store: AtlasStore, scene: Scene, baseline_commit: str, head: str
 ) -> list[tuple[str, str, str]]:
     """The path, mode and id of the few deleted files that matter at `head`."""
     try:
-        deleted = deleted_between(scene.atlas.repo, floor, head, _MOST_COMMITS)
+        deleted = deleted_between(scene.atlas.repo, baseline_commit, head, _MOST_COMMITS)
         sources = {path: entry for path, entry in deleted.items() if language_of(path)}
         if not sources:
             return []

@@ -76,7 +76,7 @@ def _reconsidered(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
     return reconsidered
 
 
-def _known_or_new(finding: Finding, scene: Scene, earlier: Reference, floor: Reference) -> int:
+def _known_or_new(finding: Finding, scene: Scene, earlier: Reference, baseline: Reference) -> int:
     return DEBT if earlier.has(finding) else REGRESSION
 
 

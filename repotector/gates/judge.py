@@ -32,7 +32,7 @@ from repotector.gates.gate import (
     level_of,
 )
 from repotector.gates.inventory import Inventory
-from repotector.gates.references import Floor, Parent
+from repotector.gates.references import BaselineReference, Parent
 from repotector.gates.verdict import Verdict
 from repotector.gates.waivers import Waivers
 from repotector.git.process import GitError
@@ -104,7 +104,7 @@ class _Comparison:
         self._scene = Scene(candidate, *policy)
         self._parents = [Parent(store, candidate, snapshot, policy) for snapshot in parents]
         inventory = Inventory(store, policy) if whole else None
-        self._floor = Floor(store, candidate, policy, inventory, parents[0].commit)
+        self._baseline = BaselineReference(store, candidate, policy, inventory, parents[0].commit)
         self._all_findings = inventory.of(candidate) if inventory else None
 
     @cached_property
@@ -118,12 +118,12 @@ class _Comparison:
         """What one gate finds, each finding with its standing beside the parents."""
         if isinstance(gate, ChangeGate):
             weighed = self._of_change(gate.find, [])
-            weighed += self._since_floor(gate, weighed)
+            weighed += self._since_baseline(gate, weighed)
         else:
             weighed = self._run_state_gate(name, gate, excused)
         return [
-            (finding, min(standing, WARNING) if self._is_from_outside_scope(finding) else standing)
-            for finding, standing in weighed
+            (finding, min(weight, WARNING) if self._is_from_outside_scope(finding) else weight)
+            for finding, weight in weighed
         ]
 
     def verdict(self, weighed: list[Weighed]) -> Verdict:
@@ -132,7 +132,7 @@ class _Comparison:
         snapshot = self._scene.atlas.snapshot
         opaque = filter(self._scene.guards, snapshot.opaque)
         unread = [(_unread(path, snapshot), REGRESSION) for path in opaque]
-        for finding, standing in sorted(weighed + unread, key=_in_order):
+        for finding, weight in sorted(weighed + unread, key=_in_order):
             if finding.effect == UNSURE:
                 verdict.unsure.append(finding)
             elif _is_unfetched(finding) and finding.path in self._step.changes:
@@ -140,9 +140,9 @@ class _Comparison:
                 verdict.unsure.append(finding._replace(effect=UNSURE, fix=fix))
             elif finding.effect == SKIPPED:
                 verdict.skipped.append(finding)
-            elif standing == DEBT or finding in self._waivers:
+            elif weight == DEBT or finding in self._waivers:
                 verdict.debt.append(finding)
-            elif standing == WARNING or not _blocks(finding, self._policy):
+            elif weight == WARNING or not _blocks(finding, self._policy):
                 verdict.warnings.append(finding)
             else:
                 verdict.regressions.append(finding)
@@ -161,25 +161,25 @@ class _Comparison:
             weighed += self._of_change(gate.compare, weighed)
         if self._all_findings is not None:
             reported = {(finding.path, finding.line) for finding, _ in weighed}
-            left = left_by_deletions(gate, self._store, self._scene, self._floor.commit)
+            left = left_by_deletions(gate, self._store, self._scene, self._baseline.commit)
             weighed += ((f, REGRESSION) for f in left if (f.path, f.line) not in reported)
         if name in COMMITTED_ONLY:
             return weighed
         return [
-            (finding, DEBT if excused.allows(finding.identity, finding.size) else standing)
-            for finding, standing in weighed
+            (finding, DEBT if excused.allows(finding.identity, finding.size) else weight)
+            for finding, weight in weighed
         ]
 
     def _of_change(
         self, find: Callable[[Step], Iterable[Finding]], known: list[Weighed]
     ) -> list[Weighed]:
-        reported = {(each.path, each.line) for each, standing in known if standing != DEBT}
+        reported = {(each.path, each.line) for each, weight in known if weight != DEBT}
         found = (each for each in find(self._step) if (each.path, each.line) not in reported)
         return [(each, REGRESSION) for each in found if is_judged(each, self._policy.intent)]
 
-    def _since_floor(self, gate: ChangeGate, known: list[Weighed]) -> list[Weighed]:
+    def _since_baseline(self, gate: ChangeGate, known: list[Weighed]) -> list[Weighed]:
         """When everything is examined: what would have blocked a commit since the baseline."""
-        commit = self._floor.commit if gate.since and self._all_findings is not None else None
+        commit = self._baseline.commit if gate.since and self._all_findings is not None else None
         if not (gate.since and commit) or commit == self._parents[0].atlas.snapshot.commit:
             return []
         reported = {finding.identity for finding, _ in known}
@@ -209,28 +209,30 @@ class _Comparison:
         for parent in self._parents:
             parent.examine(gate, suspected)
         for finding in found:
-            standing = DEBT
+            weight = DEBT
             if finding in suspected:
-                weights = (gate.weigh(finding, self._scene, p, self._floor) for p in self._parents)
-                standing = min(weights)
+                weights = (
+                    gate.weigh(finding, self._scene, p, self._baseline) for p in self._parents
+                )
+                weight = min(weights)
             if self._all_findings is not None:
-                yield self._against_floor(gate, finding, standing)
+                yield self._against_baseline(gate, finding, weight)
             else:
-                yield finding, standing
+                yield finding, weight
 
-    def _against_floor(self, gate: StateGate, finding: Finding, standing: int) -> Weighed:
+    def _against_baseline(self, gate: StateGate, finding: Finding, weight: int) -> Weighed:
         """A finding that a parent has is still a regression if the baseline lacks it."""
-        floor = self._floor
-        if standing == REGRESSION or finding.effect in (SKIPPED, UNSURE):
-            return finding, standing
-        if gate.weigh(finding, self._scene, floor, floor) != REGRESSION:
-            return finding, standing
-        if not floor.remedy or floor.has(finding) or not _blocks(finding, self._policy):
-            return finding._replace(is_inherited=standing == DEBT), REGRESSION
+        baseline = self._baseline
+        if weight == REGRESSION or finding.effect in (SKIPPED, UNSURE):
+            return finding, weight
+        if gate.weigh(finding, self._scene, baseline, baseline) != REGRESSION:
+            return finding, weight
+        if not baseline.remedy or baseline.has(finding) or not _blocks(finding, self._policy):
+            return finding._replace(is_inherited=weight == DEBT), REGRESSION
         if finding in self._waivers:
             return finding, DEBT
-        fix = f"this clone cannot show whether it is old debt: {floor.remedy}"
-        return finding._replace(effect=UNSURE, fix=fix), standing
+        fix = f"this clone cannot show whether it is old debt: {baseline.remedy}"
+        return finding._replace(effect=UNSURE, fix=fix), weight
 
     def _suspects(self, gate: StateGate) -> Paths:
         """Only where it may differ from every parent can the candidate have something new."""

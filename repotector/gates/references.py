@@ -56,7 +56,7 @@ class Parent:
         return path if self.atlas.file(path) else self.renames.get(path, path)
 
 
-class Floor:
+class BaselineReference:
     """The baseline. What it does not list is looked for in the commit that it was taken at."""
 
     def __init__(

@@ -20,7 +20,7 @@ from repotector.gates.inventory import Inventory
 from repotector.gates.judge import judge
 from repotector.gates.loosening import loosenings
 from repotector.gates.policies import readable_baseline, stored_baseline
-from repotector.gates.references import Floor
+from repotector.gates.references import BaselineReference
 from repotector.gates.sizes import size_of
 from repotector.gates.standing_intent import stored_intent
 from repotector.git.renames import find_renames
@@ -100,8 +100,10 @@ class Review:
         store, atlas = self._step.store, self._atlas
         old_policy, new_policy = Policy(self._new_intent, old), Policy(self._new_intent, new)
         inventory = Inventory(store, old_policy)
-        before = Floor(store, atlas, old_policy, inventory, self._parent.snapshot.commit)
-        after = Floor(store, atlas, new_policy, inventory, atlas.snapshot.commit)
+        before = BaselineReference(
+            store, atlas, old_policy, inventory, self._parent.snapshot.commit
+        )
+        after = BaselineReference(store, atlas, new_policy, inventory, atlas.snapshot.commit)
         listed = (Finding(*key, 0, "", size=size) for key, size in new.beyond(old).entries.items())
         present = (each for each in inventory.of(atlas) if each.effect in (BLOCKS, WARNS))
         for finding in {each.identity: each for each in (*present, *listed)}.values():
@@ -121,7 +123,7 @@ class Review:
         for path, record, how in weakened:
             yield Finding(NAME, "record", path, f"{record} {how}", 1, f"{record} {how}", FIX)
 
-    def of_marks(self) -> Iterator[Finding]:
+    def of_new_exemptions(self) -> Iterator[Finding]:
         """Each oversize file that newly counts as generated or vendored, and so has no budget."""
         scene, parent = self._step.scene, self._parent
         standards = scene.intent.data["standards"]
@@ -132,24 +134,26 @@ class Review:
             if file.kind not in lifted or not line_budget.is_code(file):
                 continue
             old = parent.file(file.path) or parent.file(self._renames.get(file.path, file.path))
-            was_budgeted = old.kind not in standards["exemptKinds"] if old else self._newly_marking
+            was_budgeted = (
+                old.kind not in standards["exemptKinds"] if old else self._new_linguist_rules
+            )
             lines = max(size_of(scene.atlas, file).lines, size_of(parent, old).lines if old else 0)
             if was_budgeted and lines > standards["maxFileLines"]:
                 message = f"now counts as {file.kind}, which lifts its line budget"
                 yield Finding(NAME, "exempt-kind", file.path, "", 1, message, FIX)
 
-    def of_imports_behind_marks(self) -> Iterator[Finding]:
+    def of_imports_hidden_by_attributes(self) -> Iterator[Finding]:
         """Each broken import that a new mark in `.gitattributes`, on either end of it, hides."""
-        step, marked = self._step, self._atlas
-        if not self._newly_marking:
+        step, with_rules = self._step, self._atlas
+        if not self._new_linguist_rules:
             return
-        undone = {path: Change(*reversed(step.changes[path])) for path in self._newly_marking}
-        unmarked = step.store.derive(marked, marked.snapshot._replace(changes=undone))
+        undone = {path: Change(*reversed(step.changes[path])) for path in self._new_linguist_rules}
+        without_rules = step.store.derive(with_rules, with_rules.snapshot._replace(changes=undone))
         policy = Policy(step.scene.intent, step.scene.baseline)
         others = set(gate_names()) - {broken_imports.NAME}
         shown, hidden = (
             judge(step.store, atlas, [self._parent.snapshot], policy, without=others).regressions
-            for atlas in (marked, unmarked)
+            for atlas in (with_rules, without_rules)
         )
         for each in set(hidden) - set(shown):
             message = f"a new mark in .gitattributes hides that it {each.message}"
@@ -160,14 +164,18 @@ class Review:
         return find_renames(self._repo, self._parent.snapshot, self._atlas.snapshot)
 
     @cached_property
-    def _newly_marking(self) -> set[str]:
+    def _new_linguist_rules(self) -> set[str]:
         """The `.gitattributes` files that gain a `linguist-` line."""
 
-        def marks(atlas: Atlas, path: str) -> set[str]:
+        def linguist_lines(atlas: Atlas, path: str) -> set[str]:
             return {line for line in (atlas.text(path) or "").splitlines() if "linguist-" in line}
 
         changed = (path for path in self._step.changes if basename(path) == ".gitattributes")
-        return {path for path in changed if marks(self._atlas, path) - marks(self._parent, path)}
+        return {
+            path
+            for path in changed
+            if linguist_lines(self._atlas, path) - linguist_lines(self._parent, path)
+        }
 
 
 def _is_larger(size: Size | None, other: Size | None) -> bool:

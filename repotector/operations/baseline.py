@@ -13,7 +13,7 @@ from repotector.gates.deletions import left_by_deletions
 from repotector.gates.finding import BLOCKS, WARNS, Identity
 from repotector.gates.gate import Policy, Scene
 from repotector.gates.inventory import Inventory
-from repotector.gates.references import Floor
+from repotector.gates.references import BaselineReference
 from repotector.git.policy_files import read_policy_file
 from repotector.git.process import GitError
 from repotector.git.snapshot import MissingBlobError
@@ -56,7 +56,7 @@ class BaselineReport(NamedTuple):
         return {"findings": self.findings, **changes}
 
 
-def measure_floor(workspace: Workspace, intent: Intent, old: Baseline) -> Baseline:
+def measure_baseline(workspace: Workspace, intent: Intent, old: Baseline) -> Baseline:
     """The baseline of the files on disk under `intent`. Nothing is written."""
     head = workspace.repo.head
     inventory = Inventory(workspace.atlases, Policy(intent, old))
@@ -72,8 +72,10 @@ def retake_baseline(workspace: Workspace) -> BaselineReport:
     repo, intent = workspace.repo, workspace.intent
     written = _written_baseline(workspace)
     policy = Policy(intent, written or Baseline())
-    old = Floor(workspace.atlases, workspace.atlas, policy, None, repo.head).moved_baseline()
-    new = measure_floor(workspace, intent, old)
+    old = BaselineReference(
+        workspace.atlases, workspace.atlas, policy, None, repo.head
+    ).moved_baseline()
+    new = measure_baseline(workspace, intent, old)
     tightened, loosened = old.beyond(new).entries, new.beyond(old).entries
     if written is None or new.entries != written.entries or _is_outdated(workspace, policy):
         write_inside(repo.root, BASELINE_PATH, new.render())

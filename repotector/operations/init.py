@@ -28,7 +28,7 @@ from repotector.install.wiring import choose_clients, wanted_parts
 from repotector.intent import INTENT_PATH
 from repotector.intent.intent import Intent
 from repotector.intent.published_schema import SCHEMA_NAME, schema_text
-from repotector.operations.baseline import measure_floor
+from repotector.operations.baseline import measure_baseline
 from repotector.operations.refresh import Refreshed, summarise
 from repotector.workspace.views import DATA_VIEWS, ROOT_VIEWS, write_view
 from repotector.workspace.wiring import (
@@ -184,8 +184,8 @@ def _policy_files(workspace: Workspace, intent: Intent) -> list[Part]:
     if not workspace.is_set_up:
         parts.append(OwnFile(INTENT_PATH, decode_path(intent.source)))
     if read_policy_file(workspace.repo.location, BASELINE_PATH) is None:
-        floor = measure_floor(workspace, intent, Baseline())
-        parts.append(OwnFile(BASELINE_PATH, floor.render().decode()))
+        baseline = measure_baseline(workspace, intent, Baseline())
+        parts.append(OwnFile(BASELINE_PATH, baseline.render().decode()))
     return [*parts, OwnFile(SCHEMA_PATH, schema_text()), VIEWS_IGNORED]
 
 

@@ -84,7 +84,7 @@ def test_no_intent_and_a_bad_one_are_never_a_pass(repo):
 
 def test_the_node_tools_files_load_unchanged(repo):
     repo.commit({"package.json": {}, "src/old.js": code_lines(400)})
-    floor = {
+    baseline = {
         "schema": "repotector.baseline/1",
         "builtAtHead": repo.git("rev-parse", "HEAD"),
         "lineBudget": {"src/old.js": 401, "src/unsaved.js": 351},
@@ -92,7 +92,9 @@ def test_the_node_tools_files_load_unchanged(repo):
         "trackedEnv": [],
         "structureMissing": [],
     }
-    repo.commit({INTENT: NODE_INTENT, BASELINE: floor, "src/unsaved.js": code_lines(350, "late")})
+    repo.commit(
+        {INTENT: NODE_INTENT, BASELINE: baseline, "src/unsaved.js": code_lines(350, "late")}
+    )
     found = verdict(repo)
     assert found["verdict"] == "pass"
     assert [path for _, path in places(found["debt"])] == ["src/old.js", "src/unsaved.js"]

@@ -87,8 +87,8 @@ def test_what_loosens_an_intent(tmp_path, change, keys):
 
 
 def move_commit(repo):
-    floor = json.loads(repo.commit().read(BASELINE))
-    repo.write({BASELINE: floor | {"commit": repo.git("rev-parse", "HEAD")}})
+    baseline = json.loads(repo.commit().read(BASELINE))
+    repo.write({BASELINE: baseline | {"commit": repo.git("rev-parse", "HEAD")}})
 
 
 @pytest.mark.parametrize(

@@ -79,18 +79,18 @@ def test_g6_the_next_commit_is_not_blamed_for_what_was_forced_in(repo):
 
 
 def test_g8_lines_above_a_finding_change_nothing(repo):
-    floor = layered(repo).read(BASELINE)
+    baseline = layered(repo).read(BASELINE)
     repo.write({"ui/page.py": "import os\nimport sys\n" + CROSSING})
     assert blocked_everywhere(repo) == []
     assert [finding["line"] for finding in verdict(repo)["debt"]] == [3]
     repo.run("baseline")
-    assert repo.read(BASELINE) == floor
+    assert repo.read(BASELINE) == baseline
 
 
 def test_g13_what_a_sharper_gate_finds_in_old_code_is_debt(repo):
     # The baseline of a release that did not see this violation names the same commit.
-    floor = json.loads(layered(repo).read(BASELINE)) | {"findings": []}
-    repo.commit({BASELINE: floor}).commit({"README.md": "# Shop\n"})
+    baseline = json.loads(layered(repo).read(BASELINE)) | {"findings": []}
+    repo.commit({BASELINE: baseline}).commit({"README.md": "# Shop\n"})
     found = verdict(repo)
     assert (found["verdict"], places(found["debt"])) == ("pass", PAGE)
     repo.run("baseline")

@@ -43,7 +43,7 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
             yield Finding(NAME, RULE, file.path, "", 1, message, fix, size=(size.lines, size.code))
 
 
-def weigh(finding: Finding, scene: Scene, earlier: Reference, floor: Reference) -> int:
+def weigh(finding: Finding, scene: Scene, earlier: Reference, baseline: Reference) -> int:
     """An oversize file is debt until it grows, and a regression once it outgrows its headroom."""
     assert finding.size
     now, before = Size(*finding.size), earlier.size_of(finding)
@@ -53,7 +53,7 @@ def weigh(finding: Finding, scene: Scene, earlier: Reference, floor: Reference) 
         return DEBT
     standards = scene.intent.data["standards"]
     budget, headroom = standards["maxFileLines"], standards["headroomPercent"]
-    record = floor.size_of(finding)
+    record = baseline.size_of(finding)
     if _before_joining_lines(before, record, budget).lines <= budget:
         return REGRESSION if _lines_worth(now.code, before) > budget else WARNING
     # The record keeps headroom from compounding; the parent keeps paid debt from returning.
@@ -62,7 +62,7 @@ def weigh(finding: Finding, scene: Scene, earlier: Reference, floor: Reference) 
         # That line was crossed by an earlier change. This one answers for the next line.
         step = max(record.code * headroom / 100, 1)
         allowed += math.ceil((before.code - allowed) / step) * step
-    grown_from = allowed if earlier is floor else before.code
+    grown_from = allowed if earlier is baseline else before.code
     is_hotfix = headroom > 0 and _lines_worth(now.code - grown_from, before) <= HOTFIX_LINES
     return WARNING if now.code <= allowed or is_hotfix else REGRESSION
 

@@ -18,8 +18,8 @@ def find(step: Step) -> Iterator[Finding]:
     yield from review.of_intent()
     yield from review.of_baseline()
     yield from review.of_records()
-    yield from review.of_marks()
-    yield from review.of_imports_behind_marks()
+    yield from review.of_new_exemptions()
+    yield from review.of_imports_hidden_by_attributes()
     yield from (finding._replace(gate=NAME) for finding in allows_added(step))
 
 

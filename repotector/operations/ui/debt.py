@@ -8,8 +8,8 @@ from typing import Any
 from repotector.gates.finding import Finding
 from repotector.gates.gate import active_gates, is_judged
 from repotector.gates.policies import policy_on_disk
-from repotector.gates.references import Floor
-from repotector.operations.baseline import measure_floor
+from repotector.gates.references import BaselineReference
+from repotector.operations.baseline import measure_baseline
 from repotector.operations.gates.uncommitted import judge_worktree
 from repotector.workspace.workspace import Workspace
 
@@ -26,8 +26,10 @@ def gates(workspace: Workspace) -> dict[str, Any]:
 def _paid(workspace: Workspace) -> Iterator[dict[str, Any]]:
     """The baseline's findings that are gone. Moving a file or switching a gate off pays nothing."""
     repo, intent, atlas = workspace.repo, workspace.intent, workspace.atlas
-    then = Floor(workspace.atlases, atlas, policy_on_disk(repo), None, repo.head).moved_baseline()
-    now, active = measure_floor(workspace, intent, then).entries, active_gates(intent)
+    then = BaselineReference(
+        workspace.atlases, atlas, policy_on_disk(repo), None, repo.head
+    ).moved_baseline()
+    now, active = measure_baseline(workspace, intent, then).entries, active_gates(intent)
     for identity in sorted(then.entries.keys() - now.keys()):
         gone, size = Finding(*identity, 0, ""), then.entries[identity]
         if gone.gate in active and is_judged(gone, intent) and gone.path not in intent.excluded:
