@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from repotector.base.paths import is_within
-from repotector.decisions.index import Closure, Index, paged
+from repotector.decisions.index import ClosedOption, Index, paged
 from repotector.decisions.links import in_force_for, link
 from repotector.decisions.options.names import key_of, trigger_words, with_clients
 from repotector.decisions.options.phrases import chosen_names, kept_keys, option_names
@@ -22,19 +22,19 @@ def compile_index(parsed: Sequence[Record], problems: Iterable[Problem]) -> Inde
     linked, dangling = link(parsed)
     rules_of = cache(scope_rules)
     records = [record._replace(scope_rules=rules_of(record.scope)) for record in linked]
-    closures = _with_disputes(records, [*_rejections(records), *_former_choices(records)])
+    closed_options = _with_disputes(records, [*_rejections(records), *_former_choices(records)])
     by_scope = defaultdict(list)
     for number, record in enumerate(records):
         if record.is_live and record.scope and record.kind != CONTRACT:
             by_scope[record.scope, record.base, record.overruled_in].append(number)
     triggers = defaultdict(list)
-    for number, closure in enumerate(closures):
-        for word in trigger_words(closure.names):
+    for number, closed_option in enumerate(closed_options):
+        for word in trigger_words(closed_option.names):
             triggers[word].append(number)
     former_paths = (old for record in records for old, _ in record.moved)
     return Index(
         paged(records),
-        paged(closures),
+        paged(closed_options),
         [
             (each, tuple(found))
             for key, found in by_scope.items()
@@ -71,7 +71,7 @@ def renamed(record: Record, moves: Mapping[str, str]) -> Record:
     )
 
 
-def _rejections(records: Sequence[Record]) -> Iterator[Closure]:
+def _rejections(records: Sequence[Record]) -> Iterator[ClosedOption]:
     for number, record in enumerate(records):
         if not (record.is_live and record.rejected):
             continue
@@ -81,10 +81,10 @@ def _rejections(records: Sequence[Record]) -> Iterator[Closure]:
             if record.is_prose:
                 # Choosing "SLF4J with Log4j2" over "Log4j2" does not rule Log4j2 out.
                 names = tuple(name for name in names if key_of(name) not in kept)
-            yield Closure(number, option, why, with_clients(names, kept), record.is_prose)
+            yield ClosedOption(number, option, why, with_clients(names, kept), record.is_prose)
 
 
-def _former_choices(records: Sequence[Record]) -> Iterator[Closure]:
+def _former_choices(records: Sequence[Record]) -> Iterator[ClosedOption]:
     """What a superseded record chose is closed by its successors, unless they keep it."""
     numbers = {record.id: number for number, record in enumerate(records)}
     by_id = {record.id: record for record in records}
@@ -96,10 +96,12 @@ def _former_choices(records: Sequence[Record]) -> Iterator[Closure]:
             option = names[0] if names else old.choice
             names = with_clients(names, kept)
             for successor in closers:
-                yield Closure(numbers[successor.id], option, "", names, old.is_prose, old.id)
+                yield ClosedOption(numbers[successor.id], option, "", names, old.is_prose, old.id)
 
 
-def _with_disputes(records: list[Record], closures: Iterable[Closure]) -> list[Closure]:
+def _with_disputes(
+    records: list[Record], closed_options: Iterable[ClosedOption]
+) -> list[ClosedOption]:
     """Note on `records` who chose what another closed. In a monorepo the nearer one wins."""
     choosers = defaultdict(list)
     for number, record in enumerate(records):
@@ -112,12 +114,12 @@ def _with_disputes(records: list[Record], closures: Iterable[Closure]) -> list[C
             records[number] = records[number]._replace(notes=(*notes, text))
 
     judged = []
-    for closure in closures:
-        closer = records[closure.record]
+    for closed_option in closed_options:
+        closer = records[closed_option.record]
         reopened_in, upheld_by = [], ""
-        for number in {each for name in closure.names for each in choosers[key_of(name)]}:
+        for number in {each for name in closed_option.names for each in choosers[key_of(name)]}:
             chooser = records[number]
-            if number == closure.record or not may_overlap(closer, chooser):
+            if number == closed_option.record or not may_overlap(closer, chooser):
                 continue
             if chooser.status == CONFIRMED and not is_within(closer.base, chooser.base):
                 reopened_in.append(chooser.base)
@@ -126,8 +128,15 @@ def _with_disputes(records: list[Record], closures: Iterable[Closure]) -> list[C
                 upheld_by = max(upheld_by, chooser.id)
             # A proposal to replace a record is noted as that already.
             is_proposal = closer.id in chooser.supersedes or chooser.id in closer.supersedes
-            if not is_proposal and (not closure.is_inferred or chooser.format != closer.format):
-                note(number, f"contradicts {closer.id}, which closed {closure.option}")
-                note(closure.record, f"contradicted by {chooser.id}, which chose {closure.option}")
-        judged.append(closure._replace(reopened_in=tuple(sorted(reopened_in)), upheld_by=upheld_by))
+            if not is_proposal and (
+                not closed_option.is_inferred or chooser.format != closer.format
+            ):
+                note(number, f"contradicts {closer.id}, which closed {closed_option.option}")
+                note(
+                    closed_option.record,
+                    f"contradicted by {chooser.id}, which chose {closed_option.option}",
+                )
+        judged.append(
+            closed_option._replace(reopened_in=tuple(sorted(reopened_in)), upheld_by=upheld_by)
+        )
     return judged

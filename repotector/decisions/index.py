@@ -17,7 +17,7 @@ from repotector.git.location import Location
 _SLOTS, _PAGE = 64, 32
 
 
-class Closure(NamedTuple):
+class ClosedOption(NamedTuple):
     """An option that is not to be proposed again."""
 
     record: int
@@ -40,7 +40,7 @@ class Index(NamedTuple):
     """Rows stay packed until asked for, so that a thousand cost little more than ten."""
 
     record_pages: Sequence[bytes] = ()
-    closure_pages: Sequence[bytes] = ()
+    closed_option_pages: Sequence[bytes] = ()
     scopes: Sequence[tuple[str, tuple[int, ...]]] = ()
     """Text that any path in a scope holds, and the live records with that scope."""
     triggers: Mapping[str, tuple[int, ...]] = {}
@@ -53,10 +53,12 @@ class Index(NamedTuple):
     def records(self, numbers: Iterable[int] | None = None) -> list[Record]:
         return list(map(Record._make, _rows(self.record_pages, numbers)))
 
-    def rulings(self, numbers: Iterable[int] | None = None) -> list[tuple[Closure, Record]]:
+    def rulings(self, numbers: Iterable[int] | None = None) -> list[tuple[ClosedOption, Record]]:
         """Closures, each with the record that stands against the option."""
-        closures = list(map(Closure._make, _rows(self.closure_pages, numbers)))
-        return list(zip(closures, self.records(each.record for each in closures), strict=True))
+        closed_options = list(map(ClosedOption._make, _rows(self.closed_option_pages, numbers)))
+        return list(
+            zip(closed_options, self.records(each.record for each in closed_options), strict=True)
+        )
 
     @property
     def problems(self) -> list[Problem]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from repotector.base.text import one_line, some
-from repotector.decisions.index import Closure, Index
+from repotector.decisions.index import ClosedOption, Index
 from repotector.decisions.layout import bases_of
 from repotector.decisions.options.names import key_of
 from repotector.decisions.record import ASK, BLOCK, CONFIRMED, ENFORCEMENTS, Record
@@ -60,15 +60,15 @@ def weakened_records(
     return found
 
 
-_Closed = dict[str, dict[str, tuple[str, Closure]]]
+_Closed = dict[str, dict[str, tuple[str, ClosedOption]]]
 """For each record's id, by key: each name that it closes, with the closure."""
 
 
 def _closed(index: Index) -> _Closed:
     closed: _Closed = defaultdict(dict)
-    for closure, record in index.rulings():
-        for name in closure.names:
-            closed[record.id][key_of(name)] = name, closure
+    for closed_option, record in index.rulings():
+        for name in closed_option.names:
+            closed[record.id][key_of(name)] = name, closed_option
     return closed
 
 

@@ -32,7 +32,8 @@ def reopened_by_edit(
     found = reopenings(index, path, version(before), version(after))
     # Only the gate can see whether the repository already relies on what an ADR turned down.
     return [
-        each._replace(level=WARN) if each.ruling.closure.is_inferred else each for each in found
+        each._replace(level=WARN) if each.ruling.closed_option.is_inferred else each
+        for each in found
     ]
 
 

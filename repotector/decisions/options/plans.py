@@ -29,7 +29,7 @@ def rulings_on(index: Index, plan: str) -> tuple[list[Ruling], list[Ruling]]:
     closed: list[Ruling] = []
     unclear: list[Ruling] = []
     for ruling in map(Ruling._make, index.rulings()):
-        names = [name for name in ruling.closure.names if key_of(name) in letters]
+        names = [name for name in ruling.closed_option.names if key_of(name) in letters]
         means = [name for name in names if is_named_as_a_means(plan, name)]
         is_proposed = (
             any(is_proposed_in_plan(plan, name) for name in names)
@@ -49,27 +49,27 @@ def _is_the_library(name: str, ruling: Ruling, subject: set[str]) -> bool:
 
 def _describes(ruling: Ruling, sentence: str, terms: set[str]) -> bool:
     """For an option that is an approach: nearly all its words, and more than of the choice."""
-    if any(" " not in name for name in ruling.closure.names):
+    if any(" " not in name for name in ruling.closed_option.names):
         return False
-    option = terms_of(ruling.closure.option)
+    option = terms_of(ruling.closed_option.option)
     shared = option & terms
     if not shared or len(shared) < _LEAST_SHARED * len(option):
         return False
     chosen = terms_of(ruling.record.choice)
     telling = shared - chosen
     is_choice = chosen <= terms and len(chosen) >= len(shared)
-    if len(option) == 1 and key_of(sentence) != key_of(ruling.closure.option):
+    if len(option) == 1 and key_of(sentence) != key_of(ruling.closed_option.option):
         return False
     return bool(telling) and not is_choice and not is_turned_down(sentence, shared)
 
 
 def _stands_alone(ruling: Ruling) -> bool:
-    closure = ruling.closure
-    is_product = any(" " not in name and not reads_as_english(name) for name in closure.names)
-    is_long = len(terms_of(closure.option)) >= _FEWEST_TO_STAND_ALONE
-    return not closure.is_inferred or is_product or is_long
+    closed_option = ruling.closed_option
+    is_product = any(" " not in name and not reads_as_english(name) for name in closed_option.names)
+    is_long = len(terms_of(closed_option.option)) >= _FEWEST_TO_STAND_ALONE
+    return not closed_option.is_inferred or is_product or is_long
 
 
 def _subject(ruling: Ruling) -> set[str]:
     record = ruling.record
-    return terms_of(f"{record.title} {record.choice}") - terms_of(ruling.closure.option)
+    return terms_of(f"{record.title} {record.choice}") - terms_of(ruling.closed_option.option)

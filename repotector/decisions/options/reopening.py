@@ -83,11 +83,11 @@ def reopenings(index: Index, path: str, before: Version, after: Version) -> list
     earlier_uses = cache(lambda: _uses(path, before))
     found: list[Reopening] = []
     for ruling in rulings:
-        keys = set(map(key_of, ruling.closure.names))
+        keys = set(map(key_of, ruling.closed_option.names))
         use = next((each for each in uses if each.keys & keys), None)
         if use is None:
             found += _mentioned(ruling, before.text, added)
-        elif not (ruling.closure.is_inferred and _is_standard(path, use)):
+        elif not (ruling.closed_option.is_inferred and _is_standard(path, use)):
             if any(each.keys & keys for each in earlier_uses()):
                 continue
             level = ruling.record.on_reopening if ruling.record.applies_to(path) else WARN
@@ -109,8 +109,10 @@ def doubts(index: Index, path: str, before: Version, after: Version) -> list[tup
 
 
 def _bears_on(ruling: Ruling, path: str) -> bool:
-    closure, record = ruling
-    if record.on_reopening == INFORM or any(is_within(path, base) for base in closure.reopened_in):
+    closed_option, record = ruling
+    if record.on_reopening == INFORM or any(
+        is_within(path, base) for base in closed_option.reopened_in
+    ):
         return False
     # A manifest above the scope serves it, but perhaps other code too, so that only warns.
     serves_scope = is_manifest(path) and any(
@@ -166,7 +168,7 @@ def _mentioned(
     from repotector.decisions.options.mentions import is_taken_up_in_file
 
     short_lines = [(number, text) for number, text in added if len(text) < _LONGEST_LINE]
-    for name in ruling.closure.names:
+    for name in ruling.closed_option.names:
         start = key_of(name)[:2]
         likely = ((n, text) for n, text in short_lines if start in text.lower())
         line = next((number for number, text in likely if is_taken_up_in_file(text, name)), 0)

@@ -5,31 +5,35 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from repotector.base.text import one_line, some
-from repotector.decisions.index import Closure
+from repotector.decisions.index import ClosedOption
 from repotector.decisions.record import Record, sentence
 
 
 class Ruling(NamedTuple):
-    closure: Closure
+    closed_option: ClosedOption
     record: Record
 
     def text(self) -> str:
         """The reason, the date and the choice, on one line."""
-        closure, record = self.closure, self.record
-        verb = f"was superseded ({one_line(closure.former)})" if closure.former else "was rejected"
+        closed_option, record = self.closed_option, self.record
+        verb = (
+            f"was superseded ({one_line(closed_option.former)})"
+            if closed_option.former
+            else "was rejected"
+        )
         date = f" on {one_line(record.date, 30)}" if record.date else ""
-        why = one_line(closure.why or record.reason, 220)
-        outcome = f"{one_line(closure.option, 80)} {verb}{date}"
+        why = one_line(closed_option.why or record.reason, 220)
+        outcome = f"{one_line(closed_option.option, 80)} {verb}{date}"
         parts = [
             sentence(f"{outcome}: {why}" if why else outcome),
             f"Chosen: {sentence(one_line(record.choice, 120))}",
             f"({one_line(record.id)}: {record.label()})",
         ]
-        if upheld := one_line(closure.upheld_by):
+        if upheld := one_line(closed_option.upheld_by):
             parts.append(f"Until a person agrees, {upheld} holds, which chose it.")
         return " ".join(parts)
 
-    def reach(self) -> str:
+    def scope_note(self) -> str:
         """Where it holds, if that is not everywhere."""
         where = some(self.record.scope or [self.record.base])
         return f" It holds in {one_line(where)}." if where else ""

@@ -78,7 +78,7 @@ def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
         return
     # A use that only moved from one file to another is nothing new.
     removed = Counter(
-        (each.ruling.closure, each.how)
+        (each.ruling.closed_option, each.how)
         for path in paths
         for each in reopenings(index, path, _version(atlas, path), _version(parent, path))
     )
@@ -90,8 +90,8 @@ def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
             if each in reopenings(index, path, _version(other, path), _version(atlas, path))
         ]
     for path, reopening in found:
-        removed[reopening.ruling.closure, reopening.how] -= 1
-        if removed[reopening.ruling.closure, reopening.how] < 0:
+        removed[reopening.ruling.closed_option, reopening.how] -= 1
+        if removed[reopening.ruling.closed_option, reopening.how] < 0:
             yield _finding(path, reopening, parent)
 
 
@@ -128,16 +128,16 @@ def _version(atlas: Atlas, path: str) -> Version:
 
 
 def _finding(path: str, reopening: Reopening, parent: Atlas) -> Finding:
-    closure, record = reopening.ruling
+    closed_option, record = reopening.ruling
     blocks = reopening.level == BLOCK
-    if blocks and closure.is_inferred:
+    if blocks and closed_option.is_inferred:
         # An ADR turned down what is in use for one purpose only, and not for the repository.
         blocks = not _is_in_use(reopening, parent)
     fix = (
         f"keep to the decision, or have a person supersede it: "
         f"`repotector decisions show {record.id}`"
     )
-    subject = f"{record.id}: {closure.option}"
+    subject = f"{record.id}: {closed_option.option}"
     effect = BLOCKS if blocks else WARNS
     return Finding(NAME, "reopened", path, subject, reopening.line, reopening.text(), fix, effect)
 
@@ -147,9 +147,9 @@ def _is_in_use(reopening: Reopening, atlas: Atlas) -> bool:
     from repotector.decisions.options.names import key_of
     from repotector.decisions.options.reopening import keys_in
 
-    closure = reopening.ruling.closure
-    keys = set(map(key_of, closure.names))
-    return not closure.former and any(
+    closed_option = reopening.ruling.closed_option
+    keys = set(map(key_of, closed_option.names))
+    return not closed_option.former and any(
         keys & keys_in(path, package)
         for path, resolution in atlas.resolutions().items()
         for package, _ in resolution.external

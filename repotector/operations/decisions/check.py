@@ -33,7 +33,7 @@ class Decided(NamedTuple):
         return 1 if self.rulings else 2 if self.is_in_doubt else 0
 
     def text(self) -> str:
-        closed = [f"CLOSED: {each.text()}{each.reach()}" for each in self.rulings]
+        closed = [f"CLOSED: {each.text()}{each.scope_note()}" for each in self.rulings]
         if closed:
             step = "To reopen one, record what has changed and name it under `supersedes`."
             lines = [*within_budget(closed), step]
@@ -56,15 +56,15 @@ class Decided(NamedTuple):
 
 
 def _row(ruling: Ruling) -> dict[str, Any]:
-    closure, record = ruling
+    closed_option, record = ruling
     return {
         "id": record.id,
-        "option": closure.option,
-        "why": closure.why or record.reason,
+        "option": closed_option.option,
+        "why": closed_option.why or record.reason,
         "date": record.date,
         "chose": record.choice,
         "status": record.status,
-        "supersedes": closure.former,
+        "supersedes": closed_option.former,
         "branch": record.branch,
         "scope": record.scope,
     }
