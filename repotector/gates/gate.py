@@ -85,14 +85,14 @@ class StateGate(NamedTuple):
 
     find: Callable[[Scene, Paths], Iterable[Finding]]
     """At least the findings on these paths."""
-    reach: Callable[[Atlas, Atlas, set[str]], Paths] = _reconsidered
+    affected_paths: Callable[[Atlas, Atlas, set[str]], Paths] = _reconsidered
     """The paths whose findings may differ between two atlases, given those whose content, kind or
     links may."""
     weigh: Callable[[Finding, Scene, Reference, Reference], int] = _known_or_new
     """A finding's standing beside an earlier state. The last argument is the baseline."""
     level: str = ERROR
     suspects: Callable[[Atlas, Atlas, set[str]], Paths] | None = None
-    """Where the second atlas may have a finding that the first lacks, if cheaper than `reach`."""
+    """Where the second atlas may have a finding that the first lacks, if cheaper than `affected_paths`."""
     compare: Callable[[Step], Iterable[Finding]] | None = None
     """Further findings, which show only beside the state before. One a line is enough."""
 

@@ -86,7 +86,7 @@ class Inventory:
         scene = Scene(atlas, *self._policy)
         findings: list[Finding] = []
         for name, gate in self.gates.items():
-            paths = gate.reach(earlier, atlas, reconsidered)
+            paths = gate.affected_paths(earlier, atlas, reconsidered)
             if paths is not None:
                 findings += (each for each in known if each.gate == name and each.path not in paths)
             findings += findings_of(gate, scene, paths)

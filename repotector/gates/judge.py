@@ -236,10 +236,12 @@ class _Comparison:
 
     def _suspects(self, gate: StateGate) -> Paths:
         """Only where it may differ from every parent can the candidate have something new."""
-        reach = gate.suspects or gate.reach
+        affected_paths = gate.suspects or gate.affected_paths
         candidate = self._scene.atlas
-        reaches = (reach(each.atlas, candidate, each.atlas.reconsidered) for each in self._parents)
-        bounded = [set(paths) for paths in reaches if paths is not None]
+        affected = (
+            affected_paths(each.atlas, candidate, each.atlas.reconsidered) for each in self._parents
+        )
+        bounded = [set(paths) for paths in affected if paths is not None]
         return set.intersection(*bounded) if bounded else None
 
 

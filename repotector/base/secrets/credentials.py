@@ -32,7 +32,7 @@ _UNREAL_HOST = (
     rb"[^.]*|127\..*|0\.0\.0\.0|(?:.*\.)?(?:example(?:\.\w+)?|test|invalid|local(?:host)?)"
 )
 
-_FIELDS_REACH = 300
+_FIELDS_DISTANCE = 300
 _NEXT_LITERAL = rb';"\s*+[+.&]?\s*+[$@f]?"'
 _SERVER_WORDS = (b"server=", b"host=", b"source=", b"addr", b"dsn=", b"name=", b"://", b",password")
 _SERVER = rb"(?:server|host(?:name|addr)?|data ?source|addr(?:ess)?|dsn)"
@@ -90,11 +90,11 @@ def _in_fields(data: bytes) -> Iterator[Login]:
         for at in places_of(mark, lowered):
             if at and lowered[at - 1] not in b";&?, \"'":
                 continue
-            before = lowered[max(at - _FIELDS_REACH, 0) : at]
+            before = lowered[max(at - _FIELDS_DISTANCE, 0) : at]
             if b';"' in before:
                 before = re.sub(_NEXT_LITERAL, b";", before)
             before = before.rpartition(b"\n")[2]
-            line = before + lowered[at : at + _FIELDS_REACH].partition(b"\n")[0]
+            line = before + lowered[at : at + _FIELDS_DISTANCE].partition(b"\n")[0]
             if mark.endswith(b" "):
                 # With spaces round its signs it looks like code, unless a name has a space too.
                 if not any(name in line for name in (b"user id", b"data source")):

@@ -13,7 +13,7 @@ from repotector.decisions.options.english import reads_as_english
 from repotector.decisions.options.names import key_of
 from repotector.decisions.terms import terms_of
 
-_REACH = 120
+_MAX_DISTANCE = 120
 _END = r"\s*(?:$|[,;:!?)]|\.(?!\w))"
 _FOLLOWS_A_NAME = rf"{_END}|\s+(?:for|to|as|in|instead|and|or|here|again|because|when|so|rather)\b"
 _ADOPTS = (
@@ -71,7 +71,9 @@ def _mentions(text: str, name: str) -> Iterator[Mention]:
     spelled = "[ ._/-]?".join(map(re.escape, key_of(name)))
     for found in re.finditer(rf"(?i)(?<![^\W_])@?{spelled}(?:\.?js)?(?![^\W_])", text):
         start, end = found.span()
-        mention = Mention(text[max(0, start - _REACH) : start], found[0], text[end : end + _REACH])
+        mention = Mention(
+            text[max(0, start - _MAX_DISTANCE) : start], found[0], text[end : end + _MAX_DISTANCE]
+        )
         if not mention.follows(_TURNS_DOWN) and not mention.precedes(_IS_TURNED_DOWN):
             yield mention
 

@@ -17,6 +17,7 @@ from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.gates.finding import SKIPPED, WARNS, Finding
 from repotector.gates.gate import Paths, Scene, StateGate, Step
+from repotector.gates.imports.affected_paths import affected_importers, endangered_importers
 from repotector.gates.imports.augmented import is_added
 from repotector.gates.imports.certainty import (
     doubt_about,
@@ -33,7 +34,6 @@ from repotector.gates.imports.changed import (
     new_dead_ends,
 )
 from repotector.gates.imports.libraries import is_namesake
-from repotector.gates.imports.reach import affected_importers, endangered_importers
 from repotector.git.paths import ignored
 from repotector.languages.facts import STAR, Link, Unresolved
 from repotector.symbols.names import MISSING, Origin, origin_of

@@ -26,7 +26,7 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
             yield Finding("cycles", "load-time", file.path, "", line, message, _FIX)
 
 
-def reach(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
+def affected_paths(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
     """The changed files, and every file in a cycle with one whose imports changed."""
     before, after = (load_time_imports(atlas, reconsidered) for atlas in (one, other))
     rewired = {path for path in reconsidered if before[path].keys() != after[path].keys()}
@@ -41,4 +41,4 @@ def suspects(earlier: Atlas, later: Atlas, reconsidered: set[str]) -> Paths:
     return joined - cycles_through(earlier, importers).keys() if joined else set()
 
 
-GATE = StateGate(find, reach, level=WARN, suspects=suspects)
+GATE = StateGate(find, affected_paths, level=WARN, suspects=suspects)

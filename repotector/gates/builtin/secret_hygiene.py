@@ -227,9 +227,9 @@ def _env_finding(atlas: Atlas, path: str) -> Finding:
     return Finding(NAME, _ENV_FILE, path, "", 1, message, fix, WARNS if is_fixture else BLOCKS)
 
 
-def reach(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
+def affected_paths(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
     """The changed files, with our own, which no atlas lists."""
     return reconsidered.union(filter(is_own_path, diff(one.repo, one.snapshot, other.snapshot)))
 
 
-GATE = StateGate(find, reach, compare=left_in_history)
+GATE = StateGate(find, affected_paths, compare=left_in_history)

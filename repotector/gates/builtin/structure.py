@@ -26,4 +26,4 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
             yield Finding("structure", "required", path, "", 0, message, fix, causes=(INTENT_PATH,))
 
 
-GATE = StateGate(find, reach=lambda one, other, reconsidered: None)
+GATE = StateGate(find, affected_paths=lambda one, other, reconsidered: None)
