@@ -10,7 +10,7 @@ from repotector.atlas.ledger import Ledger
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.surface import sql_tables
 from repotector.languages.surface.entity import READERS, SQL, STORED, Entity, entities_in
-from repotector.languages.surface.sql_tables import Step
+from repotector.languages.surface.sql_tables import TableChange
 
 _ENTITIES = Scan("entities", entities_in, limit=PARSE_LIMIT)
 _STEPS = Scan("tables", sql_tables.steps_in)
@@ -24,7 +24,7 @@ def all_entities(ledger: Ledger) -> list[Entity]:
     migrations = ledger.scanned(_STEPS, (SQL,))
     in_order = sorted((path for path in migrations if not re.search(_UNDOES, path)), key=_numbered)
     return [
-        *_tables((path, Step._make(row)) for path in in_order for row in migrations[path]),
+        *_tables((path, TableChange._make(row)) for path in in_order for row in migrations[path]),
         *(Entity(*row)._replace(path=path) for path, rows in declared.items() for row in rows),
     ]
 
@@ -34,7 +34,7 @@ def _numbered(path: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(20), path)
 
 
-def _tables(steps: Iterable[tuple[str, Step]]) -> Iterable[Entity]:
+def _tables(steps: Iterable[tuple[str, TableChange]]) -> Iterable[Entity]:
     """What is left when all the steps have run."""
     tables: dict[str, Entity] = {}
     for path, step in steps:

@@ -25,7 +25,7 @@ _STATEMENT = (
 _NO_COLUMNS = ("constraint", "primary", "foreign", "unique", "key", "index", "check")
 
 
-class Step(NamedTuple):
+class TableChange(NamedTuple):
     action: str
     table: str
     line: int
@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
 def steps_in(data: bytes | None, extension: str) -> list[tuple[object, ...]]:
     source = re.split(_UNDO, normalised(data or b""), maxsplit=1)[0]
-    steps: list[Step] = []
+    steps: list[TableChange] = []
     line, counted = 1, 0
     for found in re.finditer(_STATEMENT, source):
         if found["wanted"]:
@@ -47,21 +47,21 @@ def steps_in(data: bytes | None, extension: str) -> list[tuple[object, ...]]:
     return list(map(tuple, steps))
 
 
-def _steps(root: Node, initial: bytes, line: int) -> Iterator[Step]:
+def _steps(root: Node, initial: bytes, line: int) -> Iterator[TableChange]:
     table, *others = _tables(root) or [""]
     if not table or any(descendants(root, ("keyword_temp", "keyword_temporary"))):
         return
     if initial == b"d":
-        yield Step(DROP, table, line, {})
+        yield TableChange(DROP, table, line, {})
         return
-    yield Step(CREATE if initial == b"c" else ADD, table, line, _columns(root))
+    yield TableChange(CREATE if initial == b"c" else ADD, table, line, _columns(root))
     for dropped in descendants(root, ("drop_column",)):
-        yield Step(REMOVE, table, line, {_name(field(dropped, "name")): []})
+        yield TableChange(REMOVE, table, line, {_name(field(dropped, "name")): []})
     for renamed in descendants(root, ("rename_column",)):
-        yield Step(REMOVE, table, line, {_name(field(renamed, "old_name")): []})
-        yield Step(ADD, table, line, {_name(field(renamed, "new_name")): []})
+        yield TableChange(REMOVE, table, line, {_name(field(renamed, "old_name")): []})
+        yield TableChange(ADD, table, line, {_name(field(renamed, "new_name")): []})
     if others and (initial == b"r" or any(descendants(root, ("rename_object",)))):
-        yield Step(RENAME, table, line, {}, others[0])
+        yield TableChange(RENAME, table, line, {}, others[0])
 
 
 def _columns(root: Node) -> dict[str, list[str]]:

@@ -19,7 +19,7 @@ _PROGRAM = (sys.executable, "-P", "-m", "repotector")
 _KEPT = ("PATH", "PYTHON", "LANG", "LC_", "TMP", "TEMP", "SYSTEMROOT", "LD_", "DYLD_", "GIT_EXEC")
 
 
-class Step(NamedTuple):
+class CommandRun(NamedTuple):
     folder: str
     command: str
     status: int
@@ -51,7 +51,7 @@ class Sandbox:
         for path, text in files.items():
             write_atomic(os.path.join(self._root, folder, path), text.encode(), durable=False)
 
-    def run(self, folder: str, command: str, expected: int = 0) -> Step:
+    def run(self, folder: str, command: str, expected: int = 0) -> CommandRun:
         """`command` is git's or ours. The story stops if it does not end as `expected`."""
         program, *arguments = shlex.split(command)
         where = os.path.join(self._root, folder)
@@ -72,4 +72,4 @@ class Sandbox:
                 f"the demo expected `{command}` to exit with {expected}, not {status}",
                 one_line(output, 600),
             )
-        return Step(folder, command, status, output.rstrip())
+        return CommandRun(folder, command, status, output.rstrip())

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from repotector.operations.demo import shop
-from repotector.operations.demo.sandbox import Sandbox, Step
+from repotector.operations.demo.sandbox import CommandRun, Sandbox
 
 _MAIN, _PRICES, _COUPONS = "shop", "prices", "coupons"
 _REFUSED = 1
@@ -20,7 +20,7 @@ _OPENING = (
 
 class Scene(NamedTuple):
     title: str
-    steps: list[Step]
+    steps: list[CommandRun]
 
 
 class Demo(NamedTuple):
@@ -81,17 +81,17 @@ def _set_up(sandbox: Sandbox) -> None:
         sandbox.run(_MAIN, command)
 
 
-def _arrive(sandbox: Sandbox) -> Iterator[Step | str]:
+def _arrive(sandbox: Sandbox) -> Iterator[CommandRun | str]:
     yield sandbox.run(_PRICES, 'repotector handshake --who claude --purpose "tidy prices"')
     yield sandbox.run(_COUPONS, 'repotector handshake --who codex --purpose "add coupons"')
 
 
-def _claim(sandbox: Sandbox) -> Iterator[Step | str]:
+def _claim(sandbox: Sandbox) -> Iterator[CommandRun | str]:
     yield sandbox.run(_PRICES, 'repotector claim shop/prices.py shop/cart.py --reason "a rename"')
     yield sandbox.run(_COUPONS, "repotector claim shop/cart.py", _REFUSED)
 
 
-def _merge(sandbox: Sandbox) -> Iterator[Step | str]:
+def _merge(sandbox: Sandbox) -> Iterator[CommandRun | str]:
     yield "claude renames parse() to to_cents(). codex calls parse() in a new file."
     for folder, files in ((_PRICES, shop.RENAME), (_COUPONS, shop.COUPONS)):
         sandbox.write(folder, files)
@@ -102,19 +102,19 @@ def _merge(sandbox: Sandbox) -> Iterator[Step | str]:
     yield sandbox.run(_COUPONS, "repotector merge-check", _REFUSED)
 
 
-def _reopen(sandbox: Sandbox) -> Iterator[Step | str]:
+def _reopen(sandbox: Sandbox) -> Iterator[CommandRun | str]:
     plan = "use requests to validate coupons"
     yield sandbox.run(_COUPONS, f'repotector decisions check "{plan}"', _REFUSED)
 
 
-def _leak(sandbox: Sandbox) -> Iterator[Step | str]:
+def _leak(sandbox: Sandbox) -> Iterator[CommandRun | str]:
     yield "codex pastes an AWS key into shop/settings.py, and stages it."
     sandbox.write(_COUPONS, shop.leak())
     sandbox.run(_COUPONS, "git add --all")
     yield sandbox.run(_COUPONS, 'git commit -m "Add settings"', _REFUSED)
 
 
-def _hand_over(sandbox: Sandbox) -> Iterator[Step | str]:
+def _hand_over(sandbox: Sandbox) -> Iterator[CommandRun | str]:
     yield sandbox.run(_PRICES, 'repotector depart --summary "parse() is now to_cents()."')
     yield sandbox.run(_MAIN, "repotector handshake --who gemini")
 
