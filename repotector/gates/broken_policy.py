@@ -7,10 +7,15 @@ from contextlib import suppress
 
 from repotector.base.errors import RepotectorError
 from repotector.gates.baseline import BASELINE_PATH, DamagedBaselineError
+from repotector.gates.effective_intent import (
+    BARE_INTENT,
+    UNAVAILABLE,
+    stored_intent,
+    written_intent,
+)
 from repotector.gates.finding import BLOCKS, UNSURE, WARNS, Finding
 from repotector.gates.gate import Scene
 from repotector.gates.policies import stored_baseline
-from repotector.gates.standing_intent import BARE_INTENT, UNAVAILABLE, stored_intent, written_intent
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, entry_at
 from repotector.intent import INTENT_PATH, LaterFormatError

@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from repotector.base.errors import RepotectorError
 from repotector.gates.baseline import BASELINE_PATH, Baseline, DamagedBaselineError
+from repotector.gates.effective_intent import UNAVAILABLE, intent_on_disk, stored_intent
 from repotector.gates.gate import Policy
-from repotector.gates.standing_intent import UNAVAILABLE, intent_on_disk, stored_intent
 from repotector.git.file_history import past_versions
 from repotector.git.policy_files import read_policy_file
 from repotector.git.repository import Repository, TooLargeError

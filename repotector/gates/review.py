@@ -14,6 +14,7 @@ from repotector.decisions.weakening import weakened_records
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.builtin import broken_imports, line_budget
 from repotector.gates.contexts import Contexts
+from repotector.gates.effective_intent import stored_intent
 from repotector.gates.finding import BLOCKS, WARNS, Finding, Size
 from repotector.gates.gate import OFF, Policy, Step, gate_names, level_of
 from repotector.gates.inventory import Inventory
@@ -22,7 +23,6 @@ from repotector.gates.loosening import loosenings
 from repotector.gates.policies import readable_baseline, stored_baseline
 from repotector.gates.references import BaselineReference
 from repotector.gates.sizes import size_of
-from repotector.gates.standing_intent import stored_intent
 from repotector.git.renames import find_renames
 from repotector.git.snapshot import Change
 from repotector.intent import INTENT_PATH

@@ -4,7 +4,7 @@ from contextlib import closing
 from itertools import chain
 
 from repotector.base.files import read_optional
-from repotector.gates.standing_intent import BARE_INTENT, readable_intents
+from repotector.gates.effective_intent import BARE_INTENT, readable_intents
 from repotector.git.file_history import past_versions
 from repotector.git.location import Location
 from repotector.git.repository import Repository

@@ -145,7 +145,7 @@ class Workspace:
         except RepotectorError:
             if not self._tolerates_broken_intent:
                 raise
-        from repotector.gates.standing_intent import intent_on_disk
+        from repotector.gates.effective_intent import intent_on_disk
 
         return intent_on_disk(self.repo)
 

@@ -7,6 +7,7 @@ from typing import Any
 from repotector.base.paths import ancestors, folder_of, follow, follow_all, join
 from repotector.languages.facts import TYPE_ONLY, Facts, Link, Resolution, Unresolved
 from repotector.languages.javascript import conventions, deno, manifests, packages, tsconfig
+from repotector.languages.javascript.fact_flags import AUGMENTING, REQUIRED
 from repotector.languages.javascript.files import (
     DECLARATIONS,
     Files,
@@ -15,7 +16,6 @@ from repotector.languages.javascript.files import (
     first_module,
 )
 from repotector.languages.javascript.interop import links_to
-from repotector.languages.javascript.marks import AUGMENTING, REQUIRED
 from repotector.languages.javascript.patterns import best_pattern
 from repotector.languages.settings import UNREADABLE
 from repotector.languages.source_tree import SourceTree

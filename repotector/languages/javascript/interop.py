@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from repotector.languages.facts import TYPE_ONLY, Import, Link, Names
+from repotector.languages.javascript.fact_flags import DEFAULT, ONE_VALUE, REQUIRED
 from repotector.languages.javascript.files import DECLARATIONS, Files
-from repotector.languages.javascript.marks import DEFAULT, ONE_VALUE, REQUIRED
 from repotector.languages.source_tree import SourceTree
 
 

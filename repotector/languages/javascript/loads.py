@@ -21,7 +21,7 @@ from repotector.languages.facts import (
     Import,
     Names,
 )
-from repotector.languages.javascript.marks import REQUIRED
+from repotector.languages.javascript.fact_flags import REQUIRED
 from repotector.languages.javascript.nodes import FUNCTIONS, WRAPPERS, name_of
 from repotector.languages.nodes import child_of_type, field_text, text_of
 

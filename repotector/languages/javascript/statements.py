@@ -18,7 +18,7 @@ from repotector.languages.facts import (
 from repotector.languages.javascript import declarations
 from repotector.languages.javascript.comments import documented
 from repotector.languages.javascript.declarations import Declared
-from repotector.languages.javascript.marks import AUGMENTING, DEFAULT
+from repotector.languages.javascript.fact_flags import AUGMENTING, DEFAULT
 from repotector.languages.javascript.nodes import is_load, name_of
 from repotector.languages.nodes import child_of_type, end_line_of, field_text, line_of, text_of
 

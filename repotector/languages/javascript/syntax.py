@@ -11,8 +11,8 @@ from operator import itemgetter
 from repotector.languages.facts import REEXPORT, Definition, Facts, Import
 from repotector.languages.javascript import components, recovery
 from repotector.languages.javascript.comments import file_purpose, jsdoc_types
+from repotector.languages.javascript.fact_flags import AUGMENTS, DEFAULT, ONE_VALUE
 from repotector.languages.javascript.loads import loads_in
-from repotector.languages.javascript.marks import AUGMENTS, DEFAULT, ONE_VALUE
 from repotector.languages.javascript.statements import Module
 
 # CommonJS and AMD make their exports at run time, wherever in the file they like.

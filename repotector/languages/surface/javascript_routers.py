@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from repotector.languages.javascript.marks import DEFAULT
+from repotector.languages.javascript.fact_flags import DEFAULT
 from repotector.languages.javascript.nodes import FUNCTIONS, is_load_call, unwrapped
 from repotector.languages.nodes import (
     above,

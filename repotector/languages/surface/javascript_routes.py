@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from repotector.languages.javascript.marks import DEFAULT
+from repotector.languages.javascript.fact_flags import DEFAULT
 from repotector.languages.javascript.nodes import FUNCTIONS, name_of
 from repotector.languages.nodes import above, descendants, enclosing, field, field_text, parts
 from repotector.languages.surface.expressions import (
