@@ -18,10 +18,10 @@ def run(workspace: Workspace, options: Namespace) -> Result:
 
 COMMAND = Command(
     GUARD,
-    "Take today's findings as the floor",
+    "Take today's findings as the baseline",
     run,
     details=(
-        "Shows what the new floor tightens and loosens. It is seldom needed: paid debt\n"
+        "Shows what a new baseline tightens and loosens. It is seldom needed: paid debt\n"
         "cannot return anyway. It also mends a damaged or conflicted baseline."
     ),
     examples=("baseline",),
