@@ -89,10 +89,10 @@ class StateGate(NamedTuple):
     """The paths whose findings may differ between two atlases, given those whose content, kind or
     links may."""
     weigh: Callable[[Finding, Scene, Reference, Reference], int] = _known_or_new
-    """A finding's standing beside an earlier state. The last argument is the baseline."""
+    """DEBT, WARNING or REGRESSION, beside an earlier state. The last argument is the baseline."""
     level: str = ERROR
     suspects: Callable[[Atlas, Atlas, set[str]], Paths] | None = None
-    """Where the second atlas may have a finding that the first lacks, if cheaper than `affected_paths`."""
+    """A cheaper `affected_paths`: only where the second atlas may have a new finding."""
     compare: Callable[[Step], Iterable[Finding]] | None = None
     """Further findings, which show only beside the state before. One a line is enough."""
 
