@@ -17,7 +17,6 @@ from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.gates.finding import SKIPPED, WARNS, Finding
 from repotector.gates.gate import Paths, Scene, StateGate, Step
-from repotector.gates.imports.affected_paths import affected_importers, endangered_importers
 from repotector.gates.imports.augmented import is_added
 from repotector.gates.imports.certainty import (
     doubt_about,
@@ -33,6 +32,7 @@ from repotector.gates.imports.changed import (
     dropped_names,
     new_dead_ends,
 )
+from repotector.gates.imports.importers import affected_importers, endangered_importers
 from repotector.gates.imports.libraries import is_namesake
 from repotector.git.paths import ignored
 from repotector.languages.facts import STAR, Link, Unresolved
