@@ -1,1 +1,1 @@
-"""What agent hooks decide. Most of it runs before every edit, so it imports little."""
+"""Decides what an agent hook answers. Most of it runs before every edit, so it imports little."""

@@ -41,11 +41,12 @@ class Agent:
         self.workspace = workspace.tolerating_broken_intent()
         self.key = agent_key(event.client, event.session, event.subagent)
         self.visit: Visit | None = None
-        """Its open visit, once `ensure_visit` or a handshake has found it."""
+        """The agent's open visit, once `ensure_visit` or a handshake has found it."""
         self.register_error: RegisterError | None = None
-        """Kept, so that a locked register is waited for only once."""
+        """The register's failure in this call, kept so that a locked register is waited for only
+        once."""
         self.intent_error: RepotectorError | None = None
-        """Why an earlier intent stands in for the one on disk."""
+        """Why the intent on disk could not be read, if an earlier one is being used instead."""
         self.news: list[str] = []
         """What happened to the visit since the agent's last call."""
         self._intent: Intent | None = None
@@ -77,7 +78,7 @@ class Agent:
         return intent
 
     def blocks(self, gate: str) -> bool:
-        """Whether this gate blocks. Ask only about gates that do so by default."""
+        """Whether the intent lets this gate block. Ask only about gates that block by default."""
         levels: Mapping[Any, str] = self.load_intent().data["gates"]
         return levels.get(gate, "error") == "error"
 
@@ -150,7 +151,8 @@ class Agent:
             raise self.register_error
 
     def is_same_session(self, other: Visit) -> bool:
-        """Whether it is of the same session: the agent itself, its parent or a subagent."""
+        """Whether `other` is a visit of this agent, of its parent or of a subagent in its
+        session."""
         return other.agent_key.startswith(session_prefix(self.event.client, self.event.session))
 
     def flags(self, topic: str) -> set[str]:
@@ -174,7 +176,10 @@ class Agent:
     def perform(
         self, operation: Operation[Rest, Result], *rest: Rest.args, **named: Rest.kwargs
     ) -> Result:
-        """Run an operation on the workspace. In an outage it makes do with the register's copy."""
+        """Run an operation on the workspace.
+
+        If the team's register is down, it uses the local copy.
+        """
         from repotector.workspace.register_access import despite_outage
 
         bound = partial(operation, self.workspace, *rest, **named)
@@ -188,7 +193,7 @@ class Agent:
 
 
 class Agents:
-    """The agent as it stands in each worktree that one hook call touches."""
+    """Finds the `Agent` for each worktree that one hook call touches."""
 
     def __init__(self, event: Event) -> None:
         self.event = event
@@ -207,7 +212,8 @@ class Agents:
         return self._by_folder[folder]
 
     def of_file(self, given: str, *, follows_link: bool = True) -> tuple[Agent, str] | None:
-        """For a file as the agent names it: the agent in its worktree, and its path there."""
+        """The agent in the worktree that holds the file `given`, and the file's path in that
+        worktree. None if the file lies outside every guarded worktree."""
         folder, name = os.path.split(paths.absolute(self.event.folder, os.path.expanduser(given)))
         file = os.path.join(os.path.realpath(folder), name)
         if follows_link or not os.path.islink(file):

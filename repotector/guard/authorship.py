@@ -16,7 +16,7 @@ def note_contents(agent: Agent, visit: Visit, paths: Iterable[str]) -> None:
 
 
 def changed_since(agent: Agent, visit: Visit, paths: Iterable[str]) -> set[str]:
-    """Those that the visit was seen to write, and that hold something else now."""
+    """Those of `paths` that the visit wrote, and whose content has changed since."""
     states = agent.register.flags.names(visit.id, _WROTE)
     written = {state.partition(" ")[2] for state in states}
     return {path for path in written.intersection(paths) if _state(visit, path) not in states}

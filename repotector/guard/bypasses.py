@@ -1,4 +1,4 @@
-"""Commands that get round the gates, or that are a person's to run."""
+"""Recognizes commands that get round the gates, or that only a person may run."""
 
 from repotector.base.text import one_line
 from repotector.guard.event import Event
@@ -15,7 +15,7 @@ _FIX = "Fix what the gates find instead."
 
 
 def bypass_reason(run: Run, git: GitLine | None) -> str:
-    """Why only a person may run it, or nothing."""
+    """Why only a person may run this command. Empty if an agent may run it too."""
     if run.settings.get(SWITCH, "").lower() in OFF:
         return f"{SWITCH} switches Repotector's hooks off, which only a person does."
     if run.program == "export" or (git and git.command in _HOOKED):

@@ -1,4 +1,4 @@
-"""The matches of blocking canon rules that an edit would add."""
+"""Finds the violations of blocking canon rules that an edit would add."""
 
 from __future__ import annotations
 
@@ -45,7 +45,11 @@ def _identity(violation: Violation, text: str) -> tuple[str, str]:
 
 
 def _may_add_match(rule: CanonRule, draft: Draft) -> bool:
-    """A first look with `re`, since importing the gate's engine costs more than a Python start."""
+    """Whether the edit may add a match of the rule.
+
+    This is a quick first look with `re`, because importing the gate's own engine costs more than
+    starting Python.
+    """
     pattern = rule["pattern"]
     repeats = sum(map(pattern.count, "*+{"))
     if repeats > 2 or any(syntax in pattern for syntax in _NOT_FOR_RE):

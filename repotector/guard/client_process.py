@@ -15,12 +15,18 @@ _MOST_GENERATIONS = 4 + len(_OWN_LAUNCHERS)
 
 
 def client_process(client: str) -> Process | None:
-    """The nearest ancestor that bears the client's name. Without one, the lease ends the visit."""
+    """The client's process: the nearest ancestor that bears its name.
+
+    If there is none, the visit ends only when its lease runs out.
+    """
     return next((Process.of(pid) for pid, names in _near_ancestors() if client in names), None)
 
 
 def launcher(client: str) -> Process | None:
-    """The client or, if it goes by another name, whatever had a shell run this hook."""
+    """The process that started this hook.
+
+    That is the client or, if no ancestor bears its name, the nearest ancestor that is not a shell.
+    """
     others = (
         Process.of(pid) for pid, names in _near_ancestors() if _WRAPPERS.isdisjoint(names[:1])
     )

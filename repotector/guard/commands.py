@@ -1,4 +1,4 @@
-"""Before and after a shell command."""
+"""Checks a shell command before it runs, and records afterwards which files it changed."""
 
 import os
 from collections.abc import Iterable, Iterator

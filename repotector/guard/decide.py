@@ -18,9 +18,9 @@ from repotector.workspace import hook_trace
 
 
 def decide(event: Event) -> Answer:
-    """The answer to one event. It is empty where Repotector is not set up.
+    """The answer to one event, which is empty where Repotector is not set up.
 
-    What cannot be checked is let through.
+    An action that cannot be checked is let through.
     """
     agents = Agents(event)
     try:

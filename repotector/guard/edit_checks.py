@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from repotector.guard.event import Draft
 
 ALLOWED = "hook allowed"
-"""The files that a person, when asked, let the agent change."""
+"""The topic of the flags for files that a person, when asked, let the agent change."""
 
 _BY_HAND = "make this change themselves"
 _MOST_SHOWN = 5
@@ -47,7 +47,7 @@ def _protected(agent: Agent, draft: Draft) -> Iterator[Notice]:
 
 
 def _is_allowed(agent: Agent, draft: Draft) -> bool:
-    """Whether the edit is approved in advance, or leaves what a commit may hold."""
+    """Whether an edit to a protected file is approved, or leaves content that may be committed."""
     from repotector.gates.approval_files import advance_file, content_files
 
     location, path = agent.workspace.location, draft.path

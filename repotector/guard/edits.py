@@ -1,4 +1,4 @@
-"""Before and after an edit."""
+"""Checks an edit before it is made, and records it afterwards."""
 
 from __future__ import annotations
 
@@ -53,7 +53,11 @@ def _claim(agent: Agent, paths: list[str]) -> Iterator[Notice]:
 
 
 def _record_edit(agent: Agent, paths: list[str]) -> Iterator[Notice]:
-    """The edit was made. If it had been refused, a person has overruled that."""
+    """Claim the edited files and remember their content.
+
+    If the guard had asked about a file, the edit shows that a person agreed, and that is remembered
+    too.
+    """
     from repotector.guard.authorship import note_contents
 
     visit = agent.ensure_visit()

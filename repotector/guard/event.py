@@ -1,4 +1,4 @@
-"""What a client tells a hook, what the checks say of it, and the answer, in no client's words."""
+"""The events, notices and answers of hooks, in a form that is the same for every client."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -11,7 +11,8 @@ EDIT, READ, SHELL, OUR_TOOL = "edit", "read", "shell", "our tool"
 
 NOTE, ASK, DENY = "note", "ask", "deny"
 DENY_THEN_ASK = "deny, then ask"
-"""The agent can find another way. If it tries the same again, the person is asked."""
+"""The level that refuses a first attempt, so that the agent looks for another way. If it tries
+the same again, the person is asked."""
 
 # Topics of flags. The first is forgotten with the agent's context, the second with its visit.
 CONTEXT, VISIT = "hook context", "hook visit"
@@ -20,7 +21,7 @@ _MOST_STEPS = 200
 _LONGEST_RESULT = 4_000_000
 
 Replacement = tuple[str, str, bool]
-"""The old text, the new one, and whether it is replaced everywhere."""
+"""The old text, the new text, and whether every occurrence is replaced."""
 
 
 class Edit(NamedTuple):
@@ -37,11 +38,15 @@ class Draft:
     """A file as it is, and as an edit would leave it."""
 
     def __init__(self, path: str, edit: Edit, read_old: Callable[[], str | None]) -> None:
-        """`read_old` gives the text on disk. For a move, that is the text of the source."""
+        """Prepare a draft, without reading the file yet.
+
+        `read_old` gives the text on disk, which for a move is the text of the source.
+        """
         self.path = path
         self.deletes = edit.deletes
         self.is_whole = True
-        """False if the edit did not fit the file. The texts are then its old and new pieces."""
+        """Whether `before` and `after` are whole files. If the edit did not fit the file, they
+        hold only its old and new pieces."""
         self._edit = edit
         self._read_old = read_old
 
@@ -81,7 +86,10 @@ def _with_lf(text: str) -> str:
 
 
 def _applied(steps: list[Replacement], text: str) -> str | None:
-    """None if a step does not fit, or if the work would be out of all proportion."""
+    """The text after all the replacements.
+
+    None if one of them does not match, if there are too many, or if the result would be too large.
+    """
     if len(steps) > _MOST_STEPS:
         return None
     for old, new, everywhere in steps:
@@ -93,11 +101,12 @@ def _applied(steps: list[Replacement], text: str) -> str | None:
 
 
 class Event:
-    """An adapter fills in what its client gives."""
+    """One thing that a client reports to a hook. Its adapter fills in the fields that it has."""
 
     client = ""
     route = ""
-    """The client whose settings ran the hook. A client that reads two files fires twice."""
+    """The client whose settings file ran the hook. A client that also reads another client's
+    settings fires each event twice, once by each route."""
     session = ""
     subagent = ""
     """A subagent's id, where the client gives one."""
@@ -139,11 +148,11 @@ class Notice(NamedTuple):
     by_hand: str = ""
     """What the person can do, where the client cannot ask them."""
     once: str = ""
-    """The name under which it is said only once."""
+    """The name of a flag that keeps this notice from being given twice. Empty if it may repeat."""
     topic: str = CONTEXT
     paths: Sequence[str] = ()
     record: str = ""
-    """The decision record behind it."""
+    """The id of the decision record that the notice comes from, if any."""
 
 
 class Answer(NamedTuple):

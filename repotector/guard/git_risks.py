@@ -1,7 +1,7 @@
-"""Refuses a git command that would destroy or sweep up uncommitted work that is not the visit's.
+"""Refuses a git command that would destroy or commit somebody else's uncommitted work.
 
-A person's edit leaves no trace but in its file, so only git can find it. Git is not run for a
-command that reaches nothing, or that names only the visit's own files.
+A person's edit leaves no trace except in its file, so only git can find it. To save time, git is
+not run for a command that affects no file, or that names only the visit's own files.
 """
 
 import os
@@ -20,13 +20,13 @@ from repotector.shell.syntax import TOP_LEVEL, UNKNOWN
 # A computed word after `checkout` is taken for a branch, unless the line has one of these.
 _LISTS_FILES = ("--name-only", "ls-files", "--porcelain", "status -s", "find ", "grep -l", "rg -l")
 _STAGED_BY_NAME = "hook staged"
-"""Files that the visit staged by name, or by a person's leave."""
+"""The topic of the flags for files that the visit staged by name, or with a person's consent."""
 
 
 def check_git_command(
     agent: Agent, git: GitLine, is_index_known: bool, agents: Agents
 ) -> Iterator[Notice]:
-    """Refuse it if it puts others' uncommitted work at risk.
+    """Refuse the git command if it puts others' uncommitted work at risk.
 
     `is_index_known` is False if an earlier command of the line unstages files.
     """
@@ -56,7 +56,7 @@ def _is_commit(agent: Agent, word: str) -> bool:
 
 
 def _at_stake(agent: Agent, git: GitLine, targets: Targets, shared_too: bool) -> dict[str, Owner]:
-    """Other people's work among the files that the command reaches."""
+    """The owner of each file that the command affects and that holds somebody else's work."""
     # A look at the index or at the new files is quicker than one at the whole worktree.
     is_narrow = targets.only_staged or not targets.tracked
     files = _listed(agent, git, targets) if is_narrow else _named(agent, git, targets)
@@ -69,7 +69,10 @@ def _at_stake(agent: Agent, git: GitLine, targets: Targets, shared_too: bool) ->
 
 
 def _named(agent: Agent, git: GitLine, targets: Targets) -> set[str]:
-    """Each pathspec as a path. That of a glob or a folder is no file of the visit's."""
+    """The command's pathspecs, taken as plain paths.
+
+    A glob or a folder then matches none of the visit's own files, so the caller goes on to ask git.
+    """
     return {agent.workspace.path_of(os.path.realpath(git.file(spec))) for spec in targets.pathspecs}
 
 

@@ -1,4 +1,7 @@
-"""The files that many others import. They are worked out beforehand, since an edit cannot wait."""
+"""Notes on hubs: the files that many others import.
+
+The notes are worked out beforehand, since an edit cannot wait for the atlas.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,7 @@ from repotector.guard.event import NOTE, VISIT, Notice
 from repotector.workspace.workspace import Workspace
 
 PREPARED = "hubs prepared"
-"""A flag, so that a visit waits for them once at most."""
+"""The flag that says that the notes were prepared, so that a visit waits for that only once."""
 
 _MANY_IMPORTERS = 8
 _MOST_TESTS = 3
@@ -24,7 +27,7 @@ _HUB = "hub "
 
 
 def dependents(agent: Agent, paths: list[str]) -> Iterator[Notice]:
-    """A note on each that is a hub, as of the last session to start."""
+    """A note on each of `paths` that was a hub when the latest session started."""
     if agent.set_flag(VISIT, PREPARED):
         # No start was reported for this worktree.
         agent.perform(prepare)
@@ -63,7 +66,7 @@ def _stored(location: Location) -> tuple[str, dict[str, str]]:
 
 
 def _nearest(path: str, tests: set[str]) -> list[str]:
-    """Those that are named after the file, or else after its folders."""
+    """The tests named after the file or its folders, shortest first. All of them if none is."""
     *folders, name = path.split("/")
     stem = name.partition(".")[0].strip("_")
     # The top folder is in too many names to tell anything.

@@ -13,7 +13,7 @@ from repotector.intent.intent import Intent
 
 
 def last_intent(location: Location, kept: str) -> Intent:
-    """The one in the file `kept`, or else the last readable one that was committed."""
+    """The last readable intent: the copy saved in the file `kept`, or else one from git history."""
     with closing(Repository.discover(location.root)) as repo:
         sources = chain([read_optional(kept)], past_versions(repo, INTENT_PATH), [BARE_INTENT])
         return next(readable_intents(repo, sources))

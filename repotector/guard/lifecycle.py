@@ -1,4 +1,4 @@
-"""An agent starts, loses its context, or its client exits."""
+"""Handles the events in which an agent starts, loses its context, or exits."""
 
 from __future__ import annotations
 
@@ -24,7 +24,11 @@ def start(call: HookCall) -> None:
 
 
 def compact(call: HookCall) -> None:
-    """No client shows the model an answer to this, so the briefing waits for the next tool."""
+    """Brief the agent again after its context was compacted.
+
+    No client shows the model the answer to this event, so the briefing is delivered with the next
+    tool call.
+    """
     if call.home:
         call.run(_brief, call.home, COMPACT)
 
@@ -59,7 +63,7 @@ def _forget_context(agent: Agent) -> None:
 
 
 def _is_duplicate(agent: Agent) -> bool:
-    """Of two settings files that both report an event, the first to do so is answered."""
+    """Whether another settings file reports this event too. Only the first to do so is answered."""
     topic = f"{_ROUTE} {agent.event.name}"
     with agent.register.transaction:
         if not agent.flags(topic):
@@ -68,7 +72,11 @@ def _is_duplicate(agent: Agent) -> bool:
 
 
 def _with_client_process(agent: Agent, visit_id: str) -> Visit:
-    """So that the visit of a killed client ends at once, and not with its lease."""
+    """Store the client's process with the visit, and return the visit.
+
+    If the client is killed, its visit can then end at once, without waiting for the lease to run
+    out.
+    """
     process = client_process(agent.event.client)
     with agent.register.transaction:
         visit = agent.register.visits.get(visit_id)
@@ -85,7 +93,7 @@ def _depart_session(agent: Agent) -> None:
 
 
 def depart(agent: Agent, visit: Visit, reason: str) -> None:
-    """End the visit, with its last message for a summary."""
+    """End the visit, using the agent's last message as its summary."""
     tracking.collect(agent, visit)
     words = "".join(agent.register.flags.names(visit.id, LAST_MESSAGE))
     agent.perform(abandon, visit.id, reason, words)

@@ -33,7 +33,10 @@ def _add_visit(agent: Agent, call: HookCall) -> None:
 
 
 def _names_another_visit(agent: Agent, given: object) -> bool:
-    """On purpose, that is: not a stale id of its own, nor one that a subagent copied."""
+    """Whether the agent deliberately named a visit other than its current one.
+
+    An outdated id of its own does not count, nor does one that a subagent copied from its parent.
+    """
     visit = agent.register.visits.get(given) if isinstance(given, str) else None
     if visit is None or visit.id == agent.ensure_visit().id:
         return False

@@ -1,4 +1,4 @@
-"""A soft claim ends once the work on its file is merged."""
+"""Ends a soft claim once the work on its file is merged."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ _SLACK_MILLISECONDS = 50
 
 
 def is_merged(agent: Agent, claim: Claim, path: str) -> bool:
-    """Git is asked only if the holder's HEAD has moved since the edit."""
+    """Whether the holder's work on `path` is merged, in which case its claim is released.
+
+    Git is asked only if the holder's HEAD has moved since the edit.
+    """
     visit = claim.visit
     location = locate(visit.worktree)
     if location is None:

@@ -1,4 +1,4 @@
-"""Ties the `repotector` commands in a shell call to the agent, which they cannot see."""
+"""Tells the `repotector` commands in a shell call which agent is running them."""
 
 from repotector.guard.agent import Agent
 from repotector.guard.client_process import launcher

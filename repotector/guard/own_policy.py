@@ -1,4 +1,4 @@
-"""Whether an edit would loosen Repotector's own policy, or unhook it."""
+"""Detects edits that would loosen Repotector's own policy or switch off its hooks."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _SETTINGS = (
 
 
 def loosened(agent: Agent, draft: Draft) -> str:
-    """What is wrong with the edit, or nothing."""
+    """How the edit would loosen the policy or switch off a hook. Empty if it would do neither."""
     path = show_path(draft.path)
     if draft.path.startswith(_GIT_INTERNALS):
         return f"{path} is part of how commits are gated. Only a person changes it."
@@ -48,7 +48,11 @@ def loosened(agent: Agent, draft: Draft) -> str:
 
 
 def loosened_intent(agent: Agent, old_source: bytes | None, new_source: bytes) -> str:
-    """`old_source` is None for the intent in force. With none to go by, any edit may mend it."""
+    """How the new intent is looser than the old one, or an empty string.
+
+    `old_source` is None for the intent in force. If the old intent is unreadable, any edit is
+    allowed, since it may mend it.
+    """
     from repotector.gates.loosening import loosenings
 
     cache_dir = agent.workspace.location.cache_dir
@@ -81,7 +85,7 @@ def _hook_entries(text: str) -> set[str]:
 
 
 def _json_entries(value: Any, place: str) -> Iterator[str]:
-    """Each of our commands, with the event and the matcher that it stands under."""
+    """Each Repotector command in a settings file, with a key for its event and matcher."""
     if isinstance(value, dict):
         matcher = str(value.get("matcher", ""))
         for key, item in value.items():
@@ -94,7 +98,10 @@ def _json_entries(value: Any, place: str) -> Iterator[str]:
 
 
 def is_own_policy(agent: Agent, path: str, *, removes: bool) -> bool:
-    """For a shell command, which does not show what it would leave in a file."""
+    """Whether writing or removing this path could loosen the policy or switch off a hook.
+
+    It goes by the path, because a shell command does not show what it would leave in the file.
+    """
     from repotector.decisions.evidence import text_on_disk
     from repotector.guard.records import is_confirmed_record
 

@@ -1,4 +1,4 @@
-"""Whose uncommitted work each changed file of a worktree holds."""
+"""Works out whose uncommitted work each changed file of a worktree holds."""
 
 from __future__ import annotations
 
@@ -28,7 +28,10 @@ _PERSON = Owner("a person's, or unattributed")
 
 
 def is_own_work(agent: Agent, paths: set[str], *, shared_too: bool) -> bool:
-    """True if the register alone shows that `foreign_work` would name none of `paths`."""
+    """Whether the register alone shows that all of `paths` are the visit's own work.
+
+    That saves the slower `foreign_work`, which asks git.
+    """
     if not paths:
         return True
     visit, claims = agent.ensure_visit(), agent.register.claims
@@ -84,7 +87,11 @@ def _visits_here(agent: Agent) -> list[Visit]:
 
 
 def _answers_for(agent: Agent, visit: Visit) -> bool:
-    """An agent answers for its earlier visits, and a parent for its finished subagents."""
+    """Whether that visit's work counts as this agent's.
+
+    An agent is responsible for its own earlier visits, and a parent for those of its finished
+    subagents.
+    """
     is_finished_subagent = agent.is_same_session(visit) and not visit.is_open
     return visit.agent_key == agent.key or is_finished_subagent
 

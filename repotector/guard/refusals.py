@@ -1,4 +1,4 @@
-"""Enters refusals in the register, and tells a refused agent how to go on."""
+"""Logs refusals in the register, and tells a refused agent how to go on."""
 
 import zlib
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _MOST_ENTERED = 50
 
 
 def enter(agent: Agent, refusals: Sequence[Notice], repeated: set[str]) -> None:
-    """Each enters the chain once. The texts of those that the agent had before join `repeated`."""
+    """Log each refusal once. Add to `repeated` the texts of those that the agent has had before."""
     event = agent.event
     agent.keep_visit_open()
     with agent.register.transaction:
@@ -44,7 +44,7 @@ def _append(agent: Agent, notice: Notice, has_receipt: bool) -> None:
 
 
 def needs_only_a_yes(refusals: Sequence[Notice], repeated: set[str]) -> bool:
-    """Whether all of them are for the person to decide."""
+    """Whether a person's consent would lift all of these refusals."""
     return all(
         each.level == ASK or (each.level == DENY_THEN_ASK and each.text in repeated)
         for each in refusals

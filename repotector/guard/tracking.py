@@ -1,7 +1,8 @@
-"""Which files a visit's shell commands changed.
+"""Tracks which files a visit's shell commands changed.
 
-No command says so itself. Each one that may write opens a window, and what changes while that is
-open is the visit's. A window is a file, so that it shares the clock of the files that change.
+No command reports that itself. So each one that may write opens a window of time, and whatever
+changes while it is open counts as the visit's. The window is stored as a file, so that its start is
+measured by the same clock as the changed files.
 """
 
 from __future__ import annotations
@@ -55,7 +56,10 @@ def collect(agent: Agent, visit: Visit, command: str | None = None) -> list[str]
 
 
 def collect_from_outside(workspace: Workspace, visit_id: str) -> None:
-    """For a departure in the middle of a shell call, which no hook has seen the end of."""
+    """Claim what the visit's running commands have changed so far.
+
+    This is for a departure in the middle of a shell call, whose end no hook has seen yet.
+    """
     from repotector.workspace.register_access import find_visit
 
     visit = find_visit(workspace, visit_id)
@@ -99,7 +103,10 @@ def _among(paths: Collection[str], named: Sequence[str]) -> set[str]:
 
 
 def _changed_at(file: str) -> int:
-    """For one that is gone, when its folder last changed. A move or a copy cannot backdate it."""
+    """When the file last changed, in nanoseconds, or its folder if the file is gone.
+
+    It uses the status change time, which a move or a copy cannot set back.
+    """
     while True:
         try:
             status = os.lstat(file)

@@ -1,4 +1,4 @@
-"""At the end of a turn, the visit's own changes are judged."""
+"""Judges the visit's own changes at the end of the agent's turn."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _MESSAGE_LIMIT = 4000
 
 
 def handle(call: HookCall) -> None:
-    """Hold the agent for what it has newly broken. A subagent that is not held departs."""
+    """Keep the agent working if it has newly broken something. Otherwise a subagent departs."""
     event = call.event
     working: list[Agent] = []
     # Without an id, a subagent cannot be told from its parent, whose turn goes on.
@@ -48,7 +48,7 @@ def handle(call: HookCall) -> None:
 
 
 def _find_worktrees(home: Agent, call: HookCall, working: list[Agent]) -> None:
-    """The agent may have worked in other worktrees than the one that it stands in."""
+    """Add to `working` the agent in each worktree where it has an open visit."""
     for visit in home.register.visits.open():
         if visit.agent_key == home.key and (agent := call.agents.at(visit.worktree)):
             working.append(agent)
@@ -84,7 +84,7 @@ def _keep_last_message(agent: Agent) -> None:
 
 
 def _is_new(agent: Agent, *names: str) -> bool:
-    """True the first time only, since an agent is held once for each thing."""
+    """Whether this problem is raised for the first time. An agent is held only once for each."""
     return agent.set_flag(VISIT, " ".join(["judged", *names]))
 
 

@@ -17,7 +17,7 @@ from repotector.symbols.names import MISSING, origin_of
 
 
 class Action(NamedTuple):
-    """What one side did, as in `main` and `deleted a.py`."""
+    """What one side did: for example, `who` is `main` and `did` is `deleted a.py`."""
 
     who: str
     did: str
@@ -60,7 +60,10 @@ def blame(
 
 
 def _broken_import(merged: Atlas, finding: Finding, remover: Party, user: Party) -> Explanations:
-    """Find the import as `user` wrote it, where it still leads somewhere."""
+    """Explanations in which `remover` took away something that `user` imports.
+
+    The import is looked up in the tree of `user`, where it still resolves.
+    """
     facts = merged.facts(finding.path)
     imports = facts.imports if facts else ()
     written = {each.specifier for each in imports if each.line == finding.line}
@@ -162,7 +165,7 @@ def _what_happened(path: str, party: Party) -> str:
 
 
 def _nearest_edit(finding: Finding, party: Party) -> Action:
-    """Where nothing more exact is known: the side's change that lies nearest to the finding."""
+    """The side's change that lies nearest to the finding, for when nothing more exact is known."""
     imported = [link.target for link in party.base.resolution(finding.path).links]
     nearest = (finding.path, *finding.causes, INTENT_PATH, *imported, *party.changes)
     path = next((path for path in nearest if path in party.changes), None)

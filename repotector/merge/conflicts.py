@@ -1,4 +1,4 @@
-"""Text conflicts, placed in each side's own file."""
+"""Describes text conflicts by the line numbers that they have in each side's own file."""
 
 from __future__ import annotations
 
@@ -18,9 +18,11 @@ _MOST_TRIED = 25
 
 class Span(NamedTuple):
     start: int
-    """Where a side has no lines, the line after the gap."""
+    """The number of the first line. If this side has no lines here, that of the line after the
+    gap."""
     lines: list[str]
-    """Safe to show: without credentials or invisible characters."""
+    """The lines, with credentials and invisible characters removed so that they are safe to
+    show."""
 
     @property
     def end(self) -> int:
@@ -63,7 +65,11 @@ def conflict_of(
 
 
 def _spans(path: str, runs: list[Run], side: int, file: list[bytes]) -> list[Span]:
-    """The merged text also holds the other side's clean edits, which shift the lines."""
+    """Where each conflicting hunk lies in one side's own file.
+
+    The merged text also holds the other side's clean edits, so its line numbers have to be
+    corrected.
+    """
     merged = [line.rstrip() for line in version_of(runs, side)]
     shown = redact_file(path, decode(b"\n".join(merged))).split("\n")
     own = [line.rstrip() for line in file]

@@ -72,7 +72,10 @@ class InputMaker:
         return other if older == one else one
 
     def _brought_to(self, point: str, side: Side) -> str:
-        """The side merged with `point`. In a conflict it wins, as another trial reports that."""
+        """A commit of the side merged with `point`.
+
+        The side wins any conflict, since the trial against the integration branch reports those.
+        """
         assert side.status
         commit = self.commit_of(side)
         key = side.name, side.root, point
@@ -86,6 +89,6 @@ class InputMaker:
         return self._commits[key]
 
     def _with_squashed(self, commit: str, side: Side) -> str:
-        """`commit`, as if the side's squashed commits had been merged into it."""
+        """A commit like `commit` that also has the side's squashed commits as ancestors."""
         squashed = side.status and side.status.squashed
         return self._objects.commit([commit, squashed]) if squashed else commit

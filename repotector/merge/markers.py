@@ -16,7 +16,7 @@ _OWNER_AFTER = {b"<" * MARKER_SIZE: OURS, b"=" * MARKER_SIZE: THEIRS, b">" * MAR
 
 
 class Run(NamedTuple):
-    """Lines that are OURS, THEIRS or AGREED."""
+    """Consecutive lines that belong to one side (OURS or THEIRS) or to both (AGREED)."""
 
     owner: int
     lines: list[bytes]
@@ -29,7 +29,7 @@ class MarkedMerge:
         self._objects = objects
         self.merged = merged
         self.runs: dict[str, list[Run]] = {}
-        """By path, for each file that holds markers."""
+        """The runs of lines of each file that holds conflict markers, by path."""
         both_wrote = [clash for clash in merged.clashes if _has_two_texts(clash)]
         if both_wrote:
             written = diff(objects.repo, Snapshot(merged.ours), Snapshot(merged.tree))
@@ -39,7 +39,7 @@ class MarkedMerge:
                     self.runs[path] = runs
 
     def lines_of(self, entry: Entry) -> list[bytes]:
-        """No lines for a file too large to read."""
+        """The lines of the entry's blob. The list is empty if the blob is too large to read."""
         try:
             data = self._objects.repo.read_blob(entry.oid) or b""
         except TooLargeError:

@@ -34,7 +34,10 @@ class Examiner:
     """Runs the gates on merges, under one policy."""
 
     def __init__(self, repo: Repository, origin: Atlas, policy: Policy) -> None:
-        """`repo` sees the private objects. Every atlas is derived from `origin`, and not stored."""
+        """Prepare to judge merges in `repo`, which must see the trial's private objects.
+
+        Every atlas is derived from `origin`, and none is stored.
+        """
         self._store = AtlasStore(repo)
         self._origin = origin
         self._policy = policy
@@ -73,7 +76,8 @@ class Examiner:
         )
 
     def _under_new_rules(self, merged: Atlas, inputs: MergeInputs, ours: Party) -> list[Finding]:
-        """What our changes break of the rules that the integration branch has gained since."""
+        """The findings that our changes cause under rules that the integration branch has added
+        since."""
         repo, base = merged.repo, Snapshot(inputs.base)
         new_intent = read_file(repo, Snapshot(inputs.theirs), INTENT_PATH)
         if (

@@ -29,14 +29,15 @@ class Side(NamedTuple):
     kind: str
     snapshot: Snapshot = Snapshot(None)
     status: MergeStatus | None = None
-    """None where it is merged whole, as `git merge` would, and not just for its own changes."""
+    """How the side relates to the integration branch. None if it is merged whole, as `git merge`
+    would do, and not just for its own changes."""
     root: str = ""
     error: RepotectorError | None = None
     """Why it cannot be merged now."""
 
     @property
     def unread(self) -> list[str]:
-        """Files whose edits a commit would take, and we cannot."""
+        """The edited files that a commit would include, but whose content could not be read."""
         return sorted({*self.snapshot.opaque}.difference(self.snapshot.held_back))
 
     @property
@@ -48,10 +49,11 @@ class Side(NamedTuple):
 class Survey(NamedTuple):
     here: Side
     others: list[Side]
-    """Those that hold unmerged work."""
+    """The other worktrees that hold unmerged work."""
     merged: int
     idle: int
-    """How many worktrees were left out, as merged and as long unused."""
+    """How many worktrees were left out as long unused. `merged` counts those with nothing to
+    merge."""
 
 
 def ref_side(repo: Repository, ref: str) -> Side:
@@ -102,7 +104,11 @@ def survey(
 
 
 def _names(checkouts: list[Checkout]) -> dict[str, str]:
-    """By root. Some clients give each detached worktree the same name, in folders of their own."""
+    """A distinct name for each worktree, by its root.
+
+    That is its branch or, if it is detached, enough of its path to tell it apart, since some
+    clients give all their worktrees one folder name.
+    """
     names = {each.location.root: each.branch for each in checkouts if each.branch}
     alike: dict[str, list[str]] = {}
     for root in (each.location.root for each in checkouts if not each.branch):
@@ -135,7 +141,7 @@ def _side(
 
 
 def _mergeable_head(checkout: Checkout, name: str) -> str:
-    """Raises if the worktree's files are not, for now, the work that it would merge."""
+    """The worktree's HEAD. Raises if it cannot be merged now, as in the middle of a rebase."""
     place = show_path(checkout.location.root)
     if checkout.is_lost:
         raise RepotectorError(

@@ -138,7 +138,7 @@ class Trials:
         return trial._replace(conflicts=conflicts, doubts=doubts)
 
     def _why_undecided(self, clash: Clash, drivers: dict[str, str]) -> str:
-        """Why `git merge` might settle this after all."""
+        """Why a real `git merge` might resolve this conflict after all. Empty if it would not."""
         if clash.path in drivers:
             return f'whose merge driver "{one_line(drivers[clash.path])}" is not run here'
         if any(entry.oid in self._objects.stand_ins for entry in clash.stages.values()):

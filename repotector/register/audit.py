@@ -9,10 +9,10 @@ from repotector.register.events import EventLog, link_after
 
 class Audit(NamedTuple):
     events: int
-    """How many are sound, from the first on."""
+    """How many events are intact, counting from the first."""
     head: str
     problem: str = ""
-    """What is wrong with the event after those."""
+    """What is wrong with the next event. Empty if the whole log is intact."""
 
 
 def audit_log(log: EventLog) -> Audit:

@@ -30,7 +30,7 @@ class DamagedError(RegisterError):
 
 
 class ReadOnlyError(RegisterError):
-    """The register can be read from here, but not written: for want of rights or of space."""
+    """The register can be read but not written, for lack of permission or of disk space."""
 
 
 class UnreachableError(RegisterError):
@@ -43,14 +43,15 @@ class UnreachableError(RegisterError):
 
 
 class Backend:
-    """`with backend:` is a transaction that shuts out every other writer. They nest.
+    """The base class of the register's databases.
 
+    `with backend:` is a transaction that shuts out every other writer, and such blocks may nest.
     Statements name their values (`:path`). The backend itself fills in `:repo`, which tells this
     repository's rows from those of others in the same database.
     """
 
     clone = ""
-    """How the store knows this clone. One that no other clone writes to needs no name for it."""
+    """This clone's id in the store. It is empty in a store that no other clone writes to."""
     is_shared = False
     """Whether it is a team's database."""
     is_copy = False
@@ -61,7 +62,7 @@ class Backend:
         raise NotImplementedError
 
     def write(self, statement: str, /, **values: str | int) -> None:
-        """Change a visit. A shared store repeats this in the clone's copy."""
+        """Run a statement that changes a visit. A team's store repeats it in the clone's copy."""
         self.run(statement, **values)
 
     def insert_all(self, table: str, rows: Sequence[Row]) -> None:
@@ -80,7 +81,7 @@ class Backend:
         """Connect now. With `ignore_outage`, even if another process has just failed to."""
 
     def check(self) -> None:
-        """Read the whole store, and raise DamagedError for what a query might not come upon."""
+        """Read the whole store, and raise DamagedError for damage that a query might miss."""
 
     def describe(self) -> str:
         raise NotImplementedError

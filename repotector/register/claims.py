@@ -31,7 +31,8 @@ class Claim(NamedTuple):
     reason: str
     since: int
     soft: bool = False
-    """Made by editing one file. It warns others, and never refuses them."""
+    """Whether the claim comes from editing a file. Such a claim warns others, and never refuses
+    them."""
 
     @property
     def purpose(self) -> str:
@@ -49,10 +50,11 @@ class Claims:
     def request(
         self, visit: Visit, zones: Sequence[Zone], reason: str, outside: Iterable[Claim] = ()
     ) -> list[Claim]:
-        """Grant all of `zones`, or none and say what is in the way. `outside` are others' leases.
+        """Grant all of `zones` or none, and return the claims that are in the way.
 
-        Every open visit counts, even one that looks gone: depart those first. Otherwise a visit
-        that renews at this very moment would share its paths with the newcomer.
+        `outside` are leases from other tools. Every open visit counts, even one that looks gone, so
+        depart those first. Otherwise a visit that renews at this very moment would share its paths
+        with the newcomer.
         """
         if self._db.is_copy:
             raise UnreachableError("could not tell: the team's register is unreachable", "wait")
@@ -74,7 +76,7 @@ class Claims:
         return []
 
     def release(self, visit: Visit) -> list[str]:
-        """End all its claims, log that, and name the explicit ones."""
+        """End all the visit's claims, log that, and return the names of the explicit ones."""
         with self._db:
             names = [claim.zone.name for claim in self.of(visit)]
             self.drop(visit)
@@ -84,7 +86,10 @@ class Claims:
         return names
 
     def drop(self, visit: Visit) -> None:
-        """End all its claims. The rows stay, to show later that its work was under a claim."""
+        """End all the visit's claims.
+
+        The rows stay, to show later that its work was under a claim.
+        """
         for table in ("claims", "touches"):
             statement = f"UPDATE {table} SET held = 0 WHERE repo = :repo AND visit = :id"
             self._db.write(statement, id=visit.id)
@@ -119,10 +124,9 @@ class Claims:
         return [_soft_claim(by_id[visit], file, at) for visit, file, at in rows if visit in by_id]
 
     def holders(self, path: str, editor: str = "") -> list[Claim]:
-        """The live visits' claims on a file: at most one a visit, explicit rather than soft.
-
-        The soft claim of the visit `editor` is left out, which spares its hooks the glob code.
-        """
+        """The live visits' claims on a file: at most one for each visit, explicit rather than
+        soft. The soft claim of the visit `editor` is left out, so that its hooks need not import
+        the glob code."""
         live = self._visits.live()
         explicit = self.held_by(live, path)
         soft = self.edited_by([visit for visit in live if visit.id != editor], path)
@@ -130,13 +134,16 @@ class Claims:
         return [found[visit.id] for visit in live if visit.id in found]
 
     def touch(self, visit: Visit, paths: Iterable[str]) -> None:
-        """The visit's own tool call changes these files. That claims them softly."""
+        """Give the visit a soft claim on each of these files, which its own tool call changes."""
         held = self._softly_held_as_stored(visit)
         if fresh := [path for path in paths if json.dumps(path) not in held]:
             self._record(visit, dict.fromkeys(fresh, ANY_CONTENT), held=True)
 
     def settle(self, visit: Visit, contents: Mapping[str, str]) -> None:
-        """End the soft claims on these files. Each stays the visit's while it has this blob id."""
+        """End the soft claims on these files, and store their blob ids.
+
+        Each file counts as the visit's work for as long as it keeps that content.
+        """
         self._record(visit, contents, held=False)
 
     def touched(self, visit: Visit) -> dict[str, str]:
@@ -189,7 +196,8 @@ def clashing(claims: Iterable[Claim], zones: Sequence[Zone]) -> list[Claim]:
 
 
 def _rough_start(zone: Zone) -> str:
-    """The start that all its paths share, in lower case and up to the first non-ASCII letter."""
+    """The prefix that all the zone's paths share, in lower case, up to the first non-ASCII
+    letter."""
     start = ""
     for letter, *others in zip(*zone.starts, strict=False):
         if not letter.isascii() or any(each != letter for each in others):
@@ -199,7 +207,10 @@ def _rough_start(zone: Zone) -> str:
 
 
 def _may_cover(stored_zone: str, path: str) -> bool:
-    """Goes by the name that a stored zone begins with, so that a hook need not parse them all."""
+    """Whether a stored zone may cover the path, judging by its name alone.
+
+    This saves a hook from parsing every zone.
+    """
     from repotector.intent.overlap import plain_start
 
     name = str(stored_zone)[2:].partition('"')[0]

@@ -11,7 +11,10 @@ from repotector.register.register import Register
 
 
 def deliver(shared: Register, copy: Register, after_outage: bool) -> None:
-    """Safe to repeat, and to run twice at once: `adopt` passes over what it has."""
+    """Send the events and claims that waited in the copy to the team's register.
+
+    It is safe to repeat, and to run twice at once, because `adopt` skips what has arrived already.
+    """
     try:
         is_waiting = bool(copy.events.latest(1))
         active = copy.visits.open() if after_outage or is_waiting else []
@@ -40,6 +43,9 @@ def _send_events(shared: Register, copy: Register) -> None:
 
 
 def _is_superseded(shared: Register, event: dict[str, Any]) -> bool:
-    """The server may have taken a departure and died before it could say so."""
+    """Whether this is the departure of a visit that the team's register has already seen depart.
+
+    The server may have stored a departure and failed before it could confirm that.
+    """
     visit = shared.visits.get(event["visit"]) if event["kind"] == DEPART else None
     return visit is not None and not visit.is_open and not visit.why_ended

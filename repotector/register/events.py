@@ -1,4 +1,4 @@
-"""The crossing log: events, each of which holds the hash of all that came before."""
+"""The register's log of events. Each event holds a hash of all earlier ones, so edits show."""
 
 from __future__ import annotations
 
@@ -34,7 +34,10 @@ class EventLog:
         self._db = backend
 
     def append(self, kind: str, data: Mapping[str, Any], user: str, visit: str = "") -> Event:
-        """`data` is anything that JSON can hold. It is redacted, since an event is for ever."""
+        """Add an event, whose `data` is anything that JSON can hold.
+
+        Secrets are redacted, since an event can never be changed.
+        """
         from repotector.base.secrets import redact_json
 
         body = redact_json(json.dumps(data, separators=(",", ":")))
@@ -44,7 +47,8 @@ class EventLog:
         return Event(seq, at, kind, visit, user, dict(data), link)
 
     def extend(self, events: Sequence[Row]) -> int:
-        """Append rows that happened elsewhere, with their own times. Gives the first's number."""
+        """Append events from another store with their own times, and return the first one's
+        number."""
         with self._db:
             return self._chain(events)[0] - len(events) + 1
 
@@ -66,7 +70,10 @@ class EventLog:
         return seq, link
 
     def end(self) -> tuple[int, str]:
-        """The last event's number and hash. Kept apart, so that cutting off the end shows."""
+        """The last event's number and hash.
+
+        They are stored apart from the events, so that removing the last events shows.
+        """
         rows = self._db.run("SELECT seq, hash FROM chain_ends WHERE repo = :repo")
         return rows[0] if rows else (0, "")
 
@@ -74,7 +81,7 @@ class EventLog:
         return next(map(_event, self._db.run(f"{_SELECT} AND seq = :seq", seq=seq)), None)
 
     def latest(self, limit: int, kind: str = "") -> list[Event]:
-        """Newest first."""
+        """The latest events, of one kind or of any, newest first."""
         of_kind = "AND kind = :kind" if kind else ""
         statement = f"{_SELECT} {of_kind} ORDER BY seq DESC LIMIT :limit"
         return list(map(_event, self._db.run(statement, kind=kind, limit=min(limit, NO_LIMIT))))

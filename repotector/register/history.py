@@ -43,15 +43,19 @@ def read_history(backend: Backend) -> History:
 
 
 def rename_clone(history: History, old: str, new: str) -> History:
-    """A clone has no name in its own file, and needs one anywhere else."""
+    """The history with one clone's id replaced.
+
+    A clone has an empty id in its own file, and needs a real one anywhere else.
+    """
     visits = [{**row, "clone": new} if row["clone"] == old else row for row in history["visits"]]
     return {**history, "visits": visits}
 
 
 def adopt(register: Register, history: History) -> Adopted:
-    """Append the events that are new here. A visit comes along if one of them changed it.
+    """Append the events that this store lacks, and copy the visits that they changed.
 
-    An event is known by all but its number, so into an empty store the same chain is rebuilt.
+    An event is recognized by all its fields except its number, so an empty store ends up with the
+    same chain.
     """
     backend, events = register.backend, history["events"]
     with register.transaction:
@@ -77,7 +81,10 @@ def adopt(register: Register, history: History) -> Adopted:
 
 
 def _is_outdated(register: Register, visit: Mapping[str, Any]) -> bool:
-    """An older export must not open a visit that has left its summary since."""
+    """Whether the row shows a visit as open that has departed here with a summary.
+
+    An older export must not open that visit again.
+    """
     known = register.visits.get(visit["id"]) if visit["state"] == OPEN else None
     return known is not None and not (known.is_open or known.why_ended)
 
@@ -87,7 +94,8 @@ def _identity(event: Mapping[str, Any]) -> Row:
 
 
 def _numbers_here(backend: Backend, events: Sequence[dict[str, Any]]) -> dict[int, int]:
-    """The number that this store has for each of those that it holds."""
+    """For each of these events that this store already holds: its number here, by its own
+    number."""
     stored = backend.run(
         f"SELECT {', '.join(COLUMNS['events'])} FROM events"
         " WHERE repo = :repo AND at >= :earliest ORDER BY seq DESC",

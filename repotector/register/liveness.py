@@ -17,18 +17,19 @@ _STATE, _PARENT, _START_TIME = 0, 1, 19
 class Process(NamedTuple):
     pid: int
     start: str
-    """Tells it from a later process with the same id. Without it, the lease ends such a visit."""
+    """When the process started, which tells it from a later one with the same id. If that is
+    unknown, only the lease can end its visit."""
     machine: str
 
     @classmethod
     def of(cls, pid: int) -> Process | None:
-        """None if it has ended."""
+        """The running process with this id. None if it has ended."""
         start = _start_of(pid)
         return None if start is None else cls(pid, start, this_machine())
 
     @property
     def is_gone(self) -> bool:
-        """Only its own machine can tell."""
+        """Whether the process is known to have ended, which only its own machine can tell."""
         if self.machine != this_machine():
             return False
         start = _start_of(self.pid)
@@ -36,12 +37,19 @@ class Process(NamedTuple):
 
     @property
     def began_since_boot(self) -> bool:
-        """Two machines may have one name, but never one boot."""
+        """Whether the process started since this machine last booted.
+
+        That tells apart two machines that have the same name.
+        """
         return bool(_boot()) and self.start.startswith(f"{_boot()}:")
 
 
 def this_machine() -> str:
-    """Containers and sandboxes count as machines: each numbers its processes afresh."""
+    """A name for this machine.
+
+    A container or a sandbox counts as a machine of its own, since each numbers its processes
+    afresh.
+    """
     if sys.platform == "win32":
         return os.environ.get("COMPUTERNAME", "")
     name = os.uname().nodename
@@ -68,7 +76,7 @@ def ancestors() -> Iterator[int]:
 
 
 def command_line(pid: int) -> list[str]:
-    """The words that a process was started with. None are given if they cannot be seen."""
+    """The words that a process was started with. The list is empty if they cannot be seen."""
     if sys.platform == "linux":
         return decode_path(_from_proc(f"{pid}/cmdline")).split("\0")[:-1]
     else:  # noqa: RET505 (mypy skips only a branch of another platform)
@@ -81,7 +89,10 @@ def command_line(pid: int) -> list[str]:
 
 
 def _start_of(pid: int) -> str | None:
-    """None if it has ended, and empty if the system does not say. Hooks cannot afford psutil."""
+    """When the process started: None if it has ended, and empty if the system does not say.
+
+    It does without psutil, which is too slow to import in a hook.
+    """
     try:
         _probe(pid)
     except ProcessLookupError:
@@ -96,7 +107,7 @@ def _start_of(pid: int) -> str | None:
 
 
 def _probe(pid: int) -> None:
-    """Raises ProcessLookupError if there is no such process."""
+    """Check that the process exists, and raise ProcessLookupError if it does not."""
     if sys.platform == "win32":
         import _winapi  # There, signal 0 is Ctrl-C.
 

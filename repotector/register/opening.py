@@ -9,7 +9,10 @@ from repotector.register.team import clone_id, copy_file, team_url
 
 
 def open_register(location: Location, timeout: float = 60) -> Register:
-    """Connects at first use. `timeout` is how many seconds to wait for another writer."""
+    """The repository's register, which connects at its first use.
+
+    `timeout` is how many seconds to wait for another writer.
+    """
     url = team_url(location)
     if not url:
         return Register(SqliteBackend(register_file(location), timeout), location)

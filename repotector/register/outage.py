@@ -15,7 +15,10 @@ _REMEMBERED_SECONDS = 60
 
 
 class Outage:
-    """All processes of a clone share it. It holds for one URL, so a mended one is tried at once."""
+    """A note of the database's last failure, in a file that all processes of a clone share.
+
+    It holds for one URL only, so a corrected URL is tried at once.
+    """
 
     def __init__(self, location: Location, url: str) -> None:
         self._file = os.path.join(location.cache_dir, "outage")

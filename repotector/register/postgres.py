@@ -42,7 +42,10 @@ _SCHEMA_LOCK = ""
 
 
 class PostgresBackend(Backend):
-    """Any failure drops the connection, and with it the transaction. A later call connects anew."""
+    """The backend for a team's PostgreSQL database.
+
+    Any failure drops the connection, and with it the transaction. A later call connects again.
+    """
 
     is_shared = True
 
@@ -170,7 +173,7 @@ class PostgresBackend(Backend):
             self._outage.note(error)
 
     def _update_copy(self) -> None:
-        """The write stands whatever happens to the copy."""
+        """Repeat the committed writes in the clone's copy. A failure there does not undo them."""
         writes, self._for_copy = self._for_copy, []
         if writes:
             with suppress(RegisterError), self._copy:

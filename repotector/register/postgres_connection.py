@@ -53,7 +53,7 @@ class Connection:
         return self._connection.info.transaction_status != TransactionStatus.IDLE
 
     def run(self, statement: str, values: Mapping[str, str | int]) -> list[Row]:
-        """The rows of the last statement, if there are several with `;` between them."""
+        """Run one statement, or several separated by `;`, and return the rows of the last."""
         self._deadline = deadline = time.monotonic() + self._seconds
         try:
             cursor = self._connection.execute(re.sub(r":(\w+)", r"%(\1)s", statement), values)
@@ -75,7 +75,10 @@ class Connection:
         self._connection.close()
 
     def _connect(self, given: dict[str, Any], seconds: float) -> psycopg.Connection[Row]:
-        """In a thread, because libpq's own time limit does not cover the name lookup."""
+        """Connect within `seconds`.
+
+        It uses a thread, because libpq's own time limit does not cover looking up the host's name.
+        """
         options: dict[str, Any] = {
             "application_name": "repotector",
             "connect_timeout": _LONGEST_CONNECT + 1,

@@ -28,20 +28,24 @@ def reads(run: Run) -> list[str]:
 
 
 def writes(run: Run) -> list[str]:
-    """The files and globs that it is known to write."""
+    """The files and globs that the command is known to write."""
     words = run.operands if _writes_operands(run) else []
     targets = words[-1:] if run.program in ("cp", "ln") else words
     return _files(run, [*run.outputs, *targets])
 
 
 def mentions(run: Run) -> list[str]:
-    """The files that it names. Folders are left out: others may be at work in a test folder."""
+    """The files that the command names.
+
+    Folders are left out, since a command that names a test folder should not be credited with what
+    others change in it.
+    """
     files = _files(run, [*run.outputs, *run.operands])
     return [file for file in files if not os.path.isdir(file)]
 
 
 def may_write_elsewhere(run: Run, git_command: str) -> bool:
-    """Whether it may write files beyond those that `writes` names."""
+    """Whether the command may write files beyond those that `writes` names."""
     program = run.program
     if any(map(_is_computed, run.outputs)):
         return True

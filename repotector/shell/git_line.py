@@ -1,4 +1,4 @@
-"""The parts of one git command. See gitcli(7)."""
+"""Splits a git command into its subcommand, options and operands. See gitcli(7)."""
 
 from repotector.shell.programs import Run, file_in
 from repotector.shell.syntax import UNKNOWN
@@ -24,11 +24,11 @@ class GitLine:
     def __init__(self, run: Run) -> None:
         self.folder = run.folder
         self.settings: list[str] = []
-        """Those given with `-c`."""
+        """The settings that are given with `-c` or `--config-env`."""
         self.options: set[str] = set()
         self.operands: list[str] = []
         self.paths: list[str] | None = None
-        """What follows `--`."""
+        """The words after `--`. None if there is no `--`."""
         words = iter(run.arguments)
         self.command = ""
         for word in words:
@@ -67,7 +67,7 @@ class GitLine:
         return file_in(self.folder, word)
 
     def has(self, *options: str) -> bool:
-        """A long option may be cut short."""
+        """Whether any of these options is given. As in git, a long option may be abbreviated."""
         cut = [given for given in self.options if given.startswith("--") and len(given) > 4]
         return any(option in self.options or any(map(option.startswith, cut)) for option in options)
 

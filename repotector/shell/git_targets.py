@@ -33,7 +33,10 @@ def swept(git: GitLine) -> Targets:
 
 
 def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Targets:
-    """What it would put back or remove. `is_commit` tells `checkout main` from `checkout file`."""
+    """The files whose uncommitted changes the command would discard.
+
+    `is_commit` tells `checkout main` from `checkout file`.
+    """
     command, specs = git.command, git.pathspecs
     if command == "stash":
         return _stashed(git)

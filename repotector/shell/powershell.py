@@ -1,4 +1,4 @@
-"""Restates a PowerShell line for the POSIX reader, as far as the guards need."""
+"""Rewrites a PowerShell line in POSIX shell syntax, as far as the guard needs it."""
 
 import re
 from shlex import quote
@@ -19,7 +19,7 @@ _COUNTERPARTS = {
     "eval": "invoke-expression iex",
 }
 PROGRAMS = {name: program for program, names in _COUNTERPARTS.items() for name in names.split()}
-"""The POSIX program that treats its files as each cmdlet or alias does."""
+"""For each cmdlet or alias, the POSIX program that does the same to its files."""
 
 # See about_Parsing and about_Quoting_Rules. A token that is never closed runs to the end.
 _TOKEN = re.compile(

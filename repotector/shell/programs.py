@@ -78,7 +78,7 @@ class Run:
 
 
 def file_in(folder: str, word: str) -> str:
-    """The absolute path that a word names. `folder` itself for one that no system could open."""
+    """The absolute path that a word names. If it is too long for any system, `folder` instead."""
     if word.startswith(TOP_LEVEL) and (location := locate(os.path.realpath(folder))):
         word = location.root + word[1:]
     file = os.path.normpath(paths.absolute(folder, word))
@@ -86,13 +86,19 @@ def file_in(folder: str, word: str) -> str:
 
 
 def _program_name(word: str) -> str:
-    """As Windows and macOS find it, which mind neither letter case nor `.exe`."""
+    """The program's name in lower case, without its folder or `.exe`.
+
+    Windows and macOS find a program whatever its letter case.
+    """
     name = word.replace("\\", "/").rpartition("/")[2].lower()
     return name[:-4] if name.endswith((".exe", ".cmd")) else name
 
 
 def runs_of(line: str, folder: str, *, is_powershell: bool = False) -> Iterator[Run]:
-    """Follows `cd`, and looks into `sh -c` and `eval`. Raises LimitError."""
+    """Each program that the line runs, following `cd` and looking into `sh -c` and `eval`.
+
+    Raises LimitError if the line is too long or too deeply nested.
+    """
     return _runs(line, is_powershell, folder, {}, Budget(), 0)
 
 
@@ -141,7 +147,7 @@ def _runs(
 
 
 def _script(run: Run, stdin: str) -> str:
-    """The commands that it is given to run."""
+    """The script that a shell or `eval` is given to run. Empty for any other program."""
     if run.program == "eval":
         return " ".join(run.arguments)
     for at, word in enumerate(run.arguments, 1):

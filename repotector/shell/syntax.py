@@ -9,9 +9,9 @@ import re
 from repotector.base.errors import RepotectorError
 
 UNKNOWN = "\ue000"
-"""Stands in a word for what only running the line would tell."""
+"""A placeholder for a part of a word whose value is known only when the line runs."""
 TOP_LEVEL = "\ue001"
-"""Stands in a word for the root of the worktree."""
+"""A placeholder for a part of a word that expands to the root of the worktree."""
 
 MOST_CHARACTERS = 1_000_000
 MOST_WORDS = 5000
@@ -34,7 +34,7 @@ class LimitError(RepotectorError):
 
 
 class Budget:
-    """What is left to read of one line, with the variables and scripts that it expands."""
+    """How many characters and words may still be read for one line, counting what it expands to."""
 
     def __init__(self) -> None:
         self._characters, self._words = MOST_CHARACTERS, MOST_WORDS
@@ -56,15 +56,18 @@ class SimpleCommand:
         self.inputs: list[str] = []
         self.outputs: list[str] = []
         self.stdin = ""
-        """Its here-document."""
+        """The text of the command's here-document or here-string."""
 
 
 ENTER, LEAVE = SimpleCommand(), SimpleCommand()
-"""They stand around the commands of a subshell."""
+"""Markers in the list of commands for the start and the end of a subshell."""
 
 
 def parse(line: str, variables: dict[str, str], budget: Budget) -> list[SimpleCommand]:
-    """In the order in which they run. Any text will do, but one past the budget is a LimitError."""
+    """The line's simple commands, in the order in which they run.
+
+    Malformed text is accepted, but text that exceeds the budget raises LimitError.
+    """
     commands: list[SimpleCommand] = []
     _Parser(_clean(line), variables, budget, commands).sequence("", 0)
     return commands
@@ -77,7 +80,7 @@ def assignments(words: list[str]) -> dict[str, str]:
 
 
 def _clean(text: str) -> str:
-    """Without what no process could be given."""
+    """The text without NUL characters and lone surrogates, which no process could be given."""
     return text.replace("\0", "").encode("utf-8", "replace").decode()
 
 
@@ -91,7 +94,8 @@ class _Parser:
         self._budget = budget
         self._commands = commands
         self._documents: list[tuple[SimpleCommand, str, str]] = []
-        """Those that begin on the next line: their command, operator and last line as written."""
+        """The here-documents that begin on the next line, each as its command, operator and
+        delimiter."""
 
     def _parser_for(self, text: str) -> "_Parser":
         return _Parser(text, self._variables, self._budget, self._commands)
@@ -105,7 +109,7 @@ class _Parser:
         return match[0] if match else ""
 
     def _take_until(self, end: str) -> str:
-        """And step over `end`."""
+        """Return the text up to `end`, and move past `end`."""
         stop = self._text.find(end, self._at)
         stop = len(self._text) if stop < 0 else stop
         taken, self._at = self._text[self._at : stop], stop + len(end)
@@ -146,7 +150,7 @@ class _Parser:
             self._commands.append(command)
 
     def _parenthesis(self, depth: int) -> None:
-        """What follows `(`: a subshell, or arithmetic, in which `<<` and `#` are operators."""
+        """Read what follows `(`: a subshell, or arithmetic, in which `<<` and `#` are operators."""
         if (arithmetic := self._arithmetic()) is None:
             self._subshell(")", depth)
         else:
@@ -204,7 +208,7 @@ class _Parser:
         self._documents.clear()
 
     def _fields(self, depth: int) -> list[str]:
-        """The arguments that the next word gives."""
+        """Read the next word, and return the arguments that it expands to."""
         start = self._at
         word = self._word(_WORD_ENDS, depth)
         written = self._text[start : self._at]
@@ -241,7 +245,8 @@ class _Parser:
                 pieces.append(self._expansion(character, depth).replace(" ", _FIELD_END))
 
     def quoted(self, closer: str, depth: int) -> str:
-        """Text in which only expansions count, up to `closer` or the end."""
+        """Read up to `closer` or the end as if in double quotes, where only expansions are
+        special."""
         self._budget.spend(depth=depth)
         pieces = []
         while True:
@@ -268,7 +273,7 @@ class _Parser:
         return _clean(escaped.decode("unicode_escape", "replace"))
 
     def _expansion(self, sign: str, depth: int) -> str:
-        """What follows `$` or a backtick."""
+        """Read the expansion after `$` or a backtick, and return its value or a placeholder."""
         start = self._at
         if sign == "`":
             script = self._take(r"(?s)(?:[^`\\]|\\.)*+")
@@ -292,7 +297,10 @@ class _Parser:
 
 
 def _cases_opened(words: list[str]) -> int:
-    """Within `case`, a pattern's `)` closes no subshell."""
+    """By how much this command changes the number of open `case` statements.
+
+    Inside one, the `)` after a pattern does not close a subshell.
+    """
     opened = 1 if "case" in words[:-2] and "in" in words[2:] else 0
     closed = 1 if words[:1] == ["esac"] else 0
     return opened - closed

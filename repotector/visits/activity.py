@@ -1,4 +1,4 @@
-"""Counts a command that takes no visit as activity of the visit that it was run for."""
+"""Keeps a visit alive when its holder runs a command that does not itself need a visit."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _TIMEOUT_SECONDS = 1
 
 
 def note_activity(workspace: Workspace, named: str) -> None:
-    """Renew the `named` visit, or the one opened here by hand. A lapsed one stays so."""
+    """Renew the `named` visit, or the one opened here by hand. A lapsed visit is not reopened."""
     location = workspace.repo.location
     with suppress(RepotectorError):
         register = workspace.open_register(_TIMEOUT_SECONDS)

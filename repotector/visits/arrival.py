@@ -45,9 +45,9 @@ def new_visit(workspace: Workspace, who: str, model: str, purpose: str) -> Visit
 def enter(
     workspace: Workspace, visit: Visit, facts: Mapping[str, Any], position: str = ""
 ) -> Visit:
-    """Opens the visit, unless another call was first to open it or one for its agent.
+    """Open the visit, unless another call has just opened it or another for the same agent.
 
-    `position` is that of HEAD's reflog, if the caller has it already.
+    `position` is the position of HEAD's reflog, if the caller has it already.
     """
     position = position or reflog_position(workspace.repo)
     return despite_outage(workspace, lambda: _enter(workspace, visit, facts, position))
@@ -75,7 +75,10 @@ def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], positio
 
 
 def on_its_branch(workspace: Workspace, visit: Visit) -> Visit:
-    """Notes a switch of branch. A detached HEAD leaves the visit on the branch that it had."""
+    """The visit, updated and saved if its worktree has switched branch.
+
+    A detached HEAD leaves the visit on the branch that it had.
+    """
     is_here = visit.worktree == workspace.repo.root
     branch = checked_out_branch(workspace.repo.location) if is_here else None
     if not branch or branch == visit.branch:
@@ -86,7 +89,10 @@ def on_its_branch(workspace: Workspace, visit: Visit) -> Visit:
 
 
 def reopen(workspace: Workspace, visit: Visit) -> Visit:
-    """Opens a visit that was cut off. What others changed meanwhile is not held against it."""
+    """Open a visit again after it was cut off.
+
+    What others changed meanwhile is not counted as its work.
+    """
     if visit.process and visit.process.is_gone:
         visit = visit._replace(process=None)
     return in_worktree(workspace, visit, lambda there: enter(there, visit, {"again": True}))

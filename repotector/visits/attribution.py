@@ -22,13 +22,14 @@ _GONE = "its worktree is gone, so only commits on its branch could be seen"
 class Delta(NamedTuple):
     touched: tuple[str, ...] = ()
     unattributed: tuple[str, ...] = ()
-    """Changed meanwhile, but hooks saw that no tool call of the visit did it."""
+    """Files that changed during the visit, although hooks saw no tool call of its own do it."""
     unfinished: tuple[str, ...] = ()
-    """Touched and not committed."""
+    """The touched files that are not committed."""
     shared_with: tuple[str, ...] = ()
     """Who else was in the worktree, if `touched` may hold their unclaimed edits."""
     proven: Mapping[str, str] = {}
-    """What to settle: the content of each file that a claim or a hook shows to be this visit's."""
+    """The content of each file that a claim or a hook shows to be this visit's work. It is
+    stored when the visit departs."""
     incomplete: tuple[str, ...] = ()
 
 

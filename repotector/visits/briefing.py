@@ -13,7 +13,7 @@ from repotector.register.events import Event
 class Briefing(NamedTuple):
     visit: str
     at: str
-    """ISO 8601 in UTC, so it sorts."""
+    """When the visit departed, in ISO 8601 and UTC, so that the text sorts by time."""
     who: str = "unknown"
     model: str = ""
     purpose: str = ""
@@ -28,7 +28,8 @@ class Briefing(NamedTuple):
     shared_with: Sequence[str] = ()
     incomplete: Sequence[str] = ()
     evidence: Mapping[str, Any] | None = None
-    """None in a note from another clone: this machine verified nothing of it."""
+    """The evidence pack. None in a note from another clone, since nothing in it was verified
+    here."""
 
     @classmethod
     def of(cls, event: Event) -> Briefing:
@@ -80,5 +81,8 @@ def ago(then: int, now: int) -> str:
 
 
 def quoted(text: str, limit: int) -> str:
-    """A visitor's words on one line, in quotes that they cannot close."""
+    """A visitor's words on one line and in quotes.
+
+    Their own quotes are changed, so that the words cannot pass for ours.
+    """
     return '"{}"'.format(one_line(text, limit).replace('"', "'"))

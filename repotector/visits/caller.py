@@ -36,7 +36,8 @@ class Call(NamedTuple):
     client: str
     launcher: Process | None
     commands: Sequence[tuple[Sequence[int], bool]]
-    """For each: the `digests` of its literal arguments, and whether it has no others."""
+    """For each command: the `digests` of its literal arguments, and whether those are all it
+    has."""
 
 
 def digests(words: Sequence[str]) -> list[int]:

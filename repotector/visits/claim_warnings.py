@@ -1,4 +1,4 @@
-"""What the winner of a claim should know: who works next door, and what was left half done."""
+"""Warnings for a granted claim: who works on related files, and what was left unfinished."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Unfinished(NamedTuple):
 
 
 def unfinished_work(workspace: Workspace, zones: Sequence[Zone]) -> list[Unfinished]:
-    """Files that a visit left uncommitted when it was cut off, if any of it lies in `zones`."""
+    """What visits that were cut off left uncommitted in `zones`, or under a claim on them."""
     register = workspace.register
     found = []
     ended = register.visits.ended((WORKED, BRIEFED), _RECENT_VISITS)
@@ -114,7 +114,11 @@ def _imports(atlas: Atlas, sources: set[str], targets: set[str]) -> list[tuple[s
 
 
 def _files_in(atlas: Atlas, zones: Sequence[Zone]) -> set[str]:
-    """Looks only where the zones start, so that a small claim is cheap in a large repository."""
+    """The files in these zones.
+
+    Only the folders where the zones start are listed, so that a small claim is cheap in a large
+    repository.
+    """
     candidates = set()
     for zone in zones:
         for glob, start in zip(zone.globs, zone.starts, strict=True):

@@ -50,7 +50,10 @@ def briefing_of(visit: Visit, summary: str, reason: str, delta: Delta) -> Briefi
 def record_departure(
     workspace: Workspace, visit: Visit, briefing: Briefing, delta: Delta
 ) -> Briefing | None:
-    """End the visit and release its claims. None if another call was first, or it came back."""
+    """End the visit, release its claims, and return the stored briefing.
+
+    None if another call ended the visit first, or if its agent has become active again.
+    """
     register = workspace.register
     report = {key: value for key, value in briefing.data().items() if value}
     with register.transaction:

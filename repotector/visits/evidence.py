@@ -45,7 +45,10 @@ class Reported(NamedTuple):
 
 
 def declarations(visit: Visit, reports: Sequence[Reported]) -> list[dict[str, str]]:
-    """A report names its criterion by number, or by its words in any case and spacing."""
+    """What the agent reported of each acceptance criterion, in the form that is stored.
+
+    A report names its criterion by number, or by its words in any case and spacing.
+    """
     if len(reports) > _MOST_REPORTS:
         raise RepotectorError(f"an acceptance report holds at most {_MOST_REPORTS} criteria")
     criteria = visit.mission["acceptance"] if visit.mission else []

@@ -20,7 +20,10 @@ _IN_VIEW = 50
 
 
 def latest_briefings(workspace: Workspace, limit: int, states: Sequence[str]) -> list[Briefing]:
-    """Newest first. Notes from other clones count as BRIEFED."""
+    """The latest briefings of visits in these states, newest first.
+
+    Notes from other clones count as BRIEFED.
+    """
     register = workspace.register
     visits = register.visits.ended(states, limit)
     visits.sort(key=lambda visit: (visit.seen, visit.departure), reverse=True)
@@ -52,7 +55,7 @@ def _foreign_notes(workspace: Workspace) -> Iterator[Briefing]:
 
 
 def details(briefing: Briefing, most: int) -> list[str]:
-    """Everything but the byline and the summary."""
+    """The lines that describe a briefing, apart from its byline and summary."""
     pack = briefing.evidence
     lines = [f"departed automatically: {briefing.reason}"] if briefing.reason else []
     if pack and pack["goal"]:
@@ -69,7 +72,10 @@ def details(briefing: Briefing, most: int) -> list[str]:
 
 
 def write_journal_view(workspace: Workspace) -> None:
-    """What it follows has happened already, so it does not fail."""
+    """Write `JOURNAL.md`.
+
+    It never fails, since the departure that it shows has already happened.
+    """
     try:
         if not workspace.is_set_up or workspace.register.is_copy:
             return
@@ -86,5 +92,8 @@ def write_journal_view(workspace: Workspace) -> None:
 
 
 def _as_text(words: str) -> str:
-    """Markdown makes no tag, link, heading or emphasis of it. `_` inside a word is inert."""
+    """The words, escaped so that Markdown makes no tag, link, heading or emphasis of them.
+
+    An underscore inside a word needs no escape.
+    """
     return re.sub(r"[\\`*\[\]<>&#~|]|(?<![^\W_])_|_(?![^\W_])|^[-=]", r"\\\g<0>", words)

@@ -38,7 +38,10 @@ def is_open(workspace: Workspace, visit_id: str) -> bool:
 
 
 def still_open(workspace: Workspace, visit: Visit) -> Visit:
-    """Read it again inside the transaction that writes for it."""
+    """The visit as it is stored now.
+
+    Raises if it has ended. Call this inside the transaction that writes for the visit.
+    """
     current = known_visit(workspace, visit.id)
     if not current.is_open:
         raise RepotectorError(f"visit {visit.id} ended during this call", "try again")
@@ -46,7 +49,7 @@ def still_open(workspace: Workspace, visit: Visit) -> Visit:
 
 
 def chosen_visit(workspace: Workspace, given: str | None) -> str:
-    """The visit that a command means. Unless named, it is never somebody else's."""
+    """The id of the visit that a command acts for. Unless it is named, it is the caller's own."""
     if named := given or os.environ.get("REPOTECTOR_VISIT"):
         return named
     return despite_outage(workspace, lambda: _of_caller(workspace) or _by_hand(workspace))
@@ -74,7 +77,10 @@ def _by_hand(workspace: Workspace) -> str:
 
 
 def _last_if_lapsed(workspace: Workspace) -> list[Visit]:
-    """So that its holder hears of the lapse, whether or not somebody has departed it yet."""
+    """The last visit opened here by hand, if it is open or has lapsed.
+
+    This lets its holder hear of the lapse, whether or not somebody has departed the visit since.
+    """
     visits, root = workspace.register.visits, workspace.repo.root
     recent = [*visits.open(), *visits.ended(ENDED, 20)]
     ours = [each for each in recent if each.is_by_hand and each.worktree == root]

@@ -1,4 +1,7 @@
-"""Briefings as committed files, one a visit, so that they reach other clones and never conflict."""
+"""Stores briefings as files to commit, so that they reach other clones.
+
+Each visit has a file of its own, so they never conflict.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +28,11 @@ _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?Z"
 
 
 def write_note(root: str, briefing: Briefing) -> str:
-    """YAML front matter, then the summary. Each value is JSON, which is YAML too."""
+    """Write the briefing as a note, and return its path.
+
+    A note is YAML front matter followed by the summary. Each value is written as JSON, which is
+    valid YAML too.
+    """
     fields = {
         "version": FORMAT_VERSION,
         "at": briefing.at,
@@ -49,7 +56,10 @@ def note_paths(root: str) -> dict[str, str]:
 
 
 def read_note(root: str, visit: str, path: str) -> Briefing:
-    """Anyone may have written it. One that cannot be read is listed as that, and hides no other."""
+    """The briefing in a note, which anyone may have written.
+
+    An unreadable note gives a briefing that says so, and so does not hide the other notes.
+    """
     try:
         with open(contained(root, path), encoding="utf-8-sig", errors="replace") as stream:
             return parse_note(stream.read(_SIZE_LIMIT), visit, _time_in_name(path))
@@ -59,7 +69,11 @@ def read_note(root: str, visit: str, path: str) -> Briefing:
 
 
 def parse_note(text: str, visit: str, named_at: str) -> Briefing:
-    """Raises ValueError, with the cause. `named_at` stands in for a time that is missing."""
+    """The briefing in a note's text.
+
+    Raises ValueError, with the cause, if the text is malformed. `named_at` is the time in the
+    file's name, which is used if the note gives none.
+    """
     if re.search(r"(?m)^<{7} ", text) and re.search(r"(?m)^>{7} ", text):
         raise ValueError("it holds conflict markers")
     parts = re.split(r"(?m)^---[ \t]*$", text, maxsplit=2)
@@ -110,7 +124,10 @@ def _fields(head: str) -> dict[str, list[str]]:
 
 
 def _cleaned(words: str, limit: int) -> str:
-    """A secret that begins within the limit is still seen whole."""
+    """The words, redacted and cut to `limit`.
+
+    More than that is searched, so that a secret that begins within the limit is still seen whole.
+    """
     return scrubbed(words.strip()[: 4 * limit], limit)
 
 

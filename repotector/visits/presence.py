@@ -1,4 +1,4 @@
-"""Who is inside, and what they hold."""
+"""Lists the visits that are at work, and the paths that they hold."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _LARGEST_MIRROR = 100_000
 
 class Occupant(NamedTuple):
     visit: Visit
-    """The holder of a `.psx` lease has no id."""
+    """For the holder of a `.psx` lease, this is a stand-in without an id."""
     claims: list[Claim]
 
     def text(self, now: int, room: int = 80) -> str:
@@ -51,7 +51,7 @@ class Occupant(NamedTuple):
 
 
 def occupants(workspace: Workspace) -> list[Occupant]:
-    """Those with claims or a mission first."""
+    """Everyone who is at work, with their claims. Those with claims or a mission come first."""
     register = workspace.register
     live = register.visits.live()
     found = {(visit.id, visit.who): Occupant(visit, []) for visit in live}
@@ -99,7 +99,10 @@ def mission_data(mission: dict[str, Any]) -> dict[str, Any]:
 
 
 def mirrored_leases(workspace: Workspace) -> list[Claim]:
-    """The leases in `.psx/`. A file that cannot be read is an error: it may hold any path."""
+    """The leases in `.psx/`, as claims.
+
+    An unreadable file is an error, since it may hold a lease on any path.
+    """
     root = workspace.repo.root
     for path in _LEASE_FILES:
         if os.path.exists(os.path.join(root, path)):

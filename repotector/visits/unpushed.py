@@ -17,7 +17,10 @@ _MOST_PATHS = 2000
 
 
 def post_work(workspace: Workspace, visits: Sequence[Visit]) -> None:
-    """For those of `visits` that work here. Nothing depends on it, so it never fails."""
+    """Post this worktree's unpushed changes for those of `visits` that work in it.
+
+    Errors are ignored, since no other work depends on this.
+    """
     register, repo = workspace.register, workspace.repo
     here = [visit for visit in visits if visit.worktree == repo.root]
     if not (here and register.is_shared):

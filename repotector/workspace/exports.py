@@ -1,4 +1,4 @@
-"""Writes a file that the user named, where a slip of the Tab key must not cost a source file."""
+"""Writes an export to a file that the user named, without overwriting a source file by mistake."""
 
 from __future__ import annotations
 
@@ -13,7 +13,11 @@ _SIGNED_WITHIN = 400
 
 
 def write_export(workspace: Workspace, given: str, content: bytes, signature: str) -> None:
-    """Replaces only an empty file or an earlier export, which has `signature` near its start."""
+    """Write `content` to the file `given`.
+
+    An existing file is replaced only if it is empty or is an earlier export, which has `signature`
+    near its start.
+    """
     file = os.path.join(workspace.folder, given)
     if os.path.lexists(file) and not _is_replaceable(file, signature):
         raise RepotectorError(

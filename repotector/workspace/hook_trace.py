@@ -28,7 +28,10 @@ def fired(location: Location, client: str) -> None:
 
 
 def failures(location: Location) -> list[str]:
-    """Oldest first. Each is a time in UTC, a client and a reason."""
+    """The logged failures of hooks, oldest first.
+
+    Each gives a time in UTC, a client and a reason.
+    """
     try:
         return decode(read_optional(hooks_file(location, "failures.log")) or b"").splitlines()
     except OSError:
@@ -36,14 +39,20 @@ def failures(location: Location) -> list[str]:
 
 
 def fault(error: Exception) -> str:
-    """The reason to give for a bug of ours. Its message could quote a secret from the payload."""
+    """The reason to show when Repotector itself has crashed.
+
+    It names only the exception's type, since the message could quote a secret from the payload.
+    """
     if os.environ.get("REPOTECTOR_DEBUG"):
         sys.excepthook(type(error), error, error.__traceback__)
     return f"a fault in Repotector: {type(error).__name__}"
 
 
 def failed_open(folder: str, client: str, reason: str) -> None:
-    """Log it in a file, since the register may be what failed."""
+    """Log that a hook let an action through unchecked.
+
+    The log is a file, since the register may be what failed.
+    """
     location = locate(folder)
     if location and any(map(os.path.isdir, (location.state_dir, f"{location.root}/{OWN_FOLDER}"))):
         moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

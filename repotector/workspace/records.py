@@ -44,7 +44,8 @@ def own_records(workspace: Workspace) -> list[Record]:
 
 
 def find_record(records: Sequence[Record], reference: str) -> Record:
-    """The record with this id, file name or ADR number, or the only one that starts or ends so."""
+    """The record with this id, file name or ADR number, or the only one whose id starts or ends
+    with it."""
     if found := RecordFinder(records).find(reference):
         return found
     part = reference.strip().lower()
@@ -61,14 +62,18 @@ def find_record(records: Sequence[Record], reference: str) -> Record:
 
 
 def from_root(workspace: Workspace, given: str) -> str:
-    """A user's path or glob. A glob with no folder in it matches at any depth."""
+    """A user's path or glob, made relative to the root.
+
+    A glob with no folder in it is left as it is, and matches at any depth.
+    """
     if given.startswith("!"):
         return "!" + from_root(workspace, given[1:])
     return given if is_glob(given) and "/" not in given else workspace.relative(given)
 
 
 def paths_on_disk(workspace: Workspace) -> AllPaths:
-    """A function that lists the worktree's files, since few questions need them."""
+    """A function that lists the worktree's files when first called, since few questions need
+    them."""
 
     @cache
     def all_paths() -> list[str]:

@@ -20,7 +20,7 @@ Answer = TypeVar("Answer")
 
 @contextmanager
 def using(workspace: Workspace, register: Register) -> Iterator[None]:
-    """Meanwhile, operations on `workspace` go to this register."""
+    """Send the operations on `workspace` to this register until the block ends."""
     earlier, workspace.register = workspace.register, register
     try:
         yield
@@ -29,13 +29,19 @@ def using(workspace: Workspace, register: Register) -> Iterator[None]:
 
 
 def connect_now(workspace: Workspace) -> None:
-    """For requests that are about the register: try it even if it was silent a moment ago."""
+    """Try to connect to the register, even if it did not answer a moment ago.
+
+    This is for requests that are about the register itself.
+    """
     with suppress(UnreachableError):
         workspace.register.backend.connect(ignore_outage=True)
 
 
 def despite_outage(workspace: Workspace, operation: Callable[[], Answer]) -> Answer:
-    """While a team's register is unreachable, use the clone's copy. That grants no claim."""
+    """Run the operation, on the clone's copy of the register if the team's is unreachable.
+
+    The copy never grants a claim.
+    """
     copy = workspace.register.copy
     try:
         return operation()
@@ -59,7 +65,7 @@ def git_user(workspace: Workspace) -> str:
 
 
 def record_event(workspace: Workspace, kind: str, data: Mapping[str, Any], visit: str = "") -> bool:
-    """Add to the chain. False if the register cannot take it, which stops no other work."""
+    """Log an event in the register, and say whether that worked. A failure stops no other work."""
     event = (kind, data, git_user(workspace), visit)
     try:
         despite_outage(workspace, lambda: workspace.register.events.append(*event))
@@ -69,7 +75,7 @@ def record_event(workspace: Workspace, kind: str, data: Mapping[str, Any], visit
 
 
 def has_worktree(workspace: Workspace, visit: Visit) -> bool:
-    """False once it is removed, and in any other clone, a copy of its own included."""
+    """Whether the visit's worktree still exists and belongs to this very clone."""
     if visit.is_remote:
         return False
     if visit.worktree == workspace.repo.root:

@@ -18,7 +18,7 @@ def ledger_of(workspace: Workspace) -> Ledger:
 
 
 def worktree_state(workspace: Workspace) -> object:
-    """A key for what also depends on history, on the intent or on our own files."""
+    """A cache key for results that also depend on history, the intent or Repotector's own files."""
     return workspace.snapshot.to_plain(), workspace.intent.source
 
 

@@ -1,4 +1,4 @@
-"""What the operations that wire a repository have in common."""
+"""Helpers for the operations that install Repotector's hooks and instructions in a repository."""
 
 from __future__ import annotations
 
@@ -23,13 +23,13 @@ def new_plan(workspace: Workspace) -> Plan:
 
 
 def wants_read_hooks(workspace: Workspace) -> bool:
-    """Reads are hooked only while a decision record asks for that."""
+    """Whether agents' reads should be hooked, which is only while a decision record asks for it."""
     has_records = os.path.isdir(os.path.join(workspace.repo.root, OWN_FOLDER))
     return has_records and open_records(workspace).gates_reads
 
 
 def update_wiring(workspace: Workspace) -> list[Edit]:
-    """Update the blocks and hooks that are there, and add none."""
+    """Update the instruction blocks and hooks that are already installed, without adding any."""
     plan = new_plan(workspace)
     plan.add(present_parts(plan, all_parts(reads=wants_read_hooks(workspace))))
     plan.keep_private()

@@ -84,7 +84,10 @@ class Workspace:
         return self.open_register(_REGISTER_SECONDS)
 
     def open_register(self, timeout: float) -> Register:
-        """A connection that waits `timeout` seconds for another writer, and closes with us."""
+        """Open the register until the workspace closes.
+
+        It waits `timeout` seconds for another writer.
+        """
         from repotector.register.opening import open_register
 
         register = open_register(self.location, timeout)
@@ -150,9 +153,10 @@ class Workspace:
         return intent_on_disk(self.repo)
 
     def tolerating_broken_intent(self) -> Self:
-        """From now on the last readable intent stands in for a broken one.
+        """Let the last readable intent stand in for a broken one from now on, and return `self`.
 
-        This is for requests that guard work. One that edits or reports the intent must not ask.
+        This is for requests that guard work. A request that edits or reports the intent must not
+        use it.
         """
         self._tolerates_broken_intent = True
         return self
@@ -167,13 +171,20 @@ class Workspace:
         return compile_intent(intent_source, self.location.cache_dir, is_ours=is_ours)
 
     def forget_files(self) -> None:
-        """Call this after writing to the worktree, so that it is read again."""
+        """Drop what was read of the worktree.
+
+        Call this after writing to it, so that it is read again.
+        """
         self._abandon_scan()
         for name in ("snapshot", "atlas", "intent", "_intent_source"):
             vars(self).pop(name, None)
 
     def relative(self, given: str) -> str:
-        """A user's path, from the repository's root. As output shows it is accepted too."""
+        """A user's path, made relative to the repository's root.
+
+        It is looked for from the current folder first, and then from the root, which is how our
+        output shows paths.
+        """
         root = self.repo.root
         nearby, from_root = os.path.join(self.folder, given), os.path.join(root, given)
         chosen = from_root if os.path.lexists(from_root) and not os.path.lexists(nearby) else nearby
@@ -184,11 +195,18 @@ class Workspace:
         return self.path_of(real)
 
     def path_of(self, file: str) -> str:
-        """The path that git has for a file in this worktree, given absolute and free of links."""
+        """The path that git uses for a file in this worktree.
+
+        `file` is absolute, with links resolved.
+        """
         return as_in_git(file[len(self.root) :].lstrip(os.sep))
 
     def perform(self, operation: Callable[[Self], Answer]) -> Answer:
-        """Run an operation, again if the cache proves damaged. So it must read before it writes."""
+        """Run an operation, and turn system errors into errors with a next step.
+
+        If the cache proves damaged, the operation runs a second time, so it must do its reading
+        before it writes.
+        """
         try:
             try:
                 return operation(self)
