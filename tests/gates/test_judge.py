@@ -213,5 +213,5 @@ def test_a_regression_outranks_a_doubt_and_nothing_else_stops_a_pass(filled, out
 
 def test_a_damaged_baseline_is_reported_first_whatever_the_levels(changed):
     damaged = listing()._replace(stands_in_for=RepotectorError("it is damaged"))
-    verdict = verdict_on(changed.write({BASELINE_PATH: "{"}), baseline=damaged)
-    assert [each.path for each in verdict.regressions] == [BASELINE_PATH, "a.txt"]
+    verdict = verdict_on(changed.write({BASELINE_PATH: "{", "b.txt": "blocks b"}), baseline=damaged)
+    assert [each.path for each in verdict.regressions] == [BASELINE_PATH, "a.txt", "b.txt"]

@@ -106,6 +106,46 @@ def test_a_regression_of_the_merge_says_what_each_side_did(repo, base, ours, the
     assert (found.verdict, found.warnings, found.notes) == ("fail", [], [])
 
 
+CART = "class Cart:\n    def total(self): ...\ndef show(value): ...\n"
+PAY = "from cart import Cart, show\n"
+STORE = "import abc\nclass Store(abc.ABC):\n    @abc.abstractmethod\n    def get(self): ...\n"
+DISK = "from store import Store\nclass Disk(Store):\n    def get(self): return 1\n"
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "told"),
+    [
+        (
+            {"cart.py": CART, "pay.py": f"{PAY}{code_lines(9)}"},
+            {"pay.py": f"{PAY}show(1)\n{code_lines(9)}"},
+            {"cart.py": CART.replace("value", "value, width"), "pay.py": None}
+            | {"moved.py": f"{PAY}{code_lines(9)}"},
+            "main changed `show` in cart.py, alpha added a use of it",
+        ),
+        (
+            {"cart.py": CART},
+            {"cart.py": CART.replace("total", "amount")},
+            {"pay.py": f"{PAY}Cart().total()\n"},
+            "alpha removed `total` from cart.py, main added a use of it",
+        ),
+        (
+            {"store.py": STORE},
+            {"store.py": f"{STORE}    @abc.abstractmethod\n    def put(self): ...\n"},
+            {"disk.py": DISK},
+            "alpha changed store.py, main added `Disk`",
+        ),
+        (
+            {"a.py": code_lines(9)},
+            {"a.py": f"def tax(rate): ...\n{code_lines(9)}"},
+            {"a.py": f"{code_lines(9)}def tax(): ...\n"},
+            "alpha added `tax`, main added it too",
+        ),
+    ],
+)
+def test_a_broken_reference_says_who_changed_it_and_who_uses_it(repo, base, ours, theirs, told):
+    assert stories(against_main(repo, base, ours, theirs).regressions) == [told]
+
+
 @pytest.mark.parametrize(
     ("base", "ours", "theirs"),
     [
