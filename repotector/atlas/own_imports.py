@@ -116,8 +116,13 @@ class _Folders:
         return any(supplies(manifest, each, library) for manifest, each in declared)
 
     def _is_undeclared_module(self, library: str) -> bool:
-        """Go must require every library, so a module that no `go.mod` names was meant as ours."""
-        return bool(self._go_mod_words) and library not in self._go_mod_words
+        """Go must require every library, so a module that no `go.mod` names was meant as ours.
+
+        Without any `go.mod`, a library's path still starts with a host, which has a dot.
+        """
+        if not self._go_mod_words:
+            return "." not in library.partition("/")[0]
+        return library not in self._go_mod_words
 
     @cached_property
     def _go_mod_words(self) -> set[str]:

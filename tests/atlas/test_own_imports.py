@@ -21,6 +21,16 @@ RUST = {
     "kit/src/lib.rs": "",
     "Cargo.toml": '[package]\nname = "app"\nedition = "2021"\n[dependencies]\nkit = "1"\n',
 }
+APP = '[package]\nname = "app"\nedition = "2021"\n[dependencies]\nmd-5 = "1"\nrust-ini = "1"\n'
+
+
+def go_importing(path):
+    return thrice("a{}.go", f'package a\nimport _ "{path}"\n')
+
+
+def rust_using(text, root=""):
+    library = f"{root}mod m0;\nmod m1;\nmod m2;\n"
+    return {"Cargo.toml": APP, "src/lib.rs": library} | thrice("src/m{}.rs", text)
 
 
 @pytest.mark.parametrize(
@@ -32,6 +42,17 @@ RUST = {
         (GO | thrice("a{}.go", 'package a\nimport _ "example.invalid/a/shop/x"\n'), "a/shop"),
         ({"build.xml": "", "com/shop/B.java": ""} | thrice("m{}/com/app/A.java", JAVA), "com.shop"),
         (RUST | thrice("src/bin/b{}.rs", "use kit::total;\n"), "kit"),
+        (GO | go_importing("shop/tax"), "shop/tax"),
+        (go_importing("shop/tax"), "shop/tax"),
+        (rust_using("use kit::total;\n"), "kit::total"),
+        (rust_using("use ::kit::total;\n"), "kit::total"),
+        (go_importing("example.invalid/b/log"), None),
+        (go_importing("net/http"), None),
+        (rust_using("use md5::Md5;\nuse ini::Ini;\nuse proc_macro::Span;\n"), None),
+        (rust_using("use hash::Md5;\n", root="extern crate md5 as hash;\n"), None),
+        (rust_using("use ini::*;\nuse kit::total;\n"), None),
+        (rust_using("make_modules!();\nuse kit::total;\n"), None),
+        (rust_using("fn f() { mod kit { pub fn g() {} } use kit::g; }\n"), None),
         (ODD_ROOT | {"requirements.txt": "shop\n"}, None),
         ({"a/__init__.py": "", "a/redis/b.py": ""} | thrice("j{}.py", "import redis\n"), None),
         ({"src/hooks/react/a.ts": ""} | thrice("src/a{}.ts", "import 'react';\n"), None),

@@ -17,6 +17,7 @@ ModuleId = tuple[str, str]
 Place = tuple[str, ModuleId | None, str]
 """A file's crate root, its parent module, and the folder in which its submodules lie."""
 
+_COMPILER_CRATES = ("std", "core", "alloc", "proc_macro", "test")
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 
@@ -145,6 +146,19 @@ def dependencies(tree: SourceTree, package: str) -> tuple[dict[str, str], bool]:
                 crates[library if root and not is_renamed else name.replace("-", "_")] = root
     edition = mapping(manifest, "package").get("edition", "2015")
     return crates, "package" in manifest and edition == "2015"
+
+
+def may_supply(tree: SourceTree, package: str, name: str) -> bool:
+    """Whether the compiler or the package's manifest may give its code a crate of this name.
+
+    A crate need not be spelled like its package: `md-5` gives `md5`, and `rust-ini` gives `ini`.
+    """
+    if name in _COMPILER_CRATES or name.startswith("rustc_"):
+        return True
+    visible, _ = tree.memo(dependencies, package)
+    libraries = (each.replace("_", "") for each, root in visible.items() if not root)
+    is_declared = name in visible or any(name.replace("_", "") in each for each in libraries)
+    return is_declared or "package" not in tree.memo(_manifest, package)
 
 
 def _library(tree: SourceTree, package: str) -> tuple[str, str]:

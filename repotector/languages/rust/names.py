@@ -101,6 +101,19 @@ class Names:
         found = self.member((root, ""), word) if is_2015 and is_use else []
         return found or [Target(UNKNOWN)]
 
+    def is_unknown_crate(self, module: ModuleId, word: str) -> bool:
+        """Whether a path's first word can only be a crate, and one that no manifest supplies."""
+        if word in ("crate", "self", "super") or not word.islower() or self.member(module, word):
+            return False
+        root = self._place(module[0]).root
+        # `extern crate a as b` in the root lets every module name `b`.
+        if module != (root, "") and word in self.module((root, "")).aliases:
+            return False
+        packages = {self._tree.memo(crates.package_of, path) for path in (module[0], root)}
+        return not any(self._tree.memo(crates.may_supply, each, word) for each in packages) and (
+            self._outermost(module[0], word, True) == [Target(UNKNOWN)]
+        )
+
     def member(self, module: ModuleId, name: str) -> list[Target]:
         key = module, name
         if key not in self._known:

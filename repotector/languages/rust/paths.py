@@ -53,10 +53,18 @@ class _Resolver:
         if not found.flags & DEFERRED:
             self._imports[module, found.binds] = found
         self._follow(walk, words, found, found.binds or STAR, True)
+        if self._is_certain and self._names_unknown_crate(module, found):
+            self._linker.miss(found.specifier, found.line, found.flags, ())
         if walk.targets and not any(target.path for target in walk.targets):
             # A macro or a library's glob supplies the item, and still it is taken from this module.
             for holder in walk.last_modules:
                 self._linker.link(holder.path, found.specifier, found.line, found.flags)
+
+    def _names_unknown_crate(self, module: str, found: Import) -> bool:
+        if found.flags & DEFERRED or not self._facts.is_read(found.line):
+            return False
+        first = found.specifier.removeprefix("::").partition("::")[0]
+        return self._names.is_unknown_crate((self._path, module), first)
 
     def _use(self, module: str, chain: str, line: int, inner: Import | None) -> None:
         written = chain.split(".")
