@@ -38,7 +38,8 @@ def gap_reasons(atlas: Atlas, targets: Collection[str] | None = None) -> list[st
     resolutions = atlas.resolutions(path for path, (_, unresolved) in gaps.items() if unresolved)
     configs = {each.broken_config for found in resolutions.values() for each in found.unresolved}
     if broken := sorted(configs - {""}):
-        reasons.append(f"imports may be missed, as settings cannot be read in {some(broken, 2)}")
+        # It is the likely cause of the other gaps, so it is said first.
+        reasons.insert(0, f"imports may be missed, as settings cannot be read in {some(broken, 2)}")
     # An import that names an absent file cannot mean a target. One that we cannot place may.
     lost = [
         f"{one_line(each.specifier, 60)} in {show_path(path)}:{each.line}"
