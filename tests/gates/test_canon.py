@@ -42,7 +42,7 @@ def test_an_agent_gets_the_violation_with_its_fix(repo):
         assert agent.call("canon_check", changedFiles=["tax.js"]).startswith("verdict: pass")
 
 
-def test_g1_one_fixed_and_one_added_fails_on_the_new_one(repo):
+def test_one_fixed_and_one_added_fails_on_the_new_one(repo):
     repo.write({"cart.js": OLD}).guard(canonRules=[NO_LOG])
     repo.write({"cart.js": "console.log('tax');\nconsole.log('total');\n"})
     verdict = repo.json("canon-check", status=1)
@@ -57,7 +57,7 @@ def test_a_copy_of_a_known_violation_is_new(repo):
     assert "alike on lines 1, 3" in finding["message"]
 
 
-def test_g8_moving_rewrapping_and_renaming_keep_a_violation_known(repo):
+def test_moving_rewrapping_and_renaming_keep_a_violation_known(repo):
     repo.write({"cart.js": OLD}).guard(canonRules=[NO_LOG])
     baseline = repo.read(".repotector/baseline.json")
     wrapped = (

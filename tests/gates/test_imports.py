@@ -148,7 +148,7 @@ def test_only_a_new_member_of_a_load_time_cycle_counts(repo):
     assert blocked_everywhere(repo) == [("cycles", "new.py")]
 
 
-def test_g6_a_module_deleted_by_force_is_reported_until_it_is_mended(repo):
+def test_a_module_deleted_by_force_is_reported_until_it_is_mended(repo):
     repo.commit({"notes.md": ""}).guard()
     repo.commit({"helpers.py": "", "spare.py": "", "run.py": "import helpers\n"})
     repo.commit({"helpers.py": None, "spare.py": None}).commit({"notes.md": "later"})

@@ -37,7 +37,7 @@ def test_strict_allows_no_growth(repo):
     assert blocked_everywhere(repo) == BIG
 
 
-def test_g7_rewrapping_is_free(repo):
+def test_rewrapping_is_free(repo):
     legacy(repo.write({"small.py": code_lines(90, "small")}), headroomPercent=0)
     for name in ("big.py", "small.py"):
         repo.write({name: repo.read(name).replace("= 1", "= (\n    1\n)")})
@@ -46,7 +46,7 @@ def test_g7_rewrapping_is_free(repo):
     assert blocked(repo) == []
 
 
-def test_g7_joining_lines_earns_no_credit(repo):
+def test_joining_lines_earns_no_credit(repo):
     legacy(repo).write({"big.py": joined(code_lines(400), 5)})
     assert places(verdict(repo)["debt"]) == BIG
     assert repo.json("baseline")["tightened"] == []

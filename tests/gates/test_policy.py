@@ -103,7 +103,7 @@ def move_commit(repo):
         (move_commit, BASELINE),
     ],
 )
-def test_g4_a_change_cannot_loosen_its_own_judge(repo, loosen, path):
+def test_a_change_cannot_loosen_its_own_judge(repo, loosen, path):
     loosen(branch(legacy(repo)).write(NEW_FILE))
     assert reviewed(repo) == [OFFENDER, ("policy", path)]
 

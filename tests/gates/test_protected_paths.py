@@ -29,7 +29,7 @@ def test_editing_the_intent_overrides_it_locally_but_not_in_ci(repo):
 
 
 @pytest.mark.parametrize("hook", ["pre-merge-commit", "pre-commit"])
-def test_g12_a_merge_is_not_blamed_for_what_main_changed(repo, hook):
+def test_a_merge_is_not_blamed_for_what_main_changed(repo, hook):
     repo.git("branch", "feature")
     repo.commit({"LICENSE": "GPL\n", "forced.py": "from .gone import x\n"})
     repo.git("switch", "-q", "feature")
@@ -45,7 +45,7 @@ def test_g12_a_merge_is_not_blamed_for_what_main_changed(repo, hook):
     assert blocked(repo, "--base", "main") == []
 
 
-def test_g12_a_squash_of_main_passes_but_no_change_of_ones_own(repo):
+def test_a_squash_of_main_passes_but_no_change_of_ones_own(repo):
     repo.git("branch", "feature")
     repo.git("branch", "side")
     repo.commit({"LICENSE": "GPL\n"}).git("switch", "-q", "side")

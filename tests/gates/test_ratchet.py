@@ -30,14 +30,14 @@ def test_old_debt_is_reported_and_written_to_the_proof(repo):
     assert repo.git("status", "--porcelain") == ""
 
 
-def test_g1_fixing_one_violation_does_not_pay_for_another(repo):
+def test_fixing_one_violation_does_not_pay_for_another(repo):
     layered(repo).write({"ui/page.py": "\n\nfrom db.users import find\n"})
     [finding] = verdict(repo)["regressions"]
     assert (finding["line"], finding["message"]) == (2, "ui may not import db: db/users.py")
     assert blocked_everywhere(repo) == PAGE
 
 
-def test_g2_debt_follows_a_rename_of_either_end(repo):
+def test_debt_follows_a_rename_of_either_end(repo):
     layered(repo, CROSSING + code_lines(400))
     repo.git("mv", "ui/page.py", "ui/screen.py")
     assert blocked_everywhere(repo) == []
@@ -55,7 +55,7 @@ def test_debt_follows_a_file_that_moved_and_was_then_rewritten(repo):
     assert blocked(repo) == []
 
 
-def test_g3_an_older_branch_is_not_blamed_when_main_tightens(repo):
+def test_an_older_branch_is_not_blamed_when_main_tightens(repo):
     layered(repo).git("branch", "docs")
     repo.write({"ui/page.py": ""})
     assert len(repo.json("baseline")["tightened"]) == 1
@@ -64,21 +64,21 @@ def test_g3_an_older_branch_is_not_blamed_when_main_tightens(repo):
     assert blocked(repo, "--base", "main") == blocked(repo) == []
 
 
-def test_g5_paid_debt_cannot_return(repo):
+def test_paid_debt_cannot_return(repo):
     layered(repo, CROSSING + code_lines(400)).write({"ui/page.py": code_lines(50)})
     assert blocked_everywhere(repo) == []
     repo.write({"ui/page.py": CROSSING + code_lines(300)})
     assert blocked_everywhere(repo) == [*PAGE, ("line-budget", "ui/page.py")]
 
 
-def test_g6_the_next_commit_is_not_blamed_for_what_was_forced_in(repo):
+def test_the_next_commit_is_not_blamed_for_what_was_forced_in(repo):
     layered(repo, "").commit({"ui/page.py": CROSSING})
     repo.write({"ui/page.py": CROSSING + "title = 1\n"}).git("add", "-A")
     assert blocked(repo, "--staged") == []
     assert blocked(repo) == PAGE
 
 
-def test_g8_lines_above_a_finding_change_nothing(repo):
+def test_lines_above_a_finding_change_nothing(repo):
     baseline = layered(repo).read(BASELINE)
     repo.write({"ui/page.py": "import os\nimport sys\n" + CROSSING})
     assert blocked_everywhere(repo) == []
@@ -87,7 +87,7 @@ def test_g8_lines_above_a_finding_change_nothing(repo):
     assert repo.read(BASELINE) == baseline
 
 
-def test_g13_what_a_sharper_gate_finds_in_old_code_is_debt(repo):
+def test_what_a_sharper_gate_finds_in_old_code_is_debt(repo):
     # The baseline of a release that did not see this violation names the same commit.
     baseline = json.loads(layered(repo).read(BASELINE)) | {"findings": []}
     repo.commit({BASELINE: baseline}).commit({"README.md": "# Shop\n"})

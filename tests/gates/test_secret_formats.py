@@ -93,7 +93,7 @@ def test_a_private_key_is_found_and_redacted_whole(text):
         "token = make_token_v2_for_user_42(request)",
     ],
 )
-def test_g9_what_only_resembles_a_secret_is_left_alone(text):
+def test_what_only_resembles_a_secret_is_left_alone(text):
     assert find_secrets(text) == []
     assert redact(text) == text
 

@@ -68,7 +68,7 @@ def test_commits_and_merges_are_gated_in_every_worktree(shop):
     ],
     ids=["exec", "no shebang", "python", "link"],
 )
-def test_i2_an_existing_hook_still_runs_and_still_blocks(shop, theirs):
+def test_an_existing_hook_still_runs_and_still_blocks(shop, theirs):
     hooks = shop.path / ".git/hooks"
     script(hooks / "pre-commit.d/check", f"#!/bin/sh\n{THEIR_CHECK}\n")
     if theirs == "link":
@@ -91,7 +91,7 @@ def test_a_hook_that_was_switched_off_stays_off(shop):
     assert_gated(shop)
 
 
-def test_i2_a_hooks_path_in_the_repository_is_used(shop):
+def test_a_hooks_path_in_the_repository_is_used(shop):
     script(shop.path / ".githooks/pre-commit", f"#!/bin/sh\n{THEIR_CHECK}\n")
     shop.commit().git("config", "core.hooksPath", ".githooks")
     shop.run("hooks")
@@ -106,7 +106,7 @@ def test_a_hooks_folder_that_all_repositories_share_is_left_alone(shop, private_
 
 @pytest.mark.parametrize("ours_first", [False, True])
 @pytest.mark.parametrize("manager", ["pre-commit", "lefthook", "husky"])
-def test_i2_a_hook_manager_runs_both(shop, manager, ours_first):
+def test_a_hook_manager_runs_both(shop, manager, ours_first):
     theirs = {"id": "veto", "name": "veto", "entry": THEIR_CHECK, "language": "system"}
     files, start = {
         "pre-commit": (
@@ -153,7 +153,7 @@ def test_the_framework_runs_our_manifest(shop):
 
 
 @pytest.mark.parametrize("install", BROKEN_INSTALLS)
-def test_i5_a_committed_hook_warns_in_one_line_without_a_working_install(
+def test_a_committed_hook_warns_in_one_line_without_a_working_install(
     shop, tmp_path, monkeypatch, install
 ):
     shop.git("config", "core.hooksPath", ".githooks")

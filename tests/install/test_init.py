@@ -159,7 +159,7 @@ def test_the_read_hook_comes_and_goes_with_its_record(repo):
 
 
 @pytest.mark.parametrize("install", BROKEN_INSTALLS)
-def test_i5_agent_hooks_are_harmless_without_a_working_install(tmp_path, install):
+def test_agent_hooks_are_harmless_without_a_working_install(tmp_path, install):
     path = path_with(tmp_path / "bin", BROKEN_INSTALLS[install])
     for client in CLIENTS.values():
         text = client.hook_settings().add("")
@@ -184,7 +184,7 @@ def test_i5_agent_hooks_are_harmless_without_a_working_install(tmp_path, install
         ("AGENTS.md", b"<!-- REPOTECTOR:BEGIN -->\nmy words\n", "markers do not pair up"),
     ],
 )
-def test_i3_a_file_that_cannot_be_edited_safely_is_kept(repo, path, content, cause):
+def test_a_file_that_cannot_be_edited_safely_is_kept(repo, path, content, cause):
     said = repo.commit({path: content}).run("init", *EVERY_CLIENT).stdout
     assert (repo.path / path).read_bytes() == content
     warning = said[said.index(f"warning: left {path}") : said.index("Next:")]
@@ -243,7 +243,7 @@ def test_a_local_set_up_leaves_nothing_to_commit(repo, tracked):
     assert "repotector" not in repo.read(".git/info/exclude")
 
 
-def test_i4_queries_and_an_abandoned_visit_leave_git_status_clean(repo):
+def test_queries_and_an_abandoned_visit_leave_git_status_clean(repo):
     repo.commit({"a.py": "import b\n", "b.py": ""}).run("init")
     repo.commit()
     repo.run("handshake", "--who", "tester")

@@ -25,7 +25,7 @@ def windows_command(client):
 
 @pytest.mark.skipif(not POWERSHELL, reason="PowerShell 7 is not installed")
 @pytest.mark.parametrize("client", CLIENTS)
-def test_i5_agent_hooks_answer_in_powershell_and_are_harmless_without_an_install(client, tmp_path):
+def test_agent_hooks_answer_in_powershell_and_are_harmless_without_an_install(client, tmp_path):
     command = WRAPPERS.get(client, "{}").format(windows_command(client))
 
     def answer(path):

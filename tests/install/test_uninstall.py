@@ -19,7 +19,7 @@ THEIRS = {
 }
 
 
-def test_i1_init_twice_then_uninstall_gives_the_bytes_back(repo):
+def test_init_twice_then_uninstall_gives_the_bytes_back(repo):
     (repo.path / ".github").mkdir()
     before, git_before = tree(repo.write(THEIRS).path), tree(repo.path / ".git")
     assert repo.json("init", *EVERY_CLIENT)["skipped"] == []
@@ -42,7 +42,7 @@ def test_i1_init_twice_then_uninstall_gives_the_bytes_back(repo):
     assert "nothing to remove" in repo.run("uninstall").stdout
 
 
-def test_i1_a_fresh_clone_gets_the_bytes_back_too(repo):
+def test_a_fresh_clone_gets_the_bytes_back_too(repo):
     before = tree(repo.commit(THEIRS).path)
     repo.run("init", *EVERY_CLIENT)
     teammate = clone(repo.commit())
@@ -51,7 +51,7 @@ def test_i1_a_fresh_clone_gets_the_bytes_back_too(repo):
     assert tree(teammate.path) == before
 
 
-def test_i1_edits_around_our_parts_survive(repo):
+def test_edits_around_our_parts_survive(repo):
     repo.commit({"AGENTS.md": "# Rules\n"}).run("init", *EVERY_CLIENT)
     settings = json.loads(repo.read(".claude/settings.json"))
     settings["hooks"]["Stop"][0]["hooks"].append({"type": "command", "command": "./done"})

@@ -59,27 +59,27 @@ RESOLVED = {
         "/** @import {D} from './d' */",
         "b.d.ts c.js d.js",
     ),
-    "A1 an alias and a base URL in jsconfig": (
+    "an alias and a base URL in jsconfig": (
         {"jsconfig.json": options(baseUrl=".", paths={"@/*": ["src/*"]})},
         "pages/a.js",
         "import '@/x'; import 'src/y'",
         "src/x.js src/y.js",
     ),
-    "A3 exports that are not built": (
+    "exports that are not built": (
         workspace(exports={".": {"import": "./dist/esm/index.js"}, "./*": "./dist/parts/*.js"})
         | {"packages/ui/dist/.gitkeep": ""},
         "app/a.ts",
         "import '@acme/ui'; import '@acme/ui/button'",
         "packages/ui/src/index.ts packages/ui/src/parts/button.tsx",
     ),
-    "A3 the compiler's own output folder": (
+    "the compiler's own output folder": (
         workspace(main="made/start.js")
         | {"packages/ui/tsconfig.json": options(rootDir="code", outDir="made")},
         "app/a.ts",
         "import '@acme/ui'",
         "packages/ui/code/start.ts",
     ),
-    "A4 comments, strings and namesakes": (
+    "comments, strings and namesakes": (
         {"b.js": "export function f() {}"},
         "a.jsx",
         "// import './b'\n/** require('./b'), import('./b') */\nconst s = \"require('./b')\"\n"

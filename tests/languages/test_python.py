@@ -18,7 +18,7 @@ RESOLVED = {
             ("pkg/sub/c.py", "pkg/b.py"),
         },
     ),
-    "A2 submodule in a src layout": (
+    "submodule in a src layout": (
         {
             "src/pkg/__init__.py": "",
             "src/pkg/core/__init__.py": "",
@@ -27,7 +27,7 @@ RESOLVED = {
         },
         {("tests/t.py", "src/pkg/core/helper.py")},
     ),
-    "A2 namespace package, inside a function": (
+    "namespace package, inside a function": (
         {"src/pkg/core/helper.py": "", "tests/t.py": "def f():\n    from pkg.core import helper"},
         {("tests/t.py", "src/pkg/core/helper.py")},
     ),
@@ -61,7 +61,7 @@ RESOLVED = {
         {"shop/shop/__init__.py": "", "shop/shop/a.py": "import shop.b", "shop/shop/b.py": ""},
         {("shop/shop/a.py", "shop/shop/b.py")},
     ),
-    "A4 comments, strings and namesakes": (
+    "comments, strings and namesakes": (
         {
             "a.py": '# import b\ns = "import b"\n"""\nfrom b import f\n"""\nf()',
             "b.py": "def f(): ...",

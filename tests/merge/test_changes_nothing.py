@@ -27,7 +27,7 @@ def collide(pair):
 
 
 @pytest.mark.parametrize("arguments", [(), ("--all",)])
-def test_p8_no_index_ref_stash_object_or_file_changes(pair, tmp_path, arguments):
+def test_no_index_ref_stash_object_or_file_changes(pair, tmp_path, arguments):
     collide(pair)
     (tmp_path / "temporary").mkdir()
     before = every_byte(tmp_path)

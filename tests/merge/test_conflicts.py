@@ -11,7 +11,7 @@ def only_conflict(repo, target="beta"):
     return conflict
 
 
-def test_p8_uncommitted_edits_of_one_line_conflict(pair):
+def test_uncommitted_edits_of_one_line_conflict(pair):
     pair.alpha.write({"notes.txt": numbered(at_7="alpha's")})
     pair.beta.write({"notes.txt": numbered(at_7="beta's")})
     assert pair.alpha.run("merge-check", status=1).stdout.splitlines() == [

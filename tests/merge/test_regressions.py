@@ -26,7 +26,7 @@ def stories(repo, target="beta"):
     return [(each["gate"], each["path"], story(each)) for each in merge["regressions"]]
 
 
-def test_p9_one_removes_a_name_that_the_other_begins_to_import(repo):
+def test_one_removes_a_name_that_the_other_begins_to_import(repo):
     _, alpha, beta = Pair.of(repo.commit(SHOP).guard())
     alpha.write({"shop/util.py": WITHOUT_PARSE})
     beta.write(USER)
@@ -117,7 +117,7 @@ def budgeted(repo):
     return Pair.of(repo)
 
 
-def test_p10_a_budget_is_exceeded_only_together(budgeted):
+def test_a_budget_is_exceeded_only_together(budgeted):
     _, alpha, beta = budgeted
     alpha.write({"big.py": code_lines(15, "first") + code_lines(80)}).run("gates")
     beta.write({"big.py": code_lines(80) + code_lines(12, "later")}).run("gates")
@@ -161,7 +161,7 @@ def test_a_protected_file_that_both_edited_is_no_regression(repo):
     assert verdicts(alpha, status=0)["beta"] == "pass"
 
 
-def test_p12_what_main_removed_is_not_blamed_on_a_newer_branch(pair):
+def test_what_main_removed_is_not_blamed_on_a_newer_branch(pair):
     pair.alpha.write(USER)
     pair.main.commit({"shop/util.py": WITHOUT_PARSE})
     pair.beta.git("merge", "main")

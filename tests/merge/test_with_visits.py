@@ -14,7 +14,7 @@ def colliding(repo):
     return pair
 
 
-def test_p8_a_conflict_names_who_is_inside_and_who_holds_the_file(colliding):
+def test_a_conflict_names_who_is_inside_and_who_holds_the_file(colliding):
     _, alpha, beta = colliding
     visit = beta.json("handshake", "--who", "codex", "--purpose", "reword the notes")["visit"]
     beta.run("claim", "*.txt", "--visit", visit)
@@ -37,7 +37,7 @@ def test_a_damaged_register_costs_only_the_names(colliding):
     assert "conflict: notes.txt:7" in text and "who is inside is not shown" in text
 
 
-def test_p9_the_mcp_tool_merges_its_visits_own_worktree(colliding):
+def test_the_mcp_tool_merges_its_visits_own_worktree(colliding):
     with connect(colliding.main) as agent:
         agent.handshake(cwd=str(colliding.alpha.path))
         answer = agent.call("merge_check")

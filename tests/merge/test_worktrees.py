@@ -13,7 +13,7 @@ def squash(main, branch):
     main.git("commit", "-m", f"squash {branch}")
 
 
-def test_p11_forty_squash_merged_worktrees_cause_no_collision_and_no_git_call(repo, tmp_path):
+def test_forty_squash_merged_worktrees_cause_no_collision_and_no_git_call(repo, tmp_path):
     repo.commit({**SHOP, "notes.txt": numbered(120)})
     log = tmp_path / "calls"
     counting = git_shim(tmp_path, f'echo >> "{log}"')
@@ -84,7 +84,7 @@ def test_a_branch_that_restores_old_content_holds_work(repo):
 @pytest.mark.parametrize(
     "own_edit", [{"README.md": "# B\n"}, {"notes.txt": numbered(at_5="main's", at_25="b")}]
 )
-def test_p12_a_conflict_with_main_is_not_blamed_on_a_newer_branch(repo, own_edit):
+def test_a_conflict_with_main_is_not_blamed_on_a_newer_branch(repo, own_edit):
     alpha = repo.commit(SHOP).add_worktree("../alpha", "alpha")
     alpha.commit({"notes.txt": numbered(at_5="alpha's")})
     repo.commit({"notes.txt": numbered(at_5="main's")})
