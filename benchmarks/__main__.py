@@ -33,13 +33,21 @@ def main() -> None:
         help=f"speed, accuracy, or any of {', '.join(BENCHMARKS)}",
     )
     parser.add_argument("--tenfold", action="store_true", help="add ten copies of django in one")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="a setting in TOML, over those of published.toml",
+    )
     options = parser.parse_args()
+    overrides = tomllib.loads("\n".join(options.set))
     with ExitStack() as stack:
         subjects = [Subject(path.resolve(), stack) for path in options.repositories]
         if options.tenfold:
             subjects.append(_tenfold(subjects, stack))
         for name in options.only or BENCHMARKS:
-            _run(name, subjects, is_asked=bool(options.only))
+            _run(name, subjects, overrides, is_asked=bool(options.only))
     for name in missed_targets:
         print(f"missed: {name}")
     sys.exit(bool(missed_targets))
@@ -70,11 +78,13 @@ def _tenfold(subjects: list[Subject], stack: ExitStack) -> Subject:
     return Subject(folder, stack)
 
 
-def _run(name: str, subjects: list[Subject], *, is_asked: bool) -> None:
+def _run(
+    name: str, subjects: list[Subject], overrides: dict[str, object], *, is_asked: bool
+) -> None:
     cases = [
-        (subject, settings)
+        (subject, (settings or {}) | overrides)
         for subject in subjects
-        if (settings := _settings(name, subject.name, is_asked)) is not None
+        if (settings := _settings(name, subject.name, is_asked)) is not None or overrides
     ]
     if cases or name in PUBLISHED["alone"]:
         benchmark = import_module(BENCHMARKS[name])

@@ -3,53 +3,46 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from pathlib import Path
 from statistics import median
 
-from benchmarks.common import REPOTECTOR, git, report, run, scratch_clone
-from benchmarks.scoring import ask, leave_out, percent
+from benchmarks.common import report
+from benchmarks.history import History, history_of
+from benchmarks.scoring import leave_out, percent
 from benchmarks.subject import Cases
+from repotector.gates.gate import gate_names
+from repotector.git.snapshot import Snapshot
 
 COMMITS = 100
-_WALK = ("--first-parent", f"-{COMMITS + 1}", "HEAD")
 
 
 def measure(cases: Cases) -> None:
     shares = []
-    for subject, _ in cases:
-        with scratch_clone(subject.source) as clone:
-            history = git(clone, "rev-list", *_WALK).split()[::-1]
-            if len(history) > 1:
-                shares.append(_replay(clone, history))
+    for subject, settings in cases:
+        with history_of(subject.source, settings.get("commits", COMMITS)) as history:
+            if len(history.commits) > 1:
+                shares.append(_replay(history, settings.get("gates", [])))
             else:
                 leave_out(subject, "it has no history")
     if len(shares) > 2:
         report(f"blocked in the median of {len(shares)} projects", median(shares), "%", 3)
 
 
-def _stand_in_for_missing_blobs(clone: Path) -> None:
-    """A mirror may leave out very large files. They are read as empty."""
-    empty = git(clone, "hash-object", "-w", "--stdin")
-    for line in git(clone, "rev-list", "--objects", "--missing=print", *_WALK).splitlines():
-        if line.startswith("?"):
-            git(clone, "update-ref", f"refs/replace/{line[1:]}", empty)
+def _replay(history: History, chosen: list[str]) -> float:
+    """Judges each commit against its parent. Returns the percentage that was blocked.
 
-
-def _replay(clone: Path, history: list[str]) -> float:
-    """Judges each commit against its parent. Returns the percentage that was blocked."""
-    _stand_in_for_missing_blobs(clone)
-    git(clone, "checkout", "--quiet", "--detach", history[0])
-    run([REPOTECTOR, "init", "--local"], clone)
+    Protected paths count as approved. The warnings of gates that were chosen are printed too.
+    """
+    gates = chosen or [name for name in gate_names() if name != "protected-paths"]
     blocked = warned = 0
-    for parent, commit in pairwise(history):
-        answer = ask(
-            clone, "gates", "--base", parent, "--head", commit, "--approved=protected-paths"
-        )
-        blocked += bool(answer["regressions"])
-        warned += any(each["gate"] != "protected-paths" for each in answer["warnings"])
-        for each in answer["regressions"]:
-            print(f"  {commit[:9]} {each['path']}:{each['line']} {each['message']}")
-    judged = len(history) - 1
-    report(f"{clone.name}: of {judged} commits, warned", percent(warned, judged), "%")
-    report(f"{clone.name}: of {judged} commits, blocked", percent(blocked, judged), "%")
+    for parent, commit in pairwise(history.commits):
+        verdict = history.verdict(Snapshot(commit), parent, gates)
+        blocked += bool(verdict.regressions)
+        warned += bool(verdict.warnings)
+        shown = {"blocks": verdict.regressions, "warns": verdict.warnings if chosen else []}
+        for effect, findings in shown.items():
+            for each in findings:
+                print(f"  {commit[:9]} {effect}: {each.text()}", flush=True)
+    judged, name = len(history.commits) - 1, history.clone.name
+    report(f"{name}: of {judged} commits, warned", percent(warned, judged), "%")
+    report(f"{name}: of {judged} commits, blocked", percent(blocked, judged), "%")
     return percent(blocked, judged)

@@ -45,11 +45,15 @@ class MissingProgramError(Exception):
 
 
 def python(program: str, package: str) -> Command:
+    return [python_environment(package) / "bin/python", "-I", PROGRAMS / program]
+
+
+def python_environment(package: str) -> Path:
     def steps(prefix: Path) -> list[Command]:
         install = [prefix / "bin/pip", "install", "--quiet", package]
         return [[sys.executable, "-m", "venv", prefix], install]
 
-    return [_installed(package, steps) / "bin/python", "-I", PROGRAMS / program]
+    return _installed(package, steps)
 
 
 def typescript(program: str) -> Command:
@@ -92,17 +96,21 @@ def truth(command: Command, repo: Path, *arguments: str) -> str:
     The answer is kept for as long as the tree, the program and its tools stay the same.
     """
     words = [word.read_text("utf-8") if Path(word).parent == PROGRAMS else word for word in command]
-    question = repr([git(repo, "rev-parse", "HEAD^{tree}"), *words, *arguments])
-    kept = _CACHE / "truths" / hashlib.sha256(question.encode()).hexdigest()
+
+    def ask() -> str:
+        paths = "\n".join(regular_files(repo)).encode()
+        whole, environment = [*command, repo, *arguments], os.environ | _OFFLINE
+        return subprocess.check_output(whole, input=paths, cwd=_CACHE, env=environment).decode()
+
+    return remembered([git(repo, "rev-parse", "HEAD^{tree}"), *words, *arguments], ask)
+
+
+def remembered(question: object, ask: Callable[[], str]) -> str:
+    """What `ask` gave when this question was first put."""
+    kept = _CACHE / "truths" / hashlib.sha256(repr(question).encode()).hexdigest()
     if not kept.exists():
         kept.parent.mkdir(parents=True, exist_ok=True)
-        printed = subprocess.check_output(
-            [*command, repo, *arguments],
-            input="\n".join(regular_files(repo)).encode(),
-            cwd=_CACHE,
-            env=os.environ | _OFFLINE,
-        )
-        kept.with_suffix(".part").write_bytes(printed)
+        kept.with_suffix(".part").write_bytes(ask().encode())
         kept.with_suffix(".part").replace(kept)
     return kept.read_text("utf-8")
 
