@@ -13,6 +13,7 @@ _INVISIBLE = (
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
 _LONGEST_KEY = 500
+_JSON_HAS_ALL = "--json has all"
 
 
 def as_utf8(data: bytes) -> bytes:
@@ -89,3 +90,27 @@ def fitting(lines: Sequence[str], budget: int) -> list[str]:
             break
         kept.append(line)
     return kept
+
+
+def n_of_m(shown: int, total: int, unit: str = "", rest: str = "") -> str:
+    """How much of a list is shown, as in "20 of 143". If some is left out, `rest` says where."""
+    amount = f"{shown:,} of {total:,} {unit}".rstrip()
+    return f"{amount}; {rest}" if rest and shown < total else amount
+
+
+def cut_heading(title: str, shown: int, total: int, rest: str = _JSON_HAS_ALL) -> str:
+    """The line above a list. It gives the true total if the list was cut."""
+    return f"{title} ({n_of_m(shown, total, rest=rest)}):" if shown < total else f"{title}:"
+
+
+def cut_line(
+    shown: int, total: int, unit: str = "shown", rest: str = _JSON_HAS_ALL, indent: str = ""
+) -> list[str]:
+    """The line below a list that was cut, or no line if the list is whole."""
+    return [f"{indent}({n_of_m(shown, total, unit, rest)})"] if shown < total else []
+
+
+def cut_to_fit(lines: Sequence[str], budget: int, unit: str = "shown") -> list[str]:
+    """The first `lines` that fit in `budget` characters, and a last one if some do not."""
+    shown = fitting(lines, budget)
+    return shown + cut_line(len(shown), len(lines), unit)

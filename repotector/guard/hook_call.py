@@ -4,7 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from repotector.base.errors import RepotectorError
 from repotector.base.hints import Any
-from repotector.base.text import fitting, one_line, shorten
+from repotector.base.text import (
+    cut_line,
+    fitting,
+    one_line,
+    shorten,
+)
 from repotector.guard.agent import Agent, Agents
 from repotector.guard.event import ASK, COMPACT, DENY, END, NOTE, TURN_END, Answer, Notice
 from repotector.register.backend import RegisterError
@@ -147,7 +152,6 @@ def _joined(lines: list[str], closing: Sequence[str] = ()) -> str:
     lines = list(dict.fromkeys(lines))
     closing = [shorten(each, 900) for each in closing]
     shown = fitting([shorten(line, 5000) for line in lines], _LIMIT - sum(map(len, closing)))
-    if len(shown) < len(lines):
-        shown.append(f"({len(shown)} of {len(lines):,} shown)")
+    shown += cut_line(len(shown), len(lines), rest="")
     # A strict JSON reader would drop the whole answer for one lone surrogate.
     return "Repotector: " + "\n".join([*shown, *closing]).encode("utf-8", "replace").decode()

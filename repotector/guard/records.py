@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from repotector.base.hints import TYPE_CHECKING
-from repotector.base.text import one_line, show_path
+from repotector.base.text import cut_line, one_line, show_path
 from repotector.decisions.evidence import lost_evidence
 from repotector.decisions.index import Index
 from repotector.decisions.layout import CONFIRMED_FOLDER, MARKDOWN_ENDINGS, Place
@@ -158,5 +158,6 @@ def _notes(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]
     for path, record in unseen:
         rule = record.summary(200, lost_evidence(agent.workspace.root, record))
         yield Notice(NOTE, f"for {show_path(path)}: {rule}", once=_receipt(record))
-    if unseen and len(covering) > _MOST_SHOWN:
-        yield Notice(NOTE, f"({_MOST_SHOWN} of {len(covering):,} records; decisions_query has all)")
+    if unseen:
+        for line in cut_line(_MOST_SHOWN, len(covering), "records", "decisions_query has all"):
+            yield Notice(NOTE, line)

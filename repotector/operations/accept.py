@@ -13,7 +13,14 @@ from repotector.base.files import write_inside
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path
-from repotector.base.text import decode_path, encode_path, fitting, one_line, some
+from repotector.base.text import (
+    cut_line,
+    decode_path,
+    encode_path,
+    fitting,
+    one_line,
+    some,
+)
 from repotector.gates.advance_approvals import approve_next_change
 from repotector.gates.approvals import approve, is_approved
 from repotector.gates.finding import Finding
@@ -42,8 +49,7 @@ class Accepted(NamedTuple):
         lines += (f"waived: {finding.text()}" for finding in self.waived)
         total = len(lines)
         lines = fitting(lines, _BUDGET)
-        if len(lines) < total:
-            lines.append(f"and {total - len(lines):,} more; --json has all")
+        lines += cut_line(len(lines), total)
         if self.waived:
             lines.append(f"Commit {INTENT_PATH} with the change.")
         return "\n".join([*lines, "CI needs its own approval (`gates --approved`)."])

@@ -8,7 +8,13 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
-from repotector.base.text import count, fitting, one_line, show_path, some
+from repotector.base.text import (
+    count,
+    cut_to_fit,
+    one_line,
+    show_path,
+    some,
+)
 from repotector.intent.zones import Zone
 from repotector.operations.depart.ending import sweep
 from repotector.operations.resume import resume
@@ -45,10 +51,13 @@ class Grant(NamedTuple):
         asked = one_line(some(self.paths, 8), 400)
         if not self.conflicts:
             warnings = [*(each.text() for each in self.unfinished), *self.warnings]
-            return [f"granted: true ({asked})", *_bounded([f"warning: {w}" for w in warnings])]
+            return [
+                f"granted: true ({asked})",
+                *cut_to_fit([f"warning: {w}" for w in warnings], _BUDGET),
+            ]
         return [
             f"granted: false (none of {asked})",
-            *_bounded([self._conflict_line(claim) for claim in self.conflicts]),
+            *cut_to_fit([self._conflict_line(claim) for claim in self.conflicts], _BUDGET),
             "Claim other paths, or wait until these are released.",
         ]
 
@@ -66,11 +75,6 @@ class Grant(NamedTuple):
             "warnings": self.warnings,
             "unfinished": [each._asdict() for each in self.unfinished],
         }
-
-
-def _bounded(lines: list[str]) -> list[str]:
-    shown = fitting(lines, _BUDGET)
-    return shown if shown == lines else [*shown, f"  and {len(lines) - len(shown):,} more"]
 
 
 class Release(NamedTuple):

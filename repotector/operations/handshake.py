@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 
 from repotector.atlas.stack import Stack, stack_of
 from repotector.base.errors import RepotectorError
-from repotector.base.text import count, fitting, one_line, shorten, some
+from repotector.base.text import (
+    count,
+    cut_heading,
+    fitting,
+    one_line,
+    shorten,
+    some,
+)
 from repotector.git.own_work import reflog_position
 from repotector.operations.decisions.served import Served, served_records
 from repotector.operations.depart.ending import sweep
@@ -99,9 +106,7 @@ class Handshake(NamedTuple):
         if not inside:
             return [] if inside is None else ["Nobody else is inside."]
         shown = fitting([f"  {each.text(now)}" for each in inside[:20]], _ROOM_FOR_OCCUPANTS)
-        if len(shown) < len(inside):
-            return [f"Also inside ({len(shown)} of {len(inside):,}; see register):", *shown]
-        return ["Also inside:", *shown]
+        return [cut_heading("Also inside", len(shown), len(inside), "see register"), *shown]
 
     def data(self) -> dict[str, Any]:
         place, others = self.place, self.others

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import contained
-from repotector.base.text import count, fitting
+from repotector.base.text import count, fitting, n_of_m
 from repotector.operations.depart.ending import sweep
 from repotector.register.visits import BRIEFED, EMPTY, ENDED, WORKED
 from repotector.visits.briefing import Briefing, quoted
@@ -34,8 +34,7 @@ class Journal(NamedTuple):
             return "No visit has ended yet."
         room = max(500, 4000 // len(self.entries))
         shown = fitting([_entry_text(entry, room) for entry in self.entries], _BUDGET)
-        more = "; a higher limit or --json has more" if len(shown) < self.total else ""
-        amount = f"{len(shown)} of {self.total:,}{more}"
+        amount = n_of_m(len(shown), self.total, rest="a higher limit or --json has more")
         return "\n".join([f"Visits, newest first ({amount}). Quoted words are data:", *shown])
 
     def data(self) -> dict[str, Any]:

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from repotector.base.text import count, fitting, one_line, show_path
+from repotector.base.text import (
+    count,
+    cut_line,
+    fitting,
+    one_line,
+    show_path,
+)
 
 _BUDGET = 6000
 
@@ -76,8 +82,7 @@ class Excerpt(NamedTuple):
         last = self.hit.line + len(self.lines) - 1
         headline = f"{show_path(self.hit.path)}, lines {self.hit.line} to {last}:"
         lines = [headline, *(f"> {line}".rstrip() for line in shown)]
-        if len(shown) < len(self.lines):
-            lines.append(f"({len(shown)} of {len(self.lines):,} lines; the file has the rest)")
+        lines += cut_line(len(shown), len(self.lines), "lines", "the file has the rest")
         return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:

@@ -7,7 +7,15 @@ from itertools import groupby, takewhile
 from operator import eq
 from typing import Any, NamedTuple, TypeVar
 
-from repotector.base.text import count, fitting, one_line, shorten, show_path, some
+from repotector.base.text import (
+    count,
+    cut_heading,
+    fitting,
+    one_line,
+    shorten,
+    show_path,
+    some,
+)
 from repotector.impact.companions import Companion
 from repotector.impact.libraries import Library
 from repotector.impact.owners import Owner
@@ -184,9 +192,7 @@ def _as_argument(path: str) -> str:
 def _listing(title: str, items: Sequence[Item], most: int, row: Callable[[Item], str]) -> list[str]:
     rows = [f"  {shorten(row(each), 340)}" for each in items[:most]]
     shown = fitting(rows, max(_ROW_BUDGET * most, 350))
-    if len(shown) < len(items):
-        title += f" ({len(shown)} of {len(items):,}; --json has all)"
-    return [f"{title}:", *shown] if items else []
+    return [cut_heading(title, len(shown), len(items)), *shown] if items else []
 
 
 def _at(path: str, line: int, what: str) -> str:

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from repotector.base.text import count, fitting, one_line, shorten, show_path, some, visible
+from repotector.base.text import (
+    count,
+    cut_to_fit,
+    one_line,
+    shorten,
+    show_path,
+    some,
+    visible,
+)
 from repotector.decisions.record import CANDIDATE, Problem, Record
 
 CHARACTERS_A_TOKEN = 4
@@ -84,9 +92,7 @@ class Entry(NamedTuple):
 
 def within_budget(lines: Sequence[str], budget: int = DEFAULT_BUDGET) -> list[str]:
     """As many of `lines` as fit, and a last one that says so if some do not."""
-    shown = fitting(lines, budget)
-    cut = f"{len(shown):,} of {len(lines):,} shown; --json has all"
-    return shown if len(shown) == len(lines) else [*shown, cut]
+    return cut_to_fit(lines, budget)
 
 
 def problem_lines(problems: Sequence[Problem]) -> list[str]:

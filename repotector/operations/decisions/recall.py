@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import fitting, one_line, show_path
+from repotector.base.text import (
+    cut_heading,
+    fitting,
+    n_of_m,
+    one_line,
+    show_path,
+)
 from repotector.decisions import ranking
 from repotector.decisions.evidence import text_on_disk
 from repotector.decisions.index import Index
@@ -46,8 +52,9 @@ class Recalled(NamedTuple):
     def lines(self) -> list[str]:
         """For another answer to carry. None if nothing applies."""
         blocks = self._blocks()
-        cut = f" ({len(blocks)} of {self.total:,}; decisions_query has more)"
-        heading = f"Records that apply{cut if len(blocks) < self.total else ''}:"
+        heading = cut_heading(
+            "Records that apply", len(blocks), self.total, "decisions_query has more"
+        )
         return [heading, *"\n".join(blocks).split("\n")] if blocks else []
 
     def text(self) -> str:
@@ -55,7 +62,7 @@ class Recalled(NamedTuple):
         heading = f"records: {self.total:,}"
         if len(blocks) < self.total:
             heading = (
-                f"records: {len(blocks)} of {self.total:,} (narrow by topic or paths for more)"
+                f"records: {n_of_m(len(blocks), self.total)} (narrow by topic or paths for more)"
             )
         if self.is_empty:
             heading += " (start with `repotector decisions add` or `repotector decisions suggest`)"

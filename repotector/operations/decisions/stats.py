@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from repotector.base.text import count, one_line, show_path
+from repotector.base.text import count, cut_heading, one_line, show_path
 from repotector.decisions.links import RecordFinder
 from repotector.decisions.record import CONTRACT, STATUSES, Record
 from repotector.git.history import Commit, recent_commits
@@ -64,10 +64,8 @@ class Stats(NamedTuple):
             "Gaps to review": [f"{gap.id}, from {gap.who}: {gap.text}" for gap in self.gaps],
         }
         for title, items in lists.items():
-            more = f" ({_MOST_SHOWN} of {len(items):,}; --json has all)"
-            cut = more if len(items) > _MOST_SHOWN else ""
             shown = [f"  {one_line(item, 150)}" for item in items[:_MOST_SHOWN]]
-            lines += [f"{title}{cut}:", *shown] if items else []
+            lines += [cut_heading(title, len(shown), len(items)), *shown] if items else []
         return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:

@@ -7,7 +7,12 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import SUMMARY_LIMIT, scrubbed
-from repotector.base.text import fitting, one_line, shorten
+from repotector.base.text import (
+    cut_heading,
+    fitting,
+    one_line,
+    shorten,
+)
 from repotector.operations.depart.ending import end_visit
 from repotector.operations.verdicts import Checks
 from repotector.register.visits import EMPTY, Visit, state_after
@@ -65,8 +70,7 @@ class Departure(NamedTuple):
 
 def _section(title: str, lines: Sequence[str]) -> list[str]:
     shown = fitting([f"  {shorten(line, 700)}" for line in lines], 1900)
-    cut = f" ({len(shown)} of {len(lines)}; --json has all)" if len(shown) < len(lines) else ""
-    return [f"{title}{cut}:", *shown] if lines else []
+    return [cut_heading(title, len(shown), len(lines)), *shown] if lines else []
 
 
 class _Handover(NamedTuple):

@@ -9,7 +9,13 @@ from typing import Any, NamedTuple
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.ledger import Ledger
 from repotector.base.errors import CorruptCacheError, RepotectorError
-from repotector.base.text import count, fitting, one_line, some
+from repotector.base.text import (
+    count,
+    cut_line,
+    fitting,
+    one_line,
+    some,
+)
 from repotector.dna.authored import authored_clauses, read_mirror
 from repotector.dna.clause import (
     AUTHORED,
@@ -120,5 +126,5 @@ def clause_line(clause: Clause, label: str = "") -> str:
 def listed(lines: Sequence[str], total: int, notes: Sequence[str]) -> list[str]:
     """As many of `lines` as fit in a reply, the true total, and the first notes."""
     shown = fitting(lines, _BUDGET)
-    cut = [f"{len(shown)} of {total:,} shown; --json has all"] if len(shown) < total else []
+    cut = cut_line(len(shown), total)
     return [*shown, *cut, *(f"note: {one_line(note)}" for note in notes[:3])]

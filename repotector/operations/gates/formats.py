@@ -17,7 +17,13 @@ from repotector.atlas.gaps import gap_reasons
 from repotector.base.files import is_own_path
 from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path
-from repotector.base.text import count, encode_path, one_line, show_path
+from repotector.base.text import (
+    count,
+    encode_path,
+    n_of_m,
+    one_line,
+    show_path,
+)
 from repotector.gates.finding import SKIPPED, Finding
 from repotector.gates.inventory import Inventory
 from repotector.gates.policies import policy_of
@@ -155,7 +161,7 @@ def _blast_summary(workspace: Workspace, report: GateReport) -> Iterator[str]:
 
 
 def _shown_of(limit: int, total: int) -> str:
-    return f"{limit} of {total:,}" if total > limit else str(total)
+    return n_of_m(limit, total) if total > limit else str(total)
 
 
 def _rule(gate: str) -> dict[str, Any]:

@@ -8,7 +8,13 @@ from typing import Any, NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.base.secrets import redact
-from repotector.base.text import count, fitting, one_line, shorten
+from repotector.base.text import (
+    count,
+    cut_heading,
+    fitting,
+    one_line,
+    shorten,
+)
 from repotector.gates.broken_policy import is_about_broken_policy
 from repotector.gates.finding import SKIPPED, UNSURE, Finding
 from repotector.gates.verdict import EXIT_STATUS, Verdict
@@ -114,9 +120,7 @@ def finding_lines(
         return []
     entries = [shorten(_entry(finding), budget - 1) for finding in each_gate_first(findings, limit)]
     shown = fitting(entries, budget)
-    if len(shown) < len(findings):
-        title += f" ({len(shown)} of {len(findings):,}; --json has all)"
-    return [f"{title}:", *"\n".join(shown).split("\n")]
+    return [cut_heading(title, len(shown), len(findings)), *"\n".join(shown).split("\n")]
 
 
 def each_gate_first(findings: list[Finding], limit: int) -> list[Finding]:

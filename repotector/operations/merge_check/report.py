@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from repotector.base.text import count, fitting, one_line, shorten, show_path, some
+from repotector.base.text import (
+    count,
+    cut_line,
+    cut_to_fit,
+    fitting,
+    one_line,
+    shorten,
+    show_path,
+    some,
+)
 from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.merge.conflicts import Conflict, Span
 from repotector.merge.sides import IDLE_DAYS, Side, Survey
@@ -74,7 +83,7 @@ class MergeReport(NamedTuple):
             share = max(room // (len(notable) - number), _ROOM_FOR_TRIAL)
             lines = self._section(trial, min(room, share))
             if len(lines) < 3 and room < _ROOM_FOR_TRIAL:
-                body.append(f"({number} of {count(len(notable), 'merge')} shown; --json has all)")
+                body += cut_line(number, len(notable), "merges shown")
                 break
             body += lines
             room -= sum(len(line) + 1 for line in lines)
@@ -92,10 +101,7 @@ class MergeReport(NamedTuple):
 
     def _remote_lines(self) -> list[str]:
         lines = [line for each in self.remote for line in each.lines()]
-        shown = fitting(lines, _ROOM_FOR_REMOTE)
-        if len(shown) < len(lines):
-            shown.append(f"({len(shown)} of {len(lines):,} lines on other clones; --json has all)")
-        return shown
+        return cut_to_fit(lines, _ROOM_FOR_REMOTE, "lines on other clones")
 
     def _title(self, trial: Trial) -> str:
         return f"{trial.ours.name} + {trial.target}" if self.every_pair else trial.target
@@ -112,8 +118,7 @@ class MergeReport(NamedTuple):
             *(f"  note: {note}" for note in trial.notes),
         ]
         shown = fitting([shorten(item, max(budget, _ROOM_FOR_TRIAL)) for item in items], budget + 1)
-        if len(shown) < len(items):
-            shown.append(f"  ({len(shown)} of {len(items):,} shown; --json has all)")
+        shown += cut_line(len(shown), len(items), indent="  ")
         return [f"{title}: {trial.verdict}", *shown]
 
     def _conflict_lines(self, trial: Trial, conflict: Conflict) -> Iterator[str]:
@@ -132,8 +137,7 @@ class MergeReport(NamedTuple):
                 continue
             yield f"    {trial.target} has at {_range(theirs)}:"
             yield from (f"    | {shorten(line, 120)}" for line in theirs.lines[:_MOST_HUNK_LINES])
-            if len(theirs.lines) > _MOST_HUNK_LINES:
-                yield f"    ({_MOST_HUNK_LINES} of {len(theirs.lines):,} lines)"
+            yield from cut_line(_MOST_HUNK_LINES, len(theirs.lines), "lines", "", indent="    ")
 
     def _footer(self) -> Iterator[str]:
         if self.occupants.note:
@@ -207,8 +211,7 @@ def _collisions(label: str, found: Sequence[ExplainedFinding]) -> Iterator[str]:
         findings.setdefault(each.explanation, []).append(each.finding)
     for explanation, same in findings.items():
         places = "".join(f"\n    {finding.text()}" for finding in same[:_MOST_PLACES])
-        if len(same) > _MOST_PLACES:
-            places += f"\n    ({_MOST_PLACES} of {len(same):,} places)"
+        places += "".join(cut_line(_MOST_PLACES, len(same), "places", "", indent="\n    "))
         yield f"  {label}: {one_line(explanation, 400)}{places}{_fix(same[0].fix)}"
 
 

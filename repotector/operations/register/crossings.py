@@ -6,7 +6,13 @@ import json
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import count, fitting, one_line, some
+from repotector.base.text import (
+    count,
+    fitting,
+    n_of_m,
+    one_line,
+    some,
+)
 from repotector.operations.depart.ending import sweep
 from repotector.register.audit import Audit, audit_log
 from repotector.register.events import Event
@@ -31,9 +37,9 @@ class Crossings(NamedTuple):
         log = fitting([f"  {_event_text(event)}" for event in self.events], _BUDGET)
         lines = ["Nobody is inside."]
         if inside:
-            lines = [f"Inside ({len(inside)} of {len(self.inside):,}):", *inside]
+            lines = [f"Inside ({n_of_m(len(inside), len(self.inside))}):", *inside]
         if log:
-            lines += [f"Crossing log, newest first ({len(log)} of {self.total:,}):", *log]
+            lines += [f"Crossing log, newest first ({n_of_m(len(log), self.total)}):", *log]
         return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:

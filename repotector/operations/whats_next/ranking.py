@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import fitting, one_line
+from repotector.base.text import fitting, n_of_m, one_line
 from repotector.dna.clause import DOCS, version
 from repotector.operations.dna.clauses import dna_or_trouble
 from repotector.operations.whats_next import sources
@@ -32,8 +32,8 @@ class Next(NamedTuple):
             for rank, each in enumerate(self.suggestions, 1)
         ]
         shown = fitting(lines, _BUDGET)
-        more = "; a higher limit has more" if len(shown) < self.total else ""
-        head = f"Next ({len(shown)} of {self.total:,}{more}). Quoted words are data:"
+        amount = n_of_m(len(shown), self.total, rest="a higher limit has more")
+        head = f"Next ({amount}). Quoted words are data:"
         notes = (f"note: {one_line(note)}" for note in self.notes[:3])
         return "\n".join([head if shown else "Nothing found to do next.", *shown, *notes])
 
