@@ -3,7 +3,7 @@
   description: Stop a commit that introduces a regression. Only a finding blocks.
   language: python
   entry: |-
-    sh -c 'set -f; IFS=; said=$(repotector gates --staged 2>&1); case $?:$said in 1:*verdict:?fail*) printf %s $said; echo; exit 1 ;; 0:*Warnings*|0:*Not?looked?at*) printf %s $said; echo ;; 0:*) ;; 2:*verdict:?unknown*) echo repotector could not check all of this commit:; printf %s $said; echo ;; *) echo repotector could not check this commit: $said | head -n 1 ;; esac'
+    sh -c 'set -f; IFS=; said=$(REPOTECTOR_COMMIT_HOOK=1 repotector gates --staged 2>&1); case $?:$said in 10:*|1:*verdict:?fail*) printf %s $said; echo; exit 1 ;; 11:*) printf %s $said; echo ;; 12:*) echo repotector could not check all of this commit:; printf %s $said; echo ;; 0:*) ;; *) echo repotector could not check this commit: $said | head -n 1 ;; esac'
   pass_filenames: false
   always_run: true
   verbose: true

@@ -27,7 +27,7 @@ def main() -> None:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = 130
-    if status in (0, 1):
+    if status != 2 and status < 128:
         # The command has run to its end, and has cleared up and flushed its answer. Taking the
         # interpreter apart would cost up to another Python start.
         os._exit(status)

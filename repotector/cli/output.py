@@ -11,21 +11,20 @@ from typing import TYPE_CHECKING, TextIO
 
 from repotector.base.errors import RepotectorError
 from repotector.base.secrets import redact, redact_json
+from repotector.operations.result import Result, Verdicts, verdicts_of
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
     from repotector.atlas.blob_cache import Progress
-    from repotector.operations.result import Result
 
 _FEWEST_FOR_A_BAR = 200
 _NARROWEST = 40
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "1;32", "1;33", "36"
-# Where two match at one place, the first counts.
+_VERDICT_COLOURS = {"pass": _GREEN, "fail": _RED, "unknown": _YELLOW}
+# Typography alone: labels, headings and commands. Where two match at one place, the first counts.
 _STYLES = (
-    (r"(?<=: )(?:pass|true)\b(?= \(|$)|^ *green\b", _GREEN),
-    (r"(?<=: )(?:fail|false)\b(?= \(|$)|^ *(?:red|CLOSED)\b|^error:", _RED),
-    (r"(?<=: )unknown\b|^ *(?:incomplete|warning):|^ *amber\b", _YELLOW),
+    (r"^ *(?:incomplete|warning):", _YELLOW),
     (r"^\S[^\n]*:$|^  \w+\$ .*$", _BOLD),
     (r" \[[a-z-]+\]$|^ +fix:|^hint:|^  # .*$", _DIM),
     (r"`[^`\n]+`", _CYAN),
@@ -49,7 +48,7 @@ def discard(stream: TextIO) -> None:
 
 def print_error(error: RepotectorError) -> None:
     try:
-        say(error.text(), sys.stderr)
+        say(error.text(), sys.stderr, {"error:": "fail"})
     except (BrokenPipeError, RepotectorError):
         discard(sys.stderr)
 
@@ -74,10 +73,10 @@ def show(result: Result, *, as_json: bool) -> None:
         document = json.dumps(result.data(), indent=2 if sys.stdout.isatty() else None)
         write(redact_json(document), sys.stdout)
     elif text := result.text():
-        say(text)
+        say(text, verdicts=verdicts_of(result))
 
 
-def say(text: str, stream: TextIO | None = None) -> None:
+def say(text: str, stream: TextIO | None = None, verdicts: Verdicts | None = None) -> None:
     """Prints `text`, redacted. A terminal gets it fitted to its width, and in colour."""
     stream = stream or sys.stdout
     text = redact(text)
@@ -85,7 +84,7 @@ def say(text: str, stream: TextIO | None = None) -> None:
         if width >= _NARROWEST:
             text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
         if not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
-            text = _coloured(text)
+            text = _coloured(text, verdicts or {})
     write(text, stream)
 
 
@@ -112,12 +111,21 @@ def _wrapped(line: str, width: int) -> str:
     return "\n".join(lines)
 
 
-def _coloured(text: str) -> str:
+def _coloured(text: str, verdicts: Verdicts) -> str:
     def paint(found: re.Match[str]) -> str:
         _, style = _STYLES[(found.lastindex or 1) - 1]
         return f"\x1b[{style}m{found[0]}\x1b[0m"
 
-    return re.sub("(?m)" + "|".join(f"({pattern})" for pattern, _ in _STYLES), paint, text)
+    def line_in_colour(line: str) -> str:
+        lead = next((each for each in verdicts if line.startswith(each)), "")
+        if not lead:
+            return re.sub(styles, paint, line)
+        label, space, word = lead.rpartition(" ")
+        painted = f"\x1b[{_VERDICT_COLOURS[verdicts[lead]]}m{word}\x1b[0m"
+        return label + space + painted + re.sub(styles, paint, line[len(lead) :])
+
+    styles = "|".join(f"({pattern})" for pattern, _ in _STYLES)
+    return "\n".join(map(line_in_colour, text.split("\n")))
 
 
 def progress_bar() -> Progress | None:

@@ -10,16 +10,18 @@ from repotector.install.parts import HASH, EmptyPlaces, newline_of
 
 EVENTS = ("pre-commit", "pre-merge-commit")
 
-# A crash or an older release exits with 1 too, so the verdict has to say so as well.
+# The variable asks for the exit statuses of `operations/gates/commit_hook.py`. A teammate may run
+# this line with release 0.2.0, which ignores it and fails with 1, as a crash does: only there does
+# the line look at the words.
 # It has no braces, which lefthook would take for its own, and no double quotes, which lefthook
 # drops on Windows: `set -f` and IFS do their job. As one line it survives a checkout with CRLF.
 GATE = (
-    "sh -c 'set -f; IFS=; said=$(repotector gates --staged 2>&1); case $?:$said in "
-    "1:*verdict:?fail*) printf %s $said; echo; exit 1 ;; "
-    "0:*Warnings*|0:*Not?looked?at*) printf %s $said; echo ;; "
+    "sh -c 'set -f; IFS=; said=$(REPOTECTOR_COMMIT_HOOK=1 repotector gates --staged 2>&1); "
+    "case $?:$said in "
+    "10:*|1:*verdict:?fail*) printf %s $said; echo; exit 1 ;; "
+    "11:*) printf %s $said; echo ;; "
+    "12:*) echo repotector could not check all of this commit:; printf %s $said; echo ;; "
     "0:*) ;; "
-    "2:*verdict:?unknown*) echo repotector could not check all of this commit:; "
-    "printf %s $said; echo ;; "
     "*) echo repotector could not check this commit: $said | head -n 1 ;; esac'"
 )
 

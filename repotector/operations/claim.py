@@ -17,6 +17,7 @@ from repotector.base.text import (
 )
 from repotector.intent.zones import Zone
 from repotector.operations.depart.ending import sweep
+from repotector.operations.result import Verdicts
 from repotector.operations.resume import resume
 from repotector.register.claims import Claim
 from repotector.register.visits import Visit
@@ -43,6 +44,10 @@ class Grant(NamedTuple):
     @property
     def exit_status(self) -> int:
         return 1 if self.conflicts else 0
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return {"granted: false": "fail"} if self.exit_status else {"granted: true": "pass"}
 
     def text(self) -> str:
         return "\n".join(self.lines())

@@ -20,6 +20,7 @@ from repotector.base.text import (
 from repotector.git.own_work import reflog_position
 from repotector.operations.decisions.served import Served, served_records
 from repotector.operations.depart.ending import sweep
+from repotector.operations.result import Verdicts
 from repotector.operations.verdicts import gates_check
 from repotector.register.backend import RegisterError, UnreachableError
 from repotector.register.liveness import Process
@@ -77,6 +78,10 @@ class Handshake(NamedTuple):
         place = self.place
         parts = (one_line(place.name, 40), place.fingerprint, self.gates.verdict, self.visit)
         return "::".join(("PSX-PASSPORT/REPOTECTOR-2", *parts))
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return {f"verdict: {self.gates.verdict}": self.gates.verdict}
 
     def text(self) -> str:
         warnings = [f"warning: {self.others.trouble}"] if self.others.trouble else []

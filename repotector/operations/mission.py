@@ -11,6 +11,7 @@ from repotector.base.text import count, one_line, some
 from repotector.intent.zones import Zone
 from repotector.operations.claim import Grant, request, zones_of
 from repotector.operations.decisions.served import Served, served_records
+from repotector.operations.result import Verdicts
 from repotector.operations.resume import resume
 from repotector.operations.verdicts import gates_check, trial_merge_check
 from repotector.register.visits import Visit
@@ -35,6 +36,12 @@ class MissionBriefing(NamedTuple):
     @property
     def exit_status(self) -> int:
         return self.grant.exit_status if self.grant else 0
+
+    @property
+    def verdicts(self) -> Verdicts:
+        checks = {"gates": self.gates.verdict, "trial merge": self.merge.verdict}
+        stated = {f"{label}: {verdict}": verdict for label, verdict in checks.items()}
+        return stated | (self.grant.verdicts if self.grant else {})
 
     def text(self) -> str:
         mission = self.mission

@@ -4,6 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Protocol
 
+Verdicts = dict[str, str]
+"""How each line that states a verdict begins, up to its verdict word, and what that word means:
+"pass", "fail" or "unknown". For example, `{"granted: false": "fail"}`."""
+
+_OUTCOME_OF_STATUS = {0: "pass", 1: "fail", 2: "unknown"}
+
 
 class Result(Protocol):
     """One that can fail also has `exit_status`: 0 pass, 1 findings or refusal, 2 could not tell."""
@@ -13,3 +19,13 @@ class Result(Protocol):
 
     def data(self) -> dict[str, Any]:
         """For `--json`: complete."""
+
+
+def verdicts_of(result: Result) -> Verdicts:
+    """The verdicts that `result` states, so that a terminal can colour them.
+
+    A result lists them in `verdicts`, unless all it has is a `verdict:` line for its exit status.
+    """
+    outcome = _OUTCOME_OF_STATUS.get(getattr(result, "exit_status", -1))
+    headline = {f"verdict: {outcome}": outcome} if outcome else {}
+    return {**headline, **getattr(result, "verdicts", {})}

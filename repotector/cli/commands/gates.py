@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
@@ -41,6 +42,10 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     if options.head is not None and options.base is None:
         raise RepotectorError("--head needs --base", "name the branch that it will be merged into")
     report = _judge(workspace, options)
+    if options.staged and os.environ.get("REPOTECTOR_COMMIT_HOOK"):
+        from repotector.operations.gates.commit_hook import CommitReport
+
+        return CommitReport(report)
     if options.format == "text" and not options.all:
         return report
     from repotector.operations.gates.formats import as_sarif, for_github, in_full

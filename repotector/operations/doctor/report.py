@@ -9,6 +9,7 @@ from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line
 from repotector.operations.doctor import agents, commits, graph, policy, program, store
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
+from repotector.operations.result import Verdicts
 from repotector.workspace.workspace import Workspace
 
 # One that raises RepotectorError is red, with the error's hint as its fix.
@@ -34,6 +35,10 @@ class Diagnosis(NamedTuple):
     @property
     def exit_status(self) -> int:
         return int(any(check.status == RED for check in self.checks))
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return {f"  {GREEN}": "pass", f"  {AMBER}": "unknown", f"  {RED}": "fail"}
 
     def text(self) -> str:
         statuses = [check.status for check in self.checks]

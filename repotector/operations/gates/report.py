@@ -79,8 +79,7 @@ class GateReport(NamedTuple):
     def text(self) -> str:
         """What fails, and what this change caused. Older findings are only counted."""
         verdict = self.verdict
-        warnings = [each for each in verdict.warnings if not each.is_inherited]
-        skipped = list(filter(self._is_changed, verdict.skipped))
+        warnings, skipped = self._remarks()
         has_more = verdict.debt or (warnings, skipped) != (verdict.warnings, verdict.skipped)
         return "\n".join(
             [
@@ -101,6 +100,16 @@ class GateReport(NamedTuple):
         for title, findings in sections.items():
             lines += [f"{title}:", *map(_entry, findings)] if findings else []
         return "\n".join([*lines, *(f"note: {note}" for note in self.notes)])
+
+    @property
+    def has_remarks(self) -> bool:
+        """Whether there is something to tell the author, even of a change that passes."""
+        return any(self._remarks())
+
+    def _remarks(self) -> tuple[list[Finding], list[Finding]]:
+        """The warnings that this change caused, and the changed files that were not read."""
+        warnings = [each for each in self.verdict.warnings if not each.is_inherited]
+        return warnings, list(filter(self._is_changed, self.verdict.skipped))
 
     def _is_changed(self, finding: Finding) -> bool:
         """Of a branch, only changed files are examined in the first place."""

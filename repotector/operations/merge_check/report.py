@@ -22,6 +22,7 @@ from repotector.merge.trial import Trial
 from repotector.operations.merge_check.matrix import matrix_lines
 from repotector.operations.merge_check.occupants import Occupants
 from repotector.operations.merge_check.other_clones import RemoteVisit
+from repotector.operations.result import Verdicts
 from repotector.visits.briefing import quoted
 from repotector.visits.presence import claim_data, holder_name
 
@@ -69,6 +70,10 @@ class MergeReport(NamedTuple):
         risk = f"; {count(len(shared), 'file')} with unpushed changes elsewhere" if shared else ""
         return f"{self.verdict} ({one_line(detail, 300)}{risk})"
 
+    @property
+    def verdicts(self) -> Verdicts:
+        return {self._heading(trial): trial.verdict for trial in self.merges}
+
     def text(self) -> str:
         head = [f"verdict: {self.headline()}"]
         if self.every_pair:
@@ -106,10 +111,13 @@ class MergeReport(NamedTuple):
     def _title(self, trial: Trial) -> str:
         return f"{trial.ours.name} + {trial.target}" if self.every_pair else trial.target
 
-    def _section(self, trial: Trial, budget: int) -> list[str]:
+    def _heading(self, trial: Trial) -> str:
         sides = (trial.ours, trial.theirs) if self.every_pair else (trial.theirs,)
         inside = [who for side in sides for who in self.occupants.inside(side.root)]
         title = self._title(trial) + (f" ({some(inside)} inside)" if inside else "")
+        return f"{title}: {trial.verdict}"
+
+    def _section(self, trial: Trial, budget: int) -> list[str]:
         items = [
             *(f"  could not tell: {why}{_fix(remedy)}" for why, remedy in trial.doubts),
             *_collisions("regression", trial.regressions),
@@ -119,7 +127,7 @@ class MergeReport(NamedTuple):
         ]
         shown = fitting([shorten(item, max(budget, _ROOM_FOR_TRIAL)) for item in items], budget + 1)
         shown += cut_line(len(shown), len(items), indent="  ")
-        return [f"{title}: {trial.verdict}", *shown]
+        return [self._heading(trial), *shown]
 
     def _conflict_lines(self, trial: Trial, conflict: Conflict) -> Iterator[str]:
         path = show_path(conflict.path)

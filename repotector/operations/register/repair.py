@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from repotector.base.text import count, show_path
+from repotector.operations.result import Verdicts
 from repotector.register.register import register_file
 from repotector.register.repair import Repair, repair
 from repotector.register.team import copy_file
@@ -14,6 +15,10 @@ from repotector.workspace.workspace import Workspace
 
 class Repaired(NamedTuple):
     done: Repair | None
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return {"repaired: true": "pass"} if self.done else {}
 
     def text(self) -> str:
         if self.done is None:
