@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tomllib
 from importlib import import_module
 from pathlib import Path
 
@@ -66,3 +67,9 @@ def test_an_edge_is_wrong_only_where_the_toolchain_has_an_opinion():
     assert truth.edges == {("a.ts", "b.ts")}
     wrong = [path for path in ("c.ts", "lib/d.ts", "e.css") if truth.rules_out("a.ts", path)]
     assert wrong == ["c.ts"]
+
+
+def test_the_mutation_run_names_only_files_that_exist():
+    parts = tomllib.loads((ROOT / "benchmarks/mutants.toml").read_text("utf-8"))
+    named = [path for part in parts.values() for path in part["code"] + part["tests"]]
+    assert [path for path in named if not (ROOT / path).is_file()] == []

@@ -99,8 +99,8 @@ def test_a_renamed_file_keeps_its_debt(changed):
 @pytest.mark.parametrize(
     ("narrowed", "expected"),
     [
-        ({"reach": lambda *_: None}, {"regressions": "new", "debt": "old far"}),
-        ({"reach": lambda *_: None, "suspects": lambda *_: ["far.txt"]}, {"debt": "far"}),
+        ({"affected_paths": lambda *_: None}, {"regressions": "new", "debt": "old far"}),
+        ({"affected_paths": lambda *_: None, "suspects": lambda *_: ["far.txt"]}, {"debt": "far"}),
     ],
 )
 def test_a_gate_says_where_a_change_can_have_effects(repo, gates, narrowed, expected):
@@ -142,7 +142,7 @@ def test_a_fault_outside_the_scope_blocks_only_if_the_team_caused_it(
 
 
 def test_a_file_that_a_partial_clone_lacks_leaves_the_verdict_open_only_if_it_changed(repo, gates):
-    gates["script"] = SCRIPT._replace(reach=lambda *_: None)
+    gates["script"] = SCRIPT._replace(affected_paths=lambda *_: None)
     repo.commit({"same.txt": f"skipped same {UNFETCHED}"})
     lines = [f"skipped edited {UNFETCHED}", "skipped large zipped", f"blocks other {UNFETCHED}"]
     verdict = verdict_on(repo.write({"a.txt": "\n".join([*lines, f"warns last {UNFETCHED}"])}))

@@ -5,7 +5,7 @@ import pytest
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.finding import Size
 from repotector.gates.gate import DEBT, REGRESSION, WARNING, ChangeGate, Policy, StateGate
-from repotector.gates.references import Floor
+from repotector.gates.references import BaselineReference
 from repotector.git.process import GitError
 from repotector.git.snapshot import MissingBlobError
 from repotector.intent.intent import INTENT_PATH
@@ -129,7 +129,7 @@ def test_the_entries_of_a_baseline_move_with_committed_and_uncommitted_renames(r
     baseline = listing(*(finding(path, "old") for path in texts), commit=taken)
     with Workspace(str(repo.path)) as workspace:
         policy = Policy(workspace.intent, baseline)
-        floor = Floor(workspace.atlases, workspace.atlas, policy, None, head(repo))
+        floor = BaselineReference(workspace.atlases, workspace.atlas, policy, None, head(repo))
         moved = [path for _, _, path, _ in floor.moved_baseline().entries]
     assert moved == ["committed.txt", "uncommitted.txt", "c.txt"]
 
