@@ -69,14 +69,14 @@ class Contract(NamedTuple):
     path: str
     base: str
     flaws: tuple[str, ...]
-    """With any of these it is not run."""
+    """What is wrong with the file. A contract with any flaw is not run."""
     version: str = ""
     scope: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
     setup: str = ""
     checks: tuple[Check, ...] = ()
     judged: tuple[str, ...] = ()
-    """Invariants that need a reader. They are listed as skipped."""
+    """Invariants that only a reader can judge. They are reported as skipped."""
     failure_means: tuple[str, ...] = ()
     teardown: str = ""
 
@@ -131,7 +131,11 @@ def _actions_in(texts: Iterable[str]) -> int:
 
 
 def _script(section: Section | None, fields: Fields) -> str:
-    """Indented or fenced. Commands written as prose would otherwise be skipped in silence."""
+    """The indented or fenced script in a section.
+
+    A section with only prose is reported as a flaw, since its commands would otherwise be skipped
+    in silence.
+    """
     if section is None:
         return ""
     script = code_in(section.whole)

@@ -1,1 +1,1 @@
-"""One module a gate, the baseline and the verdict."""
+"""The gates, the baseline, and the judge that turns their findings into a verdict."""

@@ -25,7 +25,10 @@ def approve_next_change(repo: Repository, path: str, why: str) -> None:
 
 
 def is_next_change_approved(repo: Repository, path: str) -> bool:
-    """Whether such an approval is open. One that a commit has used is closed here."""
+    """Whether an advance approval is open for the path.
+
+    One that a commit has used is closed here.
+    """
     record = _read(repo, path)
     if record is None:
         return False

@@ -32,7 +32,10 @@ def advance_file(location: Location, path: str) -> str:
 
 
 def branch_label(location: Location) -> str:
-    """No branch's name holds a space, so a detached worktree cannot be taken for one."""
+    """The branch's name, or a label for a detached worktree.
+
+    The label holds a space, so that it cannot be taken for a branch.
+    """
     return checked_out_branch(location) or f"detached {os.path.basename(location.git_dir)}"
 
 

@@ -50,6 +50,9 @@ def _approved_edits(repo: Repository, path: str) -> Iterator[Change]:
 
 
 def _file(repo: Repository, path: str, change: Change) -> str:
-    """The name says what was approved: the new content, or which content may be deleted."""
+    """The file that records the approval of this change.
+
+    Its name stands for the new content or, for a deletion, for the deleted content.
+    """
     content = " ".join(change.new or ("deleted", *(change.old or ())))
     return content_file(repo.location, path, content)

@@ -32,7 +32,7 @@ class DamagedBaselineError(RepotectorError):
 
 class Baseline(NamedTuple):
     commit: str | None = None
-    """Where it was taken, so that a sharper gate can work out the debt of that day again."""
+    """The commit that it was taken at, from which an improved gate can work out the debt again."""
     entries: Mapping[Identity, Size | None] = {}
     stands_in_for: RepotectorError | None = None
     """If this is an earlier baseline that holds for now, what is wrong with the current one."""
@@ -48,7 +48,10 @@ class Baseline(NamedTuple):
 
     @classmethod
     def parse(cls, source: bytes | None) -> Baseline:
-        """Reads the file, or None for no file. Raises RepotectorError if it cannot."""
+        """The baseline in a file's content, or an empty one for None.
+
+        Raises RepotectorError if the content cannot be read.
+        """
         if source is None:
             return cls()
         try:
@@ -82,7 +85,8 @@ class Baseline(NamedTuple):
         return recorded is None or size is None or Size(*size).code <= recorded.code
 
     def render(self) -> bytes:
-        """One sorted entry a line, so that branches seldom conflict over it."""
+        """The file's content, with one sorted entry a line so that branches seldom conflict over
+        it."""
         rows = []
         for identity, size in sorted(self.entries.items(), key=lambda entry: entry[0]):
             named = {key: part for key, part in zip(_IDENTITY_KEYS, identity, strict=True) if part}
@@ -103,7 +107,7 @@ def _cause(source: bytes, error: Exception) -> str:
 
 
 def _commit(written: Any) -> str | None:
-    """Only a full id is accepted, as a shorter one could be taken for a branch."""
+    """The baseline's commit, which must be a full id: a shorter one could be taken for a branch."""
     if written is not None and (len(written) not in (40, 64) or written.strip("0123456789abcdef")):
         raise ValueError("its commit is not a full commit id")
     return written and str(written)

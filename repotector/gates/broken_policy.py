@@ -25,7 +25,11 @@ _GATE, _RULE = "policy", "unreadable"
 
 
 def broken_policy(scene: Scene, parents: Sequence[Snapshot]) -> Iterator[Finding]:
-    """A change that breaks a policy file blocks. One that only meets it broken is told."""
+    """Findings for an unreadable intent or baseline.
+
+    A change that breaks one is blocked. A change that finds it broken already gets a warning, or an
+    `unknown` verdict.
+    """
     repo, snapshot = scene.atlas.repo, scene.atlas.snapshot
     intent, baseline = scene.intent, scene.baseline
 
@@ -67,7 +71,7 @@ def _of_changed_intent(repo: Repository, snapshot: Snapshot, parent: Snapshot) -
 
 
 def _of_new_patterns(old: Intent | None, new: Intent) -> Iterator[Finding]:
-    """A rule whose pattern is invalid checks nothing, so bringing one in breaks the intent too."""
+    """A finding for each new canon rule whose pattern is invalid, and which so checks nothing."""
     from repotector.gates.canon_patterns import PatternError, violations
 
     known = [(rule["pattern"], rule["flags"]) for rule in old.data["canonRules"]] if old else []

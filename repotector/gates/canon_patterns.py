@@ -39,17 +39,20 @@ class Violation(NamedTuple):
     line: int
     start: int
     end: int
-    """The place in the text, once it has no BOM and its line ends are LF."""
+    """Where the match ends. Both offsets are in the text without a BOM and with LF line ends."""
 
     @property
     def message(self) -> str:
-        """It never quotes the text, which may hold a secret."""
+        """The rule's id and reason. It never quotes the matched text, which may hold a secret."""
         reason = self.rule["message"] or f"matches /{self.rule['pattern']}/"
         return f"{one_line(self.rule['id'], 60)}: {one_line(reason, 300)}"
 
 
 def rules_for(intent: Intent, path: str) -> list[CanonRule]:
-    """The rules that apply. One with no paths leaves prose alone, which may name what it bans."""
+    """The rules that apply to a file.
+
+    A rule with no paths skips prose, which may name what it bans.
+    """
     rules = intent.data["canonRules"]
     if not rules or is_own_path(path) or path in intent.excluded:
         return []
@@ -115,7 +118,10 @@ def _compile(pattern: str, flags: str) -> regex.Pattern[str]:
 
 
 def _unrolled_length(pattern: str) -> int:
-    """The engine writes out counted repeats, so `((a{999}){999}){999}` would fill the memory."""
+    """The pattern's length with counted repeats written out, as the engine does.
+
+    A pattern such as `((a{999}){999}){999}` would fill the memory.
+    """
     groups, last = [0], 0
     for token in re.finditer(_TOKEN, pattern):
         if token[1]:

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 
 def contexts_of(intent: Intent) -> dict[str, BoundedContext]:
-    """By name. A context that is only a name has no files and no rule."""
+    """The intent's bounded contexts by name, without those that are only a name and have no
+    files."""
     written = intent.data["boundedContexts"]
     return {each["name"]: each for each in written if not isinstance(each, str)}
 
@@ -43,7 +44,7 @@ class Contexts:
         return self._context_by_path[path]
 
     def allowed_in(self, path: str) -> list[str] | None:
-        """The contexts that this file may import, its own first. None: any."""
+        """The contexts that this file may import, its own first. None if it may import any."""
         home = self.home_of(path)
         if not home:
             return None

@@ -21,7 +21,8 @@ from repotector.intent.intent import Intent, NotSetUpError, compile_intent, too_
 # With no earlier intent to go by, the gates that need no settings still run.
 BARE_INTENT = b'{"domain": "", "gates": {"line-budget": "off"}}'
 UNAVAILABLE = GitError, MissingBlobError
-"""The clone cannot show the file, which may well be sound. No earlier one stands in for that."""
+"""The errors for a file that this clone cannot read. The intent may well be sound then, so no
+earlier one is used in its place."""
 
 
 def written_intent(repo: Repository, snapshot: Snapshot) -> Intent | None:

@@ -18,7 +18,8 @@ SKIPPED = "skipped"  # nothing, but the answer lists what was not looked at
 UNSURE = "unsure"  # the gate could not finish, so the verdict cannot be "pass"
 
 UNFETCHED = "unfetched"
-"""The rule of a file that a partial clone lacks. It is skipped only if the change left it alone."""
+"""The rule of a finding on a file that a partial clone lacks. Such a file is skipped only if the
+change left it alone."""
 
 Identity = tuple[str, str, str, str]
 """A finding's gate, rule, path and subject."""
@@ -27,7 +28,7 @@ Identity = tuple[str, str, str, str]
 class Size(NamedTuple):
     lines: int
     code: int
-    """Letters and digits, which no formatter changes."""
+    """The number of letters and digits, which no formatter changes."""
 
 
 class Finding(NamedTuple):
@@ -41,11 +42,11 @@ class Finding(NamedTuple):
     fix: str = ""
     effect: str = BLOCKS
     size: tuple[int, int] | None = None
-    """The file's Size, where that is what is wrong."""
+    """The file's Size, if the finding is that the file is too large."""
     causes: tuple[str, ...] = ()
     """Other paths that cause it. It is in the gates' scope if any of them is."""
     is_inherited: bool = False
-    """It is newer than the baseline, but was committed before the change being judged."""
+    """Whether it is newer than the baseline, but was committed before the change being judged."""
 
     @property
     def identity(self) -> Identity:

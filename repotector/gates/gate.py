@@ -21,7 +21,7 @@ ERROR, WARN, OFF = "error", "warn", "off"
 DEBT, WARNING, REGRESSION = 0, 1, 2
 
 Paths = Collection[str] | None
-"""None stands for every path."""
+"""The paths to examine. None stands for every path."""
 
 
 class Policy(NamedTuple):
@@ -30,11 +30,11 @@ class Policy(NamedTuple):
     intent: Intent
     baseline: Baseline
     source: Snapshot | None = None
-    """Where it was read. None: from the files on disk."""
+    """The snapshot that the policy was read from. None if it was read from disk."""
 
 
 class Scene(NamedTuple):
-    """One snapshot under one policy."""
+    """What a gate examines: the files of one snapshot, with the policy that applies to them."""
 
     atlas: Atlas
     intent: Intent
@@ -52,19 +52,19 @@ class Scene(NamedTuple):
 
 
 def is_in_scope(path: str, intent: Intent) -> bool:
-    """Whether the intent's `scope` takes the path in. No scope takes in all."""
+    """Whether the path is inside the intent's `scope`. An empty scope includes every path."""
     scope = intent.data["scope"]
     return not scope or path in intent.globs(scope)
 
 
 def is_judged(finding: Finding, intent: Intent) -> bool:
-    """Whether it is in scope. One that our own files cause always is."""
+    """Whether the finding is in scope. One that Repotector's own files cause always is."""
     paths = (finding.path, *finding.causes)
     return any(is_own_path(path) or is_in_scope(path, intent) for path in paths)
 
 
 class Reference(Protocol):
-    """An earlier state, seen through the renames since."""
+    """An earlier state to compare findings with. It follows files that were renamed since."""
 
     def has(self, finding: Finding) -> bool: ...
 
@@ -81,10 +81,10 @@ def _known_or_new(finding: Finding, scene: Scene, earlier: Reference, baseline: 
 
 
 class StateGate(NamedTuple):
-    """A pure function of one scene. What it finds may be old debt."""
+    """A gate that judges one tree by itself, so that what it finds may be old debt."""
 
     find: Callable[[Scene, Paths], Iterable[Finding]]
-    """At least the findings on these paths."""
+    """Gives the findings on these paths, and may give others too."""
     affected_paths: Callable[[Atlas, Atlas, set[str]], Paths] = _reconsidered
     """The paths whose findings may differ between two atlases, given those whose content, kind or
     links may."""
@@ -94,36 +94,39 @@ class StateGate(NamedTuple):
     suspects: Callable[[Atlas, Atlas, set[str]], Paths] | None = None
     """A cheaper `affected_paths`: only where the second atlas may have a new finding."""
     compare: Callable[[Step], Iterable[Finding]] | None = None
-    """Further findings, which show only beside the state before. One a line is enough."""
+    """Gives further findings that show only by comparison with the state before the change.
+    Those on a line that is reported already are dropped."""
 
 
 class Step(NamedTuple):
-    """A change: a scene, and what it was made from."""
+    """A change to judge: the resulting tree, and the parents that it was made from."""
 
     scene: Scene
     parents: Sequence[Atlas]
     changes: Changes
-    """The paths that differ from every parent, our own files included, against the first."""
+    """The paths that differ from every parent, including Repotector's own files. Each one's old
+    entry is that of the first parent."""
     store: AtlasStore
     is_review: bool = False
     """Whether a branch is judged against a base ref, where nothing local counts."""
 
 
 class ChangeGate(NamedTuple):
-    """Judges a change itself, so what it finds is never debt."""
+    """A gate that judges a change itself, so that what it finds is never debt."""
 
     find: Callable[[Step], Iterable[Finding]]
     level: str = ERROR
     since: Callable[[Scene, Snapshot], Iterable[Finding]] | None = None
-    """For a gate that judges content, not the act of editing: what a scene has gained since an
-    earlier snapshot. Such a gate also judges trial merges, and the commits after the baseline."""
+    """For a gate that judges content, not the act of editing: gives the findings that a tree has
+    gained since an earlier snapshot. Such a gate also judges trial merges, and the commits after
+    the baseline."""
 
 
 Gate = StateGate | ChangeGate
 
 
 def gate_names() -> list[str]:
-    """One for each module of `checks`."""
+    """The names of all gates: one for each module of `gates/builtin`."""
     return names_in(__file__, "builtin")
 
 

@@ -62,7 +62,10 @@ def shortest_cycle(graph: Graph, start: str) -> list[str]:
 
 
 def _strong_components(graph: Graph) -> Iterator[set[str]]:
-    """Kosaraju's algorithm: networkx alone would double the time of a commit hook."""
+    """The graph's strongly connected components, by Kosaraju's algorithm.
+
+    Importing networkx for this would double the time of a commit hook.
+    """
     importers = defaultdict(list)
     for path, targets in graph.items():
         for target in targets:
@@ -74,7 +77,7 @@ def _strong_components(graph: Graph) -> Iterator[set[str]]:
 
 
 def _finishing_order(graph: Graph, starts: Iterable[str], seen: set[str]) -> Iterator[str]:
-    """Depth first, each file after all that it leads to."""
+    """The files in depth-first order, each after all the files that it leads to."""
     trail: list[str] = []
     pending = [iter(starts)]
     while pending:

@@ -1,4 +1,4 @@
-"""Everything that the gates find in a snapshot, worked out from the last commit so examined."""
+"""Lists all findings in a snapshot, by updating those of the last commit that was examined."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""One path for every judgement: a finding counts only if the change introduced it."""
+"""Judges a change, for every command. A finding counts only if the change introduced it."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ def judge(
 
 
 class _Comparison:
-    """A candidate beside its parents and the baseline."""
+    """Compares the findings of a candidate tree with those of its parents and the baseline."""
 
     def __init__(
         self,
@@ -115,7 +115,7 @@ class _Comparison:
         return Step(self._scene, parents, own, self._store, self._review)
 
     def run(self, name: str, gate: Gate, excused: Baseline) -> list[Weighed]:
-        """What one gate finds, each finding with its standing beside the parents."""
+        """What one gate finds, with each finding weighed against the parents."""
         if isinstance(gate, ChangeGate):
             weighed = self._of_change(gate.find, [])
             weighed += self._since_baseline(gate, weighed)
@@ -149,7 +149,11 @@ class _Comparison:
         return verdict
 
     def add_broken_policy(self, verdict: Verdict) -> None:
-        """These findings pass by the levels and waivers, which come from the very files."""
+        """Add the findings on an unreadable intent or baseline.
+
+        Gate levels and waivers do not apply to them, since those come from the very files that are
+        broken.
+        """
         lists = {BLOCKS: verdict.regressions, WARNS: verdict.warnings, UNSURE: verdict.unsure}
         parents = [parent.atlas.snapshot for parent in self._parents]
         for finding in broken_policy(self._scene, parents):
@@ -178,7 +182,10 @@ class _Comparison:
         return [(each, REGRESSION) for each in found if is_judged(each, self._policy.intent)]
 
     def _since_baseline(self, gate: ChangeGate, known: list[Weighed]) -> list[Weighed]:
-        """When everything is examined: what would have blocked a commit since the baseline."""
+        """The findings that would have blocked a commit since the baseline.
+
+        They are looked for only when the whole tree is examined.
+        """
         commit = self._baseline.commit if gate.since and self._all_findings is not None else None
         if not (gate.since and commit) or commit == self._parents[0].atlas.snapshot.commit:
             return []
@@ -191,7 +198,10 @@ class _Comparison:
         return [(finding._replace(is_inherited=True), REGRESSION) for finding in blocking]
 
     def _is_from_outside_scope(self, finding: Finding) -> bool:
-        """A fault outside the scope is not the team's doing if nothing inside it changed."""
+        """Whether the finding lies outside the scope while nothing inside the scope has changed.
+
+        It is then not this team's doing.
+        """
         intent = self._policy.intent
         is_from_our_files = any(map(is_own_path, (finding.path, *finding.causes)))
         if is_from_our_files or is_in_scope(finding.path, intent):
@@ -221,7 +231,10 @@ class _Comparison:
                 yield finding, weight
 
     def _against_baseline(self, gate: StateGate, finding: Finding, weight: int) -> Weighed:
-        """A finding that a parent has is still a regression if the baseline lacks it."""
+        """Weigh the finding against the baseline too.
+
+        One that a parent already has is still a regression if the baseline lacks it.
+        """
         baseline = self._baseline
         if weight == REGRESSION or finding.effect in (SKIPPED, UNSURE):
             return finding, weight
@@ -235,7 +248,8 @@ class _Comparison:
         return finding._replace(effect=UNSURE, fix=fix), weight
 
     def _suspects(self, gate: StateGate) -> Paths:
-        """Only where it may differ from every parent can the candidate have something new."""
+        """The paths where the candidate may have a new finding: those affected against every
+        parent."""
         affected_paths = gate.suspects or gate.affected_paths
         candidate = self._scene.atlas
         affected = (
@@ -257,7 +271,11 @@ def _failed(gate: str, error: Exception) -> Finding:
 
 
 def _unread(path: str, snapshot: Snapshot) -> Finding:
-    """Unread code that may be committed leaves the verdict open. Any other file is only named."""
+    """The finding for a file that no gate could read.
+
+    Code that may be committed makes the verdict `unknown`, and any other file is only listed as
+    skipped.
+    """
     if path in snapshot.held_back:
         message = "its edit is not read: it is marked skip-worktree"
         return Finding("secret-hygiene", "skipped", path, "", 0, message, effect=SKIPPED)

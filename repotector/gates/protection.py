@@ -1,4 +1,7 @@
-"""Which changes to protected paths a checkout may commit: approved ones, and nobody's new work."""
+"""Decides which changes to protected paths may be committed.
+
+Those are the approved ones, and those that bring no new work, such as a merge or an undo.
+"""
 
 from __future__ import annotations
 
@@ -33,7 +36,10 @@ class LocalRules:
         return is_next_change_approved(self._repo, path) or self.cover(path, change, within)
 
     def allow_edit(self, path: str, text: str) -> bool:
-        """The same for an edit that is about to leave this text. It is empty where not known."""
+        """Like `allow`, for an edit that is about to leave this text.
+
+        `text` is empty if it is unknown.
+        """
         repo = self._repo
         if is_next_change_approved(repo, path):
             return True
@@ -102,7 +108,8 @@ class LocalRules:
 
     @cached_property
     def _arrivals(self) -> list[tuple[str | None, str]]:
-        """The start and end of what a merge brings, or a squash or pick of landed commits."""
+        """The commit ranges that are being merged, or squashed or cherry-picked from landed
+        commits."""
         repo, branch = self._repo, self._integration
         if repo.head is None:
             return []

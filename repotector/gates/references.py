@@ -57,7 +57,10 @@ class Parent:
 
 
 class BaselineReference:
-    """The baseline. What it does not list is looked for in the commit that it was taken at."""
+    """The baseline as a `Reference`.
+
+    What it does not list is looked for in the commit that it was taken at.
+    """
 
     def __init__(
         self,
@@ -67,9 +70,10 @@ class BaselineReference:
         inventory: Inventory | None,
         head: str | None,
     ) -> None:
-        """`head` is a commit that holds this baseline, or that it is about to be added to.
+        """Wrap the policy's baseline.
 
-        Without an inventory the old commit is never examined, which keeps a commit hook fast.
+        `head` is a commit that holds it, or that it is about to be added to. Without an inventory
+        the old commit is never examined, which keeps a commit hook fast.
         """
         self._store = store
         self._candidate = candidate
@@ -104,7 +108,7 @@ class BaselineReference:
         return "run `git fetch --unshallow`" if is_hidden else ""
 
     def _from_history(self, read: Callable[[], Answer]) -> Answer | None:
-        """None if a partial or damaged clone lacks what that takes."""
+        """The result of `read`, or None if a partial or damaged clone lacks the history for it."""
         try:
             return read()
         except (GitError, MissingBlobError):
@@ -139,7 +143,8 @@ class BaselineReference:
         return self._from_history(lambda: self._store.atlas(Snapshot(self.commit)))
 
     def _identities(self, finding: Finding) -> Iterator[Identity]:
-        """What it may have been called, the cheapest guess first."""
+        """The identities that the finding may have had in the baseline, the cheapest to find
+        first."""
         yield finding.identity
         yield finding.identity_before(self._renames)
         if self._inventory is not None:

@@ -1,4 +1,4 @@
-"""What a branch does to its own judge: the intent, the baseline, records and exemptions."""
+"""Finds how a branch weakens what judges it: the intent, the baseline, records and exemptions."""
 
 from __future__ import annotations
 
@@ -63,14 +63,17 @@ class Review:
             yield Finding(NAME, "intent", INTENT_PATH, "boundedContexts", line, message, FIX)
 
     def _line_of(self, key: str) -> int:
-        """As near to the key as the text still allows."""
+        """The line of this key in the intent or, if it is gone, of the nearest key above it."""
         text, position = decode(self._new_intent.source), 0
         for part in key.split("."):
             position = max(position, text.find(f'"{part}"', position))
         return text.count("\n", 0, position) + 1
 
     def _files_changing_context(self) -> list[str]:
-        """A new, narrower context can take files out from under the rule of a wider one."""
+        """The files that the new intent puts into another bounded context.
+
+        A new, narrower context can take files out from under the rule of a wider one.
+        """
         old, new = Contexts(self._old_intent), Contexts(self._new_intent)
         if not old.has_rules or old.by_name == new.by_name:
             return []
@@ -94,8 +97,11 @@ class Review:
             yield Finding(NAME, "baseline", BASELINE_PATH, excused.id, 1, message, FIX)
 
     def _newly_excused(self, new: Baseline) -> Iterator[tuple[Finding, str]]:
-        """Both floors are worked out under the new intent, so that a stricter rule may bring its
-        old debt along. An unlisted finding is excused too, if the baseline's commit has it."""
+        """Each finding that the new baseline excuses and the old one did not, and how.
+
+        Both are worked out under the new intent, so that a stricter rule may bring its old debt
+        along. An unlisted finding is excused too, if the baseline's commit has it.
+        """
         old = readable_baseline(self._repo, self._parent.snapshot)
         store, atlas = self._step.store, self._atlas
         old_policy, new_policy = Policy(self._new_intent, old), Policy(self._new_intent, new)
@@ -143,7 +149,7 @@ class Review:
                 yield Finding(NAME, "exempt-kind", file.path, "", 1, message, FIX)
 
     def of_imports_hidden_by_attributes(self) -> Iterator[Finding]:
-        """Each broken import that a new mark in `.gitattributes`, on either end of it, hides."""
+        """Each broken import that a new `linguist-` rule, on the importer or its target, hides."""
         step, with_rules = self._step, self._atlas
         if not self._new_linguist_rules:
             return

@@ -15,7 +15,7 @@ _HEADER_BYTES = 20_000
 
 
 def size_of(atlas: Atlas, file: File) -> Size:
-    """Its lines and its code. A large file that looks generated or binary has none."""
+    """The file's Size. A very large file that looks generated or binary counts as empty."""
     if file.state != TOO_LARGE:
         return Size(file.lines, file.size)
     scan = Scan("sizes", measure_blob, gates_version())

@@ -1,4 +1,4 @@
-"""Sets a flawed file beside its earlier versions, to find the flaws that a change brought."""
+"""Compares a flawed file with its earlier versions, to find the flaws that a change brought."""
 
 from __future__ import annotations
 
@@ -52,7 +52,8 @@ class FlawedFile:
         self._atlas, self._file, self._flaws, self._earlier = atlas, file, flaws, earlier
 
     def findings(self) -> list[Finding]:
-        """Only the first kind that is found, since it causes the others."""
+        """The file's new flaws, of the first kind that is found only, since that causes the
+        others."""
         if markers := self._new_markers():
             return markers
         if is_sample(self._file) or (is_test_data(self._file) and not self._earlier):
@@ -120,7 +121,10 @@ class FlawedFile:
             yield Finding(NAME, REPEATED_KEY, path, key, lines[key], message, fix, self._effect())
 
     def _newly_unparsed(self) -> list[Finding]:
-        """Our grammars lag behind their languages, so their word alone is only a warning."""
+        """A warning if our grammar could read the file before and cannot now.
+
+        It does not block, because grammars lag behind their languages.
+        """
         file = self._file
         is_vouched_for = format_of(file.path) == PYTHON and not _of_rule(self._flaws, UNDECIDED)
         if file.state != PARTIAL or file.kind == GENERATED or is_vouched_for:
@@ -139,7 +143,10 @@ class FlawedFile:
         return any(_of_rule(version.flaws, rule) for version in self._earlier)
 
     def _effect(self) -> str:
-        """Of a new file, a template or a test's input, we cannot know that it has to be valid."""
+        """BLOCKS if the file is known to have been valid, and otherwise WARNS.
+
+        A new file or a test's input may be invalid on purpose.
+        """
         was_undecided = self._had(UNDECIDED) and format_of(self._file.path) != PYTHON
         return (
             BLOCKS

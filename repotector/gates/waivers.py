@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Waivers:
-    """`finding in waivers` holds even if its file has been renamed since."""
+    """The waived findings. `finding in waivers` holds even if its file has been renamed since."""
 
     def __init__(self, atlas: Atlas, waivers: Iterable[Waiver]) -> None:
         self._atlas = atlas
@@ -33,7 +33,10 @@ class Waivers:
         )
 
     def _may_have_moved(self, waiver: Waiver, finding: Finding) -> bool:
-        """Either its file has gone, or the file is this one and what it imports has."""
+        """Whether the waiver may be for this finding under an earlier name.
+
+        Either the waiver's file is gone, or it is this file and what it imports may have moved.
+        """
         path = waiver.get("path", "")
         is_alike = waiver.get("gate", finding.gate) == finding.gate
         return is_alike and (path == finding.path or self._atlas.file(path) is None)

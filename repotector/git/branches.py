@@ -31,7 +31,11 @@ class RemoteBranch(NamedTuple):
 
 
 def integration_branch(repo: Repository, configured: str = "", last_resort: str = "") -> Branch:
-    """The branch that work is merged into: as configured, the remote's default, or by its name."""
+    """The branch that work is merged into.
+
+    That is the configured one, or else the remote's default, or else one with a usual name such as
+    `main`.
+    """
     rows = _list_refs(repo, "--format=%(refname) %(objectname) %(symref)", _LOCAL, _REMOTE)
     commits = {ref: commit for ref, commit, _ in rows}
     aliases = {ref: target for ref, _, target in rows}
@@ -73,7 +77,7 @@ def upstream_name(repo: Repository, branch: str) -> str:
 
 
 def paths_beyond(repo: Repository, commit: str | None = None) -> set[str]:
-    """What HEAD's own commits changed, of those that `commit`, or else every remote, lacks."""
+    """The paths changed by HEAD's commits that `commit` lacks, or by default that no remote has."""
     if repo.head is None:
         return set()
     known = [f"^{commit}"] if commit else ["--not", "--remotes"]
@@ -103,13 +107,16 @@ def _list_refs(repo: Repository, *arguments: str) -> list[list[str]]:
 
 
 def _remotes(repo: Repository) -> list[str]:
-    """`origin` first. Others count only in its absence, but for a fork's `upstream`."""
+    """The remotes to look in: `origin` and a fork's `upstream`, or all if there is no `origin`."""
     names = repo.subsections("remote", "url")
     return ["origin", "upstream"] if "origin" in names else [*names, "origin"]
 
 
 def _newest(repo: Repository, refs: list[str], commits: dict[str, str]) -> str:
-    """The copy that holds the others. Of two that have diverged, the earlier listed."""
+    """The most advanced of these copies of a branch.
+
+    Of two that have diverged, the first listed.
+    """
     newest = refs[0]
     for ref in refs[1:]:
         if commits[ref] == commits[newest]:

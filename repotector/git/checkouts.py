@@ -18,7 +18,7 @@ class Checkout(NamedTuple):
     location: Location
     head: str | None
     branch: str
-    """Empty on a detached HEAD."""
+    """The name of the branch. Empty on a detached HEAD."""
 
     @property
     def unfinished_command(self) -> str:
@@ -40,7 +40,11 @@ class Checkout(NamedTuple):
         return not os.path.exists(self.location.git_dir)
 
     def open(self, sibling: Repository) -> Repository:
-        """Its repository, which shares the settings of `sibling` unless they may differ."""
+        """Open this worktree's repository.
+
+        It reuses the git settings that `sibling` has read, unless settings can differ between
+        worktrees.
+        """
         repo = Repository(self.location, sibling.object_format, self.head, base_environment())
         per_worktree = ("extensions.worktreeconfig", "includeif.")
         if not any(name.startswith(per_worktree) for name in sibling.config):

@@ -21,7 +21,7 @@ Suspects = dict[str, tuple[Entry | None, str]]
 
 
 class DiskReading:
-    """What the disk holds at some paths. The attributes mean what they do in a `Snapshot`."""
+    """Reads some paths from disk. `changes`, `contents` and `opaque` are as in a `Snapshot`."""
 
     def __init__(self, repo: Repository, suspects: Suspects) -> None:
         self._repo = repo
@@ -74,7 +74,10 @@ class DiskReading:
         return Entry(mode, oid)
 
     def _convert(self) -> None:
-        """Under `autocrlf` and some attributes, the blob is not the bytes on disk."""
+        """Correct the entries of files that git converts on adding them.
+
+        Under `autocrlf` and some attributes, the blob differs from the bytes on disk.
+        """
         convertible = {
             path: (old, new, data)
             for path, (old, new) in self.changes.items()
@@ -95,7 +98,10 @@ class DiskReading:
                 self.changes[path] = Change(old, converted if converted.oid == oid else new)
 
     def _keeps_crlf(self, path: str, old: Entry) -> bool:
-        """Unlike `hash-object`, `git add` makes no guess about a file committed with CRLF."""
+        """Whether `git add` would keep this file's CRLF line ends.
+
+        Unlike `hash-object`, it does not convert automatically a file that was committed with them.
+        """
         with suppress(TooLargeError):
             if b"\r\n" in (self._repo.read_blob(old.oid) or b""):
                 text, eol = (attribute(self._repo, name, [path])[path] for name in ("text", "eol"))

@@ -38,7 +38,7 @@ class Commit(NamedTuple):
 
 
 def merge_base(repo: Repository, one: str, other: str) -> str | None:
-    """None if the clone holds no commit that both descend from."""
+    """The commits' merge base. None if the clone holds no commit that both descend from."""
     found = repo.run("merge-base", one, other, ok=(0, 1)).decode().strip()
     if not found:
         # Older releases answer the same for a history that they cannot read. This then fails.
@@ -63,7 +63,7 @@ def fork_point(repo: Repository, base: str, head: str = "HEAD") -> str:
 
 
 def is_ancestor(repo: Repository, earlier: str, later: str) -> bool:
-    """False too if `earlier` is no longer in the clone."""
+    """Whether `later` descends from `earlier`. False if `earlier` is no longer in the clone."""
     return repo.run("merge-base", earlier, later, ok=(0, 1, 128)).decode().strip() == earlier
 
 
@@ -82,7 +82,10 @@ def commit_ids(repo: Repository, *walk: str, paths: Collection[str] = ()) -> lis
 
 
 def latest_commit_ids(repo: Repository, limit: int, *, roots: bool = True) -> list[str]:
-    """HEAD's latest commits, without merges. A root has no parent here, so it lists every file."""
+    """HEAD's latest commits, without merges.
+
+    Pass `roots=False` to leave out commits without a parent, which seem to change every file.
+    """
     options = ("--no-merges", f"--min-parents={0 if roots else 1}", f"--max-count={limit}")
     return commit_ids(repo, *options, repo.head) if repo.head else []
 

@@ -25,12 +25,12 @@ class Location(NamedTuple):
 
     @property
     def state_dir(self) -> str:
-        """Shared by all worktrees of the clone, and safe from `git clean`."""
+        """The folder for Repotector's state. All worktrees share it, and `git clean` spares it."""
         return os.path.join(self.common_dir, "repotector")
 
     @property
     def cache_dir(self) -> str:
-        """Everything here can be deleted at any time."""
+        """The folder for caches. Everything in it can be deleted at any time."""
         return os.path.join(self.state_dir, "cache")
 
     @property
@@ -88,7 +88,10 @@ def _read_line(location: Location, name: str) -> str:
 
 
 def _refuse_links(state_dir: str) -> None:
-    """A link in our state folder came with a copied git folder, and could redirect our writes."""
+    """Raise if the state folder holds a symbolic link.
+
+    Such a link came with a copied git folder, and could redirect our writes.
+    """
     links = [state_dir] if os.path.islink(state_dir) else []
     folders = [state_dir]
     while folders and not links:

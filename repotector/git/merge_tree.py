@@ -30,7 +30,7 @@ class MergedTree(NamedTuple):
     ours: str
     theirs: str
     tree: str
-    """Conflicted files hold markers."""
+    """The id of the merged tree, in which conflicted files hold markers."""
     clashes: list[Clash]
 
 
@@ -55,7 +55,10 @@ def merge_tree(objects: PrivateObjects, ours: str, theirs: str) -> MergedTree:
 
 
 def _clashes(fields: list[str]) -> list[Clash]:
-    """Git lists the stages of each conflicted file, then an empty field, then its messages."""
+    """The conflicts in the output of `git merge-tree`.
+
+    Git lists the stages of each conflicted file, then an empty field, then its messages.
+    """
     end = fields.index("")
     stages: dict[str, dict[int, Entry]] = {}
     for field in fields[:end]:

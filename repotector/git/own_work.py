@@ -37,7 +37,10 @@ def own_changes(repo: Repository, entry: Snapshot, position: str, now: Snapshot)
 
 
 def committed_on(repo: Repository, entry: Snapshot, tip: str) -> Changes:
-    """What `own_changes` gives, for a worktree of which only its branch is left."""
+    """The changes committed on a branch since `entry`.
+
+    This stands in for `own_changes` once the worktree is gone.
+    """
     own = paths_changed_by(repo, _unshared_commits(repo, entry.commit, tip))
     changes = diff(repo, entry, Snapshot(tip))
     return {path: change for path, change in changes.items() if path in own}
@@ -50,7 +53,11 @@ def _position(move: ReflogEntry) -> str:
 def _commits_made(
     repo: Repository, before: str | None, position: str, after: str | None
 ) -> list[str]:
-    """An amended commit is followed by the one that it replaced, to be compared with that."""
+    """The commits made in this worktree since the reflog was at `position`.
+
+    The id of an amended commit is followed by that of the one it replaced, so that the two are
+    compared.
+    """
     moves = list(takewhile(lambda move: _position(move) != position, reflog(repo, "HEAD")))
     if not moves:
         return _unshared_commits(repo, before, after) if after else []
@@ -63,7 +70,10 @@ def _commits_made(
 
 
 def _unshared_commits(repo: Repository, before: str | None, after: str) -> list[str]:
-    """The best guess without a reflog: the branch's own line of commits that no remote has."""
+    """The branch's own commits that no remote has.
+
+    Without a reflog, that is the best guess at what was made here.
+    """
     since = [f"^{before}"] if before else []
     return commit_ids(repo, "--first-parent", "--no-merges", after, *since, "--not", "--remotes")
 
@@ -83,7 +93,7 @@ def _same_edit(repo: Repository, entry: Snapshot, now: Snapshot, path: str) -> b
 def _changed_lines(
     repo: Repository, snapshot: Snapshot, change: Change
 ) -> tuple[Counter[bytes], ...]:
-    """The lines that it removed, and those that it added."""
+    """The lines that the change removed, and those that it added."""
     old, new = (
         Counter(read_blob(repo, snapshot, side.oid).splitlines() if side else ()) for side in change
     )

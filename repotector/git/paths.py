@@ -16,7 +16,7 @@ def tracked_paths(repo: Repository, *globs: str) -> list[str]:
 
 
 def remembered_tracked_paths(repo: Repository, *globs: str) -> list[str]:
-    """`tracked_paths`, which a long-lived process asks git for only once the index has changed."""
+    """Like `tracked_paths`, but a long-lived process asks git again only if the index changed."""
     index = repo.environment.get("GIT_INDEX_FILE") or os.path.join(repo.location.git_dir, "index")
     try:
         status = os.stat(index)
@@ -70,7 +70,7 @@ def attribute(repo: Repository, name: str, paths: list[str]) -> dict[str, str]:
 
 
 def tracked_matches(repo: Repository, folder: str, pathspecs: Sequence[str]) -> set[str]:
-    """What a git command run in `folder` would reach, of the files in HEAD or the index."""
+    """The files in HEAD or the index that these pathspecs match, when given in `folder`."""
     head_too = ["--with-tree=HEAD"] if repo.head else []
     return _listed(repo, folder, pathspecs, *head_too)
 
@@ -78,7 +78,7 @@ def tracked_matches(repo: Repository, folder: str, pathspecs: Sequence[str]) -> 
 def untracked_matches(
     repo: Repository, folder: str, pathspecs: Sequence[str], *, in_new_folders: bool = True
 ) -> set[str]:
-    """What a git command run in `folder` would reach, of the untracked files."""
+    """The untracked files that these pathspecs match, when given in `folder`."""
     whole_folders = [] if in_new_folders else ["--directory"]
     return _listed(repo, folder, pathspecs, "--others", "--exclude-standard", *whole_folders)
 

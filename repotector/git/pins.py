@@ -34,7 +34,7 @@ def pin(location: Location, visit: str, snapshot: Snapshot) -> None:
 
 
 def pinned(location: Location, visit: str, snapshot: Snapshot) -> Snapshot:
-    """`snapshot` with the contents that were kept."""
+    """`snapshot` with the uncommitted contents that `pin` stored for this visit."""
     kept = read_packed(_file(location, visit)) or {}
     return snapshot._replace(contents={**snapshot.contents, **kept})
 

@@ -11,7 +11,11 @@ OWN_FOLDER_PATTERN = f"/{OWN_FOLDER}/"
 
 
 def read_policy_file(location: Location, path: str) -> bytes | None:
-    """From disk, from what a sparse checkout leaves out, or from the clone's local set-up."""
+    """The content of a policy file, or None.
+
+    It is looked for on disk, then among the files that a sparse checkout leaves out, then in the
+    clone's local set-up.
+    """
     try:
         source = read_inside(location.root, path)
     except (IsADirectoryError, PermissionError) as error:
@@ -44,7 +48,7 @@ def read_left_out(location: Location, path: str) -> bytes | None:
 
 
 def local_home(location: Location) -> str | None:
-    """For a linked worktree, the main checkout, if that hides a set-up from git."""
+    """The main checkout, if this is a linked worktree and a local set-up is kept there."""
     if location.git_dir == location.common_dir:
         return None
     from repotector.git.excludes import excluded

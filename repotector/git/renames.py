@@ -92,7 +92,10 @@ def later_names(repo: Repository, gone: Sequence[str]) -> dict[str, str]:
 
 
 def _renamed_by(repo: Repository, commit: str) -> dict[str, str]:
-    """In a partial clone that lacks the old content, only files that moved unchanged."""
+    """The renames in one commit.
+
+    A partial clone that lacks the old content shows only the files that moved unchanged.
+    """
     try:
         return _between_commits(repo, repo.find_commit(f"{commit}^"), commit)
     except (GitError, MissingBlobError):
@@ -107,7 +110,7 @@ def _pairs(output: bytes) -> Iterator[tuple[str, str]]:
 
 
 def _moved(path: str, renames: dict[str, str]) -> str | None:
-    """The new name of a file, or of a folder: that is where most of its files went."""
+    """The new name of a file or folder. A folder has moved to where most of its files went."""
     places: Counter[str] = Counter()
     for new, old in renames.items():
         rest = old.removeprefix(path)
@@ -138,7 +141,7 @@ def _between_commits(repo: Repository, before: str | None, after: str | None) ->
 
 
 def _commits_in(repo: Repository, span: str, *options: str) -> list[str]:
-    """Oldest first."""
+    """The commits in a range, oldest first."""
     return commit_ids(repo, "--topo-order", "--reverse", *options, "--end-of-options", span)
 
 
@@ -160,7 +163,8 @@ def _follow(origins: dict[str, str], renames: dict[str, str]) -> None:
 
 
 def _cached(repo: Repository, commits: str, ask: Callable[[], dict[str, str]]) -> dict[str, str]:
-    """Every judgement asks about the same long stretch since the baseline."""
+    """The renames in a range of commits, cached because every check asks about the same long
+    range since the baseline."""
     file = os.path.join(repo.location.cache_dir, f"renames-{zlib.crc32(commits.encode()) % 32}")
     return remembered(file, (code_version("git"), commits), ask)
 
@@ -168,7 +172,10 @@ def _cached(repo: Repository, commits: str, ask: Callable[[], dict[str, str]]) -
 def _by_content(
     repo: Repository, differences: Changes, before: Snapshot = _IN_GIT, after: Snapshot = _IN_GIT
 ) -> dict[str, str]:
-    """The snapshots hold the contents that git does not have yet."""
+    """Each added path with the deleted one whose content is the same or most alike.
+
+    The snapshots hold the contents that git does not have yet.
+    """
     changes = sorted(differences.items())
     gone = {path: old.oid for path, (old, new) in changes if old and not new and old.is_file}
     added = {path: new.oid for path, (old, new) in changes if new and not old and new.is_file}
@@ -196,7 +203,10 @@ def _shared_ending(first: str, second: str) -> int:
 
 
 def _lines(repo: Repository, snapshot: Snapshot, oid: str) -> Counter[int]:
-    """How many bytes each line takes up in all, known by its hash without the layout."""
+    """The blob's lines, each as a hash with the bytes that all its copies take up.
+
+    Spacing and punctuation that formatters change are left out.
+    """
     try:
         text = read_blob(repo, snapshot, oid).translate(None, _LAYOUT)
     except TooLargeError:

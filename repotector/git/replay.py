@@ -49,7 +49,7 @@ def is_made_of(repo: Repository, within: Snapshot, change: Change, edits: Sequen
 
 
 def _with_chains(edits: Sequence[Change]) -> list[Change]:
-    """Also each run of edits as one, where every edit starts from the result of the last."""
+    """The edits, plus one combined edit for each chain in which one starts where the last ended."""
     found = list(dict.fromkeys(edits))
     for run in found:  # It grows while it is walked.
         longer = dict.fromkeys(Change(run.old, each.new) for each in edits if each.old == run.new)
@@ -60,7 +60,11 @@ def _with_chains(edits: Sequence[Change]) -> list[Change]:
 def _can_reach(
     repo: Repository, start: _Version, goal: _Version, steps: list[tuple[_Version, _Version]]
 ) -> bool:
-    """A merge costs a process, so the steps whose lines bring the goal nearest are tried first."""
+    """Whether merging some of `steps` into `start` gives `goal`.
+
+    Each merge costs a process, so the steps that bring the text nearest to the goal are tried
+    first.
+    """
     lines = cache(lambda version: Counter([*version.text.splitlines(), version.mode]))
 
     def distance(state: _Version, old: _Version, new: _Version) -> int:
@@ -87,7 +91,7 @@ def _can_reach(
 
 
 def _merged(repo: Repository, ours: _Version, base: _Version, theirs: _Version) -> _Version | None:
-    """None for a conflict, and for binary files that both sides changed."""
+    """The three-way merge of a file. None for a conflict, or a binary file that both changed."""
     mode = theirs.mode if ours.mode == base.mode else ours.mode
     if base.text in (ours.text, theirs.text):
         return _Version(mode, theirs.text if ours.text == base.text else ours.text)

@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
 
 class Change(NamedTuple):
-    """None on either side means that the path is absent there."""
+    """A path's entry before and after a change. None means that the path is absent on that side."""
 
     old: Entry | None
     new: Entry | None
@@ -41,10 +41,13 @@ Changes = dict[str, Change]
 
 
 class Snapshot(NamedTuple):
-    """Comparing two snapshots costs what differs between them, whatever their size."""
+    """The files of one tree, held as a commit and what differs from it.
+
+    Comparing two snapshots therefore costs in proportion to their differences, whatever their size.
+    """
 
     commit: str | None
-    """A commit or a tree. None is the empty tree."""
+    """The id of the commit or tree that the changes apply to. None stands for the empty tree."""
     changes: Mapping[str, Change] = {}
     contents: Mapping[str, bytes | None] = {}
     """The blobs that git does not have yet, by id. None stands for one over READ_LIMIT."""
@@ -156,7 +159,7 @@ def entry_at(repo: Repository, snapshot: Snapshot, path: str) -> Entry | None:
 
 
 def with_parent_folders(path: str) -> Iterator[str]:
-    """`a/b/c`, `a/b` and `a`."""
+    """The path and each folder above it: `a/b/c`, `a/b` and `a`."""
     while path:
         yield path
         path = path.rpartition("/")[0]
@@ -194,7 +197,10 @@ def read_file(repo: Repository, snapshot: Snapshot, path: str) -> bytes | None:
 def _is_absent(
     repo: Repository, commit: str, path: str, modes: Sequence[str] = _BLOB_MODES
 ) -> bool:
-    """Git answers "missing" alike for an absent path and for one that is damaged or unfetched."""
+    """Whether the commit really has no such path.
+
+    Git answers "missing" alike for an absent path and for one that is damaged or not fetched.
+    """
     folder, _, name = path.rpartition("/")
     kind, tree = repo.read_object(f"{commit}:{folder}")
     if not kind:

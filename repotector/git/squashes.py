@@ -25,7 +25,7 @@ class MergeStatus(NamedTuple):
     """How much of a commit's history the integration branch holds."""
 
     fork: str | None
-    """Their merge base."""
+    """The merge base of the commit and the integration branch."""
     squashed: str | None = None
     """The last commit past the fork whose changes, with all before it, the branch has received."""
 
@@ -37,7 +37,7 @@ class _FileEdit(NamedTuple):
     file: bytes
     result: bytes
     lines: bytes
-    """Those removed, added and next to them, without their numbers."""
+    """The removed and added lines with their context, without line numbers."""
 
 
 class MergeStatuses:
@@ -81,7 +81,10 @@ class MergeStatuses:
         return self._still_held[earlier]
 
     def _last_squashed(self, tip: str, fork: str) -> str | None:
-        """A file has arrived if the branch ever held that content, or made that very edit."""
+        """The last commit up to `tip` whose changes since `fork` have all reached the branch.
+
+        A file's change has done so if the branch ever held that content, or made the same edit.
+        """
         run = self._repo.run
         paths = split_fields(run("diff-tree", "-r", "-z", "--name-only", fork, tip))
         if not paths:

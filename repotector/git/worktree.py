@@ -26,7 +26,10 @@ _UNTRACKED, _ASSUMED_UNCHANGED, _SKIP_WORKTREE = "?", "h", "Ss"
 
 
 class WorktreeScan:
-    """Git starts looking at once, so the caller can do other work before `finish`."""
+    """A scan of the worktree.
+
+    Git starts at once, so the caller can do other work before `finish`.
+    """
 
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
@@ -94,7 +97,11 @@ class WorktreeScan:
         }
 
     def _edited(self, known: Changes, skipped: list[str]) -> list[str]:
-        """Skip-worktree keeps an edit out of every commit, so it is named and not taken in."""
+        """The skip-worktree files that were edited.
+
+        No commit would take such an edit, so the snapshot names the file and leaves its content
+        out.
+        """
         entries = self._differing_on_disk(known, skipped).items()
         read = DiskReading(self._repo, {path: (entry, entry.mode) for path, entry in entries})
         return [*read.opaque, *(path for path, (old, new) in read.changes.items() if old != new)]

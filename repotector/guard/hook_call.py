@@ -42,7 +42,7 @@ class HookCall:
         kept.setdefault(agent, []).append(notice)
 
     def run(self, check: Check, agent: Agent, *arguments: object) -> None:
-        """Add what a check says. One that cannot be made does not stop the others."""
+        """Run a check and keep its notices. A check that fails to run does not stop the others."""
         if self._is_late:
             return
         try:
@@ -77,7 +77,7 @@ class HookCall:
 
     @property
     def may_run(self) -> bool:
-        """Whether the tool call can still go through, if need be by a person's leave."""
+        """Whether the tool call can still go through, if need be with a person's consent."""
         levels = {each.level for refusals in self._refusals.values() for each in refusals}
         return not levels or (self.event.can_ask and DENY not in levels)
 
@@ -110,7 +110,10 @@ class HookCall:
         return Answer(DENY, _joined(texts, closing + refusals.next_steps(self.event, upheld)))
 
     def _report_failures(self, agent: Agent, lines: list[str]) -> None:
-        """A refusal by an earlier intent says that the one on disk is broken, if nothing has."""
+        """Add to `lines` the failures that the agent has not been told of yet.
+
+        That is how a refusal under an earlier intent also says that the intent on disk is broken.
+        """
         notes = (note for note in self._notes.get(agent, ()) if note.text in self._failures)
         lines += (note.text for note in notes if agent.set_flag(note.topic, note.once))
 
@@ -127,7 +130,11 @@ class HookCall:
         return _joined(lines) if lines else ""
 
     def _deliver_notes(self, agent: Agent, lines: list[str], is_shown: bool) -> None:
-        """A note that the model would not see now waits for the next event that it does."""
+        """Add the agent's new and waiting notes to `lines`.
+
+        If the model would not see this answer, keep them for the next event whose answer it does
+        see.
+        """
         notes = self._notes.get(agent, [])
         if agent.register_error or not (notes or agent.has_visit):
             return

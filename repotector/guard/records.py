@@ -46,7 +46,7 @@ def handle_reads(call: HookCall) -> None:
 
 
 def check_access(call: HookCall, read: Iterable[str], written: Iterable[str]) -> None:
-    """For a tool that shows which files it reads or writes, but not what it writes."""
+    """Apply the records to a tool call that shows which files it uses, but not what it writes."""
     paths: dict[Agent, dict[str, bool]] = {}
     for files, writes in ((read, False), (written, True)):
         for agent, path in filter(None, map(call.agents.of_file, files)):
@@ -100,7 +100,7 @@ def is_confirmed_record(agent: Agent, path: str) -> bool:
 
 
 def _ends_adr(agent: Agent, draft: Draft) -> bool:
-    """An agent may write an ADR, but not take one out of force."""
+    """Whether the edit would delete an ADR or take it out of force, which only a person may do."""
     if _place(agent, draft.path).format != ADR:
         return False
     return draft.deletes or re.search(_ADR_ENDING, draft.added) is not None
@@ -123,7 +123,11 @@ def _reopenings(agent: Agent, index: Index, draft: Draft) -> Iterator[Notice]:
 
 
 def of_install(agent: Agent, command: str) -> Iterator[Notice]:
-    """Only a warning: the manifest that it changes is judged at the end of the turn."""
+    """A note on each closed option that an install command would bring in.
+
+    It does not refuse, because the manifest that the command changes is judged at the end of the
+    turn.
+    """
     for reopening in reopened(_index(agent, []), agent.workspace.root, "command.sh", "", command):
         yield Notice(NOTE, reopening.text(), once=f"closed {reopening.name} in a command")
 
@@ -139,7 +143,10 @@ def _unseen(agent: Agent, covering: list[tuple[str, Record]]) -> list[tuple[str,
 
 
 def _refusals(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
-    """All of them in one refusal, so that the retry passes."""
+    """A refusal for each blocking record that the agent has not seen.
+
+    They are all given at once, so that the next attempt passes.
+    """
     unseen = _unseen(agent, covering)
     for path, record in unseen:
         limit = max(60, min(_RULE_LIMIT, _REFUSAL_ROOM // 2 // len(unseen)))
@@ -153,7 +160,11 @@ def _refusals(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Noti
 
 
 def _notes(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
-    """Only the gravest few of a file, so that each further edit does not bring the next few."""
+    """Notes on the most severe records that cover the files, unless the agent has seen them.
+
+    The list is cut before seen records are dropped, so that further edits do not bring ever more
+    notes.
+    """
     unseen = _unseen(agent, covering[:_MOST_SHOWN])
     for path, record in unseen:
         rule = record.summary(200, lost_evidence(agent.workspace.root, record))

@@ -1,1 +1,1 @@
-"""The door for agent hooks: one adapter a client, around one deciding function."""
+"""The entry point for agent hooks: an adapter for each client, around the guard's `decide`."""

@@ -1,4 +1,4 @@
-"""Claude Code. The other clients' payloads are variations on this one."""
+"""The adapter for Claude Code. The other clients' payloads are variations on this one."""
 
 from repotector.guard.event import CLEAR, COMPACT, END, START, TURN_END, Answer, Event
 from repotector.hooks.payload import Payload

@@ -1,4 +1,8 @@
-"""Codex. It speaks like Claude Code, but runs a call that a hook wants the person asked about."""
+"""The adapter for Codex.
+
+Its payloads are like Claude Code's, but it cannot ask the person: it simply runs a call that a hook
+answers with "ask".
+"""
 
 from repotector.guard.event import Answer, Event
 from repotector.hooks import claude

@@ -1,4 +1,4 @@
-"""Copilot CLI, from its own hooks file or from Claude Code's."""
+"""The adapter for Copilot CLI, which runs hooks from its own file or from Claude Code's."""
 
 import os
 import time
@@ -61,7 +61,11 @@ def _last_message(transcript: str, stopped_at: float) -> str:
 
 
 def write(event: Event, answer: Answer) -> dict[str, object]:
-    """It reads the nested form only before a tool, and only from Claude Code's file."""
+    """The reply, as Copilot reads it.
+
+    It reads Claude Code's nested form only before a tool call, and only for a hook from Claude
+    Code's file.
+    """
     if event.kind == TURN_END:
         return claude.write(event, answer)
     flat: dict[str, object] = {

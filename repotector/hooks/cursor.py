@@ -1,4 +1,7 @@
-"""Cursor, from its own hooks file or from Claude Code's. Written from its documentation."""
+"""The adapter for Cursor, which runs hooks from its own file or from Claude Code's.
+
+It is written from Cursor's documentation.
+"""
 
 from repotector.guard.event import TURN_END, Answer, Event
 from repotector.hooks import claude

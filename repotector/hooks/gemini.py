@@ -1,4 +1,4 @@
-"""Gemini CLI."""
+"""The adapter for Gemini CLI."""
 
 from repotector.guard.event import TURN_END, Answer, Event
 from repotector.hooks import claude

@@ -11,12 +11,12 @@ _MOVE = "*** Move to"
 class _Section(NamedTuple):
     action: str
     files: list[str]
-    """Its file, and where that is moved to."""
+    """The section's file and, for a move, its destination."""
     lines: list[str]
 
 
 def edits_of_patch(patch: str) -> list[Edit]:
-    """One for each file that the patch names, and for a move two."""
+    """The edits in a patch: one for each file that it names, and two for a move."""
     sections = [_Section("", [""], [])]
     for line in patch.replace("\r\n", "\n").split("\n"):
         current = sections[-1]

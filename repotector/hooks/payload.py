@@ -9,7 +9,7 @@ from repotector.base.hints import Any
 
 class Payload:
     def __init__(self, value: object) -> None:
-        """`value` is an object, or its JSON."""
+        """Wrap `value`, which is a JSON object or the text of one."""
         if isinstance(value, str):
             try:
                 value = json.loads(value, strict=False)

@@ -77,7 +77,10 @@ class _Call:
             self._reply = json.dumps(reply, allow_nan=False)
 
     def _outlive_client(self) -> None:
-        """Codex waits 3 s for a departure, and Gemini not at all. The child goes on if we die."""
+        """Continue in a child process, which survives if the client kills this one.
+
+        Codex waits only 3 s for a departure, and Gemini not at all.
+        """
         if sys.platform != "win32":
             if child := os.fork():
                 os.waitpid(child, 0)
@@ -101,7 +104,10 @@ class _Call:
         return payload
 
     def enforce_deadline(self) -> None:
-        """Interrupt the work, so that it clears up. If it hangs in a library, exit without it."""
+        """Wait for the deadline, then interrupt the work so that it can clean up.
+
+        If it hangs in a library, exit without waiting for it.
+        """
         chosen = os.environ.get(hook_trace.DEADLINE, "")
         limit = int(chosen) if chosen.isdecimal() and len(chosen) < 6 else None
         while (left := self._began + (limit or self._seconds) - time.monotonic()) > 0:
@@ -148,7 +154,7 @@ class Adapter(Protocol):
 
 
 def _adapter(client: str) -> Adapter:
-    """Only the module that is needed is imported, to save time."""
+    """The adapter for this client. Only its module is imported, to save time."""
     if client == "codex":
         from repotector.hooks import codex
 
@@ -179,7 +185,11 @@ def _real_folder(start: str, named: str = "") -> str:
 
 
 def _sender(route: str, payload: Payload) -> str:
-    """Cursor and Copilot also run the hooks in Claude Code's settings."""
+    """The client that really sent the payload.
+
+    Cursor and Copilot also run the hooks in Claude Code's settings, so the route alone does not
+    tell.
+    """
     if "cursor_version" in payload.fields:
         return "cursor"
     has_its_fields = "timestamp" in payload.fields or "sessionId" in payload.fields

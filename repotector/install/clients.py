@@ -103,7 +103,10 @@ def _cursor_hook(command: str, event: str) -> dict[str, Any]:
 
 
 def _our_hooks(entry: Any) -> list[Route]:
-    """The whole entry, or only our commands in a group that the user has added to."""
+    """The routes to our hooks within a settings entry.
+
+    That is the whole entry, or only our commands if the user has added others to its group.
+    """
     if not isinstance(entry, dict):
         return []
     if isinstance(group := entry.get("hooks"), list):

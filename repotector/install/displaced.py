@@ -1,7 +1,7 @@
-"""A hook that cannot take our lines moves to a twin folder, from where ours runs it.
+"""Moves aside a git hook that our lines cannot be added to, so that ours can run it instead.
 
-The twin stands beside the hooks folder and links to all else in it. So the hook keeps its name,
-its depth and its neighbours, whatever it works out from its own path.
+It goes to a twin folder, which stands beside the hooks folder and links to everything else in it.
+The hook so keeps its name, depth and neighbours, whatever it works out from its own path.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ def call_to_displaced(file: str) -> str:
 
 
 def displace(file: str) -> None:
-    """Move a hook to the twin folder, once its neighbours are there."""
+    """Move a hook to the twin folder, after linking its neighbours there."""
     folder, twin = os.path.dirname(file), twin_of(file)
     os.makedirs(os.path.dirname(twin), exist_ok=True)
     for name in os.listdir(folder):
@@ -40,7 +40,10 @@ def displace(file: str) -> None:
 
 
 def restore(files: Sequence[str]) -> None:
-    """Move hooks back where their places are vacant. With the last one goes the twin folder."""
+    """Move hooks back to their places, where those are free.
+
+    The twin folder is removed once it holds no hook.
+    """
     for file in files:
         if is_displaced(file) and not os.path.lexists(file):
             os.rename(twin_of(file), file)

@@ -33,10 +33,9 @@ _RANDOM_DIGITS, _CHECK_DIGITS = 24, 8
 
 
 def line_budget(sizes: Sequence[int]) -> int:
-    """Half as much again as all but the largest 2% of files.
-
-    The large files are the ones that change most, so a budget near the usual size blocks often.
-    """
+    """A line budget for files of these sizes: 1.5 times the 98th percentile, within fixed
+    bounds. The large files are the ones that change most, so a budget near the usual size would
+    block often."""
     large = sorted(sizes)[len(sizes) * 98 // 100] if sizes else 0
     return min(max(math.ceil(large * 1.5 / 100) * 100, SMALLEST_BUDGET), LARGEST_BUDGET)
 
@@ -44,7 +43,10 @@ def line_budget(sizes: Sequence[int]) -> int:
 def first_intent(
     name: str, scope: Sequence[str], sizes: Sequence[int], exists: Callable[[str], bool]
 ) -> str:
-    """`scope` holds folders, and `sizes` the line counts of the files under the budget."""
+    """The text of a new intent.
+
+    `scope` holds folders, and `sizes` the line counts of the files that the budget will apply to.
+    """
     required = (posixpath.join(folder, file) for folder in scope or [""] for file in _REQUIRED)
     licences = (f"/{name}" for name in _OTHER_LICENCES if exists(name))
     intent: dict[str, Any] = {
@@ -77,7 +79,10 @@ def is_unedited(source: bytes) -> bool:
 
 
 def _with_checksum(intent: dict[str, Any]) -> dict[str, Any]:
-    """The id ends in a checksum of the first content, which any clone can check."""
+    """The intent with a checksum of its content at the end of its id.
+
+    That lets any clone tell whether it was edited since `init`.
+    """
     random = intent["id"][:_RANDOM_DIGITS]
     content = json.dumps({**intent, "id": random}, sort_keys=True).encode()
     return {**intent, "id": random + hashlib.sha256(content).hexdigest()[:_CHECK_DIGITS]}

@@ -23,7 +23,7 @@ class Site(NamedTuple):
     file: str
     """What git runs for this event."""
     part: Part | None
-    """None where the user's own pre-commit settings run the gate."""
+    """What to add so that the gate runs. None if the user's own pre-commit settings run it."""
     script: str = ""
     """The hook file that the part goes into, unless a manager's settings hold it."""
     start: str = ""
@@ -31,7 +31,11 @@ class Site(NamedTuple):
 
     @property
     def must_displace(self) -> bool:
-        """Our lines would be no use in it, would switch it on, or would land behind a link."""
+        """Whether the existing hook must be moved aside.
+
+        That is so if it is a link, is no shell script, or is switched off and would be switched on
+        by our edit.
+        """
         if not os.path.lexists(self.script):
             return False
         content = _content(self.script)
@@ -49,7 +53,7 @@ class GitHooks:
 
     @property
     def is_ours_to_write(self) -> bool:
-        """A folder that other repositories share is not."""
+        """Whether we may write to the hooks folder. We may not if other repositories share it."""
         if os.path.exists(self.folder) and not os.path.isdir(self.folder):
             return False
         if _is_within(self.folder, self._root) or _is_within(self.folder, self._git_dir):
@@ -83,7 +87,8 @@ class GitHooks:
         return [*parts, *map(Lefthook, filter(_is_yaml, names)), *self.waiting_managers()]
 
     def path_of(self, file: str) -> str:
-        """From the root for a file of the worktree, and otherwise absolute."""
+        """The file's path from the root if it is in the worktree, and otherwise its absolute
+        path."""
         is_source = _is_within(file, self._root) and not _is_within(file, self._git_dir)
         return os.path.relpath(file, self._root).replace(os.sep, "/") if is_source else file
 

@@ -37,7 +37,7 @@ def is_shell(script: bytes) -> bool:
 
 
 class Script(NamedTuple):
-    """Our lines go first, so that an `exec` or an `exit` below cannot skip them."""
+    """Our lines in a shell script. They go first, so that an `exec` or `exit` cannot skip them."""
 
     path: str
     then: str = ""

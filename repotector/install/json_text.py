@@ -23,7 +23,10 @@ class _Member(NamedTuple):
 
 
 class JsonText:
-    """Each edit gives a new document. Text that is not JSON with comments raises ValueError."""
+    """A JSON document whose every edit returns a new one.
+
+    Comments are allowed, and any other invalid text raises ValueError.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -35,7 +38,7 @@ class JsonText:
         except RecursionError:
             raise ValueError("it is nested too deeply") from None
         self.is_plain = self._bare[1:] == text[1:]
-        """Whether a reader that knows no comments or last commas accepts it."""
+        """Whether it is strict JSON, without comments or trailing commas."""
         self._newline = newline_of(text)
         indented = re.search(r'\n([ \t]+)"', self._bare)
         self._step = indented[1] if indented else "  "
@@ -80,7 +83,7 @@ class JsonText:
         return self._add(route, "", value)
 
     def remove(self, route: Route) -> JsonText:
-        """The exact reverse of adding, except for the spaces inside an emptied container."""
+        """Remove a value. That exactly undoes adding it, but for spaces in an emptied container."""
         member = self._find(route)
         text, plain = self.text, self._uncommented
         start, end = len(text[: member.start].rstrip(_SPACE)), member.end
@@ -131,7 +134,7 @@ class JsonText:
         return line[: len(line) - len(line.lstrip(" \t"))]
 
     def _own_line_indent(self, position: int) -> str | None:
-        """None if something else comes first on the line."""
+        """The indentation before this position. None if something else comes first on the line."""
         indent = self._line_indent(position)
         return indent if self.text.endswith("\n" + indent, 0, position) else None
 

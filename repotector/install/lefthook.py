@@ -12,7 +12,10 @@ _SIZE_LIMIT, _DEEPEST = 100_000, 64
 
 
 class Lefthook(NamedTuple):
-    """Lefthook replaces any hook file but its own, so the gate has to be one of its commands."""
+    """Our command in a lefthook settings file.
+
+    Lefthook replaces any hook file but its own, so the gate has to be one of its commands.
+    """
 
     path: str
 
@@ -42,7 +45,7 @@ class Lefthook(NamedTuple):
 
 
 def _keys_in_use(block: str, following: str) -> str:
-    """The keys that we opened, and under which the user has put settings since."""
+    """The keys in our block that must stay, because the user has since put settings under them."""
     below = re.search(r"(?m)^( *)[^\s#]", following)
     keys = re.finditer(rf"(?m)^( *)({'|'.join(EVENTS)}|commands):\r?\n", block)
     return "".join(key[0] for key in keys if below and len(key[1]) < len(below[1]))

@@ -18,21 +18,24 @@ _MOST_COPIES = 20
 
 
 def limit_copies(copies: list[_Found]) -> list[_Found]:
-    """Refuses too many, since each copy that is taken out costs a pass over its file."""
+    """Return `copies`, or raise if there are too many. Removing each costs a pass over its file."""
     if len(copies) > _MOST_COPIES:
         raise ValueError(f"it holds over {_MOST_COPIES} copies of our lines")
     return copies
 
 
 class Part(Protocol):
-    """Its methods raise ValueError, with the reason, for a text that is not safe to edit."""
+    """What Repotector adds to one file.
+
+    The methods raise ValueError, with the reason, for a text that is not safe to edit.
+    """
 
     @property
     def path(self) -> str: ...
 
     @property
     def snippet(self) -> str:
-        """What a person would paste."""
+        """The text that a person would paste to add this part by hand."""
 
     def add(self, text: str) -> str:
         """`text` with the part present once, and up to date. An absent file is ""."""
@@ -47,7 +50,7 @@ class Markers(NamedTuple):
     begin: str
     end: str
     prefix: str
-    """Finds the opening line of any release."""
+    """How the opening marker starts in every release."""
 
     def around(self, body: str) -> str:
         return f"{self.begin}\n{body}\n{self.end}"

@@ -22,7 +22,7 @@ from repotector.install.user_files import read_text, resolve
 
 
 class Edit(NamedTuple):
-    """None on either side means that there is no file."""
+    """A file's text before and after an edit. None means that the file is absent on that side."""
 
     path: str
     before: str | None
@@ -52,7 +52,10 @@ class Skip(NamedTuple):
 
 
 class Plan:
-    """Parts that meet in one file, also through links, make one edit."""
+    """The edits that installing or removing parts calls for.
+
+    Parts that share a file, even through links, make one edit.
+    """
 
     def __init__(self, repo: Repository, record: SetupRecord) -> None:
         self.repo = repo
@@ -67,7 +70,7 @@ class Plan:
 
     @property
     def shown_edits(self) -> list[Edit]:
-        """With git's own files named from the root too."""
+        """The edits as they are shown, with files in the git folder also named from the root."""
         inside = os.path.join(self.repo.root, "")
         return [
             edit._replace(path=edit.path.removeprefix(inside).replace(os.sep, "/"))
@@ -83,7 +86,7 @@ class Plan:
             self._edit(part, self._removed, "")
 
     def delete(self, path: str) -> None:
-        """For a generated file, which can be too large to read."""
+        """Plan to delete a generated file without reading it, since it can be very large."""
         with suppress(RepotectorError):
             if os.path.isfile(contained(self.repo.root, path)):
                 self._edits[path] = Edit(path, "", None)
@@ -106,7 +109,10 @@ class Plan:
             self.skips.append(Skip(path, "git would show the change, and this set-up is local"))
 
     def apply(self) -> None:
-        """Make the edits. Wherever that is stopped, the same plan made again finishes it."""
+        """Make the edits.
+
+        If this is interrupted, making and applying the same plan again finishes it.
+        """
         root, edits = self.repo.root, self.edits
         for folder in {os.path.dirname(path) for path in self._looked_at}:
             remove_scraps(os.path.join(root, folder))
@@ -153,7 +159,10 @@ class Plan:
         return added
 
     def _mentions_us(self, part: Part) -> bool:
-        """A file that we could never enter needs no warning when we leave."""
+        """Whether the part's file names Repotector.
+
+        If it does not, or cannot be read, there is nothing to remove and no reason to warn.
+        """
         try:
             edit = self._current(part)
         except (ValueError, OSError):
@@ -171,7 +180,8 @@ class Plan:
         return removed if removed or "" in empty_places else None
 
     def _committed_empty_places(self, part: Part, path: str) -> EmptyPlaces:
-        """In another clone, the history shows what the file was like before us."""
+        """The empty places that the file had before the part was added, according to git
+        history. This is for a clone that has no record of the set-up."""
         if os.path.isabs(path):
             return {}
         for version in past_versions(self.repo, path):
@@ -203,7 +213,7 @@ class Plan:
         return not os.path.isabs(path) and read_left_out(self.repo.location, path) is not None
 
     def _skip(self, skip: Skip) -> None:
-        """Parts of one file share a warning."""
+        """Note that a file is left as it is. Several parts of one file share one warning."""
         earlier = next((each for each in self.skips if each.path == skip.path), None)
         if earlier is None:
             self.skips.append(skip)
@@ -212,7 +222,10 @@ class Plan:
             self.skips[self.skips.index(earlier)] = joined
 
     def _current(self, part: Part) -> Edit:
-        """An absolute path is a git hook, which its part has vouched for."""
+        """The planned edit of the part's file, or one that changes nothing yet.
+
+        An absolute path is that of a git hook, which the caller has checked already.
+        """
         root = self.repo.root
         path = part.path if os.path.isabs(part.path) else resolve(root, part.path)
         self._looked_at.add(path)

@@ -18,11 +18,12 @@ FILE_NAME = "install.json"
 class SetupRecord(NamedTuple):
     local: bool = False
     clients: Sequence[str] = ()
-    """Those that a person chose. Empty: go by the signs."""
+    """The clients that a person chose. If empty, they are detected from the repository's files."""
     empty_places: Mapping[str, EmptyPlaces] = {}
-    """By path. No copy of a file is kept, as settings can hold secrets."""
+    """The empty places of each edited file, by path. No copy of a file is kept, since settings
+    can hold secrets."""
     folders: Sequence[str] = ()
-    """Those that were there, but empty, before we put a file into them."""
+    """The folders that were there, but empty, before we put a file into them."""
     git_hooks: bool = False
 
     @classmethod

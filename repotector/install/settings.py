@@ -16,13 +16,16 @@ _MOST_DOTS = 200
 
 
 def _is_npx_entry(server: Any) -> bool:
-    """The Node tool's entry, which has npx download a package of our name."""
+    """Whether this is the Node tool's entry, which has npx download a package of our name."""
     words = re.split(r'\bnpx(?:\.cmd)?"', json.dumps(server, default=str), maxsplit=1)
     return any(re.search(f'"{NAME}["@]', rest) for rest in words[1:])
 
 
 def _is_our_server(server: Any) -> bool:
-    """An entry that starts Repotector in another way is the user's, and is left alone."""
+    """Whether we wrote this server entry.
+
+    One that starts Repotector in another way is the user's.
+    """
     return _is_npx_entry(server) or _covers(server, SERVER)
 
 
@@ -62,7 +65,7 @@ class Server(NamedTuple):
 
 
 class Item(NamedTuple):
-    """One element of an array."""
+    """One element that we add to an array in a settings file."""
 
     route: Route
     value: Any
@@ -92,7 +95,7 @@ class JsonSettings(NamedTuple):
     """What a new file starts with."""
     allows_comments: bool = False
     updates_only: bool = False
-    """Leave out the entries that are not there yet."""
+    """Whether to update only the entries that are there already, and add none."""
 
     @property
     def snippet(self) -> str:

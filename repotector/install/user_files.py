@@ -24,7 +24,10 @@ def resolve(root: str, path: str) -> str:
 
 
 def as_spelt(root: str, path: str) -> str:
-    """`agents.md` stands for `AGENTS.md`: no checkout on macOS or Windows could hold both."""
+    """The path in the letter case that its name has on disk.
+
+    `agents.md` stands for `AGENTS.md`, since no checkout on macOS or Windows could hold both.
+    """
     folder, name = posixpath.split(path)
     try:
         names = os.listdir(os.path.join(root, folder))
@@ -35,7 +38,10 @@ def as_spelt(root: str, path: str) -> str:
 
 
 def read_text(file: str) -> str | None:
-    """None if there is no file. Raises ValueError, with the reason, for one that we cannot edit."""
+    """The file's text, or None if it is absent.
+
+    Raises ValueError, with the reason, for a file that we cannot edit.
+    """
     try:
         size = os.stat(file).st_size
     except FileNotFoundError:

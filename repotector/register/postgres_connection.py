@@ -105,7 +105,10 @@ class Connection:
         return connection
 
     def _watch(self, sock: socket.socket) -> None:
-        """Shuts the socket to a server that has gone silent, which libpq would wait on for ever."""
+        """Shut the socket once a statement passes its deadline.
+
+        Otherwise libpq would wait for ever on a server that has gone silent.
+        """
         with sock, suppress(OSError):
             while not self._closed.wait(_MARGIN_SECONDS):
                 if time.monotonic() > self._deadline:
@@ -142,7 +145,11 @@ def _reason(error: Exception) -> str:
 
 
 def _parsed(url: str) -> dict[str, Any]:
-    """libpq quotes a URL that it rejects, and takes the rest of a password with @ for a host."""
+    """The connection settings in a URL.
+
+    A malformed URL gets an error of our own, because libpq's would quote it, or take the rest of a
+    password with an @ in it for the host.
+    """
     if re.fullmatch(r"postgres(ql)?://([^@/?]*@)?[^@]*", url):
         try:
             given = conninfo_to_dict(url)

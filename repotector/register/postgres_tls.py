@@ -14,7 +14,10 @@ _ENCRYPTED_MODES = ("require", "verify-ca", "verify-full")
 
 
 def tls_default(given: Mapping[str, str]) -> dict[str, str]:
-    """The setting to add to those that a URL gives. None, if the URL makes its own choice."""
+    """The TLS setting to add to those in a URL.
+
+    It is empty if the user has chosen a mode already, or if the database is on this machine.
+    """
     if "sslmode" in given or "service" in given:
         return {}
     # These come from PGHOST, PGSSLMODE and the like.
@@ -28,7 +31,7 @@ def tls_default(given: Mapping[str, str]) -> dict[str, str]:
 
 
 def _is_this_machine(host: str) -> bool:
-    """No host, a folder and a name that starts with @ all stand for a Unix socket."""
+    """Whether the host is local. An empty host, a folder and `@name` all mean a Unix socket."""
     if host.lower() in ("", "localhost") or host.startswith(("/", "@")):
         return True
     try:

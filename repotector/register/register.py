@@ -13,7 +13,10 @@ from repotector.register.visits import Visits
 
 
 class Register:
-    """Any call may raise RegisterError. `with register.transaction:` makes several calls one."""
+    """The visits, claims, flags and events of one repository.
+
+    Any call may raise RegisterError. `with register.transaction:` makes several calls atomic.
+    """
 
     def __init__(self, backend: Backend, location: Location, copy: Register | None = None) -> None:
         self.backend = backend
@@ -23,7 +26,8 @@ class Register:
         self.is_shared = backend.is_shared
         self.is_copy = backend.is_copy
         self.copy = copy
-        """Beside a team's register: this clone's own visits, and the events not yet delivered."""
+        """The local stand-in for a team's register, with this clone's visits and undelivered
+        events."""
         self.events = EventLog(backend)
         self.visits = Visits(backend, self.events, location)
         self.claims = Claims(backend, self.events, self.visits)

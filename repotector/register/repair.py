@@ -46,7 +46,10 @@ class Repair(NamedTuple):
 
 
 def repair(register: Register, file: str, location: Location, user: str) -> Repair | None:
-    """None if `register`, which is kept in `file`, is sound. If this fails, nothing has changed."""
+    """Rebuild the register in `file` if it is damaged, and say what was saved.
+
+    None if it is sound. If the repair fails, nothing has changed.
+    """
     problem = _problem(register)
     register.close()
     if not problem:
@@ -99,7 +102,10 @@ def _salvaged(file: str) -> Rows:
 
 
 def _in_sequence(rows: Rows, *, has_gaps: bool) -> list[Row]:
-    """A lost or altered event leaves a stand-in, because visits and gaps name events by number."""
+    """The saved events in order.
+
+    A lost or altered one is replaced by a placeholder, because visits refer to events by number.
+    """
     links = {0: ""} | {row["seq"]: row["hash"] for row in rows["events"]}
     saved: dict[int, Row] = {}
     for row in rows["events"]:
@@ -152,7 +158,10 @@ def _ended_by(register: Register, departures: dict[str, Event]) -> Iterator[Visi
 
 
 def _set_aside(file: str) -> str:
-    """The file is copied, so that there is no moment at which the register seems empty."""
+    """Keep the damaged file in a new folder, and return that folder.
+
+    The file is copied, not moved, so that there is no moment at which the register seems empty.
+    """
     folder, name = os.path.split(file)
     kept_in = tempfile.mkdtemp(prefix=time.strftime("damaged-%Y%m%d-"), dir=folder)
     if os.path.isfile(file):

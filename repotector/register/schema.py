@@ -52,7 +52,10 @@ def create(backend: Backend) -> None:
 
 
 def upgrade(backend: Backend) -> None:
-    """Safe when many start at once: the version is read again under the lock."""
+    """Apply the migrations that the store lacks.
+
+    Many processes may do this at once, since the version is read again under the lock.
+    """
     if _version(backend) == len(MIGRATIONS):
         return
     with backend:

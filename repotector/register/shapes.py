@@ -31,7 +31,7 @@ def is_text(value: object) -> bool:
 
 
 def is_column_text(value: object) -> bool:
-    """Both databases can take it as it is: it has no NUL and no lone surrogate."""
+    """Whether the value is text that both databases can store: it has no NUL or lone surrogate."""
     return isinstance(value, str) and not any(c == "\0" or "\ud800" <= c <= "\udfff" for c in value)
 
 
@@ -69,7 +69,10 @@ def _tuple_of(*shapes: Shape) -> Shape:
 
 
 def _object(required: dict[str, Shape], /, **optional: Shape) -> Shape:
-    """Further keys may hold anything."""
+    """The shape of an object with these required and optional keys.
+
+    Other keys may hold anything.
+    """
     shapes = required | optional
 
     def fits(value: object) -> bool:

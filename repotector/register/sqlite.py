@@ -18,7 +18,10 @@ from repotector.register.backend import Backend, DamagedError, ReadOnlyError, Re
 
 
 class SqliteBackend(Backend):
-    """Reading never creates the file, and nothing here replaces or deletes it."""
+    """The backend for a clone's own file.
+
+    Reading never creates the file, and nothing here replaces or deletes it.
+    """
 
     def __init__(self, file: str, timeout: float) -> None:
         self._file = file
@@ -88,7 +91,10 @@ class SqliteBackend(Backend):
         return self._connection
 
     def _create(self) -> None:
-        """The file appears whole, so one without our tables is damaged and never merely new."""
+        """Create the file with all its tables in one atomic step.
+
+        A file without our tables is then known to be damaged, and not merely new.
+        """
         draft = SqliteBackend(scratch_name(self._file), self._timeout)
         try:
             os.makedirs(os.path.dirname(self._file), exist_ok=True)

@@ -21,7 +21,10 @@ _LONGEST_ID = 200
 
 
 def team_url(location: Location) -> str:
-    """Empty where the register is the clone's own file. It may hold a password: never show it."""
+    """The URL of the team's register, or an empty string if there is none.
+
+    It may hold a password, so never show it.
+    """
     url = os.environ.get(URL_VARIABLE, "").strip()
     # Some clients pass on the very text `$NAME` for a variable that is not set.
     if not url or (url.startswith("$") and URL_VARIABLE in url):
@@ -30,7 +33,7 @@ def team_url(location: Location) -> str:
 
 
 def repository_id(location: Location) -> str:
-    """Empty if there is none. A mistake in another key of the intent does not hide it."""
+    """The intent's `id`, or an empty string. A mistake in another key does not hide it."""
     try:
         source = read_policy_file(location, f"{OWN_FOLDER}/intent.json")
         written = json.loads(plain_json(source or b""))["id"]

@@ -1,4 +1,4 @@
-"""Who is inside, and who was."""
+"""The register's table of visits, both open and ended."""
 
 from __future__ import annotations
 
@@ -29,23 +29,24 @@ class Visit(NamedTuple):
     id: str
     state: str = OPEN
     seen: int = 0
-    """Its last activity, or its end."""
+    """The time of its last activity, or of its end."""
     departure: int = 0
     """The number of its last `depart` event."""
     agent_key: str = ""
-    """How hooks know it. See `agent_key`."""
+    """The key by which hooks find the visit. See the function `agent_key`."""
     clone: str = ""
     is_remote: bool = False
-    """It works in another clone. Its `worktree` then reads `host:path`, and equals none of ours."""
+    """Whether it works in another clone. Its `worktree` is then `host:path`, unlike any local
+    one."""
     is_stranded: bool = False
-    """It is open, and its worktree is no longer one of this clone."""
+    """Whether it is still open although its worktree no longer belongs to this clone."""
     who: str = ""
     model: str = ""
     purpose: str = ""
     user: str = ""
     worktree: str = ""
     checkout: str = ""
-    """See `worktrees.checkout_id`."""
+    """The id of its linked worktree, which survives a move. See `worktrees.checkout_id`."""
     branch: str = ""
     machine: str = ""
     entered: int = 0
@@ -53,7 +54,7 @@ class Visit(NamedTuple):
     process: Process | None = None
     mission: dict[str, Any] | None = None
     why_ended: str = ""
-    """Empty while it is open, and after a deliberate departure."""
+    """Why it was ended automatically. Empty while it is open, and after a deliberate departure."""
 
     @property
     def host(self) -> str:
@@ -65,12 +66,13 @@ class Visit(NamedTuple):
 
     @property
     def is_by_hand(self) -> bool:
-        """Opened from the command line: no server or hook will end it."""
+        """Whether it was opened from the command line, so that no server or hook will end it."""
         return not self.process and not self.agent_key
 
     @property
     def has_lapsed(self) -> bool:
-        """It was departed, though its agent may still be there. Its next call opens it again."""
+        """Whether it was ended although its agent may still be there, whose next call reopens
+        it."""
         return self.why_ended in (SILENT, STRANDED)
 
     def why_gone(self, now: int) -> str:
@@ -90,7 +92,7 @@ _DETAILS = Visit._fields[Visit._fields.index("who") :]
 
 
 def agent_key(client: str, session: str, agent: str = "") -> str:
-    """Names an agent of a client's session. The main one has no `agent`."""
+    """The key for one agent of a client's session. `agent` is empty for the main agent."""
     return json.dumps([client, session, agent])
 
 
@@ -114,9 +116,10 @@ class Visits:
         self._location = location
 
     def enter(self, visit: Visit, entry: Any, facts: Mapping[str, Any]) -> Visit:
-        """Open a visit, or open it again. `entry` is the state of its worktree, as JSON.
+        """Open a visit, or open it again.
 
-        An entry that no departure has used yet is kept instead.
+        `entry` is the state of its worktree, as JSON. If an earlier entry is stored that no
+        departure has used yet, that one is kept.
         """
         with self._db:
             named = {name: getattr(visit, name) for name in ("who", "model", "purpose", "branch")}
@@ -134,7 +137,7 @@ class Visits:
         return visit
 
     def save(self, visit: Visit) -> None:
-        """Call it in the transaction that read `visit`."""
+        """Store the visit. Call this in the transaction that read it, so that no update is lost."""
         details = {name: getattr(visit, name) for name in _DETAILS}
         if visit.is_remote:
             details["worktree"] = visit.worktree.removeprefix(f"{visit.host}:")
@@ -169,7 +172,10 @@ class Visits:
             )
 
     def reset_future_times(self) -> None:
-        """A visit that a wrong clock dated in the future would never age. Date it now."""
+        """Set to now any time of last activity that a wrong clock put in the future.
+
+        Such a visit would otherwise never lapse.
+        """
         now = self._db.now()
         future = f"repo = :repo AND state IN {(OPEN, *ENDED)} AND seen > :soon"
         soon = now + _CLOCK_TOLERANCE
@@ -177,7 +183,11 @@ class Visits:
             self._db.write(f"UPDATE visits SET seen = :now WHERE {future}", now=now, soon=soon)
 
     def end(self, visit: Visit, report: Mapping[str, Any]) -> Event:
-        """Another clone's visit keeps its entry, so that its own clone can tell what it did."""
+        """End the visit, and return the event of its departure.
+
+        Another clone's visit keeps its stored entry, so that its own clone can still work out what
+        it did.
+        """
         with self._db:
             event = self._events.append(DEPART, report, visit.user, visit.id)
             ended = visit._replace(state=state_after(report), seen=event.at, departure=event.seq)
@@ -191,7 +201,10 @@ class Visits:
         return found[0] if found else None
 
     def entry(self, visit: Visit) -> Any:
-        """None once its own clone has ended the visit."""
+        """The state of the worktree when the visit entered.
+
+        None once its own clone has ended it.
+        """
         statement = "SELECT entry FROM entries WHERE repo = :repo AND visit = :id"
         rows = self._db.run(statement, id=visit.id)
         return parse_stored(rows[0][0], is_entry) if rows else None
@@ -202,7 +215,7 @@ class Visits:
         return next((visit for visit in found if visit.worktree == worktree), None)
 
     def open(self) -> list[Visit]:
-        """Oldest first, with those that are gone but not yet departed."""
+        """The open visits, oldest first, including those whose agent is gone."""
         return sorted(self._select("state = 'open'"), key=lambda visit: visit.entered)
 
     def live(self) -> list[Visit]:
@@ -210,7 +223,8 @@ class Visits:
         return [visit for visit in self.open() if not visit.why_gone(now)]
 
     def ended_elsewhere(self) -> list[Visit]:
-        """This clone's visits that another one departed, without sight of their worktree."""
+        """This clone's visits that were ended by another clone, which could not see their
+        changes."""
         return self._select(
             "id IN (SELECT visit FROM entries WHERE repo = :repo)"
             " AND state <> 'open' AND clone = :clone",

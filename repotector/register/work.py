@@ -34,7 +34,7 @@ class WorkBoard:
         )
 
     def of(self, visit: Visit) -> Work:
-        """With the files that hooks saw it begin to edit since it last posted."""
+        """The visit's posted work, plus the files that hooks saw it edit since it last posted."""
         rows = self._db.run(
             "SELECT state FROM work WHERE repo = :repo AND visit = :id", id=visit.id
         )

@@ -15,9 +15,10 @@ def home_of(location: Location) -> str:
 
 
 def checkout_id(git_dir: str) -> str:
-    """Names a linked worktree wherever it goes. Empty for a clone's first worktree.
+    """An id for a linked worktree that survives a move.
 
-    Git gives the name of a removed one to the next, so the id also holds when it was added.
+    It is empty for a clone's first worktree. Git reuses the name of a removed worktree, so the id
+    also includes the time when it was added.
     """
     try:
         added = os.stat(os.path.join(git_dir, "commondir")).st_mtime_ns
@@ -74,7 +75,7 @@ def _may_be_worktree(folder: str) -> bool:
 
 
 def _is_absent(file: str) -> bool:
-    """What a sandbox forbids us to see may well be there."""
+    """Whether the file surely does not exist. One that a sandbox forbids us to see may be there."""
     try:
         os.lstat(file)
     except OSError as error:

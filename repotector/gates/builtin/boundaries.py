@@ -37,7 +37,10 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
 
 
 def _imported(target: str) -> str:
-    """Go imports a folder, and its names move freely between the files there."""
+    """What an import of `target` depends on: the file or, in Go, its folder.
+
+    Go imports a whole folder, and names move freely between the files there.
+    """
     return f"{folder_of(target)}/" if target.endswith(".go") else target
 
 

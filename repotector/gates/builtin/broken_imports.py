@@ -53,7 +53,10 @@ class _Suspect(NamedTuple):
 
 
 def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
-    """Files out of scope are examined too, for what a change in scope does to them."""
+    """The imports on these paths that lead to no file or name.
+
+    Files out of scope are examined too, since a change in scope can break them.
+    """
     atlas = scene.atlas
     resolutions = atlas.resolutions(paths)
     importers = [file.path for file in atlas.files(resolutions) if file.kind != VENDORED]
@@ -89,7 +92,10 @@ def _missing_names(atlas: Atlas, links: list[tuple[str, Link]]) -> Iterator[_Sus
 
 
 def _unparsed(scene: Scene, paths: Paths) -> Iterator[Finding]:
-    """Nothing is known to be missing from such a file, so a pass has to name it."""
+    """A SKIPPED finding for each file that was not wholly parsed.
+
+    A broken import could hide there, so a pass has to name the file.
+    """
     gaps = scene.atlas.gaps.items()
     unparsed = [path for path, (why, _) in gaps if why and (paths is None or path in paths)]
     for file in scene.files(unparsed):
@@ -99,7 +105,10 @@ def _unparsed(scene: Scene, paths: Paths) -> Iterator[Finding]:
 
 
 def compare(step: Step) -> Iterator[Finding]:
-    """The faults that only the state before a change shows. Most changes load none of this code."""
+    """The broken imports that show only by comparison with the state before the change.
+
+    The code for each kind is imported late, since most changes need none of it.
+    """
     atlas = step.scene.atlas
     dropped = {parent: dropped_links(parent, atlas) for parent in step.parents}
     suspects = list(_lost(atlas, dropped)) if any(dropped.values()) else []
@@ -153,7 +162,11 @@ def _lost_names(step: Step) -> Iterator[_Suspect]:
 
 
 def _unresolved(atlas: Atlas, path: str, missing: Unresolved) -> _Suspect:
-    """Where a package's files share their names, the name was looked for in files that exist."""
+    """The suspect for an import that did not resolve.
+
+    It is a missing file or, in a language whose packages share names across files, a name that the
+    existing files lack.
+    """
     searched = atlas.files(missing.expected)
     if not searched:
         return _missing_file(path, missing)

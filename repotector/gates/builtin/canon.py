@@ -59,7 +59,7 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
 
 
 def _text(atlas: Atlas, file: File) -> str | None:
-    """None for a binary file, and for one that a sparse, partial clone left out."""
+    """The file's text. None for a binary file, and for one that a partial clone has not fetched."""
     if file.oid in atlas.repo.unfetched:
         return None
     data = plain_text(read_blob(atlas.repo, atlas.snapshot, file.oid))

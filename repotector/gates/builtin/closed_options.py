@@ -43,7 +43,11 @@ def find(step: Step) -> Iterator[Finding]:
 
 
 def _records(step: Step) -> tuple[Layout, Index]:
-    """Those of the policy, so that a pull request cannot retire the record that judges it."""
+    """The decision records that judge the change.
+
+    They come from the same source as the policy, so that a pull request cannot retire the record
+    that judges it.
+    """
     scene, bases = step.scene, bases_of(step.changes)
     repo, source = scene.atlas.repo, scene.policy_source
     is_sparse = source is None and repo.location.may_be_sparse

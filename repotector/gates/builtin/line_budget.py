@@ -44,7 +44,10 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
 
 
 def weigh(finding: Finding, scene: Scene, earlier: Reference, baseline: Reference) -> int:
-    """An oversize file is debt until it grows, and a regression once it outgrows its headroom."""
+    """Whether an oversize file is DEBT, a WARNING or a REGRESSION.
+
+    It is debt until it grows, and a regression once it outgrows its headroom.
+    """
     assert finding.size
     now, before = Size(*finding.size), earlier.size_of(finding)
     if before is None:
@@ -73,7 +76,10 @@ def _lines_worth(code: float, model: Size) -> int:
 
 
 def _before_joining_lines(size: Size, record: Size | None, budget: int) -> Size:
-    """A file that got under the budget only by losing line breaks is still over it."""
+    """The size that the file would have at its recorded line length.
+
+    A file that got under the budget only by losing line breaks still counts as over it.
+    """
     if record is None or size.lines > budget:
         return size
     return Size(max(size.lines, _lines_worth(size.code, record)), size.code)

@@ -45,7 +45,8 @@ def _what_happened(old: Entry | None, new: Entry | None) -> str:
 
 
 def _is_day_one(step: Step) -> bool:
-    """The first commit, or the one that adds the intent. Nothing was protected before it."""
+    """Whether this is the first commit or the one that adds the intent, before which nothing was
+    protected."""
     intent = step.changes.get(INTENT_PATH)
     adds_intent = intent is not None and intent.old is None
     return not step.is_review and (adds_intent or step.parents[0].snapshot.commit is None)

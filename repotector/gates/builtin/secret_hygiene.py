@@ -169,7 +169,7 @@ def secret_scan() -> Scan:
 
 
 def is_searched(path: str) -> bool:
-    """Whether it may hold a key: images, fonts, sound and video are left out."""
+    """Whether the file is searched for keys. Images, fonts, sound and video are not."""
     return extension_of(path) not in _MEDIA
 
 
@@ -228,7 +228,7 @@ def _env_finding(atlas: Atlas, path: str) -> Finding:
 
 
 def affected_paths(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
-    """The changed files, with our own, which no atlas lists."""
+    """The changed files, including Repotector's own, which no atlas lists."""
     return reconsidered.union(filter(is_own_path, diff(one.repo, one.snapshot, other.snapshot)))
 
 

@@ -42,7 +42,7 @@ _SOURCE_FORMATS = frozenset(
 
 
 def doubt_about(atlas: Atlas, importer: File, line: int, flags: int) -> str:
-    """Why even a missing target is no certain fault in this file. Empty if it is one."""
+    """Why a missing import target may be no fault in this file. Empty if it surely is one."""
     if flags & GUARDED:
         return "the import is guarded"
     if importer.kind == GENERATED:
@@ -104,7 +104,11 @@ def is_build_file(path: str) -> bool:
 
 
 def is_named_as_built(importer: str, path: str) -> bool:
-    """The folders that the importer is in too hold sources, whatever they are called."""
+    """Whether the path looks like build output.
+
+    Folders that also hold the importer are ignored, since they hold sources whatever they are
+    called.
+    """
     shared = next(each for each in ancestors(importer) if not each or path.startswith(f"{each}/"))
     return re.search(_BUILT, path.removeprefix(shared)) is not None
 
@@ -123,7 +127,10 @@ def has_source(atlas: Atlas, path: str) -> bool:
 
 
 def _is_extension_module(atlas: Atlas, folder: str, name: str) -> bool:
-    """Its sources can be anywhere, but a build file has to name it."""
+    """Whether the name may be a compiled Python extension.
+
+    Its sources can be anywhere, but a build file has to name it.
+    """
     if not any(language in _NATIVE_LANGUAGES for language, _ in atlas.census):
         return False
     # A key such as pytest's `markers =` names no module.
@@ -140,7 +147,7 @@ def is_behind_link_or_submodule(atlas: Atlas, path: str) -> bool:
 
 
 def is_put_in_sys_modules(atlas: Atlas, path: str) -> bool:
-    """A Python package can put a submodule that has no file into `sys.modules`."""
+    """Whether the module's package puts it into `sys.modules`, so that it needs no file."""
     folder, _, name = stem_of(path).rpartition("/")
     text = atlas.text(join(folder, "__init__.py")) if path.endswith(".py") else None
     keys = re.findall(r"sys\.modules\[(.{0,200})\]\s*=[^=]", text or "")

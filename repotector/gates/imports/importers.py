@@ -1,4 +1,4 @@
-"""Whose imports a change to what some files offer can break, or mend."""
+"""Finds the files whose imports can be broken or mended by a change to other files' names."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ from repotector.symbols.names import is_offered
 
 
 def affected_importers(one: Atlas, other: Atlas, reconsidered: set[str]) -> set[str]:
-    """The files whose imports may be broken or mended. Editing a function's body reaches none."""
+    """The files whose imports may be broken or mended.
+
+    Editing a function's body affects no importer.
+    """
     return _importers_of(one, other, _changed_names(one, other, reconsidered))
 
 

@@ -62,7 +62,7 @@ class _Parent:
                         break
 
     def had_broken(self, lost: Lost) -> bool:
-        """Whether this parent makes the same import, and has no link for it."""
+        """Whether the import was broken in this parent already: it is there, and leads nowhere."""
         path = self._old_path(lost.path)
         facts = self._before.facts(path)
         is_made = facts is not None and any(mentions(path, facts, lost.found.specifier))
@@ -79,7 +79,7 @@ class _Parent:
             yield from mentions(path, facts, specifier)
 
     def _earlier_links(self, path: str, found: Import) -> Iterator[Link]:
-        """What the import meant before: in this file, or to all who wrote it so."""
+        """Where the import led before: from this file or, if it is new here, from other files."""
         importers = self._dropped[found.specifier]
         candidates = (
             (importer, link)
@@ -129,7 +129,10 @@ def _is_made_by(old: Link, found: Import) -> bool:
 
 
 def _submodule(link: Link) -> str:
-    """In Python, `from shop import a, b` links to each submodule, and either may be lost alone."""
+    """The Python submodule that this link is for, or an empty string.
+
+    `from shop import a, b` links to each submodule, and either may be lost alone.
+    """
     if not link.binds or family_of(link.target) != "python":
         return ""
     stem = stem_of(link.target)

@@ -30,14 +30,17 @@ _JAVA_BUILD = r"(^|/)(pom\.xml|[\w.-]*\.gradle(\.kts)?|libs\.versions\.toml|BUIL
 class LostName(NamedTuple):
     importer: str
     link: Link
-    """The link of before, on the line where the name is used now."""
+    """The link as it was before the change, but with the line where the name is used now."""
     name: str
     doubt: str
     """How the change may supply the name in another way. Empty if it cannot."""
 
 
 def lost_names(step: Step) -> Iterator[LostName]:
-    """A merge is not blamed for what was already broken in one of its parents."""
+    """The uses of names that the change removed.
+
+    A merge is not blamed for what was already broken in one of its parents.
+    """
     for parent in step.parents:
         for lost in _lost_since(parent, step.scene.atlas, step):
             if not any(_was_lost_in(other, lost) for other in step.parents):

@@ -180,7 +180,10 @@ class Replacements:
         )
 
     def _alias_setting(self, lost: Lost) -> str:
-        """TypeScript needs its own settings, but plain JavaScript needs only the bundler's."""
+        """The bundler config that may give the import an alias, if any.
+
+        That is enough for plain JavaScript, while TypeScript needs the alias in its own settings.
+        """
         specifier = lost.found.specifier
         if specifier.startswith(".") or not self._atlas.file(lost.old.target):
             return ""
