@@ -109,6 +109,12 @@ def test_debt_follows_a_file_that_was_renamed_and_then_rewritten(repo):
     assert subjects(whole(repo, Baseline(taken))) == {"debt": "old"}
 
 
+def test_an_entry_follows_a_renamed_file_that_the_baselines_own_commit_lacks(repo):
+    taken = head(repo.commit())
+    repo.commit({"a.txt": "blocks old"}).git("mv", "a.txt", "b.txt")
+    assert subjects(whole(repo.commit(), listing(OLD, commit=taken))) == {"debt": "old"}
+
+
 def test_the_commit_hook_finds_an_entry_under_the_name_that_its_file_once_had(repo, gates):
     gates["script"] = SCRIPT._replace(
         weigh=lambda found, scene, earlier, floor: DEBT if floor.has(found) else REGRESSION
