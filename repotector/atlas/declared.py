@@ -17,8 +17,9 @@ def declared_around(atlas: Atlas, folder: str, family: str) -> list[tuple[str, D
     for path in (join(home, name) for home in homes for name in atlas.children(home)):
         if (ecosystem := ecosystem_of(path)) and family in ecosystem.families:
             with suppress(ValueError):
-                text = (atlas.text(path) or "").replace("\r\n", "\n")
-                declared += ((path, each) for each in ecosystem.read(text))
+                declared += (
+                    (path, each) for each in ecosystem.dependencies(atlas.text(path) or "")
+                )
     return declared
 
 

@@ -21,6 +21,8 @@ GateName = Literal[
     "broken-imports",
     "broken-references",
     "syntax",
+    "migrations",
+    "dependencies",
     "closed-options",
     "policy",
 ]

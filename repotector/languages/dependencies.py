@@ -19,9 +19,21 @@ _PYTHON_IMPORTS = {
     "pillow": "pil",
     "protobuf": "google",
     "pycryptodome": "crypto",
+    "gitpython": "git",
+    "pymupdf": "fitz",
+    "djangofilter": "djangofilters",
+    "dnspython": "dns",
     "grpcio": "grpc",
     "scikitimage": "skimage",
     "scikitlearn": "sklearn",
+}
+# Well-known Maven groups that do not start the names of their packages.
+_JVM_PACKAGES = {
+    "com.fasterxml.jackson.core": "com.fasterxml.jackson",
+    "com.google.guava": "com.google.common",
+    "commons-codec": "org.apache.commons.codec",
+    "commons-io": "org.apache.commons.io",
+    "joda-time": "org.joda.time",
 }
 
 
@@ -31,10 +43,14 @@ class Ecosystem(NamedTuple):
     supplies: Callable[[str, str], bool]
     """Given a dependency, and a library as `Resolution.external` names it."""
 
+    def dependencies(self, text: str) -> list[readers.Dependency]:
+        """Raises ValueError for a manifest that does not parse."""
+        return list(self.read(text.replace("\r\n", "\n"))) if text.strip() else []
+
     def declared(self, text: str) -> dict[str, set[str]]:
         """All that is said of each name. Raises ValueError for a manifest that does not parse."""
         declared: dict[str, set[str]] = {}
-        for each in self.read(text.replace("\r\n", "\n")) if text.strip() else ():
+        for each in self.dependencies(text):
             declared.setdefault(each.name, set()).add("".join(str(each.details).split()))
         return declared
 
@@ -61,7 +77,8 @@ def _prefix_supplies(name: str, written: str) -> bool:
 def _group_supplies(name: str, written: str) -> bool:
     """A Maven group usually starts its packages' names, or else the artifact is a word of them."""
     group, _, artifact = name.partition(":")
-    return f"{written}.".startswith(f"{group}.") or artifact in written.split(".")[:3]
+    starts = f"{group}.", f"{_JVM_PACKAGES.get(group, group)}."
+    return f"{written}.".startswith(starts) or artifact in written.split(".")[:3]
 
 
 def _word_supplies(name: str, written: str) -> bool:
@@ -104,6 +121,12 @@ _ECOSYSTEMS = {
         ("csharp",), readers.matches(r'<PackageReference\s+Include="([^"]+)[^>]*'), _group_supplies
     ),
 }
+
+
+def home_of(manifest: str) -> str:
+    """The folder whose code a manifest serves. A `requirements/` folder has none of its own."""
+    folder = manifest.rpartition("/")[0]
+    return folder.rpartition("/")[0] if folder.lower().endswith("requirements") else folder
 
 
 def ecosystem_of(path: str) -> Ecosystem | None:

@@ -1,6 +1,6 @@
 """One function for each kind of manifest, giving the dependencies that it declares.
 
-Those for JSON and TOML raise ValueError for a text that does not parse.
+Those for JSON, TOML, XML and setup.cfg raise ValueError for a text that does not parse.
 """
 
 from __future__ import annotations
@@ -9,7 +9,14 @@ import re
 from collections.abc import Callable, Iterator
 
 from repotector.base.hints import Any, NamedTuple
-from repotector.languages.settings import listed, mapping, parse_json, parse_toml, strings
+from repotector.languages.settings import (
+    listed,
+    mapping,
+    parse_ini,
+    parse_json,
+    parse_toml,
+    strings,
+)
 
 # A line of pip's requirements, or an item of conda's list.
 _REQUIREMENT = r"\s*+(?:-\s++|-\S.*#egg=)?([A-Za-z0-9][\w.-]*+)\s*+((?:[\[(<>=!~;@].*)?)"
@@ -19,6 +26,9 @@ _DIRECT_JSON_SECTION = "dependencies|(dev|peer|optional)Dependencies|require(-de
 _SETUP_LIST = (
     r"(?i)requir\w{0,40}+\s*+\+?=\s*+"
     r"""(\{[^}]*+|\[(?:"[^"]*"|'[^']*'|\[[^][]*\]|[^\]])*+)"""
+)
+_GRADLE_MAP = (
+    r"""(?<!exclude )(?<!exclude\()\bgroup ?[:=] ?["']([\w.-]++)["'], ?name ?[:=] ?["']([\w.-]++)"""
 )
 _GO_MODULE = (
     r"[ \t]*+(?:(?:require|replace)\s++)?([\w-]++\.[\w.-]++(?:/\S++)?)\s++"
@@ -34,6 +44,8 @@ class Dependency(NamedTuple):
     """False for one that only pins or replaces what another brings in."""
     package: str = ""
     """What is really installed, if `name` is an alias."""
+    is_imported: bool = True
+    """False if this alone makes nothing importable, as with a constraint or a Maven plugin."""
 
 
 Reader = Callable[[str], Iterator[Dependency]]
@@ -55,16 +67,21 @@ def package_json(text: str) -> Iterator[Dependency]:
         is_direct = bool(re.fullmatch(_DIRECT_JSON_SECTION, key)) and section is document.get(key)
         for name, version in mapping(section).items():
             alias = re.match(r"npm:(@?[^@]+)", str(version))
-            yield Dependency(name, version, is_direct, alias[1] if alias else "")
+            yield Dependency(name, version, is_direct, alias[1] if alias else "", is_direct)
 
 
 def toml_sections(wanted: str) -> Reader:
     """For manifests whose dependencies stand under the keys that match `wanted`."""
 
     def read(text: str) -> Iterator[Dependency]:
-        for key, section in _sections(parse_toml(text), wanted):
+        document = parse_toml(text)
+        # A Cargo workspace only offers these. Each member still has to ask for them.
+        offered = mapping(document, "workspace").get("dependencies")
+        for key, section in _sections(document, wanted):
             is_direct = not key.startswith(("constraint-", "override-", "exclude-"))
-            yield from (each._replace(is_direct=is_direct) for each in _toml_entries(section))
+            is_imported = is_direct and section is not offered
+            for each in _toml_entries(section):
+                yield each._replace(is_direct=is_direct, is_imported=is_imported)
 
     return read
 
@@ -88,7 +105,7 @@ def requirements(text: str) -> Iterator[Dependency]:
 
 
 def constraints(text: str) -> Iterator[Dependency]:
-    return (each._replace(is_direct=False) for each in requirements(text))
+    return (each._replace(is_direct=False, is_imported=False) for each in requirements(text))
 
 
 def setup_py(text: str) -> Iterator[Dependency]:
@@ -101,9 +118,10 @@ def setup_py(text: str) -> Iterator[Dependency]:
 
 
 def setup_cfg(text: str) -> Iterator[Dependency]:
-    lists = re.findall(r"(?m)^\w+_requires?[ \t]*=(.*(?:\n[ \t].*)*)", text)
-    extras = re.findall(r"(?m)^\[options\.extras_require\]((?:\n(?!\[).*)*)", text)
-    lists += (re.sub(r"(?m)^\S[^=\n]*=", "", each) for each in extras)
+    settings = parse_ini(text)
+    options = mapping(settings, "options").items()
+    lists = [value for key, value in options if key.endswith(("_require", "_requires"))]
+    lists += mapping(settings, "options.extras_require").values()
     return requirements("\n".join(lists))
 
 
@@ -114,24 +132,19 @@ def go_mod(text: str) -> Iterator[Dependency]:
 
 
 def maven(text: str) -> Iterator[Dependency]:
-    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
-    properties = dict(re.findall(r"<([\w.-]+)>([^<>]*)</\1>", text))
-    for start in re.split(r"<(?:dependency|plugin|parent)>", text):
-        block = re.split(r"</(?:dependency|plugin|parent)>", start)[0]
-        own = re.sub(r"(?s)<exclusions>.*?(?:</exclusions>|\Z)", "", block)
-        group, artifact = (
-            re.search(rf"<{tag}Id>\s*([^<\s]+)", own) for tag in ("group", "artifact")
-        )
-        if group and artifact and "<project" not in block:
-            values = [properties.get(each) for each in re.findall(r"\$\{([\w.-]*)\}", block)]
-            yield Dependency(f"{group[1]}:{artifact[1]}", (block, values))
+    from repotector.languages.maven import NEEDED, PARENT, Pom
+
+    for name, role, details in Pom(text).artifacts():
+        yield Dependency(name, details, is_imported=role in (NEEDED, PARENT))
 
 
 def gradle(text: str) -> Iterator[Dependency]:
-    for line in text.splitlines():
+    for line in re.sub(r"(?m)^[ \t]*+//.*", "", text).splitlines():
         is_declaration = re.match(r"""\s*\w+[ \t(]+["']""", line) is not None
         for found in re.finditer(r"""["']([\w.-]+:[\w.-]+)[^"'\s]*["']""", line):
             yield Dependency(found[1], found[0], is_declaration)
+        if found_map := re.search(_GRADLE_MAP, line):
+            yield Dependency(f"{found_map[1]}:{found_map[2]}", line.strip())
 
 
 def matches(pattern: str) -> Reader:

@@ -9,17 +9,17 @@ from posixpath import basename
 
 from repotector.base.paths import folder_of, follow
 from repotector.languages.dependency_readers import Dependency, toml_sections
-from repotector.languages.settings import mapping
+from repotector.languages.settings import manifest_value, mapping
 
 ReadText = Callable[[str], str | None]
 
-_OWN_NAME = {
-    "package.json": r'"name"\s*:\s*"([^"]+)',
-    "pyproject.toml": r"""(?ms)^\[(?:project|tool\.poetry)\].*?^name\s*=\s*["']([\w.-]+)""",
-    "Cargo.toml": r"""(?ms)^\[package\].*?^name\s*=\s*["']([\w.-]+)""",
-    "setup.cfg": r"(?m)^name\s*=\s*([\w.-]+)",
-    "setup.py": r"""\bname\s*=\s*["']([\w.-]+)""",
+_NAME_KEYS = {
+    "package.json": [("name",)],
+    "pyproject.toml": [("project", "name"), ("tool", "poetry", "name")],
+    "Cargo.toml": [("package", "name")],
+    "setup.cfg": [("metadata", "name")],
 }
+_SETUP_NAME = r"""\bname\s*=\s*["']([\w.-]+)"""
 _GRADLE_COMMENT = r"(?m)^[ \t]*//.*"
 _GRADLE_INCLUDE = r"""\binclude\s*\(?((?:\s*["'][\w:.-]+["']\s*,?)+)"""
 _GRADLE_PROJECT = r"""\bproject\s*\(\s*(?:path\s*[:=]\s*)?["']:([\w:.-]+)["']"""
@@ -34,9 +34,12 @@ def project_name(path: str, read: ReadText) -> str:
     """The plain name that this manifest gives its project. Empty for any other file."""
     if basename(path) == "pom.xml":
         return plain_name(maven_name(read(path) or ""))
-    pattern = _OWN_NAME.get(basename(path))
-    found = re.search(pattern, read(path) or "") if pattern else None
-    return plain_name(found[1]) if found else ""
+    if basename(path) == "setup.py":
+        found = re.search(_SETUP_NAME, read(path) or "")
+        return plain_name(found[1]) if found else ""
+    places = _NAME_KEYS.get(basename(path), ())
+    names = (manifest_value(path, read(path) or "", *keys) for keys in places)
+    return next((plain_name(name) for name in names if isinstance(name, str)), "")
 
 
 def is_local(manifest: str, dependency: Dependency) -> bool:
@@ -73,12 +76,12 @@ def local_dependencies(manifest: str, text: str) -> Iterator[tuple[str, str | No
 
 def maven_name(text: str) -> str:
     """The `group:artifact` of a POM. The group may be that of its parent."""
-    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
-    head = re.split(r"<(?:dependenc|build|profiles|reporting)", text)[0]
-    own = re.sub(r"(?s)<parent>.*?(?:</parent>|\Z)", "", head)
-    group = re.search(r"<groupId>\s*([^<\s]+)", own + head)
-    artifact = re.search(r"<artifactId>\s*([^<\s]+)", own)
-    return f"{group[1]}:{artifact[1]}" if group and artifact else ""
+    from repotector.languages.maven import Pom
+
+    try:
+        return Pom(text).name
+    except ValueError:
+        return ""
 
 
 def gradle_modules(settings: str) -> set[str]:

@@ -70,6 +70,28 @@ def parse_toml(text: str) -> Any:
     return _bounded(tomllib.loads, text)
 
 
+def parse_ini(text: str) -> dict[str, dict[str, str]]:
+    import configparser
+
+    parser = configparser.ConfigParser(interpolation=None, strict=False)
+    if re.search(r"[ \t]{1000}", text):  # The reader takes quadratic time over such a line.
+        raise ValueError("too large")
+    try:
+        parser.read_string(text)
+    except configparser.Error as error:
+        raise ValueError(error) from error
+    return {name: dict(parser[name]) for name in parser.sections()}
+
+
+def manifest_value(path: str, text: str, *keys: str) -> Any:
+    """What `keys` lead to in a JSON, TOML or INI manifest. None if it is invalid or lacks them."""
+    parse = {"json": parse_json, "cfg": parse_ini}.get(path.rpartition(".")[2], parse_toml)
+    try:
+        return mapping(parse(text), *keys[:-1]).get(keys[-1])
+    except ValueError:
+        return None
+
+
 def _parse_yaml(text: str) -> Any:
     import yaml
 

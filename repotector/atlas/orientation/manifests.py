@@ -9,7 +9,7 @@ from typing import Any
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG
 from repotector.base.paths import ancestors, folder_of, follow, join
-from repotector.languages.settings import mapping, parse_json, parse_toml
+from repotector.languages.settings import manifest_value, mapping
 
 _TASKS = ("build", "test", "lint", "typecheck", "check", "dev", "start")
 _RUNNERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
@@ -49,14 +49,7 @@ def is_aside(path: str) -> bool:
 
 def _value(atlas: Atlas, path: str, *keys: str) -> Any:
     """None where the manifest is absent, cannot be read, or has no such key."""
-    text = atlas.text(path) or ""
-    try:
-        value = parse_json(text) if path.endswith(".json") else parse_toml(text)
-    except ValueError:
-        return None
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+    return manifest_value(path, atlas.text(path) or "", *keys)
 
 
 def _table(atlas: Atlas, path: str, *keys: str) -> dict[str, Any]:

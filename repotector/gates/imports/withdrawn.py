@@ -17,7 +17,7 @@ from repotector.base.text import show_path
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Step
 from repotector.gates.imports.lost import tree_of
-from repotector.languages import dependency_readers, local_projects
+from repotector.languages import local_projects
 
 _FIX = "offer it under that name again, or update this file to the new one"
 
@@ -106,26 +106,29 @@ def _line_with(text: str, part: str) -> int:
 def _of_maven(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
     """The POMs that still need a module by the name that it had, unless they now name a release."""
     name = local_projects.maven_name(before.text(manifest) or "")
-    if not name or name == local_projects.maven_name(now.text(manifest) or ""):
+    new_name = local_projects.maven_name(now.text(manifest) or "")
+    if not name or name == new_name or (not new_name and now.file(manifest)):
         return
     poms = {path: now.text(path) or "" for path in now.named("pom.xml")}
     if name in map(local_projects.maven_name, poms.values()):
         return
-    group, _, artifact = name.partition(":")
+    artifact = name.partition(":")[2]
     for path, text in poms.items():
-        declared, earlier = (_declarations(each, group, name) for each in (text, before.text(path)))
+        declared, earlier = (_declarations(each, name) for each in (text, before.text(path)))
         is_unreleased = any("project.version" in each or "SNAPSHOT" in each for each in declared)
         if is_unreleased or (declared and declared == earlier):
             yield _Use(path, name, _line_with(text, f">{artifact}<"))
 
 
-def _declarations(pom: str | None, group: str, name: str) -> list[str]:
+def _declarations(pom: str | None, name: str) -> list[str]:
     """What a POM says of this dependency. A list of managed versions alone needs nothing."""
-    head, _, rest = (pom or "").partition("<dependencyManagement>")
-    text = head + rest.partition("</dependencyManagement>")[2]
-    for placeholder in ("${project.groupId}", "${project.parent.groupId}"):
-        text = text.replace(placeholder, group)
-    return [str(each.details) for each in dependency_readers.maven(text) if each.name == name]
+    from repotector.languages.maven import MANAGED, Pom
+
+    try:
+        artifacts = list(Pom(pom or "").artifacts())
+    except ValueError:
+        return []
+    return [each.details for each in artifacts if each.name == name and each.role != MANAGED]
 
 
 def _of_gradle(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
