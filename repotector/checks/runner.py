@@ -20,7 +20,7 @@ _OUTPUT_SHOWN = 1200
 Run = Callable[[str], Outcome]
 
 
-class CheckResult(NamedTuple):
+class StepResult(NamedTuple):
     name: str
     outcome: str
     reasons: tuple[str, ...] = ()
@@ -35,15 +35,15 @@ def is_selected(check: Check, tags: Collection[str]) -> bool:
 
 def run_contract(
     contract: Contract, root: str, tags: Collection[str], seconds: float
-) -> list[CheckResult]:
+) -> list[StepResult]:
     """A step for each check, and one for a setup or a teardown that failed."""
     if contract.flaws:
-        return [CheckResult("contract", INVALID, contract.flaws)]
+        return [StepResult("contract", INVALID, contract.flaws)]
 
     def run(script: str) -> Outcome:
         return run_script(script, os.path.join(root, contract.base), seconds)
 
-    steps: list[CheckResult] = []
+    steps: list[StepResult] = []
     try:
         steps += _failure_of("setup", contract.setup, run)
         is_set_up = not steps
@@ -52,32 +52,32 @@ def run_contract(
                 steps.append(_run_check(check, run))
             else:
                 why = "it has none of the tags" if is_set_up else "the setup failed"
-                steps.append(CheckResult(check.name, SKIPPED, (why,)))
+                steps.append(StepResult(check.name, SKIPPED, (why,)))
     finally:
         steps += _failure_of("teardown", contract.teardown, run)
-    return steps + [CheckResult(each, SKIPPED, ("it needs a reader",)) for each in contract.judged]
+    return steps + [StepResult(each, SKIPPED, ("it needs a reader",)) for each in contract.judged]
 
 
-def _failure_of(name: str, script: str, run: Run) -> Iterator[CheckResult]:
+def _failure_of(name: str, script: str, run: Run) -> Iterator[StepResult]:
     """Runs a setup or a teardown, which is a step of the report only if it fails."""
     outcome = run(script) if script else None
     if outcome and (trouble := _trouble(outcome)):
-        yield CheckResult(name, FAILED, (redact(trouble),), _output(outcome))
+        yield StepResult(name, FAILED, (redact(trouble),), _output(outcome))
 
 
 def _trouble(outcome: Outcome) -> str:
     return outcome.trouble or (f"the exit status was {outcome.status}" if outcome.status else "")
 
 
-def _run_check(check: Check, run: Run) -> CheckResult:
+def _run_check(check: Check, run: Run) -> StepResult:
     start = time.monotonic()
     outcome = run(check.action)
     reasons = [outcome.trouble] if outcome.trouble else list(_unmet_expects(check, outcome, run))
     seconds = round(time.monotonic() - start, 3)
     if not reasons:
-        return CheckResult(check.name, PASSED, seconds=seconds)
+        return StepResult(check.name, PASSED, seconds=seconds)
     shown = tuple(one_line(redact(reason), 400) for reason in reasons)
-    return CheckResult(check.name, FAILED, shown, _output(outcome), seconds)
+    return StepResult(check.name, FAILED, shown, _output(outcome), seconds)
 
 
 def _unmet_expects(check: Check, outcome: Outcome, run: Run) -> Iterator[str]:

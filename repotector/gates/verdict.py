@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from repotector.base.verdicts import FAIL, PASS, UNKNOWN
 from repotector.gates.finding import Finding
-
-PASS, FAIL, UNKNOWN = "pass", "fail", "unknown"
-EXIT_STATUS = {PASS: 0, FAIL: 1, UNKNOWN: 2}
 
 
 class Verdict(NamedTuple):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line, show_path, some
-from repotector.gates.verdict import FAIL, PASS, UNKNOWN
+from repotector.base.verdicts import FAIL, PASS, UNKNOWN
 from repotector.git.merge_tree import Clash, merge_drivers, merge_tree
 from repotector.git.private_objects import PrivateObjects
 from repotector.git.repository import Repository

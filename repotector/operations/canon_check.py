@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.secrets.paths import safe_path
 from repotector.base.text import count
+from repotector.base.verdicts import EXIT_STATUS
 from repotector.gates.builtin.canon import NAME
 from repotector.gates.gate import OFF, level_of
-from repotector.gates.verdict import EXIT_STATUS, Verdict
+from repotector.gates.verdict import Verdict
 from repotector.operations.gates.report import finding_lines
 from repotector.operations.gates.uncommitted import judge_worktree
 from repotector.workspace.workspace import Workspace

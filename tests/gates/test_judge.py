@@ -3,10 +3,11 @@
 import pytest
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
+from repotector.base.verdicts import EXIT_STATUS
 from repotector.gates.baseline import BASELINE_PATH
 from repotector.gates.finding import UNFETCHED
 from repotector.gates.gate import DEBT, WARNING, ChangeGate, StateGate
-from repotector.gates.verdict import EXIT_STATUS, Verdict
+from repotector.gates.verdict import Verdict
 from tests.gates.scripted import find_written, finding, install_gates, listing, subjects, verdict_on
 
 SCRIPT = StateGate(find_written)

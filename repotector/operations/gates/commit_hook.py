@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from repotector.gates.verdict import FAIL, UNKNOWN
+from repotector.base.verdicts import FAIL, UNKNOWN
 from repotector.operations.gates.report import GateReport
 
 # Python exits with 1 when it crashes, so the hook has statuses of its own.

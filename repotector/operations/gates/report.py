@@ -15,9 +15,10 @@ from repotector.base.text import (
     one_line,
     shorten,
 )
+from repotector.base.verdicts import EXIT_STATUS
 from repotector.gates.broken_policy import is_about_broken_policy
 from repotector.gates.finding import SKIPPED, UNSURE, Finding
-from repotector.gates.verdict import EXIT_STATUS, Verdict
+from repotector.gates.verdict import Verdict
 from repotector.git.snapshot import Snapshot
 
 PROTECTED_PATHS, POLICY = "protected-paths", "policy"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line, show_path
-from repotector.gates.verdict import FAIL
+from repotector.base.verdicts import FAIL
 from repotector.git.branches import integration_branch
 from repotector.git.checkouts import Checkout, checkouts
 from repotector.git.merge_tree import require_merge_tree

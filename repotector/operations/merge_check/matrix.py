@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from repotector.base.text import shorten
-from repotector.gates.verdict import FAIL, PASS, UNKNOWN
+from repotector.base.verdicts import FAIL, PASS, UNKNOWN
 from repotector.merge.sides import INTEGRATION
 from repotector.merge.trial import Trial
 

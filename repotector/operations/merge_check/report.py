@@ -15,7 +15,7 @@ from repotector.base.text import (
     show_path,
     some,
 )
-from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
+from repotector.base.verdicts import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.merge.conflicts import Conflict, Span
 from repotector.merge.sides import IDLE_DAYS, Side, Survey
 from repotector.merge.trial import Trial

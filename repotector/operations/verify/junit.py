@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from repotector.base.text import one_line, visible
 from repotector.checks.contract import Contract
-from repotector.checks.runner import FAILED, INVALID, PASSED, SKIPPED, CheckResult
+from repotector.checks.runner import FAILED, INVALID, PASSED, SKIPPED, StepResult
 
 _TAGS = {FAILED: "failure", INVALID: "error", SKIPPED: "skipped"}
 
 
-def as_junit(runs: Sequence[tuple[Contract, list[CheckResult]]]) -> str:
+def as_junit(runs: Sequence[tuple[Contract, list[StepResult]]]) -> str:
     """A suite for each contract, and a case for each of its steps."""
     from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -33,7 +33,7 @@ def as_junit(runs: Sequence[tuple[Contract, list[CheckResult]]]) -> str:
     return tostring(suites, encoding="unicode").translate({0xFFFE: None, 0xFFFF: None})
 
 
-def _totals(steps: Sequence[CheckResult]) -> dict[str, str]:
+def _totals(steps: Sequence[StepResult]) -> dict[str, str]:
     counts = Counter(step.outcome for step in steps)
     return {
         "tests": str(len(steps)),

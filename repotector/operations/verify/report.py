@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from repotector.base.secrets import redact
 from repotector.base.text import one_line, show_path
+from repotector.base.verdicts import EXIT_STATUS, FAIL, PASS, UNKNOWN
 from repotector.checks.contract import Contract
-from repotector.checks.runner import FAILED, INVALID, PASSED, SKIPPED, CheckResult, is_selected
-from repotector.gates.verdict import EXIT_STATUS, FAIL, PASS, UNKNOWN
+from repotector.checks.runner import FAILED, INVALID, PASSED, SKIPPED, StepResult, is_selected
 from repotector.operations.decisions.entries import within_budget
 from repotector.operations.verify.junit import as_junit
 
@@ -82,7 +82,7 @@ class Plan(NamedTuple):
 
 
 class RunReport(NamedTuple):
-    runs: list[tuple[Contract, list[CheckResult]]]
+    runs: list[tuple[Contract, list[StepResult]]]
     fingerprint: str
     notes: list[str]
     form: str
@@ -132,11 +132,11 @@ class RunReport(NamedTuple):
         }
 
 
-def _went_wrong(steps: Iterable[CheckResult]) -> bool:
+def _went_wrong(steps: Iterable[StepResult]) -> bool:
     return any(step.outcome in (FAILED, INVALID) for step in steps)
 
 
-def _run_lines(contract: Contract, steps: Sequence[CheckResult]) -> Iterator[str]:
+def _run_lines(contract: Contract, steps: Sequence[StepResult]) -> Iterator[str]:
     yield f"{one_line(contract.id)}:"
     for step in steps:
         yield f"  {step.outcome:<8}{one_line(step.name)}"
