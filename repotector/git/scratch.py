@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import shutil
-import sqlite3
 import stat
 import sys
 import tempfile
 import time
 from contextlib import suppress
+
+from repotector.base.locks import try_lock
 
 _PREFIX = "repotector-merge-"
 # A folder is locked within moments of being made, and holds nothing until then.
@@ -21,7 +22,7 @@ class ScratchFolder:
 
     def __init__(self) -> None:
         self._holder = tempfile.mkdtemp(prefix=_PREFIX)
-        self._lock = _lock(self._holder)
+        self._lock = try_lock(os.path.join(self._holder, "lock"))
         self.path = os.path.join(self._holder, "git")
         os.mkdir(self.path)
 
@@ -49,19 +50,9 @@ def _is_abandoned(holder: str) -> bool:
         return False
     if not os.path.exists(os.path.join(holder, "git")):
         return time.time() - status.st_mtime > _UNLOCKED_SECONDS
-    if lock := _lock(holder):
+    if lock := try_lock(os.path.join(holder, "lock")):
         lock.close()
     return lock is not None
-
-
-def _lock(holder: str) -> sqlite3.Connection | None:
-    """SQLite's lock works on every system, between threads too, and ends with its process."""
-    try:
-        lock = sqlite3.connect(os.path.join(holder, "lock"), timeout=0)
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error:
-        return None
-    return lock
 
 
 def _empty(holder: str) -> None:
