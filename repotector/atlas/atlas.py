@@ -20,7 +20,11 @@ _NOTHING = Resolution()
 
 
 class Atlas:
-    """Rows are read as they are asked for. Only `files` and `resolutions` read them all."""
+    """The files of one snapshot and the imports between them.
+
+    Rows are read as they are asked for, so only asking for all files, resolutions or importers is
+    costly.
+    """
 
     def __init__(
         self, repo: Repository, blobs: BlobCache, snapshot: Snapshot, tables: Tables
@@ -48,7 +52,8 @@ class Atlas:
 
     @property
     def gaps(self) -> Mapping[str, tuple[str, int]]:
-        """Code that we see only in part: why it is unread, and how many imports lead nowhere."""
+        """The code files that are only partly understood: why each was not read in full, and how
+        many of its imports lead nowhere."""
         return self.tables.get(SUMMARY + "gaps") or {}
 
     @property
@@ -71,7 +76,10 @@ class Atlas:
         return [File._make(row) for row in self.tables.rows(FILE, paths).values() if row]
 
     def kinds(self, paths: Iterable[str]) -> dict[str, str]:
-        """Empty for an absent file. For thousands of paths this is much faster than `files`."""
+        """The kind of each path, empty if it is absent.
+
+        For many paths this is faster than `files`.
+        """
         column = File._fields.index("kind")
         rows = self.tables.rows(FILE, paths)
         return {path: row[column] if row else "" for path, row in rows.items()}
@@ -104,7 +112,7 @@ class Atlas:
         return known[1]
 
     def resolutions(self, paths: Iterable[str] | None = None) -> dict[str, Resolution]:
-        """For `paths`, or for every file that imports anything."""
+        """The resolved imports of `paths`, or of every file that imports anything."""
         if paths is None:
             rows = self.tables.whole_table(RESOLUTION)
             return {path: Resolution.from_plain(row) for path, row in rows.items()}
@@ -117,19 +125,22 @@ class Atlas:
         return self.tables.get(IMPORTERS + path) or {}
 
     def importers_of(self, paths: Iterable[str] | None = None) -> dict[str, Mapping[str, int]]:
-        """For `paths`, or for every file that is imported."""
+        """The importers of each of `paths`, or of every file that is imported."""
         if paths is None:
             return self.tables.whole_table(IMPORTERS)
         return {path: row or {} for path, row in self.tables.rows(IMPORTERS, paths).items()}
 
     def facts(self, path: str) -> Facts | None:
-        """None for an absent file, a link, and a format that we only list."""
+        """The file's facts. None for an absent file, a link, and a format that is only listed."""
         if path not in self._facts:
             self.load_facts([path])
         return self._facts[path]
 
     def load_facts(self, paths: Iterable[str]) -> None:
-        """Ask for many at once: it is faster, and unseen blobs are parsed on all cores."""
+        """Load the facts of many files at once.
+
+        That is faster, and parses new blobs on all cores.
+        """
         wanted = [path for path in paths if path not in self._facts]
         for path in wanted:
             while path in self._awaited:
@@ -151,7 +162,7 @@ class Atlas:
         self._awaited.remove(path)
 
     def _with_facts(self, paths: list[str]) -> list[File]:
-        """Notes that the other paths have none."""
+        """The files among `paths` that have facts. The other paths are noted as having none."""
         files = self._regular([path for path in paths if has_facts(path)])
         self._facts.update(dict.fromkeys(set(paths).difference(file.path for file in files)))
         return files
@@ -169,7 +180,7 @@ class Atlas:
         return {file.path: result for file, result in zip(files, results, strict=True)}
 
     def text(self, path: str) -> str | None:
-        """None for an absent file, a link, and a file too large to read."""
+        """The file's text. None for an absent file, a link, and a file too large to read."""
         for file in self._regular([path]):
             try:
                 return decode(self.blobs.read(self.snapshot, file.oid, place=path))

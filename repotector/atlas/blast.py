@@ -13,9 +13,9 @@ from repotector.languages.facts import Link
 def dependents(
     atlas: Atlas, changed: Iterable[str], stranded: Iterable[str] = ()
 ) -> dict[str, int]:
-    """Each file that imports a changed one, directly or not, with the fewest imports between.
+    """Each file that imports a changed one, directly or not, with its distance in imports.
 
-    `stranded` files count as direct importers: theirs is an import that the atlas no longer has.
+    `stranded` files count as direct importers, although the atlas no longer has their import.
     """
     needs = cache(lambda path: _files_needed(atlas, path))
 
@@ -42,7 +42,8 @@ def dependents(
 
 
 def _files_needed(atlas: Atlas, path: str) -> set[str]:
-    """Those that a Go file takes a name from, and all of a package that it takes none from."""
+    """The files that a Go file needs: those that it takes a name from, and every file of a
+    package that it imports without using a name."""
     links = atlas.tables.get(RESOLUTION + path)[0]
     used = {specifier for _, specifier, _, _, names, _ in links if names}
     return {target for target, specifier, _, _, names, _ in links if names or specifier not in used}
@@ -54,7 +55,7 @@ def _runs_on_import(atlas: Atlas, path: str, changed: set[str]) -> bool:
 
 
 def links_into(atlas: Atlas, targets: Collection[str]) -> Iterator[tuple[str, Link]]:
-    """Each import of one of `targets`, with its file. It spares making all their other links."""
+    """Each import of one of `targets`, with its file. The files' other links are not unpacked."""
     keys = [
         RESOLUTION + path for path in sorted(set().union(*atlas.importers_of(targets).values()))
     ]

@@ -18,14 +18,17 @@ from repotector.git.repository import READ_LIMIT, Repository, TooLargeError
 from repotector.git.snapshot import MissingBlobError, Snapshot, read_blob
 
 Progress = Callable[[str, int, int], None]
-"""Told what is being done, how many blobs are finished, and how many there are."""
+"""A callback that is told what is being done, how many blobs are finished, and the total."""
 
 _SIZE_BOUND = 500_000_000
 _ROWS_A_WRITE = 1000
 
 
 class Scan(NamedTuple):
-    """A function of a blob's bytes (None past `limit`) and of one string, its variant."""
+    """A cached function of a blob's bytes and of one string, the variant, such as its extension.
+
+    For a blob larger than `limit`, it is given None instead of the bytes.
+    """
 
     name: str
     function: workers.BlobFunction
@@ -37,13 +40,16 @@ class Scan(NamedTuple):
 
 
 class BlobCache:
-    """Best effort: a cache that is damaged, busy, read-only or full only costs time."""
+    """The stored results of scans.
+
+    If the cache is damaged, busy or unwritable, it only costs time.
+    """
 
     def __init__(self, repo: Repository, folder: str, progress: Progress | None = None) -> None:
         self.computed: Counter[str] = Counter()
         """How many blobs each scan had to read."""
         self.places: dict[str, str] = {}
-        """Where each blob may be checked out."""
+        """For each blob id, a path where that blob may be checked out."""
         self._repo = repo
         self.folder = folder
         self._file = os.path.join(folder, "blobs.db")
@@ -53,7 +59,8 @@ class BlobCache:
         self._ahead: dict[str, list[Popen[bytes]]] = {}
 
     def expect_from(self, scan: Scan, children: list[Popen[bytes]]) -> None:
-        """These processes are caching the results of `scan`, so `results` will wait for them."""
+        """Note that these processes are caching the results of `scan`, so that `results` waits
+        for them."""
         self._ahead[scan.name] = children
 
     def results(

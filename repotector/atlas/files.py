@@ -31,6 +31,9 @@ class File(NamedTuple):
 
 
 def has_facts(path: str) -> bool:
-    """Code and prose are read. Data can be most of a repository, and is only listed."""
+    """Whether the file is parsed for facts, as code and prose are.
+
+    Data can be most of a repository, so it is only listed.
+    """
     language = language_of(path)
     return language is not None and language.role != DATA

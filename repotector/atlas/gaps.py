@@ -64,7 +64,10 @@ def _family(path: str) -> str:
 
 
 def _families(paths: Collection[str]) -> set[str]:
-    """Empty if any of the files is no code, since any language might load that."""
+    """The files' families of languages.
+
+    Empty if any is not code, since any language might load it.
+    """
     families = set(map(_family, paths))
     return set() if "" in families else families
 

@@ -1,4 +1,4 @@
-"""Answers about a whole repository that are kept between questions and mended by change."""
+"""Caches answers about a whole repository between questions, and updates them as files change."""
 
 from __future__ import annotations
 
@@ -24,25 +24,33 @@ Value = TypeVar("Value")
 _MOST_UNSTORED = 8
 _MOST_HELD = 64
 _held: dict[str, Any] = {}
-"""A long-lived process reads each file once."""
+"""The ledger files that were read, so that a long-lived process reads each only once."""
 
 
 class Ledger:
-    """Values are built-in types, and nobody may change one that was handed out."""
+    """The cached answers for one worktree.
+
+    Values are built-in types, and must not be changed once they are handed out.
+    """
 
     def __init__(self, atlas: Atlas, folder: str, side: str = "") -> None:
-        """A snapshot other than the worktree's has a `side`, so that the two do not take turns."""
+        """Open the ledger in `folder`.
+
+        A snapshot other than the worktree's passes a name as `side`, so that the two do not
+        overwrite each other's answers.
+        """
         self.atlas = atlas
         self._stem = os.path.join(folder, f"{zlib.crc32(os.fsencode(atlas.repo.root)):08x}{side}")
 
     def kept(self, name: str, key: object, compute: Callable[[], Value]) -> Value:
-        """What `compute` gives, worked out again only when `key` is another."""
+        """The result of `compute`, worked out again only when `key` has changed."""
         stored_key, stored = self._read(name)
         value: Value = stored if stored_key == key else self._write(name, key, compute())
         return value
 
     def relying(self, name: str, key: object, compute: Callable[[Atlas], Value]) -> Value:
-        """What `compute` gives, worked out again when `key` or a row that it read is another."""
+        """The result of `compute`, worked out again when `key` or an atlas row that it read has
+        changed."""
         atlas, tables = self.atlas, self.atlas.tables
         stored_key, stored = self._read(name)
         if stored_key and stored_key[0] == key:
@@ -56,9 +64,10 @@ class Ledger:
     def by_file(
         self, name: str, compute: Callable[[list[File]], Mapping[str, Value]], version: object = ""
     ) -> Mapping[str, Value]:
-        """The values that are not empty, by path. `compute` sees only files that have changed.
+        """The non-empty value that `compute` gives each file, by path.
 
-        `version` stands for whatever else it depends on, such as code outside the atlas.
+        It is called only for files that have changed. `version` stands for whatever else it depends
+        on, such as code outside the atlas.
         """
         atlas = self.atlas
         key, rows = self._read(name)
@@ -89,7 +98,10 @@ class Ledger:
         return self.by_file(scan.name, read)
 
     def _changed_since(self, plain: Any) -> set[str] | None:
-        """None if every file has to be looked at."""
+        """The paths that changed since a stored snapshot.
+
+        None if every file has to be looked at.
+        """
         try:
             changed = set(diff(self.atlas.repo, Snapshot.from_plain(plain), self.atlas.snapshot))
         except GitError:

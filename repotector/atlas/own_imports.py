@@ -25,7 +25,10 @@ _SOURCE_ROOTS = ("src", "lib")
 
 
 def lost_own_imports(atlas: Atlas, families: Collection[str] = ()) -> list[str]:
-    """A sentence for each language that has many. No `families` stands for all."""
+    """A sentence for each language in which many of the repository's own imports lead nowhere.
+
+    If `families` is empty, all languages are checked.
+    """
     lost: defaultdict[str, Counter[str]] = defaultdict(Counter)
     files = _files_by_family(atlas)
     folders = _Folders(atlas)
@@ -65,7 +68,8 @@ class _Folders:
         self._by_family: dict[str, dict[str, dict[str, str]]] = {}
 
     def hold(self, family: str, library: str) -> bool:
-        """Whether one of them has the library's name, and no manifest says that it is installed."""
+        """Whether a folder has the library's name, while no manifest says that the library is
+        installed."""
         if family == "go":
             return self._is_undeclared_module(library)
         tail = library.replace(".", "/").replace("-", "_").lower()

@@ -21,7 +21,8 @@ _RESOLVERS = ("repotector.languages.", "repotector.atlas.classify")
 
 
 class ProbingTree:
-    """Implements `SourceTree`."""
+    """A `SourceTree` that records each question and its asker, so that a change redoes only the
+    work that depended on it."""
 
     def __init__(self, atlas: Atlas, tables: Tables) -> None:
         self._atlas = atlas
@@ -92,7 +93,10 @@ class ProbingTree:
 
 
 def _own_function(module: str, name: str) -> Any:
-    """A cache can come with a stranger's `.git`, so it may name only a resolver of ours."""
+    """The resolver function that a stored memo names.
+
+    Any other is refused, because a cache can come with a stranger's `.git`.
+    """
     function = getattr(import_module(module), name, None) if module.startswith(_RESOLVERS) else None
     if getattr(function, "__module__", None) != module:
         raise CorruptCacheError("the stored atlas names an unknown function")

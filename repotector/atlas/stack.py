@@ -25,7 +25,7 @@ class Stack(NamedTuple):
 
     @property
     def lite_languages(self) -> list[str]:
-        """Those whose files are listed and measured, but whose imports are not followed."""
+        """The languages whose files are listed and measured, but whose imports are not followed."""
         return [name for name in self.languages if not CODE_LANGUAGES[name].module]
 
     @property

@@ -34,7 +34,7 @@ def _version() -> str:
 
 
 _kept_open: dict[str, StoredTables] = {}
-"""A name is never used twice, so a long-lived process can keep what it has read."""
+"""The open atlas files, by name. A name is never reused, so what was read stays valid."""
 
 
 def _open(file: str) -> StoredTables:
@@ -51,7 +51,7 @@ def _keep_open(stored: StoredTables) -> None:
 
 
 def _remove(file: str) -> None:
-    """Windows removes no file that is open."""
+    """Close and remove a stored atlas. Windows cannot remove a file that is open."""
     if stored := _kept_open.pop(file, None):
         stored.close()
     remove_quietly(file)
@@ -62,7 +62,8 @@ class AtlasStore:
         self._repo = repo
         self._blob_folder = os.path.join(repo.location.cache_dir, f"atlas-{_version()}")
         self.folder = self._blob_folder + _unfetched_suffix(repo)
-        """For anything worked out from atlases: it is left behind when their code changes."""
+        """The folder for anything worked out from atlases. A new one is used when their code
+        changes."""
         self.blobs = BlobCache(repo, self._blob_folder, progress)
         self._worktree = f"{zlib.crc32(os.fsencode(repo.location.git_dir)):08x}"
 
@@ -132,7 +133,8 @@ class AtlasStore:
         self._drop_leftovers()
 
     def _drop_leftovers(self) -> None:
-        """The caches of versions no longer in use, and the scratch files of killed writers."""
+        """Remove the caches of versions no longer in use, and the scratch files of killed
+        writers."""
         cutoff = time.time() - _VERSION_LIFE_SECONDS
         for entry in (*os.scandir(self._repo.location.cache_dir), *os.scandir(self.folder)):
             if (
@@ -156,7 +158,10 @@ class AtlasStore:
 
 
 def _unfetched_suffix(repo: Repository) -> str:
-    """What was worked out while a blob was lacking is void once that blob has been fetched."""
+    """A suffix for the cache folder that depends on which blobs a partial clone lacks.
+
+    What was worked out without a blob is invalid once that blob has been fetched.
+    """
     return f"-{zlib.crc32(''.join(sorted(repo.unfetched)).encode()):08x}" if repo.unfetched else ""
 
 

@@ -30,12 +30,15 @@ def _bucket(question: str) -> str:
 
 
 class Tables:
-    """Values are shared between atlases, so a row is replaced and never changed in place."""
+    """The rows of one atlas.
+
+    Values are shared between atlases, so a row is always replaced and never changed in place.
+    """
 
     def __init__(self, stored: StoredTables | None = None) -> None:
         self.stored = stored
         self.changed: dict[str, Any] = {}
-        """None stands for a deleted row."""
+        """The rows that differ from the stored file. None stands for a deleted row."""
         self.new_readers: list[Readers] = []
         """Who asked what in each update since the stored file."""
 
@@ -45,7 +48,10 @@ class Tables:
         return branch
 
     def readers(self, questions: Iterable[str]) -> set[str]:
-        """One that no longer asks is still named, which only costs it a second look."""
+        """The files and memos that asked any of these questions.
+
+        One that no longer asks is still named, which only costs it a second look.
+        """
         buckets = {question: _bucket(question) for question in questions}
         self.preload(set(buckets.values()))
         return {
@@ -101,7 +107,7 @@ class Tables:
         return {key[1:]: rows[key] for key in sorted(rows) if rows[key] is not None}
 
     def save(self, file: str) -> None:
-        """Store every row in a new file, and rest on that from now on."""
+        """Store every row in a new file, and read from that file from now on."""
         self._bucket_new_readers()
         self.stored, self.changed = StoredTables.write(file, self.stored, self.changed), {}
 

@@ -72,7 +72,10 @@ class _Update:
         return outdated
 
     def _add_to_checksum(self, changes: Changes) -> None:
-        """A sum of hashes is the same in whatever order the files came and went."""
+        """Update the atlas's checksum.
+
+        It is a sum of hashes, so the order of changes does not matter.
+        """
         checksum = self._tables.get(SUMMARY + "checksum") or 0
         for path, (old, new) in changes.items():
             checksum += _entry_hash(path, new) - _entry_hash(path, old)
@@ -147,7 +150,7 @@ class _Update:
         return _SPECIAL_STATES.get(file.mode, state.BINARY if is_binary else state.LISTED)
 
     def _link_target(self, tree: ProbingTree, link: File) -> Resolution:
-        """Whoever imports a link to code depends on the code."""
+        """The resolution of a symbolic link to code, which counts as importing its target."""
         atlas, language = self._atlas, language_of(link.path)
         if not language or language.role != CODE or link.oid in atlas.repo.unfetched:
             return _NOTHING
@@ -193,7 +196,10 @@ def _entry_hash(path: str, entry: Entry | None) -> int:
 
 
 def _flags_by_target(resolution: Resolution) -> dict[str, int]:
-    """An edge is type-only, say, only if every import behind it is."""
+    """For each target, the flags that all imports of it share.
+
+    An edge is type-only, for example, only if every import behind it is.
+    """
     flags: dict[str, int] = {}
     for link in resolution.links:
         flags[link.target] = flags.get(link.target, link.flags) & link.flags

@@ -24,12 +24,15 @@ def without_comments(text: str) -> str:
 
 
 def without_trailing_commas(text: str) -> str:
-    """The text must hold no comments."""
+    """The text with its trailing commas turned into spaces. It must hold no comments."""
     return _blanked(text, r"[\[{]\s*,|,(?=\s*[\]}])")
 
 
 def _blanked(text: str, pattern: str) -> str:
-    """Matches turn to spaces, but not a string, nor a comma that follows an opening bracket."""
+    """The text with each match turned into spaces.
+
+    Strings stay, and so does a comma that follows an opening bracket.
+    """
 
     def blank(match: re.Match[str]) -> str:
         stays = match[0][0] in '"[{' or match.lastgroup == "unclosed"

@@ -8,7 +8,10 @@ if TYPE_CHECKING:
 
 
 class RepotectorError(Exception):
-    """Could not tell, or wrong usage. Doors show it with no traceback, and exit with 2."""
+    """A request could not be answered, or was wrong.
+
+    It is shown without a traceback, and a command exits with 2.
+    """
 
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(message)
@@ -24,7 +27,7 @@ class CorruptCacheError(RepotectorError):
 
 
 def nearest_word(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
-    """The known word that `word` is a slip for, if any."""
+    """The known word that `word` is probably a misspelling of, if any."""
     from difflib import get_close_matches
 
     spellings = {candidate.lower(): candidate for candidate in known}

@@ -1,4 +1,4 @@
-"""Bytes for cached values, with a checksum so that damage is noticed and never believed."""
+"""Packs cached values into bytes, with a checksum so that damage is noticed."""
 
 from __future__ import annotations
 
@@ -15,13 +15,18 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 def pack(value: Any, label: bytes = b"") -> bytes:
-    """`value` may hold built-in types only: turn a NamedTuple into a tuple first."""
+    """The bytes for `value`, which may hold built-in types only: make a NamedTuple a tuple
+    first."""
     body = marshal.dumps(value)
     return _checksum(body, label) + body
 
 
 def unpack(data: bytes, label: bytes = b"") -> Any:
-    """Refuses what was packed under another `label`, as the row of another key would be."""
+    """The value that `pack` stored.
+
+    Raises CorruptCacheError if it is damaged or has another `label`, as the row of another key
+    would.
+    """
     if not isinstance(data, bytes) or len(data) < 5 or _checksum(data[4:], label) != data[:4]:
         raise CorruptCacheError("the cache is damaged")
     return marshal.loads(data[4:])

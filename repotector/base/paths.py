@@ -50,7 +50,7 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def absolute(folder: str, given: str) -> str:
-    """`given` from `folder`, with a drive as this system writes it."""
+    """The absolute path of `given`, taken from `folder`, with a drive as this system writes it."""
     return os.path.join(folder, with_drive(given) if sys.platform == "win32" else given)
 
 
@@ -60,7 +60,7 @@ def with_drive(path: str) -> str:
 
 
 def real(file: str) -> str:
-    """Free of links, and spelled as on the disk."""
+    """The path with links resolved, in the letter case that it has on disk."""
     return as_on_disk(os.path.realpath(file))
 
 
@@ -79,7 +79,7 @@ def as_on_disk(file: str) -> str:
 
 
 def as_in_git(path: str) -> str:
-    """On macOS git composes accents, in whichever form the disk keeps them."""
+    """The path as git spells it: with `/`, and on macOS with composed accents."""
     path = path.replace(os.sep, "/")
     return _composed(path) if sys.platform == "darwin" else path
 

@@ -1,4 +1,4 @@
-"""Makes a visitor's words fit to be kept for good."""
+"""Cleans a visitor's words of secrets and invisible characters before they are stored."""
 
 from __future__ import annotations
 

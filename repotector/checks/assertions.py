@@ -73,7 +73,10 @@ def _unquoted(text: str, marks: tuple[str, ...]) -> str:
 
 
 def unmet(assertion: Assertion, outcome: Outcome) -> str:
-    """What was found instead. Empty if it holds. For any form but `shell`."""
+    """What was found instead of what the assertion expects.
+
+    Empty if it holds. This handles every form but `shell`.
+    """
     _, form, subject, value = assertion
     if form == "exit":
         return "" if outcome.status == int(value) else f"the exit status was {outcome.status}"

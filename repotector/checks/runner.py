@@ -1,4 +1,7 @@
-"""Setup, checks and teardown. Only a check that ran and met every assertion has passed."""
+"""Runs a contract's setup, checks and teardown.
+
+A check passes only if it ran and met every assertion.
+"""
 
 from __future__ import annotations
 
@@ -36,7 +39,10 @@ def is_selected(check: Check, tags: Collection[str]) -> bool:
 def run_contract(
     contract: Contract, root: str, tags: Collection[str], seconds: float
 ) -> list[StepResult]:
-    """A step for each check, and one for a setup or a teardown that failed."""
+    """Run the contract.
+
+    There is a result for each check, and for a setup or teardown that failed.
+    """
     if contract.flaws:
         return [StepResult("contract", INVALID, contract.flaws)]
 
@@ -59,7 +65,7 @@ def run_contract(
 
 
 def _failure_of(name: str, script: str, run: Run) -> Iterator[StepResult]:
-    """Runs a setup or a teardown, which is a step of the report only if it fails."""
+    """Run a setup or a teardown script, and yield a result only if it fails."""
     outcome = run(script) if script else None
     if outcome and (trouble := _trouble(outcome)):
         yield StepResult(name, FAILED, (redact(trouble),), _output(outcome))

@@ -23,11 +23,11 @@ class Command(NamedTuple):
     summary: str
     """One line of at most 58 characters, for the list of commands."""
     run: Callable[[Workspace, Namespace], Result | None]
-    """Imports its operation when called, so that `--help` stays fast."""
+    """Runs the command. It imports its operation only when called, so that `--help` stays fast."""
     arguments: Callable[[ArgumentParser], object] = lambda parser: None
     details: str = ""
     examples: tuple[str, ...] = ()
-    """Each is the words after `repotector`."""
+    """Example command lines, each without the leading `repotector`."""
 
 
 def command_names() -> list[str]:

@@ -41,7 +41,7 @@ _GLOBAL_OPTIONS = {
 
 
 def completions(words: list[str]) -> list[str]:
-    """For the last of `words`: each offer, a tab, and what it means."""
+    """The completions for the last of `words`, each as the word, a tab and its meaning."""
     *before, start = words or [""]
     while before[:1] in (["-C"], ["--json"], ["help"]):
         if before == ["-C"]:

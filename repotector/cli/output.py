@@ -32,7 +32,8 @@ _STYLES = (
 
 
 def prepare_streams() -> None:
-    """The same bytes under every locale and on every system. A closed stream takes anything."""
+    """Make output UTF-8 with LF on every system, and replace a closed stream with the null
+    device."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
@@ -42,7 +43,8 @@ def prepare_streams() -> None:
 
 
 def discard(stream: TextIO) -> None:
-    """Give up a stream that takes nothing more, or Python would try it again on its way out."""
+    """Send a failed stream to the null device, so that Python does not write to it again at
+    exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
@@ -89,7 +91,10 @@ def say(text: str, stream: TextIO | None = None, verdicts: Verdicts | None = Non
 
 
 def _terminal_width(stream: TextIO) -> int | None:
-    """None for anything else. `isatty` would not do: on Windows it holds for NUL too."""
+    """The terminal's width, or None if the stream is no terminal.
+
+    `isatty` would not do, since on Windows it is true for NUL too.
+    """
     try:
         return os.get_terminal_size(stream.fileno()).columns
     except OSError:
@@ -97,7 +102,10 @@ def _terminal_width(stream: TextIO) -> int | None:
 
 
 def _wrapped(line: str, width: int) -> str:
-    """Broken between words, with a hanging indent. Paths and `commands` stay whole, for copying."""
+    """The line broken between words, with a hanging indent.
+
+    Paths and `commands` stay whole, so that they can be copied.
+    """
     if len(line) <= width:
         return line
     hanging = " " * (len(line) - len(line.lstrip(" ")) + 2)

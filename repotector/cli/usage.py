@@ -62,7 +62,7 @@ class Parser(argparse.ArgumentParser):
         write(self.format_help().rstrip("\n"), sys.stdout)
 
     def _examples(self) -> list[str]:
-        """An action such as `decisions add` shows those of its command's that are its own."""
+        """The examples for the help text. An action such as `decisions add` shows only its own."""
         _, name, *action = self.prog.split()
         fitting = [
             _continued(f"repotector {example}")
@@ -85,7 +85,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def _continued(example: str) -> str:
-    """Broken before an option where it is too long, so that it can still be pasted."""
+    """The example, continued with a backslash before an option where it is too long for a line."""
     first, *options = re.split(r' (?=--)(?=(?:[^"]*"[^"]*")*[^"]*$)', example)
     lines = [f"  {first}"]
     for option in options:

@@ -18,7 +18,11 @@ def add_visit_option(parser: ArgumentParser) -> None:
 
 
 def count_as_activity(workspace: Workspace, command: Command) -> None:
-    """Call it after a command. Whoever only watches the register keeps nobody else inside."""
+    """Renew the caller's visit after a command.
+
+    Unless a visit is named, commands that only watch the register do not count, so that they keep
+    nobody else's visit alive.
+    """
     named = os.environ.get("REPOTECTOR_VISIT", "")
     if "repo" not in vars(workspace) or not (named or command.group in (EXPLORE, GUARD, REMEMBER)):
         return

@@ -1,4 +1,7 @@
-"""How one intent asks less than another. A change that cannot be shown to be stricter counts."""
+"""Finds the ways in which a new intent is looser than an old one.
+
+Any change that cannot be shown to be stricter counts as looser.
+"""
 
 from __future__ import annotations
 

@@ -18,7 +18,8 @@ _UNLOCKED_SECONDS = 60
 
 
 class ScratchFolder:
-    """`path` is an empty folder that only this user can read, locked for as long as we live."""
+    """A temporary folder at `path` that only this user can read, locked while this process
+    lives."""
 
     def __init__(self) -> None:
         self._holder = tempfile.mkdtemp(prefix=_PREFIX)

@@ -28,7 +28,7 @@ class Intent:
     def __init__(self, source: bytes, data: IntentData, rules: dict[str, list[Rule]]) -> None:
         self.source = source
         self.data = data
-        """Every key of the schema is present."""
+        """The intent's content, with a default filled in for every key of the schema."""
         self.stands_in_for: RepotectorError | None = None
         """If this is an earlier intent that holds for now, what is wrong with the current one."""
         self._rules = rules
@@ -56,7 +56,11 @@ def too_large() -> RepotectorError:
 
 
 def compile_intent(source: bytes, cache_dir: str, *, is_ours: bool = False) -> Intent:
-    """Raises RepotectorError for an invalid intent. One that `is_ours` is not checked."""
+    """The validated intent, from the cache if possible.
+
+    Raises RepotectorError if it is invalid. One that `is_ours`, written by Repotector itself, is
+    not checked.
+    """
     if len(source) > SIZE_LIMIT:
         raise too_large()
     # 256 slots bound the cache. A slot says whose it is, so a clash is only a miss.

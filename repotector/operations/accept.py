@@ -134,7 +134,10 @@ def _finding_named(workspace: Workspace, name: str, groups: Iterator[list[Findin
 
 
 def _open_findings(workspace: Workspace, base: str | None) -> Iterator[list[Finding]]:
-    """What blocks first, so that a path means the finding that is in the user's way."""
+    """The findings, list by list, with regressions first.
+
+    A path that the user names then means the finding that is in their way.
+    """
 
     def reports() -> Iterator[GateReport]:
         if base is not None:

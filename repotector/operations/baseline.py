@@ -1,4 +1,4 @@
-"""Takes today's findings as the floor."""
+"""Takes today's findings as the baseline."""
 
 from __future__ import annotations
 
@@ -89,7 +89,10 @@ def retake_baseline(workspace: Workspace) -> BaselineReport:
 
 
 def _written_baseline(workspace: Workspace) -> Baseline | None:
-    """None if it is absent or damaged: taking a new one is how a merge conflict in it is mended."""
+    """The baseline on disk.
+
+    None if it is absent or damaged, since taking a new one is how a merge conflict in it is mended.
+    """
     source = read_policy_file(workspace.repo.location, BASELINE_PATH)
     try:
         return None if source is None else Baseline.parse(source)
@@ -98,7 +101,10 @@ def _written_baseline(workspace: Workspace) -> Baseline | None:
 
 
 def _is_outdated(workspace: Workspace, policy: Policy) -> bool:
-    """Whether its commit is gone or has other debt than today. If not, its bytes can stay."""
+    """Whether the baseline's commit is gone, or has other debt than today's files.
+
+    If not, the file need not be rewritten.
+    """
     commit = policy.baseline.commit and workspace.repo.find_commit(policy.baseline.commit)
     if not commit:
         return workspace.repo.head is not None

@@ -20,7 +20,7 @@ from repotector.workspace.workspace import Workspace
 class CanonReport(NamedTuple):
     verdict: Verdict
     rules: int
-    """How many are in force."""
+    """How many canon rules are in force."""
 
     @property
     def exit_status(self) -> int:

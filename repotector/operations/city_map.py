@@ -28,14 +28,17 @@ _GUIDES = r"(?i)(readme|agents|claude|contributing|architecture|design|developme
 
 
 class Layout(NamedTuple):
-    """What follows from the files and their history. Built-in types only, to be storable."""
+    """The part of the map that follows from the files and their history.
+
+    It holds built-in types only, so that it can be cached.
+    """
 
     purpose: str
     areas: list[tuple[str, int, int, str]]
     further_areas: int
     entry_points: list[str]
     routes: dict[str, int]
-    """How many each file declares."""
+    """How many routes each file declares."""
     components: int
     hubs: dict[str, int]
     hotspots: dict[str, int]
@@ -182,7 +185,7 @@ def _layout(workspace: Workspace) -> Layout:
 
 
 def _size_of_code(file: File) -> tuple[int, ...]:
-    """In a tuple, so that an empty file has a row too."""
+    """The lines of a source file. They are in a tuple, so that an empty file gets a row too."""
     return (file.lines,) if file.kind == SOURCE and file.language in CODE_LANGUAGES else ()
 
 
@@ -191,7 +194,10 @@ def _test_home(file: File) -> str:
 
 
 def _manual_home(file: File) -> str:
-    """Plain text outside the docs is more often data."""
+    """The docs folder that the file counts under, if it is documentation.
+
+    Plain text outside the docs does not count, since it is more often data.
+    """
     is_manual = file.language != "text" or "doc" in folder_of(file.path) or "/" not in file.path
     return _home(file.path, "doc") if file.kind == DOCS and file.lines and is_manual else ""
 
@@ -203,7 +209,7 @@ def _home(path: str, word: str) -> str:
 
 
 def _hubs(users: Counter[str]) -> dict[str, int]:
-    """Go imports a package whole, so its files are one hub."""
+    """The most imported files. Go imports a package whole, so its files count as one."""
     hubs: dict[str, int] = {}
     for path, number in users.most_common():
         hubs.setdefault(f"{folder_of(path) or '.'}/" if path.endswith(".go") else path, number)

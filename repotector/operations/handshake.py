@@ -56,14 +56,14 @@ class Others(NamedTuple):
 
     now: int = 0
     inside: Sequence[Occupant] | None = None
-    """None if we could not tell."""
+    """The other visits that are at work. None if the register could not tell."""
     briefings: Sequence[Briefing] = ()
     trouble: str = ""
 
 
 class Handshake(NamedTuple):
     visit: str
-    """Empty if the register could not take it. The rest of the briefing still holds."""
+    """The new visit's id. Empty if the register could not record it; the rest is still valid."""
     place: Orientation
     gates: Check
     others: Others
@@ -228,7 +228,11 @@ def _orientation(workspace: Workspace) -> Orientation:
 
 
 def _others(workspace: Workspace, visit_id: str) -> Others:
-    """Work that was left without a word gets one line, and never the place of a summary."""
+    """Who else is at work, and the latest briefings.
+
+    The latest visit that left work without a summary is added to those, and never displaces one
+    that has a summary.
+    """
     briefings: list[Briefing] = []
     try:
         briefings = latest_briefings(workspace, _LAST_BRIEFINGS, (BRIEFED,))

@@ -77,7 +77,7 @@ class Pruned(NamedTuple):
 
 
 def prune_notes(workspace: Workspace, keep: int) -> Pruned:
-    """Remove all but the newest notes. One that only its file holds is never removed."""
+    """Remove all but the newest notes. One that neither git nor the register has is kept."""
     if keep < 0:
         raise RepotectorError("the number of notes to keep cannot be negative")
     root, visits = workspace.repo.root, workspace.register.visits

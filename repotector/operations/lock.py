@@ -53,7 +53,10 @@ def lock_status(workspace: Workspace) -> LockState:
 
 
 def change_lock(workspace: Workspace, ask: Callable[[bool], str], *, off: bool) -> LockState:
-    """`ask(is_new)` gives a passphrase: first the one in force, if any, and then the new one."""
+    """Set, change or remove the lock.
+
+    `ask(is_new)` gives a passphrase: first the one in force, if any, and then the new one.
+    """
     lock, folder = _read(workspace), _folder(workspace)
     if lock and not lock.opens_with(ask(False)):
         return _WRONG
@@ -95,7 +98,10 @@ def require_unlocked(workspace: Workspace, tool_name: str, visit_id: str) -> Non
 
 
 def _read(workspace: Workspace) -> _Lock | None:
-    """Only an absent file means that there is no lock."""
+    """The stored lock, or None if there is no file.
+
+    An unreadable file raises, and so stays locked.
+    """
     try:
         if not os.path.lexists(_file(workspace)):
             return None
@@ -126,6 +132,9 @@ def _file(workspace: Workspace) -> str:
 
 
 def _unlock_marker(workspace: Workspace, lock: _Lock, visit: str) -> str:
-    """Named after the lock too, so that a new passphrase locks every visit again."""
+    """The file that says that this visit is unlocked.
+
+    Its name depends on the lock too, so that a new passphrase locks every visit again.
+    """
     name = hashlib.sha256(lock.digest + encode_path(visit)).hexdigest()[:32]
     return os.path.join(_folder(workspace), "passes", name)

@@ -12,13 +12,18 @@ _OUTCOME_OF_STATUS = {0: "pass", 1: "fail", 2: "unknown"}
 
 
 class Result(Protocol):
-    """One that can fail also has `exit_status`: 0 pass, 1 findings or refusal, 2 could not tell."""
+    """The answer of an operation.
+
+    One that can fail also has `exit_status`: 0 for a pass, 1 for findings or a refusal, and 2 if it
+    could not tell.
+    """
 
     def text(self) -> str:
-        """For a person or an agent: the verdict first, ranked, bounded, with true totals."""
+        """The answer for a person or an agent: the verdict first, then ranked lists of bounded
+        length with their true totals."""
 
     def data(self) -> dict[str, Any]:
-        """For `--json`: complete."""
+        """The complete answer, for `--json`."""
 
 
 def verdicts_of(result: Result) -> Verdicts:

@@ -1,4 +1,4 @@
-"""Does this exist already, and where does the repository speak of that?"""
+"""Searches for existing code, and for the places where the repository speaks of a topic."""
 
 from __future__ import annotations
 
@@ -90,7 +90,7 @@ def _section(atlas: Atlas, part: Part) -> Hit:
 
 
 def _routes(workspace: Workspace, query: str) -> list[Hit]:
-    """Those whose method and path say most of what was asked."""
+    """The routes whose method and path match the query best."""
     asked = stems(query)
     scored = [(likeness(asked, stems(route.title)), route) for route in routes_of(workspace)]
     return [
@@ -101,7 +101,11 @@ def _routes(workspace: Workspace, query: str) -> list[Hit]:
 
 
 def _merged(rankings: Iterable[list[Hit]], asked: set[str]) -> list[Hit]:
-    """Scores of different tables do not compare, so go by rank and by the terms named."""
+    """Several rankings as one.
+
+    Scores from different tables cannot be compared, so hits are ordered by their rank and by how
+    many of the query's terms they name.
+    """
 
     def merit(rank: int, hit: Hit) -> float:
         named = len(asked & stems(f"{hit.path} {hit.symbol} {hit.purpose}"))
@@ -112,7 +116,8 @@ def _merged(rankings: Iterable[list[Hit]], asked: set[str]) -> list[Hit]:
 
 
 def _blind_spots(atlas: Atlas, found: set[str]) -> list[str]:
-    """So that a thin answer from a shallow atlas is not taken for leave to build."""
+    """Why the search may have missed something, so that a thin answer is not taken as proof that
+    nothing exists."""
     reasons = []
     languages = {file.language for file in atlas.files(found)}
     if lite := [each for each in stack_of(atlas).lite_languages if each in languages or not found]:

@@ -1,4 +1,4 @@
-"""Handshake first: ties each call to a visit and to that visit's worktree."""
+"""Ties each MCP call to a visit and its worktree, and refuses calls before a handshake."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _REPLY_LIMIT = 8000
 
 
 class FrontDoor:
-    """Not thread-safe: the server gives it one call at a time."""
+    """Answers tool calls for one server. It is not thread-safe, and gets one call at a time."""
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
@@ -33,7 +33,8 @@ class FrontDoor:
         self._opened: dict[str, str] = {}
         """The worktree of each visit that began here and is not known to have ended."""
         self._unrecorded = ""
-        """Where a handshake was given that the register could not take. Reading stays open."""
+        """The worktree of a handshake that the register could not record. Read-only tools still
+        work there."""
 
     def answer(self, tool: Tool[Any], given: Mapping[str, Any]) -> str:
         arguments = _checked(tool, given)
@@ -70,7 +71,10 @@ class FrontDoor:
                 return _run(tool, workspace, visit_id, arguments)
 
     def _resume(self, near: Workspace, visit_id: str, tool: Tool[Any]) -> str:
-        """The visit's worktree. A register that cannot be read shuts no tool that only reads."""
+        """Renew the visit, and return its worktree.
+
+        If the register cannot be read, read-only tools go on in the worktree of the handshake.
+        """
         try:
             return near.perform(lambda workspace: resume(workspace, visit_id)).worktree
         except RegisterError as error:
@@ -82,12 +86,14 @@ class FrontDoor:
             raise RegisterError(error.message, hint) from None
 
     def _workspace_near(self, visit_id: str) -> Workspace:
-        """Somewhere that shares the visit's register, even if its worktree has been removed."""
+        """A workspace that shares the visit's register, even if its own worktree has been
+        removed."""
         worktree = self._opened.get(visit_id, "")
         return Workspace(worktree if os.path.isdir(worktree) else self._home())
 
     def _home(self) -> str:
-        """Where the server started. Its working folder follows a repository that is moved."""
+        """The folder where the server started or, if that was moved, the process's working
+        folder."""
         return self._folder if os.path.isdir(self._folder) or not self._is_cwd else os.curdir
 
     def _only_open_visit(self) -> str:
@@ -112,7 +118,10 @@ class FrontDoor:
                     del self._opened[visit_id]
 
     def close(self, reason: str) -> None:
-        """Depart whoever is still inside. If that fails, the next visitor finds us gone."""
+        """End the visits that are still open.
+
+        If that fails, a later visitor ends them on finding this process gone.
+        """
         for visit_id in list(self._opened):
             with suppress(RepotectorError, OSError), self._workspace_near(visit_id) as workspace:
                 abandon(workspace, visit_id, reason)

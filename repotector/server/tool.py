@@ -42,9 +42,11 @@ class Tool(NamedTuple, Generic[Model]):
     description: str
     arguments: type[Model]
     run: Callable[[Call, Model], Result]
-    """Imports its operation when called, so that the server starts quickly."""
+    """Runs the tool. It imports its operation only when called, so that the server starts
+    quickly."""
     effect: str = READS
-    """The tool that OPENS_VISIT runs in the worktree at its `cwd`, and its result has `visit`."""
+    """READS, WRITES, OPENS_VISIT or ENDS_VISIT. The tool that opens a visit runs in the worktree
+    at its `cwd` argument, and its result has a `visit`."""
 
     def listing(self) -> types.Tool:
         # Codex cancels a tool that is neither read-only nor both harmless and local.
@@ -82,7 +84,8 @@ _KEPT = ("type", "enum", "required", "description")
 
 
 def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
-    """Every agent pays for the tool list in every request. Limits are still checked on a call."""
+    """The schema cut down to what an agent needs, since the tool list costs tokens in every
+    request. The limits that are left out are still checked on a call."""
     if "$ref" in schema:
         target = definitions[schema["$ref"].rpartition("/")[2]]
         return _compact(target, definitions)

@@ -31,7 +31,7 @@ class Area(NamedTuple):
 
 
 def areas_of(code: Sizes) -> dict[str, Sizes]:
-    """The files of each area, the weightiest first."""
+    """The files of each area, the area with the most code first."""
     counted = {path: 0 if is_aside(path) else lines for path, lines in code.items()}
 
     def weight(files: Sizes) -> int:
@@ -54,7 +54,10 @@ def areas_of(code: Sizes) -> dict[str, Sizes]:
 
 
 def _parts(folder: str, files: Sizes) -> Mapping[str, Sizes]:
-    """By subfolder, and under `folder` itself the files that are in none."""
+    """The files grouped by subfolder.
+
+    Those directly in `folder` are listed under `folder` itself.
+    """
     parts: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for path, lines in files.items():
         end = path.find("/", len(folder) + 1)
@@ -63,7 +66,7 @@ def _parts(folder: str, files: Sizes) -> Mapping[str, Sizes]:
 
 
 def area(atlas: Atlas, folder: str, files: Sizes, users: Mapping[str, int]) -> Area:
-    """Where nobody has said what it is for, its weightiest parts stand in."""
+    """The summary of one area. If nothing says what it is for, its main parts are named instead."""
     purpose = (folder and purpose_of(atlas, folder)) or _weightiest(folder, files, users)
     return Area(folder or ".", len(files), sum(files.values()), purpose)
 
@@ -78,7 +81,7 @@ def _weightiest(folder: str, files: Sizes, users: Mapping[str, int]) -> str:
 
 
 def purpose_of(atlas: Atlas, folder: str) -> str:
-    """By its manifest, its front file or its README."""
+    """What the folder is for, according to its manifest, its main file or its README."""
     if description := described(atlas, folder):
         return first_sentence(description)
     for file in atlas.files(join(folder, name) for name in atlas.children(folder)):
@@ -90,7 +93,7 @@ def purpose_of(atlas: Atlas, folder: str) -> str:
 
 
 def _opening(readme: str) -> str:
-    """The first paragraph that is prose: no badge, table or code, nor a later chapter's."""
+    """The first sentence of a README's introduction, skipping badges, tables and code."""
     for paragraph in re.split(r"\n##+ ", readme[:5000])[0].replace("\r\n", "\n").split("\n\n"):
         lines = [line for line in paragraph.strip("\n").split("\n") if not line.startswith("#")]
         text = " ".join(lines).removeprefix("> ").replace("**", "")

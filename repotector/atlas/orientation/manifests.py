@@ -43,12 +43,12 @@ _MOST_MANIFESTS = 20
 
 
 def is_aside(path: str) -> bool:
-    """Whether it shows the project off, and is no part of it."""
+    """Whether the path is in the examples or docs, and so is no part of the project's own code."""
     return not _ASIDES.isdisjoint(path.split("/", 2)[:-1])
 
 
 def _value(atlas: Atlas, path: str, *keys: str) -> Any:
-    """None where the manifest is absent, cannot be read, or has no such key."""
+    """The value under these keys in a manifest. None if it is absent or cannot be read."""
     return manifest_value(path, atlas.text(path) or "", *keys)
 
 
@@ -63,7 +63,8 @@ def described(atlas: Atlas, folder: str) -> str:
 
 
 def entry_points(atlas: Atlas, code: Iterable[str]) -> list[str]:
-    """The programs that manifests declare, then files named like one, then a library's front."""
+    """The files where the project starts: declared programs first, then files named like one,
+    then a library's main module."""
     named = [
         path
         for path in code

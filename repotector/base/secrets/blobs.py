@@ -47,7 +47,10 @@ class Leak(NamedTuple):
 
 
 def scan_blob(data: bytes | None, variant: str) -> Scanned:
-    """The leaks of a file that is held whole. None stands for one that needs `scan_stream`."""
+    """The leaks in a file's content, or why it was not searched.
+
+    `data` is None for a file so large that it needs `scan_stream`.
+    """
     if data is None:
         return TOO_LARGE
     if data.startswith(_ARCHIVES):

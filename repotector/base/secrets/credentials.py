@@ -117,7 +117,7 @@ def _in_driver_addresses(data: bytes) -> Iterator[Login]:
 
 
 def _certainty(user: bytes, password: bytes, host: bytes, shortest_random: int) -> bool | None:
-    """Whether a password is surely real. None if it is surely not."""
+    """True if the password is surely real, False if it may be, and None if it surely is not."""
     if password == user or re.search(_TEMPLATE, password) or is_stand_in(password):
         return None
     plain = re.sub(rb"%[0-9A-Fa-f]{2}", b"%", password)

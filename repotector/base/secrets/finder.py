@@ -58,7 +58,10 @@ def _candidates(data: bytes) -> list[Secret]:
 
 
 def _behind_colours(data: bytes) -> Iterator[Secret]:
-    """What a terminal would show. Colour codes can part a name from its value, or split a key."""
+    """The secrets that show once a terminal's colour codes are removed.
+
+    Such codes can separate a name from its value, or split a key.
+    """
     if b"[" not in data or not re.search(_COLOUR_MARK, data):
         return
     from bisect import bisect_right
@@ -81,12 +84,12 @@ def _line_around(data: bytes, place: int) -> tuple[int, int]:
 
 
 def encode_text(text: str) -> bytes:
-    """The bytes that a `Secret` counts its place in."""
+    """The text as UTF-8, which is what the offsets in a `Secret` refer to."""
     return text.encode("utf-8", "surrogatepass")
 
 
 def _header_of(data: bytes, secret: Secret) -> int:
-    """A private key is reported, and allowed, on its BEGIN line."""
+    """The offset at which a secret is reported. For a private key, that is its BEGIN line."""
     if secret.rule == PRIVATE_KEY:
         header = data.rfind(b"-----BEGIN ", max(secret.start - 600, 0), secret.start)
         if header >= 0:

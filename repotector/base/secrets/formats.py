@@ -9,7 +9,7 @@ class Format(NamedTuple):
     rule: str
     label: str
     marks: bytes
-    """Literals, between spaces. The pattern is compiled only once one of them is seen."""
+    """Literal hints, separated by spaces. The pattern is compiled only once one of them is seen."""
     pattern: bytes
     """Its group, if it has one, is the secret part. `%` stands for a letter or digit, `&` for
     a character of URL-safe Base64, and `#` for a hex digit."""

@@ -20,7 +20,10 @@ _PUBLISHED = (
 
 
 class Secret(NamedTuple):
-    """It never holds the value, so it is safe to print and to store."""
+    """The kind and place of a credential.
+
+    It never holds the value, so it is safe to print and store.
+    """
 
     rule: str
     label: str

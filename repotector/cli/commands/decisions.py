@@ -67,7 +67,7 @@ def _positive(number: int, option: str) -> int:
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
-    """Each action imports its own operation, so that none pays for the others."""
+    """Run the chosen action. Each imports its own operation, so that none pays for the others."""
     workspace.look_ahead()
     match options.action:
         case "show":

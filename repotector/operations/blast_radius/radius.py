@@ -37,10 +37,8 @@ _MOST_USERS_READ = 1000
 def blast_radius(
     workspace: Workspace, paths: Sequence[str] = (), symbol: str = "", why: str = "", base: str = ""
 ) -> BlastRadius:
-    """For a symbol, for these files and folders, or else for all of the current work.
-
-    With `base`, the work is all that was done since the branch left it.
-    """
+    """What could break through a change to a symbol, to these paths, or else all the current
+    work. With `base`, the work is all that was done since the branch left it."""
     # While git scans: the edited files' old versions will be read, and the intent is needed.
     workspace.look_ahead()
     workspace.repo.start_reader()
@@ -103,7 +101,11 @@ def blast_radius(
 
 
 def _reach(subject: Subject, uses: Uses, suite: Suite) -> Reached:
-    """A new top-level name is used only by other changes. A new method may override an old one."""
+    """The code and tests that use the changed definitions.
+
+    A new top-level name is left out, since only other changes use it, but a new method may override
+    an old one.
+    """
     symbols = [
         each.symbol
         for each in subject.definitions
@@ -113,7 +115,10 @@ def _reach(subject: Subject, uses: Uses, suite: Suite) -> Reached:
 
 
 def _with_dependents(subject: Subject, files: set[str], known: dict[str, int]) -> dict[str, int]:
-    """`known` are the distances from all changed files, which spare a second search."""
+    """These files and their dependents, with distances.
+
+    `known` holds the distances from all changed files, which can save a second search.
+    """
     if files.issuperset(subject.files):
         return known | dict.fromkeys(subject.files, 0)
     stranded = subject.stranded if subject.whole else ()
@@ -127,13 +132,14 @@ def _ranked(atlas: Atlas, suite: Suite, distances: dict[str, int]) -> list[Depen
 
 
 def _worth_telling(subject: Subject, users: list[User]) -> list[Changed]:
-    """An import that a file dropped or redirected matters only if something relied on it."""
+    """The changed definitions to report. A changed import is reported only if something used it."""
     used = {user.of for user in users}
     return [each for each in subject.definitions if each.kind != "import" or each in used]
 
 
 def _ranked_users(subject: Subject, suite: Suite, users: list[User]) -> list[User]:
-    """Those of the gravest change first; then code that the diff has not touched, before tests."""
+    """The users in order: those of the most severe change first, then code before tests, and
+    files that the diff has not touched before those that it has."""
     tests, touched = suite.test_code({user.path for user in users}), set(subject.touched)
     return sorted(
         users,
@@ -150,7 +156,10 @@ def _ranked_users(subject: Subject, suite: Suite, users: list[User]) -> list[Use
 
 
 def _untyped(subject: Subject, uses: Uses, distances: dict[str, int]) -> list[str]:
-    """A member is found only where its class is in view, but an object can travel further."""
+    """A note if uses of a changed member may be missed.
+
+    They are found only in files that see its class, but an object can travel further.
+    """
     members = [
         one_line(each.symbol.name, 60)
         for each in subject.definitions
@@ -175,7 +184,10 @@ def _in_strings(subject: Subject) -> list[str]:
 
 
 def _not_code(subject: Subject) -> list[str]:
-    """That nothing imports a template or a setting does not mean that nothing needs it."""
+    """A note on the changed files that are not code.
+
+    A template or a setting may be needed although nothing imports it.
+    """
     manifests = {each.manifest for each in subject.libraries}
     files = subject.restored(subject.deleted).atlas.files(subject.files)
     unread = [

@@ -50,7 +50,7 @@ class BlastRadius(NamedTuple):
     base: str = ""
     """The branch that the change is counted from. Empty for HEAD."""
     dependents: Sequence[Dependent] = ()
-    """Nearest first, and among equals the most imported."""
+    """The dependent files, nearest first, and among equals the most imported first."""
     tests: Sequence[Test] = ()
     definitions: Sequence[Changed] = ()
     users: Sequence[User] = ()
@@ -179,7 +179,8 @@ class TestPaths(NamedTuple):
         return self.radius.data()
 
     def caveats(self) -> list[str]:
-        """An empty list must not pass for proof that no test is concerned."""
+        """The warnings to show with an empty list, so that it is not taken for proof that no
+        test is concerned."""
         if not self.radius.changed:
             return [self.radius.text()]
         return [] if self.radius.tests else self.radius.gaps()

@@ -102,7 +102,10 @@ class Subject:
             del self.definitions[_MOST_DEFINITIONS:]
 
     def _look_up(self, symbol: str, among: list[str]) -> None:
-        """The diff still counts: it says how a definition changed, and knows removed ones."""
+        """Take the definitions with this name as the subject.
+
+        The diff is read too, since it says how a definition changed and knows the removed ones.
+        """
         found = definitions_named(self.code, symbol, among)
         before = self.restored(self.edited)
         if spellers := before.spelling(self.edited, symbol.rpartition(".")[2]):
@@ -121,7 +124,10 @@ class Subject:
             self.incomplete.append(f"{len(found):,} definitions have this name; name a file")
 
     def _read_manifests(self) -> None:
-        """A manifest that is named but unchanged stands for all its dependencies."""
+        """Add the dependencies that changed in manifests.
+
+        A manifest that is named but unchanged stands for all its dependencies.
+        """
         changes = self._snapshot.changes
         for path in self.files:
             if ecosystem := ecosystem_of(path):

@@ -71,7 +71,8 @@ def _components(workspace: Workspace, extent: Extent) -> list[Component]:
 def _routes(
     workspace: Workspace, subject: Subject, extent: Extent, present: list[Route]
 ) -> list[ReachedRoute]:
-    """Those that are gone, then those whose own code changes, then the rest by nearness."""
+    """The affected routes: removed ones, then those whose own code changes, then the rest by
+    distance."""
     before = subject.restored(subject.edited)
     former = _routes_in(workspace, before, "-before") if subject.edited else present
     titles = {route.title for route in present}
@@ -94,12 +95,19 @@ def _routes(
 
 
 def _routes_in(workspace: Workspace, code: Code, side: str = "") -> list[Route]:
-    """HEAD's have a `side`, whose ledger stays good from one edit of the same files to the next."""
+    """The routes in this code.
+
+    The code before the change passes a `side`, so that its routes stay cached from one edit of the
+    same files to the next.
+    """
     routes = all_routes(Ledger(code.atlas, workspace.atlases.folder, side))
     return [route for route in routes if route.file not in workspace.intent.excluded]
 
 
 def _text(code: Code, route: Route, subject: Subject) -> tuple[str, ...]:
-    """The declaration, and the handler if it is written in place, where an edit may be in them."""
+    """The lines that declare the route, with an inline handler.
+
+    Empty if its file was not edited.
+    """
     lines = code.lines(route.file) if route.file in subject.edited else []
     return tuple(line.strip() for line in lines[route.line - 1 : route.end_line])

@@ -46,7 +46,11 @@ def current_work(workspace: Workspace) -> Work:
 
 
 def _has_edits(snapshot: Snapshot) -> bool:
-    """A new file that is not code, such as a log or a note, does not hide the branch's work."""
+    """Whether there are uncommitted edits.
+
+    A new file that is not code, such as a log, does not count, so that it cannot hide the branch's
+    work.
+    """
     changes = snapshot.changes.items()
     return any(
         (change.old or family_of(path)) and not is_own_path(path) for path, change in changes

@@ -1,4 +1,4 @@
-"""Fills an empty store: from the repository's own traces, or from mati's export."""
+"""Creates a repository's first records, from its comments and history or from mati's export."""
 
 from __future__ import annotations
 
@@ -57,7 +57,10 @@ class Gathered(NamedTuple):
 
 
 def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered:
-    """The best leads of each kind in turn. One that was promoted or rejected is not made again."""
+    """Suggest candidate records, taking the best leads of each kind in turn.
+
+    One that was promoted or rejected before is not suggested again.
+    """
     atlas, excluded = workspace.atlas, workspace.intent.excluded
     layout = layout_of(workspace)
     files = [f for f in atlas.files() if f.kind in _MINED_KINDS and f.path not in excluded]
@@ -122,7 +125,10 @@ def _add_new(
 
 
 def _without_secrets(record: Record) -> Record:
-    """A quote must stay exact, so one that holds a secret is dropped."""
+    """The record with its secrets redacted.
+
+    A quote must stay exact, so one with a secret is dropped.
+    """
     evidence = [
         (path, quote)
         for path, quote in record.evidence

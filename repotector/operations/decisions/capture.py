@@ -83,7 +83,7 @@ def propose(workspace: Workspace, proposal: Proposal, visit: str) -> Captured:
 
 
 def _is_repeat(new: Record, old: Record) -> bool:
-    """The very same words again, as when a call is retried or repeated at depart."""
+    """Whether an existing record says exactly the same, as when a call is retried."""
     is_ours = old.format == OKF and not old.branch and old.status in (new.status, CONFIRMED)
     redated = old._replace(date=new.date, author=new.author)
     return is_ours and old.rule == new.rule and render(redated) == render(new)

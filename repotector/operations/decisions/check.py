@@ -22,7 +22,7 @@ _PLAN_LIMIT = 50_000
 class Decided(NamedTuple):
     rulings: list[Ruling]
     unclear: list[Ruling]
-    """Those whose option the plan may mean, or may only share a word with."""
+    """The rulings on options that the plan may mean, or may only share a word with."""
     options: int
     unread: Sequence[Problem]
     is_in_doubt: bool

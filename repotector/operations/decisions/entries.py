@@ -30,7 +30,7 @@ class Entry(NamedTuple):
     """The live records that it depends on or is related to."""
 
     def lines(self, limit: int) -> list[str]:
-        """`limit` bounds each of its texts."""
+        """The record as a list entry. `limit` is the most characters for each of its texts."""
         record = self.record
         lines = [f"- {record.summary(limit, self.stale)}"]
         details = [f"In: {one_line(some(record.scope), limit)}."] if record.scope else []
@@ -103,5 +103,5 @@ def problem_lines(problems: Sequence[Problem]) -> list[str]:
 
 
 def indented(text: str, limit: int) -> str:
-    """Several lines that cannot pass for lines of ours."""
+    """The text with a bar before each further line, so that none can pass for a line of ours."""
     return "\n  | ".join(filter(str.strip, shorten(visible(text), limit).split("\n")))

@@ -35,7 +35,11 @@ class Gap(NamedTuple):
 
 
 def events_of(workspace: Workspace, kind: str) -> list[Event]:
-    """The events of a kind, newest first. None if the register is damaged: it hides no record."""
+    """The events of a kind, newest first.
+
+    The list is empty if the register cannot be read, so that this does not stop records from being
+    shown.
+    """
 
     with suppress(RepotectorError):
         return workspace.register.events.latest(_MOST_EVENTS, kind)

@@ -50,7 +50,7 @@ class Recalled(NamedTuple):
         return fitting(blocks, self.budget - 100) or first_lines
 
     def lines(self) -> list[str]:
-        """For another answer to carry. None if nothing applies."""
+        """The records as lines to include in another answer. The list is empty if none applies."""
         blocks = self._blocks()
         heading = cut_heading(
             "Records that apply", len(blocks), self.total, "decisions_query has more"
@@ -125,7 +125,7 @@ def applicable_records(
     visit: str = "",
     budget: int = 1200,
 ) -> Recalled:
-    """The records for a briefing on `paths`, or without any, the weightiest ones."""
+    """The records for a briefing on `paths`. Without paths, the most important records."""
     index = open_records(workspace)
     hits = _ranked(workspace, index, topic, paths, ())
     found = [hit.record for hit in hits if hit.tier > ranking.EVERYWHERE or not paths]
@@ -167,7 +167,7 @@ def _entries(
 def _ranked(
     workspace: Workspace, index: Index, topic: str, paths: Sequence[str], statuses: Sequence[str]
 ) -> list[Hit]:
-    """A question that finds a superseded record is answered with what replaced it."""
+    """The matching records, best first. A superseded match is replaced by its successor."""
     records = index.records()
     hits = ranking.rank(records, topic, paths, helpful(workspace) if records else {})
     if statuses:

@@ -137,7 +137,7 @@ def _move(workspace: Workspace, records: Sequence[Record], subfolder: str) -> li
 
 
 def _retired(workspace: Workspace, record: Record, fields: dict[str, str]) -> bytes:
-    """Its file with `fields`, once it is sure that nothing else reads differently."""
+    """The record's file with `fields` set. Raises if anything else would then read differently."""
     old = read_inside(workspace.repo.root, record.path) or b""
     new = encode_path(with_fields(decode_path(old), fields))
     before, _ = _read(workspace, record.path, old)

@@ -52,7 +52,7 @@ class Sandbox:
             write_atomic(os.path.join(self._root, folder, path), text.encode(), durable=False)
 
     def run(self, folder: str, command: str, expected: int = 0) -> CommandRun:
-        """`command` is git's or ours. The story stops if it does not end as `expected`."""
+        """Run a git or repotector command. Raises unless its exit status is the `expected` one."""
         program, *arguments = shlex.split(command)
         where = os.path.join(self._root, folder)
         if program == "git":

@@ -52,6 +52,6 @@ def redeem(cents, coupon):
 
 
 def leak() -> dict[str, str]:
-    """The key is random, and opens nothing."""
+    """A settings file with an AWS key in it. The key is random, and opens nothing."""
     key = "AKIA" + base64.b32encode(os.urandom(10)).decode()
     return {"shop/settings.py": f'AWS_ACCESS_KEY_ID = "{key}"\n'}

@@ -28,7 +28,7 @@ class Demo(NamedTuple):
     seconds: float
 
     def text(self) -> str:
-        """The last lines. The scenes were told as they were played."""
+        """The closing lines. The scenes themselves were printed as they were played."""
         return (
             f"\nDone in {self.seconds:.1f} s, and the temporary repository is removed.\n"
             "In your own: `repotector init`, then `repotector ui` to watch."

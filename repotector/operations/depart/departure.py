@@ -117,7 +117,10 @@ def _depart(workspace: Workspace, visit_id: str, given: _Handover) -> Departure:
 
 
 def _record_decisions(workspace: Workspace, visit: Visit, given: _Handover) -> list[str]:
-    """Before the closing snapshot, so that the new records are among the files touched."""
+    """Write the decisions that the agent hands over.
+
+    This comes before the closing snapshot, so that the new records count among the files touched.
+    """
     if not (given.decisions or given.feedback):
         return []
     from repotector.operations.decisions.handover import leave_behind
@@ -131,7 +134,10 @@ def _record_decisions(workspace: Workspace, visit: Visit, given: _Handover) -> l
 
 
 def _with_note(workspace: Workspace, briefing: Briefing) -> Departure:
-    """The visit has ended by now, so a note that cannot be written is a remark and no failure."""
+    """The departure, with its briefing shared as a note if the intent asks for that.
+
+    The visit has ended by now, so a note that cannot be written is only a warning.
+    """
     try:
         if state_after(briefing.data()) == EMPTY or not workspace.intent.data["journal"]["share"]:
             return Departure(briefing)

@@ -22,7 +22,7 @@ from repotector.workspace.workspace import Workspace
 
 
 def abandon(workspace: Workspace, visit_id: str, reason: str, summary: str = "") -> None:
-    """The automatic departure. It does nothing to a visit that has ended."""
+    """End a visit on its agent's behalf. It does nothing to a visit that has ended already."""
     words = scrubbed(summary, SUMMARY_LIMIT)
 
     def end() -> None:
@@ -78,7 +78,10 @@ def _end_all(workspace: Workspace, leavers: list[tuple[Visit, str]], summary: st
 def end_visit(
     checks: Checks, visit: Visit, summary: str, reason: str, declared: list[dict[str, str]]
 ) -> Briefing | None:
-    """Records the briefing, unless another call was first. It locks only after its slow checks."""
+    """End the visit and return its briefing, or None if another call was first.
+
+    The register is locked only after the slow checks.
+    """
     visit = on_its_branch(checks.workspace, visit)
     delta = whole_delta(checks.workspace, visit)
     if not visit.is_open and (earlier := last_briefing(checks.workspace, visit)):

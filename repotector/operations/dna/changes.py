@@ -100,7 +100,10 @@ def _at_head(workspace: Workspace) -> dict[str, Clause]:
 
 
 def _touch(clause: Clause, before: Clause | None, inside: dict[str, list[str]]) -> Touch | None:
-    """`inside` has the changed files at or under each path."""
+    """How the change touches a clause, if it does.
+
+    `inside` lists the changed files at or under each path.
+    """
 
     def changed_in(groups: Iterable[Sequence[str]]) -> list[str]:
         return sorted({path for group in groups for each in group for path in inside.get(each, ())})

@@ -102,7 +102,10 @@ def _checked(workspace: Workspace, ledger: Ledger) -> tuple[str, list[Any], list
 
 
 def with_observed(workspace: Workspace, dna: Dna) -> list[Clause]:
-    """Inferred clauses are joined by the routes and stored entities that the code has."""
+    """The clauses.
+
+    If they are inferred, one is added for each route and stored entity in the code.
+    """
     if dna.provenance == AUTHORED:
         return dna.clauses
 

@@ -60,7 +60,7 @@ def dna_query(workspace: Workspace, clause: str = "", topic: str = "") -> QueryR
 
 
 def _about(clauses: list[Clause], topic: str) -> list[Clause]:
-    """Those that hold the topic as it is written come first, then those with all its words."""
+    """The clauses on a topic: those that hold it word for word, then those with all its words."""
     wanted = stems(topic)
     exact, loose = [], []
     for clause in clauses:

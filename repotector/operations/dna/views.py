@@ -63,7 +63,7 @@ def _inferred(workspace: Workspace) -> list[dict[str, Any]] | None:
 
 
 def _rendered(document: dict[str, Any]) -> str:
-    """One entry a line."""
+    """The document as JSON, with one list entry a line."""
 
     def spelled(value: Any) -> str:
         is_list = isinstance(value, list) and value

@@ -50,7 +50,7 @@ def failures(workspace: Workspace) -> Iterator[Check]:
 
 
 def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> Check | None:
-    """What `init` would have to do, or could not."""
+    """A failed check if `init` would have to change these parts, or could not. Otherwise None."""
     plan = new_plan(workspace)
     plan.add(present_parts(plan, parts))
     stale = plan.edits

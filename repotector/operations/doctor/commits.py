@@ -17,7 +17,10 @@ _CI_FILES = (".gitlab-ci.yml", "azure-pipelines.yml", "bitbucket-pipelines.yml",
 
 
 def git_hooks(workspace: Workspace) -> Iterator[Check]:
-    """The user's hooks are read and never run: they could do anything."""
+    """Check that git's hooks run the gates.
+
+    They are read and never run, since they could do anything.
+    """
     plan = new_plan(workspace)
     hooks = GitHooks(workspace.repo, local=plan.record.local)
     problems = list(hook_problems(plan, hooks))

@@ -10,6 +10,6 @@ from repotector.workspace.workspace import Workspace
 
 
 def imports(workspace: Workspace) -> Iterator[Check]:
-    """Says nothing unless many imports are lost, since the gates cannot guard those."""
+    """A warning if many imports lead nowhere, since the gates cannot guard those."""
     if reasons := lost_own_imports(workspace.atlas):
         yield Check("imports", AMBER, "; ".join(reasons), ADVICE)

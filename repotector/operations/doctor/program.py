@@ -60,7 +60,10 @@ def server(workspace: Workspace) -> Iterator[Check]:
 
 
 def _replies(workspace: Workspace, word: str, requests: list[dict[str, Any]]) -> Iterator[str]:
-    """The lines that the command answers. It is ours by name, never one that a file supplies."""
+    """The lines that `repotector WORD` answers to these requests.
+
+    The program is found by our own name, and never taken from a file of the repository.
+    """
     try:
         process = subprocess.Popen(
             [NAME, word],

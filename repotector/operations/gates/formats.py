@@ -123,7 +123,8 @@ def _annotation(level: str, finding: Finding) -> str:
 
 
 def _markdown(text: str) -> str:
-    """As a code span, so that it can be no link, mention, tag or table edge."""
+    """The text as a Markdown code span, so that it cannot form a link, mention, tag or table
+    cell."""
     plain = one_line(redact(text), 400).replace("`", "'")
     return "`" + re.sub(r"\\*\|", r"\\|", plain) + "`" if plain else ""
 

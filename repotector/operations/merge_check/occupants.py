@@ -1,4 +1,7 @@
-"""Who is at work in which worktree, and who holds which paths. A merge is tried without it too."""
+"""Who is at work in which worktree, and who holds which paths.
+
+A trial merge goes ahead even if that cannot be read.
+"""
 
 from __future__ import annotations
 
@@ -38,7 +41,7 @@ class Occupants(NamedTuple):
             return self._replace(note=f"who holds a path is not shown: {error.message}")
 
     def seen_from(self, root: str) -> Occupants:
-        """Without the claims that were made in the reader's own worktree."""
+        """The same, without the claims that were made in the worktree at `root`."""
         held = {
             path: [claim for claim in claims if not claim.visit.id or claim.visit.worktree != root]
             for path, claims in self.held.items()

@@ -27,11 +27,11 @@ class RemoteVisit(NamedTuple):
     fetched_at: int | None
     """When this clone last saw `branch` on the remote, in seconds since 1970."""
     shared: list[str]
-    """What it has changed without pushing, and this worktree has changed too."""
+    """The files that it has changed without pushing, and that this worktree has changed too."""
 
     @property
     def is_behind(self) -> bool:
-        """Its clone knows the branch at another commit than ours does."""
+        """Whether its clone knows the branch at another commit than ours does."""
         return bool(self.work.pushed) and self.work.pushed != (self.branch and self.branch.commit)
 
     def lines(self) -> Iterator[str]:
@@ -81,7 +81,7 @@ def remote_visits(
 
 
 def fetched_sides(repo: Repository, remote: Sequence[RemoteVisit], integration: Side) -> list[Side]:
-    """One for each of their branches that holds unmerged work."""
+    """A side to merge for each fetched branch of these visits that holds unmerged work."""
     tip = integration.snapshot.commit
     statuses = MergeStatuses(repo, tip) if remote and tip else None
     places = {each.branch: each.visit.worktree for each in remote if each.branch}
@@ -101,7 +101,8 @@ def fetched_sides(repo: Repository, remote: Sequence[RemoteVisit], integration: 
 
 
 def _own_paths(repo: Repository, here: Side, integration: Side) -> set[str]:
-    """All that the others may not have: unpushed, or pushed and not merged."""
+    """The paths of this worktree's changes that others may lack: unpushed, or pushed and not
+    merged."""
     paths = {*here.snapshot.changes, *paths_beyond(repo)}
     if merged := (here.status and here.status.squashed) or integration.snapshot.commit:
         paths |= paths_beyond(repo, merged)

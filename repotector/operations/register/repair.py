@@ -43,7 +43,10 @@ class Repaired(NamedTuple):
 
 
 def repair_register(workspace: Workspace) -> Repaired:
-    """A team's database is not ours to rebuild. There, this mends the clone's copy."""
+    """Repair this clone's register file.
+
+    With a team's database, only the local copy is repaired.
+    """
     register, location = workspace.register, workspace.repo.location
     file = copy_file(location) if register.copy else register_file(location)
     return Repaired(repair(register.copy or register, file, location, git_user(workspace)))

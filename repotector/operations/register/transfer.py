@@ -88,7 +88,10 @@ def export_history(workspace: Workspace, given: str) -> Exported | None:
 
 
 def _redacted(table: str, row: dict[str, Any]) -> dict[str, Any]:
-    """Claims know a file by its real name, which may hold a key. An event never changes."""
+    """The row with secrets redacted, since claims name files whose names may hold a key.
+
+    Events are left as they are, because they must never change.
+    """
     if table == "events":
         return row
     return {name: redact_json(x) if _is_json(x) else x for name, x in row.items()}

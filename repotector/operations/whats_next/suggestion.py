@@ -8,7 +8,7 @@ CERTAIN, DERIVED, WEAK = "certain", "derived", "weak"
 
 
 class Suggestion(NamedTuple):
-    """Built-in types only, to be storable."""
+    """One thing worth doing. It holds built-in types only, so that it can be cached."""
 
     id: str
     source: str

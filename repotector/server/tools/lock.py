@@ -1,4 +1,4 @@
-"""The way through the lock."""
+"""The tool that unlocks the others with a passphrase."""
 
 from __future__ import annotations
 
