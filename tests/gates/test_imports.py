@@ -223,3 +223,26 @@ def test_an_endless_chain_of_re_exports_blames_nobody(repo):
     repo.commit({**chain, **ring, "m600.ts": "export const x = 1"}).guard()
     repo.write({"main.ts": 'import { x } from "./m0"'})
     assert repo.json("gates")["regressions"] == []
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        '[project]\ndescription = "The Shop and its parts"\n',
+        '[project]\nkeywords = ["shop"]\n# Run shop to start it.\n',
+        '[tool.poetry]\npackages = [{include = "shop", from = "parts"}]\n[tool.x]\ny = "shop"\n',
+    ],
+)
+def test_a_manifest_that_speaks_of_our_package_does_not_make_it_a_library(repo, manifest):
+    files = {"parts/shop/tax.py": "rate = 1\n", "parts/app.py": "from shop.tax import rate\n"}
+    repo.commit(files | {"pyproject.toml": manifest}).guard().write({"parts/shop/tax.py": ""})
+    assert blocked(repo) == [("broken-imports", "parts/app.py")]
+
+
+@pytest.mark.parametrize(("source", "is_said"), [("protocol", True), ("./own", False)])
+def test_a_removed_name_that_only_a_library_could_supply_is_warned_of(repo, source, is_said):
+    star = f"export * from '{source}';\n"
+    plugin = "export interface Plugin {}\n"
+    files = {"own.ts": plugin, "app.ts": "import { Plugin } from './types';\n"}
+    repo.commit(files | {"types.ts": star + plugin}).guard().write({"types.ts": star})
+    assert ("may bring it from a library" in repo.run("gates").stdout) == is_said

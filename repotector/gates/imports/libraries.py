@@ -16,8 +16,8 @@ _MANIFEST = (
 def _is_mentioned(atlas: Atlas, importer: str, library: str) -> bool:
     """Whether a manifest above the importer names it."""
     spelling = re.escape(library).replace("_", "[-_]")
-    # Not the project's own name, nor a path or an entry point inside it.
-    other_line = r'^(?![ \t]*"?(name|module|packages|py.modules)\b)'
+    # Not the project's own name, prose about it, nor a path or an entry point inside it.
+    other_line = r'^(?![ \t]*(#|"?(name|module|packages|py.modules|description|keywords)\b))'
     mention = rf"(?im){other_line}.*(?<![\w/.-]){spelling}(?![\w/.:-])"
     return any(
         re.search(mention, atlas.text(join(folder, name)) or "")
@@ -34,4 +34,13 @@ def is_namesake(atlas: Atlas, importer: str, specifier: str, target: str) -> boo
     if not (top and found and importer.endswith(".py")) or root.endswith(("src", "lib")):
         return False
     is_project = any(re.match(_MANIFEST, name) for name in atlas.children(root))
-    return not is_project and _is_mentioned(atlas, importer, top)
+    return not is_project and _is_mentioned(atlas, importer, top) and not _is_root(atlas, root)
+
+
+def _is_root(atlas: Atlas, folder: str) -> bool:
+    """Whether a project around the folder names it as a source root."""
+    from repotector.gates.imports.lost import tree_of
+    from repotector.languages.python.roots import project_roots
+
+    tree = tree_of(atlas)
+    return any(folder in tree.memo(project_roots, home) for home in ancestors(folder))

@@ -18,6 +18,7 @@ from repotector.gates.gate import Step
 from repotector.gates.imports.changed import dropped_names
 from repotector.languages.facts import DEFERRED, IMPLICIT, PARSED, REEXPORT, STAR, Facts, Link
 from repotector.languages.registry import extension_of
+from repotector.symbols.names import UNKNOWN, origin_of
 
 _COMPILED = ("go", "java", "rs")
 _SCRIPTS = ("py", "ts", "tsx", "mts", "js", "jsx", "mjs")
@@ -90,12 +91,19 @@ def _certainly_gone(parent: Atlas, atlas: Atlas, path: str, gone: set[str]) -> s
         return {name for name in gone if name.partition(".")[0] in gone}
     if not is_script:
         return gone - _given_to_macros(atlas, path)
-    passes_on = any(i.flags & REEXPORT and (STAR, STAR) in i.names for i in after.imports)
+    passes_on = _passes_on(after)
     # The gate already knows what any other script lacks, from its present state alone.
     is_unjudged = before.open_exports or atlas.kinds([path])[path] in (GENERATED, VENDORED)
-    if passes_on or not is_unjudged or "__getattr__" in after.bindings:
+    if "__getattr__" in after.bindings or not (passes_on or is_unjudged):
         return set()
+    if passes_on:
+        gone = {name for name in gone if origin_of(atlas, path, name).status == UNKNOWN}
     return gone - {"default", *re.findall(r"[\w$]+", atlas.text(path) or "")}
+
+
+def _passes_on(facts: Facts) -> bool:
+    """Whether a script offers all that another module does, as with `export *`."""
+    return any(i.flags & REEXPORT and (STAR, STAR) in i.names for i in facts.imports)
 
 
 def _dangling_line(
@@ -168,6 +176,9 @@ def _line_of(facts: Facts, spelling: str) -> int:
 
 
 def _other_supply(parent: Atlas, atlas: Atlas, step: Step, home: str, name: str) -> str:
+    script = atlas.facts(home) if extension_of(home) in _SCRIPTS else None
+    if script and _passes_on(script):
+        return "a wildcard in that file may bring it from a library"
     if _makers(atlas, home) - _makers(parent, home):
         return "a new macro or generator may define it"
     if _wildcards(atlas, home) - _wildcards(parent, home):
