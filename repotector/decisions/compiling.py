@@ -85,7 +85,7 @@ def _rejections(records: Sequence[Record]) -> Iterator[ClosedOption]:
 
 
 def _former_choices(records: Sequence[Record]) -> Iterator[ClosedOption]:
-    """What a superseded record chose is closed by its successors, unless they keep it."""
+    """A closed option for what each superseded record chose, unless its successors keep it."""
     numbers = {record.id: number for number, record in enumerate(records)}
     by_id = {record.id: record for record in records}
     for old in (record for record in records if record.status == SUPERSEDED):
@@ -102,7 +102,10 @@ def _former_choices(records: Sequence[Record]) -> Iterator[ClosedOption]:
 def _with_disputes(
     records: list[Record], closed_options: Iterable[ClosedOption]
 ) -> list[ClosedOption]:
-    """Note on `records` who chose what another closed. In a monorepo the nearer one wins."""
+    """The closed options, each with the records that chose it all the same.
+
+    Contradictions are noted on `records`. In a monorepo, the nearer record wins.
+    """
     choosers = defaultdict(list)
     for number, record in enumerate(records):
         for name in chosen_names(record) if record.is_live else ():

@@ -22,7 +22,7 @@ _DEEPEST = 3
 class Worktree(NamedTuple):
     root: str
     head: str
-    """A ref or a commit."""
+    """The ref or commit that it has checked out."""
 
 
 def record_files(root: str, layout: Layout, bases: Iterable[str]) -> list[tuple[str, str, int]]:

@@ -21,11 +21,11 @@ class ClosedOption(NamedTuple):
     """An option that is not to be proposed again."""
 
     record: int
-    """The number of the record that stands against it."""
+    """The number of the record that closed it."""
     option: str
     why: str
     names: tuple[str, ...]
-    """What a package or a product would be called. None for an option that is a whole phrase."""
+    """The package or product names in the option. Empty if the option is a whole phrase."""
     is_inferred: bool = False
     """Whether it was read out of prose, so that it may have been meant for one purpose only."""
     former: str = ""
@@ -37,14 +37,18 @@ class ClosedOption(NamedTuple):
 
 
 class Index(NamedTuple):
-    """Rows stay packed until asked for, so that a thousand cost little more than ten."""
+    """The compiled records and closed options.
+
+    Rows stay packed until they are asked for, so that a thousand records cost little more than ten.
+    """
 
     record_pages: Sequence[bytes] = ()
     closed_option_pages: Sequence[bytes] = ()
     scopes: Sequence[tuple[str, tuple[int, ...]]] = ()
-    """Text that any path in a scope holds, and the live records with that scope."""
+    """Pairs of a text and the live records of one scope. Every path in that scope holds the
+    text."""
     triggers: Mapping[str, tuple[int, ...]] = {}
-    """The closures that a word may be the start of."""
+    """For each trigger word, the numbers of the closed options whose names it may begin."""
     watched: tuple[str, ...] = ()
     """The plain paths that records name. If one goes, it may have been renamed."""
     gates_reads: bool = False
@@ -54,7 +58,7 @@ class Index(NamedTuple):
         return list(map(Record._make, _rows(self.record_pages, numbers)))
 
     def rulings(self, numbers: Iterable[int] | None = None) -> list[tuple[ClosedOption, Record]]:
-        """Closures, each with the record that stands against the option."""
+        """The closed options with these numbers, or all, each with the record that closed it."""
         closed_options = list(map(ClosedOption._make, _rows(self.closed_option_pages, numbers)))
         return list(
             zip(closed_options, self.records(each.record for each in closed_options), strict=True)
@@ -70,7 +74,7 @@ class Index(NamedTuple):
         return [problem for problem in self.problems if problem.words]
 
     def covering(self, path: str) -> list[Record]:
-        """The live records whose scope holds `path`: those that gate it first, then the gravest."""
+        """The live records whose scope holds `path`: blocking ones first, then by severity."""
         likely = [numbers for text, numbers in self.scopes if text in path]
         # The records of one entry share their scope, so the first can answer for all.
         tested = zip(likely, self.records(numbers[0] for numbers in likely), strict=True)
@@ -78,7 +82,10 @@ class Index(NamedTuple):
         return sorted(self.records(found), key=_urgency)
 
     def suspected(self, lines: Iterable[tuple[int, str]]) -> set[int]:
-        """The closures that are worth a closer look. Nearly always there are none."""
+        """The numbers of the closed options that these lines may name.
+
+        Nearly always there are none.
+        """
         if not self.triggers:
             return set()
         from repotector.decisions.options.names import without_utf16_bytes, words_of
@@ -117,7 +124,10 @@ def _urgency(record: Record) -> tuple[bool, int, int, str]:
 
 
 class CachedIndex:
-    """One of a few cache files. It says what it was made from, so a clash is only a miss."""
+    """A cached index, in one of a fixed number of files.
+
+    The file says what it was made from, so two indexes that share it only cause a miss.
+    """
 
     def __init__(self, location: Location, name: str, stamp: object) -> None:
         number = zlib.crc32(ascii(name).encode()) % _SLOTS

@@ -51,7 +51,8 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, settings: Mapping[str, Any], read: Callable[[str], bytes | None]) -> Layout:
-        """From the intent's `decisions`, and the settings of Metatron and adr-tools."""
+        """The layout that follows from the intent's `decisions`, and Metatron's and adr-tools'
+        settings."""
         texts = (_settings_text(read(name)) for name in _SETTINGS_FILES)
         metatron, adr_tools = (text.replace("\\", "/") for text in texts)
         named = re.findall(_CONTEXT_DIR, metatron) if metatron else []
@@ -66,14 +67,17 @@ class Layout(NamedTuple):
         return [*subfolders, *self.adr_folders, *_OPENSPEC_FOLDERS, *_SINGLE_FILES]
 
     def place_of(self, path: str) -> Place | None:
-        """Another tool's files among tests or vendored code are samples, and no records."""
+        """The format and base of the record at this path, or None if it is no record.
+
+        Another tool's files among tests or vendored code are taken for samples.
+        """
         place = self._place_of(path)
         if place and place.format != OKF and re.search(_SAMPLES, place.base):
             return None
         return place
 
     def place_of_listed(self, path: str) -> Place | None:
-        """The same, where `path` may be a folder of records that could not be entered."""
+        """Like `place_of`, where `path` may be a folder of records that could not be entered."""
         if path.lower().endswith(ENDINGS) or _base_before(path, tuple(self.locations())) is None:
             return self.place_of(path)
         return self.place_of(f"{path}/record.md")

@@ -21,7 +21,8 @@ _COMMON = 50
 def lookalikes(
     new: Sequence[Record], old: Sequence[Record] = ()
 ) -> Iterator[tuple[Record, Record, str]]:
-    """Each of `new` with a few old or earlier ones that it is like, and what it does to them."""
+    """Each of `new` with a few similar earlier records, and whether it duplicates or contradicts
+    them."""
     live = [each for each in (*old, *new) if each.is_live and each.kind != CONTRACT]
     terms = [terms_of(re.sub(_NEGATION, "", record.rule[:_MOST_COMPARED])) for record in live]
     asked = {record.id for record in new}
@@ -46,7 +47,11 @@ def _compete(one: Record, other: Record) -> bool:
 
 
 def _opposed(one: Record, other: Record) -> bool:
-    """One is negated, or they put the same things on opposite sides of "instead of"."""
+    """Whether two similar rules say the opposite.
+
+    That is so if only one is negated, or if they put the same things on opposite sides of "instead
+    of".
+    """
     if bool(re.search(_NEGATION, one.rule)) != bool(re.search(_NEGATION, other.rule)):
         return True
     first, second = (re.split(_CONTRAST, each.rule.lower())[:2] for each in (one, other))

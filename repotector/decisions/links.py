@@ -40,7 +40,7 @@ class RecordFinder:
                 self._by_number[int(number[1])].append(record)
 
     def find(self, reference: str, near: str = "") -> Record | None:
-        """`near` is the path of the record that holds the reference."""
+        """The record that `reference` names. `near` is the path of the record that refers to it."""
         name = fold_name(reference.strip())
         if name.endswith(MARKDOWN_ENDINGS):
             name = name_of(name.replace("\\", "/"))
@@ -118,7 +118,7 @@ def _disputes(
 
 
 def _with_designs(records: Sequence[Record]) -> list[Record]:
-    """An openspec change is one record in two files."""
+    """The records, with the two files of each openspec change joined into one record."""
     changes: dict[str, Record] = {}
     for record in records:
         if record.format == OPENSPEC:
@@ -143,14 +143,20 @@ def _resolved(record: Record, finder: RecordFinder, problems: list[Problem]) -> 
 
 
 def _only_proposes(new: Record, old: Record) -> bool:
-    """What no person has reviewed cannot end what a person has."""
+    """Whether `new` only proposes to replace `old`.
+
+    What no person has reviewed cannot end what a person has.
+    """
     if new.format == LEMA and old.format != LEMA:
         return old.is_live
     return new.status == CANDIDATE and old.is_live and (old.status == CONFIRMED or bool(new.branch))
 
 
 def _settled(old: Record, claimants: Iterable[Record]) -> Record:
-    """A record in one part of a monorepo replaces a wider one in that part only."""
+    """The record, marked as superseded or overruled by its valid claimants.
+
+    A record in one part of a monorepo replaces a wider one in that part only.
+    """
     valid = [new for new in claimants if new.status != REJECTED and not _only_proposes(new, old)]
     replacers = tuple(new.id for new in valid if is_within(old.base, new.base))
     return old._replace(

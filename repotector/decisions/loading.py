@@ -97,7 +97,7 @@ class _ParsedFiles:
         return [record for path, read in reads.items() for record in self.records(path, read)]
 
     def records(self, path: str, read: Callable[[], bytes], oid: str = "") -> list[Record]:
-        """Those of one file. With `oid`, content that was parsed before is not even read."""
+        """The records in one file. With `oid`, content that was parsed before is not even read."""
         place = self._layout.place_of_listed(path)
         if place is None:
             return []

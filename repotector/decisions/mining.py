@@ -60,7 +60,10 @@ def _sentence_start(block: list[str], number: int) -> int:
 
 
 def _comment_blocks(text: str) -> list[list[str]]:
-    """Comments on adjacent lines are one, unless code stands before them."""
+    """The text's comments, in blocks.
+
+    Those on adjacent lines form one, unless code precedes them.
+    """
     blocks: list[list[str]] = []
     last = -2
     for number, line in enumerate(text.splitlines()):

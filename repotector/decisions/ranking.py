@@ -67,7 +67,7 @@ def rank(
 
 
 def _weight(record: Record) -> float:
-    """What a record counts for, whatever the question. In a monorepo a nearer one counts more."""
+    """The record's weight, whatever the question. In a monorepo, a nearer record weighs more."""
     depth = record.base.count("/") + 1 if record.base else 0
     return (
         (0.25 if record.status == CONFIRMED else 0)

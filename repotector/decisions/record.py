@@ -44,14 +44,18 @@ class Problem(NamedTuple):
     is_fatal: bool = False
     """Whether nothing of the file could be used."""
     words: str = ""
-    """If a record that blocks may be lost with it: the words of the file, or `ANY_WORDS`."""
+    """The file's words, or `ANY_WORDS`, if it may hold a blocking record that could not be read."""
 
     def data(self) -> dict[str, str]:
         return {"path": self.path, "message": self.message}
 
 
 class Record(NamedTuple):
-    """Built-in types only, to be storable. Paths and globs start at the repository's root."""
+    """One decision, convention, gotcha or contract.
+
+    It holds built-in types only, so that it can be cached. Its paths and globs start at the
+    repository's root.
+    """
 
     id: str
     path: str
@@ -66,11 +70,11 @@ class Record(NamedTuple):
     consequences: str = ""
     choice: str = ""
     scope: tuple[str, ...] = ()
-    """Empty: everywhere in `base`."""
+    """The paths and globs that it applies to. If empty, it applies everywhere in `base`."""
     severity: str = "normal"
     confidence: str = "medium"
     enforce: str = ""
-    """Empty: the default for its kind."""
+    """One of ENFORCEMENTS. If empty, the default for its kind applies."""
     on_read: bool = False
     rejected: tuple[Option, ...] = ()
     evidence: tuple[Evidence, ...] = ()
@@ -83,11 +87,12 @@ class Record(NamedTuple):
     date: str = ""
     author: str = ""
     version: str = ""
-    """A hash of what it says and of its standing. A receipt is for one version."""
+    """A hash of its content and status. An agent that has seen one version is shown the next
+    again."""
 
     # The rest follows from the other records and from git.
     branch: str = ""
-    """Set if it is another worktree's, and not merged yet."""
+    """The branch of the other worktree that holds it, if it is not merged yet."""
     notes: tuple[str, ...] = ()
     """Disagreements, and proposals to replace it."""
     moved: tuple[tuple[str, str], ...] = ()
@@ -107,7 +112,7 @@ class Record(NamedTuple):
 
     @property
     def sortable_date(self) -> str:
-        """Empty for a date such as 01/02/2024, which is kept as it was written."""
+        """The date as YYYY-MM-DD. Empty for an ambiguous one such as 01/02/2024."""
         return self.date if len(self.date) == 10 and self.date[4] == self.date[7] == "-" else ""
 
     @property
@@ -121,7 +126,7 @@ class Record(NamedTuple):
         return self._enforcement(BLOCK)
 
     def _enforcement(self, default: str) -> str:
-        """Only a confirmed record may do more than warn."""
+        """How firmly the record is enforced. Only a confirmed record may do more than warn."""
         level = self.enforce or default
         return WARN if level in (ASK, BLOCK) and self.status != CONFIRMED else level
 

@@ -1,4 +1,7 @@
-"""Signs that the code has moved on from a record. They label it, and never disarm it."""
+"""Finds signs that the code has moved on from a record.
+
+A stale record is labelled, and still enforced.
+"""
 
 from __future__ import annotations
 
@@ -60,7 +63,8 @@ def dead_paths(root: str, record: Record, all_paths: AllPaths) -> Iterator[str]:
 
 
 def _rewritten(repo: Repository, record: Record, commit: str | None) -> Iterator[str]:
-    """Since the record's own last commit, so that reviewing and touching it makes it fresh."""
+    """A sentence for each of the record's files that was mostly rewritten since the record's
+    last commit. Reviewing the record and committing a change to it so makes it fresh again."""
     if not commit:
         return
     former = {new: old for old, new in record.moved}

@@ -1,4 +1,4 @@
-"""The words that carry a text's meaning, reduced so that their forms meet."""
+"""Reduces a text to its meaningful words, stemmed so that different forms of a word match."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Whether a change takes force from a record that blocks."""
+"""Finds the blocking records that a change deletes or weakens."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Weakened(NamedTuple):
     path: str
     id: str
     how: str
-    """A clause that follows the id: "is deleted"."""
+    """The words that follow the id in a message, such as "is deleted"."""
 
 
 def weakened_records(
@@ -61,7 +61,7 @@ def weakened_records(
 
 
 _Closed = dict[str, dict[str, tuple[str, ClosedOption]]]
-"""For each record's id, by key: each name that it closes, with the closure."""
+"""For each record's id and each key: the name that it closes, with the closed option."""
 
 
 def _closed(index: Index) -> _Closed:
@@ -100,7 +100,8 @@ def _losses(old: Record, new: Record | None) -> Iterator[str]:
 def _uncovered(
     repo: Repository, before: Snapshot, after: Snapshot, old: Record, new: Record
 ) -> list[str]:
-    """What left the scope, but for files that are gone or that it followed to a new name."""
+    """The paths that left the record's scope, except files that are gone or that it followed to
+    a new name."""
     if not new.scope:
         return list(old.scope) if old.gates_edits else []
     if not old.scope:

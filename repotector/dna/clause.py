@@ -30,7 +30,10 @@ Claim = tuple[str, str]
 
 
 class Clause(NamedTuple):
-    """Built-in types only, to be storable."""
+    """One statement of what the repository should hold.
+
+    It holds built-in types only, so that it can be cached.
+    """
 
     id: str
     kind: str

@@ -42,7 +42,7 @@ class CodeLookup:
     """Looks claims up in one snapshot's code."""
 
     def __init__(self, ledger: Ledger, symbols: Iterable[str]) -> None:
-        """Only the `symbols` given here can be asked for."""
+        """Prepare to look up claims. Only the `symbols` given here can be asked for later."""
         self._ledger = ledger
         self.atlas = ledger.atlas
         self._words = frozenset(word for _, parts in map(_split_symbol, symbols) for word in parts)
@@ -79,7 +79,8 @@ class CodeLookup:
         return [each for each in atlas.paths_under(home) if each in matcher]
 
     def _symbol(self, given: str) -> list[str]:
-        """`total`, `Cart.total`, `shop.cart.total` or `shop/cart.py:total`."""
+        """The files that define a symbol such as `total`, `Cart.total`, `shop.cart.total` or
+        `shop/cart.py:total`."""
         home, parts = _split_symbol(given)
         return sorted(
             {
@@ -184,7 +185,10 @@ def _split_symbol(symbol: str) -> tuple[str, list[str]]:
 
 
 def _fits(parts: list[str], path: str, name: str) -> bool:
-    """What stands before the name is its class, an instance of that, or its module."""
+    """Whether a definition fits a dotted name.
+
+    The part before its last name must be its class, an instance of that, or its module.
+    """
     if len(parts) == 1:
         return True
     owners = [*re.split(r"[/.]", path), *name.split(".")[:-1]]
@@ -192,7 +196,8 @@ def _fits(parts: list[str], path: str, name: str) -> bool:
 
 
 def _without_base(path: str) -> str:
-    """Documents often leave `/api/v1` to the server's address, and code to a proxy."""
+    """The path without a leading `/api/v1`, which documents often leave to the server's address
+    and code to a proxy."""
     return re.sub(_USUAL_BASE, "", path) or "/"
 
 
@@ -201,6 +206,6 @@ def _may_end(route: Route, own: str, promised: str) -> bool:
 
 
 def _table_key(name: str) -> str:
-    """`order_items` is the table of `OrderItem`."""
+    """A key that is the same for a table and its class, such as `order_items` and `OrderItem`."""
     plain = name.rpartition(".")[2].lower().replace("_", "").replace("-", "")
     return re.sub(r"ies$", "y", plain).removesuffix("s")

@@ -41,7 +41,7 @@ class Passage(NamedTuple):
     line: int
     opening: str
     claims: list[Claim]
-    """A symbol keeps its `()`, and the target of a link is of the kind LINKS."""
+    """What the section names. A symbol keeps its `()`, and a link's target has the kind LINKS."""
 
 
 @cache

@@ -67,7 +67,11 @@ def _is_absent_symbol(lookup: CodeLookup, symbol: str) -> bool:
 
 
 def _linked(atlas: Atlas, folder: str, target: str) -> str | None:
-    """A link with no known extension may lead to a page that the forge or a site makes."""
+    """The path that a link promises, if any.
+
+    An absent one with no known extension promises nothing, since the forge or a site may make that
+    page.
+    """
     path = follow(folder, target)
     is_file = language_of(target) is not None and extension_of(target) != "html"
     return path if path and (is_file or _exists(atlas, path)) else None

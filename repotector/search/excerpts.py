@@ -36,7 +36,10 @@ def symbol_hit(path: str, found: Definition) -> Hit:
 
 
 def excerpt(atlas: Atlas, reference: str) -> Excerpt | None:
-    """None if `reference` is not `path#anchor` or `path:line` for a file of the atlas."""
+    """The text at a reference such as `path#anchor` or `path:line`.
+
+    None if it names no known file.
+    """
     parts = re.fullmatch(r"(?s)(?:\./)?(.+)(?:#(.+)|:([0-9]{1,9}))", reference)
     file = atlas.file(parts[1]) if parts else None
     text = atlas.text(file.path) if file else None

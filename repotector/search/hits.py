@@ -29,7 +29,7 @@ class Hit(NamedTuple):
 
     @property
     def reference(self) -> str:
-        """Given to `atlas-query`, this returns the text of the hit."""
+        """The reference that `atlas-query` takes to return the text of this hit."""
         return f"{self.path}#{self.anchor}" if self.anchor else f"{self.path}:{self.line}"
 
     def text(self) -> str:

@@ -1,4 +1,4 @@
-"""The FTS5 tables of one worktree. What goes in and how scores combine is the caller's affair."""
+"""The FTS5 tables of one worktree. The caller decides what goes in and how scores combine."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _SIMILAR_COMMITS = 60
 
 
 class Document(NamedTuple):
-    """Every text is words already."""
+    """What the index holds of one file. Each text is already split into words."""
 
     path: str
     name: str

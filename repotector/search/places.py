@@ -1,4 +1,4 @@
-"""Where in a file that matched the answer lies."""
+"""Finds the place within a matching file that best answers the question."""
 
 from __future__ import annotations
 

@@ -17,7 +17,10 @@ _KIND_COST = {TEST: 0.7, CONFIG: 0.7, DOCS: 1.0, GENERATED: 4.0, VENDORED: 4.0}
 
 
 class Signals(NamedTuple):
-    """The first four are text scores, as shares of the best one."""
+    """The measures by which a file is ranked.
+
+    The first four are text scores, each as a share of the best file's.
+    """
 
     names: float
     body: float
@@ -41,7 +44,7 @@ class Ranked(NamedTuple):
     file: File
     signals: Signals
     symbols: list[Part]
-    """Those that matched."""
+    """The file's symbols that matched."""
 
     @property
     def score(self) -> float:

@@ -22,7 +22,10 @@ _STOP_WORDS = frozenset(
 
 @lru_cache(maxsize=100_000)
 def _split(token: str) -> tuple[str, ...]:
-    """`parseHTTPDate` is parse, http and date, and also itself, so that its own name finds it."""
+    """The words of an identifier.
+
+    `parseHTTPDate` gives parse, http and date, and also the whole, so that its own name finds it.
+    """
     if len(token) > _LONGEST_WORD:
         return ()
     pieces = [piece.lower() for piece in _PIECE.findall(token)]
@@ -58,7 +61,10 @@ def bag(text: str) -> str:
 
 
 def query_terms(text: str) -> list[str]:
-    """What to look for. Neighbours are also tried joined, since `log in` may be `login`."""
+    """The terms to search for.
+
+    Adjacent words are also tried joined, since `log in` may be `login`.
+    """
     found = words(text[:2000])
     terms = [word for word in found if word not in _STOP_WORDS] or found
     terms = list(dict.fromkeys(terms))[:_MOST_TERMS]
@@ -66,13 +72,16 @@ def query_terms(text: str) -> list[str]:
 
 
 def stems(text: str) -> set[str]:
-    """Rough ones, without compounds, for comparing two short texts outside FTS5."""
+    """Rough stems of the text's words, for comparing two short texts outside FTS5."""
     pieces = (piece.lower() for piece in _PIECE.findall(text[:2000]))
     return {piece.removesuffix("s")[:5] for piece in pieces if piece not in _STOP_WORDS}
 
 
 def likeness(one: set[str], other: set[str]) -> float:
-    """1 if these are the same stems. It falls quickly with each that only one side has."""
+    """How alike two sets of stems are, from 0 to 1.
+
+    It falls quickly with each that only one has.
+    """
     return (2 * len(one & other) / (len(one) + len(other) or 1)) ** 2
 
 

@@ -30,12 +30,12 @@ def all_entities(ledger: Ledger) -> list[Entity]:
 
 
 def _numbered(path: str) -> str:
-    """So that `V10` follows `V9`."""
+    """A sort key with the path's numbers padded, so that `V10` follows `V9`."""
     return re.sub(r"\d+", lambda number: number[0].zfill(20), path)
 
 
 def _tables(steps: Iterable[tuple[str, TableChange]]) -> Iterable[Entity]:
-    """What is left when all the steps have run."""
+    """The tables that exist once all these changes are applied in order."""
     tables: dict[str, Entity] = {}
     for path, step in steps:
         key = step.table.lower()
@@ -56,7 +56,7 @@ def _tables(steps: Iterable[tuple[str, TableChange]]) -> Iterable[Entity]:
 
 
 def relationships(entities: Sequence[Entity]) -> Iterator[dict[str, str]]:
-    """Between stored entities of one kind of source."""
+    """The references from one stored entity to another that is declared in the same way."""
     stored = [each for each in entities if each.source in STORED]
     named = {(each.source, name): each.name for each in stored for name in (each.table, each.name)}
     for entity in stored:

@@ -1,4 +1,4 @@
-"""The routes of Next.js, which are the places of its files."""
+"""The routes of Next.js, which follow from where its files are."""
 
 from __future__ import annotations
 

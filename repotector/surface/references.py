@@ -24,7 +24,10 @@ _LONGEST_CONSTANT, _MOST_HOLES = 500, 3
 
 
 def _is_simple(constant: str) -> bool:
-    """Constants that are made of each other could otherwise grow without end."""
+    """Whether a constant is small enough to fill in.
+
+    Constants that are made of each other could otherwise grow without end.
+    """
     return len(constant) < _LONGEST_CONSTANT and constant.count(HOLE) <= 2 * _MOST_HOLES
 
 
@@ -133,7 +136,10 @@ class References:
         return origin.path, origin.name + dot + rest
 
     def _python_module(self, path: str, module: str) -> str | None:
-        """Django names modules in strings. Of several that fit, the nearest is meant."""
+        """The file of a module that Django names in a string.
+
+        Of several that fit, the nearest is meant.
+        """
         if not path.endswith(".py"):
             return None
         stem = module.replace(".", "/")
@@ -151,7 +157,8 @@ class References:
         return max(candidates, key=nearness, default=None)
 
     def _in_package(self, path: str, name: str) -> Place:
-        """Go and Java import packages, and need no import within one."""
+        """Where a name comes from in Go or Java, which import packages and need no import within
+        one."""
         head, _, rest = name.partition(".")
         if self._defines(path, name) or ":" in name or not name:
             return path, name

@@ -24,7 +24,7 @@ class Route(NamedTuple):
     handler_line: int
     handler_end_line: int
     is_partial: bool = False
-    """Part of the path is only known when the program runs."""
+    """Whether part of the path is only known when the program runs."""
 
     @property
     def title(self) -> str:
@@ -40,5 +40,8 @@ class Route(NamedTuple):
 
 
 def shape(path: str) -> str:
-    """`/users/:id/`, `/users/{user}` and `/users/<int:pk>` all have the shape `/users/{}`."""
+    """The path with its parameters blanked.
+
+    `/users/:id/`, `/users/{user}` and `/users/<int:pk>` all have the shape `/users/{}`.
+    """
     return "/" + re.sub(_PARAMETER, "{}", path).strip("/")

@@ -23,7 +23,10 @@ _DEEPEST = 40
 
 
 def all_routes(ledger: Ledger) -> list[Route]:
-    """In order of file and line. Tests, and vendored and generated code, have none."""
+    """Every route, in order of file and line.
+
+    Tests, vendored code and generated code are left out.
+    """
     stored = ledger.scanned(_ROUTING, READERS)
 
     def assemble(atlas: Atlas) -> list[tuple[Any, ...]]:
@@ -112,6 +115,9 @@ def _joined(prefix: str, path: str) -> str:
 
 
 def _shown(template: str) -> str:
-    """An unknown prefix is left out, and any other unknown part reads as a parameter."""
+    """The path as it is shown.
+
+    An unknown prefix is left out, and any other unknown part reads as a parameter.
+    """
     known = re.sub(f"^(?:/?{HOLE}[^{HOLE}]*{HOLE})+", "", template)
     return _joined("/", re.sub(f"{HOLE}([^{HOLE}]*){HOLE}", r"{\1}", known))

@@ -22,7 +22,10 @@ _MAY_IMPORT = (
 def reopened_by_edit(
     index: Index, root: str, path: str, before: str, after: str
 ) -> list[Reopening]:
-    """The file is parsed only if an added line may be the import of a closed option."""
+    """The closed options that an edit would bring back.
+
+    The file is parsed only if an added line may import one of them.
+    """
     added = [(n, text) for n, text in added_lines(before, after) if re.search(_MAY_IMPORT, text)]
     may_import = bool(index.suspected(added))
 

@@ -63,7 +63,8 @@ class Mention(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        """Not a piece of a path, an identifier or a longer name."""
+        """Whether the mention is a whole name, and not part of a path, an identifier or a longer
+        name."""
         return not self.follows(r"[\w./-]$") and not self.precedes(r"[-_/]\w")
 
 

@@ -42,7 +42,7 @@ _COMPATIBLE = frozenset(
 
 @cache
 def _synonyms() -> dict[str, list[str]]:
-    """By the key of each name, all the names of its package."""
+    """All the names of each package that has several, by the key of each name."""
     groups = (group.split("=") for group in _SYNONYMS.split())
     return {key_of(name): names for names in groups for name in names}
 
@@ -57,7 +57,7 @@ def words_of(text: str) -> list[str]:
 
 
 def key_of(name: str) -> str:
-    """What all the spellings of a name have in common."""
+    """The normal form of a name, which all its spellings share."""
     key = "".join(words_of(name))
     return key[:-2] if key.endswith("js") and len(key) > 4 else key
 
@@ -117,7 +117,7 @@ def _beginnings(parts: list[str]) -> set[str]:
 
 
 def trigger_words(names: Iterable[str]) -> set[str]:
-    """Text that uses one of `names` holds one of these words."""
+    """Words to search for cheaply: any text that uses one of `names` holds one of them."""
     triggers = set()
     for name in names:
         key = key_of(name)

@@ -32,7 +32,7 @@ _MAKER = re.compile(r"(?i)^(?:apache|python's|google|amazon|aws|microsoft)\s+(?=
 
 
 def option_names(option: str) -> tuple[str, ...]:
-    """The names in an option. None if it describes an approach."""
+    """The package or product names in an option. Empty if it describes an approach."""
     text = one_line(option.replace("`", ""), _LONGEST)
     rest = _LEAD.sub("", text, 1)
     phrase = _PURPOSE.split(rest, 1)[0]
@@ -61,13 +61,13 @@ def _opens_with_choosing(text: str) -> bool:
 
 
 def _affirmed(text: str) -> str:
-    """What `text` is for, without what it is against."""
+    """The part of `text` that says what is chosen, up to a word such as "instead of"."""
     return _CONTRAST.split(_LEAD.sub("", one_line(text, _LONGEST), 1), 1)[0]
 
 
 @lru_cache(4096)
 def chosen_names(record: Record) -> tuple[str, ...]:
-    """What a record chose. A sentence must say so, with a verb such as "use"."""
+    """The names that a record chose. A sentence counts only if it has a verb such as "use"."""
     for text in (record.choice, record.title):
         verb = "use " if _opens_with_choosing(text) else ""
         is_choice = verb or (text == record.choice and record.kind == DECISION)

@@ -42,13 +42,20 @@ def rulings_on(index: Index, plan: str) -> tuple[list[Ruling], list[Ruling]]:
 
 
 def _is_the_library(name: str, ruling: Ruling, subject: set[str]) -> bool:
-    """Unlike "with click", "with requests" is English too, so the plan must fit its purpose."""
+    """Whether "with NAME" means the library.
+
+    Unlike "with click", "with requests" is also plain English, so the plan must then fit the
+    library's purpose.
+    """
     purpose = PURPOSES.get(name.lower())
     return purpose is None or bool(subject & (terms_of(purpose) | _subject(ruling)))
 
 
 def _describes(ruling: Ruling, sentence: str, terms: set[str]) -> bool:
-    """For an option that is an approach: nearly all its words, and more than of the choice."""
+    """Whether the sentence proposes an option that is an approach.
+
+    It must hold nearly all of the option's words, and fit it better than it fits what was chosen.
+    """
     if any(" " not in name for name in ruling.closed_option.names):
         return False
     option = terms_of(ruling.closed_option.option)

@@ -50,7 +50,7 @@ class Version(NamedTuple):
 
     text: str
     imports: Callable[[], Iterable[Import]]
-    """Those that do not lead into the repository."""
+    """Gives the file's imports that do not lead into the repository."""
 
 
 class Reopening(NamedTuple):
@@ -137,7 +137,7 @@ def _uses(path: str, version: Version) -> list[_Use]:
 
 
 def _naming_of(path: str) -> str:
-    """By whose rules the packages in a manifest or a source file are named."""
+    """The ecosystem whose rules name the packages in this manifest or source file."""
     if manifest := ecosystem_of(path):
         return _ECOSYSTEMS.get(manifest.families[0], OTHER)
     language = language_of(path)
@@ -155,7 +155,10 @@ def _line_of(name: str, text: str) -> int:
 
 
 def _is_standard(path: str, use: _Use) -> bool:
-    """An ADR that turned down "JSON" for one file format has not banned `import json`."""
+    """Whether the use is of the standard library.
+
+    An ADR that turned down "JSON" for one file format has not banned `import json`.
+    """
     top = use.name.partition(".")[0]
     return top in ("java", "javax") or (
         _naming_of(path) == PYTHON and top in sys.stdlib_module_names

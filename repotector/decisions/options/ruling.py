@@ -34,6 +34,6 @@ class Ruling(NamedTuple):
         return " ".join(parts)
 
     def scope_note(self) -> str:
-        """Where it holds, if that is not everywhere."""
+        """A sentence on where the ruling holds. Empty if it holds everywhere."""
         where = some(self.record.scope or [self.record.base])
         return f" It holds in {one_line(where)}." if where else ""

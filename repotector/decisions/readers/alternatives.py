@@ -40,13 +40,16 @@ class _Listed(NamedTuple):
     name: str
     text: str
     labels: set[str]
-    """The number or letter that it is given, or else those of its place."""
+    """The number or letter that the option is given, or else those of its place in the list."""
     question: int
-    """Each list under a lead-in of its own answers another question."""
+    """The number of its list. Each list with a lead-in of its own answers a different question."""
 
 
 def rejected_options(document: Document, choice: str) -> list[Option]:
-    """What was considered and not chosen. None of it if we cannot tell which was chosen."""
+    """The options that were considered and not chosen.
+
+    If it is unclear which was chosen, only those listed as rejected are given.
+    """
     appraised = document.under(document.section("pros and cons.*"))[:_MOST_OPTIONS]
     details = {_unnumbered(each.title): each.whole for each in appraised}
     considered = _listed(document, document.section(_CONSIDERED))
@@ -68,7 +71,7 @@ def rejected_options(document: Document, choice: str) -> list[Option]:
 
 
 def spelled_out(document: Document, choice: str) -> str:
-    """What "Option 2" stands for."""
+    """The choice in words, where it is given by a label such as "Option 2"."""
     if not re.fullmatch(_LABELS_CHOSEN, choice):
         return choice
     considered = _listed(document, document.section(_CONSIDERED))
@@ -115,7 +118,10 @@ def _unnumbered(option: str) -> str:
 
 
 def _matching(choice: str, listed: list[_Listed]) -> set[int]:
-    """People reword the option when they choose it, name it by number, or choose several."""
+    """The numbers of the listed options that `choice` means.
+
+    People reword an option when they choose it, name it by number, or choose several.
+    """
     named, options = _unnumbered(choice), [each.name for each in listed]
     likeness = [_likeness(named, option) for option in options]
     best = max(likeness, default=0)

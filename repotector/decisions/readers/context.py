@@ -14,7 +14,7 @@ from repotector.decisions.record import Record
 
 
 def read_context(path: str, base: str, document: Document) -> list[Record]:
-    """Each constraint and each dated observation is a convention that informs."""
+    """A convention for each constraint and each dated observation. They only inform."""
     observed = document.text("evolved context")
     statements = [
         *filter(None, [document.text("intent")]),

@@ -23,7 +23,10 @@ _SPELLINGS = (
 
 
 def iso_date(written: str) -> str:
-    """The first date in `written` as YYYY-MM-DD. Without exactly one reading, it stays as it is."""
+    """The first date in `written` as YYYY-MM-DD.
+
+    Text that is ambiguous or no date stays as it is.
+    """
     text = one_line(written, 60)
     readings: dict[int, set[str]] = {}
     for spelling in _SPELLINGS:

@@ -1,4 +1,7 @@
-"""Reads values that people typed. A bad one is reported and costs only itself."""
+"""Reads the values that people typed in a record.
+
+A bad one is reported, and the rest still count.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,10 @@ _MISSPELT_LIKENESS = 0.8
 
 
 class Fields:
-    """`On-Read`, `on read` and `on_read` are one key."""
+    """The fields of one record, with their problems.
+
+    `On-Read`, `on read` and `on_read` are one key.
+    """
 
     def __init__(self, path: str, base: str, values: Mapping[str, Any]) -> None:
         self.problems: list[Problem] = []
@@ -52,7 +58,7 @@ class Fields:
         return ", ".join(self.texts(*keys))
 
     def names(self, *keys: str) -> tuple[str, ...]:
-        """The same, where commas may stand in for a list."""
+        """Like `texts`, but a single text with commas counts as a list."""
         names: list[str] = []
         for key in keys:
             is_list = any(isinstance(value, list) for value in self._values.get(key, ()))
@@ -61,7 +67,10 @@ class Fields:
         return tuple(filter(None, (_unquoted(name.strip()) for name in names)))
 
     def choice(self, key: str, allowed: Sequence[str], default: str, if_bad: str = "") -> str:
-        """Emoji, a date or a remark may stand beside it."""
+        """The one of `allowed` that the key holds.
+
+        Emoji, a date or a remark may stand beside it.
+        """
         value = self.text(key).lower()
         words = re.findall(r"[a-z]+(?:-[a-z]+)*", re.sub(r":\w+:", "", value))
         if words and set(words).intersection(allowed) == {words[0]}:
@@ -97,7 +106,10 @@ class Fields:
         return tuple(options)
 
     def evidence(self, fallback: str) -> tuple[Evidence, ...]:
-        """A quote that names no file is from `fallback`."""
+        """The quotes under `evidence`, with their files.
+
+        One that names no file is from `fallback`.
+        """
         evidence = []
         for item in self._items(["evidence"]):
             entry = self._entry(item, "quote")
@@ -114,7 +126,10 @@ class Fields:
         return entry
 
     def report_misspelt_keys(self) -> None:
-        """Call this last. A key that is like none of ours belongs to another tool."""
+        """Report the unread keys that resemble one of ours.
+
+        Call this last. Any other key is taken to belong to another tool.
+        """
         for key in sorted(self._values.keys() - self._asked):
             if meant := nearest_word(key, self._asked, _MISSPELT_LIKENESS):
                 self.report(f'unknown key "{key}"; did you mean "{meant}"?')
@@ -125,13 +140,14 @@ def _key(written: str) -> str:
 
 
 def _unquoted(text: str) -> str:
-    """YAML knows nothing of the curly quotes that an editor puts in."""
+    """The text without the curly quotes that an editor may have put around it, which YAML keeps."""
     found = re.fullmatch(_CURLY_QUOTED, text)
     return found[1] if found else text
 
 
 def _spelled_out(rejected: Any) -> list[Any]:
-    """`requests: no async` is short for an option with its why."""
+    """The entries of `rejected`, with the short form `requests: no async` as an option and a
+    why."""
     if isinstance(rejected, dict) and _OPTION_KEYS.isdisjoint(map(_key, rejected)):
         return [{"option": option, "why": why} for option, why in rejected.items()]
     return [rejected]

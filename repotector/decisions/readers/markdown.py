@@ -33,21 +33,21 @@ class Section(NamedTuple):
     level: int
     title: str
     name: str
-    """The words of the title in lower case, without emoji and numbering."""
+    """The title in lower case, without emoji and numbering."""
     text: str
-    """Down to the next heading of any level."""
+    """The text down to the next heading of any level."""
     whole: str
-    """With its subsections."""
+    """The text with all its subsections."""
 
 
 class Document(NamedTuple):
     fields: dict[str, Any]
     """The front matter."""
     sections: list[Section]
-    """The first, of level 0, is what stands above any heading."""
+    """The sections in order. The first, of level 0, holds what stands above any heading."""
 
     def section(self, pattern: str) -> Section | None:
-        """The first below the title whose whole name matches."""
+        """The first section below the title whose whole name matches `pattern`."""
         matching = (each for each in self.sections if re.fullmatch(pattern, each.name))
         return min(matching, key=lambda each: (each.level == 1, each.level), default=None)
 
@@ -118,7 +118,7 @@ def _headings(body: str, lines: list[str]) -> list[_Heading]:
 
 
 def _improvised_headings(tokens: list[Token], lines: list[str]) -> Iterator[_Heading]:
-    """Lines in bold, and `##Status` without its space."""
+    """The lines that people use as headings: bold lines, and `##Status` without its space."""
     spans = (token.map for token in tokens if token.type == "paragraph_open" and token.map)
     for number in (number for start, end in spans for number in range(start, end)):
         line = lines[number].rstrip()
@@ -159,12 +159,12 @@ def without_comments(text: str) -> str:
 
 
 def as_paragraph(text: str) -> str:
-    """One line that cannot open a section, a code block or a comment."""
+    """The text as one line, escaped so that it cannot open a section, a code block or a comment."""
     return re.sub(_OPENERS, r"\\", " ".join(text.split()))
 
 
 def from_paragraph(text: str) -> str:
-    """What `as_paragraph` was given."""
+    """The text with the escapes of `as_paragraph` undone."""
     return re.sub(rf"(?:{_OPENERS})\\", "", text)
 
 

@@ -92,7 +92,10 @@ def read_okf(path: str, place: Place, document: Document) -> tuple[list[Record],
 
 
 def _status(subfolder: str, written: str) -> str:
-    """The folder decides. A key can end a record, but never confirm one."""
+    """The record's status, which its folder decides.
+
+    A key can end a record, but never confirm one.
+    """
     if subfolder == REJECTED_FOLDER or (subfolder == CANDIDATE_FOLDER and written in _ENDED):
         return model.REJECTED
     return (

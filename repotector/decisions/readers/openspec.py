@@ -12,7 +12,10 @@ from repotector.decisions.record import Record
 
 
 def read_openspec(path: str, base: str, document: Document) -> list[Record]:
-    """A spec or an archived change is confirmed, and a change under way is not."""
+    """The record in an openspec file.
+
+    A spec or an archived change is confirmed, and a change under way is a candidate.
+    """
     area, _, name = folder_of(path).removeprefix(join(base, "openspec/")).partition("/")
     is_spec = path.lower().endswith("/spec.md")
     # A change holds copies of the specs that it would alter.

@@ -1,4 +1,7 @@
-"""From a file's bytes to its records. A file that cannot be read is a problem, never an error."""
+"""Turns a file's bytes into records.
+
+A file that cannot be read gives a Problem, and never raises.
+"""
 
 from __future__ import annotations
 
@@ -67,13 +70,16 @@ def read_records(path: str, place: Place, data: bytes) -> tuple[list[Record], li
 
 
 def _lost_its_options(record: Record, text: str) -> bool:
-    """As when the key is misspelt, or stands in front matter that is not marked as such."""
+    """Whether the text has a `rejected` key that was not read.
+
+    It may be misspelt, or stand in front matter that is not marked as such.
+    """
     is_meant = re.search(r"(?im)^[ \t]*+rej\w++[ \t]*+[:=]", text) is not None
     return is_meant and record.is_live and not record.rejected
 
 
 def _words(data: bytes) -> str:
-    """What is left to tell which options an unreadable record may close."""
+    """The words of an unreadable record, which hint at the options that it may close."""
     if len(data) > _MOST_KEPT_AS_WORDS or data.startswith(_LFS_POINTER):
         return ANY_WORDS
     return " ".join(words_of(redact(without_utf16_bytes(decode(data)))))
@@ -97,7 +103,11 @@ def _read(path: str, place: Place, text: str) -> tuple[list[Record], list[Proble
 
 
 def _versioned(record: Record) -> Record:
-    """Promotion makes a new version: an agent that saw a mere candidate has no receipt for it."""
+    """The record with its version set and its secrets redacted.
+
+    Promotion changes the version, so an agent that saw only the candidate is shown the record
+    again.
+    """
     content = ascii(record)
     return record._replace(
         version=hashlib.sha256(content.encode()).hexdigest()[:12],

@@ -22,7 +22,10 @@ _CONFIRMED = (
 
 
 def status_of(written: str) -> str:
-    """One of our statuses. None written counts as accepted, and an unknown one as proposed."""
+    """Our status for a written one.
+
+    A missing status counts as accepted, and an unknown one as proposed.
+    """
     text = plain(_without_titles(without_struck_out(written))).lower()
     steps = [words for step in re.split("\n|->|\u2192", text) if (words := _words(step))]
     clauses = map(_words, re.split(r"[\n,;.(:|\u2192]|->| - ", text))
@@ -44,7 +47,10 @@ def without_struck_out(written: str) -> str:
 
 
 def _without_titles(text: str) -> str:
-    """The title of a linked record may hold any word. A link of one word is the status itself."""
+    """The text without links whose titles could hold any word.
+
+    A link of one word stays, since it is the status itself.
+    """
     return re.sub(r"\[[^\[\] ]*+ [^\[\]]*+\]\([^()]*+\)", "", text)
 
 
