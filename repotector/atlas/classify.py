@@ -118,7 +118,7 @@ def _rules_in(tree: SourceTree, folder: str) -> list[tuple[str, str, bool]]:
     for line in (tree.text(join(folder, ".gitattributes")) or "").splitlines():
         for unset, kind, value in re.findall(r"\s(-?)linguist-(generated|vendored)(=\w+)?", line):
             try:
-                regexes = compile_glob(line.split()[0])
+                regexes = compile_glob(line.split()[0], as_git_reads_it=True)
             except ValueError:
                 continue
             rules += [(regex, kind, not unset and value != "=false") for regex, _ in regexes]

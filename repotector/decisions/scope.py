@@ -1,7 +1,7 @@
 """A record's scope: files, folders and globs.
 
-A plain path starts at the record's base, as in Metatron. Square brackets are never a character
-class, because web frameworks put them in file names.
+A plain path starts at the record's base, as in Metatron. Globs mean what they do in the intent,
+and a scope also covers the name that its brackets spell out.
 """
 
 from __future__ import annotations
@@ -17,7 +17,13 @@ _EVERYWHERE = ("", ".", "global")
 
 
 def is_glob(pattern: str) -> bool:
-    return "*" in pattern or "?" in pattern or pattern[:1] == "!" or _has_braces(pattern)
+    has_wildcard = "*" in pattern or "?" in pattern
+    return has_wildcard or pattern[:1] == "!" or _has_braces(pattern) or _has_range(pattern)
+
+
+def _has_range(pattern: str) -> bool:
+    """Whether it has a set such as `[0-9]`. Other brackets alone leave a path a plain one."""
+    return "[" in pattern and bool(re.search(r"\[(?:[!^]|(?:\w-\w)+\])", pattern))
 
 
 def _has_braces(pattern: str) -> bool:
@@ -53,22 +59,33 @@ def scope_rules(scope: Sequence[str]) -> tuple[Rule, ...]:
         path = pattern.removeprefix("!")
         if is_glob(path):
             rules += compile_glob(pattern.replace("[", r"\[").replace("]", r"\]"))
+            rules += _with_sets(pattern) if "[" in pattern else ()
         else:
             rules.append((f"^{re.escape(path)}(?:/|\\Z)", path == pattern))
     return tuple(rules)
 
 
+def _with_sets(pattern: str) -> list[Rule]:
+    try:
+        return compile_glob(pattern)
+    except ValueError:
+        return []  # Brackets that are no valid set can only be part of a name.
+
+
 def required_texts(scope: Sequence[str]) -> tuple[str, ...]:
     """Any path in `scope` holds one of these, which is far cheaper to test than a regex."""
     plain = (each for pattern in scope if pattern[0] != "!" for each in expand_braces(pattern))
-    return tuple(max(re.split(r"/?[*?]+/?", each), key=len) for each in plain)
+    return tuple(max(re.split(r"/?[*?]+/?|\[.*\]", each), key=len) for each in plain)
 
 
 def stem_of(pattern: str) -> str:
     """The deepest file or folder that holds all that `pattern` matches."""
     if not is_glob(pattern):
         return pattern
-    return re.split(r"[*?{!]", pattern)[0].rpartition("/")[0]
+    from repotector.intent.glob_syntax import bracket_readings
+
+    plain = re.split(r"[*?{!]|(?<!\\)\[", bracket_readings(pattern)[-1])[0]
+    return plain.replace("\\[", "[").rpartition("/")[0]
 
 
 def stems(record: Record) -> list[str]:

@@ -1,4 +1,4 @@
-"""Path globs with gitignore meaning, as regexes that can be stored and used without pathspec."""
+"""Globs with the meaning of gitignore, as regexes that can be stored."""
 
 from __future__ import annotations
 
@@ -12,41 +12,46 @@ LONGEST, _MOST_ALTERNATIVES, _MOST_DOUBLE_STARS = 1000, 256, 4
 _BRACES = r"(?<!\\)\{([^{},]*,[^{}]*)\}"
 
 
-def compile_glob(glob: str) -> list[Rule]:
-    """Raises ValueError for a malformed glob. `{a,b}` and a leading `./` work as expected."""
+def compile_glob(glob: str, *, as_git_reads_it: bool = False) -> list[Rule]:
+    """The rules that match `glob`. Raises ValueError for a malformed one.
+
+    `{a,b}` and a leading `./` work as expected. `[id]` is a name, unless the glob is from one of
+    git's own files.
+    """
     from unicodedata import normalize
 
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+    from repotector.intent.glob_syntax import bracket_readings
 
     # Nobody escapes a letter or `**`, so these backslashes are Windows' separators.
     if re.search(r"\\(\w|\*[*.])", glob):
         glob = glob.replace("\\", "/")
-    rules = []
     # Git spells an accent as one character, and a name copied on macOS may spell it as two.
     spellings = dict.fromkeys((glob.lstrip(" "), normalize("NFC", glob).lstrip(" ")))
-    for plain in (each for spelling in spellings for each in expand_braces(spelling)):
-        regex, includes = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", plain))
-        if regex is None or includes is None:
-            raise ValueError(f"{glob!r} is not a glob that can match a path")
-        regex = f"(?s){_without_backtracking(regex)}"
-        if "[" in plain:
-            try:
-                re.compile(regex)
-            except re.error:
-                raise ValueError(f"{glob!r} has a malformed set of characters") from None
-        rules.append((regex, includes))
-    return rules
+    plain = [each for spelling in spellings for each in expand_braces(spelling)]
+    if not as_git_reads_it:
+        plain = [reading for each in plain for reading in bracket_readings(each)]
+    return [_rule(each, glob) for each in plain]
 
 
-def _without_backtracking(regex: str) -> str:
-    """What stands between two stars of a name is taken at its first place, and never given back.
+def _rule(line: str, written: str) -> Rule:
+    """What one line of a gitignore file matches: a file, or all that is in a folder."""
+    from repotector.intent.glob_syntax import ANY_FOLDERS, ANY_TEXT, is_well_formed, to_regex
 
-    Otherwise each further star in `*a*a*a*b` would multiply the time by the name's length.
-    """
-    star = r"\[\^/\]\*"
-    character = rf"(?!{star})(?:\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|[^\\\[(/$])"
-    between = f"(?s){star}((?:{character})*+)(?={star})|{character}"
-    return re.sub(between, lambda m: m[0] if m[1] is None else f"(?>[^/]*?{m[1]})", regex)
+    line = line if line.endswith("\\ ") else line.rstrip()
+    pattern = re.sub(r"^\./", "/", line.removeprefix("!"))
+    if not pattern.strip("/") or line.startswith("#"):
+        raise ValueError(f"{written!r} is not a glob that can match a path")
+    if not is_well_formed(pattern):
+        raise ValueError(f"{written!r} has a malformed set of characters, or a stray backslash")
+    names = pattern.removeprefix("/").removesuffix("/").split("/")
+    is_folder = pattern.endswith("/")
+    if names[-1] == ANY_FOLDERS:
+        is_folder = is_folder and set(names) == {ANY_FOLDERS}
+        names[-1] = ANY_TEXT
+    if "/" not in pattern.removesuffix("/"):
+        names.insert(0, ANY_FOLDERS)
+    end = "/" if is_folder else r"(?:/|\Z)"
+    return f"^{to_regex('/'.join(names))}{end}", not line.startswith("!")
 
 
 def expand_braces(glob: str) -> list[str]:

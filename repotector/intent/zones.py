@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from repotector.base.hints import Any, NamedTuple
+from repotector.intent.glob_syntax import bracket_readings, escape, plain_start, to_regex
 from repotector.intent.globs import LONGEST, expand_braces, fold_name
-from repotector.intent.overlap import escape, overlap, plain_start, to_regex
 
 
 class Zone(NamedTuple):
@@ -29,7 +29,7 @@ class Zone(NamedTuple):
         elif name.startswith("!"):
             raise ValueError("a zone cannot leave paths out")
         else:
-            readings = [each for plain in expand_braces(name) for each in _readings(plain, root)]
+            readings = [each for plain in expand_braces(name) for each in bracket_readings(plain)]
         globs = (glob for reading in readings for glob in _exact_globs(reading, root))
         ignores_case = os.path.lexists(os.path.join(root, ".GIT"))
         return cls._of(name, tuple(dict.fromkeys(globs)))._replace(ignores_case=ignores_case)
@@ -56,10 +56,24 @@ class Zone(NamedTuple):
         return tuple(map(plain_start, self.globs))
 
     def overlaps(self, other: Zone) -> bool:
-        ours, theirs = self.globs, other.globs
-        if self.ignores_case or other.ignores_case:
-            ours, theirs = tuple(map(fold_name, ours)), tuple(map(fold_name, theirs))
-        return any(overlap(one, another) for one in ours for another in theirs)
+        return bool(meeting([self], [other]))
+
+
+def meeting(zones: Sequence[Zone], others: Sequence[Zone]) -> set[Zone]:
+    """Those of `zones` that overlap any of `others`. Case counts unless either ignores it."""
+    # Hooks only ask whether a zone covers a file, and do without the import.
+    from repotector.intent.overlap import overlapping
+
+    found: set[Zone] = set()
+    for we_ignore_case in (False, True):
+        ours = [zone for zone in zones if zone.ignores_case == we_ignore_case]
+        for they_do in (False, True):
+            spell = fold_name if we_ignore_case or they_do else str
+            theirs = {spell(g) for z in others if z.ignores_case == they_do for g in z.globs}
+            if ours and theirs:
+                shared = overlapping({spell(g) for zone in ours for g in zone.globs}, theirs)
+                found.update(z for z in ours if not shared.isdisjoint(map(spell, z.globs)))
+    return found
 
 
 def inside(zones: Sequence[Zone], paths: Iterable[str]) -> list[str]:
@@ -80,16 +94,6 @@ def _matching(zones: Sequence[Zone], paths: Sequence[str]) -> set[str]:
         for path in paths
         if path.startswith(starts) and re.fullmatch(zone.regex, path)
     }
-
-
-def _readings(glob: str, root: str) -> list[str]:
-    """Brackets are a set of characters, but web frameworks also put them in names: `[id].tsx`."""
-    parameter = re.search(r"(?<!\\)\[+(\.\.\.)?[A-Za-z_][\w=]+(-\w\w+)*\][^/]*", glob)
-    if parameter is None:
-        return [glob]
-    literal = re.sub(r"(?<!\\)\[", r"\\[", glob)
-    exists = os.path.lexists(os.path.join(root, glob[: parameter.end()]))
-    return [literal] if exists else [literal, glob]
 
 
 def _exact_globs(glob: str, root: str) -> list[str]:

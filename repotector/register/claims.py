@@ -173,37 +173,12 @@ class Claims:
 
 
 def clashing(claims: Iterable[Claim], zones: Sequence[Zone]) -> list[Claim]:
-    """Those of `claims` that overlap any of `zones`.
+    """Those of `claims` that overlap any of `zones`."""
+    from repotector.intent.zones import meeting
 
-    Writers wait for this, so a claim is compared only with zones that start the way it does.
-    """
-    from bisect import bisect_left
-
-    by_start: dict[str, list[Zone]] = {}
-    for zone in zones:
-        by_start.setdefault(_rough_start(zone), []).append(zone)
-    starts = sorted(by_start)
-
-    def near(start: str) -> list[Zone]:
-        shorter = [start[:length] for length in range(len(start))]
-        longer = starts[bisect_left(starts, start) : bisect_left(starts, f"{start}\x80")]
-        return [zone for each in shorter + longer for zone in by_start.get(each, ())]
-
-    def clashes(claim: Claim) -> bool:
-        return any(map(claim.zone.overlaps, near(_rough_start(claim.zone))))
-
-    return list(filter(clashes, claims))
-
-
-def _rough_start(zone: Zone) -> str:
-    """The prefix that all the zone's paths share, in lower case, up to the first non-ASCII
-    letter."""
-    start = ""
-    for letter, *others in zip(*zone.starts, strict=False):
-        if not letter.isascii() or any(each != letter for each in others):
-            break
-        start += letter
-    return start.lower()
+    claims = list(claims)
+    met = meeting([claim.zone for claim in claims], zones)
+    return [claim for claim in claims if claim.zone in met]
 
 
 def _may_cover(stored_zone: str, path: str) -> bool:
@@ -211,7 +186,7 @@ def _may_cover(stored_zone: str, path: str) -> bool:
 
     This saves a hook from parsing every zone.
     """
-    from repotector.intent.overlap import plain_start
+    from repotector.intent.glob_syntax import plain_start
 
     name = str(stored_zone)[2:].partition('"')[0]
     plain = plain_start(name).partition("{")[0]

@@ -12,8 +12,9 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from repotector.base.errors import RepotectorError
 from repotector.base.packing import pack
+from repotector.intent.glob_syntax import to_regex
 from repotector.intent.globs import Globs
-from repotector.intent.overlap import overlap, to_regex
+from repotector.intent.overlap import overlap
 from repotector.intent.validation import json_schema, validate
 
 seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
@@ -25,7 +26,7 @@ def joined(pieces, most, separator=""):
 
 NAMES = ["".join(each) for size in (1, 2, 3, 4) for each in itertools.product("ab", repeat=size)]
 PATHS = [*NAMES, *(f"{folder}/{name}" for folder in ("a", "ba", "a/b") for name in NAMES)]
-NAME_GLOBS = joined(st.sampled_from(["a", "b", "*", "*", "?", "[ab]", "[b-c]"]), 6)
+NAME_GLOBS = joined(st.sampled_from(["a", "b", "*", "*", "?", "[a-b]", "[b-c]"]), 6)
 NOISE = joined(st.sampled_from([*"ab/*?[]!^-{},\\. #\n(\0", "**", "é", "\ud800"]), 8)
 
 SCHEMA = json_schema()

@@ -5,7 +5,8 @@ from itertools import product
 
 import pytest
 
-from repotector.intent.overlap import overlap, to_regex
+from repotector.intent.glob_syntax import to_regex
+from repotector.intent.overlap import overlap, overlapping
 from repotector.intent.zones import Zone
 
 
@@ -91,3 +92,6 @@ def test_overlap_agrees_with_trying_every_path(draw, paths):
     verdicts = {(one, other): overlap(one, other) for one, other in product(globs, globs)}
     assert verdicts == {(a, b): bool(matched[a] & matched[b]) for a, b in verdicts}
     assert set(verdicts.values()) == {True, False}
+    for _ in range(60):
+        ours, theirs = rng.sample(globs, 12), rng.sample(globs, 2)
+        assert overlapping(ours, theirs) == {a for a in ours for b in theirs if verdicts[a, b]}
