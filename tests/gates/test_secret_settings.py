@@ -39,6 +39,8 @@ let k = env::var("NAME").unwrap_or_else(|_| "VALUE".into());
 System.getenv().getOrDefault("NAME", "VALUE")
 val k = System.getenv("NAME") ?: "VALUE"
 k=${NAME:-VALUE}
+k=${NAME-VALUE}
+NAME,VALUE
 : "${NAME:=VALUE}"
 @Value("${NAME:VALUE}")
 NAME ?= VALUE
@@ -200,3 +202,9 @@ def test_a_stream_finds_what_the_whole_file_does_wherever_its_blocks_end(encodin
     assert lines_of_leaks(whole) == [*range(2, 301, 2), 301]
     for size in (100_003, 3040 * 100 - 20):
         assert scan_stream(data[at : at + size] for at in range(0, len(data), size)) == whole
+
+
+def test_a_key_is_found_under_the_heading_of_its_column():
+    row = draw("\r\nshop,<b40>\r\n")
+    assert blocking("User name,Secret access key" + row) == ["aws-secret-key"]
+    assert blocking("Secret access key,Checksum" + row) == []

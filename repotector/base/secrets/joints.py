@@ -31,7 +31,7 @@ _ESCAPES = (
 # A closing tag, a comment at a line's end, a description, or the heading of a block of text.
 _ASIDE = (
     rb"</\w+>|(?<=\s)(?:#|//) [^\n]*(?=\n)|(?:description|help)\s*[=:]\s*\"[^\"\n]*\""
-    rb"|(?<=[<>|])-(?=\s)|(?<=:)-\Z|\[(?:None|\d*)\]|/\*[^*]*\*/|(?<=: )&\w+"
+    rb"|(?<=[<>|])-(?=\s)|-(?=>)|(?<=:)-\Z|\[(?:None|\d*)\]|/\*[^*]*\*/|(?<=: )&\w+"
 )
 _WORD = rb"(\w(?:[\w.-]*\w)?)"
 _JOINING_WORD = (
@@ -52,6 +52,8 @@ _LONG_JOINTS = (
     rb"\s*+(?:,|\|\||\?\?|or)\s*+(?:default=)?[\"'`]\Z",
 )
 _LONG_JOINT_WORDS = (b"value", b"default", b"env")
+# A shell's `${NAME-default}`, and a row of a table that starts with the name.
+_BARE_JOINT = rb"\$\{(\w+)-\Z|(?:\A|\n)(\w[\w .-]*)[,;]\Z"
 _NAME_AFTER = rb"(?i)[\"']?,?\s*[\"']?(?:name|key)[\"']?\s*[:=]\s*[\"']?([\w.-]+)"
 _FIRST_FIELD = rb"(?i)(?:(?<!\w)- |\{|<\w+ )\s*[\"']?value[\"']?\s*[:=]\s*[\"']?\Z"
 
@@ -81,10 +83,24 @@ def names_of(data: bytes, start: int, end: int) -> Iterator[Name]:
         yield Name(_letters(after[1]), PAIRED)
         return
     yield from _nearest_names(before)
+    if before.endswith((b"-", b",", b";")) and (bare := re.search(_BARE_JOINT, before)):
+        yield Name(_letters(bare[1] or bare[2]), PAIRED)
+    if heading := _heading_above(data, start):
+        yield Name(_letters(heading), PAIRED)
     lowered = before.lower()
     for pattern in _LONG_JOINTS if any(word in lowered for word in _LONG_JOINT_WORDS) else ():
         if joined := re.search(pattern, before):
             yield Name(_letters(joined[1]), PAIRED)
+
+
+def _heading_above(data: bytes, start: int) -> bytes:
+    """The value's column heading, if it is in the first row of a CSV file such as AWS gives."""
+    lines = data[:start].split(b"\n") if start <= _REACH else []
+    if len(lines) != 2 or b"," not in lines[0]:
+        return b""
+    headings, column = lines[0].split(b","), lines[1].count(b",")
+    is_whole_cell = not lines[1].rpartition(b",")[2].strip(b'"')
+    return headings[column].strip(b'"\r') if is_whole_cell and column < len(headings) else b""
 
 
 def _nearest_names(before: bytes) -> Iterator[Name]:

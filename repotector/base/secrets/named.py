@@ -18,7 +18,8 @@ _NAME = (
     rb"|(?:api|secret|private|access|signing|encryption|master)[_-]?key)(?:_base)?\Z"
 )
 _QUOTE = rb"\\?[\"']"
-_OPERATOR = rb"(?:%s)?\]?[ \t]*(?::[\w \t\[\]|.&?]{1,40}=|:=|=>|[:=])[ \t]*" % _QUOTE
+_TYPED = rb"(?::[\w \t\[\]|.&?']{1,40}|(?<= )string *)="
+_OPERATOR = rb"(?:%s)?\]?[ \t]*(?:%s|:=|=>|[:=])[ \t]*" % (_QUOTE, _TYPED)
 # A default, a wrapped line, or the other half of a `name`/`value` pair.
 _WIDER_JOINT = (
     rb"(?:%(quote)s)?[\])]?\s*(?:\?\?|\|\||or\b)\s*"
@@ -27,7 +28,7 @@ _WIDER_JOINT = (
 )
 _PAIR = rb"(?:%(q)s)?,?\s+(?:%(q)s)?(?:value|default)(?:%(q)s)?[ \t]*[:=][ \t]*" % {b"q": _QUOTE}
 _JOINT = _WIDER_JOINT % {b"quote": _QUOTE, b"operator": _OPERATOR, b"pair": _PAIR}
-_QUOTED = rb"""(\\"[^"\n]+\\"|"(?:[^"\\\n]|\\.)+"|'[^'\n]+'|`[^`\s$]+`(?=[,;)]))"""
+_QUOTED = rb"""(\\"[^"\n]+\\"|"(?:[^"\\\n]|\\.)+"|'[^'\n]+'|`[^`\s$]+`(?=[,;)\r\n\0]|\Z))"""
 _UNREDACTED = rb"(?![\\\"']*\[redacted)"
 
 _ANYWHERE = rb"(?:%s)%s%s" % (_JOINT, _UNREDACTED, _QUOTED)

@@ -81,8 +81,10 @@ def _is_encoded(text: bytes) -> bool:
 
 def _by_name(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
     for start, end in runs:
-        # The hyphen of `${NAME:-default}` is no part of the value.
+        # The hyphen of `${NAME:-default}` or `${NAME-default}` is no part of the value.
         start += data.endswith(b":-", 0, start + 1)
+        if data.endswith(b"${", 0, start):
+            start = data.find(b"-", start, end) + 1 or start
         if not may_be_named(data, start, end):
             continue
         shape = _QUOTED_VALUE if data.endswith((b'"', b"'"), 0, start) else _BARE_VALUE
