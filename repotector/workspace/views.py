@@ -41,7 +41,8 @@ def _write(workspace: Workspace, path: str, content: str) -> str | None:
     root = workspace.repo.root
     if not workspace.is_set_up or os.path.islink(os.path.join(root, path)):
         return None
-    content = redact(content) if path.endswith(".md") else redact_json(content)
+    if path != f"{OWN_FOLDER}/atlas.json":  # `atlas_document` has redacted that one.
+        content = redact(content) if path.endswith(".md") else redact_json(content)
     try:
         # With it, what a killed writer leaves until the next one, so that it is never committed.
         exclude(workspace.repo.location, [f"/{path}", SCRATCH_GLOB])

@@ -58,18 +58,21 @@ def redact_json(document: str) -> str:
     strings = parts[1::2]
     literals = list(dict.fromkeys(strings))
     texts: list[str] = json.loads(f"[{','.join(literals)}]")
+    redacted = redactions_of(texts)
+    if not redacted:
+        return document
+    pairs = zip(literals, texts, strict=True)
+    changed = {literal: json.dumps(redacted[text]) for literal, text in pairs if text in redacted}
+    parts[1::2] = [changed.get(literal, literal) for literal in strings]
+    return "".join(parts)
+
+
+def redactions_of(texts: list[str]) -> dict[str, str]:
+    """Each of many short texts that holds a secret, with its redacted form."""
     redacted = redact(_BETWEEN_TEXTS.join(texts)).split(_BETWEEN_TEXTS)
     if len(redacted) != len(texts):
         redacted = list(map(redact, texts))
-    changed = {
-        literal: json.dumps(new)
-        for literal, old, new in zip(literals, texts, redacted, strict=True)
-        if new != old
-    }
-    if not changed:
-        return document
-    parts[1::2] = [changed.get(literal, literal) for literal in strings]
-    return "".join(parts)
+    return {old: new for old, new in zip(texts, redacted, strict=True) if new != old}
 
 
 def _may_hold_secret(data: bytes) -> bool:
