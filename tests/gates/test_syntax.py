@@ -106,3 +106,18 @@ def test_a_trial_merge_finds_what_two_sound_branches_break_together(repo):
     answer = repo.run("merge-check", status=1).stdout
     assert 'repeats the key "new"' in answer
     assert "is no longer valid TOML: a key or a table is repeated" in answer
+
+
+def test_only_the_edits_of_a_large_python_file_decide(repo):
+    rest = "".join(f"def f{number}():\n    return {number}\n\n" for number in range(250))
+    closure = "def outer():\n    x = 1\n    def inner():\n        nonlocal x\n"
+    edits = {
+        "closure.py": ("x = 1", "y = 1"),
+        "indent.py": ("    return 99\n", "return 99\n"),
+        "sound.py": ("return 99", "return 0"),
+        "stray.py": ("def f99", "break\ndef f99"),
+    }
+    repo.commit(dict.fromkeys(edits, rest + closure)).guard()
+    repo.write({path: (rest + closure).replace(*edit) for path, edit in edits.items()})
+    report = repo.json("gates", status=1)
+    assert paths(report, "regressions") == ["closure.py", "indent.py", "stray.py"]

@@ -20,10 +20,24 @@ from repotector.languages.validity.flaw import UNDECIDED, Flaw
 from repotector.languages.validity.scan import format_of, stored_flaws
 
 FLAWS = Scan("flaws", stored_flaws, if_missing=[tuple(Flaw(UNDECIDED))])
+# A shorter file compiles faster than it is compared, and many files are compiled on all cores.
+_MANY_LINES, _FEW_FILES = 600, 20
 
 
 def find(step: Step) -> Iterator[Finding]:
-    return _introduced(step.scene, step.changes, [parent.snapshot for parent in step.parents])
+    changed = set(step.changes) - _large_and_sound(step)
+    return _introduced(step.scene, changed, [parent.snapshot for parent in step.parents])
+
+
+def _large_and_sound(step: Step) -> set[str]:
+    """The large Python files whose edits alone show that they have no new flaw."""
+    files = step.scene.files(step.changes) if len(step.changes) <= _FEW_FILES else []
+    large = [file.path for file in files if file.language == "python" and file.lines > _MANY_LINES]
+    if not large:
+        return set()
+    from repotector.gates.unchanged_code import adds_no_flaw
+
+    return {path for path in large if adds_no_flaw(step.parents[0], step.scene.atlas, path)}
 
 
 def since(scene: Scene, earlier: Snapshot) -> Iterator[Finding]:
