@@ -64,3 +64,18 @@ def test_an_ignored_file_is_quiet_if_generated_and_warns_if_in_doubt(repo):
         [],
         ["shop/mine.py", "web/table.js"],
     )
+
+
+def test_an_ignored_workspace_package_is_found_by_its_bare_name(repo):
+    repo.commit({".gitignore": "lib/\n", "package.json": {"workspaces": ["packages/*"]}}).guard()
+    repo.write(
+        {
+            "packages/lib/package.json": {"name": "@shop/lib", "main": "main.js"},
+            "packages/lib/main.js": "export {};\n",
+            "packages/app/package.json": {"name": "app", "dependencies": {"@shop/lib": "*"}},
+            "packages/app/a.js": "import '@shop/lib';\n",
+            "packages/app/b.js": "import '@shop/lib/main.js';\n",
+            "packages/app/c.js": "import 'react';\n",
+        }
+    )
+    assert [path for _, path in blocked(repo)] == ["packages/app/a.js", "packages/app/b.js"]

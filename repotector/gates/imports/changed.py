@@ -82,7 +82,7 @@ def _dead_ends(atlas: Atlas, path: str) -> list[DeadEnd]:
         for each in resolution.unresolved
         if each.expected
     ]
-    libraries = tuple(f"{name}." for name, _ in resolution.external)
+    libraries = tuple(name + mark for name, _ in resolution.external for mark in "./")
     linked = {link.specifier for link in resolution.links}
     ends += (
         DeadEnd(path, found)

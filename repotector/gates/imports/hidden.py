@@ -44,7 +44,7 @@ def hidden_targets(atlas: Atlas, ends: list[DeadEnd]) -> Iterator[tuple[Finding,
         rule = rules.get(target)
         if rule is None or not _is_hand_written(atlas, end.path, target, target in present):
             continue
-        if not end.expected and _is_installed(atlas, end):
+        if not end.expected and family_of(end.path) != "javascript" and _is_installed(atlas, end):
             continue
         message = (
             f'imports "{end.found.specifier}", but git ignores {show_path(target)} '
@@ -75,6 +75,10 @@ def _is_installed(atlas: Atlas, end: DeadEnd) -> bool:
 def _on_disk(atlas: Atlas, end: DeadEnd) -> str:
     """The file that the import means in this worktree, if there is one."""
     root = atlas.repo.root
+    if not end.expected and family_of(end.path) == "javascript":
+        from repotector.gates.imports.hidden_packages import hidden_package_entry
+
+        return hidden_package_entry(atlas, end.path, end.found.specifier)
     paths = list(end.expected or _places_of_module(end))
     if end.path.endswith(".go") and end.expected:
         folder = folder_of(end.expected[0])  # Any file in the folder makes the package.

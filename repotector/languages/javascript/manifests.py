@@ -134,6 +134,12 @@ def _workspace(tree: SourceTree, root: str) -> tuple[list[str], str]:
     return globs, first_unreadable((own, lerna, rush, pnpm))
 
 
+def member_globs(tree: SourceTree, folder: str) -> list[str]:
+    """Where the workspaces around `folder` have their packages, from the repository's root."""
+    globs = ((root, glob) for root in ancestors(folder) for glob in tree.memo(_workspace, root)[0])
+    return [path for root, glob in globs if glob[:1] != "!" and (path := follow(root, glob))]
+
+
 def unreadable(tree: SourceTree, package: str) -> str:
     """The nearest manifest or workspace file that cannot be read."""
     return next(filter(None, (tree.memo(_workspace, each)[1] for each in ancestors(package))), "")
