@@ -41,6 +41,7 @@ val k = System.getenv("NAME") ?: "VALUE"
 k=${NAME:-VALUE}
 k=${NAME-VALUE}
 NAME,VALUE
+prod,NAME,VALUE
 : "${NAME:=VALUE}"
 @Value("${NAME:VALUE}")
 NAME ?= VALUE
@@ -205,6 +206,6 @@ def test_a_stream_finds_what_the_whole_file_does_wherever_its_blocks_end(encodin
 
 
 def test_a_key_is_found_under_the_heading_of_its_column():
-    row = draw("\r\nshop,<b40>\r\n")
+    row = draw("\r\nold,\r\nshop,<b40>\r\n")
     assert blocking("User name,Secret access key" + row) == ["aws-secret-key"]
     assert blocking("Secret access key,Checksum" + row) == []

@@ -52,8 +52,8 @@ _LONG_JOINTS = (
     rb"\s*+(?:,|\|\||\?\?|or)\s*+(?:default=)?[\"'`]\Z",
 )
 _LONG_JOINT_WORDS = (b"value", b"default", b"env")
-# A shell's `${NAME-default}`, and a row of a table that starts with the name.
-_BARE_JOINT = rb"\$\{(\w+)-\Z|(?:\A|\n)(\w[\w .-]*)[,;]\Z"
+# A shell's `${NAME-default}`, and a row of a table that has the name in the cell before.
+_BARE_JOINT = rb"\$\{(\w+)-\Z|(?:\A|[\n,;])(\w[\w .-]*)[,;]\Z"
 _NAME_AFTER = rb"(?i)[\"']?,?\s*[\"']?(?:name|key)[\"']?\s*[:=]\s*[\"']?([\w.-]+)"
 _FIRST_FIELD = rb"(?i)(?:(?<!\w)- |\{|<\w+ )\s*[\"']?value[\"']?\s*[:=]\s*[\"']?\Z"
 
@@ -94,13 +94,14 @@ def names_of(data: bytes, start: int, end: int) -> Iterator[Name]:
 
 
 def _heading_above(data: bytes, start: int) -> bytes:
-    """The value's column heading, if it is in the first row of a CSV file such as AWS gives."""
-    lines = data[:start].split(b"\n") if start <= _REACH else []
-    if len(lines) != 2 or b"," not in lines[0]:
+    """The heading of the value's column, if the text is a CSV file such as AWS hands out."""
+    _, is_below, cells = data[max(start - _REACH, 0) : start].rpartition(b"\n")
+    headings, column = data[:_REACH].partition(b"\n")[0].split(b","), cells.count(b",")
+    is_whole_cell = not cells.rpartition(b",")[2].strip(b'"')
+    if not (is_below and is_whole_cell and len(headings) > 1):
         return b""
-    headings, column = lines[0].split(b","), lines[1].count(b",")
-    is_whole_cell = not lines[1].rpartition(b",")[2].strip(b'"')
-    return headings[column].strip(b'"\r') if is_whole_cell and column < len(headings) else b""
+    rest = data[start : start + _REACH].partition(b"\n")[0]
+    return headings[column].strip(b'"\r') if column + rest.count(b",") == len(headings) - 1 else b""
 
 
 def _nearest_names(before: bytes) -> Iterator[Name]:
