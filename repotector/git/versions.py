@@ -1,4 +1,4 @@
-"""Every version of a file that a range of commits wrote."""
+"""What a range of commits wrote: every version of a file, and every message."""
 
 from __future__ import annotations
 
@@ -37,3 +37,10 @@ def versions_between(repo: Repository, base: str, tip: str) -> Iterator[Version]
             for mode, oid in zip(words[:sides], words[sides:-1], strict=True)
         )
         yield Version(commit, next(fields), oid, tuple(filter(None, earlier)))
+
+
+def messages_between(repo: Repository, base: str, tip: str) -> list[tuple[str, bytes]]:
+    """The id and the whole message of each of `tip`'s commits since `base`, oldest first."""
+    listing = ("rev-list", "--reverse", "--no-commit-header", "--format=%H %B%x00")
+    rows = repo.run(*listing, tip, f"^{base}", "--").split(b"\0\n")[:-1]
+    return [(commit.decode(), text) for commit, _, text in (row.partition(b" ") for row in rows)]

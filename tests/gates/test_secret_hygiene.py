@@ -164,3 +164,28 @@ def test_a_branch_is_not_blamed_for_keys_of_its_base_or_for_one_that_it_allows(r
     repo.git("switch", "-q", "work")
     repo.git("merge", "--no-edit", "main")
     assert places(repo.json("gates", "--base", "main", status=1)["regressions"]) == []
+
+
+def test_a_key_in_a_commit_message_fails_the_branch_until_it_is_reworded(repo):
+    repo.guard().git("switch", "-qc", "work")
+    repo.git("commit", "--allow-empty", "-m", f"Call the API\n\nTried with {KEY}")
+    commit = repo.git("rev-parse", "HEAD")[:10]
+    [found] = repo.commit({"a.txt": ""}).json("gates", "--base", "main", status=1)["regressions"]
+    assert (found["line"], commit in found["message"], KEY in str(found)) == (3, True, False)
+    repo.git(*found["fix"].split("`")[1].split()[1:])
+    repo.commit().run("gates", "--base", "main")
+
+
+def test_the_atlas_view_holds_no_key_wherever_the_code_has_one(repo):
+    files = {
+        "named.py": f"def {KEY}(): ...\n",
+        "default.py": f"def call(token='{KEY}'): ...\n",
+        "taken.py": f"from default import {KEY}\n",
+        "exported.js": f"const a = 1;\nexport {{ a as {KEY} }};\n",
+        "library.js": f"import '{KEY}';\n",
+        f"{KEY}.py": "",
+    }
+    repo.commit(files).guard().run("refresh")
+    view = (repo.path / ".repotector/atlas.json").read_text()
+    assert KEY not in view
+    assert len(json.loads(view)["files"]) >= len(files)

@@ -18,6 +18,7 @@ from repotector.gates.finding import BLOCKS, SKIPPED, UNFETCHED, WARNS, Finding
 from repotector.gates.gate import OFF, Paths, Scene, StateGate, Step, level_of
 from repotector.git.renames import find_renames
 from repotector.git.snapshot import MissingBlobError, diff, entries_in
+from repotector.intent import INTENT_PATH
 from repotector.languages.registry import extension_of, language_of
 
 NAME = "secret-hygiene"
@@ -44,6 +45,7 @@ _HISTORY_FIX = (
     "`git reset --soft {base}` and one new commit squash the branch, or use `git rebase -i`"
 )
 _ENV_FILE = "env-file"
+_MESSAGE = "COMMIT_EDITMSG"
 
 Blob = tuple[str, str]
 """A path, and the id of its content."""
@@ -80,7 +82,7 @@ def _in_names(paths: list[str]) -> Iterator[Finding]:
 
 
 def left_in_history(step: Step) -> Iterator[Finding]:
-    """The secrets that a branch added and then removed. Its commits are pushed with it."""
+    """The secrets that a branch added and then removed, or wrote in a message. Both are pushed."""
     atlas, base = step.scene.atlas, step.parents[0]
     if not (step.is_review and atlas.snapshot.commit and base.snapshot.commit):
         return
@@ -97,7 +99,22 @@ def left_in_history(step: Step) -> Iterator[Finding]:
                 if each.subject not in digests
                 and not (each.rule == _ENV_FILE and each.path in scanned)
             ]
+    found += _in_messages(atlas, base.snapshot.commit, atlas.snapshot.commit)
     yield from {each.identity: each for each in reversed(found)}.values()
+
+
+def _in_messages(atlas: Atlas, base: str, tip: str) -> Iterator[Finding]:
+    from repotector.git.versions import messages_between
+
+    for commit, text in messages_between(atlas.repo, base, tip):
+        # The empty first line keeps a message from being taken for the signature of an archive.
+        for leak in map(Leak._make, scan_blob(b"\n" + text, "")):
+            if leak.certain and not leak.allowed:
+                message = f"{leak.label} in the message of commit {commit[:10]}"
+                where = NAME, leak.rule, _MESSAGE, leak.digest, leak.line - 1
+                # A message belongs to no folder, so one of our own paths keeps it in every scope.
+                fix = _HISTORY_FIX.format(base=base[:10])
+                yield Finding(*where, message, fix, causes=(INTENT_PATH,))
 
 
 def _added_by_commits(atlas: Atlas, base: str, tip: str) -> Iterator[Finding]:
