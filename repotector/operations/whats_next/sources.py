@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from repotector.atlas.blob_cache import Scan
-from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path, safe_place
 from repotector.base.text import count, one_line, some
 from repotector.decisions.record import Record
@@ -40,7 +39,7 @@ def of_gap(clause: Clause) -> Suggestion:
     if clause.origin == DOCS:
         title, confidence = f"The docs name what the code lacks: {lacks}", WEAK
     evidence = {"clause": clause.id, "status": clause.status, "provenance": clause.provenance}
-    place = {"file": redact(clause.file), "line": clause.line or None}
+    place = {"file": clause.file, "line": clause.line or None}
     citation = f"{clause.id}, {clause.place}"
     return Suggestion(clause.id, "dna_coverage", title, citation, evidence | place, confidence)
 
@@ -59,7 +58,7 @@ def debt_in(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion
                 "debt",
                 f"Pay debt in {safe_path(path)}: {one_line(first.reason)}{more}",
                 f"{first.gate} at {first.place}, {count(commits, 'recent commit')}",
-                {"file": redact(path), "line": first.line, "gate": first.gate, "commits": commits},
+                {"file": path, "line": first.line, "gate": first.gate, "commits": commits},
             )
 
 
@@ -86,7 +85,7 @@ def todos(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
     for path, line, words in sorted(notes, key=lambda note: not note.words.startswith("FIXME")):
         name = stable_id("NEXT", path, words)
         citation = safe_place(path, line)
-        evidence = {"file": redact(path), "line": line}
+        evidence = {"file": path, "line": line}
         yield Suggestion(name, "todo", quoted(words, 160), citation, evidence, WEAK)
 
 
