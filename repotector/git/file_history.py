@@ -47,13 +47,25 @@ def past_versions(repo: Repository, path: str, tip: str | None = None) -> Iterat
                 yield repo.read_blob(f"{commit}:{path}")
 
 
-def deleted_between(repo: Repository, base: str, head: str, limit: int) -> dict[str, Entry]:
-    """The files that the latest `limit` commits after `base` deleted, as they last were."""
+def replaced_between(
+    repo: Repository, base: str, head: str, limit: int
+) -> tuple[dict[str, Entry], dict[str, Entry]]:
+    """What the latest `limit` commits after `base` did away with.
+
+    First the files that they deleted, as they last were; then those that they edited, as they were
+    before the first edit.
+    """
     walk = ("rev-list", "--first-parent", "--parents", "--reverse", f"-{limit}", head, f"^{base}")
     pairs = b"".join(b" ".join(row.split()[:2]) + b"\n" for row in repo.run(*walk).splitlines())
-    deletions = ("diff-tree", "--stdin", "--no-commit-id", "-r", "--diff-filter=D", *RAW_DIFF)
-    rows = parse_raw_diff(repo.run(*deletions, stdin=pairs))
-    return {path: change.old for _, path, change in rows if change.old}
+    listing = ("diff-tree", "--stdin", "--no-commit-id", "-r", "--diff-filter=DM", *RAW_DIFF)
+    deleted: dict[str, Entry] = {}
+    edited: dict[str, Entry] = {}
+    for _, path, (old, new) in parse_raw_diff(repo.run(*listing, stdin=pairs)):
+        if old and new:
+            edited.setdefault(path, old)
+        elif old:
+            deleted[path] = old
+    return deleted, edited
 
 
 def inherited_paths(repo: Repository, other: str, paths: Sequence[str]) -> set[str]:

@@ -48,3 +48,36 @@ def test_a_merge_is_not_blamed_for_what_one_side_broke_alone(repo):
     repo.commit(moved(PYTHON, "shop/", "store/")).git("checkout", "-q", "main")
     repo.commit({"notes.md": ""}).git("merge", "--no-commit", "rename")
     assert blocked(repo, "--staged") == []
+
+
+def test_plain_gates_look_back_at_committed_settings_until_the_imports_follow(repo):
+    def aliases(name):
+        return {"tsconfig.json": {"compilerOptions": {"paths": {f"{name}/*": ["./web/*"]}}}}
+
+    web = {"web/a.ts": "import 'app/b';\n", "web/b.ts": ""}
+    repo.commit(GO | web | aliases("app")).guard()
+    repo.commit(edited(GO, "go.mod", "shop", "store") | aliases("site")).commit({"a.md": ""})
+    assert [path for _, path in blocked(repo)] == ["main.go", "web/a.ts"]
+    repo.write(edited(GO, "main.go", "shop", "store") | {"web/a.ts": "import 'site/b';\n"})
+    assert blocked(repo) == blocked(repo.commit()) == []
+
+
+FIND = '[project]\nname = "shop"\n[tool.setuptools.packages.find]\nwhere = ["{}"]\n'
+PYTEST = '[tool.pytest.ini_options]\npythonpath = ["{}"]\n'
+PROJECT = '[project]\nname = "shop"\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "is_broken"),
+    [
+        ("pyproject.toml", FIND, FIND, True),
+        ("pyproject.toml", PYTEST, PYTEST, True),
+        ("setup.cfg", *["[options.packages.find]\nwhere = {}\n"] * 2, True),
+        ("pyproject.toml", FIND, PROJECT, False),
+        ("pyproject.toml", PROJECT + PYTEST, PROJECT + PYTEST, False),
+    ],
+)
+def test_a_python_root_that_leaves_its_packages_behind_fails(repo, name, before, after, is_broken):
+    code = {"src/shop/__init__.py": "", "tests/test_shop.py": "import shop\n"}
+    repo.commit(code | {name: before.format("src")}).commit({name: after.format("python")})
+    assert broken_by_last_commit(repo) == ["tests/test_shop.py"] * is_broken

@@ -10,9 +10,10 @@ from repotector.gates.gate import Step
 from repotector.languages.facts import IMPLICIT, Import, Link
 
 _NAMING_MANIFESTS = (
-    *("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "go.work"),
+    *("package.json", "pyproject.toml", "setup.cfg", "setup.py", "Cargo.toml", "go.mod", "go.work"),
     *("pom.xml", "settings.gradle", "settings.gradle.kts"),
 )
+_OTHER_SETTINGS = ("pytest.ini", "tox.ini", "pnpm-workspace.yaml", "lerna.json", "import_map.json")
 
 Dropped = dict[str, dict[str, list[Link]]]
 """By specifier and then by importer, the links that a parent has and the change has not."""
@@ -56,6 +57,13 @@ def changed_manifests(step: Step) -> list[str]:
     """The changed manifests that give names to a repository's own packages and modules."""
     paths = {path for parent in step.parents for path in parent.reconsidered}
     return sorted(path for path in paths if basename(path) in _NAMING_MANIFESTS)
+
+
+def steers_imports(path: str) -> bool:
+    """Whether the file names packages, aliases or source roots."""
+    name = basename(path)
+    is_config = name.startswith(("tsconfig", "jsconfig", "deno.")) and ".json" in name
+    return is_config or name in _NAMING_MANIFESTS or name in _OTHER_SETTINGS
 
 
 def new_dead_ends(step: Step) -> list[DeadEnd]:

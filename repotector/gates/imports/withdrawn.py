@@ -11,8 +11,9 @@ from posixpath import basename
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.blast import links_into
 from repotector.atlas.declared import declared_around, supplies
-from repotector.base.paths import folder_of, is_within
+from repotector.base.paths import ancestors, folder_of, is_within, join
 from repotector.base.text import show_path
 from repotector.gates.finding import Finding
 from repotector.gates.gate import Step
@@ -76,6 +77,29 @@ def _of_toml(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
             is_meant = not is_taken_over if folder is None else folder == folder_of(manifest)
             if is_meant and local_projects.plain_name(name) == old:
                 yield _Use(path, name, _line_with(text, f"{name} ="))
+
+
+def _of_pyproject(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
+    yield from _of_toml(before, now, manifest)
+    yield from _of_python_roots(before, now, manifest)
+
+
+def _of_python_roots(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
+    """The imports from outside into a source root that the project has traded for another."""
+    from repotector.languages.python.roots import abandoned_roots
+
+    for root in abandoned_roots(tree_of(before), tree_of(now), folder_of(manifest)):
+        left = {file.path for file in now.files() if is_within(file.path, root)}
+        for path, link in links_into(now, left):
+            stem = f"{root}/{link.specifier.replace('.', '/')}"
+            is_by_root = link.target.endswith(".py") and link.target.startswith(stem)
+            if is_by_root and path not in left and not _may_set_path(now, path):
+                yield _Use(path, link.specifier, link.line, link.flags)
+
+
+def _may_set_path(atlas: Atlas, path: str) -> bool:
+    conftests = (join(folder, "conftest.py") for folder in ancestors(folder_of(path)))
+    return any("sys.path" in (atlas.text(each) or "") for each in (path, *conftests))
 
 
 def _of_go(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
@@ -148,7 +172,9 @@ def _of_gradle(before: Atlas, now: Atlas, manifest: str) -> Iterator[_Use]:
 
 _FINDERS: dict[str, Callable[[Atlas, Atlas, str], Iterator[_Use]]] = {
     "package.json": _of_exports,
-    "pyproject.toml": _of_toml,
+    "pyproject.toml": _of_pyproject,
+    "setup.cfg": _of_python_roots,
+    "setup.py": _of_python_roots,
     "Cargo.toml": _of_toml,
     "go.mod": _of_go,
     "go.work": _of_go,

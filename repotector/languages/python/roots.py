@@ -127,6 +127,34 @@ def project_roots(tree: SourceTree, folder: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*declared, folder, *plain]))
 
 
+def abandoned_roots(earlier: SourceTree, later: SourceTree, folder: str) -> list[str]:
+    """The usual roots that a project's settings named, and where they now name others instead.
+
+    The resolver still tries `src/`, since build tools find it unless they are told otherwise.
+    """
+    before, now = (
+        set(follow_all(folder, tree.memo(_declared_roots, folder)[0])) for tree in (earlier, later)
+    )
+    packaged = [_packaged_roots(tree, folder) for tree in (earlier, later)]
+    if not packaged[1] or packaged[0] == packaged[1]:
+        return []
+    return [root for name in _SOURCE_FOLDERS if (root := join(folder, name)) in before - now]
+
+
+def _packaged_roots(tree: SourceTree, folder: str) -> set[str]:
+    """The declared roots, but for pytest's where an install would make up for them."""
+    pyproject = read_toml(tree, join(folder, "pyproject.toml"))
+    named = set(tree.memo(_declared_roots, folder)[0])
+    is_installable = "project" in pyproject or "build-system" in pyproject
+    if not is_installable and not tree.is_file(join(folder, "setup.py")):
+        return named
+    keys = (keys for keys in _ROOT_SETTINGS if keys[0] == "pytest")
+    of_tests = {root for each in keys for root in _strings_at(pyproject.get("tool"), each)}
+    for name in ("pytest.ini", "tox.ini"):
+        of_tests.update(read(tree, join(folder, name), _setup).get("roots", ()))
+    return named - of_tests
+
+
 def installable_roots(tree: SourceTree, module: str) -> list[str]:
     """The source roots, of any project, that hold something of this dotted name."""
     package, _, name = module.rpartition(".")
