@@ -34,7 +34,7 @@ def test_a_key_blocks_and_its_value_is_never_shown_or_stored(repo):
     assert [len(each["subject"]) for each in entries if each["rule"] == "url-credentials"] == [4]
 
 
-def test_g1_g8_a_known_key_may_move_but_not_be_swapped(repo):
+def test_a_known_key_may_move_but_not_be_swapped(repo):
     repo.write({"app.py": LEAK, "id_rsa": private_key()}).guard()
     repo.write({"app.py": "import os\n\n" + LEAK, "id_rsa": private_key().replace("\n", "\r\n")})
     assert places(repo.json("gates")["debt"]) == [("app.py", 3), ("id_rsa", 1)]
@@ -42,12 +42,12 @@ def test_g1_g8_a_known_key_may_move_but_not_be_swapped(repo):
     assert places(repo.json("gates", status=1)["regressions"]) == [("app.py", 1)]
 
 
-def test_g9_a_random_value_only_warns(repo):
+def test_a_random_value_only_warns(repo):
     repo.guard().write({"app.py": draw('api_key = "<a32>"\n'), "keys.json": {"key": "ctrl+down"}})
     assert places(repo.json("gates")["warnings"]) == [("app.py", 1)]
 
 
-def test_g10_staged_judges_the_index_and_not_the_disk(repo):
+def test_staged_judges_the_index_and_not_the_disk(repo):
     repo.guard().write({"app.py": LEAK}).git("add", "app.py")
     repo.write({"app.py": "TOKEN = None\n"})
     assert places(repo.json("gates", "--staged", status=1)["regressions"]) == [("app.py", 1)]
@@ -56,7 +56,7 @@ def test_g10_staged_judges_the_index_and_not_the_disk(repo):
     assert repo.json("gates", "--staged")["verdict"] == "pass"
 
 
-def test_g11_encodings_hide_nothing_and_what_is_skipped_is_listed(repo):
+def test_encodings_hide_nothing_and_what_is_skipped_is_listed(repo):
     text = f"# 上\r\n{LEAK}"
     found = {
         "bom.ps1": text.encode("utf-16"),
@@ -74,7 +74,7 @@ def test_g11_encodings_hide_nothing_and_what_is_skipped_is_listed(repo):
 
 
 @pytest.mark.parametrize("command", ["init", "baseline"])
-def test_g14_only_committed_secrets_are_grandfathered(repo, command):
+def test_only_committed_secrets_are_grandfathered(repo, command):
     repo.commit({"old.py": LEAK.replace(KEY, OTHER_KEY)})
     if command == "baseline":
         repo.guard()
