@@ -18,7 +18,9 @@ import time
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
+from multiprocessing import RawValue
 from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
@@ -94,17 +96,16 @@ class Hunt:
             pytest.exit("the tests cannot be collected")
         tests = sorted(session.items, key=self._trace)
         gc.freeze()
-        for path in self._paths.values():
-            # Otherwise a test that fails for being run here would seem to kill every mutant.
-            if not _pass_with(path, compile(Path(path).read_bytes(), path, "exec"), tests):
-                pytest.exit(f"the tests fail once {path} is loaded again, unchanged")
         for mutant in self.mutants:
             try:
                 code = compile(mutant.source(), mutant.path, "exec")
             except SyntaxError:
                 self.malformed += 1
                 continue
-            if _pass_with(mutant.path, code, self._tests_of(mutant.path, mutant.line, tests)):
+            covering = self._tests_of(mutant.path, mutant.line, tests)
+            if killer := _first_to_fail(mutant.path, code, covering):
+                _require_pass_unchanged(mutant.path, killer)
+            else:
                 self.survivors.append(mutant)
                 print(f"survived: {mutant.describe()}", flush=True)
         return True
@@ -138,10 +139,18 @@ def _passes(test: pytest.Item) -> bool:
     return not any(report.failed for report in runtestprotocol(test, log=False))
 
 
-def _pass_with(path: str, code: CodeType, tests: list[pytest.Item]) -> bool:
-    """Whether all the tests pass in a process where the file's module holds this code."""
+@cache
+def _require_pass_unchanged(path: str, test: pytest.Item) -> None:
+    """Otherwise a test that fails just for being run here would seem to kill every mutant."""
+    if _first_to_fail(path, compile(Path(path).read_bytes(), path, "exec"), [test]):
+        pytest.exit(f"{test.nodeid} fails once {path} is loaded again, unchanged")
+
+
+def _first_to_fail(path: str, code: CodeType, tests: list[pytest.Item]) -> pytest.Item | None:
+    """Runs the tests in a process where the file's module holds this code."""
+    passed = RawValue("i", 0)
     if child := os.fork():
-        return os.waitpid(child, 0)[1] == 0
+        return tests[passed.value] if os.waitpid(child, 0)[1] else None
     try:
         resource.setrlimit(resource.RLIMIT_AS, (_MOST_BYTES, _MOST_BYTES))
         # Wording a failure takes longer than most of the tests do.
@@ -151,6 +160,7 @@ def _pass_with(path: str, code: CodeType, tests: list[pytest.Item]) -> bool:
             signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS_PER_TEST)
             if not _passes(test):
                 os._exit(1)
+            passed.value += 1
         os._exit(0)
     finally:
         os._exit(1)
