@@ -125,7 +125,8 @@ class Trials:
             diff(repo, Snapshot(inputs.ours), Snapshot(commit_of(trial.ours))),
             diff(repo, Snapshot(inputs.theirs), Snapshot(commit_of(trial.theirs))),
         )
-        drivers = merge_drivers(repo, [each.path for each in clashes if each.kind == "contents"])
+        both_edited = [each.path for each in clashes if each.kind in ("contents", "binary")]
+        drivers = merge_drivers(repo, both_edited)
         names = trial.ours.name, trial.theirs.name
         conflicts = []
         doubts = list(trial.doubts)

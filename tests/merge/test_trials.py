@@ -88,7 +88,7 @@ def grown(first=0, last=0, middle=80):
         ),
         (
             ROWS | {INTENT: {"domain": "shop"}, "ui/page.py": ""},
-            {"ui/page.py": READS_ROWS},
+            {"ui/page.py": code_lines(260) + READS_ROWS},
             LAYERED | {"!first.md": ""},
             f"main changed {INTENT}, alpha made ui/page.py import db/rows.py",
         ),
@@ -117,7 +117,7 @@ DISK = "from store import Store\nclass Disk(Store):\n    def get(self): return 1
     [
         (
             {"cart.py": CART, "pay.py": f"{PAY}{code_lines(9)}"},
-            {"pay.py": f"{PAY}show(1)\n{code_lines(9)}"},
+            {"cart.py": f"import os\n{CART}", "pay.py": f"{PAY}show(1)\n{code_lines(9)}"},
             {"cart.py": CART.replace("value", "value, width"), "pay.py": None}
             | {"moved.py": f"{PAY}{code_lines(9)}"},
             "main changed `show` in cart.py, alpha added a use of it",
@@ -175,10 +175,11 @@ def test_only_findings_that_hold_however_a_conflict_is_settled_are_reported(repo
     assert len([*found.regressions, *found.warnings]) == 1
 
 
-def test_a_conflict_that_a_merge_driver_might_settle_is_a_doubt(repo):
+@pytest.mark.parametrize("end", ["\n", "\0"], ids=["text", "binary"])
+def test_a_conflict_that_a_merge_driver_might_settle_is_a_doubt(repo, end):
     repo.git("config", "merge.own.driver", "true")
-    base = {".gitattributes": "a.txt merge=own\n", "a.txt": "base\n"}
-    found = against_main(repo, base, {"a.txt": "ours\n"}, {"a.txt": "theirs\n"})
+    base = {".gitattributes": "a.txt merge=own\n", "a.txt": f"base{end}"}
+    found = against_main(repo, base, {"a.txt": f"ours{end}"}, {"a.txt": f"theirs{end}"})
     assert (found.verdict, found.conflicts) == ("unknown", [])
     assert 'merge driver "own"' in found.doubts[0].reason
 
