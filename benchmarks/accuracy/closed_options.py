@@ -12,7 +12,7 @@ from benchmarks.subject import Cases
 from repotector.atlas.classify import BINARY_EXTENSIONS
 from repotector.decisions.opening import reopened
 from repotector.gates.builtin import closed_options
-from repotector.gates.gate import Scene, Step
+from repotector.gates.gate import JudgedChange, JudgedTree
 from repotector.gates.policies import policy_on_disk
 from repotector.git.snapshot import Snapshot, diff
 from repotector.languages.registry import extension_of
@@ -108,7 +108,9 @@ def _replay(clone: Path, commits: list[str]) -> None:
             atlas = store.derive(atlas, Snapshot(commit))
             parent = store.derive(atlas, Snapshot(repo.commit(f"{commit}^")))
             changes = diff(repo, parent.snapshot, atlas.snapshot)
-            gate = closed_options.find(Step(Scene(atlas, *policy), [parent], changes, store))
+            gate = closed_options.find(
+                JudgedChange(JudgedTree(atlas, *policy), [parent], changes, store)
+            )
             found = [(each.effect[:-1], each.path, each.message) for each in gate]
             for path in (each for each in changes if extension_of(each) not in BINARY_EXTENSIONS):
                 sides = parent.text(path) or "", atlas.text(path) or ""

@@ -14,7 +14,7 @@ from repotector.gates.effective_intent import (
     written_intent,
 )
 from repotector.gates.finding import BLOCKS, UNSURE, WARNS, Finding
-from repotector.gates.gate import Scene
+from repotector.gates.gate import JudgedTree
 from repotector.gates.policies import stored_baseline
 from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, entry_at
@@ -24,14 +24,14 @@ from repotector.intent.intent import Intent
 _GATE, _RULE = "policy", "unreadable"
 
 
-def broken_policy(scene: Scene, parents: Sequence[Snapshot]) -> Iterator[Finding]:
+def broken_policy(tree: JudgedTree, parents: Sequence[Snapshot]) -> Iterator[Finding]:
     """Findings for an unreadable intent or baseline.
 
     A change that breaks one is blocked. A change that finds it broken already gets a warning, or an
     `unknown` verdict.
     """
-    repo, snapshot = scene.atlas.repo, scene.atlas.snapshot
-    intent, baseline = scene.intent, scene.baseline
+    repo, snapshot = tree.atlas.repo, tree.atlas.snapshot
+    intent, baseline = tree.intent, tree.baseline
 
     def is_changed(path: str) -> bool:
         if parents[0].commit == snapshot.commit and path not in snapshot.changes:

@@ -33,7 +33,7 @@ class Policy(NamedTuple):
     """The snapshot that the policy was read from. None if it was read from disk."""
 
 
-class Scene(NamedTuple):
+class JudgedTree(NamedTuple):
     """What a gate examines: the files of one snapshot, with the policy that applies to them."""
 
     atlas: Atlas
@@ -76,32 +76,34 @@ def _reconsidered(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
     return reconsidered
 
 
-def _known_or_new(finding: Finding, scene: Scene, earlier: Reference, baseline: Reference) -> int:
+def _known_or_new(
+    finding: Finding, tree: JudgedTree, earlier: Reference, baseline: Reference
+) -> int:
     return DEBT if earlier.has(finding) else REGRESSION
 
 
 class StateGate(NamedTuple):
     """A gate that judges one tree by itself, so that what it finds may be old debt."""
 
-    find: Callable[[Scene, Paths], Iterable[Finding]]
+    find: Callable[[JudgedTree, Paths], Iterable[Finding]]
     """Gives the findings on these paths, and may give others too."""
     affected_paths: Callable[[Atlas, Atlas, set[str]], Paths] = _reconsidered
     """The paths whose findings may differ between two atlases, given those whose content, kind or
     links may."""
-    weigh: Callable[[Finding, Scene, Reference, Reference], int] = _known_or_new
+    weigh: Callable[[Finding, JudgedTree, Reference, Reference], int] = _known_or_new
     """DEBT, WARNING or REGRESSION, beside an earlier state. The last argument is the baseline."""
     level: str = ERROR
     suspects: Callable[[Atlas, Atlas, set[str]], Paths] | None = None
     """A cheaper `affected_paths`: only where the second atlas may have a new finding."""
-    compare: Callable[[Step], Iterable[Finding]] | None = None
+    compare: Callable[[JudgedChange], Iterable[Finding]] | None = None
     """Gives further findings that show only by comparison with the state before the change.
     Those on a line that is reported already are dropped."""
 
 
-class Step(NamedTuple):
+class JudgedChange(NamedTuple):
     """A change to judge: the resulting tree, and the parents that it was made from."""
 
-    scene: Scene
+    tree: JudgedTree
     parents: Sequence[Atlas]
     changes: Changes
     """The paths that differ from every parent, including Repotector's own files. Each one's old
@@ -110,13 +112,21 @@ class Step(NamedTuple):
     is_review: bool = False
     """Whether a branch is judged against a base ref, where nothing local counts."""
 
+    @property
+    def scene(self) -> JudgedTree:
+        return self.tree
+
+
+Scene = JudgedTree
+Step = JudgedChange
+
 
 class ChangeGate(NamedTuple):
     """A gate that judges a change itself, so that what it finds is never debt."""
 
-    find: Callable[[Step], Iterable[Finding]]
+    find: Callable[[JudgedChange], Iterable[Finding]]
     level: str = ERROR
-    since: Callable[[Scene, Snapshot], Iterable[Finding]] | None = None
+    since: Callable[[JudgedTree, Snapshot], Iterable[Finding]] | None = None
     """For a gate that judges content, not the act of editing: gives the findings that a tree has
     gained since an earlier snapshot. Such a gate also judges trial merges, and the commits after
     the baseline."""
@@ -148,9 +158,9 @@ def active_gates(intent: Intent) -> dict[str, Gate]:
     return {name: load_gate(name) for name in gate_names() if level_of(name, intent) != OFF}
 
 
-def findings_of(gate: StateGate, scene: Scene, paths: Paths) -> list[Finding]:
+def findings_of(gate: StateGate, tree: JudgedTree, paths: Paths) -> list[Finding]:
     """What `gate` finds in scope on exactly these paths."""
     if paths is not None and not paths:
         return []
-    asked = (each for each in gate.find(scene, paths) if paths is None or each.path in paths)
-    return [finding for finding in asked if is_judged(finding, scene.intent)]
+    asked = (each for each in gate.find(tree, paths) if paths is None or each.path in paths)
+    return [finding for finding in asked if is_judged(finding, tree.intent)]

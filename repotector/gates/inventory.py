@@ -11,7 +11,7 @@ from repotector.atlas.store import AtlasStore
 from repotector.base.files import write_cache
 from repotector.base.packing import code_version, pack, read_packed
 from repotector.gates.finding import UNSURE, Finding
-from repotector.gates.gate import Policy, Scene, StateGate, active_gates, findings_of
+from repotector.gates.gate import JudgedTree, Policy, StateGate, active_gates, findings_of
 from repotector.git.process import GitError
 from repotector.git.snapshot import MissingBlobError, Snapshot
 
@@ -75,19 +75,19 @@ class Inventory:
         return self._updated(self.of_commit(last), earlier, atlas, earlier.reconsidered)
 
     def _from_scratch(self, atlas: Atlas) -> list[Finding]:
-        scene = Scene(atlas, *self._policy)
+        tree = JudgedTree(atlas, *self._policy)
         return [
-            finding for gate in self.gates.values() for finding in findings_of(gate, scene, None)
+            finding for gate in self.gates.values() for finding in findings_of(gate, tree, None)
         ]
 
     def _updated(
         self, known: list[Finding], earlier: Atlas, atlas: Atlas, reconsidered: set[str]
     ) -> list[Finding]:
-        scene = Scene(atlas, *self._policy)
+        tree = JudgedTree(atlas, *self._policy)
         findings: list[Finding] = []
         for name, gate in self.gates.items():
             paths = gate.affected_paths(earlier, atlas, reconsidered)
             if paths is not None:
                 findings += (each for each in known if each.gate == name and each.path not in paths)
-            findings += findings_of(gate, scene, paths)
+            findings += findings_of(gate, tree, paths)
         return findings

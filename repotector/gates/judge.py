@@ -20,11 +20,11 @@ from repotector.gates.gate import (
     WARNING,
     ChangeGate,
     Gate,
+    JudgedChange,
+    JudgedTree,
     Paths,
     Policy,
-    Scene,
     StateGate,
-    Step,
     active_gates,
     findings_of,
     is_in_scope,
@@ -101,18 +101,18 @@ class _Comparison:
         self._policy = policy
         self._review = review
         self._waivers = Waivers(candidate, policy.intent.data["accepted"])
-        self._scene = Scene(candidate, *policy)
+        self._tree = JudgedTree(candidate, *policy)
         self._parents = [Parent(store, candidate, snapshot, policy) for snapshot in parents]
         inventory = Inventory(store, policy) if whole else None
         self._baseline = BaselineReference(store, candidate, policy, inventory, parents[0].commit)
         self._all_findings = inventory.of(candidate) if inventory else None
 
     @cached_property
-    def _step(self) -> Step:
-        atlas, parents = self._scene.atlas, [parent.atlas for parent in self._parents]
+    def _change(self) -> JudgedChange:
+        atlas, parents = self._tree.atlas, [parent.atlas for parent in self._parents]
         first, *others = (diff(atlas.repo, each.snapshot, atlas.snapshot) for each in parents)
         own = {path: first[path] for path in first if all(path in other for other in others)}
-        return Step(self._scene, parents, own, self._store, self._review)
+        return JudgedChange(self._tree, parents, own, self._store, self._review)
 
     def run(self, name: str, gate: Gate, excused: Baseline) -> list[Weighed]:
         """What one gate finds, with each finding weighed against the parents."""
@@ -129,14 +129,14 @@ class _Comparison:
     def verdict(self, weighed: list[Weighed]) -> Verdict:
         """Sorts the findings of all gates by what they mean for the change."""
         verdict = Verdict([], [], [], [], [])
-        snapshot = self._scene.atlas.snapshot
-        opaque = filter(self._scene.guards, snapshot.opaque)
+        snapshot = self._tree.atlas.snapshot
+        opaque = filter(self._tree.guards, snapshot.opaque)
         unread = [(_unread(path, snapshot), REGRESSION) for path in opaque]
         for finding, weight in sorted(weighed + unread, key=_in_order):
             if finding.effect == UNSURE:
                 verdict.unsure.append(finding)
-            elif _is_unfetched(finding) and finding.path in self._step.changes:
-                fix = self._scene.atlas.repo.missing_object_hint
+            elif _is_unfetched(finding) and finding.path in self._change.changes:
+                fix = self._tree.atlas.repo.missing_object_hint
                 verdict.unsure.append(finding._replace(effect=UNSURE, fix=fix))
             elif finding.effect == SKIPPED:
                 verdict.skipped.append(finding)
@@ -156,7 +156,7 @@ class _Comparison:
         """
         lists = {BLOCKS: verdict.regressions, WARNS: verdict.warnings, UNSURE: verdict.unsure}
         parents = [parent.atlas.snapshot for parent in self._parents]
-        for finding in broken_policy(self._scene, parents):
+        for finding in broken_policy(self._tree, parents):
             lists[finding.effect].insert(0, finding)
 
     def _run_state_gate(self, name: str, gate: StateGate, excused: Baseline) -> list[Weighed]:
@@ -165,7 +165,7 @@ class _Comparison:
             weighed += self._of_change(gate.compare, weighed)
         if self._all_findings is not None:
             reported = {(finding.path, finding.line) for finding, _ in weighed}
-            left = left_by_deletions(gate, self._store, self._scene, self._baseline.commit)
+            left = left_by_deletions(gate, self._store, self._tree, self._baseline.commit)
             weighed += ((f, REGRESSION) for f in left if (f.path, f.line) not in reported)
         if name in COMMITTED_ONLY:
             return weighed
@@ -175,10 +175,10 @@ class _Comparison:
         ]
 
     def _of_change(
-        self, find: Callable[[Step], Iterable[Finding]], known: list[Weighed]
+        self, find: Callable[[JudgedChange], Iterable[Finding]], known: list[Weighed]
     ) -> list[Weighed]:
         reported = {(each.path, each.line) for each, weight in known if weight != DEBT}
-        found = (each for each in find(self._step) if (each.path, each.line) not in reported)
+        found = (each for each in find(self._change) if (each.path, each.line) not in reported)
         return [(each, REGRESSION) for each in found if is_judged(each, self._policy.intent)]
 
     def _since_baseline(self, gate: ChangeGate, known: list[Weighed]) -> list[Weighed]:
@@ -191,7 +191,7 @@ class _Comparison:
             return []
         reported = {finding.identity for finding, _ in known}
         try:
-            found = list(gate.since(self._scene, Snapshot(commit)))
+            found = list(gate.since(self._tree, Snapshot(commit)))
         except (GitError, MissingBlobError):
             return []  # A partial clone lacks that commit's files.
         blocking = (f for f in found if f.effect == BLOCKS and f.identity not in reported)
@@ -214,7 +214,7 @@ class _Comparison:
         if self._all_findings is not None:
             found = [each for each in self._all_findings if each.gate == name]
         else:
-            found = findings_of(gate, self._scene, suspects)
+            found = findings_of(gate, self._tree, suspects)
         suspected = {each for each in found if suspects is None or each.path in suspects}
         for parent in self._parents:
             parent.examine(gate, suspected)
@@ -222,7 +222,7 @@ class _Comparison:
             weight = DEBT
             if finding in suspected:
                 weights = (
-                    gate.weigh(finding, self._scene, p, self._baseline) for p in self._parents
+                    gate.weigh(finding, self._tree, p, self._baseline) for p in self._parents
                 )
                 weight = min(weights)
             if self._all_findings is not None:
@@ -238,7 +238,7 @@ class _Comparison:
         baseline = self._baseline
         if weight == REGRESSION or finding.effect in (SKIPPED, UNSURE):
             return finding, weight
-        if gate.weigh(finding, self._scene, baseline, baseline) != REGRESSION:
+        if gate.weigh(finding, self._tree, baseline, baseline) != REGRESSION:
             return finding, weight
         if not baseline.remedy or baseline.has(finding) or not _blocks(finding, self._policy):
             return finding._replace(is_inherited=weight == DEBT), REGRESSION
@@ -251,7 +251,7 @@ class _Comparison:
         """The paths where the candidate may have a new finding: those affected against every
         parent."""
         affected_paths = gate.suspects or gate.affected_paths
-        candidate = self._scene.atlas
+        candidate = self._tree.atlas
         affected = (
             affected_paths(each.atlas, candidate, each.atlas.reconsidered) for each in self._parents
         )

@@ -10,7 +10,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.finding import Finding, Identity, Size, moved_identity
-from repotector.gates.gate import Policy, Scene, StateGate
+from repotector.gates.gate import JudgedTree, Policy, StateGate
 from repotector.gates.inventory import Inventory
 from repotector.gates.sizes import size_of
 from repotector.git.file_history import first_commit_with, last_commit_touching
@@ -31,7 +31,7 @@ class Parent:
     ) -> None:
         self.atlas = store.derive(candidate, snapshot)
         self._candidate = candidate
-        self._scene = Scene(self.atlas, *policy)
+        self._tree = JudgedTree(self.atlas, *policy)
         self._known: set[Identity] = set()
 
     @cached_property
@@ -42,7 +42,7 @@ class Parent:
         """Learn what `gate` found here on the files of these findings."""
         paths = {self._old_path(finding.path) for finding in findings}
         if paths:
-            self._known.update(finding.identity for finding in gate.find(self._scene, paths))
+            self._known.update(finding.identity for finding in gate.find(self._tree, paths))
 
     def has(self, finding: Finding) -> bool:
         known = self._known

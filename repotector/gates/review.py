@@ -16,7 +16,7 @@ from repotector.gates.builtin import broken_imports, line_budget
 from repotector.gates.contexts import Contexts
 from repotector.gates.effective_intent import stored_intent
 from repotector.gates.finding import BLOCKS, WARNS, Finding, Size
-from repotector.gates.gate import OFF, Policy, Step, gate_names, level_of
+from repotector.gates.gate import OFF, JudgedChange, Policy, gate_names, level_of
 from repotector.gates.inventory import Inventory
 from repotector.gates.judge import judge
 from repotector.gates.loosening import loosenings
@@ -34,19 +34,19 @@ FIX = "undo it, or have a maintainer approve the change (`--approved`)"
 class Review:
     """Each `of_` method yields the findings of one way to weaken the gates."""
 
-    def __init__(self, step: Step) -> None:
-        self._step = step
-        self._atlas = step.scene.atlas
-        self._parent = step.parents[0]
+    def __init__(self, change: JudgedChange) -> None:
+        self._change = change
+        self._atlas = change.tree.atlas
+        self._parent = change.parents[0]
         self._repo = self._atlas.repo
-        self._old_intent = stored_intent(self._repo, self._parent.snapshot) or step.scene.intent
+        self._old_intent = stored_intent(self._repo, self._parent.snapshot) or change.tree.intent
         new = stored_intent(self._repo, self._atlas.snapshot)
         # `broken_policy` reports an intent that cannot be read.
         self._new_intent = new if new and not new.stands_in_for else self._old_intent
 
     def of_intent(self) -> Iterator[Finding]:
         """Each way in which the branch's intent asks less."""
-        change = self._step.changes.get(INTENT_PATH)
+        change = self._change.changes.get(INTENT_PATH)
         if change is None:
             return
         if change.new is None:
@@ -82,7 +82,7 @@ class Review:
 
     def of_baseline(self) -> Iterator[Finding]:
         """Each finding that the branch's baseline newly excuses."""
-        change = self._step.changes.get(BASELINE_PATH)
+        change = self._change.changes.get(BASELINE_PATH)
         if change is None:
             return
         try:
@@ -103,7 +103,7 @@ class Review:
         along. An unlisted finding is excused too, if the baseline's commit has it.
         """
         old = readable_baseline(self._repo, self._parent.snapshot)
-        store, atlas = self._step.store, self._atlas
+        store, atlas = self._change.store, self._atlas
         old_policy, new_policy = Policy(self._new_intent, old), Policy(self._new_intent, new)
         inventory = Inventory(store, old_policy)
         before = BaselineReference(
@@ -125,40 +125,44 @@ class Review:
         """Each blocking decision that the branch deletes or weakens."""
         snapshots = self._parent.snapshot, self._atlas.snapshot
         intents = self._old_intent, self._new_intent
-        weakened = weakened_records(self._repo, *snapshots, self._step.changes, *intents)
+        weakened = weakened_records(self._repo, *snapshots, self._change.changes, *intents)
         for path, record, how in weakened:
             yield Finding(NAME, "record", path, f"{record} {how}", 1, f"{record} {how}", FIX)
 
     def of_new_exemptions(self) -> Iterator[Finding]:
         """Each oversize file that newly counts as generated or vendored, and so has no budget."""
-        scene, parent = self._step.scene, self._parent
-        standards = scene.intent.data["standards"]
-        if level_of(line_budget.NAME, scene.intent) == OFF:
+        tree, parent = self._change.tree, self._parent
+        standards = tree.intent.data["standards"]
+        if level_of(line_budget.NAME, tree.intent) == OFF:
             return
         lifted = {GENERATED, VENDORED}.intersection(standards["exemptKinds"])
-        for file in scene.files(parent.reconsidered):
+        for file in tree.files(parent.reconsidered):
             if file.kind not in lifted or not line_budget.is_code(file):
                 continue
             old = parent.file(file.path) or parent.file(self._renames.get(file.path, file.path))
             was_budgeted = (
                 old.kind not in standards["exemptKinds"] if old else self._new_linguist_rules
             )
-            lines = max(size_of(scene.atlas, file).lines, size_of(parent, old).lines if old else 0)
+            lines = max(size_of(tree.atlas, file).lines, size_of(parent, old).lines if old else 0)
             if was_budgeted and lines > standards["maxFileLines"]:
                 message = f"now counts as {file.kind}, which lifts its line budget"
                 yield Finding(NAME, "exempt-kind", file.path, "", 1, message, FIX)
 
     def of_imports_hidden_by_attributes(self) -> Iterator[Finding]:
         """Each broken import that a new `linguist-` rule, on the importer or its target, hides."""
-        step, with_rules = self._step, self._atlas
+        change, with_rules = self._change, self._atlas
         if not self._new_linguist_rules:
             return
-        undone = {path: Change(*reversed(step.changes[path])) for path in self._new_linguist_rules}
-        without_rules = step.store.derive(with_rules, with_rules.snapshot._replace(changes=undone))
-        policy = Policy(step.scene.intent, step.scene.baseline)
+        undone = {
+            path: Change(*reversed(change.changes[path])) for path in self._new_linguist_rules
+        }
+        without_rules = change.store.derive(
+            with_rules, with_rules.snapshot._replace(changes=undone)
+        )
+        policy = Policy(change.tree.intent, change.tree.baseline)
         others = set(gate_names()) - {broken_imports.NAME}
         shown, hidden = (
-            judge(step.store, atlas, [self._parent.snapshot], policy, without=others).regressions
+            judge(change.store, atlas, [self._parent.snapshot], policy, without=others).regressions
             for atlas in (with_rules, without_rules)
         )
         for each in set(hidden) - set(shown):
@@ -176,7 +180,7 @@ class Review:
         def linguist_lines(atlas: Atlas, path: str) -> set[str]:
             return {line for line in (atlas.text(path) or "").splitlines() if "linguist-" in line}
 
-        changed = (path for path in self._step.changes if basename(path) == ".gitattributes")
+        changed = (path for path in self._change.changes if basename(path) == ".gitattributes")
         return {
             path
             for path in changed

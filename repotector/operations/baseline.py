@@ -11,7 +11,7 @@ from repotector.base.text import count, one_line
 from repotector.gates.baseline import BASELINE_PATH, COMMITTED_ONLY, Baseline, DamagedBaselineError
 from repotector.gates.deletions import left_by_deletions
 from repotector.gates.finding import BLOCKS, WARNS, Identity
-from repotector.gates.gate import Policy, Scene
+from repotector.gates.gate import JudgedTree, Policy
 from repotector.gates.inventory import Inventory
 from repotector.gates.references import BaselineReference
 from repotector.git.policy_files import read_policy_file
@@ -109,10 +109,10 @@ def _is_outdated(workspace: Workspace, policy: Policy) -> bool:
     if not commit:
         return workspace.repo.head is not None
     inventory = Inventory(workspace.atlases, policy)
-    scene = Scene(workspace.atlas, *policy)
+    tree = JudgedTree(workspace.atlas, *policy)
     gates = inventory.gates.values()
     try:
-        if any(left_by_deletions(gate, workspace.atlases, scene, commit) for gate in gates):
+        if any(left_by_deletions(gate, workspace.atlases, tree, commit) for gate in gates):
             return True
         found = inventory.of_commit(commit)
     except (GitError, MissingBlobError):

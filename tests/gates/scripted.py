@@ -18,11 +18,11 @@ def finding(path, subject, line=1, effect="blocks", gate="script", rule="rule", 
     return Finding(gate, rule, path, subject, line, "message", effect=effect, **fields)
 
 
-def find_written(scene, paths):
+def find_written(tree, paths):
     """Each line of a `.txt` file that reads `EFFECT SUBJECT [RULE]` is a finding."""
-    for file in scene.atlas.files(None if paths is None else sorted(paths)):
+    for file in tree.atlas.files(None if paths is None else sorted(paths)):
         if file.path.endswith(".txt"):
-            for number, line in enumerate(scene.atlas.text(file.path).splitlines(), 1):
+            for number, line in enumerate(tree.atlas.text(file.path).splitlines(), 1):
                 effect, subject, rule = [*line.split(), "rule"][:3]
                 yield finding(file.path, subject, number, effect, rule=rule)
 

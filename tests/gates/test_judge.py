@@ -65,23 +65,21 @@ def test_a_gate_may_weigh_a_blocking_finding_as_a_warning(changed, gates):
 
 
 def test_a_gate_that_is_left_out_does_not_stop_the_later_ones(changed, gates):
-    gates["later"] = ChangeGate(lambda step: [finding("a.txt", "edit", gate="later")])
+    gates["later"] = ChangeGate(lambda change: [finding("a.txt", "edit", gate="later")])
     assert subjects(verdict_on(changed, without=["script"])) == {"regressions": "edit"}
 
 
 def test_an_uncommitted_secret_cannot_be_excused(changed, gates):
     secret = finding("b.py", "key", gate="secret-hygiene")
     gates.clear()
-    gates["secret-hygiene"] = StateGate(
-        lambda scene, _: [secret] if scene.atlas.file("b.py") else []
-    )
+    gates["secret-hygiene"] = StateGate(lambda tree, _: [secret] if tree.atlas.file("b.py") else [])
     verdict = verdict_on(changed.write({"b.py": ""}), excused=listing(secret))
     assert verdict.regressions == [secret]
 
 
 def test_a_merge_answers_only_for_what_no_parent_has(repo, gates):
     steps = []
-    gates["edits"] = ChangeGate(lambda step: steps.append(step) or [])
+    gates["edits"] = ChangeGate(lambda change: steps.append(change) or [])
     ours = repo.commit({"a.txt": "blocks ours", "b.txt": "blocks b"}).git("rev-parse", "HEAD")
     repo.commit({"a.txt": "blocks theirs", "b.txt": None, "c.txt": "blocks c"})
     repo.write({"a.txt": "blocks ours\nblocks theirs\nblocks new", "b.txt": "blocks b"})
@@ -89,7 +87,7 @@ def test_a_merge_answers_only_for_what_no_parent_has(repo, gates):
         "regressions": "new",
         "debt": "ours theirs",
     }
-    assert [(list(step.changes), step.is_review) for step in steps] == [(["a.txt"], False)]
+    assert [(list(change.changes), change.is_review) for change in steps] == [(["a.txt"], False)]
 
 
 def test_a_renamed_file_keeps_its_debt(changed):
@@ -113,7 +111,7 @@ def test_a_gate_says_where_a_change_can_have_effects(repo, gates, narrowed, expe
 @pytest.mark.parametrize("standing", [None, WARNING])
 def test_a_comparison_adds_findings_only_on_lines_that_have_no_new_one(changed, gates, standing):
     extra = [finding("a.txt", f"extra{line}", line) for line in (1, 2, 3)]
-    gates["script"] = SCRIPT._replace(compare=lambda step: extra)
+    gates["script"] = SCRIPT._replace(compare=lambda change: extra)
     expected = {"regressions": "extra1 new extra3", "debt": "old"}
     if standing:
         gates["script"] = gates["script"]._replace(
@@ -137,7 +135,7 @@ def test_a_comparison_adds_findings_only_on_lines_that_have_no_new_one(changed, 
 def test_a_fault_outside_the_scope_blocks_only_if_the_team_caused_it(
     repo, gates, edited, path, cause, expected
 ):
-    gates["script"] = ChangeGate(lambda step: [finding(path, "x", causes=(cause,))])
+    gates["script"] = ChangeGate(lambda change: [finding(path, "x", causes=(cause,))])
     repo.commit().write({edited: ""})
     assert subjects(verdict_on(repo, intent={"scope": ["ours/**"]})) == expected
 
@@ -170,7 +168,7 @@ def test_only_unread_code_that_could_be_committed_leaves_the_verdict_open(repo):
 
 
 def failing(error):
-    def find(step):
+    def find(change):
         raise error
 
     return ChangeGate(find)

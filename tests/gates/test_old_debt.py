@@ -54,7 +54,7 @@ def test_what_was_committed_since_the_baseline_is_an_inherited_regression(repo):
 
 
 def test_a_finding_that_the_change_made_worse_is_not_inherited(repo, gates):
-    def weigh(found, scene, earlier, floor):
+    def weigh(found, tree, earlier, floor):
         return REGRESSION if earlier is floor else WARNING
 
     gates["script"] = SCRIPT._replace(weigh=weigh)
@@ -117,7 +117,7 @@ def test_an_entry_follows_a_renamed_file_that_the_baselines_own_commit_lacks(rep
 
 def test_the_commit_hook_finds_an_entry_under_the_name_that_its_file_once_had(repo, gates):
     gates["script"] = SCRIPT._replace(
-        weigh=lambda found, scene, earlier, floor: DEBT if floor.has(found) else REGRESSION
+        weigh=lambda found, tree, earlier, floor: DEBT if floor.has(found) else REGRESSION
     )
     padding = "skipped padding\n" * 9
     taken = head(repo.commit({"a.txt": f"{padding}blocks old\nblocks unlisted"}))
@@ -154,10 +154,10 @@ def test_a_shallow_clone_cannot_tell_whether_an_unlisted_finding_is_old(repo):
 def test_a_clone_that_cannot_read_the_old_commit_cannot_tell(repo, gates, error):
     taken = head(repo.commit({"a.txt": "blocks old"}))
 
-    def find(scene, paths):
-        if scene.atlas.snapshot.commit == taken:
+    def find(tree, paths):
+        if tree.atlas.snapshot.commit == taken:
             raise error.__new__(error)
-        return find_written(scene, paths)
+        return find_written(tree, paths)
 
     gates["script"] = StateGate(find)
     assert subjects(whole(repo.commit({"a.txt": "blocks old\n"}), Baseline(taken))) == {
@@ -169,7 +169,7 @@ def test_a_clone_that_cannot_read_the_old_commit_cannot_tell(repo, gates, error)
 def test_a_gate_is_told_the_sizes_in_the_parent_and_in_the_baseline(repo, gates, is_whole):
     sizes = {}
 
-    def weigh(found, scene, earlier, floor):
+    def weigh(found, tree, earlier, floor):
         sizes.setdefault(found.subject, (earlier.size_of(found), floor.size_of(found)))
         return WARNING if found.subject == "c" else DEBT
 
@@ -185,8 +185,8 @@ def test_a_gate_is_told_the_sizes_in_the_parent_and_in_the_baseline(repo, gates,
 
 
 def test_what_a_committed_deletion_broke_is_reported_once_for_each_line(repo, gates):
-    def compare(step):
-        lines = (1, 2) if "gone.py" in step.changes else ()
+    def compare(change):
+        lines = (1, 2) if "gone.py" in change.changes else ()
         return [finding("a.txt", f"broken{line}", line, causes=("gone.py",)) for line in lines]
 
     gates["script"] = SCRIPT._replace(compare=compare)
@@ -199,7 +199,9 @@ def test_what_a_committed_deletion_broke_is_reported_once_for_each_line(repo, ga
 def test_what_would_have_blocked_an_edit_since_the_baseline_is_inherited(repo, gates):
     new, earlier = finding("a.txt", "new"), finding("b.txt", "earlier")
     mild, unsure = finding("c.txt", "mild", effect="warns"), finding("d.txt", "x", effect="unsure")
-    gates["script"] = ChangeGate(lambda step: [new], since=lambda *_: [new, earlier, mild, unsure])
+    gates["script"] = ChangeGate(
+        lambda change: [new], since=lambda *_: [new, earlier, mild, unsure]
+    )
     first, second = head(repo.commit()), head(repo.commit({"a.py": ""}))
     # The tip is judged with either commit as the baseline, whichever id sorts first.
     for taken, tip in ((first, second), (second, first)):
@@ -214,9 +216,9 @@ def test_what_would_have_blocked_an_edit_since_the_baseline_is_inherited(repo, g
 
 @pytest.mark.parametrize("error", [GitError, MissingBlobError])
 def test_edits_are_judged_though_a_partial_clone_lacks_the_baselines_files(repo, gates, error):
-    def since(scene, snapshot):
+    def since(tree, snapshot):
         raise error.__new__(error)
 
-    gates["script"] = ChangeGate(lambda step: [OLD], since=since)
+    gates["script"] = ChangeGate(lambda change: [OLD], since=since)
     taken = head(repo.commit())
     assert subjects(whole(repo.commit({"a.py": ""}), Baseline(taken))) == {"regressions": "old"}

@@ -8,21 +8,21 @@ from repotector.base.paths import folder_of
 from repotector.base.text import show_path, some
 from repotector.gates.contexts import Contexts
 from repotector.gates.finding import Finding
-from repotector.gates.gate import Paths, Scene, StateGate
+from repotector.gates.gate import JudgedTree, Paths, StateGate
 
 NAME = "boundaries"
 
 
-def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
-    contexts = Contexts(scene.intent)
+def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
+    contexts = Contexts(tree.intent)
     if not contexts.has_rules:
         return
     allowed_by_path = {
         file.path: allowed
-        for file in scene.files(paths)
+        for file in tree.files(paths)
         if (allowed := contexts.allowed_in(file.path))
     }
-    for path, resolution in scene.atlas.resolutions(allowed_by_path).items():
+    for path, resolution in tree.atlas.resolutions(allowed_by_path).items():
         home, *others = allowed_by_path[path]
         reported = set()
         for link in resolution.links:

@@ -16,7 +16,7 @@ from repotector.base.paths import folder_of, join
 from repotector.base.secrets import redact
 from repotector.base.text import show_path
 from repotector.gates.finding import SKIPPED, WARNS, Finding
-from repotector.gates.gate import Paths, Scene, StateGate, Step
+from repotector.gates.gate import JudgedChange, JudgedTree, Paths, StateGate
 from repotector.gates.imports.augmented import is_added
 from repotector.gates.imports.certainty import (
     doubt_about,
@@ -52,12 +52,12 @@ class _Suspect(NamedTuple):
     """Absent paths, any of which would make the import work."""
 
 
-def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
+def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
     """The imports on these paths that lead to no file or name.
 
     Files out of scope are examined too, since a change in scope can break them.
     """
-    atlas = scene.atlas
+    atlas = tree.atlas
     resolutions = atlas.resolutions(paths)
     importers = [file.path for file in atlas.files(resolutions) if file.kind != VENDORED]
     suspects = [
@@ -71,7 +71,7 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
     unbuilt = [
         each for each in suspects if not may_be_built(atlas, each.finding.path, each.expected)
     ]
-    return chain(_confirmed(scene, unbuilt), _unparsed(scene, paths))
+    return chain(_confirmed(tree, unbuilt), _unparsed(tree, paths))
 
 
 def _missing_names(atlas: Atlas, links: list[tuple[str, Link]]) -> Iterator[_Suspect]:
@@ -91,40 +91,42 @@ def _missing_names(atlas: Atlas, links: list[tuple[str, Link]]) -> Iterator[_Sus
                 yield from _missing_name(atlas, path, link, name, lacking[link.target, name])
 
 
-def _unparsed(scene: Scene, paths: Paths) -> Iterator[Finding]:
+def _unparsed(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
     """A SKIPPED finding for each file that was not wholly parsed.
 
     A broken import could hide there, so a pass has to name the file.
     """
-    gaps = scene.atlas.gaps.items()
+    gaps = tree.atlas.gaps.items()
     unparsed = [path for path, (why, _) in gaps if why and (paths is None or path in paths)]
-    for file in scene.files(unparsed):
+    for file in tree.files(unparsed):
         if file.kind not in (GENERATED, VENDORED):
             message = f"not wholly parsed ({file.state}), so a broken import may be missed"
             yield Finding(NAME, "skipped", file.path, "", 0, message, effect=SKIPPED)
 
 
-def compare(step: Step) -> Iterator[Finding]:
+def compare(change: JudgedChange) -> Iterator[Finding]:
     """The broken imports that show only by comparison with the state before the change.
 
     The code for each kind is imported late, since most changes need none of it.
     """
-    atlas = step.scene.atlas
-    dropped = {parent: dropped_links(parent, atlas) for parent in step.parents}
+    atlas = change.tree.atlas
+    dropped = {parent: dropped_links(parent, atlas) for parent in change.parents}
     suspects = list(_lost(atlas, dropped)) if any(dropped.values()) else []
-    if any(dropped_names(parent, atlas) for parent in step.parents):
-        suspects += _lost_names(step)
-    if manifests := changed_manifests(step):
+    if any(dropped_names(parent, atlas) for parent in change.parents):
+        suspects += _lost_names(change)
+    if manifests := changed_manifests(change):
         from repotector.gates.imports.withdrawn import withdrawn
 
-        suspects += (_Suspect(finding, flags, ()) for finding, flags in withdrawn(step, manifests))
-    if added := new_dead_ends(step):
+        suspects += (
+            _Suspect(finding, flags, ()) for finding, flags in withdrawn(change, manifests)
+        )
+    if added := new_dead_ends(change):
         from repotector.gates.imports.hidden import hidden_targets
 
         suspects += (
             _Suspect(finding, flags, ()) for finding, flags in hidden_targets(atlas, added)
         )
-    return _confirmed(step.scene, suspects)
+    return _confirmed(change.tree, suspects)
 
 
 def _lost(atlas: Atlas, dropped: dict[Atlas, Dropped]) -> Iterator[_Suspect]:
@@ -150,14 +152,14 @@ def _lost(atlas: Atlas, dropped: dict[Atlas, Dropped]) -> Iterator[_Suspect]:
         yield suspect._replace(finding=finding)
 
 
-def _lost_names(step: Step) -> Iterator[_Suspect]:
+def _lost_names(change: JudgedChange) -> Iterator[_Suspect]:
     from repotector.gates.imports.lost_names import lost_names
 
-    for path, link, name, doubt in lost_names(step):
+    for path, link, name, doubt in lost_names(change):
         message = f'uses "{name}", which was in {show_path(link.target)} and is no longer there'
         fix, causes = _NAME_FIX.format(name), (link.target,)
         finding = Finding(NAME, "missing-name", path, name, link.line, message, fix, causes=causes)
-        absent = () if step.scene.atlas.file(link.target) else causes
+        absent = () if change.tree.atlas.file(link.target) else causes
         yield _Suspect(doubted(finding, doubt) if doubt else finding, link.flags, absent)
 
 
@@ -213,12 +215,12 @@ def _missing_name(atlas: Atlas, path: str, link: Link, name: str, origin: Origin
     return [_Suspect(finding, link.flags, (f"{module}.py",) if is_package else ())]
 
 
-def _confirmed(scene: Scene, suspects: list[_Suspect]) -> Iterator[Finding]:
+def _confirmed(tree: JudgedTree, suspects: list[_Suspect]) -> Iterator[Finding]:
     """Drops suspects that git ignores or the intent excludes. Doubtful ones become warnings."""
     if not suspects:
         return
-    atlas = scene.atlas
-    suspects = [each for each in suspects if each.finding.path not in scene.intent.excluded]
+    atlas = tree.atlas
+    suspects = [each for each in suspects if each.finding.path not in tree.intent.excluded]
     hidden = ignored(atlas.repo, sorted({path for each in suspects for path in each.expected}))
     reported = set()
     for finding, flags, expected in suspects:

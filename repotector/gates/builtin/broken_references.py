@@ -14,7 +14,7 @@ from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.atlas.store import AtlasStore
 from repotector.base.text import count
 from repotector.gates.finding import BLOCKS, WARNS, Finding
-from repotector.gates.gate import ChangeGate, Scene, Step
+from repotector.gates.gate import ChangeGate, JudgedChange, JudgedTree
 from repotector.gates.imports.certainty import doubt_about
 from repotector.git.snapshot import Snapshot, diff
 from repotector.languages.model import values
@@ -38,32 +38,32 @@ _FIXES = {
 }
 
 
-def find(step: Step) -> Iterator[Finding]:
-    return _findings(step.scene, step.parents)
+def find(change: JudgedChange) -> Iterator[Finding]:
+    return _findings(change.tree, change.parents)
 
 
-def since(scene: Scene, earlier: Snapshot) -> Iterator[Finding]:
+def since(tree: JudgedTree, earlier: Snapshot) -> Iterator[Finding]:
     """What commits that no hook judged, such as merges, have broken since an earlier snapshot."""
-    atlas = scene.atlas
+    atlas = tree.atlas
     changed = list(filter(symbol_family, diff(atlas.repo, earlier, atlas.snapshot)))
     if 0 < len(changed) <= _MOST_FILES_SINCE_BASELINE:
         with closing(AtlasStore(atlas.repo)) as store:
-            yield from _findings(scene, [store.derive(atlas, earlier)])
+            yield from _findings(tree, [store.derive(atlas, earlier)])
 
 
-def _findings(scene: Scene, parents: Sequence[Atlas]) -> Iterator[Finding]:
+def _findings(tree: JudgedTree, parents: Sequence[Atlas]) -> Iterator[Finding]:
     if not any(symbol_family(path) for parent in parents for path in parent.reconsidered):
         return
     from repotector.symbols.breakage import Breakage
 
-    breakage = Breakage(scene.atlas, parents, lambda path: _is_examined(scene, path))
+    breakage = Breakage(tree.atlas, parents, lambda path: _is_examined(tree, path))
     # Findings that are accepted or out of scope do not block, so they must not end the search.
-    may_stop = not scene.intent.data["accepted"] and not scene.intent.data["scope"]
+    may_stop = not tree.intent.data["accepted"] and not tree.intent.data["scope"]
     blocking = 0
     for found in breakage.breaks():
-        if _is_a_broken_import(scene.atlas, found):
+        if _is_a_broken_import(tree.atlas, found):
             continue
-        finding = _finding(scene.atlas, found, is_merge=len(parents) > 1)
+        finding = _finding(tree.atlas, found, is_merge=len(parents) > 1)
         yield finding
         blocking += finding.effect == BLOCKS
         if may_stop and blocking >= _ENOUGH_TO_BLOCK and breakage.unread:
@@ -73,11 +73,11 @@ def _findings(scene: Scene, parents: Sequence[Atlas]) -> Iterator[Finding]:
             return
 
 
-def _is_examined(scene: Scene, path: str) -> bool:
+def _is_examined(tree: JudgedTree, path: str) -> bool:
     """Files out of scope are examined too, for what a change in scope does to them."""
-    file = scene.atlas.file(path)
+    file = tree.atlas.file(path)
     is_ours = file is not None and file.kind not in (VENDORED, GENERATED)
-    return is_ours and path not in scene.intent.excluded
+    return is_ours and path not in tree.intent.excluded
 
 
 def _is_a_broken_import(atlas: Atlas, found: Break) -> bool:

@@ -15,7 +15,7 @@ from repotector.base.secrets.blobs import TOO_LARGE, plain_text
 from repotector.base.text import decode, some
 from repotector.gates.canon_patterns import PatternError, Violation, rules_for, violations
 from repotector.gates.finding import BLOCKS, SKIPPED, UNSURE, WARNS, Finding
-from repotector.gates.gate import Paths, Scene, StateGate
+from repotector.gates.gate import JudgedTree, Paths, StateGate
 from repotector.git.repository import TooLargeError
 from repotector.git.snapshot import read_blob
 
@@ -30,19 +30,19 @@ _MOST_FAILURES = 3
 _CONTEXT = 600
 
 
-def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
-    if not scene.intent.data["canonRules"]:
+def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
+    if not tree.intent.data["canonRules"]:
         return
     failures: Counter[str] = Counter()
-    for file in scene.files(paths):
+    for file in tree.files(paths):
         rules = [
             rule
-            for rule in rules_for(scene.intent, file.path)
+            for rule in rules_for(tree.intent, file.path)
             if (rule["paths"] or file.kind not in _NOT_WRITTEN_HERE)
             and failures[rule["pattern"]] < _MOST_FAILURES
         ]
         try:
-            text = _text(scene.atlas, file) if rules else None
+            text = _text(tree.atlas, file) if rules else None
         except TooLargeError:
             if file.language:
                 message = f"not checked against the canon: {TOO_LARGE}"

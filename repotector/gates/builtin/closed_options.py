@@ -15,7 +15,7 @@ from repotector.decisions.opening import disk_layout, open_index
 from repotector.decisions.record import BLOCK
 from repotector.decisions.stored import stored_index, stored_layout
 from repotector.gates.finding import BLOCKS, SKIPPED, UNSURE, WARNS, Finding
-from repotector.gates.gate import ChangeGate, Step
+from repotector.gates.gate import ChangeGate, JudgedChange
 from repotector.git.snapshot import read_file
 from repotector.intent import INTENT_PATH
 
@@ -28,50 +28,50 @@ NAME = "closed-options"
 _NOT_WRITTEN_HERE = (GENERATED, VENDORED, ASSET)
 
 
-def find(step: Step) -> Iterator[Finding]:
-    if not step.changes:
+def find(change: JudgedChange) -> Iterator[Finding]:
+    if not change.changes:
         return
-    layout, index = _records(step)
+    layout, index = _records(change)
     for problem in index.problems:
         if problem.is_fatal:
             message = f"this record is not enforced: {problem.message}"
             yield Finding(NAME, "skipped", problem.path, "", 0, message, effect=SKIPPED)
     if index.triggers:
-        yield from _reopened(step, index, [p for p in step.changes if not layout.place_of(p)])
+        yield from _reopened(change, index, [p for p in change.changes if not layout.place_of(p)])
     if index.unread:
-        yield from _in_doubt(step, index)
+        yield from _in_doubt(change, index)
 
 
-def _records(step: Step) -> tuple[Layout, Index]:
+def _records(change: JudgedChange) -> tuple[Layout, Index]:
     """The decision records that judge the change.
 
     They come from the same source as the policy, so that a pull request cannot retire the record
     that judges it.
     """
-    scene, bases = step.scene, bases_of(step.changes)
-    repo, source = scene.atlas.repo, scene.policy_source
+    tree, bases = change.tree, bases_of(change.changes)
+    repo, source = tree.atlas.repo, tree.policy_source
     is_sparse = source is None and repo.location.may_be_sparse
-    if is_sparse and read_file(repo, scene.atlas.snapshot, INTENT_PATH) is not None:
-        source = scene.atlas.snapshot  # Git holds the records, and the disk may not.
+    if is_sparse and read_file(repo, tree.atlas.snapshot, INTENT_PATH) is not None:
+        source = tree.atlas.snapshot  # Git holds the records, and the disk may not.
     if source is None:
-        layout = disk_layout(repo.root, scene.intent.data["decisions"])
+        layout = disk_layout(repo.root, tree.intent.data["decisions"])
         return layout, open_index(repo.location, layout, bases)
-    layout = stored_layout(repo, source, scene.intent)
+    layout = stored_layout(repo, source, tree.intent)
     return layout, stored_index(repo, source, layout, bases)
 
 
-def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
+def _reopened(change: JudgedChange, index: Index, paths: list[str]) -> Iterator[Finding]:
     from repotector.decisions.options.reopening import reopenings
 
-    atlas, parent = step.scene.atlas, step.parents[0]
-    written = [f.path for f in step.scene.files(paths) if _is_written_here(f.path, f.kind)]
+    atlas, parent = change.tree.atlas, change.parents[0]
+    written = [f.path for f in change.tree.files(paths) if _is_written_here(f.path, f.kind)]
     versions = ((path, _version(parent, path), _version(atlas, path)) for path in written)
     suspects = [
         (path, old, new)
         for path, old, new in versions
         if index.suspected(added_lines(old.text, new.text))
     ]
-    if suspects and step.scene.policy_source and not all(map(atlas.file, index.watched)):
+    if suspects and change.tree.policy_source and not all(map(atlas.file, index.watched)):
         from repotector.decisions.loading import following_renames
 
         index = following_renames(atlas.repo, index)
@@ -86,7 +86,7 @@ def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
         for path in paths
         for each in reopenings(index, path, _version(atlas, path), _version(parent, path))
     )
-    for other in step.parents[1:]:
+    for other in change.parents[1:]:
         # What the other side of a merge had already was judged when it was made.
         found = [
             (path, each)
@@ -99,13 +99,13 @@ def _reopened(step: Step, index: Index, paths: list[str]) -> Iterator[Finding]:
             yield _finding(path, reopening, parent)
 
 
-def _in_doubt(step: Step, index: Index) -> Iterator[Finding]:
+def _in_doubt(change: JudgedChange, index: Index) -> Iterator[Finding]:
     """The new uses of a package that an unreadable record names."""
     from repotector.decisions.options.reopening import doubts
 
-    for file in step.scene.files(step.changes):
+    for file in change.tree.files(change.changes):
         if _is_written_here(file.path, file.kind):
-            sides = _version(step.parents[0], file.path), _version(step.scene.atlas, file.path)
+            sides = _version(change.parents[0], file.path), _version(change.tree.atlas, file.path)
             for problem, name in doubts(index, file.path, *sides):
                 record = show_path(problem.path)
                 message = f"{name} may be closed by {record}, but {problem.message}"

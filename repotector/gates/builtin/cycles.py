@@ -8,16 +8,16 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.base.text import show_path
 from repotector.gates.finding import Finding
-from repotector.gates.gate import WARN, Paths, Scene, StateGate
+from repotector.gates.gate import WARN, JudgedTree, Paths, StateGate
 from repotector.gates.import_cycles import cycles_through, load_time_imports, shortest_cycle
 
 _MOST_SHOWN = 30
 _FIX = "move what both sides need into a new file, or import it where it is used"
 
 
-def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
-    graph = cycles_through(scene.atlas, paths)
-    for file in scene.files(graph if paths is None else graph.keys() & paths):
+def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
+    graph = cycles_through(tree.atlas, paths)
+    for file in tree.files(graph if paths is None else graph.keys() & paths):
         if file.kind not in (GENERATED, VENDORED):
             cycle = shortest_cycle(graph, file.path)
             shown = cycle if len(cycle) <= _MOST_SHOWN else [*cycle[:_MOST_SHOWN], "…"]

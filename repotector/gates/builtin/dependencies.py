@@ -10,44 +10,46 @@ from collections.abc import Iterator
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.file_view import FileView
 from repotector.gates.finding import Finding
-from repotector.gates.gate import ChangeGate, Scene, Step
+from repotector.gates.gate import ChangeGate, JudgedChange, JudgedTree
 from repotector.git.snapshot import Snapshot
 from repotector.languages.registry import family_of
 from repotector.languages.triggers import dependency_family, may_declare_dependencies
 
 
-def find(step: Step) -> Iterator[Finding]:
+def find(change: JudgedChange) -> Iterator[Finding]:
     found: dict[tuple[str, str], Finding] = {}
-    for parent in step.parents:
+    for parent in change.parents:
         if any(map(may_declare_dependencies, parent.reconsidered)):
             from repotector.gates.dependencies.dropped import dropped
 
-            others = [each for each in step.parents if each is not parent]
-            before = FileView.of_parent(step.scene.atlas, parent)
+            others = [each for each in change.parents if each is not parent]
+            before = FileView.of_parent(change.tree.atlas, parent)
             found |= {
-                (each.path, each.subject): each for each in dropped(step.scene, before, others)
+                (each.path, each.subject): each for each in dropped(change.tree, before, others)
             }
     yield from found.values()
-    sources = [path for path in step.changes if dependency_family(path) and step.scene.guards(path)]
-    if new_names := {path: names for path in sources if (names := _new_names(step, path))}:
+    sources = [
+        path for path in change.changes if dependency_family(path) and change.tree.guards(path)
+    ]
+    if new_names := {path: names for path in sources if (names := _new_names(change, path))}:
         from repotector.gates.dependencies.undeclared import undeclared
 
         reported = {(each.path, each.line) for each in found.values()}
-        yield from (f for f in undeclared(step, new_names) if (f.path, f.line) not in reported)
+        yield from (f for f in undeclared(change, new_names) if (f.path, f.line) not in reported)
 
 
-def since(scene: Scene, earlier: Snapshot) -> Iterator[Finding]:
-    before = FileView.of_snapshot(scene.atlas, earlier)
+def since(tree: JudgedTree, earlier: Snapshot) -> Iterator[Finding]:
+    before = FileView.of_snapshot(tree.atlas, earlier)
     if any(map(may_declare_dependencies, before.differing)):
         from repotector.gates.dependencies.dropped import dropped
 
-        yield from dropped(scene, before)
+        yield from dropped(tree, before)
 
 
-def _new_names(step: Step, path: str) -> set[str]:
+def _new_names(change: JudgedChange, path: str) -> set[str]:
     """The packages that the file imports, and that no file of any parent did."""
-    names, family = _outside_names(step.scene.atlas, path), family_of(path)
-    for parent in step.parents:
+    names, family = _outside_names(change.tree.atlas, path), family_of(path)
+    for parent in change.parents:
         names = {name for name in names if (family, name) not in parent.libraries}
         names -= _outside_names(parent, path) if names else set()
     return names

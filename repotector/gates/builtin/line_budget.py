@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from repotector.atlas.files import File
 from repotector.gates.finding import Finding, Size
-from repotector.gates.gate import DEBT, REGRESSION, WARNING, Paths, Reference, Scene, StateGate
+from repotector.gates.gate import DEBT, REGRESSION, WARNING, JudgedTree, Paths, Reference, StateGate
 from repotector.gates.sizes import size_of
 from repotector.languages.registry import CODE, language_of
 
@@ -24,15 +24,15 @@ def is_code(file: File) -> bool:
     return language is not None and language.role == CODE
 
 
-def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
-    standards = scene.intent.data["standards"]
+def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
+    standards = tree.intent.data["standards"]
     budget = standards["maxFileLines"]
-    exempt = scene.intent.globs(standards["exemptPaths"])
-    for file in scene.files(paths):
+    exempt = tree.intent.globs(standards["exemptPaths"])
+    for file in tree.files(paths):
         if file.kind in standards["exemptKinds"] or not is_code(file):
             continue
-        record = scene.baseline.entries.get((NAME, RULE, file.path, ""))
-        measured = size_of(scene.atlas, file)
+        record = tree.baseline.entries.get((NAME, RULE, file.path, ""))
+        measured = size_of(tree.atlas, file)
         size = _before_joining_lines(measured, record, budget)
         if size.lines > budget and file.path not in exempt:
             amount = "lines" if size == measured else "lines' worth of code"
@@ -43,7 +43,7 @@ def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
             yield Finding(NAME, RULE, file.path, "", 1, message, fix, size=(size.lines, size.code))
 
 
-def weigh(finding: Finding, scene: Scene, earlier: Reference, baseline: Reference) -> int:
+def weigh(finding: Finding, tree: JudgedTree, earlier: Reference, baseline: Reference) -> int:
     """Whether an oversize file is DEBT, a WARNING or a REGRESSION.
 
     It is debt until it grows, and a regression once it outgrows its headroom.
@@ -54,7 +54,7 @@ def weigh(finding: Finding, scene: Scene, earlier: Reference, baseline: Referenc
         return REGRESSION
     if now.code <= before.code:
         return DEBT
-    standards = scene.intent.data["standards"]
+    standards = tree.intent.data["standards"]
     budget, headroom = standards["maxFileLines"], standards["headroomPercent"]
     record = baseline.size_of(finding)
     if _before_joining_lines(before, record, budget).lines <= budget:
@@ -63,8 +63,8 @@ def weigh(finding: Finding, scene: Scene, earlier: Reference, baseline: Referenc
     allowed = min(before.code, record.code if record else before.code) * (1 + headroom / 100)
     if record and headroom > 0 and _lines_worth(before.code - allowed, before) > HOTFIX_LINES:
         # That line was crossed by an earlier change. This one answers for the next line.
-        step = max(record.code * headroom / 100, 1)
-        allowed += math.ceil((before.code - allowed) / step) * step
+        change = max(record.code * headroom / 100, 1)
+        allowed += math.ceil((before.code - allowed) / change) * change
     grown_from = allowed if earlier is baseline else before.code
     is_hotfix = headroom > 0 and _lines_worth(now.code - grown_from, before) <= HOTFIX_LINES
     return WARNING if now.code <= allowed or is_hotfix else REGRESSION

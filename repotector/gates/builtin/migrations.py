@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from repotector.atlas.classify import TEST, VENDORED
 from repotector.atlas.file_view import FileView
 from repotector.gates.finding import WARNS, Finding
-from repotector.gates.gate import ChangeGate, Scene, Step
+from repotector.gates.gate import ChangeGate, JudgedChange, JudgedTree
 from repotector.gates.imports.certainty import doubted
 from repotector.git.snapshot import Snapshot
 from repotector.languages.triggers import DECISION, sequence_kind
@@ -18,26 +18,26 @@ from repotector.languages.triggers import DECISION, sequence_kind
 NAME = "migrations"
 
 
-def find(step: Step) -> Iterator[Finding]:
-    if all(any(map(sequence_kind, parent.reconsidered)) for parent in step.parents):
-        views = [FileView.of_parent(step.scene.atlas, parent) for parent in step.parents]
-        yield from _introduced(step.scene, views)
+def find(change: JudgedChange) -> Iterator[Finding]:
+    if all(any(map(sequence_kind, parent.reconsidered)) for parent in change.parents):
+        views = [FileView.of_parent(change.tree.atlas, parent) for parent in change.parents]
+        yield from _introduced(change.tree, views)
 
 
-def since(scene: Scene, earlier: Snapshot) -> Iterator[Finding]:
-    view = FileView.of_snapshot(scene.atlas, earlier)
+def since(tree: JudgedTree, earlier: Snapshot) -> Iterator[Finding]:
+    view = FileView.of_snapshot(tree.atlas, earlier)
     if any(map(sequence_kind, view.differing)):
-        yield from _introduced(scene, [view])
+        yield from _introduced(tree, [view])
 
 
-def _introduced(scene: Scene, parents: Sequence[FileView]) -> Iterator[Finding]:
+def _introduced(tree: JudgedTree, parents: Sequence[FileView]) -> Iterator[Finding]:
     from repotector.atlas.migrations import new_faults
 
-    for fault in new_faults(FileView(scene.atlas), parents):
+    for fault in new_faults(FileView(tree.atlas), parents):
         # The finding stands on the newest party, which is the one to mend.
         path = max(fault.paths, key=lambda path: (not parents[0].is_file(path), path))
-        kind = scene.atlas.kinds([path])[path]
-        if path in scene.intent.excluded or kind == VENDORED:
+        kind = tree.atlas.kinds([path])[path]
+        if path in tree.intent.excluded or kind == VENDORED:
             continue
         # A deleted file is a cause too, as when the migration that joined two heads is gone.
         beside = (p for view in parents for p in view.differing if p.startswith(f"{fault.series}/"))

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from repotector.base.files import is_own_path
 from repotector.base.paths import follow
 from repotector.gates.finding import Finding
-from repotector.gates.gate import Paths, Scene, StateGate
+from repotector.gates.gate import JudgedTree, Paths, StateGate
 from repotector.git.snapshot import read_file
 from repotector.intent import INTENT_PATH
 
 
-def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
-    atlas = scene.atlas
-    for written in scene.intent.data["structure"]["requiredPaths"]:
+def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
+    atlas = tree.atlas
+    for written in tree.intent.data["structure"]["requiredPaths"]:
         path = follow("", written.replace("\\", "/")) or written
         if atlas.file(path) or atlas.children(path):
             continue

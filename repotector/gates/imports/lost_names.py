@@ -14,7 +14,7 @@ from typing import NamedTuple
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.base.text import show_path
-from repotector.gates.gate import Step
+from repotector.gates.gate import JudgedChange
 from repotector.gates.imports.changed import dropped_names
 from repotector.languages.facts import DEFERRED, IMPLICIT, PARSED, REEXPORT, STAR, Facts, Link
 from repotector.languages.registry import extension_of
@@ -37,14 +37,14 @@ class LostName(NamedTuple):
     """How the change may supply the name in another way. Empty if it cannot."""
 
 
-def lost_names(step: Step) -> Iterator[LostName]:
+def lost_names(change: JudgedChange) -> Iterator[LostName]:
     """The uses of names that the change removed.
 
     A merge is not blamed for what was already broken in one of its parents.
     """
-    for parent in step.parents:
-        for lost in _lost_since(parent, step.scene.atlas, step):
-            if not any(_was_lost_in(other, lost) for other in step.parents):
+    for parent in change.parents:
+        for lost in _lost_since(parent, change.tree.atlas, change):
+            if not any(_was_lost_in(other, lost) for other in change.parents):
                 yield lost
 
 
@@ -56,13 +56,13 @@ def _was_lost_in(parent: Atlas, lost: LostName) -> bool:
     return any(name == lost.name and _line_of(importer, used) for name, used in lost.link.names)
 
 
-def _lost_since(parent: Atlas, atlas: Atlas, step: Step) -> Iterator[LostName]:
+def _lost_since(parent: Atlas, atlas: Atlas, change: JudgedChange) -> Iterator[LostName]:
     for home, dropped in dropped_names(parent, atlas).items():
         gone = _certainly_gone(parent, atlas, home, dropped)
         # A member that went with its type is reported only where it is imported by name.
         members = {name for name in gone if name.rpartition(".")[0] in gone}
         importers = parent.resolutions(parent.importers(home)) if gone else {}
-        doubt_about = cache(partial(_other_supply, parent, atlas, step, home))
+        doubt_about = cache(partial(_other_supply, parent, atlas, change, home))
         for path, resolution in importers.items():
             for link in (link for link in resolution.links if link.target == home):
                 for name, spelling in link.names:
@@ -175,7 +175,7 @@ def _line_of(facts: Facts, spelling: str) -> int:
     return next((found.line for found in imports), min(lines, default=0))
 
 
-def _other_supply(parent: Atlas, atlas: Atlas, step: Step, home: str, name: str) -> str:
+def _other_supply(parent: Atlas, atlas: Atlas, change: JudgedChange, home: str, name: str) -> str:
     script = atlas.facts(home) if extension_of(home) in _SCRIPTS else None
     if script and _passes_on(script):
         return "a wildcard in that file may bring it from a library"
@@ -184,7 +184,7 @@ def _other_supply(parent: Atlas, atlas: Atlas, step: Step, home: str, name: str)
     if _wildcards(atlas, home) - _wildcards(parent, home):
         return "a new wildcard import may bring it"
     word = name.rpartition(".")[2]
-    for path in step.changes:
+    for path in change.changes:
         facts = atlas.facts(path)
         if home.endswith(".java") and re.search(_JAVA_BUILD, path):
             return "the build changed too, and may supply it"
