@@ -44,7 +44,7 @@ class Pom:
             tag = _tag(element)
             role = {"dependencyManagement": MANAGED, "plugin": PLUGIN}.get(tag, role)
             group, artifact = _field(element, "groupId"), _field(element, "artifactId")
-            if tag in ("dependency", "plugin", "parent") and group and artifact:
+            if tag in ("dependency", "plugin", "parent") and group:
                 written = " ".join(" ".join(element.itertext()).split())
                 details = f"{written} {self._filled(written)}"
                 name = self._filled(f"{group}:{artifact}")

@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.file_view import REMOVED, FileView
 from repotector.base.text import count, one_line, show_path
 from repotector.gates.finding import Finding
 from repotector.gates.import_cycles import Graph, cycles_through, shortest_cycle
@@ -45,6 +46,7 @@ def blame(
     explainers: dict[str, Callable[[Finding, Party, Party], Explanations]] = {
         "broken-imports": partial(_broken_import, merged),
         "broken-references": partial(_broken_reference, merged),
+        "dependencies": _dropped_package,
         "cycles": partial(_cycle, cycles),
         "boundaries": partial(_boundary, merged),
         "line-budget": _size,
@@ -104,6 +106,19 @@ def _broken_reference(merged: Atlas, finding: Finding, changer: Party, user: Par
     elif home:
         did = f"changed {name} in" if finding.rule == "wrong-arguments" else f"removed {name} from"
         yield Action(changer.name, f"{did} {home}"), Action(user.name, "added a use of it")
+
+
+def _dropped_package(finding: Finding, remover: Party, user: Party) -> Explanations:
+    manifests = [path for path in finding.causes if path in remover.changes]
+    if not manifests or finding.path not in user.changes:
+        return
+    from repotector.atlas.dependencies import changed_dependencies
+
+    base = FileView.of_snapshot(remover.atlas, remover.base.snapshot)
+    for each in changed_dependencies(base, FileView(remover.atlas)):
+        if (each.manifest, each.name, each.change) == (manifests[0], finding.subject, REMOVED):
+            removed = f"removed `{one_line(each.name)}` from {show_path(each.manifest)}"
+            yield Action(remover.name, removed), Action(user.name, "now uses it")
 
 
 def _cycle(cycles: Graph, finding: Finding, one: Party, other: Party) -> Explanations:

@@ -47,6 +47,7 @@ CASES = {
     "python new": (PYTHON, {"b.py": "import httpx, os\n"}, WARNS),
     "python optional": (PYTHON, {"b.py": "try:\n import httpx\nexcept ImportError:\n pass\n"}, []),
     "python no manifest": ({"a.py": ""}, {"b.py": "import httpx\n"}, []),
+    "manifest deleted": (PYTHON, {R: None}, DOUBTS),
     "setup.cfg": (CFG, {"setup.cfg": "[options]\n"}, BLOCKS),
     "npm dropped": (NPM, {"a/package.json": npm("@types/ky")}, BLOCKS),
     "npm hoisted": (NPM, {"a/package.json": npm(), "package.json": npm("ky")}, []),
@@ -85,6 +86,6 @@ def test_a_trial_merge_names_who_dropped_the_package_and_who_imports_it(repo, tm
     other.commit({"client.py": "import httpx\n"})
     repo.commit({R: "flask\n"})
     text = str(other.run("merge-check", status=1))
-    assert "client added client.py" in text
-    assert f"main changed {R}" in text
+    assert "client now uses it" in text
+    assert f"main removed `httpx` from {R}" in text
     assert "declare httpx again" in text

@@ -1,10 +1,16 @@
 """The migrations gate: one order for each series."""
 
+import marshal
+import random
+
 import pytest
 
 from repotector.atlas.file_view import FileView
 from repotector.atlas.migrations import changed_migrations
 from repotector.git.snapshot import Snapshot
+from repotector.languages.migrations.scripts import stored_script
+from tests.fuzz.test_language_readers import mutated
+from tests.support.hooks import Agent
 from tests.support.small_changes import atlases, judged
 
 
@@ -84,3 +90,20 @@ def test_a_trial_merge_names_both_migrations_and_the_fix(repo, tmp_path):
     assert f"added {D}0003_weight.py" in text
     assert f"added {D}0003_colour.py" in text
     assert "makemigrations --merge shop" in text
+
+
+def test_a_fork_and_a_dropped_package_hold_an_agent_at_the_end_of_its_turn(repo):
+    repo.commit(START | {"requirements.txt": "httpx\n", "app.py": "import httpx\n"}).guard()
+    agent = Agent(repo).start()
+    agent.propose("./generate.sh")
+    repo.commit({f"{D}0002_c.py": django("0001_a"), "requirements.txt": ""})
+    text = agent.stop().text
+    assert "2 leaf migrations" in text
+    assert "httpx has left requirements.txt" in text
+
+
+def test_any_text_is_read_as_a_script_or_as_none():
+    rng = random.Random(0)
+    for text in [SQUASH, django("0001_a"), alembic("m", ("b", "c"), "depends_on = 'x'")] * 100:
+        stored = stored_script(mutated(text, rng).encode(), "")
+        assert marshal.loads(marshal.dumps(stored)) == stored

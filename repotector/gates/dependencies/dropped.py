@@ -23,7 +23,7 @@ from repotector.gates.gate import Scene
 from repotector.gates.imports.certainty import doubt_about, doubted
 from repotector.languages.dependencies import ecosystem_of, home_of
 from repotector.languages.dependency_readers import Dependency
-from repotector.languages.facts import CONDITIONAL, TYPE_ONLY, Import
+from repotector.languages.facts import CONDITIONAL, TYPE_ONLY, Import, Resolution
 from repotector.languages.indirect_dependencies import is_named_in, is_stub
 from repotector.languages.settings import mapping
 from repotector.languages.triggers import FAMILIES, dependency_family
@@ -36,12 +36,19 @@ _INSTALLERS = r"(?i)dockerfile|makefile|(tox\.ini|noxfile\.py|\.ya?ml|\.sh|\.nix
 def dropped(scene: Scene, before: FileView, others: Sequence[Atlas] = ()) -> Iterator[Finding]:
     """One finding for each such package. `others` are the other parents of a merge."""
     change = _Change(scene, before, others)
+    deleted: set[str] = set()
     for each in change.dependencies:
         ecosystem = ecosystem_of(each.manifest)
+        if each.manifest in deleted:
+            continue
         if not ecosystem or ecosystem.families[0] not in FAMILIES or is_stub(each.name):
             continue
         if _is_imported(each.before) and not _is_imported(each.now):
-            yield from change.still_imported(each, ecosystem.families[0])
+            for finding in change.still_imported(each, ecosystem.families[0]):
+                yield finding
+                # For a manifest that is gone as a whole, one warning says enough.
+                if not scene.atlas.file(each.manifest):
+                    deleted.add(each.manifest)
         if ecosystem.families == ("rust",) and _is_offered(each.before) > _is_offered(each.now):
             yield from change.still_inherited(each)
 
@@ -59,15 +66,12 @@ class _Change:
         self._scene, self._atlas, self._before, self._others = scene, scene.atlas, before, others
         self.dependencies = changed_dependencies(before, FileView(scene.atlas))
         self._declarations = cache(lambda atlas, family: Declarations(FileView(atlas), family))
-        self._users = cache(self._find_users)
+        self._resolutions = cache(self._read_resolutions)
 
     def still_imported(self, gone: ChangedDependency, family: str) -> Iterator[Finding]:
-        ecosystem = ecosystem_of(gone.manifest)
         uses = [
             (self._doubt(gone, family, path, found), path, found)
-            for library, users in self._users(family, home_of(gone.manifest)).items()
-            if ecosystem and ecosystem.supplies(gone.name, library)
-            for path, found in users
+            for path, found in self._imports_of(gone, family)
             if self._is_stranded(gone, family, path, found)
         ]
         if not uses:
@@ -105,19 +109,26 @@ class _Change:
                     NAME, RULE, member, gone.name, 0, message, fix, causes=(gone.manifest,)
                 )
 
-    def _find_users(self, family: str, home: str) -> dict[str, list[tuple[str, Import]]]:
-        """By library, its imports in the folder."""
-        inside = (
-            path for path in self._atlas.paths_under(home) if dependency_family(path) == family
-        )
-        resolutions = self._atlas.resolutions(inside)
-        paths = [path for path, each in resolutions.items() if each.external or family == "rust"]
+    def _read_resolutions(self, family: str, home: str) -> dict[str, Resolution]:
+        paths = self._atlas.paths_under(home)
+        return self._atlas.resolutions(path for path in paths if dependency_family(path) == family)
+
+    def _imports_of(self, gone: ChangedDependency, family: str) -> list[tuple[str, Import]]:
+        """The imports that the dependency supplied, in the folder that its manifest serves."""
+        ecosystem = ecosystem_of(gone.manifest)
+        is_supplied = cache(lambda name: ecosystem and ecosystem.supplies(gone.name, name))
+        # The atlas has no undeclared crate, and only a guess at an undeclared Go module's path.
+        paths = [
+            path
+            for path, resolution in self._resolutions(family, home_of(gone.manifest)).items()
+            if family == "rust"
+            or any(
+                is_supplied(name) or gone.name.startswith(name) for name, _ in resolution.external
+            )
+        ]
         self._atlas.load_facts(paths)
-        users: dict[str, list[tuple[str, Import]]] = {}
-        for path in paths:
-            for found in package_imports(self._atlas, path):
-                users.setdefault(found.specifier, []).append((path, found))
-        return users
+        imports = ((path, each) for path in paths for each in package_imports(self._atlas, path))
+        return [(path, each) for path, each in imports if is_supplied(each.specifier)]
 
     def _is_stranded(self, gone: ChangedDependency, family: str, path: str, found: Import) -> bool:
         """Whether the import relied on this declaration, and has no other."""
@@ -157,7 +168,8 @@ class _Change:
         """What the same change added that may install the package under another name."""
         if family not in ("python", "rust"):
             return ""
-        ecosystem, libraries = ecosystem_of(gone.manifest), self._users(family, "")
+        ecosystem = ecosystem_of(gone.manifest)
+        libraries = [name for each, name in self._atlas.libraries if each == family]
         for each in self.dependencies:
             is_beside = each.change == ADDED and each.manifest == gone.manifest
             if (

@@ -16,8 +16,6 @@ _GENERATORS = (
     r"|javacc|jflex|thrift|jsonschema2pojo|generate[d-]+(?:test-)?sources|codegen|com\.android"
     r"|fileTree|systemPath"
 )
-_MAVEN_GROUP = r"<groupId>\s*([\w.-]+)"
-_MAVEN_DEPENDENCY = r"(?s)<dependency>.*?(?:</dependency>|\Z)"
 _GRADLE_OWN_GROUP = r"""(?m)^[ \t]*+group\s*+=?\s*+["']([\w.-]+)"""
 _GRADLE_DEPENDENCY = r"""["']([a-z][\w.-]+):[\w.-]+|group\s*[:=]\s*["']([\w.-]+)["']\s*,"""
 
@@ -47,8 +45,17 @@ def _build_in(tree: SourceTree, folder: str) -> tuple[bool, list[str], list[str]
     is_opaque |= bool(tree.memo(_unreadable_in, folder))
     if not text.strip():
         return is_opaque, [], []
-    project = re.split(r"<(?:dependenc|build|profiles)", text)[0]
-    own = re.findall(_MAVEN_GROUP, project) + re.findall(_GRADLE_OWN_GROUP, text)
-    needed = re.findall(_MAVEN_GROUP, "".join(re.findall(_MAVEN_DEPENDENCY, text)))
+    own, needed = re.findall(_GRADLE_OWN_GROUP, text), []
+    if (pom_text := tree.text(join(folder, "pom.xml")) or "").strip():
+        from repotector.languages.maven import PARENT, PLUGIN, Pom
+
+        try:
+            pom = Pom(pom_text)
+        except ValueError:
+            return True, [], []
+        own += filter(None, [pom.group])
+        for each in pom.artifacts():
+            if each.role != PLUGIN:
+                (own if each.role == PARENT else needed).append(each.name.partition(":")[0])
     needed += map("".join, re.findall(_GRADLE_DEPENDENCY, text))
     return is_opaque or re.search(_GENERATORS, text) is not None, sorted(own), sorted(needed)
