@@ -14,13 +14,18 @@ ENDINGS = (".py", ".pyi")
 TY = "ty==1.5.0"
 
 _MISSING = {
+    "abstract-class-instantiation",
+    "import-not-found",
+    "invalid-typed-dict-key",
     "missing-argument",
+    "missing-attribute",
+    "missing-module-member",
     "missing-typed-dict-key",
     "parameter-already-assigned",
+    "positional-only-parameter-as-kwarg",
     "too-many-positional-arguments",
     "unknown-argument",
-    "unresolved-attribute",
-    "unresolved-import",
+    "unknown-typed-dict-constructor-key",
     "unresolved-reference",
 }
 _LINE = re.compile(r"^(.+?):\d+:\d+: error\[([\w-]+)\] (.*)$", re.MULTILINE)
@@ -34,11 +39,6 @@ def complaints(checkout: Path, paths: list[str]) -> list[Complaint]:
     if done.returncode > 1:
         raise RuntimeError(done.stderr)
     return [
-        Complaint(path, f"[{rule}] {message}", _is_missing(rule, message))
+        Complaint(path, f"[{rule}] {message}", rule in _MISSING)
         for path, rule, message in _LINE.findall(done.stdout)
     ]
-
-
-def _is_missing(rule: str, message: str) -> bool:
-    """That a value may be None, or another member of a union, is a question of types."""
-    return rule in _MISSING and " in union " not in message
