@@ -14,10 +14,12 @@ from repotector.languages.model.focus import on_words
 from repotector.languages.model.references import GUARDED, WRITES, Reference
 from repotector.languages.model.values import (
     FOUND,
+    IF_CAUSE_CHANGED,
     IF_IT_WAS_A_METHOD,
     IF_IT_WORKED,
     MAYBE_MISSING,
     MISSING_MEMBER,
+    ONLY_IF_MERGED,
     TYPE,
     UNDEFINED_NAME,
     Problem,
@@ -113,6 +115,10 @@ class Breakage:
     def _counts(self, found: Break) -> bool:
         if found.problem.counts == IF_IT_WAS_A_METHOD:
             return any(_was_a_method(it, self._now, found.problem) for it in self._parents)
+        if found.problem.counts == ONLY_IF_MERGED:
+            return len(self._parents) > 1
+        if found.problem.counts == IF_CAUSE_CHANGED:
+            return any(_had_other_cause(it, self._now, found) for it in self._parents)
         if found.problem.counts != IF_IT_WORKED:
             return True
         return any(_worked(parent, found) for parent in self._parents)
@@ -196,6 +202,13 @@ def _worked(parent: Program, found: Break) -> bool:
         each.shape == use.shape and resolve_use(parent, path, each).status == FOUND
         for each in _uses_named(parent, path, [use.name])
     )
+
+
+def _had_other_cause(parent: Program, now: Program, found: Break) -> bool:
+    """Whether the parent had the class at fault, and other parameters in what it has to match."""
+    path, name = found.problem.cause or Symbol("", "")
+    old, new = ([it.parameters for it in each.model(path).named(name)] for each in (parent, now))
+    return bool(old) and old != new and _worked(parent, found)
 
 
 def _was_a_method(parent: Program, now: Program, problem: Problem) -> bool:

@@ -30,7 +30,8 @@ def test_a_break_that_was_committed_past_the_hooks_still_fails_until_it_is_accep
     (finding,) = repo.json("gates", status=1)["regressions"]
     assert (finding["gate"], finding["path"]) == ("broken-references", "pay.py")
     repo.run("accept", finding["id"], "--why", "it is added at run time")
-    assert repo.json("gates")["verdict"] == "pass"
+    covered = "checked: names, members and calls in python; only imports in ruby"
+    assert covered in repo.run("gates").stdout
 
 
 def test_the_search_stops_once_there_is_plenty_to_mend(repo):

@@ -1,17 +1,38 @@
-"""What a Python class owes to its abstract bases, and the names that a file defines twice."""
+"""What a Python class owes to its abstract bases."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from repotector.base.text import show_path
-from repotector.languages.model.declarations import ABSTRACT, CLASS, CONDITIONAL, FUNCTION
-from repotector.languages.model.expressions import last_name
+from repotector.languages.model.binding import mismatch
+from repotector.languages.model.declarations import (
+    ABSTRACT,
+    CONSTRUCTOR,
+    FUNCTION,
+    NAMED,
+    NAMED_REST,
+    OPEN,
+    REST,
+    STATIC,
+    Declaration,
+)
+from repotector.languages.model.expressions import UNKNOWN, last_name
+from repotector.languages.model.references import CALLS, Reference
 from repotector.languages.model.semantics import Program
-from repotector.languages.model.values import DUPLICATE, IF_MERGED, Problem, Symbol, Value, declared
+from repotector.languages.model.values import (
+    IF_CAUSE_CHANGED,
+    NOT_IMPLEMENTED,
+    Problem,
+    Symbol,
+    Value,
+    declared,
+)
 from repotector.languages.python import vocabulary as py
-from repotector.languages.python.constructors import traits_of
+from repotector.languages.python.constructors import traits_of, without_receiver
 from repotector.languages.python.libraries import ABC, PROTOCOL, WITHOUT_CONSTRUCTOR, libraries_of
+
+LEFT_TO_SUBCLASSES = ABSTRACT | py.STUB | py.UNWRITTEN
 
 
 def declares_contract(value: Value) -> bool:
@@ -47,17 +68,47 @@ def describe_lack(value: Value, lacking: list[Value]) -> str:
     return f"`{value.name}` does not implement `{first.name}` ({place}){more}"
 
 
-def duplicates_in(program: Program, path: str) -> Iterator[Problem]:
-    """The plain functions and classes that a later one replaces. Python allows that silently."""
-    first_lines: dict[str, int] = {}
-    repeated_classes = set()
-    for each in program.model(path).declarations:
-        is_plain = each.kind in (CLASS, FUNCTION) and not each.flags & (CONDITIONAL | py.VARIANT)
-        if not is_plain or each.short_name == "_" or each.owner in repeated_classes:
-            continue
-        first = first_lines.setdefault(each.name, each.line)
-        if first != each.line:
-            repeated_classes.add(each.name)
-            message = f"defines `{each.name}` again, which replaces the one at line {first}"
-            cause = Symbol(path, each.name)
-            yield Problem(DUPLICATE, each.short_name, each.line, message, cause, IF_MERGED)
+def misfitting_overrides(program: Program, value: Value) -> Iterator[Problem]:
+    """The class's methods that cannot be called as the abstract ones which they implement."""
+    own = value.declarations[0]
+    members = program.model(value.path).members(value.name)
+    for base in program.lineage(value).classes[1:]:
+        for name, (promised, *others) in program.model(base.path).members(base.name).items():
+            given = members.get(name, ())
+            is_owed = promised.flags & LEFT_TO_SUBCLASSES and not others
+            if is_owed and len(given) == 1 and _takes_no_call_of(given[0], promised):
+                place = f"{show_path(base.path)}:{promised.line}"
+                message = f"`{given[0].name}` does not take the arguments of "
+                message += f"`{promised.name}` ({place})"
+                cause, line = Symbol(base.path, promised.name), given[0].line
+                yield Problem(
+                    NOT_IMPLEMENTED, own.short_name, line, message, cause, IF_CAUSE_CHANGED
+                )
+
+
+def _takes_no_call_of(given: Declaration, promised: Declaration) -> bool:
+    """Whether every call fails, however many of the optional arguments it passes."""
+    pair = given, promised
+    if any(each.kind != FUNCTION or each.flags & (OPEN | CONSTRUCTOR) for each in pair):
+        return False
+    taken, offered = (
+        each.parameters if each.flags & STATIC else without_receiver(each.parameters)
+        for each in pair
+    )
+    if any(each.kind in (REST, NAMED_REST) for each in offered):
+        return False
+    names = {each.name for each in taken}
+    passed = [each for each in offered if not each.is_optional or each.name in names]
+    slots = [each for each in offered if each.kind != NAMED]
+    calls = (
+        Reference(
+            "",
+            CALLS,
+            UNKNOWN,
+            0,
+            arguments=(UNKNOWN,) * number,
+            keywords=tuple(each.name for each in passed if each not in slots[:number]),
+        )
+        for number in range(len(slots) + 1)
+    )
+    return all(mismatch(taken, call) for call in calls)

@@ -11,6 +11,7 @@ from repotector.languages.model.declarations import (
     ALIAS,
     ASYNC,
     CLASS,
+    CONDITIONAL,
     CONSTRUCTOR,
     EITHER,
     FUNCTION,
@@ -52,7 +53,7 @@ _PLAIN_CLASS_DECORATORS = frozenset(
     "skip skipIf skipUnless skipif parametrize usefixtures django_db override_settings".split()
 )
 _KEEPS_NAMESAKES = (
-    r"overload|register|dispatch|multi|setter|expression|comparator|^(when|then|given)$"
+    r"overload|register|dispatch|multi|[gs]etter|deleter|expression|comparator|^(when|then|given)$"
 )
 _ATTRS_DECORATORS = frozenset(("define", "frozen", "mutable"))
 # Out of focus, a function's body matters only if it gives its class or its module a variable.
@@ -61,10 +62,11 @@ DECLARES = re.compile(
 )
 _MAKES_MEMBERS = re.compile(
     rb"def __getattr(?:ibute)?__|setattr\(\s*(?:cls|type\(self|self\.__class__)|locals\(\)\[\w"
-    rb"|locals\(\)\.update|self\.__class__ = |_ignore_ ="
+    rb"|locals\(\)\.update|self\.__class__ = |_ignore_ =|__table__ =|autoload"
 )
 _SETS_FIELDS = re.compile(rb"setattr(?:__)?\(\s*self\b|self\.__dict__|vars\(self|\)\.__setattr__")
 _CLUES = (b"setattr", b"__dict__", b"vars(", b"locals()", b"__getattr", b"_ignore_", b"forbid")
+_ONLY_RAISES = re.compile(rb"raise NotImplementedError(?:\([^()]*+(?:\(\)[^()]*+)*+\))?\Z")
 _CHANGES_FIELDS = re.compile(rb"alias(?:_generator)? ?=|mode=[\"'](?:before|wrap)|pre=True")
 _FORBIDS_EXTRA = re.compile(rb"extra\s*=\s*(?:[\"']|Extra\.)forbid")
 _RELATIONS = ("ForeignKey", "OneToOneField", "ManyToManyField")
@@ -87,6 +89,7 @@ class Assignment(NamedTuple):
     block: Block
     value: Lazy
     annotation: Node | None = None
+    is_conditional: bool = False
 
 
 def bears_on_declarations(body: bytes) -> bool:
@@ -94,6 +97,7 @@ def bears_on_declarations(body: bytes) -> bool:
     return (
         body.endswith((b"...", b"return self"))
         or any(clue in body for clue in _CLUES)
+        or b"NotImplementedError" in body
         or DECLARES.search(body) is not None
     )
 
@@ -144,6 +148,8 @@ def declare_function(whole: Node, node: Node, name: str, block: Block, flags: in
         flags |= ASYNC
     if block.source.endswith(b"...", 0, node.end_byte):
         flags |= py.STUB
+    if _ONLY_RAISES.search(block.source, *node.byte_range):
+        flags |= py.UNWRITTEN
     returns = block.annotation(field(node, "return_type"))
     if name.endswith("enter__") and block.source.endswith(b"return self", 0, node.end_byte):
         returns = (SELF, block.name)
@@ -230,15 +236,30 @@ def declare_variable(name: str, assignments: list[Assignment], class_header: str
     written = first.block.text(first.annotation)
     if written.endswith("TypeAlias"):
         return Declaration(name, VARIABLE, *span, 0, first.value())
-    flags = _field_flags(first, written, class_header) if annotated else 0
+    placing = _placing(name.rpartition(".")[2], assignments)
+    flags = placing | (_field_flags(first, written, class_header) if annotated else 0)
     if first.block.kind == CLASS_BLOCK and (related := _related_model(first)) is not None:
         is_single = "ManyToMany" not in first.block.text(field(first.node, "right"))
         held = wrapped(TYPED, related) if is_single else UNKNOWN
-        return Declaration(name, VARIABLE, *span, py.RELATION, held, traits=(last_name(related),))
+        traits = (last_name(related),)
+        return Declaration(name, VARIABLE, *span, placing | py.RELATION, held, traits=traits)
     if annotated and not written.endswith(("Final", "ClassVar")):
         return Declaration(name, VARIABLE, *span, flags, first.block.annotation(first.annotation))
     held = agreed([each.value() for each in assignments])
     return Declaration(name, VARIABLE, *span, flags | INFERRED, held)
+
+
+def _placing(name: str, assignments: list[Assignment]) -> int:
+    """The flags that say where a variable is given its values, and how often."""
+    flags = 0 if all(each.block.declares for each in assignments) else py.SET_IN_A_METHOD
+    plain = [each for each in assignments if each.block.declares and not each.is_conditional]
+    if len(plain) < 2:
+        return flags if plain else flags | CONDITIONAL
+    written = [each.block.text(each.node) for each in plain if each.node.type == "assignment"]
+    # `x = x + 1` builds on the first value.
+    fresh = [each for each in written if len(re.findall(rf"\b{re.escape(name)}\b", each)) == 1]
+    flags |= py.ASSIGNED_TWICE if len(fresh) > 1 else 0
+    return flags | (py.OVERWRITTEN if len(set(fresh)) > 1 else 0)
 
 
 def _field_flags(assignment: Assignment, annotation: str, class_header: str) -> int:

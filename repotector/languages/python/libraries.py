@@ -10,14 +10,25 @@ from repotector.languages.model.semantics import Lineage
 DJANGO_MODEL, PYDANTIC_MODEL = "django.db.models.Model", "pydantic.BaseModel"
 NAMED_TUPLE, TYPED_DICT, PROTOCOL = "typing.NamedTuple", "typing.TypedDict", "typing.Protocol"
 ABC = "abc.ABC"
+ALCHEMY_MODEL = "sqlalchemy.orm.DeclarativeBase"
+_DJANGO_USER = "django.contrib.auth.models.AbstractUser"
 WITHOUT_CONSTRUCTOR = frozenset(("builtins.object", "typing.Generic", ABC, PROTOCOL))
 
+# What calling these gives, under a name that `_OTHER_SPELLINGS` or a base class goes on from.
+MADE_BY = {
+    "sqlalchemy.orm.declarative_base": ALCHEMY_MODEL,
+    "sqlalchemy.ext.declarative.declarative_base": ALCHEMY_MODEL,
+    "flask_sqlalchemy.SQLAlchemy": "flask_sqlalchemy.db",
+}
+
 _OTHER_SPELLINGS = {
+    "flask_sqlalchemy.db.Model": ALCHEMY_MODEL,
     "django.db.models.base.Model": DJANGO_MODEL,
     "django.contrib.gis.db.models.Model": DJANGO_MODEL,
     "pydantic.main.BaseModel": PYDANTIC_MODEL,
     "pydantic.v1.BaseModel": PYDANTIC_MODEL,
 }
+_BASES = {_DJANGO_USER: DJANGO_MODEL, "pydantic_settings.BaseSettings": PYDANTIC_MODEL}
 # The classes of these standard modules give their instances no attribute that they do not show.
 _INSPECTED = ("builtins", "abc", "enum", "typing", "collections.abc")
 _TEST_CASE_EXTRAS = (
@@ -32,13 +43,23 @@ _LISTED = {
     "unique_error_message date_error_message prepare_database_save Meta",
     PYDANTIC_MODEL: "dict json copy schema schema_json construct validate parse_obj parse_raw "
     "parse_file from_orm update_forward_refs Config",
+    ALCHEMY_MODEL: "metadata registry query query_class",
+    _DJANGO_USER: "username first_name last_name email password last_login date_joined groups "
+    "user_permissions is_staff is_active is_superuser is_anonymous is_authenticated natural_key "
+    "username_validator email_user normalize_username logentry logentry_set auth_token "
+    "EMAIL_FIELD USERNAME_FIELD REQUIRED_FIELDS backend",
+    "pydantic_settings.BaseSettings": "settings_customise_sources",
     NAMED_TUPLE: "count index",
     TYPED_DICT: " ".join(dir(dict)),
     "django.test.TestCase": _TEST_CASE_EXTRAS,
     "django.test.SimpleTestCase": _TEST_CASE_EXTRAS,
     "django.test.TransactionTestCase": _TEST_CASE_EXTRAS,
 }
-_PREFIXES = {PYDANTIC_MODEL: ("model_",), DJANGO_MODEL: ("get_next_by_", "get_previous_by_")}
+_PREFIXES = {
+    _DJANGO_USER: ("get_", "aget_", "has_", "ahas_", "set_", "check_", "acheck_"),
+    PYDANTIC_MODEL: ("model_",),
+    DJANGO_MODEL: ("get_next_by_", "get_previous_by_"),
+}
 
 
 def libraries_of(lineage: Lineage) -> set[str]:
@@ -47,7 +68,7 @@ def libraries_of(lineage: Lineage) -> set[str]:
     libraries = {_OTHER_SPELLINGS.get(name, name) for name in names}
     if any(each.symbol == ("django/db/models/base.py", "Model") for each in lineage.classes):
         libraries.add(DJANGO_MODEL)
-    return libraries
+    return libraries | {_BASES[name] for name in libraries if name in _BASES}
 
 
 def is_enum(libraries: set[str]) -> bool:
@@ -70,7 +91,9 @@ def may_supply(library: str, name: str) -> bool:
 
 def is_fully_known(library: str) -> bool:
     """Whether a member that `may_supply` denies cannot come from anywhere else."""
-    return library not in (DJANGO_MODEL, PYDANTIC_MODEL) and "TestCase" not in library
+    return (
+        library not in (DJANGO_MODEL, PYDANTIC_MODEL, ALCHEMY_MODEL) and "TestCase" not in library
+    )
 
 
 @cache

@@ -19,7 +19,12 @@ from repotector.languages.model.values import (
     Value,
 )
 from repotector.languages.python import vocabulary as py
-from repotector.languages.python.libraries import DJANGO_MODEL, WITHOUT_CONSTRUCTOR, libraries_of
+from repotector.languages.python.libraries import (
+    ALCHEMY_MODEL,
+    DJANGO_MODEL,
+    libraries_of,
+    may_supply,
+)
 
 # Kinds of value. The one argument of each is an instance of the model.
 QUERY = "query"  # a manager or a queryset, whose receiver is the custom manager if there is one
@@ -37,6 +42,11 @@ _GIVE_A_ROW = frozenset("get first last create latest earliest".split())
 def is_model(program: Program, value: Value) -> bool:
     is_class = value.kind in (TYPE, INSTANCE) and bool(value.declarations)
     return is_class and DJANGO_MODEL in libraries_of(program.lineage(value))
+
+
+def is_mapped(program: Program, value: Value) -> bool:
+    """Whether it is a model of Django or of SQLAlchemy."""
+    return bool(libraries_of(program.lineage(value)) & {DJANGO_MODEL, ALCHEMY_MODEL})
 
 
 def query_over(model: Value, manager: Value | None = None) -> Value:
@@ -78,8 +88,8 @@ def field_of(semantics: Semantics, model: Value, name: str) -> Answer:
         it.kind == VARIABLE and not it.flags & py.PROPERTY for it in member.declarations
     ):
         return Answer(FOUND, member, model)
-    has_other_bases = libraries_of(lineage) - WITHOUT_CONSTRUCTOR != {DJANGO_MODEL}
-    if has_other_bases or not lineage.is_whole or name in _NOT_FIELDS:
+    is_inherited = any(may_supply(each, name) for each in libraries_of(lineage) - {DJANGO_MODEL})
+    if is_inherited or not lineage.is_whole or name in _NOT_FIELDS:
         return NO_ANSWER
     if is_added_elsewhere(program, model, name):
         return NO_ANSWER
@@ -100,7 +110,7 @@ def is_added_elsewhere(program: Program, model: Value, name: str) -> bool:
     word = re.escape(name).encode()
     adds = re.compile(
         rb"(?:annotate|alias)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*?\b" + word + rb"\s*="
-        rb"|(?:related_name|related_query_name|to_attr)\s*=\s*[\"']" + word + rb"[\"']"
+        rb"|(?:related_name|related_query_name|to_attr|backref)\s*[=(]\s*[\"']" + word + rb"[\"']"
     )
     if any(adds.search(program.text(path)) for path in program.mentioning([name], model.path)):
         return True

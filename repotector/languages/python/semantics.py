@@ -46,10 +46,16 @@ from repotector.languages.model.values import (
     doubted,
     found,
 )
-from repotector.languages.python import constructors, contracts, modules, orm
+from repotector.languages.python import constructors, contracts, duplicates, modules, orm
 from repotector.languages.python import vocabulary as py
 from repotector.languages.python.absence import absence_of, is_assigned_from_outside
-from repotector.languages.python.libraries import TYPED_DICT, common_members, is_enum, libraries_of
+from repotector.languages.python.libraries import (
+    MADE_BY,
+    TYPED_DICT,
+    common_members,
+    is_enum,
+    libraries_of,
+)
 
 _SEQUENCES = frozenset(
     "list set frozenset deque sequence mutablesequence iterable iterator collection generator "
@@ -197,6 +203,9 @@ class Python(Semantics):
     def result(self, callee: Value) -> Value | None:
         if callee.kind == orm.QUERY_METHOD:
             return orm.query_result(callee)
+        if callee.kind == EXTERNAL:
+            made = MADE_BY.get(callee.library)
+            return Value(EXTERNAL, library=made) if made else None
         if callee.kind == _RETURNS:
             return callee.arguments[0]
         if callee.kind == TYPE:
@@ -216,6 +225,8 @@ class Python(Semantics):
         return arguments[0] if name in _SEQUENCES and arguments else None
 
     def check(self, use: Reference, target: Value, scope: Scope) -> Fit:
+        if use.role in (py.REPEATS_KEY, py.REPEATS_KEYWORD):
+            return Fit(BREAKS, duplicates.repetition(use, scope.path))
         if use.role not in (CALLS, BUILDS):
             return IT_FITS
         if use.role == BUILDS and not self._is_typed_dict(target):
@@ -261,7 +272,7 @@ class Python(Semantics):
             if abstract := [each for each in lacking if each.declarations[0].flags & ABSTRACT]:
                 reason = f"although {contracts.describe_lack(value, abstract)}"
                 return broken_use(use, value, reason, values.NOT_IMPLEMENTED)
-        if orm.is_model(program, value):
+        if orm.is_mapped(program, value):
             return self._model_construction(use, value)
         if use.arguments and self._is_typed_dict(value):
             return CANNOT_TELL
@@ -284,6 +295,7 @@ class Python(Semantics):
 
     def unimplemented(self, value: Value) -> Iterator[Problem]:
         """A class may be abstract on purpose, so it counts only if it was complete before."""
+        yield from contracts.misfitting_overrides(self.program, value)
         lacking = contracts.lacking_members(self.program, value)
         if not lacking or contracts.declares_contract(value):
             return
@@ -301,10 +313,10 @@ class Python(Semantics):
         )
 
     def duplicates(self, path: str) -> Iterable[Problem]:
-        return contracts.duplicates_in(self.program, path)
+        return duplicates.duplicates_in(self.program, path)
 
     def shapes_class(self, owner: Value, member: Declaration) -> bool:
-        if member.flags & (ABSTRACT | CONSTRUCTOR | py.STUB):
+        if member.flags & (CONSTRUCTOR | contracts.LEFT_TO_SUBCLASSES):
             return True
         return bool(member.flags & py.FIELD) and constructors.is_record(self.program.lineage(owner))
 

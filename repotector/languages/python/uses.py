@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from repotector.languages.model.expressions import (
     IMPORT,
+    LIBRARY,
     MEMBER,
     NAME,
     TYPED,
@@ -29,7 +30,14 @@ from repotector.languages.model.references import (
 from repotector.languages.nodes import descendants, field, line_of, parts
 from repotector.languages.python.blocks import Block
 from repotector.languages.python.sites import Site
-from repotector.languages.python.vocabulary import KEY, ON_PATH, ORM_FIELD, PATCHED
+from repotector.languages.python.vocabulary import (
+    KEY,
+    ON_PATH,
+    ORM_FIELD,
+    PATCHED,
+    REPEATS_KEY,
+    REPEATS_KEYWORD,
+)
 from repotector.languages.python.walk import Walk
 
 if TYPE_CHECKING:
@@ -46,6 +54,7 @@ _QUERIES_BY_STRING = frozenset(
     "order_by values values_list only defer select_related latest earliest distinct".split()
 )
 _QUERIES_BY_EXPRESSION = frozenset(("annotate", "aggregate", "alias"))
+_KEEP_THE_MODEL = frozenset("filter filter_by where order_by options".split())
 _SHORTCUTS = ("get_object_or_404", "get_list_or_404")
 _FIELD_EXPRESSIONS = frozenset("F Sum Avg Count Min Max".split())
 
@@ -75,6 +84,8 @@ def _references(site: Site) -> Iterator[Reference]:
         yield from _literal(node, block.annotation(detail), block)
     elif role == CALLS:
         yield from _call(node, block)
+    elif node.type == "dictionary":
+        yield from _repeated_keys(node, block)
     elif node.type == "subscript":
         key = _plain_string(field(node, "subscript"), block)
         if key and (receiver := block.expression(field(node, "value"))):
@@ -111,10 +122,13 @@ def _call(node: Node, block: Block) -> Iterator[Reference]:
     use = _named(CALLS, callee, block)
     if use is None or listed is None:
         return
-    positional, keywords, flags = [], {}, use.flags
+    keywords: dict[str, Node] = {}
+    positional, flags = [], use.flags
     for argument in parts(listed) if listed.type == "argument_list" else [listed]:
         if argument.type == "keyword_argument":
-            keywords[block.text(field(argument, "name"))] = argument
+            keyword = block.text(field(argument, "name"))
+            if keywords.setdefault(keyword, argument) != argument:
+                yield _repetition(keyword, REPEATS_KEYWORD, argument, block)
         elif argument.type == "dictionary_splat":
             flags |= SPREADS_NAMED
         elif block.source.startswith(b"*", argument.start_byte):
@@ -126,10 +140,26 @@ def _call(node: Node, block: Block) -> Iterator[Reference]:
     if positional and _PATCHERS.search(block.text(callee)):
         if not {"create", "raising"} & keywords.keys():
             yield from _patched(positional, block, use.name == "patch")
+    elif use.name == "filter_by":
+        model = _selected_model(callee, block)
+        for name, keyword in keywords.items() if model else ():
+            yield Reference(name, READS, (MEMBER, model, name), line_of(keyword), block.within)
     elif use.name in _SHORTCUTS and positional:
         yield from _queried(block.expression(positional[0]), "get", positional[1:], keywords, block)
     elif use.target[0] == MEMBER and use.target[1]:
         yield from _queried(use.target[1], use.name, positional, keywords, block)
+
+
+def _repeated_keys(dictionary: Node, block: Block) -> Iterator[Reference]:
+    firsts: dict[str, str] = {}
+    for pair in parts(dictionary):
+        key, value = _plain_string(field(pair, "key"), block), block.text(field(pair, "value"))
+        if key and firsts.setdefault(key, value) != value:
+            yield _repetition(key, REPEATS_KEY, pair, block)
+
+
+def _repetition(name: str, role: str, node: Node, block: Block) -> Reference:
+    return Reference(name, role, (LIBRARY, role), line_of(node), block.within)
 
 
 def _patched(arguments: list[Node], block: Block, takes_path: bool) -> Iterator[Reference]:
@@ -172,6 +202,19 @@ def _queried(
         for name in filter(None, lookup.split("__")[:4]):
             target = (ORM_FIELD, target, name)
             yield Reference(name, READS, target, line_of(node), block.within)
+
+
+def _selected_model(method: Node | None, block: Block) -> Expression:
+    """The `Order` of SQLAlchemy's `Order.query`, `select(Order)` or `session.query(Order)`."""
+    source = field(method, "object")
+    while source is not None and source.type == "call":
+        callee, arguments = field(source, "function"), parts(field(source, "arguments"))
+        name = block.text(field(callee, "attribute") or callee)
+        if name in ("query", "select") and len(arguments) == 1:
+            return block.expression(arguments[0])
+        source = field(callee, "object") if name in _KEEP_THE_MODEL else None
+    is_query = block.text(field(source, "attribute")) == "query"
+    return block.expression(field(source, "object")) if is_query else UNKNOWN
 
 
 def _lookups_inside(argument: Node, block: Block) -> Iterator[tuple[str, Node]]:

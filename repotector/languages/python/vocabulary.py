@@ -10,6 +10,10 @@ ORM_FIELD = "orm-field"  # (ORM_FIELD, query or relation, name): a field that a 
 PATCHED = "patched"  # (PATCHED, owner, name): the attribute that a test replaces
 KEY = "key"  # (KEY, receiver, name): `receiver["name"]`
 
+# Roles of a reference, which is made only where the code repeats a name.
+REPEATS_KEYWORD = "repeats-keyword"  # in one call
+REPEATS_KEY = "repeats-key"  # in one dictionary, with another value
+
 # Flags of a declaration.
 FIELD = FIRST_PRIVATE_FLAG  # annotated in a class body, which makes it a field of a record class
 KEYWORD_ONLY = FIELD << 1  # such a field, which the constructor takes only by name
@@ -20,6 +24,10 @@ CLASS_METHOD = FIELD << 5
 VARIANT = FIELD << 6  # its decorator keeps the definitions that share its name, as `overload` does
 STUB = FIELD << 7  # a function whose body is only `...`
 RELATION = FIELD << 8  # a Django field that leads to the model named by its one trait
+UNWRITTEN = FIELD << 9  # a function that ends by raising NotImplementedError
+ASSIGNED_TWICE = FIELD << 10  # a variable that its module or class defines twice, outside branches
+OVERWRITTEN = FIELD << 11  # such a variable, whose definitions differ
+SET_IN_A_METHOD = FIELD << 12  # a variable that a function assigns, with `self.` or `global`
 
 # Traits of a class.
 DATACLASS = "dataclass"

@@ -68,7 +68,7 @@ class Walk:
             "identifier": partial(self._use, READS),
             "attribute": partial(self._use, READS),
             "call": self._call,
-            "subscript": self._subscript,
+            **dict.fromkeys(("subscript", "dictionary"), self._keyed),
             "keyword_argument": lambda node, block: self._visit(field(node, "value"), block),
             "assignment": self._assignment,
             "augmented_assignment": self._augmented_assignment,
@@ -138,7 +138,7 @@ class Walk:
         if node.type == "attribute":
             self._value(field(node, "object"), block)
 
-    def _subscript(self, node: Node, block: Block) -> None:
+    def _keyed(self, node: Node, block: Block) -> None:
         self._note(READS, node, block, None)
         self._children(node, block)
 
@@ -166,7 +166,7 @@ class Walk:
         if target is None:
             return
         annotation = field(statement, "type")
-        assignment = Assignment(statement or target, block, value, annotation)
+        assignment = Assignment(statement or target, block, value, annotation, bool(self._flags))
         if target.type == "identifier":
             self._bind_name(block.text(target), block, assignment)
         elif target.type == "attribute":

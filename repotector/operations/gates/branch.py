@@ -37,7 +37,8 @@ def judge_branch(
     verdict = judge(
         workspace.atlases, atlas, [fork], policy, excused=excused, review=True, without=without
     )
-    return GateReport.of(verdict, fork, atlas)._replace(notes=tuple(notes)).with_approval(approved)
+    report = GateReport.of(verdict, fork, atlas, policy.intent)
+    return report._replace(notes=tuple(notes)).with_approval(approved)
 
 
 def _with_exceptions_of(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from repotector.atlas.atlas import Atlas
@@ -15,11 +15,13 @@ from repotector.base.text import (
     one_line,
     shorten,
 )
-from repotector.base.verdicts import EXIT_STATUS
+from repotector.base.verdicts import EXIT_STATUS, PASS
 from repotector.gates.broken_policy import is_about_broken_policy
+from repotector.gates.coverage import coverage_lines, depths_checked
 from repotector.gates.finding import SKIPPED, UNSURE, Finding
 from repotector.gates.verdict import Verdict
 from repotector.git.snapshot import Snapshot
+from repotector.intent.intent import Intent
 
 PROTECTED_PATHS, POLICY = "protected-paths", "policy"
 
@@ -34,11 +36,14 @@ class GateReport(NamedTuple):
     before: Snapshot
     after: Snapshot
     """The state that was judged."""
+    checked: Mapping[str, list[str]]
+    """The repository's languages, under the depth to which their references are checked."""
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, verdict: Verdict, before: Snapshot, judged: Atlas) -> GateReport:
-        return cls(verdict, judged.file_count, judged.fingerprint, before, judged.snapshot)
+    def of(cls, verdict: Verdict, before: Snapshot, judged: Atlas, intent: Intent) -> GateReport:
+        checked = depths_checked(judged, intent)
+        return cls(verdict, judged.file_count, judged.fingerprint, before, judged.snapshot, checked)
 
     def with_approval(self, gates: Collection[str]) -> GateReport:
         """The same, with the regressions of these gates turned into warnings."""
@@ -90,6 +95,7 @@ class GateReport(NamedTuple):
                 *finding_lines("Warnings", warnings, budget=1500),
                 *finding_lines("Not looked at", skipped, limit=3, budget=600),
                 *(f"note: {note}" for note in self.notes),
+                *coverage_lines(self.checked if verdict.outcome == PASS else {}),
                 *([_ACCEPT] if any(map(_is_waivable, verdict.regressions)) else []),
             ]
         )
@@ -119,7 +125,7 @@ class GateReport(NamedTuple):
 
     def data(self) -> dict[str, Any]:
         about = {"files": self.files, "fingerprint": self.fingerprint, "notes": self.notes}
-        return {**self.verdict.data(), **about}
+        return {**self.verdict.data(), **about, "checked": self.checked}
 
 
 def finding_lines(

@@ -67,7 +67,7 @@ def _judge_uncommitted(
     parents = [Snapshot(commit) for commit in (repo.head, *merge_heads(repo), *_squashed(repo))]
     excused = _added_to_baseline(repo, atlas.snapshot, policy.baseline)
     verdict = judge(workspace.atlases, atlas, parents, policy, excused=excused, whole=whole)
-    return GateReport.of(verdict, parents[0], atlas)
+    return GateReport.of(verdict, parents[0], atlas, policy.intent)
 
 
 def _squashed(repo: Repository) -> list[str]:
