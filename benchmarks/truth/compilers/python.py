@@ -35,7 +35,8 @@ def complaints(checkout: Path, paths: list[str]) -> list[Complaint]:
     tools = toolchains.python_environment(TY)
     options = ("--config-file", os.devnull, "--python", tools, "--python-version", "3.14")
     command = [tools / "bin/ty", "check", *options, "--output-format", "concise", "--", *paths]
-    done = subprocess.run(command, cwd=checkout, capture_output=True, text=True)
+    # With no environment, neither PYTHONPATH nor VIRTUAL_ENV can lend it other modules.
+    done = subprocess.run(command, cwd=checkout, env={}, capture_output=True, text=True)
     if done.returncode > 1:
         raise RuntimeError(done.stderr)
     return [
