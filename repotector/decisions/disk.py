@@ -6,12 +6,10 @@ import os
 from collections.abc import Iterable, Iterator
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import contained, read_optional
+from repotector.base.files import contained
 from repotector.base.hints import NamedTuple
 from repotector.base.paths import join
-from repotector.base.text import decode_path
 from repotector.decisions.layout import ENDINGS, Layout
-from repotector.git.location import Location
 
 Listing = dict[str, list[str]]
 """The names of files, by folder. A thousand whole paths would take too long to spell out."""
@@ -120,17 +118,3 @@ def last_change(root: str, paths: Iterable[str]) -> int:
 
 def absent(root: str, paths: Iterable[str]) -> list[str]:
     return [path for path in paths if not os.access(f"{root}/{path}", os.F_OK)]
-
-
-def other_worktrees(location: Location) -> Iterator[Location]:
-    """Each other worktree of the repository that is on disk."""
-    linked = os.path.join(location.common_dir, "worktrees")
-    for git_dir in (location.common_dir, *(f"{linked}/{name}" for name in sorted(_names(linked)))):
-        dot_git = os.path.normpath(os.path.join(git_dir, _line(f"{git_dir}/gitdir")))
-        is_other = os.path.normpath(git_dir) != location.git_dir
-        if is_other and os.path.basename(dot_git) == ".git" and os.path.exists(dot_git):
-            yield Location(os.path.dirname(dot_git), git_dir, location.common_dir)
-
-
-def _line(file: str) -> str:
-    return decode_path(read_optional(file) or b"").rstrip("\r\n")

@@ -41,7 +41,9 @@ def open_index(location: Location, layout: Layout, bases: list[str], whole: bool
     root = location.root
     own = disk.list_files(root, layout, bases)
     others: dict[disk.Worktree, disk.Listing] = {}
-    for other in disk.other_worktrees(location):
+    from repotector.git.worktree_list import other_worktrees
+
+    for other in other_worktrees(location):
         if files := disk.difference(disk.list_files(other.root, layout, bases), own):
             others[disk.Worktree(other.root, read_head(other))] = files
     if not own and not others:

@@ -81,6 +81,6 @@ def _locate(root: str, own: Location) -> Location | None:
         return Location(root, dot_git, own.common_dir) if dot_git == own.common_dir else None
     pointer = decode_path(read_optional(dot_git) or b"").removeprefix("gitdir:").strip()
     git_dir = os.path.realpath(os.path.join(root, pointer))
-    is_linked = os.path.dirname(git_dir) == os.path.join(own.common_dir, "worktrees")
+    is_linked = os.path.dirname(git_dir) == own.linked_dir
     is_lost = bool(pointer) and not os.path.exists(git_dir)
     return Location(root, git_dir, own.common_dir) if is_linked or is_lost else None

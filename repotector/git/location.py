@@ -24,6 +24,11 @@ class Location(NamedTuple):
     common_dir: str
 
     @property
+    def linked_dir(self) -> str:
+        """Holds the git folder of each linked worktree."""
+        return os.path.join(self.common_dir, "worktrees")
+
+    @property
     def state_dir(self) -> str:
         """The folder for Repotector's state. All worktrees share it, and `git clean` spares it."""
         return os.path.join(self.common_dir, "repotector")

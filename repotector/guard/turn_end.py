@@ -135,7 +135,7 @@ def _regressions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
 
 
 def _collisions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
-    from repotector.decisions.disk import other_worktrees
+    from repotector.git.worktree_list import other_worktrees
 
     has_remote_visits = any(visit.is_remote for visit in agent.register.visits.live())
     if not (has_remote_visits or any(other_worktrees(agent.workspace.location))):

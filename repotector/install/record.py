@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from repotector.base.files import read_optional, remove_quietly, remove_scraps, write_atomic
 from repotector.git.location import Location
+from repotector.git.worktree_list import git_dirs
 from repotector.install.parts import EmptyPlaces
 
 FORMAT_VERSION = 1
@@ -62,10 +63,7 @@ def forget(location: Location) -> None:
 
 def is_local_elsewhere(location: Location) -> bool:
     """Whether another checkout of this clone has a local set-up."""
-    linked = os.path.join(location.common_dir, "worktrees")
-    names = os.listdir(linked) if os.path.isdir(linked) else []
-    git_dirs = {location.common_dir, *(os.path.join(linked, name) for name in names)}
-    return any(SetupRecord.read(each).local for each in git_dirs - {location.git_dir})
+    return any(SetupRecord.read(each).local for each in {*git_dirs(location)} - {location.git_dir})
 
 
 def _file(git_dir: str) -> str:

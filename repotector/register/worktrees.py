@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 
-from repotector.base.files import read_optional
-from repotector.base.text import decode_path
 from repotector.git.location import Location, locate
 
 
@@ -32,8 +30,9 @@ def current_root(location: Location, root: str, checkout: str, old_home: str) ->
     git_dir = _git_dir(location, checkout)
     places = [root]
     if checkout and checkout_id(git_dir) == checkout:
-        listed = decode_path(read_optional(os.path.join(git_dir, "gitdir")) or b"").strip()
-        places.insert(0, os.path.dirname(os.path.normpath(os.path.join(git_dir, listed))))
+        from repotector.git.worktree_list import listed_dot_git
+
+        places.insert(0, os.path.dirname(listed_dot_git(git_dir)))
         if git_dir == location.git_dir:
             places.append(location.root)  # Git does not know of a move by hand.
     if old_home not in ("", home_of(location)):
@@ -67,7 +66,7 @@ def is_lost(location: Location, root: str) -> bool:
 
 
 def _git_dir(location: Location, checkout: str) -> str:
-    return os.path.join(location.common_dir, "worktrees", checkout.partition("/")[0])
+    return os.path.join(location.linked_dir, checkout.partition("/")[0])
 
 
 def _may_be_worktree(folder: str) -> bool:
