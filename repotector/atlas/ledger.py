@@ -12,8 +12,7 @@ from repotector.atlas.blob_cache import Scan
 from repotector.atlas.classify import SOURCE
 from repotector.atlas.files import File
 from repotector.atlas.tables import WatchedTables
-from repotector.base.files import write_cache
-from repotector.base.packing import pack, read_packed
+from repotector.base.packing import last_stored, store
 from repotector.git.process import GitError
 from repotector.git.snapshot import Snapshot, diff
 from repotector.languages.registry import extension_of
@@ -115,13 +114,13 @@ class Ledger:
     def _read(self, name: str) -> tuple[Any, Any]:
         file = self._file(name)
         if file not in _held:
-            _hold(file, read_packed(file))
+            _hold(file, last_stored(file))
         return _held[file] or (None, None)
 
     def _write(self, name: str, key: Any, value: Value) -> Value:
         entry = key, value
         _hold(self._file(name), entry)
-        write_cache(self._file(name), pack(entry))
+        store(self._file(name), key, value)
         return value
 
 

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from repotector.base.files import write_cache
 from repotector.base.hints import TypeVar
-from repotector.base.packing import pack, read_packed
+from repotector.base.packing import last_stored, store
 
 Value = TypeVar("Value")
 
 
 def remembered(file: str, key: object, compute: Callable[[], Value]) -> Value:
     """What `compute` gives, from `file` if it was stored under `key`. Built-in types only."""
-    stored = read_packed(file)
-    if not stored or stored[0] != key:
-        stored = key, compute()
-        write_cache(file, pack(stored))
-    value: Value = stored[1]
+    value: Value
+    stored_key, value = last_stored(file)
+    if stored_key != key:
+        value = compute()
+        store(file, key, value)
     return value

@@ -8,7 +8,7 @@ import sys
 import zlib
 
 from repotector.base.errors import CorruptCacheError
-from repotector.base.files import read_optional
+from repotector.base.files import read_optional, write_cache
 from repotector.base.hints import Any
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
@@ -42,6 +42,26 @@ def read_packed(file: str) -> Any:
         return unpack(read_optional(file) or b"")
     except (CorruptCacheError, OSError):
         return None
+
+
+def store(file: str, key: object, value: object) -> None:
+    """Caches `value` in `file`. `key` is all that it was made from. Built-in types only."""
+    write_cache(file, pack((key, value)))
+
+
+def last_stored(file: str) -> tuple[Any, Any]:
+    """The key and the value in a cache file, for a caller that can use an outdated value.
+
+    Both are None if the file is absent or damaged.
+    """
+    entry = read_packed(file)
+    return entry if isinstance(entry, tuple) and len(entry) == 2 else (None, None)
+
+
+def stored(file: str, key: object) -> Any:
+    """The value in a cache file, or None unless it was stored under `key`."""
+    stored_key, value = last_stored(file)
+    return value if stored_key == key else None
 
 
 def code_version(*packages: str) -> str:

@@ -8,9 +8,8 @@ import os
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
-from repotector.base.files import write_cache
 from repotector.base.hints import Any, NamedTuple
-from repotector.base.packing import code_version, pack, read_packed
+from repotector.base.packing import code_version, store, stored
 from repotector.decisions.record import SEVERITIES, Problem, Record
 from repotector.git.location import Location
 
@@ -136,8 +135,8 @@ class CachedIndex:
 
     def read(self) -> tuple[Index, list[str]] | None:
         """The index, and which of its watched paths were absent."""
-        owner, index, absent = read_packed(self.file) or (None, (), [])
-        return (Index._make(index), absent) if owner == self._owner else None
+        kept = stored(self.file, self._owner)
+        return (Index._make(kept[0]), kept[1]) if kept else None
 
     def touch(self) -> None:
         try:  # noqa: SIM105 - importing contextlib would cost every hook more than this saves
@@ -146,4 +145,4 @@ class CachedIndex:
             pass
 
     def write(self, index: Index, absent: list[str]) -> None:
-        write_cache(self.file, pack((self._owner, tuple(index), absent)))
+        store(self.file, self._owner, (tuple(index), absent))

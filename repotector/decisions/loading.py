@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import contained, write_cache
-from repotector.base.packing import code_version, pack, read_packed
+from repotector.base.files import contained
+from repotector.base.packing import code_version, store, stored
 from repotector.decisions import disk
 from repotector.decisions.compiling import compile_index, named_paths, renamed
 from repotector.decisions.index import Index
@@ -88,8 +88,7 @@ class _ParsedFiles:
         self._layout = layout
         self._file = os.path.join(repo.location.cache_dir, "records", "parsed")
         self._version = code_version("decisions")
-        version, parsed = read_packed(self._file) or (None, {})
-        self._parsed: dict[Any, Any] = parsed if version == self._version else {}
+        self._parsed: dict[Any, Any] = stored(self._file, self._version) or {}
         self._used: dict[Any, Any] = {}
 
     def from_disk(self, root: str, paths: Iterable[str]) -> list[Record]:
@@ -116,7 +115,7 @@ class _ParsedFiles:
     def save(self) -> None:
         if not self._used.keys() <= self._parsed.keys():
             older = dict(list(self._parsed.items())[-_MOST_KEPT:])
-            write_cache(self._file, pack((self._version, older | self._used)))
+            store(self._file, self._version, older | self._used)
 
 
 def _parsed(path: str, place: Place, data: bytes) -> tuple[Any, Any]:

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import read_optional, write_cache
-from repotector.base.packing import pack, read_packed
+from repotector.base.files import read_optional
+from repotector.base.packing import last_stored, store
 from repotector.base.text import decode, decode_path, one_line
 from repotector.git.repository import Repository, literal_pathspecs, split_fields
 
@@ -125,8 +125,8 @@ def recent_changes(repo: Repository) -> list[tuple[str, ...]]:
     file = os.path.join(
         repo.location.cache_dir, f"recent-commits-{_RECENT_COMMITS}-{WIDEST_COMMIT}"
     )
-    kept: tuple[str, dict[str, tuple[str, ...]]] = read_packed(file) or ("", {})
-    stored_state, known = kept
+    stored_state, kept = last_stored(file)
+    known: dict[str, tuple[str, ...]] = kept or {}
     # A shallow clone can be deepened under the same HEAD.
     state = f"{repo.head} {os.path.getmtime(_shallow_file(repo)) if is_shallow(repo) else ''}"
     if stored_state != state:
@@ -136,7 +136,7 @@ def recent_changes(repo: Repository) -> list[tuple[str, ...]]:
                 # Interned, so that one copy of each path is stored.
                 known[commit.id] = tuple(map(sys.intern, commit.paths))
         known = {oid: known.get(oid, ()) for oid in ids}
-        write_cache(file, pack((state, known)))
+        store(file, state, known)
     return [paths for paths in known.values() if paths]
 
 

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from repotector.base.files import write_cache
-from repotector.base.packing import pack, read_packed
+from repotector.base.packing import store, stored
 from repotector.git.history import is_ancestor, merge_base
 from repotector.git.process import GitError
 from repotector.git.repository import Repository, literal_pathspecs, split_fields
 
 _MOST_OWN_COMMITS = 20
 _MOST_PATHSPECS = 200
+_FORMAT = 2
 _MOST_REMEMBERED = 1000
 # One line of context: had the branch changed that line first, the merge would have conflicted.
 _PATCH = ("diff-tree", "--stdin", "--always", "-p", "-U1", "--full-index", "--no-renames")
@@ -47,7 +47,9 @@ class MergeStatuses:
         self._repo = repo
         self._branch = branch
         self._file = os.path.join(repo.location.cache_dir, "standings-1")
-        self._known: dict[str, tuple[str, str | None, str | None]] = read_packed(self._file) or {}
+        self._known: dict[str, tuple[str, str | None, str | None]] = (
+            stored(self._file, _FORMAT) or {}
+        )
         self._is_changed = False
         self._still_held: dict[str, bool] = {}
 
@@ -73,7 +75,7 @@ class MergeStatuses:
 
     def save(self) -> None:
         if self._is_changed:
-            write_cache(self._file, pack(dict(list(self._known.items())[-_MOST_REMEMBERED:])))
+            store(self._file, _FORMAT, dict(list(self._known.items())[-_MOST_REMEMBERED:]))
 
     def _branch_holds(self, earlier: str) -> bool:
         if earlier not in self._still_held:

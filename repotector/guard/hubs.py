@@ -8,8 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from repotector.base.files import write_cache
-from repotector.base.packing import pack, read_packed
+from repotector.base.packing import last_stored, store
 from repotector.base.text import count, one_line, show_path, some
 from repotector.git.location import Location
 from repotector.guard.agent import Agent
@@ -57,12 +56,13 @@ def prepare(workspace: Workspace) -> None:
         likeliest = _nearest(path, tests.intersection(importers))[:_MOST_TESTS]
         covered = f" Tests: {one_line(some(likeliest), 130)}." if likeliest else ""
         notes[path] = f"{count(len(importers), 'direct dependent')} (see blast_radius).{covered}"
-    write_cache(_file(location), pack((atlas.fingerprint, notes)))
+    store(_file(location), atlas.fingerprint, notes)
 
 
 def _stored(location: Location) -> tuple[str, dict[str, str]]:
     """The fingerprint of an atlas, and the note on each of its hubs."""
-    return read_packed(_file(location)) or ("", {})
+    fingerprint, notes = last_stored(_file(location))
+    return fingerprint or "", notes or {}
 
 
 def _nearest(path: str, tests: set[str]) -> list[str]:

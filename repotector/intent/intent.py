@@ -7,9 +7,8 @@ import zlib
 from collections.abc import Sequence
 
 from repotector.base.errors import RepotectorError
-from repotector.base.files import write_cache
 from repotector.base.hints import TYPE_CHECKING
-from repotector.base.packing import code_version, pack, read_packed
+from repotector.base.packing import code_version, store, stored
 from repotector.intent import INTENT_PATH
 from repotector.intent.globs import Globs, Rule, compile_glob
 
@@ -66,8 +65,7 @@ def compile_intent(source: bytes, cache_dir: str, *, is_ours: bool = False) -> I
     # 256 slots bound the cache. A slot says whose it is, so a clash is only a miss.
     slot = os.path.join(cache_dir, "intents", f"{zlib.crc32(source) % 256:02x}")
     owner = code_version("intent"), source
-    cached_owner, compiled = read_packed(slot) or (None, ())
-    if cached_owner == owner:
+    if compiled := stored(slot, owner):
         return Intent(source, *compiled)
     if is_ours:
         from repotector.intent.published_schema import complete
@@ -77,5 +75,5 @@ def compile_intent(source: bytes, cache_dir: str, *, is_ours: bool = False) -> I
         from repotector.intent.validation import validate
 
         compiled = validate(source)
-    write_cache(slot, pack((owner, compiled)))
+    store(slot, owner, compiled)
     return Intent(source, *compiled)
