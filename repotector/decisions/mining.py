@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from itertools import combinations
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
+from repotector.atlas.codeowners import codeowners
 from repotector.base.packing import code_version
 from repotector.base.text import decode, one_line
 from repotector.decisions.record import CONVENTION, GOTCHA, WARN, Record
 from repotector.decisions.scope import from_root
+from repotector.git.cochanges import cochanges
 from repotector.git.history import Commit
 
 # "The headers don't modify it" describes, and forbids nothing.
@@ -32,8 +32,8 @@ _HINTS = (
 )
 _LONGEST_LINE, _CONTEXT_LINES = 400, 4
 _LARGEST_COMMIT, _LARGEST_REVERT = 50, 10
-_FEWEST_TOGETHER, _LEAST_TOGETHER = 3, 0.7
-_OWNER_FILES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
+_LEAST_TOGETHER = 0.7
+
 
 _LEAD = Record("", "", confidence="low")
 
@@ -129,13 +129,13 @@ def from_cochanges(commits: Sequence[Commit], existing: Container[str]) -> Itera
     """A lead for each pair of files that change together, the best attested first."""
     ordinary = (commit for commit in commits if len(commit.paths) <= _LARGEST_COMMIT)
     changed = {each.id: sorted(p for p in each.paths if p in existing) for each in ordinary}
-    alone = Counter(path for paths in changed.values() for path in paths)
-    together = Counter(pair for paths in changed.values() for pair in combinations(paths, 2))
+    found = cochanges(changed.values(), existing, _LEAST_TOGETHER)
+    commits_to = {(each.of, each.path): each.commits for each in found}
     taken: set[str] = set()
-    for (one, other), shared in together.most_common():
-        either = max(alone[one], alone[other])
-        is_habit = shared >= max(_FEWEST_TOGETHER, _LEAST_TOGETHER * either)
-        if is_habit and taken.isdisjoint((one, other)):
+    for other, one, shared, own in sorted(found, key=lambda each: -each.together):
+        # The habit must hold from both sides.
+        if one < other and (other, one) in commits_to and taken.isdisjoint((one, other)):
+            either = max(own, commits_to[other, one])
             taken.update((one, other))
             examples = [id for id, paths in changed.items() if one in paths and other in paths]
             yield _LEAD._replace(
@@ -150,11 +150,10 @@ def from_cochanges(commits: Sequence[Commit], existing: Container[str]) -> Itera
 
 def from_owners(atlas: Atlas) -> Iterator[Record]:
     """A lead for each rule of CODEOWNERS."""
-    file = next((path for path in _OWNER_FILES if atlas.file(path)), "")
-    for line in (atlas.text(file) or "").splitlines():
-        pattern, *words = line.partition("#")[0].split() or [""]
-        owners = [word for word in words if "@" in word]
-        if not owners or pattern.startswith(("[", "^[")):
+    file, sections = codeowners(atlas)
+    for _, pattern, names, line in (rule for rules in sections for rule in rules):
+        owners = [name for name in names if "@" in name]
+        if not owners:
             continue
         # As in gitignore, a name without a slash matches at any depth.
         is_loose = "/" not in pattern.rstrip("/") and "*" not in pattern
@@ -168,5 +167,5 @@ def from_owners(atlas: Atlas) -> Iterator[Record]:
             rule=f"Ask {', '.join(owners)} to review changes to {pattern if scope else 'files'}.",
             reason=f"{file} names them as its owners.",
             scope=(scope,) if scope else (),
-            evidence=((file, line.strip()),),
+            evidence=((file, line),),
         )

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from repotector.base.stems import stem
+
 _STOP_WORDS = frozenset(
     "a about after all also an and any are as at be because been before but by can do does each "
     "for from had has have how i if in into is it its let may must need no not of on only or our "
@@ -13,8 +15,6 @@ _STOP_WORDS = frozenset(
     "using via was we were what when where which while why will with would you your s t don "
     "always never".split()
 )
-_ENDINGS = (("ations", "ation", "ing", "ies", "ied", "ers", "er", "ed", "s"), ("e", "y"))
-_SHORTEST_STEM = 3
 
 
 def terms_of(text: str) -> set[str]:
@@ -26,11 +26,4 @@ def terms_of(text: str) -> set[str]:
 @lru_cache(50_000)
 def _terms(word: str) -> tuple[str, ...]:
     parts = re.split(r"(?<=[a-z]{2})(?=[A-Z][a-z])", word)
-    return tuple(_stem(each) for each in map(str.lower, {word, *parts}) if each not in _STOP_WORDS)
-
-
-def _stem(word: str) -> str:
-    for endings in _ENDINGS:
-        stems = (word.removesuffix(each) for each in endings if word.endswith(each))
-        word = next((stem for stem in stems if len(stem) >= _SHORTEST_STEM), word)
-    return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word
+    return tuple(stem(each) for each in map(str.lower, {word, *parts}) if each not in _STOP_WORDS)

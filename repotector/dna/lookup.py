@@ -14,6 +14,7 @@ from repotector.atlas.classify import CONFIG, GENERATED, SOURCE, TEST
 from repotector.atlas.files import File
 from repotector.atlas.ledger import Ledger
 from repotector.base.errors import RepotectorError
+from repotector.base.stems import singular
 from repotector.base.text import encode_path, normalised, one_line
 from repotector.dna.clause import PATHS, ROUTES, SYMBOLS, Claim, Clause, version
 from repotector.intent.globs import Globs
@@ -208,4 +209,4 @@ def _may_end(route: Route, own: str, promised: str) -> bool:
 def _table_key(name: str) -> str:
     """A key that is the same for a table and its class, such as `order_items` and `OrderItem`."""
     plain = name.rpartition(".")[2].lower().replace("_", "").replace("-", "")
-    return re.sub(r"ies$", "y", plain).removesuffix("s")
+    return singular(plain)

@@ -2,36 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Set
-from typing import NamedTuple
 
-_FEWEST_COMMITS = 3
+from repotector.git.cochanges import Cochange, cochanges
+
 _LEAST_SHARE = 0.5
 
-
-class Companion(NamedTuple):
-    path: str
-    of: str
-    together: int
-    commits: int
-    """Those that touched `of`."""
+Companion = Cochange
+"""Its `path` was not changed, though it usually changes with `of`, which was."""
 
 
 def companions(commits: Iterable[tuple[str, ...]], changed: Set[str]) -> list[Companion]:
     """Those that are not among `changed`, the most faithful first."""
-    touches: Counter[str] = Counter()
-    pairs: Counter[tuple[str, str]] = Counter()
-    for paths in commits:
-        if not changed.isdisjoint(paths):
-            ours = [path for path in paths if path in changed]
-            touches.update(ours)
-            pairs.update((path, of) for path in paths if path not in changed for of in ours)
-    found = [
-        Companion(path, of, together, touches[of])
-        for (path, of), together in pairs.items()
-        if together >= max(_FEWEST_COMMITS, _LEAST_SHARE * touches[of])
-    ]
+    near = (paths for paths in commits if not changed.isdisjoint(paths))
+    found = [each for each in cochanges(near, changed, _LEAST_SHARE) if each.path not in changed]
     best: dict[str, Companion] = {}
     for each in sorted(found, key=lambda each: (-each.together / (each.commits + 1), each)):
         best.setdefault(each.path, each)

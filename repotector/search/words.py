@@ -7,6 +7,8 @@ from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
+from repotector.base.stems import singular
+
 _TOKEN = re.compile(r"\w+")
 _PIECE = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+\d*(?![^\WA-Z\d_])|[A-Z]?[^\WA-Z\d_]+\d*")
 _ASCII_SPACES = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
@@ -74,7 +76,7 @@ def query_terms(text: str) -> list[str]:
 def stems(text: str) -> set[str]:
     """Rough stems of the text's words, for comparing two short texts outside FTS5."""
     pieces = (piece.lower() for piece in _PIECE.findall(text[:2000]))
-    return {piece.removesuffix("s")[:5] for piece in pieces if piece not in _STOP_WORDS}
+    return {singular(piece)[:5] for piece in pieces if piece not in _STOP_WORDS}
 
 
 def likeness(one: set[str], other: set[str]) -> float:
