@@ -49,7 +49,7 @@ def cli_page():
 
 def command_section(level, name, parser):
     # Built from the declarations, because argparse's own layout differs from Python to Python.
-    shown = [a for a in parser._actions if a.help != SUPPRESS and a.dest not in ("json", "help")]
+    shown = [a for a in parser.declared if a.help != SUPPRESS and a.dest not in ("json", "help")]
     text = parser.description
     yield f"{level} {name}"
     yield text[0].upper() + text[1:].removesuffix(".") + "."

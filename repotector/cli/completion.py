@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS
 
 from repotector.cli.command import command_names, load_command
 from repotector.cli.usage import actions_of, parser_for
@@ -61,12 +61,12 @@ def _within(before: list[str], start: str) -> dict[str, str]:
     name, *rest = before
     if name not in command_names():
         return {}
-    parser: ArgumentParser = parser_for(name, load_command(name))
+    parser = parser_for(name, load_command(name))
     actions = actions_of(parser)
     parser = next((actions[word] for word in rest if word in actions), parser)
     options = {
         option: action
-        for action in parser._actions
+        for action in parser.declared
         for option in action.option_strings
         if option.startswith("--") and action.help != SUPPRESS
     }
@@ -76,5 +76,5 @@ def _within(before: list[str], start: str) -> dict[str, str]:
         return dict.fromkeys(map(str, last.choices or ()), "")
     if actions := actions_of(parser):
         return {word: each.description or "" for word, each in actions.items()}
-    plain = (action for action in parser._actions if not action.option_strings)
+    plain = (action for action in parser.declared if not action.option_strings)
     return {str(choice): "" for action in plain for choice in action.choices or ()}

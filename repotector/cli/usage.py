@@ -37,8 +37,9 @@ class Parser(argparse.ArgumentParser):
         def formatter(prog: str) -> argparse.HelpFormatter:
             return argparse.RawDescriptionHelpFormatter(prog, width=_WIDTH)
 
+        self.declared: list[argparse.Action] = []
+        """Every argument, in the order in which it was added. Argparse's own list is private."""
         super().__init__(**options, formatter_class=formatter, allow_abbrev=False, add_help=False)
-        self._positionals.title = "arguments"
         common = self.add_argument_group("for every command")
         # Suppressed, so that a subcommand's default does not undo the flag given before it.
         common.add_argument(
@@ -46,13 +47,39 @@ class Parser(argparse.ArgumentParser):
         )
         common.add_argument("-h", "--help", action="help", help="show this help")
 
+    def add_argument(self, *names: Any, **options: Any) -> argparse.Action:
+        self.declared.append(super().add_argument(*names, **options))
+        return self.declared[-1]
+
+    def add_subparsers(self, **options: Any) -> Any:
+        self.declared.append(super().add_subparsers(**options))
+        return self.declared[-1]
+
+    def add_argument_group(self, title: str | None = None, *more: Any, **options: Any) -> Any:
+        title = "arguments" if title == "positional arguments" else title
+        return self._watched(super().add_argument_group(title, *more, **options))
+
+    def add_mutually_exclusive_group(self, **options: Any) -> Any:
+        return self._watched(super().add_mutually_exclusive_group(**options))
+
+    def _watched(self, group: Any) -> Any:
+        """`group`, with what is added to it also noted in `declared`."""
+        add = group.add_argument
+
+        def add_and_note(*names: Any, **options: Any) -> argparse.Action:
+            self.declared.append(add(*names, **options))
+            return self.declared[-1]
+
+        group.add_argument = add_and_note
+        return group
+
     def format_help(self, formatter: object = None) -> str:  # Python 3.15 added the parameter.
         from textwrap import fill
 
         paragraphs = (self.description or "").split("\n\n")
         self.description = "\n\n".join(fill(each, _WIDTH) for each in paragraphs)
-        needed = [each for each in self._actions if each.required or not each.option_strings]
-        usage = self._get_formatter()
+        needed = [each for each in self.declared if each.required or not each.option_strings]
+        usage = self.formatter_class(prog=self.prog)
         usage.add_usage(None, needed, [], prefix="")
         arguments = " ".join(usage.format_help().split()).removeprefix(self.prog)
         self.usage = f"%(prog)s [OPTIONS]{arguments}"
@@ -75,7 +102,9 @@ class Parser(argparse.ArgumentParser):
         hint = f"see `{self.prog} --help`"
         if unknown := re.match(r"unrecognized arguments: (?:.* )??(--[^\s=]+)", message):
             parsers = (self, *actions_of(self).values())
-            known = {option for each in parsers for option in each._option_string_actions}
+            known = {
+                o for each in parsers for action in each.declared for o in action.option_strings
+            }
             hint = did_you_mean(unknown[1], known, hint) if unknown[1] not in known else hint
         elif wrong := re.search(r"invalid choice: (.*) \(choose from (.*)\)", message):
             word, choices = wrong[1].strip("'"), wrong[2].replace("'", "").split(", ")
@@ -96,8 +125,8 @@ def _continued(example: str) -> str:
     return "\n".join(lines)
 
 
-def actions_of(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentParser]:
-    tables = (each.choices for each in parser._actions if isinstance(each.choices, dict))
+def actions_of(parser: Parser) -> dict[str, Parser]:
+    tables = (each.choices for each in parser.declared if isinstance(each.choices, dict))
     return next(tables, {})
 
 
