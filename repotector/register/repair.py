@@ -17,9 +17,9 @@ from repotector.register.backend import NO_LIMIT, DamagedError, Row
 from repotector.register.events import DEPART, LOST, REPAIR, Event, link_after
 from repotector.register.history import COLUMNS, read_history
 from repotector.register.register import Register
+from repotector.register.salvage import stored_rows
 from repotector.register.soundness import is_sound
 from repotector.register.sqlite import SqliteBackend
-from repotector.register.sqlite_pages import stored_rows
 from repotector.register.visits import Visit, state_after
 
 # Marks are left out: without them, an agent is only told something again.
@@ -89,14 +89,11 @@ def _salvaged(file: str) -> Rows:
     if not os.path.isfile(file):
         return rows
     with open(file, "rb") as stream:
-        found = dict.fromkeys(filter(None, stored_rows(stream.read())))
+        found = dict.fromkeys(filter(None, stored_rows(stream.read(), os.path.dirname(file))))
     for _repo, *values in found:
         for table, columns in _TABLES.items():
-            # A visit from before the second schema has no clone.
-            lacks_clone = table == "visits" and len(values) == len(columns) - 1
-            whole = [*values, ""] if lacks_clone else values
-            row = dict(zip(columns, whole, strict=False))
-            if len(whole) == len(columns) and is_sound(row):
+            row = dict(zip(columns, values, strict=False))
+            if len(values) == len(columns) and is_sound(row):
                 rows[table].append(row)
     return rows
 

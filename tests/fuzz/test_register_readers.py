@@ -13,7 +13,7 @@ from repotector.base.errors import RepotectorError
 from repotector.intent.zones import Zone
 from repotector.operations.register.transfer import parse_export
 from repotector.register.claims import Claim, clashing
-from repotector.register.sqlite_pages import stored_rows
+from repotector.register.salvage import stored_rows
 from repotector.visits.briefing import Briefing
 from repotector.visits.journal_view import details
 from repotector.visits.notes import parse_note, read_note, write_note
@@ -89,17 +89,19 @@ cells = st.integers(-(2**63), 2**63 - 1) | st.builds(str.__mul__, st.text(), st.
 
 
 @settings(seeded, max_examples=40)
-@given(st.lists(st.tuples(cells, cells), max_size=20), st.sampled_from([512, 4096]), st.data())
-def test_pages_give_what_sqlite_stored_and_survive_any_garbage(rows, page_size, data):
+@given(st.lists(st.tuples(cells, cells), max_size=20), st.data())
+def test_pages_give_what_sqlite_stored_and_survive_any_garbage(tmp_path, rows, data):
     with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript(f"PRAGMA page_size = {page_size}; CREATE TABLE t (a, b)")
+        database.executescript("CREATE TABLE t (a, b)")
         database.executemany("INSERT INTO t VALUES (?, ?)", rows)
         database.commit()
         image = bytearray(database.serialize())
-    assert set(stored_rows(bytes(image))) == set(rows)
+    assert set(stored_rows(bytes(image), tmp_path)) == set(rows)
     for place in data.draw(st.lists(st.integers(0, len(image) - 1), max_size=30)):
         image[place] = data.draw(st.integers(0, 255))
-    assert all(type(value) in (int, str) for row in stored_rows(bytes(image)) for value in row)
+    assert all(
+        type(value) in (int, str) for row in stored_rows(bytes(image), tmp_path) for value in row
+    )
 
 
 names = st.lists(st.sampled_from(["a", "A", "b", "/", "*", "é", "e\u0301", "e"]), max_size=5)
