@@ -75,7 +75,11 @@ def classify(tree: SourceTree, path: str, language: Language | None, facts: Fact
 
 
 def is_in_vendor_folder(path: str) -> bool:
-    """Projects also mark their own code as vendored, to keep it out of GitHub's statistics."""
+    """Whether the file lies in a folder such as `vendor/`.
+
+    Its kind alone does not tell, since projects also mark their own code as vendored to keep it out
+    of GitHub's statistics.
+    """
     return _place(folder_of(path)) == VENDORED
 
 
@@ -92,7 +96,10 @@ def _place(folder: str) -> str:
 
 
 def _is_testing_library(tree: SourceTree, folder: str) -> bool:
-    """A Python package's `test` subpackage that holds no tests is something that it ships."""
+    """Whether the folder is in a Python package's `test` subpackage that holds no tests.
+
+    Such a subpackage is a library that the project ships.
+    """
     above, found, _ = f"{folder}/".partition("/test/")
     if not found or _place(above) == TEST or not tree.is_file(f"{above}/__init__.py"):
         return False

@@ -1,4 +1,7 @@
-"""The atlas as `atlas.json`: a function of content alone, one file a line."""
+"""Renders the atlas as `atlas.json`, one file a line.
+
+The text depends on the files' content alone.
+"""
 
 from __future__ import annotations
 

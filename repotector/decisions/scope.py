@@ -36,7 +36,10 @@ def is_file_reference(source: str) -> bool:
 
 
 def from_root(written: str, base: str) -> str:
-    """A path or glob as written in `base`. Empty if it limits nothing. Raises ValueError."""
+    """A path or glob that was written in `base`, made relative to the root.
+
+    It is empty if it means everywhere. Raises ValueError if it is malformed.
+    """
     if "\0" in written or len(written) > LONGEST:
         raise ValueError(f"{written[:80]!r} is no path")
     sign = "!" if written.startswith("!") else ""
@@ -73,7 +76,10 @@ def _with_sets(pattern: str) -> list[Rule]:
 
 
 def required_texts(scope: Sequence[str]) -> tuple[str, ...]:
-    """Any path in `scope` holds one of these, which is far cheaper to test than a regex."""
+    """Texts of which every path in `scope` holds at least one.
+
+    They are far cheaper to test than a regex.
+    """
     plain = (each for pattern in scope if pattern[0] != "!" for each in expand_braces(pattern))
     return tuple(max(re.split(r"/?[*?]+/?|\[.*\]", each), key=len) for each in plain)
 

@@ -14,7 +14,7 @@ class Version(NamedTuple):
     commit: str
     path: str
     oid: str
-    """Empty if the commit left no regular file there."""
+    """The blob's id. Empty if the commit left no regular file there."""
     earlier: tuple[str, ...]
     """The file's blobs in the commit's parents."""
 

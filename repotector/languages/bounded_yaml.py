@@ -13,7 +13,10 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class LimitError(ValueError):
-    """The message follows the name of what was read: "is nested more than 20 deep"."""
+    """A YAML text is past a limit.
+
+    The message is worded to follow the name of what was read, as in "is nested more than 20 deep".
+    """
 
 
 def events(text: str, deepest: int) -> Iterator[tuple[yaml.Event, int]]:
@@ -37,7 +40,8 @@ def compose(text: str, deepest: int) -> yaml.Node | None:
 
 
 def compose_within(text: str, deepest: int, longest: int) -> yaml.Node | None:
-    """The same, if it is safe to walk: both limits hold with every alias spelt out."""
+    """Like `compose`, but both limits must also hold with every alias spelt out, so that the
+    result is safe to walk."""
     if len(text) > longest:
         raise LimitError(f"is over {longest:,} characters")
     root = compose(text, deepest)

@@ -1,4 +1,4 @@
-"""C#."""
+"""Extracts facts from C# files, and resolves the namespaces and types that they use."""
 
 from __future__ import annotations
 
@@ -38,7 +38,10 @@ class _Resolver(NamespaceResolver):
         return super().resolve()
 
     def own_names(self) -> set[str]:
-        """A property is often named after its type, which it then does not hide."""
+        """The names that the file's own definitions hide.
+
+        A property is often named after its type, which it then does not hide.
+        """
         signatures = "\n".join(each.signature for each in self.facts.definitions)
         as_types = set(re.findall(r"\b([A-Z]\w*)(?=[?\]\[>]* \w)", signatures))
         return super().own_names() - as_types.difference(self.facts.bindings)

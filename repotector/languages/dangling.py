@@ -79,7 +79,10 @@ def _in_javascript(now: SourceTree, found: Import, old: Link, resolved: Resoluti
 
 
 def _in_go(now: SourceTree, found: Import, old: Link, resolved: Resolution) -> bool:
-    """Go takes any unknown path without a dot for the standard library, and then fails."""
+    """Always true.
+
+    Go takes any unknown path without a dot for the standard library, and then fails.
+    """
     return True
 
 
@@ -99,7 +102,10 @@ def _in_java(now: SourceTree, found: Import, old: Link, resolved: Resolution) ->
 
 
 def _module_declarations(facts: Facts, name: str) -> list[Import]:
-    """Each `mod name;`. Under a `cfg`, the resolver cannot tell that its file is needed."""
+    """An import for each `mod name;`.
+
+    Under a `cfg`, the resolver cannot tell that its file is needed.
+    """
     from repotector.languages.rust.syntax import Module
 
     modules = facts.extra.get("modules", {}).items()
@@ -110,7 +116,10 @@ def _module_declarations(facts: Facts, name: str) -> list[Import]:
 
 
 def _names_lost_crate(before: SourceTree, now: SourceTree, path: str, found: Import) -> bool:
-    """Within a crate the resolver reports what is certain, so only a crate's name is left."""
+    """Whether the path starts with a crate of this repository that is no longer a dependency.
+
+    Paths within a crate are left to the resolver.
+    """
     from repotector.languages.rust import crates
 
     name = found.specifier.removeprefix("::").partition("::")[0]

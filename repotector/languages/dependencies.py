@@ -41,10 +41,10 @@ class Ecosystem(NamedTuple):
     families: tuple[str, ...]
     read: readers.Reader
     supplies: Callable[[str, str], bool]
-    """Given a dependency, and a library as `Resolution.external` names it."""
+    """Whether a dependency supplies a library, which is named as in `Resolution.external`."""
 
     def dependencies(self, text: str) -> list[readers.Dependency]:
-        """Raises ValueError for a manifest that does not parse."""
+        """The dependencies in a manifest's text. Raises ValueError if it does not parse."""
         return list(self.read(text.replace("\r\n", "\n"))) if text.strip() else []
 
     def declared(self, text: str) -> dict[str, set[str]]:
@@ -75,7 +75,10 @@ def _prefix_supplies(name: str, written: str) -> bool:
 
 
 def _group_supplies(name: str, written: str) -> bool:
-    """A Maven group usually starts its packages' names, or else the artifact is a word of them."""
+    """Whether a Maven artifact supplies a package.
+
+    Its group usually starts the package's name, or else the artifact is a word of it.
+    """
     group, _, artifact = name.partition(":")
     starts = f"{group}.", f"{_JVM_PACKAGES.get(group, group)}."
     return f"{written}.".startswith(starts) or artifact in written.split(".")[:3]

@@ -61,7 +61,7 @@ def _sections(table: Any, wanted: str) -> Iterator[tuple[str, Any]]:
 
 
 def package_json(text: str) -> Iterator[Dependency]:
-    """For npm and Composer."""
+    """The dependencies in npm's `package.json` or Composer's `composer.json`."""
     document = parse_json(text)
     for key, section in _sections(document, _JSON_SECTION):
         is_direct = bool(re.fullmatch(_DIRECT_JSON_SECTION, key)) and section is document.get(key)
@@ -71,7 +71,7 @@ def package_json(text: str) -> Iterator[Dependency]:
 
 
 def toml_sections(wanted: str) -> Reader:
-    """For manifests whose dependencies stand under the keys that match `wanted`."""
+    """A reader for TOML manifests whose dependencies stand under the keys that match `wanted`."""
 
     def read(text: str) -> Iterator[Dependency]:
         document = parse_toml(text)
@@ -87,7 +87,8 @@ def toml_sections(wanted: str) -> Reader:
 
 
 def _toml_entries(section: Any) -> Iterator[Dependency]:
-    """A section is a list of requirements, a table of such lists, or a table of names."""
+    """The dependencies in a section: a list of requirements, a table of lists, or a table of
+    names."""
     yield from requirements("\n".join(strings(listed(section))))
     for name, details in mapping(section).items():
         # Poetry gives a name a list of versions, each for another platform.
@@ -148,5 +149,6 @@ def gradle(text: str) -> Iterator[Dependency]:
 
 
 def matches(pattern: str) -> Reader:
-    """For manifests in which each dependency is one match, whose first group is its name."""
+    """A reader for manifests in which each dependency is one match, whose first group is its
+    name."""
     return lambda text: (Dependency(found[1], found[0]) for found in re.finditer(pattern, text))

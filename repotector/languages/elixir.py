@@ -1,4 +1,4 @@
-"""Elixir."""
+"""Extracts facts from Elixir files, and resolves the modules that they use."""
 
 from __future__ import annotations
 
@@ -30,7 +30,10 @@ class _Resolver(FullNameResolver):
     has_relative_imports = True
 
     def library_name(self, words: list[str]) -> str:
-        """`Plug.Crypto` is a library of its own to the repository that has `Plug`."""
+        """The library's name: the words known here, and one more.
+
+        To the repository that has `Plug`, `Plug.Crypto` is a library of its own.
+        """
         return ".".join(words[: self.find(words).known + 1])
 
 
@@ -81,7 +84,10 @@ def _without_self(name: str, line: int, modules: list[Definition]) -> str:
 
 
 def _imports(call: Node, modules: list[Definition]) -> Iterator[Import]:
-    """`alias Shop.{Cart, Tax}` is two. Only `alias` and `as:` give a module another name."""
+    """The imports in one call: two for `alias Shop.{Cart, Tax}`.
+
+    Only `alias` and `as:` give a module another name.
+    """
     text = "".join(text_of(call.children[-1]).split())
     written = re.match(r"\(?((?:[A-Z]|__MODULE__)[\w.]*)(?:\{([\w.,]*)\})?(?:,as:(\w+))?", text)
     if written is None:
@@ -95,7 +101,10 @@ def _imports(call: Node, modules: list[Definition]) -> Iterator[Import]:
 def _documented(
     definitions: tuple[Definition, ...], attributes: list[Node]
 ) -> tuple[Definition, ...]:
-    """`@moduledoc` follows its module's first line, and `@doc` comes ahead of its function."""
+    """The definitions with their purposes.
+
+    `@moduledoc` follows its module's first line, and `@doc` comes ahead of its function.
+    """
     documented = list(definitions)
     following = 0
     for node in attributes:

@@ -29,7 +29,7 @@ _GENERATED = (
 
 
 def stored_facts(data: bytes | None, extension: str) -> tuple[Any, ...]:
-    """The facts of a blob, ready for the cache. None stands for a blob over PARSE_LIMIT."""
+    """The facts of a blob, ready for the cache. `data` is None for a blob over PARSE_LIMIT."""
     return (Facts(state.TOO_LARGE) if data is None else extract(data, extension)).to_plain()
 
 
@@ -66,7 +66,10 @@ def _parsed(source: bytes, language: Language) -> Facts:
 
 
 def _is_minified(source: bytes, lines: int) -> bool:
-    """Long lines alone may be data in hand-written code; minified ones are dense with syntax."""
+    """Whether the source is minified: its lines are long and dense with syntax.
+
+    Long lines alone may be data in hand-written code.
+    """
     if len(source) < 2000 or len(source) < _MINIFIED_LINE * lines:
         return False
     statements = source.count(b";") + source.count(b"{") + source.count(b"(")

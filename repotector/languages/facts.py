@@ -56,7 +56,7 @@ class Import(NamedTuple):
 
 class Definition(NamedTuple):
     name: str
-    """Dotted inside a class or the like: `Cart.total`."""
+    """The name, which is dotted inside a class or the like: `Cart.total`."""
     kind: str
     line: int
     end_line: int
@@ -65,12 +65,15 @@ class Definition(NamedTuple):
 
 
 class Facts(NamedTuple):
-    """A pure function of a blob's bytes and its language. Built-in types only, to be storable."""
+    """What is read out of one blob, which depends only on its bytes and its language.
+
+    It holds built-in types only, so that it can be cached.
+    """
 
     state: str = PARSED
     lines: int = 0
     size: int = 0
-    """Letters and digits: a measure of code that no formatter changes."""
+    """The number of letters and digits: a measure of code that no formatter changes."""
     generated: bool = False
     purpose: str = ""
     imports: tuple[Import, ...] = ()
@@ -82,7 +85,7 @@ class Facts(NamedTuple):
     open_exports: bool = True
     """Whether the file may offer names that `bindings` does not show."""
     extra: Mapping[str, Any] = {}
-    """What only this language's own modules read."""
+    """Further facts that only this language's own modules read."""
     unread_words: tuple[str, ...] = ()
     """The words of the parts that did not parse, any of which may be defined there."""
     unread_lines: tuple[tuple[int, int], ...] = ()
@@ -133,7 +136,7 @@ class Unresolved(NamedTuple):
     expected: tuple[str, ...] = ()
     """The paths that would satisfy it. Empty if we cannot say, as with an unknown alias."""
     broken_config: str = ""
-    """The settings file that might have told, could it be read."""
+    """The unreadable settings file that might have said where the import leads, if there is one."""
 
 
 class Resolution(NamedTuple):

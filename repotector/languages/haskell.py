@@ -1,4 +1,4 @@
-"""Haskell."""
+"""Extracts facts from Haskell files, and resolves the modules that they import."""
 
 from __future__ import annotations
 
@@ -69,7 +69,7 @@ def _names(listed: Node) -> list[str]:
 
 
 def _joined(definitions: tuple[Definition, ...]) -> tuple[Definition, ...]:
-    """A type signature and the equations after it are one definition."""
+    """The definitions, with each type signature and the equations after it joined into one."""
     joined: dict[str, Definition] = {}
     for each in definitions:
         joined[each.name] = joined.get(each.name, each)._replace(end_line=each.end_line)

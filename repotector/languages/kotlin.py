@@ -1,4 +1,4 @@
-"""Kotlin."""
+"""Extracts facts from Kotlin files, and resolves the classes and functions that they use."""
 
 from __future__ import annotations
 
@@ -22,7 +22,10 @@ class _Resolver(JvmResolver):
     has_extensions = True
 
     def own_names(self) -> set[str]:
-        """A function may be named after a built-in type, which is far more often what is meant."""
+        """The names that need no link, including built-in types.
+
+        A function may be named after one, but the type is far more often what is meant.
+        """
         return super().own_names() | _BUILT_IN
 
     def find(self, words: list[str]) -> Found:

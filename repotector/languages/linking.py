@@ -20,7 +20,7 @@ class Linker:
     def link(
         self, target: str, specifier: str, line: int, flags: int, *names: tuple[str, str]
     ) -> None:
-        """Links that differ only in line and names become one."""
+        """Add a link. Links that differ only in line and names become one."""
         if target != self._path:
             _, known = self._links.setdefault((target, specifier, flags), (line, {}))
             known.update(dict.fromkeys(names))

@@ -108,5 +108,5 @@ def gradle_project_uses(build: str, names: set[str]) -> Iterator[tuple[str, int]
 
 
 def _accessor(name: str) -> str:
-    """Gradle also calls the project `:libs:shop-core` by `projects.libs.shopCore`."""
+    """The name by which Gradle also knows a project: `libs.shopCore` for `libs:shop-core`."""
     return re.sub(r"[-_](\w)", lambda found: found[1].upper(), name).replace(":", ".")

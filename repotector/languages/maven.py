@@ -14,7 +14,7 @@ _PLACEHOLDER = r"\$\{([\w.-]*)\}"
 
 class Artifact(NamedTuple):
     name: str
-    """As `group:artifact`."""
+    """Its name, as `group:artifact`."""
     role: str
     """NEEDED on the class path, only MANAGED for its version, part of a PLUGIN, or the PARENT."""
     details: str
@@ -23,7 +23,7 @@ class Artifact(NamedTuple):
 
 class Pom:
     def __init__(self, text: str) -> None:
-        """Raises ValueError for a text that is no XML, or that defines entities of its own."""
+        """Parse a POM. Raises ValueError for a text that is not XML, or that defines entities."""
         if "<!ENTITY" in text:
             raise ValueError("it defines entities")
         try:

@@ -36,7 +36,7 @@ def words_in(data: bytes | None, _variant: str) -> bytes:
 
 
 def mentions_in(data: bytes | None, extension: str) -> str:
-    """The table of a `Mentions`."""
+    """The names that a blob mentions, as the table that `Mentions` reads."""
     language = language_for_extension(extension)
     module = import_module(f"repotector.languages.{language.module}.mentions")
     reader: Reader = module.read(normalised(data or b""), language.grammar)
@@ -56,7 +56,11 @@ class Mention(NamedTuple):
 
 
 class Mentions:
-    """One string with a row a chain, so that hundreds of files load and are searched at once."""
+    """The names that one file mentions, with their lines.
+
+    They are held as one string with a row for each chain, so that hundreds of files load and are
+    searched quickly.
+    """
 
     def __init__(self, table: str) -> None:
         self._table = table
@@ -99,7 +103,7 @@ class Scope:
         self.depth: int = parent.depth + 1 if parent else 0
         self.is_class = is_class
         self.function: Scope = self
-        """Where a declaration goes that ignores blocks."""
+        """The scope that gets a declaration that ignores blocks, such as `var`."""
         self.bound: dict[str, int] = {}
         """Each name with the line that first binds it."""
         self.imported: defaultdict[str, list[int]] = defaultdict(list)
@@ -140,7 +144,10 @@ class Reader:
         self._pending += [(node, scope, runs) for node in nodes if node is not None]
 
     def mention(self, words: list[str], node: Node, scope: Scope, runs: bool) -> None:
-        """A first word that is empty stands for a value with no name."""
+        """Note a mention of a chain of words.
+
+        An empty first word stands for a value with no name.
+        """
         rest = ".".join(("", *words[1:]))
         self._found.append((scope, words[0], rest, node.end_point[0] + 1, runs))
 

@@ -26,7 +26,7 @@ def end_line_of(node: Node) -> int:
 
 
 def last_line_of(node: Node) -> int:
-    """A node that takes in its line break ends at the start of the next line, which is not its."""
+    """The number of the node's last line. A final line break does not count as a further line."""
     row, column = node.end_point
     return row + 1 if column else row
 
@@ -40,7 +40,7 @@ def field_text(node: Node | None, name: str) -> str:
 
 
 def parts(node: Node | None) -> list[Node]:
-    """The named children but for comments."""
+    """The node's named children, without comments."""
     return [each for each in node.named_children if "comment" not in each.type] if node else []
 
 
@@ -56,7 +56,7 @@ def child_of_type(node: Node, kind: str) -> Node | None:
 
 
 def descendants(root: Node, kinds: Container[str]) -> Iterator[Node]:
-    """In the order of the source, and no deeper than real code goes."""
+    """The nodes of these kinds under `root`, in source order and down to a limited depth."""
     levels = [iter([root])]
     while levels:
         for node in levels[-1]:
@@ -81,7 +81,10 @@ def above(node: Node, kinds: Container[str]) -> Iterator[Node]:
 
 @lru_cache(maxsize=2 * _DEEPEST)
 def parent_of(node: Node) -> Node | None:
-    """A tree keeps no parents: it finds each by going down from the root."""
+    """The node's parent.
+
+    It is cached, because tree-sitter finds each by going down from the root.
+    """
     return node.parent
 
 

@@ -62,13 +62,17 @@ class Outline:
     def __init__(
         self, source: bytes, grammar: str, *queries: str, respell: Respeller | None = None
     ) -> None:
-        """With `respell`, errors are confined, and the facts say which parts are unread."""
+        """Parse the source and run the queries on it.
+
+        With `respell`, a syntax error costs only its own declaration, and the facts say which parts
+        are unread.
+        """
         self.source = source
         self.reading = read(source, grammar, respell) if respell else None
         self.root = self.reading.root if self.reading else parse(source, grammar)
         self.is_cut_short = is_cut_short(self.root, source)
         self.nodes: defaultdict[str, list[Node]] = defaultdict(list)
-        """By capture, for all but definitions and locals."""
+        """The captured nodes, by capture name, except for definitions and locals."""
         self.locals: list[Captures] = []
         declared: list[Declared] = []
         words = self.nodes["word"]
@@ -92,7 +96,8 @@ class Outline:
         self.entries = self._nest(declared)
 
     def refine(self, declared: Declared) -> Declared | None:
-        """For a language in which a query cannot pick out the name or kind. None drops it."""
+        """Correct a definition whose name or kind the query could not pick out, or drop it with
+        None."""
         return declared
 
     def facts(
@@ -118,7 +123,7 @@ class Outline:
         return self.reading.noted_in(facts) if self.reading else facts
 
     def _purpose(self) -> str:
-        """The opening comment, or else that of the first type, which such a file is about."""
+        """What the file is for: its opening comment, or else the comment on its first type."""
         first = self.entries[0].definition if self.entries else None
         types = (e.definition for e in self.entries if e.definition.kind in _CONTAINERS)
         opening = self._docs.header(first.line if first else end_line_of(self.root) + 2)
@@ -188,13 +193,16 @@ class Outline:
 
 
 def check_nesting(around: Sized) -> None:
-    """Each level lengthens every name inside it, so the cost would grow with the square."""
+    """Raise RecursionError if the nesting is too deep.
+
+    Each level lengthens every name inside it, so the cost would grow with its square.
+    """
     if len(around) > _DEEPEST:
         raise RecursionError
 
 
 def is_visible(entry: Entry) -> bool:
-    """For languages in which whatever is not marked private can be used elsewhere."""
+    """Whether other files can use a definition, in a language where all is public unless marked."""
     is_private = not entry.modifiers.isdisjoint(("private", "private[this]", "defp", "defmacrop"))
     return not is_private and (entry.parent is None or is_visible(entry.parent))
 
@@ -216,7 +224,10 @@ def _outermost_first(found: Declared) -> tuple[int, int, int]:
 
 
 def _has_visible_error(root: Node) -> bool:
-    """Some grammars supply a hidden terminator in valid code, and call that an error."""
+    """Whether the tree holds a real syntax error.
+
+    Some grammars supply a hidden terminator in valid code, and call that an error.
+    """
     suspects = [root] if root.has_error else []
     for node in suspects:
         if node.is_error or node.is_missing:

@@ -8,7 +8,8 @@ _RUST_ROOTS = frozenset("std core alloc crate self super proc_macro test".split(
 
 
 def outside_imports(family: str, facts: Facts, resolution: Resolution) -> list[Import]:
-    """Each such import, with the package's name as its specifier. A name may be repeated."""
+    """Each import that may be of a third-party package, with that package's name as its
+    specifier. A name may be repeated."""
     if family == "rust":
         return _rust(facts, resolution)
     found = []
@@ -23,7 +24,7 @@ def outside_imports(family: str, facts: Facts, resolution: Resolution) -> list[I
 
 
 def _rust(facts: Facts, resolution: Resolution) -> list[Import]:
-    """Rust's resolver knows only declared crates, so we take each first word that is not ours."""
+    """The imports whose first word is not ours. Rust's resolver knows only declared crates."""
     ours = {*_RUST_ROOTS, *(each.name.rpartition(".")[2] for each in facts.definitions)}
     ours.update(_crate(link.specifier) for link in resolution.links)
     ours.update(each.binds for each in facts.imports if each.binds != each.specifier.lstrip(":"))

@@ -62,7 +62,10 @@ def parse(source: bytes, grammar: str) -> Node:
 
 
 def _start_only(parser: Parser, source: bytes) -> Node:
-    """The start holds the imports, and the stray byte marks the file as not cleanly parsed."""
+    """The tree of the source's start, which holds its imports.
+
+    A stray byte is added, so that the file counts as not cleanly parsed.
+    """
     return parser.parse(source[:_SURELY_QUICK] + b"\n\x01").root_node
 
 
@@ -101,7 +104,10 @@ class _Meter:
         return self._source[offset : offset + _CHUNK]
 
     def stop(self) -> bool:
-        """Whether the source was cut short. From now on, reads only serve the text of nodes."""
+        """Stop metering, and say whether the source was cut short.
+
+        Later reads only serve nodes' text.
+        """
         self._is_running = False
         return self._is_spent
 

@@ -1,4 +1,4 @@
-"""PHP."""
+"""Extracts facts from PHP files, and resolves the classes and files that they use."""
 
 from __future__ import annotations
 

@@ -30,7 +30,8 @@ def first_sentence(text: str) -> str:
 
 
 def header_purpose(text: str) -> str:
-    """The same for a file's opening comment, unless it is a licence or a note to a tool."""
+    """The first sentence of a file's opening comment, unless it is a licence or a note to a
+    tool."""
     sentence = first_sentence(text.strip().strip("=-~*#"))
     lower = sentence.lower()
     is_boilerplate = _TOOL_NOTE.match(lower) or _LEGAL_OR_ENCODING.search(lower)
@@ -46,7 +47,10 @@ def signature(source: bytes) -> str:
 
 
 def _safe_line(text: str, limit: int) -> str:
-    """A default argument or a comment can hold a key, and facts are stored and shown."""
+    """The text as one short line without secrets.
+
+    A default argument or a comment can hold a key, and facts are stored and shown.
+    """
     if _MAY_HOLD_SECRET.search(text) and _LONG_RUN_OR_URL.search(text):
         from repotector.base.secrets import redact
 

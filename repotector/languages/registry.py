@@ -25,7 +25,8 @@ class Language(NamedTuple):
     name: str
     extensions: str
     module: str = ""
-    """Without one, the language is orientation-lite: its files are listed and measured only."""
+    """The module that extracts and resolves it. Without one, the language is orientation-lite:
+    its files are only listed and measured."""
     grammar: str = ""
     role: str = CODE
     depth: str = ""

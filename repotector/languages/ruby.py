@@ -50,7 +50,10 @@ class _Resolver(FullNameResolver):
             self.linker.link(target, *where)
 
     def choose(self, found: Found) -> list[tuple[str, str]]:
-        """Many files reopen a module. The one that is named after it defines it."""
+        """Which definitions are meant.
+
+        Of the many files that reopen a module, it is the one named after it.
+        """
         if len(found.definitions) > 1:
             named = [
                 (path, name)
@@ -88,7 +91,7 @@ def extract(source: bytes, grammar: str) -> Facts:
 
 
 def _private_methods(outline: Outline) -> set[Node]:
-    """Those that follow a bare `private`."""
+    """The methods that follow a bare `private`."""
     methods = set()
     for body in {node.parent for node in outline.nodes["section"] if node.text == b"private"}:
         is_private = False

@@ -1,4 +1,4 @@
-"""Scala."""
+"""Extracts facts from Scala files, and resolves the classes and objects that they use."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def extract(source: bytes, grammar: str) -> Facts:
 
 
 def _imports(declaration: Node) -> Iterator[Import]:
-    """`import a.b.{C => D, _}, e.F` is three."""
+    """The imports in one declaration: three for `import a.b.{C => D, _}, e.F`."""
     path: list[str] = []
     line = line_of(declaration)
     for node in (*declaration.children[1:], None):

@@ -32,7 +32,10 @@ def read_yaml(tree: SourceTree, path: str) -> dict[str, Any]:
 
 
 def read(tree: SourceTree, path: str, parse: Callable[[str], Any]) -> dict[str, Any]:
-    """What `parse` makes of a file. It raises ValueError for one that it cannot read."""
+    """What `parse` makes of a file.
+
+    If it raises ValueError, the result has only the key UNREADABLE.
+    """
     if not tree.is_file(path):
         return {}
     text = tree.text(path)
@@ -50,7 +53,7 @@ def first_unreadable(settings: Iterable[dict[str, Any]]) -> str:
 
 
 def parse_json(text: str) -> Any:
-    """Comments and trailing commas are allowed."""
+    """The value in a JSON text, in which comments and trailing commas are allowed."""
     import json
 
     try:

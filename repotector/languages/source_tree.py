@@ -13,10 +13,11 @@ Value = TypeVar("Value")
 
 
 class SourceTree(Protocol):
-    """Every question is recorded, misses too, so a file is resolved again exactly when an answer
-    that it relied on changes. A resolver must therefore keep no state of its own.
+    """The questions that a resolver may ask about the repository's files.
 
-    Paths are relative to the root, which is "".
+    Every question is recorded, misses too, so a file is resolved again exactly when an answer that
+    it relied on changes. A resolver must therefore keep no state of its own. Paths are relative to
+    the root, which is "".
     """
 
     def is_file(self, path: str) -> bool: ...

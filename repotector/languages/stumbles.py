@@ -1,4 +1,4 @@
-"""Parses a file so that a stumble of the grammar costs only the part that it could not read.
+"""Parses a file so that a syntax error costs only the part that could not be read.
 
 Valid syntax that a grammar is known to lack is respelt. Any other error is confined to its own
 declaration, which is reported as unread. No byte ever moves, so positions stay true of the source.

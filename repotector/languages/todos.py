@@ -17,7 +17,7 @@ _MOST = 50
 
 
 def todos_in(data: bytes | None, extension: str) -> list[tuple[int, str]]:
-    """The line and the words of each."""
+    """The line and the text of each TODO comment in a blob."""
     source = normalised(data or b"")
     notes = list(re.finditer(_NOTE, source))[:_MOST] if re.search(_WORD, source) else []
     grammar = language_for_extension(extension).grammar

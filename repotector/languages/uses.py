@@ -36,7 +36,10 @@ class Use(NamedTuple):
 
 
 def read_uses(outline: Outline, separator: str = ".", member_mark: str = ".") -> list[Use]:
-    """`separator` joins the words of a chain, and `member_mark` leads to a member of an object."""
+    """The names that a file uses.
+
+    `separator` joins the words of a chain, and `member_mark` leads to a member of an object.
+    """
     bound = [node for captures in outline.locals for node in captures["local"]]
     skipped = Spans.of(
         (*outline.nodes["skip"], *outline.nodes["parameter"], *outline.names, *bound)

@@ -21,7 +21,7 @@ def write_view(workspace: Workspace, name: str, content: str) -> str | None:
 
 
 def write_root_view(workspace: Workspace, name: str, markdown: str) -> str | None:
-    """The same at the root, unless that name is the user's."""
+    """Write a view at the root, or into our folder if the user has a file of that name there."""
     content = f"{MARKER}\n{markdown}"
     if is_free_for_view(workspace, name):
         return _write(workspace, name, content)

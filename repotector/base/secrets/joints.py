@@ -60,7 +60,7 @@ _FIRST_FIELD = rb"(?i)(?:(?<!\w)- |\{|<\w+ )\s*[\"']?value[\"']?\s*[:=]\s*[\"']?
 
 class Name(NamedTuple):
     letters: bytes
-    """In lower case, with nothing between its words."""
+    """The name in lower case, with nothing between its words."""
     bond: str
 
 

@@ -70,7 +70,10 @@ def named_values(data: bytes, kind: str) -> Iterator[Span]:
 
 
 def _may_follow(text: bytes) -> bool:
-    """A quick test, so that a sentence about tokens costs a hook no pattern."""
+    """Whether a value may follow here.
+
+    This quick test saves a hook from compiling patterns for a mere sentence about tokens.
+    """
     return any(sign in text for sign in b"=\"'") or b":-" in text
 
 

@@ -30,9 +30,10 @@ def redact(text: str, kind: str = CODE, *, keep_lines: bool = False) -> str:
 
 
 def redact_file(path: str, text: str) -> str:
-    """A file's text, fit to be quoted, with each line in its place. Of a `.env` file, nothing is.
+    """A file's text with its secrets redacted and every line still in its place.
 
-    Pass the whole file, since the lines to be quoted may be the middle of a key.
+    A `.env` file is redacted entirely. Pass the whole file, since the lines to be quoted may be the
+    middle of a key.
     """
     if is_env_file(path):
         return re.sub(r"[^\r\n]+", "[redacted]", text)

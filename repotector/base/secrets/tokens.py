@@ -48,7 +48,10 @@ def find_tokens(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
 
 
 def _where_marks_lie(data: bytes, start: int, end: int) -> bytes:
-    """A run and what leads up to it, less what holds marks by chance: checksums and Base64."""
+    """The bytes to search for formats' hints: a run and what leads up to it.
+
+    Checksums and the middle of long Base64 are left out, since they hold hints by chance.
+    """
     if end - start < 96 and data.startswith(b"sha512-", start) and data.startswith(b"==", end):
         return b""
     lead = max(start - 12, 0)
@@ -66,7 +69,8 @@ def _by_shape(data: bytes, formats: Iterable[Format]) -> Iterator[Secret]:
 
 
 def _stands_alone(data: bytes, start: int, end: int) -> bool:
-    """Not the tail of a word, as in `task-…`, nor a chance stretch of encoded data."""
+    """Whether a match is a token by itself, and not the tail of a word, as in `task-…`, or a
+    chance stretch of encoded data."""
     before, after = data[max(start - 40, 0) : start], data[end : end + 40]
     if after[:1].isalnum() or (len(after) == 40 and after[:1] in b"+/" and _is_encoded(after)):
         return False

@@ -1,4 +1,4 @@
-"""What a change did to imports. Every commit pays for this, so it only compares stored rows."""
+"""Finds what a change did to imports. It runs for every commit, so it only compares stored rows."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class DeadEnd(NamedTuple):
 
 
 def dropped_links(parent: Atlas, atlas: Atlas) -> Dropped:
-    """The links that the change took away, but for uses of a bare name within one package."""
+    """The links that the change took away, except for uses of a bare name within one package."""
     dropped: Dropped = {}
     now = atlas.resolutions(parent.reconsidered)
     for path, before in parent.resolutions(sorted(parent.reconsidered)).items():

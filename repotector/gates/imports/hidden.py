@@ -33,7 +33,7 @@ _OUTPUT_FOLDERS = r"(?<=/)(build|out)/"
 
 
 def hidden_targets(atlas: Atlas, ends: list[DeadEnd]) -> Iterator[tuple[Finding, int]]:
-    """Each finding, with the flags of its import."""
+    """A finding for each import of an ignored file, with the flags of that import."""
     places = [(end, _on_disk(atlas, end)) for end in ends if not atlas.files(end.expected)]
     targets = [
         (end, on_disk or end.expected[0]) for end, on_disk in places if on_disk or end.expected
@@ -61,7 +61,7 @@ def hidden_targets(atlas: Atlas, ends: list[DeadEnd]) -> Iterator[tuple[Finding,
 
 
 def _is_code(path: str) -> bool:
-    """Data and images carry no mark that tells whether a program wrote them."""
+    """Whether the file is code. In data and images, nothing tells whether a program wrote them."""
     language = language_of(path)
     return language is not None and language.role == CODE
 
@@ -116,7 +116,10 @@ def _is_hand_written(atlas: Atlas, importer: str, target: str, is_present: bool)
 
 
 def _is_deep_in_sources(atlas: Atlas, importer: str, target: str) -> bool:
-    """Whether only a folder such as `src/build/` makes it look built. Output lies by a manifest."""
+    """Whether the target looks built only because of a folder such as `src/build/`.
+
+    Real output folders lie beside a manifest.
+    """
     found = re.search(_OUTPUT_FOLDERS, target)
     if not found or not is_named_as_built(importer, target):
         return False
@@ -153,7 +156,10 @@ def _is_build_file(name: str, target: str) -> bool:
 
 
 def _bundles(name: str) -> bool:
-    """Configs such as Vite's also name source folders, in their aliases, so they do not count."""
+    """Whether the file configures a bundler and names only its output.
+
+    Configs such as Vite's also name source folders, in their aliases, so they do not count.
+    """
     return is_site_build(name) and name.startswith(("rollup", "tsup", "tsdown", "gulp", "Grunt"))
 
 

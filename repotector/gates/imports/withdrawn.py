@@ -31,7 +31,10 @@ class _Use(NamedTuple):
 
 
 def withdrawn(step: Step, manifests: list[str]) -> Iterator[tuple[Finding, int]]:
-    """Each finding with its import's flags. What a parent had broken already is left out."""
+    """A finding for each use of a withdrawn name, with its import's flags.
+
+    What a parent had broken already is left out.
+    """
     atlas = step.scene.atlas
     # Go's files are judged together, so one look covers them all.
     of_go = [path for path in manifests if basename(path).startswith("go.")]

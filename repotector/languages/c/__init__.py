@@ -1,4 +1,4 @@
-"""C and C++."""
+"""Extracts facts from C and C++ files, and resolves their includes."""
 
 from repotector.languages.c.includes import resolve
 from repotector.languages.c.syntax import extract

@@ -27,7 +27,10 @@ _ARGUMENT = r"""(?:\\[" ]|"(?:\\"|[^"])*+"?|'[^']*+'?|\S)++"""
 
 
 def include_folders(tree: SourceTree, path: str) -> list[str]:
-    """Those of a file's own command. A header has none, and gets all, the commonest first."""
+    """The include folders of the file's compile command.
+
+    A header has no command, and gets the folders of all commands, the commonest first.
+    """
     by_file = tree.memo(_by_file)
     return by_file.get(path, by_file.get("", []))
 
@@ -76,7 +79,7 @@ def _absolute(directory: str, path: str) -> str:
 
 
 def _root(tree: SourceTree, files: list[str]) -> str:
-    """Where the repository lay for whoever wrote the database, with a closing slash."""
+    """The repository's path on the machine that wrote the database, with a closing slash."""
     votes: Counter[str] = Counter()
     for file in files[:: len(files) // 20 + 1]:
         tails = [path for path in tree.named(posixpath.basename(file)) if file.endswith(f"/{path}")]

@@ -56,7 +56,10 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
 
 
 def _by_name(tree: SourceTree, folder: str, header: str, bracket: str) -> list[str]:
-    """The likeliest files that some include folder would give. Variants for platforms tie."""
+    """The files that the header most likely means, judging by its name.
+
+    There can be several, such as its variants for different platforms.
+    """
     if header.startswith("."):
         places = (follow(home, header) for home in ancestors(folder))
         return [place for place in places if place and tree.is_file(place)][:1]
@@ -80,7 +83,7 @@ def _is_system(header: str) -> bool:
 
 
 def _surely_ours(tree: SourceTree, folder: str, header: str) -> str:
-    """Where an absent header belongs, if neither a library nor the build can be supplying it."""
+    """The path where an absent header belongs. Empty if a library or the build may supply it."""
     inner, _, name = header.rpartition("/")
     stem = name.partition(".")[0]
     if any(tree.named(f"{stem}.{extension}") for extension in _TEMPLATES):

@@ -60,7 +60,10 @@ def extract(source: bytes, grammar: str) -> Facts:
 
 
 def _includes(outline: Outline) -> Iterator[Import]:
-    """Directives are lines, and may stand where the grammar allows none, as in an initialiser."""
+    """The file's includes, read line by line.
+
+    A directive may stand where the grammar allows none, as in an initialiser.
+    """
     comments = Spans.of(outline.nodes["comment"])
     conditions: list[bool] = []
     line, counted = 1, 0

@@ -20,9 +20,10 @@ _STANDARD_ROOTS = frozenset(
 
 
 def locate(tree: SourceTree, module: str, import_path: str) -> tuple[str, str]:
-    """What an import is to the module in folder `module`, with its folder or its library's name.
+    """Where an import leads from the module in the folder `module`.
 
-    COPY is a module of this repository that the build takes from a release instead, or a guess.
+    That is OURS, COPY, LIBRARY or STANDARD, with the folder or the library's name. COPY is a module
+    of this repository that the build takes from a release instead, or a guess.
     """
     local, required = _visible_from(tree, module)
     everywhere = tree.memo(_all_modules)

@@ -34,7 +34,7 @@ class _Package(NamedTuple):
     is_whole: bool
     """Whether a name that is not among the members is surely undefined."""
     unread_words: list[str]
-    """Those names excepted, since they stand in parts that did not parse."""
+    """The words in the parts that did not parse. Any of them may be defined after all."""
 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
@@ -114,7 +114,8 @@ class _Resolver:
     def _link_test_hook(
         self, folder: str, package: _Package, name: str, found: Import, line: int
     ) -> None:
-        """The tests in a package's folder also see what its other tests export."""
+        """Link a name that another test in the package's folder exports, or else report it as
+        missing."""
         hooks = []
         is_read = True
         if self._path.endswith("_test.go") and folder == folder_of(self._path):
@@ -151,7 +152,11 @@ class _Resolver:
             self._linker.link(file, own_name, line, IMPLICIT, (name, member))
 
     def _methods(self, package: _Package, types: set[str]) -> list[tuple[str, str, str, int]]:
-        """With no types to go by: a method is meant if its type is named, or if it has no rival."""
+        """The package's methods that this file probably calls.
+
+        Types are not known, so a method counts if its type is named, or if no other type has one of
+        that name.
+        """
         meant = []
         for member, line in self._members.items():
             rivals = package.members.get(member, ())
@@ -164,7 +169,10 @@ class _Resolver:
 def _package(
     tree: SourceTree, folder: str, name: str, view: str
 ) -> tuple[str, list[str], Members, bool, list[str]]:
-    """A `_Package`. Files for every platform count, since any of them may be the one built."""
+    """The fields of a `_Package`.
+
+    Files for every platform count, since any may be the one built.
+    """
     children = tree.children(folder)
     summaries = {
         join(folder, child): tree.memo(_summary, join(folder, child))
@@ -210,7 +218,8 @@ def _ignored_go_folders(tree: SourceTree, home: str) -> list[str]:
 def _summary(
     tree: SourceTree, path: str
 ) -> tuple[str | None, list[tuple[str, str]], bool, list[str]]:
-    """A file's package (None if unread), definitions, whether no tool adds any, unread words."""
+    """What a package needs to know of a file: its package name (None if unread), its
+    definitions, whether it is free of code generation, and its unread words."""
     facts = tree.facts(path)
     if facts is None or "package" not in facts.extra:
         return None, [], False, []

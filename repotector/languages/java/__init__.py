@@ -1,4 +1,4 @@
-"""Java."""
+"""Extracts facts from Java files, and resolves the classes that they use."""
 
 from repotector.languages.java.classes import resolve
 from repotector.languages.java.syntax import extract

@@ -31,7 +31,7 @@ def build_around(tree: SourceTree, folder: str) -> tuple[bool, list[str], list[s
 
 
 def unreadable(tree: SourceTree, folder: str) -> str:
-    """The nearest build file that is no UTF-8 text."""
+    """The nearest build file that is not UTF-8 text, if any."""
     return next(filter(None, (tree.memo(_unreadable_in, home) for home in ancestors(folder))), "")
 
 

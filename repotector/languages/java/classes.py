@@ -43,7 +43,10 @@ def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
 
 class _Resolver(JvmResolver):
     def in_scope(self, namespace: str, name: str) -> index.Meaning | None:
-        """A subpackage is not in scope in its parent, so `io.shop.io` does not hide `io`."""
+        """What a name means in a package.
+
+        A subpackage is not in scope in its parent, so `io.shop.io` does not hide `io`.
+        """
         meaning = super().in_scope(namespace, name)
         return meaning if meaning and (meaning[0] or not namespace) else None
 

@@ -34,7 +34,10 @@ _INHERITING = (
 
 
 def _respell(source: bytes) -> bytes:
-    """A module's import brings in unnamed classes, as a star import does."""
+    """The source rewritten for the grammar.
+
+    A module import becomes a star import, since it too brings in classes without naming them.
+    """
     return re.sub(_MODULE_IMPORT, rb"import      \1.*;", _OVERWRITE(source))
 
 

@@ -1,4 +1,4 @@
-"""Purposes, from the comments above a file and above its declarations."""
+"""Reads what a file or a declaration is for out of the comments above it."""
 
 from __future__ import annotations
 

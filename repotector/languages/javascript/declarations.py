@@ -33,13 +33,13 @@ class Declared(NamedTuple):
     kind: str
     signature: str
     body: Node | None = None
-    """Where its members are, if it is a class or a namespace."""
+    """The node that holds its members, if it is a class or a namespace."""
 
 
 def record(
     into: list[Definition], declared: list[Declared], line: int, end: int, comments: list[Node]
 ) -> None:
-    """Add what one statement declares, and the members of that."""
+    """Add to `into` the definitions that one statement declares, and their members."""
     purpose = purpose_of(comments) if declared and comments else ""
     for name, kind, signature, body in declared:
         if into and into[-1][:2] == (name, kind):  # Overloads, or a getter and its setter.
@@ -87,7 +87,10 @@ def of_value(name: str, label: str, value: Node) -> list[Declared]:
 
 
 def names_bound(declaration: Node, declared: list[Declared]) -> list[str]:
-    """Unlike definitions, these include names that only hold another module or an alias."""
+    """The names that a declaration binds.
+
+    Unlike definitions, these include names that only hold another module or an alias.
+    """
     node = _bare(declaration)
     if node.type == "import_alias":
         return [text_of(node.named_child(0))]

@@ -57,7 +57,10 @@ def _members(tree: SourceTree, root: str) -> list[str]:
 
 
 def _config(tree: SourceTree, folder: str) -> dict[str, Any]:
-    """Only what bears on resolution, so that a new version or task resolves nothing again."""
+    """The parts of a Deno config that bear on resolution.
+
+    The rest is left out, so that a new version or task causes no import to be resolved again.
+    """
     raw = next(filter(None, (read_json(tree, join(folder, name)) for name in _CONFIGS)), {})
     named_maps = [] if "imports" in raw else follow_all(folder, strings(raw.get("importMap")))
     map_file = next(iter(named_maps), "")

@@ -36,7 +36,10 @@ def first_module(tree: SourceTree, paths: Iterable[str]) -> Files:
 
 
 def module_at(tree: SourceTree, path: str) -> Files:
-    """A path that ends with a slash can only mean a folder."""
+    """The files that an import of `path` means.
+
+    A path that ends with a slash can only be a folder.
+    """
     folder = path.rstrip("/")
     stems = [path] if path and path == folder else []
     present = _files_near(tree, path) if stems else []
@@ -76,7 +79,7 @@ def expected_files(paths: Iterable[str]) -> Files:
 
 
 def split_extension(path: str) -> tuple[str, str]:
-    """Only an extension of JavaScript or TypeScript is split off."""
+    """The path's stem and extension. Only an extension of JavaScript or TypeScript is split off."""
     stem, dot, last = path.rpartition(".")
     if dot + last not in _STANDS_FOR:
         return path, ""

@@ -21,15 +21,14 @@ from repotector.languages.settings import UNREADABLE
 from repotector.languages.source_tree import SourceTree
 
 Answer = tuple[Files, Files | None, str]
-"""The files found; those expected, if the import is ours and is lost; or a package's name.
-
-A plain tuple, since memos hold built-in types only.
-"""
+"""Where an import leads: the files found, the files expected, and a package's name. The second
+is None unless the import is ours and leads nowhere. It is a plain tuple, since memos hold
+built-in types only."""
 
 _NOTHING: Answer = ((), None, "")
-"""Outside the repository, and no package."""
+"""The answer for an import that leads outside the repository, and to no package."""
 _UNKNOWN: Answer = ((), (), "")
-"""It may be ours, but we cannot say which file it means."""
+"""The answer for an import that may be ours, although we cannot say which file it means."""
 
 
 def resolve(path: str, facts: Facts, tree: SourceTree) -> Resolution:
@@ -77,7 +76,7 @@ def _unreadable_settings(tree: SourceTree, options: dict[str, Any], package: str
 
 
 def _without_loaders(specifier: str) -> str:
-    """`raw-loader!./a.txt`, `./a.txt?raw` and `./a.svg#icon` all name a plain file."""
+    """The file's own specifier, out of `raw-loader!./a.txt`, `./a.txt?raw` or `./a.svg#icon`."""
     specifier = specifier.rpartition("!")[2].partition("?")[0]
     head, mark, fragment = specifier.rpartition("#")
     return head if mark and "." in head.rpartition("/")[2] and "/" not in fragment else specifier
@@ -115,7 +114,8 @@ def _at_paths(tree: SourceTree, options: dict[str, Any], paths: list[str]) -> An
 
 
 def _for_browsers(tree: SourceTree, package: str, expected: Files) -> Answer:
-    """The `browser` field can put another file, or nothing, in the place of an absent one."""
+    """The answer for an absent file, which the `browser` field may replace by another or by
+    nothing."""
     for replaced, stand_in in tree.memo(manifests.manifest, package).get("browser", {}).items():
         if follow(package, replaced) in expected:
             return first_module(tree, follow_all(package, stand_in)), None, ""
@@ -163,7 +163,10 @@ def _aliased(tree: SourceTree, options: dict[str, Any], package: str, specifier:
 
 
 def _conditions(options: dict[str, Any], mode: str) -> tuple[str, ...]:
-    """Those that hold in `exports`. There are none under the old rules, which ignore the field."""
+    """The conditions that hold in `exports`.
+
+    There are none under the old rules, which ignore it.
+    """
     kind = "".join(options.get("moduleResolution") or options.get("module", ())).lower()
     if kind in ("node", "node10", "commonjs"):
         return ()

@@ -11,7 +11,10 @@ from repotector.languages.source_tree import SourceTree
 
 
 def links_to(tree: SourceTree, importer: str, found: Import, files: Files) -> Iterator[Link]:
-    """Of a declaration file and its code, the names come from the one that the importer sees."""
+    """A link to each of an import's files.
+
+    Of a declaration file and its code, the names are taken from the one that the importer sees.
+    """
     seen = files[0]
     if len(files) > 1:
         is_typed = importer.endswith(("ts", "tsx")) or bool(found.flags & TYPE_ONLY)
@@ -43,7 +46,8 @@ def _may_lack_default(tree: SourceTree, path: str) -> bool:
 
 
 def _is_own_default(tree: SourceTree, path: str) -> bool:
-    """The default export of CommonJS, or of its declarations, is the module itself."""
+    """Whether the file's default export is the module itself, as in CommonJS and its
+    declarations."""
     facts = tree.facts(path)
     if facts is None or DEFAULT in facts.bindings:
         return False

@@ -1,7 +1,6 @@
-"""Imports that are no statements: `require()`, `import()`, import types and typed comments.
-
-The bytes say where one may be, and the tree says whether that place is code.
-"""
+"""Finds imports that are not statements: `require()`, `import()`, import types and typed
+comments. A search of the bytes says where one may be, and the tree says whether that place is
+code."""
 
 from __future__ import annotations
 
@@ -101,7 +100,10 @@ def loads_in(source: bytes, root: Node, reads_jsdoc: bool) -> Iterator[Import]:
 
 
 def _is_callee(source: bytes, leaf: Node) -> bool:
-    """Near a syntax error, a free name may be taken for a property, so the dot decides."""
+    """Whether the word is a free name, and not a property.
+
+    Near a syntax error the grammar may confuse the two, so a preceding dot decides.
+    """
     if leaf.type == "property_identifier":
         return not source[max(0, leaf.start_byte - 200) : leaf.start_byte].rstrip().endswith(b".")
     return leaf.type in ("import", "require", "identifier", "type_identifier")
@@ -176,7 +178,10 @@ def _local_name(holder: Node, target: Node) -> str:
 
 
 def _destructured(pattern: Node) -> Names:
-    """A name with a default may be absent, so it is not demanded of the module."""
+    """The names that a pattern takes from a module.
+
+    One with a default is left out, since it may be absent.
+    """
     names = []
     for part in pattern.named_children:
         key, value = part.child_by_field_name("key"), part.child_by_field_name("value")

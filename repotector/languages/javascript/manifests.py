@@ -26,7 +26,10 @@ _ELSEWHERE = ("npm", "jsr", "github", "git", "git+https", "git+ssh", "https")
 
 
 def manifest(tree: SourceTree, folder: str) -> dict[str, Any]:
-    """Only what bears on resolution, so that a new version or script resolves nothing again."""
+    """The parts of a `package.json` that bear on resolution.
+
+    The rest is left out, so that a new version or script causes no import to be resolved again.
+    """
     raw = read_json(tree, join(folder, _MANIFEST))
     if not raw or UNREADABLE in raw:
         return raw
@@ -68,7 +71,7 @@ def package_of(tree: SourceTree, folder: str) -> str:
 
 
 def split_package(specifier: str) -> tuple[str, str]:
-    """`@scope/name/sub` is the package `@scope/name` and the subpath `./sub`."""
+    """The package and the subpath: `@scope/name` and `./sub` for `@scope/name/sub`."""
     name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
     return name, "." + specifier[len(name) :]
 

@@ -60,7 +60,7 @@ class _Script(Reader):
     on_jsx_self_closing_element = on_jsx_opening_element
 
     def on_import_statement(self, node: Node, scope: Scope, runs: bool) -> None:
-        """The file's links say what it takes."""
+        """Skip the statement, since the file's links already say what it takes."""
 
     on_jsx_closing_element = on_import_statement
 
@@ -95,7 +95,7 @@ class _Script(Reader):
         self.visit([field("body")], inner, runs)
 
     def on_function_declaration(self, node: Node, scope: Scope, runs: bool) -> None:
-        """Anything with a name, parameters or type parameters of its own."""
+        """Visit anything with a name, parameters or type parameters of its own, in a new scope."""
         inner = scope.block() if node.type == "catch_clause" else Scope(scope)
         for number, child in enumerate(node.children):
             role = node.field_name_for_child(number)

@@ -37,7 +37,10 @@ def mapped_targets(table: dict[str, Any], subpath: str, conditions: Collection[s
 def package_file(
     tree: SourceTree, folder: str, subpath: str, conditions: Collection[str]
 ) -> tuple[Files, Files]:
-    """The files found, or else those expected. Without conditions, `exports` is a last resort."""
+    """The files that a package's subpath means, or else those expected.
+
+    Without conditions, `exports` is a last resort.
+    """
     exports = tree.memo(manifest, folder).get("exports", {})
     exported = follow_all(folder, mapped_targets(exports, subpath, conditions))
     if subpath == ".":
@@ -83,7 +86,7 @@ def _is_built(tree: SourceTree, folder: str, path: str) -> bool:
 
 
 def _customary_sources(folder: str, path: str) -> Iterator[str]:
-    """`dist/esm/a.js` may come from `src/esm/a` or from `src/a`."""
+    """The usual sources of a built file. `dist/esm/a.js` may come from `src/esm/a` or `src/a`."""
     names = split_extension(path)[0].removeprefix(folder).lstrip("/").split("/")
     for depth in range(1, len(names)):
         yield from (join(join(folder, each), "/".join(names[depth:])) for each in _SOURCE_FOLDERS)

@@ -21,7 +21,10 @@ def best_pattern(patterns: Collection[str], name: str) -> tuple[str, str] | None
 
 
 def glob_matches(glob: str, path: str) -> bool:
-    """Anchored at both ends. Only `*`, `?` and `**` are special: `[id]` is a common file name."""
+    """Whether the glob matches the whole path.
+
+    Only `*`, `?` and `**` are special, since `[id]` is a common file name.
+    """
     fixed, _, rest = glob.partition("*")
     if "?" not in fixed:
         if not f"{path}/".startswith(fixed):

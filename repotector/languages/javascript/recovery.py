@@ -51,7 +51,10 @@ _NOT_CODE = ("comment", "string_fragment", "template_string", "jsx_text")
 
 
 def read_script(source: bytes, grammar: str) -> Reading:
-    """The TSX grammar reads most of Flow, so it gets a try at JavaScript that fails."""
+    """Parse a script as well as possible.
+
+    JavaScript that fails is tried with the TSX grammar, which reads most of Flow.
+    """
     wider_grammar = "tsx" if grammar == "javascript" else ""
     return read(source, grammar, overwriting(_RESPELLINGS), wider_grammar)
 

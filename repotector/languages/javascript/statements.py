@@ -50,12 +50,18 @@ class Module:
         self._declared_modules: list[Import] = []
 
     def implicit_exports(self) -> list[str]:
-        """A file without code may be a `.d.ts`, which exports even what it does not mark."""
+        """The names that are exported without `export`.
+
+        A file without code may be a `.d.ts`, which exports all its definitions.
+        """
         names = () if self._has_code else (each.name for each in self.definitions)
         return [name for name in names if "." not in name]
 
     def augmented(self) -> list[Import]:
-        """Outside a module, `declare module "x"` stands in for `x`, and does not add to it."""
+        """The modules that this file adds to.
+
+        Outside a module, `declare module "x"` stands in for `x`, and does not add to it.
+        """
         is_module = self.has_exports or self._has_imports
         return [each for each in self._declared_modules if is_module or each.specifier[:1] == "."]
 
@@ -82,7 +88,7 @@ class Module:
             self.exported[text_of(clause.child(0))] = text_of(clause.child(0))
 
     def read_link(self, node: Node, line: int, source: bytes) -> None:
-        """An `import` or `export … from`. `source` is the text before any repair."""
+        """Read an `import` or an `export … from`. `source` is the text before any repair."""
         specifier = node.child_by_field_name("source")
         if specifier is None:
             return
@@ -169,7 +175,8 @@ class Module:
             self._declared_modules.append(Import(specifier, line_of(node), TYPE_ONLY | AUGMENTING))
 
     def _assignment(self, node: Node) -> list[Declared]:
-        """CommonJS exports, and methods added to an object or a prototype."""
+        """The definitions that an assignment makes: CommonJS exports, or methods of an object or
+        prototype."""
         targets, value = [], node
         while value.type == "assignment_expression":
             targets.append(field_text(value, "left"))

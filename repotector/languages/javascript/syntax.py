@@ -72,7 +72,10 @@ def _exports_at_run_time(source: bytes) -> bool:
 
 
 def _marked(found: Import, offered: set[str]) -> Import:
-    """`import {a} from "x"; export {a}` re-exports as surely as `export {a} from "x"`."""
+    """The import, flagged as a re-export if the file exports a name that it binds.
+
+    `import {a} from "x"; export {a}` is the same as `export {a} from "x"`.
+    """
     if found.binds in offered or not offered.isdisjoint(map(itemgetter(1), found.names)):
         return found._replace(flags=found.flags | REEXPORT)
     return found

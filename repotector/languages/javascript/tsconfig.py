@@ -21,7 +21,10 @@ _MOST_PROJECTS = _MOST_BASES = 100
 
 
 def governing(tree: SourceTree, path: str) -> str:
-    """The nearest project, or reference of one, that lists the file; failing that, the nearest."""
+    """The config that governs a file: the nearest project, or reference of one, that lists it.
+
+    Failing that, the nearest config.
+    """
     nearest, has_rivals = tree.memo(_nearest, folder_of(path))
     if not has_rivals or _includes(tree.memo(_file_lists, nearest), path):
         return nearest
@@ -58,7 +61,8 @@ def _first_to_list(tree: SourceTree, path: str) -> str:
 
 
 def _referred_around(tree: SourceTree, folder: str) -> Iterator[str]:
-    """Of more references than can be tried, those that lie in `folder` or above it."""
+    """The referenced projects that lie in `folder` or above it, for when there are too many to
+    try."""
     around = list(ancestors(folder))
     for config in (each for home in around for each in tree.memo(_configs_in, home)):
         by_folder = tree.memo(_references_by_folder, config)
@@ -128,7 +132,10 @@ def _uses_config_folder(tree: SourceTree, declared_in: str) -> bool:
 
 
 def _paths(config: str, value: Any, declared_in: str) -> list[str]:
-    """`config` may have the value only by extending the file that it is declared in."""
+    """The paths in a setting, from the root.
+
+    They start at the file that declares the setting, which `config` may only extend.
+    """
     return _followed(value, folder_of(declared_in), folder_of(config))
 
 

@@ -14,14 +14,17 @@ from repotector.languages.migrations.fault import MISSING, REPEATED, TWO_HEADS, 
 from repotector.languages.migrations.scripts import Script
 
 Scripts = Mapping[str, Script]
-"""By path."""
+"""The migration scripts, by path."""
 
 _RETIRED = r"(?i)(^|[/_.-])(archived?s?|old|backups?|bak|deprecated|legacy)($|[/_.-])"
 _OTHER_LOCATIONS = r"(?m)^[^#\n]*\bversion_locations\b"
 
 
 def faults(files: FileListing, scripts: Scripts, ever: Scripts) -> Iterator[Fault]:
-    """`ever` has the revisions of every snapshot under comparison, to name one that is gone."""
+    """The faults in a snapshot's revisions.
+
+    `ever` has those of every snapshot under comparison, so that one that is gone can be named.
+    """
     for folders in _series(files, scripts):
         members = {path: each for path, each in scripts.items() if folder_of(path) in folders}
         series = min(folders)
@@ -63,7 +66,10 @@ def _environment(files: FileListing, folder: str) -> str | None:
 
 
 def _heads(series: str, members: Scripts) -> Iterator[Fault]:
-    """Heads are meant to stay apart only if different branch labels lead to them."""
+    """A fault for each branch with several heads.
+
+    Heads may stay apart only if different branch labels lead to them.
+    """
     by_id = {script.revision: (path, script) for path, script in members.items()}
     followed = {name for script in members.values() for _, name, _ in script.parents}
     branches = defaultdict(list)

@@ -70,7 +70,10 @@ def _label(files: FileListing, app: App, usual_labels: Collection[str]) -> str:
 
 
 def faults(files: FileListing, apps: list[App], ever: list[App]) -> Iterator[Fault]:
-    """`ever` has the apps of every snapshot under comparison, to tell ours from installed ones."""
+    """The faults in a snapshot's migrations.
+
+    `ever` has the apps of every snapshot under comparison, to tell ours from installed ones.
+    """
     for app in apps:
         leaves = _leaves(app)
         if len(leaves) > 1:

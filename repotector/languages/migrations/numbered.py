@@ -35,9 +35,9 @@ class Numbered(NamedTuple):
     series: str
     """The folder whose numbers must differ."""
     number: str
-    """As the tool compares it, with a word for what it is."""
+    """The number as the tool compares it, after a word for what it is, as in `version 1.1`."""
     name: str
-    """The same for files that make up one migration."""
+    """A name that all the files of one migration share."""
     doubt: str = ""
 
 
@@ -89,7 +89,7 @@ def numbers_of(path: str) -> list[Numbered]:
 
 
 def _decision(folder: str, name: str) -> list[Numbered]:
-    """A translation, such as `0001-cache.fr.md`, is the same record."""
+    """The number of an ADR. A translation, such as `0001-cache.fr.md`, is the same record."""
     found = re.match(r"(?i)(?:adr[-_ ]?)?(\d+(?:\.\d+)*)[-_ ]+([^.]*)", name)
     if not found or re.match(rf"(?i)(adr[-_ ]?)?({_DATE}|20\d\d[-_][01]\d\b)", name):
         return []
@@ -99,7 +99,7 @@ def _decision(folder: str, name: str) -> list[Numbered]:
 
 
 def _flyway_number(found: re.Match[str]) -> str:
-    """To Flyway, 1.1, 1_1, 01.1 and 1.1.0 are one version."""
+    """The version in Flyway's normal form, in which 1.1, 1_1, 01.1 and 1.1.0 are the same."""
     if found[4]:
         return f'name "{found[4].replace("_", " ")}"'
     version = ".".join(part.lstrip("0") or "0" for part in re.split(r"[._]", found[2]))
@@ -108,7 +108,10 @@ def _flyway_number(found: re.Match[str]) -> str:
 
 
 def _flyway_series(folder: str) -> str:
-    """Migrations in Java or Kotlin share a class path with those among the resources."""
+    """The folder that stands for a Flyway series.
+
+    Migrations in Java or Kotlin share a class path with those among the resources.
+    """
     return _tidied(re.sub(r"(^|/)(src/\w+)/(java|kotlin)/", r"\1\2/resources/", folder))
 
 
@@ -120,7 +123,10 @@ def _tidied(folder: str) -> str:
 
 
 def _rails(path: str, version: int, name: str) -> list[Numbered]:
-    """Active Record also refuses two classes of one name. Sequel, in `migrations`, has none."""
+    """The version of a Ruby migration, and for Active Record its name, which must be unique too.
+
+    Sequel, in `migrations`, has no such rule.
+    """
     series = _tidied(folder_of(path))
     numbers = [f"version {version}"]
     if re.search(r"migrate(/|$)", series):
@@ -129,7 +135,10 @@ def _rails(path: str, version: int, name: str) -> list[Numbered]:
 
 
 def _plain_sql(folder: str, stem: str) -> list[Numbered]:
-    """A migration is a file, or a folder with `up.sql` or its like. Down files do not count."""
+    """The number of a SQL migration, which is a file or a folder with `up.sql` or its like.
+
+    Down files do not count.
+    """
     is_folder = stem in _FILES_OF_A_FOLDER
     if is_folder:
         folder, _, stem = folder.rpartition("/")

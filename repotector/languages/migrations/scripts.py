@@ -83,7 +83,11 @@ def _django(module: ast.Module) -> Script | None:
 
 
 def _is_plain_dependency(node: ast.expr) -> bool:
-    """`swappable_dependency` means the first migration of some app, so it ends no branch."""
+    """Whether the dependency is written out and not computed.
+
+    `swappable_dependency` counts, since it means the first migration of some app and so ends no
+    branch.
+    """
     if isinstance(node, ast.Call):
         return getattr(node.func, "attr", getattr(node.func, "id", "")) == "swappable_dependency"
     return len(_items(node)) == 2 and all(map(_string, _items(node)))

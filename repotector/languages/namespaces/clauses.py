@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 
 
 class Namespaces:
-    """A clause with a `body` holds for that. One without holds for the rest of the file.
+    """Tells which namespace a node is in.
 
-    There, a later clause replaces it, unless `clauses_nest` as Scala's do.
+    A clause with a `body` holds for that body. One without holds for the rest of the file, until a
+    later clause replaces it, unless `clauses_nest` as Scala's do.
     """
 
     def __init__(self, clauses: Iterable[Node], *, clauses_nest: bool = False) -> None:

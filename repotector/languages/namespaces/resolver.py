@@ -24,11 +24,14 @@ class Found(NamedTuple):
     rest: list[str]
     """The words that follow the definition's name."""
     known: int
-    """How many of the words name something here, be it only a namespace."""
+    """How many of the words name something in the repository, even if only a namespace."""
 
 
 class NamespaceResolver:
-    """A language sets the class variables, and overrides what it does differently."""
+    """The base class of resolvers for languages with namespaces.
+
+    A language sets the class variables, and overrides what it does differently.
+    """
 
     family: ClassVar[str]
     standard: ClassVar[frozenset[str]] = frozenset()
@@ -37,7 +40,8 @@ class NamespaceResolver:
     has_extensions: ClassVar[bool] = False
     """Whether `x.name` may mean a function that is declared, as `.name`, in a visible namespace."""
     has_crowded_root: ClassVar[bool] = False
-    """If so, a file asks for each name alone, or every new class would concern every file."""
+    """Whether most names lie in the root namespace. A file then asks for each name alone, since
+    otherwise every new class would cause every file to be resolved again."""
 
     def __init__(self, path: str, facts: Facts, tree: SourceTree) -> None:
         self.path, self.facts, self.tree = path, facts, tree
@@ -70,7 +74,8 @@ class NamespaceResolver:
         return [each for each in found.definitions if each[0] in paths]
 
     def on_unknown_import(self, found: Import, words: list[str], known: int) -> None:
-        """What no file here declares comes from a library, or from the build."""
+        """Note an import that no file here declares, which comes from a library or from the
+        build."""
         if words[0] not in self.standard:
             self.linker.library(self.library_name(words), found.line)
 
@@ -78,7 +83,10 @@ class NamespaceResolver:
         return ".".join(words)
 
     def on_unknown_name(self, chain: str, line: int) -> None:
-        """Most languages have too many ways to make a name for its absence to prove anything."""
+        """Handle a name that nothing declares.
+
+        By default that is no fault, since most languages have too many ways to make a name.
+        """
 
     def follow_import(self, found: Import) -> None:
         words = found.specifier.split(".")
@@ -178,7 +186,8 @@ class NamespaceResolver:
 
 
 class FullNameResolver(NamespaceResolver):
-    """For languages in which a definition's name holds its namespace, as `Shop.Cart` does."""
+    """The resolver for languages in which a definition's name holds its namespace, like
+    `Shop.Cart`."""
 
     has_crowded_root = True
 

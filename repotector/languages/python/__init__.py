@@ -1,4 +1,4 @@
-"""Python."""
+"""Extracts facts from Python files, and resolves their imports."""
 
 from repotector.languages.python.imports import resolve
 from repotector.languages.python.syntax import extract

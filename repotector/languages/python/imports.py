@@ -79,11 +79,9 @@ def _narrowed(tree: SourceTree, homes: list[str], found: Import) -> list[str]:
 def _fuller_home(
     tree: SourceTree, path: str, found: Import, homes: list[str], runs_alone: str
 ) -> tuple[str, bool] | None:
-    """A later root that supplies more of the import than `homes`, and if the name is ours there.
-
-    The order of the roots is a guess. In the namespace package `shop/`, the guess finds
-    `shop/shop.py` first, and `shop.tax` shows that it was wrong.
-    """
+    """A later root that supplies more of the import than `homes`, and whether the name is surely
+    ours there. The order of the roots is a guess. In the namespace package `shop/`, the guess
+    finds `shop/shop.py` first, and `shop.tax` shows that it was wrong."""
     top = found.specifier.partition(".")[0]
     folder, _, name = path.rpartition("/")
     if top in sys.stdlib_module_names or not (homes or name == f"{top}.py"):
@@ -216,7 +214,8 @@ def _homes(
 
 
 def _extends_path(tree: SourceTree, module: str) -> bool:
-    """A plain module has no submodules to miss, and a package may add more at run time."""
+    """Whether the module may have submodules that no file shows, so that none is reported
+    missing. That holds for a plain module, and for a package that changes its path at run time."""
     return "/__init__." not in f"/{module}" or tree.memo(_sets_path, module)
 
 

@@ -106,7 +106,7 @@ class _Python(Reader):
                 parts += part.named_children
 
     def on_dotted_name(self, node: Node, scope: Scope, runs: bool) -> None:
-        """Outside imports these stand only in the patterns of a `match`."""
+        """Visit a dotted name, which outside imports stands only in the patterns of a `match`."""
         words = list(map(text_of, node.named_children))
         if len(words) > 1 or (node.parent and node.parent.type == "class_pattern"):
             self.mention(words, node, scope, runs)
@@ -132,7 +132,7 @@ class _Python(Reader):
         self.visit(node.named_children, scope, runs and not is_main)
 
     def on_type(self, node: Node, scope: Scope, runs: bool) -> None:
-        """Strings in an annotation are forward references, but for those of a `Literal`."""
+        """Visit an annotation. Its strings are forward references, except those of a `Literal`."""
         parts = node.named_children
         for part in parts:
             if part.type == "string":

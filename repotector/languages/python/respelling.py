@@ -19,7 +19,8 @@ _OVERWRITE = overwriting(
 
 
 def respelt(source: bytes) -> bytes:
-    """A type parameter's default becomes a bound, and a lazy import a plain one."""
+    """The source with each type parameter's default as a bound, and each lazy import as a plain
+    one."""
     text = bytearray(re.sub(_LAZY_IMPORT, rb"\1\2     ", _OVERWRITE(source)))
     for opening in re.finditer(_TYPE_PARAMETERS, source):
         depth, start = 1, opening.end()

@@ -60,7 +60,7 @@ def first_on_path(tree: SourceTree, folder: str, runs_alone: str) -> str | None:
 
 
 def outer_folders(tree: SourceTree, folder: str) -> tuple[str, ...]:
-    """The last resort: a program may be started from any plain folder above it.
+    """The roots of last resort: the plain folders above, from which a program may be started.
 
     A `src` folder is often on the path even though it has an `__init__.py`.
     """
@@ -70,7 +70,8 @@ def outer_folders(tree: SourceTree, folder: str) -> tuple[str, ...]:
 
 
 def is_program(name: str, facts: Facts) -> bool:
-    """As a script or under pytest, either of which puts a folder near it on the path."""
+    """Whether the file runs as a script or under pytest, which puts a folder near it on the
+    path."""
     return "script" in facts.extra or name.startswith(("test_", "conftest."))
 
 

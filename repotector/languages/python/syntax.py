@@ -104,7 +104,10 @@ class _Module:
         return [name for name in names if "." not in name and not name.startswith("_")]
 
     def walk(self, parent: Node, scope: str, flags: int) -> None:
-        """`scope` is the dotted name of the enclosing class, if the statements belong to one."""
+        """Read the statements under `parent`.
+
+        `scope` is the dotted name of the enclosing class, if they belong to one.
+        """
         for node in parent.named_children:
             kind = node.type
             if kind in _DEFINITIONS:
@@ -176,7 +179,10 @@ class _Module:
         return self._string_value(first) if first is not None and first.type == "string" else ""
 
     def _spells_binding(self, start: int, end: int) -> bool:
-        """Bodies come in the order of the source, so each word is searched for only once."""
+        """Whether this body holds `import` or `global`.
+
+        Bodies come in source order, so the source is searched only once for each word.
+        """
         if self._next_import < start:
             self._next_import = self._find(b"import", start)
         if self._next_global < start:

@@ -1,4 +1,4 @@
-"""Rust."""
+"""Extracts facts from Rust files, and resolves their modules and paths."""
 
 from repotector.languages.rust.paths import resolve
 from repotector.languages.rust.syntax import extract

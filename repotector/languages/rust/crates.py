@@ -62,7 +62,7 @@ def _expansions_defined_in(tree: SourceTree, path: str) -> dict[str, Any]:
 
 
 def place_of(tree: SourceTree, path: str) -> Place:
-    """A file that no crate holds is taken for a crate of its own."""
+    """The file's place in its crate. A file that no crate holds is taken for a crate of its own."""
     manifests = (home for home in ancestors(folder_of(path)) if tree.is_file(join(home, MANIFEST)))
     for package in (*manifests, ""):
         if place := tree.memo(_places, package).get(path):
@@ -123,7 +123,10 @@ def _modules(tree: SourceTree, path: str) -> dict[str, Module]:
 
 
 def dependencies(tree: SourceTree, package: str) -> tuple[dict[str, str], bool]:
-    """Each crate that code can name, with its root if it is here; and if the edition is 2015."""
+    """The crates that the package's code can name, and whether its edition is 2015.
+
+    Each crate comes with its root file, if that is in the repository.
+    """
     manifest = tree.memo(_manifest, package)
     homes = (home for home in ancestors(package) if "workspace" in tree.memo(_manifest, home))
     workspace = next(homes, package)

@@ -30,9 +30,9 @@ class Target(NamedTuple):
 
 class Walk(NamedTuple):
     targets: list[Target]
-    """Empty only if the path surely leads nowhere."""
+    """What the path means. Empty only if it surely leads nowhere."""
     used: int
-    """How many words it took. Any others are members of a type."""
+    """How many of the path's words were followed. Any others are members of a type."""
     last_modules: list[Target]
     """Where the last of those words was looked up, unless it is the first."""
 

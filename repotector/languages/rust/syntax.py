@@ -69,7 +69,7 @@ class Module(NamedTuple):
 
 
 class _Modules:
-    """Says in which inline module a position is."""
+    """Tells which inline module a position is in."""
 
     def __init__(self, outline: Outline) -> None:
         self.inline = {
@@ -88,7 +88,7 @@ class _Modules:
 
 
 class _InnerImports:
-    """A `use` inside a function holds for its block only."""
+    """The `use` statements inside functions, each of which holds for its own block only."""
 
     def __init__(self) -> None:
         self._by_name: dict[str, list[tuple[range, int]]] = {}
@@ -151,7 +151,7 @@ def extract(source: bytes, grammar: str) -> Facts:
 
 
 def _uses(outline: Outline, wrappers: list[uses.Use]) -> list[uses.Use]:
-    """Without the names that are defined inside functions."""
+    """The names that the file uses, without those that are defined inside functions."""
     defined = {entry.node.child_by_field_name("name") for entry in outline.entries}
     inner_names = {
         text_of(name)

@@ -17,7 +17,7 @@ _CLASSES = ("class_declaration", "class")
 
 
 def components_in(data: bytes | None, extension: str) -> list[tuple[str, int, int]]:
-    """Name, first line and last line. A default export may have no name."""
+    """The name, first line and last line of each component. A default export may have no name."""
     source = normalised(data or b"")
     if b"/>" not in source and b"</" not in source:
         return []

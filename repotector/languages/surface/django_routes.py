@@ -104,7 +104,8 @@ def _mount(routing: Routing, parent: str, prefix: str, children: list[str]) -> N
 
 
 def _view_name(view: Node | None) -> str:
-    """Of `login_required(views.Edit.as_view())`, `views.Edit`."""
+    """The view's name without its wrappers: `views.Edit` for
+    `login_required(views.Edit.as_view())`."""
     while call := call_at(view):
         view = call.receiver if call.name == "as_view" else call.argument(0)
     return dotted(view)

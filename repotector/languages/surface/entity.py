@@ -31,9 +31,10 @@ class Entity(NamedTuple):
     source: str
     line: int
     fields: dict[str, list[str]]
-    """Each with the names in its declaration, among which are the entities that it refers to."""
+    """Each field, with the names in its declaration. Those include the entities that it refers
+    to."""
     table: str = ""
-    """Where one is named."""
+    """The name of its table, if the declaration gives one."""
     path: str = ""
 
     def data(self) -> dict[str, Any]:
@@ -58,6 +59,10 @@ def entity_at(
 
 
 def names_in(declaration: Node, own: str) -> list[str]:
-    """`"shop.Order"` and `"orders.id"` each name an entity by one of their halves."""
+    """The names in a field's declaration.
+
+    Strings are split at dots, since `"shop.Order"` and `"orders.id"` each name an entity by one of
+    their halves.
+    """
     words = (word for each in descendants(declaration, _WORDS) for word in text_of(each).split("."))
     return [word for word in dict.fromkeys(words) if word.isidentifier() and word != own][:12]

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 HOLE = "\0"
-"""In a template it stands on both sides of a name whose value belongs there."""
+"""The character that stands on both sides of a name in a template, where its value belongs."""
 
 STRINGS = frozenset(
     "string template_string string_literal interpreted_string_literal raw_string_literal".split()
@@ -29,13 +29,13 @@ def items(node: Node | None) -> list[Node]:
 
 
 def dotted(node: Node | None) -> str:
-    """`a.b.c`, or nothing if the expression is more than names."""
+    """The expression as `a.b.c`, or an empty string if it is more than names and dots."""
     text = "".join(text_of(node).split()) if node and node.type in NAMES else ""
     return text if all(part.replace("$", "_").isidentifier() for part in text.split(".")) else ""
 
 
 def last_name(node: Node | None) -> str:
-    """Of `a.b().c`, `c`."""
+    """The last name in an expression: `c` for `a.b().c`."""
     if node and node.type in NAMES and node.named_child_count:
         node = node.named_children[-1]
     return text_of(node).rpartition(".")[2].strip()

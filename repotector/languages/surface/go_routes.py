@@ -56,7 +56,7 @@ def read(root: Node, routing: Routing) -> None:
 
 
 def _read_returns(root: Node, routing: Routing) -> None:
-    """A function that returns a router is another name for it."""
+    """Note each function that returns a router as another name for that router."""
     read_to = 0
     for statement in descendants(root, ("return_statement",)):
         if statement.start_byte < read_to:

@@ -60,7 +60,8 @@ class Scopes:
         return self._scoped(start, dotted(start))
 
     def chain_start(self, node: Node | None) -> Node | None:
-        """Of `app.use(a).get(b)`, `app`. Of `makeRouter(db)`, `makeRouter`."""
+        """What a chain of calls starts with: `app` for `app.use(a).get(b)`, `makeRouter` for
+        `makeRouter(db)`."""
         passed = []
         while node is not None:
             node = self._starts.get(node.id) or unwrapped(node)

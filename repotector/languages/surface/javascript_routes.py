@@ -117,7 +117,11 @@ class _Reader:
         )
 
     def _read_table(self, parent: str, prefix: Node, child: Node) -> bool:
-        """`[{path: "/a", route: a}].forEach((each) => router.use(each.path, each.route))`"""
+        """Read routers that are mounted in a loop over a table, and say whether there were any.
+
+        An example is `[{path: "/a", route: a}].forEach((each) => router.use(each.path,
+        each.route))`.
+        """
         is_looped = any(above(prefix, (*FUNCTIONS, "for_in_statement")))
         if not (is_looped and dotted(prefix) and dotted(child) and self._loops_left):
             return False
@@ -162,7 +166,10 @@ def _chained_path(receiver: Node | None) -> Node | None:
 
 
 def _may_be_path(node: Node) -> bool:
-    """A bare name before a router is middleware, unless it is called like a path."""
+    """Whether the argument before a router may be its path.
+
+    A bare name is taken for middleware, unless it is named like a path.
+    """
     if name := dotted(node):
         return re.search(r"(?i)prefix|path|base|root|url|version|^api$", name) is not None
     return all(template(each) != HOLE * 2 for each in items(node))
@@ -181,7 +188,7 @@ def _option(arguments: list[Node], key: str) -> Node | None:
 
 
 def _handler(node: Node | None) -> str:
-    """Of `catchErrors(users.list)`, `users.list`."""
+    """The handler's name without its wrappers: `users.list` for `catchErrors(users.list)`."""
     while callee := field(node, "function"):
         given = parts(field(node, "arguments"))
         is_wrapper = last_name(callee) != "bind" and given

@@ -41,9 +41,9 @@ class Endpoint(NamedTuple):
     line: int
     end_line: int
     handler: str
-    """As the file names it. Empty for a function that is written in place."""
+    """The handler as the file names it. Empty for a function that is written in place."""
     is_certain: bool
-    """If not, it counts only once its router proves to be one."""
+    """Whether it is surely a route. If not, it counts only once its router proves to be one."""
 
 
 class Mount(NamedTuple):
@@ -51,7 +51,7 @@ class Mount(NamedTuple):
     prefix: str
     child: str
     replaces_prefix: bool = False
-    """Flask's prefix at registration takes the place of the blueprint's own."""
+    """Whether `prefix` replaces the child's own, as Flask's does when a blueprint is registered."""
 
 
 class Routing(NamedTuple):
@@ -91,14 +91,17 @@ def routing_in(data: bytes | None, extension: str) -> tuple[Any, ...] | None:
 
 
 def constant_in(data: bytes | None, wanted: str) -> str | None:
-    """`wanted` is `name.extension`. Only that one is given, since its neighbours may be secrets."""
+    """The text of one constant in a blob, where `wanted` is `name.extension`.
+
+    Only that one is given, since its neighbours may be secrets.
+    """
     name, _, extension = wanted.rpartition(".")
     value = _constants(data or b"", extension).get(name)
     return value and _without_secrets(value)
 
 
 def _without_secrets(path: str) -> str:
-    """The address of a webhook can hold its token."""
+    """The path with secrets redacted, since the address of a webhook can hold its token."""
     if not re.search(r"[\w-]{20}", path):
         return path
     from repotector.base.secrets import redact
@@ -120,5 +123,5 @@ def _constants(data: bytes, extension: str) -> dict[str, str]:
 
 
 def rooted(path: str) -> str:
-    """For frameworks that put the slash between a prefix and a path themselves."""
+    """The path with a leading slash, for frameworks that put one after a prefix themselves."""
     return path if path[:1] in ("", "/", HOLE) else f"/{path}"

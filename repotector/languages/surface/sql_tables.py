@@ -30,7 +30,7 @@ class TableChange(NamedTuple):
     table: str
     line: int
     columns: dict[str, list[str]]
-    """Each with the tables that it refers to."""
+    """Each column, with the tables that it refers to."""
     new_name: str = ""
 
 

@@ -23,7 +23,7 @@ class Conflict(NamedTuple):
     start: int
     end: int
     sides: tuple[bytes, ...]
-    """Empty for a marker that was left behind alone."""
+    """The text of each side. Empty for a marker that was left behind alone."""
 
 
 def conflicts_in(source: bytes) -> list[Conflict]:

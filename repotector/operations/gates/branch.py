@@ -44,7 +44,10 @@ def judge_branch(
 def _with_exceptions_of(
     repo: Repository, tip: Snapshot, fork: Snapshot, policy: Policy
 ) -> tuple[Policy, Baseline]:
-    """Approved waivers and baseline entries hold at once. New rules hold from the merge on."""
+    """The policy with the branch's approved waivers, and the debt that its baseline adds.
+
+    Both apply at once, while the branch's new rules apply only after the merge.
+    """
     own = stored_policy(repo, tip)
     if own is None:
         return policy, Baseline()

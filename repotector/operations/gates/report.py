@@ -119,7 +119,10 @@ class GateReport(NamedTuple):
         return warnings, list(filter(self._is_changed, self.verdict.skipped))
 
     def _is_changed(self, finding: Finding) -> bool:
-        """Of a branch, only changed files are examined in the first place."""
+        """Whether the finding's file was changed.
+
+        For a branch it always was, since no other is examined.
+        """
         is_uncommitted = finding.path in self.after.changes or finding.path in self.after.opaque
         return self.before.commit != self.after.commit or is_uncommitted
 
@@ -159,5 +162,8 @@ def _entry(finding: Finding) -> str:
 
 
 def _is_waivable(finding: Finding) -> bool:
-    """The others need an approval, and their own fix says which."""
+    """Whether a waiver can excuse the finding.
+
+    The others need an approval, as their fix explains.
+    """
     return finding.gate not in (PROTECTED_PATHS, POLICY)

@@ -51,7 +51,10 @@ def judge_staged(workspace: Workspace) -> GateReport:
 
 
 def _policy_of_commit(repo: Repository, staged: Snapshot) -> Policy:
-    """The commit that deletes the intent is the last one that the intent judges."""
+    """The policy that judges the staged commit.
+
+    One that deletes the intent is still judged by it.
+    """
     try:
         return policy_of(repo, staged)
     except NotSetUpError:
@@ -71,7 +74,10 @@ def _judge_uncommitted(
 
 
 def _squashed(repo: Repository) -> list[str]:
-    """A squash counts as a merge only of what the integration branch has, and HEAD has not."""
+    """The squashed tip, as a further parent of the commit.
+
+    It counts only if the integration branch has that tip and HEAD does not.
+    """
     tip = squashed_head(repo)
     if not (tip and repo.head) or merge_base(repo, tip, repo.head) == tip:
         return []
@@ -86,7 +92,7 @@ def _squashed(repo: Repository) -> list[str]:
 
 
 def _counting_failures(workspace: Workspace, report: GateReport) -> GateReport:
-    """`decisions stats` counts how often a decision stopped a change."""
+    """Log the regressions that decisions caused, for `decisions stats`, and return the report."""
     if report.verdict.regressions:
         from repotector.operations.decisions.feedback import note_gate_failures
 

@@ -31,7 +31,7 @@ class _Todo(NamedTuple):
 
 
 def of_gap(clause: Clause) -> Suggestion:
-    """To build what a missing or partial clause lacks."""
+    """A suggestion to build what a missing or partial clause lacks."""
     lacks = safe_text(some(clause.unresolved))
     verb = "Build" if clause.status == MISSING else "Finish"
     title = f"{verb} {quoted(clause.text, 140)}: lacks {lacks}"
@@ -45,7 +45,7 @@ def of_gap(clause: Clause) -> Suggestion:
 
 
 def debt_in(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
-    """One for each of the hottest files that has any."""
+    """A suggestion for each of the most often changed files that has debt."""
     from repotector.operations.gates.uncommitted import judge_worktree
 
     debt = judge_worktree(workspace).verdict.debt if hot and workspace.is_set_up else []
@@ -63,7 +63,7 @@ def debt_in(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion
 
 
 def stale(workspace: Workspace, records: Sequence[Record]) -> Iterator[Suggestion]:
-    """To review each record that the code has moved on from."""
+    """A suggestion to review each record that the code has moved on from."""
     reasons = staleness(workspace, records) if records else {}
     for record in (each for each in records if each.id in reasons):
         yield Suggestion(
@@ -76,7 +76,8 @@ def stale(workspace: Workspace, records: Sequence[Record]) -> Iterator[Suggestio
 
 
 def todos(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
-    """FIXMEs first, then those in the files that change most."""
+    """A suggestion for each TODO comment: FIXMEs first, then those in the files that change
+    most."""
     languages = {each.name for each in LANGUAGES if each.role == CODE}
     excluded = workspace.intent.excluded
     found = ledger_of(workspace).scanned(_TODOS, languages)
@@ -90,7 +91,8 @@ def todos(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion]:
 
 
 def missing_records(workspace: Workspace) -> list[Suggestion]:
-    """To record each thing that an agent looked for in the decisions and did not find."""
+    """A suggestion to record each thing that an agent looked for in the decisions and did not
+    find."""
     return [
         Suggestion(
             gap.id,
