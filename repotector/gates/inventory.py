@@ -8,8 +8,7 @@ from functools import cache
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
-from repotector.base.files import write_cache
-from repotector.base.packing import code_version, pack, read_packed
+from repotector.base.packing import code_version, store, stored
 from repotector.gates.finding import UNSURE, Finding
 from repotector.gates.gate import JudgedTree, Policy, StateGate, active_gates, findings_of
 from repotector.git.process import GitError
@@ -37,8 +36,7 @@ class Inventory:
         self._key = gates_version(), policy.intent.source, sizes
         slot = f"{zlib.crc32(repr(self._key).encode()) % 16:x}"
         self._file = os.path.join(store.folder, f"findings-{slot}")
-        stored = read_packed(self._file)
-        self._by_commit = stored[1] if stored and stored[0] == self._key else {}
+        self._by_commit = stored(self._file, self._key) or {}
 
     def of(self, atlas: Atlas) -> list[Finding]:
         """All findings in the atlas, uncommitted changes included."""
@@ -61,7 +59,7 @@ class Inventory:
         if all(finding.effect != UNSURE for finding in findings):
             self._by_commit[commit] = list(map(tuple, findings))
             self._by_commit = dict(list(self._by_commit.items())[-_MOST_COMMITS:])
-            write_cache(self._file, pack((self._key, self._by_commit)))
+            store(self._file, self._key, self._by_commit)
         return findings
 
     def _from_last_commit(self, atlas: Atlas) -> list[Finding]:

@@ -6,8 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from repotector.base.files import write_cache
-from repotector.base.packing import pack, read_packed
+from repotector.base.packing import last_stored, store
 from repotector.git.history import commit_ids, is_ancestor, read_commits
 from repotector.git.process import GitError
 from repotector.git.repository import Repository, TooLargeError, literal_pathspecs
@@ -88,8 +87,8 @@ def _last_commits(
     repo: Repository, head: str, paths: Sequence[str], options: Sequence[str]
 ) -> dict[str, str]:
     file = os.path.join(repo.location.cache_dir, "records", f"last{''.join(options)}")
-    kept: tuple[str, dict[str, str]] = read_packed(file) or ("", {})
-    earlier, known = kept
+    earlier, kept = last_stored(file)
+    known: dict[str, str] = kept or {}
     if earlier != head and known:
         # Walking all history again at each commit would cost seconds in an old repository.
         if is_ancestor(repo, earlier, head):
@@ -99,7 +98,7 @@ def _last_commits(
     wanted = [path for path in paths if path not in known]
     if wanted or earlier != head:
         known |= dict.fromkeys(wanted, "") | _last_touches(repo, head, wanted, options)
-        write_cache(file, pack((head, known)))
+        store(file, head, known)
     return {path: known[path] for path in paths if known[path]}
 
 

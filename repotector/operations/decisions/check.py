@@ -13,6 +13,7 @@ from repotector.decisions.record import ANY_WORDS, Problem
 from repotector.decisions.terms import terms_of
 from repotector.operations.decisions.entries import problem_lines, within_budget
 from repotector.operations.decisions.feedback import CLOSED, note_use
+from repotector.operations.result import Verdicts
 from repotector.workspace.records import open_records
 from repotector.workspace.workspace import Workspace
 
@@ -31,6 +32,10 @@ class Decided(NamedTuple):
     @property
     def exit_status(self) -> int:
         return 1 if self.rulings else 2 if self.is_in_doubt else 0
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return {"CLOSED": "fail"} if self.rulings else {}
 
     def text(self) -> str:
         closed = [f"CLOSED: {each.text()}{each.scope_note()}" for each in self.rulings]
