@@ -40,7 +40,7 @@ class Zone(NamedTuple):
 
     @classmethod
     def from_plain(cls, plain: Any) -> Zone:
-        name, globs, regex, *ignores_case = plain  # Earlier releases stored only the first three.
+        name, globs, regex, *ignores_case = plain  # Release 0.1.0 stored only the first three.
         return cls(name, tuple(globs), regex, any(ignores_case))
 
     @classmethod
