@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.small_changes import judged
+from tests.support.verdicts import blocked_everywhere
 
 BLOCKS, DOUBTS = ["blocks dropped-package"], ["warns maybe-dropped-package"]
 WARNS = ["warns undeclared-package"]
@@ -53,7 +54,7 @@ CASES = {
     "npm hoisted": (NPM, {"a/package.json": npm(), "package.json": npm("ky")}, []),
     "npm locked": (NPM, {"a/package.json": npm(), "yarn.lock": "ky@^1:\n"}, DOUBTS),
     "npm unreadable": (NPM, {"a/package.json": "{"}, []),
-    "npm new": (NPM, {"a/j.js": "import 'zod'; import 'node:fs';\n"}, WARNS),
+    "npm new": (NPM, {"a/j.js": "import 'zod'; import 'node:fs'; import 'server-only';\n"}, WARNS),
     "go dropped": (GO, {"go.mod": "module a\ngo 1.22\n"}, BLOCKS),
     "go new": (GO, {"b.go": 'package a\nimport "y.io/d"\n'}, WARNS),
     "maven dropped": (JAVA | {"pom.xml": pom(GSON)}, {"pom.xml": pom()}, BLOCKS),
@@ -89,3 +90,9 @@ def test_a_trial_merge_names_who_dropped_the_package_and_who_imports_it(repo, tm
     assert "client now uses it" in text
     assert f"main removed `httpx` from {R}" in text
     assert "declare httpx again" in text
+
+
+def test_a_dropped_package_fails_on_disk_staged_and_in_review(repo):
+    repo.commit(CFG).guard().write({"setup.cfg": "[options]\n"})
+    assert [path for _, path in blocked_everywhere(repo)] == ["app.py"]
+    assert repo.commit().json("gates", status=1)["regressions"][0]["gate"] == "dependencies"

@@ -19,7 +19,7 @@ from repotector.gates.dependencies.importers import (
     relies_on_manifests,
 )
 from repotector.gates.finding import Finding
-from repotector.gates.gate import Scene
+from repotector.gates.gate import JudgedTree
 from repotector.gates.imports.certainty import doubt_about, doubted
 from repotector.languages.dependencies import ecosystem_of, home_of
 from repotector.languages.dependency_readers import Dependency
@@ -33,24 +33,24 @@ RULE = "dropped-package"
 _INSTALLERS = r"(?i)dockerfile|makefile|(tox\.ini|noxfile\.py|\.ya?ml|\.sh|\.nix)$"
 
 
-def dropped(scene: Scene, before: FileView, others: Sequence[Atlas] = ()) -> Iterator[Finding]:
+def dropped(tree: JudgedTree, before: FileView, others: Sequence[Atlas] = ()) -> Iterator[Finding]:
     """One finding for each such package. `others` are the other parents of a merge."""
-    change = _Change(scene, before, others)
+    manifests = _ManifestChange(tree, before, others)
     deleted: set[str] = set()
-    for each in change.dependencies:
+    for each in manifests.dependencies:
         ecosystem = ecosystem_of(each.manifest)
         if each.manifest in deleted:
             continue
         if not ecosystem or ecosystem.families[0] not in FAMILIES or is_stub(each.name):
             continue
         if _is_imported(each.before) and not _is_imported(each.now):
-            for finding in change.still_imported(each, ecosystem.families[0]):
+            for finding in manifests.still_imported(each, ecosystem.families[0]):
                 yield finding
                 # For a manifest that is gone as a whole, one warning says enough.
-                if not scene.atlas.file(each.manifest):
+                if not tree.atlas.file(each.manifest):
                     deleted.add(each.manifest)
         if ecosystem.families == ("rust",) and _is_offered(each.before) > _is_offered(each.now):
-            yield from change.still_inherited(each)
+            yield from manifests.still_inherited(each)
 
 
 def _is_imported(declarations: Sequence[Dependency]) -> bool:
@@ -61,10 +61,12 @@ def _is_offered(declarations: Sequence[Dependency]) -> bool:
     return not all(each.is_imported for each in declarations)
 
 
-class _Change:
-    def __init__(self, scene: Scene, before: FileView, others: Sequence[Atlas]) -> None:
-        self._scene, self._atlas, self._before, self._others = scene, scene.atlas, before, others
-        self.dependencies = changed_dependencies(before, FileView(scene.atlas))
+class _ManifestChange:
+    """What a change did to the manifests of one parent, and whom that leaves without a package."""
+
+    def __init__(self, tree: JudgedTree, before: FileView, others: Sequence[Atlas]) -> None:
+        self._tree, self._atlas, self._before, self._others = tree, tree.atlas, before, others
+        self.dependencies = changed_dependencies(before, FileView(tree.atlas))
         self._declarations = cache(lambda atlas, family: Declarations(FileView(atlas), family))
         self._resolutions = cache(self._read_resolutions)
 
@@ -135,7 +137,7 @@ class _Change:
         around = self._declarations(self._atlas, family).around(path)
         if family in ("go", "rust") and around != [gone.manifest]:
             return False
-        if path in self._scene.intent.excluded or self._is_supplied(self._atlas, path, found):
+        if path in self._tree.intent.excluded or self._is_supplied(self._atlas, path, found):
             return False
         was_broken = any(
             found.specifier in (each.specifier for each in package_imports(other, path))

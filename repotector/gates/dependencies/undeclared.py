@@ -16,19 +16,21 @@ from repotector.gates.dependencies.importers import (
     relies_on_manifests,
 )
 from repotector.gates.finding import WARNS, Finding
-from repotector.gates.gate import Step
+from repotector.gates.gate import JudgedChange
 from repotector.gates.imports.certainty import doubt_about
 from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.facts import CONDITIONAL
 from repotector.languages.triggers import dependency_family
 
 # Aliases that a framework or a bundler answers itself.
-_VIRTUAL = r"[#$~]|@(/|(theme|site|generated|docusaurus)\b)|\w+:|(bun|k6|meteor)$"
+_VIRTUAL = (
+    r"[#$~]|@(/|(theme|site|generated|docusaurus)\b)|\w+:|(bun|k6|meteor|(server|client)-only)$"
+)
 
 
-def undeclared(step: Step, new_names: Mapping[str, set[str]]) -> Iterator[Finding]:
+def undeclared(change: JudgedChange, new_names: Mapping[str, set[str]]) -> Iterator[Finding]:
     """One warning for each package. `new_names` has, by file, the names that are worth a look."""
-    atlas, view = step.scene.atlas, FileView(step.scene.atlas)
+    atlas, view = change.tree.atlas, FileView(change.tree.atlas)
     declarations = cache(lambda family: Declarations(view, family))
     seen: set[str] = set()
     for path, names in sorted(new_names.items()):
@@ -43,7 +45,7 @@ def undeclared(step: Step, new_names: Mapping[str, set[str]]) -> Iterator[Findin
                 continue
             if not file or doubt_about(atlas, file, found.line, found.flags):
                 continue
-            if now.family == "python" and _has_other_name(step, now, library):
+            if now.family == "python" and _has_other_name(change, now, library):
                 continue
             # A lock file holds what others need today, which is no declaration.
             if relies_on_manifests(atlas, path) and not other_source(
@@ -57,9 +59,9 @@ def undeclared(step: Step, new_names: Mapping[str, set[str]]) -> Iterator[Findin
                 )
 
 
-def _has_other_name(step: Step, now: Declarations, library: str) -> bool:
+def _has_other_name(change: JudgedChange, now: Declarations, library: str) -> bool:
     """Whether the module may be ours, or come from a distribution that is named differently."""
-    atlas = step.scene.atlas
+    atlas = change.tree.atlas
     if atlas.named(f"{library}.py") or any(
         f"/{library}/" in f"/{p}" for p in now.view.named("*.py")
     ):
@@ -70,6 +72,6 @@ def _has_other_name(step: Step, now: Declarations, library: str) -> bool:
     imported = [name for family, name in atlas.libraries if family == "python"]
     return any(
         each.change == ADDED and not any(ecosystem.supplies(each.name, name) for name in imported)
-        for each in changed_dependencies(FileView.of_parent(atlas, step.parents[0]), now.view)
+        for each in changed_dependencies(FileView.of_parent(atlas, change.parents[0]), now.view)
         if (ecosystem := ecosystem_of(each.manifest)) and "python" in ecosystem.families
     )
