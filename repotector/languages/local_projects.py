@@ -13,7 +13,7 @@ from repotector.languages.settings import manifest_value, mapping
 
 ReadText = Callable[[str], str | None]
 
-_NAME_KEYS = {
+_NAME_KEYS: dict[str, list[tuple[str, ...]]] = {
     "package.json": [("name",)],
     "pyproject.toml": [("project", "name"), ("tool", "poetry", "name")],
     "Cargo.toml": [("package", "name")],

@@ -45,7 +45,7 @@ def _build_in(tree: SourceTree, folder: str) -> tuple[bool, list[str], list[str]
     is_opaque |= bool(tree.memo(_unreadable_in, folder))
     if not text.strip():
         return is_opaque, [], []
-    own, needed = re.findall(_GRADLE_OWN_GROUP, text), []
+    own, needed = re.findall(_GRADLE_OWN_GROUP, text), list[str]()
     if (pom_text := tree.text(join(folder, "pom.xml")) or "").strip():
         from repotector.languages.maven import PARENT, PLUGIN, Pom
 

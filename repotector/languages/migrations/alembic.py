@@ -45,7 +45,7 @@ def faults(files: FileListing, scripts: Scripts, ever: Scripts) -> Iterator[Faul
 
 def _series(files: FileListing, scripts: Scripts) -> list[set[str]]:
     """The sets of version folders that form one graph, because one holds another's parents."""
-    held, wanted = defaultdict(set), defaultdict(set)
+    held, wanted = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     for path, script in scripts.items():
         held[folder_of(path)].add(script.revision)
         wanted[folder_of(path)].update(name for _, name, _ in script.parents)
