@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from repotector.atlas.store import AtlasStore
 from repotector.base.memo import remembered
 from repotector.gates.finding import Finding
-from repotector.gates.gate import Scene, StateGate, Step, is_judged
+from repotector.gates.gate import JudgedChange, JudgedTree, StateGate, is_judged
 from repotector.gates.imports.changed import steers_imports
 from repotector.gates.inventory import gates_version
 from repotector.git.file_history import replaced_between
@@ -25,30 +25,30 @@ _MOST_COMMITS = 200
 
 
 def left_by_deletions(
-    gate: StateGate, store: AtlasStore, scene: Scene, baseline_commit: str | None
+    gate: StateGate, store: AtlasStore, tree: JudgedTree, baseline_commit: str | None
 ) -> list[Finding]:
     """What `gate` finds broken by the deletions and settings of the commits since the baseline."""
-    head = scene.atlas.snapshot.commit
+    head = tree.atlas.snapshot.commit
     if gate.compare is None or head is None or baseline_commit is None or baseline_commit == head:
         return []
     file = os.path.join(store.folder, f"deletions-{head[0]}")
-    key = gates_version(), scene.intent.source, baseline_commit, head
-    rows = remembered(file, key, lambda: _still_missed(gate, store, scene, baseline_commit, head))
+    key = gates_version(), tree.intent.source, baseline_commit, head
+    rows = remembered(file, key, lambda: _still_missed(gate, store, tree, baseline_commit, head))
     missed = {path: Entry(mode, oid) for path, mode, oid in rows}
-    return [each._replace(is_inherited=True) for each in _compare(gate, store, scene, missed)]
+    return [each._replace(is_inherited=True) for each in _compare(gate, store, tree, missed)]
 
 
 def _still_missed(
-    gate: StateGate, store: AtlasStore, scene: Scene, baseline_commit: str, head: str
+    gate: StateGate, store: AtlasStore, tree: JudgedTree, baseline_commit: str, head: str
 ) -> list[tuple[str, str, str]]:
     """The path, mode and id of the few earlier files that matter at `head`."""
     try:
-        deleted, edited = replaced_between(scene.atlas.repo, baseline_commit, head, _MOST_COMMITS)
+        deleted, edited = replaced_between(tree.atlas.repo, baseline_commit, head, _MOST_COMMITS)
         settings = {path: old for path, old in (deleted | edited).items() if steers_imports(path)}
         sources = {path: entry for path, entry in deleted.items() if language_of(path)} | settings
         if not sources:
             return []
-        committed = scene._replace(atlas=store.derive(scene.atlas, Snapshot(head)))
+        committed = tree._replace(atlas=store.derive(tree.atlas, Snapshot(head)))
         findings = _compare(gate, store, committed, sources)
     except (GitError, MissingBlobError):
         return []  # A partial clone does not hold what was deleted.
@@ -57,9 +57,9 @@ def _still_missed(
 
 
 def _compare(
-    gate: StateGate, store: AtlasStore, scene: Scene, earlier: Mapping[str, Entry]
+    gate: StateGate, store: AtlasStore, tree: JudgedTree, earlier: Mapping[str, Entry]
 ) -> list[Finding]:
-    atlas, now = scene.atlas, scene.atlas.snapshot
+    atlas, now = tree.atlas, tree.atlas.snapshot
     # An uncommitted edit to a setting does not undo what the commits did to it.
     settings = list(filter(steers_imports, earlier))
     absent = (path for path in earlier if path not in now.changes and not atlas.file(path))
@@ -71,5 +71,5 @@ def _compare(
     if not restored or gate.compare is None:
         return []
     before = now._replace(changes={**now.changes, **restored})
-    step = Step(scene, [store.derive(atlas, before)], diff(atlas.repo, before, now), store)
-    return [each for each in gate.compare(step) if is_judged(each, scene.intent)]
+    change = JudgedChange(tree, [store.derive(atlas, before)], diff(atlas.repo, before, now), store)
+    return [each for each in gate.compare(change) if is_judged(each, tree.intent)]

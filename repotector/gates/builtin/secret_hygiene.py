@@ -15,7 +15,7 @@ from repotector.base.packing import code_version
 from repotector.base.secrets.blobs import TOO_LARGE, Leak, Scanned, scan_blob, scan_stream
 from repotector.base.text import encode_path
 from repotector.gates.finding import BLOCKS, SKIPPED, UNFETCHED, WARNS, Finding
-from repotector.gates.gate import OFF, Paths, Scene, StateGate, Step, level_of
+from repotector.gates.gate import OFF, JudgedChange, JudgedTree, Paths, StateGate, level_of
 from repotector.git.renames import find_renames
 from repotector.git.snapshot import MissingBlobError, diff, entries_in
 from repotector.intent import INTENT_PATH
@@ -51,8 +51,8 @@ Blob = tuple[str, str]
 """A path, and the id of its content."""
 
 
-def find(scene: Scene, paths: Paths) -> Iterator[Finding]:
-    atlas = scene.atlas
+def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
+    atlas = tree.atlas
     scanned = _scanned(atlas, paths)
     yield from _in_names(list(scanned))
     for path, result in scanned.items():
@@ -81,14 +81,14 @@ def _in_names(paths: list[str]) -> Iterator[Finding]:
             yield Finding(NAME, leak.rule, path, f"name-{leak.digest}", 0, message, fix)
 
 
-def left_in_history(step: Step) -> Iterator[Finding]:
+def left_in_history(change: JudgedChange) -> Iterator[Finding]:
     """The secrets that a branch added and then removed, or wrote in a message. Both are pushed."""
-    atlas, base = step.scene.atlas, step.parents[0]
-    if not (step.is_review and atlas.snapshot.commit and base.snapshot.commit):
+    atlas, base = change.tree.atlas, change.parents[0]
+    if not (change.is_review and atlas.snapshot.commit and base.snapshot.commit):
         return
     found = list(_added_by_commits(atlas, base.snapshot.commit, atlas.snapshot.commit))
     # A key that either end has is the other findings' matter. Whole trees are searched last.
-    for end, paths in ((atlas, step.changes), (base, None), (atlas, None)):
+    for end, paths in ((atlas, change.changes), (base, None), (atlas, None)):
         if any(each.effect == BLOCKS for each in found):
             scanned = _scanned(end, paths)
             read = (leaks for leaks in scanned.values() if not isinstance(leaks, str))
@@ -144,13 +144,13 @@ def _added_by_commits(atlas: Atlas, base: str, tip: str) -> Iterator[Finding]:
             yield Finding(NAME, "skipped", path, "history", 0, message, effect=SKIPPED)
 
 
-def allows_added(step: Step) -> list[Finding]:
+def allows_added(change: JudgedChange) -> list[Finding]:
     """The secrets that would block, but for an inline comment that this change brought."""
-    if level_of(NAME, step.scene.intent) == OFF:
+    if level_of(NAME, change.tree.intent) == OFF:
         return []
-    atlas = step.scene.atlas
-    allowed = _allowed(atlas, step.changes)
-    for parent in step.parents if allowed else ():
+    atlas = change.tree.atlas
+    allowed = _allowed(atlas, change.changes)
+    for parent in change.parents if allowed else ():
         renames = find_renames(atlas.repo, parent.snapshot, atlas.snapshot)
         before = _allowed(parent, {renames.get(path, path) for path, _ in allowed})
         known = {(path, leak.digest) for path, leak in before}

@@ -11,7 +11,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
 from repotector.atlas.classify import BINARY_EXTENSIONS
 from repotector.gates.finding import Finding
-from repotector.gates.gate import ChangeGate, Scene, Step
+from repotector.gates.gate import ChangeGate, JudgedChange, JudgedTree
 from repotector.git.renames import find_renames
 from repotector.git.snapshot import Snapshot, diff, entries_in
 from repotector.languages.facts import PARTIAL
@@ -24,31 +24,31 @@ FLAWS = Scan("flaws", stored_flaws, if_missing=[tuple(Flaw(UNDECIDED))])
 _MANY_LINES, _FEW_FILES = 600, 20
 
 
-def find(step: Step) -> Iterator[Finding]:
-    changed = set(step.changes) - _large_and_sound(step)
-    return _introduced(step.scene, changed, [parent.snapshot for parent in step.parents])
+def find(change: JudgedChange) -> Iterator[Finding]:
+    changed = set(change.changes) - _large_and_sound(change)
+    return _introduced(change.tree, changed, [parent.snapshot for parent in change.parents])
 
 
-def _large_and_sound(step: Step) -> set[str]:
+def _large_and_sound(change: JudgedChange) -> set[str]:
     """The large Python files whose edits alone show that they have no new flaw."""
-    files = step.scene.files(step.changes) if len(step.changes) <= _FEW_FILES else []
+    files = change.tree.files(change.changes) if len(change.changes) <= _FEW_FILES else []
     large = [file.path for file in files if file.language == "python" and file.lines > _MANY_LINES]
     if not large:
         return set()
     from repotector.gates.unchanged_code import adds_no_flaw
 
-    return {path for path in large if adds_no_flaw(step.parents[0], step.scene.atlas, path)}
+    return {path for path in large if adds_no_flaw(change.parents[0], change.tree.atlas, path)}
 
 
-def since(scene: Scene, earlier: Snapshot) -> Iterator[Finding]:
-    return _introduced(scene, diff(scene.atlas.repo, earlier, scene.atlas.snapshot), [earlier])
+def since(tree: JudgedTree, earlier: Snapshot) -> Iterator[Finding]:
+    return _introduced(tree, diff(tree.atlas.repo, earlier, tree.atlas.snapshot), [earlier])
 
 
 def _introduced(
-    scene: Scene, changed: Collection[str], parents: Sequence[Snapshot]
+    tree: JudgedTree, changed: Collection[str], parents: Sequence[Snapshot]
 ) -> Iterator[Finding]:
-    atlas = scene.atlas
-    files = [f for f in scene.files(changed) if extension_of(f.path) not in BINARY_EXTENSIONS]
+    atlas = tree.atlas
+    files = [f for f in tree.files(changed) if extension_of(f.path) not in BINARY_EXTENSIONS]
     flaws = _flaws(atlas, atlas.snapshot, {file.path: file.oid for file in files})
     flawed = [file for file in files if flaws[file.path] or file.state == PARTIAL]
     if not flawed:

@@ -6,7 +6,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.gates.gate import Step
+from repotector.gates.gate import JudgedChange
 from repotector.languages.facts import IMPLICIT, Import, Link
 
 _NAMING_MANIFESTS = (
@@ -53,9 +53,9 @@ def dropped_names(parent: Atlas, atlas: Atlas) -> dict[str, set[str]]:
     return dropped
 
 
-def changed_manifests(step: Step) -> list[str]:
+def changed_manifests(change: JudgedChange) -> list[str]:
     """The changed manifests that give names to a repository's own packages and modules."""
-    paths = {path for parent in step.parents for path in parent.reconsidered}
+    paths = {path for parent in change.parents for path in parent.reconsidered}
     return sorted(path for path in paths if basename(path) in _NAMING_MANIFESTS)
 
 
@@ -66,15 +66,15 @@ def steers_imports(path: str) -> bool:
     return is_config or name in _NAMING_MANIFESTS or name in _OTHER_SETTINGS
 
 
-def new_dead_ends(step: Step) -> list[DeadEnd]:
+def new_dead_ends(change: JudgedChange) -> list[DeadEnd]:
     """The imports that lead to no file, and did not do so in any parent."""
-    atlas = step.scene.atlas
-    paths = sorted(set.intersection(*(parent.reconsidered for parent in step.parents)))
-    before = [parent.resolutions(paths) for parent in step.parents]
+    atlas = change.tree.atlas
+    paths = sorted(set.intersection(*(parent.reconsidered for parent in change.parents)))
+    before = [parent.resolutions(paths) for parent in change.parents]
     new: list[DeadEnd] = []
     for path, resolution in atlas.resolutions(paths).items():
         if all(each[path] != resolution for each in before):
-            known = {_key(end) for parent in step.parents for end in _dead_ends(parent, path)}
+            known = {_key(end) for parent in change.parents for end in _dead_ends(parent, path)}
             new += (end for end in _dead_ends(atlas, path) if _key(end) not in known)
     return new
 

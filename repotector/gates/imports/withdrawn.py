@@ -16,7 +16,7 @@ from repotector.atlas.declared import declared_around, supplies
 from repotector.base.paths import ancestors, folder_of, is_within, join
 from repotector.base.text import show_path
 from repotector.gates.finding import Finding
-from repotector.gates.gate import Step
+from repotector.gates.gate import JudgedChange
 from repotector.gates.imports.lost import tree_of
 from repotector.languages import local_projects
 
@@ -30,18 +30,18 @@ class _Use(NamedTuple):
     flags: int = 0
 
 
-def withdrawn(step: Step, manifests: list[str]) -> Iterator[tuple[Finding, int]]:
+def withdrawn(change: JudgedChange, manifests: list[str]) -> Iterator[tuple[Finding, int]]:
     """A finding for each use of a withdrawn name, with its import's flags.
 
     What a parent had broken already is left out.
     """
-    atlas = step.scene.atlas
+    atlas = change.tree.atlas
     # Go's files are judged together, so one look covers them all.
     of_go = [path for path in manifests if basename(path).startswith("go.")]
     for manifest in (path for path in manifests if path not in of_go[1:]):
         find = _FINDERS.get(basename(manifest), _of_gradle)
-        for parent in step.parents:
-            others = [each for each in step.parents if each is not parent]
+        for parent in change.parents:
+            others = [each for each in change.parents if each is not parent]
             if parent.reconsidered.isdisjoint(manifests):
                 continue
             known = {use[:2] for other in others for use in find(parent, other, manifest)}
