@@ -132,13 +132,13 @@ def of_install(agent: Agent, command: str) -> Iterator[Notice]:
         yield Notice(NOTE, reopening.text(), once=f"closed {reopening.name} in a command")
 
 
-def _receipt(record: Record) -> str:
+def _seen_flag(record: Record) -> str:
     """The name of the flag that says that the agent has seen this wording."""
     return f"{record.id}@{record.version}"
 
 
 def _unseen(agent: Agent, covering: list[tuple[str, Record]]) -> list[tuple[str, Record]]:
-    distinct = {_receipt(record): (path, record) for path, record in covering}
+    distinct = {_seen_flag(record): (path, record) for path, record in covering}
     return [pair for name, pair in distinct.items() if name not in agent.flags(CONTEXT)]
 
 
@@ -156,7 +156,7 @@ def _refusals(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Noti
         if not asks:
             text += " Take this into account and repeat the call: it will pass."
         level = ASK if asks else DENY
-        yield Notice(level, text, once=_receipt(record), paths=[path], record=record.id)
+        yield Notice(level, text, once=_seen_flag(record), paths=[path], record=record.id)
 
 
 def _notes(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
@@ -168,7 +168,7 @@ def _notes(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]
     unseen = _unseen(agent, covering[:_MOST_SHOWN])
     for path, record in unseen:
         rule = record.summary(200, lost_evidence(agent.workspace.root, record))
-        yield Notice(NOTE, f"for {show_path(path)}: {rule}", once=_receipt(record))
+        yield Notice(NOTE, f"for {show_path(path)}: {rule}", once=_seen_flag(record))
     if unseen:
         for line in cut_line(_MOST_SHOWN, len(covering), "records", "decisions_query has all"):
             yield Notice(NOTE, line)

@@ -23,13 +23,13 @@ def enter(agent: Agent, refusals: Sequence[Notice], repeated: set[str]) -> None:
             # A client that reads two settings files fires twice, and that is no second try.
             if not agent.set_flag(VISIT, f"{name} by {event.route}"):
                 repeated.add(notice.text)
-            has_receipt = bool(notice.once) and agent.set_flag(notice.topic, notice.once)
-            is_new = agent.set_flag(VISIT, name) or has_receipt
+            is_first_shown = bool(notice.once) and agent.set_flag(notice.topic, notice.once)
+            is_new = agent.set_flag(VISIT, name) or is_first_shown
             if is_new and (number < _MOST_ENTERED or notice.record):
-                _append(agent, notice, has_receipt)
+                _append(agent, notice, is_first_shown)
 
 
-def _append(agent: Agent, notice: Notice, has_receipt: bool) -> None:
+def _append(agent: Agent, notice: Notice, is_first_shown: bool) -> None:
     visit, log = agent.ensure_visit(), agent.register.events
     data: dict[str, Any] = {"who": visit.who, "paths": list(notice.paths[:20])}
     if notice.record:
@@ -38,7 +38,7 @@ def _append(agent: Agent, notice: Notice, has_receipt: bool) -> None:
     reason = one_line(redact(notice.text.partition("\n")[0]), 300)
     refusal = {**data, "hook": agent.event.kind, "reason": reason}
     log.append(events.REFUSAL, refusal, visit.user, visit.id)
-    if has_receipt and notice.record:
+    if is_first_shown and notice.record:
         receipt = {**data, "version": notice.once.rpartition("@")[2]}
         log.append("receipt", receipt, visit.user, visit.id)
 

@@ -108,14 +108,14 @@ def test_a_gate_says_where_a_change_can_have_effects(repo, gates, narrowed, expe
     assert subjects(verdict_on(repo.write({"a.txt": "blocks old\nblocks new"}))) == expected
 
 
-@pytest.mark.parametrize("standing", [None, WARNING])
-def test_a_comparison_adds_findings_only_on_lines_that_have_no_new_one(changed, gates, standing):
+@pytest.mark.parametrize("weight", [None, WARNING])
+def test_a_comparison_adds_findings_only_on_lines_that_have_no_new_one(changed, gates, weight):
     extra = [finding("a.txt", f"extra{line}", line) for line in (1, 2, 3)]
     gates["script"] = SCRIPT._replace(compare=lambda change: extra)
     expected = {"regressions": "extra1 new extra3", "debt": "old"}
-    if standing:
+    if weight:
         gates["script"] = gates["script"]._replace(
-            weigh=lambda found, *_: DEBT if found == OLD else standing
+            weigh=lambda found, *_: DEBT if found == OLD else weight
         )
         expected |= {"regressions": "extra1 extra3", "warnings": "new"}
     assert subjects(verdict_on(changed)) == expected

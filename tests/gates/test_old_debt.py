@@ -54,8 +54,8 @@ def test_what_was_committed_since_the_baseline_is_an_inherited_regression(repo):
 
 
 def test_a_finding_that_the_change_made_worse_is_not_inherited(repo, gates):
-    def weigh(found, tree, earlier, floor):
-        return REGRESSION if earlier is floor else WARNING
+    def weigh(found, tree, earlier, baseline):
+        return REGRESSION if earlier is baseline else WARNING
 
     gates["script"] = SCRIPT._replace(weigh=weigh)
     (found,) = whole(repo.commit().write({"a.txt": "blocks grown"})).regressions
@@ -117,7 +117,7 @@ def test_an_entry_follows_a_renamed_file_that_the_baselines_own_commit_lacks(rep
 
 def test_the_commit_hook_finds_an_entry_under_the_name_that_its_file_once_had(repo, gates):
     gates["script"] = SCRIPT._replace(
-        weigh=lambda found, tree, earlier, floor: DEBT if floor.has(found) else REGRESSION
+        weigh=lambda found, tree, earlier, baseline: DEBT if baseline.has(found) else REGRESSION
     )
     padding = "skipped padding\n" * 9
     taken = head(repo.commit({"a.txt": f"{padding}blocks old\nblocks unlisted"}))
@@ -135,8 +135,8 @@ def test_the_entries_of_a_baseline_move_with_committed_and_uncommitted_renames(r
     baseline = listing(*(finding(path, "old") for path in texts), commit=taken)
     with Workspace(str(repo.path)) as workspace:
         policy = Policy(workspace.intent, baseline)
-        floor = BaselineReference(workspace.atlases, workspace.atlas, policy, None, head(repo))
-        moved = [path for _, _, path, _ in floor.moved_baseline().entries]
+        baseline = BaselineReference(workspace.atlases, workspace.atlas, policy, None, head(repo))
+        moved = [path for _, _, path, _ in baseline.moved_baseline().entries]
     assert moved == ["committed.txt", "uncommitted.txt", "c.txt"]
 
 
@@ -169,8 +169,8 @@ def test_a_clone_that_cannot_read_the_old_commit_cannot_tell(repo, gates, error)
 def test_a_gate_is_told_the_sizes_in_the_parent_and_in_the_baseline(repo, gates, is_whole):
     sizes = {}
 
-    def weigh(found, tree, earlier, floor):
-        sizes.setdefault(found.subject, (earlier.size_of(found), floor.size_of(found)))
+    def weigh(found, tree, earlier, baseline):
+        sizes.setdefault(found.subject, (earlier.size_of(found), baseline.size_of(found)))
         return WARNING if found.subject == "c" else DEBT
 
     gates["script"] = SCRIPT._replace(weigh=weigh)

@@ -8,7 +8,7 @@ from repotector.base.hints import NamedTuple
 class Format(NamedTuple):
     rule: str
     label: str
-    marks: bytes
+    hints: bytes
     """Literal hints, separated by spaces. The pattern is compiled only once one of them is seen."""
     pattern: bytes
     """Its group, if it has one, is the secret part. `%` stands for a letter or digit, `&` for
@@ -23,7 +23,7 @@ class Format(NamedTuple):
 
 _DISCORD = rb"[MNO]&{23,27}\.&{6}\.&{27,40}(?!-)"
 
-# Tokens that announce themselves. A mark lies inside an unbroken run of 20 token characters.
+# Tokens that announce themselves. A hint lies inside an unbroken run of 20 token characters.
 # Where two formats match the same text, the earlier one names it.
 # fmt: off
 TOKENS = (
@@ -118,7 +118,7 @@ TOKENS = (
     Format("jwt", "JSON Web Token", b"eyJ", rb"eyJ&{13,500}\.eyJ&{10,}+\.&{20,}", certain=False),
 )
 
-# Tokens of several parts. A mark lies in such a run, or in the 12 bytes before it.
+# Tokens of several parts. A hint lies in such a run, or in the 12 bytes before it.
 JOINED_TOKENS = (
     Format("google-oauth-token", "Google OAuth token", b"ya29.", rb"ya29\.(?:c\.)?&{50,}"),
     Format("google-api-key", "Google API key", b"AQ.",
@@ -143,7 +143,7 @@ JOINED_TOKENS = (
     Format("telegram-token", "Telegram bot token", b":AA", rb"(?:bot)?(\d{8,10}:AA&{33})"),
 )
 
-# Tokens with no shape of their own. A mark lies in the name that the value is given, in lower case.
+# Tokens with no shape of their own. A hint lies in the name that the value is given, in lower case.
 NAMED_TOKENS = (
     Format("aws-secret-key", "AWS secret key", b"aws secretaccess",
            rb"(?!#{40})[A-Za-z0-9+/]{40}"),

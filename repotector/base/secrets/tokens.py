@@ -20,7 +20,7 @@ from repotector.base.secrets.secret import Secret, is_random, is_stand_in
 GENERIC = "generic-secret"
 
 _FORMATS = (*TOKENS, *JOINED_TOKENS)
-_MARKS = [(mark.decode(), each) for each in _FORMATS for mark in each.marks.split()]
+_HINTS = [(hint.decode(), each) for each in _FORMATS for hint in each.hints.split()]
 
 _SECRET_NAME = (
     rb"(?:secret|(?<!request)(?<!change)(?<!page)(?<!next)(?<!csrf)token"
@@ -42,12 +42,12 @@ _RUN_END = 250
 
 def find_tokens(data: bytes, runs: Sequence[Span]) -> Iterator[Secret]:
     # Text, because `in` is several times slower on bytes.
-    nearby = b" ".join({_where_marks_lie(data, *run) for run in runs}).decode("latin-1")
-    yield from _by_shape(data, dict.fromkeys([each for mark, each in _MARKS if mark in nearby]))
+    nearby = b" ".join({_where_hints_lie(data, *run) for run in runs}).decode("latin-1")
+    yield from _by_shape(data, dict.fromkeys([each for hint, each in _HINTS if hint in nearby]))
     yield from _by_name(data, runs)
 
 
-def _where_marks_lie(data: bytes, start: int, end: int) -> bytes:
+def _where_hints_lie(data: bytes, start: int, end: int) -> bytes:
     """The bytes to search for formats' hints: a run and what leads up to it.
 
     Checksums and the middle of long Base64 are left out, since they hold hints by chance.
@@ -104,7 +104,7 @@ def _named(name: Name, value: re.Match[bytes]) -> Iterator[Secret]:
     if not is_key or not (name.bond == ASSIGNED or is_random(value[0])):
         return
     for each in NAMED_TOKENS:
-        is_providers = any(mark in name.letters for mark in each.marks.split())
+        is_providers = any(hint in name.letters for hint in each.hints.split())
         if is_providers and re.fullmatch(each.regex, value[0]):
             yield Secret(each.rule, each.label, *value.span())
     if is_secret_name and name.bond in (ASSIGNED, PAIRED) and is_random(value[0]):
