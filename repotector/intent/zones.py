@@ -13,15 +13,18 @@ from repotector.intent.globs import LONGEST, expand_braces, fold_name
 
 class Zone(NamedTuple):
     name: str
-    """As it is shown: from the repository's root."""
+    """The path or glob as it is shown, relative to the repository's root."""
     globs: tuple[str, ...]
     regex: str
     ignores_case: bool = False
-    """It was named on a disk where `SRC/a.py` is `src/a.py`, as is usual on macOS and Windows."""
+    """Whether it was named on a disk that ignores letter case, as is usual on macOS and Windows."""
 
     @classmethod
     def parse(cls, name: str, root: str) -> Zone:
-        """`name` starts at `root`, whose files settle what is a folder. Raises ValueError."""
+        """The zone for a path or glob relative to `root`, whose files decide what is a folder.
+
+        Raises ValueError if it is malformed.
+        """
         if len(name) > LONGEST:
             raise ValueError(f"it is over {LONGEST:,} characters")
         if os.path.lexists(os.path.join(root, name)):
@@ -97,7 +100,11 @@ def _matching(zones: Sequence[Zone], paths: Sequence[str]) -> set[str]:
 
 
 def _exact_globs(glob: str, root: str) -> list[str]:
-    """Gitignore meaning, but a plain name is the one at the root, and `*.css` is never a folder."""
+    """The whole-path globs that a user's glob stands for.
+
+    It means what it does in gitignore, except that a plain name is the one at the root and `*.css`
+    is never a folder.
+    """
     steps = [step for step in glob.split("/") if step not in ("", ".")] or ["**"]
     if "/" not in glob.rstrip("/") and steps != ["**"] and ("*" in glob or "?" in glob):
         steps.insert(0, "**")

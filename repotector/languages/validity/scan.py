@@ -45,7 +45,7 @@ def format_of(path: str) -> str:
 
 
 def stored_flaws(data: bytes | None, file_format: str) -> list[tuple[object, ...]]:
-    """The flaws of a blob, ready for the cache. None stands for a blob too large to read."""
+    """The flaws of a blob, ready for the cache. `data` is None for a blob too large to read."""
     flaws = [Flaw(UNDECIDED)] if data is None else flaws_of(normalised(data), file_format)
     return [tuple(flaw) for flaw in flaws[:_MOST_FLAWS]]
 
@@ -75,7 +75,10 @@ def _format_flaws(source: bytes, file_format: str) -> list[Flaw]:
 def _is_template(
     source: bytes, flaw: Flaw, read: Callable[[bytes], list[Flaw]], file_format: str
 ) -> bool:
-    """Whether a template's own marks explain the flaw. Those in a string explain nothing."""
+    """Whether a template's placeholders or directives explain the flaw.
+
+    Those in a string do not.
+    """
     if flaw.rule == REPEATED_KEY:
         # Branches that are written in comments may each set the key.
         return re.search(rb"(?m)^[ \t]*#(?:@|[ \t]*(?:" + _DIRECTIVE + rb"))", source) is not None

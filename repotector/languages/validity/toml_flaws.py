@@ -30,7 +30,10 @@ def flaws_in(source: bytes) -> list[Flaw]:
 
 
 def _is_newer_toml(text: str) -> bool:
-    """TOML 1.1, which the standard library may not know, lets an inline table span lines."""
+    """Whether the text is valid TOML 1.1, which the standard library may not know.
+
+    That version lets an inline table span lines.
+    """
     import tomlkit
     from tomlkit.exceptions import TOMLKitError
 

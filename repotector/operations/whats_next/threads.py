@@ -41,7 +41,7 @@ _ENOUGH_SHARED = 0.6
 class _Thread(NamedTuple):
     suggestion: Suggestion
     words: set[str]
-    """The stems by which a later report answers it. Without any, only its id does."""
+    """The stems by which a later report is taken to answer it. If empty, only its id closes it."""
 
 
 def open_threads(workspace: Workspace) -> list[Suggestion]:
@@ -85,7 +85,7 @@ def _unfinished(workspace: Workspace) -> list[Suggestion]:
 def _unanswered(
     threads: dict[str, _Thread], briefing: Briefing, sentences: set[str], unfinished: set[str]
 ) -> dict[str, _Thread]:
-    """Those that this briefing neither names by id nor reports as done."""
+    """The threads that this briefing neither names by id nor reports as done."""
     declared = briefing.evidence["agentDeclared"] if briefing.evidence else ()
     done = {each["criterion"] for each in declared if each["status"] == "done"}
     reports = [stems(each) for each in (sentences | done) - unfinished]
@@ -117,7 +117,10 @@ def _threads(briefing: Briefing, sentences: list[str]) -> Iterator[_Thread]:
 
 
 def _criteria(briefing: Briefing) -> Iterator[_Thread]:
-    """Only a report, or its id, finishes a criterion: like words in a summary do not."""
+    """A thread for each criterion that is not done.
+
+    Only a report on it or its id closes it, and similar words in a summary do not.
+    """
     if pack := briefing.evidence:
         statuses = dict.fromkeys(pack["criteriaWithoutReport"], "unreported")
         statuses |= {each["criterion"]: each["status"] for each in pack["agentDeclared"]}
