@@ -112,14 +112,6 @@ class JudgedChange(NamedTuple):
     is_review: bool = False
     """Whether a branch is judged against a base ref, where nothing local counts."""
 
-    @property
-    def scene(self) -> JudgedTree:
-        return self.tree
-
-
-Scene = JudgedTree
-Step = JudgedChange
-
 
 class ChangeGate(NamedTuple):
     """A gate that judges a change itself, so that what it finds is never debt."""

@@ -63,8 +63,8 @@ def weigh(finding: Finding, tree: JudgedTree, earlier: Reference, baseline: Refe
     allowed = min(before.code, record.code if record else before.code) * (1 + headroom / 100)
     if record and headroom > 0 and _lines_worth(before.code - allowed, before) > HOTFIX_LINES:
         # That line was crossed by an earlier change. This one answers for the next line.
-        change = max(record.code * headroom / 100, 1)
-        allowed += math.ceil((before.code - allowed) / change) * change
+        step = max(record.code * headroom / 100, 1)
+        allowed += math.ceil((before.code - allowed) / step) * step
     grown_from = allowed if earlier is baseline else before.code
     is_hotfix = headroom > 0 and _lines_worth(now.code - grown_from, before) <= HOTFIX_LINES
     return WARNING if now.code <= allowed or is_hotfix else REGRESSION
