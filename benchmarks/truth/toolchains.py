@@ -57,12 +57,15 @@ def python_environment(package: str) -> Path:
 
 
 def typescript(program: str) -> Command:
+    return [on_path("node"), PROGRAMS / program, node_modules(TYPESCRIPT) / "typescript"]
+
+
+def node_modules(*packages: str) -> Path:
     def steps(prefix: Path) -> list[Command]:
         quietly = ("--silent", "--no-audit", "--ignore-scripts")
-        return [[on_path("npm"), "install", *quietly, "--prefix", prefix, TYPESCRIPT]]
+        return [[on_path("npm"), "install", *quietly, "--prefix", prefix, *packages]]
 
-    compiler = _installed(TYPESCRIPT, steps) / "node_modules/typescript"
-    return [on_path("node"), PROGRAMS / program, compiler]
+    return _installed(packages[0], steps) / "node_modules"
 
 
 def go(program: str) -> Command:
