@@ -61,7 +61,7 @@ def test_a_request_is_granted_whole_or_not_at_all(register, claims, visits, zone
     granted = {"who": "ada", "paths": ["a.py", "b.py"], "reason": "tax"}
     assert last_event(register) == ("claim", granted)
     assert claims.request(cy, [zone("c.py")], "") == []
-    in_the_way = claims.request(bo, [zone("free.py"), zone("[ac].py")], "")
+    in_the_way = claims.request(bo, [zone("free.py"), zone("[!b].py")], "")
     assert shown(in_the_way) == ["ada a.py", "cy c.py"]
     assert last_event(register)[1]["heldBy"] == ["ada", "cy"]
     assert claims.of(bo) == []

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from repotector.intent.overlap import escape, overlap, plain_start, to_regex
+from repotector.intent.glob_syntax import escape, plain_start, to_regex
+from repotector.intent.overlap import overlap
 
 LAST = "\U0010ffff"
 
