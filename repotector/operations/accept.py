@@ -60,8 +60,8 @@ class Accepted(NamedTuple):
     def data(self) -> dict[str, Any]:
         return {
             "waived": [finding.data() for finding in self.waived],
-            "approved": list(map(redact, self.approved)),
-            "inAdvance": list(map(redact, self.in_advance)),
+            "approved": list(self.approved),
+            "inAdvance": list(self.in_advance),
         }
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from repotector.base.files import write_inside
-from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path
 from repotector.base.text import count, one_line
 from repotector.gates.baseline import BASELINE_PATH, COMMITTED_ONLY, Baseline, DamagedBaselineError
@@ -47,10 +46,7 @@ class BaselineReport(NamedTuple):
 
     def data(self) -> dict[str, Any]:
         def rows(entries: list[Identity]) -> list[dict[str, str]]:
-            return [
-                {"gate": gate, "rule": rule, "path": redact(path)}
-                for gate, rule, path, _ in entries
-            ]
+            return [{"gate": gate, "rule": rule, "path": path} for gate, rule, path, _ in entries]
 
         changes = {"tightened": rows(self.tightened), "loosened": rows(self.loosened)}
         return {"findings": self.findings, **changes}
