@@ -28,6 +28,8 @@ class Outcome(NamedTuple):
     stderr: str
     trouble: str = ""
     """Why the script did not reach its end."""
+    unseen: str = ""
+    """Why its output may not show everything that is wrong."""
 
 
 class Assertion(NamedTuple):

@@ -37,6 +37,7 @@ def loosenings(old: Intent, new: Intent) -> list[Loosening]:
         *_coverage(old.data, new.data),
         *_contexts(old, new),
         *_canon(old.data, new.data),
+        *_checks(old.data, new.data),
         *_exceptions(old.data, new.data),
     ]
 
@@ -104,6 +105,19 @@ def _canon_rule(old: CanonRule, new: CanonRule) -> Iterator[Loosening]:
         yield Loosening(f"{key}.pattern", "is changed")
     yield from _lowered(f"{key}.severity", old["severity"], new["severity"], _LEVELS)
     yield from _confined(f"{key}.paths", old["paths"], new["paths"])
+
+
+def _checks(old: IntentData, new: IntentData) -> Iterator[Loosening]:
+    versions = {check["name"]: check for check in new["checks"]}
+    for check in old["checks"]:
+        key, version = f"checks.{check['name']}", versions.get(check["name"])
+        if version is None:
+            yield Loosening(key, "is removed")
+            continue
+        for command in ("run", "setup"):
+            if version[command] != check[command]:
+                yield Loosening(f"{key}.{command}", "is changed")
+        yield from _confined(f"{key}.paths", check["paths"], version["paths"])
 
 
 def _exceptions(old: IntentData, new: IntentData) -> Iterator[Loosening]:

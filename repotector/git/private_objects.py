@@ -96,21 +96,25 @@ class PrivateObjects:
         self._folder.close()
 
 
-def _write_git_folder(repo: Repository, folder: str) -> None:
+def borrowing_files(repo: Repository) -> dict[str, bytes]:
+    """The files, but for HEAD, of a git folder that reads all the objects that `repo` sees."""
     common = repo.location.common_dir
     config = "[core]\nrepositoryformatversion = 1\n[extensions]\n"
-    attributes = read_optional(os.path.join(common, "info", "attributes")) or b""
-    files = {
-        "HEAD": b"ref: refs/heads/trial\n",
+    objects = repo.environment.get("GIT_OBJECT_DIRECTORY") or os.path.join(common, "objects")
+    shallow = read_optional(os.path.join(common, "shallow"))
+    return {
         "config": f"{config}objectformat = {repo.object_format}\n".encode(),
-        "info/attributes": b"%s\n* conflict-marker-size=%d\n" % (attributes, MARKER_SIZE),
-        "objects/info/alternates": quoted_line(os.path.join(common, "objects")),
-        "shallow": read_optional(os.path.join(common, "shallow")),
-    }
+        "info/attributes": read_optional(os.path.join(common, "info", "attributes")) or b"",
+        "objects/info/alternates": quoted_line(objects),
+    } | ({"shallow": shallow} if shallow else {})
+
+
+def _write_git_folder(repo: Repository, folder: str) -> None:
+    files = borrowing_files(repo) | {"HEAD": b"ref: refs/heads/trial\n"}
+    files["info/attributes"] += b"\n* conflict-marker-size=%d\n" % MARKER_SIZE
     os.mkdir(os.path.join(folder, "refs"))
     for name, data in files.items():
-        if data is not None:
-            write_atomic(os.path.join(folder, name), data, durable=False)
+        write_atomic(os.path.join(folder, name), data, durable=False)
 
 
 def _isolated_environment(repo: Repository, folder: str) -> dict[str, str]:

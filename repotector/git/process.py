@@ -48,9 +48,14 @@ class GitError(RepotectorError):
     """Git failed, for the reason in its own words."""
 
 
+def users_environment() -> dict[str, str]:
+    """Our own variables, without those by which git points a hook at one worktree."""
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
+
+
 def base_environment() -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-    return kept | _ENVIRONMENT
+    """The variables that we start git with."""
+    return users_environment() | _ENVIRONMENT
 
 
 def with_settings(environment: Mapping[str, str], settings: Mapping[str, str]) -> dict[str, str]:

@@ -161,6 +161,10 @@ class Repository:
         kind, _ = self.read_object(oid)
         return kind == b"commit"
 
+    def tree_of(self, commit: str) -> str:
+        """The id of a commit's tree, which is the same for all commits with the same files."""
+        return self.run("rev-parse", "--verify", f"{commit}^{{tree}}").decode().strip()
+
     def commit(self, ref: str) -> str:
         found = self.find_commit(ref)
         if found is None:

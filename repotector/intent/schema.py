@@ -115,6 +115,17 @@ class CanonRule(TypedDict):
 
 
 @_allowing_other_keys
+class Check(TypedDict):
+    name: Annotated[str, Field(min_length=1, description="Unique among the checks.")]
+    run: Annotated[str, Field(pattern=r"\S", description="A bash command, run at the root.")]
+    paths: Annotated[Globs, _key([], "It runs only if one of these changed. Empty: always.")]
+    setup: Annotated[
+        str, _key("", "Installs what it needs. It runs again when a lock file or manifest changes.")
+    ]
+    timeout: Annotated[float, _key(1800, "Seconds, for the setup and for the run.", gt=0)]
+
+
+@_allowing_other_keys
 class Waiver(TypedDict):
     finding: Annotated[str, Field(description="The finding's id, as `gates` shows it.")]
     why: Annotated[str, Field(min_length=1, description="The reason for the waiver.")]
@@ -167,6 +178,7 @@ class IntentData(TypedDict):
         dict[GateName, Literal["error", "warn", "off"]],
         _key({}, "The level of each gate. Absent: warn for cycles, error for the rest."),
     ]
+    checks: Annotated[list[Check], _key([], "The project's own commands, which `land` runs.")]
     accepted: Annotated[list[Waiver], _key([], "Findings that a person has waived.")]
     journal: Annotated[Journal, _key({}, "Briefings left by agents.")]
     claims: Annotated[Claims, _key({}, "Claims between agents.")]

@@ -55,6 +55,7 @@ def validate(source: bytes) -> tuple[IntentData, dict[str, list[Rule]]]:
     try:
         data = _adapter().validate_python(written, context=compiled)
         problems += islice(_context_problems(data), _MOST_PROBLEMS)
+        problems += islice(_repeated_checks(data), _MOST_PROBLEMS)
     except ValidationError as error:
         problems += islice(filter(None, map(_explain, error.errors())), _MOST_PROBLEMS)
     if problems:
@@ -140,6 +141,12 @@ def _misspelt_keys(value: Any, schema: dict[str, Any], trail: str) -> Iterator[P
                 yield f'unknown key "{trail}{key}"', f'did you mean "{meant}"?'
             elif not trail and (home := _section_of(key)):
                 yield f'misplaced key "{key}"', f'move it into "{home}"'
+
+
+def _repeated_checks(data: IntentData) -> Iterator[Problem]:
+    names = Counter(check["name"] for check in data["checks"])
+    for name in (name for name, times in names.items() if times > 1):
+        yield f'the check "{name}" is given twice', "give each a name of its own"
 
 
 def _context_problems(data: IntentData) -> Iterator[Problem]:

@@ -20,6 +20,7 @@ from repotector.merge.markers import MarkedMerge
 from repotector.merge.sides import REF, Side
 
 if TYPE_CHECKING:
+    from repotector.checks.results import CheckResult
     from repotector.merge.blame import ExplainedFinding
     from repotector.merge.regressions import Examiner
 
@@ -41,6 +42,14 @@ class Trial(NamedTuple):
     warnings: Sequence[ExplainedFinding] = ()
     doubts: Sequence[Doubt] = ()
     notes: Sequence[str] = ()
+    inputs: MergeInputs | None = None
+    tree: str = ""
+    """The merge of `inputs`, unless one holds the other. It lasts as long as its `Trials`."""
+    checks: Sequence[CheckResult] = ()
+
+    @property
+    def failed_checks(self) -> list[CheckResult]:
+        return [result for result in self.checks if result.verdict == FAIL]
 
     @property
     def target(self) -> str:
@@ -48,7 +57,7 @@ class Trial(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        if self.conflicts or self.regressions:
+        if self.conflicts or self.regressions or self.failed_checks:
             return FAIL
         return UNKNOWN if self.doubts else PASS
 
@@ -69,16 +78,16 @@ class Trials:
         remove_abandoned()
 
     @cached_property
-    def _objects(self) -> PrivateObjects:
+    def objects(self) -> PrivateObjects:
         return PrivateObjects(self._repo)
 
     @cached_property
     def _input_maker(self) -> InputMaker:
-        return InputMaker(self._objects, self._integration)
+        return InputMaker(self.objects, self._integration)
 
     @cached_property
     def _examiner(self) -> Examiner:
-        return self._make_examiner(self._objects.repo)
+        return self._make_examiner(self.objects.repo)
 
     def run(self, ours: Side, theirs: Side) -> Trial:
         if error := ours.error or theirs.error:
@@ -88,12 +97,14 @@ class Trials:
         trial = Trial(ours, theirs, notes=_notes(ours, theirs))
         try:
             inputs = self._input_maker.between(ours, theirs)
-            trial = trial._replace(doubts=list(self._unread_collisions(trial, inputs)))
+            trial = trial._replace(
+                inputs=inputs, doubts=list(self._unread_collisions(trial, inputs))
+            )
             if inputs.base in (inputs.ours, inputs.theirs):
                 return trial
-            merged = merge_tree(self._objects, inputs.ours, inputs.theirs)
-            marked = MarkedMerge(self._objects, merged)
-            trial = self._with_conflicts(trial, inputs, marked)
+            merged = merge_tree(self.objects, inputs.ours, inputs.theirs)
+            marked = MarkedMerge(self.objects, merged)
+            trial = self._with_conflicts(trial._replace(tree=merged.tree), inputs, marked)
             found = self._examiner.examine(inputs, marked, (ours.name, theirs.name))
         except CorruptCacheError:
             raise
@@ -111,7 +122,7 @@ class Trials:
         """Files that one side changed, and whose edits on the other side could not be read."""
         for side, other in ((trial.ours, inputs.theirs), (trial.theirs, inputs.ours)):
             if side.unread:
-                changed = diff(self._objects.repo, Snapshot(inputs.base), Snapshot(other))
+                changed = diff(self.objects.repo, Snapshot(inputs.base), Snapshot(other))
                 if paths := [path for path in side.unread if path in changed]:
                     yield Doubt(f"both may have changed {some(paths)}", f"stage it in {side.name}")
 
@@ -119,7 +130,7 @@ class Trials:
         clashes = marked.merged.clashes
         if not clashes:
             return trial
-        repo = self._objects.repo
+        repo = self.objects.repo
         commit_of = self._input_maker.commit_of
         undo = (
             diff(repo, Snapshot(inputs.ours), Snapshot(commit_of(trial.ours))),
@@ -142,15 +153,15 @@ class Trials:
         """Why a real `git merge` might resolve this conflict after all. Empty if it would not."""
         if clash.path in drivers:
             return f'whose merge driver "{one_line(drivers[clash.path])}" is not run here'
-        if any(entry.oid in self._objects.stand_ins for entry in clash.stages.values()):
+        if any(entry.oid in self.objects.stand_ins for entry in clash.stages.values()):
             return "which is uncommitted and too large to read"
         return ""
 
     def close(self) -> None:
         if "_examiner" in vars(self):
             self._examiner.close()
-        if "_objects" in vars(self):
-            self._objects.close()
+        if "objects" in vars(self):
+            self.objects.close()
 
 
 def _notes(*sides: Side) -> list[str]:

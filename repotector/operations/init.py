@@ -30,6 +30,7 @@ from repotector.intent.intent import Intent
 from repotector.intent.published_schema import SCHEMA_NAME, schema_text
 from repotector.operations.baseline import measure_baseline
 from repotector.operations.refresh import Refreshed, summarise
+from repotector.workspace.check_advice import advice_on_checks
 from repotector.workspace.views import DATA_VIEWS, ROOT_VIEWS, write_view
 from repotector.workspace.wiring import (
     edit_data,
@@ -55,6 +56,7 @@ class SetUp(NamedTuple):
     warnings: list[str]
     local: bool
     dry_run: bool
+    check_advice: str
 
     def text(self) -> str:
         titles = ", ".join(client.title for client in self.clients)
@@ -97,6 +99,8 @@ class SetUp(NamedTuple):
     def _next_steps(self) -> list[str]:
         steps = [f"read {INTENT_PATH}" + ("" if self.local else ", and commit these files")]
         steps.append("run `repotector hooks` to gate each commit")
+        if self.check_advice:
+            steps.append(f"for `repotector land` to run your tests, {self.check_advice}")
         steps += (client.first_use for client in self.clients if client.first_use)
         if CLAUDE in self.clients and any(s.path == SHARED_SERVER.path for s in self.skips):
             steps.append("run `claude mcp add --scope local repotector -- repotector mcp`")
@@ -122,6 +126,7 @@ def init(
     intent = workspace.intent if workspace.is_set_up else _draft_intent(workspace, folders)
     # Rendered before the baseline is measured, which has to wait for the search for secrets.
     document = "" if dry_run else atlas_document(atlas, intent.excluded)
+    check_advice = "" if intent.data["checks"] else advice_on_checks(workspace)
     policy.add(_policy_files(workspace, intent))
     _carry_out(policy, dry_run)
     workspace.forget_files()
@@ -136,6 +141,7 @@ def init(
         path_warnings() + _hidden_intent(policy) + lost_imports,
         wiring.record.local,
         dry_run,
+        check_advice,
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, is_scratch, read_inside, remove_scraps
 from repotector.base.text import show_path, some
+from repotector.checks.scratch import scratch_home
 from repotector.gates.baseline import BASELINE_PATH
 from repotector.git import pins
 from repotector.git.excludes import excluded, include_again
@@ -138,5 +139,6 @@ def _clear_state(workspace: Workspace, *, keep_hidden: bool) -> None:
     for name in _DISPOSABLE_STATE:
         shutil.rmtree(os.path.join(location.state_dir, name), ignore_errors=True)
     remove_abandoned()
+    shutil.rmtree(scratch_home(location), ignore_errors=True)
     with suppress(OSError):
         os.rmdir(location.state_dir)

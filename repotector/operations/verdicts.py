@@ -7,7 +7,7 @@ from typing import Any
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line
-from repotector.register.events import VERIFICATION
+from repotector.register.events import CHECK, VERIFICATION
 from repotector.register.visits import Visit
 from repotector.visits.attribution import Delta
 from repotector.visits.evidence import Check, Verified
@@ -54,10 +54,10 @@ class Checks:
             return Verified(unknown, unknown)
         if not (delta.touched or visit.mission):
             skipped = Check("unknown", "not run (the visit changed nothing)")
-            return Verified(skipped, skipped, contract_runs(workspace))
+            return Verified(skipped, skipped, contract_runs(workspace), check_runs(workspace))
         if self._verified is None:
             gates, merge = gates_check(workspace), trial_merge_check(workspace)
-            self._verified = Verified(gates, merge, contract_runs(workspace))
+            self._verified = Verified(gates, merge, contract_runs(workspace), check_runs(workspace))
         return self._verified
 
 
@@ -86,3 +86,12 @@ def contract_runs(workspace: Workspace) -> list[dict[str, Any]]:
         raise
     except RepotectorError:
         return []
+
+
+def check_runs(workspace: Workspace) -> dict[str, bool]:
+    """The same for the project's checks: by name, whether each passed."""
+    if not workspace.register.events.latest(1, CHECK):
+        return {}
+    from repotector.operations.verify.project_checks import checks_on_this_tree
+
+    return checks_on_this_tree(workspace.tolerating_broken_intent())

@@ -16,6 +16,8 @@ from repotector.workspace.workspace import Workspace
 
 _MOST_REPORTS = 100
 _LISTS = (
+    ("checksPassed", "checks passed on this tree"),
+    ("checksNotPassed", "checks that failed or could not tell"),
     ("contractsPassed", "contracts passed on this tree"),
     ("contractsNotPassed", "contracts that failed or ran only in part"),
     ("offClaim", "off-claim"),
@@ -34,6 +36,8 @@ class Verified(NamedTuple):
     gates: Check
     merge: Check
     contract_runs: Sequence[dict[str, Any]] = ()
+    checks: Mapping[str, bool] = {}
+    """By name, whether each check that has run on this very tree passed."""
 
 
 class Reported(NamedTuple):
@@ -76,7 +80,7 @@ def evidence_pack(
 ) -> dict[str, Any]:
     """The pack as it is stored with a departure."""
     mission = visit.mission or {}
-    gates, merge, runs = verified
+    gates, merge, runs, checks = verified
     claims = workspace.register.claims
     claimed = [each.zone for each in claims.of(visit, released_too=True)]
     on_claim = {*inside(claimed, delta.touched), *filter(is_candidate_record, delta.touched)}
@@ -90,6 +94,8 @@ def evidence_pack(
             "gates": gates.headline,
             "mergeVerdict": merge.verdict,
             "merge": merge.headline,
+            "checksPassed": [name for name in checks if checks[name]],
+            "checksNotPassed": [name for name in checks if not checks[name]],
             "contractsPassed": [run["contract"] for run in runs if run["passed"]],
             "contractsNotPassed": [run["contract"] for run in runs if not run["passed"]],
             "filesTouched": list(delta.touched),

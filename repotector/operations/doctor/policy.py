@@ -9,10 +9,13 @@ from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.paths import tracked
 from repotector.git.policy_files import read_policy_file
 from repotector.intent import INTENT_PATH
+from repotector.operations.decisions.feedback import events_of
 from repotector.operations.decisions.lint import lint_records
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.gates.uncommitted import judge_worktree
 from repotector.operations.lock import lock_status
+from repotector.register.events import CHECK
+from repotector.workspace.check_advice import advice_on_checks
 from repotector.workspace.wiring import new_plan
 from repotector.workspace.workspace import Workspace
 
@@ -40,6 +43,17 @@ def gates(workspace: Workspace) -> Iterator[Check]:
         return
     # Gates that find a regression are doing their job.
     yield Check("gates", (GREEN, AMBER, RED)[report.exit_status], report.headline(), fix)
+
+
+def checks(workspace: Workspace) -> Iterator[Check]:
+    """The doctor runs none of them, so they are green only once one was seen to run."""
+    names = [check["name"] for check in workspace.intent.data["checks"]]
+    if names and events_of(workspace, CHECK):
+        yield Check("checks", GREEN, some(names, 10))
+    elif names:
+        yield Check("checks", AMBER, f"never run: {some(names, 10)}", "run `repotector verify`")
+    elif advice := advice_on_checks(workspace):
+        yield Check("checks", AMBER, "none is set, so `land` would run only the gates", advice)
 
 
 def lock(workspace: Workspace) -> Iterator[Check]:

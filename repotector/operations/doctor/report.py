@@ -17,6 +17,7 @@ CHECKERS: dict[str, Callable[[Workspace], Iterable[Check]]] = {
     "command": program.command,
     "intent": policy.intent,
     "gates": policy.gates,
+    "checks": policy.checks,
     "imports": graph.imports,
     "git-hooks": commits.git_hooks,
     "ci": commits.ci,
@@ -48,7 +49,7 @@ class Diagnosis(NamedTuple):
         for check in self.checks:
             lines.append(f"  {check.status:5}  {check.id:{width}}  {one_line(check.detail, 240)}")
             if check.fix:
-                lines.append(f"{'':{width + 11}}fix: {one_line(check.fix, 240)}")
+                lines.append(f"{'':{width + 11}}fix: {one_line(check.fix, 600)}")
         return "\n".join(lines)
 
     def data(self) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import combinations
@@ -32,20 +32,31 @@ from repotector.operations.merge_check.report import MergeReport, tally
 from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from repotector.checks.checker import Progress
+    from repotector.gates.gate import Policy
     from repotector.merge.regressions import Examiner
 
-
-def merge_check(workspace: Workspace, target: str | None = None) -> MergeReport:
-    """Against `target` alone, or else against the integration branch and all unmerged work."""
-    return _check(workspace, target, every_pair=False)
+    Verify = Callable[[Progress], None]
 
 
-def merge_matrix(workspace: Workspace) -> MergeReport:
+def merge_check(
+    workspace: Workspace, target: str | None = None, verify: Verify | None = None
+) -> MergeReport:
+    """Against `target` alone, or else against the integration branch and all unmerged work.
+
+    With `verify`, the project's checks run too, and it is told of their progress.
+    """
+    return _check(workspace, target, verify, every_pair=False)
+
+
+def merge_matrix(workspace: Workspace, verify: Verify | None = None) -> MergeReport:
     """Every worktree that holds unmerged work, against the integration branch and each other."""
-    return _check(workspace, None, every_pair=True)
+    return _check(workspace, None, verify, every_pair=True)
 
 
-def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> MergeReport:
+def _check(
+    workspace: Workspace, target: str | None, verify: Verify | None, *, every_pair: bool
+) -> MergeReport:
     repo = workspace.repo
     workspace.tolerating_broken_intent().look_ahead()
     try:
@@ -71,6 +82,8 @@ def _check(workspace: Workspace, target: str | None, *, every_pair: bool) -> Mer
     examiner = partial(_examiner, workspace, policy_holders)
     with closing(Trials(repo, integration.snapshot.commit, examiner)) as trials:
         merges = [trials.run(ours, theirs) for ours, theirs in pairs]
+        if verify:
+            merges = _verified(merges, trials, _policy(workspace, policy_holders), verify)
         if is_on_integration and not every_pair:
             merges[1:] = [
                 _noting_integration_conflicts(trials, trial, integration) for trial in merges[1:]
@@ -111,17 +124,33 @@ def _all_pairs(found: Survey, integration: Side) -> list[tuple[Side, Side]]:
     return [*((side, integration) for side in working), *combinations(working, 2)]
 
 
+def _verified(merges: list[Trial], trials: Trials, policy: Policy, verify: Verify) -> list[Trial]:
+    from repotector.checks.checker import Checker
+    from repotector.checks.project_check import checks_of
+    from repotector.merge.verifying import verified
+
+    checks = checks_of(policy.intent)
+    if not checks:
+        note = "the integration branch's intent lists no checks, so only the gates ran"
+        return [trial._replace(notes=[*trial.notes, note]) for trial in merges[:1]] + merges[1:]
+    with closing(Checker(trials.objects.repo, checks, verify)) as checker:
+        return [verified(trial, trials.objects, checker) for trial in merges]
+
+
 def _examiner(workspace: Workspace, policy_holders: Sequence[Side], repo: Repository) -> Examiner:
-    """Under the first committed policy of `policy_holders`, or else this worktree's own."""
+    from repotector.merge.regressions import Examiner
+
+    return Examiner(repo, workspace.atlas, _policy(workspace, policy_holders))
+
+
+def _policy(workspace: Workspace, holders: Sequence[Side]) -> Policy:
+    """The first committed policy among `holders`, or else this worktree's own."""
     from repotector.gates.baseline import Baseline
     from repotector.gates.gate import Policy
     from repotector.gates.policies import policy_on_disk, stored_policy
-    from repotector.merge.regressions import Examiner
 
-    committed = (
-        stored_policy(workspace.repo, Snapshot(side.snapshot.commit)) for side in policy_holders
-    )
+    committed = (stored_policy(workspace.repo, Snapshot(side.snapshot.commit)) for side in holders)
     policy = next(filter(None, committed), None)
     if policy is None and workspace.is_set_up:
         policy = policy_on_disk(workspace.repo)
-    return Examiner(repo, workspace.atlas, policy or Policy(workspace.intent, Baseline()))
+    return policy or Policy(workspace.intent, Baseline())

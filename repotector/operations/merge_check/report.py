@@ -79,7 +79,7 @@ class MergeReport(NamedTuple):
         if self.every_pair:
             head += matrix_lines(self.merges)
         ranked = sorted(self.merges, key=lambda trial: _WORST_FIRST.index(trial.verdict))
-        notable = [each for each in ranked if each.verdict != PASS or each.warnings or each.notes]
+        notable = [t for t in ranked if t.verdict != PASS or t.warnings or t.notes or t.checks]
         remote = self._remote_lines()
         room = _BUDGET - sum(map(len, head + remote))
         body: list[str] = []
@@ -122,6 +122,7 @@ class MergeReport(NamedTuple):
             *(f"  could not tell: {why}{_fix(remedy)}" for why, remedy in trial.doubts),
             *_collisions("regression", trial.regressions),
             *("\n".join(self._conflict_lines(trial, each)) for each in trial.conflicts),
+            *("  check " + "\n  ".join(each.lines()) for each in trial.checks),
             *_collisions("warning", trial.warnings),
             *(f"  note: {note}" for note in trial.notes),
         ]
@@ -170,6 +171,7 @@ class MergeReport(NamedTuple):
             "conflicts": [self._conflict_data(conflict) for conflict in trial.conflicts],
             "regressions": list(map(_finding_data, trial.regressions)),
             "warnings": list(map(_finding_data, trial.warnings)),
+            "checks": [each.data() for each in trial.checks],
             "couldNotTell": [doubt._asdict() for doubt in trial.doubts],
             "notes": list(trial.notes),
             "sides": [self._side_data(trial.ours), self._side_data(trial.theirs)],
@@ -198,6 +200,7 @@ def tally(trials: Sequence[Trial]) -> str:
     numbers = {
         "conflict": sum(len(trial.conflicts) for trial in trials),
         "regression": sum(len(trial.regressions) for trial in trials),
+        "failing check": sum(len(trial.failed_checks) for trial in trials),
         "warning": sum(len(trial.warnings) for trial in trials),
     }
     return ", ".join(count(number, noun) for noun, number in numbers.items() if number)

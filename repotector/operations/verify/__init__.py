@@ -1,1 +1,1 @@
-"""Runs verification contracts, and reports what came of them."""
+"""Runs the project's checks and verification contracts, and reports what came of them."""

@@ -1,16 +1,16 @@
-"""Lints, runs and scaffolds verification contracts. No MCP tool or hook leads to a run."""
+"""Loads, lints and scaffolds verification contracts, and keeps their runs as evidence."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
-from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.errors import RepotectorError
 from repotector.base.files import write_inside
 from repotector.base.paths import join
 from repotector.base.text import one_line, show_path
 from repotector.checks.contract import Contract, parse_contract, template
-from repotector.checks.runner import PASSED, SKIPPED, is_selected, run_contract
+from repotector.checks.runner import PASSED, SKIPPED, StepResult
 from repotector.decisions import disk
 from repotector.decisions.layout import CONTRACT_FOLDER
 from repotector.decisions.loading import read_record_file
@@ -19,9 +19,9 @@ from repotector.decisions.record import FormatError, Problem, Record
 from repotector.decisions.scope import closeness, scope_rules
 from repotector.decisions.store import is_taken, nearest_base
 from repotector.decisions.writing import is_portable_name
-from repotector.operations.decisions.feedback import NOT_RECORDED, events_of
+from repotector.operations.decisions.feedback import events_of
 from repotector.operations.decisions.lint import Linted, lint_records
-from repotector.operations.verify.report import Plan, RunReport, Scaffolded
+from repotector.operations.verify.report import Scaffolded
 from repotector.register.events import VERIFICATION, Event
 from repotector.workspace.records import all_bases, from_root, layout_of
 from repotector.workspace.register_access import record_event
@@ -53,57 +53,21 @@ def lint_contracts(workspace: Workspace) -> Linted:
     return Linted(len(contracts), sorted(problems), noun="contract")
 
 
-def select(
-    workspace: Workspace, names: Sequence[str], scopes: Sequence[str], tags: Sequence[str]
-) -> Plan:
-    """The contracts to run. An unknown name or tag is an error, and so is an empty selection."""
-    contracts = load_contracts(workspace)
-    if not contracts:
-        raise RepotectorError("there is no contract here", "make one with `repotector verify new`")
-    wanted = [tag.strip().lower() for each in tags for tag in each.split(",")]
-    _require("contract", names, [contract.id for contract in contracts])
-    _require("tag", wanted, [tag for c in contracts for check in c.checks for tag in check.tags])
-    paths = [from_root(workspace, scope) for scope in scopes]
-    chosen = [
-        contract
-        for contract in contracts
-        if (not names or contract.id in names)
-        and (not paths or any(_bears_on(contract, path) for path in paths))
-        and (contract.flaws or any(is_selected(check, wanted) for check in contract.checks))
-    ]
-    if not chosen:
-        raise RepotectorError(
-            "no check matches this selection", "see `repotector verify --dry-run`"
-        )
-    return Plan(chosen, wanted)
-
-
-def _require(noun: str, given: Sequence[str], known: Sequence[str]) -> None:
-    for name in given:
-        if name not in known:
-            hint = did_you_mean(name, known, "see `repotector verify --dry-run`")
-            raise RepotectorError(f'there is no {noun} "{one_line(name)}"', hint)
-
-
-def _bears_on(contract: Contract, path: str) -> bool:
-    scope = contract.scope or (contract.base or "**",)
+def bears_on(scope: tuple[str, ...], path: str) -> bool:
+    """Whether something with these globs as its scope is about this file or folder."""
     return closeness(Record("", "", scope=scope, scope_rules=scope_rules(scope)), path) > 0
 
 
-def verify(workspace: Workspace, plan: Plan, seconds: float, form: str = "text") -> RunReport:
-    """Runs the plan, and enters each run in the register with the tree that it saw."""
-    fingerprint = workspace.atlas.fingerprint
-    runs = [(c, run_contract(c, workspace.repo.root, plan.tags, seconds)) for c in plan.contracts]
+def record_contracts(
+    workspace: Workspace, runs: Sequence[tuple[Contract, list[StepResult]]], fingerprint: str
+) -> bool:
+    """Enters the runs in the register, for the tree with this fingerprint. False if it fails."""
     is_recorded = True
     for contract, steps in runs:
         outcomes = {step.name: step.outcome for step in steps if step.outcome != SKIPPED}
         run = {"contract": contract.id, "version": contract.version, "fingerprint": fingerprint}
         is_recorded &= record_event(workspace, VERIFICATION, run | {"steps": outcomes})
-    workspace.forget_files()
-    notes = [] if is_recorded else [f"warning: {NOT_RECORDED}"]
-    if workspace.atlas.fingerprint != fingerprint:
-        notes.append("warning: files changed during the run, so it is no evidence for the tree")
-    return RunReport(runs, fingerprint, notes, form)
+    return is_recorded
 
 
 def verified_runs(workspace: Workspace) -> list[dict[str, Any]]:
