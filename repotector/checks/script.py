@@ -104,7 +104,10 @@ def _run(
 
 @contextmanager
 def _deferring_signals() -> Iterator[list[int]]:
-    """An interruption is put off, since one at a script's very start would leave it running."""
+    """Collect interruptions in a list, and raise KeyboardInterrupt only when the block ends.
+
+    One that came just as a script started would otherwise leave it running.
+    """
     received: list[int] = []
     previous = {
         number: signal.signal(number, lambda number, _: received.append(number))
@@ -120,7 +123,10 @@ def _deferring_signals() -> Iterator[list[int]]:
 
 
 def _bash() -> str:
-    """On Windows it is Git's: the one on the PATH is often WSL's, which sees other files."""
+    """The path of bash.
+
+    On Windows it is Git's, since the one on the PATH is often WSL's, which sees other files.
+    """
     git = shutil.which("git") if sys.platform == "win32" else None
     of_git = (str(folder / "bin/bash.exe") for folder in (Path(git).parents if git else ()))
     if found := next(filter(os.path.isfile, of_git), None) or shutil.which("bash"):
@@ -137,7 +143,7 @@ def _wait(
     signals: list[int],
     watch: Watch | None,
 ) -> str:
-    """Why it must be stopped. Empty once it has ended."""
+    """Wait for the process. Return why it must be stopped, or an empty string if it has ended."""
     watched = time.monotonic()
     deadline = watched + seconds
     while time.monotonic() < deadline and not signals:

@@ -70,7 +70,7 @@ def with_settings(environment: Mapping[str, str], settings: Mapping[str, str]) -
 
 
 class GitProcess:
-    """One running git command. Its stdin is always a pipe, never ours."""
+    """One running git command. Its stdin is always a pipe, so that it cannot consume our input."""
 
     def __init__(
         self,
@@ -81,8 +81,11 @@ class GitProcess:
         guarded: bool = True,
         quiet: bool = False,
     ) -> None:
-        """`guarded` turns off hooks and the file monitor. `quiet` drops stderr, which would fill
-        its pipe in a process that runs for long."""
+        """Start git.
+
+        `guarded` turns off hooks and the file monitor. `quiet` drops stderr, which would fill its
+        pipe in a process that runs for long.
+        """
         self._command = arguments[0]
         program = _git_program(environment.get("PATH", os.defpath))
         self.process = subprocess.Popen(
@@ -126,7 +129,11 @@ def run_as_user(
 
 @cache
 def _git_program(search_path: str) -> str:
-    """Never a `git` in the current folder, which Windows or a relative entry of PATH would pick."""
+    """The absolute path of git on the PATH.
+
+    A `git` in the current folder is never chosen, although Windows or a relative entry of PATH
+    would pick it.
+    """
     name = "git.exe" if sys.platform == "win32" else "git"
     for folder in search_path.split(os.pathsep):
         program = os.path.join(folder.strip('"'), name)

@@ -78,7 +78,10 @@ class Repository:
         return repo
 
     def _require_unborn(self) -> None:
-        """A branch whose file was emptied by a crash also has no commit, but is not new."""
+        """Raise if HEAD has no commit because its branch is damaged.
+
+        A branch whose file was emptied by a crash otherwise looks like that of a new repository.
+        """
         if not self.run("symbolic-ref", "--quiet", "HEAD", ok=(0, 1, 128)):
             raise GitError(
                 "the branch that HEAD names is damaged",
@@ -121,7 +124,7 @@ class Repository:
 
     @cached_property
     def unfiltered_environment(self) -> dict[str, str]:
-        """For commands that read the worktree, which would otherwise run its clean filters."""
+        """An environment that turns off git's filters, for commands that read the worktree."""
         off = {"clean": "", "smudge": "", "process": "", "required": "false"}
         settings = {f"filter.{name}.{key}": off[key] for name in self.filters for key in off}
         return with_settings(self.environment, settings)
@@ -233,7 +236,11 @@ def quoted_line(path: str) -> bytes:
 
 
 def literal_pathspecs(paths: Collection[str]) -> list[str]:
-    """Pathspecs for at least these paths: for too many, their top folders or the whole tree."""
+    """Pathspecs that cover at least these paths.
+
+    If they would not fit on a command line, their top folders are given, or else none at all, which
+    means the whole tree.
+    """
     for places in (paths, {path.partition("/")[0] for path in paths}):
         pathspecs = [f":(literal){place}" for place in sorted(places)]
         if sum(len(pathspec) + 3 for pathspec in pathspecs) <= _LONGEST_PATHSPECS:
@@ -242,7 +249,10 @@ def literal_pathspecs(paths: Collection[str]) -> list[str]:
 
 
 def _require_own_worktree(location: Location) -> None:
-    """`core.worktree` in a git folder that came from elsewhere could aim us at any folder."""
+    """Raise unless the worktree's `.git` leads back to this git folder.
+
+    `core.worktree` in a git folder that came from elsewhere could point us at any folder.
+    """
     found = locate(location.root)
     is_at_root = found and found.root == location.root
     if not (found and is_at_root and os.path.samefile(found.git_dir, location.git_dir)):

@@ -1,4 +1,4 @@
-"""Sets a repository up: its intent, its floor, and the wiring of its agents."""
+"""Sets a repository up: its intent, its baseline, and the wiring of its agents."""
 
 from __future__ import annotations
 
@@ -84,7 +84,10 @@ class SetUp(NamedTuple):
         }
 
     def _preview(self) -> list[str]:
-        """Only our own lines are shown: the rest of a settings file can hold secrets."""
+        """The lines of a dry run.
+
+        Only our additions are shown, since a settings file can hold secrets.
+        """
         lines, budget = [], _PREVIEW_BUDGET
         for line, edit in zip(edit_lines(self.edits, dry_run=True), self.edits, strict=True):
             added = [f"    + {row}".rstrip() for row in visible(edit.snippet).splitlines()]
@@ -146,7 +149,10 @@ def init(
 
 
 def _start_secret_scan(workspace: Workspace) -> None:
-    """The baseline will need it, and storing and rendering the atlas leave cores free."""
+    """Start searching for secrets in the background.
+
+    The baseline will need the results, and storing and rendering the atlas leave cores free.
+    """
     committed = diff(workspace.repo, Snapshot(None), Snapshot(workspace.repo.head)).items()
     places = {new.oid: path for path, (_, new) in committed if new and is_searched(path)}
     head_start(workspace.repo.root, workspace.atlases.blobs, secret_scan(), places)
@@ -185,7 +191,7 @@ def _hidden_intent(policy: Plan) -> list[str]:
 
 
 def _policy_files(workspace: Workspace, intent: Intent) -> list[Part]:
-    """An intent or a baseline that exists is somebody's deliberate act, and stays."""
+    """The files to write into our folder. An existing intent or baseline is never replaced."""
     parts: list[Part] = []
     if not workspace.is_set_up:
         parts.append(OwnFile(INTENT_PATH, decode_path(intent.source)))
@@ -206,12 +212,13 @@ def _draft_intent(workspace: Workspace, folders: list[str]) -> Intent:
 
 
 def _for_reading(edit: Edit) -> Edit:
-    """Nobody reads the machine-made files in a preview."""
+    """The edit as a preview shows it: without the text of the schema and the baseline."""
     return edit._replace(snippet="") if edit.path in (SCHEMA_PATH, BASELINE_PATH) else edit
 
 
 def _check_own_files(workspace: Workspace, folders: list[str]) -> None:
-    """Fail before the first write, not halfway."""
+    """Raise if our own files are in the way or unreadable, so that `init` fails before it
+    writes."""
     root = workspace.repo.root
     own = contained(root, OWN_FOLDER)
     if os.path.lexists(own) and not os.path.isdir(own):

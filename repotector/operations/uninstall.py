@@ -84,7 +84,10 @@ def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
 
 
 def _own_files(workspace: Workspace) -> list[Part]:
-    """An intent that somebody has edited stays, and so does what belongs to it."""
+    """The files to remove from our folder.
+
+    An intent that somebody has edited stays, with its baseline and schema.
+    """
     try:
         intent = read_inside(workspace.repo.root, INTENT_PATH)
     except (RepotectorError, OSError):
@@ -98,7 +101,8 @@ def _own_files(workspace: Workspace) -> list[Part]:
 
 
 def _views(workspace: Workspace) -> list[str]:
-    """The views that this clone wrote: it has excluded each of them."""
+    """The generated views that this clone wrote, which are known by their entries in git's
+    excludes."""
     repo = workspace.repo
     paths = [f"{OWN_FOLDER}/{name}" for name in DATA_VIEWS + ROOT_VIEWS]
     paths += (name for name in ROOT_VIEWS if is_free_for_view(workspace, name))

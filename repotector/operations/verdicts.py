@@ -28,7 +28,10 @@ def gates_check(workspace: Workspace) -> Check:
 
 
 def trial_merge_check(workspace: Workspace) -> Check:
-    """The same for merging this worktree with the others."""
+    """The verdict on merging this worktree with the others, or why there is none.
+
+    It does not fail.
+    """
     from repotector.operations.merge_check.check import merge_check
 
     def run() -> Check:
@@ -62,7 +65,10 @@ class Checks:
 
 
 def _or_unknown(run: Callable[[], Check]) -> Check:
-    """A visit opens and ends whatever state the repository is in."""
+    """The check's result, or `unknown` with the cause if it fails.
+
+    A visit must open and end whatever state the repository is in.
+    """
     try:
         return run()
     except CorruptCacheError:
@@ -75,7 +81,7 @@ def _or_unknown(run: Callable[[], Check]) -> Check:
 
 
 def contract_runs(workspace: Workspace) -> list[dict[str, Any]]:
-    """The runs of `verify` on the tree as it is now. One that cannot be read proves nothing."""
+    """The runs of `verify` on the tree as it is now. The list is empty if they cannot be read."""
     if not workspace.register.events.latest(1, VERIFICATION):
         return []  # Most visits need not pay for the import.
     from repotector.operations.verify.contracts import verified_runs

@@ -50,7 +50,8 @@ def merge_check(
 
 
 def merge_matrix(workspace: Workspace, verify: Verify | None = None) -> MergeReport:
-    """Every worktree that holds unmerged work, against the integration branch and each other."""
+    """Try merging every worktree that holds unmerged work with the integration branch and each
+    other."""
     return _check(workspace, None, verify, every_pair=True)
 
 
@@ -106,7 +107,10 @@ def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:
 
 
 def _noting_integration_conflicts(trials: Trials, trial: Trial, integration: Side) -> Trial:
-    """A worktree's collision with the integration branch is a note in that branch's checkout."""
+    """The trial, with a note if the other worktree collides with the integration branch itself.
+
+    This is for a check that runs in that branch's own checkout.
+    """
     own = trials.run(trial.theirs, integration)
     if own.verdict != FAIL:
         return trial

@@ -196,7 +196,7 @@ class MergeReport(NamedTuple):
 
 
 def tally(trials: Sequence[Trial]) -> str:
-    """As in `2 conflicts, 1 warning`."""
+    """What the trials found, in words such as `2 conflicts, 1 warning`."""
     numbers = {
         "conflict": sum(len(trial.conflicts) for trial in trials),
         "regression": sum(len(trial.regressions) for trial in trials),
@@ -216,7 +216,10 @@ def _span_data(span: Span) -> dict[str, Any]:
 
 
 def _collisions(label: str, found: Sequence[ExplainedFinding]) -> Iterator[str]:
-    """One collision may show in many files, and is notable once."""
+    """One entry for each explanation, with the places where it shows.
+
+    One collision may affect many files, and is reported once.
+    """
     findings: dict[str, list[Finding]] = {}
     for each in found:
         findings.setdefault(each.explanation, []).append(each.finding)

@@ -86,7 +86,10 @@ def verified_runs(workspace: Workspace) -> list[dict[str, Any]]:
 
 
 def _evidence(contract: Contract, runs: Sequence[Event]) -> dict[str, Any]:
-    """`runs` are newest first. Several runs of different tags may cover the checks between them."""
+    """What these runs, newest first, prove of a contract.
+
+    Several runs of different tags may cover its checks between them.
+    """
     latest = {name: outcome for run in runs[::-1] for name, outcome in run.data["steps"].items()}
     passed = [check.name for check in contract.checks if latest.get(check.name) == PASSED]
     is_clean = set(runs[0].data["steps"].values()) == {PASSED}

@@ -40,7 +40,10 @@ class Plan(NamedTuple):
         return EXIT_STATUS[UNKNOWN if any(each.flaws for each in self.contracts) else PASS]
 
     def text(self) -> str:
-        """Never cut short: it is how a person reviews a contract before trusting it."""
+        """Everything that would run.
+
+        It is never cut short, since a person reviews a contract by it.
+        """
         lines = (line for contract in self.contracts for line in self._lines(contract))
         checks = (line for check in self.checks for line in _check_lines(check))
         return "\n".join(["dry run: nothing was executed", *checks, *lines])
