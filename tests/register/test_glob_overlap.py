@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from repotector.intent.glob_syntax import escape, plain_start, to_regex
+from repotector.intent.glob_syntax import escape, is_well_formed, plain_start, to_regex
 from repotector.intent.overlap import overlap
 
 LAST = "\U0010ffff"
@@ -21,7 +21,7 @@ LAST = "\U0010ffff"
         ("a**b", "ab axb", "a/b"),
         ("*/a", "x/a", "a x/y/a"),
         ("!/a", "!/a", "a x/a"),
-        ("a/**/b", "a/b a/x/b a/x/y/b", "a/xb b"),
+        ("a/**/b", "a/b a/x/b a/x/y/b", "a/xb b x/b x/y/b"),
         ("[a-c]", "a b c", "d - [ ]"),
         ("[ac]", "a c", "b [ ]"),
         ("[!a-c]", "d ! ^", "a b c /"),
@@ -85,3 +85,13 @@ def test_the_plain_start_ends_at_the_first_special_character(glob):
 
 def test_a_long_path_of_many_folders_overlaps_itself():
     assert overlap("*/" * 300 + "a", "x/" * 300 + "a")
+
+
+@pytest.mark.parametrize("glob", ["a", "z-a", "[ac]", "[a-c]", "[a-a]", "[z-]", r"\[a", "[a]z-a"])
+def test_a_glob_with_closed_sets_and_forward_ranges_is_well_formed(glob):
+    assert is_well_formed(glob)
+
+
+@pytest.mark.parametrize("glob", ["a[b", "a\\", "[c-a]", "x[!c-a]", "[a-c][ac-b]"])
+def test_an_open_set_a_last_backslash_or_a_backward_range_is_not_well_formed(glob):
+    assert not is_well_formed(glob)
