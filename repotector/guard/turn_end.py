@@ -24,6 +24,7 @@ from repotector.guard.lifecycle import LAST_MESSAGE, depart
 from repotector.guard.merged_claims import release_merged
 from repotector.guard.own_policy import loosened_intent
 from repotector.intent import INTENT_PATH
+from repotector.languages.model.values import MAYBE_MISSING
 from repotector.merge.sides import FETCHED, WORKTREE
 from repotector.operations.gates.report import PROTECTED_PATHS, finding_lines
 from repotector.visits.attribution import delta_of
@@ -125,13 +126,20 @@ def _regressions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
 
     parents = [_before_visit(workspace, agent, touched)]
     policy = policy_on_disk(workspace.repo)
-    found = judge(workspace.atlases, workspace.atlas, parents, policy).regressions
+    verdict = judge(workspace.atlases, workspace.atlas, parents, policy)
+    found = [*verdict.regressions, *filter(_is_worth_a_look, verdict.warnings)]
     # An agent may stop to ask about a conflict. Git will not commit it as it is.
     unmerged = unmerged_paths(workspace.repo) if found else set()
     found = [each for each in found if each.path not in unmerged]
     with agent.register.transaction:
         new = [each for each in found if not is_allowed(each) and _is_new(agent, each.id)]
-    return "\n".join(finding_lines("your changes bring regressions", new, budget=3000))
+    title = "may break something" if all(map(_is_worth_a_look, new)) else "bring regressions"
+    return "\n".join(finding_lines(f"your changes {title}", new, budget=3000))
+
+
+def _is_worth_a_look(warning: Finding) -> bool:
+    """A use that may have lost its member blocks no commit, so this is the time to check it."""
+    return warning.rule == MAYBE_MISSING
 
 
 def _collisions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
@@ -150,8 +158,12 @@ def _collisions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
         is_new = partial(_is_new, agent, trial.target)
         conflicts = [each for each in trial.conflicts if each.path in touched and is_new(each.path)]
         regressions = [each for each in trial.regressions if is_new(each.finding.id)]
-        if conflicts or regressions:
-            new.append(trial._replace(conflicts=conflicts, regressions=regressions, warnings=()))
+        doubts = [it for it in trial.warnings if _is_worth_a_look(it.finding)]
+        doubts = [each for each in doubts if is_new(each.finding.id)]
+        if conflicts or regressions or doubts:
+            new.append(
+                trial._replace(conflicts=conflicts, regressions=regressions, warnings=doubts)
+            )
     if not new:
         return ""
     text = report._replace(merges=new, survey=None).text()

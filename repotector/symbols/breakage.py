@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -32,7 +33,6 @@ from repotector.symbols.changes import ChangedDefinition, difference
 from repotector.symbols.checking import (
     check_use,
     declaration_problems,
-    depends_on,
     is_named,
     resolve_use,
 )
@@ -67,9 +67,14 @@ class Breakage:
         self._is_wanted = is_wanted
         self.unread = 0
         """How many of the files that may be affected have not been checked yet."""
+        self._files_to_go = math.inf
+
+    def stop_within(self, files: int) -> None:
+        """Ends the search after at most this many more files."""
+        self._files_to_go = min(self._files_to_go, files)
 
     def breaks(self) -> Iterator[Break]:
-        """The new problems, the likeliest files first. A caller that has enough may stop."""
+        """The new problems, the likeliest files first."""
         nearest = self._parents[0]
         changed = difference(nearest, self._now, nearest.files.reconsidered)
         for family in sorted({symbol_family(path) for path in nearest.files.reconsidered} - {""}):
@@ -84,7 +89,8 @@ class Breakage:
     def _in_family(
         self, definitions: list[ChangedDefinition], fresh: dict[str, list[Reference]]
     ) -> Iterator[Break]:
-        words, suspects, classes = endangered_by(self._parents[0], self._now, definitions)
+        endangered = endangered_by(self._parents[0], self._now, definitions)
+        words, suspects, classes = endangered.words, endangered.paths, endangered.classes
         homes = {each.symbol.path for each in definitions}
         near = homes.union(*self._now.files.importers_of(homes).values()) if words else homes
         paths = sorted(
@@ -94,11 +100,14 @@ class Breakage:
         focus = on_words(words)
         self.unread += len(paths)
         for start in range(0, len(paths), _FILES_A_BATCH):
-            batch = paths[start : start + _FILES_A_BATCH]
+            batch = paths[start : start + int(min(_FILES_A_BATCH, self._files_to_go))]
             models = self._now.sources.models({path: focus for path in batch if path in suspects})
             for path in batch:
+                if self._files_to_go < 1:
+                    return
+                self._files_to_go -= 1
                 old_uses = models[path].references if path in models else ()
-                uses = [*fresh.get(path, ()), *(it for it in old_uses if depends_on(it, words))]
+                uses = [*fresh.get(path, ()), *filter(endangered.threatens, old_uses)]
                 self.unread -= 1
                 yield from self._new_in(path, uses, classes)
 

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator
 
 from repotector.base.text import show_path
 from repotector.languages.model.declarations import CLASS
-from repotector.languages.model.expressions import spells
 from repotector.languages.model.references import GUARDED, IMPORTS, TENTATIVE, WRITES, Reference
 from repotector.languages.model.values import (
     ALWAYS,
@@ -63,11 +62,6 @@ def _missing(path: str, use: Reference, answer: Answer) -> Problem:
     cause = Symbol(owner.path, f"{owner.name}.{use.name}" if owner.name else use.name)
     counts = (doubted(answer) if owner.is_assumed else answer).counts
     return Problem(MISSING_MEMBER, use.name, use.line, message, cause, counts)
-
-
-def depends_on(use: Reference, words: Collection[str]) -> bool:
-    """Whether the reference spells one of the words, as its name or on the way to its receiver."""
-    return is_named(use, words) or spells(use.target, words)
 
 
 def is_named(use: Reference, words: Collection[str]) -> bool:

@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repotector.languages.model.declarations import ALIAS, CLASS, FUNCTION
+from repotector.languages.model.expressions import spells
+from repotector.languages.model.references import Reference
 from repotector.languages.model.values import FOUND, TYPE, Symbol, Value
 from repotector.symbols.changes import ChangedDefinition
+from repotector.symbols.checking import is_named
 from repotector.symbols.program import Program
 from repotector.symbols.spellings import mentions_of
 
@@ -19,6 +22,14 @@ class Endangered(NamedTuple):
     """The files that may hold such a reference."""
     classes: set[str]
     """The short names of the classes that may no longer implement what they should."""
+    receivers: set[str]
+    """Those of the words that may now give another type. One that is gone gives none."""
+
+    def threatens(self, use: Reference) -> bool:
+        """Whether the reference spells a word, as its name or on the way to its receiver."""
+        return is_named(use, self.words) or bool(
+            self.receivers and spells(use.target, self.receivers)
+        )
 
 
 def endangered_by(before: Program, after: Program, changes: list[ChangedDefinition]) -> Endangered:
@@ -47,7 +58,23 @@ def endangered_by(before: Program, after: Program, changes: list[ChangedDefiniti
     named += (each.symbol for each in family)
     words, paths = mentions_of(after, named, before.files)
     words |= {_module_name(it.path) for it in named if after.files.file(it.path) is None}
-    return Endangered(words, paths, classes | words)
+    gone = {it for it in named if _is_a_lost_member(after, it)}
+    spent = _short_names(gone) - _short_names(set(named) - gone)
+    return Endangered(words, paths, classes | words, words - spent)
+
+
+def _short_names(symbols: set[Symbol]) -> set[str]:
+    return {each.name.rpartition(".")[2] for each in symbols}
+
+
+def _is_a_lost_member(program: Program, symbol: Symbol) -> bool:
+    """Whether its class is still there, and neither declares nor inherits it."""
+    owner_name, _, name = symbol.name.rpartition(".")
+    owner = program.value_of(Symbol(symbol.path, owner_name))
+    if owner is None or owner.kind != TYPE:
+        return False
+    semantics = program.semantics(symbol.path)
+    return semantics.inherited(program.lineage(owner).classes, name, owner) is None
 
 
 def _reshapes(before: Program, after: Program, owner: Value, change: ChangedDefinition) -> bool:

@@ -72,6 +72,19 @@ def test_a_new_collision_with_another_worktree_goes_back_once(shop):
     assert agent.stop() == SILENCE
 
 
+def test_a_renamed_method_goes_back_once_with_its_doubtful_uses_and_another_worktrees(shop):
+    cart = "class Cart:\n    def total(self): ...\n"
+    shop.commit({"cart.py": cart, "pay.py": "def pay(cart): cart.total()\n"})
+    side = shop.add_worktree(shop.path.parent / "side", "side")
+    side.write({"bill.py": "from cart import Cart\nCart().total()\n"})
+    agent = Agent(shop).start()
+    agent.write("cart.py", cart.replace("total", "amount"))
+    held = agent.stop().text
+    assert "pay.py:1: uses `total` on a value of unknown type" in held
+    assert "removed `total` from cart.py, side added a use of it" in held
+    assert agent.stop() == SILENCE
+
+
 def test_a_session_that_only_talked_leaves_no_briefing(shop):
     agent = Agent(shop).start()
     agent.stop(last_assistant_message="Hello.")

@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 NAME = "broken-references"
 
-# After this many, reading on would cost seconds and change nothing about the verdict.
+# Once a change is blocked, reading on would cost seconds and change nothing about the verdict.
 _ENOUGH_TO_BLOCK = 20
+_MOST_FILES_AFTER_A_BLOCK = 48
 _MOST_FILES_SINCE_BASELINE = 200
 _FIXES = {
     values.MISSING_MEMBER: "restore it, or use what replaced it",
@@ -59,18 +60,22 @@ def _findings(tree: JudgedTree, parents: Sequence[Atlas]) -> Iterator[Finding]:
     breakage = Breakage(tree.atlas, parents, lambda path: _is_examined(tree, path))
     # Findings that are accepted or out of scope do not block, so they must not end the search.
     may_stop = not tree.intent.data["accepted"] and not tree.intent.data["scope"]
-    blocking = 0
+    is_merge, blocks = len(parents) > 1, []
     for found in breakage.breaks():
         if _is_a_broken_import(tree.atlas, found):
             continue
-        finding = _finding(tree.atlas, found, is_merge=len(parents) > 1)
+        finding = _finding(tree.atlas, found, is_merge=is_merge)
         yield finding
-        blocking += finding.effect == BLOCKS
-        if may_stop and blocking >= _ENOUGH_TO_BLOCK and breakage.unread:
-            message = f"stopped here, with {count(breakage.unread, 'file')} still to check"
-            fix = "mend these, and run the gates again"
-            yield Finding(NAME, "stopped", found.path, "", 0, message, fix, WARNS)
-            return
+        if may_stop and finding.effect == BLOCKS:
+            blocks.append(finding)
+            if len(blocks) >= _ENOUGH_TO_BLOCK:
+                breakage.stop_within(0)
+            elif not is_merge:  # Settling a conflict may yet take the blocks of a merge away.
+                breakage.stop_within(_MOST_FILES_AFTER_A_BLOCK)
+    if breakage.unread:
+        message = f"stopped here, with {count(breakage.unread, 'file')} still to check"
+        fix = "mend these, and run the gates again"
+        yield Finding(NAME, "stopped", blocks[-1].path, "", 0, message, fix, WARNS)
 
 
 def _is_examined(tree: JudgedTree, path: str) -> bool:

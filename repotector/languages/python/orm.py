@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from weakref import WeakKeyDictionary
 
 from repotector.languages.model.declarations import VARIABLE
 from repotector.languages.model.expressions import Expression
@@ -37,6 +38,16 @@ _GIVE_A_QUERY = frozenset(
 )
 _NOT_FIELDS = ("pk", "id", "defaults", "create_defaults", "in", "isnull", "exact")
 _GIVE_A_ROW = frozenset("get first last create latest earliest".split())
+_CLUES = (
+    "annotate alias backref to_attr related_name related_query_name ForeignKey OneToOneField "
+    "ManyToManyField"
+).split()
+_RELATED_NAME = rb"(?:related_name|related_query_name|to_attr|backref)\s*[=(]\s*[\"'](\w+)"
+_ANNOTATION = rb"a(?:nnotate|lias)\(((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+)"
+
+_Additions = tuple[set[bytes], dict[bytes, list[str]]]
+"""The names that queries and relations make up, and the files of each class, in lower case."""
+_additions: WeakKeyDictionary[Program, _Additions] = WeakKeyDictionary()
 
 
 def is_model(program: Program, value: Value) -> bool:
@@ -107,18 +118,25 @@ def column(semantics: Semantics, model: Value, name: str) -> Value | None:
 
 def is_added_elsewhere(program: Program, model: Value, name: str) -> bool:
     """Whether an annotation, or a relation from another model, may give the model this name."""
-    word = re.escape(name).encode()
-    adds = re.compile(
-        rb"(?:annotate|alias)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*?\b" + word + rb"\s*="
-        rb"|(?:related_name|related_query_name|to_attr|backref)\s*[=(]\s*[\"']" + word + rb"[\"']"
-    )
-    if any(adds.search(program.text(path)) for path in program.mentioning([name], model.path)):
-        return True
+    if program not in _additions:
+        _additions[program] = _find_additions(program, model.path)
+    names, homes = _additions[program]
     own_name, reverse = model.declarations[0].short_name, name.removesuffix("_set")
-    declares = re.compile(rb"(?i)class " + re.escape(reverse).encode() + rb"\(")
-    return any(
+    return name.encode() in names or any(
         each.flags & py.RELATION and each.owner.lower() == reverse and own_name in each.traits
-        for path in program.mentioning([own_name], model.path)
-        if declares.search(program.text(path))
+        for path in homes.get(reverse.encode(), ())
         for each in program.model(path).declarations
     )
+
+
+def _find_additions(program: Program, like: str) -> _Additions:
+    names: set[bytes] = set()
+    homes: dict[bytes, list[str]] = {}
+    for path in program.mentioning(_CLUES, like):
+        text = program.text(path)
+        names.update(re.findall(_RELATED_NAME, text))
+        for arguments in re.findall(_ANNOTATION, text):
+            names.update(re.findall(rb"(\w++)\s*=", arguments))
+        for name in re.findall(rb"class (\w+)\(", text):
+            homes.setdefault(name.lower(), []).append(path)
+    return names, homes

@@ -142,8 +142,8 @@ def _call(node: Node, block: Block) -> Iterator[Reference]:
             yield from _patched(positional, block, use.name == "patch")
     elif use.name == "filter_by":
         model = _selected_model(callee, block)
-        for name, keyword in keywords.items() if model else ():
-            yield Reference(name, READS, (MEMBER, model, name), line_of(keyword), block.within)
+        for name, given in keywords.items() if model else ():
+            yield Reference(name, READS, (MEMBER, model, name), line_of(given), block.within)
     elif use.name in _SHORTCUTS and positional:
         yield from _queried(block.expression(positional[0]), "get", positional[1:], keywords, block)
     elif use.target[0] == MEMBER and use.target[1]:
