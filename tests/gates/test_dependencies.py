@@ -49,6 +49,7 @@ CASES = {
     "python optional": (PYTHON, {"b.py": "try:\n import httpx\nexcept ImportError:\n pass\n"}, []),
     "python no manifest": ({"a.py": ""}, {"b.py": "import httpx\n"}, []),
     "manifest deleted": (PYTHON, {R: None}, DOUBTS),
+    "asked for by code": (CFG, {"setup.cfg": "", "b.py": "NEEDS = 'httpx~=1.0'\n"}, DOUBTS),
     "setup.cfg": (CFG, {"setup.cfg": "[options]\n"}, BLOCKS),
     "npm dropped": (NPM, {"a/package.json": npm("@types/ky")}, BLOCKS),
     "npm hoisted": (NPM, {"a/package.json": npm(), "package.json": npm("ky")}, []),

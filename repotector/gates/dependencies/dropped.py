@@ -180,9 +180,11 @@ class _ManifestChange:
                 and not any(ecosystem.supplies(each.name, name) for name in libraries)
             ):
                 return f"{each.name} may have taken its place"
+        requirement = rf"""["']{re.escape(gone.name)} ?[~=<>!]="""
         for path in self._before.differing if family == "python" else ():
-            if re.search(_INSTALLERS, path) and is_named_in(
-                self._atlas.text(path) or "", gone.name
-            ):
+            is_installer = re.search(_INSTALLERS, path)
+            text = (self._atlas.text(path) or "") if is_installer or path.endswith(".py") else ""
+            # Code that spells out a requirement, as a build backend does, has it installed later.
+            if is_named_in(text, gone.name) if is_installer else re.search(requirement, text):
                 return f"{show_path(path)} may install it"
         return ""
