@@ -166,5 +166,5 @@ def _collisions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
             )
     if not new:
         return ""
-    text = report._replace(merges=new, survey=None).text()
+    text = report._replace(merges=new, survey=None, checked={}).text()
     return f"your work collides with another worktree's.\n{text[:3500]}"

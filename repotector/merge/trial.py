@@ -157,6 +157,10 @@ class Trials:
             return "which is uncommitted and too large to read"
         return ""
 
+    def depths_checked(self) -> dict[str, list[str]]:
+        """How deeply the gates checked each language. Empty if no merge had to be judged."""
+        return self._examiner.depths_checked() if "_examiner" in vars(self) else {}
+
     def close(self) -> None:
         if "_examiner" in vars(self):
             self._examiner.close()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from repotector.languages.model.declarations import ALIAS, CLASS, FUNCTION
 from repotector.languages.model.expressions import spells
 from repotector.languages.model.references import Reference
-from repotector.languages.model.values import FOUND, TYPE, Symbol, Value
+from repotector.languages.model.values import TYPE, Symbol, Value
 from repotector.symbols.changes import ChangedDefinition
 from repotector.symbols.checking import is_named
 from repotector.symbols.program import Program
@@ -73,8 +73,9 @@ def _is_a_lost_member(program: Program, symbol: Symbol) -> bool:
     owner = program.value_of(Symbol(symbol.path, owner_name))
     if owner is None or owner.kind != TYPE:
         return False
-    semantics = program.semantics(symbol.path)
-    return semantics.inherited(program.lineage(owner).classes, name, owner) is None
+    return not (
+        program.semantics(symbol.path).own_member(owner, name) or _inherited(program, owner, name)
+    )
 
 
 def _reshapes(before: Program, after: Program, owner: Value, change: ChangedDefinition) -> bool:
@@ -83,9 +84,7 @@ def _reshapes(before: Program, after: Program, owner: Value, change: ChangedDefi
     if any(semantics.shapes_class(owner, each) for each in (*change.before, *change.after)):
         return True
     # Removing an implementation lays bare the abstract member that it overrode.
-    bare = (
-        None if change.after else semantics.super_member(owner, change.before[0].short_name).value
-    )
+    bare = None if change.after else _inherited(after, owner, change.before[0].short_name)
     return bare is not None and any(semantics.shapes_class(owner, it) for it in bare.declarations)
 
 
@@ -94,10 +93,15 @@ def _overrides_otherwise(program: Program, owner: Value, change: ChangedDefiniti
     new = change.after[0]
     if owner.kind != TYPE or new.kind != FUNCTION:
         return False
-    hidden = program.semantics(owner.path).super_member(owner, new.short_name)
-    if hidden.status != FOUND or hidden.value is None or not hidden.value.declarations:
+    hidden = _inherited(program, owner, new.short_name)
+    if hidden is None or not hidden.declarations:
         return False
-    return hidden.value.declarations[0].parameters != new.parameters
+    return hidden.declarations[0].parameters != new.parameters
+
+
+def _inherited(program: Program, owner: Value, name: str) -> Value | None:
+    """A member of the class's bases. Unlike `super_member`, this never sets out to prove a lack."""
+    return program.semantics(owner.path).inherited(program.lineage(owner).classes[1:], name, owner)
 
 
 def _members_lost(before: Program, after: Program, symbol: Symbol) -> Iterator[Symbol]:

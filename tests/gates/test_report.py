@@ -7,9 +7,10 @@ ARCHIVE = gzip.compress(b"data")
 RING = {"a.py": "import b\n", "b.py": "import a\n"}
 
 
-def test_a_pass_is_one_line_and_all_lists_what_it_counts(repo):
+def test_a_pass_says_what_was_checked_and_all_lists_what_it_counts(repo):
     legacy(repo.write({"old.gz": ARCHIVE})).commit(RING)
-    [line] = repo.run("gates").stdout.splitlines()
+    line, checked = repo.run("gates").stdout.splitlines()
+    assert checked == "checked: names, members and calls in python"
     assert "2 warnings, 1 known finding, 1 skipped file); `gates --all` lists them" in line
     listing = repo.run("gates", "--all").stdout
     assert all(f"\n  {path}" in listing for path in ("old.gz", "big.py", "a.py", "b.py"))

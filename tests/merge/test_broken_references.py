@@ -8,6 +8,8 @@ CHANGED = CART.replace("total", "amount").replace("value", "value, width")
 def test_a_trial_merge_names_the_use_the_definition_and_what_each_side_did(repo):
     _, alpha, beta = Pair.of(repo.commit({"cart.py": CART}))
     alpha.write({"cart.py": CHANGED})
+    beta.write({"pay.py": "import cart\n"})
+    assert "checked: names, members and calls in python" in alpha.run("merge-check").stdout
     beta.write({"pay.py": PAY})
     found = merges(alpha, status=1)["beta"]["regressions"]
     assert [(each["line"], each["message"]) for each in found] == [

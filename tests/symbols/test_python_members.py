@@ -144,6 +144,11 @@ CASES = {
     "a mixin's new use of its host": Case(
         {}, {"m.py": "class AMixin:\n    def f(self): self.host\n"}
     ),
+    "a new use in a concrete class whose base is abstract": Case(
+        {"a.py": "import abc\nclass Command(abc.ABC): ...\n"},
+        {"b.py": "import a\nclass Crawl(a.Command):\n    def f(self): self.nope\n"},
+        ["b.py:3 missing-member nope"],
+    ),
     "an attribute that other code assigns": Case(
         shop("def mark(c): c.seen = 1"), {"new.py": "from cart import Cart\nCart().seen\n"}
     ),

@@ -18,11 +18,9 @@ from repotector.languages.model.values import (
     Answer,
     Value,
 )
-from repotector.languages.python import orm
+from repotector.languages.python import contracts, orm
 from repotector.languages.python.constructors import traits_of
 from repotector.languages.python.libraries import (
-    ABC,
-    PROTOCOL,
     is_fully_known,
     libraries_of,
     may_supply,
@@ -51,13 +49,18 @@ def absence_of(semantics: Semantics, owner: Value, name: str, lineage: Lineage) 
         is_sure &= not any(SETS_FIELDS in traits_of(it.classes) for it in leaves)
         if leaves and all(each in declaring or each in unseen for each in leaves):
             return unknown
-        is_meant_to_be_extended = re.search(r"Mixin|Base|Abstract", owner.name) and not leaves
-        is_sure &= not libraries_of(lineage) & {ABC, PROTOCOL} or bool(leaves)
+        is_meant_to_be_extended = not leaves and _is_abstract(program, owner)
         is_sure &= not (subtypes is None or declaring or unseen or is_meant_to_be_extended)
     if SETS_FIELDS in traits_of(lineage.classes):
         return Answer(MISSING, None, owner, IF_IT_WAS_A_METHOD)
     is_sure = is_sure and not is_assigned_from_outside(program, owner.path, name)
     return Answer(MISSING, None, owner, ALWAYS if is_sure else IF_IT_WORKED)
+
+
+def _is_abstract(program: Program, value: Value) -> bool:
+    is_named_so = re.search(r"Mixin|Base|Abstract", value.name) is not None
+    is_declared_so = contracts.declares_contract(value)
+    return is_named_so or is_declared_so or bool(contracts.lacking_members(program, value))
 
 
 def _may_have_unseen(semantics: Semantics, lineage: Lineage, name: str) -> bool:

@@ -89,10 +89,11 @@ def _check(
             merges[1:] = [
                 _noting_integration_conflicts(trials, trial, integration) for trial in merges[1:]
             ]
+        checked = trials.depths_checked()
     conflicted = {conflict.path for trial in merges for conflict in trial.conflicts}
     occupants = occupants.with_holders(workspace, conflicted)
     occupants = occupants if every_pair else occupants.seen_from(repo.root)
-    return MergeReport(merges, occupants, None if target else found, every_pair, remote)
+    return MergeReport(merges, occupants, None if target else found, every_pair, remote, checked)
 
 
 def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from repotector.base.text import (
@@ -16,6 +16,7 @@ from repotector.base.text import (
     some,
 )
 from repotector.base.verdicts import EXIT_STATUS, FAIL, PASS, UNKNOWN
+from repotector.gates.coverage import coverage_lines
 from repotector.merge.conflicts import Conflict, Span
 from repotector.merge.sides import IDLE_DAYS, Side, Survey
 from repotector.merge.trial import Trial
@@ -46,6 +47,8 @@ class MergeReport(NamedTuple):
     survey: Survey | None = None
     every_pair: bool = False
     remote: Sequence[RemoteVisit] = ()
+    checked: Mapping[str, list[str]] = {}
+    """If merges were judged: the languages, under the depth to which references are checked."""
 
     @property
     def verdict(self) -> str:
@@ -92,12 +95,14 @@ class MergeReport(NamedTuple):
                 break
             body += lines
             room -= sum(len(line) + 1 for line in lines)
-        return "\n".join([*head, *body, *remote, *self._footer()])
+        checked = coverage_lines(self.checked if self.verdict == PASS else {})
+        return "\n".join([*head, *body, *remote, *self._footer(), *checked])
 
     def data(self) -> dict[str, Any]:
         return {
             "verdict": self.verdict,
             "merges": [self._trial_data(trial) for trial in self.merges],
+            "checked": self.checked,
             "mergedWorktrees": self.survey.merged if self.survey else 0,
             "idleWorktrees": self.survey.idle if self.survey else 0,
             "otherClones": [each.data() for each in self.remote],
