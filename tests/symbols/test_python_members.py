@@ -29,6 +29,10 @@ RECEIVERS = {
     "a property": "class A:\n    @property\n    def c(self) -> Cart: ...\nA().c.total()",
     "a generic": "class Box[T]:\n    def get(self) -> T: ...\ndef f(b: Box[Cart]): b.get().total()",
     "a generic base": "class Box[T]:\n    it: T\nclass B(Box[Cart]): ...\nB().it.total()",
+    "a factory": "def make[T](kind: type[T]) -> T: ...\nmake(Cart).total()",
+    "a call that takes a class": "def make(kind) -> Cart: ...\nmake(Exception).total()",
+    "a descriptor": "class Late[T]:\n    def __get__(self, it, of) -> T: ...\n"
+    "class A:\n    c: Late[Cart] = Late()\nA().c.total()",
     "a context manager": "class A:\n    def __enter__(self) -> Cart: ...\nwith A() as c: c.total()",
     "a module variable": "CART = Cart()\ndef f(): CART.total()",
     "the class": "Cart.total",
@@ -248,6 +252,7 @@ QUERIES = {
     "Order.objects.aggregate(models.Sum('price'))": "price",
     "Order.objects.get(pk=1).price": "price",
     "[each.price for each in Order.objects.all()]": "price",
+    "from django import shortcuts; shortcuts.get_object_or_404(Order).price": "price",
     "Order(price=1)": "price",
     "Order.objects.exclude(customer__name__in=[])": "name",
     "Order.objects.first().customer.name": "name",

@@ -24,7 +24,7 @@ from repotector.languages.model.expressions import (
     last_name,
 )
 from repotector.languages.nodes import field, parts
-from repotector.languages.python.vocabulary import CLASS_OF
+from repotector.languages.python.vocabulary import CALL_ON_CLASS, CLASS_OF
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -153,6 +153,11 @@ class Block:
             if callee == (NAME, "type"):
                 own = self.expression(arguments[0]) if len(arguments) == 1 else UNKNOWN
                 return (SELF_TYPE, own[1]) if own[:1] == (SELF,) else UNKNOWN
+        given = next(iter(parts(field(node, "arguments"))), None)
+        if callee and given is not None and given.type in ("identifier", "attribute"):
+            named = self.expression(given)
+            if re.match(r"[A-Z]\w*[a-z]", last_name(named)):
+                return bounded((CALL_ON_CLASS, callee, named))
         return wrapped(CALL, callee)
 
     def entered(self, manager: Node, is_async: bool) -> Expression:

@@ -46,7 +46,7 @@ from repotector.languages.model.values import (
     doubted,
     found,
 )
-from repotector.languages.python import constructors, contracts, duplicates, modules, orm
+from repotector.languages.python import constructors, contracts, duplicates, generics, modules, orm
 from repotector.languages.python import vocabulary as py
 from repotector.languages.python.absence import absence_of, is_assigned_from_outside
 from repotector.languages.python.libraries import (
@@ -94,6 +94,8 @@ class Python(Semantics):
             case (py.CLASS_OF, instance):
                 value = program.evaluate(instance, scope)
                 return found(value._replace(kind=TYPE) if value and value.declarations else None)
+            case (py.CALL_ON_CLASS, callee, first):
+                return found(generics.made_from(self, callee, first, scope))
             case (py.ORM_FIELD, source, name):
                 return orm.queried_field(self, source, name, scope)
             case (py.PATCHED, owner, name):
@@ -180,8 +182,11 @@ class Python(Semantics):
         if receiver.kind == TYPE and first.flags & (py.PROPERTY | py.RELATION):
             return None
         value, lineage = super().read(variable), self.program.lineage(receiver)
+        getter = value and generics.getter_of(self, value)
         if not first.flags & INFERRED:
-            return None if value and self._is_descriptor(value) else value
+            if getter:
+                return generics.got_by(self, getter) if receiver.kind == INSTANCE else None
+            return value
         is_manager = first.short_name in orm.MANAGERS or (value and "Manager" in value.name)
         if is_manager and receiver.kind == TYPE and orm.is_model(self.program, receiver):
             return orm.query_over(receiver, value)
@@ -191,14 +196,9 @@ class Python(Semantics):
                 if first.short_name.isupper()
                 else None
             )
-        if value is None or self.is_open(lineage) or self._is_descriptor(value):
+        if value is None or self.is_open(lineage) or getter:
             return None
         return None if value.kind == DECLARED else value  # A function becomes a method.
-
-    def _is_descriptor(self, value: Value) -> bool:
-        if value.kind != INSTANCE or not value.declarations:
-            return False
-        return self.inherited(self.program.lineage(value).classes, "__get__", value) is not None
 
     def result(self, callee: Value) -> Value | None:
         if callee.kind == orm.QUERY_METHOD:

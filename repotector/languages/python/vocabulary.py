@@ -8,6 +8,7 @@ PACKAGE = "package"  # (PACKAGE, specifier, name): the `a` that `import a.b` bin
 ON_PATH = "on-path"  # (ON_PATH, name): the top-level module that a string such as "a.b.c" starts in
 ORM_FIELD = "orm-field"  # (ORM_FIELD, query or relation, name): a field that a Django query names
 PATCHED = "patched"  # (PATCHED, owner, name): the attribute that a test replaces
+CALL_ON_CLASS = "call-on-class"  # (CALL_ON_CLASS, callee, first argument, named like a class)
 KEY = "key"  # (KEY, receiver, name): `receiver["name"]`
 
 # Roles of a reference, which is made only where the code repeats a name.
