@@ -153,6 +153,11 @@ CASES = {
         {"b.py": "import a\nclass Crawl(a.Command):\n    def f(self): self.nope\n"},
         ["b.py:3 missing-member nope"],
     ),
+    "a new use through a field that an annotated parameter fills": Case(
+        shop("class A:\n    def __init__(self, c: Cart): self.c = c\n    def env_vars(self): ..."),
+        {"new.py": "from pay import A\nA(1).c.nope\nA(1).never\n"},
+        ["new.py:2 missing-member nope", "new.py:3 missing-member never"],
+    ),
     "an attribute that other code assigns": Case(
         shop("def mark(c): c.seen = 1"), {"new.py": "from cart import Cart\nCart().seen\n"}
     ),

@@ -27,7 +27,15 @@ from repotector.languages.model.declarations import (
     Declaration,
     Parameter,
 )
-from repotector.languages.model.expressions import NAME, SELF, TYPED, UNKNOWN, Expression, last_name
+from repotector.languages.model.expressions import (
+    LIBRARY,
+    NAME,
+    SELF,
+    TYPED,
+    UNKNOWN,
+    Expression,
+    last_name,
+)
 from repotector.languages.nodes import end_line_of, field, line_of, parts
 from repotector.languages.python import vocabulary as py
 from repotector.languages.python.blocks import CLASS_BLOCK, Block, Lazy, agreed, wrapped
@@ -64,7 +72,7 @@ _MAKES_MEMBERS = re.compile(
     rb"def __getattr(?:ibute)?__|setattr\(\s*(?:cls|type\(self|self\.__class__)|locals\(\)\[\w"
     rb"|locals\(\)\.update|self\.__class__ = |_ignore_ =|__table__ =|autoload"
 )
-_SETS_FIELDS = re.compile(rb"setattr(?:__)?\(\s*self\b|self\.__dict__|vars\(self|\)\.__setattr__")
+_SETS_FIELDS = re.compile(rb"setattr(?:__)?\(\s*self\b|self\.__dict__|\bvars\(self|\)\.__setattr__")
 _CLUES = (b"setattr", b"__dict__", b"vars(", b"locals()", b"__getattr", b"_ignore_", b"forbid")
 _ONLY_RAISES = re.compile(rb"raise NotImplementedError(?:\([^()]*+(?:\(\)[^()]*+)*+\))?\Z")
 _CHANGES_FIELDS = re.compile(rb"alias(?:_generator)? ?=|mode=[\"'](?:before|wrap)|pre=True")
@@ -246,7 +254,9 @@ def declare_variable(name: str, assignments: list[Assignment], class_header: str
     if annotated and not written.endswith(("Final", "ClassVar")):
         return Declaration(name, VARIABLE, *span, flags, first.block.annotation(first.annotation))
     held = agreed([each.value() for each in assignments])
-    return Declaration(name, VARIABLE, *span, flags | INFERRED, held)
+    # A cast, or an annotated parameter, declares the field's type as well as an annotation does.
+    is_declared = held[:1] == (TYPED,) and held[1][0] != LIBRARY
+    return Declaration(name, VARIABLE, *span, flags if is_declared else flags | INFERRED, held)
 
 
 def _placing(name: str, assignments: list[Assignment]) -> int:
