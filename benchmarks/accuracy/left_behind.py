@@ -35,6 +35,8 @@ class Case(NamedTuple):
     change: Change
     touched: list[str]
     """The source files that the commit added or edited."""
+    others: tuple[str, ...] = ()
+    """The files to ask the compiler about instead."""
 
 
 def measure(cases: Cases) -> None:
@@ -82,6 +84,9 @@ def _score(history: History, compiler: Compiler, case: Case) -> list[str]:
     if missing and not blocks:
         print(f"{label} is missed: {missing[0].path} {missing[0].message}", flush=True)
     elif blocks and not missing:
+        if all(_is_broken_itself(history, compiler, case, each.path) for each in blocks):
+            print(f"{label} is left out, as the commit is broken: {blocks[0].text()}", flush=True)
+            return ["other"]
         print(f"{label} is sound, but blocked: {blocks[0].text()}", flush=True)
     kind = "broken" if missing else "sound"
     return [kind, f"{kind} and blocked"] if blocks else [kind]
@@ -89,19 +94,29 @@ def _score(history: History, compiler: Compiler, case: Case) -> list[str]:
 
 def _new_complaints(history: History, compiler: Compiler, case: Case) -> list[Complaint]:
     """What the compiler says of this mixture, and neither of the commit nor of its parent."""
-
-    def said_of(commit: str, put_back: str = "") -> set[Complaint]:
-        def ask() -> str:
-            git(history.clone, "checkout", "--quiet", "--force", "--detach", commit)
-            if put_back:
-                git(history.clone, "checkout", case.parent, "--", f":(literal){put_back}")
-            present = [path for path in case.touched if (history.clone / path).is_file()]
-            return json.dumps(compiler.complaints(history.clone, present) if present else [])
-
-        question = [inspect.getsource(cast(ModuleType, compiler)), case.commit, commit, put_back]
-        return set(map(Complaint._make, json.loads(toolchains.remembered(question, ask))))
-
-    new = said_of(case.commit, case.path)
+    new = _said_of(history, compiler, case, case.commit, case.path)
     for commit in (case.commit, case.parent):
-        new = new and new - said_of(commit)
+        new = new and new - _said_of(history, compiler, case, commit)
     return sorted(new)
+
+
+def _is_broken_itself(history: History, compiler: Compiler, case: Case, blocked: str) -> bool:
+    """Whether the real commit left something missing in this file, which it need not touch."""
+    case = case._replace(others=(blocked,))
+    now, before = (_said_of(history, compiler, case, each) for each in (case.commit, case.parent))
+    return any(each.is_missing and each.path == blocked for each in now - before)
+
+
+def _said_of(
+    history: History, compiler: Compiler, case: Case, commit: str, put_back: str = ""
+) -> set[Complaint]:
+    def ask() -> str:
+        git(history.clone, "checkout", "--quiet", "--force", "--detach", commit)
+        if put_back:
+            git(history.clone, "checkout", case.parent, "--", f":(literal){put_back}")
+        paths = [path for path in case.others or case.touched if (history.clone / path).is_file()]
+        return json.dumps(compiler.complaints(history.clone, paths) if paths else [])
+
+    adapter = inspect.getsource(cast(ModuleType, compiler))
+    answer = toolchains.remembered([adapter, case.commit, commit, put_back, *case.others], ask)
+    return set(map(Complaint._make, json.loads(answer)))

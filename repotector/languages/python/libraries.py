@@ -90,9 +90,13 @@ def may_supply(library: str, name: str) -> bool:
 
 
 def is_fully_known(library: str) -> bool:
-    """Whether a member that `may_supply` denies cannot come from anywhere else."""
+    """Whether a member that `may_supply` denies cannot come from anywhere else.
+
+    Nothing at run time holds a value to its TypedDict, so working code often names the wrong one.
+    """
     return (
-        library not in (DJANGO_MODEL, PYDANTIC_MODEL, ALCHEMY_MODEL) and "TestCase" not in library
+        library not in (DJANGO_MODEL, PYDANTIC_MODEL, ALCHEMY_MODEL, TYPED_DICT)
+        and "TestCase" not in library
     )
 
 
