@@ -83,6 +83,13 @@ def rust(program: str) -> Command:
     return [sys.executable, "-I", PROGRAMS / program, _from_conda_forge(*RUST)]
 
 
+def cargo(checkout: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+    """Runs the user's own cargo. What it builds is kept for the next checkout."""
+    settings = {"HOME": str(_HOME), "CARGO_TARGET_DIR": str(_CACHE / "cargo-target")}
+    command, environment = [on_path("cargo"), *arguments], os.environ | settings
+    return subprocess.run(command, cwd=checkout, env=environment, capture_output=True, text=True)
+
+
 def gcc(program: str) -> Command:
     return [sys.executable, "-I", PROGRAMS / program, on_path("gcc")]
 
@@ -101,11 +108,16 @@ def truth(command: Command, repo: Path, *arguments: str) -> str:
     words = [word.read_text("utf-8") if Path(word).parent == PROGRAMS else word for word in command]
 
     def ask() -> str:
-        paths = "\n".join(regular_files(repo)).encode()
-        whole, environment = [*command, repo, *arguments], os.environ | _OFFLINE
-        return subprocess.check_output(whole, input=paths, cwd=_CACHE, env=environment).decode()
+        return output([*command, repo, *arguments], "\n".join(regular_files(repo)))
 
     return remembered([git(repo, "rev-parse", "HEAD^{tree}"), *words, *arguments], ask)
+
+
+def output(command: Command, given: str = "") -> str:
+    """What the program prints, with its tools kept off the network."""
+    environment = os.environ | _OFFLINE
+    printed = subprocess.check_output(command, input=given.encode(), cwd=_CACHE, env=environment)
+    return printed.decode()
 
 
 def remembered(question: object, ask: Callable[[], str]) -> str:
