@@ -18,6 +18,7 @@ from benchmarks.scoring import percent
 from benchmarks.subject import Cases
 from benchmarks.truth import toolchains
 from benchmarks.truth.compilers import Compiler, Complaint
+from repotector.gates.finding import Finding
 from repotector.git.snapshot import Change, Snapshot, diff
 
 COMMITS = 300
@@ -84,7 +85,7 @@ def _score(history: History, compiler: Compiler, case: Case) -> list[str]:
     if missing and not blocks:
         print(f"{label} is missed: {missing[0].path} {missing[0].message}", flush=True)
     elif blocks and not missing:
-        if all(_is_broken_itself(history, compiler, case, each.path) for each in blocks):
+        if all(_is_broken_itself(history, compiler, case, each) for each in blocks):
             print(f"{label} is left out, as the commit is broken: {blocks[0].text()}", flush=True)
             return ["other"]
         print(f"{label} is sound, but blocked: {blocks[0].text()}", flush=True)
@@ -100,11 +101,12 @@ def _new_complaints(history: History, compiler: Compiler, case: Case) -> list[Co
     return sorted(new)
 
 
-def _is_broken_itself(history: History, compiler: Compiler, case: Case, blocked: str) -> bool:
-    """Whether the real commit left something missing in this file, which it need not touch."""
-    case = case._replace(others=(blocked,))
+def _is_broken_itself(history: History, compiler: Compiler, case: Case, block: Finding) -> bool:
+    """Whether the real commit has this very fault, maybe in a file that it does not touch."""
+    case = case._replace(others=(block.path,))
     now, before = (_said_of(history, compiler, case, each) for each in (case.commit, case.parent))
-    return any(each.is_missing and each.path == blocked for each in now - before)
+    missing = (each for each in now - before if each.is_missing and each.path == block.path)
+    return any(block.subject in each.message for each in missing)
 
 
 def _said_of(
