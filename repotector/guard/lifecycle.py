@@ -12,8 +12,7 @@ from repotector.guard.hook_call import HookCall
 from repotector.operations.depart.ending import abandon
 from repotector.register.visits import Visit
 
-# Topics of flags.
-LAST_MESSAGE = "hook last words"
+# A topic of flags.
 _ROUTE = "hook route"
 
 
@@ -95,5 +94,4 @@ def _depart_session(agent: Agent) -> None:
 def depart(agent: Agent, visit: Visit, reason: str) -> None:
     """End the visit, using the agent's last message as its summary."""
     tracking.collect(agent, visit)
-    words = "".join(agent.register.flags.names(visit.id, LAST_MESSAGE))
-    agent.perform(abandon, visit.id, reason, words)
+    agent.perform(abandon, visit.id, reason)

@@ -15,19 +15,20 @@ from repotector.git.pins import pinned
 from repotector.git.policy_files import read_policy_file
 from repotector.git.snapshot import Change, Snapshot, diff, read_file
 from repotector.git.unfinished import unmerged_paths
+from repotector.git.worktree_list import other_worktrees
 from repotector.guard import tracking
 from repotector.guard.agent import Agent
 from repotector.guard.edit_checks import ALLOWED, forbidden_among
 from repotector.guard.event import DENY, VISIT, Notice
 from repotector.guard.hook_call import HookCall
-from repotector.guard.lifecycle import LAST_MESSAGE, depart
+from repotector.guard.lifecycle import depart
 from repotector.guard.merged_claims import release_merged
 from repotector.guard.own_policy import loosened_intent
 from repotector.intent import INTENT_PATH
 from repotector.languages.model.values import MAYBE_MISSING
-from repotector.merge.sides import FETCHED, WORKTREE
 from repotector.operations.gates.report import PROTECTED_PATHS, finding_lines
 from repotector.visits.attribution import delta_of
+from repotector.visits.departure import keep_summary
 from repotector.visits.unpushed import post_work
 from repotector.workspace.workspace import Workspace
 
@@ -70,18 +71,25 @@ def _end_turn(agent: Agent) -> Iterator[Notice]:
     agent.perform(post_work, [visit])
     touched = set(delta.touched)
     if agent.event.is_repeat or not touched:
+        agent.perform(_publish)
         return
     for check in (_loosening, _forbidden_changes, _regressions, _collisions):
         if text := agent.perform(check, agent, touched):
             yield Notice(DENY, text, paths=sorted(touched))
 
 
+def _publish(workspace: Workspace) -> None:
+    """The search for collisions publishes this worktree's footprint too, if it comes to that."""
+    if any(other_worktrees(workspace.location)):
+        from repotector.operations.merge_check.check import publish_footprint
+
+        publish_footprint(workspace)
+
+
 def _keep_last_message(agent: Agent) -> None:
     prose = re.sub(r"(?s)```.*?(```|$)", "[code]", agent.event.message[: _MESSAGE_LIMIT * 10])
     if words := scrubbed(prose, _MESSAGE_LIMIT):
-        with agent.register.transaction:
-            agent.clear_flags(LAST_MESSAGE)
-            agent.set_flag(LAST_MESSAGE, words)
+        keep_summary(agent.register, agent.ensure_visit(), words)
 
 
 def _is_new(agent: Agent, *names: str) -> bool:
@@ -143,18 +151,14 @@ def _is_worth_a_look(warning: Finding) -> bool:
 
 
 def _collisions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
-    from repotector.git.worktree_list import other_worktrees
-
     has_remote_visits = any(visit.is_remote for visit in agent.register.visits.live())
     if not (has_remote_visits or any(other_worktrees(agent.workspace.location))):
         return ""
-    from repotector.operations.merge_check.check import merge_check
+    from repotector.operations.merge_check.check import quick_merge_check
 
-    report = merge_check(workspace)
+    report = quick_merge_check(workspace, with_integration=False)
     new = []
     for trial in report.merges:
-        if trial.theirs.kind not in (WORKTREE, FETCHED):
-            continue
         is_new = partial(_is_new, agent, trial.target)
         conflicts = [each for each in trial.conflicts if each.path in touched and is_new(each.path)]
         regressions = [each for each in trial.regressions if is_new(each.finding.id)]
@@ -166,5 +170,5 @@ def _collisions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
             )
     if not new:
         return ""
-    text = report._replace(merges=new, survey=None, checked={}).text()
+    text = report._replace(merges=new, survey=None).text()
     return f"your work collides with another worktree's.\n{text[:3500]}"

@@ -8,7 +8,6 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
 from repotector.base.errors import RepotectorError
 from repotector.base.text import some
-from repotector.gates.coverage import depths_checked
 from repotector.gates.finding import Finding
 from repotector.gates.gate import ChangeGate, Policy, active_gates
 from repotector.gates.judge import judge
@@ -103,9 +102,6 @@ class Examiner:
         gates = active_gates(policy.intent).items()
         of_edits = [name for name, gate in gates if isinstance(gate, ChangeGate) and not gate.since]
         return judge(self._store, atlas, snapshots, policy, without=of_edits)
-
-    def depths_checked(self) -> dict[str, list[str]]:
-        return depths_checked(self._origin, self._policy.intent)
 
     def close(self) -> None:
         self._store.close()

@@ -62,6 +62,11 @@ class Trial(NamedTuple):
         return UNKNOWN if self.doubts else PASS
 
 
+def unmerged_trial(ours: Side, theirs: Side) -> Trial:
+    """A trial that has found nothing, with what is to be said of its sides."""
+    return Trial(ours, theirs, notes=_notes(ours, theirs))
+
+
 def undecided(ours: Side, theirs: Side, error: RepotectorError) -> Trial:
     return Trial(ours, theirs, doubts=[Doubt(error.message, error.hint)])
 
@@ -94,7 +99,7 @@ class Trials:
             return undecided(ours, theirs, error)
         if theirs.kind != REF and not ours.holds_work:
             return Trial(ours, theirs)
-        trial = Trial(ours, theirs, notes=_notes(ours, theirs))
+        trial = unmerged_trial(ours, theirs)
         try:
             inputs = self._input_maker.between(ours, theirs)
             trial = trial._replace(
@@ -156,10 +161,6 @@ class Trials:
         if any(entry.oid in self.objects.stand_ins for entry in clash.stages.values()):
             return "which is uncommitted and too large to read"
         return ""
-
-    def depths_checked(self) -> dict[str, list[str]]:
-        """How deeply the gates checked each language. Empty if no merge had to be judged."""
-        return self._examiner.depths_checked() if "_examiner" in vars(self) else {}
 
     def close(self) -> None:
         if "_examiner" in vars(self):

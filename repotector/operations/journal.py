@@ -54,7 +54,7 @@ def journal(workspace: Workspace, limit: int = 10) -> Journal:
     if not 0 < limit <= 1_000_000:
         raise RepotectorError("the limit must be between 1 and 1,000,000")
     connect_now(workspace)
-    sweep(workspace)
+    sweep(workspace, most_read=None)
     entries = latest_briefings(workspace, limit, (BRIEFED, WORKED))
     entries += latest_briefings(workspace, limit - len(entries), (EMPTY,))
     visits = workspace.register.visits

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
@@ -27,41 +28,34 @@ def gates_check(workspace: Workspace) -> Check:
     return _or_unknown(run)
 
 
-def trial_merge_check(workspace: Workspace) -> Check:
+def trial_merge_check(workspace: Workspace, *, is_quick: bool = False) -> Check:
     """The verdict on merging this worktree with the others, or why there is none.
 
     It does not fail.
     """
-    from repotector.operations.merge_check.check import merge_check
+    from repotector.operations.merge_check.check import merge_check, quick_merge_check
 
     def run() -> Check:
-        report = merge_check(workspace)
+        quick = partial(quick_merge_check, with_integration=True)
+        report = (quick if is_quick else merge_check)(workspace)
         return Check(report.verdict, report.headline())
 
     return _or_unknown(run)
 
 
-class Checks:
-    """Runs the slow checks of a departure, once for all visits that leave a worktree together."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self._verified: Verified | None = None
-
-    def verify(self, visit: Visit, delta: Delta) -> Verified:
-        """The verdicts for a visit that changed `delta`. With no change or mission, none is run."""
-        workspace = self.workspace
-        if not has_worktree(workspace, visit):
-            where = "in another clone" if visit.is_remote else "gone"
-            unknown = Check("unknown", f"unknown (its worktree is {where})")
-            return Verified(unknown, unknown)
-        if not (delta.touched or visit.mission):
-            skipped = Check("unknown", "not run (the visit changed nothing)")
-            return Verified(skipped, skipped, contract_runs(workspace), check_runs(workspace))
-        if self._verified is None:
-            gates, merge = gates_check(workspace), trial_merge_check(workspace)
-            self._verified = Verified(gates, merge, contract_runs(workspace), check_runs(workspace))
-        return self._verified
+def verdicts_at_departure(
+    workspace: Workspace, visit: Visit, delta: Delta, *, is_quick: bool
+) -> Verified:
+    """The verdicts for a visit that changed `delta`. With no change or mission, none is run."""
+    if not has_worktree(workspace, visit):
+        where = "in another clone" if visit.is_remote else "gone"
+        unknown = Check("unknown", f"unknown (its worktree is {where})")
+        return Verified(unknown, unknown)
+    if delta.touched or visit.mission:
+        gates, merge = gates_check(workspace), trial_merge_check(workspace, is_quick=is_quick)
+    else:
+        gates = merge = Check("unknown", "not run (the visit changed nothing)")
+    return Verified(gates, merge, contract_runs(workspace), check_runs(workspace))
 
 
 def _or_unknown(run: Callable[[], Check]) -> Check:

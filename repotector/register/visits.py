@@ -182,17 +182,16 @@ class Visits:
         if self._db.run(f"SELECT 1 FROM visits WHERE {future} LIMIT 1", soon=soon):
             self._db.write(f"UPDATE visits SET seen = :now WHERE {future}", now=now, soon=soon)
 
-    def end(self, visit: Visit, report: Mapping[str, Any]) -> Event:
+    def end(self, visit: Visit, report: Mapping[str, Any], *, keeps_entry: bool = False) -> Event:
         """End the visit, and return the event of its departure.
 
-        Another clone's visit keeps its stored entry, so that its own clone can still work out what
-        it did.
+        If it `keeps_entry`, what it changed can still be worked out later, or by its own clone.
         """
         with self._db:
             event = self._events.append(DEPART, report, visit.user, visit.id)
             ended = visit._replace(state=state_after(report), seen=event.at, departure=event.seq)
             self.save(ended._replace(why_ended=report.get("reason", "")))
-            for table in ("marks", "work") if visit.is_remote else ("marks", "work", "entries"):
+            for table in ("marks", "work") if keeps_entry else ("marks", "work", "entries"):
                 self._db.delete_all(table, "visit", [visit.id])
         return event
 
@@ -222,9 +221,9 @@ class Visits:
         now = self._db.now()
         return [visit for visit in self.open() if not visit.why_gone(now)]
 
-    def ended_elsewhere(self) -> list[Visit]:
-        """This clone's visits that were ended by another clone, which could not see their
-        changes."""
+    def ended_unread(self) -> list[Visit]:
+        """This clone's visits that were ended, in haste or by another clone, with no look at their
+        worktree."""
         return self._select(
             "id IN (SELECT visit FROM entries WHERE repo = :repo)"
             " AND state <> 'open' AND clone = :clone",

@@ -6,12 +6,31 @@ from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
 from repotector.git.pins import unpin
 from repotector.register.backend import RegisterError
+from repotector.register.register import Register
 from repotector.register.visits import SILENT, Visit
 from repotector.visits.attribution import Delta, delta_of
 from repotector.visits.briefing import Briefing
 from repotector.visits.journal_view import last_briefing
 from repotector.visits.lookup import known_visit
 from repotector.workspace.workspace import Workspace
+
+# A topic of flags.
+_SUMMARY = "hook last words"
+
+
+def keep_summary(register: Register, visit: Visit, words: str) -> None:
+    """Stores what the visit's briefing will say, should it end with no other summary."""
+    with register.transaction:
+        register.flags.clear(visit.id, _SUMMARY)
+        register.flags.set_once(visit.id, _SUMMARY, words)
+
+
+def kept_summary(workspace: Workspace, visit: Visit) -> str:
+    """The summary that was stored for an open visit, or the one that an ended visit left."""
+    if visit.is_open:
+        return "".join(workspace.register.flags.names(visit.id, _SUMMARY))
+    earlier = last_briefing(workspace, visit)
+    return earlier.summary if earlier else ""
 
 
 def whole_delta(workspace: Workspace, visit: Visit) -> Delta:
@@ -48,11 +67,12 @@ def briefing_of(visit: Visit, summary: str, reason: str, delta: Delta) -> Briefi
 
 
 def record_departure(
-    workspace: Workspace, visit: Visit, briefing: Briefing, delta: Delta
+    workspace: Workspace, visit: Visit, briefing: Briefing, delta: Delta | None
 ) -> Briefing | None:
     """End the visit, release its claims, and return the stored briefing.
 
     None if another call ended the visit first, or if its agent has become active again.
+    With no `delta`, what it takes to work one out later is kept.
     """
     register = workspace.register
     report = {key: value for key, value in briefing.data().items() if value}
@@ -62,12 +82,13 @@ def record_departure(
         if came_back or current.is_open != visit.is_open:
             return None
         # An ended visit may still get its real delta from its own clone, or its agent's summary.
-        lacks_delta = not current.is_remote and register.visits.entry(current) is not None
+        lacks_delta = delta and not current.is_remote and register.visits.entry(current)
         lacks_summary = current.why_ended and not briefing.reason
         if not (current.is_open or lacks_delta or lacks_summary):
             return None
-        register.claims.settle(current, delta.proven)
+        register.claims.settle(current, delta.proven if delta else {})
         register.claims.drop(current)
-        event = register.visits.end(current, report)
-    unpin(workspace.repo.location, visit.id)
+        event = register.visits.end(current, report, keeps_entry=current.is_remote or not delta)
+    if delta:
+        unpin(workspace.repo.location, visit.id)
     return Briefing.of(event)

@@ -14,7 +14,6 @@ from repotector.base.text import (
     shorten,
 )
 from repotector.operations.depart.ending import end_visit
-from repotector.operations.verdicts import Checks
 from repotector.register.visits import EMPTY, Visit, state_after
 from repotector.visits.arrival import reopen
 from repotector.visits.briefing import Briefing, quoted
@@ -105,7 +104,7 @@ def _depart(workspace: Workspace, visit_id: str, given: _Handover) -> Departure:
 
     def leave(there: Workspace) -> Departure:
         remarks = _record_decisions(there, visit, given)
-        briefing = end_visit(Checks(there), visit, given.summary, "", declared)
+        briefing = end_visit(there, visit, given.summary, "", declared)
         if briefing is None:
             raise ended
         write_journal_view(there)

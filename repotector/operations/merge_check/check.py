@@ -2,41 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
-from functools import partial
+from collections.abc import Callable
+from contextlib import closing, suppress
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import one_line, show_path
-from repotector.base.verdicts import FAIL
-from repotector.git.branches import integration_branch
-from repotector.git.checkouts import Checkout, checkouts
+from repotector.base.text import one_line
+from repotector.base.verdicts import FAIL, PASS
+from repotector.git.checkouts import Checkout
 from repotector.git.merge_tree import require_merge_tree
-from repotector.git.repository import Repository
-from repotector.git.snapshot import Snapshot
-from repotector.merge.sides import (
-    INTEGRATION,
-    REF,
-    WORKTREE,
-    Side,
-    Survey,
-    ref_side,
-    survey,
-)
-from repotector.merge.trial import Trial, Trials, undecided
+from repotector.merge.sides import REF, WORKTREE, Side, Survey, ref_side, survey
+from repotector.merge.trial import Trial, undecided
+from repotector.operations.merge_check.crowd import is_crowded, worth_reading
 from repotector.operations.merge_check.occupants import Occupants, read_occupants
 from repotector.operations.merge_check.other_clones import RemoteVisit, fetched_sides, remote_visits
 from repotector.operations.merge_check.report import MergeReport, tally
+from repotector.operations.merge_check.setting import MergeSetting
 from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from repotector.checks.checker import Progress
-    from repotector.gates.gate import Policy
-    from repotector.merge.regressions import Examiner
 
     Verify = Callable[[Progress], None]
+
+Pairs = list[tuple[Side, Side]]
 
 
 def merge_check(
@@ -46,95 +36,124 @@ def merge_check(
 
     With `verify`, the project's checks run too, and it is told of their progress.
     """
-    return _check(workspace, target, verify, every_pair=False)
+
+    def check(setting: MergeSetting, occupants: Occupants) -> MergeReport:
+        if target:
+            theirs = ref_side(workspace.repo, target)
+            setting.policy_holders.append(theirs)
+            merges = _run(setting, [(setting.own_side(None), theirs)], verify)
+            return _with_coverage(workspace, setting, MergeReport(merges, occupants))
+        report = _own_merges(workspace, setting, occupants, setting.worktrees, verify)
+        return _with_coverage(workspace, setting, report)
+
+    return _report(workspace, target, check)
+
+
+def quick_merge_check(workspace: Workspace, *, with_integration: bool) -> MergeReport:
+    """The merge check for a hook. In a crowd it goes by what other agents have published."""
+
+    def check(setting: MergeSetting, occupants: Occupants) -> MergeReport:
+        worktrees = setting.worktrees
+        if is_crowded(workspace.location):
+            own = setting.footprints.of(setting.own_side(setting.integration))
+            worktrees = worth_reading(workspace, worktrees, occupants, setting.footprints, own)
+        if with_integration:
+            return _own_merges(workspace, setting, occupants, worktrees, None)
+        found, remote = _survey(workspace, setting, occupants, worktrees)
+        merges = _run(setting, [(found.here, other) for other in found.others], None)
+        return MergeReport(merges, occupants, found, remote=remote)
+
+    return _report(workspace, None, check)
+
+
+def publish_footprint(workspace: Workspace) -> None:
+    """In a crowd, lets other agents' hooks know what this worktree holds without reading it."""
+    if is_crowded(workspace.location):
+        with closing(MergeSetting(workspace)) as setting:
+            setting.footprints.of(setting.own_side(setting.integration))
 
 
 def merge_matrix(workspace: Workspace, verify: Verify | None = None) -> MergeReport:
-    """Try merging every worktree that holds unmerged work with the integration branch and each
-    other."""
-    return _check(workspace, None, verify, every_pair=True)
+    """Every worktree that holds unmerged work, with the integration branch and with each other."""
+
+    def check(setting: MergeSetting, occupants: Occupants) -> MergeReport:
+        found, remote = _survey(workspace, setting, occupants, setting.worktrees)
+        working = [side for side in (found.here, *found.others) if side.holds_work]
+        working.sort(key=lambda side: side.name)
+        pairs = [*((side, setting.integration) for side in working), *combinations(working, 2)]
+        report = MergeReport(_run(setting, pairs, verify), occupants, found, True, remote)
+        return _with_coverage(workspace, setting, report)
+
+    return _report(workspace, None, check)
 
 
-def _check(
-    workspace: Workspace, target: str | None, verify: Verify | None, *, every_pair: bool
+def _report(
+    workspace: Workspace,
+    target: str | None,
+    check: Callable[[MergeSetting, Occupants], MergeReport],
 ) -> MergeReport:
-    repo = workspace.repo
+    """Runs `check`, and adds who holds the files that conflict."""
     workspace.tolerating_broken_intent().look_ahead()
     try:
-        require_merge_tree(repo)
+        require_merge_tree(workspace.repo)
     except RepotectorError as error:
         name = one_line(target or "any branch")
         trial = undecided(Side("this worktree", WORKTREE), Side(name, REF), error)
         return MergeReport([trial], Occupants())
-    worktrees, occupants = checkouts(repo, lost_too=True), read_occupants(workspace)
-    integration = _integration(workspace, worktrees)
-    remote: list[RemoteVisit] = []
-    is_on_integration = Checkout(repo.location, repo.head, integration.name) in worktrees
-    if target:
-        own = [each for each in worktrees if each.location == repo.location]
-        found = survey(repo, workspace.snapshot, own)
-        pairs = [(found.here, ref_side(repo, target))]
-    else:
-        found = survey(repo, workspace.snapshot, worktrees, integration, occupants.roots)
-        remote = remote_visits(repo, found.here, integration, occupants.remote)
-        found = found._replace(others=[*found.others, *fetched_sides(repo, remote, integration)])
-        pairs = _all_pairs(found, integration) if every_pair else _own_pairs(found, integration)
-    policy_holders = [integration, *(theirs for _, theirs in pairs[:1])]
-    examiner = partial(_examiner, workspace, policy_holders)
-    with closing(Trials(repo, integration.snapshot.commit, examiner)) as trials:
-        merges = [trials.run(ours, theirs) for ours, theirs in pairs]
-        if verify:
-            merges = _verified(merges, trials, _policy(workspace, policy_holders), verify)
-        if is_on_integration and not every_pair:
-            merges[1:] = [
-                _noting_integration_conflicts(trials, trial, integration) for trial in merges[1:]
-            ]
-        checked = trials.depths_checked()
-    conflicted = {conflict.path for trial in merges for conflict in trial.conflicts}
-    occupants = occupants.with_holders(workspace, conflicted)
-    occupants = occupants if every_pair else occupants.seen_from(repo.root)
-    return MergeReport(merges, occupants, None if target else found, every_pair, remote, checked)
+    with closing(MergeSetting(workspace)) as setting:
+        report = check(setting, read_occupants(workspace))
+    conflicted = {conflict.path for trial in report.merges for conflict in trial.conflicts}
+    occupants = report.occupants.with_holders(workspace, conflicted)
+    occupants = occupants if report.every_pair else occupants.seen_from(workspace.repo.root)
+    return report._replace(occupants=occupants)
 
 
-def _integration(workspace: Workspace, worktrees: list[Checkout]) -> Side:
-    # Linked worktrees are usually made to do work for the first one's branch.
-    first = worktrees[0].branch if len(worktrees) > 1 else ""
-    try:
-        configured = workspace.intent.data["integrationBranch"]
-        name, commit = integration_branch(workspace.repo, configured, first)
-    except RepotectorError as error:
-        return Side("the integration branch", INTEGRATION, error=error)
-    return Side(show_path(name), INTEGRATION, Snapshot(commit))
+def _survey(
+    workspace: Workspace, setting: MergeSetting, occupants: Occupants, worktrees: list[Checkout]
+) -> tuple[Survey, list[RemoteVisit]]:
+    """The unmerged work in these worktrees, and what other clones' visits have pushed."""
+    repo, integration = workspace.repo, setting.integration
+    found = survey(repo, workspace.snapshot, worktrees, integration, occupants.roots)
+    remote = remote_visits(repo, found.here, integration, occupants.remote)
+    return found._replace(others=[*found.others, *fetched_sides(repo, remote, integration)]), remote
 
 
-def _noting_integration_conflicts(trials: Trials, trial: Trial, integration: Side) -> Trial:
+def _own_merges(
+    workspace: Workspace,
+    setting: MergeSetting,
+    occupants: Occupants,
+    worktrees: list[Checkout],
+    verify: Verify | None,
+) -> MergeReport:
+    repo, integration = workspace.repo, setting.integration
+    found, remote = _survey(workspace, setting, occupants, worktrees)
+    merges = _run(setting, [(found.here, other) for other in (integration, *found.others)], verify)
+    if Checkout(repo.location, repo.head, integration.name) in worktrees:
+        merges[1:] = [_noting_integration_conflicts(setting, trial) for trial in merges[1:]]
+    return MergeReport(merges, occupants, found, remote=remote)
+
+
+def _noting_integration_conflicts(setting: MergeSetting, trial: Trial) -> Trial:
     """The trial, with a note if the other worktree collides with the integration branch itself.
 
     This is for a check that runs in that branch's own checkout.
     """
-    own = trials.run(trial.theirs, integration)
+    own = setting.trial(trial.theirs, setting.integration)
     if own.verdict != FAIL:
         return trial
-    note = f"it has {tally([own])} with {integration.name} itself; see `merge-check --all`"
+    note = f"it has {tally([own])} with {own.target} itself; see `merge-check --all`"
     return trial._replace(notes=[*trial.notes, note])
 
 
-def _own_pairs(found: Survey, integration: Side) -> list[tuple[Side, Side]]:
-    return [(found.here, other) for other in (integration, *found.others)]
-
-
-def _all_pairs(found: Survey, integration: Side) -> list[tuple[Side, Side]]:
-    working = [side for side in (found.here, *found.others) if side.holds_work]
-    working.sort(key=lambda side: side.name)
-    return [*((side, integration) for side in working), *combinations(working, 2)]
-
-
-def _verified(merges: list[Trial], trials: Trials, policy: Policy, verify: Verify) -> list[Trial]:
+def _run(setting: MergeSetting, pairs: Pairs, verify: Verify | None) -> list[Trial]:
+    if not verify:
+        return [setting.trial(ours, theirs) for ours, theirs in pairs]
     from repotector.checks.checker import Checker
     from repotector.checks.project_check import checks_of
     from repotector.merge.verifying import verified
 
-    checks = checks_of(policy.intent)
+    trials, checks = setting.trials, checks_of(setting.policy.intent)
+    merges = [trials.run(ours, theirs) for ours, theirs in pairs]
     if not checks:
         note = "the integration branch's intent lists no checks, so only the gates ran"
         return [trial._replace(notes=[*trial.notes, note]) for trial in merges[:1]] + merges[1:]
@@ -142,20 +161,11 @@ def _verified(merges: list[Trial], trials: Trials, policy: Policy, verify: Verif
         return [verified(trial, trials.objects, checker) for trial in merges]
 
 
-def _examiner(workspace: Workspace, policy_holders: Sequence[Side], repo: Repository) -> Examiner:
-    from repotector.merge.regressions import Examiner
+def _with_coverage(workspace: Workspace, setting: MergeSetting, report: MergeReport) -> MergeReport:
+    """A pass of some work says how deeply each language was checked."""
+    from repotector.gates.coverage import depths_checked
 
-    return Examiner(repo, workspace.atlas, _policy(workspace, policy_holders))
-
-
-def _policy(workspace: Workspace, holders: Sequence[Side]) -> Policy:
-    """The first committed policy among `holders`, or else this worktree's own."""
-    from repotector.gates.baseline import Baseline
-    from repotector.gates.gate import Policy
-    from repotector.gates.policies import policy_on_disk, stored_policy
-
-    committed = (stored_policy(workspace.repo, Snapshot(side.snapshot.commit)) for side in holders)
-    policy = next(filter(None, committed), None)
-    if policy is None and workspace.is_set_up:
-        policy = policy_on_disk(workspace.repo)
-    return policy or Policy(workspace.intent, Baseline())
+    if report.verdict == PASS and any(trial.ours.holds_work for trial in report.merges):
+        with suppress(RepotectorError):
+            return report._replace(checked=depths_checked(workspace.atlas, setting.policy.intent))
+    return report

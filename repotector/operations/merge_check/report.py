@@ -48,7 +48,7 @@ class MergeReport(NamedTuple):
     every_pair: bool = False
     remote: Sequence[RemoteVisit] = ()
     checked: Mapping[str, list[str]] = {}
-    """If merges were judged: the languages, under the depth to which references are checked."""
+    """For a pass of some work: the languages, under the depth to which references are checked."""
 
     @property
     def verdict(self) -> str:
