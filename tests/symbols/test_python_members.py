@@ -31,7 +31,8 @@ RECEIVERS = {
     "a generic base": "class Box[T]:\n    it: T\nclass B(Box[Cart]): ...\nB().it.total()",
     "a factory": "def make[T](kind: type[T]) -> T: ...\nmake(Cart).total()",
     "a call that takes a class": "def make(kind) -> Cart: ...\nmake(Exception).total()",
-    "a descriptor": "class Late[T]:\n    def __get__(self, it, of) -> T: ...\n"
+    "a descriptor": "from typing import overload\nclass Late[T]:\n    @overload\n"
+    "    def __get__(self, it: None, of) -> Late[T]: ...\n    def __get__(self, it, of) -> T: ...\n"
     "class A:\n    c: Late[Cart] = Late()\nA().c.total()",
     "a context manager": "class A:\n    def __enter__(self) -> Cart: ...\nwith A() as c: c.total()",
     "a module variable": "CART = Cart()\ndef f(): CART.total()",

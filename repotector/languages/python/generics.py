@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from repotector.languages.model.expressions import CALL, SELF, Expression
+from repotector.languages.model.declarations import Declaration
+from repotector.languages.model.expressions import CALL, Expression, last_name
 from repotector.languages.model.semantics import Semantics
 from repotector.languages.model.values import EXTERNAL, INSTANCE, TYPE, Scope, Value
 from repotector.languages.python.vocabulary import CLASS_OF
@@ -42,6 +43,11 @@ def getter_of(semantics: Semantics, value: Value) -> Value | None:
 
 
 def got_by(semantics: Semantics, getter: Value) -> Value | None:
-    """What a descriptor gives an instance. The overload that returns itself is for the class."""
-    own = tuple(it for it in getter.declarations if it.type and it.type[0] != SELF)
+    """What a descriptor gives an instance."""
+    own = tuple(it for it in getter.declarations if it.type and not _is_for_the_class(it))
     return semantics.result(getter._replace(declarations=own)) if own else None
+
+
+def _is_for_the_class(overload: Declaration) -> bool:
+    """Whether this `__get__` takes None for the instance."""
+    return any(last_name(each.type) == "builtins.None" for each in overload.parameters[1:2])
