@@ -49,6 +49,13 @@ def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
 
 
+def is_env_file(path: str) -> bool:
+    """Whether it is named like a file of environment variables, where any value may be secret."""
+    name = path.rpartition("/")[2].lower()
+    is_dotted = name.startswith((".env.", ".env-", ".env_"))
+    return is_dotted or name.endswith((".env", ".envrc", ".flaskenv")) or name == ".dev.vars"
+
+
 def absolute(folder: str, given: str) -> str:
     """The absolute path of `given`, taken from `folder`, with a drive as this system writes it."""
     return os.path.join(folder, with_drive(given) if sys.platform == "win32" else given)

@@ -6,7 +6,7 @@ import os
 
 from repotector.base.files import remove_quietly, write_cache
 from repotector.base.packing import pack, read_packed
-from repotector.base.secrets import is_env_file
+from repotector.base.paths import is_env_file
 from repotector.git.location import Location
 from repotector.git.snapshot import Snapshot
 

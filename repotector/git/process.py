@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
 
 from repotector.base.errors import RepotectorError
@@ -69,6 +68,19 @@ def with_settings(environment: Mapping[str, str], settings: Mapping[str, str]) -
     return extended
 
 
+def filter_names(settings: Iterable[str]) -> frozenset[str]:
+    """The filters that these names of git settings define."""
+    names = (name for name in settings if name.startswith("filter."))
+    return frozenset(name.removeprefix("filter.").rpartition(".")[0] for name in names)
+
+
+def without_filters(environment: Mapping[str, str], filters: Iterable[str]) -> dict[str, str]:
+    """An environment that turns off these filters, for commands that read the worktree."""
+    off = {"clean": "", "smudge": "", "process": "", "required": "false"}
+    settings = {f"filter.{name}.{key}": off[key] for name in filters for key in off}
+    return with_settings(environment, settings)
+
+
 class GitProcess:
     """One running git command. Its stdin is always a pipe, so that it cannot consume our input."""
 
@@ -86,10 +98,11 @@ class GitProcess:
         `guarded` turns off hooks and the file monitor. `quiet` drops stderr, which would fill its
         pipe in a process that runs for long.
         """
+        import subprocess
+
         self._command = arguments[0]
-        program = _git_program(environment.get("PATH", os.defpath))
         self.process = subprocess.Popen(
-            [program, "-C", folder, *(_SETTINGS if guarded else ()), *arguments],
+            _command_line(folder, [*(_SETTINGS if guarded else ()), *arguments], environment),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if quiet else subprocess.PIPE,
@@ -113,6 +126,37 @@ class GitProcess:
         self.process.communicate()
 
 
+class BriefProcess:
+    """A running git command that takes no input, started without `subprocess`.
+
+    Importing that module would cost a hook half a Python start.
+    """
+
+    def __init__(
+        self, folder: str, arguments: Sequence[str], environment: Mapping[str, str]
+    ) -> None:
+        self._request = folder, arguments, environment
+        if sys.platform != "win32":
+            self._output, end = os.pipe()
+            streams = [
+                (os.POSIX_SPAWN_DUP2, end, 1),
+                (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+                (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+            ]
+            line = _command_line(folder, [*_SETTINGS, *arguments], environment)
+            self._id = os.posix_spawn(line[0], line, environment, file_actions=streams)
+            os.close(end)
+
+    def finish(self) -> bytes:
+        """Wait for the output. A command that fails is run again, to raise git's own reason."""
+        if sys.platform != "win32":
+            with open(self._output, "rb") as stream:
+                output = stream.read()
+            if os.waitpid(self._id, 0)[1] == 0:
+                return output
+        return GitProcess(*self._request).finish()
+
+
 def run_in(folder: str, *arguments: str, ok: Container[int] = (0,), guarded: bool = True) -> bytes:
     """The output of one git command, for a caller that has no `Repository`."""
     return GitProcess(folder, arguments, base_environment(), guarded=guarded).finish(ok=ok)
@@ -125,6 +169,12 @@ def run_as_user(
     process = GitProcess(folder, arguments, environment, guarded=False).process
     output, stderr = process.communicate()
     return process.returncode, decode(output + stderr)
+
+
+def _command_line(
+    folder: str, arguments: Sequence[str], environment: Mapping[str, str]
+) -> list[str]:
+    return [_git_program(environment.get("PATH", os.defpath)), "-C", folder, *arguments]
 
 
 @cache

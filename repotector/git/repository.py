@@ -18,7 +18,8 @@ from repotector.git.process import (
     GitError,
     GitProcess,
     base_environment,
-    with_settings,
+    filter_names,
+    without_filters,
 )
 
 # No blob beyond this size is ever held in memory.
@@ -119,15 +120,12 @@ class Repository:
 
     @cached_property
     def filters(self) -> frozenset[str]:
-        names = (name for name in self.config if name.startswith("filter."))
-        return frozenset(name.removeprefix("filter.").rpartition(".")[0] for name in names)
+        return filter_names(self.config)
 
     @cached_property
     def unfiltered_environment(self) -> dict[str, str]:
         """An environment that turns off git's filters, for commands that read the worktree."""
-        off = {"clean": "", "smudge": "", "process": "", "required": "false"}
-        settings = {f"filter.{name}.{key}": off[key] for name in self.filters for key in off}
-        return with_settings(self.environment, settings)
+        return without_filters(self.environment, self.filters)
 
     @cached_property
     def is_partial(self) -> bool:

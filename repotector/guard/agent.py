@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from typing import Concatenate, ParamSpec, TypeVar
 
     from repotector.intent.intent import Intent
+    from repotector.rescue.copies import Copy
+    from repotector.rescue.store import Store
 
     Rest = ParamSpec("Rest")
     Result = TypeVar("Result")
@@ -49,6 +51,9 @@ class Agent:
         """Why the intent on disk could not be read, if an earlier one is being used instead."""
         self.news: list[str] = []
         """What happened to the visit since the agent's last call."""
+        self.may_write = False
+        """Whether the command that is about to run may write in this worktree."""
+        self._uncommitted: dict[str, Copy] | None = None
         self._intent: Intent | None = None
         self._flags: dict[str, set[str]] = {}
 
@@ -86,6 +91,22 @@ class Agent:
     def register(self) -> Register:
         """The register, or its copy in an outage. It gives up soon, as the agent is waiting."""
         return self.workspace.open_register(_TIMEOUT_SECONDS).reachable()
+
+    @cached_property
+    def saved_work(self) -> Store:
+        from repotector.rescue.store import Store
+
+        store = Store(self.workspace.location)
+        self.workspace.on_close(store.close)
+        return store
+
+    def uncommitted(self) -> dict[str, Copy]:
+        """The copy of each uncommitted file here. The first call looks, and saves what is new."""
+        if self._uncommitted is None:
+            from repotector.rescue.saving import Look
+
+            self._uncommitted = Look(self.workspace.location).save(self.saved_work)
+        return self._uncommitted
 
     @cached_property
     def last_visit(self) -> Visit | None:

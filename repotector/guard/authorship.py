@@ -1,27 +1,34 @@
-"""Remembers what a visit left in a file, so that a later change by somebody else shows."""
+"""Tells which uncommitted files hold a person's changes, from the writers of their saved copies."""
 
-import zlib
 from collections.abc import Iterable
 
-from repotector.decisions.evidence import text_on_disk
 from repotector.guard.agent import Agent
 from repotector.register.visits import Visit
+from repotector.rescue.copies import PERSON, UNSURE, current_in
+from repotector.rescue.store import StoreError
 
-_WROTE = "hook wrote"
 
+def persons_part(agent: Agent, paths: Iterable[str]) -> dict[str, bool]:
+    """Those of `paths` with a change that no agent is known to have made since they were clean.
 
-def note_contents(agent: Agent, visit: Visit, paths: Iterable[str]) -> None:
-    for path in paths:
-        agent.register.flags.set_once(visit.id, _WROTE, _state(visit, path))
+    The value is False if that is unsure, because the file changed while a command ran that did not
+    name it. An agent's edit on top of a person's leaves the file in the answer.
+    """
+    try:
+        agent.uncommitted()
+        copies = current_in(agent.saved_work, agent.workspace.root)
+    except (StoreError, OSError):
+        # The register still tells which files no agent has touched at all.
+        return {}
+    writers = {path: copies[path].writers for path in paths if path in copies}
+    return {
+        path: PERSON in names
+        for path, names in writers.items()
+        if any(name == PERSON or name.startswith(UNSURE) for name in names)
+    }
 
 
 def changed_since(agent: Agent, visit: Visit, paths: Iterable[str]) -> set[str]:
-    """Those of `paths` that the visit wrote, and whose content has changed since."""
-    states = agent.register.flags.names(visit.id, _WROTE)
-    written = {state.partition(" ")[2] for state in states}
-    return {path for path in written.intersection(paths) if _state(visit, path) not in states}
-
-
-def _state(visit: Visit, path: str) -> str:
-    text = text_on_disk(visit.worktree, path) or ""
-    return f"{zlib.crc32(text.encode()):08x} {path}"
+    """Those of `paths` that the visit wrote, and that a person has surely changed too."""
+    touched = agent.register.claims.touched(visit).keys() & paths
+    return {path for path, is_sure in persons_part(agent, touched).items() if is_sure}

@@ -10,6 +10,7 @@ from repotector.guard.event import (
     SHELL,
     START,
     TURN_END,
+    TURN_START,
     Answer,
     Event,
 )
@@ -40,14 +41,19 @@ def decide(event: Event) -> Answer:
 def _handle(call: HookCall) -> None:
     """Run the checks for this kind of event. Only their module is imported, to save time."""
     kind = call.event.kind
+    if kind in (START, TURN_START, TURN_END, END) and call.home:
+        from repotector.guard.saving import save_all
+
+        call.run(save_all, call.home)
     if kind == EDIT:
         from repotector.guard import edits
 
         edits.handle(call)
     elif kind == SHELL:
-        from repotector.guard import commands
+        from repotector.guard import commands, wipes
 
         commands.handle(call)
+        wipes.handle(call)
     elif kind == READ:
         from repotector.guard import records
 
@@ -60,7 +66,7 @@ def _handle(call: HookCall) -> None:
         from repotector.guard import turn_end
 
         turn_end.handle(call)
-    else:
+    elif kind != TURN_START:
         from repotector.guard import lifecycle
 
         {START: lifecycle.start, COMPACT: lifecycle.compact, END: lifecycle.end}[kind](call)

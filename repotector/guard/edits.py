@@ -10,6 +10,7 @@ from repotector.guard import claims, edit_checks, hubs, records
 from repotector.guard.agent import Agent, Agents
 from repotector.guard.event import VISIT, Draft, Notice
 from repotector.guard.hook_call import HookCall
+from repotector.rescue.saving import Look, claim, settle
 
 _MOST_FILES = 1000
 
@@ -20,8 +21,12 @@ def handle(call: HookCall) -> None:
         call.give_up(call.home, f"the edit has over {_MOST_FILES:,} files")
     for agent, drafts in _drafts(call.agents).items():
         paths = [draft.path for draft in drafts if not draft.path.startswith(".git/")]
+        # Git looks at the files while the checks run.
+        looks: list[Look] = []
+        call.run(_start_look, agent, paths, looks)
         if call.event.is_done:
             call.run(_record_edit, agent, paths)
+            call.run(_save_after, agent, looks)
             continue
         for check in edit_checks.CHECKS:
             for draft in drafts:
@@ -30,6 +35,8 @@ def handle(call: HookCall) -> None:
         call.run(claims.holders, agent, paths)
         if not call.is_refused:
             call.run(_claim, agent, paths)
+        if call.may_run:
+            call.run(_save_before, agent, looks)
 
 
 def _drafts(agents: Agents) -> dict[Agent, list[Draft]]:
@@ -47,23 +54,37 @@ def _drafts(agents: Agents) -> dict[Agent, list[Draft]]:
     return drafts
 
 
+def _start_look(agent: Agent, paths: list[str], looks: list[Look]) -> None:
+    if paths:
+        looks.append(Look(agent.workspace.location, paths))
+
+
+def _save_before(agent: Agent, looks: list[Look]) -> None:
+    for look in looks:
+        settle(agent.saved_work, look.save(agent.saved_work).values())
+
+
+def _save_after(agent: Agent, looks: list[Look]) -> None:
+    for look in looks:
+        written = look.save(agent.saved_work).values()
+        visit = agent.ensure_visit()
+        claim(agent.saved_work, dict.fromkeys(written, visit.id), visit.who)
+
+
 def _claim(agent: Agent, paths: list[str]) -> Iterator[Notice]:
     agent.register.claims.touch(agent.ensure_visit(), paths)
     yield from hubs.dependents(agent, paths)
 
 
 def _record_edit(agent: Agent, paths: list[str]) -> Iterator[Notice]:
-    """Claim the edited files and remember their content.
+    """Claim the edited files.
 
     If the guard had asked about a file, the edit shows that a person agreed, and that is remembered
     too.
     """
-    from repotector.guard.authorship import note_contents
-
     visit = agent.ensure_visit()
     with agent.register.transaction:
         agent.register.claims.touch(visit, paths)
-        note_contents(agent, visit, paths)
         for path in paths:
             if edit_checks.asked_about(path) in agent.flags(VISIT):
                 agent.set_flag(edit_checks.ALLOWED, path)

@@ -6,6 +6,7 @@ from functools import cached_property
 from repotector.base.hints import Any, NamedTuple
 
 START, COMPACT, TURN_END, END = "start", "compact", "turn end", "end"
+TURN_START = "turn start"
 CLEAR = "clear"
 EDIT, READ, SHELL, OUR_TOOL = "edit", "read", "shell", "our tool"
 

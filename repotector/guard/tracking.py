@@ -1,4 +1,4 @@
-"""Tracks which files a visit's shell commands changed.
+"""Tracks which files a visit's shell commands changed, and saves the worktree around each.
 
 No command reports that itself. So each one that may write opens a window of time, and whatever
 changes while it is open counts as the visit's. The window is stored as a file, so that its start is
@@ -8,12 +8,12 @@ measured by the same clock as the changed files.
 from __future__ import annotations
 
 import os
-import sys
 import time
 import zlib
 from collections.abc import Collection, Sequence
 
 from repotector.base.files import remove_quietly, write_cache
+from repotector.base.hints import NamedTuple
 from repotector.base.packing import pack, read_packed
 from repotector.guard.agent import Agent
 from repotector.guard.event import SHELL, Event
@@ -25,11 +25,24 @@ from repotector.workspace.workspace import Workspace
 _UNREPORTED_SECONDS = 60
 
 
+class _Window(NamedTuple):
+    opened: int
+    closed: float
+    named: list[str]
+    writes_anywhere: bool
+    began: int = 0
+    """When it opened by the system's clock, which runs a little ahead of the disk's."""
+
+
 def open_window(agent: Agent, named: Sequence[str], writes_anywhere: bool) -> None:
-    """Note that a command starts. `named` are the paths and globs in it."""
-    file = _file(agent, agent.ensure_visit(), agent.event.command)
-    if not os.path.exists(file) or os.path.getmtime(file) + _UNREPORTED_SECONDS < time.time():
-        write_cache(file, pack((list(named), writes_anywhere)))
+    """Save the worktree, and note that a command starts. `named` are its paths and globs."""
+    agent.may_write = True
+    try:
+        agent.uncommitted()
+    finally:
+        file = _file(agent, agent.ensure_visit(), agent.event.command)
+        if not os.path.exists(file) or os.path.getmtime(file) + _UNREPORTED_SECONDS < time.time():
+            write_cache(file, pack((list(named), writes_anywhere, time.time_ns())))
 
 
 def collect(agent: Agent, visit: Visit, command: str | None = None) -> list[str]:
@@ -42,14 +55,13 @@ def collect(agent: Agent, visit: Visit, command: str | None = None) -> list[str]
         files = [os.path.join(folder, name) for name in names if name.startswith(visit.id)]
     if not files:
         return []
-    from repotector.guard.authorship import note_contents
-
     longest = float("inf") if command is not None else _UNREPORTED_SECONDS * 1e9
-    changed = agent.perform_for(visit, lambda there: _changed(there, visit, files, longest))
+    windows = _read_windows(files, longest)
+    changed = []
+    if _claim_copies(agent, visit, windows):
+        changed = agent.perform_for(visit, lambda there: _changed(there, visit, windows))
     if changed:
-        with agent.register.transaction:
-            agent.register.claims.touch(visit, changed)
-            note_contents(agent, visit, changed)
+        agent.register.claims.touch(visit, changed)
     for file in files:
         remove_quietly(file)
     return changed
@@ -74,46 +86,68 @@ def _file(agent: Agent, visit: Visit, command: str) -> str:
     return hooks_file(agent.workspace.location, "windows", f"{visit.id}-{number:08x}")
 
 
-def _changed(workspace: Workspace, visit: Visit, files: list[str], longest: float) -> list[str]:
+def _read_windows(files: list[str], longest: float) -> list[_Window]:
+    from repotector.rescue.files import changed_at
+
+    windows = []
+    for file in files:
+        if stored := read_packed(file):
+            opened = changed_at(file)
+            windows.append(_Window(opened, opened + longest, *stored))
+    return windows
+
+
+def _claim_copies(agent: Agent, visit: Visit, windows: list[_Window]) -> bool:
+    """Name the visit as the writer of what changed in its windows. False if nothing can have."""
+    from repotector.rescue import copies
+    from repotector.rescue.files import changed_at
+    from repotector.rescue.saving import claim
+    from repotector.rescue.store import StoreError
+
+    if visit.worktree != agent.workspace.root:
+        return True
+    # A command that commits what it wrote leaves no uncommitted file, but it writes the index.
+    indexed = changed_at(os.path.join(agent.workspace.location.git_dir, "index"))
+    has_changes = False
+    try:
+        found, store = agent.uncommitted(), agent.saved_work
+        for window in windows:
+            new = {path: copy for path, copy in found.items() if copy.saved > window.began}
+            recent = [path for path in new if window.opened <= new[path].changed <= window.closed]
+            unnamed = recent if window.writes_anywhere else []
+            writers = {new[path]: copies.UNSURE + visit.id for path in unnamed}
+            writers |= {new[path]: visit.id for path in _among(recent, window.named)}
+            claim(store, writers, visit.who, window.began)
+            ended = store.run("SELECT 1 FROM copies WHERE ended > ? LIMIT 1", window.began)
+            has_changes |= bool(new or ended) or indexed >= window.opened
+    except (StoreError, OSError):
+        return True  # The failure is reported where the work is saved.
+    return has_changes
+
+
+def _changed(workspace: Workspace, visit: Visit, windows: list[_Window]) -> list[str]:
+    from repotector.rescue.files import changed_at
     from repotector.visits.attribution import delta_of
 
     delta = delta_of(workspace, visit)
     # A file that another visit is working on is this one's too only if the command names it.
     unclaimed = {*delta.unattributed, *delta.touched}
     candidates = unclaimed.union(workspace.snapshot.changes)
-    times = {path: _changed_at(os.path.join(visit.worktree, path)) for path in candidates}
+    times = {path: changed_at(os.path.join(visit.worktree, path)) for path in candidates}
     changed = set()
-    for file in files:
-        if window := read_packed(file):
-            named, writes_anywhere = window
-            opened = _changed_at(file)
-            recent = {path for path in candidates if 0 <= times[path] - opened <= longest}
-            changed |= _among(recent, named)
-            if writes_anywhere:
-                changed |= recent & unclaimed
+    for window in windows:
+        recent = {path for path in candidates if window.opened <= times[path] <= window.closed}
+        changed |= _among(recent, window.named)
+        if window.writes_anywhere:
+            changed |= recent & unclaimed
     return sorted(changed)
 
 
 def _among(paths: Collection[str], named: Sequence[str]) -> set[str]:
+    if not paths:
+        return set()
     import fnmatch
 
     below = tuple(f"{name}/" if name else "" for name in named)
     globbed = (path for name in named for path in fnmatch.filter(paths, name))
     return {path for path in paths if f"{path}/".startswith(below)}.union(globbed)
-
-
-def _changed_at(file: str) -> int:
-    """When the file last changed, in nanoseconds, or its folder if the file is gone.
-
-    It uses the status change time, which a move or a copy cannot set back.
-    """
-    while True:
-        try:
-            status = os.lstat(file)
-        except OSError:
-            if file == os.path.dirname(file):
-                return 0
-            file = os.path.dirname(file)
-        else:
-            # On Windows the first is the time of creation, which a copy renews.
-            return max(status.st_ctime_ns, status.st_mtime_ns if sys.platform == "win32" else 0)

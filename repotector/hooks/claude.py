@@ -1,12 +1,13 @@
 """The adapter for Claude Code. The other clients' payloads are variations on this one."""
 
-from repotector.guard.event import CLEAR, COMPACT, END, START, TURN_END, Answer, Event
+from repotector.guard.event import CLEAR, COMPACT, END, START, TURN_END, TURN_START, Answer, Event
 from repotector.hooks.payload import Payload
 from repotector.hooks.tools import read_tool
 
 _LIFECYCLE = {
     "SessionStart": START,
     "SubagentStart": START,
+    "UserPromptSubmit": TURN_START,
     "PreCompact": COMPACT,
     "Stop": TURN_END,
     "SubagentStop": TURN_END,

@@ -12,7 +12,6 @@ from repotector.base.files import OWN_FOLDER, is_scratch, read_inside, remove_sc
 from repotector.base.text import show_path, some
 from repotector.checks.scratch import scratch_home
 from repotector.gates.baseline import BASELINE_PATH
-from repotector.git import pins
 from repotector.git.excludes import excluded, include_again
 from repotector.git.paths import tracked
 from repotector.git.policy_files import OWN_FOLDER_PATTERN, local_home
@@ -26,13 +25,15 @@ from repotector.install.record import FILE_NAME, forget, is_local_elsewhere
 from repotector.install.wiring import all_parts
 from repotector.intent import INTENT_PATH
 from repotector.operations.init import SCHEMA_PATH, VIEWS_IGNORED
+from repotector.operations.rescue import LostWork, lost_work
+from repotector.rescue import store
 from repotector.workspace.views import DATA_VIEWS, ROOT_VIEWS, is_free_for_view
 from repotector.workspace.wiring import edit_data, edit_lines, new_plan
 from repotector.workspace.workspace import Workspace
 
-# Beside the register, what the state folder holds that nobody would miss. Each may hold copies of
-# people's files, so none may stay.
-_DISPOSABLE_STATE = ("cache", "hooks", pins.FOLDER)
+# Beside the register, what the state folder holds that is ours to remove. Each may hold copies of
+# people's files, so none may stay. Release 0.2.0 kept its copies in `pins`.
+_DISPOSABLE_STATE = ("cache", "hooks", store.FOLDER, "pins")
 
 
 class Uninstalled(NamedTuple):
@@ -41,6 +42,8 @@ class Uninstalled(NamedTuple):
     kept: dict[str, list[str]]
     """The user's data, by folder."""
     dry_run: bool
+    lost: LostWork
+    """The saved work that exists nowhere else."""
 
     @property
     def exit_status(self) -> int:
@@ -51,6 +54,10 @@ class Uninstalled(NamedTuple):
         lines = [f"Repotector {'would be' if self.dry_run else state} uninstalled:"]
         lines += edit_lines(self.edits, dry_run=self.dry_run) or ["  nothing to remove"]
         lines += (skip.text() for skip in self.skips)
+        if self.lost.copies:
+            verb = "would be" if self.dry_run else "was"
+            lines.append(f"This saved work is in no commit and not on disk, and {verb} removed:")
+            lines += self.lost.lines()
         if self.kept:
             lines.append("Kept, for you to delete if you no longer want it:")
             lines += (f"  {show_path(at)}/: {some(names, 8)}" for at, names in self.kept.items())
@@ -58,7 +65,8 @@ class Uninstalled(NamedTuple):
 
     def data(self) -> dict[str, Any]:
         kept = [f"{folder}/{name}" for folder, names in self.kept.items() for name in names]
-        return {**edit_data(self.edits, self.skips), "kept": kept, "dryRun": self.dry_run}
+        edits = edit_data(self.edits, self.skips)
+        return {**edits, "kept": kept, "dryRun": self.dry_run, **self.lost.data()}
 
 
 def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
@@ -72,7 +80,7 @@ def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
     hook_parts = [] if keeps_hooks else hooks.every_part()
     plan.remove([*all_parts(), *hook_parts, *_own_files(workspace)])
     plan.keep_private()
-    kept = _kept(workspace, plan)
+    kept, lost = _kept(workspace, plan), _lost_work(workspace)
     if not dry_run:
         plan.apply()
         _remove_own_scraps(location.root)
@@ -80,7 +88,14 @@ def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
         if not keeps_hooks:
             _restore_hooks(plan, hooks)
         _clear_state(workspace, keep_hidden=plan.record.local and OWN_FOLDER in kept)
-    return Uninstalled(plan.shown_edits, plan.skips, kept, dry_run)
+    return Uninstalled(plan.shown_edits, plan.skips, kept, dry_run, lost)
+
+
+def _lost_work(workspace: Workspace) -> LostWork:
+    try:
+        return lost_work(workspace)
+    except store.DamagedStoreError:
+        return LostWork([], workspace.root)
 
 
 def _own_files(workspace: Workspace) -> list[Part]:

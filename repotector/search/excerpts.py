@@ -7,7 +7,8 @@ from itertools import takewhile
 
 from repotector.atlas.atlas import Atlas
 from repotector.base.errors import RepotectorError, did_you_mean
-from repotector.base.secrets import is_env_file, redact_file
+from repotector.base.paths import is_env_file
+from repotector.base.secrets import redact_file
 from repotector.base.text import one_line, shorten, show_path, visible
 from repotector.languages.facts import Definition
 from repotector.search.content import MARKDOWN

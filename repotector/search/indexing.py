@@ -18,7 +18,8 @@ from repotector.atlas.keyed_rows import QUICK_WRITES
 from repotector.base.errors import CorruptCacheError
 from repotector.base.files import remove_quietly
 from repotector.base.packing import code_version
-from repotector.base.secrets import is_env_file, redact
+from repotector.base.paths import is_env_file
+from repotector.base.secrets import redact
 from repotector.git.history import WIDEST_COMMIT, latest_commit_ids, read_commits
 from repotector.git.process import GitError
 from repotector.git.snapshot import Snapshot, diff

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from repotector.base.paths import is_env_file
 from repotector.base.secrets.finder import encode_text, find_secrets
 from repotector.base.secrets.named import CODE, PROSE, SECRET_WORDS, SETTINGS, named_values
 from repotector.base.secrets.runs import random_runs
@@ -40,13 +41,6 @@ def redact_file(path: str, text: str) -> str:
     ending = path.rpartition("/")[2].rpartition(".")[2].lower()
     kind = SETTINGS if ending in _SETTINGS_ENDINGS else PROSE if ending in _PROSE_ENDINGS else CODE
     return redact(text, kind, keep_lines=True)
-
-
-def is_env_file(path: str) -> bool:
-    """Whether it is named like a file of environment variables, where any value may be secret."""
-    name = path.rpartition("/")[2].lower()
-    is_dotted = name.startswith((".env.", ".env-", ".env_"))
-    return is_dotted or name.endswith((".env", ".envrc", ".flaskenv")) or name == ".dev.vars"
 
 
 def redact_json(document: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from repotector.base.errors import RepotectorError
+from repotector.base.paths import is_env_file
 from repotector.base.scrubbing import scrubbed, scrubbed_line
-from repotector.base.secrets import is_env_file
 from repotector.base.text import one_line, show_path
 from repotector.decisions import scope
 from repotector.decisions.evidence import holds_quote

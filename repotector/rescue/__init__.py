@@ -1,0 +1,1 @@
+"""Saved work: private copies of uncommitted files, who wrote them, and how they are put back."""
