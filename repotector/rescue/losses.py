@@ -27,14 +27,19 @@ def nowhere_else(store: Store, repo: Repository, found: Sequence[Copy]) -> list[
     files = {(copy.worktree, copy.path) for copy in found}
     on_disk = {file: _digest_on_disk(*file) for file in files}
     missed = [copy for copy in found if on_disk[copy.worktree, copy.path] != copy.digest]
-    # Nor is a file lost that was only moved within its worktree.
+    # Nor is a file lost that was moved within its worktree, or that another has at the same path.
     wanted = {copy.digest for copy in missed}
     moved = {
-        (copy.worktree, copy.digest)
+        (place, copy.digest)
         for copy in copies.select(store, "fate = ?", CURRENT)
         if copy.digest in wanted and _digest_on_disk(copy.worktree, copy.path) == copy.digest
+        for place in (copy.worktree, copy.path)
     }
-    missed = [copy for copy in missed if (copy.worktree, copy.digest) not in moved]
+    missed = [
+        copy
+        for copy in missed
+        if moved.isdisjoint((place, copy.digest) for place in (copy.worktree, copy.path))
+    ]
     safe = in_commits(store, repo, missed)
     return [
         copy._replace(fate=GONE) if copy.fate == CURRENT else copy

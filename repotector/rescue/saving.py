@@ -97,9 +97,13 @@ class Look:
         earlier = " ".join(sorted(last.writers)) if last else ""
         new = Copy(name, self._root, path, digest, mode, base, signature, changed, now)
         new = new._replace(earlier=earlier)
-        for old in copies.select(store, "id = ? AND digest != ''", name):
-            # A version that comes back, as from a stash, is still the work of those who wrote it.
-            new = new._replace(writer=old.writer, who=old.who, earlier=old.earlier, is_settled=1)
+        # A version that comes back, from a stash or in a moved worktree, keeps its writers.
+        same = "digest = ? AND path = ?", digest, os.fsencode(path)
+        for old in copies.select(store, *same) if digest else ():
+            if old.worktree == self._root or not (last or os.path.exists(old.worktree)):
+                new = new._replace(
+                    writer=old.writer, who=old.who, earlier=old.earlier, is_settled=1
+                )
         if last:
             _end(store, last, REPLACED if status else GONE, self._began)
         copies.write(store, new)

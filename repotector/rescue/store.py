@@ -136,6 +136,7 @@ class Store:
         for table in _TABLES:
             self._execute(f"CREATE TABLE {table}")
         self._execute("CREATE INDEX by_fate ON copies (fate, worktree, path)")
+        self._execute("CREATE INDEX by_digest ON copies (digest)")
         self._execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         self._has_tables = True
 
