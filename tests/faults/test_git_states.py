@@ -27,7 +27,8 @@ def test_a_regression_is_found_and_nothing_else_is_blamed(repo, state):
     repo = STATES[state](repo) or repo
     packs = sorted(repo.path.glob(".git/objects/pack/*"))
     repo.write({"shop/util.py": WITHOUT_PARSE, "shop/fine.py": "from shop.util import show\n"})
-    assert blocked(repo) == BROKEN
+    with_markers = ["far/away.py", "notes.txt"] if state.endswith("_conflict") else []
+    assert blocked(repo) == BROKEN + [("syntax", path) for path in with_markers]
     assert sorted(repo.path.glob(".git/objects/pack/*")) == packs
 
 

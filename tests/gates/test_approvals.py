@@ -22,7 +22,7 @@ CI = "ci/test.yml"
 class Project(Repo):
     def edit(self, line, text="edited"):
         lines = self.read(CI).split("\n")
-        lines[line] = text
+        lines[line] = f"step{line}: {text}"
         return self.write({CI: "\n".join(lines)})
 
     def accept(self, path=CI, base=None):

@@ -77,15 +77,17 @@ def test_worktrees_of_one_name_keep_their_own_cells(shop):
 
 
 @posix_only
-def test_it_opens_the_link_that_it_prints_and_stops_quietly(repo, monkeypatch):
+def test_it_serves_the_link_that_it_prints_and_stops_quietly(repo, monkeypatch):
     monkeypatch.setenv("BROWSER", f"{sys.executable} -c 'import sys; print(sys.argv[1])' %s")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(["repotector", "ui"], cwd=repo.path, **pipes) as server:
-        printed, _, opened = (server.stdout.readline().strip() for _ in range(3))
-        status = send(opened, "/?{token}")[0]
-        server.send_signal(signal.SIGINT)
+        try:
+            printed, _, opened = (server.stdout.readline().strip() for _ in range(3))
+            status = send(printed, "/?{token}")[0]
+        finally:
+            server.send_signal(signal.SIGINT)
         assert (server.wait(), server.stderr.read()) == (0, "")
-    assert (opened, status) == (printed, 200)
+    assert (opened.partition(":")[0], status) == ("file", 200)
 
 
 def test_outside_a_repository_nothing_is_served(tmp_path):
