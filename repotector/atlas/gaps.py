@@ -52,7 +52,9 @@ def gap_reasons(atlas: Atlas, targets: Collection[str] | None = None) -> list[st
     lite = stack_of(atlas).lite_languages if targets is None else _lite_languages(targets)
     if lite:
         reasons.append(f"imports are not followed in {some(lite, 5)} (orientation-lite)")
-    if opaque := atlas.snapshot.opaque:
+    if strays := [path for path in atlas.snapshot.opaque if path.endswith("/")]:
+        reasons.append(f"too many untracked files to read in {some(strays, 2)}: ignore or add them")
+    if opaque := [path for path in atlas.snapshot.opaque if not path.endswith("/")]:
         unread = f"{count(len(opaque), 'changed file')} unreadable or behind a git filter"
         reasons.append(f"{unread}: {some(opaque, 2)}")
     return reasons

@@ -9,6 +9,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.store import AtlasStore
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.files import is_own_path
+from repotector.base.text import show_path
 from repotector.gates.baseline import COMMITTED_ONLY, Baseline
 from repotector.gates.broken_policy import broken_policy
 from repotector.gates.deletions import left_by_deletions
@@ -276,6 +277,10 @@ def _unread(path: str, snapshot: Snapshot) -> Finding:
     Code that may be committed makes the verdict `unknown`, and any other file is only listed as
     skipped.
     """
+    if path.endswith("/"):
+        message = "not read: git neither tracks nor ignores it, and it holds too many files"
+        fix = f"add `/{show_path(path)}` to .gitignore, or `git add` it if it is your own code"
+        return Finding("secret-hygiene", "unread", path, "", 0, message, fix, UNSURE)
     if path in snapshot.held_back:
         message = "its edit is not read: it is marked skip-worktree"
         return Finding("secret-hygiene", "skipped", path, "", 0, message, effect=SKIPPED)

@@ -52,7 +52,8 @@ class Snapshot(NamedTuple):
     contents: Mapping[str, bytes | None] = {}
     """The blobs that git does not have yet, by id. None stands for one over READ_LIMIT."""
     opaque: tuple[str, ...] = ()
-    """Paths that may have changed, but are unreadable, behind a filter or marked skip-worktree."""
+    """Paths that may have changed, but are unreadable, behind a filter or marked skip-worktree.
+    One that ends in `/` is an untracked folder with too many files to read."""
     held_back: tuple[str, ...] = ()
     """Those of `opaque` that are marked skip-worktree, so that no commit will take their edits."""
 

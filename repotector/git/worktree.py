@@ -20,6 +20,7 @@ from repotector.git.snapshot import (
     entries_in,
     parse_raw_diff,
 )
+from repotector.git.strays import stray_folders
 
 # How `git ls-files -v` tags untracked files, and those that `git diff` is told not to look at.
 _UNTRACKED, _ASSUMED_UNCHANGED, _SKIP_WORKTREE = "?", "h", "Ss"
@@ -51,9 +52,10 @@ class WorktreeScan:
     def finish(self) -> Snapshot:
         known, suspects = self._compared()
         listed = self._listed()
+        strays = tuple(stray_folders(listed[_UNTRACKED], self._holds_tracked))
         for path in listed[_UNTRACKED]:
             # A trailing slash marks a repository or worktree nested in this one.
-            if not path.endswith("/"):
+            if not (path.endswith("/") or path.startswith(strays)):
                 suspects[path] = (known.pop(path).old if path in known else None, "")
         for path, entry in self._differing_on_disk(known, listed[_ASSUMED_UNCHANGED]).items():
             suspects[path] = (known.pop(path).old if path in known else entry, entry.mode)
@@ -63,8 +65,11 @@ class WorktreeScan:
         contents = {oid: data for oid, data in read.contents.items() if oid in wanted}
         skipped = [path for tag in _SKIP_WORKTREE for path in listed[tag]]
         held_back = sorted(self._edited(known, skipped))
-        opaque = sorted({*read.opaque, *held_back})
+        opaque = sorted({*read.opaque, *held_back, *strays})
         return Snapshot(self._repo.head, changes, contents, tuple(opaque), tuple(held_back))
+
+    def _holds_tracked(self, folder: str) -> bool:
+        return bool(self._repo.run("ls-files", "-z", "--", f":(literal){folder}"))
 
     def _compared(self) -> tuple[Changes, Suspects]:
         """The changes that git knows in full, and those that only the disk can tell."""
