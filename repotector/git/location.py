@@ -6,6 +6,7 @@ Hooks cannot afford to start it. See gitrepository-layout(5) for the files.
 from __future__ import annotations
 
 import os
+from functools import cache
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional
@@ -15,6 +16,8 @@ from repotector.base.text import decode_path, show_path
 _BRANCH = "refs/heads/"
 # A rebase detaches HEAD, and remembers its branch in one of these.
 _REBASED_BRANCH_FILES = ("rebase-merge/head-name", "rebase-apply/head-name")
+# These hold up to thousands of files that are only ever replaced whole, which follows no link.
+_ONLY_REPLACED = ("checks", "footprints", "trials")
 _REFTABLE_STUB = "ref: refs/heads/.invalid"
 
 
@@ -92,6 +95,7 @@ def _read_line(location: Location, name: str) -> str:
     return decode_path(read_optional(os.path.join(location.git_dir, name)) or b"").strip()
 
 
+@cache
 def _refuse_links(state_dir: str) -> None:
     """Raise if the state folder holds a symbolic link.
 
@@ -105,7 +109,9 @@ def _refuse_links(state_dir: str) -> None:
         except OSError:
             continue
         links = [entry.path for entry in entries if entry.is_symlink()]
-        folders += (entry.path for entry in entries if entry.is_dir())
+        folders += (
+            entry.path for entry in entries if entry.is_dir() and entry.name not in _ONLY_REPLACED
+        )
     if links:
         raise RepotectorError(f"{show_path(links[0])} is a link", "delete the link")
 

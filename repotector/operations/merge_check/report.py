@@ -59,7 +59,8 @@ class MergeReport(NamedTuple):
         return EXIT_STATUS[self.verdict]
 
     def headline(self) -> str:
-        worst = [trial for trial in self.merges if trial.verdict == self.verdict]
+        verdict = self.verdict
+        worst = [trial for trial in self.merges if trial.verdict == verdict]
         names = some([self._title(trial) for trial in worst])
         if self.verdict == FAIL:
             detail = f"{tally(worst)}{': ' if self.every_pair else ' with '}{names}"
