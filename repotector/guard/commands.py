@@ -11,21 +11,27 @@ from repotector.guard.bypasses import by_hand, bypass_reason
 from repotector.guard.event import ASK, Notice
 from repotector.guard.hook_call import HookCall
 from repotector.shell import effects
+from repotector.shell.budget import LimitError
 from repotector.shell.git_line import GitLine
 from repotector.shell.programs import Run, runs_of
-from repotector.shell.syntax import UNKNOWN, LimitError
+from repotector.shell.words import UNKNOWN
 
 Command = tuple[Run, GitLine | None]
 """A program that the line runs and, if that is git, its parsed arguments."""
 
 _RISKY = frozenset(
     "stash reset checkout switch restore clean add stage commit rm worktree read-tree "
-    "checkout-index".split()
+    "checkout-index mv merge rebase cherry-pick revert am branch update-ref bisect".split()
+)
+_MAKERS = frozenset("commit merge rebase pull cherry-pick revert am stash".split())
+_REMOVERS = frozenset(
+    "rm unlink shred truncate rimraf trash trash-put mv cp install ln rsync tee dd curl wget "
+    "find".split()
 )
 # Git lets no alias hide a command of its own, so these need no look at its settings.
 _NO_ALIASES = _RISKY.union(
     effects.HARMLESS_GIT,
-    "pull merge rebase cherry-pick revert am apply mv init clone ls-remote bisect submodule "
+    "pull apply init clone ls-remote submodule "
     "check-ignore for-each-ref show-ref symbolic-ref diff-tree format-patch".split(),
 )
 _INSTALLERS = ("pip", "pip3", "uv", "poetry", "pdm", "npm", "pnpm", "yarn", "bun", "go", "cargo")
@@ -36,7 +42,9 @@ _MOST_FILES_FOR_RECORDS = 200
 def handle(call: HookCall) -> None:
     """Check each command of the line, or afterwards claim the files that the line changed."""
     event, commands = call.event, _read_line(call)
+    removed: list[Agent] = []
     if not event.is_done:
+        removed = _check_losses(call, commands)
         _check(call, commands)
     if ours := [run for run, _ in commands if run.program == "repotector"]:
         from repotector.guard import own_commands
@@ -45,12 +53,16 @@ def handle(call: HookCall) -> None:
     if event.is_done:
         for agent in filter(None, dict.fromkeys([call.home, *_writes(call, commands)])):
             call.run(_record_changes, agent)
+        _follow_git(call, commands)
         return
     if call.home:
         call.run(Agent.keep_visit_open, call.home)
     if call.may_run:
-        for agent, (named, anywhere) in _writes(call, commands).items():
+        windows = dict.fromkeys(removed, ([""], False)) | _writes(call, commands)
+        for agent, (named, anywhere) in windows.items():
             call.run(tracking.open_window, agent, named, anywhere)
+        _follow_git(call, commands)
+        _tell_whereabouts(call, commands)
 
 
 def _read_line(call: HookCall) -> list[Command]:
@@ -87,21 +99,29 @@ def _through_alias(call: HookCall, run: Run) -> list[Command]:
     return list(map(_command, runs))
 
 
+def _check_losses(call: HookCall, commands: list[Command]) -> list[Agent]:
+    """Refuse what would lose others' work, and give the worktrees that the line removes whole."""
+    runs, lines = [run for run, _ in commands], [git for _, git in commands if git]
+    removed: list[Agent] = []
+    if any(map(_is_risky, lines)):
+        from repotector.guard.git_risks import GitChecks
+
+        removed += GitChecks(call).check(lines, _is_risky)
+    if any(map(_may_remove, runs)):
+        from repotector.shell.removals import removals_by_program
+
+        if removals := removals_by_program(runs):
+            from repotector.guard.file_risks import check_removals
+
+            removed += check_removals(call, removals)
+    return removed
+
+
 def _check(call: HookCall, commands: list[Command]) -> None:
-    is_index_known = True
-    makes_checkout = False
     for run, git in commands:
-        makes_checkout |= bool(git and git.command in ("init", "clone", "worktree"))
         agent = call.agents.at(git.folder if git else run.folder)
         if agent and (text := bypass_reason(run, git)):
             call.add(agent, Notice(ASK, text, by_hand(call.event)))
-        # A checkout that this very line makes holds nobody's work, whatever lies around it.
-        is_fresh = git and makes_checkout and not os.path.isdir(git.folder)
-        if agent and git and git.command in _RISKY and not is_fresh:
-            from repotector.guard.git_risks import check_git_command
-
-            call.run(check_git_command, agent, git, is_index_known, call.agents)
-            is_index_known &= git.command not in ("reset", "restore", "rm", "stash")
         if agent and run.program in _INSTALLERS and not _INSTALLS.isdisjoint(run.operands[:2]):
             from repotector.guard.records import of_install
 
@@ -111,6 +131,63 @@ def _check(call: HookCall, commands: list[Command]) -> None:
             if found := call.agents.of_file(file, follows_link=False):
                 call.run(_own_file, *found, run)
     _check_records(call, [run for run, _ in commands])
+
+
+def _is_risky(git: GitLine) -> bool:
+    """Whether the command needs a closer look. Listings must not pay for one."""
+    if git.command == "branch":
+        return git.has("-D", "-f", "--force")
+    return git.command in _RISKY and not git.only_lists
+
+
+def _may_remove(run: Run) -> bool:
+    return run.program in _REMOVERS or any(not each.startswith("/dev/") for each in run.truncated)
+
+
+def _follow_git(call: HookCall, commands: list[Command]) -> None:
+    """Keep track of the commits, stashes and worktrees that the line makes, and of its switches."""
+    by_agent: dict[Agent, list[GitLine]] = {}
+    for _, git in commands:
+        if git and _writes_git(git) and (agent := call.agents.at(git.head_folder)):
+            by_agent.setdefault(agent, []).append(git)
+    for agent, lines in by_agent.items():
+        call.run(_follow_git_in, agent, lines)
+
+
+def _writes_git(git: GitLine) -> bool:
+    return git.command not in effects.HARMLESS_GIT and not git.only_lists
+
+
+def _follow_git_in(agent: Agent, lines: list[GitLine]) -> None:
+    from repotector.guard import makers, whereabouts
+
+    making = _MAKERS.intersection(git.command for git in lines)
+    if not agent.event.is_done:
+        if making:
+            makers.watch(agent, making)
+        added = (git for git in lines if git.command == "worktree" and git.operands[:1] == ["add"])
+        if roots := [
+            os.path.realpath(git.file(each)) for git in added for each in git.operands[1:2]
+        ]:
+            makers.record(agent, roots)
+    elif not _has_departed(agent):
+        makers.settle(agent)
+        if any(git.command in ("checkout", "switch", "rebase", "stash") for git in lines):
+            whereabouts.note_branch(agent)
+
+
+def _tell_whereabouts(call: HookCall, commands: list[Command]) -> None:
+    written: list[Agent | None] = []
+    for run, git in commands:
+        written += (found[0] for found in map(call.agents.of_file, effects.writes(run)) if found)
+        if git and (_writes_git(git) or git.command == "add"):
+            written.append(call.agents.at(git.folder))
+        elif not git and effects.may_write_elsewhere(run, ""):
+            written.append(call.agents.at(run.folder))
+    for agent in filter(None, dict.fromkeys(written)):
+        from repotector.guard.whereabouts import of_write
+
+        call.run(of_write, agent, call.home)
 
 
 def _check_records(call: HookCall, runs: list[Run]) -> None:
@@ -158,6 +235,8 @@ def _writes(call: HookCall, commands: list[Command]) -> dict[Agent, tuple[list[s
         if effects.may_write_elsewhere(run, git.command if git else ""):
             if not git:
                 files += effects.mentions(run)
+            else:
+                files += git.leaves_changed
             if agent := call.agents.at(git.folder if git else run.folder):
                 anywhere.add(agent)
                 named.setdefault(agent, [])
@@ -166,9 +245,14 @@ def _writes(call: HookCall, commands: list[Command]) -> dict[Agent, tuple[list[s
     return {agent: (paths, agent in anywhere) for agent, paths in named.items()}
 
 
+def _has_departed(agent: Agent) -> bool:
+    """Whether the command itself ended the visit."""
+    return bool((last := agent.last_visit) and not (last.is_open or last.why_ended))
+
+
 def _record_changes(agent: Agent) -> Iterator[Notice]:
-    if (last := agent.last_visit) and not (last.is_open or last.why_ended):
-        return  # The command itself departed.
+    if _has_departed(agent):
+        return
     if changed := tracking.collect(agent, agent.ensure_visit(), agent.event.command):
         from repotector.guard.records import manifest_reminder
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from repotector.decisions.evidence import text_on_disk
-from repotector.guard import claims, edit_checks, hubs, records
+from repotector.guard import claims, edit_checks, hubs, records, whereabouts
 from repotector.guard.agent import Agent, Agents
 from repotector.guard.event import VISIT, Draft, Notice
 from repotector.guard.hook_call import HookCall
@@ -35,6 +35,7 @@ def handle(call: HookCall) -> None:
         call.run(claims.holders, agent, paths)
         if not call.is_refused:
             call.run(_claim, agent, paths)
+            call.run(whereabouts.of_write, agent, call.home)
         if call.may_run:
             call.run(_save_before, agent, looks)
 

@@ -5,17 +5,17 @@ not run for a command that affects no file, or that names only the visit's own f
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
-from repotector.base.text import one_line, show_path, some
-from repotector.guard.agent import Agent, Agents
-from repotector.guard.bypasses import by_hand
-from repotector.guard.event import DENY_THEN_ASK, Notice
-from repotector.guard.owners import Owner, foreign_work, is_own_work
-from repotector.shell import git_targets
+from repotector.base.text import show_path
+from repotector.guard.agent import Agent
+from repotector.guard.event import Notice
+from repotector.guard.hook_call import HookCall
+from repotector.guard.owners import Owner, foreign_work, is_own_work, refusal
+from repotector.shell import git_history, git_targets
 from repotector.shell.git_line import GitLine
 from repotector.shell.git_targets import EVERYTHING, STAGED, Targets
-from repotector.shell.syntax import TOP_LEVEL, UNKNOWN
+from repotector.shell.words import TOP_LEVEL, UNKNOWN
 
 # A computed word after `checkout` is taken for a branch, unless the line has one of these.
 _LISTS_FILES = ("--name-only", "ls-files", "--porcelain", "status -s", "find ", "grep -l", "rg -l")
@@ -23,28 +23,132 @@ _STAGED_BY_NAME = "hook staged"
 """The topic of the flags for files that the visit staged by name, or with a person's consent."""
 
 
-def check_git_command(
-    agent: Agent, git: GitLine, is_index_known: bool, agents: Agents
-) -> Iterator[Notice]:
-    """Refuse the git command if it puts others' uncommitted work at risk.
+class GitChecks:
+    """Checks the git commands of one line in turn, allowing for what the earlier ones do."""
 
-    `is_index_known` is False if an earlier command of the line unstages files.
-    """
+    def __init__(self, call: HookCall) -> None:
+        self._call, self._agents = call, call.agents
+        self._removed: list[Agent] = []
+        self._unstaged_in: set[Agent] = set()
+        self._moved_in: set[Agent] = set()
+        """The worktrees whose HEAD will no longer be the commit that it is now."""
+        self._stashes = 0
+
+    def check(self, lines: list[GitLine], is_risky: Callable[[GitLine], bool]) -> list[Agent]:
+        """Check the risky commands, and give the worktrees that they remove."""
+        makes_checkout = False
+        for git in lines:
+            makes_checkout |= git.command in ("init", "clone", "worktree")
+            # A checkout that this very line makes holds nobody's work, whatever lies around it.
+            is_fresh = makes_checkout and not os.path.isdir(git.folder)
+            if is_fresh or not is_risky(git) or _changes_nothing(git):
+                continue
+            for each in self._in_each_worktree(git):
+                if agent := self._agents.at(each.folder):
+                    self._call.run(self._of_files, agent, each)
+                if agent := self._agents.at(each.head_folder):
+                    self._call.run(self._of_history, agent, each)
+        return self._removed
+
+    def _in_each_worktree(self, git: GitLine) -> list[GitLine]:
+        """The command once for each worktree, if the line loops over them. Otherwise just it."""
+        home = self._call.home
+        if not (git.is_folder_lost and home and "worktree list" in home.event.command):
+            return [git]
+        from repotector.guard.file_risks import worktree_roots
+
+        return [git.moved_to(root) for root in worktree_roots(home)]
+
+    def _of_files(self, agent: Agent, git: GitLine) -> Iterator[Notice]:
+        """Refuse the git command if it puts others' uncommitted files at risk."""
+        if git.command in ("add", "stage", "commit"):
+            yield from _sweeping(agent, git, agent not in self._unstaged_in)
+        elif git.command != "worktree":
+            targets = git_targets.destroyed(git, lambda word: _is_commit(agent, word))
+            yield from _destroying(agent, git, _at_stake(agent, git, targets, shared_too=True))
+        if git.command in ("reset", "restore", "rm", "stash"):
+            self._unstaged_in.add(agent)
+        if git.command in ("worktree", "clean"):
+            yield from self._removing_worktrees(agent, git)
+
+    def _of_history(self, agent: Agent, git: GitLine) -> Iterator[Notice]:
+        """Refuse the git command if it takes others' stash, commits or branch from them."""
+        if git.command == "stash":
+            yield from self._stashing(agent, git)
+            return
+        switch = git_history.switched_to(git, lambda word: _is_revision(agent, git, word))
+        if switch or git_history.rewritten(git, ""):
+            from repotector.guard import history_risks
+
+            if switch:
+                yield from history_risks.of_switch(agent, switch[0], is_new=switch[1])
+            if agent not in self._moved_in:
+                yield from history_risks.of_rewrite(agent, git)
+        if switch or git.command in ("commit", "merge", "cherry-pick", "revert"):
+            self._moved_in.add(agent)
+
+    def _stashing(self, agent: Agent, git: GitLine) -> Iterator[Notice]:
+        action = "".join(git.operands[:1])
+        if action in ("pop", "apply", "drop", "clear", "branch"):
+            from repotector.guard.history_risks import of_stash
+
+            yield from of_stash(agent, git, self._stashes)
+            self._stashes = max(0, self._stashes - (action != "apply"))
+        elif (targets := git_targets.destroyed(git, bool)).pathspecs and agent.event.command.count(
+            "stash"
+        ) > 1:
+            # With nothing to save it makes no stash, and a `pop` then takes somebody else's.
+            changed = agent.workspace.snapshot.changes
+            self._stashes += bool(changed and changed.keys() & _listed(agent, git, targets))
+
+    def _removing_worktrees(self, agent: Agent, git: GitLine) -> Iterator[Notice]:
+        from repotector.guard.file_risks import occupied
+
+        for there in filter(None, map(self._agents.at, _removed_worktrees(agent, git))):
+            self._removed.append(there)
+            is_forced = git.has("-f", "--force") and git.operands[:1] != ["move"]
+            foreign = foreign_work(there, shared_too=True) if is_forced else {}
+            yield from _destroying(there, git, foreign)
+            if not foreign:
+                yield from occupied(there, f"`git {git.command}`")
+
+
+def _changes_nothing(git: GitLine) -> bool:
     is_dry = git.has("--dry-run") or (git.command != "commit" and git.has("-n"))
-    if is_dry or git.has("--help", "-h", "-N", "--intent-to-add"):
-        return
-    if git.command in ("add", "stage", "commit"):
-        yield from _sweeping(agent, git, is_index_known)
-    elif git.command == "stash" and git.operands[:1] in (["drop"], ["clear"]):
-        yield from _dropping(agent, git)
-    elif git.command == "worktree":
-        is_forced = git.operands[:1] == ["remove"] and git.has("-f", "--force")
-        there = agents.at(git.file(git.operands[-1])) if is_forced else None
-        if there and os.path.isfile(os.path.join(there.workspace.root, ".git")):
-            yield from _destroying(there, git, foreign_work(there, shared_too=True))
-    else:
-        targets = git_targets.destroyed(git, lambda word: _is_commit(agent, word))
-        yield from _destroying(agent, git, _at_stake(agent, git, targets, shared_too=True))
+    return is_dry or git.has("--help", "-h", "-N", "--intent-to-add")
+
+
+def _removed_worktrees(agent: Agent, git: GitLine) -> list[str]:
+    """The roots of the linked worktrees that `worktree remove` or `clean -ff` takes away."""
+    from repotector.guard.file_risks import worktree_roots
+
+    action, word, *_ = *git.operands, "", ""
+    forces = sum(each.count("f") for each in git.rest if each.startswith("-"))
+    if action not in ("remove", "move") if git.command == "worktree" else forces < 2:
+        return []
+    roots = [root for root in worktree_roots(agent) if os.path.isfile(os.path.join(root, ".git"))]
+    if git.command == "clean":
+        from repotector.git.paths import ignored
+
+        folders = tuple(os.path.realpath(git.file(each)) + os.sep for each in git.pathspecs or ".")
+        inside = (root for root in roots if (root + os.sep).startswith(folders))
+        nested = {
+            agent.workspace.path_of(root): root for root in inside if root != agent.workspace.root
+        }
+        spared = () if git.has("-x", "-X") else ignored(agent.workspace.repo, list(nested))
+        return [root for path, root in nested.items() if path not in spared]
+    if UNKNOWN in word:
+        return roots if "worktree list" in agent.event.command else []
+    # Git also takes the last parts of a worktree's path for its name.
+    by_name = [root for root in roots if root.endswith(os.sep + os.path.normpath(word))]
+    return by_name if len(by_name) == 1 else list({*roots} & {os.path.realpath(git.file(word))})
+
+
+def _is_revision(agent: Agent, git: GitLine, word: str) -> bool:
+    """Whether `checkout` takes this word for a commit, or for the name of a remote's branch."""
+    if _is_commit(agent, word):
+        return True
+    return not os.path.lexists(git.file(word)) and _is_commit(agent, f"origin/{word}")
 
 
 def _is_commit(agent: Agent, word: str) -> bool:
@@ -82,20 +186,25 @@ def _listed(agent: Agent, git: GitLine, targets: Targets) -> set[str]:
     repo, specs = agent.workspace.repo, targets.pathspecs
     if targets == STAGED:
         return staged_paths(repo)
-    if any(sign in spec for spec in specs for sign in (UNKNOWN, TOP_LEVEL, "{")):
+    if any(sign in spec for spec in specs for sign in (UNKNOWN, TOP_LEVEL)):
         specs = EVERYTHING
-    specs = [git.file(spec) if spec.startswith("/") else spec for spec in specs]
+    specs = [_real(git.file(spec)) if spec.startswith("/") else spec for spec in specs]
     files = tracked_matches(repo, git.folder, specs) if targets.tracked else set()
     if targets.untracked:
         files |= untracked_matches(repo, git.folder, specs, in_new_folders=targets.in_new_folders)
     return files & staged_paths(repo) if targets.only_staged else files
 
 
+def _real(file: str) -> str:
+    folder, name = os.path.split(file)
+    return os.path.join(os.path.realpath(folder), name)
+
+
 def _destroying(agent: Agent, git: GitLine, foreign: Mapping[str, Owner]) -> Iterator[Notice]:
     if foreign:
         verb = "take away" if git.command == "stash" else "destroy"
         advice = "Name only your own files, or use a worktree of your own."
-        yield _refusal(agent, f"`git {git.command}` would {verb}", foreign, advice)
+        yield refusal(agent, f"`git {git.command}` would {verb}", foreign, advice)
 
 
 def _sweeping(agent: Agent, git: GitLine, is_index_known: bool) -> Iterator[Notice]:
@@ -117,28 +226,4 @@ def _sweeping(agent: Agent, git: GitLine, is_index_known: bool) -> Iterator[Noti
             "Stage your own files by name. "
             f"If theirs are staged, unstage them with `git restore --staged -- {names}`."
         )
-        yield _refusal(agent, f"`git {git.command}` would sweep up", foreign, advice)
-
-
-def _dropping(agent: Agent, git: GitLine) -> Iterator[Notice]:
-    from repotector.git.history import reflog
-
-    stashes = reflog(agent.workspace.repo, "refs/stash")
-    if git.operands[0] == "drop":
-        number = "".join(filter(str.isdecimal, "".join(git.operands[1:2])))[:6]
-        place = int(number or 0)
-        stashes = stashes[place : place + 1]
-    if older := [
-        subject for _, made, subject in stashes if made < agent.ensure_visit().entered // 1000
-    ]:
-        text = f"this would destroy a stash from before your visit: {one_line(some(older), 300)}."
-        yield Notice(DENY_THEN_ASK, f"{text} Leave it.", by_hand(agent.event))
-
-
-def _refusal(agent: Agent, action: str, foreign: Mapping[str, Owner], advice: str) -> Notice:
-    files: dict[str, list[str]] = {}
-    for path in sorted(foreign):
-        files.setdefault(foreign[path].name, []).append(path)
-    lines = [f"  {name}: {one_line(some(paths, 8), 500)}" for name, paths in files.items()]
-    text = "\n".join([f"{action} uncommitted work that is not yours.", *lines[:6], advice])
-    return Notice(DENY_THEN_ASK, text, by_hand(agent.event), paths=sorted(foreign))
+        yield refusal(agent, f"`git {git.command}` would sweep up", foreign, advice)

@@ -4,7 +4,7 @@ from repotector.guard.agent import Agent
 from repotector.guard.client_process import launcher
 from repotector.guard.hook_call import HookCall
 from repotector.shell.programs import Run
-from repotector.shell.syntax import TOP_LEVEL, UNKNOWN
+from repotector.shell.words import TOP_LEVEL, UNKNOWN
 from repotector.visits.caller import Call, announce, digests, withdraw
 
 _EXPANDING = (UNKNOWN, TOP_LEVEL, *"*?[{~")

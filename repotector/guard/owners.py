@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 
 from repotector.base.hints import TYPE_CHECKING, NamedTuple
-from repotector.base.text import one_line
+from repotector.base.text import one_line, show_path, some
+from repotector.git.location import locate
 from repotector.guard import tracking
 from repotector.guard.agent import Agent
 from repotector.guard.authorship import changed_since
+from repotector.guard.bypasses import by_hand
+from repotector.guard.event import DENY_THEN_ASK, Notice
 from repotector.intent.zones import inside
 from repotector.register.claims import ANY_CONTENT, DELETED
 from repotector.register.visits import BRIEFED, WORKED, Visit
@@ -55,10 +59,11 @@ def foreign_work(agent: Agent, *, shared_too: bool) -> dict[str, Owner]:
     if not dirty:
         return {}
     from repotector.git.checkouts import Checkout
+    from repotector.git.paths import staged_paths
 
     visit, here = agent.ensure_visit(), _visits_here(agent)
     tracking.collect(agent, visit)
-    ours = [each for each in here if _answers_for(agent, each)]
+    ours = [each for each in here if answers_for(agent, each)]
     earlier = (each for each in ours if each.id != visit.id)
     inherited = {path for each in earlier for path in _work(agent, each, dirty)}
     own = inherited | _work(agent, visit, dirty)
@@ -67,17 +72,40 @@ def foreign_work(agent: Agent, *, shared_too: bool) -> dict[str, Owner]:
     older = {path for path in dirty.keys() & first.keys() if first[path].old == dirty[path].old}
     older -= inherited
     if Checkout(agent.workspace.location, None, "").unfinished_command:
-        # A merge that stopped half way has changed files that are nobody's work.
-        own |= dirty.keys() - older
+        # A merge that stopped half way has staged files that are nobody's work.
+        own |= staged_paths(agent.workspace.repo) - older
     owners = dict.fromkeys(dirty.keys() - own, _PERSON)
     if shared_too:
         owners |= dict.fromkeys(older | changed_since(agent, visit, dirty), _PERSON)
     for other in (each for each in here if each not in ours):
-        state = "" if other.is_open else ", departed"
-        owner = Owner(f"{one_line(other.who, 40)} (visit {other.id}{state})", other.is_open)
+        owner = Owner(name_of(other), other.is_open)
         theirs = _work(agent, other, dirty)
         owners |= dict.fromkeys(theirs if shared_too else theirs - own, owner)
     return owners
+
+
+def name_of(visit: Visit) -> str:
+    state = "" if visit.is_open else ", departed"
+    return f"{one_line(visit.who, 40)} (visit {visit.id}{state})"
+
+
+def others_inside(agent: Agent) -> list[Visit]:
+    """The visits of other sessions that are at work in this worktree."""
+    here = (each for each in agent.register.visits.live() if each.worktree == agent.workspace.root)
+    return [each for each in here if each.agent_key and not agent.is_same_session(each)]
+
+
+def refusal(agent: Agent, action: str, foreign: Mapping[str, Owner], advice: str) -> Notice:
+    """The refusal of a command that puts these files at risk, which lists them by owner."""
+    files: dict[str, list[str]] = {}
+    for path in sorted(foreign):
+        files.setdefault(foreign[path].name, []).append(path)
+    lines = [f"  {name}: {one_line(some(paths, 8), 500)}" for name, paths in files.items()]
+    root = agent.workspace.root
+    home = locate(os.path.realpath(agent.event.folder))
+    where = "" if home and home.root == root else f", in {show_path(root)}"
+    text = "\n".join([f"{action} uncommitted work that is not yours{where}.", *lines[:6], advice])
+    return Notice(DENY_THEN_ASK, text, by_hand(agent.event), paths=sorted(foreign))
 
 
 def _visits_here(agent: Agent) -> list[Visit]:
@@ -86,7 +114,7 @@ def _visits_here(agent: Agent) -> list[Visit]:
     return [each for each in (*ended, *visits.open()) if each.worktree == agent.workspace.root]
 
 
-def _answers_for(agent: Agent, visit: Visit) -> bool:
+def answers_for(agent: Agent, visit: Visit) -> bool:
     """Whether that visit's work counts as this agent's.
 
     An agent is responsible for its own earlier visits, and a parent for those of its finished

@@ -1,9 +1,10 @@
 """Which files a program reads and writes, as far as its name and arguments tell."""
 
 import os
+import re
 
 from repotector.shell.programs import Run
-from repotector.shell.syntax import TOP_LEVEL, UNKNOWN
+from repotector.shell.words import TOP_LEVEL, UNKNOWN
 
 _READERS = frozenset(
     "cat head tail less more nl bat tac grep egrep fgrep rg ag diff cmp strings od xxd cut jq "
@@ -19,6 +20,17 @@ HARMLESS_GIT = frozenset(
     "status diff log show blame grep branch tag fetch push remote add config ls-files ls-tree "
     "rev-parse rev-list describe shortlog reflog cat-file merge-base version help".split()
 )
+# For each formatter or fixer, the words that make it write. None if it needs none.
+_FIXERS = {
+    **dict.fromkeys(("black", "isort", "rustfmt", "yapf", "autopep8"), None),
+    **dict.fromkeys(("ruff", "biome", "dotnet"), ("format", "--fix", "--write")),
+    **dict.fromkeys(("prettier", "eslint", "gofmt"), ("--write", "-w", "--fix")),
+    **dict.fromkeys(("cargo", "go", "deno", "terraform"), ("fmt",)),
+}
+_INSTALLERS = frozenset("npm pnpm yarn bun uv poetry pdm cargo go bundle composer".split())
+_INSTALLED = "*.lock *-lock.json *-lock.yaml go.sum go.mod package.json pyproject.toml Cargo.toml"
+_INSTALLS = frozenset("install i add remove rm uninstall update upgrade get mod lock sync".split())
+_MOST_QUOTED = 200
 _FIND_ACTIONS = ("-exec", "-execdir", "-delete", "-ok", "-fprint")
 
 
@@ -30,18 +42,37 @@ def reads(run: Run) -> list[str]:
 def writes(run: Run) -> list[str]:
     """The files and globs that the command is known to write."""
     words = run.operands if _writes_operands(run) else []
-    targets = words[-1:] if run.program in ("cp", "ln") else words
+    targets = [sources_and_target(run)[1]] if run.program in ("cp", "ln") else words
     return _files(run, [*run.outputs, *targets])
 
 
-def mentions(run: Run) -> list[str]:
-    """The files that the command names.
+def sources_and_target(run: Run) -> tuple[list[str], str]:
+    """The two sides of `cp`, `mv` and the like."""
+    if run.program != "rsync" and (folder := run.value("t", "--target-directory")):
+        return [word for word in run.operands if word != folder], folder
+    return run.operands[:-1], "".join(run.operands[-1:])
 
-    Folders are left out, since a command that names a test folder should not be credited with what
-    others change in it.
+
+def mentions(run: Run) -> list[str]:
+    """The files, folders and globs in which a change is taken for the command's own doing.
+
+    Only a formatter's folders count, since a command that names a test folder should not be
+    credited with what others change in it.
     """
-    files = _files(run, [*run.outputs, *run.operands])
+    scripts = [run.simple.stdin, *(word for word in run.arguments if "(" in word)]
+    quoted = re.findall(r"""["']([\w./-]{1,200})["']""", " ".join(scripts))[:_MOST_QUOTED]
+    files = _files(run, [*run.outputs, *run.operands, *quoted])
+    if _is_fixer(run):
+        return [file for file in files if os.path.lexists(file) or "*" in file] or [run.folder]
+    if run.program in _INSTALLERS and not _INSTALLS.isdisjoint(run.operands[:1]):
+        files += map(run.file, _INSTALLED.split())
     return [file for file in files if not os.path.isdir(file)]
+
+
+def _is_fixer(run: Run) -> bool:
+    words = _FIXERS.get(run.program, ())
+    writes = words is None or not {*words}.isdisjoint(run.arguments)
+    return writes and not {"--check", "--diff"} & {*run.arguments}
 
 
 def may_write_elsewhere(run: Run, git_command: str) -> bool:
@@ -61,18 +92,14 @@ def may_write_elsewhere(run: Run, git_command: str) -> bool:
 
 
 def _is_computed(word: str) -> bool:
-    return UNKNOWN in word or "{" in word
+    return UNKNOWN in word
 
 
 def _writes_operands(run: Run) -> bool:
     letter = {"sed": "i", "sort": "o"}.get(run.program)
     if letter is None:
         return run.program in _OPERAND_WRITERS
-    return any(
-        option.startswith(f"--{letter}") if option.startswith("--") else letter in option
-        for option in run.arguments
-        if option.startswith("-")
-    )
+    return run.has(letter, f"--{letter}")
 
 
 def _files(run: Run, words: list[str]) -> list[str]:

@@ -1,7 +1,12 @@
 """Splits a git command into its subcommand, options and operands. See gitcli(7)."""
 
-from repotector.shell.programs import Run, file_in
-from repotector.shell.syntax import UNKNOWN
+import os
+
+from repotector.base.files import read_optional
+from repotector.base.text import decode_path
+from repotector.shell.folders import file_in
+from repotector.shell.programs import Run
+from repotector.shell.words import TOP_LEVEL, UNKNOWN
 
 _GLOBAL_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 # The options that take the next word, for the commands whose operands matter.
@@ -11,7 +16,9 @@ _VALUED = {
     "stash": "-m --message",
     "restore": "-s --source",
     "checkout": "-b -B --orphan",
-    "switch": "-c -C --create",
+    "switch": "-c -C --create --force-create --orphan",
+    "rebase": "--onto -x --exec -s -X",
+    "worktree": "-b -B --reason",
     "clean": "-e --exclude",
     "merge": "-m -F -s -X --message",
     "config": "-f --file",
@@ -23,6 +30,10 @@ _GLUED = {"commit": "uS"}
 class GitLine:
     def __init__(self, run: Run) -> None:
         self.folder = run.folder
+        """Where it acts on files."""
+        self.is_folder_lost = run.is_folder_lost
+        self.values: dict[str, str] = {}
+        """The value of each option that takes the next word."""
         self.settings: list[str] = []
         """The settings that are given with `-c` or `--config-env`."""
         self.options: set[str] = set()
@@ -31,16 +42,27 @@ class GitLine:
         """The words after `--`. None if there is no `--`."""
         words = iter(run.arguments)
         self.command = ""
+        places = {"--git-dir": run.settings.get("GIT_DIR", "")}
+        places["--work-tree"] = run.settings.get("GIT_WORK_TREE", "")
         for word in words:
             if not word.startswith("-"):
                 self.command = word
                 break
             name, _, value = word.partition("=")
             value = next(words, "") if word in _GLOBAL_VALUED else value
-            if name in ("-C", "--work-tree") and UNKNOWN not in value:
+            if name in ("-C", *places) and UNKNOWN in value:
+                self.is_folder_lost = True
+            elif name == "-C":
                 self.folder = self.file(value)
+            elif name in places:
+                places[name] = value
             elif name in ("-c", "--config-env"):
                 self.settings.append(value)
+        git_dir, work_tree = (each and self.file(each) for each in places.values())
+        self.head_folder = _worktree_of(git_dir) if git_dir else self.folder
+        """A folder of the worktree whose HEAD it moves, which `--git-dir` can set apart."""
+        if work_tree and not f"{self.folder}{os.sep}".startswith(work_tree + os.sep):
+            self.folder = work_tree
         self.rest = list(words)
         self._read(self.rest)
 
@@ -52,16 +74,49 @@ class GitLine:
             elif word.startswith("--"):
                 self.options.add(word.partition("=")[0])
                 if word in valued:
-                    next(words, "")
+                    self.values[word] = next(words, "")
             elif word.startswith("-") and word != "-":
                 for at, letter in enumerate(word[1:], 2):
                     self.options.add(f"-{letter}")
                     if f"-{letter}" in valued and at == len(word):
-                        next(words, "")
+                        self.values[f"-{letter}"] = next(words, "")
                     if f"-{letter}" in valued or letter in _GLUED.get(self.command, ""):
                         break
             else:
                 self.operands.append(word)
+
+    def moved_to(self, folder: str) -> "GitLine":
+        """The same command, run in another folder."""
+        from copy import copy
+
+        moved = copy(self)
+        moved.folder = moved.head_folder = folder
+        return moved
+
+    @property
+    def only_lists(self) -> bool:
+        return self.command in ("stash", "worktree") and self.operands[:1] in (["list"], ["show"])
+
+    @property
+    def leaves_changed(self) -> list[str]:
+        """The files and folders in which it may leave uncommitted changes of its own.
+
+        Only commands that are over in a moment count, so that nobody else's edit falls in between.
+        """
+        if self.command in ("checkout", "restore", "mv", "rm"):
+            has_source = self.command == "checkout" and len(self.pathspecs) > 1
+            is_dirtying = has_source or self.command in ("mv", "rm") or self.has("-s", "--source")
+            return list(map(self.file, self.pathspecs)) if is_dirtying else []
+        is_anywhere = {
+            "stash": self.operands[:1] in (["pop"], ["apply"], ["branch"]),
+            "apply": not self.has("--check"),
+            "reset": bool(self.operands) and not self.has("--hard"),
+            "merge": self.has("--squash"),
+        }.get(
+            self.command,
+            self.command in ("cherry-pick", "revert") and self.has("-n", "--no-commit"),
+        )
+        return [self.file(TOP_LEVEL)] if is_anywhere else []
 
     def file(self, word: str) -> str:
         return file_in(self.folder, word)
@@ -74,3 +129,9 @@ class GitLine:
     @property
     def pathspecs(self) -> list[str]:
         return [*self.operands, *(self.paths or ())]
+
+
+def _worktree_of(git_dir: str) -> str:
+    """The worktree that a git folder belongs to. A linked one's folder points back to it."""
+    pointer = os.path.isdir(git_dir) and read_optional(os.path.join(git_dir, "gitdir"))
+    return os.path.dirname(file_in(git_dir, decode_path(pointer or b"").strip()))

@@ -1,5 +1,6 @@
 """Which uncommitted files a git command acts on, as far as its words tell."""
 
+import os
 from collections.abc import Callable, Sequence
 
 from repotector.base.hints import NamedTuple
@@ -49,7 +50,9 @@ def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Targets:
     if (command == "read-tree" and is_one_way) or (command == "reset" and git.has("--merge")):
         # These keep what is not staged, or refuse to run.
         return STAGED
-    if git.has("--pathspec-from-file"):
+    if command in ("merge", "cherry-pick", "revert", "am") and git.has("--abort", "--skip"):
+        return STAGED
+    if git.has("--pathspec-from-file") or (command == "rebase" and git.has("--abort", "--skip")):
         return Targets(EVERYTHING)
     discards = git.has(*_DISCARDING.get(command, ()))
     return Targets(_overwritten(git, is_commit) or (EVERYTHING if discards else ()))
@@ -77,6 +80,8 @@ def _overwritten(git: GitLine, is_commit: Callable[[str], bool]) -> Sequence[str
             return git.pathspecs
         case "rm" if git.has(*_FORCE) and not git.has("--cached"):
             return git.pathspecs
+        case "mv" if git.has(*_FORCE) and not os.path.isdir(git.file("".join(git.pathspecs[-1:]))):
+            return git.pathspecs[-1:]
         case "checkout-index" if git.has(*_FORCE) and not git.has("--prefix", "--temp"):
             return EVERYTHING if git.has("-a", "--all", "--stdin") else git.pathspecs
     return ()

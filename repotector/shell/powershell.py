@@ -3,7 +3,7 @@
 import re
 from shlex import quote
 
-from repotector.shell.syntax import UNKNOWN
+from repotector.shell.words import UNKNOWN
 
 _COUNTERPARTS = {
     "cd": "set-location sl chdir",

@@ -3,18 +3,10 @@
 import os
 from collections.abc import Iterator
 
-from repotector.base import paths
-from repotector.git.location import locate
-from repotector.shell.syntax import (
-    ENTER,
-    LEAVE,
-    TOP_LEVEL,
-    UNKNOWN,
-    Budget,
-    SimpleCommand,
-    assignments,
-    parse,
-)
+from repotector.shell.budget import Budget
+from repotector.shell.folders import WorkingFolder, file_in
+from repotector.shell.syntax import ENTER, LEAVE, SimpleCommand, assignments, parse
+from repotector.shell.words import UNKNOWN
 
 _KEYWORDS = frozenset("! { } if then elif else fi do done while until esac coproc".split())
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
@@ -22,8 +14,8 @@ _POWERSHELLS = ("pwsh", "powershell", "cmd")
 # Programs that run another one, each with its options that take a value.
 _WRAPPERS = {
     **dict.fromkeys(("command", "builtin", "exec", "nohup", "time", "stdbuf", "setsid"), ""),
-    "uvx": "--from --with --spec --python --project",
-    "env": "-u",
+    "uvx": "--from --with --spec --python --project --directory",
+    "env": "-u -C --chdir",
     "sudo": "-u -g",
     "nice": "-n",
     "timeout": "-k -s",
@@ -37,11 +29,18 @@ _RUN = ("run", "tool")
 class Run:
     """One simple command, without the wrappers and keywords before it."""
 
-    def __init__(self, simple: SimpleCommand, folder: str, settings: dict[str, str]) -> None:
+    def __init__(
+        self, simple: SimpleCommand, folder: str, settings: dict[str, str], previous: "Run | None"
+    ) -> None:
         self.folder = folder
+        self.is_folder_lost = False
+        """Whether it runs in a computed folder. `folder` is then the last known one."""
         self.settings = dict(settings)
         """The variables that the line sets for it."""
-        self.inputs, self.outputs = simple.inputs, simple.outputs
+        self.previous = previous
+        """The command before it, which is where a computed word most likely comes from."""
+        self.simple = simple
+        self.inputs, self.outputs, self.truncated = simple.inputs, simple.outputs, simple.truncated
         program, *self.arguments = self._unwrapped(simple.words) or [""]
         self.program = _program_name(program)
 
@@ -49,6 +48,7 @@ class Run:
         at = 0
         valued: list[str] | None = None  # The last wrapper's options that take a value.
         from_stdin: list[str] = []
+        stand_in = ""  # What `xargs -I` replaces.
         while at < len(words):
             word = words[at]
             following = words[at + 1] if at + 1 < len(words) else ""
@@ -59,15 +59,43 @@ class Run:
             elif program in _WRAPPERS or (program in _RUNNERS and following in _RUN):
                 valued = _WRAPPERS.get(program, _WRAPPERS["uvx"]).split()
                 if program == "xargs":
-                    from_stdin.append(UNKNOWN)
+                    from_stdin = self._piped_words()
             elif word == "function" or (program.startswith("py") and following == "-m"):
                 at += 1
             elif valued is not None and (word[:1] in "-0123456789" or word in _RUN):
+                if name in ("-C", "--chdir", "--directory") and UNKNOWN not in (value or following):
+                    self.folder = self.file(value or following)
+                if word.startswith("-I"):
+                    stand_in = word[2:] or following
                 at += 1 if word in valued else 0
             elif word not in _KEYWORDS:
-                return words[at:] + from_stdin
+                if not (stand_in and from_stdin):
+                    return words[at:] + from_stdin
+                item = from_stdin[0] if len(from_stdin) == 1 else UNKNOWN
+                return [each.replace(stand_in, item, 1) for each in words[at:]]
             at += 1
         return []
+
+    def _piped_words(self) -> list[str]:
+        source = self.previous and self.previous.simple
+        return (source.printed or UNKNOWN).split() if source and source.is_piped else [UNKNOWN]
+
+    def has(self, letters: str, *names: str) -> bool:
+        """Whether one of these short options is given, or a long one that starts with a name."""
+        return any(
+            word.startswith(names) if word.startswith("--") else not {*letters}.isdisjoint(word)
+            for word in self.arguments
+            if word.startswith("-")
+        )
+
+    def value(self, letter: str, name: str) -> str:
+        """The value of the option with this letter or long name. Empty if it is not given."""
+        for word, following in zip(self.arguments, [*self.arguments[1:], ""], strict=False):
+            if word.startswith(f"{name}="):
+                return word.partition("=")[2]
+            if word == name or (word[:1] == "-" and word[1:2] != "-" and word.endswith(letter)):
+                return following
+        return ""
 
     @property
     def operands(self) -> list[str]:
@@ -75,14 +103,6 @@ class Run:
 
     def file(self, word: str) -> str:
         return file_in(self.folder, word)
-
-
-def file_in(folder: str, word: str) -> str:
-    """The absolute path that a word names. If it is too long for any system, `folder` instead."""
-    if word.startswith(TOP_LEVEL) and (location := locate(os.path.realpath(folder))):
-        word = location.root + word[1:]
-    file = os.path.normpath(paths.absolute(folder, word))
-    return file if len(file) < paths.LONGEST else folder
 
 
 def _program_name(word: str) -> str:
@@ -116,34 +136,65 @@ def _runs(
         from repotector.shell import powershell
 
         line, aliases = powershell.as_posix(line), powershell.PROGRAMS
-    outer: list[str] = []
-    pushed: list[str] = []
-    previous = folder
-    for simple in parse(line, {"HOME": os.path.expanduser("~"), **settings}, budget):
-        if simple is ENTER:
-            outer.append(folder)
-            continue
-        if simple is LEAVE:
-            folder = outer.pop()
-            continue
-        run = Run(simple, folder, settings)
-        run.program = aliases.get(run.program, run.program)
-        if run.program in ("cd", "pushd"):
-            if run.program == "pushd":
-                pushed.append(folder)
-            target = next(iter(run.operands), previous if run.arguments else "~")
-            if UNKNOWN not in target:
-                previous, folder = folder, run.file(os.path.expanduser(target))
-        elif run.program == "popd":
-            folder = pushed.pop() if pushed else folder
-        elif script := _script(run, simple.stdin):
+    # Of the environment only paths are taken, so that no secret gets into a message or a file.
+    known = {name: value for name, value in os.environ.items() if os.path.isabs(value)}
+    variables = {**known, "HOME": os.path.expanduser("~"), **settings}
+    reader = _Reader(WorkingFolder(folder, variables), settings, aliases)
+    parse(line, variables, budget, reader.observe)
+    for run in reader.runs:
+        if script := _script(run, run.simple.stdin):
             is_windows = run.program in _POWERSHELLS or (is_powershell and run.program == "eval")
-            yield from _runs(script, is_windows, folder, run.settings, budget, depth + 1)
+            yield from _runs(script, is_windows, run.folder, run.settings, budget, depth + 1)
             run.program, run.arguments = "", []
-        elif run.program in ("", "export"):
-            run.settings.update(assignments(run.operands))
-            settings = run.settings
         yield run
+
+
+class _Reader:
+    """Makes a `Run` of each command as it is parsed, with the folder and settings of the moment."""
+
+    def __init__(
+        self, folder: WorkingFolder, settings: dict[str, str], aliases: dict[str, str]
+    ) -> None:
+        self.runs: list[Run] = []
+        self._folder, self._settings, self._aliases = folder, settings, aliases
+        self._outer: list[tuple[str, bool]] = []
+
+    def observe(self, simple: SimpleCommand) -> None:
+        folder = self._folder
+        if simple is ENTER:
+            self._outer.append((folder.path, folder.is_lost))
+        elif simple is LEAVE:
+            path, is_lost = self._outer.pop()
+            if path != folder.path:
+                folder.go(path)
+            folder.is_lost = is_lost
+        else:
+            run = Run(simple, folder.path, self._settings, self.runs[-1] if self.runs else None)
+            run.program = self._aliases.get(run.program, run.program)
+            run.is_folder_lost = folder.is_lost
+            self.runs.append(run)
+            simple.printed = _printed(run)
+            folder.follow(run.program, run.arguments)
+            if run.program in ("", "export"):
+                run.settings.update(assignments(run.operands))
+                self._settings = run.settings
+
+
+def _printed(run: Run) -> str | None:
+    """What the few programs print that are used to spell a path."""
+    word = run.operands[0] if len(run.operands) == 1 else UNKNOWN
+    match run.program:
+        case "cd" | "pushd":
+            return ""
+        case "pwd" if not run.is_folder_lost:
+            return run.folder
+        case "echo":
+            return " ".join(run.operands)
+        case "dirname" if UNKNOWN not in word:
+            return os.path.dirname(word.rstrip("/")) or "."
+        case "realpath" | "readlink" if UNKNOWN not in word:
+            return os.path.realpath(run.file(word))
+    return None
 
 
 def _script(run: Run, stdin: str) -> str:

@@ -5,17 +5,17 @@
 
 import os
 import re
+from collections.abc import Callable
 
-from repotector.base.errors import RepotectorError
-
-UNKNOWN = "\ue000"
-"""A placeholder for a part of a word whose value is known only when the line runs."""
-TOP_LEVEL = "\ue001"
-"""A placeholder for a part of a word that expands to the root of the worktree."""
-
-MOST_CHARACTERS = 1_000_000
-MOST_WORDS = 5000
-DEEPEST = 20
+from repotector.shell.budget import Budget
+from repotector.shell.words import (
+    TOP_LEVEL,
+    UNKNOWN,
+    UNQUOTED,
+    brace_alternatives,
+    loop_of,
+    without_marks,
+)
 
 _WORD_ENDS = frozenset(" \t\r\n;&|()<>")
 _FIELD_END = "\0"
@@ -28,33 +28,17 @@ _KNOWN_OUTPUTS = {
 }
 
 
-class LimitError(RepotectorError):
-    def __init__(self, limit: str) -> None:
-        super().__init__(f"the command has over {limit}")
-
-
-class Budget:
-    """How many characters and words may still be read for one line, counting what it expands to."""
-
-    def __init__(self) -> None:
-        self._characters, self._words = MOST_CHARACTERS, MOST_WORDS
-
-    def spend(self, characters: int = 0, words: int = 0, depth: int = 0) -> None:
-        self._characters -= characters
-        self._words -= words
-        if self._characters < 0:
-            raise LimitError(f"{MOST_CHARACTERS:,} characters")
-        if self._words < 0:
-            raise LimitError(f"{MOST_WORDS:,} words")
-        if depth > DEEPEST:
-            raise LimitError(f"{DEEPEST} levels of nesting")
-
-
 class SimpleCommand:
     def __init__(self) -> None:
         self.words: list[str] = []
         self.inputs: list[str] = []
         self.outputs: list[str] = []
+        self.truncated: list[str] = []
+        """Those of `outputs` that are not appended to."""
+        self.is_piped = False
+        """Whether its output goes to the next command."""
+        self.printed: str | None = None
+        """What it prints, where that is known. The observer of `parse` fills it in."""
         self.stdin = ""
         """The text of the command's here-document or here-string."""
 
@@ -63,13 +47,19 @@ ENTER, LEAVE = SimpleCommand(), SimpleCommand()
 """Markers in the list of commands for the start and the end of a subshell."""
 
 
-def parse(line: str, variables: dict[str, str], budget: Budget) -> list[SimpleCommand]:
+Observer = Callable[[SimpleCommand], None]
+
+
+def parse(
+    line: str, variables: dict[str, str], budget: Budget, observe: Observer = lambda _: None
+) -> list[SimpleCommand]:
     """The line's simple commands, in the order in which they run.
 
+    `observe` sees each one before the next is read, so it can change `variables` as `cd` does.
     Malformed text is accepted, but text that exceeds the budget raises LimitError.
     """
     commands: list[SimpleCommand] = []
-    _Parser(_clean(line), variables, budget, commands).sequence("", 0)
+    _Parser(_clean(line), variables, budget, commands, observe).sequence("", 0)
     return commands
 
 
@@ -86,19 +76,27 @@ def _clean(text: str) -> str:
 
 class _Parser:
     def __init__(
-        self, text: str, variables: dict[str, str], budget: Budget, commands: list[SimpleCommand]
+        self,
+        text: str,
+        variables: dict[str, str],
+        budget: Budget,
+        commands: list[SimpleCommand],
+        observe: Observer,
     ) -> None:
         self._text = text
         self._at = 0
         self._variables = variables
         self._budget = budget
         self._commands = commands
+        self._observe = observe
+        self._loops: list[tuple[str, list[str], int]] = []
+        """Each open loop's variable, the values still to come, and where its body starts."""
         self._documents: list[tuple[SimpleCommand, str, str]] = []
         """The here-documents that begin on the next line, each as its command, operator and
         delimiter."""
 
     def _parser_for(self, text: str) -> "_Parser":
-        return _Parser(text, self._variables, self._budget, self._commands)
+        return _Parser(text, self._variables, self._budget, self._commands, self._observe)
 
     def _peek(self, length: int = 1) -> str:
         return self._text[self._at : self._at + length]
@@ -125,8 +123,11 @@ class _Parser:
                 self._at -= 1
             elif character in "<>" or self._peek(2) == "&>":
                 self._redirect(command, depth)
+            elif character == "(" and self._text[self._at - 1] == "=" and command.words:
+                self._array(command.words.pop().rstrip("+="), depth)
             elif character in _WORD_ENDS:
-                self._at += 1
+                command.is_piped = character == "|" and self._peek(2) != "||"
+                self._at += 2 if self._peek(2) == "||" else 1
                 open_cases += _cases_opened(command.words)
                 if character == closer and open_cases <= 0:
                     break
@@ -138,16 +139,46 @@ class _Parser:
                     self._read_documents(depth)
             else:
                 command.words += self._fields(depth)
+                if command.words == ["done"] and self._repeat_loop():
+                    command = SimpleCommand()
         self._end(command)
+
+    def _add(self, command: SimpleCommand) -> None:
+        self._commands.append(command)
+        self._observe(command)
+
+    def _array(self, name: str, depth: int) -> None:
+        self._at += 1
+        values: list[str] = []
+        while self._take(r"(?:\s|#[^\n]*)*+") or self._peek() not in ("", *_WORD_ENDS):
+            values += self._fields(depth) if self._peek() not in ("", *_WORD_ENDS) else []
+        self._take(r"\)?")
+        is_added_to = f"{name}[@]" in self._variables
+        self._variables[f"{name}[@]"] = UNKNOWN if is_added_to else _FIELD_END.join(values)
+
+    def _repeat_loop(self) -> bool:
+        """At the end of a loop's body, go back to its start if another value is to come."""
+        name, values, start = self._loops.pop() if self._loops else ("", [], 0)
+        body = self._text[start : self._at] if values else ""
+        if f"${name}" not in body and f"${{{name}" not in body:
+            return False
+        values = values if self._budget.is_ample else [UNKNOWN]
+        self._budget.spend(characters=len(body))
+        self._loops.append((name, values[1:], start))
+        self._variables[name], self._at = values[0], start
+        return True
 
     def _end(self, command: SimpleCommand) -> None:
         words = command.words
+        if loop := loop_of(words, self._variables.get("PWD", "")):
+            name, (self._variables[loop[0]], *later) = loop
+            self._loops.append((name, later, self._at))
         if words[:1] in (["export"], ["local"]):
             words = words[1:]
         if all("=" in word for word in words):
             self._variables.update(assignments(words))
         if command.words or command.outputs or command.inputs:
-            self._commands.append(command)
+            self._add(command)
 
     def _parenthesis(self, depth: int) -> None:
         """Read what follows `(`: a subshell, or arithmetic, in which `<<` and `#` are operators."""
@@ -172,9 +203,9 @@ class _Parser:
 
     def _subshell(self, closer: str, depth: int) -> None:
         self._budget.spend(words=1, depth=depth + 1)
-        self._commands.append(ENTER)
+        self._add(ENTER)
         self.sequence(closer, depth + 1)
-        self._commands.append(LEAVE)
+        self._add(LEAVE)
 
     def _redirect(self, command: SimpleCommand, depth: int) -> None:
         operator = self._take(r"<<[<-]?|&?>>|&>|<[>&]?|>[&|]?")
@@ -185,13 +216,15 @@ class _Parser:
         while self._peek() in (" ", "\t"):
             self._at += 1
         start = self._at
-        target = self._word(_WORD_ENDS, depth).replace(_FIELD_END, " ")
+        target = without_marks(self._word(_WORD_ENDS, depth)).replace(_FIELD_END, " ")
         if operator == "<<<":
             command.stdin = target
         elif operator.startswith("<<"):
             self._documents.append((command, operator, self._text[start : self._at]))
         elif not (operator.endswith("&") and (target.isdigit() or target == "-")):
             (command.outputs if ">" in operator else command.inputs).append(target)
+            if operator in (">", ">|", "&>", ">&"):
+                command.truncated.append(target)
 
     def _read_documents(self, depth: int) -> None:
         for command, operator, written in self._documents:
@@ -215,8 +248,10 @@ class _Parser:
         if written.isdigit() and self._peek() in ("<", ">"):
             return []
         if written.partition("=")[0].isidentifier() or not written.strip("'\""):
-            return [word.replace(_FIELD_END, " ")]
-        fields = list(filter(None, word.split(_FIELD_END)))
+            return [without_marks(word).replace(_FIELD_END, " ")]
+        words = brace_alternatives(word)
+        self._budget.spend(characters=sum(map(len, words[1:])))
+        fields = [field for each in words for field in each.split(_FIELD_END) if field]
         self._budget.spend(words=len(fields[1:]))
         return [""] if '"' in written and not fields else fields
 
@@ -227,7 +262,7 @@ class _Parser:
             self._at += 1
             pieces.append(os.path.expanduser("~"))
         while True:
-            pieces.append(self._take(_UNQUOTED_TEXT))
+            pieces.append(self._take(_UNQUOTED_TEXT).translate(UNQUOTED))
             if not (character := self._peek()) or character in ends:
                 return "".join(pieces)
             self._at += 1
@@ -240,7 +275,7 @@ class _Parser:
             elif character == "$" and self._peek() == "'":
                 pieces.append(self._c_string())
             elif character not in "$`":
-                pieces.append(character)
+                pieces.append(character.translate(UNQUOTED))
             elif character + self._peek() != '$"':
                 pieces.append(self._expansion(character, depth).replace(" ", _FIELD_END))
 
@@ -274,17 +309,17 @@ class _Parser:
 
     def _expansion(self, sign: str, depth: int) -> str:
         """Read the expansion after `$` or a backtick, and return its value or a placeholder."""
-        start = self._at
+        start, first = self._at, len(self._commands)
         if sign == "`":
             script = self._take(r"(?s)(?:[^`\\]|\\.)*+")
             self._at += 1
             self._parser_for(re.sub(r"\\([$`\\])", r"\1", script))._subshell("", depth)
-            return UNKNOWN
+            return self._printed(first)
         if self._peek() == "(":
             self._at += 1
             self._parenthesis(depth)
             known = (each for each in _KNOWN_OUTPUTS if self._text.startswith(each, start))
-            return _KNOWN_OUTPUTS.get(next(known, ""), UNKNOWN)
+            return _KNOWN_OUTPUTS.get(next(known, "")) or self._printed(first)
         if self._peek() == "{":
             self._at += 1
             name = self._word(frozenset("}"), depth + 1)
@@ -292,6 +327,17 @@ class _Parser:
         elif not (name := self._take(r"(?a)\w+|[@*#?$!-]")):
             return "$"
         value = self._variables.get(name, UNKNOWN)
+        self._budget.spend(characters=len(value))
+        return value
+
+    def _printed(self, first: int) -> str:
+        """What the substitution that began with this command prints, if all of that is known."""
+        printed, depth = [], 0
+        for command in self._commands[first:]:
+            depth += (command is ENTER) - (command is LEAVE)
+            if depth == 1 and command not in (ENTER, LEAVE):
+                printed.append(None if command.is_piped else command.printed)
+        value = UNKNOWN if None in printed else "".join(filter(None, printed)) or UNKNOWN
         self._budget.spend(characters=len(value))
         return value
 

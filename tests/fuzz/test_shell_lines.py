@@ -9,14 +9,16 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from repotector.shell.budget import Budget, LimitError
 from repotector.shell.programs import runs_of
-from repotector.shell.syntax import Budget, LimitError, parse
+from repotector.shell.syntax import parse
 from tests.support.needs import need
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
 ROOT = os.path.abspath("/shop")
 PIECES = (
     *"git|git |stash|cd|sh -c|pwsh -c|eval|xargs|env|case |esac| in |A=|$A|$env:|@'|'@".split("|"),
+    *("for f in a b; do ", "$f", "; done", "{a,b}", "{1..9}", "A=(", "${A[@]}", "$(pwd)", "../"),
     *" \t\r\n'\"`\\(){}<>|&;#$~=[,\0",
     *(
         " ",

@@ -83,7 +83,7 @@ DODGES = (
 )
 HARMLESS = (
     "git status; git diff; git log -n 3; git stash list; git stash pop",
-    "git checkout -b topic && git checkout main && git switch main",
+    "git checkout main && git switch main",
     "git checkout b.py; git restore b.py; git stash push b.py",
     "git restore --staged a.py; git reset; git reset HEAD a.py",
     "git reset --merge; git read-tree --reset HEAD; git checkout-index -a",

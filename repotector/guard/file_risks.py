@@ -1,0 +1,93 @@
+"""Refuses a command that would delete or replace others' uncommitted files, or their worktree."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from repotector.base.paths import ancestors, as_in_git, is_within
+from repotector.base.text import show_path, some
+from repotector.guard.agent import Agent, Agents
+from repotector.guard.bypasses import by_hand
+from repotector.guard.event import DENY_THEN_ASK, Notice
+from repotector.guard.hook_call import HookCall
+from repotector.guard.owners import foreign_work, is_own_work, name_of, others_inside, refusal
+from repotector.shell.removals import Removal
+
+_ADVICE = "Delete or replace only your own files."
+
+
+def check_removals(call: HookCall, by_program: Mapping[str, Sequence[Removal]]) -> list[Agent]:
+    """Check what each program removes, and give the worktrees that it reaches whole."""
+    whole = []
+    for program, removals in by_program.items():
+        by_agent: dict[Agent, list[tuple[str, Removal]]] = {}
+        for removal in removals:
+            for agent, path in _reached(call.agents, removal.file):
+                by_agent.setdefault(agent, []).append((path, removal))
+                whole += [agent] if not path and removal.takes is None else []
+        for agent, theirs in by_agent.items():
+            call.run(_check, agent, f"`{program}`", theirs)
+    return whole
+
+
+def _reached(agents: Agents, file: str) -> list[tuple[Agent, str]]:
+    """The worktree that holds `file`, and each that it holds, with the file's path in each."""
+    found = agents.of_file(file, follows_link=False)
+    places = [found] if found else []
+    if os.path.isdir(file) and not os.path.islink(file):
+        folder = os.path.realpath(file)
+        for near in filter(None, {found and found[0], agents.at(agents.event.folder)}):
+            inside = (root for root in worktree_roots(near) if _below(root, folder) is not None)
+            places += ((each, "") for each in map(agents.at, inside) if each)
+    return list(dict.fromkeys(places))
+
+
+@lru_cache(maxsize=4)
+def worktree_roots(agent: Agent) -> list[str]:
+    if not os.path.isdir(agent.workspace.location.linked_dir):
+        return [agent.workspace.root]
+    from repotector.git.checkouts import checkouts
+
+    return [each.location.root for each in checkouts(agent.workspace.repo)]
+
+
+def occupied(agent: Agent, action: str) -> Iterator[Notice]:
+    """Refuse to remove this worktree while another agent is in it."""
+    if names := [name_of(each) for each in others_inside(agent)]:
+        text = (
+            f"{action} would remove {show_path(agent.workspace.root)}, where {some(names)} works."
+        )
+        yield Notice(DENY_THEN_ASK, f"{text} Leave it.", by_hand(agent.event))
+
+
+def _below(file: str, folder: str) -> str | None:
+    """The path of `file` from `folder`. None if it is not in there."""
+    file, folder = as_in_git(file), as_in_git(folder).removesuffix("/")
+    return file[len(folder) + 1 :] if is_within(file, folder) else None
+
+
+def _check(agent: Agent, action: str, removals: list[tuple[str, Removal]]) -> Iterator[Notice]:
+    root = agent.workspace.root
+    if is_own_work(agent, {path for path, _ in removals}, shared_too=True):
+        return
+    by_path: dict[str, list[Removal]] = {}
+    for path, removal in removals:
+        by_path.setdefault(path, []).append(removal)
+    # Most removals are of build products, and then nobody needs to be asked about.
+    changed = agent.workspace.snapshot.changes
+    lost = {path for path, (_, new) in changed.items() if new and _is_lost(root, path, by_path)}
+    foreign = foreign_work(agent, shared_too=True) if lost else {}
+    if at_stake := {path: foreign[path] for path in lost & foreign.keys()}:
+        yield refusal(agent, f"{action} would destroy", at_stake, _ADVICE)
+    elif any(removal.takes is None for removal in by_path.get("", ())):
+        yield from occupied(agent, action)
+
+
+def _is_lost(root: str, path: str, removals: dict[str, list[Removal]]) -> bool:
+    for each in (each for folder in ancestors(path) for each in removals.get(folder, ())):
+        below = _below(os.path.join(root, path), os.path.realpath(each.file))
+        if each.takes is None or each.takes(below or ""):
+            return True
+    return False

@@ -1,0 +1,52 @@
+"""Follows the working folder through a command line, and says which file a word names there."""
+
+import os
+
+from repotector.base import paths
+from repotector.git.location import locate
+from repotector.shell.words import TOP_LEVEL, UNKNOWN
+
+
+class WorkingFolder:
+    """The shell's folder, kept in its variables so that `$PWD` is right at each point."""
+
+    def __init__(self, folder: str, variables: dict[str, str]) -> None:
+        self._variables = variables
+        self._pushed: list[str] = []
+        self.path = folder
+        self.is_lost = False
+        """Whether the line went to a computed folder. `path` is then the last known one."""
+        variables["PWD"] = variables["OLDPWD"] = folder
+
+    def follow(self, program: str, arguments: list[str]) -> None:
+        """Move as `cd`, `pushd` or `popd` would. Any other program changes nothing."""
+        if program == "popd" and self._pushed:
+            self.go(self._pushed.pop())
+        elif program in ("cd", "pushd"):
+            if program == "pushd":
+                self._pushed.append(self.path)
+            operands = (word for word in arguments if not word.startswith("-"))
+            self.go(next(operands, self._variables["OLDPWD"] if arguments else "~"))
+
+    def go(self, target: str) -> None:
+        self.is_lost = UNKNOWN in target or (self.is_lost and not os.path.isabs(target))
+        if UNKNOWN not in target:
+            self._variables["OLDPWD"] = self.path
+            self.path = file_in(self.path, os.path.expanduser(target), is_logical=True)
+        self._variables["PWD"] = self.path
+
+
+def file_in(folder: str, word: str, *, is_logical: bool = False) -> str:
+    """The absolute path that a word names. If it is too long for any system, `folder` instead.
+
+    After a link, `..` leads to the parent of the link's target, except for `cd`, which is logical.
+    """
+    if word.startswith(TOP_LEVEL) and (location := locate(os.path.realpath(folder))):
+        word = location.root + word[1:]
+    file = paths.absolute(folder, word)
+    if len(file) >= paths.LONGEST:
+        return folder
+    before, up, after = file.rpartition("../")
+    if up and not is_logical:
+        file = os.path.join(os.path.realpath(before + up), after.lstrip("/"))
+    return os.path.normpath(file)
