@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from repotector.guard.agent import Agent
-from repotector.register.visits import Visit
 from repotector.rescue.copies import PERSON, UNSURE, current_in
 from repotector.rescue.store import StoreError
 
@@ -26,9 +25,3 @@ def persons_part(agent: Agent, paths: Iterable[str]) -> dict[str, bool]:
         for path, names in writers.items()
         if any(name == PERSON or name.startswith(UNSURE) for name in names)
     }
-
-
-def changed_since(agent: Agent, visit: Visit, paths: Iterable[str]) -> set[str]:
-    """Those of `paths` that the visit wrote, and that a person has surely changed too."""
-    touched = agent.register.claims.touched(visit).keys() & paths
-    return {path for path, is_sure in persons_part(agent, touched).items() if is_sure}

@@ -240,9 +240,16 @@ def _writes(call: HookCall, commands: list[Command]) -> dict[Agent, tuple[list[s
             if agent := call.agents.at(git.folder if git else run.folder):
                 anywhere.add(agent)
                 named.setdefault(agent, [])
-        for agent, path in filter(None, map(call.agents.of_file, files)):
+        for agent, path in filter(None, (_place(call, file) for file in files)):
             named.setdefault(agent, []).append(path)
     return {agent: (paths, agent in anywhere) for agent, paths in named.items()}
+
+
+def _place(call: HookCall, file: str) -> tuple[Agent, str] | None:
+    """The worktree and the path of a file or folder, which may be the worktree's root."""
+    if os.path.lexists(os.path.join(file, ".git")) and (agent := call.agents.at(file)):
+        return agent, ""
+    return call.agents.of_file(file)
 
 
 def _has_departed(agent: Agent) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from repotector.base.paths import ancestors, as_in_git, is_within
@@ -13,6 +13,7 @@ from repotector.guard.bypasses import by_hand
 from repotector.guard.event import DENY_THEN_ASK, Notice
 from repotector.guard.hook_call import HookCall
 from repotector.guard.owners import foreign_work, is_own_work, name_of, others_inside, refusal
+from repotector.rescue.store import StoreError
 from repotector.shell.removals import Removal
 
 _ADVICE = "Delete or replace only your own files."
@@ -76,18 +77,32 @@ def _check(agent: Agent, action: str, removals: list[tuple[str, Removal]]) -> It
     for path, removal in removals:
         by_path.setdefault(path, []).append(removal)
     # Most removals are of build products, and then nobody needs to be asked about.
-    changed = agent.workspace.snapshot.changes
-    lost = {path for path, (_, new) in changed.items() if new and _is_lost(root, path, by_path)}
+    lost = {path for path in _uncommitted(agent) if _is_lost(root, path, by_path)}
     foreign = foreign_work(agent, shared_too=True) if lost else {}
-    if at_stake := {path: foreign[path] for path in lost & foreign.keys()}:
+    # An agent that singles out a new file knows it for its command's output.
+    is_named = all(each.takes for each in by_path.get("", ()))
+    at_stake = {
+        path: foreign[path]
+        for path in lost & foreign.keys()
+        if not (is_named and foreign[path].may_be_output)
+    }
+    if at_stake:
         yield refusal(agent, f"{action} would destroy", at_stake, _ADVICE)
     elif any(removal.takes is None for removal in by_path.get("", ())):
         yield from occupied(agent, action)
+
+
+def _uncommitted(agent: Agent) -> Iterable[str]:
+    """The changed files. Saving them has asked git already, unless the store is out of order."""
+    try:
+        return agent.uncommitted()
+    except (StoreError, OSError):
+        return agent.workspace.snapshot.changes
 
 
 def _is_lost(root: str, path: str, removals: dict[str, list[Removal]]) -> bool:
     for each in (each for folder in ancestors(path) for each in removals.get(folder, ())):
         below = _below(os.path.join(root, path), os.path.realpath(each.file))
         if each.takes is None or each.takes(below or ""):
-            return True
+            return os.path.lexists(os.path.join(root, path))
     return False

@@ -169,7 +169,12 @@ def _at_stake(agent: Agent, git: GitLine, targets: Targets, shared_too: bool) ->
     foreign = foreign_work(agent, shared_too=shared_too)
     if foreign and not is_narrow:
         files = _listed(agent, git, targets)
-    return {path: owner for path, owner in foreign.items() if path in files}
+    is_named = "" not in _named(agent, git, targets) and targets.pathspecs != EVERYTHING
+    return {
+        path: owner
+        for path, owner in foreign.items()
+        if path in files and not (is_named and owner.may_be_output)
+    }
 
 
 def _named(agent: Agent, git: GitLine, targets: Targets) -> set[str]:

@@ -10,7 +10,7 @@ from repotector.base.text import one_line, show_path, some
 from repotector.git.location import locate
 from repotector.guard import tracking
 from repotector.guard.agent import Agent
-from repotector.guard.authorship import changed_since
+from repotector.guard.authorship import persons_part
 from repotector.guard.bypasses import by_hand
 from repotector.guard.event import DENY_THEN_ASK, Notice
 from repotector.intent.zones import inside
@@ -26,9 +26,12 @@ _RECENT_VISITS = 20
 class Owner(NamedTuple):
     name: str
     is_inside: bool = False
+    may_be_output: bool = False
+    """Whether it is a new file that appeared during a command, and so may be that command's."""
 
 
 _PERSON = Owner("a person's, or unattributed")
+_MEANWHILE = "changed while a command ran, so perhaps a person's"
 
 
 def is_own_work(agent: Agent, paths: set[str], *, shared_too: bool) -> bool:
@@ -47,7 +50,7 @@ def is_own_work(agent: Agent, paths: set[str], *, shared_too: bool) -> bool:
     others = (each for each in _visits_here(agent) if each.id != visit.id)
     if any(not other.agent_key or paths & claims.touched(other).keys() for other in others):
         return False
-    return not (paths & _on_arrival(agent).keys() or changed_since(agent, visit, paths))
+    return not (paths & _on_arrival(agent).keys() or persons_part(agent, paths))
 
 
 def foreign_work(agent: Agent, *, shared_too: bool) -> dict[str, Owner]:
@@ -71,12 +74,18 @@ def foreign_work(agent: Agent, *, shared_too: bool) -> dict[str, Owner]:
     # Those that were changed before the visit began, and have not been committed since.
     older = {path for path in dirty.keys() & first.keys() if first[path].old == dirty[path].old}
     older -= inherited
-    if Checkout(agent.workspace.location, None, "").unfinished_command:
-        # A merge that stopped half way has staged files that are nobody's work.
-        own |= staged_paths(agent.workspace.repo) - older
+    # A merge that stopped half way has staged files that are nobody's work.
+    is_merging = Checkout(agent.workspace.location, None, "").unfinished_command
+    merged = staged_paths(agent.workspace.repo) - older if is_merging else set()
+    own |= merged
     owners = dict.fromkeys(dirty.keys() - own, _PERSON)
     if shared_too:
-        owners |= dict.fromkeys(older | changed_since(agent, visit, dirty), _PERSON)
+        for path, is_sure in persons_part(agent, dirty).items():
+            if is_sure:
+                owners[path] = _PERSON
+            elif path not in merged:
+                owners.setdefault(path, Owner(_MEANWHILE, may_be_output=not dirty[path].old))
+        owners |= dict.fromkeys(older, _PERSON)
     for other in (each for each in here if each not in ours):
         owner = Owner(name_of(other), other.is_open)
         theirs = _work(agent, other, dirty)

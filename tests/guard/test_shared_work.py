@@ -204,6 +204,7 @@ def test_a_stash_is_its_makers_in_every_worktree(shop, me):
     assert me.stopped("git stash pop stash@{1}", "git stash drop 1") == []
     assert there.stopped("git stash pop") == []
     me.write("b.py")
+    assert me.run("git stash; true; git stash pop") == ""
     assert me.stopped("git stash; pytest; git stash pop") == []
     shop.git("stash")
     assert "a person's" in there.propose("git stash pop").reason
@@ -261,12 +262,31 @@ def test_an_agent_that_writes_to_another_checkout_is_told_once(shop):
     assert "another checkout" in wanderer.write("z.py")
 
 
+def test_a_file_that_the_person_changed_too_or_meanwhile_stays_theirs(shop, me):
+    me.run("true")
+    shop.write({"a.py": "f = 2\n"})
+    me.write("a.py")
+    me.run("env python3 --version", lambda: shop.write({"b.py": "B = 2\n", "idea.txt": "x\n"}))
+    losses = ("git checkout a.py", "rm a.py", "git restore b.py", "> b.py", "git clean -f")
+    assert me.passed(*losses) == []
+    me.run("git -c core.hooksPath=none commit -am both")
+    me.write("a.py", "b.py")
+    assert me.stopped(*losses[:-1]) == []
+
+
+@pytest.mark.parametrize("command", ["ruff format", "npx prettier --write .", "npm install x"])
+def test_what_a_formatter_or_an_installer_changed_is_the_agents(shop, me, command):
+    shop.commit({"package.json": "{}"})
+    me.run(f"PATH=; {command}", lambda: shop.write({"package.json": "{ }"}))
+    assert me.stopped("git checkout .") == []
+
+
 def test_a_merge_makes_only_its_own_files_the_agents(shop, me):
     shop.add_worktree(shop.path.parent / "side", "side").commit({"b.py": "B = 2\n", "x.py": ""})
     shop.commit({"b.py": "B = 3\n"})
     me.run("git merge side")
-    assert me.stopped("git merge --abort", "git reset --hard") == []
-    me.propose("git checkout .")
+    assert me.stopped("git merge --abort") == []
+    assert me.run("git reset --hard; git merge side") == ""
     shop.write({"a.py": "f = 2\n"})
     assert me.passed("git reset --hard", "git add -A") == []
     assert me.stopped("git merge --abort") == []
