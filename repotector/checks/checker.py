@@ -75,19 +75,25 @@ class Checker:
             return result._replace(notes=[*result.notes, note])
         return result
 
-    def shows(self, result: CheckResult, subject: Subject, base: Subject) -> bool | None:
-        """Whether the failure in `result` is in `subject` too, or None if that cannot be told.
+    def part_in(self, result: CheckResult, subject: Subject, base: Subject) -> CheckResult | None:
+        """What of a failure or a doubt shows in `subject` too. None if nothing does.
 
-        It reruns only what failed where it can, so it finds a culprit and proves no tree sound.
+        It takes one run, of only what failed where it can. So it finds a culprit, and proves no
+        tree sound.
         """
-        if result.narrowed:
-            run = self._run(result.narrowed, subject)
-            if _is_comparable(run):
-                return len(new_failures(result.new, run.failures)) < len(result.new)
-        verdict = self._result(
-            result.check, self._run(result.check, subject), subject, base
-        ).verdict
-        return verdict == result.verdict if verdict in (PASS, result.verdict) else None
+        check = result.check
+        if result.narrowed and _is_comparable(run := self._run(result.narrowed, subject)):
+            found = result.blaming(run.failures)
+            shared = new_failures(found.new, new_failures(found.new, result.new))
+            return found.blaming(shared) if shared else None
+        run = self._run(check, subject)
+        if run.trouble:
+            return CheckResult(check, UNKNOWN, run.trouble, run)
+        if run.has_passed:
+            return None
+        old = self._on_base(check, None, base)
+        found = self._compared(check, run, old, subject, base)
+        return None if found.verdict == PASS else found
 
     def _result(
         self, check: ProjectCheck, run: Run, subject: Subject, base: Subject | None

@@ -12,6 +12,7 @@ from repotector.base.errors import RepotectorError
 from repotector.gates.baseline import BASELINE_PATH, Baseline, DamagedBaselineError
 from repotector.gates.effective_intent import UNAVAILABLE, intent_on_disk, stored_intent
 from repotector.gates.gate import Policy
+from repotector.gates.waivers import with_waivers
 from repotector.git.file_history import past_versions
 from repotector.git.policy_files import read_policy_file
 from repotector.git.repository import Repository, TooLargeError
@@ -33,6 +34,20 @@ def policy_on_disk(repo: Repository) -> Policy:
 def policy_of(repo: Repository, snapshot: Snapshot) -> Policy:
     """The snapshot's own policy, or the one on disk while that is local or not yet committed."""
     return stored_policy(repo, snapshot) or policy_on_disk(repo)
+
+
+def with_exceptions_of(
+    repo: Repository, tip: Snapshot, fork: Snapshot, policy: Policy
+) -> tuple[Policy, Baseline]:
+    """The policy with the branch's approved waivers, and the debt that its baseline adds.
+
+    Both apply at once, while the branch's new rules apply only after the merge.
+    """
+    own = stored_policy(repo, tip)
+    if own is None:
+        return policy, Baseline()
+    intent = with_waivers(policy.intent, own.intent.data["accepted"])
+    return policy._replace(intent=intent), own.baseline.beyond(readable_baseline(repo, fork))
 
 
 def baseline_on_disk(repo: Repository) -> Baseline:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import decode, one_line
 from repotector.git.paths import attribute
 from repotector.git.private_objects import PrivateObjects
-from repotector.git.process import INSTALL_GIT, OLDEST_GIT, GitError
+from repotector.git.process import INSTALL_GIT, OLDEST_GIT, GitError, GitProcess
 from repotector.git.repository import Repository, split_fields
 from repotector.git.snapshot import Entry
 
@@ -24,6 +25,11 @@ class Clash(NamedTuple):
     """Git's word for it: `contents`, `modify/delete`, `rename/rename`."""
     message: str
     stages: dict[int, Entry]
+
+    @property
+    def has_two_texts(self) -> bool:
+        """Whether both sides have a regular file at the path."""
+        return all(stage in self.stages and self.stages[stage].is_file for stage in (OURS, THEIRS))
 
 
 class MergedTree(NamedTuple):
@@ -40,9 +46,14 @@ def require_merge_tree(repo: Repository) -> None:
         raise RepotectorError(f"git {version[0]} cannot merge without touching files", INSTALL_GIT)
 
 
-def merge_tree(objects: PrivateObjects, ours: str, theirs: str) -> MergedTree:
-    """Merges two commits among the private objects. A conflict is a result, not an error."""
-    merging = objects.start("merge-tree", "--write-tree", "-z", ours, theirs)
+def merge_tree(
+    objects: PrivateObjects, ours: str, theirs: str, start: Callable[..., GitProcess] | None = None
+) -> MergedTree:
+    """Merges two commits among the private objects. A conflict is a result, not an error.
+
+    `start` starts git, if that is to see more of the user's settings than the harmless ones.
+    """
+    merging = (start or objects.start)("merge-tree", "--write-tree", "-z", ours, theirs)
     try:
         fields = split_fields(merging.finish(ok=(0, 1)))
     except GitError as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from io import BytesIO
 from typing import NamedTuple
 
-from repotector.git.merge_tree import OURS, THEIRS, Clash, MergedTree
+from repotector.git.merge_tree import OURS, THEIRS, MergedTree
 from repotector.git.private_objects import MARKER_SIZE, PrivateObjects
 from repotector.git.repository import TooLargeError
 from repotector.git.snapshot import Entry, Snapshot, diff
@@ -30,7 +30,7 @@ class MarkedMerge:
         self.merged = merged
         self.runs: dict[str, list[Run]] = {}
         """The runs of lines of each file that holds conflict markers, by path."""
-        both_wrote = [clash for clash in merged.clashes if _has_two_texts(clash)]
+        both_wrote = [clash for clash in merged.clashes if clash.has_two_texts]
         if both_wrote:
             written = diff(objects.repo, Snapshot(merged.ours), Snapshot(merged.tree))
             for path in (clash.path for clash in both_wrote if clash.path in written):
@@ -64,10 +64,6 @@ class MarkedMerge:
 def version_of(runs: list[Run], winner: int) -> list[bytes]:
     """The file's lines if OURS or THEIRS wins every conflict."""
     return [line for owner, lines in runs if owner in (AGREED, winner) for line in lines]
-
-
-def _has_two_texts(clash: Clash) -> bool:
-    return all(stage in clash.stages and clash.stages[stage].is_file for stage in (OURS, THEIRS))
 
 
 def _split(lines: list[bytes]) -> list[Run]:

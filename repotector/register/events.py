@@ -11,7 +11,7 @@ from repotector.register.shapes import Shape, is_departure, is_event_data, parse
 
 ENTER, CLAIM, RELEASE, MISSION, DEPART = "enter", "claim", "release", "mission", "depart"
 DECISION, REFUSAL, BASELINE, VERIFICATION = "decision", "refusal", "baseline", "verification"
-CHECK, REPAIR, LOST = "check", "repair", "lost"
+CHECK, LAND, REPAIR, LOST = "check", "land", "repair", "lost"
 
 _SELECT = "SELECT seq, at, kind, visit, git_user, data, hash FROM events WHERE repo = :repo"
 # A long read would keep every writer waiting.

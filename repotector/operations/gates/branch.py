@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from repotector.gates.baseline import Baseline
-from repotector.gates.gate import Policy
 from repotector.gates.judge import judge
-from repotector.gates.policies import policy_of, readable_baseline, stored_policy
-from repotector.gates.waivers import with_waivers
+from repotector.gates.policies import policy_of, stored_policy, with_exceptions_of
 from repotector.git.history import fork_point
-from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
 from repotector.operations.gates.report import POLICY, PROTECTED_PATHS, GateReport
 from repotector.workspace.workspace import Workspace
@@ -32,24 +29,10 @@ def judge_branch(
             excused, without = own.baseline, [PROTECTED_PATHS, POLICY]
             notes.append("this change adds Repotector, so it is judged under its own policy")
     elif POLICY in approved:
-        policy, excused = _with_exceptions_of(repo, tip, fork, policy)
+        policy, excused = with_exceptions_of(repo, tip, fork, policy)
     atlas = workspace.atlases.atlas(tip)
     verdict = judge(
         workspace.atlases, atlas, [fork], policy, excused=excused, review=True, without=without
     )
     report = GateReport.of(verdict, fork, atlas, policy.intent)
     return report._replace(notes=tuple(notes)).with_approval(approved)
-
-
-def _with_exceptions_of(
-    repo: Repository, tip: Snapshot, fork: Snapshot, policy: Policy
-) -> tuple[Policy, Baseline]:
-    """The policy with the branch's approved waivers, and the debt that its baseline adds.
-
-    Both apply at once, while the branch's new rules apply only after the merge.
-    """
-    own = stored_policy(repo, tip)
-    if own is None:
-        return policy, Baseline()
-    intent = with_waivers(policy.intent, own.intent.data["accepted"])
-    return policy._replace(intent=intent), own.baseline.beyond(readable_baseline(repo, fork))

@@ -15,7 +15,7 @@ from repotector.base.text import (
 )
 from repotector.operations.depart.ending import sweep
 from repotector.register.audit import Audit, audit_log
-from repotector.register.events import Event
+from repotector.register.events import LAND, Event
 from repotector.visits.briefing import iso_time, quoted
 from repotector.visits.presence import Occupant, occupants
 from repotector.workspace.register_access import connect_now
@@ -60,6 +60,8 @@ def _event_text(event: Event) -> str:
     time = iso_time(event.at)[:19] + "Z"
     parts = (f"#{event.seq}", time, event.kind, who, event.visit, action, subject)
     line = one_line(" ".join(map(str, parts)), 220)
+    if event.kind == LAND:
+        return f"{line} {one_line(str(words), 200)}; undo: {one_line(str(data.get('undo')), 2000)}"
     return f"{line} {quoted(str(words), 80)}" if words else line
 
 

@@ -1,0 +1,176 @@
+"""Whether the parts that two sides added to a file can stand beside each other.
+
+They can if each is whole imports, definitions, parameters or list entries, with their comments, and
+no two have one name. Statements that act are never kept, since their order matters. The grammars
+name these things much alike, so one set of patterns serves them all.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from repotector.base.text import normalised
+from repotector.languages.registry import language_of
+from repotector.languages.validity.scan import JSON, TOML, YAML, flaws_of, format_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_IMPORT = r"(?:future_)?import\w*|use_declaration|using_directive|preproc_include|namespace_use\w*"
+_DEFINITION = (
+    r"\w+_(?:definition|declaration|item|signature)|export_statement|method|class|module|"
+    r"type_alias_statement|preproc_def|table"
+)
+_PARAMETERS = r"\w*parameters|\w*parameter_list"
+_ARGUMENTS = r"\w*arguments|argument_list"
+_LIST = (
+    r"list|set|tuple|dictionary|hash|array\w*|object(?:_pattern|_type)?|literal_value|"
+    r"\w*initializer_list|enum\w*(?:body|list)|named_imports|export_clause|use_list|"
+    r"import_(?:from_statement|spec_list)|(?:const|var)_(?:declaration|spec_list)|table|"
+    r"inline_table|(?:block|flow)_(?:mapping|sequence)"
+)
+_FUNCTION = r"\w*(?:function|method|constructor|lambda)\w*"
+_NAMED_BY = ("name", "key", "left", "pattern", "declarator", "declaration", "definition")
+_WRAPPERS = r"expression_statement|(?:lexical|variable|type)_declaration|typed_parameter|pair|table"
+_FARTHEST_SLIDE = 400
+
+
+class Addition(NamedTuple):
+    """The bytes that a side put into the merged file."""
+
+    start: int
+    end: int
+
+
+def are_independent(path: str, source: bytes, additions: Sequence[Addition]) -> bool:
+    """Whether the file parses, and each of the additions to it is of a kind that may be kept."""
+    from repotector.languages.parsing import is_cut_short, parse
+
+    grammar = _grammar(path)
+    if not grammar or flaws_of(normalised(source), format_of(path)):
+        return False
+    root = parse(source, grammar)
+    if root.has_error or is_cut_short(root, source):
+        return False
+    added: list[Node] = []
+    for addition in additions:
+        readings = (_whole_nodes(root, source, each) for each in _slides(source, addition))
+        nodes = next((each for each in readings if each and all(map(_may_be_kept, each))), None)
+        if nodes is None:
+            return False
+        added += (node for node in nodes if node.is_named and not _is_prose(node))
+    # Two more arguments by position fit only a function that has gained two more parameters.
+    if any(map(_is_positional, added)) and not any(_is_in(_PARAMETERS, node) for node in added):
+        return False
+    return not any(map(_has_namesake, added))
+
+
+def _grammar(path: str) -> str:
+    """Empty for a file that we cannot parse, or that a tool writes, as it does a lock file."""
+    if format_of(path) in (JSON, TOML, YAML):
+        is_generated = re.search(r"[.-]lock\b|shrinkwrap", path.rpartition("/")[2])
+        return "" if is_generated else format_of(path).lower()
+    language = language_of(path)
+    return language.grammar if language else ""
+
+
+def _slides(source: bytes, addition: Addition) -> Iterator[Addition]:
+    """The ranges that could as well be called the addition, as removing any leaves the same text.
+
+    A diff may begin an added function at the closing brace of the one before it.
+    """
+    yield addition
+    for step, edge in ((1, 0), (-1, -1)):
+        start, end = addition
+        for _ in range(_FARTHEST_SLIDE):
+            if start + edge < 0 or end + edge >= len(source):
+                break
+            if source[start + edge] != source[end + edge]:
+                break
+            start, end = start + step, end + step
+            yield Addition(start, end)
+
+
+def _whole_nodes(root: Node, source: bytes, addition: Addition) -> list[Node]:
+    """The siblings that make up the addition, or the prose that it lies in. Otherwise none."""
+    text = source[addition.start : addition.end]
+    start, end = addition.end - len(text.lstrip()), addition.start + len(text.rstrip())
+    found, pending = [], list(root.children)
+    while pending:
+        node = pending.pop()
+        first = node.start_byte
+        if node.end_byte <= start or first >= end:
+            continue
+        last = first + len(source[first : node.end_byte].rstrip())
+        if start <= first and last <= end:
+            found.append(node)
+        elif _is_prose(node) and first < start and end < last:
+            is_whole_lines = not source[source.rfind(b"\n", 0, start) + 1 : start].strip()
+            return [node] if is_whole_lines and text.rstrip(b" \t").endswith(b"\n") else []
+        elif node.child_count:
+            pending += node.children
+        else:
+            return []
+    parents = {node.parent for node in found if not _is_prose(node)}
+    return found if len(parents) <= 1 else []
+
+
+def _may_be_kept(node: Node) -> bool:
+    if _is_prose(node):
+        return True
+    if _is_in(f"{_PARAMETERS}|{_ARGUMENTS}|{_LIST}", node):
+        return node.is_named or node.type == ","
+    if not node.is_named:
+        return node.type in (";", ",")
+    if _is_in("decorated_definition", node):
+        return False
+    if _is(_IMPORT, node):
+        return True
+    inner = node.named_children[0] if node.type == "expression_statement" else node
+    if _is("assignment(?:_expression)?", inner):
+        is_field = re.fullmatch(rb"(?:self|this)\.\w+", _name(inner))
+        return bool(is_field) or not _is_in_function(node)
+    return _is(_DEFINITION, node) and not _is_in_function(node)
+
+
+def _has_namesake(node: Node) -> bool:
+    assert node.parent
+    name = _name(node)
+    return any(each != node and _name(each) == name for each in node.parent.named_children)
+
+
+def _name(node: Node) -> bytes:
+    """What the node defines or sets. For a thing without a name, all of its text."""
+    for field in () if _is(_IMPORT, node) else _NAMED_BY:
+        if child := node.child_by_field_name(field):
+            return _name(child)
+    if _is(_WRAPPERS, node) and node.named_children:
+        return _name(node.named_children[0])
+    return (node.text or b"").strip(b"\"'")
+
+
+def _is_prose(node: Node) -> bool:
+    """Whether it is a comment, or a string that stands by itself as a docstring does."""
+    is_docstring = node.type == "string" and _is_in("expression_statement|block|module", node)
+    return is_docstring or "comment" in node.type
+
+
+def _is_positional(node: Node) -> bool:
+    return _is_in(_ARGUMENTS, node) and not _is("keyword_argument|pair", node)
+
+
+def _is_in_function(node: Node) -> bool:
+    parent = node.parent
+    while parent and not _is(_FUNCTION, parent):
+        parent = parent.parent
+    return parent is not None
+
+
+def _is(pattern: str, node: Node) -> bool:
+    return re.fullmatch(pattern, node.type) is not None
+
+
+def _is_in(pattern: str, node: Node) -> bool:
+    return node.parent is not None and _is(pattern, node.parent)

@@ -1,0 +1,1 @@
+"""Landing: choosing the branches that are sound together, and moving the integration branch."""

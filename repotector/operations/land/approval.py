@@ -1,0 +1,57 @@
+"""A person approves, in one go, all that a branch is held for."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from repotector.base.errors import RepotectorError
+from repotector.base.scrubbing import scrubbed_line
+from repotector.base.text import cut_to_fit, one_line
+from repotector.checks.checker import Subject
+from repotector.gates.finding import Finding
+from repotector.git.branches import integration_branch
+from repotector.git.checkouts import checkouts
+from repotector.git.history import fork_point
+from repotector.merge.landing.attempt import Attempt
+from repotector.merge.landing.candidates import candidate
+from repotector.merge.landing.holds import approve_holds
+from repotector.operations.land.land import commit_named
+from repotector.workspace.workspace import Workspace
+
+
+class Approved(NamedTuple):
+    branch: str
+    findings: list[Finding]
+
+    def text(self) -> str:
+        if not self.findings:
+            return f"Nothing in {self.branch} waits for approval."
+        lines = cut_to_fit([f"approved: {finding.text()}" for finding in self.findings], 7000)
+        return "\n".join(
+            [*lines, "Land it again. A later edit to these files needs a new approval."]
+        )
+
+    def data(self) -> dict[str, Any]:
+        return {"approved": sorted({finding.data()["path"] for finding in self.findings})}
+
+
+def approve_branch(workspace: Workspace, branch: str, why: str) -> Approved:
+    """Approves the branch's own edits, which then hold in whatever they are merged with."""
+    if not (why := scrubbed_line(why, 1000)):
+        raise RepotectorError("--why is empty", "give the reason, for whoever reads it next")
+    repo = workspace.repo
+    tip = commit_named(repo, branch)
+    configured = workspace.tolerating_broken_intent().intent.data["integrationBranch"]
+    name, base = integration_branch(repo, configured, checkouts(repo)[0].branch)
+    with closing(Attempt(repo, workspace.atlases, Subject(base, name))) as attempt:
+        brought = candidate(repo, base, one_line(branch), tip)
+        merged = attempt.combiner.combine([brought])
+        if not merged.steps:
+            refusal = attempt.combiner.why_left_out(brought, [])
+            raise RepotectorError(refusal.reason, refusal.remedy)
+        holds = list(attempt.gatekeeper.judge(merged.commit).holds)
+        # The merged content is among private objects, and is gone when the attempt ends.
+        for before, after in ((fork_point(repo, base, tip), tip), (base, merged.commit)):
+            approve_holds(attempt.private, holds, before, after, why)
+    return Approved(one_line(branch), holds)
