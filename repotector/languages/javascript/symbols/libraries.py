@@ -1,0 +1,138 @@
+"""What we know of the names that JavaScript, its hosts and React provide."""
+
+from __future__ import annotations
+
+import re
+
+from repotector.languages.model.values import INSTANCE, PENDING, Value
+
+METHOD = "builtin-method"  # a kind of value: a method of its `receiver`, such as an array's `map`
+CALLBACK = "callback"  # a kind of value: a function that is called with its `arguments`
+
+_GLOBALS = frozenset(
+    """AbortController AbortSignal Array ArrayBuffer ArrayLike AsyncGenerator AsyncIterable Atomics
+    Audio Awaited BigInt Blob BodyInit Boolean BroadcastChannel Buffer Bun CSS Cache Comment
+    ConstructorParameters Crypto DataView Date Deno Disposable Document DocumentFragment Element
+    Exclude Extract File FileList FileReader FormData Function Generator Headers HeadersInit History
+    Image ImageData ImportMeta Infinity InstanceType Intl Iterable IterableIterator Iterator JSON
+    JSX
+    Location Map Math MessageChannel MessagePort NaN NoInfer Node NodeJS NodeList NonNullable
+    Notification Number Object Omit Option Parameters Partial Path2D Pick Promise PromiseLike
+    PropertyKey Proxy Range React Readonly ReadonlyArray ReadonlyMap ReadonlySet Record Reflect
+    RegExp Request RequestInfo RequestInit Required Response ResponseInit ReturnType Selection Set
+    SharedArrayBuffer Storage String Symbol Temporal Text TextDecoder TextEncoder ThisType Touch URL
+    URLPattern URLSearchParams WeakMap WeakRef WeakSet WebAssembly WebSocket Window Worker
+    XMLHttpRequest __dirname __filename after afterAll afterEach alert arguments assert atob before
+    beforeAll beforeEach browser btoa caches cancelAnimationFrame cancelIdleCallback chrome
+    clearImmediate clearInterval clearTimeout confirm console crypto customElements cy decodeURI
+    decodeURIComponent define defineEmits defineExpose defineModel defineOptions defineProps
+    defineSlots describe devicePixelRatio document encodeURI encodeURIComponent eval expect
+    expectTypeOf exports fetch getComputedStyle global globalThis history indexedDB isFinite isNaN
+    it
+    jest localStorage location matchMedia module navigator parseFloat parseInt performance process
+    prompt queueMicrotask requestAnimationFrame requestIdleCallback require self sessionStorage
+    setImmediate setInterval setTimeout structuredClone suite test undefined vi window
+    withDefaults""".split()
+)
+_GLOBAL_FAMILIES = re.compile(
+    r"(?:HTML|SVG|DOM|CSS|IDB|RTC|WebGL|Canvas|Performance|FileSystem)[A-Z0-9]\w*"
+    r"|(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array|(?:Readable|Writable|Transform)Stream\w*"
+    r"|(?:Type|Range|Syntax|Reference|Aggregate|URI|Eval)?Error|Event(?:Target|Source|Listener)?"
+    r"|(?:Mouse|Keyboard|Pointer|Touch|Wheel|Focus|Drag|Custom|Message|Clipboard|Input|Error)Event"
+    r"|(?:Mutation|Resize|Intersection)Observer\w*"
+)
+OF_EVERY_OBJECT = frozenset(
+    """constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable
+    __proto__ should""".split()
+)
+OF_EVERY_FUNCTION = frozenset("name length call apply bind prototype".split())
+OF_EVERY_ERROR = frozenset("name message stack cause captureStackTrace stackTraceLimit".split())
+OF_EVERY_COMPONENT = frozenset("props state setState forceUpdate context refs render".split())
+COMPONENT_CLASSES = ("Component", "PureComponent")
+COMPONENT_TYPES = ("FC", "VFC", "FunctionComponent", "ComponentType")
+
+_VISITING = frozenset(
+    "forEach map flatMap filter find findLast findIndex findLastIndex some every".split()
+)
+_SAME_ELEMENTS = frozenset(
+    "filter slice sort toSorted reverse toReversed concat splice values".split()
+)
+_ONE_ELEMENT = frozenset("find findLast at pop shift get".split())
+COMMON = frozenset(
+    """add append assign body catch clear click close code data delete emit end entries error focus
+    has headers height id includes indexOf join json key keys log match next off on once open parse
+    path push read reduce remove replace reset resolve send set size split start startsWith status
+    stop style target test text then title trim type unshift update url value width write""".split()
+).union(OF_EVERY_OBJECT, OF_EVERY_FUNCTION, OF_EVERY_ERROR, _VISITING, _SAME_ELEMENTS, _ONE_ELEMENT)
+
+_SEQUENCES = frozenset(
+    """Array ReadonlyArray Set ReadonlySet Iterable IterableIterator AsyncIterable Generator
+    AsyncGenerator ArrayLike""".split()
+)
+_MAPS = ("Map", "ReadonlyMap", "WeakMap")
+NO_OBJECTS = frozenset(("primitive", "nothing", "Tuple", "Array", "ReadonlyArray", *_MAPS, "Set"))
+"""The types that no object literal is of."""
+
+
+def is_global(name: str) -> bool:
+    return name in _GLOBALS or _GLOBAL_FAMILIES.fullmatch(name) is not None
+
+
+def builtin(name: str, *arguments: Value | None) -> Value:
+    if name in ("Promise", "PromiseLike"):
+        return Value(PENDING, library="Promise", arguments=arguments or (None,))
+    return Value(INSTANCE, library=name, arguments=arguments)
+
+
+def react_name(value: Value) -> str:
+    """What React or Preact calls a library's type. Empty if it is not theirs."""
+    home, _, name = value.library.rpartition(".")
+    return name if home.partition(".")[0] in ("react", "React", "preact") or name == "FC" else ""
+
+
+def argument(value: Value, position: int) -> Value | None:
+    return value.arguments[position] if position < len(value.arguments) else None
+
+
+def element_of(collection: Value, *, is_indexed: bool) -> Value | None:
+    if collection.library in _SEQUENCES or collection.library == "Context":
+        return argument(collection, 0)
+    if is_indexed:
+        return argument(collection, 1) if collection.library == "Record" else None
+    return builtin("Tuple", *collection.arguments) if collection.library in _MAPS else None
+
+
+def member_of(owner: Value, name: str) -> Value | None:
+    if name == "current" and owner.library.endswith("RefObject"):
+        return argument(owner, 0)
+    if owner.library == "Record":
+        return argument(owner, 1)
+    has_methods = owner.library in _SEQUENCES or owner.library in _MAPS or owner.kind == PENDING
+    return Value(METHOD, library=name, receiver=owner) if has_methods else None
+
+
+def result_of(method: Value) -> Value | None:
+    owner, held = method.receiver, _held_by(method)
+    if owner and owner.kind == PENDING:
+        return owner if method.library == "finally" else None
+    if method.library in _SAME_ELEMENTS:
+        return builtin("Array", held)
+    return held if method.library in _ONE_ELEMENT else None
+
+
+def parameter_of(method: Value, position: int) -> Value | None:
+    name, held = method.library, _held_by(method)
+    if name in ("push", "unshift", "add") or (name, position) == ("set", 1):
+        return held
+    if position:
+        return None
+    if name in _VISITING or name == "then":
+        return Value(CALLBACK, arguments=(held,))
+    if name in ("sort", "toSorted", "reduce"):
+        return Value(CALLBACK, arguments=(None if name == "reduce" else held, held))
+    return None
+
+
+def _held_by(method: Value) -> Value | None:
+    owner = method.receiver
+    return owner and argument(owner, 1 if owner.library in _MAPS else 0)

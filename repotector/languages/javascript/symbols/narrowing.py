@@ -1,0 +1,81 @@
+"""The tests after which a value may have members that its declared type lacks.
+
+The flow of control is not followed. A test holds for the rest of its outermost function, and only
+ever adds to what the value may be.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from repotector.languages.javascript.symbols import vocabulary as js
+from repotector.languages.javascript.symbols.scopes import Block
+from repotector.languages.javascript.symbols.values import (
+    Values,
+    called_name,
+    callee_of,
+    tested_name,
+)
+from repotector.languages.model.expressions import CALL, UNKNOWN, Expression
+from repotector.languages.model.references import CALLS, GUARDED, WRITES
+from repotector.languages.nodes import field, parent_of, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+SOUNDS_LIKE_A_TEST = re.compile(
+    r"_*(?:is|are|has(?=.)|assert|check|ensure|expect(?=.)|invariant|validate|every)(?![a-z])", re.A
+)
+_CONDITIONS = (
+    "parenthesized_expression",
+    "unary_expression",
+    "binary_expression",
+    "ternary_expression",
+)
+_TESTABLE = ("identifier", "member_expression", "this", "non_null_expression")
+_MOST_TESTS = 12
+
+
+def note_call(values: Values, call: Node, arguments: list[Node], block: Block) -> None:
+    callee = callee_of(call)
+    name = called_name(callee)
+    subjects = [each for each in arguments[:3] if each.type in _TESTABLE]
+    if SOUNDS_LIKE_A_TEST.match(name):
+        subjects += filter(None, [field(callee, "object")])
+    elif not subjects or _holder_kind(call) not in (*_CONDITIONS, "expression_statement"):
+        return
+    test = (js.TESTED_BY, values.untested(callee, block), name)
+    if test[1] or SOUNDS_LIKE_A_TEST.match(name):
+        for each in subjects:
+            _note(values, each, test)
+
+
+def note_operator(values: Values, node: Node, operator: str, block: Block) -> None:
+    if operator == "instanceof":
+        _note(values, field(node, "left"), js.derived(CALL, values.of(field(node, "right"), block)))
+    elif operator == "in":
+        _note(values, field(node, "right"), UNKNOWN)
+
+
+def _note(values: Values, subject: Node | None, test: Expression) -> None:
+    if subject and (name := tested_name(subject)):
+        tests = values.tested.get(name, ())
+        if test not in tests:
+            values.tested[name] = (*tests, test) if len(tests) < _MOST_TESTS else (UNKNOWN,)
+
+
+def guard_of(member: Node, role: str) -> int:
+    """GUARDED if plain JavaScript is ready for the member to be absent, or is creating it."""
+    holder = parent_of(member)
+    if role == WRITES or holder is None:
+        return GUARDED
+    is_optional = any(each.type in ("optional_chain", "?.") for each in holder.children)
+    is_logical = text_of(field(holder, "operator")) in ("", "!", "typeof", "&&", "||", "??")
+    is_tested = role != CALLS and holder.type in _CONDITIONS and is_logical
+    return GUARDED if is_optional or is_tested else 0
+
+
+def _holder_kind(node: Node) -> str:
+    holder = parent_of(node)
+    return holder.type if holder else ""
