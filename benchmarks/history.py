@@ -38,14 +38,14 @@ def history_of(source: Path, length: int) -> Iterator[History]:
     walk = ("--first-parent", f"-{length + 1}", "HEAD")
     with scratch_clone(source) as clone:
         commits = git(clone, "rev-list", *walk).split()[::-1]
-        _stand_in_for_missing_blobs(clone, walk)
+        stand_in_for_missing_blobs(clone, walk)
         git(clone, "checkout", "--quiet", "--detach", commits[0])
         run([REPOTECTOR, "init", "--local"], clone)
         with Workspace(str(clone)) as workspace:
             yield History(clone, commits, workspace)
 
 
-def _stand_in_for_missing_blobs(clone: Path, walk: tuple[str, ...]) -> None:
+def stand_in_for_missing_blobs(clone: Path, walk: tuple[str, ...]) -> None:
     """A mirror may leave out very large files. They are read as empty."""
     empty = git(clone, "hash-object", "-w", "--stdin")
     for line in git(clone, "rev-list", "--objects", "--missing=print", *walk).splitlines():

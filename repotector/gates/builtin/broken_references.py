@@ -62,7 +62,7 @@ def _findings(tree: JudgedTree, parents: Sequence[Atlas]) -> Iterator[Finding]:
     may_stop = not tree.intent.data["accepted"] and not tree.intent.data["scope"]
     is_merge, blocks = len(parents) > 1, []
     for found in breakage.breaks():
-        if _is_a_broken_import(tree.atlas, found):
+        if _is_a_broken_import(tree.atlas, found) or _is_a_missing_name(tree.atlas, parents, found):
             continue
         finding = _finding(tree.atlas, found, is_merge=is_merge)
         yield finding
@@ -91,6 +91,22 @@ def _is_a_broken_import(atlas: Atlas, found: Break) -> bool:
     names = (it.specifier.replace("::", ".").rpartition(".")[2] for it in unresolved if it.expected)
     is_missing = found.problem.rule in (values.UNDEFINED_NAME, values.MISSING_MEMBER)
     return is_missing and found.problem.subject in names
+
+
+def _is_a_missing_name(atlas: Atlas, parents: Sequence[Atlas], found: Break) -> bool:
+    """`broken-imports` also reports a Java member that is gone, if it is taken from its class."""
+    cause = found.problem.cause
+    facts = atlas.facts(cause.path) if cause and found.path.endswith(".java") else None
+    if not (cause and facts) or found.problem.rule != values.MISSING_MEMBER:
+        return False
+
+    def takes_it(snapshot: Atlas) -> bool:
+        links = (it for it in snapshot.resolution(found.path).links if it.target == cause.path)
+        return any(name == cause.name for link in links for name, _ in link.names)
+
+    if cause.name in facts.bindings:
+        return False
+    return any(map(takes_it, parents)) if facts.open_exports else takes_it(atlas)
 
 
 def _finding(atlas: Atlas, found: Break, *, is_merge: bool) -> Finding:

@@ -70,9 +70,8 @@ class _Resolver(JvmResolver):
             self._report(package.split(".") if package else [], name, line, IMPLICIT)
 
     def _report(self, package: list[str], name: str, line: int, flags: int) -> bool:
-        is_sample = not {"resources", "testdata", "testData"}.isdisjoint(self.path.split("/"))
         is_read = self.facts.is_read(line) and not _lost_its_package(self.facts)
-        if not is_read or is_sample or re.search(_GENERATED, name):
+        if not is_read or is_sample(self.path) or re.search(_GENERATED, name):
             return False
         if broken := self.tree.memo(unreadable, folder_of(self.path)):
             self.linker.cannot_read(broken)
@@ -86,6 +85,25 @@ class _Resolver(JvmResolver):
             return False
         self.linker.miss(index.dotted(*package, name), line, flags, expected)
         return True
+
+
+def is_sample(path: str) -> bool:
+    """Whether the file is data for a test or a template, which no build compiles."""
+    return not {"resources", "testdata", "testData"}.isdisjoint(path.split("/"))
+
+
+def is_surely_absent(
+    tree: SourceTree, package: str, name: str, own_package: str, own_folder: str
+) -> bool:
+    """Whether neither the repository nor its build can supply this class to the own folder."""
+    if package.startswith("java.") or re.search(_GENERATED, name):
+        return False
+    folders = tree.memo(_sole_sources, package, own_package, own_folder)
+    return (
+        bool(folders)
+        and not index.meaning(tree, JvmResolver.family, package, name)
+        and not any(tree.memo(_is_unread, join(folder, f"{name}.java")) for folder in folders)
+    )
 
 
 def _sole_sources(tree: SourceTree, package: str, own_package: str, own_folder: str) -> list[str]:

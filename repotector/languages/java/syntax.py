@@ -33,7 +33,7 @@ _INHERITING = (
 )
 
 
-def _respell(source: bytes) -> bytes:
+def respell(source: bytes) -> bytes:
     """The source rewritten for the grammar.
 
     A module import becomes a star import, since it too brings in classes without naming them.
@@ -42,9 +42,9 @@ def _respell(source: bytes) -> bytes:
 
 
 def extract(source: bytes, grammar: str) -> Facts:
-    outline = Outline(source, grammar, "java", respell=_respell)
+    outline = Outline(source, grammar, "java", respell=respell)
     package = "".join(text_of(node) for node in outline.nodes["package"][:1])
-    imports = [_import(node) for node in outline.nodes["import"]]
+    imports = [import_of(node) for node in outline.nodes["import"]]
     subclasses = {node.parent for node in outline.nodes["supertypes"] if node.parent}
     # In the body of a subclass, a simple name may be that of an inherited class.
     outline.nodes["unsure"] += filter(
@@ -80,7 +80,7 @@ def extract(source: bytes, grammar: str) -> Facts:
     return facts._replace(bindings={**supplied, **facts.bindings}, open_exports=is_open)
 
 
-def _import(node: Node) -> Import:
+def import_of(node: Node) -> Import:
     name = "".join(
         "".join(text_of(child).split()) for child in node.children if "identifier" in child.type
     )
