@@ -44,7 +44,7 @@ LANGUAGES = (
     Language("vue", "vue", "javascript", "vue"),
     Language("svelte", "svelte", "javascript", "svelte"),
     Language("astro", "astro", "javascript", "astro"),
-    Language("go", "go", "go", "go"),
+    Language("go", "go", "go", "go", depth=MEMBERS_AND_CALLS),
     Language("rust", "rs", "rust", "rust"),
     Language("java", "java", "java", "java"),
     Language("c", "c h", "c", "c"),

@@ -42,6 +42,7 @@ def endangered_by(before: Program, after: Program, changes: list[ChangedDefiniti
         declaration = (change.after or change.before)[0]
         owner = after.value_of(Symbol(path, declaration.owner)) if declaration.owner else None
         classes.add((declaration.owner or name).rpartition(".")[2])
+        named += after.semantics(path).implicated(*change)
         if change.is_compatible:
             continue
         if change.before or (owner and _overrides_otherwise(after, owner, change)):

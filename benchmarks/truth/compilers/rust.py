@@ -1,12 +1,11 @@
-"""What `cargo check` says of a workspace, with its tests and default features.
-
-It uses the `cargo` on PATH, which fetches the project's dependencies and runs their build scripts.
-"""
+"""What `cargo check` says of the packages around some files, without their dependencies."""
 
 from __future__ import annotations
 
 import json
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from benchmarks.truth import toolchains
 from benchmarks.truth.compilers import Complaint
@@ -22,14 +21,44 @@ _MISSING = {
 
 
 def complaints(checkout: Path, paths: list[str]) -> list[Complaint]:
-    options = ("--workspace", "--all-targets", "--keep-going", "--message-format=json")
-    done = toolchains.cargo(checkout, "check", *options)
+    homes = {
+        next((it for it in Path(path).parents if (checkout / it / "Cargo.toml").exists()), None)
+        for path in paths
+    }
+    return [each for home in homes if home for each in _in_package(checkout, home)]
+
+
+def _in_package(checkout: Path, home: Path) -> list[Complaint]:
+    manifest = checkout / home / "Cargo.toml"
+    original = manifest.read_text("utf-8")
+    if "package" not in (settings := tomllib.loads(original)):
+        return []
+    manifest.write_text(_standing_alone(settings), "utf-8")
+    options = ("--offline", "--tests", "--keep-going", "--message-format=json")
+    done = toolchains.cargo(manifest.parent, "check", *options)
+    manifest.write_text(original, "utf-8")
     rows = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
     errors = [row["message"] for row in rows if row.get("message", {}).get("level") == "error"]
     if done.returncode and not errors:
         raise RuntimeError(done.stderr)
     return [
-        Complaint(span["file_name"], each["message"], (each["code"] or {}).get("code") in _MISSING)
+        Complaint(str(home / span["file_name"]), each["message"], code in _MISSING)
         for each in errors
         for span in each["spans"][:1]
+        for code in [(each["code"] or {}).get("code")]
     ]
+
+
+def _standing_alone(settings: dict[str, Any]) -> str:
+    """A manifest with the package's features, and no dependency, build script or workspace."""
+    package, features = settings["package"], settings.get("features", {})
+    edition = package.get("edition", "2015")
+    lines = [
+        "[workspace]\n[package]\nbuild = false",
+        f'name = "{package["name"]}"',
+        f'edition = "{edition if isinstance(edition, str) else 2021}"',
+        "[features]",
+    ]
+    for name, needs in features.items():
+        lines.append(f'"{name}" = {json.dumps([each for each in needs if each in features])}')
+    return "\n".join(lines)

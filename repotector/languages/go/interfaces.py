@@ -90,7 +90,11 @@ def fulfilled_by(rules: Semantics, symbol: Symbol) -> Iterator[Symbol]:
     for each in _namesakes(rules, symbol.path, symbol.name.rpartition(".")[2]):
         other = _owner(rules, each)
         is_candidate = other is not None and is_interface(other)
-        if other and is_candidate and all(rules.member(owner, it).value for it in _methods(rules, other)):
+        if (
+            other
+            and is_candidate
+            and all(rules.member(owner, it).value for it in _methods(rules, other))
+        ):
             yield each
 
 
@@ -134,7 +138,9 @@ def _givers(rules: Semantics, owner: Value | None) -> Iterator[Symbol]:
     for path in (join(folder, child) for child in program.files.children(folder)):
         if path.endswith(".go") and owner.name.encode() in program.text(path):
             declarations = program.model(path).declarations
-            yield from (Symbol(path, it.name) for it in declarations if spells(it.type, [owner.name]))
+            yield from (
+                Symbol(path, it.name) for it in declarations if spells(it.type, [owner.name])
+            )
 
 
 def _shown(value: Value) -> str:

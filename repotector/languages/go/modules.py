@@ -37,13 +37,17 @@ def locate(tree: SourceTree, module: str, import_path: str) -> tuple[str, str]:
         folder = join(folder_of(manifest), inside)
         if tree.is_folder(folder):
             return COPY, folder
-    if not owner and import_path.partition("/")[0] in _STANDARD_ROOTS:
+    if not owner and is_standard(import_path):
         return STANDARD, ""
     # Before modules, a repository was imported as host/owner/name.
     tail = "/".join(import_path.split("/")[3:])
     if not everywhere and not owner and tail and tree.is_folder(tail):
         return COPY, tail
     return LIBRARY, owner or "/".join(import_path.split("/")[:3])
+
+
+def is_standard(import_path: str) -> bool:
+    return import_path.partition("/")[0] in _STANDARD_ROOTS
 
 
 def module_around(tree: SourceTree, folder: str) -> str:

@@ -21,13 +21,13 @@ BUILT_IN = frozenset(
 )
 # Go code is made from these, and need not be committed.
 _GENERATOR_INPUTS = (".proto", ".templ", ".qtpl", ".y", ".rl", ".peg", ".swig", ".swigcxx")
-_API, _BUILD, _TESTS = "api", "build", "tests"
+API, BUILD, TESTS = "api", "build", "tests"
 
 Members = dict[str, list[tuple[str, str, str]]]
 """By name, or by `.Method`: the path, full name and kind of each definition."""
 
 
-class _Package(NamedTuple):
+class Package(NamedTuple):
     name: str
     files: list[str]
     members: Members
@@ -82,7 +82,7 @@ class _Resolver:
         return self._unclaimed.pop(name, {})
 
     def _import(self, found: Import, folder: str, is_certain: bool) -> None:
-        package = _Package(*self._tree.memo(_package, folder, "", _API))
+        package = Package(*self._tree.memo(package_in, folder, "", API))
         used = self._claim(found, package.name)
         where = found.specifier, found.line, 0
         if not package.files and is_certain and package.is_whole:
@@ -107,19 +107,19 @@ class _Resolver:
         for file, name, member, _ in self._methods(package, set(used)):
             self._linker.link(file, *where, (name, member))
 
-    def _is_read(self, package: _Package, name: str, line: int) -> bool:
+    def _is_read(self, package: Package, name: str, line: int) -> bool:
         """Whether the use parsed, and so did every part of the package that holds the name."""
         return self._facts.is_read(line) and name not in package.unread_words
 
     def _link_test_hook(
-        self, folder: str, package: _Package, name: str, found: Import, line: int
+        self, folder: str, package: Package, name: str, found: Import, line: int
     ) -> None:
         """Link a name that another test in the package's folder exports, or else report it as
         missing."""
         hooks = []
         is_read = True
         if self._path.endswith("_test.go") and folder == folder_of(self._path):
-            with_tests = _Package(*self._tree.memo(_package, folder, package.name, _TESTS))
+            with_tests = Package(*self._tree.memo(package_in, folder, package.name, TESTS))
             hooks = with_tests.members.get(name, [])
             is_read = name not in with_tests.unread_words
         for file, _, _ in hooks:
@@ -130,8 +130,8 @@ class _Resolver:
 
     def _use_own_package(self, folder: str) -> None:
         own_name = self._facts.extra["package"]
-        view = _TESTS if self._path.endswith("_test.go") else _BUILD
-        package = _Package(*self._tree.memo(_package, folder, own_name, view))
+        view = TESTS if self._path.endswith("_test.go") else BUILD
+        package = Package(*self._tree.memo(package_in, folder, own_name, view))
         has_dot_import = any(found.binds == "." for found in self._facts.imports)
         is_certain = self._is_built and package.is_whole and not has_dot_import
         for name, tails in self._unclaimed.items():
@@ -151,7 +151,7 @@ class _Resolver:
         for file, name, member, line in self._methods(package, {*self._unclaimed, *owners}):
             self._linker.link(file, own_name, line, IMPLICIT, (name, member))
 
-    def _methods(self, package: _Package, types: set[str]) -> list[tuple[str, str, str, int]]:
+    def _methods(self, package: Package, types: set[str]) -> list[tuple[str, str, str, int]]:
         """The package's methods that this file probably calls.
 
         Types are not known, so a method counts if its type is named, or if no other type has one of
@@ -166,10 +166,10 @@ class _Resolver:
         return meant
 
 
-def _package(
+def package_in(
     tree: SourceTree, folder: str, name: str, view: str
 ) -> tuple[str, list[str], Members, bool, list[str]]:
-    """The fields of a `_Package`.
+    """The fields of a `Package`.
 
     Files for every platform count, since any may be the one built.
     """
@@ -178,12 +178,12 @@ def _package(
         join(folder, child): tree.memo(_summary, join(folder, child))
         for child in children
         if child.endswith(".go") and child[0] not in "._"
-        if view == _TESTS or not child.endswith("_test.go")
+        if view == TESTS or not child.endswith("_test.go")
     }
     is_whole = not any(child.endswith(_GENERATOR_INPUTS) for child in children)
     is_whole &= not tree.memo(_may_hide_files, folder)
     is_whole &= all(is_plain for _, _, is_plain, _ in summaries.values())
-    if view == _API:
+    if view == API:
         # A program behind a build tag may share the folder, and cannot be imported.
         counts = Counter(package for package, *_ in summaries.values() if package)
         name = min(counts, key=lambda each: (each == "main", -counts[each]), default="")
@@ -192,7 +192,7 @@ def _package(
     for path in files:
         for full_name, kind in summaries[path][1]:
             _, dot, last = full_name.rpartition(".")
-            if view != _API or last[:1].isupper():
+            if view != API or last[:1].isupper():
                 members.setdefault(dot + last, []).append((path, full_name, kind))
     return name, files, members, is_whole, [word for path in files for word in summaries[path][3]]
 
@@ -212,6 +212,8 @@ def _ignored_go_folders(tree: SourceTree, home: str) -> list[str]:
         folder_of(each) or ("/" if each.startswith("/") else "")
         for each in patterns
         if each.endswith(".go") and each[0] not in "!#"
+        # The usual .gitignore lists what old compilers left behind, which is never source.
+        if not each.startswith("_") and not each.endswith(".cgo1.go")
     ]
 
 

@@ -62,7 +62,9 @@ class Scopes:
         """
         if own := self._declared(path, name):
             return declared(path, own)
-        rivals = [(home, it) for home in self._homes(path, name) if (it := self._declared(home, name))]
+        rivals = [
+            (home, it) for home in self._homes(path, name) if (it := self._declared(home, name))
+        ]
         if not rivals:
             return None
         home, (first, *_) = rivals[0]
@@ -122,7 +124,9 @@ class Scopes:
             if each.binds == "." and package.path:
                 if value := self.definition(package.path, name):
                     return found(value)
-            elif each.binds == "." or not (each.binds or self._is_named_rightly(path, each.specifier, names)):
+            elif each.binds == "." or not (
+                each.binds or self._is_named_rightly(path, each.specifier, names)
+            ):
                 may_be_imported = True
         return NO_ANSWER if may_be_imported else self.lack(path, name, None)
 
@@ -139,7 +143,9 @@ class Scopes:
 
     def _homes(self, path: str, name: str) -> list[str]:
         _, dot, last = name.rpartition(".")
-        return [home for home, full, _ in self.package(path).members.get(dot + last, ()) if full == name]
+        return [
+            home for home, full, _ in self.package(path).members.get(dot + last, ()) if full == name
+        ]
 
     def _declared(self, path: str, name: str) -> tuple[Declaration, ...]:
         named = self._program.model(path).named(name)

@@ -73,7 +73,9 @@ class GoSemantics(Semantics):
                 return self._key(expression, evaluate(built, scope), name, scope)
             case (kind, inner, position) if value := evaluate(inner, scope):
                 if kind == go.PART:
-                    return found(_at(value.arguments, position) if value.library == go.RESULTS else None)
+                    return found(
+                        _at(value.arguments, position) if value.library == go.RESULTS else None
+                    )
                 take = self._ranged if kind == go.RANGED else self._parameter
                 return found(take(value, position))
         return NO_ANSWER
@@ -81,7 +83,9 @@ class GoSemantics(Semantics):
     def member(self, owner: Value, name: str) -> Answer:
         if owner.kind == MODULE:
             value = self._scopes.definition(owner.path, name)
-            return Answer(FOUND, value, owner) if value else self._scopes.lack(owner.path, name, owner)
+            return (
+                Answer(FOUND, value, owner) if value else self._scopes.lack(owner.path, name, owner)
+            )
         if owner.kind == EXTERNAL:
             return Answer(FOUND, Value(EXTERNAL, library=f"{owner.library}.{name}"), owner)
         if owner.library.startswith(_RECORD):
@@ -180,7 +184,10 @@ class GoSemantics(Semantics):
         """Whether we see all that is declared on this type, under this name."""
         package = self._scopes.package(value.path)
         # A method may be declared on an alias of the type.
-        rivals = (Symbol(path, full.partition(".")[0]) for path, full, _ in package.members.get(f".{name}", ()))
+        rivals = (
+            Symbol(path, full.partition(".")[0])
+            for path, full, _ in package.members.get(f".{name}", ())
+        )
         owners = (self._scopes.definition(*each) for each in rivals)
         return (
             not value.declarations[0].flags & OPEN
@@ -224,7 +231,9 @@ class GoSemantics(Semantics):
         return self.program.evaluate(taken[0].type, Scope(callee.path, first.name, callee.receiver))
 
     def _defined_as(self, value: Value) -> Value | None:
-        return self.program.evaluate(value.declarations[0].type, Scope(value.path, value.name, value))
+        return self.program.evaluate(
+            value.declarations[0].type, Scope(value.path, value.name, value)
+        )
 
 
 def _at(values: tuple[Value | None, ...], position: int) -> Value | None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _NEVER_BUILT = rb"(?m)^//(?:go:build| \+build) ignore\b"
 _METHOD_TYPE_PARAMETERS = rb"(?m)^func ?\([^()\n]*\) ?\w+(\[(?:[^][]|\[[^][]*\]){1,1000}\])\("
-_RESPELL = overwriting(
+RESPELL = overwriting(
     {
         _METHOD_TYPE_PARAMETERS: b"",
         # `new` of a value reads as a call of another built-in function.
@@ -27,7 +27,7 @@ _RESPELL = overwriting(
 
 
 def extract(source: bytes, grammar: str) -> Facts:
-    outline = Outline(source, grammar, "go", respell=_RESPELL)
+    outline = Outline(source, grammar, "go", respell=RESPELL)
     packages = outline.nodes["package"]
     header = source[: packages[0].start_byte] if packages else b""
     # A receiver's type parameters and a function's own types are declared by no simple pattern.

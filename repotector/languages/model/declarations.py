@@ -69,3 +69,6 @@ class Declaration(NamedTuple):
     def shape(self) -> tuple[object, ...]:
         """All that its users can depend on, which is everything but its place."""
         return (self.kind, *self[4:])
+
+
+Declarations = tuple[Declaration, ...]

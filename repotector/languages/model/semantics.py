@@ -17,6 +17,7 @@ from repotector.languages.model.declarations import (
     INFERRED,
     OPEN,
     Declaration,
+    Declarations,
 )
 from repotector.languages.model.expressions import Expression
 from repotector.languages.model.file_model import FileModel
@@ -37,6 +38,7 @@ from repotector.languages.model.values import (
     Fit,
     Problem,
     Scope,
+    Symbol,
     Value,
     declared,
 )
@@ -44,6 +46,10 @@ from repotector.languages.model.values import (
 
 class Files(Protocol):
     """The part of an atlas that a language may read."""
+
+    def file(self, path: str) -> object | None: ...
+
+    def text(self, path: str) -> str | None: ...
 
     def facts(self, path: str) -> Facts | None: ...
 
@@ -221,6 +227,14 @@ class Semantics(ABC):
         """
         is_shaping = bool(member.flags & (ABSTRACT | CONSTRUCTOR))
         return member.kind != CLASS and (member.kind != FUNCTION or is_shaping)
+
+    def implicated(self, symbol: Symbol, before: Declarations, after: Declarations) -> list[Symbol]:
+        """Other definitions whose uses this change can break, though they do not name `symbol`."""
+        return []
+
+    def fulfilled_by(self, symbol: Symbol) -> list[Symbol]:
+        """The methods of interfaces that this one implements, though no base shows it."""
+        return []
 
     def may_extend(self, path: str, names: Collection[str]) -> bool:
         """Whether a file that spells one of these class names may declare a subtype of it.

@@ -37,7 +37,7 @@ INERT = frozenset(
     "Debug Default Deserialize Eq Error Hash Ord PartialEq PartialOrd Serialize Parser Args "
     "Subcommand ValueEnum".split()
 )
-_RESPELL = overwriting(
+RESPELL = overwriting(
     {
         rb"\b(safe)\s+(?:fn|static)\b": b"",
         rb"\b(unsafe)\s+static\b": b"",
@@ -111,14 +111,14 @@ class _InnerImports:
 
 def extract(source: bytes, grammar: str) -> Facts:
     plain, wrappers = unwrapped(source)
-    outline = Outline(plain, grammar, "rust", respell=_RESPELL)
+    outline = Outline(plain, grammar, "rust", respell=RESPELL)
     places = _Modules(outline)
     used = _uses(outline, list(wrappers))
     blocks = Spans.of(outline.nodes["opaque"])
     imports: list[tuple[str, Import]] = []
     inner_imports = _InnerImports()
     for node in outline.nodes["import"]:
-        for found in _imports(node, DEFERRED if node.start_byte in blocks else 0):
+        for found in imports_of(node, DEFERRED if node.start_byte in blocks else 0):
             found = inner_imports.add(found, node, len(imports))
             imports.append((places.at(node.start_byte), found))
     paths: dict[tuple[str, str, int], int] = {}
@@ -187,11 +187,11 @@ def _modules(
         if entry.parent and entry.parent.definition.kind != "module":
             continue
         owner, _, name = entry.definition.name.rpartition(".")
-        module, attributes = modules[owner], list(_attributes(entry.node))
+        module, attributes = modules[owner], list(attributes_of(entry.node))
         module.items.setdefault(name, []).append(entry.definition.kind)
         for derived in re.findall(r"\bproc_macro_derive\(\s*(\w+)", " ".join(attributes)):
             module.items.setdefault(derived, []).append("macro")
-        if not all(map(_is_inert, attributes)):
+        if not all(map(is_inert, attributes)):
             unsure.add(owner)
         if any(re.search(r"\bmacro_(use|export)\b", text) for text in attributes):
             module.spreading.append(name)
@@ -214,7 +214,7 @@ def _modules(
     }
 
 
-def _attributes(item: Node) -> Iterator[str]:
+def attributes_of(item: Node) -> Iterator[str]:
     node = item.prev_sibling
     while node and node.type in ("attribute_item", "line_comment", "block_comment"):
         if node.type == "attribute_item":
@@ -222,13 +222,13 @@ def _attributes(item: Node) -> Iterator[str]:
         node = node.prev_sibling
 
 
-def _is_inert(attribute: str) -> bool:
+def is_inert(attribute: str) -> bool:
     derived = re.findall(r"\bderive\(([^)]*)", attribute)
     words = re.findall(r"(\w+)\s*(?:,|$)", ",".join(derived)) or re.findall(r"\w+", attribute)[:1]
     return INERT.issuperset(words) or words == ["cfg_attr"]
 
 
-def _imports(declaration: Node, flags: int) -> Iterator[Import]:
+def imports_of(declaration: Node, flags: int) -> Iterator[Import]:
     if declaration.children[0].type == "visibility_modifier":
         flags |= REEXPORT
     if declaration.type == "extern_crate_declaration":
@@ -262,4 +262,4 @@ def _is_public(entry: Entry) -> bool:
     if parent and parent.definition.kind in ("trait", "enum"):
         return _is_public(parent)
     is_marked = any(word == "pub" or word.startswith("pub(") for word in entry.modifiers)
-    return is_marked or any("macro_export" in text for text in _attributes(entry.node))
+    return is_marked or any("macro_export" in text for text in attributes_of(entry.node))
