@@ -1,6 +1,8 @@
 // Prints, for random exports of a project, the other files in which the compiler finds a reference.
 //
-//     node typescript_references.cjs TYPESCRIPT_PACKAGE REPOSITORY COUNT SEED
+//     node typescript_references.cjs TYPESCRIPT_PACKAGE REPOSITORY COUNT SEED [members]
+//
+// With `members`, the sample is of the methods and fields of exported classes and types.
 const path = require("path");
 const ts = require(process.argv[2]);
 
@@ -31,13 +33,22 @@ for (const file of fileNames) {
   for (const symbol of module ? checker.getExportsOfModule(module) : []) {
     const target = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
     const name = target.declarations?.[0]?.name;
-    if (name && name.getSourceFile() === source) exported.push({ file, name, order: random() });
+    if (!name || name.getSourceFile() !== source) continue;
+    if (process.argv[6] !== "members") {
+      exported.push({ file, name, order: random() });
+      continue;
+    }
+    for (const member of name.parent.members ?? name.parent.type?.members ?? []) {
+      if (member.name && ts.isIdentifier(member.name)) {
+        exported.push({ file, name: member.name, owner: `${name.text}.`, order: random() });
+      }
+    }
   }
 }
 const sample = exported.sort((a, b) => a.order - b.order).slice(0, count);
-const symbols = sample.map(({ file, name }) => {
+const symbols = sample.map(({ file, name, owner = "" }) => {
   const found = service.findReferences(file, name.getStart()) ?? [];
   const users = found.flatMap((each) => each.references.map((use) => relative(use.fileName)));
-  return { path: relative(file), name: name.text, users: [...new Set(users)] };
+  return { path: relative(file), name: owner + name.text, users: [...new Set(users)] };
 });
 console.log(JSON.stringify({ files: fileNames.map(relative), symbols }));
