@@ -136,6 +136,9 @@ class JavaScript(Semantics):
         for base in shape.libraries:
             if base.library == "Error":
                 provided |= libraries.OF_EVERY_ERROR
+            elif base.kind == js.TEXT or base.library == "primitive":
+                if libraries.OF_A_PRIMITIVE.fullmatch(name):
+                    return False
             elif libraries.react_name(base) and not name.startswith(("component", "should")):
                 provided |= libraries.OF_EVERY_COMPONENT
             else:

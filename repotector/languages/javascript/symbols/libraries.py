@@ -48,6 +48,10 @@ OF_EVERY_OBJECT = frozenset(
 OF_EVERY_FUNCTION = frozenset("name length call apply bind prototype".split())
 OF_EVERY_ERROR = frozenset("name message stack cause captureStackTrace stackTraceLimit".split())
 OF_EVERY_COMPONENT = frozenset("props state setState forceUpdate context refs render".split())
+OF_A_PRIMITIVE = re.compile(
+    r"(?:to|trim|pad|char|sub|match|replace|codePoint)\w*|\w+(?:With|ndexOf|Compare|WellFormed)"
+    r"|at|concat|description|includes|indexOf|length|normalize|repeat|search|slice|split"
+)
 COMPONENT_CLASSES = ("Component", "PureComponent")
 COMPONENT_TYPES = ("FC", "VFC", "FunctionComponent", "ComponentType")
 
