@@ -6,12 +6,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from repotector.impact.reach import Reached
-from repotector.symbols.by_name.code import Code, Symbol
-from repotector.symbols.by_name.users import User
-from repotector.symbols.by_name.uses import CONSTRUCTORS
+from repotector.languages.model.values import Symbol
+from repotector.languages.wiring import CONSTRUCTOR_NAMES
+from repotector.symbols.changed_users import User
+from repotector.symbols.code import Code
+from repotector.symbols.places import CERTAIN, THROUGH_BASE
 
 # Ahead of the distance of a file that counts whole, so that what is traced by name comes first.
 _UNTRACED = 1000
+_SURE = (CERTAIN, THROUGH_BASE)
+
+
+def is_direct(nearness: int) -> bool:
+    """Whether something this near holds the change, or uses or imports it itself."""
+    return nearness in (0, 1, _UNTRACED + 1)
 
 
 class Extent:
@@ -21,7 +29,7 @@ class Extent:
         """`files` count whole, each with its distance."""
         self._code, self._symbols, self._files = code, reached.symbols, files
         self._lines: defaultdict[str, dict[int, int]] = defaultdict(dict)
-        direct = {(user.path, user.line): 1 for user in users if not user.is_import}
+        direct = {(user.path, user.line): 1 for user in users if user.kind in _SURE}
         for (path, line), steps in (reached.lines | direct).items():
             self._lines[path][line] = steps
 
@@ -44,7 +52,7 @@ class Extent:
     def _equips(self, path: str, line: int, method: str) -> bool:
         """Whether a line is a field of the method's class, or in its constructor."""
         owner = method.rpartition(".")[0]
-        constructors = (*CONSTRUCTORS, owner.rpartition(".")[2])
+        constructors = (*CONSTRUCTOR_NAMES, owner.rpartition(".")[2])
         parts = {owner, *(f"{owner}.{name}" for name in constructors)}
         holders = self._code.holders(path).get(line, ())
         return any(n in parts or self._code.kind(Symbol(path, n)) == "field" for n in holders)

@@ -8,7 +8,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.base.paths import ancestors, folder_of
 from repotector.languages.dependencies import Ecosystem
 from repotector.languages.registry import language_of
-from repotector.symbols.by_name.code import Code
+from repotector.symbols.code import Code
 
 
 class Library(NamedTuple):

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from math import log
 from typing import NamedTuple
 
 from repotector.impact.suite import Suite
-from repotector.symbols.by_name.code import Code
-from repotector.symbols.by_name.users import User
+from repotector.languages.testing import OWN_TEST, may_test_itself
+from repotector.symbols.changed_users import User
+from repotector.symbols.code import Code
 
 _FAR = 1_000_000
+_NAMESAKE_STEPS, _MOST_COMPARED = 3, 20
 # A shorter name is found in too many paths by chance, as is one that many tests bear.
 _SHORTEST_TELLING_NAME, _MOST_NAMESAKES = 5, 10
 
@@ -31,7 +35,7 @@ class Evidence(NamedTuple):
     """The tests that can run a changed definition, each with the steps that this takes."""
     untraced: Collection[str]
     requesting: Collection[str]
-    """The files that spell the path of a changed route."""
+    """The files that request a route which runs the change."""
     loading: Collection[str]
     """The files that count whatever they use."""
     distances: Mapping[str, int]
@@ -49,13 +53,13 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
     stems = (path.rpartition("/")[2].partition(".")[0] for path in evidence.homes)
     namesakes = _named_for(evidence.names or stems, (*calling, *loading))
     namesakes.update(*map(suite.named_after, evidence.homes))
+    traced = set(calling).difference(evidence.untraced)
     reasons = (
         (suite.runnable(evidence.edited), "changed"),
-        (using & namesakes, "uses {}"),
         (using, "uses {}"),
-        (namesakes, "named after it"),
         (suite.runnable(evidence.requesting), "requests its route"),
-        (set(calling).difference(evidence.untraced), "reaches it"),
+        (namesakes, "named after it"),
+        (traced, "reaches it"),
         (evidence.self_testing, "holds tests of its own"),
         (calling, "loads it"),
         (loading, "imports it"),
@@ -63,15 +67,34 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
     )
     tests: dict[str, Test] = {}
     for paths, why in reasons:
-        rows = ((calling.get(p, _FAR), distances.get(p, _FAR), p) for p in paths if p not in tests)
-        tests |= {path: Test(path, why.format(used.get(path))) for _, _, path in sorted(rows)}
-    return list(tests.values())
+        tests |= {p: Test(p, why.format(used.get(p))) for p in paths if p not in tests}
+    edited, kinship = set(evidence.edited), _kinship(evidence, tests)
+
+    def rank(path: str) -> tuple[object, ...]:
+        steps = 1 if path in using else calling.get(path, _FAR + distances.get(path, _FAR))
+        steps = min(steps, _NAMESAKE_STEPS) if path in namesakes else steps
+        return path not in edited, path not in using, steps - kinship.get(path, 0), path
+
+    return [tests[path] for path in sorted(tests, key=rank)]
+
+
+def _kinship(evidence: Evidence, tests: Collection[str]) -> dict[str, float]:
+    """How many steps nearer each test counts for sharing rare words with the changed code."""
+    names = (*list(evidence.homes)[:_MOST_COMPARED], *list(evidence.names)[:_MOST_COMPARED])
+    words = {word.lower() for name in names for word in re.findall("[A-Z]?[a-z]{3,}", name)}
+    titles = [(test, test.lower()) for test in tests]
+    kinship: defaultdict[str, float] = defaultdict(float)
+    for word in sorted({word.removesuffix("s") for word in words}):
+        bearers = [test for test, title in titles if word in title]
+        for test in bearers:
+            kinship[test] += log(len(titles) / len(bearers))
+    return kinship
 
 
 def with_own_tests(code: Code, paths: Iterable[str]) -> list[str]:
-    """Rust keeps unit tests in the file that they test."""
-    likely = code.spelling([path for path in paths if path.endswith(".rs")], "test")
-    return [path for path in likely if re.search(r"(?m)^\s*#\[(\w+::)*test\b", code.text(path))]
+    """The files among `paths` that hold their own tests."""
+    likely = code.spelling(list(filter(may_test_itself, paths)), "test")
+    return [path for path in likely if re.search(OWN_TEST, code.text(path))]
 
 
 def _named_for(names: Iterable[str], tests: Collection[str]) -> set[str]:

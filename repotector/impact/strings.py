@@ -1,33 +1,91 @@
-"""Where a string spells a Python definition in full, as `mock.patch` and settings do."""
+"""Where strings and templates name a definition or a file."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property, partial
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import DOCS, GENERATED, VENDORED
 from repotector.git.grep import lines_with
-from repotector.symbols.by_name.code import Symbol
+from repotector.languages import wiring
+from repotector.languages.model.values import Symbol
+from repotector.symbols.code import Code
 
-_QUOTED_PATH = r"""["'](\w+(?:[.:]\w+)+)["']"""
+Line = tuple[str, int]
+"""A path, and the number of a line in it."""
+
+_MOST_TEMPLATES = 2000
 
 
-def quoted_names(atlas: Atlas, symbols: Iterable[Symbol]) -> list[tuple[str, int]]:
-    """Each path and line. The string names the module too, but may start below a source root."""
-    full_names = []
-    clues: set[str] = set()
-    for path, name in symbols:
-        if path.endswith(".py") and path.isprintable():
-            module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-            full_names.append(f".{module}.{name}")
-            clues.update(f"{module.rpartition('.')[2]}{joint}{name}" for joint in ".:")
-    places = [
-        (path, line)
-        for path, line, text in (lines_with(atlas.repo, clues) if clues else ())
-        for written in re.findall(_QUOTED_PATH, text)
-        if any(name.endswith("." + written.replace(":", ".")) for name in full_names)
-    ]
+def quoted_names(atlas: Atlas, symbols: Iterable[Symbol]) -> list[Line]:
+    """Where a string in any file spells one of these definitions after its module."""
+    names = [(module, name) for path, name in symbols if (module := wiring.module_name(path))]
+    full_names = [f"{module}.{name}" for module, name in names]
+    clues = {f"{m.rpartition('.')[2]}{joint}{name}" for m, name in names for joint in ".:"}
+    rows = lines_with(atlas.repo, clues) if clues else ()
+    places = [(p, line) for p, line, text in rows if wiring.quotes_dotted_name(text, full_names)]
     files = atlas.files({path for path, _ in places})
     own = {file.path for file in files if file.kind not in (DOCS, GENERATED, VENDORED)}
-    return [place for place in dict.fromkeys(places) if place[0] in own]
+    return [place for place in places if place[0] in own]
+
+
+def lines_matching(
+    code: Code, paths: Collection[str], word: str, matches: Callable[[str], object]
+) -> Iterator[Line]:
+    """The lines that match, of those in `paths` that spell the word."""
+    for path in code.spelling(paths, word):
+        numbered = enumerate(code.lines(path), 1)
+        yield from ((path, number) for number, text in numbered if word in text and matches(text))
+
+
+class Strings:
+    """Searches the strings of some code files, and the repository's templates."""
+
+    def __init__(self, code: Code, files: Collection[str]) -> None:
+        self._code, self._files = code, files
+
+    def dotted(self, symbol: Symbol) -> list[Line]:
+        """Where a string spells a definition or a module in full, as settings do."""
+        module = wiring.module_name(symbol.path)
+        if not module:
+            return []
+        full_name = f"{module}.{symbol.name}".rstrip(".")
+        matches = partial(wiring.quotes_dotted_name, full_names=[full_name])
+        paths = self._code.spelling(self._files, module.rpartition(".")[2])
+        return list(lines_matching(self._code, paths, full_name.rpartition(".")[2], matches))
+
+    def quoting(self, name: str, among: Collection[str] | None = None) -> list[Line]:
+        """Where a string is this name, or has it as a step of a path or a command line."""
+        paths = self._files if among is None else among
+        word = max(re.split(r"\W", name), key=len)
+        pattern = rf"""["'](?:[^"'\s]*[/.:]|[^"']* )?{re.escape(name)}(?:["'/:]| -)"""
+        return list(lines_matching(self._code, paths, word, re.compile(pattern).search))
+
+    def templates_using(self, name: str) -> list[str]:
+        spellers = self._code.spelling(self._templates, name)
+        return [path for path in spellers if name in self._words_of_template(path)]
+
+    def naming_file(self, path: str) -> list[Line]:
+        """Where code or a template names a file that it reads at run time."""
+        *_, folder, name = f"/{path}".split("/")
+        everywhere = [*self._files, *self._templates]
+        found = self.quoting(f"{folder}/{name}", everywhere) if folder else []
+        return found or self.quoting(name, everywhere)
+
+    def _words_of_template(self, path: str) -> set[str]:
+        if path not in self._template_words:
+            tags = re.findall(wiring.TEMPLATE_CODE, self._code.text(path))
+            self._template_words[path] = set(re.findall(r"\w+", " ".join(tags)))
+        return self._template_words[path]
+
+    @cached_property
+    def _template_words(self) -> dict[str, set[str]]:
+        return {}
+
+    @cached_property
+    def _templates(self) -> list[str]:
+        named = self._code.atlas.named
+        paths = (path for each in wiring.TEMPLATE_EXTENSIONS for path in named(f"*.{each}"))
+        return list(filter(wiring.is_template, paths))[:_MOST_TEMPLATES] if self._files else []

@@ -17,7 +17,7 @@ from repotector.languages.registry import language_for_extension
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-READ_ON_DEMAND = ("python", "javascript")
+READ_ON_DEMAND = ("javascript",)
 """The language modules that have a `mentions` module."""
 
 SELF = "<self>"
@@ -32,6 +32,8 @@ _WORD_BYTES = bytes(
 def words_in(data: bytes | None, _variant: str) -> bytes:
     """Each word of a blob between spaces: a quick way to rule a file out without parsing it."""
     words = normalised(data or b"").translate(_WORD_BYTES).split()
+    # A query names a field inside a longer word, as in `price__gt`.
+    words += [part for word in words if b"__" in word for part in word.split(b"__")]
     return b" %s " % b" ".join(dict.fromkeys(words))
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from functools import cache
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
+from repotector.atlas.blast import links_into
 from repotector.base.paths import folder_of, join
 from repotector.languages.facts import STAR
 from repotector.languages.model.values import Symbol
@@ -30,41 +32,69 @@ def mentions_of(program: Program, symbols: Collection[Symbol], *earlier: Atlas) 
     like, sources = min(symbols).path, program.sources
     members = {symbol.name.rpartition(".")[2] for symbol in symbols if "." in symbol.name}
     tops = [symbol for symbol in symbols if "." not in symbol.name]
-    aliases, in_reach = _through_imports([program.files, *earlier], tops)
+    aliases, in_reach = Aliases(program.files, *earlier).of_all(tops)
     names = {symbol.name for symbol in aliases} - {"default"}
     for folder in {folder_of(symbol.path) for symbol in tops}:
         in_reach.update(join(folder, name) for name in program.files.children(folder))
     paths = {*sources.mentioning(members, like), *sources.mentioning_among(names, in_reach)}
     if names:
-        qualified = _after_module(aliases).search
+        qualified = _after_module(aliases.keys()).search
         others = set(sources.mentioning(names, like)) - paths
         paths.update(path for path in others if qualified(sources.text(path)))
     return Mentions(members | names, paths)
 
 
-def _through_imports(atlases: Sequence[Atlas], tops: list[Symbol]) -> tuple[set[Symbol], set[str]]:
-    """What each file that takes one of the names calls it, and the importers of all those files."""
-    pending, aliases, in_reach = list(tops), set(tops), {symbol.path for symbol in tops}
-    for path, local in pending:
-        for atlas in atlases:
-            facts = atlas.facts(path)
-            bindings = facts.bindings if facts else {}
-            offered = {local, *(name for name, inner in bindings.items() if inner == local)}
-            aliases.update(Symbol(path, name) for name in offered)
-            for importer, resolution in atlas.resolutions(atlas.importers(path)).items():
-                in_reach.add(importer)
-                names = [
-                    pair for link in resolution.links if link.target == path for pair in link.names
-                ]
-                taken = {alias for name, alias in names if name in offered}
-                taken |= offered if (STAR, STAR) in names else set()
-                fresh = {Symbol(importer, alias) for alias in taken} - aliases
-                pending += fresh
-                aliases |= fresh
-    return aliases, in_reach
+Taken = tuple[dict[Symbol, int], set[str]]
+"""What each file that takes a name calls it, with the line of the import that names it or else 0,
+and the importers of all those files."""
 
 
-def _after_module(symbols: set[Symbol]) -> re.Pattern[bytes]:
+class Aliases:
+    """Follows top-level names away from their files, through imports and re-exports."""
+
+    def __init__(self, *atlases: Atlas) -> None:
+        self._atlases = atlases
+        self._takers: dict[str, dict[str, list[tuple[Symbol, int]]]] = {}
+        self._importers: dict[str, set[str]] = {}
+        self.of = cache(lambda symbol: self.of_all([symbol]))
+
+    def of_all(self, tops: Collection[Symbol]) -> Taken:
+        aliases, in_reach = dict.fromkeys(tops, 0), {symbol.path for symbol in tops}
+        newest = list(aliases)
+        while newest:
+            self._load({symbol.path for symbol in newest} - self._takers.keys())
+            fresh: dict[Symbol, int] = {}
+            for path, local in newest:
+                if not self._importers[path] and aliases[Symbol(path, local)]:
+                    continue
+                in_reach |= self._importers[path]
+                takers = self._takers[path]
+                for name in self._offered(path, local):
+                    aliases.setdefault(Symbol(path, name), 0)
+                    fresh |= {Symbol(each.path, name): 0 for each, _ in takers.get(STAR, ())}
+                    fresh.update(takers.get(name, ()))
+            newest = [symbol for symbol in fresh if symbol not in aliases]
+            aliases.update((symbol, fresh[symbol]) for symbol in newest)
+        return aliases, in_reach
+
+    def _offered(self, path: str, local: str) -> set[str]:
+        """The names by which importers can take what a file itself calls `local`."""
+        every = (facts.bindings for atlas in self._atlases if (facts := atlas.facts(path)))
+        return {local, *(name for each in every for name, inner in each.items() if inner == local)}
+
+    def _load(self, paths: set[str]) -> None:
+        for path in paths:
+            self._takers[path], self._importers[path] = {}, set()
+        for atlas in self._atlases if paths else ():
+            for importer, link in links_into(atlas, paths):
+                self._importers[link.target].add(importer)
+                takers = self._takers[link.target]
+                for name, alias in link.names:
+                    takers.setdefault(name, []).append((Symbol(importer, alias), link.line))
+            atlas.load_facts(path for path in paths if self._importers[path])
+
+
+def _after_module(symbols: Collection[Symbol]) -> re.Pattern[bytes]:
     """Finds a name just after that of its file or folder, as in `cart.total` or `cart, "total"`."""
     steps = (step for symbol in symbols for step in symbol.path.split("/")[-2:])
     modules = "|".join({re.escape(step.partition(".")[0]) for step in steps})

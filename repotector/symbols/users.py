@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from repotector.languages.model.declarations import CONSTRUCTOR
-from repotector.languages.model.expressions import MEMBER
+from repotector.languages.model.declarations import CONSTRUCTOR, VARIABLE
+from repotector.languages.model.expressions import MEMBER, SUPER
 from repotector.languages.model.focus import on_words
 from repotector.languages.model.references import BUILDS, CALLS, Reference
-from repotector.languages.model.values import TYPE, UNRESOLVED, Answer, Symbol
+from repotector.languages.model.values import INSTANCE, TYPE, UNRESOLVED, Answer, Symbol
 from repotector.languages.registry import symbol_family
-from repotector.symbols.checking import resolve_use
+from repotector.symbols.checking import is_named, resolve_use
 from repotector.symbols.program import Program
 from repotector.symbols.spellings import mentions_of
 
@@ -34,35 +34,53 @@ def users_of(program: Program, symbols: Collection[Symbol]) -> dict[Symbol, User
     """The users of each definition. Ask for many at once, as each file is then read only once."""
     users = {symbol: Users([], [], []) for symbol in symbols}
     for family in {symbol_family(symbol.path) for symbol in symbols} - {""}:
-        _collect(program, {s: each for s, each in users.items() if symbol_family(s.path) == family})
+        alike = [symbol for symbol in symbols if symbol_family(symbol.path) == family]
+        built = (each for each in alike if is_built_by_name(program, each))
+        classes = (Symbol(each.path, each.name.rpartition(".")[0]) for each in built)
+        words, paths = mentions_of(program, [*alike, *classes])
+        models = program.sources.models(dict.fromkeys(sorted(paths), on_words(words)))
+        uses = (Use(path, each) for path in models for each in models[path].references)
+        users |= sort_uses(program, alike, [use for use in uses if is_named(use.reference, words)])
     return users
 
 
-def _collect(program: Program, users: dict[Symbol, Users]) -> None:
-    like = next(iter(users)).path
-    semantics = program.semantics(like)
-    classes = filter(None, (_constructed_by(program, symbol) for symbol in users))
-    words, paths = mentions_of(program, [*users, *classes])
-    overriders: dict[Symbol, list[Users]] = {}
+def sort_uses(
+    program: Program, symbols: Collection[Symbol], uses: Iterable[Use]
+) -> dict[Symbol, Users]:
+    """Which of these references use which of these definitions, all in one language."""
+    users = {symbol: Users([], [], []) for symbol in symbols}
+    overriders: dict[Symbol, list[Symbol]] = {}
     namesakes: dict[str, list[Users]] = {}
     for symbol, each in users.items():
         owner, _, name = symbol.name.rpartition(".")
-        for overridden in _overridden(program, symbol):
-            overriders.setdefault(overridden, []).append(each)
-        if owner and not semantics.is_common(name):
+        for inherited in overridden(program, symbol):
+            overriders.setdefault(inherited, []).append(symbol)
+        if owner and not program.semantics(symbol.path).is_common(name):
             namesakes.setdefault(name, []).append(each)
-    focuses = dict.fromkeys(sorted(paths), on_words(words))
-    for path, model in program.sources.models(focuses).items():
-        for reference in (each for each in model.references if each.name in words):
-            use, answer = Use(path, reference), resolve_use(program, path, reference)
-            for symbol in _meant(program, reference, answer):
-                if symbol in users:
-                    users[symbol].certain.append(use)
-                for each in overriders.get(symbol, ()):
-                    each.through_base.append(use)
-            if is_guess(reference, answer):
-                for each in namesakes.get(reference.name, ()):
-                    each.guessed.append(use)
+    for use in uses:
+        path, reference = use
+        answer = resolve_use(program, path, reference)
+        for symbol in _meant(program, reference, answer):
+            if symbol in users:
+                users[symbol].certain.append(use)
+            for overrider in overriders.get(symbol, ()):
+                if _may_dispatch(program, reference, answer, overrider):
+                    users[overrider].through_base.append(use)
+        if is_guess(reference, answer):
+            for each in namesakes.get(reference.name, ()):
+                each.guessed.append(use)
+    return users
+
+
+def _may_dispatch(program: Program, use: Reference, answer: Answer, overrider: Symbol) -> bool:
+    """Whether the receiver may be of the overrider's class. One of a sibling class cannot."""
+    receiver = answer.owner
+    if receiver is None or not receiver.declarations:
+        return True
+    if receiver.is_exact or (use.target[0] == MEMBER and use.target[1][:1] == (SUPER,)):
+        return False
+    owner = program.value_of(Symbol(overrider.path, overrider.name.rpartition(".")[0]))
+    return owner is None or any(e.symbol == receiver.symbol for e in program.lineage(owner).classes)
 
 
 def is_guess(reference: Reference, answer: Answer) -> bool:
@@ -71,29 +89,42 @@ def is_guess(reference: Reference, answer: Answer) -> bool:
     return is_member and answer.status == UNRESOLVED and answer.owner is None
 
 
-def _meant(program: Program, reference: Reference, answer: Answer) -> list[Symbol]:
-    """The definition that a reference resolves to. Calling a class uses its constructor too."""
+def _meant(program: Program, reference: Reference, answer: Answer) -> Iterator[Symbol]:
+    """The definition that a reference resolves to.
+
+    Building an object uses its constructor too, and the fields that it is given by name.
+    """
     value = answer.value
     if value is None or not value.declarations:
-        return []
-    if value.kind == TYPE and reference.role in (CALLS, BUILDS):
-        for each in program.lineage(value).classes:
-            members = program.model(each.path).members(each.name).values()
-            if names := [it[0].name for it in members if it[0].flags & CONSTRUCTOR]:
-                return [value.symbol, *(Symbol(each.path, name) for name in names)]
-    return [value.symbol]
+        return
+    yield value.symbol
+    if value.kind != TYPE or reference.role not in (CALLS, BUILDS):
+        return
+    classes, semantics = program.lineage(value).classes, program.semantics(value.path)
+    for each in classes:
+        members = program.model(each.path).members(each.name).values()
+        if names := [it[0].name for it in members if it[0].flags & CONSTRUCTOR]:
+            yield from (Symbol(each.path, name) for name in names)
+            if reference.role == CALLS:
+                return  # Its keywords are the constructor's parameters.
+            break
+    for keyword in reference.keywords:
+        field = semantics.inherited(classes, keyword, value._replace(kind=INSTANCE))
+        if field and (reference.role == BUILDS or field.declarations[0].kind == VARIABLE):
+            yield field.symbol
 
 
-def _constructed_by(program: Program, symbol: Symbol) -> Symbol | None:
+def is_built_by_name(program: Program, symbol: Symbol) -> bool:
+    """Whether this is a constructor, which its users call by the name of its class."""
     declarations = program.model(symbol.path).named(symbol.name)
-    is_constructor = any(each.flags & CONSTRUCTOR for each in declarations)
-    return Symbol(symbol.path, declarations[0].owner) if is_constructor else None
+    return any(each.flags & CONSTRUCTOR for each in declarations)
 
 
-def _overridden(program: Program, symbol: Symbol) -> list[Symbol]:
+def overridden(program: Program, symbol: Symbol) -> list[Symbol]:
+    """The members of the same name in the bases of its class."""
     owner_name, _, name = symbol.name.rpartition(".")
     owner = program.value_of(Symbol(symbol.path, owner_name))
-    if owner is None or owner.kind != TYPE or _constructed_by(program, symbol):
+    if owner is None or owner.kind != TYPE or is_built_by_name(program, symbol):
         return []
     own_member = program.semantics(symbol.path).own_member
     members = (own_member(base, name) for base in program.lineage(owner).classes[1:])

@@ -26,6 +26,9 @@ def arguments(parser: ArgumentParser) -> None:
     )
     view = parser.add_mutually_exclusive_group()
     view.add_argument("--tests", action="store_true", help="print only the tests, one path a line")
+    view.add_argument(
+        "--transitive", action="store_true", help="also list what is reached through other code"
+    )
     view.add_argument("--why", default="", metavar="PATH", help="show how this file depends on it")
 
 
@@ -36,7 +39,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
 
     radius = blast_radius(workspace, options.paths, options.symbol, options.why, options.base)
     if not options.tests:
-        return radius
+        return radius._replace(shows_transitive=options.transitive)
     paths = TestPaths(radius)
     for caveat in paths.caveats():
         say(caveat, sys.stderr)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blast import dependents, import_chain
-from repotector.atlas.classify import DOCS
+from repotector.atlas.classify import DOCS, GENERATED
 from repotector.atlas.gaps import gap_reasons
 from repotector.base.text import one_line, show_path, some
 from repotector.git.history import is_shallow, recent_changes
@@ -15,23 +15,31 @@ from repotector.impact.companions import Companion, companions
 from repotector.impact.extent import Extent
 from repotector.impact.owners import owners_of
 from repotector.impact.reach import Reached, reach
-from repotector.impact.selection import Evidence, ranked_tests, with_own_tests
+from repotector.impact.selection import Evidence, Test, ranked_tests, with_own_tests
+from repotector.impact.steps import WHOLE_FILE, sets_up_everything
 from repotector.impact.strings import quoted_names
 from repotector.impact.suite import Suite
-from repotector.languages.registry import CODE, family_of, language_of
+from repotector.languages.dependencies import ecosystem_of
+from repotector.languages.model.values import Symbol
+from repotector.languages.registry import CODE, DATA, family_of, language_of, symbol_family
+from repotector.languages.wiring import is_template
 from repotector.operations.blast_radius.report import BlastRadius, Dependent, Why
 from repotector.operations.blast_radius.subject import Subject, not_found
-from repotector.operations.blast_radius.surface import reached_surface
+from repotector.operations.blast_radius.surface import reached_surface, routes_in
 from repotector.operations.blast_radius.work import Work, current_work, work_since
 from repotector.operations.decisions.recall import applicable_records
-from repotector.symbols.by_name.changes import ADDED, REMOVED, Changed
-from repotector.symbols.by_name.users import User, users_of
-from repotector.symbols.by_name.uses import Uses
+from repotector.surface.route import Route
+from repotector.symbols.changed_users import User, changed_users
+from repotector.symbols.edits import ADDED, REMOVED, Changed
+from repotector.symbols.places import GUESSED, IMPORT
+from repotector.symbols.usage import Usage
 from repotector.workspace.workspace import Workspace
 
 _RECORDS_BUDGET = 700
 # Parsing more users than this takes seconds, for a list of lines that nobody would read.
 _MOST_USERS_READ = 1000
+_MOST_FILES_FOLLOWED = 200
+_UNTRACED = "nothing rules it out"
 
 
 def blast_radius(
@@ -49,24 +57,27 @@ def blast_radius(
         work = Work(workspace.snapshot) if paths or symbol else current_work(workspace)
     subject = Subject(workspace, work.snapshot, paths, symbol.strip())
     changed, suite = subject.files, Suite(atlas)
-    uses = Uses(subject.code) if symbol else Uses(subject.code, _MOST_USERS_READ)
+    usage = Usage(subject.code) if symbol else Usage(subject.code, _MOST_USERS_READ)
     if not changed:
         return BlastRadius(base=work.base)
-    users = users_of(subject.definitions, uses, subject.touched, subject.restored)
+    found = changed_users(subject.definitions, usage, subject.touched, subject.restored)
+    users = [user for user in found if user.kind != GUESSED]
     # Whatever needs a removed name fails as it loads, and takes its own importers with it.
     broken = {user.path for user in users if user.of.how == REMOVED}
     distances = dependents(atlas, changed, subject.stranded | broken)
 
-    reached = _reach(subject, uses, suite)
+    routes = routes_in(workspace, subject.code)
+    reached = _reach(subject, usage, suite, routes, broken)
     affected = _with_dependents(subject, subject.whole | broken | reached.unexplored, distances)
     loaded = reached.loaded - affected.keys()
     loading = affected.keys() | loaded | dependents(atlas, loaded).keys()
     extent = Extent(subject.code, reached, users, affected)
-    surface = reached_surface(workspace, subject, extent)
+    surface = reached_surface(workspace, subject, extent, routes)
     edited = changed if not symbol else [path for path in changed if path in subject.touched]
     names = [each.symbol.name for each in subject.definitions]
     # One runner is given the list, so a caller in another language stays out of it.
     families = set(map(family_of, changed))
+    clients = [each.path for each in surface.callers if family_of(each.path) in families]
     evidence = Evidence(
         edited=edited,
         homes=changed,
@@ -74,22 +85,28 @@ def blast_radius(
         users=users,
         calling=reached.tests,
         untraced=reached.untraced,
-        requesting=[each.path for each in surface.callers if family_of(each.path) in families],
+        requesting=[*reached.requesting, *clients],
         loading=loading,
         distances=distances,
         self_testing=with_own_tests(subject.code, extent.paths),
     )
+    tests = ranked_tests(suite, evidence)
+    tests += _all_others(subject, usage, suite, tests, loading)
+    ranked_users = _ranked_users(subject, suite, [u for u in found if u.path not in excluded])
 
     incomplete = [*subject.incomplete, *gap_reasons(atlas, changed)]
-    incomplete += [*_untyped(subject, uses, distances), *_by_import_only(uses), *surface.incomplete]
+    incomplete += [*_untyped(subject), *_by_import_only(usage), *surface.incomplete]
     incomplete += [*_in_strings(subject), *([] if distances else _not_code(subject))]
+    incomplete += _untraced(subject, reached, tests)
     radius = BlastRadius(
         changed=sorted(changed),
         base=work.base,
         dependents=[each for each in _ranked(atlas, suite, distances) if each.path not in excluded],
-        tests=[test for test in ranked_tests(suite, evidence) if test.path not in excluded],
+        tests=[test for test in tests if test.path not in excluded],
         definitions=_worth_telling(subject, users),
-        users=_ranked_users(subject, suite, [user for user in users if user.path not in excluded]),
+        users=[user for user in ranked_users if user.kind != GUESSED],
+        guesses=[user for user in ranked_users if user.kind == GUESSED],
+        is_by_definition=not subject.whole,
         surface=surface,
         libraries=subject.libraries,
         owners=owners_of(atlas, changed),
@@ -100,7 +117,9 @@ def blast_radius(
     return radius._replace(why=_why(workspace, subject, why, distances)) if why else radius
 
 
-def _reach(subject: Subject, uses: Uses, suite: Suite) -> Reached:
+def _reach(
+    subject: Subject, usage: Usage, suite: Suite, routes: list[Route], broken: set[str]
+) -> Reached:
     """The code and tests that use the changed definitions.
 
     A new top-level name is left out, since only other changes use it, but a new method may override
@@ -111,7 +130,44 @@ def _reach(subject: Subject, uses: Uses, suite: Suite) -> Reached:
         for each in subject.definitions
         if each.how not in (ADDED, REMOVED) or "." in each.symbol.name
     ]
-    return reach(uses, suite, symbols)
+    whole = [path for path in sorted(subject.whole | broken) if _may_affect_tests(subject, path)]
+    symbols += (Symbol(path, WHOLE_FILE) for path in whole[:_MOST_FILES_FOLLOWED])
+    return reach(usage, suite, routes, symbols)
+
+
+def _may_affect_tests(subject: Subject, path: str) -> bool:
+    """Whether a file is code, or a template or data that code may read without importing it."""
+    if family_of(path):
+        return True
+    language, file = language_of(path), subject.code.atlas.file(path)
+    is_manifest = ecosystem_of(path) is not None
+    if is_manifest or path.startswith(".") or file is None or file.kind in (DOCS, GENERATED):
+        return False
+    is_data = language is not None and language.role == DATA
+    return (is_data or is_template(path)) and not subject.code.atlas.importers(path)
+
+
+def _all_others(
+    subject: Subject, usage: Usage, suite: Suite, tests: list[Test], loading: Collection[str]
+) -> list[Test]:
+    """The rest of the suite, if no way to any test was found or too many files changed to look."""
+    is_wide = len(subject.whole) > _MOST_FILES_FOLLOWED or sets_up_everything(subject.code, loading)
+    if tests and not is_wide:
+        return []
+    families = set(map(family_of, subject.files)) - {""}
+    every = suite.runnable(path for family in families for path in usage.files_like(family))
+    return [Test(path, _UNTRACED) for path in sorted(every - {test.path for test in tests})]
+
+
+def _untraced(subject: Subject, reached: Reached, tests: list[Test]) -> list[str]:
+    """A note if the list of tests errs wide."""
+    places = [*reached.blind_spots, *sorted(reached.unexplored | reached.loaded)]
+    # That a whole file's importers are listed is what was asked for, and no gap.
+    places = [path for path in places if path not in subject.whole or not family_of(path)]
+    if any(test.why == _UNTRACED for test in tests):
+        places = places or subject.files
+    reason = f"calls are not traced past {some(list(dict.fromkeys(places)), 2)}"
+    return [f"{reason}, so the list of tests errs wide"] if places and tests else []
 
 
 def _with_dependents(subject: Subject, files: set[str], known: dict[str, int]) -> dict[str, int]:
@@ -146,7 +202,7 @@ def _ranked_users(subject: Subject, suite: Suite, users: list[User]) -> list[Use
         key=lambda user: (
             user.of.gravity,
             user.path in tests,
-            user.is_import,
+            user.kind == IMPORT,
             user.path in touched,
             user.path,
             user.of.symbol,
@@ -155,22 +211,19 @@ def _ranked_users(subject: Subject, suite: Suite, users: list[User]) -> list[Use
     )
 
 
-def _untyped(subject: Subject, uses: Uses, distances: dict[str, int]) -> list[str]:
-    """A note if uses of a changed member may be missed.
-
-    They are found only in files that see its class, but an object can travel further.
-    """
+def _untyped(subject: Subject) -> list[str]:
+    """A note if a changed member is in a language that has no symbol model."""
     members = [
         one_line(each.symbol.name, 60)
         for each in subject.definitions
-        if each.how != ADDED and uses.may_escape(each.symbol, distances)
+        if each.how != ADDED and each.kind == "method" and not symbol_family(each.symbol.path)
     ]
     reason = f"uses of {some(members, 2)} are matched by name, only in files that see the class"
     return [reason] if members else []
 
 
-def _by_import_only(uses: Uses) -> list[str]:
-    names = [one_line(symbol.name, 60) for symbol in uses.too_popular]
+def _by_import_only(usage: Usage) -> list[str]:
+    names = [one_line(symbol.name, 60) for symbol in usage.too_popular]
     reason = f"users of {some(names, 2)} are placed by their imports; ask by symbol for each line"
     return [reason] if names else []
 
@@ -196,7 +249,11 @@ def _not_code(subject: Subject) -> list[str]:
         if file.kind != DOCS and file.path not in manifests
         if not (language := language_of(file.path)) or language.role != CODE
     ]
-    return [f"what reads {some(unread, 2)} without an import is not traced"] if unread else []
+    return (
+        [f"what reads {some(unread, 2)} without an import is traced only by its name"]
+        if unread
+        else []
+    )
 
 
 def _companions(workspace: Workspace, subject: Subject, incomplete: list[str]) -> list[Companion]:

@@ -22,8 +22,9 @@ from repotector.impact.owners import Owner
 from repotector.impact.selection import Test
 from repotector.operations.blast_radius.surface import Surface
 from repotector.operations.decisions.recall import Recalled
-from repotector.symbols.by_name.changes import ADDED, BODY, REMOVED, SHAPES, SIGNATURE, Changed
-from repotector.symbols.by_name.users import User
+from repotector.symbols.changed_users import User
+from repotector.symbols.edits import ADDED, BODY, REMOVED, SHAPES, SIGNATURE, Changed
+from repotector.symbols.places import GUESSED, IMPORT, THROUGH_BASE
 
 Item = TypeVar("Item")
 
@@ -31,6 +32,7 @@ Item = TypeVar("Item")
 _ROW_BUDGET = 62
 _LONGEST_SIGNATURE, _LEAD = 110, 30
 _WORDING = {REMOVED: "removed", SIGNATURE: "re-signed", BODY: "changed inside", ADDED: "added"}
+_VERBS = {IMPORT: "imports", GUESSED: "may use", THROUGH_BASE: "uses the base of"}
 
 
 class Dependent(NamedTuple):
@@ -54,6 +56,11 @@ class BlastRadius(NamedTuple):
     tests: Sequence[Test] = ()
     definitions: Sequence[Changed] = ()
     users: Sequence[User] = ()
+    guesses: Sequence[User] = ()
+    """The lines that spell a changed member's name on an object of unknown type."""
+    is_by_definition: bool = False
+    """Whether all of the change lies in `definitions`, so that importers as such say nothing."""
+    shows_transitive: bool = False
     surface: Surface = Surface()
     libraries: Sequence[Library] = ()
     owners: Sequence[Owner] = ()
@@ -84,22 +91,29 @@ class BlastRadius(NamedTuple):
             parts.insert(
                 0, f"{count(len(self.users), 'use')} in {files}" if self.users else "no uses found"
             )
+            if self.guesses:
+                parts.insert(1, f"{len(self.guesses):,} guessed by name")
         since = f" since {one_line(self.base)}" if self.base else ""
         return f"{shorten(some(self.changed), 400)}{since}: {', '.join(parts)}"
 
     def _sections(self) -> list[str]:
-        by_file = [list(rows) for _, rows in groupby(self.users, lambda user: (user.path, user.of))]
+        is_all = self.shows_transitive
         code = [each for each in self.dependents if not each.is_test]
+        if not is_all:
+            code = [each for each in code if each.distance == 1 and not self.is_by_definition]
         imported = [(each, path) for each in self.libraries for path in each.importers]
-        routes, callers, components, _ = self.surface
+        surface, callers = self.surface, self.surface.callers
+        routes = [each for each in surface.routes if is_all or each.is_direct]
+        components = surface.components[: None if is_all else surface.direct_components]
         return [
             *_listing("Definitions", self.definitions, 8, _definition_row),
-            *_listing("Used by", by_file, 15, self._users_row),
+            *_listing("Used by", _by_file(self.users), 15, self._users_row),
+            *_listing("Guessed by name", _by_file(self.guesses), 5, self._users_row),
             *_listing("Importers of changed dependencies", imported, 8, _importer_row),
             *_listing("Routes", routes, 6, lambda each: f"{each.how} {each.route.text()}"),
-            *_listing("Literal uses of their paths", callers, 6, lambda each: _at(*each)),
+            *_listing("Their clients", callers, 6, lambda each: _at(*each)),
             *_listing("Components", components, 5, lambda e: _at(e.path, e.line, e.name)),
-            *_listing("Tests, best first", self.tests, 10, _test_row),
+            *_listing("Tests, best first", self.tests, 10 if is_all else 3, _test_row),
             *_listing("Usually changed too, but not now", self.companions, 4, _companion_row),
             *_listing("Owners", self.owners, 4, _owner_row),
             *(self.records.lines() if self.records else ()),
@@ -112,7 +126,7 @@ class BlastRadius(NamedTuple):
         if sum(each.symbol.name == first.of.symbol.name for each in self.definitions) > 1:
             name += f" of {show_path(first.of.symbol.path)}"
         lines = some([str(user.line) for user in users], 5)
-        return f"{show_path(first.path)}:{lines} {'imports' if first.is_import else 'uses'} {name}"
+        return f"{show_path(first.path)}:{lines} {_VERBS.get(first.kind, 'uses')} {name}"
 
     def _why_lines(self, why: Why) -> list[str]:
         path = show_path(why.path)
@@ -137,19 +151,11 @@ class BlastRadius(NamedTuple):
             "base": self.base or None,
             "changed": self.changed,
             "definitions": list(map(_definition_data, self.definitions)),
-            "users": [
-                {
-                    "path": user.path,
-                    "line": user.line,
-                    "symbol": user.of.symbol.name,
-                    "definedIn": user.of.symbol.path,
-                    "importOnly": user.is_import,
-                }
-                for user in self.users
-            ],
+            "users": list(map(_user_data, self.users)),
+            "guesses": list(map(_user_data, self.guesses)),
             "dependents": [{"path": d.path, "distance": d.distance} for d in self.dependents],
             "tests": [test._asdict() for test in self.tests],
-            "routes": [route.data() | {"change": how} for route, how in self.surface.routes],
+            "routes": [route.data() | {"change": how} for route, how, _ in self.surface.routes],
             "routeUses": [each._asdict() for each in self.surface.callers],
             "components": [each.data() for each in self.surface.components],
             "dependencies": [
@@ -179,11 +185,10 @@ class TestPaths(NamedTuple):
         return self.radius.data()
 
     def caveats(self) -> list[str]:
-        """The warnings to show with an empty list, so that it is not taken for proof that no
-        test is concerned."""
+        """What could not be traced, so that the list is not taken for more than it is."""
         if not self.radius.changed:
             return [self.radius.text()]
-        return [] if self.radius.tests else self.radius.gaps()
+        return self.radius.gaps()
 
 
 def _as_argument(path: str) -> str:
@@ -194,6 +199,16 @@ def _listing(title: str, items: Sequence[Item], most: int, row: Callable[[Item],
     rows = [f"  {shorten(row(each), 340)}" for each in items[:most]]
     shown = fitting(rows, max(_ROW_BUDGET * most, 350))
     return [cut_heading(title, len(shown), len(items)), *shown] if items else []
+
+
+def _by_file(users: Sequence[User]) -> list[list[User]]:
+    return [list(rows) for _, rows in groupby(users, lambda user: (user.path, user.of))]
+
+
+def _user_data(user: User) -> dict[str, Any]:
+    path, name = user.of.symbol
+    kinds = {"importOnly": user.kind == IMPORT, "throughBase": user.kind == THROUGH_BASE}
+    return {"path": user.path, "line": user.line, "symbol": name, "definedIn": path, **kinds}
 
 
 def _at(path: str, line: int, what: str) -> str:
@@ -232,7 +247,7 @@ def _definition_row(changed: Changed) -> str:
     what = f"{how} {one_line(name, 60)} ({show_path(path)}:{changed.line})"
     signatures = _signatures(changed)
     if not signatures:
-        is_shape = changed.how == SIGNATURE and changed.kind in SHAPES
+        is_shape = changed.how == SIGNATURE and changed.kind in (*SHAPES, "class")
         return f"{what}: its members differ" if is_shape else what
     # In a long header the difference may lie past the part that fits.
     alike = len(list(takewhile(bool, map(eq, *signatures))))

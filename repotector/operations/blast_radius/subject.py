@@ -13,10 +13,11 @@ from repotector.base.text import count, one_line, show_path, some
 from repotector.git.snapshot import Snapshot
 from repotector.impact.libraries import Library, changed_libraries
 from repotector.languages.dependencies import ecosystem_of
+from repotector.languages.model.values import Symbol
 from repotector.languages.registry import family_of
-from repotector.symbols.by_name.changes import ADDED, REMOVED, Changed, file_changes
-from repotector.symbols.by_name.code import Code
-from repotector.symbols.by_name.lookup import definitions_named
+from repotector.symbols.code import Code
+from repotector.symbols.edits import ADDED, REMOVED, Changed, file_changes
+from repotector.symbols.lookup import definitions_named
 from repotector.workspace.workspace import Workspace
 
 # A change wider than this is a migration or a reformat, for which a list of uses is no help.
@@ -110,7 +111,7 @@ class Subject:
         before = self.restored(self.edited)
         if spellers := before.spelling(self.edited, symbol.rpartition(".")[2]):
             former = definitions_named(before, symbol, spellers)
-            gone = [e._replace(how=REMOVED) for e in former if not self.code.defines(*e.symbol)]
+            gone = [e._replace(how=REMOVED) for e in former if not self._still_has(e.symbol)]
             self._read_changes(sorted({each.symbol.path for each in former}))
             known = {each.symbol: each for each in self.definitions if each.how != ADDED}
             found = [known.get(each.symbol, each) for each in (*gone, *found)]
@@ -122,6 +123,9 @@ class Subject:
         self.stranded = self._stranded()
         if len(found) > _MOST_DEFINITIONS:
             self.incomplete.append(f"{len(found):,} definitions have this name; name a file")
+
+    def _still_has(self, symbol: Symbol) -> bool:
+        return symbol.name in self.code.with_fields(symbol.path)
 
     def _read_manifests(self) -> None:
         """Add the dependencies that changed in manifests.
@@ -159,5 +163,5 @@ def _no_such_symbol(code: Code, symbol: str, among: list[str]) -> RepotectorErro
     hint = did_you_mean(symbol, names, f"{unread}`repotector find-existing` searches by words")
     owner = symbol.rpartition(".")[0]
     if any(code.kind(each.symbol) == "class" for each in definitions_named(code, owner, among)):
-        hint = f"if it is a field, ask for {one_line(owner)}; if it is inherited, for the parent's"
+        hint = f"if {one_line(owner)} inherits it, ask for the parent's"
     return RepotectorError(f'no definition named "{one_line(symbol)}" was found{place}', hint)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.atlas.ledger import Ledger
-from repotector.impact.callers import Caller, literal_uses
-from repotector.impact.extent import Extent
+from repotector.impact.callers import Caller, clients_of
+from repotector.impact.extent import Extent, is_direct
+from repotector.languages.model.values import Symbol
 from repotector.operations.blast_radius.subject import Subject
 from repotector.surface.route import Route
 from repotector.surface.routes import all_routes
-from repotector.symbols.by_name.code import Code, Symbol
+from repotector.symbols.code import Code
 from repotector.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ _MAY_HOLD_COMPONENTS = ("js", "jsx", ".tsx", ".vue", ".svelte")
 class ReachedRoute(NamedTuple):
     route: Route
     how: str
+    is_direct: bool = True
+    """Whether its handler is changed or uses the change, with no other code between."""
 
 
 class Surface(NamedTuple):
@@ -33,39 +36,43 @@ class Surface(NamedTuple):
     callers: Sequence[Caller] = ()
     components: Sequence[Component] = ()
     incomplete: Sequence[str] = ()
+    direct_components: int = 0
+    """How many of the first `components` are changed or use the change themselves."""
 
 
-def reached_surface(workspace: Workspace, subject: Subject, extent: Extent) -> Surface:
-    present = _routes_in(workspace, subject.code)
+def reached_surface(
+    workspace: Workspace, subject: Subject, extent: Extent, present: list[Route]
+) -> Surface:
     routes = _routes(workspace, subject, extent, present)
     changed = [each.route for each in routes if each.how != REACHED]
-    callers = literal_uses(workspace.atlas, changed[:_MOST_SEARCHED], present)
-    incomplete = ["HTTP callers are not traced, but for literal uses of a changed route's path"]
+    callers = clients_of(workspace.atlas, changed[:_MOST_SEARCHED], present)
+    incomplete = ["HTTP callers that compute a changed route's path are not traced"]
     if len(changed) > _MOST_SEARCHED:
         incomplete.append(
             f"only {_MOST_SEARCHED} of {len(changed):,} changed routes were searched for"
         )
+    components = _components(workspace, extent)
     return Surface(
         routes,
         [each for each in callers if each.path not in workspace.intent.excluded],
-        _components(workspace, extent),
+        [each for _, each in components],
         incomplete if changed else [],
+        sum(is_direct(nearness) for nearness, _ in components),
     )
 
 
-def _components(workspace: Workspace, extent: Extent) -> list[Component]:
+def _components(workspace: Workspace, extent: Extent) -> list[tuple[int, Component]]:
     scripts = [path for path in extent.paths if path.endswith(_MAY_HOLD_COMPONENTS)]
     if not scripts:
         return []
     # This brings in the reader of JavaScript, which no other change needs.
     from repotector.workspace.surface import components_of
 
-    ranked = sorted(
+    return sorted(
         (nearness, each)
         for each in components_of(workspace, scripts)
         if (nearness := extent.nearness(each.path, each.name, each.line, each.end_line)) is not None
     )
-    return [each for _, each in ranked]
 
 
 def _routes(
@@ -74,11 +81,14 @@ def _routes(
     """The affected routes: removed ones, then those whose own code changes, then the rest by
     distance."""
     before = subject.restored(subject.edited)
-    former = _routes_in(workspace, before, "-before") if subject.edited else present
+    former = routes_in(workspace, before, "-before") if subject.edited else present
     titles = {route.title for route in present}
     gone = {route.title: route for route in former if route.title not in titles}
     texts = {(route.title, _text(before, route, subject)) for route in former}
     symbols = {each.symbol for each in subject.definitions}
+    # A class that handles a route does so through its members.
+    members = symbols.difference(Symbol(route.handler_file, route.handler) for route in present)
+    symbols |= {Symbol(path, name.rpartition(".")[0]) for path, name in members if "." in name}
     named = subject.whole - subject.edited
     ranked = []
     for route in present:
@@ -89,12 +99,12 @@ def _routes(
         if is_asked or (route.title, _text(subject.code, route, subject)) not in texts:
             ranked.append((-1, ReachedRoute(route, CHANGED)))
         elif nearness is not None or route.file in subject.whole:
-            ranked.append((nearness or 0, ReachedRoute(route, REACHED)))
+            ranked.append((nearness or 0, ReachedRoute(route, REACHED, is_direct(nearness or 0))))
     ranked.sort(key=lambda row: row[0])
     return [*(ReachedRoute(each, REMOVED) for each in gone.values()), *(row[1] for row in ranked)]
 
 
-def _routes_in(workspace: Workspace, code: Code, side: str = "") -> list[Route]:
+def routes_in(workspace: Workspace, code: Code, side: str = "") -> list[Route]:
     """The routes in this code.
 
     The code before the change passes a `side`, so that its routes stay cached from one edit of the

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from repotector.atlas.blast import dependents, links_into
 from repotector.languages.facts import STAR
+from repotector.languages.model.values import Symbol
 from repotector.languages.registry import family_of
-from repotector.symbols.by_name.code import Code, Symbol
+from repotector.symbols.code import Code
 
 
 def declaring_headers(code: Code, symbol: Symbol) -> list[str]:

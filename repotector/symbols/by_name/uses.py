@@ -1,41 +1,30 @@
-"""The lines that use a definition."""
+"""The lines that use a definition, in the languages that have no symbol model."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from math import inf
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from repotector.languages.mentions import READ_ON_DEMAND, SELF, Mention, imported_at
-from repotector.languages.registry import family_of
-from repotector.symbols.by_name.code import Code, Symbol
+from repotector.languages.model.values import Symbol
+from repotector.languages.registry import family_of, symbol_family
+from repotector.languages.wiring import CONSTRUCTOR_NAMES
 from repotector.symbols.by_name.views import View, Views
+from repotector.symbols.code import Code
+from repotector.symbols.places import GUESSED, IMPORT, Place
 
-CONSTRUCTORS = frozenset(("__init__", "__new__", "__post_init__", "constructor"))
 # The dots in such a name are those of its namespace, and a link spells them all.
 _NAMED_IN_FULL = ("class", "module", "interface", "struct", "enum", "trait")
 _MOST_SEARCHED_FOR_HEIRS = 40
 _IMPLIED_THIS = ("java", "kotlin", "scala", "csharp", "c", "ruby")
 
 
-class Use(NamedTuple):
-    path: str
-    line: int
-    runs: bool = True
-    is_import: bool = False
-    """The file takes the name and does no more with it, as a re-export does."""
-
-
-class Uses:
-    def __init__(self, code: Code, most_read: float = inf) -> None:
-        """A name that more than `most_read` files import is placed by its imports alone."""
+class UsesByName:
+    def __init__(self, code: Code) -> None:
         self.code = code
-        self.too_popular: list[Symbol] = []
-        self._most_read = most_read
         self._finder = Views(code)
         self._views: dict[Symbol, list[View]] = {}
-        self._found: dict[Symbol, list[Use]] = {}
+        self._found: dict[Symbol, list[Place]] = {}
 
     def views(self, symbol: Symbol) -> list[View]:
         if symbol not in self._views:
@@ -45,7 +34,7 @@ class Uses:
     def owner(self, symbol: Symbol) -> Symbol | None:
         """The class or the like that a member belongs to. Go and Rust may declare it elsewhere."""
         name = symbol.name.rpartition(".")[0]
-        is_linked = family_of(symbol.path) not in READ_ON_DEMAND
+        is_linked = not symbol_family(symbol.path) and family_of(symbol.path) not in READ_ON_DEMAND
         if not name or (is_linked and self.code.kind(symbol) in _NAMED_IN_FULL):
             return None
         if self.code.defines(symbol.path, name):
@@ -54,25 +43,21 @@ class Uses:
         homes = (link.target for link in links if any(name == taken for taken, _ in link.names))
         return Symbol(next(homes, symbol.path), name)
 
-    def of(self, symbol: Symbol) -> list[Use]:
+    def of(self, symbol: Symbol) -> list[Place]:
         if symbol not in self._found:
             owner = self.owner(symbol)
             found = self._of_member(symbol, owner) if owner else self._by_name(symbol)
             self._found[symbol] = sorted(set(found))
         return self._found[symbol]
 
-    def _by_name(self, symbol: Symbol) -> Iterator[Use]:
+    def _by_name(self, symbol: Symbol) -> Iterator[Place]:
         views = self.views(symbol)
-        if len(importing := [view for view in views if view.is_named]) > self._most_read:
-            self.too_popular.append(symbol)
-            yield from (Use(view.path, view.line) for view in importing)
-            views = [view for view in views if not view.is_named]
         self.code.load(view.path for view in views)
         for view in views:
             mentions = self._mentions(view)
-            yield from (Use(view.path, each.line, each.runs) for each in mentions)
+            yield from (Place(view.path, each.line) for each in mentions)
             if view.is_named and not mentions and not self._picks_later(view):
-                yield Use(view.path, view.line, is_import=True)
+                yield Place(view.path, view.line, IMPORT)
 
     def _picks_later(self, view: View) -> bool:
         """A bare `import()` is taken for its default, as `lazy` takes it, unless `then` follows."""
@@ -89,13 +74,13 @@ class Uses:
             imported_at(view.line, view.spelling) if is_inner else view.spelling
         )
 
-    def _of_member(self, symbol: Symbol, owner: Symbol) -> Iterator[Use]:
+    def _of_member(self, symbol: Symbol, owner: Symbol) -> Iterator[Place]:
         """No type is known, so a member counts by its name wherever its class is in view."""
         name = symbol.name.rpartition(".")[2]
         is_linked = family_of(symbol.path) not in READ_ON_DEMAND
         if is_linked:
             yield from self._by_name(symbol)
-        if name in CONSTRUCTORS or name == owner.name.rpartition(".")[2]:
+        if name in CONSTRUCTOR_NAMES or name == owner.name.rpartition(".")[2]:
             yield from self.of(owner)
             return
         spellers = self.code.spelling(sorted(self.in_view(owner)), name)
@@ -103,18 +88,20 @@ class Uses:
         for path in spellers:
             for mention in self.code.mentions(path).of_member(name):
                 if not self._means_another(path, mention, symbol):
-                    yield Use(path, mention.line, mention.runs)
+                    yield Place(path, mention.line, GUESSED)
         if spellers and family_of(symbol.path) in _IMPLIED_THIS:
             yield from self._inherited(owner, name, spellers)
 
-    def _inherited(self, owner: Symbol, name: str, spellers: list[str]) -> Iterator[Use]:
+    def _inherited(self, owner: Symbol, name: str, spellers: list[str]) -> Iterator[Place]:
         """A subclass calls a method by its bare name, which a file's facts leave out."""
         call = rf"(?!\s*/?\*)(?:[^\"/#]|/(?!/)|\"[^\"]*\")*?(?<![\w.>:]){re.escape(name)}\s*\("
         for path, heir in self._heirs(owner):
             if path in spellers and not self.code.has_member(path, name):
                 body, lines = self.code.definitions(path)[heir][0], self.code.lines(path)
                 numbered = enumerate(lines[body.line - 1 : body.end_line], body.line)
-                yield from (Use(path, number) for number, line in numbered if re.match(call, line))
+                yield from (
+                    Place(path, number) for number, line in numbered if re.match(call, line)
+                )
 
     def in_view(self, owner: Symbol) -> set[str]:
         """The files that can name a class or a subclass, or that import its file."""
@@ -141,13 +128,6 @@ class Uses:
             for first in self.code.definitions(use.path)[name][:1]
             if first.kind in _NAMED_IN_FULL and parent.name in first.signature
         }
-
-    def may_escape(self, symbol: Symbol, dependents: Iterable[str]) -> bool:
-        """Whether this is a member that some file could use without a view of its class."""
-        owner = self.owner(symbol)
-        if owner is None or symbol.name.rpartition(".")[2] in CONSTRUCTORS:
-            return False
-        return not self.in_view(owner).issuperset(dependents)
 
     def _means_another(self, path: str, mention: Mention, symbol: Symbol) -> bool:
         """Whether the member is that of a module, or of a class of the file's own."""

@@ -10,9 +10,10 @@ from repotector.atlas.blast import links_into
 from repotector.base.paths import folder_of, join
 from repotector.languages.facts import DEFERRED, REEXPORT, STAR, Link
 from repotector.languages.mentions import READ_ON_DEMAND
+from repotector.languages.model.values import Symbol
 from repotector.languages.registry import family_of
-from repotector.symbols.by_name.code import Code, Symbol
 from repotector.symbols.by_name.includes import declaring_headers, openers
+from repotector.symbols.code import Code
 
 _PACKAGE, _DEFAULT = "__init__.py", "default"
 # Modules that hold one another would make ever longer names.

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache, cached_property
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
@@ -19,17 +18,16 @@ from repotector.languages.mentions import (
     mentions_in,
     words_in,
 )
-from repotector.languages.registry import LANGUAGES, extension_of, family_of
+from repotector.languages.model.declarations import CLASS, FUNCTION
+from repotector.languages.model.values import Symbol
+from repotector.languages.registry import LANGUAGES, extension_of, family_of, symbol_family
+from repotector.symbols.program import Program
+
+FIELD = "field"
 
 _WORDS = Scan("words", words_in, limit=PARSE_LIMIT)
 _MENTIONS = Scan("mentions", mentions_in, limit=PARSE_LIMIT)
 _NOTHING = Mentions.of({})
-
-
-class Symbol(NamedTuple):
-    path: str
-    name: str
-    """Dotted inside a class or the like."""
 
 
 def extensions_of(families: Collection[str] | None = None) -> list[str]:
@@ -38,14 +36,31 @@ def extensions_of(families: Collection[str] | None = None) -> list[str]:
     return [extension for language in chosen for extension in language.extensions.split()]
 
 
+def holders_among(named: Mapping[str, list[Definition]]) -> dict[int, tuple[str, ...]]:
+    """The innermost definitions around each line. Several may start on one."""
+    holders: dict[int, tuple[str, ...]] = {}
+    starting: dict[int, tuple[str, ...]] = {}
+    for name, overloads in named.items():
+        for each in overloads:
+            starting[each.line] = (*starting.get(each.line, ()), name)
+            peers = (name,) if "." in name else starting[each.line]
+            holders |= dict.fromkeys(range(each.line, each.end_line + 1), peers)
+    return holders | starting
+
+
 class Code:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self._words: dict[str, bytes] = {}
         self._mentions: dict[str, Mentions] = {}
         self.definitions = cache(self._read_definitions)
-        self.holders = cache(self._read_holders)
+        self.with_fields = cache(self._add_fields)
+        self.holders = cache(lambda path: holders_among(self.definitions(path)))
         self.lines = cache(lambda path: self.text(path).split("\n"))
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self.atlas)
 
     def read_words(self, paths: Iterable[str]) -> None:
         if unread := [path for path in paths if path not in self._words]:
@@ -89,25 +104,25 @@ class Code:
             named.setdefault(each.name, []).append(each)
         return named
 
+    def _add_fields(self, path: str) -> dict[str, list[Definition]]:
+        """The definitions, with the members that only the symbol model knows: fields, and those of
+        object literals. This parses the file."""
+        named = dict(self.definitions(path))
+        for each in self.program.model(path).declarations if symbol_family(path) else ():
+            if each.owner in named and each.name not in named:
+                kind = {CLASS: "class", FUNCTION: "method"}.get(each.kind, FIELD)
+                named[each.name] = [Definition(each.name, kind, each.line, each.end_line)]
+        return named
+
     def defines(self, path: str, name: str) -> bool:
         return name in self.definitions(path)
 
     def has_member(self, path: str, name: str) -> bool:
         return any(each.endswith(f".{name}") for each in self.definitions(path))
 
-    def _read_holders(self, path: str) -> dict[int, tuple[str, ...]]:
-        """The innermost definitions around each line. Several may start on one."""
-        holders: dict[int, tuple[str, ...]] = {}
-        starting: dict[int, tuple[str, ...]] = {}
-        for name, overloads in self.definitions(path).items():
-            for each in overloads:
-                starting[each.line] = (*starting.get(each.line, ()), name)
-                peers = (name,) if "." in name else starting[each.line]
-                holders |= dict.fromkeys(range(each.line, each.end_line + 1), peers)
-        return holders | starting
-
     def kind(self, symbol: Symbol) -> str:
         overloads = self.definitions(symbol.path).get(symbol.name)
+        overloads = overloads or self.with_fields(symbol.path).get(symbol.name)
         return overloads[0].kind if overloads else ""
 
     def decorators(self, symbol: Symbol) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from repotector.atlas.classify import GENERATED, VENDORED
+from repotector.atlas.files import File
 from repotector.git.grep import files_with_word
-from repotector.symbols.by_name.changes import Changed
-from repotector.symbols.by_name.code import Code, Symbol, extensions_of
+from repotector.languages.model.values import Symbol
+from repotector.symbols.code import Code, extensions_of
+from repotector.symbols.edits import Changed
 from repotector.symbols.names import DEFINED, origin_of
 
 
@@ -18,20 +20,32 @@ def definitions_named(code: Code, name: str, paths: Sequence[str]) -> list[Chang
         return []
     files = atlas.files(paths or files_with_word(atlas.repo, word, extensions_of()))
     atlas.load_facts(file.path for file in files)
+    found = _best(name, files, code.definitions)
+    offered = (_offered(code, name, file.path) for file in files)
+    found = found or list(dict.fromkeys(filter(None, offered)))
+    if not found:
+        # Finding fields takes parsing, so only the files that could hold this one are read.
+        owner = name.split(".")[-2:-1]
+        files = [f for f in files if not owner or _best(owner[0], [f], code.definitions)]
+        code.program.sources.load(file.path for file in files)
+        found = _best(name, files, code.with_fields)
+    return [_asked(code, symbol) for symbol in found]
+
+
+def _best(name: str, files: list[File], names_in: Callable[[str], Iterable[str]]) -> list[Symbol]:
+    word = name.rpartition(".")[2]
     ranks = {
         Symbol(file.path, defined): (fit, file.kind not in (GENERATED, VENDORED))
         for file in files
-        for defined in code.definitions(file.path)
+        for defined in names_in(file.path)
         if defined.endswith(word) and (fit := _fit(name, file.path, defined))
     }
     best = max(ranks.values(), default=None)
-    found = [symbol for symbol, rank in ranks.items() if rank == best]
-    offered = (_offered(code, name, file.path) for file in files)
-    return [_asked(code, symbol) for symbol in found or dict.fromkeys(filter(None, offered))]
+    return [symbol for symbol, rank in ranks.items() if rank == best]
 
 
 def _asked(code: Code, symbol: Symbol) -> Changed:
-    overloads = code.definitions(symbol.path).get(symbol.name)
+    overloads = code.with_fields(symbol.path).get(symbol.name)
     return Changed(
         symbol, "", code.kind(symbol) or "variable", overloads[0].line if overloads else 1
     )

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from repotector.languages.facts import PARSED, PARTIAL, STAR
-from repotector.symbols.by_name.code import Code, Symbol
+from repotector.languages.model.focus import on_lines
+from repotector.languages.model.references import IMPORTS
+from repotector.languages.model.values import Symbol
+from repotector.languages.registry import symbol_family
+from repotector.symbols.code import FIELD, Code, holders_among
 
 REMOVED, SIGNATURE, BODY, ADDED = "removed", "signature", "body", "added"
 _GRAVEST_FIRST = (REMOVED, SIGNATURE, BODY, "", ADDED)
@@ -43,7 +48,9 @@ class _Version:
         self.code, self.path = code, path
         self.facts = code.atlas.facts(path)
         self.lines = code.lines(path)
-        self.named, holders = code.definitions(path), code.holders(path)
+        self.named = code.with_fields(path)
+        # A field that a method assigns is written in that method, and has no lines of its own.
+        holders = holders_among({n: each for n, each in self.named.items() if self._has_lines(n)})
         self.texts: defaultdict[str, list[str]] = defaultdict(list)
         """The lines of each definition, less those of its members."""
         self.loose: dict[int, str] = {}
@@ -53,6 +60,19 @@ class _Version:
                     self.texts[name].append(line)
                 if number not in holders:
                     self.loose[number] = line
+
+    def _has_lines(self, name: str) -> bool:
+        around = self.code.holders(self.path).get(self.named[name][0].line, ())
+        return self.code.defines(self.path, name) or name.rpartition(".")[0] in around
+
+    def shapes_class(self, name: str) -> bool:
+        """Whether this is a field that code which builds its class may have to give."""
+        if name not in self.named or self.named[name][0].kind != FIELD:
+            return False
+        program, path = self.code.program, self.path
+        owner = symbol_family(path) and program.value_of(Symbol(path, name.rpartition(".")[0]))
+        members = program.model(path).named(name) if owner else ()
+        return any(owner and program.semantics(path).shapes_class(owner, it) for it in members)
 
     def signatures(self, name: str) -> list[str]:
         return list(dict.fromkeys(each.signature for each in self.named[name]))
@@ -78,7 +98,11 @@ class _Version:
 
     def loose_code(self) -> Counter[str]:
         """The lines outside definitions that run something: no comments, and no imports."""
-        running = {each.line for each in self.code.mentions(self.path) if each.runs}
+        if symbol_family(self.path):
+            model = self.code.program.sources.models({self.path: on_lines(self.loose)})[self.path]
+            running = {each.line for each in model.references if each.role != IMPORTS}
+        else:
+            running = {each.line for each in self.code.mentions(self.path) if each.runs}
         return Counter(line for number, line in self.loose.items() if number in running)
 
 
@@ -90,8 +114,24 @@ def file_changes(before: Code, after: Code, path: str) -> FileChanges:
     # The members of a class that came or went say no more than the class does.
     whole = {each.symbol.name for each in changed if each.how in (REMOVED, ADDED)}
     changed = [each for each in changed if each.symbol.name.rpartition(".")[0] not in whole]
+    changed += _reshaped(old, new, changed)
     is_narrow = any(each.how != ADDED for each in changed) and _is_rest_same(old, new)
     return FileChanges(changed, not is_narrow)
+
+
+def _reshaped(old: _Version, new: _Version, changed: list[Changed]) -> Iterator[Changed]:
+    """The classes that gained a field, which concerns their users although none of them names it."""
+    told = {each.symbol.name for each in changed}
+    for each in list(changed):
+        name = each.symbol.name
+        owner = name.rpartition(".")[0]
+        is_field = each.kind == FIELD and owner in old.named and owner in new.named
+        if not is_field or owner in told:
+            continue
+        first = new.named[owner][0]
+        if first.kind in SHAPES or (each.how == ADDED and new.shapes_class(name)):
+            told.add(owner)
+            yield Changed(Symbol(new.path, owner), SIGNATURE, first.kind, first.line)
 
 
 def _compare(old: _Version, new: _Version, name: str, lost: set[str]) -> Changed | None:
