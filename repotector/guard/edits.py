@@ -32,7 +32,7 @@ def handle(call: HookCall) -> None:
             for draft in drafts:
                 call.run(check, agent, draft)
         call.run(records.of_edits, agent, drafts)
-        call.run(claims.holders, agent, paths)
+        call.run(claims.holders, agent, paths, drafts)
         if not call.is_refused:
             call.run(_claim, agent, paths)
             call.run(whereabouts.of_write, agent, call.home)

@@ -1,4 +1,4 @@
-"""The files that a claimed or forbidden path or glob stands for."""
+"""The files that a claimed or forbidden path or glob stands for, or one definition in a file."""
 
 from __future__ import annotations
 
@@ -34,12 +34,24 @@ class Zone(NamedTuple):
         else:
             readings = [each for plain in expand_braces(name) for each in bracket_readings(plain)]
         globs = (glob for reading in readings for glob in _exact_globs(reading, root))
-        ignores_case = os.path.lexists(os.path.join(root, ".GIT"))
+        ignores_case = _ignores_case(root)
         return cls._of(name, tuple(dict.fromkeys(globs)))._replace(ignores_case=ignores_case)
 
     @classmethod
     def of_file(cls, path: str) -> Zone:
         return cls._of(path, (escape(path),))
+
+    @classmethod
+    def of_definition(cls, path: str, definition: str, root: str) -> Zone:
+        """As far as files go, it is the zone of its whole file."""
+        zone = cls.of_file(path)._replace(name=f"{path}:{definition}")
+        return zone._replace(ignores_case=_ignores_case(root))
+
+    @property
+    def definition(self) -> str:
+        """The `Cart` of `shop/models.py:Cart`. Empty if the zone is of whole files."""
+        path, colon, name = self.name.rpartition(":")
+        return name if colon and self.globs == (escape(path),) else ""
 
     @classmethod
     def from_plain(cls, plain: Any) -> Zone:
@@ -62,8 +74,29 @@ class Zone(NamedTuple):
         return bool(meeting([self], [other]))
 
 
+def _ignores_case(root: str) -> bool:
+    return os.path.lexists(os.path.join(root, ".GIT"))
+
+
 def meeting(zones: Sequence[Zone], others: Sequence[Zone]) -> set[Zone]:
-    """Those of `zones` that overlap any of `others`. Case counts unless either ignores it."""
+    """Those of `zones` that overlap any of `others`.
+
+    Two definitions in one file overlap only if they are the same, or one is a member of the other.
+    """
+    found = _sharing_files(zones, [other for other in others if not other.definition])
+    definitions = [(other, f"{other.definition}.") for other in others if other.definition]
+    if not definitions:
+        return found
+    whole = [zone for zone in zones if not zone.definition]
+    for zone in set(zones).difference(whole):
+        name = f"{zone.definition}."
+        nested = [it for it, its in definitions if its.startswith(name) or name.startswith(its)]
+        found |= _sharing_files([zone], nested)
+    return found | _sharing_files(whole, [other for other, _ in definitions])
+
+
+def _sharing_files(zones: Sequence[Zone], others: Sequence[Zone]) -> set[Zone]:
+    """Those that could share a file with `others`. Case counts unless either ignores it."""
     # Hooks only ask whether a zone covers a file, and do without the import.
     from repotector.intent.overlap import overlapping
 

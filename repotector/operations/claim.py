@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from repotector.base.text import (
     some,
 )
 from repotector.intent.zones import Zone
+from repotector.languages.registry import family_of
 from repotector.operations.depart.ending import sweep
 from repotector.operations.result import Verdicts
 from repotector.operations.resume import resume
@@ -112,7 +114,7 @@ def request(workspace: Workspace, visit: Visit, zones: list[Zone], reason: str) 
     sweep(workspace)
     register = workspace.register
     leases = mirrored_leases(workspace)
-    warnings = near_misses(workspace, visit, zones)
+    warnings = [*_undefined(workspace, zones), *near_misses(workspace, visit, zones)]
     unfinished = unfinished_work(workspace, zones)
     now = register.now()
     with register.transaction:
@@ -140,18 +142,45 @@ def release(workspace: Workspace, visit_id: str) -> Release:
 
 
 def zones_of(workspace: Workspace, paths: Sequence[str]) -> list[Zone]:
-    """Paths and globs as a user gives them: from the folder of the request, or absolute."""
+    """Paths, globs and definitions as a user gives them: from the request's folder, or absolute."""
     if len(paths) > _MOST_PATHS:
         raise RepotectorError(f"that is over {_MOST_PATHS} paths", "name their folders, or a glob")
     zones = []
     for given in dict.fromkeys(paths):
         try:
-            zones.append(Zone.parse(_from_root(workspace, given), workspace.repo.root))
+            zones.append(_zone(_from_root(workspace, given), workspace.repo.root))
         except ValueError as error:
             raise RepotectorError(f"{quoted(given, 80)} is no path or glob: {error}") from None
     if sum(len(zone.globs) for zone in zones) > _MOST_GLOBS:
         raise RepotectorError(f"that expands to over {_MOST_GLOBS:,} globs", "use fewer braces")
     return zones
+
+
+def _zone(name: str, root: str) -> Zone:
+    """`shop/models.py:Cart` names a definition, unless a file has that very name."""
+    found = re.fullmatch(r"(.*?\.\w+)::?([^/]*)", name)
+    if found is None or os.path.lexists(os.path.join(root, name)):
+        return Zone.parse(name, root)
+    path, definition = found[1], found[2].replace("::", ".").removesuffix("()")
+    if not family_of(path):
+        raise ValueError("definitions are not read in such a file, so claim all of it")
+    if "*" in path or "?" in path:
+        raise ValueError("a definition is claimed in one file, not in a glob")
+    if not all(re.fullmatch(r"(?!\d)[\w$#]+[?!=]?", step) for step in definition.split(".")):
+        raise ValueError("after the colon comes a name, such as Cart or Cart.total")
+    return Zone.of_definition(path, definition, root)
+
+
+def _undefined(workspace: Workspace, zones: Sequence[Zone]) -> list[str]:
+    """A warning for each claimed definition that is yet to be written, or is misspelt."""
+    warnings = []
+    for zone in filter(lambda zone: zone.definition, zones):
+        from repotector.languages.definition_lines import definition_lines
+
+        path = zone.name.rpartition(":")[0]
+        if definition_lines(path, workspace.atlas.text(path) or "", zone.definition) == []:
+            warnings.append(f"{show_path(path)} does not define {one_line(zone.definition)} yet")
+    return warnings
 
 
 def _from_root(workspace: Workspace, given: str) -> str:

@@ -88,6 +88,8 @@ def declare_mission(
         raise RepotectorError(f"a mission has at most {_MOST_CRITERIA} acceptance criteria")
     criteria = list(dict.fromkeys(filter(None, (scrubbed_line(each, 300) for each in acceptance))))
     claimed, forbidden = zones_of(workspace, claim_paths), zones_of(workspace, forbidden_paths)
+    if any(zone.definition for zone in forbidden):
+        raise RepotectorError("a mission cannot forbid one definition", "forbid its whole file")
     mission = {
         "goal": scrubbed_line(goal, 500),
         "acceptance": criteria,
@@ -111,7 +113,8 @@ def _begin(
         protected = workspace.intent.data["protect"]["paths"]
     except RepotectorError:
         protected = []  # The verdict names the cause.
-    served = served_records(workspace, visit.id, mission["goal"], mission["claimPaths"], 2000)
+    paths = [zone.name.removesuffix(f":{zone.definition}") for zone in claimed]
+    served = served_records(workspace, visit.id, mission["goal"], paths, 2000)
     grant = request(workspace, visit, claimed, one_line(mission["goal"])) if claimed else None
     register = workspace.register
     with register.transaction:

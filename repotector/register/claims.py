@@ -124,14 +124,16 @@ class Claims:
         return [_soft_claim(by_id[visit], file, at) for visit, file, at in rows if visit in by_id]
 
     def holders(self, path: str, editor: str = "") -> list[Claim]:
-        """The live visits' claims on a file: at most one for each visit, explicit rather than
-        soft. The soft claim of the visit `editor` is left out, so that its hooks need not import
-        the glob code."""
+        """The live visits' claims on a file: for each visit one on the whole file, explicit
+        rather than soft, and those on its definitions. The soft claim of the visit `editor` is left
+        out, so that its hooks need not import the glob code."""
         live = self._visits.live()
         explicit = self.held_by(live, path)
         soft = self.edited_by([visit for visit in live if visit.id != editor], path)
-        found = {claim.visit.id: claim for claim in soft + explicit[::-1]}
-        return [found[visit.id] for visit in live if visit.id in found]
+        definitions = [claim for claim in explicit if claim.zone.definition]
+        whole = [claim for claim in explicit if not claim.zone.definition]
+        found = {claim.visit.id: claim for claim in soft + whole[::-1]}
+        return [*definitions, *(found[visit.id] for visit in live if visit.id in found)]
 
     def touch(self, visit: Visit, paths: Iterable[str]) -> None:
         """Give the visit a soft claim on each of these files, which its own tool call changes."""
@@ -188,7 +190,7 @@ def _may_cover(stored_zone: str, path: str) -> bool:
     """
     from repotector.intent.glob_syntax import plain_start
 
-    name = str(stored_zone)[2:].partition('"')[0]
+    name = str(stored_zone)[2:].partition('"')[0].partition(":")[0]
     plain = plain_start(name).partition("{")[0]
     start = name.rstrip("/") if plain == name else plain.rpartition("/")[0]
     return start == "." or path.lower().startswith(start.lower())

@@ -153,3 +153,14 @@ def test_dependents_are_told_though_no_start_was_reported(tmp_path):
     agent = Agent(Repo.create(tmp_path / "shop").commit(files).guard())
     assert agent.propose("ls") == SILENCE
     assert "has 8 direct dependents" in agent.write("hub.py", "X = 1\n").text
+
+
+def test_a_claim_on_a_definition_concerns_only_the_edits_that_change_it(shop):
+    shop.commit({"models.py": "class Cart:\n    size = 1\n\n\nclass Order:\n    size = 2\n"})
+    Visitor(shop, "ada").run("claim", "models.py:Cart", "models.py:Coupon")
+    agent = Agent(shop)
+    assert edit(agent, "models.py", "size = 2", "size = 3") == SILENCE
+    assert edit(agent, "models.py", "class Cart", "import os\nclass Cart") == SILENCE
+    assert "holds models.py:Cart" in edit(agent, "models.py", "= 1", "= 1\n    more = 1").text
+    added = edit(agent, "models.py", "class Order", "class Coupon: ...\nclass Order")
+    assert "holds models.py:Coupon" in added.text

@@ -147,3 +147,17 @@ def test_a_hook_finds_the_holder_of_a_file_however_the_claim_was_written(shop):
             register.claims.request(visit, [Zone.parse(name, str(shop.path))], "")
             assert [claim.zone.name for claim in register.claims.holders(path)] == [name]
             register.claims.release(visit)
+
+
+def test_two_definitions_in_one_file_clash_only_if_one_holds_the_other(shop):
+    shop.commit({"src/models.py": "class Cart:\n    size = 1\nclass CartItem: ..."})
+    ada, bo = Visitor(shop, "ada"), Visitor(shop, "bo")
+    granted = ada.json("claim", "models.py:Cart", cwd="src")
+    assert (granted["paths"], granted["warnings"]) == (["src/models.py:Cart"], [])
+    for taken in ("src/models.py:Cart", "src/models.py::Cart::size", "src/models.py", "src"):
+        assert "src/models.py:Cart is held by ada" in bo.run("claim", taken, status=1).stdout
+    bo.run("mission", "items", "--acceptance", "x", "--claim", "src/models.py:CartItem")
+    assert not ada.json("claim", "src/models.py:CartItem.price", status=1)["granted"]
+    assert "does not define Cart yet" in bo.run("claim", "src/new.py:Cart").stdout
+    for path, cause in (("a.py:12", "a name"), ("*.py:A", "one file"), ("a.md:A", "all of it")):
+        assert cause in ada.run("claim", path, status=2).stderr

@@ -11,7 +11,9 @@ from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder or a glob")
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a file, a folder, a glob, or FILE:DEFINITION"
+    )
     parser.add_argument("--reason", default="", help="shown to whoever is refused")
     add_visit_option(parser)
 
@@ -29,5 +31,5 @@ COMMAND = Command(
     run,
     arguments,
     details="All are granted or none. Quote a glob, so that it covers files yet to be written.",
-    examples=('claim src/cart "**/*.sql" --reason "coupons"',),
+    examples=('claim src/cart "**/*.sql" --reason "coupons"', "claim shop/models.py:Cart"),
 )

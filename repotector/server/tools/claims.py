@@ -41,7 +41,7 @@ def _declare_mission(call: Call, given: Mission) -> Result:
 
 
 TOOLS = (
-    Tool("claim", "Reserve paths or globs before you edit them.", Wanted, _claim, WRITES),
+    Tool("claim", "Reserve paths, globs or file:Name before editing.", Wanted, _claim, WRITES),
     Tool("release", "Give up your claims.", Arguments, _release, WRITES),
     Tool(
         "declare_mission",
