@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import json
 import random
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from benchmarks.common import report, run, scratch_clone
+from benchmarks.common import git, report, run, scratch_clone
 from benchmarks.scoring import leave_out, percent
 from benchmarks.subject import Cases
-from benchmarks.truth.toolchains import PROGRAMS
+from benchmarks.truth.toolchains import PROGRAMS, remembered
 from repotector.operations.blast_radius.radius import blast_radius
 from repotector.operations.blast_radius.report import BlastRadius
 from repotector.workspace.workspace import Workspace
 
-SAMPLE = 200
+SAMPLE, FIRST = 200, 3
 
 
 def measure(cases: Cases) -> None:
@@ -25,19 +26,24 @@ def measure(cases: Cases) -> None:
         if not python.exists():
             leave_out(subject, "it has no .venv with its dependencies and pytest-cov")
             continue
+        question = git(subject.source, "rev-parse", "HEAD^{tree}"), settings["package"], "coverage"
+        truth = remembered(question, partial(_executing_tests, python, subject.source, settings))
         with scratch_clone(subject.source) as clone:
-            truth = _executing_tests(python, clone, settings["package"])
-        with scratch_clone(subject.source) as clone:
-            _score(clone, truth)
+            score(clone, json.loads(truth), settings.get("sample", SAMPLE), settings.get("seed", 1))
 
 
-def _executing_tests(python: Path, clone: Path, package: str) -> dict[str, Any]:
+def _executing_tests(python: Path, source: Path, settings: dict[str, Any]) -> str:
     """Runs the project's tests. One that fails still shows what it executed."""
-    # Only coverage's C tracer tells one test from another.
-    env = ("env", f"PYTHONPATH={(clone / package).parent}", "COVERAGE_CORE=ctrace")
+    package, arguments = settings["package"], settings.get("pytest", ["tests"])
     coverage = (f"--cov={package}", "--cov-config=/dev/null", "--cov-context=test", "--cov-report=")
-    run([*env, python, "-m", "pytest", *coverage, "tests"], clone, ok=(0, 1))
-    return json.loads(run([python, PROGRAMS / "executing_tests.py", ".", ".coverage"], clone))
+    with scratch_clone(source) as clone:
+        for path, text in settings.get("files", {}).items():
+            (clone / path).parent.mkdir(exist_ok=True)
+            (clone / path).write_text(text, encoding="utf-8")
+        # Only coverage's C tracer tells one test from another.
+        env = ("env", f"PYTHONPATH={(clone / package).parent}", "COVERAGE_CORE=ctrace")
+        run([*env, python, "-m", "pytest", *coverage, *arguments], clone, ok=(0, 1))
+        return run([python, PROGRAMS / "executing_tests.py", ".", ".coverage"], clone)
 
 
 def _radius_of_edit(clone: Path, path: str, line: int) -> BlastRadius:
@@ -51,17 +57,22 @@ def _radius_of_edit(clone: Path, path: str, line: int) -> BlastRadius:
     return radius
 
 
-def _score(clone: Path, truth: dict[str, Any]) -> None:
+def score(clone: Path, truth: dict[str, Any], sample: int, seed: int) -> None:
     suite, rows = set(truth["suite"]), []
-    for symbol in random.Random(1).sample(truth["symbols"], min(SAMPLE, len(truth["symbols"]))):
+    for symbol in random.Random(seed).sample(truth["symbols"], min(sample, len(truth["symbols"]))):
         radius = _radius_of_edit(clone, symbol["path"], symbol["line"])
-        wanted = set(symbol["tests"])
+        wanted, name = set(symbol["tests"]), f"{symbol['path']} {symbol['name']}"
+        first = [test.path for test in radius.tests[:FIRST]]
         chosen = {test.path for test in radius.tests} & suite
         transitive = {each.path for each in radius.dependents} & suite
-        rows.append([*map(len, (wanted, wanted & chosen, chosen, transitive))])
+        is_early = not wanted.isdisjoint(first)
+        rows.append([*map(len, (wanted, wanted & chosen, chosen, transitive)), is_early])
         if missed := sorted(wanted - chosen):
-            print(f"  {symbol['path']} {symbol['name']}: missed {missed}")
-    wanted, held, chosen, transitive = map(mean, zip(*rows, strict=True))
+            print(f"  {name}: missed {len(missed)} of {len(wanted)}, as {missed[:3]}")
+        if not is_early:
+            print(f"  {name}: first come {first}, and not {sorted(wanted)[:3]}")
+    wanted, held, chosen, transitive, early = map(mean, zip(*rows, strict=True))
     report(f"{clone.name}: recall, for {len(rows)} functions", percent(held, wanted), "%")
+    report(f"{clone.name}: one of the first {FIRST} executes it", percent(early, 1), "%")
     for name, size in (("execute it", wanted), ("suggested", chosen), ("transitive", transitive)):
         report(f"{clone.name}: of {len(suite)} test files, {name}", percent(size, len(suite)), "%")

@@ -10,11 +10,9 @@ from repotector.languages.model.values import Symbol
 from repotector.languages.wiring import CONSTRUCTOR_NAMES
 from repotector.symbols.changed_users import User
 from repotector.symbols.code import Code
-from repotector.symbols.places import CERTAIN, THROUGH_BASE
 
 # Ahead of the distance of a file that counts whole, so that what is traced by name comes first.
 _UNTRACED = 1000
-_SURE = (CERTAIN, THROUGH_BASE)
 
 
 def is_direct(nearness: int) -> bool:
@@ -29,7 +27,7 @@ class Extent:
         """`files` count whole, each with its distance."""
         self._code, self._symbols, self._files = code, reached.symbols, files
         self._lines: defaultdict[str, dict[int, int]] = defaultdict(dict)
-        direct = {(user.path, user.line): 1 for user in users if user.kind in _SURE}
+        direct = {(user.path, user.line): 1 for user in users}
         for (path, line), steps in (reached.lines | direct).items():
             self._lines[path][line] = steps
 

@@ -37,6 +37,11 @@ def may_set_up_everything(path: str) -> bool:
     return path.endswith(".py") and ("settings" in path or path.endswith("apps.py"))
 
 
+def is_model_base(library: str) -> bool:
+    """Whether a library's class is the base of an ORM's models."""
+    return library.endswith((".Model", ".AbstractUser", ".DeclarativeBase", ".SQLModel"))
+
+
 def module_name(path: str) -> str:
     """The dotted name by which a string can name this file. Empty if its language has none."""
     if not (path.endswith(".py") and path.isprintable()):

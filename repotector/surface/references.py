@@ -10,10 +10,12 @@ from repotector.atlas.blob_cache import Scan
 from repotector.base.paths import ancestors, folder_of, join
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import STAR, Definition, Facts
-from repotector.languages.registry import extension_of, language_of
+from repotector.languages.model.values import Symbol
+from repotector.languages.registry import extension_of, language_of, symbol_family
 from repotector.languages.surface import routing
 from repotector.languages.surface.expressions import HOLE
 from repotector.symbols.names import DEFINED, MODULE, origin_of
+from repotector.symbols.program import Program
 
 Place = tuple[str, str]
 """A file, and a name in it. The empty name is the module itself."""
@@ -35,6 +37,7 @@ class References:
     def __init__(self, atlas: Atlas, routings: Mapping[str, routing.Routing]) -> None:
         self._atlas = atlas
         self._routings = routings
+        self._program = Program(atlas)
         self._scopes: dict[str, dict[str, list[tuple[str, Definition]]]] = {}
 
     def router(self, path: str, name: str) -> Place:
@@ -54,6 +57,15 @@ class References:
             else:
                 break
         return path, name
+
+    def bases(self, router: Place) -> list[Place]:
+        """The ancestors of a class that is mounted as a router, whose routes it inherits."""
+        path, name = router
+        facts = self._atlas.facts(path) if symbol_family(path) else None
+        if not facts or not any(e.name == name and e.kind == "class" for e in facts.definitions):
+            return []
+        value = self._program.value_of(Symbol(path, name))
+        return [each.symbol for each in self._program.lineage(value).classes[1:]] if value else []
 
     def definition(self, path: str, name: str) -> tuple[str, Definition] | None:
         """The file and the definition of a handler, if only one fits the name."""

@@ -53,7 +53,8 @@ class _RouterGraph:
                 child = references.router(path, mount.child) if mount.child else parent
                 if child != parent:
                     filled = mount._replace(prefix=references.filled(path, mount.prefix))
-                    self._parents[child].append((parent, filled))
+                    for each in (child, *references.bases(child)):
+                        self._parents[each].append((parent, filled))
 
     def routes(self) -> Iterator[Route]:
         for path, routing in self._routings.items():

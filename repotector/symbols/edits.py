@@ -120,7 +120,7 @@ def file_changes(before: Code, after: Code, path: str) -> FileChanges:
 
 
 def _reshaped(old: _Version, new: _Version, changed: list[Changed]) -> Iterator[Changed]:
-    """The classes that gained a field, which concerns their users although none of them names it."""
+    """The classes that gained a field, which concerns even the users that do not name it."""
     told = {each.symbol.name for each in changed}
     for each in list(changed):
         name = each.symbol.name

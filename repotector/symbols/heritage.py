@@ -42,11 +42,14 @@ def is_called_unnamed(code: Code, member: Symbol, owner: Symbol, users: Collecti
         body = "\n".join(code.lines(each.path)[header.line - 1 : header.end_line])
         if re.search(wiring.BY_COMPUTED_NAME, body):
             return True
-    # What overrides a library's method calls it, or is named only by its own class and namesakes.
+    # An ORM calls few of a model's methods: those that call its own, or that only the class names.
     body = "\n".join(code.lines(member.path)[first.line - 1 : first.end_line])
     inside = tuple(f"{each.name}." for each in classes)
-    is_hook = "super" in body or all(
-        user.name.startswith(inside) or user.name.endswith(f".{name}") for user in users
+    is_model = any(map(wiring.is_model_base, program.lineage(value).libraries))
+    is_hook = (
+        not is_model
+        or "super" in body
+        or all(user.name.startswith(inside) or user.name.endswith(f".{name}") for user in users)
     )
     is_mixin = len(classes) == 1 and "super" in body
     return is_mixin or (is_hook and is_made_by_library(code, owner))

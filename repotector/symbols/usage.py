@@ -80,6 +80,11 @@ class Usage:
         owner = self.owner(symbol)
         built = owner if owner and users.is_built_by_name(code.program, symbol) else None
         words, reach = {symbol.name.rpartition(".")[2]}, {path}
+        if built and self.is_small(path):
+            heirs = code.program.hierarchy.all_subtypes(
+                [*filter(None, [code.program.value_of(built)])]
+            )
+            words.update(heir.declarations[0].short_name for heir in heirs)
         if top := (built if owner else symbol):
             aliases, importers = self._aliases.of(top)
             if len(aliases) > self._most_read:

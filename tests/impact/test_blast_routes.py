@@ -50,7 +50,7 @@ def test_a_changed_route_lists_the_literal_uses_of_its_path(web):
     answer = web.write({"api.py": API.replace("load()", "load(1)")}).json("blast-radius")
     assert routes(answer) == [("changed", "GET", "/api/users/{user_id}")]
     assert callers(answer) == {("ui.js", 1), ("ui.js", 2), ("try.sh", 1)}
-    assert "HTTP callers are not traced" in web.run("blast-radius").stdout
+    assert "HTTP callers that compute" in web.run("blast-radius").stdout
 
 
 def test_a_renamed_route_is_searched_for_by_its_old_path(web):
@@ -91,3 +91,33 @@ def test_components_are_reached_through_one_another_nearest_first(repo):
     )
     answer = repo.json("blast-radius", "--symbol", "cents")
     assert [each["name"] for each in answer["components"]] == ["Price", "Till", "Cart"]
+
+
+def test_a_client_is_found_through_a_base_url(web):
+    client = """
+        fetch(`${api}orders`); const label = "orders"; cache.get("orders")
+        fetch(`${api}/orders`)
+        fetch(base + "/orders")
+        http.post("/orders", cart)
+        import("./orders"); fetch(`/shops/${id}/orders`)
+    """
+    web.commit({"ui.js": client}).write({"api.py": API.replace("save()", "save(1)")})
+    assert callers(web.json("blast-radius")) == {("ui.js", 2), ("ui.js", 3), ("ui.js", 4)}
+
+
+def test_an_inherited_action_is_a_route_of_each_class_that_inherits_it(repo):
+    base = """
+        from rest_framework.decorators import action
+        class Files:
+            @action(methods=["get"], detail=True)
+            def download(self, request): return 1
+    """
+    urls = """
+        from rest_framework.routers import DefaultRouter
+        from base import Files
+        class Docs(Files): ...
+        router = DefaultRouter()
+        router.register("docs", Docs)
+    """
+    repo.commit({"base.py": base, "urls.py": urls}).write({"base.py": base.replace("1", "2")})
+    assert routes(repo.json("blast-radius"))[0] == ("changed", "GET", "/docs/<pk>/download/")

@@ -27,6 +27,11 @@ def users(repo, *arguments):
     return {(each["path"], each["line"]) for each in answer["users"]}
 
 
+def guesses(repo, *arguments):
+    answer = repo.json("blast-radius", *arguments)
+    return {(each["path"], each["line"]) for each in answer["guesses"]}
+
+
 def changes(answer):
     return {each["symbol"]: each["change"] for each in answer["definitions"]}
 
@@ -60,7 +65,8 @@ def test_the_diff_says_how_each_definition_changed(shop):
     ]
     reply = shop.run("blast-radius").stdout
     assert "`def rate(region)` is now `def rate(region, year)`" in reply
-    assert reply.index("shop/cart.py:5 uses rate") < reply.index("by distance")
+    assert "shop/cart.py:5 uses rate" in reply and "by distance" not in reply
+    assert "1 shop/cart.py" in shop.run("blast-radius", "--transitive").stdout
 
 
 def test_layout_and_line_endings_change_no_signature(shop):
@@ -132,7 +138,7 @@ def test_a_python_namesake_is_no_use(shop):
     assert users(shop, "--symbol", "shop.tax.rate") == found
 
 
-def test_a_method_is_matched_only_where_its_class_is_in_view(shop):
+def test_a_method_has_users_by_type_and_guesses_by_name(shop):
     shop.write(
         {
             "pay.py": """
@@ -150,10 +156,10 @@ def test_a_method_is_matched_only_where_its_class_is_in_view(shop):
             "port.py": "from duty import Duty\nDuty(1).total()",
         }
     )
-    assert users(shop, "--symbol", "Levy.total") == {("pay.py", 6), ("port.py", 2)}
-    assert users(shop, "--symbol", "Levy.__init__") == {("pay.py", 7), ("duty.py", 2)}
-    (reason,) = shop.json("blast-radius", "--symbol", "Levy.total")["incomplete"]
-    assert "matched by name" in reason
+    assert users(shop, "--symbol", "Levy.total") == {("port.py", 2)}
+    assert guesses(shop, "--symbol", "Levy.total") == {("pay.py", 6), ("stranger.py", 1)}
+    assert users(shop, "--symbol", "Levy.__init__") == {("pay.py", 7), ("port.py", 2)}
+    assert "pay.py:6 may use Levy.total" in shop.run("blast-radius", "--symbol", "total").stdout
 
 
 def test_typescript_uses_follow_barrels_defaults_and_namespaces(repo):
@@ -252,7 +258,7 @@ def test_java_rust_and_c_have_users_too(repo):
             "own.c": "static int fee(void) { return 2; }\nint g() { return fee(); }",
         }
     )
-    assert users(repo, "--symbol", "Tax.rate") == {("src/b/Cart.java", 5)}
+    assert guesses(repo, "--symbol", "Tax.rate") == {("src/b/Cart.java", 5)}
     assert users(repo, "--symbol", "due") == {("src/cart.rs", 3), ("src/lib.rs", 3)}
     assert users(repo, "fee.c", "--symbol", "fee") == {("main.c", 3)}
 
@@ -294,7 +300,8 @@ def test_a_removed_name_that_a_string_still_spells_is_pointed_out(repo):
     strings = 'patch("shop.tax.rate")\npatch("other.tax.rate")\nrun("shop.tax:rate")'
     repo.commit({"src/shop/tax.py": "def rate(): ...", "test_a.py": strings})
     assert repo.write({"src/shop/tax.py": "A = 1"}).json("blast-radius")["incomplete"] == [
-        "a removed name is still spelled in a string: test_a.py:1, test_a.py:3"
+        "a removed name is still spelled in a string: test_a.py:1, test_a.py:3",
+        "calls are not traced past src/shop/tax.py, so the list of tests errs wide",
     ]
 
 
@@ -306,9 +313,32 @@ def test_the_difference_in_a_long_signature_is_shown(repo):
     assert "new)`" in text
 
 
-def test_a_field_that_is_no_definition_gets_a_hint(repo):
-    repo.commit({"a.py": "class Cart:\n    size = 1"})
-    assert "ask for Cart" in repo.run("blast-radius", "--symbol", "Cart.size", status=2).stderr
+CART = """
+    from dataclasses import dataclass
+    @dataclass
+    class Cart:
+        size: int
+        owner: str
+        def grow(self): return self.size
+"""
+
+
+def test_a_field_has_users_and_a_new_one_concerns_those_that_build_the_class(repo):
+    app = "from a import Cart\nc = Cart(size=1)\nc.owner\nc.size"
+    repo.commit({"a.py": CART, "app.py": app})
+    of_size = {("a.py", 6), ("app.py", 2), ("app.py", 4)}
+    assert users(repo, "--symbol", "Cart.size") == of_size
+    repo.write({"a.py": CART.replace("size: int", "count: int")})
+    answer = repo.json("blast-radius")
+    assert changes(answer) == {"Cart.size": "removed", "Cart": "signature", "Cart.count": "added"}
+    assert {(u["path"], u["line"]) for u in answer["users"] if u["symbol"] != "Cart"} == of_size
+
+
+def test_a_method_that_moves_to_a_base_class_leaves_no_users_behind(repo):
+    before = "class A:\n    x = 1\nclass B(A):\n    def go(self): ..."
+    repo.commit({"a.py": before, "app.py": "from a import B\nB().go()"})
+    repo.write({"a.py": "class A:\n    x = 1\n    def go(self): ...\nclass B(A):\n    ..."})
+    assert "B.go" not in {each["symbol"] for each in repo.json("blast-radius")["users"]}
 
 
 def test_the_users_of_a_very_popular_name_are_placed_by_their_imports(repo):

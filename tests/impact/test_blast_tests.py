@@ -178,7 +178,71 @@ def test_a_test_that_requests_a_changed_route_is_suggested(repo):
     assert reasons(repo) == {"tests/test_live.py": "requests its route"}
 
 
-def test_an_empty_list_says_what_was_not_traced(shop):
+def test_a_file_that_nothing_names_errs_wide_and_says_so(shop):
     result = shop.write({"shop/rates.yaml": "a: 1"}).run("blast-radius", "--tests")
-    assert result.stdout == ""
-    assert "incomplete: what reads shop/rates.yaml without an import" in result.stderr
+    assert len(result.stdout.split()) == 5
+    assert "past shop/rates.yaml, so the list of tests errs wide" in result.stderr
+    shop.write({"shop/rates.yaml": None, "README.md": "# Shop"})
+    assert suggested(shop) == []
+
+
+WEB = {
+    "app/__init__.py": "",
+    "app/settings.py": 'MIDDLEWARE = ["app.guard.check"]',
+    "app/guard.py": "def check(request): return 1",
+    "app/serializers.py": """
+        from rest_framework.serializers import Serializer
+        class Note(Serializer):
+            def validate(self, data): return 2
+    """,
+    "app/views.py": """
+        from rest_framework.viewsets import ModelViewSet
+        from app.serializers import Note
+        class Notes(ModelViewSet):
+            serializer_class = Note
+        def page(request): return render(request, "app/page.html")
+        def bin(request, code): return 3
+    """,
+    "app/urls.py": """
+        from django.urls import include, path
+        from rest_framework.routers import DefaultRouter
+        from app import views
+        router = DefaultRouter()
+        router.register("notes", views.Notes, basename="note")
+        urlpatterns = [
+            path("api/", include(router.urls)),
+            path("page/", views.page, name="front"),
+            path("bins/<code>/empty/", views.bin),
+        ]
+    """,
+    "app/templates/app/page.html": "{{ price|money }}",
+    "app/templatetags/extras.py": "@register.filter\ndef money(value): return 4",
+    "app/management/commands/purge.py": """
+        from django.core.management.base import BaseCommand
+        class Command(BaseCommand):
+            def handle(self): return 5
+    """,
+    "app/tasks.py": 'from celery import task\n@task(name="mail.send")\ndef go(): return 6',
+    "tests/test_api.py": 'def test(client): client.get(reverse("v1:note-list"))',
+    "tests/test_front.py": 'def test(client): client.get(reverse("front"))',
+    "tests/test_trash.py": 'def test(client, url): client.post(url + "/empty/")',
+    "tests/test_jobs.py": 'def test(): call_command("purge")',
+    "tests/test_queue.py": 'def test(): send_task("mail.send")',
+}
+
+
+def test_the_walk_follows_what_a_framework_wires_up(repo):
+    repo.commit(WEB)
+    every = {path for path in WEB if path.startswith("tests/")}
+    for path, number, test in (
+        ("app/guard.py", 1, None),
+        ("app/serializers.py", 2, "api"),
+        ("app/views.py", 3, "trash"),
+        ("app/templatetags/extras.py", 4, "front"),
+        ("app/management/commands/purge.py", 5, "jobs"),
+        ("app/tasks.py", 6, "queue"),
+    ):
+        repo.write({**WEB, path: WEB[path].replace(f"return {number}", "return 0")})
+        assert set(suggested(repo)) == ({f"tests/test_{test}.py"} if test else every), path
+    repo.write({**WEB, "app/templates/app/page.html": "{{ price }}"})
+    assert reasons(repo) == {"tests/test_front.py": "requests its route"}

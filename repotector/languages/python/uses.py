@@ -86,6 +86,8 @@ def _references(site: Site) -> Iterator[Reference]:
         yield from _call(node, block)
     elif node.type == "dictionary":
         yield from _repeated_keys(node, block)
+    elif node.type == "type":
+        yield from _quoted_types(node, block)
     elif node.type == "subscript":
         key = _plain_string(field(node, "subscript"), block)
         if key and (receiver := block.expression(field(node, "value"))):
@@ -95,6 +97,18 @@ def _references(site: Site) -> Iterator[Reference]:
         yield from _path(block.name_expression(first), rest, node, block)
     elif use := _named(role, node, block):
         yield use
+
+
+def _quoted_types(annotation: Node, block: Block) -> Iterator[Reference]:
+    """The names in an annotation's strings, which nothing evaluates and so cannot break."""
+    text = block.text(annotation)
+    if "Literal" in text or "Annotated" in text:
+        return
+    for quoted in re.findall(r"""["']([^"']*)["']""", text):
+        for chain in re.findall(r"[^\W\d][\w.]*", quoted):
+            first, *rest = chain.split(".")
+            uses = _path(block.name_expression(first), rest, annotation, block)
+            yield from (each._replace(flags=GUARDED) for each in uses)
 
 
 def _named(role: str, node: Node | None, block: Block) -> Reference | None:

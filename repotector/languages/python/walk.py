@@ -68,7 +68,7 @@ class Walk:
             "identifier": partial(self._use, READS),
             "attribute": partial(self._use, READS),
             "call": self._call,
-            **dict.fromkeys(("subscript", "dictionary"), self._keyed),
+            **dict.fromkeys(("subscript", "dictionary", "type"), self._keyed),
             "keyword_argument": lambda node, block: self._visit(field(node, "value"), block),
             "assignment": self._assignment,
             "augmented_assignment": self._augmented_assignment,

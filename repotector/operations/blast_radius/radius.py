@@ -97,7 +97,7 @@ def blast_radius(
     incomplete = [*subject.incomplete, *gap_reasons(atlas, changed)]
     incomplete += [*_untyped(subject), *_by_import_only(usage), *surface.incomplete]
     incomplete += [*_in_strings(subject), *([] if distances else _not_code(subject))]
-    incomplete += _untraced(subject, reached, tests)
+    incomplete += _untraced(subject, reached, tests, users)
     radius = BlastRadius(
         changed=sorted(changed),
         base=work.base,
@@ -159,11 +159,15 @@ def _all_others(
     return [Test(path, _UNTRACED) for path in sorted(every - {test.path for test in tests})]
 
 
-def _untraced(subject: Subject, reached: Reached, tests: list[Test]) -> list[str]:
+def _untraced(
+    subject: Subject, reached: Reached, tests: list[Test], users: list[User]
+) -> list[str]:
     """A note if the list of tests errs wide."""
     places = [*reached.blind_spots, *sorted(reached.unexplored | reached.loaded)]
     # That a whole file's importers are listed is what was asked for, and no gap.
-    places = [path for path in places if path not in subject.whole or not family_of(path)]
+    lost = {user.path for user in users if user.of.how == REMOVED}
+    whole = {path for path in subject.whole | lost if family_of(path)}
+    places = [path for path in places if path not in whole]
     if any(test.why == _UNTRACED for test in tests):
         places = places or subject.files
     reason = f"calls are not traced past {some(list(dict.fromkeys(places)), 2)}"
