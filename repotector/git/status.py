@@ -19,6 +19,9 @@ class Status:
     """A running `git status` of a worktree, or of some paths. It runs none of git's filters."""
 
     def __init__(self, location: Location, paths: Collection[str] | None = None) -> None:
+        self.staged: dict[str, str] = {}
+        """After `finish`, each staged blob that is neither in HEAD nor on disk, by path."""
+        self._root = location.root
         self._paths = None if paths is None else set(paths)
         environment = base_environment()
         listing = ("config", "--list", "--name-only", "-z")
@@ -41,5 +44,21 @@ class Status:
                 before_path, in_head = _LAYOUTS[row[0]]
                 fields = row.split(" ", before_path)
                 bases[fields[-1]] = fields[in_head] if fields[in_head].strip("0") else ""
+                if fields[1][0] in "AM" and fields[1][1] != "." and fields[0] == "1":
+                    self.staged[fields[-1]] = fields[7]
         wanted = bases.keys() if self._paths is None else self._paths
         return {path: base for path, base in bases.items() if path in wanted}
+
+    def read_staged(self, limit: int) -> dict[str, bytes]:
+        """The content of each path in `staged`, unless it has more bytes than `limit`."""
+        from contextlib import closing, suppress
+
+        from repotector.git.repository import Repository, TooLargeError
+
+        contents = {}
+        with closing(Repository.discover(self._root)) as repo:
+            for path, blob in self.staged.items():
+                with suppress(TooLargeError):
+                    if (data := repo.read_blob(blob, limit)) is not None:
+                        contents[path] = data
+        return contents

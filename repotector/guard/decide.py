@@ -42,9 +42,10 @@ def _handle(call: HookCall) -> None:
     """Run the checks for this kind of event. Only their module is imported, to save time."""
     kind = call.event.kind
     if kind in (START, TURN_START, TURN_END, END) and call.home:
-        from repotector.guard.saving import save_all
+        from repotector.guard import saving, wipes
 
-        call.run(save_all, call.home)
+        call.run(saving.save_all, call.home)
+        call.run(wipes.forget_old_watches, call.home)
     if kind == EDIT:
         from repotector.guard import edits
 

@@ -25,9 +25,13 @@ _OVERDUE_SECONDS = 60
 _AT_ONCE = 8
 
 
+def save_here(agent: Agent) -> None:
+    agent.uncommitted()
+
+
 def save_all(agent: Agent) -> None:
     """Save the agent's worktree, and the others whose turn it is."""
-    agent.uncommitted()
+    save_here(agent)
     save_others(agent, _in_turn(agent))
 
 

@@ -11,7 +11,6 @@ from repotector.base.text import some
 from repotector.gates.finding import Finding
 from repotector.gates.judge import judge
 from repotector.gates.policies import policy_on_disk
-from repotector.git.pins import pinned
 from repotector.git.policy_files import read_policy_file
 from repotector.git.snapshot import Change, Snapshot, diff, read_file
 from repotector.git.unfinished import unmerged_paths
@@ -24,9 +23,11 @@ from repotector.guard.hook_call import HookCall
 from repotector.guard.lifecycle import depart
 from repotector.guard.merged_claims import release_merged
 from repotector.guard.own_policy import loosened_intent
+from repotector.guard.saving import save_here
 from repotector.intent import INTENT_PATH
 from repotector.languages.model.values import MAYBE_MISSING
 from repotector.operations.gates.report import PROTECTED_PATHS, finding_lines
+from repotector.rescue.pins import pinned
 from repotector.visits.attribution import delta_of
 from repotector.visits.departure import keep_summary
 from repotector.visits.unpushed import post_work
@@ -43,6 +44,7 @@ def handle(call: HookCall) -> None:
     if call.home and (event.subagent or not event.is_of_subagent):
         call.run(_find_worktrees, call.home, call, working)
     for agent in working:
+        call.run(save_here, agent)
         call.run(_end_turn, agent)
     if event.is_of_subagent and not call.is_refused:
         for agent in working:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from repotector.rescue.copies import Copy
 
 _MOST_IDS = 8
+_LONGEST_COMMAND = 3600 * 1_000_000_000
 
 
 def handle(call: HookCall) -> None:
@@ -33,9 +34,19 @@ def handle(call: HookCall) -> None:
         call.run(_watch, agents[0], written)
 
 
+def forget_old_watches(agent: Agent) -> None:
+    """Remove the notes of commands whose end no hook reported, as when the person said no."""
+    from repotector.rescue.files import changed_at
+
+    folder = os.path.dirname(_file(agent))
+    for entry in list(os.scandir(folder)) if os.path.isdir(folder) else ():
+        if changed_at(entry.path) < time.time_ns() - _LONGEST_COMMAND:
+            remove_quietly(entry.path)
+
+
 def _file(agent: Agent) -> str:
     number = zlib.crc32(ascii((agent.key, agent.event.command)).encode())
-    return hooks_file(agent.workspace.location, "windows", f"watch-{number:08x}")
+    return hooks_file(agent.workspace.location, "watches", f"{number:08x}")
 
 
 def _watch(agent: Agent, written: list[Agent]) -> None:
@@ -102,7 +113,7 @@ def _wiped(agent: Agent, theirs: list[Copy]) -> list[Copy]:
 
 
 def _text(wiped: list[Copy]) -> str:
-    files = one_line(some([copy.path for copy in wiped], _MOST_IDS), 500)
+    files = one_line(some(sorted(copy.path for copy in wiped), _MOST_IDS), 500)
     if len(wiped) <= _MOST_IDS:
         arguments = " ".join(copy.id for copy in wiped)
     else:

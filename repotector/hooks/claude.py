@@ -8,6 +8,8 @@ _LIFECYCLE = {
     "SessionStart": START,
     "SubagentStart": START,
     "UserPromptSubmit": TURN_START,
+    "UserPromptSubmitted": TURN_START,  # Copilot
+    "BeforeSubmitPrompt": TURN_START,  # Cursor
     "PreCompact": COMPACT,
     "Stop": TURN_END,
     "SubagentStop": TURN_END,

@@ -4,7 +4,7 @@ import os
 import time
 
 from repotector.base.text import decode
-from repotector.guard.event import TURN_END, Answer, Event
+from repotector.guard.event import TURN_END, TURN_START, Answer, Event
 from repotector.hooks import claude
 from repotector.hooks.payload import Payload
 
@@ -29,6 +29,7 @@ def read(payload: Payload, name: str) -> Event | None:
     event = claude.read(payload, "Stop" if name == "agentStop" else name[:1].upper() + name[1:])
     if event is None:
         return None
+    event.shows_notes = event.kind != TURN_START
     # A subagent's calls come under a session of its own.
     event.session = payload.text("parentAgentId", "parent_agent_id") or event.session
     event.subagent = event.subagent or payload.text("agentId")

@@ -8,6 +8,7 @@ _NAMES = {
     "BeforeTool": "PreToolUse",
     "AfterTool": "PostToolUse",
     "PreCompress": "PreCompact",
+    "BeforeAgent": "UserPromptSubmit",
     "AfterAgent": "Stop",
 }
 

@@ -122,7 +122,7 @@ def _events(before: str, after: str, others: str) -> dict[str, str]:
 
 
 SHARED_SERVER = JsonSettings(".mcp.json", (Server(),))
-_CLAUDE_LIFECYCLE = "SessionStart SubagentStart Stop SubagentStop SessionEnd"
+_CLAUDE_LIFECYCLE = "SessionStart UserPromptSubmit SubagentStart Stop SubagentStop SessionEnd"
 
 CLAUDE = Client(
     name="claude",
@@ -168,7 +168,7 @@ GEMINI = Client(
     hooks=JsonSettings(".gemini/settings.json", (), allows_comments=True),
     hook=_gemini_hook,
     events={
-        **_events("BeforeTool", "AfterTool", "SessionStart AfterAgent SessionEnd"),
+        **_events("BeforeTool", "AfterTool", "SessionStart BeforeAgent AfterAgent SessionEnd"),
         "PreCompress": WHEN_MANUAL,
     },
     changing_tools="replace|run_shell_command|write_file",
@@ -192,7 +192,8 @@ COPILOT = Client(
     events=_events(
         "preToolUse",
         "postToolUse",
-        "sessionStart subagentStart preCompact agentStop subagentStop sessionEnd",
+        "sessionStart userPromptSubmitted subagentStart preCompact agentStop subagentStop "
+        "sessionEnd",
     ),
     changing_tools="apply_patch|bash|create|edit|powershell|str_replace_editor",
     reading_tools="view",
@@ -212,7 +213,7 @@ CURSOR = Client(
     events=_events(
         "preToolUse",
         "postToolUse postToolUseFailure",
-        "sessionStart subagentStart preCompact stop subagentStop sessionEnd",
+        "sessionStart beforeSubmitPrompt subagentStart preCompact stop subagentStop sessionEnd",
     ),
     changing_tools="Delete|Shell|Write",
     reading_tools="Read",

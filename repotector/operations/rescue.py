@@ -34,7 +34,7 @@ class LostWork(NamedTuple):
         if not self.copies:
             return "Nothing to rescue: all that was saved is on disk or in a commit."
         total = count(len(self.copies), "saved version")
-        lines = [f"{total} in no commit and not on disk:", *self.lines()]
+        lines = [f"{total} in no commit and not on disk:", *cut_to_fit(self.lines(), _BUDGET)]
         return "\n".join([*lines, "hint: `repotector rescue ID` puts one back"])
 
     def lines(self) -> list[str]:
@@ -52,7 +52,7 @@ class LostWork(NamedTuple):
             facts += [] if copy.fate == GONE else ["since rewritten"]
             facts += [f"{more:,} more with its path"] if more > 0 and not self.shows_drafts else []
             lines.append(f"  {copy.id}  {show_path(copy.path)}  {', '.join(facts)}")
-        return cut_to_fit(lines, _BUDGET)
+        return lines
 
     def data(self) -> dict[str, Any]:
         return {"copies": list(map(_data, self.copies))}

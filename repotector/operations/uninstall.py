@@ -31,9 +31,9 @@ from repotector.workspace.views import DATA_VIEWS, ROOT_VIEWS, is_free_for_view
 from repotector.workspace.wiring import edit_data, edit_lines, new_plan
 from repotector.workspace.workspace import Workspace
 
-# Beside the register, what the state folder holds that is ours to remove. Each may hold copies of
+# What the state folder holds that nobody would miss. Each may hold copies of
 # people's files, so none may stay. Release 0.2.0 kept its copies in `pins`.
-_DISPOSABLE_STATE = ("cache", "hooks", store.FOLDER, "pins")
+_DISPOSABLE_STATE = ("cache", "hooks", "pins")
 
 
 class Uninstalled(NamedTuple):
@@ -92,10 +92,16 @@ def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
 
 
 def _lost_work(workspace: Workspace) -> LostWork:
-    try:
-        return lost_work(workspace)
-    except store.DamagedStoreError:
-        return LostWork([], workspace.root)
+    with suppress(store.DamagedStoreError):
+        if store.FOLDER in _state_to_remove(workspace):
+            return lost_work(workspace)
+    return LostWork([], workspace.root)
+
+
+def _state_to_remove(workspace: Workspace) -> tuple[str, ...]:
+    """The saved work stays while another worktree has a local set-up, whose hooks rely on it."""
+    saved = () if is_local_elsewhere(workspace.repo.location) else (store.FOLDER,)
+    return (*_DISPOSABLE_STATE, *saved)
 
 
 def _own_files(workspace: Workspace) -> list[Part]:
@@ -128,7 +134,8 @@ def _views(workspace: Workspace) -> list[str]:
 def _kept(workspace: Workspace, plan: Plan) -> dict[str, list[str]]:
     root, state = workspace.repo.root, workspace.repo.location.state_dir
     gone = {os.path.normpath(os.path.join(root, e.path)) for e in plan.edits if e.after is None}
-    gone |= {os.path.normpath(f"{state}/{name}") for name in (*_DISPOSABLE_STATE, FILE_NAME)}
+    removed = (*_state_to_remove(workspace), FILE_NAME)
+    gone |= {os.path.normpath(f"{state}/{name}") for name in removed}
     kept = {}
     for folder in filter(os.path.isdir, (os.path.join(root, OWN_FOLDER), state)):
         names = (name for name in sorted(os.listdir(folder)) if not is_scratch(name))
@@ -154,8 +161,9 @@ def _clear_state(workspace: Workspace, *, keep_hidden: bool) -> None:
     if not is_local_elsewhere(location):
         kept = {OWN_FOLDER_PATTERN} if keep_hidden else set()
         include_again(location, set(excluded(location)) - kept)
+    removed = _state_to_remove(workspace)
     forget(location)
-    for name in _DISPOSABLE_STATE:
+    for name in removed:
         shutil.rmtree(os.path.join(location.state_dir, name), ignore_errors=True)
     remove_abandoned()
     shutil.rmtree(scratch_home(location), ignore_errors=True)

@@ -22,6 +22,8 @@ from repotector.rescue.store import LARGEST_FILE, DamagedStoreError, Store
 # A stray dataset or build folder must not be copied. The smallest files get the room.
 MOST_BYTES, MOST_FILES = 64_000_000, 5000
 
+_LARGEST_STAGED, _MOST_STAGED = 1_000_000, 100
+
 _SECOND = 1_000_000_000
 _DAY = 86_400 * _SECOND
 _PRUNE_AFTER_BYTES = 16_000_000
@@ -56,6 +58,8 @@ class Look:
         is_same = known.keys() == found.keys() and all(
             _is_as_saved(known[path], status) for path, status in found.items()
         )
+        if self._paths is None:
+            self._keep_staged(store, bases)
         is_due = self._paths is None and abs(self._began - store.mark(self._root)) > 10 * _SECOND
         if is_same and not is_due:
             return known
@@ -73,6 +77,25 @@ class Look:
                 store.set_mark(self._root, self._began)
         _prune_if_due(store)
         return self._known(store)
+
+    def _keep_staged(self, store: Store, bases: Mapping[str, str]) -> None:
+        """Save the versions that only the index holds, which `reset --hard` would wipe too."""
+        staged = self._status.staged
+        for path, blob in list(staged.items()):
+            if len(staged) > _MOST_STAGED or is_env_file(path) or store.mark(f"{blob} {path}"):
+                del staged[path]
+        if not staged:
+            return
+        contents = self._status.read_staged(_LARGEST_STAGED)
+        with store:
+            for path, blob in staged.items():
+                store.set_mark(f"{blob} {path}", self._began)
+            for path, data in contents.items():
+                digest, now = store.put(data), self._began
+                name = copy_id(self._root, path, digest)
+                if not copies.select(store, "id = ?", name):
+                    file = name, self._root, path, digest, stat.S_IFREG | 0o644, bases[path]
+                    copies.write(store, Copy(*file, "", now, now, now, REPLACED, is_settled=1))
 
     def _known(self, store: Store) -> dict[str, Copy]:
         known = copies.current_in(store, self._root)

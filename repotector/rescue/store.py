@@ -30,7 +30,7 @@ _TABLES = (
     " signature TEXT, changed INT, saved INT, ended INT, fate TEXT, writer TEXT, who TEXT,"
     " earlier TEXT, is_settled INT)",
     "pins (visit TEXT, blob TEXT, digest TEXT, saved INT, PRIMARY KEY (visit, blob))",
-    # When each worktree was last looked at whole, and when the store was last pruned.
+    # When each worktree was looked at whole, each staged blob was read, and the store was pruned.
     "marks (name BLOB PRIMARY KEY, value INT)",
 )
 

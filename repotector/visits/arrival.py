@@ -11,11 +11,11 @@ from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
 from repotector.git.location import checked_out_branch
 from repotector.git.own_work import reflog_position
-from repotector.git.pins import pin
 from repotector.register.backend import ReadOnlyError
 from repotector.register.liveness import this_machine
 from repotector.register.visits import Visit
 from repotector.register.worktrees import checkout_id
+from repotector.rescue.pins import pin
 from repotector.workspace.register_access import despite_outage, git_user, in_worktree
 from repotector.workspace.workspace import Workspace
 
@@ -68,9 +68,7 @@ def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], positio
         is_pinned = register.visits.entry(visit) is not None
         visit = register.visits.enter(visit, entry, {**facts, "head": repo.head})
     if not is_pinned:
-        # The visit is open by now. Without a pin, its files are compared by their ids alone.
-        with suppress(OSError):
-            pin(repo.location, visit.id, snapshot)
+        pin(repo.location, visit.id, snapshot)
     return visit
 
 

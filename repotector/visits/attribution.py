@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from repotector.git.own_work import committed_on, own_changes
-from repotector.git.pins import pinned
 from repotector.git.snapshot import Changes, Snapshot, diff
 from repotector.intent.zones import inside
 from repotector.register.claims import ANY_CONTENT, DELETED
 from repotector.register.visits import ENDED, Visit
+from repotector.rescue.pins import pinned
 from repotector.visits.notes import NOTES_FOLDER
 from repotector.workspace.register_access import has_worktree
 from repotector.workspace.workspace import Workspace

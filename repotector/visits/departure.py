@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from repotector.base.errors import RepotectorError
 from repotector.base.text import one_line
-from repotector.git.pins import unpin
 from repotector.register.backend import RegisterError
 from repotector.register.register import Register
 from repotector.register.visits import SILENT, Visit
+from repotector.rescue.pins import unpin
 from repotector.visits.attribution import Delta, delta_of
 from repotector.visits.briefing import Briefing
 from repotector.visits.journal_view import last_briefing

@@ -199,6 +199,7 @@ def test_uninstall_leaves_no_copy_of_a_file(repo):
     repo.guard().write({"draft.py": f"def {IN_ENV}(): ...\n"})
     repo.run("handshake", "--who", "a")
     repo.run("find-existing", "draft")
-    assert leaked("".join(stored_in(repo, ".git/repotector/pins/*").values()))
+    assert stored_in(repo, ".git/repotector/rescue/*")
     repo.write({"draft.py": None}).run("uninstall")
+    assert not stored_in(repo, ".git/repotector/rescue/*")
     assert leaked("".join(stored_in(repo, ".git/**/*", ".repotector/**/*").values())) == []
