@@ -74,9 +74,8 @@ def at_risk(agent: Agent) -> tuple[list[Location], list[Location]]:
 
 
 def _names(root: str, here: str) -> list[str]:
-    """The names by which a command means this worktree, or a folder of ours that holds it."""
-    is_inside = root.startswith(os.path.join(here, ""))
-    return root[len(here) + 1 :].split(os.sep) if is_inside else [os.path.basename(root)]
+    """The names by which a command means this worktree, or a folder that holds it and not ours."""
+    return list(set(root.split(os.sep)).difference(here.split(os.sep))) or [os.path.basename(root)]
 
 
 def _scripts(agent: Agent) -> Iterator[str]:

@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Collection, Sequence
 
 from repotector.base.files import remove_quietly, write_cache
-from repotector.base.hints import NamedTuple
+from repotector.base.hints import TYPE_CHECKING, NamedTuple
 from repotector.base.packing import pack, read_packed
 from repotector.guard.agent import Agent
 from repotector.guard.event import SHELL, Event
@@ -21,8 +21,14 @@ from repotector.register.visits import Visit
 from repotector.workspace.hook_trace import hooks_file
 from repotector.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from repotector.rescue.copies import Copy
+
 # No client reports a command that the person turned down, so its window must close by itself.
 _UNREPORTED_SECONDS = 60
+_CHECKERS = frozenset("pytest unittest tox jest vitest rspec test mypy tsc sleep".split())
+_MAKERS = frozenset("git -u --update --fix --write --snapshot-update".split())
+_WRITTEN_BY_HAND = tuple(".md .rst .py .ts .tsx .jsx .go .rs .java .kt .rb .c .h .cpp .cs".split())
 
 
 class _Window(NamedTuple):
@@ -32,6 +38,12 @@ class _Window(NamedTuple):
     writes_anywhere: bool
     began: int = 0
     """When it opened by the system's clock, which runs a little ahead of the disk's."""
+    only_checks: bool = False
+    """Whether its command runs tests or waits."""
+
+    def may_make(self, copy: Copy) -> bool:
+        """Whether the command can be this version's writer. A test run writes no source files."""
+        return not (self.only_checks and copy.path.endswith(_WRITTEN_BY_HAND))
 
 
 def open_window(agent: Agent, named: Sequence[str], writes_anywhere: bool) -> None:
@@ -42,7 +54,9 @@ def open_window(agent: Agent, named: Sequence[str], writes_anywhere: bool) -> No
     finally:
         file = _file(agent, agent.ensure_visit(), agent.event.command)
         if not os.path.exists(file) or os.path.getmtime(file) + _UNREPORTED_SECONDS < time.time():
-            write_cache(file, pack((list(named), writes_anywhere, time.time_ns())))
+            words = agent.event.command.replace(";", " ").split()
+            only_checks = not _CHECKERS.isdisjoint(words) and _MAKERS.isdisjoint(words)
+            write_cache(file, pack((list(named), writes_anywhere, time.time_ns(), only_checks)))
 
 
 def collect(agent: Agent, visit: Visit, command: str | None = None) -> list[str]:
@@ -99,7 +113,7 @@ def _read_windows(files: list[str], longest: float) -> list[_Window]:
 
 def _claim_copies(agent: Agent, visit: Visit, windows: list[_Window]) -> bool:
     """Name the visit as the writer of what changed in its windows. False if nothing can have."""
-    from repotector.rescue import copies
+    from repotector.rescue.copies import UNSURE
     from repotector.rescue.files import changed_at
     from repotector.rescue.saving import claim
     from repotector.rescue.store import StoreError
@@ -114,8 +128,8 @@ def _claim_copies(agent: Agent, visit: Visit, windows: list[_Window]) -> bool:
         for window in windows:
             new = {path: copy for path, copy in found.items() if copy.saved > window.began}
             recent = [path for path in new if window.opened <= new[path].changed <= window.closed]
-            unnamed = recent if window.writes_anywhere else []
-            writers = {new[path]: copies.UNSURE + visit.id for path in unnamed}
+            unnamed = [new[path] for path in recent if window.writes_anywhere]
+            writers = {copy: UNSURE + visit.id for copy in unnamed if window.may_make(copy)}
             writers |= {new[path]: visit.id for path in _among(recent, window.named)}
             claim(store, writers, visit.who, window.began)
             ended = store.run("SELECT 1 FROM copies WHERE ended > ? LIMIT 1", window.began)

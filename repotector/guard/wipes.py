@@ -20,6 +20,7 @@ from repotector.workspace.hook_trace import hooks_file
 if TYPE_CHECKING:
     from repotector.rescue.copies import Copy
 
+_REMOVERS = frozenset(("rm", "/bin/rm", "mv", "rmdir", "remove-item"))
 _MOST_IDS = 8
 _LONGEST_COMMAND = 3600 * 1_000_000_000
 
@@ -30,8 +31,11 @@ def handle(call: HookCall) -> None:
     if call.event.is_done:
         if agents and os.path.exists(_file(agents[0])):
             call.run(_report, agents[0])
-    elif written := [agent for agent in agents if agent.may_write]:
-        call.run(_watch, agents[0], written)
+    elif agents and call.may_run:
+        written = [agent for agent in agents if agent.may_write]
+        # A command that removes a folder around other worktrees writes in none of them.
+        if written or not _REMOVERS.isdisjoint(call.event.command.lower().split()):
+            call.run(_watch, agents[0], written)
 
 
 def forget_old_watches(agent: Agent) -> None:

@@ -11,7 +11,7 @@ import stat
 import time
 from collections.abc import Collection, Mapping
 
-from repotector.base.paths import is_env_file
+from repotector.base.paths import ancestors, folder_of, is_env_file
 from repotector.git.location import Location
 from repotector.git.status import Status
 from repotector.rescue import copies
@@ -52,9 +52,10 @@ class Look:
             return self._save(store, bases)
 
     def _save(self, store: Store, bases: Mapping[str, str]) -> dict[str, Copy]:
-        found = {path: _status_of(os.path.join(self._root, path)) for path in bases}
-        found = dict(sorted(found.items(), key=lambda item: _size(item[1]))[:MOST_FILES])
         known = self._known(store)
+        paths = _without_strays(bases, known) if len(bases) > MOST_FILES else bases
+        found = {path: _status_of(os.path.join(self._root, path)) for path in paths}
+        found = dict(sorted(found.items(), key=lambda item: _size(item[1]))[:MOST_FILES])
         is_same = known.keys() == found.keys() and all(
             _is_as_saved(known[path], status) for path, status in found.items()
         )
@@ -169,6 +170,19 @@ def end_deleted_worktrees(store: Store) -> None:
             with store:
                 for copy in copies.current_in(store, os.fsdecode(root)).values():
                     _end(store, copy, GONE, now)
+
+
+def _without_strays(bases: Mapping[str, str], known: Collection[str]) -> list[str]:
+    """The paths, less those in untracked folders of very many files, such as installed packages."""
+    kept = [path for path, base in bases.items() if base or path in known]
+    below: dict[str, list[str]] = {}
+    for path in bases.keys() - kept:
+        below.setdefault(folder_of(path), []).append(path)
+    folders = {above for folder in below for above in ancestors(folder)}
+    for folder in sorted(folders - {""}, key=len, reverse=True):
+        if len(files := below.pop(folder, [])) <= MOST_FILES // 5:
+            below.setdefault(folder_of(folder), []).extend(files)
+    return kept + below.get("", [])
 
 
 def _end(store: Store, copy: Copy, fate: str, when: int) -> None:

@@ -105,6 +105,7 @@ COMMANDS = {
     "release": [],
     "depart": ["--summary", WORDS],
     "journal": [],
+    "rescue": [],
     "register": [],
     "baseline": [],
     "accept": [KEY, "--why", WORDS],

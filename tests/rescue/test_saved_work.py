@@ -105,6 +105,7 @@ def test_the_writer_of_each_version_is_known(shop):
     agent.write("b.py", "B = 3\n")
     agent.shell("echo 1 > named.txt", lambda: QuickAgent(shop, "two").send("UserPromptSubmit"))
     agent.shell("sh -n /dev/null; make -v", lambda: shop.write({"meanwhile.md": "1\n"}))
+    agent.shell("true pytest; make -v", lambda: shop.write({"idea.py": "1\n"}))
     shop.git("stash", "-u")
     agent.send("UserPromptSubmit")
     shop.git("stash", "pop")
@@ -114,6 +115,7 @@ def test_the_writer_of_each_version_is_known(shop):
     assert lost(shop) == [
         ("b.py", "a person"),
         ("b.py", "claude and a person"),
+        ("idea.py", "a person"),
         ("meanwhile.md", "claude or a person"),
         ("named.txt", "claude"),
     ]
@@ -185,6 +187,14 @@ def test_the_smallest_files_get_the_room(shop, monkeypatch):
     QuickAgent(shop).send("UserPromptSubmit")
     shutil.rmtree(shop.path / "data")
     assert lost(shop) == [("data/small.csv", "a person")]
+
+
+def test_a_stray_folder_of_many_files_crowds_out_no_work(shop, monkeypatch):
+    monkeypatch.setattr(saving, "MOST_FILES", 10)
+    shop.write({f"pkg/modules/{number % 7}/{number}.js": "" for number in range(12)})
+    QuickAgent(shop.write({"pkg/deep/er/new.py": "N = 1\n"})).send("UserPromptSubmit")
+    shutil.rmtree(shop.path / "pkg")
+    assert lost(shop) == [("pkg/deep/er/new.py", "a person")]
 
 
 def test_what_exists_nowhere_else_is_dropped_last(shop, monkeypatch):
