@@ -34,10 +34,15 @@ def quoted_names(atlas: Atlas, symbols: Iterable[Symbol]) -> list[Line]:
 def lines_matching(
     code: Code, paths: Collection[str], word: str, matches: Callable[[str], object]
 ) -> Iterator[Line]:
-    """The lines that match, of those in `paths` that spell the word."""
+    """The lines that match, of those in `paths` where the word could stand in a quoted name."""
+    clue = re.escape(word) + r"""(?:[\w.:-]*+["'/]| -)"""
     for path in code.spelling(paths, word):
-        numbered = enumerate(code.lines(path), 1)
-        yield from ((path, number) for number, text in numbered if word in text and matches(text))
+        text, number, offset = code.text(path), 1, 0
+        for found in re.finditer(clue, text):
+            number += text.count("\n", offset, found.start())
+            offset = found.start()
+            if matches(code.lines(path)[number - 1]):
+                yield path, number
 
 
 class Strings:
@@ -45,6 +50,7 @@ class Strings:
 
     def __init__(self, code: Code, files: Collection[str]) -> None:
         self._code, self._files = code, files
+        self._template_words: dict[str, set[str]] = {}
 
     def dotted(self, symbol: Symbol) -> list[Line]:
         """Where a string spells a definition or a module in full, as settings do."""
@@ -61,7 +67,7 @@ class Strings:
         paths = self._files if among is None else among
         word = max(re.split(r"\W", name), key=len)
         pattern = rf"""["'](?:[^"'\s]*[/.:]|[^"']* )?{re.escape(name)}(?:["'/:]| -)"""
-        return list(lines_matching(self._code, paths, word, re.compile(pattern).search))
+        return list(lines_matching(self._code, paths, word, partial(re.search, pattern)))
 
     def templates_using(self, name: str) -> list[str]:
         spellers = self._code.spelling(self._templates, name)
@@ -79,10 +85,6 @@ class Strings:
             tags = re.findall(wiring.TEMPLATE_CODE, self._code.text(path))
             self._template_words[path] = set(re.findall(r"\w+", " ".join(tags)))
         return self._template_words[path]
-
-    @cached_property
-    def _template_words(self) -> dict[str, set[str]]:
-        return {}
 
     @cached_property
     def _templates(self) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, cached_property
 
@@ -27,6 +28,8 @@ FIELD = "field"
 
 _WORDS = Scan("words", words_in, limit=PARSE_LIMIT)
 _MENTIONS = Scan("mentions", mentions_in, limit=PARSE_LIMIT)
+# An index of words costs about as much to build as this many searches without one.
+_SEARCHES_BEFORE_INDEX, _MOST_INDEXED = 100, 4000
 _NOTHING = Mentions.of({})
 
 
@@ -52,10 +55,14 @@ class Code:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self._words: dict[str, bytes] = {}
+        self._searches = 0
+        self._indexed: set[str] = set()
+        self._index: defaultdict[bytes, set[str]] = defaultdict(set)
         self._mentions: dict[str, Mentions] = {}
         self.definitions = cache(self._read_definitions)
         self.with_fields = cache(self._add_fields)
         self.holders = cache(lambda path: holders_among(self.definitions(path)))
+        self.text = cache(self._read_text)
         self.lines = cache(lambda path: self.text(path).split("\n"))
 
     @cached_property
@@ -69,9 +76,19 @@ class Code:
 
     def spelling(self, paths: Collection[str], word: str) -> list[str]:
         """Those of `paths` that hold this word anywhere."""
-        self.read_words(paths)
-        wanted = b" %s " % encode_path(word)
-        return [path for path in paths if wanted in self._words[path]]
+        if not self._words.keys() >= set(paths):
+            self.read_words(paths)
+        self._searches += 1
+        if self._searches < _SEARCHES_BEFORE_INDEX or len(self._words) > _MOST_INDEXED:
+            wanted = b" %s " % encode_path(word)
+            return [path for path in paths if wanted in self._words[path]]
+        for path in (
+            self._words.keys() - self._indexed if len(self._indexed) < len(self._words) else ()
+        ):
+            self._indexed.add(path)
+            for each in self._words[path].split():
+                self._index[each].add(path)
+        return list(filter(self._index.get(encode_path(word), set()).__contains__, paths))
 
     def load(self, paths: Iterable[str]) -> None:
         """Ask for many at once, so that they are parsed on all cores."""
@@ -139,7 +156,7 @@ class Code:
         written = {found.binds for found in facts.imports} if facts else set()
         return written.union(link.binds for link in self.atlas.resolution(path).links)
 
-    def text(self, path: str) -> str:
+    def _read_text(self, path: str) -> str:
         """As a parser is given it. Empty for a file that is absent, a link, or too large."""
         file = self.atlas.file(path)
         if file is None or not file.is_regular:

@@ -35,6 +35,7 @@ class Usage:
         self.code = code
         self.too_popular: list[Symbol] = []
         self.files_like = cache(self._files_of_family)
+        self._family_set = cache(lambda family: set(self.files_like(family)))
         self._most_read = most_read
         self._aliases = Aliases(code.atlas)
         self._by_name = UsesByName(code)
@@ -103,8 +104,7 @@ class Usage:
             # A patch's target names the module in a string, with no import.
             module = path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
             reach.update(code.spelling(self.files_like(family_of(path)), module))
-        family = symbol_family(path)
-        in_reach = [each for each in reach if symbol_family(each) == family]
+        in_reach = reach & self._family_set(family_of(path))
         return words, sorted({each for word in words for each in code.spelling(in_reach, word)})
 
     def _resolved(self, symbol: Symbol, unread: Collection[str]) -> Iterator[Place]:
