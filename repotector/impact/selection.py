@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from math import log
+from math import log, sqrt
 from typing import NamedTuple
 
 from repotector.impact.suite import Suite
@@ -40,6 +40,8 @@ class Evidence(NamedTuple):
     """The files that count whatever they use."""
     distances: Mapping[str, int]
     self_testing: Collection[str]
+    nearby: Collection[str]
+    """The code, not tests, that uses the change or may do so."""
 
 
 def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
@@ -72,23 +74,37 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
 
     def rank(path: str) -> tuple[object, ...]:
         steps = 1 if path in using else calling.get(path, _FAR + distances.get(path, _FAR))
-        steps = min(steps, _NAMESAKE_STEPS) if path in namesakes else steps
+        if path in namesakes and (path in traced or not (traced and evidence.names)):
+            steps = min(steps, _NAMESAKE_STEPS)
         return path not in edited, path not in using, steps - kinship.get(path, 0), path
 
     return [tests[path] for path in sorted(tests, key=rank)]
 
 
 def _kinship(evidence: Evidence, tests: Collection[str]) -> dict[str, float]:
-    """How many steps nearer each test counts for sharing rare words with the changed code."""
-    names = (*list(evidence.homes)[:_MOST_COMPARED], *list(evidence.names)[:_MOST_COMPARED])
-    words = {word.lower() for name in names for word in re.findall("[A-Z]?[a-z]{3,}", name)}
-    titles = [(test, test.lower()) for test in tests]
+    """How many steps nearer each test counts for sharing rare words with the changed code.
+
+    The paths of the code that uses the change count too, each the less the more there are.
+    """
+    weights: dict[str, float] = {}
+    nearby = list(dict.fromkeys(evidence.nearby))[:_MOST_COMPARED]
+    for path in nearby:
+        weights |= dict.fromkeys(_words(path), 1 / sqrt(len(nearby) + 1))
+    for name in (*list(evidence.homes)[:_MOST_COMPARED], *list(evidence.names)[:_MOST_COMPARED]):
+        weights |= dict.fromkeys(_words(name), 1)
+    bearers = defaultdict(list)
+    for test in tests:
+        for word in weights.keys() & _words(test):
+            bearers[word].append(test)
     kinship: defaultdict[str, float] = defaultdict(float)
-    for word in sorted({word.removesuffix("s") for word in words}):
-        bearers = [test for test, title in titles if word in title]
-        for test in bearers:
-            kinship[test] += log(len(titles) / len(bearers))
+    for word, bearing in sorted(bearers.items()):
+        for test in bearing:
+            kinship[test] += weights[word] * log(len(tests) / len(bearing))
     return kinship
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower().removesuffix("s") for word in re.findall("[A-Z]?[a-z]{2,}", name)}
 
 
 def with_own_tests(code: Code, paths: Iterable[str]) -> list[str]:

@@ -103,7 +103,8 @@ def _changes(workspace: Workspace, visit: Visit) -> tuple[Changes, tuple[str, ..
 def _work_of(workspace: Workspace, other: Visit, contents: Mapping[str, str]) -> set[str]:
     register = workspace.register
     theirs = _still_as_recorded(contents, register.claims.touched(other))
-    zones = [claim.zone for claim in register.claims.of(other)]
+    # A claim on one definition leaves the rest of its file to others.
+    zones = [claim.zone for claim in register.claims.of(other) if not claim.zone.definition]
     claimed = set(inside(zones, contents))
     if claimed and (entry := register.visits.entry(other)):
         # A claim says nothing of a change that was made before its holder came.

@@ -78,6 +78,7 @@ def blast_radius(
     # One runner is given the list, so a caller in another language stays out of it.
     families = set(map(family_of, changed))
     clients = [each.path for each in surface.callers if family_of(each.path) in families]
+    test_code = suite.test_code({user.path for user in found})
     evidence = Evidence(
         edited=edited,
         homes=changed,
@@ -88,6 +89,7 @@ def blast_radius(
         requesting=[*reached.requesting, *clients],
         loading=loading,
         distances=distances,
+        nearby=[user.path for user in found if user.path not in test_code],
         self_testing=with_own_tests(subject.code, extent.paths),
     )
     tests = ranked_tests(suite, evidence)
