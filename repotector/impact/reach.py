@@ -13,7 +13,7 @@ from repotector.surface.route import Route
 from repotector.symbols.usage import Usage
 
 # What each kind of step adds to a test's distance. The surer a way is, the earlier its tests come.
-_SURE, _LIKELY, _POSSIBLE, _BLIND = 1, 3, 3, 20
+_SURE, _UNSURE, _TO_CLASS, _BLIND = 1, 1, 2, 20
 
 
 class Reached(NamedTuple):
@@ -113,11 +113,14 @@ def _distances(
         blindness = _BLIND if step.is_blind else 0
         yield distance + blindness, symbol, is_requested
         is_requested |= symbol.path == ROUTE
-        ways = (_SURE, step.users), (_LIKELY + blindness, step.likely), (_POSSIBLE, step.possible)
-        for cost, users in ways:
+        # The more places a guess has, the less each of them says.
+        doubt = _UNSURE + (len(step.likely) + len(step.possible)).bit_length()
+        for cost, users in ((_SURE, step.users), (doubt, (*step.likely, *step.possible))):
             for user in users:
+                is_owner = user.path == symbol.path and symbol.name.startswith(f"{user.name}.")
+                further = _TO_CLASS if is_owner else cost + (blindness if cost > _SURE else 0)
                 if user not in done:
-                    heappush(heap, (distance + cost, user, is_requested))
+                    heappush(heap, (distance + further, user, is_requested))
 
 
 def _used_by(steps: dict[Symbol, Step], changed: Collection[Symbol]) -> dict[Symbol, int]:

@@ -64,8 +64,10 @@ def _unresolved_now(gone: Symbol, former: Usage, usage: Usage, bereft: set[str])
                 served.add((path, reference.line))
         elif path in bereft and reference.role != IMPORTS and not answer.value:
             yield Place(path, reference.line, GUESSED if is_guess(reference, answer) else CERTAIN)
+    served_files = {path for path, _ in served}
     for (path, line), kind in kinds.items():
-        if path not in bereft and (path, line) not in served:
+        is_served = path in served_files if kind == IMPORT else (path, line) in served
+        if path not in bereft and not is_served:
             yield Place(path, line, kind)
 
 
