@@ -31,7 +31,9 @@ def _language(grammar: str) -> Language:
     # Importing the pack costs as much as two Python starts; one grammar of it costs nothing.
     pack = find_spec("tree_sitter_language_pack")
     assert pack and pack.origin
-    spec = PathFinder.find_spec(grammar, [os.path.join(os.path.dirname(pack.origin), "bindings")])
+    # Loading enters it among the modules, where a bare `json` or `yaml` would replace another.
+    folder = os.path.join(os.path.dirname(pack.origin), "bindings")
+    spec = PathFinder.find_spec(f"{pack.name}.bindings.{grammar}", [folder])
     if spec is not None:
         return Language(module_from_spec(spec).language())
     import tree_sitter_language_pack
