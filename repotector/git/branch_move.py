@@ -106,31 +106,30 @@ def _swapping(repo: Repository, move: Move, reason: str) -> Iterator[None]:
     git = repo.start("update-ref", "--create-reflog", "-m", reason, "--stdin", environment=durable)
     requests, replies = git.process.stdin, git.process.stdout
     assert requests and replies
+    decision = b""
     try:
         requests.write(encode_path(f"start\nupdate {move.ref} {move.new} {move.old}\nprepare\n"))
         requests.flush()
-        is_locked = [replies.readline(), replies.readline()][1] == b"prepare: ok\n"
-        if is_locked:
+        if [replies.readline(), replies.readline()][1] == b"prepare: ok\n":
             yield
-    except BaseException:
-        git.process.communicate()
-        raise
-    git.finish(b"commit\n" if is_locked else b"")
+            decision = b"commit\n"
+    finally:
+        try:
+            git.finish(decision)
+        except GitError:
+            if git.process.returncode < 0:  # A signal ended it, so its locks are still there.
+                _remove_ref_locks(repo, move)
+            raise
 
 
 def recover(repo: Repository) -> str:
     """Clears up after a lander that was killed. Gives what a person should know of that."""
-    worktrees = checkouts(repo)
-    for each in worktrees:
+    for each in checkouts(repo):
         unlock_index(each.location)
     move = _unfinished_move(repo)
     if move is None:
         return ""
-    common = repo.location.common_dir
-    locks = [f"{common}/{move.ref}.lock", f"{common}/reftable/tables.list.lock"]
-    locks += (f"{each.location.git_dir}/HEAD.lock" for each in worktrees)
-    for lock in locks:
-        _remove_if_abandoned(lock, move.new)
+    _remove_ref_locks(repo, move)
     now = repo.find_commit(move.ref)
     is_done = now is not None and is_ancestor(repo, move.new, now)
     if not is_done and repo.has_commit(move.new) and (checkout := checkout_of(repo, move.branch)):
@@ -154,6 +153,14 @@ def _unfinished_move(repo: Repository) -> Move | None:
         f"{show_path(file)}, the note of an unfinished landing, cannot be read",
         "see `git status` where the integration branch is checked out, then delete the note",
     )
+
+
+def _remove_ref_locks(repo: Repository, move: Move) -> None:
+    common = repo.location.common_dir
+    locks = [f"{common}/{move.ref}.lock", f"{common}/reftable/tables.list.lock"]
+    locks += (f"{each.location.git_dir}/HEAD.lock" for each in checkouts(repo))
+    for lock in locks:
+        _remove_if_abandoned(lock, move.new)
 
 
 def _remove_if_abandoned(lock: str, commit: str) -> None:

@@ -23,6 +23,7 @@ _DEFINITION = (
     r"\w+_(?:definition|declaration|item|signature)|export_statement|method|class|module|"
     r"type_alias_statement|preproc_def|table"
 )
+_DECORATION = r"attribute_item|decorator"
 _PARAMETERS = r"\w*parameters|\w*parameter_list"
 _ARGUMENTS = r"\w*arguments|argument_list"
 _LIST = (
@@ -60,7 +61,10 @@ def are_independent(path: str, source: bytes, additions: Sequence[Addition]) -> 
         nodes = next((each for each in readings if each and all(map(_may_be_kept, each))), None)
         if nodes is None:
             return False
-        added += (node for node in nodes if node.is_named and not _is_prose(node))
+        code = [node for node in nodes if node.is_named and not _is_prose(node)]
+        if code and _is(_DECORATION, max(code, key=lambda node: node.start_byte)):
+            return False  # It changes the definition that follows it.
+        added += (node for node in code if not _is(_DECORATION, node))
     # Two more arguments by position fit only a function that has gained two more parameters.
     if any(map(_is_positional, added)) and not any(_is_in(_PARAMETERS, node) for node in added):
         return False
@@ -126,7 +130,7 @@ def _may_be_kept(node: Node) -> bool:
         return node.type in (";", ",")
     if _is_in("decorated_definition", node):
         return False
-    if _is(_IMPORT, node):
+    if _is(f"{_IMPORT}|{_DECORATION}", node):
         return True
     inner = node.named_children[0] if node.type == "expression_statement" else node
     if _is("assignment(?:_expression)?", inner):
@@ -137,8 +141,14 @@ def _may_be_kept(node: Node) -> bool:
 
 def _has_namesake(node: Node) -> bool:
     assert node.parent
-    name = _name(node)
-    return any(each != node and _name(each) == name for each in node.parent.named_children)
+    names = _names(node)
+    return any(each != node and names & _names(each) for each in node.parent.named_children)
+
+
+def _names(node: Node) -> set[bytes]:
+    """The node's name, or each of those that a Python import binds."""
+    imported = node.children_by_field_name("name") if _is(_IMPORT, node) else []
+    return {_name(each.child_by_field_name("alias") or each) for each in imported or [node]}
 
 
 def _name(node: Node) -> bytes:

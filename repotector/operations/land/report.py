@@ -75,11 +75,11 @@ class LandReport(NamedTuple):
         return "\n".join(
             [
                 f"verdict: {self.verdict} ({self._headline()})",
-                *cut_to_fit(refusals, 8000),
-                *cut_to_fit(list(self._landed_lines()), 4000),
+                *cut_to_fit(refusals, 4500),
+                *cut_to_fit(list(self._landed_lines()), 1200),
                 *self._check_lines(),
-                *finding_lines("Warnings", list(self.warnings), limit=5, budget=1000),
-                *cut_to_fit(list(map(_left_out_line, self.left_out)), 2000),
+                *finding_lines("Warnings", list(self.warnings), limit=5, budget=600),
+                *cut_to_fit(list(map(_left_out_line, self.left_out)), 600),
                 *(f"note: {note}" for note in self.notes),
                 *([f"undo: {self.undo}"] if self.undo else []),
             ]
