@@ -84,6 +84,9 @@ class Walk:
             "return_statement": lambda node, block, _: self._children(node, block, block.returns),
             "array": lambda node, block, it: self._children(node, block, derived(ELEMENT, it)),
             "object": self._object,
+            # Outside a function, these are the labelled items of a tuple.
+            **dict.fromkeys(("required_parameter", "optional_parameter"), self._type_statement),
+            "jsx_namespace_name": lambda *_: None,
             "lookup_type": self._type_name,
             "import_statement": self._import,
             "export_statement": self._export,
