@@ -10,6 +10,7 @@ from repotector.languages.source_tree import SourceTree
 
 CODE, PROSE, DATA = "code", "prose", "data"
 MEMBERS_AND_CALLS = "names, members and calls"
+IN_SCRIPTS = f"{MEMBERS_AND_CALLS} in scripts"
 
 
 class Support(Protocol):
@@ -38,12 +39,12 @@ class Language(NamedTuple):
 
 LANGUAGES = (
     Language("python", "py pyi pyw", "python", "python", depth=MEMBERS_AND_CALLS),
-    Language("javascript", "js jsx mjs cjs", "javascript", "javascript"),
-    Language("typescript", "ts mts cts", "javascript", "typescript"),
-    Language("typescript", "tsx", "javascript", "tsx"),
-    Language("vue", "vue", "javascript", "vue"),
-    Language("svelte", "svelte", "javascript", "svelte"),
-    Language("astro", "astro", "javascript", "astro"),
+    Language("javascript", "js jsx mjs cjs", "javascript", "javascript", depth=MEMBERS_AND_CALLS),
+    Language("typescript", "ts mts cts", "javascript", "typescript", depth=MEMBERS_AND_CALLS),
+    Language("typescript", "tsx", "javascript", "tsx", depth=MEMBERS_AND_CALLS),
+    Language("vue", "vue", "javascript", "vue", depth=IN_SCRIPTS),
+    Language("svelte", "svelte", "javascript", "svelte", depth=IN_SCRIPTS),
+    Language("astro", "astro", "javascript", "astro", depth=IN_SCRIPTS),
     Language("go", "go", "go", "go", depth=MEMBERS_AND_CALLS),
     Language("rust", "rs", "rust", "rust"),
     Language("java", "java", "java", "java"),

@@ -12,7 +12,7 @@ from repotector.base.text import show_path
 from repotector.languages.model.declarations import FUNCTION
 from repotector.languages.model.expressions import NAME
 from repotector.languages.model.focus import on_words
-from repotector.languages.model.references import GUARDED, WRITES, Reference
+from repotector.languages.model.references import BINDS, GUARDED, WRITES, Reference
 from repotector.languages.model.values import (
     FOUND,
     IF_CAUSE_CHANGED,
@@ -199,7 +199,10 @@ def _worked(parent: Program, found: Break) -> bool:
         declarations = parent.model(path).declarations
         return any(each.short_name == problem.subject for each in declarations)
     if problem.rule == UNDEFINED_NAME:
-        return parent.resolve((NAME, use.name), Scope(path, use.within)).status == FOUND
+        return parent.resolve((NAME, use.name), Scope(path, use.within)).status == FOUND or any(
+            each.role == BINDS and each.within == use.within
+            for each in _uses_named(parent, path, [use.name])
+        )
     if problem.rule == MISSING_MEMBER and problem.cause:
         home, name = problem.cause
         owner = parent.value_of(Symbol(home, name.rpartition(".")[0]))

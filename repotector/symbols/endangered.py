@@ -14,6 +14,8 @@ from repotector.symbols.checking import is_named
 from repotector.symbols.program import Program
 from repotector.symbols.spellings import mentions_of
 
+_CARRIER_ROUNDS, _MOST_CARRYING_FILES = 3, 150
+
 
 class Endangered(NamedTuple):
     words: set[str]
@@ -57,11 +59,45 @@ def endangered_by(before: Program, after: Program, changes: list[ChangedDefiniti
                 reshaped[value.symbol] = value
     family = [*reshaped.values(), *after.hierarchy.all_subtypes(list(reshaped.values()))]
     named += (each.symbol for each in family)
+    named += _carriers(after, changes)
     words, paths = mentions_of(after, named, before.files)
     words |= {_module_name(it.path) for it in named if after.files.file(it.path) is None}
     gone = {it for it in named if _is_a_lost_member(after, it)}
     spent = _short_names(gone) - _short_names(set(named) - gone)
     return Endangered(words, paths, classes | words, words - spent)
+
+
+def _carriers(program: Program, changes: list[ChangedDefinition]) -> set[Symbol]:
+    """The definitions that take or give a changed type, in a language where that is enough."""
+    fresh = {
+        _holder(program, each.symbol)
+        for each in changes
+        if not each.is_compatible
+        and program.semantics(each.symbol.path).burdens_carriers(each.before, each.after)
+    } - {each.symbol for each in changes if not each.before}
+    carriers = set(fresh)
+    for _ in range(_CARRIER_ROUNDS):
+        words, paths = mentions_of(program, fresh)
+        if len(paths) > _MOST_CARRYING_FILES:
+            break
+        program.sources.load(paths)
+        fresh = {
+            symbol
+            for path in paths
+            for each in program.model(path).declarations
+            if spells(("", each.type, *each.bases, *(it.type for it in each.parameters)), words)
+            for symbol in (Symbol(path, each.name), _holder(program, Symbol(path, each.name)))
+        } - carriers
+        carriers |= fresh
+    return carriers
+
+
+def _holder(program: Program, symbol: Symbol) -> Symbol:
+    """The definition itself, or else for a member, the nearest named thing that has it."""
+    model, name = program.model(symbol.path), symbol.name
+    while "." in name and not model.named(name := name.rpartition(".")[0].partition("#")[0]):
+        continue
+    return Symbol(symbol.path, name)
 
 
 def _short_names(symbols: set[Symbol]) -> set[str]:

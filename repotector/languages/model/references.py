@@ -12,6 +12,7 @@ WRITES = "writes"
 CALLS = "calls"  # `new` too
 BUILDS = "builds"  # a literal of the target's type, whose keys are the `keywords`
 IMPORTS = "imports"  # it counts as a use, but only `broken-imports` judges it
+BINDS = "binds"  # it gives a local name its meaning, and has no target
 
 # The flags of a reference.
 SPREADS = 1  # there may be more positional arguments than those listed

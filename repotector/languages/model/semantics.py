@@ -236,6 +236,17 @@ class Semantics(ABC):
         """The methods of interfaces that this one implements, though no base shows it."""
         return []
 
+    def burdens_carriers(self, before: Sequence[Declaration], after: Sequence[Declaration]) -> bool:
+        """Whether the change can break code that names only something whose type is made of it.
+
+        Where a literal takes its type from its place, `send({…})` breaks if `Options` grows.
+        """
+        return False
+
+    def also_meant(self, value: Value) -> Iterable[Symbol]:
+        """The other definitions that a use of this one may mean, as with a member of a union."""
+        return ()
+
     def may_extend(self, path: str, names: Collection[str]) -> bool:
         """Whether a file that spells one of these class names may declare a subtype of it.
 

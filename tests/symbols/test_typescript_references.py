@@ -1,0 +1,109 @@
+"""What `broken-references` says of small changes to TypeScript and JavaScript."""
+
+import pytest
+
+from tests.support.symbols import Case
+
+SHOP = """
+export interface Options { size: number; gift?: boolean }
+export interface Store { save(a: string): void }
+export class Base { base() {} }
+export class Cart extends Base { constructor(public owner: string) { super() } total(a: number) {} }
+export class Big extends Cart { extra = 1 }
+export enum Color { Red, Blue }
+export namespace Tax { export const rate = 1 }
+export const api = { fetchAll() {} }
+export async function load(): Promise<Cart[]> { return [] }
+export function send(options: Options) {}
+export function make() { return { count: 1 } }
+export function isBig(c: Cart): c is Big { return true }
+export const Tag = ({ label }: { label: string }) => null
+"""
+NAMES = "Options, Store, Cart, Big, Color, Tax, api, load, send, make, isBig, Tag"
+RENAME = ("total(", "sum(")
+GONE, WRONG = "missing-member", "wrong-arguments"
+
+
+def shop(use):
+    user = f"import {{ {NAMES} }} from './index'\n{use}\n"
+    return {"shop.ts": SHOP, "index.ts": "export * from './shop'", "use.tsx": user}
+
+
+@pytest.mark.parametrize(
+    ("use", "edit", "expected"),
+    [
+        ("new Cart('a').total(1)", RENAME, f"{GONE} total"),
+        ("async function f() { (await load()).map(c => c.total(1)) }", RENAME, f"{GONE} total"),
+        ("function f(cs: Cart[]) { for (const { total } of cs) {} }", RENAME, f"{GONE} total"),
+        ("class A extends Cart { f() { this.total(1) } }", RENAME, f"{GONE} total"),
+        ("vi.spyOn(Cart.prototype, 'total')", RENAME, f"{GONE} total"),
+        ("Color.Red", ("Red, ", ""), f"{GONE} Red"),
+        ("Tax.rate", ("rate", "share"), f"{GONE} rate"),
+        ("api.fetchAll()", ("fetchAll", "all"), f"{GONE} fetchAll"),
+        ("make().count", ("count", "n"), f"{GONE} count"),
+        ("new Big('a').total(1)", ("a: number", "a: number, b: 1"), f"{WRONG} total"),
+        ("new Big('a')", ("public owner: string", ""), f"{WRONG} Big"),
+        ("send({ size: 1 })", ("gift?", "to: string; gift?"), f"{WRONG} send"),
+        ("send({ size: 1, gift: true })", ("gift?", "wrap?"), f"{WRONG} send"),
+        ("const t = <Tag label='a' />", ("label: string", "label: string; n: 1"), f"{WRONG} Tag"),
+        ("class S implements Store { save() {} }", ("save(", "x(): 1; save("), "not-implemented S"),
+        ("new Cart('a').total(1)", ("a: number", "a: number, b = 1"), ""),
+        ("send({ size: 1 } as Options)", ("gift?", "to: string; gift?"), ""),
+        ("const f = (o: any) => send({ ...o })", ("gift?", "to: string; gift?"), ""),
+    ],
+)
+def test_a_changed_definition_breaks_only_the_uses_that_no_longer_fit(bench, use, edit, expected):
+    bench.check(Case(shop(use), {"shop.ts": edit}, [f"use.tsx:2 {expected}"] if expected else []))
+
+
+@pytest.mark.parametrize(
+    ("use", "expected"),
+    [
+        ("function f(c: Cart) { c.extra }", f"{GONE} extra"),
+        ("function f(c: Cart) { if (isBig(c)) c.extra }", ""),
+        ("function f(c: Cart) { if (c instanceof Big || 'x' in c) c.extra + c.x }", ""),
+        ("function f(cs: Cart[]) { cs.filter(isBig).map(c => c.extra) }", ""),
+        ("function f(c: Cart | Options) { c.size }", ""),
+        ("function f<T extends Cart>(c: T) { f(new Big('a')).extra; return c }", ""),
+        ("const o: Partial<Options> = {}, p: Omit<Options, 'size'> = { gift: true }", ""),
+        ("const o: Pick<Options, 'size'> = {}", f"{WRONG} Pick"),
+        ("function f() { const g = (a: 1) => a; g() }", f"{WRONG} g"),
+        ("function f(c: boolean | Options) { c.extra }", f"{GONE} extra"),
+        ("function f(c: string | Options) { c.length }", ""),
+        ("const a = 1; const a = 2", "duplicate a"),
+        ("const o = { a: 1, a: 2 }", "duplicate a"),
+        ("const A = 1; type A = 1; function f(): void; function f() {}", ""),
+    ],
+)
+def test_new_code_is_held_to_the_types_that_it_uses(bench, use, expected):
+    bench.check(Case(shop(""), shop(use), [f"use.tsx:2 {expected}"] if expected else []))
+
+
+def test_a_merge_breaks_where_one_side_removes_a_name_that_the_other_uses(bench):
+    before = {"a.ts": "import { x } from 'lib'\nfunction f() {\n  const y = 1\n  //\n}\n"}
+    ours = {"a.ts": "// a\nfunction f() {\n\n  //\n}\n"}
+    expected = ["a.ts:4 undefined-name x", "a.ts:4 undefined-name y"]
+    bench.check(Case(before, ours, expected, theirs={"a.ts": ("  //", "x(y)")}))
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"), [(RENAME, [f"b.js:2 {GONE} total"]), (("total(a)", "total(a, b)"), [])]
+)
+def test_commonjs_loses_members_but_is_not_held_to_argument_counts(bench, edit, expected):
+    before = {
+        "a.js": "class Cart { total(a) {} }\nmodule.exports = { Cart }",
+        "b.js": "const { Cart } = require('./a')\nnew Cart().total(1)",
+    }
+    bench.check(Case(before, {"a.js": edit}, expected))
+
+
+def test_the_users_of_a_field_are_its_readers_and_the_literals_that_give_it(bench):
+    files = shop(
+        "send({ size: 1 })\nconst f = (o: Options) => o.size\nconst g = (o: any) => o.size"
+    )
+    assert bench.users(files, "shop.ts", "Options.size") == {"certain": ["use.tsx:2", "use.tsx:3"]}
+
+
+def test_the_label_of_a_tuple_item_is_no_use_of_a_name(bench):
+    before = {"a.ts": "function f() { const g = (a: 1) => a }"}
+    bench.check(Case(before, {"a.ts": ("a }", "a; let t: [a: 1, a2?: 2] }")}))
