@@ -98,6 +98,7 @@ def _meant(program: Program, reference: Reference, answer: Answer) -> Iterator[S
     if value is None or not value.declarations:
         return
     yield value.symbol
+    yield from program.semantics(value.path).also_meant(value)
     if value.kind != TYPE or reference.role not in (CALLS, BUILDS):
         return
     classes, semantics = program.lineage(value).classes, program.semantics(value.path)

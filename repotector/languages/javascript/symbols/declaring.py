@@ -145,7 +145,8 @@ class Declarer:
         elif value is None and child_of_type(node, "="):
             value = node.named_children[-1]
         if value and value.type != "identifier":
-            own_name = text_of(field(value, "name")) if name == DEFAULT else ""
+            is_named = name == DEFAULT and value.type in (*scopes.FUNCTION_VALUES, "class")
+            own_name = text_of(field(value, "name")) if is_named else ""
             self._holder(own_name or name, value, value, block, 0 if own_name else js.EXPORT_ONLY)
 
     def _namespace(self, name: str, node: Node, outer: Block, flags: int) -> None:

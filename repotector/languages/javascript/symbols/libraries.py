@@ -18,6 +18,7 @@ _GLOBALS = frozenset(
     JSX
     Location Map Math MessageChannel MessagePort NaN NoInfer Node NodeJS NodeList NonNullable
     Notification Number Object Omit Option Parameters Partial Path2D Pick Promise PromiseLike
+    PromiseWithResolvers PromiseSettledResult ErrorOptions IteratorObject RegExpMatchArray
     PropertyKey Proxy Range React Readonly ReadonlyArray ReadonlyMap ReadonlySet Record Reflect
     RegExp Request RequestInfo RequestInit Required Response ResponseInit ReturnType Selection Set
     SharedArrayBuffer Storage String Symbol Temporal Text TextDecoder TextEncoder ThisType Touch URL
