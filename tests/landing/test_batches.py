@@ -128,3 +128,10 @@ def test_with_no_checks_it_says_so_and_the_register_says_how_to_undo(shop):
     (line,) = (line for line in shop.run("register").stdout.splitlines() if "git revert" in line)
     shop.git(*line[line.index("revert") :].split(), "--no-edit")
     assert shop.tree() == before
+
+
+def test_a_stack_that_clashed_with_a_refused_branch_lands_after_all(shop):
+    shop.with_intent().branch("bad", {"tax.py": "RATE = 0\n"})
+    shop.branch("lower", {"cart.py": "from tax import parse\n"})
+    shop.branch("upper", {"upper.py": ""}, "lower")
+    assert shop.land("bad", "lower", "upper", status=1)["landed"] == ["lower", "upper"]

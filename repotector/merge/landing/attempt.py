@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
 from repotector.atlas.store import AtlasStore
+from repotector.base.errors import RepotectorError
 from repotector.checks.checker import Checker, Progress, Subject
 from repotector.checks.project_check import ProjectCheck, checks_of
 from repotector.git.checkout_update import Uncommitted, overwrite_error
@@ -29,6 +30,8 @@ class Attempt:
         self, repo: Repository, atlases: AtlasStore, base: Subject, commands: Sequence[str] = ()
     ) -> None:
         """`commands` are checks besides the integration branch's own."""
+        if not all(map(str.strip, commands)):
+            raise RepotectorError("--run is empty", "give it the command of a check")
         self._repo = repo
         policy = landing_policy(repo, base.commit)
         self.checks = checks_of(policy.intent) + [ProjectCheck(each, each) for each in commands]

@@ -106,10 +106,14 @@ class Selector:
         return None
 
     def _refuse(self, branch: Candidate, refusal: Refusal) -> None:
-        """Those that had to give way to this branch get another chance."""
-        for other in [each for each, why in self._refused.items() if branch.name in why.others]:
-            del self._refused[other]
+        self._readmit_those_held_by(branch)
         self._refused[branch] = refusal
+
+    def _readmit_those_held_by(self, branch: Candidate) -> None:
+        """Those that gave way to this branch get another chance, as do those stacked on them."""
+        for other in [each for each, why in self._refused.items() if branch.name in why.others]:
+            if self._refused.pop(other, None):
+                self._readmit_those_held_by(other)
 
     def _refuse_all_under(self, fault: CheckFault, branches: list[Candidate]) -> None:
         """Refuses the branches that need a check which gives no answer even without them."""
