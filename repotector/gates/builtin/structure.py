@@ -1,14 +1,16 @@
-"""The files and folders that the intent requires must exist."""
+"""What the intent requires must exist, and no checkout is committed in place of its files."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from repotector.base.files import is_own_path
 from repotector.base.paths import follow
+from repotector.base.text import decode_path
 from repotector.gates.finding import Finding
-from repotector.gates.gate import JudgedTree, Paths, StateGate
-from repotector.git.snapshot import read_file
+from repotector.gates.gate import JudgedChange, JudgedTree, Paths, StateGate
+from repotector.git.snapshot import SUBMODULE, read_file
 from repotector.intent import INTENT_PATH
 
 
@@ -26,4 +28,33 @@ def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
             yield Finding("structure", "required", path, "", 0, message, fix, causes=(INTENT_PATH,))
 
 
-GATE = StateGate(find, affected_paths=lambda one, other, reconsidered: None)
+def stray_gitlinks(change: JudgedChange) -> Iterator[Finding]:
+    """The new gitlinks that `.gitmodules` does not list.
+
+    `git add -A` makes one of any worktree or clone that lies inside this one. It holds none of that
+    checkout's files, and in every other clone it makes `git submodule` fail.
+    """
+    added = [
+        path
+        for path, (old, new) in change.changes.items()
+        if new and new.mode == SUBMODULE and not (old and old.mode == SUBMODULE)
+    ]
+    if not added:
+        return
+    atlas = change.tree.atlas
+    declared = _submodule_paths(read_file(atlas.repo, atlas.snapshot, ".gitmodules") or b"")
+    message = "another checkout was added as a gitlink, which holds none of its files"
+    fix = "unstage it with `git rm --cached -f PATH` and ignore it, or use `git submodule add`"
+    for path in added:
+        if path not in declared:
+            yield Finding("structure", "gitlink", path, "", 0, message, fix)
+
+
+def _submodule_paths(gitmodules: bytes) -> set[str]:
+    """The `path` values, without the quotes, escapes and comments of git's configuration format."""
+    value = r'(?:"(?:\\.|[^"\\\n])*+"|\\.|[^"\\#;\n])*+'
+    written = re.findall(rf"(?im)(?:^|\])[ \t]*+path[ \t]*+=({value})", decode_path(gitmodules))
+    return {re.sub(r'\\(.)|"', r"\1", each.strip()).rstrip("/") for each in written}
+
+
+GATE = StateGate(find, affected_paths=lambda one, other, reconsidered: None, compare=stray_gitlinks)
