@@ -63,6 +63,11 @@ def staged_paths(repo: Repository) -> set[str]:
     return set(split_fields(repo.run(*compare, repo.head or repo.empty_tree, "--")))
 
 
+def stage(repo: Repository, paths: Collection[str]) -> None:
+    """Add these files to the index. Git refuses any that it ignores."""
+    repo.run("add", "--", *(f":(literal){path}" for path in paths))
+
+
 def attribute(repo: Repository, name: str, paths: list[str]) -> dict[str, str]:
     """Each path's value for this attribute, or git's word for none: `unspecified`."""
     fields = split_fields(repo.run("check-attr", "--stdin", "-z", name, stdin=join_fields(paths)))

@@ -52,10 +52,11 @@ def chosen_visit(workspace: Workspace, given: str | None) -> str:
     """The id of the visit that a command acts for. Unless it is named, it is the caller's own."""
     if named := given or os.environ.get("REPOTECTOR_VISIT"):
         return named
-    return despite_outage(workspace, lambda: _of_caller(workspace) or _by_hand(workspace))
+    return despite_outage(workspace, lambda: callers_visit(workspace) or _by_hand(workspace))
 
 
-def _of_caller(workspace: Workspace) -> str:
+def callers_visit(workspace: Workspace) -> str:
+    """The visit of the agent whose shell runs this command. Empty for anybody else."""
     key = calling_agent(workspace.repo.location)
     visit = workspace.register.visits.of_agent(key, workspace.repo.root) if key else None
     return visit.id if visit else ""

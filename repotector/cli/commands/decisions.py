@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
 
 from repotector.base.errors import RepotectorError
@@ -34,6 +35,8 @@ def _list(workspace: Workspace, options: Namespace) -> Result:
 def _add(workspace: Workspace, options: Namespace) -> Result:
     from repotector.decisions.proposal import Draft, validated
     from repotector.operations.decisions.capture import record_decisions
+    from repotector.visits.lookup import callers_visit
+    from repotector.workspace.register_access import despite_outage
 
     if bool(options.rule) == bool(options.chose):
         raise RepotectorError("give the choice or the rule once", "see `decisions add --help`")
@@ -41,7 +44,12 @@ def _add(workspace: Workspace, options: Namespace) -> Result:
     given["chose"] = options.rule or options.chose
     given["evidence"] = [{"path": path, "quote": quote} for path, quote in options.evidence]
     draft = validated(Draft, given, "the record")
-    return record_decisions(workspace, [draft], who=options.who, confirm=options.confirm)
+    visit = os.environ.get("REPOTECTOR_VISIT") or despite_outage(
+        workspace, lambda: callers_visit(workspace)
+    )
+    return record_decisions(
+        workspace, [draft], who=options.who, visit=visit, confirm=options.confirm
+    )
 
 
 def _review(workspace: Workspace, options: Namespace) -> Result:

@@ -15,6 +15,7 @@ from repotector.decisions.staleness import dead_paths
 from repotector.decisions.store import write_record
 from repotector.decisions.writing import file_name, render
 from repotector.operations.decisions.drafts import record_of
+from repotector.operations.decisions.keeping import keep_with_work
 from repotector.operations.decisions.view import after_change
 from repotector.register.events import DECISION
 from repotector.workspace.records import layout_of, open_records, paths_on_disk
@@ -36,7 +37,10 @@ class Captured(NamedTuple):
 
     def text(self) -> str:
         waiting = [record.id for record in self.records if record.status == CANDIDATE]
-        step = "It warns from now on, and binds after a person's `repotector decisions promote {}`."
+        step = (
+            "Commit it with your work. It warns from now on, "
+            "and binds after a person's `repotector decisions promote {}`."
+        )
         return "\n".join([*self.lines(), *map(step.format, waiting)])
 
     def data(self) -> dict[str, Any]:
@@ -54,7 +58,9 @@ def record_decisions(
 ) -> Captured:
     """Writes a record for each draft that is not there already, once all are found sound."""
     known = open_records(workspace).records()
-    date, author = datetime.date.today().isoformat(), scrubbed_line(who, 80)
+    visitor = find_visit(workspace, visit) if visit else None
+    date = datetime.date.today().isoformat()
+    author = scrubbed_line(who or (visitor.who if visitor else ""), 80)
     status = CONFIRMED if confirm else CANDIDATE
     unsigned = [record_of(workspace, each, known) for each in drafts]
     new = [each._replace(status=status, date=date, author=author) for each in unsigned]
@@ -67,6 +73,9 @@ def record_decisions(
                 workspace.root, layout_of(workspace), record, file_name(record.rule, render(record))
             )
         )
+    fresh = sorted(set(paths).difference(each.path for each in known))
+    if fresh and visitor and visitor.is_open and visitor.worktree == workspace.root:
+        keep_with_work(workspace, visitor, fresh)
     records = after_change(workspace)
     written = [record for path in paths for record in records if record.path == path]
     for record in written:
@@ -77,9 +86,8 @@ def record_decisions(
 
 def propose(workspace: Workspace, proposal: Proposal, visit: str) -> Captured:
     """Records a candidate in the name of the visit's agent."""
-    visitor = find_visit(workspace, visit)
     draft = Draft(**proposal.model_dump(include=set(Proposal.model_fields)))
-    return record_decisions(workspace, [draft], who=visitor.who if visitor else "", visit=visit)
+    return record_decisions(workspace, [draft], visit=visit)
 
 
 def _is_repeat(new: Record, old: Record) -> bool:
