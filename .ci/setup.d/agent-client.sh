@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# One real agent CLI, which the tests drive in a network namespace. tests/hooks/real/run does all four.
+# One real agent CLI, which the tests drive in a network namespace. tests/hooks/real/run does all five.
 command -v npm >/dev/null || apt_install npm
 if [ -n "${GITHUB_ACTIONS:-}" ] && ! unshare --map-root-user --net true; then
     # Ubuntu's hosted runners, which are thrown away after the job, keep namespaces from plain users.

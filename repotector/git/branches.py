@@ -10,10 +10,10 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import read_optional
 from repotector.base.text import decode_path, one_line
 from repotector.git.history import commit_ids, is_ancestor, paths_changed_by, reflog
+from repotector.git.location import USUAL_MAIN_BRANCHES
 from repotector.git.repository import Repository
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
-_USUAL_NAMES = ("main", "master", "trunk", "develop")
 _CONFIGURE = 'set "integrationBranch" in .repotector/intent.json'
 
 
@@ -43,7 +43,13 @@ def integration_branch(repo: Repository, configured: str = "", last_resort: str 
     defaults = [aliases.get(f"{remote}HEAD", "").removeprefix(remote) for remote in remotes]
     local = [ref.removeprefix(_LOCAL) for ref in commits if ref.startswith(_LOCAL)]
     sole = local[0] if len(local) == 1 else ""
-    guesses = (*defaults, *_USUAL_NAMES, repo.config.get("init.defaultbranch"), sole, last_resort)
+    guesses = (
+        *defaults,
+        *USUAL_MAIN_BRANCHES,
+        repo.config.get("init.defaultbranch"),
+        sole,
+        last_resort,
+    )
     for name in [configured] if configured else filter(None, guesses):
         spellings = [f"{prefix}{name}" for prefix in (*remotes, _LOCAL, _REMOTE, "")]
         if refs := [ref for ref in spellings if ref in commits]:

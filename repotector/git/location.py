@@ -13,6 +13,8 @@ from repotector.base.files import read_optional
 from repotector.base.hints import NamedTuple
 from repotector.base.text import decode_path, show_path
 
+USUAL_MAIN_BRANCHES = ("main", "master", "trunk", "develop")
+
 _BRANCH = "refs/heads/"
 # A rebase detaches HEAD, and remembers its branch in one of these.
 _REBASED_BRANCH_FILES = ("rebase-merge/head-name", "rebase-apply/head-name")

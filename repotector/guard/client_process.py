@@ -26,7 +26,10 @@ def launcher(client: str) -> Process | None:
     """The process that started this hook.
 
     That is the client or, if no ancestor bears its name, the nearest ancestor that is not a shell.
+    VS Code has none to go by, since its hooks and its terminals descend from different processes.
     """
+    if client == "vscode":
+        return None
     others = (
         Process.of(pid) for pid, names in _near_ancestors() if _WRAPPERS.isdisjoint(names[:1])
     )

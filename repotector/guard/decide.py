@@ -25,8 +25,11 @@ def decide(event: Event) -> Answer:
     """
     agents = Agents(event)
     try:
-        if home := agents.at(event.folder):
-            hook_trace.fired(home.workspace.location, event.client)
+        home = agents.at(event.folder)
+        # A call without a session was made by hand, and shows nothing of its client.
+        if home and event.session:
+            is_check = bool(event.edits or event.command) and not event.is_done
+            hook_trace.fired(home.workspace.location, event.client, is_check=is_check)
         call = HookCall(agents, home)
         if home:
             # So that a fault or the deadline between two checks loses no refusal.

@@ -132,7 +132,9 @@ class Event:
     """COMPACT or CLEAR, if the agent starts again without its earlier context."""
     is_of_subagent = False
     is_repeat = False
-    """Whether this turn was itself forced by a hook."""
+    """Whether this turn was itself forced by a hook, which need not be ours."""
+    is_interrupted = False
+    """Whether the person or an error ended the turn, so that the agent must not go on."""
     message = ""
 
     def __init__(self, kind: str, name: str) -> None:

@@ -20,14 +20,16 @@ if TYPE_CHECKING:
     from repotector.guard.event import Draft
 
 _BASELINE = f"{OWN_FOLDER}/baseline.json"
+_PLUGIN = ".opencode/plugins/repotector.js"
 _GIT_INTERNALS = (".git/hooks/", ".git/repotector/", ".git/config")
 
-_OUR_COMMAND = r"repotector (?:hook \w|gates --staged)|id: *repotector"
+_OUR_COMMAND = r'repotector (?:hook \w|gates --staged)|"repotector", \["hook"|id: *repotector'
 _OFF_SWITCH = (
     rf"""disableAllHooks"\s*:\s*true|{SWITCH}|"hooksConfig"[^}}]{{0,999}}(?:false|repotector)"""
 )
 _SETTINGS = (
-    r"(?i)\.(claude|codex|gemini|cursor|husky|github/hooks)/|\.?lefthook|\.pre-commit-config"
+    r"(?i)\.(claude|codex|gemini|cursor|opencode|husky|github/hooks)/"
+    r"|\.?lefthook|\.pre-commit-config"
 )
 
 
@@ -42,7 +44,8 @@ def loosened(agent: Agent, draft: Draft) -> str:
         if not (draft.deletes or (draft.after and draft.is_whole)):
             return f"this edit to {path} may loosen the policy, which only a person does."
         return loosened_intent(agent, None, draft.after.encode("utf-8", "replace"))
-    if re.match(_SETTINGS, draft.path) and _unhooks(draft.before, draft.after):
+    is_settings = re.match(_SETTINGS, draft.path) is not None
+    if draft.path == _PLUGIN or (is_settings and _unhooks(draft.before, draft.after)):
         return f"this edit to {path} would switch off Repotector's hooks, which only a person does."
     return ""
 

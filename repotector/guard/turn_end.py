@@ -34,6 +34,10 @@ from repotector.visits.unpushed import post_work
 from repotector.workspace.workspace import Workspace
 
 _MESSAGE_LIMIT = 4000
+# A topic of flags: one for each time in a row that we kept the agent working.
+_HOLDS = "hook holds"
+# An agent whose every fix breaks something new must be let go at some point.
+_MOST_HOLDS = 3
 
 
 def handle(call: HookCall) -> None:
@@ -72,11 +76,16 @@ def _end_turn(agent: Agent) -> Iterator[Notice]:
     agent.perform(release_merged, visit)
     agent.perform(post_work, [visit])
     touched = set(delta.touched)
-    if agent.event.is_repeat or not touched:
+    if not agent.event.is_repeat and agent.flags(_HOLDS):
+        agent.clear_flags(_HOLDS)
+    holds = len(agent.flags(_HOLDS))
+    # What is not judged now has not been told, so the end of a later turn still reports it.
+    if agent.event.is_interrupted or holds >= _MOST_HOLDS or not touched:
         agent.perform(_publish)
         return
     for check in (_loosening, _forbidden_changes, _regressions, _collisions):
         if text := agent.perform(check, agent, touched):
+            agent.set_flag(_HOLDS, str(holds))
             yield Notice(DENY, text, paths=sorted(touched))
 
 

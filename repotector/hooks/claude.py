@@ -29,6 +29,7 @@ def read(payload: Payload, name: str) -> Event | None:
     event.folder = payload.path("cwd", "workspace_roots")
     event.is_done = name in _AFTER_TOOL
     event.is_repeat = bool(payload.first("stop_hook_active", "loop_count"))
+    event.is_interrupted = payload.text("status") in ("aborted", "error")
     event.context_loss = _CONTEXT_LOSSES.get(payload.text("source"), "")
     event.is_of_subagent = name.startswith("Subagent")
     event.message = payload.text("last_assistant_message", "prompt_response")

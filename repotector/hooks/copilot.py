@@ -78,4 +78,4 @@ def write(event: Event, answer: Answer) -> dict[str, object]:
     if event.name != "PreToolUse":
         return claude.without_empty(flat)
     nested = claude.write(event, answer)
-    return nested if event.route == "claude" else claude.without_empty(flat) | nested
+    return nested if event.route.startswith("claude") else claude.without_empty(flat) | nested

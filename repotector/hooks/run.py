@@ -10,10 +10,11 @@ from repotector.base import paths
 from repotector.base.hints import Any, NoReturn, Protocol
 from repotector.guard.decide import decide
 from repotector.guard.event import EDIT, END, START, TURN_END, Answer, Event
+from repotector.hooks import senders
 from repotector.hooks.payload import Payload
 from repotector.workspace import hook_trace
 
-CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor")
+CLIENTS = ("claude", "codex", "gemini", "copilot", "cursor", "vscode", "opencode")
 
 _PAYLOAD_LIMIT = 32_000_000
 # Clients are told to wait for 30 s. An agent waits for a tool call far more often than for a turn.
@@ -25,7 +26,7 @@ _SIGINT = 2  # Importing `signal` for it would slow every call.
 
 def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
     """Answer the payload on stdin, and exit. `route` is the client whose settings ran us."""
-    if route not in CLIENTS:
+    if route.removesuffix(senders.USER_SUFFIX) not in CLIENTS:
         print(f"error: unknown client\nhint: one of {', '.join(CLIENTS)}", file=sys.stderr)
         sys.exit(0)
     call = _Call(folder, route)
@@ -43,7 +44,8 @@ def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
 class _Call:
     def __init__(self, folder: str, route: str) -> None:
         self._folder = folder
-        self._route = self._client = route
+        self._route = route
+        self._client = route.removesuffix(senders.USER_SUFFIX)
         self._reply = ""
         self._is_detached = False
         self._began = time.monotonic()
@@ -54,7 +56,7 @@ class _Call:
         payload = self._read_payload()
         if payload is None:
             return
-        self._client = _sender(self._route, payload)
+        self._client = senders.sender(self._route, payload)
         if os.environ.get(hook_trace.SWITCH, "").lower() in hook_trace.OFF:
             return
         adapter = _adapter(self._client)
@@ -66,6 +68,11 @@ class _Call:
         # Claude Code brings Git Bash to Windows. The others use the system's own shell there.
         event.is_powershell |= sys.platform == "win32" and event.client != "claude"
         event.folder = self._folder = _real_folder(self._folder, event.folder)
+        if senders.is_left_to_project(event, payload):
+            return
+        if senders.is_echo(event, payload):
+            # As a route of its own, it is counted once, and no refusal can be lost.
+            event.route += " again"
         if event.kind in (START, TURN_END, END):
             self._seconds = _LIFECYCLE_SECONDS
         if event.kind == EDIT and not event.edits:
@@ -171,6 +178,14 @@ def _adapter(client: str) -> Adapter:
         from repotector.hooks import cursor
 
         return cursor
+    if client == "vscode":
+        from repotector.hooks import vscode
+
+        return vscode
+    if client == "opencode":
+        from repotector.hooks import opencode
+
+        return opencode
     from repotector.hooks import claude
 
     return claude
@@ -182,16 +197,3 @@ def _real_folder(start: str, named: str = "") -> str:
     except FileNotFoundError:
         # Our own folder was deleted. The files in the payload may still lie in a worktree.
         return os.path.abspath(os.sep)
-
-
-def _sender(route: str, payload: Payload) -> str:
-    """The client that really sent the payload.
-
-    Cursor and Copilot also run the hooks in Claude Code's settings, so the route alone does not
-    tell.
-    """
-    if "cursor_version" in payload.fields:
-        return "cursor"
-    has_its_fields = "timestamp" in payload.fields or "sessionId" in payload.fields
-    is_copilot = has_its_fields or "COPILOT_PROJECT_DIR" in os.environ
-    return "copilot" if route == "claude" and is_copilot else route

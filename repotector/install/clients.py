@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import pkgutil
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from repotector.install.json_text import Route
-from repotector.install.parts import Part
+from repotector.install.parts import OwnFile, Part
 from repotector.install.settings import NAME, Item, JsonSettings, Server, TomlServer
 
 # The variables that the server reads. Some clients pass on only those that they are told of.
@@ -17,6 +18,17 @@ TIMEOUT_SECONDS = 30
 BEFORE_TOOL, AFTER_TOOL, LIFECYCLE = "before tool", "after tool", "lifecycle"
 # For an event that, unless the person asked for it, fires before every request to the model.
 WHEN_MANUAL = "when manual"
+TURN_STARTS = ("UserPromptSubmit", "BeforeAgent", "userPromptSubmitted", "beforeSubmitPrompt")
+
+
+class UserPlace(NamedTuple):
+    """Where a client keeps a person's own hooks."""
+
+    folder: str
+    file: str
+    variable: str
+    """The variable that names another `folder`."""
+    route: str
 
 
 class Client(NamedTuple):
@@ -26,9 +38,9 @@ class Client(NamedTuple):
     """Paths that show that a repository uses it."""
     home: str
     """The folder that shows that a person uses it."""
-    server: Part
-    hooks: JsonSettings
-    """The file for hooks, with our other entries in it."""
+    server: Part | None
+    hooks: JsonSettings | OwnFile
+    """The file for hooks, with our other entries in it, or else a plugin."""
     hook: Callable[[str, str], dict[str, Any]]
     """The entry for one event, given the command and the event's name."""
     events: Mapping[str, str]
@@ -36,20 +48,37 @@ class Client(NamedTuple):
     reading_tools: str
     our_tools: str
     personal_hooks: str = ""
-    """The file for hooks that are not to be committed, if the client has one."""
+    """The file for hooks that are not to be committed, if the client has one. Claude Code reads it
+    from any subfolder and any worktree, and the committed one only from the folder it starts in."""
     first_use: str = ""
+    """What a person must do before the client runs a repository's hooks."""
+    route: str = ""
+    """The client that its hook commands name, if it shares that client's file."""
+    user_level: UserPlace | None = None
+    """For a client that misses the repository's hooks when it starts in a subfolder."""
 
-    def hook_settings(self, *, local: bool = False, reads: bool = False) -> JsonSettings:
-        before = [self.changing_tools, self.our_tools, self.reading_tools if reads else ""]
-        tools = {BEFORE_TOOL: "|".join(filter(None, before)), AFTER_TOOL: self.changing_tools}
-        matchers = {role: f"^({names})$" for role, names in tools.items()} | {WHEN_MANUAL: "manual"}
-        entries = []
+    def hook_settings(self, *, local: bool = False, reads: bool = False) -> Part:
+        if isinstance(self.hooks, OwnFile):
+            source = self.hooks.snippet
+            for role, matcher in self._matchers(reads).items():
+                source = source.replace(f"/{role}/", f"/{matcher}/")
+            return self.hooks._replace(snippet=source)
+        path = self.personal_hooks if local and self.personal_hooks else self.hooks.path
+        entries = self.hook_entries(self.route or self.name, reads=reads)
+        return self.hooks._replace(path=path, entries=(*self.hooks.entries, *entries))
+
+    def hook_entries(self, route: str, *, reads: bool) -> tuple[Item, ...]:
+        matchers, entries = self._matchers(reads), []
         for event, role in self.events.items():
             matcher = {"matcher": matchers[role]} if role in matchers else {}
-            entry = matcher | self.hook(f"{NAME} hook {self.name}", event)
+            entry = matcher | self.hook(f"{NAME} hook {route}", event)
             entries.append(Item(("hooks", event), entry, _our_hooks))
-        path = self.personal_hooks if local and self.personal_hooks else self.hooks.path
-        return self.hooks._replace(path=path, entries=(*self.hooks.entries, *entries))
+        return tuple(entries)
+
+    def _matchers(self, reads: bool) -> dict[str, str]:
+        before = [self.changing_tools, self.our_tools, self.reading_tools if reads else ""]
+        tools = {BEFORE_TOOL: "|".join(filter(None, before)), AFTER_TOOL: self.changing_tools}
+        return {role: f"^({names})$" for role, names in tools.items()} | {WHEN_MANUAL: "manual"}
 
 
 # Several clients block the tool call when a hook is missing, too old or crashes, so every command
@@ -175,6 +204,8 @@ GEMINI = Client(
     reading_tools="read_file|read_many_files",
     our_tools=f"mcp_{NAME}_.*",
     first_use="in Gemini CLI, trust this folder",
+    # It runs a command that is in both files once, so the route is the same.
+    user_level=UserPlace("~", ".gemini/settings.json", "GEMINI_CLI_HOME", "gemini"),
 )
 COPILOT = Client(
     name="copilot",
@@ -195,10 +226,24 @@ COPILOT = Client(
         "sessionStart userPromptSubmitted subagentStart preCompact agentStop subagentStop "
         "sessionEnd",
     ),
-    changing_tools="apply_patch|bash|create|edit|powershell|str_replace_editor",
-    reading_tools="view",
-    our_tools=f"{NAME}-.*",
+    # VS Code reads this file too, under its own names for the tools.
+    changing_tools=(
+        "apply_patch|bash|create|edit|powershell|str_replace_editor|create_file|edit_notebook_file"
+        "|insert_edit_into_file|(multi_)?replace_string_in_file|run_in_terminal|send_to_terminal"
+        "|create_and_run_task"
+    ),
+    reading_tools="view|read_file",
+    our_tools=f"{NAME}-.*|mcp_{NAME}_.*",
     first_use="in Copilot CLI, trust this folder",
+)
+VSCODE = COPILOT._replace(
+    name="vscode",
+    title="VS Code",
+    signs=(".vscode/mcp.json", ".github/agents", ".github/chatmodes", ".github/prompts"),
+    home=".vscode",
+    first_use="in VS Code, trust this workspace",
+    route=COPILOT.name,
+    user_level=UserPlace("~/.copilot", f"hooks/{NAME}.json", "COPILOT_HOME", "copilot-user"),
 )
 CURSOR = Client(
     name="cursor",
@@ -219,6 +264,27 @@ CURSOR = Client(
     reading_tools="Read",
     # It names a tool without its server, so ours cannot be told from others here.
     our_tools="MCP:.*",
+    user_level=UserPlace("~/.cursor", "hooks.json", "", "cursor-user"),
+)
+_PLUGIN = OwnFile(
+    f".opencode/plugins/{NAME}.js",
+    (pkgutil.get_data(__name__, "opencode.js") or b"").decode().replace("\r\n", "\n"),
+)
+OPENCODE = Client(
+    name="opencode",
+    title="OpenCode",
+    signs=(".opencode", "opencode.json", "opencode.jsonc"),
+    home=".config/opencode",
+    # The plugin adds the server, and takes the events itself.
+    server=None,
+    hooks=_PLUGIN,
+    hook=lambda command, event: {},
+    events={},
+    changing_tools="apply_patch|bash|edit|multiedit|write",
+    reading_tools="read",
+    our_tools=f"{NAME}_.*",
 )
 
-CLIENTS = {client.name: client for client in (CLAUDE, CODEX, GEMINI, COPILOT, CURSOR)}
+CLIENTS = {
+    client.name: client for client in (CLAUDE, CODEX, GEMINI, COPILOT, CURSOR, VSCODE, OPENCODE)
+}

@@ -16,6 +16,7 @@ from repotector.git.file_history import past_versions
 from repotector.git.paths import committable
 from repotector.git.policy_files import read_left_out
 from repotector.git.repository import Repository
+from repotector.install.clients import CLAUDE
 from repotector.install.parts import EmptyPlaces, Part
 from repotector.install.record import SetupRecord
 from repotector.install.user_files import read_text, resolve
@@ -118,10 +119,9 @@ class Plan:
             remove_scraps(os.path.join(root, folder))
         created = [edit.path for edit in edits if edit.before is None]
         self._save_record(created)
-        if self.record.local:
-            exclude(
-                self.repo.location, [_ignore_pattern(p) for p in created if not os.path.isabs(p)]
-            )
+        private = [path for path in created if self.record.local or path == CLAUDE.personal_hooks]
+        if patterns := [_ignore_pattern(path) for path in private if not os.path.isabs(path)]:
+            exclude(self.repo.location, patterns)
         for edit in edits:
             file = os.path.join(root, edit.path)
             if edit.after is None:

@@ -5,12 +5,24 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
+from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.text import one_line
 from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
 from repotector.install.instructions import ALL_INSTRUCTIONS, instruction_blocks, skills
-from repotector.install.parts import Part
+from repotector.install.parts import HASH, Block, Part
 from repotector.install.plan import Plan
 from repotector.install.settings import JsonSettings
 from repotector.install.user_files import as_spelt
+
+# Claude Code makes its worktrees inside the checkout, where `git add -A` would stage them.
+CLAUDE_IGNORED = Block(".claude/.gitignore", "/settings.local.json\n/worktrees/", HASH)
+
+
+def client_name(given: str) -> str:
+    if (name := given.strip().lower()) not in CLIENTS:
+        hint = did_you_mean(name, CLIENTS, f"choose from {', '.join(CLIENTS)}")
+        raise RepotectorError(f'unknown client "{one_line(given)}"', hint)
+    return name
 
 
 def choose_clients(root: str, chosen: Sequence[str]) -> list[Client]:
@@ -30,9 +42,17 @@ def wanted_parts(plan: Plan, clients: Sequence[Client], *, reads: bool) -> list[
     if not plan.record.clients:
         parts.append(SHARED_SERVER)
     for client in clients:
-        parts += (client.server, client.hook_settings(local=local, reads=reads))
+        parts += client_parts(client, local=local, reads=reads)
+    if CLAUDE in clients:
+        parts += (CLAUDE_IGNORED, CLAUDE.hook_settings(local=True, reads=reads))
     parts += present_parts(plan, ALL_INSTRUCTIONS)
     return _distinct(parts)
+
+
+def client_parts(client: Client, *, local: bool, reads: bool) -> list[Part]:
+    """The client's server and hooks."""
+    hooks = client.hook_settings(local=local, reads=reads)
+    return [client.server, hooks] if client.server else [hooks]
 
 
 def present_parts(plan: Plan, parts: Sequence[Part]) -> list[Part]:
@@ -44,10 +64,10 @@ def present_parts(plan: Plan, parts: Sequence[Part]) -> list[Part]:
 
 
 def all_parts(*, reads: bool = False) -> list[Part]:
-    parts = list(ALL_INSTRUCTIONS)
+    parts = [*ALL_INSTRUCTIONS, CLAUDE_IGNORED]
     for client in CLIENTS.values():
-        parts.append(client.server)
-        parts += (client.hook_settings(local=local, reads=reads) for local in (False, True))
+        for local in (False, True):
+            parts += client_parts(client, local=local, reads=reads)
     return _distinct(parts)
 
 

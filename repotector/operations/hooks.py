@@ -10,11 +10,18 @@ from typing import Any, NamedTuple
 
 from repotector.base.text import show_path
 from repotector.git.paths import committable
+from repotector.install.clients import CLAUDE
 from repotector.install.displaced import displace, is_displaced, restore, twin_of
 from repotector.install.git_hooks import GitHooks, Site
 from repotector.install.hook_scripts import Script
 from repotector.install.plan import Edit, Plan, Skip
-from repotector.workspace.wiring import edit_data, edit_lines, new_plan, path_warnings
+from repotector.workspace.wiring import (
+    edit_data,
+    edit_lines,
+    new_plan,
+    path_warnings,
+    wants_read_hooks,
+)
 from repotector.workspace.workspace import Workspace
 
 
@@ -53,7 +60,7 @@ def install_hooks(workspace: Workspace) -> HooksInstalled:
     try:
         for file in moved:
             _displace_if_allowed(file)
-        _add_gates(plan, hooks)
+        _add_gates(plan, hooks, reads=wants_read_hooks(workspace))
     finally:
         # A hook whose stand-in was not written must go on running.
         restore(moved)
@@ -90,7 +97,7 @@ def _make_executable(plan: Plan, hooks: GitHooks) -> None:
             os.chmod(site.script, os.stat(site.script).st_mode | stat.S_IXUSR)
 
 
-def _add_gates(plan: Plan, hooks: GitHooks) -> None:
+def _add_gates(plan: Plan, hooks: GitHooks, *, reads: bool) -> None:
     for site in hooks.sites():
         if site.must_displace:
             reason = "it cannot take our lines, and cannot be moved aside"
@@ -99,6 +106,9 @@ def _add_gates(plan: Plan, hooks: GitHooks) -> None:
             plan.add([site.part])
     if not plan.record.local:
         plan.add(hooks.waiting_managers())
+    # Each clone runs this command, and these hooks of Claude Code cannot be committed either.
+    if plan.holds(CLAUDE.hook_settings()):
+        plan.add([CLAUDE.hook_settings(local=True, reads=reads)])
     plan.record = plan.record._replace(git_hooks=True)
     plan.keep_private()
     plan.apply()

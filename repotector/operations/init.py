@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from repotector.atlas.document import atlas_document
 from repotector.atlas.head_start import head_start
 from repotector.atlas.own_imports import ADVICE, lost_own_imports
-from repotector.base.errors import RepotectorError, did_you_mean
+from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, contained
 from repotector.base.text import count, decode_path, encode_path, one_line, show_path, visible
 from repotector.gates.baseline import BASELINE_PATH, Baseline
@@ -20,11 +20,12 @@ from repotector.git.excludes import exclude, include_again
 from repotector.git.paths import ignored, tracked
 from repotector.git.policy_files import OWN_FOLDER_PATTERN, read_policy_file
 from repotector.git.snapshot import Snapshot, diff
-from repotector.install.clients import CLAUDE, CLIENTS, SHARED_SERVER, Client
+from repotector.install.clients import CLAUDE, SHARED_SERVER, Client
 from repotector.install.first_intent import first_intent, scope_globs
 from repotector.install.parts import HASH, Block, OwnFile, Part
 from repotector.install.plan import Edit, Plan, Skip
-from repotector.install.wiring import choose_clients, wanted_parts
+from repotector.install.user_level import UserHooks
+from repotector.install.wiring import choose_clients, client_name, wanted_parts
 from repotector.intent import INTENT_PATH
 from repotector.intent.intent import Intent
 from repotector.intent.published_schema import SCHEMA_NAME, schema_text
@@ -105,6 +106,10 @@ class SetUp(NamedTuple):
         if self.check_advice:
             steps.append(f"for `repotector land` to run your tests, {self.check_advice}")
         steps += (client.first_use for client in self.clients if client.first_use)
+        if missing := [c for c in self.clients if c.user_level and not UserHooks(c).is_installed]:
+            titles, names = ", ".join(c.title for c in missing), " ".join(c.name for c in missing)
+            command = f"`repotector init --user --client {names}`"
+            steps.append(f"to guard {titles} from a subfolder too, run {command} once")
         if CLAUDE in self.clients and any(s.path == SHARED_SERVER.path for s in self.skips):
             steps.append("run `claude mcp add --scope local repotector -- repotector mcp`")
         return [*steps, "restart your agent, and check it all with `repotector doctor`"]
@@ -163,7 +168,7 @@ def _wire_clients(
 ) -> tuple[Plan, list[Client]]:
     wiring = new_plan(workspace)
     record = wiring.record
-    chosen = sorted({*record.clients, *map(_client_name, clients)})
+    chosen = sorted({*record.clients, *map(client_name, clients)})
     wiring.record = record._replace(local=local or record.local, clients=chosen)
     wired = choose_clients(workspace.repo.root, chosen)
     wiring.add(wanted_parts(wiring, wired, reads=wants_read_hooks(workspace)))
@@ -240,10 +245,3 @@ def _scope_folders(workspace: Workspace, scope: Sequence[str]) -> list[str]:
         if not os.path.isdir(os.path.join(workspace.repo.root, folders[-1])):
             raise RepotectorError(f"{show_path(given)} is not a folder", "--scope takes a folder")
     return [] if "" in folders else sorted(set(folders))
-
-
-def _client_name(given: str) -> str:
-    if (name := given.strip().lower()) not in CLIENTS:
-        hint = did_you_mean(name, CLIENTS, f"choose from {', '.join(CLIENTS)}")
-        raise RepotectorError(f'unknown client "{one_line(given)}"', hint)
-    return name

@@ -18,6 +18,7 @@ from repotector.register.visits import Visit
 from repotector.visits.briefing import quoted
 from repotector.visits.evidence import Check
 from repotector.visits.lookup import still_open
+from repotector.visits.names import named
 from repotector.visits.presence import mission_data
 from repotector.workspace.register_access import connect_now, in_worktree
 from repotector.workspace.workspace import Workspace
@@ -118,5 +119,6 @@ def _begin(
     grant = request(workspace, visit, claimed, one_line(mission["goal"])) if claimed else None
     register = workspace.register
     with register.transaction:
-        register.visits.declare(still_open(workspace, visit), mission)
+        current = still_open(workspace, visit)._replace(mission=mission)
+        register.visits.declare(named(register.visits, current), mission)
     return MissionBriefing(mission, gates, merge, protected, grant, served)

@@ -157,11 +157,6 @@ class Visits:
             self.save(visit._replace(mission=mission))
             self._events.append(MISSION, {"who": visit.who, **mission}, visit.user, visit.id)
 
-    def set_branch(self, visit: Visit, branch: str) -> None:
-        with self._db:
-            if current := self.get(visit.id):
-                self.save(current._replace(branch=branch))
-
     def renew(self, visit: Visit) -> None:
         now = self._db.now()
         if visit.is_due_renewal(now):

@@ -16,6 +16,7 @@ from repotector.register.liveness import this_machine
 from repotector.register.visits import Visit
 from repotector.register.worktrees import checkout_id
 from repotector.rescue.pins import pin
+from repotector.visits.names import named
 from repotector.workspace.register_access import despite_outage, git_user, in_worktree
 from repotector.workspace.workspace import Workspace
 
@@ -62,11 +63,13 @@ def _enter(workspace: Workspace, visit: Visit, facts: Mapping[str, Any], positio
             known = register.visits.of_agent(visit.agent_key, visit.worktree)
         if known and known.is_open:
             if visit.purpose not in ("", known.purpose):
-                known = known._replace(purpose=visit.purpose)
+                known = named(register.visits, known._replace(purpose=visit.purpose))
                 register.visits.save(known)
             return known
         is_pinned = register.visits.entry(visit) is not None
-        visit = register.visits.enter(visit, entry, {**facts, "head": repo.head})
+        visit = register.visits.enter(
+            named(register.visits, visit), entry, {**facts, "head": repo.head}
+        )
     if not is_pinned:
         pin(repo.location, visit.id, snapshot)
     return visit
@@ -81,9 +84,13 @@ def on_its_branch(workspace: Workspace, visit: Visit) -> Visit:
     branch = checked_out_branch(workspace.repo.location) if is_here else None
     if not branch or branch == visit.branch:
         return visit
-    with suppress(ReadOnlyError):
-        workspace.register.visits.set_branch(visit, branch)
-    return visit._replace(branch=branch)
+    visits, visit = workspace.register.visits, visit._replace(branch=branch)
+    with suppress(ReadOnlyError), workspace.register.transaction:
+        if current := visits.get(visit.id):
+            moved = named(visits, current._replace(branch=branch))
+            visits.save(moved)
+            visit = visit._replace(who=moved.who)
+    return visit
 
 
 def reopen(workspace: Workspace, visit: Visit) -> Visit:

@@ -28,6 +28,8 @@ _VARIABLES = {
     "gemini": "GEMINI_CLI",
     "copilot": "COPILOT_CLI",
     "cursor": "CURSOR_AGENT",
+    "vscode": "COPILOT_AGENT",
+    "opencode": "OPENCODE",
 }
 
 

@@ -19,8 +19,13 @@ def hooks_file(location: Location, *names: str) -> str:
     return os.path.join(location.state_dir, "hooks", *names)
 
 
-def fired(location: Location, client: str) -> None:
-    stamp = hooks_file(location, f"{client}.fired")
+def stamp_file(location: Location, client: str, *, is_check: bool) -> str:
+    """The file whose time is that of the client's last checked action, or its last other call."""
+    return hooks_file(location, f"{client}.{'fired' if is_check else 'called'}")
+
+
+def fired(location: Location, client: str, *, is_check: bool) -> None:
+    stamp = stamp_file(location, client, is_check=is_check)
     try:
         os.utime(stamp)
     except OSError:

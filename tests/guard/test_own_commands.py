@@ -15,7 +15,7 @@ def test_an_agents_commands_act_for_its_one_visit(shop):
     agent = Agent(shop).start()
     agent.shell("repotector handshake --who me --purpose coupons && repotector claim b.*")
     agent.shell('cd pkg && repotector mission "$(echo tidy)" --acceptance neat --forbid c.py')
-    assert inside(shop) == ["claude"]
+    assert inside(shop) == ["claude@coupons"]
     assert agent.write("b.py", "B = 2\n") == SILENCE
     assert "your mission forbids" in agent.write("pkg/c.py", "").text
     agent.shell("echo 'N = 1' > n.py && repotector depart --summary done")

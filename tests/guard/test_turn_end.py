@@ -47,8 +47,6 @@ def test_I9_an_agent_is_held_once_and_only_for_its_own_changes(shop):
     assert "theirs.py" not in held
     assert "early.py" not in held
     assert agent.stop() == SILENCE
-    agent.write("more.py", "from b import LESS\n")
-    assert agent.stop(stop_hook_active=True) == SILENCE
     assert "theirs.py:1" in other.stop().text
 
 
@@ -113,3 +111,20 @@ def test_a_collision_with_another_clones_fetched_branch_goes_back_too(shop, monk
         agent.write("b.py", "B = 2\n")
         assert "origin/coupons" in agent.stop().text
         assert agent.stop() == SILENCE
+
+
+def test_a_turn_that_another_hook_continued_is_judged_but_not_held_for_ever(shop):
+    agent = Agent(shop).start()
+    assert agent.stop() == SILENCE
+    for number in range(4):
+        agent.write(f"more{number}.py", "from b import LESS\n")
+        held = agent.stop(stop_hook_active=True)
+        assert f"more{number}.py:1" in held.text if number < 3 else held == SILENCE
+    assert "more3.py:1" in agent.stop().text
+
+
+def test_an_agent_that_the_person_stopped_is_told_only_after_its_next_turn(shop):
+    agent = Agent(shop, "cursor").start()
+    agent.write("a.py", "")
+    assert agent.stop(status="aborted") == SILENCE
+    assert "user.py:1" in agent.stop(status="completed").text

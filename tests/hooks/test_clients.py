@@ -35,7 +35,8 @@ def test_a_whole_session(shop, client):
     assert "user.py:1" in held.text
     assert agent.send("end") == SILENCE
     (departure,) = events(shop, "depart")
-    assert (departure["who"], departure["summary"]) == (client, "Emptied a.")
+    name = "claude #2" if client == "claude" else client
+    assert (departure["who"], departure["summary"]) == (name, "Emptied a.")
     assert departure["filesTouched"] == ["a.py", "b.py", "new.py"]
 
 

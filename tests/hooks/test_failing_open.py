@@ -13,6 +13,7 @@ from tests.support.hooks import SILENCE, Agent
 from tests.support.needs import posix_only
 from tests.support.repos import Repo
 from tests.support.visits import opened_register
+from tests.support.wiring import WITH_COMMANDS
 
 
 def failures(repo):
@@ -21,7 +22,7 @@ def failures(repo):
 
 
 @posix_only
-@pytest.mark.parametrize("client", CLIENTS)
+@pytest.mark.parametrize("client", WITH_COMMANDS)
 def test_I5_committed_hooks_block_nothing_without_repotector_or_with_an_old_one(client, tmp_path):
     entries = json.dumps([item.value for item in CLIENTS[client].hook_settings().entries])
     commands = set(re.findall(r'"(repotector hook [^"]*)"', entries))

@@ -13,7 +13,7 @@ from repotector.install.first_intent import first_intent, line_budget
 from repotector.intent.published_schema import complete
 from repotector.intent.validation import validate
 from tests.support.repos import code_lines
-from tests.support.wiring import BROKEN_INSTALLS, EVERY_CLIENT, path_with, tree
+from tests.support.wiring import BROKEN_INSTALLS, EVERY_CLIENT, WITH_COMMANDS, path_with, tree
 
 NODE_BLOCK = (
     "<!-- REPOTECTOR:BEGIN REPOTECTOR/2 — managed block, do not edit inside markers -->\n"
@@ -85,6 +85,7 @@ def test_a_dry_run_shows_what_init_then_does(repo):
         ([], [], ["claude"]),
         (["GEMINI.md", ".cursor/rules/own.mdc"], [], ["gemini", "cursor"]),
         ([".github/copilot-instructions.md"], [".codex"], ["codex", "copilot"]),
+        (["opencode.json"], [".vscode"], ["vscode", "opencode"]),
     ],
 )
 def test_clients_are_chosen_by_their_signs(repo, private_home, in_repository, in_home, clients):
@@ -92,8 +93,10 @@ def test_clients_are_chosen_by_their_signs(repo, private_home, in_repository, in
     for folder in in_home:
         (private_home / folder).mkdir()
     assert repo.json("init")["clients"] == clients
-    for name, client in CLIENTS.items():
-        assert (repo.path / client.hooks.path).exists() == (name in clients)
+    present = {
+        each.hooks.path for each in CLIENTS.values() if (repo.path / each.hooks.path).exists()
+    }
+    assert present == {CLIENTS[name].hooks.path for name in clients}
     assert repo.json("init")["changes"] == []
 
 
@@ -161,7 +164,7 @@ def test_the_read_hook_comes_and_goes_with_its_record(repo):
 @pytest.mark.parametrize("install", BROKEN_INSTALLS)
 def test_agent_hooks_are_harmless_without_a_working_install(tmp_path, install):
     path = path_with(tmp_path / "bin", BROKEN_INSTALLS[install])
-    for client in CLIENTS.values():
+    for client in map(CLIENTS.get, WITH_COMMANDS):
         text = client.hook_settings().add("")
         commands = set(re.findall(r'"(?:command|bash)": "(repotector .*)"', text))
         assert commands

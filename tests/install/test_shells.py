@@ -10,7 +10,7 @@ import pytest
 from repotector.install.clients import CLIENTS
 from repotector.install.hook_scripts import GATE, Script
 from tests.support.needs import need
-from tests.support.wiring import path_with
+from tests.support.wiring import WITH_COMMANDS, path_with
 
 POWERSHELL = shutil.which("pwsh")
 # What the client puts around the command on Windows.
@@ -24,7 +24,7 @@ def windows_command(client):
 
 
 @pytest.mark.skipif(not POWERSHELL, reason="PowerShell 7 is not installed")
-@pytest.mark.parametrize("client", CLIENTS)
+@pytest.mark.parametrize("client", [name for name in WITH_COMMANDS if name != "vscode"])
 def test_agent_hooks_answer_in_powershell_and_are_harmless_without_an_install(client, tmp_path):
     command = WRAPPERS.get(client, "{}").format(windows_command(client))
 

@@ -46,7 +46,9 @@ def test_a_fresh_clone_gets_the_bytes_back_too(repo):
     before = tree(repo.commit(THEIRS).path)
     repo.run("init", *EVERY_CLIENT)
     teammate = clone(repo.commit())
-    assert teammate.json("init", *EVERY_CLIENT)["changes"] == []
+    (personal,) = teammate.json("init", *EVERY_CLIENT)["changes"]
+    assert personal["path"] == ".claude/settings.local.json"
+    assert teammate.git("status", "--porcelain") == ""
     teammate.run("uninstall")
     assert tree(teammate.path) == before
 

@@ -1,9 +1,11 @@
+import json
 import os
 import shutil
 
 import pytest
 
-from tests.support.wiring import path_with
+from tests.support.hooks import Agent
+from tests.support.wiring import clone, path_with
 
 
 @pytest.fixture
@@ -69,3 +71,30 @@ def test_hooks_that_failed_open_in_the_past_day_are_amber(shop):
     shop.run("hook", "claude", stdin="not JSON")
     found = checks(shop, 0)["hook-failures"]
     assert found["status"] == "amber" and found["detail"].startswith("1 call unchecked")
+
+
+def test_a_client_is_green_once_it_had_an_action_checked_and_is_guarded_in_subfolders(shop):
+    Agent(shop).start()
+    Agent(shop, session="").propose("ls")
+    Agent(shop, "gemini").propose("ls")
+    found = checks(shop, 0)
+    assert "checked no edit or command yet" in found["claude"]["detail"]
+    assert found["gemini"]["fix"] == "run `repotector init --user --client gemini`"
+    Agent(shop).propose("ls")
+    shop.run("init", "--user", "--client", "gemini")
+    assert coloured(checks(shop, 0), "amber") == {"ci"}
+
+
+def test_a_fresh_clone_gets_claude_codes_hooks_for_subfolders_with_its_git_hooks(shop):
+    teammate = clone(shop)
+    assert "subfolder is not guarded" in checks(teammate, None)["claude"]["detail"]
+    teammate.run("hooks")
+    assert "repotector hook claude" in teammate.read(".claude/settings.local.json")
+    assert teammate.git("status", "--porcelain") == ""
+
+
+def test_wiring_from_before_the_hook_at_a_turns_start_is_amber(shop):
+    settings = json.loads(shop.read(".claude/settings.json"))
+    del settings["hooks"]["UserPromptSubmit"]
+    found = checks(shop.write({".claude/settings.json": settings}), 0)["claude"]
+    assert (found["status"], found["fix"]) == ("amber", "run `repotector init --client claude`")

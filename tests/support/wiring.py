@@ -3,9 +3,12 @@
 import os
 import shutil
 
+from repotector.install.clients import CLIENTS
 from tests.support.repos import Repo, code_lines
 
-EVERY_CLIENT = ("--client", "claude,codex,gemini,copilot,cursor")
+EVERY_CLIENT = ("--client", "claude,codex,gemini,copilot,cursor,vscode,opencode")
+# OpenCode has a plugin in place of hook commands.
+WITH_COMMANDS = [name for name, client in CLIENTS.items() if client.events]
 
 
 def tree(folder):

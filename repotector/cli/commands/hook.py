@@ -9,7 +9,7 @@ from repotector.workspace.workspace import Workspace
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("client", metavar="CLIENT", help="claude, codex, gemini, copilot or cursor")
+    parser.add_argument("client", metavar="CLIENT", help="the client whose settings run this")
     parser.add_argument(
         "event", metavar="EVENT", nargs="?", default="", help="if the payload does not name it"
     )

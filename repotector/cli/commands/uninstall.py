@@ -11,9 +11,16 @@ from repotector.workspace.workspace import Workspace
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
+    parser.add_argument(
+        "--user", action="store_true", help="instead, take out the hooks in your home folder"
+    )
 
 
 def run(workspace: Workspace, options: Namespace) -> Result:
+    if options.user:
+        from repotector.operations.user_level import uninstall_for_user
+
+        return uninstall_for_user(dry_run=options.dry_run)
     from repotector.operations.uninstall import uninstall
 
     return uninstall(workspace, dry_run=options.dry_run)

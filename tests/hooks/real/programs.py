@@ -52,6 +52,26 @@ _GEMINI_SETTINGS = {
     "privacy": {"usageStatisticsEnabled": False},
     "general": {"enableAutoUpdate": False},
 }
+_OPENCODE_CONFIG = {
+    "model": "stand-in/model",
+    "autoupdate": False,
+    "lsp": False,
+    "formatter": False,
+    "provider": {
+        "stand-in": {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{URL}/v1"},
+            "models": {"model": {}},
+        }
+    },
+}
+
+
+def opencode_packages(folder):
+    """Files by which OpenCode takes its plugin library for installed. Ours does not import it."""
+    lock = {"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}
+    return {f"{folder}/node_modules/.keep": "", f"{folder}/package-lock.json": json.dumps(lock)}
+
 
 PROGRAMS = {
     "claude": Program(
@@ -99,23 +119,45 @@ PROGRAMS = {
         lambda line: call("bash", command=line, description="run it"),
         lambda tool, **given: call(f"repotector-{tool}", **given),
     ),
+    "opencode": Program(
+        "run",
+        {"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1"},
+        {
+            ".config/opencode/opencode.json": json.dumps(_OPENCODE_CONFIG),
+            **opencode_packages(".config/opencode"),
+        },
+        lambda path, text: call("write", filePath=path, content=text),
+        lambda line: call("bash", command=line, description="run it"),
+        lambda tool, **given: call(f"repotector_{tool}", **given),
+    ),
 }
 CHOSEN = os.environ.get("REAL_CLIENTS", "").split()
 
 
-def converse(name, repo, steps):
-    """What the model was sent before each of its steps."""
+def prepare(name, repo):
+    """Give the client a home in which it trusts the repository, and wire it as `init` advises."""
     if not CHOSEN:
         pytest.skip("tests/hooks/real/run installs the real clients and runs this")
     program, home = PROGRAMS[name], Path.home()
     files = {path: text.replace("ROOT", str(repo.path)) for path, text in program.home.items()}
-    Repo(home).write({**files, "script.json": steps})
+    Repo(home).write(files)
+    if "init --user" in repo.run("init", "--client", name).stdout:
+        repo.run("init", "--user", "--client", name)
+    if name == "opencode":
+        repo.write(opencode_packages(".opencode"))
+    repo.commit()
+
+
+def converse(name, folder, steps):
+    """What the model was sent before each of its steps."""
+    program, home = PROGRAMS[name], Path.home()
+    Repo(home).write({"script.json": steps})
     isolated = (need("unshare"), "--map-root-user", "--net", sys.executable, stand_in.__file__)
     kept = ("PATH", "HOME", "GIT_CONFIG_NOSYSTEM", "REPOTECTOR_HOOK_SECONDS")
     client = (need(name), *program.arguments.split(), "Go.")
     done = subprocess.run(
         [*isolated, home / "script.json", home / "requests.jsonl", *client],
-        cwd=repo.path,
+        cwd=folder,
         env={variable: os.environ[variable] for variable in kept} | program.environment,
         capture_output=True,
         text=True,
