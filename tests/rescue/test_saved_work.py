@@ -74,7 +74,7 @@ def test_one_command_puts_back_many_files_of_a_deleted_worktree(shop, tmp_path, 
     side.write({f"draft/{number}.md": f"{number}\n" for number in range(12)})
     heard = through_script(QuickAgent(shop), "rm -rf ../s*e; git worktree prune")
     copy_id, option = advice(heard)
-    assert option == "--together" and ("theirs.py", "claude") in lost(shop)
+    assert option == "--together" and ("theirs.py", "claude@side") in lost(shop)
     assert len(rescued(shop, copy_id, together=True, to="../found")) == 13
     assert (tmp_path / "found/draft/11.md").read_text() == "11\n"
 
