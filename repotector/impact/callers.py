@@ -36,6 +36,11 @@ class Address(NamedTuple):
     """Whether it starts with a slash or a base URL, and so may be a route's whole path."""
     may_have_base: bool
 
+    @property
+    def known_steps(self) -> tuple[str, ...]:
+        """Its steps, should all that the code computes be empty."""
+        return tuple(filter(None, (step.replace(_HOLE, "") for step in self.steps)))
+
     def is_whole(self, route: tuple[str, ...]) -> bool:
         return self.is_rooted and _fits(self.steps, route)
 

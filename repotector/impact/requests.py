@@ -11,7 +11,7 @@ from repotector.impact.callers import Address, addresses_in, steps_of
 from repotector.impact.strings import Line, lines_matching
 from repotector.impact.suite import Suite
 from repotector.languages.model.values import Symbol
-from repotector.languages.wiring import route_name_patterns
+from repotector.languages.wiring import may_set_up_everything, route_name_patterns
 from repotector.surface.route import Route
 from repotector.symbols.code import Code
 
@@ -50,9 +50,21 @@ class Requests:
         """The lines that name the route in other code that redirects."""
         return list(self._by_name(route, self._redirecting))
 
+    def is_configured(self, route: Route) -> bool:
+        """Whether settings spell its path, so that a library may redirect to it after a login."""
+        return steps_of(route.path) in self._configured
+
+    @cached_property
+    def _configured(self) -> set[tuple[str, ...]]:
+        settings = set(filter(may_set_up_everything, self._files)).difference(self._test_code)
+        lines = (text for path in settings for text in self._code.lines(path))
+        redirects = (text for text in lines if "REDIRECT" in text or "LOGIN" in text)
+        return {address.known_steps for text in redirects for address in addresses_in(text)}
+
     def _by_name(self, route: Route, paths: Collection[str]) -> Iterator[Line]:
         declaration = "\n".join(self._code.lines(route.file)[route.line - 1 : route.end_line])
-        if route.handler_file == route.file and route.line <= route.handler_line <= route.end_line:
+        is_decorated = route.line <= route.handler_line <= route.end_line
+        if route.handler and route.handler_file == route.file and is_decorated:
             declaration = self._code.decorators(Symbol(route.file, route.handler))
         for word, pattern in route_name_patterns(declaration, route.handler):
             yield from lines_matching(self._code, paths, word, re.compile(pattern).search)

@@ -15,6 +15,8 @@ from repotector.symbols.code import Code
 
 _FAR = 1_000_000
 _NAMESAKE_STEPS, _MOST_COMPARED = 3, 20
+# A word of a name says less than the folder in which the change lies.
+_NAME_WEIGHT = 0.5
 # A shorter name is found in too many paths by chance, as is one that many tests bear.
 _SHORTEST_TELLING_NAME, _MOST_NAMESAKES = 5, 10
 
@@ -89,9 +91,11 @@ def _kinship(evidence: Evidence, tests: Collection[str]) -> dict[str, float]:
     weights: dict[str, float] = {}
     nearby = list(dict.fromkeys(evidence.nearby))[:_MOST_COMPARED]
     for path in nearby:
-        weights |= dict.fromkeys(_words(path), 1 / sqrt(len(nearby) + 1))
+        weights |= dict.fromkeys(_words(path), _NAME_WEIGHT / sqrt(len(nearby) + 1))
     for name in (*list(evidence.homes)[:_MOST_COMPARED], *list(evidence.names)[:_MOST_COMPARED]):
-        weights |= dict.fromkeys(_words(name), 1)
+        weights |= dict.fromkeys(_words(name), _NAME_WEIGHT)
+    for path in list(evidence.homes)[:_MOST_COMPARED]:
+        weights |= dict.fromkeys(_words(path.rpartition("/")[0].rpartition("/")[2]), 1)
     bearers = defaultdict(list)
     for test in tests:
         for word in weights.keys() & _words(test):

@@ -133,7 +133,9 @@ class Steps:
         likely = []
         if is_run_unnamed or wiring.registers(decorators, self._code.modules(path)):
             for each in wiring.registered_names(name, decorators) if decorators else ():
-                users += (Symbol(it, WHOLE_FILE) for it in self._strings.templates_using(each))
+                users += (
+                    Symbol(it, WHOLE_FILE) for it in self._strings.templates_using(each, self._ends)
+                )
                 likely += self._holders(self._strings.quoting(each))
             likely.append(Symbol(path, WHOLE_FILE))
         return Step(users=users, likely=likely, places=places)
@@ -149,7 +151,9 @@ class Steps:
         if not (self._is_small and symbol_family(symbol.path)):
             return Step(users=users, likely=[*self._holders(unsure), owner], places=places)
         guessed = self._holders([*unsure, *filter(self._picks_member, self._strings.quoting(name))])
-        guessed += (Symbol(path, WHOLE_FILE) for path in self._strings.templates_using(name))
+        guessed += (
+            Symbol(path, WHOLE_FILE) for path in self._strings.templates_using(name, self._ends)
+        )
         is_test_field = code.kind(symbol) == FIELD and self._suite.test_code([symbol.path])
         likely = []
         if not is_test_field and is_called_unnamed(code, symbol, owner, [*users, *guessed]):
@@ -176,6 +180,8 @@ class Steps:
         is_loaded = not users and route.file == route.handler_file
         likely = [Symbol(route.file, WHOLE_FILE)] if is_loaded or not self._is_small else []
         redirecting = self._holders(self.requests.redirects(route))
+        if self.requests.is_configured(route):
+            likely += (Symbol(path, WHOLE_FILE) for path in sorted(self._following))
         return Step((), users, likely, redirecting, self._following)
 
     @cached_property

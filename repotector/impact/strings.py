@@ -69,8 +69,9 @@ class Strings:
         pattern = rf"""["'](?:[^"'\s]*[/.:]|[^"']* )?{re.escape(name)}(?:["'/:]| -)"""
         return list(lines_matching(self._code, paths, word, partial(re.search, pattern)))
 
-    def templates_using(self, name: str) -> list[str]:
-        spellers = self._code.spelling(self._templates, name)
+    def templates_using(self, name: str, tests: Collection[str]) -> list[str]:
+        """The templates whose code spells the name, and those of `tests` that hold such a one."""
+        spellers = self._code.spelling([*self._templates, *tests], name)
         return [path for path in spellers if name in self._words_of_template(path)]
 
     def naming_file(self, path: str) -> list[Line]:
