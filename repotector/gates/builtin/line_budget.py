@@ -1,6 +1,7 @@
 """Code files stay within a line budget, and those already over it do not balloon.
 
 Growth is measured in letters and digits, so rewrapping is free and joining lines gains nothing.
+The gate speaks only of the change that takes a file across a limit.
 """
 
 from __future__ import annotations
@@ -8,14 +9,29 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from repotector.atlas.atlas import Atlas
 from repotector.atlas.files import File
 from repotector.gates.finding import Finding, Size
-from repotector.gates.gate import DEBT, REGRESSION, WARNING, JudgedTree, Paths, Reference, StateGate
+from repotector.gates.gate import (
+    DEBT,
+    REGRESSION,
+    WARNING,
+    JudgedChange,
+    JudgedTree,
+    Paths,
+    Reference,
+    StateGate,
+)
+from repotector.gates.joined_lines import lines_saved
 from repotector.gates.sizes import size_of
+from repotector.git.renames import find_renames
 from repotector.languages.registry import CODE, language_of
 
 NAME, RULE = "line-budget", "max-lines"
 HOTFIX_LINES = 10
+_FIX = "move a part with a job of its own into a new file"
+# No code averages fewer letters and digits a line, so a smaller file need not be read.
+_SHORTEST_LINE = 5
 
 
 def is_code(file: File) -> bool:
@@ -24,29 +40,66 @@ def is_code(file: File) -> bool:
     return language is not None and language.role == CODE
 
 
+def _budgeted(tree: JudgedTree, paths: Paths) -> Iterator[File]:
+    exempt = tree.intent.data["standards"]["exemptKinds"]
+    return (file for file in tree.files(paths) if file.kind not in exempt and is_code(file))
+
+
+def _is_exempt(tree: JudgedTree, path: str) -> bool:
+    return path in tree.intent.globs(tree.intent.data["standards"]["exemptPaths"])
+
+
 def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
-    standards = tree.intent.data["standards"]
-    budget = standards["maxFileLines"]
-    exempt = tree.intent.globs(standards["exemptPaths"])
-    for file in tree.files(paths):
-        if file.kind in standards["exemptKinds"] or not is_code(file):
-            continue
+    budget = tree.intent.data["standards"]["maxFileLines"]
+    for file in _budgeted(tree, paths):
         record = tree.baseline.entries.get((NAME, RULE, file.path, ""))
         measured = size_of(tree.atlas, file)
         size = _before_joining_lines(measured, record, budget)
-        if size.lines > budget and file.path not in exempt:
+        if size.lines > budget and not _is_exempt(tree, file.path):
             amount = "lines" if size == measured else "lines' worth of code"
             message = f"{size.lines:,} {amount}, over the budget of {budget:,}"
             if record and (growth := round(100 * size.code / (record.code or 1)) - 100) > 0:
                 message += f", with {growth}% more code than its recorded size"
-            fix = "move a part with a job of its own into a new file"
-            yield Finding(NAME, RULE, file.path, "", 1, message, fix, size=(size.lines, size.code))
+            yield Finding(NAME, RULE, file.path, "", 1, message, _FIX, size=(size.lines, size.code))
+
+
+def find_squeezed(change: JudgedChange) -> Iterator[Finding]:
+    """The files that grew, and are within the budget only because lines were joined."""
+    tree = change.tree
+    budget = tree.intent.data["standards"]["maxFileLines"]
+    for file in _budgeted(tree, change.changes):
+        is_recorded = (NAME, RULE, file.path, "") in tree.baseline.entries
+        if is_recorded or file.lines > budget or file.size < budget * _SHORTEST_LINE:
+            continue
+        lines = min(_unjoined_lines(tree, parent, file) for parent in change.parents)
+        if lines > budget and not _is_exempt(tree, file.path):
+            message = f"{lines:,} lines before some were joined, over the budget of {budget:,}"
+            yield Finding(NAME, RULE, file.path, "", 1, message, _FIX)
+
+
+def _unjoined_lines(tree: JudgedTree, parent: Atlas, file: File) -> int:
+    """The lines that the file would have, had it grown since `parent` without joining any."""
+    standards = tree.intent.data["standards"]
+    budget, old = standards["maxFileLines"], parent.file(file.path)
+    if old is None:
+        if lines_saved("", tree.atlas.text(file.path) or "") <= HOTFIX_LINES:
+            return file.lines
+        renames = find_renames(parent.repo, parent.snapshot, tree.atlas.snapshot)
+        old = parent.file(renames.get(file.path, file.path))
+    if old:
+        before = size_of(parent, old)
+        headroom = standards["headroomPercent"] / 100 if before.lines > budget else 0
+        if file.size <= before.code * (1 + headroom) or _lines_worth(file.size, before) <= budget:
+            return file.lines
+    saved = lines_saved((old and parent.text(old.path)) or "", tree.atlas.text(file.path) or "")
+    return file.lines + saved if saved > HOTFIX_LINES else file.lines
 
 
 def weigh(finding: Finding, tree: JudgedTree, earlier: Reference, baseline: Reference) -> int:
     """Whether an oversize file is DEBT, a WARNING or a REGRESSION.
 
-    It is debt until it grows, and a regression once it outgrows its headroom.
+    It is debt within its headroom. The change that outgrows that is a regression, or a warning if
+    it is small.
     """
     assert finding.size
     now, before = Size(*finding.size), earlier.size_of(finding)
@@ -67,7 +120,9 @@ def weigh(finding: Finding, tree: JudgedTree, earlier: Reference, baseline: Refe
         allowed += math.ceil((before.code - allowed) / step) * step
     grown_from = allowed if earlier is baseline else before.code
     is_hotfix = headroom > 0 and _lines_worth(now.code - grown_from, before) <= HOTFIX_LINES
-    return WARNING if now.code <= allowed or is_hotfix else REGRESSION
+    if now.code <= allowed or (is_hotfix and before.code > allowed):
+        return DEBT
+    return WARNING if is_hotfix else REGRESSION
 
 
 def _lines_worth(code: float, model: Size) -> int:
@@ -85,4 +140,4 @@ def _before_joining_lines(size: Size, record: Size | None, budget: int) -> Size:
     return Size(max(size.lines, _lines_worth(size.code, record)), size.code)
 
 
-GATE = StateGate(find, weigh=weigh)
+GATE = StateGate(find, weigh=weigh, compare=find_squeezed)
