@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from repotector.base.text import show_path
-from repotector.guard import tracking
 from repotector.guard.agent import Agent
 from repotector.guard.bypasses import by_hand, bypass_reason
 from repotector.guard.event import ASK, Notice
@@ -31,8 +30,7 @@ _REMOVERS = frozenset(
 # Git lets no alias hide a command of its own, so these need no look at its settings.
 _NO_ALIASES = _RISKY.union(
     effects.HARMLESS_GIT,
-    "pull apply init clone ls-remote submodule "
-    "check-ignore for-each-ref show-ref symbolic-ref diff-tree format-patch".split(),
+    "pull apply init clone submodule symbolic-ref format-patch".split(),
 )
 _INSTALLERS = ("pip", "pip3", "uv", "poetry", "pdm", "npm", "pnpm", "yarn", "bun", "go", "cargo")
 _INSTALLS = frozenset(("install", "add", "i", "get"))
@@ -60,7 +58,9 @@ def handle(call: HookCall) -> None:
     if call.may_run:
         windows = dict.fromkeys(removed, ([""], False)) | _writes(call, commands)
         for agent, (named, anywhere) in windows.items():
-            call.run(tracking.open_window, agent, named, anywhere)
+            from repotector.guard.tracking import open_window
+
+            call.run(open_window, agent, named, anywhere)
         _follow_git(call, commands)
         _tell_whereabouts(call, commands)
 
@@ -84,6 +84,8 @@ def _command(run: Run) -> Command:
 def _through_alias(call: HookCall, run: Run) -> list[Command]:
     command = _command(run)
     _, git = command
+    if run.program == "gh" and run.operands[:2] == ["pr", "checkout"]:
+        return list(map(_command, runs_of("git switch pull-request", run.folder)))
     if not (git and git.command) or git.command in _NO_ALIASES:
         return [command]
     agent = call.agents.at(git.folder)
@@ -136,7 +138,7 @@ def _check(call: HookCall, commands: list[Command]) -> None:
 def _is_risky(git: GitLine) -> bool:
     """Whether the command needs a closer look. Listings must not pay for one."""
     if git.command == "branch":
-        return git.has("-D", "-f", "--force")
+        return git.has("-D", "-M", "-f", "--force")
     return git.command in _RISKY and not git.only_lists
 
 
@@ -182,7 +184,7 @@ def _tell_whereabouts(call: HookCall, commands: list[Command]) -> None:
         written += (found[0] for found in map(call.agents.of_file, effects.writes(run)) if found)
         if git and (_writes_git(git) or git.command == "add"):
             written.append(call.agents.at(git.folder))
-        elif not git and effects.may_write_elsewhere(run, ""):
+        elif not git and effects.may_write_elsewhere(run, None):
             written.append(call.agents.at(run.folder))
     for agent in filter(None, dict.fromkeys(written)):
         from repotector.guard.whereabouts import of_write
@@ -232,7 +234,7 @@ def _writes(call: HookCall, commands: list[Command]) -> dict[Agent, tuple[list[s
     anywhere: set[Agent] = set()
     for run, git in commands:
         files = effects.writes(run)
-        if effects.may_write_elsewhere(run, git.command if git else ""):
+        if effects.may_write_elsewhere(run, git):
             if not git:
                 files += effects.mentions(run)
             else:
@@ -260,7 +262,9 @@ def _has_departed(agent: Agent) -> bool:
 def _record_changes(agent: Agent) -> Iterator[Notice]:
     if _has_departed(agent):
         return
-    if changed := tracking.collect(agent, agent.ensure_visit(), agent.event.command):
+    from repotector.guard.tracking import collect
+
+    if changed := collect(agent, agent.ensure_visit(), agent.event.command):
         from repotector.guard.records import manifest_reminder
 
         yield from manifest_reminder(changed)

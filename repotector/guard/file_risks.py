@@ -36,6 +36,8 @@ def check_removals(call: HookCall, by_program: Mapping[str, Sequence[Removal]]) 
 def _reached(agents: Agents, file: str) -> list[tuple[Agent, str]]:
     """The worktree that holds `file`, and each that it holds, with the file's path in each."""
     found = agents.of_file(file, follows_link=False)
+    if found and found[1] == ".git":  # Without it, the worktree is none any more.
+        found = found[0], ""
     places = [found] if found else []
     if os.path.isdir(file) and not os.path.islink(file):
         folder = os.path.realpath(file)

@@ -15,7 +15,7 @@ from repotector.guard.owners import Owner, foreign_work, is_own_work, refusal
 from repotector.shell import git_history, git_targets
 from repotector.shell.git_line import GitLine
 from repotector.shell.git_targets import EVERYTHING, STAGED, Targets
-from repotector.shell.words import TOP_LEVEL, UNKNOWN
+from repotector.shell.words import UNKNOWN
 
 # A computed word after `checkout` is taken for a branch, unless the line has one of these.
 _LISTS_FILES = ("--name-only", "ls-files", "--porcelain", "status -s", "find ", "grep -l", "rg -l")
@@ -191,7 +191,7 @@ def _listed(agent: Agent, git: GitLine, targets: Targets) -> set[str]:
     repo, specs = agent.workspace.repo, targets.pathspecs
     if targets == STAGED:
         return staged_paths(repo)
-    if any(sign in spec for spec in specs for sign in (UNKNOWN, TOP_LEVEL)):
+    if any(UNKNOWN in spec for spec in specs):
         specs = EVERYTHING
     specs = [_real(git.file(spec)) if spec.startswith("/") else spec for spec in specs]
     files = tracked_matches(repo, git.folder, specs) if targets.tracked else set()

@@ -4,10 +4,10 @@ from repotector.guard.agent import Agent
 from repotector.guard.client_process import launcher
 from repotector.guard.hook_call import HookCall
 from repotector.shell.programs import Run
-from repotector.shell.words import TOP_LEVEL, UNKNOWN
+from repotector.shell.words import UNKNOWN
 from repotector.visits.caller import Call, announce, digests, withdraw
 
-_EXPANDING = (UNKNOWN, TOP_LEVEL, *"*?[{~")
+_EXPANDING = (UNKNOWN, *"*?[{~")
 
 
 def handle(call: HookCall, runs: list[Run]) -> None:

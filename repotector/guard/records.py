@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.text import cut_line, one_line, show_path
-from repotector.decisions.evidence import lost_evidence
 from repotector.decisions.index import Index
 from repotector.decisions.layout import CONFIRMED_FOLDER, MARKDOWN_ENDINGS, Place
 from repotector.decisions.opening import disk_layout, index_for, reopened

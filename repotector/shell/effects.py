@@ -3,8 +3,9 @@
 import os
 import re
 
+from repotector.shell.git_line import GitLine
 from repotector.shell.programs import Run
-from repotector.shell.words import TOP_LEVEL, UNKNOWN
+from repotector.shell.words import UNKNOWN
 
 _READERS = frozenset(
     "cat head tail less more nl bat tac grep egrep fgrep rg ag diff cmp strings od xxd cut jq "
@@ -18,7 +19,8 @@ _HARMLESS = frozenset(
 _OPERAND_WRITERS = frozenset("rm rmdir mv cp ln touch tee chmod truncate unlink sed sort".split())
 HARMLESS_GIT = frozenset(
     "status diff log show blame grep branch tag fetch push remote add config ls-files ls-tree "
-    "rev-parse rev-list describe shortlog reflog cat-file merge-base version help".split()
+    "rev-parse rev-list describe shortlog reflog cat-file merge-base version help "
+    "check-ignore for-each-ref show-ref diff-tree ls-remote".split()
 )
 # For each formatter or fixer, the words that make it write. None if it needs none.
 _FIXERS = {
@@ -75,7 +77,7 @@ def _is_fixer(run: Run) -> bool:
     return writes and not {"--check", "--diff"} & {*run.arguments}
 
 
-def may_write_elsewhere(run: Run, git_command: str) -> bool:
+def may_write_elsewhere(run: Run, git: GitLine | None) -> bool:
     """Whether the command may write files beyond those that `writes` names."""
     program = run.program
     if any(map(_is_computed, run.outputs)):
@@ -84,8 +86,8 @@ def may_write_elsewhere(run: Run, git_command: str) -> bool:
         return _writes_operands(run) and any(map(_is_computed, run.operands))
     if program == "find":
         return any(word in _FIND_ACTIONS for word in run.arguments)
-    if program == "git":
-        return git_command not in HARMLESS_GIT
+    if git:
+        return git.command not in HARMLESS_GIT and not git.only_lists
     if program == "awk":
         return any("inplace" in word or ">" in word for word in run.arguments)
     return bool(program) and program not in _READERS and program not in _HARMLESS
@@ -103,5 +105,5 @@ def _writes_operands(run: Run) -> bool:
 
 
 def _files(run: Run, words: list[str]) -> list[str]:
-    usable = (w for w in words if 0 < len(w) < 1000 and w.removeprefix(TOP_LEVEL).isprintable())
+    usable = (w for w in words if 0 < len(w) < 1000 and w.isprintable())
     return [run.file(word) for word in usable if not word.startswith("/dev/")]

@@ -1,6 +1,8 @@
 """Which files a `find` command would delete, worked out from its words. See find(1)."""
 
 import os
+import re
+import time
 from fnmatch import fnmatchcase
 from itertools import takewhile
 
@@ -9,11 +11,13 @@ from repotector.shell.programs import Run
 _REMOVERS = ("rm", "unlink", "shred", "trash")
 _EXECUTES = ("-exec", "-execdir", "-ok", "-okdir")
 _ALONE = ("-print", "-print0", "-depth", "-xdev", "-mount", "-ls", "-a", "-and", "-follow")
+_SIZE_UNITS = {"": 512, "b": 512, "c": 1, "w": 2, "k": 2**10, "M": 2**20, "G": 2**30}
+_AGE_UNITS = {"-mtime": 86400, "-mmin": 60}
 _MOST_WORDS = 200
 
 
 class Search:
-    """One `find` command. A test that is not understood, such as `-mtime`, is taken to hold."""
+    """One `find` command. A test that is not understood, such as `-user`, is taken to hold."""
 
     def __init__(self, run: Run, *, is_output_removed: bool = False) -> None:
         words = [word for word in run.arguments[:_MOST_WORDS] if word not in ("-L", "-H", "-P")]
@@ -97,6 +101,8 @@ class Search:
     def _test(self, word: str, value: str, *, is_folder: bool) -> bool | None:
         if word == "-type":
             return ("l" if os.path.islink(self._file) else "d" if is_folder else "f") in value
+        if word == "-size" or word in _AGE_UNITS:
+            return self._compares(word, value)
         text = os.path.basename(self._shown) if word in ("-name", "-iname") else self._shown
         if word in ("-name", "-path", "-wholename"):
             return fnmatchcase(text, value)
@@ -104,3 +110,14 @@ class Search:
             return fnmatchcase(text.lower(), value.lower())
         # Its dialects differ from Python's, and it nearly always picks out build products.
         return False if word in ("-regex", "-iregex") else None
+
+    def _compares(self, word: str, value: str) -> bool | None:
+        parts = re.fullmatch(r"(?a)([+-]?)(\d{1,18})([bcwkMG]?)", value)
+        if not (parts and os.path.lexists(self._file)):
+            return None
+        (sign, number, unit), status = parts.groups(), os.lstat(self._file)
+        if word == "-size":
+            measure = -(-status.st_size // _SIZE_UNITS[unit])
+        else:
+            measure = int(time.time() - status.st_mtime) // _AGE_UNITS[word]
+        return sign == ("+" if measure > int(number) else "-" if measure < int(number) else "")

@@ -4,7 +4,7 @@ import os
 
 from repotector.base import paths
 from repotector.git.location import locate
-from repotector.shell.words import TOP_LEVEL, UNKNOWN
+from repotector.shell.words import UNKNOWN
 
 
 class WorkingFolder:
@@ -36,13 +36,17 @@ class WorkingFolder:
         self._variables["PWD"] = self.path
 
 
+def root_of(folder: str) -> str | None:
+    """The root of the worktree around a folder."""
+    location = locate(os.path.realpath(folder))
+    return location.root if location else None
+
+
 def file_in(folder: str, word: str, *, is_logical: bool = False) -> str:
     """The absolute path that a word names. If it is too long for any system, `folder` instead.
 
     After a link, `..` leads to the parent of the link's target, except for `cd`, which is logical.
     """
-    if word.startswith(TOP_LEVEL) and (location := locate(os.path.realpath(folder))):
-        word = location.root + word[1:]
     file = paths.absolute(folder, word)
     if len(file) >= paths.LONGEST:
         return folder

@@ -22,6 +22,8 @@ def rewritten(git: GitLine, current: str) -> list[tuple[str, str]]:
             return [(second or current, first)]
         case "branch" if git.has("-D") or (git.has("-d", "--delete") and git.has("-f", "--force")):
             return [(name, "") for name in git.operands]
+        case "branch" if git.has("-M"):
+            return [(second, first)] if second else [(first, "HEAD")]
         case "branch" if git.has("-f", "--force") and not git.has("-m", "-c"):
             return [(first, second or "HEAD")]
         case "checkout" | "switch":

@@ -4,9 +4,9 @@ import os
 
 from repotector.base.files import read_optional
 from repotector.base.text import decode_path
-from repotector.shell.folders import file_in
+from repotector.shell.folders import file_in, root_of
 from repotector.shell.programs import Run
-from repotector.shell.words import TOP_LEVEL, UNKNOWN
+from repotector.shell.words import UNKNOWN
 
 _GLOBAL_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 # The options that take the next word, for the commands whose operands matter.
@@ -63,7 +63,7 @@ class GitLine:
         """A folder of the worktree whose HEAD it moves, which `--git-dir` can set apart."""
         if work_tree and not f"{self.folder}{os.sep}".startswith(work_tree + os.sep):
             self.folder = work_tree
-        self.rest = list(words)
+        self.rest = [each for word in words for each in _narrowed(run, word)]
         self._read(self.rest)
 
     def _read(self, rest: list[str]) -> None:
@@ -116,7 +116,7 @@ class GitLine:
             self.command,
             self.command in ("cherry-pick", "revert") and self.has("-n", "--no-commit"),
         )
-        return [self.file(TOP_LEVEL)] if is_anywhere else []
+        return [root_of(self.folder) or self.folder] if is_anywhere else []
 
     def file(self, word: str) -> str:
         return file_in(self.folder, word)
@@ -129,6 +129,14 @@ class GitLine:
     @property
     def pathspecs(self) -> list[str]:
         return [*self.operands, *(self.paths or ())]
+
+
+def _narrowed(run: Run, word: str) -> list[str]:
+    """For a list of files that git prints, as in `$(git diff --name-only -- src)`, its pathspecs."""
+    lister = run.lister if word == UNKNOWN else None
+    if not (lister and lister.program == "git" and "--" in lister.arguments):
+        return [word]
+    return lister.arguments[lister.arguments.index("--") + 1 :] or [word]
 
 
 def _worktree_of(git_dir: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from repotector.base.hints import NamedTuple
 from repotector.shell.git_line import GitLine
@@ -43,7 +44,12 @@ def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Targets:
         return _stashed(git)
     if command == "clean" and not git.has("-X"):
         is_deep = git.has("-d") or bool(specs)
-        return Targets(specs or ["."], tracked=False, untracked=True, in_new_folders=is_deep)
+        return Targets(
+            [*(specs or ["."]), *_spared(git)],
+            tracked=False,
+            untracked=True,
+            in_new_folders=is_deep,
+        )
     if command == "read-tree" and git.has("-u") and git.has("--reset"):
         return Targets(EVERYTHING)
     is_one_way = git.has("-u") and git.has("-m") and len(git.operands) == 1
@@ -56,6 +62,14 @@ def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Targets:
         return Targets(EVERYTHING)
     discards = git.has(*_DISCARDING.get(command, ()))
     return Targets(_overwritten(git, is_commit) or (EVERYTHING if discards else ()))
+
+
+def _spared(git: GitLine) -> list[str]:
+    """The patterns of `clean --exclude`, as pathspecs."""
+    patterns = [word for option, word in pairwise(git.rest) if option in ("-e", "--exclude")]
+    patterns += (word.partition("=")[2] for word in git.rest if word.startswith("--exclude="))
+    globs = (each.strip("/") if "/" in each[:-1] else f"**/{each.strip('/')}" for each in patterns)
+    return [f":(top,exclude,glob){each}{below}" for each in globs for below in ("", "/**")]
 
 
 def _stashed(git: GitLine) -> Targets:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from repotector.shell.budget import Budget
-from repotector.shell.folders import WorkingFolder, file_in
+from repotector.shell.folders import WorkingFolder, file_in, root_of
 from repotector.shell.syntax import ENTER, LEAVE, SimpleCommand, assignments, parse
 from repotector.shell.words import UNKNOWN
 
@@ -38,7 +38,6 @@ class Run:
         self.settings = dict(settings)
         """The variables that the line sets for it."""
         self.previous = previous
-        """The command before it, which is where a computed word most likely comes from."""
         self.simple = simple
         self.inputs, self.outputs, self.truncated = simple.inputs, simple.outputs, simple.truncated
         program, *self.arguments = self._unwrapped(simple.words) or [""]
@@ -79,6 +78,16 @@ class Run:
     def _piped_words(self) -> list[str]:
         source = self.previous and self.previous.simple
         return (source.printed or UNKNOWN).split() if source and source.is_piped else [UNKNOWN]
+
+    @property
+    def lister(self) -> "Run | None":
+        """The command whose output gives this one its computed words, directly or in a loop."""
+        source = self.previous
+        if source and source.program in ("for", "read", ""):
+            source = source.previous
+        return (
+            source if source and (source.simple.is_piped or source.simple.is_substituted) else None
+        )
 
     def has(self, letters: str, *names: str) -> bool:
         """Whether one of these short options is given, or a long one that starts with a name."""
@@ -190,6 +199,13 @@ def _printed(run: Run) -> str | None:
             return run.folder
         case "echo":
             return " ".join(run.operands)
+        case "printf" if run.arguments[:1] in (["%s\\n"], ["%s\\0"], ["%s"]):
+            return " ".join(run.arguments[1:])
+        case "mktemp":
+            return "/dev/null/mktemp"  # All that matters is that it lies in no worktree.
+        case "git" if run.arguments[-2:] == ["rev-parse", "--show-toplevel"]:
+            folder = run.value("C", "-C")
+            return None if run.is_folder_lost or UNKNOWN in folder else root_of(run.file(folder))
         case "dirname" if UNKNOWN not in word:
             return os.path.dirname(word.rstrip("/")) or "."
         case "realpath" | "readlink" if UNKNOWN not in word:

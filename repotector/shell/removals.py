@@ -43,7 +43,10 @@ def removals_by_program(runs: list[Run]) -> dict[str, list[Removal]]:
         ):
             if each.file not in edited or program in _REMOVERS:
                 found.setdefault(program, []).append(each)
-        origins |= {file: read - {file} for file in effects.writes(run) if run.program != "mv"}
+        written = effects.writes(run)
+        origins |= {
+            file: read - {file} for file in (written[-1:] if run.program == "mv" else written)
+        }
     return found
 
 
@@ -54,7 +57,7 @@ def _removals(run: Run) -> Iterator[Removal]:
         yield from _removed(run)
     elif run.program in _COPIERS:
         yield from _replaced(run)
-    elif run.program == "find" and effects.may_write_elsewhere(run, ""):
+    elif run.program == "find" and effects.may_write_elsewhere(run, None):
         yield from _found(run, is_output_removed=False)
 
 
@@ -63,7 +66,7 @@ def _existing(run: Run, word: str) -> list[str]:
         return []
     if os.path.lexists(file := run.file(word)):
         return [os.path.realpath(file) if word.endswith(("/", "/.")) else file]
-    matches = glob_matches(word if word[0].isprintable() else file, run.folder, _MOST_MATCHES)
+    matches = glob_matches(word, run.folder, _MOST_MATCHES)
     return [run.file(each) for each in matches]
 
 
@@ -82,7 +85,7 @@ def _removed(run: Run) -> Iterator[Removal]:
     for word in run.operands:
         files = _existing(run, word)
         yield from (Removal(file) for file in files if is_deep or not os.path.isdir(file))
-    lister = run.previous if UNKNOWN in run.operands else None
+    lister = run.lister if UNKNOWN in run.operands else None
     if lister and lister.program == "find":
         yield from _found(lister, is_output_removed=True)
     elif lister and lister.arguments[:1] == ["ls-files"] and not lister.has("i", "--ignored"):
@@ -99,6 +102,12 @@ def _replaced(run: Run) -> Iterator[Removal]:
     if run.program == "ln" and not run.has("f", "--force"):
         return
     sources, target = effects.sources_and_target(run)
+    for source in (
+        each for word in sources if run.program == "mv" for each in _existing(run, word)
+    ):
+        # Git loses track of a worktree that is moved this way.
+        if target == "/dev/null" or os.path.isfile(os.path.join(source, ".git")):
+            yield Removal(source)
     for place in _existing(run, target):
         for word in sources:
             has_contents_only = word.endswith("/." if run.program != "rsync" else ("/", "/."))

@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 from repotector.shell.budget import Budget
 from repotector.shell.words import (
-    TOP_LEVEL,
     UNKNOWN,
     UNQUOTED,
     brace_alternatives,
@@ -21,11 +20,6 @@ _WORD_ENDS = frozenset(" \t\r\n;&|()<>")
 _FIELD_END = "\0"
 _UNQUOTED_TEXT = re.compile(r"""[^ \t\r\n;&|()<>"'\\`$}]*""")
 _QUOTED_TEXT = re.compile(r'[^"\\`$]*')
-_KNOWN_OUTPUTS = {
-    # All that matters about its name is that it lies in no worktree.
-    "(mktemp": "/dev/null/mktemp",
-    "(git rev-parse --show-toplevel": TOP_LEVEL,
-}
 
 
 class SimpleCommand:
@@ -37,6 +31,8 @@ class SimpleCommand:
         """Those of `outputs` that are not appended to."""
         self.is_piped = False
         """Whether its output goes to the next command."""
+        self.is_substituted = False
+        """Whether its output becomes words of another command."""
         self.printed: str | None = None
         """What it prints, where that is known. The observer of `parse` fills it in."""
         self.stdin = ""
@@ -318,11 +314,11 @@ class _Parser:
         if self._peek() == "(":
             self._at += 1
             self._parenthesis(depth)
-            known = (each for each in _KNOWN_OUTPUTS if self._text.startswith(each, start))
-            return _KNOWN_OUTPUTS.get(next(known, "")) or self._printed(first)
+            return self._printed(first)
         if self._peek() == "{":
             self._at += 1
             name = self._word(frozenset("}"), depth + 1)
+            name = name.partition(":?")[0].partition(":-")[0]
             self._at += 1
         elif not (name := self._take(r"(?a)\w+|[@*#?$!-]")):
             return "$"
@@ -336,8 +332,10 @@ class _Parser:
         for command in self._commands[first:]:
             depth += (command is ENTER) - (command is LEAVE)
             if depth == 1 and command not in (ENTER, LEAVE):
+                command.is_substituted = True
                 printed.append(None if command.is_piped else command.printed)
-        value = UNKNOWN if None in printed else "".join(filter(None, printed)) or UNKNOWN
+        outputs = {*printed} - {""}
+        value = (len(outputs) == 1 and outputs.pop()) or UNKNOWN
         self._budget.spend(characters=len(value))
         return value
 

@@ -8,8 +8,6 @@ from repotector.base.paths import LONGEST
 
 UNKNOWN = "\ue000"
 """A placeholder for a part of a word whose value is known only when the line runs."""
-TOP_LEVEL = "\ue001"
-"""A placeholder for a part of a word that expands to the root of the worktree."""
 
 MOST_ALTERNATIVES = 200
 

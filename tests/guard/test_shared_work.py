@@ -47,6 +47,10 @@ OF_THE_SIDE_WORKTREE = (
     "rm ../side/b.py",
     "find ../side -name 'b.*' -delete",
     "cp b.py ../side",
+    "mv ../side ../gone",
+    'D=../side; rm -rf "${D:?}"',
+    'rm -rf "$(git -C ../side/pkg rev-parse --show-toplevel)"',
+    "cd ../side; R=$(git rev-parse --show-toplevel); cd -; git -C $R stash",
 )
 OF_THE_PERSON = (
     "rm notes.txt",
@@ -61,6 +65,11 @@ OF_THE_PERSON = (
     "ls *.txt | xargs rm",
     "git ls-files -o --exclude-standard | xargs rm",
     "unlink notes.txt",
+    "rm -rf .git",
+    "mv notes.txt /dev/null",
+    "git clean -f -e new.py",
+    "find . -mmin -60 -size -2k -delete",
+    "find . -name '*.txt' | while read f; do rm \"$f\"; done",
     "npx rimraf notes.txt",
     "find . -name '*.txt' -delete",
     "find . -type f ! -name '*.py' -exec rm {} +",
@@ -80,6 +89,16 @@ OF_THE_PERSON = (
     "truncate -s 0 notes.txt",
     "dd if=b.py of=notes.txt",
     "curl -so notes.txt localhost",
+)
+LOOK_ALIKES = (
+    "git add $(git diff --name-only -- pkg)",
+    "printf '%s\\n' b.py mine.py | xargs git add",
+    "git clean -fd -e notes.txt --exclude='*.py' -e generated.txt",
+    "find . -type f -size +100M -delete",
+    "find . -name '*.txt' -path './scratch/*' -delete",
+    "ls; rm -rf $OUTPUT",
+    "mv notes.txt /tmp/n && pytest; mv /tmp/n notes.txt",
+    "cat notes.txt | sort > t && mv t notes.txt",
 )
 
 
@@ -172,6 +191,7 @@ def test_no_everyday_command_is_denied(busy, me):
 
 def test_others_files_are_guarded_however_they_are_named_or_removed(busy, me, monkeypatch):
     monkeypatch.setenv("SIDE", str(busy.path.parent / "side"))
+    assert me.stopped(*LOOK_ALIKES) == []
     side = f"in {busy.path.parent / 'side'}."
     assert [each for each in OF_THE_SIDE_WORKTREE if side not in me.propose(each).reason] == []
     assert [each for each in OF_THE_PERSON if "a person's" not in me.propose(each).reason] == []
@@ -218,6 +238,7 @@ def test_another_agents_commit_is_not_rewritten(shop, me, other):
         "git reset --soft HEAD~1",
         "git reset --hard HEAD~2",
         "git rebase -i HEAD~2",
+        "git branch -f main HEAD~1",
         "git checkout -B main HEAD^",
         "git update-ref refs/heads/main HEAD^",
     )
@@ -235,7 +256,13 @@ def test_another_agents_commit_is_not_rewritten(shop, me, other):
 
 def test_the_branch_is_not_switched_under_an_agent(shop, me, other):
     assert other.run("git checkout -b topic") + other.write("a.py") == ""
-    switches = ("git checkout main", "git switch main", "git switch -", "git checkout -b x main")
+    switches = (
+        "git checkout main",
+        "git switch main",
+        "git switch -",
+        "git checkout -b x main",
+        "gh pr checkout 3",
+    )
     assert me.passed(*switches, "git checkout --detach HEAD~0^") == []
     assert me.stopped("git checkout topic", "git checkout main -- b.py") == []
     assert "worktree of your own" in me.run("git switch -c mine")
