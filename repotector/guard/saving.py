@@ -91,7 +91,8 @@ def _scripts(agent: Agent) -> Iterator[str]:
 
 def _in_turn(agent: Agent) -> list[Location]:
     """The other worktrees that waited longest: those that are cheap, or one that is overdue."""
-    store, chosen, spare = agent.saved_work, [], _SPARE_BYTES
+    store, spare = agent.saved_work, _SPARE_BYTES
+    chosen: list[Location] = []
     others = other_worktrees(agent.workspace.location)
     for looked, other in sorted((store.mark(other.root), other) for other in others):
         index = os.path.join(other.git_dir, "index")

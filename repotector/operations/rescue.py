@@ -15,7 +15,7 @@ from repotector.base.paths import is_within
 from repotector.base.text import count, cut_to_fit, one_line, show_path
 from repotector.rescue import copies
 from repotector.rescue.copies import GONE, ID_LENGTH, PERSON, UNSURE, Copy
-from repotector.rescue.losses import lost_copies, nowhere_else
+from repotector.rescue.losses import is_wiped, lost_copies, nowhere_else
 from repotector.rescue.restoring import Restored, restore
 from repotector.rescue.store import Store
 from repotector.visits.briefing import ago, iso_time
@@ -118,10 +118,11 @@ def _copy(store: Store, copy_id: str) -> Copy:
 
 
 def _lost_with(workspace: Workspace, store: Store, copy: Copy) -> list[Copy]:
-    """The copies that left the same worktree at the same moment."""
+    """The copies that were wiped from the same worktree at the same moment."""
     condition = "worktree = ? AND ended = ? AND digest != ''"
     found = copies.select(store, condition, os.fsencode(copy.worktree), copy.ended)
-    return nowhere_else(store, workspace.repo, found)
+    wiped = [each for each in found if is_wiped(store, workspace.repo, each)]
+    return nowhere_else(store, workspace.repo, wiped)
 
 
 def _writer(copy: Copy) -> str:

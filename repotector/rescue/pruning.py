@@ -29,6 +29,7 @@ def prune(store: Store) -> None:
         for copy in surplus:
             store.run("DELETE FROM copies WHERE id = ? AND fate != ?", copy.id, CURRENT)
         drop_unused_contents(store)
+        store.set_mark("added", 0)
         store.set_mark("pruned", now)
 
 

@@ -55,7 +55,8 @@ class Look:
         known = self._known(store)
         paths = _without_strays(bases, known) if len(bases) > MOST_FILES else bases
         found = {path: _status_of(os.path.join(self._root, path)) for path in paths}
-        found = dict(sorted(found.items(), key=lambda item: _size(item[1]))[:MOST_FILES])
+        ranked = sorted(found, key=lambda path: (found[path] is None, _size(found[path])))
+        found = {path: found[path] for path in ranked[:MOST_FILES]}
         is_same = known.keys() == found.keys() and all(
             _is_as_saved(known[path], status) for path, status in found.items()
         )

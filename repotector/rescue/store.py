@@ -56,8 +56,12 @@ class Store:
     def run(self, statement: str, *values: object) -> list[Any]:
         """The rows of a statement. A store that was never written has none."""
         if not self._has_tables:
-            if not os.path.exists(self.file):
+            try:
+                os.stat(self.file)
+            except (FileNotFoundError, NotADirectoryError):
                 return []
+            except PermissionError:
+                raise StoreError("the saved work is another user's", "run this as them") from None
             self._check_version()
         return self._execute(statement, *values) if self._has_tables else []
 
@@ -143,7 +147,9 @@ class Store:
     def _execute(self, statement: str, *values: object) -> list[Any]:
         try:
             if self._connection is None:
-                self._connection = sqlite3.connect(self.file, _WAIT_SECONDS, isolation_level=None)
+                self._connection = sqlite3.connect(
+                    self.file, timeout=_WAIT_SECONDS, isolation_level=None
+                )
                 self._connection.execute("PRAGMA secure_delete = ON")
             return self._connection.execute(statement, values).fetchall()
         except (sqlite3.Error, UnicodeDecodeError) as error:

@@ -197,6 +197,13 @@ def test_a_stray_folder_of_many_files_crowds_out_no_work(shop, monkeypatch):
     assert lost(shop) == [("pkg/deep/er/new.py", "a person")]
 
 
+def test_deleted_files_crowd_out_no_work(shop, monkeypatch):
+    monkeypatch.setattr(saving, "MOST_FILES", 2)
+    shop.write({"a.py": None, "user.py": None, "b.py": "B = 2\n"})
+    through_script(QuickAgent(shop), "git reset --hard")
+    assert lost(shop) == [("b.py", "a person")]
+
+
 def test_what_exists_nowhere_else_is_dropped_last(shop, monkeypatch):
     agent = QuickAgent(shop)
     for path in ("wiped.py", "draft.py", "committed.py"):
