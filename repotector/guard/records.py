@@ -141,6 +141,12 @@ def _unseen(agent: Agent, covering: list[tuple[str, Record]]) -> list[tuple[str,
     return [pair for name, pair in distinct.items() if name not in agent.flags(CONTEXT)]
 
 
+def _summary(agent: Agent, record: Record, limit: int) -> str:
+    from repotector.decisions.evidence import lost_evidence
+
+    return record.summary(limit, lost_evidence(agent.workspace.root, record))
+
+
 def _refusals(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]:
     """A refusal for each blocking record that the agent has not seen.
 
@@ -149,7 +155,7 @@ def _refusals(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Noti
     unseen = _unseen(agent, covering)
     for path, record in unseen:
         limit = max(60, min(_RULE_LIMIT, _REFUSAL_ROOM // 2 // len(unseen)))
-        rule = record.summary(limit, lost_evidence(agent.workspace.root, record))
+        rule = _summary(agent, record, limit)
         asks = record.on_edit == ASK and agent.event.can_ask
         text = f"before you work on {show_path(path)}: {rule}"
         if not asks:
@@ -166,7 +172,7 @@ def _notes(agent: Agent, covering: list[tuple[str, Record]]) -> Iterator[Notice]
     """
     unseen = _unseen(agent, covering[:_MOST_SHOWN])
     for path, record in unseen:
-        rule = record.summary(200, lost_evidence(agent.workspace.root, record))
+        rule = _summary(agent, record, 200)
         yield Notice(NOTE, f"for {show_path(path)}: {rule}", once=_seen_flag(record))
     if unseen:
         for line in cut_line(_MOST_SHOWN, len(covering), "records", "decisions_query has all"):

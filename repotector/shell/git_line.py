@@ -132,7 +132,7 @@ class GitLine:
 
 
 def _narrowed(run: Run, word: str) -> list[str]:
-    """For a list of files that git prints, as in `$(git diff --name-only -- src)`, its pathspecs."""
+    """For files that git lists, as in `$(git diff --name-only -- src)`, the pathspecs it got."""
     lister = run.lister if word == UNKNOWN else None
     if not (lister and lister.program == "git" and "--" in lister.arguments):
         return [word]

@@ -305,7 +305,7 @@ class _Parser:
 
     def _expansion(self, sign: str, depth: int) -> str:
         """Read the expansion after `$` or a backtick, and return its value or a placeholder."""
-        start, first = self._at, len(self._commands)
+        first = len(self._commands)
         if sign == "`":
             script = self._take(r"(?s)(?:[^`\\]|\\.)*+")
             self._at += 1
