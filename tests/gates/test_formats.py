@@ -11,7 +11,8 @@ ODD = "a,b: 100%|##[error]<b>`.py"
 @pytest.fixture
 def repo(repo):
     repo.write({"lib.py": "def parse(): ...\n", "app.py": "\n\nfrom lib import parse\n"})
-    return legacy(repo).commit({"lib.py": "", ODD: code_lines(200), "big.py": code_lines(420)})
+    legacy(repo).commit({"big.py": code_lines(438)})
+    return repo.commit({"lib.py": "", ODD: code_lines(200), "big.py": code_lines(444)})
 
 
 def test_github_gets_escaped_annotations_and_a_summary(repo, tmp_path):

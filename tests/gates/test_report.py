@@ -17,7 +17,8 @@ def test_a_pass_says_what_was_checked_and_all_lists_what_it_counts(repo):
 
 
 def test_what_the_change_caused_is_shown(repo):
-    legacy(repo.write({"old.gz": ARCHIVE})).write({"new.gz": ARCHIVE, "big.py": code_lines(410)})
+    legacy(repo.write({"old.gz": ARCHIVE})).commit({"big.py": code_lines(438)})
+    repo.write({"new.gz": ARCHIVE, "big.py": code_lines(444)})
     answers = [repo.run("gates").stdout, repo.commit().run("gates", "--base", "HEAD~").stdout]
     for text in answers:
         assert "new.gz" in text and "big.py" in text and "old.gz" not in text
