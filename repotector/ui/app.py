@@ -6,10 +6,7 @@ import asyncio
 import hmac
 import inspect
 import json
-import logging
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -18,12 +15,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from repotector.operations.ui.panels import DETAILS, EDITS, PANELS, Panel, answer
-from repotector.operations.ui.pulse import Pulse
+from repotector.operations.ui.panels import EDITS, Panel
+from repotector.ui.jobs import QUESTIONS, Jobs
 from repotector.ui.page import page
-from repotector.workspace.workspace import Workspace
 
 _MOST_BYTES = 1 << 20
+# A browser opens only six connections to a server, so a slow answer must not keep one.
+_HOLD_SECONDS = 0.5
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",
@@ -33,13 +31,7 @@ _HEADERS = {
 }
 
 
-def application(root: str, port: int, token: str) -> Starlette:
-    # One thread, because the operations share their caches without locks.
-    worker = ThreadPoolExecutor(1)
-    questions = {**PANELS, **DETAILS, "pulse": Pulse().take}
-    # The first scan runs while the browser starts.
-    worker.submit(_answer, root, questions["pulse"], {})
-
+def application(jobs: Jobs, port: int, token: str) -> Starlette:
     async def guard(request: Request, proceed: RequestResponseEndpoint) -> Response:
         refusal = _refusal(request, port, token)
         response = PlainTextResponse(refusal, 403) if refusal else await proceed(request)
@@ -47,18 +39,22 @@ def application(root: str, port: int, token: str) -> Starlette:
         return response
 
     async def respond(request: Request, known: Mapping[str, Panel], given: bytes | str) -> Response:
-        if (panel := known.get(request.path_params["name"])) is None:
+        name, ticket = request.path_params["name"], request.query_params.get("ticket")
+        if name not in known:
             return PlainTextResponse("There is no such panel or edit.", 404)
-        if (arguments := _arguments(panel, given)) is None:
+        if (arguments := _arguments(known[name], given)) is None:
             return PlainTextResponse("These arguments do not fit.", 400)
-        body = await asyncio.wrap_future(worker.submit(_answer, root, panel, arguments))
-        return Response(body, media_type="application/json")
+        job = jobs.job(name, arguments, ticket)
+        await asyncio.wait([job], timeout=_HOLD_SECONDS if ticket else None)
+        if not job.done():
+            return PlainTextResponse("Still working. Ask again with the same ticket.", 202)
+        return Response(jobs.collect(job, ticket), media_type="application/json")
 
     async def show(request: Request) -> Response:
-        return HTMLResponse(page())
+        return HTMLResponse(page(root=jobs.root))
 
     async def ask(request: Request) -> Response:
-        return await respond(request, questions, request.query_params.get("arguments", "{}"))
+        return await respond(request, QUESTIONS, request.query_params.get("arguments", "{}"))
 
     async def edit(request: Request) -> Response:
         if int(request.headers.get("content-length", _MOST_BYTES)) >= _MOST_BYTES:
@@ -94,15 +90,3 @@ def _arguments(panel: Panel, given: bytes | str) -> dict[str, str] | None:
     except (ValueError, TypeError, RecursionError):
         return None
     return dict(arguments) if all(isinstance(each, str) for each in arguments.values()) else None
-
-
-def _answer(root: str, panel: Panel, arguments: dict[str, str]) -> str:
-    data: dict[str, Any]
-    try:
-        with Workspace(root) as workspace:
-            data = answer(workspace, panel, **arguments)
-    except Exception as error:
-        logging.exception("%s failed", panel.__name__)
-        fault = f"a fault in Repotector: {type(error).__name__}"
-        data = {"error": fault, "hint": "please report it"}
-    return json.dumps(data, separators=(",", ":"))

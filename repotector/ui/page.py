@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,11 @@ _STATIC = Path(__file__).with_name("static")
 _START = 'import "app.js";'
 
 
-def page(copy: dict[str, Any] | None = None) -> str:
-    """With `copy`, the page shows that data and talks to no server."""
+def page(copy: dict[str, Any] | None = None, root: str = "") -> str:
+    """With `copy`, the page shows that data and talks to no server.
+
+    `root` keeps the drafts of repositories apart, if they are served on the same port.
+    """
     modules = _in_script({"imports": {_name(file): _address(file) for file in _files("js")}})
     styles = "\n".join(file.read_text("utf-8") for file in _files("css"))
     policy = (
@@ -32,6 +36,7 @@ def page(copy: dict[str, Any] | None = None) -> str:
             modules=modules,
             copy=_in_script(copy),
             start=_START,
+            repository=hashlib.sha256(os.fsencode(root)).hexdigest()[:12],
         )
     )
 

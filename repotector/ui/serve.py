@@ -9,7 +9,7 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +18,7 @@ import uvicorn
 from repotector.base.errors import RepotectorError
 from repotector.git.location import Location
 from repotector.ui.app import application
+from repotector.ui.jobs import Jobs
 
 _HOST = "127.0.0.1"
 
@@ -26,10 +27,10 @@ def serve(
     location: Location, port: int, announce: Callable[[str], object], *, open_browser: bool
 ) -> None:
     """Port 0 is any free one."""
-    with _listen(port) as listener:
+    with _listen(port) as listener, closing(Jobs(location.root)) as jobs:
         _, port = listener.getsockname()
         token = secrets.token_urlsafe(24)
-        app = application(location.root, port, token)
+        app = application(jobs, port, token)
         # The access log would hold the token.
         settings = uvicorn.Config(
             app, log_level="warning", access_log=False, ws="none", lifespan="off"

@@ -1,10 +1,11 @@
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.needs import need
-from tests.support.room import browser_name, chromium, serving
+from tests.support.room import LAPTOP, browser_name, chromium, running_room
 
 _PATIENCE_MS = 60_000
 expect.set_options(timeout=_PATIENCE_MS)
@@ -19,17 +20,22 @@ def browser():
 
 @pytest.fixture
 def look(browser):
-    """Opens a view of a repository or an export. A console error or a foreign request fails."""
-    page, complaints, requests, homes = browser.new_page(), [], [], []
+    """Opens a view of a repository or an export. A console error or a foreign request fails.
+
+    A repository keeps its server for the whole test. `look.server` is the latest one's process.
+    """
+    page, complaints, requests, homes = browser.new_page(viewport=LAPTOP), [], [], []
     page.set_default_timeout(_PATIENCE_MS)
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", lambda error: complaints.append(str(error)))
     page.on("request", lambda request: requests.append(request.url))
-    with ExitStack() as servers:
+    with ExitStack() as cleanup:
+        server_of = cache(lambda path: cleanup.enter_context(running_room(path)))
 
         def open_view(source, view):
-            is_live = hasattr(source, "path")
-            link = servers.enter_context(serving(source.path)) if is_live else source.as_uri()
+            if is_live := hasattr(source, "path"):
+                open_view.server = server_of(source.path)
+            link = open_view.server.link if is_live else source.as_uri()
             assert link.startswith("http://127.0.0.1:" if is_live else "file:")
             homes.append(link.partition("?")[0])
             page.goto(f"{link}#/{view}")

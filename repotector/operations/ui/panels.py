@@ -8,7 +8,7 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.base.secrets import redact_json
-from repotector.operations.ui import contexts, debt, file_map, people, records
+from repotector.operations.ui import contexts, debt, file_map, history, people, records
 from repotector.workspace.workspace import Workspace
 
 Panel = Callable[..., dict[str, Any]]
@@ -23,8 +23,8 @@ PANELS: dict[str, Panel] = {
     "contexts": contexts.contexts,
     "gates": debt.gates,
     "records": records.records,
-    "visits": people.visits,
-    "chain": people.chain,
+    "visits": history.visits,
+    "chain": history.chain,
 }
 DETAILS: dict[str, Panel] = {"impact": file_map.impact, "source": records.source}
 """Each is about one file or record."""

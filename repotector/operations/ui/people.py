@@ -1,4 +1,4 @@
-"""Who is inside, where they collide, and what those before them left."""
+"""Who is inside, and where they collide."""
 
 from __future__ import annotations
 
@@ -6,16 +6,14 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.git.location import checked_out_branch
-from repotector.operations.journal import journal
 from repotector.operations.merge_check.check import merge_matrix
-from repotector.operations.register.crossings import crossings, verify_chain
+from repotector.operations.register.crossings import crossings
 from repotector.visits.attribution import Delta, delta_of
 from repotector.visits.presence import Occupant
 from repotector.workspace.register_access import in_worktree
 from repotector.workspace.workspace import Workspace
 
 _LATEST_EVENTS = 60
-_LATEST_VISITS = 200
 
 
 def about(workspace: Workspace) -> dict[str, Any]:
@@ -41,11 +39,3 @@ def at_work(workspace: Workspace, occupant: Occupant) -> dict[str, Any]:
 
 def collisions(workspace: Workspace) -> dict[str, Any]:
     return merge_matrix(workspace).data()
-
-
-def visits(workspace: Workspace) -> dict[str, Any]:
-    return journal(workspace, _LATEST_VISITS).data()
-
-
-def chain(workspace: Workspace) -> dict[str, Any]:
-    return verify_chain(workspace).data()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import time
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.base.files import read_inside
@@ -18,28 +19,29 @@ from repotector.merge.sides import IDLE_DAYS
 from repotector.workspace.records import layout_of
 from repotector.workspace.workspace import Workspace
 
-# Scanning worktrees takes no more than about this share of the time, whatever their size.
-_SCANNING_SHARE = 0.1
+# Scanning worktrees takes no more than about this share of one core, whatever their size.
+_SCANNING_SHARE = 0.3
 _FIRST_COST = 0.3
 _DAY = 24 * 3600
 
 
-class Pulse:
+def pulse(workspace: Workspace) -> dict[str, Any]:
+    """`stamp` is the same for as long as the register and our own files are. It is quick."""
+    return {"stamp": _digest(_register, workspace) + _digest(_policy, workspace)}
+
+
+class Scan:
     def __init__(self) -> None:
-        self._files = ""
-        self._next_scan = 0.0
         self._last_cost = _FIRST_COST
 
-    def take(self, workspace: Workspace) -> dict[str, str]:
-        """`stamp` is the same for as long as nothing changes."""
+    def take(self, workspace: Workspace) -> dict[str, Any]:
+        """`stamp` is the same for as long as the worktrees are. `rest` is the seconds to wait."""
         start = time.monotonic()
-        if start >= self._next_scan:
-            self._files = _digest(_worktrees, workspace)
-            # One slow scan, as from a cold disk, must not hold up the next for minutes.
-            cost = time.monotonic() - start
-            self._next_scan = start + min(cost, self._last_cost) / _SCANNING_SHARE
-            self._last_cost = cost
-        return {"stamp": self._files + _digest(_register, workspace) + _digest(_policy, workspace)}
+        stamp = _digest(_worktrees, workspace)
+        # One slow scan, as from a cold disk, must not hold up the next for minutes.
+        cost = time.monotonic() - start
+        usual, self._last_cost = min(cost, self._last_cost), cost
+        return {"stamp": stamp, "rest": usual / _SCANNING_SHARE - usual}
 
 
 def _digest(facts: Callable[[Workspace], Iterator[object]], workspace: Workspace) -> str:

@@ -55,7 +55,9 @@ function update(node, child) {
   const before = node.described ?? {};
   const after = child.properties;
   for (const name of Object.keys({ ...before, ...after })) {
-    if (before[name] !== after[name]) set(node, name, after[name]);
+    // Typing changes a field's value without our knowing.
+    const present = name === "value" ? node.value : before[name];
+    if (present !== after[name]) set(node, name, after[name]);
   }
   node.described = after;
   render(node, child.children);

@@ -19,6 +19,21 @@ export function listenToKeys(views) {
   });
 }
 
+/** Runs `change`. If that removes the focused element, the nearest one around it takes the focus. */
+export function keepingFocus(change) {
+  const trail = [];
+  for (let node = document.activeElement; node?.described; node = node.parentElement) {
+    trail.push(node);
+  }
+  change();
+  if (!trail.length || document.activeElement !== document.body) return;
+  const heir =
+    trail.find((node) => node.isConnected && node.closest("main, aside")) ??
+    document.querySelector("main");
+  if (heir.tabIndex < 0) heir.tabIndex = -1;
+  heir.focus({ preventScroll: true });
+}
+
 function step(event, isTyping) {
   const list = isTyping ? document.querySelector(".list") : event.target.closest(".list");
   const rows = [...(list?.querySelectorAll("a, button") ?? [])];

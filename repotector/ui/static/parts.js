@@ -3,8 +3,9 @@
 import { h } from "dom.js";
 import { icon } from "icons.js";
 import { link } from "route.js";
-import { redraw } from "store.js";
-import { ago, capitalized, moment, number, sentence, showPath } from "words.js";
+import { isCutOff } from "server.js";
+import { lagOf, redraw } from "store.js";
+import { ago, capitalized, duration, moment, number, sentence, showPath } from "words.js";
 
 const PAGE = 100;
 const HUES = 6;
@@ -15,21 +16,31 @@ export function heading(title, about, ...tools) {
   return h("header.heading", h("div", h("h1", title), h("p.muted", about)), h("div.row", tools));
 }
 
+/** If some content comes from `loaded`, the title says how old it is whenever it is not live. */
 export function section(title, total, ...content) {
   const badge = total != null && h("span.total", number(total));
-  return h("section", { "aria-label": title }, h("h2", title, badge), content);
+  const answers = content.map((each) => each?.answer);
+  return h("section", { "aria-label": title }, h("h2", title, badge, age(...answers)), content);
 }
 
 /** `show(data)` once it is here. An error is never shown as an empty result. */
 export function loaded(data, show) {
-  if (!data)
-    return h(
-      "div.loading",
-      { role: "status" },
-      "Reading…",
-      h("p", "The first look at a large repository can take a minute."),
-    );
-  return data.error ? failure(data) : show(data);
+  if (!data) return reading();
+  return Object.assign([data.error ? failure(data) : show(data)], { answer: data });
+}
+
+function reading() {
+  if (isCutOff()) return notice("unknown", "This could not be read: the server does not answer.");
+  const patience = h("p", "The first look at a large repository can take a minute.");
+  return h("div.loading", { role: "status" }, "Reading…", patience);
+}
+
+/** A mark for answers of `panel`, if any is not live. */
+export function age(...answers) {
+  const seconds = lagOf(answers);
+  if (seconds === null) return null;
+  const [tone, state] = isCutOff() ? ["fail", "Cut off"] : ["unknown", "Updating"];
+  return h("span.age", { class: tone }, h("span.dot"), `${state} · ${duration(seconds)} old`);
 }
 
 export function failure({ error, hint }, lead = "Could not tell: ") {

@@ -22,6 +22,20 @@ export function go(changes) {
   location.hash = here(changes);
 }
 
+/** As `go`, but Back does not stop here, and nothing is drawn. */
+export function stay(changes) {
+  history.replaceState(null, "", here(changes));
+}
+
+/**
+ * The selection that the address holds under `name`. With none, `first` is selected and written
+ * there, so that what arrives later cannot take its place.
+ */
+export function selected(name, first) {
+  if (!route()[name] && first) stay({ [name]: first });
+  return route()[name];
+}
+
 function unescaped(value) {
   try {
     return JSON.parse(`"${value}"`);

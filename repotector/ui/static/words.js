@@ -22,8 +22,12 @@ export function moment(iso) {
 export function ago(iso) {
   if (copy) return moment(iso);
   const seconds = (Date.now() - new Date(iso)) / 1000;
-  const [unit, length] = UNITS.find(([, each]) => seconds >= each) ?? [];
-  return unit ? `${Math.floor(seconds / length)} ${unit} ago` : "just now";
+  return seconds >= 60 ? `${duration(seconds)} ago` : "just now";
+}
+
+export function duration(seconds) {
+  const [unit, length] = UNITS.find(([, each]) => seconds >= each) ?? ["s", 1];
+  return `${Math.floor(seconds / length)} ${unit}`;
 }
 
 /** A name cannot hide part of itself, or turn the text around it. */

@@ -1,57 +1,29 @@
 // What a person does to a record. Each is an edit in the working tree, and commits nothing.
 
+import { act, tell } from "acts.js";
 import { h } from "dom.js";
-import { icon } from "icons.js";
-import { failure, notice } from "parts.js";
 import { go, route } from "route.js";
-import { ask, copy, edit, redraw } from "store.js";
+import { ask, copy, redraw } from "store.js";
 import { sentence, showPath } from "words.js";
 
 const drafts = new Map();
-let last = null;
-let isBusy = false;
-
-export function outcome() {
-  const close = h(
-    "button.plain",
-    { "aria-label": "Dismiss", onclick: () => tell(null) },
-    icon("fail"),
-  );
-  return h(
-    "div.outcome",
-    { key: "outcome", role: "status" },
-    last && [last.error ? failure(last, "Not done: ") : success(last), close],
-  );
-}
-
-function tell(result) {
-  last = result;
-  redraw();
-}
 
 function success({ action, records: [record] }) {
-  if (!record) return notice("pass", h("strong", "The gap is closed."));
-  const file = h("code", showPath(record.path));
-  return notice(
-    "pass",
-    h("strong", sentence(action)),
-    " ",
-    file,
-    " is in your working tree. Commit it to share it.",
-  );
+  if (!record) return "The gap is closed.";
+  return `${sentence(action)} \`${showPath(record.path)}\` is in your working tree.`;
 }
 
 export function actions(record) {
   if (copy || drafts.has(record.id)) return null;
   const { id, status, version } = record;
-  const act = (name, more) => () => perform(record, name, more);
-  if (status === "gap") return button("Close the gap", act("reject"));
+  const doing = (name, more) => () => perform(record, name, more);
+  if (status === "gap") return button("Close the gap", doing("reject"));
   return (
     record.editable &&
     h(
       "div.row",
       button("Edit", () => open(id)),
-      status === "candidate" && button("Reject", act("reject")),
+      status === "candidate" && button("Reject", doing("reject")),
       status === "confirmed" &&
         button(
           "Retire",
@@ -60,7 +32,7 @@ export function actions(record) {
             perform(record, "retire"),
         ),
       ["candidate", "rejected"].includes(status) &&
-        button("Promote", act("promote", { version }), "primary"),
+        button("Promote", doing("promote", { version }), "primary"),
     )
   );
 }
@@ -92,7 +64,7 @@ export function editor(record) {
 }
 
 function button(label, onclick, style) {
-  return h("button", { key: label, class: style, "aria-disabled": isBusy, onclick }, label);
+  return h("button", { key: label, class: style, onclick }, label);
 }
 
 async function open(id) {
@@ -104,15 +76,9 @@ async function open(id) {
 }
 
 async function perform({ id, status }, name, more) {
-  if (isBusy) return;
-  isBusy = true;
   // The record stays in sight, so that a second click cannot hit the next one in the queue.
   const isQueued = status === "candidate" || status === "gap";
   go({ id, shelf: route().shelf ?? (isQueued && "review") });
-  const result = await edit(name, { record: id, ...more });
-  if (!result.error) drafts.delete(id);
-  isBusy = false;
-  tell(result);
-  // The button is about to go, and the keyboard needs a place to carry on from.
-  if (!result.error) document.querySelector(".detail")?.focus();
+  if (await act(name, { record: id, ...more }, { says: success })) drafts.delete(id);
+  redraw();
 }

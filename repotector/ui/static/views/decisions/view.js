@@ -2,7 +2,6 @@ import { h } from "dom.js";
 import { empty, heading, limited, loaded, notice, searchBox, switcher } from "parts.js";
 import { go, here, route } from "route.js";
 import { panel } from "store.js";
-import { outcome } from "views/decisions/actions.js";
 import { reviewQueue } from "views/decisions/queue.js";
 import { detail, standing } from "views/decisions/record.js";
 import { count, hasEveryWord, number, showPath } from "words.js";
@@ -14,7 +13,6 @@ export function decisions() {
   return [
     heading("Decisions", "What was chosen, what was turned down, and why."),
     loaded(panel("records"), library),
-    outcome(),
   ];
 }
 
