@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from repotector.base.hints import TYPE_CHECKING, NamedTuple
 from repotector.register.backend import Backend, UnreachableError
@@ -93,6 +93,20 @@ class Claims:
         for table in ("claims", "touches"):
             statement = f"UPDATE {table} SET held = 0 WHERE repo = :repo AND visit = :id"
             self._db.write(statement, id=visit.id)
+
+    def drop_named(self, visit: Visit, names: Collection[str]) -> None:
+        """End the visit's claims with these names, and its soft claims on what they cover."""
+        key = "WHERE repo = :repo AND visit = :id"
+        for zone, *row in self._db.run(
+            f"SELECT zone, reason, since FROM claims {key}", id=visit.id
+        ):
+            claimed = _claim(visit, zone, *row).zone
+            if claimed.name in names:
+                statement = f"UPDATE claims SET held = 0 {key} AND zone = :zone"
+                self._db.write(statement, id=visit.id, zone=zone)
+                for path in filter(claimed.covers, self.softly_held(visit)):
+                    statement = f"UPDATE touches SET held = 0 {key} AND path = :path"
+                    self._db.write(statement, id=visit.id, path=json.dumps(path))
 
     def of(self, visit: Visit, *, released_too: bool = False) -> list[Claim]:
         rows = self._db.run(

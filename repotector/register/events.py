@@ -7,11 +7,18 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from repotector.base.hints import Any, NamedTuple
 from repotector.register.backend import NO_LIMIT, Backend, Row
-from repotector.register.shapes import Shape, is_departure, is_event_data, parse_stored
+from repotector.register.shapes import (
+    Shape,
+    is_departure,
+    is_event_data,
+    is_submission,
+    parse_stored,
+)
 
 ENTER, CLAIM, RELEASE, MISSION, DEPART = "enter", "claim", "release", "mission", "depart"
 DECISION, REFUSAL, BASELINE, VERIFICATION = "decision", "refusal", "baseline", "verification"
 CHECK, LAND, REPAIR, LOST = "check", "land", "repair", "lost"
+QUEUE, SUPERVISION = "queue", "supervision"
 
 _SELECT = "SELECT seq, at, kind, visit, git_user, data, hash FROM events WHERE repo = :repo"
 # A long read would keep every writer waiting.
@@ -97,7 +104,7 @@ class EventLog:
 
 def shape_of(kind: str) -> Shape:
     """What the data of such an event must look like."""
-    return is_departure if kind == DEPART else is_event_data
+    return {DEPART: is_departure, QUEUE: is_submission}.get(kind, is_event_data)
 
 
 def _event(row: Row) -> Event:

@@ -63,6 +63,7 @@ def adopt(register: Register, history: History) -> Adopted:
         new = [row for row in events if row["seq"] not in numbers]
         first = register.events.extend([_identity(row) for row in new]) if new else 0
         numbers |= {row["seq"]: first + place for place, row in enumerate(new)}
+        register.queue.replay(map(_identity, new))
         changed = {row["visit"] for row in new if row["kind"] in _CHANGING_A_VISIT}
         departures = {row["visit"]: numbers[row["seq"]] for row in events if row["kind"] == DEPART}
         now = backend.now()

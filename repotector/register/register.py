@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import os
 
+from repotector.base.hints import TYPE_CHECKING
 from repotector.git.location import Location
 from repotector.register.backend import Backend, UnreachableError
 from repotector.register.claims import Claims
 from repotector.register.events import EventLog
 from repotector.register.flags import Flags
+from repotector.register.mailbox import Mailbox
 from repotector.register.visits import Visits
+
+if TYPE_CHECKING:
+    from repotector.register.landers import Landers
+    from repotector.register.queue import Queue
 
 
 class Register:
-    """The visits, claims, flags and events of one repository.
+    """The visits, claims, flags, messages, landing queue and events of one repository.
 
     Any call may raise RegisterError. `with register.transaction:` makes several calls atomic.
     """
@@ -32,6 +38,19 @@ class Register:
         self.visits = Visits(backend, self.events, location)
         self.claims = Claims(backend, self.events, self.visits)
         self.flags = Flags(backend)
+        self.mailbox = Mailbox(backend, location)
+
+    @property
+    def queue(self) -> Queue:
+        from repotector.register.queue import Queue  # Hooks never need it.
+
+        return Queue(self.backend, self.events)
+
+    @property
+    def landers(self) -> Landers:
+        from repotector.register.landers import Landers
+
+        return Landers(self.backend)
 
     def reachable(self) -> Register:
         """This register, or its copy while it is unreachable."""

@@ -22,7 +22,8 @@ from repotector.register.soundness import is_sound
 from repotector.register.sqlite import SqliteBackend
 from repotector.register.visits import Visit, state_after
 
-# Marks are left out: without them, an agent is only told something again.
+# Marks are left out: without them, an agent is only told something again. The queue is rebuilt
+# from the events.
 _TABLES = {
     "events": (*COLUMNS["events"], "hash"),
     **{table: COLUMNS[table] for table in ("visits", "entries", "claims", "touches")},
@@ -61,6 +62,7 @@ def repair(register: Register, file: str, location: Location, user: str) -> Repa
     try:
         with closing(Register(SqliteBackend(draft, 0), location)) as new, new.transaction:
             new.events.extend(events)
+            new.queue.replay(events)
             visits = _restore_visits(new, rows)
             new.events.append(REPAIR, {"reason": problem, "lost": lost}, user)
         kept_in = _set_aside(file)
@@ -74,6 +76,8 @@ def _problem(register: Register) -> str:
     try:
         register.backend.check()
         rows = [row for table in read_history(register.backend).values() for row in table]
+        register.queue.entries()
+        register.landers.live()
         audit = audit_log(register.events)
     except DamagedError as error:
         return error.cause

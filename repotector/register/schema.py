@@ -42,6 +42,16 @@ MIGRATIONS = (
             repo TEXT NOT NULL, visit TEXT NOT NULL, state TEXT NOT NULL,
             PRIMARY KEY (repo, visit))""",
     ),
+    (
+        """CREATE TABLE queue (
+            repo TEXT NOT NULL, branch TEXT NOT NULL, place BIGINT NOT NULL,
+            submission TEXT NOT NULL, refusal TEXT NOT NULL, PRIMARY KEY (repo, branch))""",
+        """CREATE TABLE messages (
+            repo TEXT NOT NULL, address TEXT NOT NULL, topic TEXT NOT NULL, branch TEXT NOT NULL,
+            at BIGINT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (repo, address, topic))""",
+        """CREATE TABLE landers (
+            repo TEXT NOT NULL, id TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (repo, id))""",
+    ),
 )
 
 
@@ -63,6 +73,13 @@ def upgrade(backend: Backend) -> None:
             for statement in MIGRATIONS[number]:
                 backend.run(statement)
             backend.run("INSERT INTO schema_versions VALUES (:version)", version=number + 1)
+
+
+def missing_tables(backend: Backend) -> list[str] | None:
+    """What each table that the store lacks is defined as. None if it lacks more than tables."""
+    missing = [each for migration in MIGRATIONS[_version(backend) :] for each in migration]
+    tables = [each.removeprefix("CREATE TABLE ") for each in missing]
+    return tables if set(tables).isdisjoint(missing) else None
 
 
 def _version(backend: Backend) -> int:

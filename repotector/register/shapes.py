@@ -39,6 +39,10 @@ def is_number(value: object) -> bool:
     return type(value) is int and 0 <= value < _NUMBER_LIMIT
 
 
+def _is_bool(value: object) -> bool:
+    return isinstance(value, bool)
+
+
 def is_zone(value: object) -> bool:
     return isinstance(value, list) and _is_zone_start(value[:3])
 
@@ -87,6 +91,7 @@ _is_texts = _list_of(is_text)
 _is_zone_start = _tuple_of(is_text, _is_texts, is_text)
 _is_tree_entry = _or_null(_tuple_of(is_text, is_text))
 _is_snapshot = _tuple_of(_or_null(is_text), _mapping_to(_tuple_of(_is_tree_entry, _is_tree_entry)))
+_is_process = _or_null(_tuple_of(_is_process_id, is_text, is_text))
 _is_mission = _object(
     {"goal": is_text, "risk": is_text, "acceptance": _is_texts, "forbiddenZones": _list_of(is_zone)}
 )
@@ -116,7 +121,7 @@ is_visit_details = _object(
     user=is_column_text,
     entered=is_number,
     lease=is_number,
-    process=_or_null(_tuple_of(_is_process_id, is_text, is_text)),
+    process=_is_process,
     mission=_or_null(_is_mission),
 )
 is_entry = _object({"snapshot": _is_snapshot, "reflog": is_text})
@@ -132,4 +137,19 @@ is_departure = _object(
 )
 is_work = _object(
     {}, pushed_as=is_text, pushed=is_text, unpushed=_is_texts, omitted=is_number, at=is_number
+)
+is_submission = _object(
+    dict.fromkeys(("action", "who", "branch", "commit"), is_text), visit=is_text, at=is_number
+)
+is_refusal = _or_null(
+    _object({**dict.fromkeys(("kind", "reason", "remedy"), is_text), "at": is_number})
+)
+is_lander = _object(
+    {
+        **dict.fromkeys(("id", "user", "step", "output"), is_text),
+        **dict.fromkeys(("is_watching", "is_acting"), _is_bool),
+        "process": _is_process,
+        "branches": _is_texts,
+        "seen": is_number,
+    }
 )

@@ -81,7 +81,7 @@ class SqliteBackend(Backend):
             raise DamagedError(f"{os.path.basename(self._file)} is not a file")
         self._connect()
         try:
-            schema.upgrade(self)
+            self._upgrade()
             # SQLite reads the rest of a page as zeros, and might just miss some rows.
             if os.path.getsize(self._file) % self.run("PRAGMA page_size")[0][0]:
                 raise DamagedError("it was cut short")
@@ -89,6 +89,19 @@ class SqliteBackend(Backend):
             self.close()
             raise
         return self._connection
+
+    def _upgrade(self) -> None:
+        """An older file that cannot be written is still read, with the newer tables empty."""
+        try:
+            schema.upgrade(self)
+        except ReadOnlyError:
+            tables = schema.missing_tables(self)
+            if tables is None:
+                raise
+            self.run("PRAGMA temp_store = MEMORY")
+            for table in tables:
+                self.run(f"CREATE TEMP TABLE {table}")
+            self.run("PRAGMA query_only = 1")
 
     def _create(self) -> None:
         """Create the file with all its tables in one atomic step.

@@ -18,6 +18,7 @@ OPEN, EMPTY, WORKED, BRIEFED = "open", "empty", "worked", "briefed"
 ENDED = (BRIEFED, WORKED, EMPTY)
 # Why a visit is ended for its agent.
 SILENT, KILLED, STRANDED = "its lease ran out", "its process ended", "its worktree is gone"
+ENDED_BY_PERSON = "a person ended it"
 
 _SELECT = "SELECT id, state, seen, departure, agent_key, clone, details FROM visits"
 # Renewals closer together than this share of the lease are skipped, so most calls only read.
