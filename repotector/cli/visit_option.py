@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
 from argparse import ArgumentParser
 
 from repotector.cli.command import EXPLORE, GUARD, REMEMBER, Command
+from repotector.cli.output import say
 from repotector.workspace.workspace import Workspace
 
 
@@ -18,7 +20,7 @@ def add_visit_option(parser: ArgumentParser) -> None:
 
 
 def count_as_activity(workspace: Workspace, command: Command) -> None:
-    """Renew the caller's visit after a command.
+    """Renew the caller's visit after a command, and show the messages that waited for it.
 
     Unless a visit is named, commands that only watch the register do not count, so that they keep
     nobody else's visit alive.
@@ -30,4 +32,5 @@ def count_as_activity(workspace: Workspace, command: Command) -> None:
     if any(os.path.exists(os.path.join(state, name)) for name in ("register.db", "team")):
         from repotector.visits.activity import note_activity
 
-        note_activity(workspace, named)
+        for message in note_activity(workspace, named):
+            say(message, sys.stderr)

@@ -7,7 +7,7 @@ from repotector.shell.programs import Run
 from repotector.workspace.hook_trace import OFF, SWITCH
 
 _LABEL = "repotector:approved"
-_HUMAN_ONLY = ("baseline", "accept", "uninstall", "lock")
+_HUMAN_ONLY = ("baseline", "accept", "uninstall", "lock", "tell")
 _HUMAN_ONLY_DECISIONS = ("promote", "reject", "retire")
 _CHANGES_NOTHING = frozenset(("--help", "-h", "--dry-run", "--status"))
 _HOOKED = ("commit", "merge", "pull", "push", "am", "rebase", "cherry-pick", "revert")
@@ -76,7 +76,8 @@ def _human_only(run: Run) -> str:
         return ""
     if not _CHANGES_NOTHING.isdisjoint(words):
         return ""
-    return f"`repotector {command}` changes what is enforced, so it is a person's to run."
+    effect = "speaks for the person" if command == "tell" else "changes what is enforced"
+    return f"`repotector {command}` {effect}, so it is a person's to run."
 
 
 def _adds_label(words: list[str]) -> bool:

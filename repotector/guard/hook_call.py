@@ -12,6 +12,7 @@ from repotector.base.text import (
 )
 from repotector.guard.agent import Agent, Agents
 from repotector.guard.event import ASK, COMPACT, DENY, END, NOTE, TURN_END, Answer, Notice
+from repotector.guard.mail import take_mail
 from repotector.register.backend import RegisterError
 from repotector.workspace import hook_trace
 
@@ -135,6 +136,8 @@ class HookCall:
         If the model would not see this answer, keep them for the next event whose answer it does
         see.
         """
+        if is_shown:
+            lines += take_mail(agent)
         notes = self._notes.get(agent, [])
         if agent.register_error or not (notes or agent.has_visit):
             return

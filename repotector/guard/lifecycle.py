@@ -51,6 +51,9 @@ def _brief(agent: Agent, context_loss: str) -> Iterator[Notice]:
             return
     again = ", again after compaction" if context_loss == COMPACT else ""
     yield Notice(NOTE, f"this is your handshake{again}.\n{briefing.text()}")
+    if agent.visit:
+        for message in agent.register.mailbox.take(agent.key, agent.visit.branch):
+            yield Notice(NOTE, message)
     agent.perform(hubs.prepare)
     agent.load_intent()  # This saves a copy, in case the file is broken later.
 

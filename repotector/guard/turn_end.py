@@ -21,6 +21,7 @@ from repotector.guard.edit_checks import ALLOWED, forbidden_among
 from repotector.guard.event import DENY, VISIT, Notice
 from repotector.guard.hook_call import HookCall
 from repotector.guard.lifecycle import depart
+from repotector.guard.mail import take_mail
 from repotector.guard.merged_claims import release_merged
 from repotector.guard.own_policy import loosened_intent
 from repotector.guard.saving import save_here
@@ -80,7 +81,10 @@ def _end_turn(agent: Agent) -> Iterator[Notice]:
         agent.clear_flags(_HOLDS)
     holds = len(agent.flags(_HOLDS))
     # What is not judged now has not been told, so the end of a later turn still reports it.
-    if agent.event.is_interrupted or holds >= _MOST_HOLDS or not touched:
+    may_hold = not agent.event.is_interrupted and holds < _MOST_HOLDS
+    for message in take_mail(agent) if may_hold else ():
+        yield Notice(DENY, message)
+    if not (may_hold and touched):
         agent.perform(_publish)
         return
     for check in (_loosening, _forbidden_changes, _regressions, _collisions):

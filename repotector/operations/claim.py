@@ -26,7 +26,7 @@ from repotector.register.visits import Visit
 from repotector.visits.attribution import delta_of, neighbours_of
 from repotector.visits.briefing import ago, iso_time, quoted
 from repotector.visits.claim_warnings import Unfinished, near_misses, unfinished_work
-from repotector.visits.lookup import known_visit, still_open
+from repotector.visits.lookup import still_open
 from repotector.visits.presence import claim_data, holder_name, mirrored_leases
 from repotector.workspace.register_access import connect_now, in_worktree
 from repotector.workspace.workspace import Workspace
@@ -128,10 +128,6 @@ def release(workspace: Workspace, visit_id: str) -> Release:
     """Frees the visit's paths. What it changed under them stays known as its own."""
     connect_now(workspace)
     register = workspace.register
-    visit = known_visit(workspace, visit_id)
-    if visit.is_remote:
-        # Somebody frees a colleague's paths, which is no activity of that visit.
-        return Release(register.claims.release(visit))
     visit = resume(workspace, visit_id)
     proven = {}
     if not visit.agent_key and any(other.is_open for other in neighbours_of(workspace, visit)):

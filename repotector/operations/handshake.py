@@ -24,6 +24,7 @@ from repotector.operations.result import Verdicts
 from repotector.operations.verdicts import gates_check
 from repotector.register.backend import RegisterError, UnreachableError
 from repotector.register.liveness import Process
+from repotector.register.mailbox import address_of
 from repotector.register.visits import BRIEFED, WORKED, Visit
 from repotector.visits.arrival import enter, new_visit, on_its_branch
 from repotector.visits.briefing import Briefing, quoted
@@ -68,6 +69,8 @@ class Handshake(NamedTuple):
     gates: Check
     others: Others
     served: Served
+    messages: Sequence[str] = ()
+    """What waited for this agent or its branch. It is not cut to fit, since it is told once."""
 
     @property
     def exit_status(self) -> int:
@@ -87,7 +90,8 @@ class Handshake(NamedTuple):
         warnings = [f"warning: {self.others.trouble}"] if self.others.trouble else []
         lines = [*self._opening(), *warnings, *self._inside(), *self.served.lines]
         room = LIMIT - sum(len(line) + 1 for line in lines)
-        return shorten("\n".join(lines + _briefing_lines(self.others.briefings, room)), LIMIT)
+        briefing = shorten("\n".join(lines + _briefing_lines(self.others.briefings, room)), LIMIT)
+        return "\n".join([briefing, *self.messages])
 
     def _opening(self) -> list[str]:
         place = self.place
@@ -126,6 +130,7 @@ class Handshake(NamedTuple):
             "passport": self.passport,
             "protectedPaths": place.protected,
             "inside": None if others.inside is None else [each.data() for each in others.inside],
+            "messages": self.messages,
             "records": self.served.records,
             "journalTail": [each.data() for each in others.briefings],
             "incomplete": [others.trouble] if others.trouble else [],
@@ -169,19 +174,21 @@ def handshake(
     place = _orientation(workspace)
     gates = gates_check(workspace)
     facts = {"fingerprint": place.fingerprint, "verdict": gates.verdict}
-    visit_id = ""
+    visit_id, messages = "", []
     try:
         if not trouble:
             continued = despite_outage(workspace, lambda: _continued(workspace, again))
             opened = continued or enter(workspace, visit, facts, position)
             visit_id = opened.id
             post_work(workspace, [opened])
+            if not agent_key:  # A hook hands them over itself, once it knows that it is heard.
+                messages = workspace.register.mailbox.take(address_of(opened), opened.branch)
     except RegisterError as error:
         trouble = _cause(error)
     others = _others(workspace, visit_id)
     others = others._replace(trouble=trouble or others.trouble)
     served = served_records(workspace, visit_id, visit.purpose, (), _ROOM_FOR_RECORDS)
-    return Handshake(visit_id, place, gates, others, served)
+    return Handshake(visit_id, place, gates, others, served, messages)
 
 
 def _sweep_register(workspace: Workspace) -> str:

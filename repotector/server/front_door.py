@@ -17,6 +17,7 @@ from repotector.operations.result import Result
 from repotector.operations.resume import resume
 from repotector.register.backend import RegisterError
 from repotector.server.tool import ENDS_VISIT, OPENS_VISIT, READS, Arguments, Call, Tool
+from repotector.visits.activity import messages_for
 from repotector.visits.lookup import is_open
 from repotector.workspace.workspace import Workspace
 
@@ -38,12 +39,14 @@ class FrontDoor:
 
     def answer(self, tool: Tool[Any], given: Mapping[str, Any]) -> str:
         arguments = _checked(tool, given)
+        messages: list[str] = []
         result = (
             self._open(tool, arguments)
             if tool.effect == OPENS_VISIT
-            else self._serve(tool, arguments)
+            else self._serve(tool, arguments, messages)
         )
-        return shorten(result.text(), _REPLY_LIMIT)
+        mail = shorten("".join(f"\n\n{each}" for each in messages), _REPLY_LIMIT // 2)
+        return shorten(result.text(), _REPLY_LIMIT - len(mail)) + mail
 
     def _open(self, tool: Tool[Any], arguments: Any) -> Result:
         with Workspace(os.path.join(self._home(), arguments.cwd)) as workspace:
@@ -55,7 +58,8 @@ class FrontDoor:
                 self._opened[visit_id] = workspace.repo.root
         return result
 
-    def _serve(self, tool: Tool[Any], arguments: Arguments) -> Result:
+    def _serve(self, tool: Tool[Any], arguments: Arguments, messages: list[str]) -> Result:
+        """Runs a tool for its visit, and adds to `messages` those that waited for the visit."""
         if self._unrecorded and tool.effect == READS and not (arguments.visit or self._opened):
             with Workspace(self._unrecorded) as workspace:
                 return _run(tool, workspace, "", arguments)
@@ -68,7 +72,9 @@ class FrontDoor:
                 return result
             worktree = self._resume(near, visit_id, tool)
             with near if worktree == near.folder else Workspace(worktree) as workspace:
-                return _run(tool, workspace, visit_id, arguments)
+                result = _run(tool, workspace, visit_id, arguments)
+                messages += messages_for(workspace, visit_id)
+                return result
 
     def _resume(self, near: Workspace, visit_id: str, tool: Tool[Any]) -> str:
         """Renew the visit, and return its worktree.

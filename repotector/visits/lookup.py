@@ -11,6 +11,7 @@ from repotector.register.visits import ENDED, Visit
 from repotector.visits.briefing import quoted
 from repotector.visits.caller import calling_agent
 from repotector.workspace.register_access import (
+    connect_now,
     despite_outage,
     find_visit,
 )
@@ -53,6 +54,31 @@ def chosen_visit(workspace: Workspace, given: str | None) -> str:
     if named := given or os.environ.get("REPOTECTOR_VISIT"):
         return named
     return despite_outage(workspace, lambda: callers_visit(workspace) or _by_hand(workspace))
+
+
+def visit_if_any(workspace: Workspace, given: str | None) -> str:
+    """Like `chosen_visit`, but empty for a person, who needs no visit."""
+    if named := given or os.environ.get("REPOTECTOR_VISIT"):
+        return named
+
+    def find() -> str:
+        live = workspace.register.visits.live()
+        by_hand = [each.id for each in live if each.is_by_hand and each.worktree == workspace.root]
+        return callers_visit(workspace) or (by_hand[0] if len(by_hand) == 1 else "")
+
+    return despite_outage(workspace, find)
+
+
+def visit_named(workspace: Workspace, name: str) -> str:
+    """The id of the one live visit that has this id, branch or agent's name."""
+    connect_now(workspace)
+    live = workspace.register.visits.live()
+    meant = [each for each in live if name in (each.id, each.branch, each.who)]
+    if len(meant) == 1:
+        return meant[0].id
+    listed = some([f"{each.id} ({one_line(each.who, 40)})" for each in meant or live], 8)
+    cause = "several agents are" if meant else "no agent at work is"
+    raise RepotectorError(f"{cause} named {quoted(name, 60)}", listed and f"name one of {listed}")
 
 
 def callers_visit(workspace: Workspace) -> str:

@@ -61,6 +61,7 @@ def _words_or_object(text: str) -> object:
 def run(workspace: Workspace, options: Namespace) -> Result:
     from repotector.guard.tracking import collect_from_outside
     from repotector.operations.depart.departure import depart
+    from repotector.operations.supervise import end_visit_of, is_persons_act
     from repotector.visits.evidence import Reported
     from repotector.visits.lookup import chosen_visit
 
@@ -74,6 +75,9 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     reports = [Reported(each, status, notes.get(each, "")) for each, status in statuses.items()]
     visit = chosen_visit(workspace, options.visit)
     collect_from_outside(workspace, visit)
+    hands_over = options.summary or reports or options.decision or options.feedback
+    if options.visit and not hands_over and is_persons_act(workspace, visit):
+        return end_visit_of(workspace, visit)
     return depart(workspace, visit, options.summary, reports, options.decision, options.feedback)
 
 

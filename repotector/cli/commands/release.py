@@ -12,8 +12,11 @@ from repotector.workspace.workspace import Workspace
 
 def run(workspace: Workspace, options: Namespace) -> Result:
     from repotector.operations.claim import release
+    from repotector.operations.supervise import free_claims, is_persons_act
     from repotector.visits.lookup import chosen_visit
 
+    if options.visit and is_persons_act(workspace, options.visit):
+        return free_claims(workspace, options.visit)
     return release(workspace, chosen_visit(workspace, options.visit))
 
 

@@ -9,6 +9,7 @@ from repotector.base.errors import RepotectorError
 
 # The branch needs a change.
 CONFLICT, GATE, CHECK = "conflict", "gate", "check"
+NEEDING_CHANGE = (CONFLICT, GATE, CHECK)
 # The branch may land as it is, once a person has acted or the doubt is cleared up.
 APPROVAL, WAITING, UNDECIDED = "approval", "waiting", "unknown"
 
@@ -38,7 +39,7 @@ class Refusal(NamedTuple):
     @property
     def needs_change(self) -> bool:
         """Whether landing the same commit again is of no use."""
-        return self.kind in (CONFLICT, GATE, CHECK)
+        return self.kind in NEEDING_CHANGE
 
     def data(self) -> dict[str, Any]:
         problems = [problem._asdict() for problem in self.problems]

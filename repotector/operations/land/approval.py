@@ -17,6 +17,7 @@ from repotector.merge.landing.attempt import Attempt
 from repotector.merge.landing.candidates import candidate
 from repotector.merge.landing.holds import approve_holds
 from repotector.operations.land.land import commit_named
+from repotector.operations.supervise import note_approval
 from repotector.workspace.workspace import Workspace
 
 
@@ -36,12 +37,17 @@ class Approved(NamedTuple):
         return {"approved": sorted({finding.data()["path"] for finding in self.findings})}
 
 
-def approve_branch(workspace: Workspace, branch: str, why: str) -> Approved:
-    """Approves the branch's own edits, which then hold in whatever they are merged with."""
+def approve_branch(workspace: Workspace, branch: str, why: str, seen: str = "") -> Approved:
+    """Approves the branch's own edits, which then hold in whatever they are merged with.
+
+    `seen` is the commit that the person was shown. It is refused if the branch has moved since.
+    """
     if not (why := scrubbed_line(why, 1000)):
         raise RepotectorError("--why is empty", "give the reason, for whoever reads it next")
     repo = workspace.repo
     tip = commit_named(repo, branch)
+    if not tip.startswith(seen):
+        raise RepotectorError(f"{one_line(branch)} has changed since it was shown", "look again")
     configured = workspace.tolerating_broken_intent().intent.data["integrationBranch"]
     name, base = integration_branch(repo, configured, checkouts(repo)[0].branch)
     with closing(Attempt(repo, workspace.atlases, Subject(base, name))) as attempt:
@@ -54,4 +60,6 @@ def approve_branch(workspace: Workspace, branch: str, why: str) -> Approved:
         # The merged content is among private objects, and is gone when the attempt ends.
         for before, after in ((fork_point(repo, base, tip), tip), (base, merged.commit)):
             approve_holds(attempt.private, holds, before, after, why)
+    if holds:
+        note_approval(workspace, branch, why)
     return Approved(one_line(branch), holds)

@@ -15,7 +15,7 @@ from repotector.base.text import (
 )
 from repotector.operations.depart.ending import sweep
 from repotector.register.audit import Audit, audit_log
-from repotector.register.events import LAND, Event
+from repotector.register.events import LAND, QUEUE, Event
 from repotector.visits.briefing import iso_time, quoted
 from repotector.visits.presence import Occupant, occupants
 from repotector.workspace.register_access import connect_now
@@ -55,7 +55,7 @@ def _event_text(event: Event) -> str:
     who = one_line(str(data.get("who") or event.user), 40)
     action = data.get("action", "")
     names = _first(data, "paths", "filesTouched", "records") or []
-    subject = data.get("record") or some(names)
+    subject = data.get("record") or some(names) or (data["branch"] if event.kind == QUEUE else "")
     words = _first(data, "summary", "goal", "reason", "purpose", "chose", "text")
     time = iso_time(event.at)[:19] + "Z"
     parts = (f"#{event.seq}", time, event.kind, who, event.visit, action, subject)
