@@ -88,6 +88,12 @@ def untracked_matches(
     return _listed(repo, folder, pathspecs, "--others", "--exclude-standard", *whole_folders)
 
 
+def ignored_matches(repo: Repository, folder: str, pathspecs: Sequence[str]) -> set[str]:
+    """The ignored files that these pathspecs match. An ignored folder is not looked into."""
+    options = "--others", "--ignored", "--exclude-standard", "--directory"
+    return _listed(repo, folder, pathspecs, *options)
+
+
 def _listed(repo: Repository, folder: str, pathspecs: Sequence[str], *options: str) -> set[str]:
     arguments = ("ls-files", "--full-name", "-z", *options, "--", *pathspecs)
     start = folder if os.path.isdir(folder) else repo.root

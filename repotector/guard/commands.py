@@ -13,6 +13,7 @@ from repotector.shell import effects
 from repotector.shell.budget import LimitError
 from repotector.shell.git_line import GitLine
 from repotector.shell.programs import Run, runs_of
+from repotector.shell.synonyms import better_known
 from repotector.shell.words import UNKNOWN
 
 Command = tuple[Run, GitLine | None]
@@ -84,8 +85,10 @@ def _command(run: Run) -> Command:
 def _through_alias(call: HookCall, run: Run) -> list[Command]:
     command = _command(run)
     _, git = command
-    if run.program == "gh" and run.operands[:2] == ["pr", "checkout"]:
-        return list(map(_command, runs_of("git switch pull-request", run.folder)))
+    if arguments := better_known(run, git):
+        run.folder = git.head_folder if git else run.folder
+        run.program, run.arguments = "git", arguments
+        return [_command(run)]
     if not (git and git.command) or git.command in _NO_ALIASES:
         return [command]
     agent = call.agents.at(git.folder)

@@ -66,6 +66,8 @@ class GitChecks:
         elif git.command != "worktree":
             targets = git_targets.destroyed(git, lambda word: _is_commit(agent, word))
             yield from _destroying(agent, git, _at_stake(agent, git, targets, shared_too=True))
+        if git.command == "clean" and git.has("-x", "-X"):
+            yield from _cleaning_ignored(agent, git)
         if git.command in ("reset", "restore", "rm", "stash"):
             self._unstaged_in.add(agent)
         if git.command in ("worktree", "clean"):
@@ -116,6 +118,14 @@ class GitChecks:
 def _changes_nothing(git: GitLine) -> bool:
     is_dry = git.has("--dry-run") or (git.command != "commit" and git.has("-n"))
     return is_dry or git.has("--help", "-h", "-N", "--intent-to-add")
+
+
+def _cleaning_ignored(agent: Agent, git: GitLine) -> Iterator[Notice]:
+    from repotector.git.paths import ignored_matches
+    from repotector.guard.env_files import of_removal
+
+    ignored = ignored_matches(agent.workspace.repo, git.folder, git_targets.cleaned(git))
+    yield from of_removal(agent, "`git clean`", ignored)
 
 
 def _removed_worktrees(agent: Agent, git: GitLine) -> list[str]:

@@ -19,7 +19,7 @@ def rewritten(git: GitLine, current: str) -> list[tuple[str, str]]:
         case "reset" if first and not (second or git.paths or git.has("-p", "--patch")):
             return [(current, first)]
         case "rebase" if first and git.has("-i", "--interactive", "--onto", "--autosquash"):
-            return [(second or current, first)]
+            return [(second or current, git.values.get("--onto", first))]
         case "branch" if git.has("-D") or (git.has("-d", "--delete") and git.has("-f", "--force")):
             return [(name, "") for name in git.operands]
         case "branch" if git.has("-M"):

@@ -44,12 +44,7 @@ def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Targets:
         return _stashed(git)
     if command == "clean" and not git.has("-X"):
         is_deep = git.has("-d") or bool(specs)
-        return Targets(
-            [*(specs or ["."]), *_spared(git)],
-            tracked=False,
-            untracked=True,
-            in_new_folders=is_deep,
-        )
+        return Targets(cleaned(git), tracked=False, untracked=True, in_new_folders=is_deep)
     if command == "read-tree" and git.has("-u") and git.has("--reset"):
         return Targets(EVERYTHING)
     is_one_way = git.has("-u") and git.has("-m") and len(git.operands) == 1
@@ -61,15 +56,20 @@ def destroyed(git: GitLine, is_commit: Callable[[str], bool]) -> Targets:
     if git.has("--pathspec-from-file") or (command == "rebase" and git.has("--abort", "--skip")):
         return Targets(EVERYTHING)
     discards = git.has(*_DISCARDING.get(command, ()))
-    return Targets(_overwritten(git, is_commit) or (EVERYTHING if discards else ()))
+    overwritten = _overwritten(git, is_commit) or (EVERYTHING if discards else ())
+    return Targets(overwritten, untracked=command == "mv")
 
 
-def _spared(git: GitLine) -> list[str]:
-    """The patterns of `clean --exclude`, as pathspecs."""
+def cleaned(git: GitLine) -> list[str]:
+    """The pathspecs that `clean` looks under, less what `--exclude` spares."""
     patterns = [word for option, word in pairwise(git.rest) if option in ("-e", "--exclude")]
     patterns += (word.partition("=")[2] for word in git.rest if word.startswith("--exclude="))
+    if git.has("-X"):
+        # Here a pattern adds to what is ignored and goes, so only its negation spares a file.
+        patterns = [each[1:] for each in patterns if each.startswith("!")]
     globs = (each.strip("/") if "/" in each[:-1] else f"**/{each.strip('/')}" for each in patterns)
-    return [f":(top,exclude,glob){each}{below}" for each in globs for below in ("", "/**")]
+    spared = (f":(top,exclude,glob){each}{below}" for each in globs for below in ("", "/**"))
+    return [*(git.pathspecs or ["."]), *spared]
 
 
 def _stashed(git: GitLine) -> Targets:

@@ -208,6 +208,9 @@ def _printed(run: Run) -> str | None:
             return None if run.is_folder_lost or UNKNOWN in folder else root_of(run.file(folder))
         case "dirname" if UNKNOWN not in word:
             return os.path.dirname(word.rstrip("/")) or "."
+        case "basename" if run.operands and UNKNOWN not in "".join(run.operands):
+            path, suffix, *_ = *run.operands, ""
+            return os.path.basename(path.rstrip("/")).removesuffix(suffix)
         case "realpath" | "readlink" if UNKNOWN not in word:
             return os.path.realpath(run.file(word))
     return None

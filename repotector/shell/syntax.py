@@ -13,6 +13,7 @@ from repotector.shell.words import (
     UNQUOTED,
     brace_alternatives,
     loop_of,
+    value_of,
     without_marks,
 )
 
@@ -120,7 +121,7 @@ class _Parser:
             elif character in "<>" or self._peek(2) == "&>":
                 self._redirect(command, depth)
             elif character == "(" and self._text[self._at - 1] == "=" and command.words:
-                self._array(command.words.pop().rstrip("+="), depth)
+                self._array(command.words.pop(), depth)
             elif character in _WORD_ENDS:
                 command.is_piped = character == "|" and self._peek(2) != "||"
                 self._at += 2 if self._peek(2) == "||" else 1
@@ -143,14 +144,16 @@ class _Parser:
         self._commands.append(command)
         self._observe(command)
 
-    def _array(self, name: str, depth: int) -> None:
+    def _array(self, assignment: str, depth: int) -> None:
+        """Read the values after `NAME=` or `NAME+=`."""
         self._at += 1
-        values: list[str] = []
+        name = f"{assignment.rstrip('+=')}[@]"
+        values = [self._variables.get(name, "")] if assignment.endswith("+=") else []
         while self._take(r"(?:\s|#[^\n]*)*+") or self._peek() not in ("", *_WORD_ENDS):
             values += self._fields(depth) if self._peek() not in ("", *_WORD_ENDS) else []
         self._take(r"\)?")
-        is_added_to = f"{name}[@]" in self._variables
-        self._variables[f"{name}[@]"] = UNKNOWN if is_added_to else _FIELD_END.join(values)
+        self._variables[name] = _FIELD_END.join(values)
+        self._budget.spend(characters=len(self._variables[name]))
 
     def _repeat_loop(self) -> bool:
         """At the end of a loop's body, go back to its start if another value is to come."""
@@ -318,11 +321,10 @@ class _Parser:
         if self._peek() == "{":
             self._at += 1
             name = self._word(frozenset("}"), depth + 1)
-            name = name.partition(":?")[0].partition(":-")[0]
             self._at += 1
         elif not (name := self._take(r"(?a)\w+|[@*#?$!-]")):
             return "$"
-        value = self._variables.get(name, UNKNOWN)
+        value = value_of(name, self._variables)
         self._budget.spend(characters=len(value))
         return value
 

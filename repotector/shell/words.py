@@ -52,7 +52,28 @@ def _choices(inner: str) -> list[str]:
         low, high = sorted(map(int, ends.groups()))
         width = max(len(end) if end.startswith("0") else 0 for end in ends.groups())
         return [str(each).zfill(width) for each in range(low, high + 1)[: MOST_ALTERNATIVES + 1]]
+    if letters := re.fullmatch(r"([a-z])\.\.([a-z])", inner):
+        low, high = sorted(map(ord, letters.groups()))
+        return list(map(chr, range(low, high + 1)))
     return [UNKNOWN if ".." in inner else f"{{{inner}}}"]
+
+
+def value_of(parameter: str, variables: dict[str, str]) -> str:
+    """What `${parameter}` expands to: a variable, perhaps with its start or its end cut off."""
+    cut = re.fullmatch(r"(?a)(\w+)(%%?|##?)(\*?)([^*?[]*)(\*?)", parameter)
+    if not cut:
+        return variables.get(parameter.partition(":?")[0].partition(":-")[0], UNKNOWN)
+    name, operator, star_before, text, star_after = cut.groups()
+    value, is_end = variables.get(name, UNKNOWN), operator[0] == "%"
+    inner_star, outer_star = (star_before, star_after) if is_end else (star_after, star_before)
+    if UNKNOWN in value + text or inner_star or not text:
+        return UNKNOWN
+    if not outer_star:
+        return value.removesuffix(text) if is_end else value.removeprefix(text)
+    # `%` cuts at the last match and `#` at the first. Doubled, each goes on to the farthest.
+    split = value.rpartition if operator in ("%", "##") else value.partition
+    before, found, after = split(text)
+    return (before if is_end else after) if found else value
 
 
 def loop_of(words: list[str], folder: str) -> tuple[str, list[str]] | None:

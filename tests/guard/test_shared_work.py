@@ -48,6 +48,7 @@ OF_THE_SIDE_WORKTREE = (
     "find ../side -name 'b.*' -delete",
     "cp b.py ../side",
     "mv ../side ../gone",
+    'rm -rf "${PWD%/*}/side"',
     'D=../side; rm -rf "${D:?}"',
     'rm -rf "$(git -C ../side/pkg rev-parse --show-toplevel)"',
     "cd ../side; R=$(git rev-parse --show-toplevel); cd -; git -C $R stash",
@@ -82,6 +83,10 @@ OF_THE_PERSON = (
     "rsync -a --delete pkg/ ./",
     "ln -sf b.py notes.txt",
     "git mv -f b.py README.md",
+    "git mv -f b.py notes.txt",
+    "git update-ref -d refs/stash",
+    "git reflog delete stash@{0}",
+    "git reflog expire --expire=now --all",
     "> notes.txt",
     "cat > README.md <<EOF\nx\nEOF",
     "git show HEAD:README.md > README.md",
@@ -97,6 +102,12 @@ LOOK_ALIKES = (
     "find . -type f -size +100M -delete",
     "find . -name '*.txt' -path './scratch/*' -delete",
     "ls; rm -rf $OUTPUT",
+    "git add pkg/{c..d}.py",
+    "files=(b.py); files+=(mine.py); git add ${files[@]}",
+    "for f in b.txt mine.txt; do git add ${f%.txt}.py ${f%%.*}.py $(basename $f .txt).py; done",
+    'for f in old/c.py; do git add "pkg/${f##*/}" "pkg/${f#old/}"; done',
+    "git reflog expire --expire-unreachable=now --all",
+    "git symbolic-ref --short HEAD",
     "mv notes.txt /tmp/n && pytest; mv /tmp/n notes.txt",
     "cat notes.txt | sort > t && mv t notes.txt",
 )
@@ -201,6 +212,16 @@ def test_others_files_are_guarded_however_they_are_named_or_removed(busy, me, mo
     )
 
 
+def test_a_persons_ignored_env_file_is_not_destroyed(shop, me):
+    shop.commit({".gitignore": ".env\nbuild/\n", ".env.example": "KEY=\n"})
+    shop.write({".env": "KEY=mine\n", "build/.env": ""})
+    me.run("cp .env.example pkg/.env")
+    losing = ("git clean -fdx", "git clean -fX -e .env", "cp .env.example .env", "echo A=1 > .env")
+    assert me.passed(*losing, "rm .env") == []
+    sparing = ("git clean -fdx -e .env", "git clean -fdX -e '!.env'", "git clean -fdx build pkg")
+    assert me.stopped(*sparing, "echo A=1 >> .env", "rm pkg/.env .env.example") == []
+
+
 def test_a_worktree_is_not_removed_from_under_an_agent(shop, me):
     shop.commit({".gitignore": "trees/\n"})
     there = Session(shop.add_worktree(shop.path / "trees/x", "x").path, "there")
@@ -238,6 +259,7 @@ def test_another_agents_commit_is_not_rewritten(shop, me, other):
         "git reset --soft HEAD~1",
         "git reset --hard HEAD~2",
         "git rebase -i HEAD~2",
+        "git rebase --onto HEAD~1 HEAD",
         "git branch -f main HEAD~1",
         "git checkout -B main HEAD^",
         "git update-ref refs/heads/main HEAD^",
@@ -262,6 +284,7 @@ def test_the_branch_is_not_switched_under_an_agent(shop, me, other):
         "git switch -",
         "git checkout -b x main",
         "gh pr checkout 3",
+        "git symbolic-ref HEAD refs/heads/main",
     )
     assert me.passed(*switches, "git checkout --detach HEAD~0^") == []
     assert me.stopped("git checkout topic", "git checkout main -- b.py") == []
