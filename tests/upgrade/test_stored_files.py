@@ -1,7 +1,7 @@
-"""What release 0.1.0 stored still opens whole.
+"""What earlier releases stored still opens whole.
 
-The folder `0.1.0` holds the files as that release wrote them, so never regenerate them. The
-register is an SQL dump, in which `WORKTREE` stands for the checkout's path.
+Each folder holds the files as that release wrote them, so never regenerate them. A register is an
+SQL dump, in which `WORKTREE` stands for the checkout's path.
 """
 
 import json
@@ -13,7 +13,16 @@ from pathlib import Path
 
 import pytest
 
-STORED = Path(__file__).parent / "0.1.0"
+from repotector.register.team import URL_VARIABLE
+from tests.faults.harness import run_with_fault
+
+STORED = Path(__file__).parent
+# How many events each dump holds, and how the last one's hash begins.
+CHAINS = {
+    "0.1.0/register.sql": (21, "efc34db3d508"),
+    "0.2.0/register.sql": (13, "b1bfd1031181"),
+    "0.2.0/team.sql": (9, "36f287d9d016"),
+}
 SHOP = {
     "README.md": "# shop\n",
     "shop/__init__.py": "",
@@ -28,23 +37,46 @@ SHOP = {
 }
 
 
-@pytest.fixture
-def shop(repo):
-    shutil.copytree(STORED, repo.path / ".repotector", ignore=shutil.ignore_patterns("*.sql"))
+def with_files_of(release, repo):
+    ignore = shutil.ignore_patterns("*.sql")
+    shutil.copytree(STORED / release, repo.path / ".repotector", ignore=ignore)
     return repo.commit(SHOP)
 
 
-def restore_register(repo):
+@pytest.fixture(params=["0.1.0", "0.2.0"])
+def shop(repo, request):
+    return with_files_of(request.param, repo)
+
+
+def dump_for(repo, name):
     """The open visits' leases start now."""
     worktree = json.dumps(str(repo.path)).replace("'", "''")
-    dump = (STORED / "register.sql").read_text(encoding="utf-8").replace('"WORKTREE"', worktree)
+    dump = (STORED / name).read_text(encoding="utf-8").replace('"WORKTREE"', worktree)
+    table = "repotector.visits" if name.endswith("team.sql") else "visits"
+    return f"{dump}UPDATE {table} SET seen = {int(time.time() * 1000)} WHERE state = 'open';"
+
+
+def restore_file(repo, name):
     file = repo.path / ".git/repotector/register.db"
     file.parent.mkdir()
-    with closing(sqlite3.connect(file)) as database, database:
-        database.executescript(dump)
-        database.execute(
-            "UPDATE visits SET seen = ? WHERE state = 'open'", [int(time.time() * 1000)]
-        )
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript(dump_for(repo, name))
+    return file
+
+
+@pytest.fixture(params=CHAINS)
+def register_dump(repo, request, monkeypatch):
+    """The name of the dump that the repository's register was restored from."""
+    name = request.param
+    with_files_of(name.partition("/")[0], repo)
+    if name.endswith("team.sql"):
+        server = request.getfixturevalue("postgres")
+        database = server.new_database()
+        server.execute(dump_for(repo, name), database)
+        monkeypatch.setenv(URL_VARIABLE, server.url(database))
+    else:
+        restore_file(repo, name)
+    return name
 
 
 def test_the_intent_still_waives_its_finding_and_no_other(shop):
@@ -73,12 +105,34 @@ def test_a_shared_note_briefs_a_clone_without_the_register(shop):
     assert '(1 file touched: shop/cart.py): "Coupons work.' in shop.run("handshake").stdout
 
 
-def test_the_register_keeps_its_chain_evidence_and_open_claims(shop):
-    restore_register(shop)
-    chain = shop.json("register", "--verify")
-    assert (chain["events"], chain["head"][:12]) == (21, "efc34db3d508")
-    assert 'declared done: "tests pass"' in shop.run("journal").stdout
-    visit = shop.json("handshake", "--who", "third")["visit"]
-    refusal = shop.run("claim", "shop", "--visit", visit, status=1).stdout
+def test_a_contract_still_runs(repo):
+    assert "passed  The cart is there" in with_files_of("0.2.0", repo).run("verify").stdout
+
+
+def test_the_register_keeps_its_chain_evidence_and_claims_and_gains_a_queue(repo, register_dump):
+    chain = repo.json("register", "--verify")
+    assert (chain["events"], chain["head"][:12]) == CHAINS[register_dump]
+    assert 'declared done: "tests pass"' in repo.run("journal").stdout
+    visit = repo.json("handshake", "--who", "third")["visit"]
+    refusal = repo.run("claim", "shop", "--visit", visit, status=1).stdout
     assert "shop/checkout.py is held by second" in refusal
     assert '"Refunds"' in refusal
+
+    repo.git("switch", "-qc", "tax")
+    repo.commit({"shop/tax.py": "RATE = 1\n"}).git("switch", "-q", "main")
+    assert repo.json("submit", "tax")["place"] == 1
+    assert repo.json("land")["landed"] == ["tax"]
+    repo.run("register", "--verify")
+
+
+def test_a_register_that_cannot_be_written_is_read_without_an_upgrade(repo, monkeypatch):
+    file = restore_file(with_files_of("0.2.0", repo), "0.2.0/register.sql")
+    before, connect = file.read_bytes(), sqlite3.connect
+
+    def read_only(name, **options):
+        return connect(f"{Path(name).as_uri()}?mode=ro", uri=True, **options)
+
+    monkeypatch.setattr("_sqlite3.connect", read_only)
+    assert "Coupons work." in run_with_fault(repo, ["journal"]).output
+    assert "The queue is empty" in run_with_fault(repo, ["queue"]).output
+    assert file.read_bytes() == before
