@@ -33,10 +33,11 @@ class CommandRun(NamedTuple):
 class Sandbox:
     def __init__(self, root: str) -> None:
         self._root = root
-        # Git's hooks call us by name, and must find this very installation.
-        launcher = os.path.join(root, "bin", "repotector")
-        write_atomic(launcher, os.fsencode(f'#!/bin/sh\nexec {shlex.join(_PROGRAM)} "$@"\n'))
-        os.chmod(launcher, 0o700)
+        # Git's hooks and the check call these by name, and must find this very installation.
+        for name, program in (("repotector", _PROGRAM), ("python", (sys.executable,))):
+            launcher = os.path.join(root, "bin", name)
+            write_atomic(launcher, os.fsencode(f'#!/bin/sh\nexec {shlex.join(program)} "$@"\n'))
+            os.chmod(launcher, 0o700)
         self.write(".", {".gitconfig": "[user]\nname = Demo\nemail = demo@example.invalid\n"})
         self._environment = {
             **{name: value for name, value in os.environ.items() if name.startswith(_KEPT)},

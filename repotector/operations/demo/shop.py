@@ -23,6 +23,15 @@ from shop.prices import parse
 def total(prices):
     return sum(map(parse, prices))
 ''',
+    "test_cart.py": """import unittest
+
+from shop.cart import total
+
+
+class CartTest(unittest.TestCase):
+    def test_total(self):
+        self.assertEqual(total(["1.50", "2"]), 350)
+""",
     "shop/payments.py": '''"""Charges a card."""
 
 import httpx

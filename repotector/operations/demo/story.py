@@ -102,6 +102,12 @@ def _merge(sandbox: Sandbox) -> Iterator[CommandRun | str]:
     yield sandbox.run(_COUPONS, "repotector merge-check", _REFUSED)
 
 
+def _land(sandbox: Sandbox) -> Iterator[CommandRun | str]:
+    for folder in (_PRICES, _COUPONS):
+        yield sandbox.run(folder, "repotector submit")
+    yield sandbox.run(_MAIN, 'repotector land --run "python -m unittest"', _REFUSED)
+
+
 def _reopen(sandbox: Sandbox) -> Iterator[CommandRun | str]:
     plan = "use requests to validate coupons"
     yield sandbox.run(_COUPONS, f'repotector decisions check "{plan}"', _REFUSED)
@@ -112,6 +118,7 @@ def _leak(sandbox: Sandbox) -> Iterator[CommandRun | str]:
     sandbox.write(_COUPONS, shop.leak())
     sandbox.run(_COUPONS, "git add --all")
     yield sandbox.run(_COUPONS, 'git commit -m "Add settings"', _REFUSED)
+    sandbox.run(_COUPONS, "git rm --force shop/settings.py")
 
 
 def _hand_over(sandbox: Sandbox) -> Iterator[CommandRun | str]:
@@ -126,5 +133,6 @@ _SCENES = (
     ("Git calls their merge clean, but it is broken", _merge),
     ("A library that was turned down comes up again", _reopen),
     ("A leaked key is stopped before it is committed", _leak),
+    ("Both submit: one branch lands, the other goes back, and main stays green", _land),
     ("One agent leaves, and the next gets the briefing", _hand_over),
 )
