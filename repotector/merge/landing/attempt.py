@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 
 from repotector.atlas.store import AtlasStore
 from repotector.base.errors import RepotectorError
@@ -23,6 +24,15 @@ from repotector.merge.landing.refusals import WAITING, Refusal, refusal_for
 from repotector.merge.landing.selection import Selection, Selector
 
 
+def is_checked(checks: Sequence[ProjectCheck], branch: Candidate, path: str) -> bool:
+    """Whether a check would run on a file of the branch.
+
+    No check reads a changelog, so there it is enough that one runs on the merge.
+    """
+    about = branch.paths if is_changelog(path) else [path]
+    return any(check.is_about(about) for check in checks)
+
+
 class Attempt:
     """It changes nothing of the clone's before `write`, and no ref at all."""
 
@@ -38,14 +48,10 @@ class Attempt:
         self._open = ExitStack()
         objects = self._open.enter_context(closing(PrivateObjects(repo)))
         self.private = objects.repo
-        self.combiner = self._open.enter_context(closing(Combiner(objects, base, self._is_checked)))
+        combiner = Combiner(objects, base, partial(is_checked, self.checks))
+        self.combiner = self._open.enter_context(closing(combiner))
         gatekeeper = Gatekeeper(self.private, atlases, base.commit, policy)
         self.gatekeeper = self._open.enter_context(closing(gatekeeper))
-
-    def _is_checked(self, branch: Candidate, path: str) -> bool:
-        """No check reads a changelog, so there it is enough that one runs on the merge."""
-        about = branch.paths if is_changelog(path) else [path]
-        return any(check.is_about(about) for check in self.checks)
 
     def waiting_for(self, checkout: Repository, branches: Sequence[Candidate]) -> list[Refusal]:
         """The refusals of the branches that would overwrite a person's uncommitted work."""

@@ -33,6 +33,8 @@ class Gated(NamedTuple):
     holds: Sequence[Finding] = ()
     """What waits for a person's approval."""
     warnings: Sequence[Finding] = ()
+    approved: Sequence[Finding] = ()
+    """What would be held, had a person not approved it."""
 
     @property
     def objections(self) -> list[Finding]:
@@ -95,11 +97,13 @@ class Gatekeeper:
             # The new waivers and debt are among the holds, so they land only once approved.
             excepted = with_exceptions_of(self._repo, atlas.snapshot, base, self._policy)
             verdict = verdict_under(*excepted)
+        waiting = unapproved(self._repo, holds, self._base, commit)
         return Gated(
             [finding for finding in verdict.regressions if not is_hold(finding)],
             verdict.unsure,
-            unapproved(self._repo, holds, self._base, commit),
+            waiting,
             verdict.warnings,
+            sorted(set(holds).difference(waiting)),
         )
 
     def explanations(

@@ -64,10 +64,16 @@ def checks_on_this_tree(workspace: Workspace) -> dict[str, bool]:
 
     A check that has not run on these files is left out.
     """
-    commands = {check.name: check.run for check in checks_of(workspace.intent)}
-    passed: dict[str, bool] = {}
+    verdicts = recorded_verdicts(workspace, checks_of(workspace.intent))
+    return {name: verdict == PASS for name, verdict in verdicts.items()}
+
+
+def recorded_verdicts(workspace: Workspace, checks: Sequence[ProjectCheck]) -> dict[str, str]:
+    """By name, the last verdict of each check that has run on the files as they are now."""
+    commands = {check.name: check.run for check in checks}
+    verdicts: dict[str, str] = {}
     for data in (event.data for event in events_of(workspace, CHECK)):
         is_current = data.get("fingerprint") == workspace.atlas.fingerprint
         if is_current and commands.get(data["check"]) == data["run"]:
-            passed.setdefault(data["check"], data["verdict"] == PASS)
-    return passed
+            verdicts.setdefault(data["check"], data["verdict"])
+    return verdicts

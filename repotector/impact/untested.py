@@ -1,0 +1,58 @@
+"""Which definitions no test can run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from repotector.impact.selection import with_own_tests
+from repotector.impact.steps import WHOLE_FILE, Steps
+from repotector.impact.suite import Suite
+from repotector.languages.model.values import Symbol
+from repotector.languages.registry import family_of
+from repotector.languages.wiring import RUN_UNASKED
+from repotector.surface.route import Route
+from repotector.symbols.usage import Usage
+
+
+def untested(usage: Usage, routes: Sequence[Route], symbols: Sequence[Symbol]) -> list[Symbol]:
+    """Those from which every chain of uses ends before it meets a test.
+
+    It errs towards silence: wherever a call cannot be followed, a test is taken to make it. So is
+    one that spells the name, and a language with no tests at all is passed over.
+    """
+    code, suite = usage.code, Suite(usage.code.atlas)
+    tests_in = cache(lambda family: suite.test_code(usage.files_like(family)))
+
+    def is_named_by_test(symbol: Symbol) -> bool:
+        tests = tests_in(family_of(symbol.path))
+        return not tests or bool(code.spelling(tests, symbol.name.rpartition(".")[2]))
+
+    suspects = [symbol for symbol in symbols if not is_named_by_test(symbol)]
+    if not suspects:
+        return []
+    steps = Steps(usage, suite, routes, dict.fromkeys(suspects))
+    step_of = cache(steps.of)
+
+    def may_be_run(start: Symbol) -> bool:
+        queue, seen = [start], {start}
+        for symbol in queue:
+            step = step_of(symbol)
+            is_lost = symbol.path in steps.unexplored or symbol.path in steps.loaded
+            if step.tests or is_lost or with_own_tests(code, [symbol.path]):
+                return True
+            users = {*step.users, *step.likely, *step.possible}
+            if not step.places and _is_plain_function(usage, symbol):
+                users.discard(Symbol(symbol.path, WHOLE_FILE))  # Loading its file does not call it.
+            queue += sorted(users - seen)
+            seen |= users
+        return False
+
+    return [symbol for symbol in suspects if not may_be_run(symbol)]
+
+
+def _is_plain_function(usage: Usage, symbol: Symbol) -> bool:
+    """Whether it runs only for code that names it."""
+    code = usage.code
+    is_function = bool(symbol.path and symbol.name) and code.kind(symbol) == "function"
+    return is_function and symbol.name not in RUN_UNASKED and not code.decorators(symbol)

@@ -1,0 +1,1 @@
+"""`review`: what a branch did, and what a person should look at."""

@@ -1,0 +1,126 @@
+"""The definitions that a branch changed, and who uses the public ones outside its diff."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from repotector.atlas.classify import SOURCE
+from repotector.languages.model.values import Symbol
+from repotector.languages.registry import family_of
+from repotector.operations.review.branch import Branch
+from repotector.symbols.changed_users import changed_users
+from repotector.symbols.code import Code
+from repotector.symbols.edits import ADDED, BODY, REMOVED, Changed, file_changes
+from repotector.symbols.places import GUESSED
+from repotector.symbols.usage import Usage
+
+MOST_FILES, MOST_TRACED = 200, 300
+_PRIVATE = re.compile(r"\b(?:private|fileprivate)\b")
+
+
+class Definition(NamedTuple):
+    path: str
+    line: int
+    symbol: str
+    kind: str
+    change: str
+    """`removed`, `signature`, `body` or `added`."""
+    before: str
+    after: str
+    """The signatures, if they differ."""
+    users: Sequence[tuple[str, int]]
+    """The lines that use it in files which the branch left alone, code before tests."""
+
+    def data(self) -> dict[str, Any]:
+        return self._asdict() | {"users": [{"path": p, "line": line} for p, line in self.users]}
+
+
+def changed_definitions(branch: Branch) -> list[Changed]:
+    """All that differs in the project's own code, the gravest first. Tests are left out."""
+    before, now = branch.former_code, branch.code
+    paths = [path for path in branch.paths if family_of(path)]
+    own = {f.path for code in (before, now) for f in code.atlas.files(paths) if f.kind == SOURCE}
+    found: list[Changed] = []
+    for path in sorted(own)[:MOST_FILES]:
+        if branch.changes[path].old:
+            found += file_changes(before, now, path).definitions
+        else:
+            found += _of_new_file(now, path)
+    return sorted(found, key=lambda each: (each.gravity, each.symbol.path, each.line))
+
+
+def _of_new_file(code: Code, path: str) -> Iterator[Changed]:
+    named = code.definitions(path)
+    for name, (first, *_) in named.items():
+        if name.rpartition(".")[0] not in named:
+            yield Changed(Symbol(path, name), ADDED, first.kind, first.line)
+
+
+def moves_among(branch: Branch, changed: list[Changed]) -> set[Symbol]:
+    """Both ends of each definition that left one file and is the same in another."""
+
+    def texts(code: Code, how: str) -> dict[Symbol, tuple[str, ...]]:
+        symbols = (each.symbol for each in changed if each.how == how)
+        return {
+            symbol: (symbol.name, *code.lines(symbol.path)[first.line - 1 : first.end_line])
+            for symbol in symbols
+            for first in code.definitions(symbol.path).get(symbol.name, ())[:1]
+        }
+
+    gone, come = texts(branch.former_code, REMOVED), texts(branch.code, ADDED)
+    same = set(gone.values()).intersection(come.values())
+    return {symbol for symbol, text in (gone | come).items() if text in same}
+
+
+def public_definitions(branch: Branch, changed: list[Changed], usage: Usage) -> list[Definition]:
+    """Those that the code offers to others, or that others use whether it offers them or not."""
+    users = _outside_users(branch, changed[:MOST_TRACED], usage)
+    moved = moves_among(branch, changed)
+    found = [
+        Definition(path, each.line, name, each.kind, each.how, each.before, each.after, used)
+        for each in changed
+        for (path, name), used in [(each.symbol, users.get(each.symbol, []))]
+        if used or (each.symbol not in moved and _is_public(branch, each))
+    ]
+    gravity = {each.how: each.gravity for each in changed}
+    return sorted(found, key=lambda each: (gravity[each.change], -len(each.users)))
+
+
+def _outside_users(
+    branch: Branch, changed: list[Changed], usage: Usage
+) -> dict[Symbol, list[tuple[str, int]]]:
+    def restored(paths: set[str]) -> Code:
+        kept = {path: change for path, change in branch.changes.items() if path not in paths}
+        snapshot = branch.snapshot._replace(commit=branch.since.commit, changes=kept)
+        return Code(branch.workspace.atlases.derive(branch.code.atlas, snapshot))
+
+    traced = [each for each in changed if each.how != BODY or _is_public(branch, each)]
+    found = changed_users(traced, usage, branch.paths, restored)
+    outside = [user for user in found if user.kind != GUESSED and user.path not in branch.changes]
+    kinds = branch.code.atlas.kinds({user.path for user in outside})
+    users: dict[Symbol, list[tuple[str, int]]] = {}
+    for user in sorted(outside, key=lambda it: (kinds[it.path] != SOURCE, it.path, it.line)):
+        users.setdefault(user.of.symbol, []).append((user.path, user.line))
+    return users
+
+
+def _is_public(branch: Branch, changed: Changed) -> bool:
+    code = branch.former_code if changed.how == REMOVED else branch.code
+    path, name = changed.symbol
+    top, *members = name.split(".")
+    facts = code.atlas.facts(path)
+    if changed.kind == "import" or not facts:
+        return False
+    if top not in facts.exports and top not in {facts.bindings.get(e) for e in facts.exports}:
+        return False
+    if any(each.startswith(("_", "#")) and not each.endswith("__") for each in members):
+        return False
+    if members and family_of(path) == "go":
+        return members[-1][:1].isupper()
+    declared = code.with_fields(path).get(name) if members else None
+    if not declared:
+        return True
+    opening = declared[0].signature or code.lines(path)[declared[0].line - 1]
+    return not _PRIVATE.search(opening.partition(members[-1])[0])
