@@ -29,6 +29,7 @@ def test_github_gets_escaped_annotations_and_a_summary(repo, tmp_path):
     written = summary.read_text()
     assert written.startswith("earlier step\n## Repotector: fail")
     assert "| line-budget | `a,b: 100%\\|##[error]<b>'.py:1` |" in written
+    assert "### Public definitions (2)\n\n- `removed parse; still used at app.py:2`" in written
     assert "3 changed files, 1 dependent, 0 test files." in written
     assert "| 1 | `app.py` |" in written
 

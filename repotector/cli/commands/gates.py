@@ -52,7 +52,9 @@ def run(workspace: Workspace, options: Namespace) -> Result:
 
     if options.format == "text":
         return in_full(report)
-    return (as_sarif if options.format == "sarif" else for_github)(workspace, report)
+    if options.format == "sarif":
+        return as_sarif(workspace, report)
+    return for_github(workspace, report, options.base or "")
 
 
 def _judge(workspace: Workspace, options: Namespace) -> GateReport:

@@ -14,6 +14,7 @@ from repotector import __version__
 from repotector.atlas.blast import dependents
 from repotector.atlas.classify import TEST
 from repotector.atlas.gaps import gap_reasons
+from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.files import is_own_path
 from repotector.base.secrets import redact
 from repotector.base.secrets.paths import safe_path
@@ -34,7 +35,7 @@ from repotector.workspace.workspace import Workspace
 # GitHub shows ten annotations of each level. The rest still reach the log.
 _MOST_ANNOTATIONS = 50
 _MOST_ROWS = 50
-_MOST_DEPENDENTS = 20
+_MOST_DEPENDENTS = _MOST_REVIEW_ROWS = 20
 _MOST_RESULTS = 5000
 _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
@@ -54,10 +55,15 @@ class Rendered(NamedTuple):
         return self.report.data()
 
 
-def for_github(workspace: Workspace, report: GateReport) -> Rendered:
-    """Annotations to print. The summary is appended to the file that the runner names."""
+def for_github(workspace: Workspace, report: GateReport, base: str = "") -> Rendered:
+    """Annotations to print. The summary is appended to the file that the runner names.
+
+    If a branch was judged against `base`, the summary has its review too.
+    """
     if file := os.environ.get("GITHUB_STEP_SUMMARY"):
-        summary = "\n".join([*_findings_summary(report), *_blast_summary(workspace, report), ""])
+        reviewed = _review_summary(workspace, report, base) if base else ()
+        parts = (*_findings_summary(report), *reviewed, *_blast_summary(workspace, report), "")
+        summary = "\n".join(parts)
         with open(file, "a", encoding="utf-8", errors="backslashreplace") as stream:
             stream.write(summary)
     lines = [_annotation(level, each) for level, each in _with_levels(report, _MOST_ANNOTATIONS)]
@@ -139,6 +145,23 @@ def _findings_summary(report: GateReport) -> Iterator[str]:
         for each in each_gate_first(findings, _MOST_ROWS):
             cells = map(_markdown, (each.place, each.message, each.fix, each.id))
             yield f"| {each.gate} | {' | '.join(cells)} |"
+
+
+def _review_summary(workspace: Workspace, report: GateReport, base: str) -> Iterator[str]:
+    """A review that cannot be made does not cost the gates their verdict."""
+    from repotector.operations.review.review import review
+    from repotector.operations.review.sections import TOLD_BY_CI
+
+    try:
+        sections = review(workspace, str(report.after.commit), base).sections()
+    except CorruptCacheError:
+        raise
+    except RepotectorError as error:
+        yield f"\nThe review could not be made: {_markdown(error.message)}"
+        return
+    for title, rows in (each for each in sections if each.title not in TOLD_BY_CI):
+        yield f"\n### {title} ({_shown_of(_MOST_REVIEW_ROWS, len(rows))})\n"
+        yield from (f"- {_markdown(row)}" for row in rows[:_MOST_REVIEW_ROWS])
 
 
 def _blast_summary(workspace: Workspace, report: GateReport) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from repotector.atlas.gaps import gap_reasons
+from repotector.atlas.classify import SOURCE
 from repotector.atlas.migrations import ChangedMigration
+from repotector.atlas.own_imports import lost_own_imports
 from repotector.base.text import some
-from repotector.languages.registry import family_of
+from repotector.languages.registry import CODE, family_of, language_of
 from repotector.operations.review import definitions, functions, surface
 from repotector.operations.review.branch import Branch
 from repotector.symbols.repeats import Function
@@ -33,12 +34,6 @@ def code_changes(branch: Branch) -> CodeChanges:
     usage = Usage(branch.code, _MOST_USERS_READ)
     changed = definitions.changed_definitions(branch)
     new = functions.new_functions(branch, changed)
-    incomplete = gap_reasons(branch.code.atlas, branch.paths)
-    is_wide = sum(map(bool, map(family_of, branch.paths))) > definitions.MOST_FILES
-    if is_wide or len(changed) > functions.MOST_FUNCTIONS:
-        incomplete.append("it is too large for every definition to be traced")
-    if unread := branch.side.unread:
-        incomplete.append(f"uncommitted changes to {some(unread, 2)} could not be read")
     return CodeChanges(
         definitions.public_definitions(branch, changed, usage),
         surface.changed_routes(branch, {each.symbol for each in changed}),
@@ -46,5 +41,23 @@ def code_changes(branch: Branch) -> CodeChanges:
         functions.untested_code(branch, changed, usage),
         functions.repeats_in_repository(branch, new, usage),
         new,
-        incomplete,
+        list(_blind_spots(branch, len(changed))),
     )
+
+
+def _blind_spots(branch: Branch, changed: int) -> Iterator[str]:
+    """What could not be seen of this branch. The repository's old gaps are not its business."""
+    atlas = branch.code.atlas
+    code = [
+        file.path
+        for file in atlas.files(branch.paths)
+        if file.kind == SOURCE and (language := language_of(file.path)) and language.role == CODE
+    ]
+    if families := set(map(family_of, code)) - {""}:
+        yield from lost_own_imports(atlas, families)
+    if unparsed := [p for p in code if not family_of(p) or atlas.gaps.get(p, ("", 0))[0]]:
+        yield f"definitions were not read, or only in part, in {some(unparsed, 2)}"
+    if len(code) > definitions.MOST_FILES or changed > functions.MOST_FUNCTIONS:
+        yield f"of its {changed:,} changed definitions, only the gravest were traced"
+    if unread := branch.side.unread:
+        yield f"uncommitted changes to {some(unread, 2)} could not be read"

@@ -46,7 +46,7 @@ class Findings(NamedTuple):
     def outcome(self) -> tuple[str, str]:
         """The verdict, and its reason in words."""
         if not (self.files or self.incomplete):
-            return PASS, f"{self.branch} has nothing that {self.base} lacks"
+            return PASS, f"nothing to review: {self.base} has all of it"
         return self.prospect.outcome(self.base)
 
     @property

@@ -59,11 +59,13 @@ class Prospect(NamedTuple):
         if gated.unsure:
             return UNKNOWN, "the gates could not tell whether it would land"
         unproven = [each.name for each in self.checks if each.verdict != PASS]
-        return PASS, "it would land" + (f" if it passes {some(unproven)}" if unproven else "")
+        if unproven:
+            return PASS, f"it passes the gates, and would land if it passes {some(unproven)}"
+        return PASS, f"it would land: it passes the gates{' and its checks' if self.checks else ''}"
 
 
 def prospect_of(branch: Branch) -> Prospect:
-    """With a conflict, the gates judge the branch by itself, so that a review still has findings."""
+    """With a conflict, the gates judge the branch by itself, so that findings are still shown."""
     policy = landing_policy(branch.repo, branch.base_tip)
     with closing(PrivateObjects(branch.repo)) as objects:
         tip = objects.commit_snapshot(branch.snapshot)

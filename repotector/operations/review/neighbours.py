@@ -24,6 +24,8 @@ class Collision(NamedTuple):
 def live_work(branch: Branch) -> list[Side]:
     """The other worktrees that hold unmerged work, and what visits to other clones have pushed."""
     home, setting = branch.home, branch.setting
+    if branch.base_tip != setting.integration.snapshot.commit:
+        return []  # The other work is bound for another branch.
     occupants = read_occupants(home)
     found = survey(
         home.repo, home.snapshot, setting.worktrees, setting.integration, occupants.roots

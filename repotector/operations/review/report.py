@@ -37,7 +37,7 @@ class Review(NamedTuple):
         return sections_of(self.found)
 
     def text(self) -> str:
-        """The longest sections give up rows first, and then all rows are shortened, until it fits."""
+        """To fit, the longest sections give up rows first, and then all rows are shortened."""
         head = [f"verdict: {self.headline()}", *([self.extent()] if self.found.files else [])]
         sections = self.sections()
         limits = [(rows, _LONGEST_ROW) for rows in range(_MOST_ROWS, 1, -1)]

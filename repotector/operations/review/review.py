@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from repotector.atlas.file_view import ADDED, EDITED, REMOVED
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.git.commits import authored_between
-from repotector.operations.review.authors import Authorship, authorship_of
+from repotector.operations.review.authors import authorship_of
 from repotector.operations.review.branch import Branch
 from repotector.operations.review.code_changes import code_changes
 from repotector.operations.review.decisions import decisions_of
@@ -18,8 +18,6 @@ from repotector.operations.review.landing import prospect_of
 from repotector.operations.review.neighbours import collisions_of, live_work
 from repotector.operations.review.report import Review
 from repotector.workspace.workspace import Workspace
-
-Part = TypeVar("Part")
 
 
 def review(workspace: Workspace, name: str = "", base: str = "") -> Review:
@@ -33,35 +31,36 @@ def review(workspace: Workspace, name: str = "", base: str = "") -> Review:
     found = Findings(side.name, branch.base.name, branch.tip, str(branch.since.commit), side.root)
     if not branch.changes and not side.unread:
         return Review(found)
-    incomplete: list[str] = []
-
-    def unless_unreadable(what: str, read: Callable[[], Part], missing: Part) -> Part:
-        try:
-            return read()
-        except CorruptCacheError:
-            raise
-        except RepotectorError as error:
-            incomplete.append(f"{what} could not be read: {error.message}")
-            return missing
-
     code = code_changes(branch)
-    others = unless_unreadable("other work", lambda: live_work(branch), [])
-    repeated = unless_unreadable(
-        "other work", lambda: repeats_of_live_work(branch, code.new_functions, others), []
-    )
     commits = authored_between(branch.repo, [branch.base_tip, found.since], branch.tip)
-    return Review(
-        found._replace(
-            commits=[each.message.partition("\n")[0] for each in commits],
-            files=_changed_files(branch),
-            prospect=prospect_of(branch),
-            authorship=unless_unreadable("visits", lambda: authorship_of(branch), Authorship()),
-            code=code._replace(duplicates=[*code.duplicates, *repeated]),
-            decisions=unless_unreadable("decisions", lambda: decisions_of(branch), []),
-            collisions=collisions_of(branch, others),
-            incomplete=[*code.incomplete, *incomplete],
-        )
+    found = found._replace(
+        commits=[each.message.partition("\n")[0] for each in commits],
+        files=_changed_files(branch),
+        prospect=prospect_of(branch),
+        code=code,
     )
+    incomplete = list(code.incomplete)
+    with _unless_unreadable("its visits", incomplete):
+        found = found._replace(authorship=authorship_of(branch))
+    with _unless_unreadable("the decisions", incomplete):
+        found = found._replace(decisions=decisions_of(branch))
+    with _unless_unreadable("the other live work", incomplete):
+        others = live_work(branch)
+        found = found._replace(collisions=collisions_of(branch, others))
+        repeats = [*code.duplicates, *repeats_of_live_work(branch, code.new_functions, others)]
+        found = found._replace(code=code._replace(duplicates=repeats))
+    return Review(found._replace(incomplete=incomplete))
+
+
+@contextmanager
+def _unless_unreadable(what: str, incomplete: list[str]) -> Iterator[None]:
+    """One unreadable part costs the review only that part, which is then named as missing."""
+    try:
+        yield
+    except CorruptCacheError:
+        raise
+    except RepotectorError as error:
+        incomplete.append(f"{what} could not be read: {error.message}")
 
 
 def _changed_files(branch: Branch) -> list[ChangedFile]:

@@ -18,6 +18,10 @@ from repotector.operations.review.reading_order import reading_order
 from repotector.symbols.edits import ADDED, BODY, REMOVED
 from repotector.visits.briefing import quoted
 
+_COMMITS, _VERIFIED, _GATES, _WARNINGS = "Commits", "Verified on these files", "Gates", "Warnings"
+TOLD_BY_CI = (_COMMITS, _VERIFIED, _GATES, _WARNINGS)
+"""The sections that a pull request's page and the gates' own summary already show."""
+
 _LONGEST_SIGNATURE, _LEAD = 60, 12
 
 
@@ -39,23 +43,26 @@ def sections_of(found: Findings) -> list[Section]:
     blocking = [each for each in (*gated.regressions, *gated.unsure) if each.gate not in told]
     every = (
         Section("Mission", list(_missions(authorship.authors))),
-        Section("Commits", [] if authorship.authors else [one_line(e, 90) for e in found.commits]),
+        Section(_COMMITS, [] if authorship.authors else [one_line(e, 90) for e in found.commits]),
         Section("Declared by the agent", list(_declared(authorship.authors))),
-        Section("Verified on these files", list(_verified(found))),
+        Section(_VERIFIED, list(_verified(found))),
         Section("Weakened checks", rows_of(found.of_gates(WEAKENED))),
-        Section("Gates", [each.text() for each in blocking]),
+        Section(_GATES, [each.text() for each in blocking]),
         Section("Protected paths and policy", rows_of(found.of_gates(GUARDED))),
         Section("Forbidden by the mission", _listed(authorship.forbidden)),
         Section("Outside the claims", _listed(authorship.outside_claims)),
         Section("Collisions with other work", list(_collisions(found))),
         Section("Public definitions", list(_definitions(code.definitions))),
-        Section("Routes", [f"{r.change} {r.route}{_used(r.users)}" for r in code.routes]),
+        Section(
+            "Routes",
+            [f"{r.change} {r.route}{_used(r.users, 'its path is requested')}" for r in code.routes],
+        ),
         Section("Migrations", [f"{m.change} {show_path(m.path)}" for m in code.migrations]),
         Section("Dependencies", list(_dependencies(found))),
         Section("Decisions", list(_decisions(found))),
         Section("No test reaches", list(_untested(found))),
         Section("Repeated code", list(_duplicates(found))),
-        Section("Warnings", [each.text() for each in gated.warnings if each.gate not in told]),
+        Section(_WARNINGS, [each.text() for each in gated.warnings if each.gate not in told]),
         Section("Read first", _read_first(found)),
         Section("Incomplete", found.incomplete),
     )
@@ -77,9 +84,9 @@ def _declared(authors: Sequence[Author]) -> Iterator[str]:
     for author in authors:
         if author.summary:
             yield quoted(author.summary, 170)
-        for each in sorted(author.acceptance, key=lambda it: it.status.endswith("pass")):
+        for each in sorted(author.acceptance, key=lambda it: it.status == "done"):
             note = f" ({quoted(each.note, 70)})" if each.note else ""
-            yield f"{each.status}: {quoted(each.criterion, 90)}{note}"
+            yield f"{each.status.replace('_', ' ')}: {quoted(each.criterion, 90)}{note}"
 
 
 def _verified(found: Findings) -> Iterator[str]:
@@ -146,7 +153,8 @@ def _signature_change(definition: Definition) -> str:
 def _dependencies(found: Findings) -> Iterator[str]:
     for each in found.code.dependencies:
         versions = " -> ".join(filter(None, (each.before, each.after)))
-        yield f"{each.change} {each.name} {versions} in {each.manifest}{_used(each.users, 'imported')}"
+        used = _used(each.users, "imported")
+        yield f"{each.change} {each.name} {versions} in {each.manifest}{used}"
 
 
 def _decisions(found: Findings) -> Iterator[str]:

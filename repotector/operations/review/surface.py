@@ -72,7 +72,7 @@ def changed_routes(branch: Branch, changed: Collection[Symbol]) -> list[Route]:
     for caller in clients_of(now.atlas, searched, present) if searched else ():
         if caller.path not in branch.changes:
             users.setdefault(caller.route, []).append((caller.path, caller.line))
-    return [Route(r.title, how, r.file, r.line, users.get(r.title, [])) for r, how in found]
+    return [Route(r.title, how, r.file, r.line, users.get(r.path, [])) for r, how in found]
 
 
 def migrations_and_dependencies(branch: Branch) -> tuple[list[ChangedMigration], list[Dependency]]:
