@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-import os
 import random
 import sys
-import tempfile
 from argparse import ArgumentParser
 from collections import Counter
 
-from benchmarks.landing.rounds import FULL_DISK, KILL, MOVE, RACE, Plan, play, steps_in_a_landing
+from benchmarks.landing.rounds import (
+    FULL_DISK,
+    KILL,
+    MOVE,
+    RACE,
+    Plan,
+    play,
+    scratch_home,
+    steps_in_a_landing,
+)
 
 
 def main() -> int:
@@ -41,8 +48,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        with open(os.path.join(home, ".gitconfig"), "w") as settings:
-            settings.write("[user]\nname = Person\nemail = person@example.invalid\n")
-        os.environ.update(HOME=home, XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home)
+    with scratch_home():
         sys.exit(main())

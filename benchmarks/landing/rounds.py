@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import random
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
@@ -38,7 +39,7 @@ class Outcome(NamedTuple):
 
 def steps_in_a_landing(*, is_pushed: bool) -> list[str]:
     """The steps of a landing that meets no fault."""
-    _import_all()
+    import_ahead()
     with tempfile.TemporaryDirectory() as folder:
         world = World(Path(folder), is_pushed=is_pushed)
         for stem in ("first", "second"):
@@ -50,7 +51,7 @@ def steps_in_a_landing(*, is_pushed: bool) -> list[str]:
 
 def play(plans: Sequence[Plan], seed: int) -> Iterator[Outcome]:
     """Plays the plans, several in each clone, so that what one leaves behind meets the next."""
-    _import_all()
+    import_ahead()
     chance = random.Random(seed)
     for start in range(0, len(plans), _ROUNDS_IN_A_WORLD):
         with tempfile.TemporaryDirectory() as folder:
@@ -117,10 +118,21 @@ def _recorded(world: World) -> list[str]:
     return names
 
 
-def _import_all() -> None:
+def import_ahead() -> None:
     """Spares each fork the imports."""
     for module in walk_packages(repotector.__path__, "repotector."):
         if module.name.split(".")[1] in ("gates", "merge", "atlas", "register", "intent"):
             with suppress(ImportError):  # PostgreSQL's driver is optional.
                 import_module(module.name)
     import_module("repotector.operations.land.land")
+
+
+@contextmanager
+def scratch_home() -> Iterator[None]:
+    """Keeps the user's git settings and cache out of the benchmark."""
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, ".gitconfig").write_text(
+            "[user]\nname = Person\nemail = person@example.invalid\n"
+        )
+        os.environ.update(HOME=home, XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home)
+        yield

@@ -1,17 +1,19 @@
-"""Whether the parts that two sides added to a file can stand beside each other.
+"""Whether what one side added to a file can stand beside what the other side did.
 
-They can if each is whole imports, definitions, parameters or list entries, with their comments, and
-no two have one name. Statements that act are never kept, since their order matters. The grammars
-name these things much alike, so one set of patterns serves them all.
+It can if it is whole imports, definitions, parameters, list entries, assignments or guards, with
+their comments, and nothing else there has its name. Statements that act are never kept from both
+sides, since their order matters. The grammars name these things much alike, so one set of patterns
+serves them all.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.base.text import normalised
+from repotector.languages.effects import are_in_any_order, is_quiet, is_statement
 from repotector.languages.registry import language_of
 from repotector.languages.validity.scan import JSON, TOML, YAML, flaws_of, format_of
 
@@ -37,38 +39,90 @@ _NAMED_BY = ("name", "key", "left", "pattern", "declarator", "declaration", "def
 _WRAPPERS = r"expression_statement|(?:lexical|variable|type)_declaration|typed_parameter|pair|table"
 _FARTHEST_SLIDE = 400
 
+BOTH = 2
+"""The side of an addition that both made. Ours is 0, and theirs is 1."""
+
 
 class Addition(NamedTuple):
     """The bytes that a side put into the merged file."""
 
     start: int
     end: int
+    side: int
+    is_beside_other: bool
+    """Whether the other side put something at the same place."""
 
 
-def are_independent(path: str, source: bytes, additions: Sequence[Addition]) -> bool:
-    """Whether the file parses, and each of the additions to it is of a kind that may be kept."""
+class Resolution(NamedTuple):
+    """The text for one conflict, with what each side did in it."""
+
+    text: bytes
+    additions: tuple[Addition, ...]
+    rewrapped: tuple[int, ...]
+    """Where one side's layout gave way to the other's."""
+    changers: frozenset[int] = frozenset()
+    """The sides that did more than add."""
+
+    def at(self, start: int) -> Resolution:
+        """The same, with its positions counted in a file where it begins at `start`."""
+        additions = (a._replace(start=a.start + start, end=a.end + start) for a in self.additions)
+        rewrapped = (position + start for position in self.rewrapped)
+        return self._replace(additions=tuple(additions), rewrapped=tuple(rewrapped))
+
+
+def are_sound(path: str, source: bytes, resolutions: Sequence[Resolution]) -> bool:
+    """Whether the file parses, and in each conflict a side only added what may be kept."""
     from repotector.languages.parsing import is_cut_short, parse
 
-    grammar = _grammar(path)
-    if not grammar or flaws_of(normalised(source), format_of(path)):
+    if not (grammar := _grammar(path)):
         return False
     root = parse(source, grammar)
     if root.has_error or is_cut_short(root, source):
         return False
     added: list[Node] = []
-    for addition in additions:
-        readings = (_whole_nodes(root, source, each) for each in _slides(source, addition))
-        nodes = next((each for each in readings if each and all(map(_may_be_kept, each))), None)
-        if nodes is None:
+    for resolution in resolutions:
+        nodes = _added_by(resolution, root, source)
+        if nodes is None or not all(_is_in_list(root, at) for at in resolution.rewrapped):
             return False
-        code = [node for node in nodes if node.is_named and not _is_prose(node)]
-        if code and _is(_DECORATION, max(code, key=lambda node: node.start_byte)):
-            return False  # It changes the definition that follows it.
-        added += (node for node in code if not _is(_DECORATION, node))
-    # Two more arguments by position fit only a function that has gained two more parameters.
+        added += nodes
+    # More arguments by position fit only a function that has gained more parameters.
     if any(map(_is_positional, added)) and not any(_is_in(_PARAMETERS, node) for node in added):
         return False
-    return not any(map(_has_namesake, added))
+    return not (any(map(_has_namesake, added)) or flaws_of(normalised(source), format_of(path)))
+
+
+def _added_by(resolution: Resolution, root: Node, source: bytes) -> list[Node] | None:
+    """The code that needs a name of its own. None if the two sides bear on each other."""
+    kept = {each: _reading(root, source, each, _may_be_kept) for each in resolution.additions}
+    acting = resolution.changers | {each.side for each in kept if kept[each] is None}
+    if len(acting) > 1 or BOTH in acting:
+        return None
+    neighbours: list[list[Node]] = [[], [], []]
+    for addition in (each for each in kept if each.is_beside_other):
+        nodes = kept[addition]
+        if nodes is None and (nodes := _reading(root, source, addition, _may_be_passed)) is None:
+            return None
+        neighbours[addition.side] += nodes
+        kept[addition] = [node for node in nodes if _may_be_kept(node)]
+    statements = ([node for node in nodes if _runs_in_turn(node)] for nodes in neighbours[:BOTH])
+    if not are_in_any_order(*statements):
+        return None
+    judged = (each for each in kept if each.is_beside_other or each.side not in acting)
+    return [node for each in judged for node in kept[each] or ()]
+
+
+def _reading(
+    root: Node, source: bytes, addition: Addition, is_allowed: Callable[[Node], bool]
+) -> list[Node] | None:
+    """The addition's code, if it can be read as whole nodes that are all allowed."""
+    readings = (_whole_nodes(root, source, each) for each in _slides(source, addition))
+    nodes = next((each for each in readings if each and all(map(is_allowed, each))), None)
+    if nodes is None:
+        return None
+    code = [node for node in nodes if node.is_named and not _is_prose(node)]
+    if code and _is(_DECORATION, max(code, key=lambda node: node.start_byte)):
+        return None  # It changes the definition that follows it.
+    return [node for node in code if not _is(_DECORATION, node)]
 
 
 def _grammar(path: str) -> str:
@@ -87,14 +141,14 @@ def _slides(source: bytes, addition: Addition) -> Iterator[Addition]:
     """
     yield addition
     for step, edge in ((1, 0), (-1, -1)):
-        start, end = addition
+        start, end = addition[:2]
         for _ in range(_FARTHEST_SLIDE):
             if start + edge < 0 or end + edge >= len(source):
                 break
             if source[start + edge] != source[end + edge]:
                 break
             start, end = start + step, end + step
-            yield Addition(start, end)
+            yield addition._replace(start=start, end=end)
 
 
 def _whole_nodes(root: Node, source: bytes, addition: Addition) -> list[Node]:
@@ -111,8 +165,9 @@ def _whole_nodes(root: Node, source: bytes, addition: Addition) -> list[Node]:
         if start <= first and last <= end:
             found.append(node)
         elif _is_prose(node) and first < start and end < last:
-            is_whole_lines = not source[source.rfind(b"\n", 0, start) + 1 : start].strip()
-            return [node] if is_whole_lines and text.rstrip(b" \t").endswith(b"\n") else []
+            before = source[source.rfind(b"\n", 0, start) + 1 : start]
+            after = source[end:last].partition(b"\n")[0]
+            return [] if (before + after).strip() else [node]
         elif node.child_count:
             pending += node.children
         else:
@@ -132,11 +187,25 @@ def _may_be_kept(node: Node) -> bool:
         return False
     if _is(f"{_IMPORT}|{_DECORATION}", node):
         return True
-    inner = node.named_children[0] if node.type == "expression_statement" else node
-    if _is("assignment(?:_expression)?", inner):
-        is_field = re.fullmatch(rb"(?:self|this)\.\w+", _name(inner))
-        return bool(is_field) or not _is_in_function(node)
-    return _is(_DEFINITION, node) and not _is_in_function(node)
+    return is_quiet(node) or (_is(_DEFINITION, node) and not _is_in_function(node))
+
+
+def _may_be_passed(node: Node) -> bool:
+    """Whether the other side's addition can go before or after it."""
+    return _may_be_kept(node) or is_statement(node)
+
+
+def _runs_in_turn(node: Node) -> bool:
+    return is_quiet(node) or (is_statement(node) and not _may_be_kept(node))
+
+
+def _is_in_list(root: Node, position: int) -> bool:
+    """Whether the byte lies between brackets, where layout means nothing, and in no string."""
+    node = root.descendant_for_byte_range(position, position + 1)
+    while node and not _is(f"{_PARAMETERS}|{_ARGUMENTS}|{_LIST}", node):
+        is_text = "string" in node.type and node.start_byte < position < node.end_byte - 1
+        node = None if is_text or _is(r"\w*block\w*", node) else node.parent
+    return node is not None and not node.type.startswith("block")
 
 
 def _has_namesake(node: Node) -> bool:

@@ -73,6 +73,24 @@ KEPT = [
         "## Next\n\n- b\n- c\n\n",
     ),
     ("docs/CHANGES.rst", "- a\n@", "- b\n  Thanks.\n", "- c\n  Thanks.\n"),
+    ("a.py", "x = 1\n\n\n@y = 2\n", "def b():\n    pass\n\n\n", "def c():\n    pass\n\n\n"),
+    ("a.py", "class A:\n    a = 1\n@", "    b = models.Text()\n", "    c = models.Text()\n"),
+    ("a.js", "exports.a = 1;\n@", "exports.b = 1;\n", "module.exports.c = () => 1;\n"),
+    ("a.py", "def f(a, b):\n@    pass\n", "    if a < 0:\n        raise E\n", "    log.add(b)\n"),
+    (
+        "a.py",
+        "class A:\n    def f(s):\n        x()\n@",
+        "\n    def g(s):\n        y()\n",
+        "        self.b = 1\n",
+        "        self.b = 1\n\n    def g(s):\n        y()\n",
+    ),
+    (
+        "a.py",
+        "class A:\n def f(s):\n  x()\n@",
+        "  self.a = 1\n def g(s): y()\n",
+        "  self.b = 1\n def h(s): y()\n",
+        "  self.a = 1\n  self.b = 1\n def g(s): y()\n def h(s): y()\n",
+    ),
 ]
 REFUSED = [
     ("a.py", "x = 1\n@", "def f():\n    return 1\n", "def f():\n    return 2\n"),
@@ -96,6 +114,39 @@ REFUSED = [
     ("ci.yml", "run: |\n  a\n@", "  b\n", "  c\n"),
     ("CHANGELOG.md", "## 1@\n", ".1", ".2"),
     ("notes.txt", "a\n@", "b\n", "c\n"),
+    ("a.py", "def f(x):\n@    pass\n", "    self.a = 1\n", "    if x:\n        return\n"),
+    ("a.py", "def f(x):\n@    pass\n", "    self.a = 1\n", "    show(self.a)\n"),
+    ("a.py", "def f(x):\n@    pass\n", "    self.a = len(x)\n", "    x.append(1)\n"),
+    ("a.py", "def f(x):\n@    pass\n", "    if x:\n        a()\n", "    if x:\n        b()\n"),
+    ("a.ts", "function f() {\n@}\n", "  this.a = n;\n", "  n++;\n"),
+]
+# The base, ours, theirs and the result, where a side did more than insert at one place.
+BESIDE_A_CHANGE = [
+    (
+        "f(a=1)\n",
+        "f(\n    a=1,\n    b=2,\n)\n",
+        "f(a=1, c=3)\n",
+        "f(\n    a=1,\n    b=2,\n    c=3,\n)\n",
+    ),
+    (
+        "f(a=1)\n",
+        "f(\n  a=1,\n  b=2,\n)\n",
+        "f(\n    a=1,\n    c=3\n)\n",
+        "f(\n    a=1,\n    b=2,\n    c=3,\n)\n",
+    ),
+    ("f(a, k=1)\n", "f(b, k=1)\n", "f(a, k=1, c=3)\n", "f(b, k=1, c=3)\n"),
+    (
+        "from m import a, z\n",
+        "from k import x\nfrom m import a, b, z\n",
+        "import re\nfrom m import a, b, z\n",
+        "from k import x\nimport re\nfrom m import a, b, z\n",
+    ),
+    ("x = [1]\n", "x = [9, 2]\n", "x = [1, 3]\n", None),
+    ("a = 1\nb = 1\n", "a = 2\nb = 1\n", "a = 1\nb = 2\n", None),
+    ("a = 1\nb = 1\n", "b = 1\n", "a = 1\nc = 1\nb = 1\n", None),
+    ("f(a)\n", "# f(a)\n", "f(a, b=1)\n", None),
+    ("f('a b')\n", "f('a  b', x=1)\n", "f('a   b', y=1)\n", None),
+    ("a()\nb()\n", "if x:\n    a()\n    b()\n", "a()\nb()\nc = 1\n", None),
 ]
 
 
@@ -127,8 +178,11 @@ def test_additions_that_bear_on_each_other_stay_a_conflict(tmp_path, row):
     assert with_additions(tmp_path, *row) is None
 
 
-def test_a_side_that_also_changed_something_stays_a_conflict(tmp_path):
-    assert resolved(tmp_path, "a.py", "x = [9, 2]\n", "x = [1]\n", "x = [1, 3]\n") is None
+@pytest.mark.parametrize(("base", "ours", "theirs", "result"), BESIDE_A_CHANGE)
+def test_an_addition_is_kept_beside_a_change_that_does_not_touch_it(
+    tmp_path, base, ours, theirs, result
+):
+    assert resolved(tmp_path, "a.py", ours, base, theirs) == result
 
 
 def test_the_json_grammar_does_not_take_the_place_of_pythons_module(tmp_path):
@@ -141,11 +195,15 @@ def test_whatever_is_kept_holds_all_that_each_side_wrote():
     texts = [text for row in KEPT + REFUSED for text in row[2:4]]
     opening, middle, divider, closing = (f"{mark * MARKER_SIZE}\n" for mark in "<|=>")
     kept = 0
+
+    def lines(text):
+        return {line.rstrip() for line in text.splitlines()} - {""}
+
     for _ in range(1500):
         path = chance.choice(KEPT)[0]
         ours, theirs = (chance.choice(texts).rstrip("\n") + "\n" for _ in range(2))
         marked = f"{opening}{ours}{middle}{divider}{theirs}{closing}"
         if result := keep_both(path, marked.encode()):
             kept += 1
-            assert set(result.decode().splitlines()) == set((ours + theirs).splitlines())
+            assert lines(result.decode()) == lines(ours + theirs)
     assert kept > 50

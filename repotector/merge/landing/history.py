@@ -64,7 +64,7 @@ def _squash_message(step: Step, commits: list[Authored]) -> str:
 
 
 def resolution_text(path: str, by: str) -> str:
-    how = "Repotector, which kept what both sides added" if by == KEPT_BOTH else by
+    how = "Repotector, which kept both sides" if by == KEPT_BOTH else by
     return f"The conflict in {show_path(path)} was resolved by {how}."
 
 
