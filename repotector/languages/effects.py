@@ -57,7 +57,7 @@ def are_in_any_order(ours: Sequence[Node], theirs: Sequence[Node]) -> bool:
 
 def _changed(nodes: list[Node]) -> set[bytes]:
     """What is assigned to, and each object whose method is called for its effect alone."""
-    targets = []
+    targets: list[bytes] = []
     for node in nodes:
         if re.fullmatch(_WRITE, node.type):
             targets += map(_text, node.named_children[:1])

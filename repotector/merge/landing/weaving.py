@@ -171,5 +171,7 @@ def _sharing_lines(first: _Piece, second: _Piece) -> list[_Piece]:
         (second[0], other[head : len(other) - tail]),
         (BOTH, one[len(one) - tail :]),
     ]
-    pieces = [(side, [token for line in lines for token in line]) for side, lines in parts]
+    pieces: list[_Piece] = [
+        (side, [token for line in lines for token in line]) for side, lines in parts
+    ]
     return pieces if (head or tail) and _whole(first, second) else []
