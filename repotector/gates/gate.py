@@ -122,6 +122,8 @@ class ChangeGate(NamedTuple):
     """For a gate that judges content, not the act of editing: gives the findings that a tree has
     gained since an earlier snapshot. Such a gate also judges trial merges, and the commits after
     the baseline."""
+    defers_to: str = ""
+    """A gate that may find the same fault, which is then reported only once."""
 
 
 Gate = StateGate | ChangeGate

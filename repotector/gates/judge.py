@@ -76,6 +76,7 @@ def judge(
         except Exception as error:
             failures[name] = error
     verdict = comparison.verdict(weighed)
+    _drop_repeats(verdict, policy)
     comparison.add_broken_policy(verdict)
     # The commit hook lets an error through, so one gate's must not hide what the others block.
     for name, failure in failures.items():
@@ -83,6 +84,21 @@ def judge(
             raise failure
         verdict.unsure.append(_failed(name, failure))
     return verdict
+
+
+def _drop_repeats(verdict: Verdict, policy: Policy) -> None:
+    """Where two gates miss one name in one file, keeps the graver finding, or else the senior's."""
+
+    def key(finding: Finding, gate: str) -> tuple[str, str, str]:
+        return gate, finding.path, finding.subject.rpartition(".")[2]
+
+    for name, gate in active_gates(policy.intent).items():
+        if isinstance(gate, ChangeGate) and (senior := gate.defers_to):
+            told: set[tuple[str, str, str]] = set()
+            for findings in (verdict.regressions, verdict.warnings):
+                told |= {key(each, name) for each in findings if each.gate == senior}
+                findings[:] = [each for each in findings if key(each, each.gate) not in told]
+                told |= {key(each, senior) for each in findings if each.gate == name}
 
 
 class _Comparison:

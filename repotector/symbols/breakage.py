@@ -130,7 +130,7 @@ class Breakage:
             return any(_had_other_cause(it, self._now, found) for it in self._parents)
         if found.problem.counts != IF_IT_WORKED:
             return True
-        return any(_worked(parent, found) for parent in self._parents)
+        return any(_worked(it, found) and _is_lost(it, self._now, found) for it in self._parents)
 
     def _known(self, path: str, found: list[Break]) -> set[Key]:
         """The problems that a parent had too: in this file, or in code that has moved here."""
@@ -171,7 +171,7 @@ class Breakage:
 def _problems(
     program: Program, path: str, uses: Iterable[Reference], classes: Collection[str]
 ) -> Iterator[Break]:
-    if not program.model(path).is_whole:
+    if not program.model(path).is_whole or not program.semantics(path).is_built(path):
         return
     for use in uses:
         if problem := check_use(program, path, use).problem:
@@ -214,6 +214,12 @@ def _worked(parent: Program, found: Break) -> bool:
         each.shape == use.shape and resolve_use(parent, path, each).status == FOUND
         for each in _uses_named(parent, path, [use.name])
     )
+
+
+def _is_lost(parent: Program, now: Program, found: Break) -> bool:
+    path, _, use = found
+    earlier = parent.semantics(path)
+    return use is None or now.semantics(path).confirms_loss(earlier, use, Scope(path, use.within))
 
 
 def _had_other_cause(parent: Program, now: Program, found: Break) -> bool:

@@ -258,7 +258,7 @@ def test_java_rust_and_c_have_users_too(repo):
             "own.c": "static int fee(void) { return 2; }\nint g() { return fee(); }",
         }
     )
-    assert guesses(repo, "--symbol", "Tax.rate") == {("src/b/Cart.java", 5)}
+    assert users(repo, "--symbol", "Tax.rate") == {("src/b/Cart.java", 5)}
     assert users(repo, "--symbol", "due") == {("src/cart.rs", 3), ("src/lib.rs", 3)}
     assert users(repo, "fee.c", "--symbol", "fee") == {("main.c", 3)}
 

@@ -62,7 +62,7 @@ def _findings(tree: JudgedTree, parents: Sequence[Atlas]) -> Iterator[Finding]:
     may_stop = not tree.intent.data["accepted"] and not tree.intent.data["scope"]
     is_merge, blocks = len(parents) > 1, []
     for found in breakage.breaks():
-        if _is_a_broken_import(tree.atlas, found) or _is_a_missing_name(tree.atlas, parents, found):
+        if _is_a_broken_import(tree.atlas, found):
             continue
         finding = _finding(tree.atlas, found, is_merge=is_merge)
         yield finding
@@ -93,22 +93,6 @@ def _is_a_broken_import(atlas: Atlas, found: Break) -> bool:
     return is_missing and found.problem.subject in names
 
 
-def _is_a_missing_name(atlas: Atlas, parents: Sequence[Atlas], found: Break) -> bool:
-    """`broken-imports` also reports a Java member that is gone, if it is taken from its class."""
-    cause = found.problem.cause
-    facts = atlas.facts(cause.path) if cause and found.path.endswith(".java") else None
-    if not (cause and facts) or found.problem.rule != values.MISSING_MEMBER:
-        return False
-
-    def takes_it(snapshot: Atlas) -> bool:
-        links = (it for it in snapshot.resolution(found.path).links if it.target == cause.path)
-        return any(name == cause.name for link in links for name, _ in link.names)
-
-    if cause.name in facts.bindings:
-        return False
-    return any(map(takes_it, parents)) if facts.open_exports else takes_it(atlas)
-
-
 def _finding(atlas: Atlas, found: Break, *, is_merge: bool) -> Finding:
     path, (rule, subject, line, message, cause, counts), _ = found
     is_sure = rule != values.MAYBE_MISSING and (is_merge or counts != values.IF_MERGED)
@@ -120,4 +104,4 @@ def _finding(atlas: Atlas, found: Break, *, is_merge: bool) -> Finding:
     return Finding(NAME, rule, path, subject, line, message, _FIXES[rule], effect, causes=causes)
 
 
-GATE = ChangeGate(find, since=since)
+GATE = ChangeGate(find, since=since, defers_to="broken-imports")

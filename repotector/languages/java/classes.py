@@ -27,7 +27,7 @@ JAVA_LANG = frozenset(
     "Record Runnable Runtime RuntimePermission SafeVarargs ScopedValue SecurityManager Short "
     "StableValue StackTraceElement StackWalker StrictMath String StringBuffer StringBuilder "
     "StringTemplate SuppressWarnings System Thread ThreadDeath ThreadGroup ThreadLocal Throwable "
-    "Void".split()
+    "Void IO".split()
 )
 # The names that annotation processors and Kotlin give to the classes that they make.
 _GENERATED = (
@@ -119,15 +119,15 @@ def _sole_sources(tree: SourceTree, package: str, own_package: str, own_folder: 
         return [] if is_opaque or is_shared else folders
     # The whole package is absent. It is ours if nothing else of our organisation is depended on.
     root = own_folder.removesuffix(own_package.replace(".", "/"))
-    organisation = _organisation(own_package)
-    is_ours = _organisation(package) == organisation and root != own_folder
-    if is_opaque or not is_ours or organisation in map(_organisation, needed):
+    organisation = organisation_of(own_package)
+    is_ours = organisation_of(package) == organisation and root != own_folder
+    if is_opaque or not is_ours or organisation in map(organisation_of, needed):
         return []
     folder = root + package.replace(".", "/")
     return [] if tree.memo(_has_other_sources, folder) else [folder]
 
 
-def _organisation(package: str) -> list[str]:
+def organisation_of(package: str) -> list[str]:
     words = package.split(".")
     if words[1:2] in (["github"], ["gitlab"]):
         return words[:3]

@@ -62,7 +62,9 @@ def extract(source: bytes, grammar: str, focus: Focus) -> FileModel:
     if root.has_error:
         root = parse(respell(source), grammar)
     walk = _Walk(root, grammar, source, focus)
-    return FileModel(walk.declarations, walk.bodies.references, is_whole=not root.has_error)
+    # A compact source file has members outside any class, and imports all of `java.base`.
+    is_whole = not root.has_error and not child_of_type(root, "method_declaration")
+    return FileModel(walk.declarations, walk.bodies.references, is_whole=is_whole)
 
 
 class _Walk:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 from repotector.base.paths import folder_of, join
-from repotector.languages.facts import Facts, Import
+from repotector.languages.facts import Import
 from repotector.languages.java.classes import is_surely_absent
-from repotector.languages.model.semantics import Files, Program
+from repotector.languages.model.semantics import Program
+from repotector.languages.model.tree import FinishedTree
 from repotector.languages.model.values import EXTERNAL, Value, declared
 
 
@@ -17,7 +17,7 @@ class Packages:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._files = program.files
-        self._tree = _Tree(program.files)
+        self._tree = FinishedTree(program.files)
         self._found: dict[tuple[str, str, str], Value | None] = {}
 
     @cached_property
@@ -67,7 +67,7 @@ def _in_the_same_module(paths: list[str], asker: str, package: str) -> list[str]
     return [it for it in paths if package and f"/{it}".startswith(module)]
 
 
-def _declared_in(tree: _Tree, folder: str, package: str) -> dict[str, list[str]]:
+def _declared_in(tree: FinishedTree, folder: str, package: str) -> dict[str, list[str]]:
     """The files of a folder that declare each class, since one file may declare several."""
     found: dict[str, list[str]] = {}
     for path in (join(folder, name) for name in tree.children(folder) if name.endswith(".java")):
@@ -76,35 +76,3 @@ def _declared_in(tree: _Tree, folder: str, package: str) -> dict[str, list[str]]
             if home == package:
                 found.setdefault(name, []).append(path)
     return found
-
-
-class _Tree:
-    """The snapshot as a `SourceTree`, so that what resolvers know of builds serves here too."""
-
-    def __init__(self, files: Files) -> None:
-        self._files = files
-        self._memos: dict[tuple[object, ...], Any] = {}
-
-    def is_file(self, path: str) -> bool:
-        return path in self._files.named(path.rpartition("/")[2])
-
-    def is_folder(self, path: str) -> bool:
-        return bool(self.children(path))
-
-    def children(self, folder: str) -> Sequence[str]:
-        return self._files.children(folder)
-
-    def named(self, name: str) -> Sequence[str]:
-        return self._files.named(name)
-
-    def text(self, path: str) -> str | None:
-        return self._files.text(path)
-
-    def facts(self, path: str) -> Facts | None:
-        return self._files.facts(path)
-
-    def memo(self, function: Callable[..., Any], *arguments: str) -> Any:
-        key = function, *arguments
-        if key not in self._memos:
-            self._memos[key] = function(self, *arguments)
-        return self._memos[key]

@@ -7,7 +7,7 @@ from functools import partial
 
 from repotector.base.text import show_path
 from repotector.languages.java import contracts, declaring, kinds, library
-from repotector.languages.java.classes import is_sample
+from repotector.languages.java.classes import is_sample, organisation_of
 from repotector.languages.java.members import Members, is_interface
 from repotector.languages.java.overloads import misfit
 from repotector.languages.java.packages import Packages
@@ -75,11 +75,14 @@ class JavaSemantics(Semantics):
         answer = self._qualifier(name, scope)
         return answer if answer.status == FOUND else self._scopes.member(name, FUNCTION, scope)
 
+    def is_built(self, path: str) -> bool:
+        return not is_sample(path)
+
     def resolve_own(self, expression: Expression, scope: Scope) -> Answer:
         evaluate = partial(self.program.evaluate, scope=scope)
         match expression:
             case (kinds.IMPORTED, inner, *_):
-                return NO_ANSWER if is_sample(scope.path) else self.program.resolve(inner, scope)
+                return self.program.resolve(inner, scope)
             case (kinds.TYPE_NAME, name):
                 return self._scopes.type(name, Scope(scope.path, scope.within))
             case (kinds.VARIABLE_NAME, name):
@@ -135,15 +138,15 @@ class JavaSemantics(Semantics):
     def result(self, callee: Value) -> Value | None:
         if callee.kind == _LIBRARY_METHOD and callee.receiver:
             value = library.result_of(callee.receiver, callee.library)
-            return value and value._replace(is_assumed=True)
+            return value and value._replace(
+                is_assumed=value.is_assumed or callee.receiver.is_assumed
+            )
         return super().result(callee)
 
     def element(self, collection: Value, *, is_indexed: bool) -> Value | None:
         return library.element_of(collection)
 
     def check(self, use: Reference, target: Value, scope: Scope) -> Fit:
-        if is_sample(scope.path):
-            return CANNOT_TELL
         if target.kind == kinds.REDECLARED:
             message = f"declares the local variable `{use.name}` again"
             cause = Symbol(scope.path, use.within)
@@ -159,11 +162,11 @@ class JavaSemantics(Semantics):
         return fit if fit.problem else self._check_access(use, target, scope)
 
     def unimplemented(self, value: Value) -> Iterable[Problem]:
-        own = None if is_sample(value.path) else self._class(value.path, value.name)
+        own = self._class(value.path, value.name)
         return contracts.unimplemented(self.program, self._members, own) if own else ()
 
     def duplicates(self, path: str) -> Iterable[Problem]:
-        return () if is_sample(path) else contracts.duplicates(self.program, self._packages, path)
+        return contracts.duplicates(self.program, self._packages, path)
 
     def shapes_class(self, owner: Value, member: Declaration) -> bool:
         return member.kind == FUNCTION and bool(member.flags & (ABSTRACT | CONSTRUCTOR))
@@ -178,22 +181,23 @@ class JavaSemantics(Semantics):
     def confirms_loss(self, earlier: Semantics, use: Reference, scope: Scope) -> bool:
         """The use must have meant something that no library can have taken the place of."""
         assert isinstance(earlier, JavaSemantics)
-        before = earlier.program.resolve(use.target, scope)
-        now, had = self.program.resolve(use.target, scope), before.value
+        had = earlier.program.resolve(use.target, scope).value
         if had is None:
             return False
         kind = had.declarations[0].kind if had.declarations else CLASS
-        if use.target[0] == MEMBER and now.owner and before.owner:
-            unseen = self._members.unseen_bases(now.owner)
-            was_unseen = earlier._members.unseen_bases(before.owner)
-        else:
-            unseen = self._scopes.unseen(scope, use.name, kind)
-            was_unseen = earlier._scopes.unseen(scope, use.name, kind)
-        if unseen - was_unseen:
+        unseen = self._unseen(use, kind, scope)
+        if unseen - earlier._unseen(use, kind, scope):
             return False
         if kind == CLASS:
             return self._is_lost_class(had, earlier, unseen, scope)
         return not unseen or earlier._is_its_own(had)
+
+    def _unseen(self, use: Reference, kind: str, scope: Scope) -> set[str]:
+        """The bases and imports that may supply what the use needs, for all that we know."""
+        owner = self.program.resolve(use.target, scope).owner
+        bases = self._members.unseen_bases(owner) if owner and owner.declarations else set()
+        is_simple = use.target[0] != MEMBER
+        return bases | self._scopes.unseen(scope, use.name, kind) if is_simple else bases
 
     def _is_lost_class(
         self, had: Value, earlier: JavaSemantics, unseen: set[str], scope: Scope
@@ -210,7 +214,8 @@ class JavaSemantics(Semantics):
         is_inheritable = not home.islower() and any(
             map(self._members.unseen_bases, self._scopes.enclosing(scope))
         )
-        may_have_moved = bool(had.declarations) and not self._packages.find(home, name, scope.path)
+        is_ours = had.declarations or organisation_of(home) == organisation_of(own_package)
+        may_have_moved = is_ours and not self._packages.find(home, name, scope.path)
         if may_have_moved and not self._packages.surely_lacks(own_package, name, scope.path):
             return False
         is_static = not home.islower() and bool(unseen)

@@ -122,6 +122,10 @@ class Semantics(ABC):
         `broken-imports` reports it.
         """
 
+    def is_built(self, path: str) -> bool:
+        """False for a file that no build compiles, which may be a sample of broken code."""
+        return True
+
     def imported(self, specifier: str, name: str, scope: Scope) -> Answer:
         """Resolves an IMPORT expression."""
         return NO_ANSWER
@@ -257,6 +261,13 @@ class Semantics(ABC):
     def is_common(self, name: str) -> bool:
         """Whether the language's own types have such a member, so that a guess by name is idle."""
         return False
+
+    def confirms_loss(self, earlier: Semantics, use: Reference, scope: Scope) -> bool:
+        """Whether a use that worked in an earlier snapshot, and is in doubt now, is broken.
+
+        Override it where unseen code may well have taken the place of what the use meant.
+        """
+        return True
 
     def _declared_type(self, value: Value) -> Value | None:
         first = value.declarations[0]

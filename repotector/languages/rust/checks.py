@@ -1,4 +1,4 @@
-"""Whether a Rust call, literal, `match` or `impl` suits its definition, and what is defined twice."""
+"""Whether a Rust call, literal, `match` or `impl` suits its definition, and duplicates."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Finds the fields, variants and associated items of Rust's types, and proves that one is absent."""
+"""Finds the fields, variants and associated items of Rust's types, or proves one absent."""
 
 from __future__ import annotations
 
@@ -106,7 +106,7 @@ class Members:
         return doubted(Answer(MISSING)) if is_trait else Answer(MISSING)
 
     def _implemented(self, owner: Value, name: str) -> Value | None:
-        """The items of that name in the type's `impl` blocks. With rivals elsewhere they are OPEN."""
+        """The items of that name in the type's `impl` blocks. Rivals elsewhere make them OPEN."""
         namesakes = self._scopes.namesakes(name, self._scopes.beside(owner))
         items = [each for each in namesakes if each and self._scopes.is_for(each, owner)]
         if not items:

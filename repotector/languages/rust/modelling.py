@@ -44,11 +44,12 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _PLAIN_CALL = rf"(?<![\w:$])({'|'.join(sorted(rust.PLAIN_MACROS))})!\(".encode()
+_WITH_SELF = ("struct_item", "union_item", "enum_item", "trait_item", "impl_item")
 _STANDARD = ("std", "core", "alloc")
 
 
 def model_of(source: bytes, grammar: str, focus: Focus) -> FileModel:
-    """Macros that only take expressions are respelled as calls and arrays, so that those are read."""
+    """Macros that only take expressions are respelled as calls and arrays, to be read."""
     plain, wrappers = unwrapped(source)
     root = parse(re.sub(_PLAIN_CALL, rb"\1_(", plain).replace(b" vec![", b"     ["), grammar)
     if root.has_error:
@@ -109,6 +110,8 @@ class _Reader(Walker):
         self.flags |= GUARDED if flags & OPEN and node.type != "function_item" else 0
         self.flags |= TENTATIVE if flags & OPEN else 0
         with self.locals.block():
+            if node.type in _WITH_SELF:  # Its bounds may name it already.
+                self.hide("Self")
             match node.type:
                 case "function_item" | "function_signature_item":
                     self._function(node, name, flags, details, is_wanted and not node.has_error)
@@ -224,7 +227,7 @@ class _Reader(Walker):
             self.value(field(each, "value"))
 
     def _record(self, node: Node, name: str, flags: int) -> None:
-        """A struct or a variant, with its fields. Those of a tuple are called by their positions."""
+        """A struct or a variant, with its fields. Those of a tuple are named by position."""
         body = field(node, "body")
         if body and body.type == "ordered_field_declaration_list":
             flags |= rust.TUPLE_LIKE | (OPEN if "cfg" in text_of(body) else 0)

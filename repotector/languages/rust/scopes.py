@@ -25,7 +25,7 @@ from repotector.languages.rust import crates, names
 from repotector.languages.rust import vocabulary as rust
 from repotector.languages.rust.crates import ModuleId
 
-_ITEM = re.compile(rb"(?:fn|const|type) +(\w+)")
+_ITEM = re.compile(rb"(?:fn|const|type)\s+(?=([\w#]+))")
 
 
 class Item(NamedTuple):
@@ -47,13 +47,15 @@ class Scopes:
 
     def follow(self, words: Sequence[str], scope: Scope) -> tuple[Answer, Sequence[str]]:
         """The item that a path leads to, and the words that are left to name members of it."""
-        modules, inline = self._tree.memo(crates.modules_in, scope.path), scope.within
-        while (inline := inline.rpartition(".")[0]) and inline not in modules:
-            continue
-        key = scope.path, inline, *words
+        module = self._module(scope)
+        key = *module, *words
         if key not in self._meanings:
-            self._meanings[key] = self._follow((scope.path, inline), words)
+            self._meanings[key] = self._follow(module, words)
         return self._meanings[key]
+
+    def lacks_module(self, word: str, scope: Scope) -> bool:
+        """Whether the first word of a path is surely neither in scope nor a crate."""
+        return word not in rust.PRELUDE and self._names.is_unknown_crate(self._module(scope), word)
 
     def is_built(self, path: str) -> bool:
         return self._tree.memo(crates.is_in_crate, path)
@@ -80,7 +82,7 @@ class Scopes:
                     yield Item(path, each)
 
     def namesakes(self, name: str, paths: Sequence[str]) -> Iterator[Item | None]:
-        """The items of that name in these files. None stands for one inside a macro or a function."""
+        """The items of that name in these files. None stands for one in a macro or a function."""
         for path in paths:
             if path not in self._counts:
                 self._counts[path] = Counter(_ITEM.findall(self._program.text(path)))
@@ -108,6 +110,12 @@ class Scopes:
             for model in models
         )
 
+    def _module(self, scope: Scope) -> ModuleId:
+        modules, inline = self._tree.memo(crates.modules_in, scope.path), scope.within
+        while (inline := inline.rpartition(".")[0]) and inline not in modules:
+            continue
+        return scope.path, inline
+
     def _follow(self, module: ModuleId, words: Sequence[str]) -> tuple[Answer, Sequence[str]]:
         first = words[0]
         is_known = first in ("", "crate", "self", "super") or self._names.member(module, first)
@@ -115,8 +123,7 @@ class Scopes:
             return found(Value(EXTERNAL, library=first)), words[1:]
         if not is_known and (len(words) == 1 or first[0].isupper()):
             is_crate = self._tree.memo(crates.may_supply, self._package(module), first)
-            is_sure = self.is_built(module[0]) and not (is_crate and len(words) > 1)
-            return Answer(MISSING) if is_sure else NO_ANSWER, words[1:]
+            return NO_ANSWER if is_crate and len(words) > 1 else Answer(MISSING), words[1:]
         if len(words) == 1:
             targets, used = self._names.member(module, first), 1
         else:

@@ -34,6 +34,7 @@ from repotector.languages.model.values import (
     Scope,
     Symbol,
     Value,
+    doubted,
     found,
 )
 from repotector.languages.rust import checks
@@ -65,11 +66,16 @@ class RustSemantics(Semantics):
     def lookup(self, name: str, scope: Scope) -> Answer:
         return self._path([name], scope)
 
+    def is_built(self, path: str) -> bool:
+        return self._scopes.is_built(path)
+
     def resolve_own(self, expression: Expression, scope: Scope) -> Answer:
         evaluate = self.program.evaluate
         match expression:
             case (rust.PATH, *words):
                 return self._path(words, scope)
+            case (rust.START, word):
+                return Answer(MISSING) if self._scopes.lacks_module(word, scope) else NO_ANSWER
             case (rust.ARGUMENT, position):
                 return found(scope.receiver and _at(scope.receiver, position))
             case (rust.APPLIED, named, *arguments):
@@ -98,7 +104,7 @@ class RustSemantics(Semantics):
 
     def member(self, owner: Value, name: str) -> Answer:
         """A method or a field is sought through pointers and `Deref`, and a path's item is not."""
-        first, lack = owner, None
+        first, lack, is_wrapped = owner, None, False
         for _ in range(_MOST_DEREFERENCES):
             answer = self._direct(owner, name)
             if answer.value:
@@ -107,7 +113,7 @@ class RustSemantics(Semantics):
             if owner.library in rust.POINTERS and owner.kind == INSTANCE:
                 if name in rust.POINTER_METHODS or name in rust.UNIVERSAL:
                     break
-                inner = _at(owner, 0)
+                inner, is_wrapped = _at(owner, 0), name[0] != "."
             elif answer.status != MISSING:
                 return answer._replace(owner=first) if lack else answer
             elif (
@@ -116,8 +122,8 @@ class RustSemantics(Semantics):
                 and (alias := self._members.target(owner))
             ):
                 lack, inner = answer, self.read(alias)
-            else:
-                return answer
+            else:  # A pointer has methods of its own, and libraries lend it more.
+                return doubted(answer) if is_wrapped else answer
             if inner is None:
                 break
             owner = inner

@@ -69,17 +69,17 @@ class Module(NamedTuple):
 
 
 class _Modules:
-    """Tells which inline module a position is in."""
+    """Tells which inline module a position is in. Under two `cfg`s, two may share a name."""
 
     def __init__(self, outline: Outline) -> None:
-        self.inline = {
-            entry.definition.name: body
+        self.inline = [
+            (entry.definition.name, body)
             for entry in outline.entries
             if entry.definition.kind == "module"
             and (body := entry.node.child_by_field_name("body"))
-        }
-        self._all = Spans.of(self.inline.values())
-        self._innermost_first = [(b.byte_range, name) for name, b in reversed(self.inline.items())]
+        ]
+        self._all = Spans.of(body for _, body in self.inline)
+        self._innermost_first = [(body.byte_range, name) for name, body in reversed(self.inline)]
 
     def at(self, position: int) -> str:
         if position not in self._all:
@@ -175,10 +175,10 @@ def _modules(
 ) -> dict[str, Module]:
     # Any other wrapper may add items of its own to those that it is given.
     is_plain = all(wrapper.chain.endswith("cfg_if") for wrapper in wrappers)
-    unsure = {name for name, body in places.inline.items() if body.has_error}
+    unsure = {name for name, body in places.inline if body.has_error}
     if outline.reading and re.search(_ADDS_NAMES, outline.reading.unread_text()):
         unsure.add("")
-    modules = {name: Module({}, {}, {}, is_plain, []) for name in ("", *places.inline)}
+    modules = {name: Module({}, {}, {}, is_plain, []) for name in ("", *dict(places.inline))}
     for call in item_macros(outline.root):
         unsure.add(owner := places.at(call.start_byte))
         for kind, name in items_declared_by(call):

@@ -69,7 +69,8 @@ class TypeReader:
         before, name = field(node, "path"), field_text(node, "name")
         start = self.path(before, is_type=True) if before else (rust.PATH, "")
         if before and start[:1] == (rust.PATH,):
-            self.note(before, READS, start)
+            is_module = len(start) == 2 and not start[1][:1].isupper()
+            self.note(before, READS, (rust.START, start[1]) if is_module else start)
         return (*start, name) if start[:1] == (rust.PATH,) else dotted(start, [name])
 
     def type(self, node: Node | None) -> Expression:

@@ -5,15 +5,14 @@ from __future__ import annotations
 from repotector.languages.model import declarations, references
 from repotector.languages.model.expressions import LIBRARY, TYPED, Expression
 
-# The kinds of expression. A field is a MEMBER whose name starts with a dot, as a method may share it.
+# The kinds of expression. A field is a MEMBER with a dot before its name, as a method may share it.
 PATH = "path"  # (PATH, *words)
+START = "start"  # (START, word): a module or a crate, as the first word of a longer path
 APPLIED = "applied"  # (APPLIED, type, *type arguments): a value of this type, or of this alias
 ARGUMENT = "argument"  # (ARGUMENT, position): a type argument of the value that has the member
 KEY = "key"  # (KEY, struct or variant, name): a field in a literal or a pattern
 INSIDE = "inside"  # (INSIDE, value, position): a part of a tuple, an Option or a Result
-VALUE = (
-    "value"  # (VALUE, path): what a path gives as an expression, as a unit variant gives its enum
-)
+VALUE = "value"  # (VALUE, path): a path as an expression, where a unit variant gives its enum
 INDEXED = "indexed"  # (INDEXED, collection, key): an element, or a slice if the key is a range
 POINTED = "pointed"  # (POINTED, value): what `*value` gives
 HANDED = "handed"  # (HANDED, receiver): what `map` and its like hand to a closure
@@ -24,8 +23,8 @@ IMPLEMENTS, MATCHES = "implements", "matches"
 # The flags of a reference.
 AS_METHOD = references.FIRST_PRIVATE_FLAG  # the receiver stands before the dot
 
-# The kind of declaration that tells of an `impl` block. Its bases are the type and the trait, and so
-# are those of each item in it.
+# The kind of declaration that tells of an `impl` block. Its bases are the type and the trait, and
+# so are those of each item in it.
 IMPL = "impl"
 MACROS = "macro!"  # Its traits are the names that macros in the file may write an `impl` for.
 
@@ -71,22 +70,22 @@ TAKES_CLOSURE = _words(
 # Every type may have these, by a derive or by a blanket `impl` of the standard library.
 UNIVERSAL = _words(
     """as_mut as_ref borrow borrow_mut clamp clone clone_from clone_into cmp default deref deref_mut
-    eq fmt from ge gt hash hash_slice into into_future into_iter le lt max min ne partial_cmp to_owned
-    to_string try_from try_into type_id serialize deserialize source description cause"""
+    eq fmt from ge gt hash hash_slice into into_future into_iter le lt max min ne partial_cmp
+    to_owned to_string try_from try_into type_id serialize deserialize source description cause"""
 )
 # A type gains nothing from these but what its `impl` spells, and the UNIVERSAL methods.
 PLAIN_TRAITS = _words(
     """Add AddAssign AsMut AsRef BitAnd BitOr BitXor Borrow Clone Copy Debug Default Deref DerefMut
-    Deserialize Display Div Drop Eq Error Extend From FromIterator FromStr Future Hash Index IndexMut
-    Into IntoIterator Mul Neg Not Ord PartialEq PartialOrd Send Serialize Sized Sub SubAssign Sync
-    TryFrom Unpin"""
+    Deserialize Display Div Drop Eq Error Extend From FromIterator FromStr Future Hash Index
+    IndexMut Into IntoIterator Mul Neg Not Ord PartialEq PartialOrd Send Serialize Sized Sub
+    SubAssign Sync TryFrom Unpin"""
 )
 ITERATOR_TRAITS = _words("DoubleEndedIterator ExactSizeIterator FusedIterator Iterator")
 ITERATOR_METHODS = TAKES_CLOSURE | _words(
     """advance_by array_chunks by_ref chain cloned cmp_by collect collect_into copied count cycle
-    enumerate eq_by flatten fold fuse inspect intersperse intersperse_with is_empty last len map_while
-    map_windows max_by min_by next next_back next_chunk nth nth_back partition peekable product reduce
-    rev rfind rfold rposition scan size_hint skip step_by sum take unzip zip"""
+    enumerate eq_by flatten fold fuse inspect intersperse intersperse_with is_empty last len
+    map_while map_windows max_by min_by next next_back next_chunk nth nth_back partition peekable
+    product reduce rev rfind rfold rposition scan size_hint skip step_by sum take unzip zip"""
 )
 COMMON = UNIVERSAL | _words(
     "contains get insert is_empty iter len map name new next path pop push read remove take write"
