@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache
 
 from repotector.atlas.atlas import Atlas
@@ -18,27 +18,37 @@ def dependents(
     `stranded` files count as direct importers, although the atlas no longer has their import.
     """
     needs = cache(lambda path: _files_needed(atlas, path))
-
-    def importers(targets: set[str]) -> set[str]:
-        found: set[str] = set()
-        for target, paths in atlas.importers_of(targets).items():
-            # A Go import reaches every file of a package, and only the names tell which are used.
-            if paths and target.endswith(".go") and not _runs_on_import(atlas, target, first):
-                found.update(path for path in paths if target in needs(path))
-            elif paths:
-                found.update(paths)
-        return found
-
     first = set(changed)
-    seen, frontier = first.copy(), importers(first).union(stranded) - first
+    seen, frontier = first.copy(), _importers(atlas, first, first, needs).union(stranded) - first
     distances: dict[str, int] = {}
     distance = 1
     while frontier:
         distances.update(dict.fromkeys(frontier, distance))
         seen |= frontier
-        frontier = importers(frontier) - seen
+        frontier = _importers(atlas, frontier, first, needs) - seen
         distance += 1
     return distances
+
+
+def dependent_steps(atlas: Atlas, paths: Iterable[str]) -> Iterator[tuple[set[str], set[str]]]:
+    """For each file, the step that `dependents` takes from it: if it is the changed one, and if
+    it was only reached."""
+    needs = cache(lambda path: _files_needed(atlas, path))
+    for path in paths:
+        yield _importers(atlas, {path}, {path}, needs), _importers(atlas, {path}, set(), needs)
+
+
+def _importers(
+    atlas: Atlas, targets: set[str], changed: set[str], needs: Callable[[str], set[str]]
+) -> set[str]:
+    found: set[str] = set()
+    for target, paths in atlas.importers_of(targets).items():
+        # A Go import reaches every file of a package, and only the names tell which are used.
+        if paths and target.endswith(".go") and not _runs_on_import(atlas, target, changed):
+            found.update(path for path in paths if target in needs(path))
+        elif paths:
+            found.update(paths)
+    return found
 
 
 def _files_needed(atlas: Atlas, path: str) -> set[str]:

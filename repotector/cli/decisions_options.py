@@ -33,6 +33,7 @@ def arguments(parser: ArgumentParser) -> None:
     check.add_argument("text", metavar="TEXT", nargs="+", help="what you mean to do, in words")
     for review in (
         action("promote", "confirm candidates"),
+        action("demote", "undo a promotion or a rejection"),
         action("reject", "turn down candidates, or close gaps"),
         retire := action("retire", "end confirmed records"),
     ):

@@ -8,7 +8,7 @@ from repotector.workspace.hook_trace import OFF, SWITCH
 
 _LABEL = "repotector:approved"
 _HUMAN_ONLY = ("baseline", "accept", "uninstall", "lock", "tell")
-_HUMAN_ONLY_DECISIONS = ("promote", "reject", "retire")
+_HUMAN_ONLY_DECISIONS = ("promote", "demote", "reject", "retire")
 _CHANGES_NOTHING = frozenset(("--help", "-h", "--dry-run", "--status"))
 _HOOKED = ("commit", "merge", "pull", "push", "am", "rebase", "cherry-pick", "revert")
 _FIX = "Fix what the gates find instead."

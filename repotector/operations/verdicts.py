@@ -15,17 +15,26 @@ from repotector.visits.evidence import Check, Verified
 from repotector.workspace.register_access import has_worktree
 from repotector.workspace.workspace import Workspace
 
+_MOST_REGRESSIONS = 10
+
 
 def gates_check(workspace: Workspace) -> Check:
     """The gates' verdict on the worktree, or why there is none. It does not fail."""
+    from repotector.operations.gates.report import each_gate_first
     from repotector.operations.gates.uncommitted import judge_worktree
 
     def run() -> Check:
         report = judge_worktree(workspace)
         headline = "; ".join(filter(None, (report.headline(), report.policy_fault)))
-        return Check(report.verdict.outcome, headline)
+        named = each_gate_first(report.verdict.regressions, _MOST_REGRESSIONS)
+        return Check(report.verdict.outcome, headline, [_in_brief(each.data()) for each in named])
 
     return _or_unknown(run)
+
+
+def _in_brief(finding: dict[str, Any]) -> dict[str, Any]:
+    place = {key: finding[key] for key in ("gate", "path", "line")}
+    return {**place, "message": one_line(finding["message"], 300)}
 
 
 def trial_merge_check(workspace: Workspace, *, is_quick: bool = False) -> Check:

@@ -100,6 +100,9 @@ _is_evidence = _object(
         "goal": _or_null(is_text),
         "machineVerified": _object(
             {"gates": is_text, "merge": is_text},
+            regressions=_list_of(
+                _object({"gate": is_text, "path": is_text, "line": is_number, "message": is_text})
+            ),
             **dict.fromkeys(("verdict", "mergeVerdict"), is_text),
             **dict.fromkeys(("contractsPassed", "contractsNotPassed"), _is_texts),
             **dict.fromkeys(("checksPassed", "checksNotPassed"), _is_texts),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
-from repotector.base.text import some
+from repotector.base.text import one_line, show_path, some
 from repotector.decisions.layout import CANDIDATE_FOLDER
 from repotector.intent.zones import Zone, inside
 from repotector.register.visits import Visit
@@ -28,6 +28,8 @@ _LISTS = (
 class Check(NamedTuple):
     verdict: str
     headline: str
+    regressions: Sequence[dict[str, Any]] = ()
+    """The first few, each with its gate, path, line and message."""
 
 
 class Verified(NamedTuple):
@@ -92,6 +94,7 @@ def evidence_pack(
         "machineVerified": {
             "verdict": gates.verdict,
             "gates": gates.headline,
+            "regressions": list(gates.regressions),
             "mergeVerdict": merge.verdict,
             "merge": merge.headline,
             "checksPassed": [name for name in checks if checks[name]],
@@ -111,9 +114,15 @@ def verified_facts(pack: Mapping[str, Any], most: int) -> list[str]:
     verified = pack["machineVerified"]
     return [
         f"gates: {verified['gates']}",
+        *map(_regression_fact, verified.get("regressions", ())[:most]),
         f"trial merge: {verified['merge']}",
         *(f"{title}: {some(verified[key], most)}" for key, title in _LISTS if verified.get(key)),
     ]
+
+
+def _regression_fact(found: Mapping[str, Any]) -> str:
+    place = show_path(found["path"]) + (f":{found['line']}" if found["line"] else "")
+    return one_line(f"regression: {place} [{found['gate']}]", 300)
 
 
 def declared_facts(pack: Mapping[str, Any]) -> list[str]:

@@ -11,10 +11,10 @@ import pytest
 from repotector.base.errors import RepotectorError
 from repotector.decisions.readers.front_matter import split_front_matter
 from repotector.decisions.record import FormatError
-from repotector.operations.decisions.review import retire, rewrite
+from repotector.operations.decisions.review import file_version, retire, rewrite
 from repotector.workspace.workspace import Workspace
 from tests.checks.test_verify import FILE, check, contract
-from tests.decisions.records import CANDIDATE, DECISIONS, add, listed, no_requests, record
+from tests.decisions.records import CANDIDATE, DECISIONS, add, no_requests, record
 from tests.support.hooks import Agent
 from tests.support.mcp import connect
 from tests.support.needs import posix_only
@@ -136,9 +136,9 @@ def test_rewriting_and_promoting_keep_the_bom_and_the_line_ends(repo):
     def saved(rule):
         return b"\xef\xbb\xbf" + record(rule, mine="kept").replace("\n", "\r\n").encode()
 
-    version = listed(repo.write({f"{CANDIDATE}/http.md": saved("Old.")}))["http"]["version"]
+    repo.write({f"{CANDIDATE}/http.md": saved("Old.")})
     with Workspace(str(repo.path)) as workspace:
-        rewrite(workspace, "http", record("New.", mine="kept"), version)
+        rewrite(workspace, "http", record("New.", mine="kept"), file_version(saved("Old.")))
     repo.run("decisions", "promote", "http")
     assert (repo.path / HTTP).read_bytes() == saved("New.")
 

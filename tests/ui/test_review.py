@@ -3,6 +3,17 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.mcp import connect
+from tests.support.room import PHONE, button, part, press_by_keyboard
+
+CLICK_AGAIN_AFTER_SUCCESS = """button => {
+  const outcome = document.querySelector(".outcome");
+  new MutationObserver(() => button.isConnected && button.click()).observe(outcome, {childList: 1});
+  button.click();
+}"""
+
+
+def record(title):
+    return f"---\ntype: Metatron Decision\ntitle: {title}\n---\n## Rule\nKeep to {title}.\n"
 
 
 def add(repo, rule, *options):
@@ -12,48 +23,110 @@ def add(repo, rule, *options):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    button(page, name).click()
 
 
-def test_promote_and_reject_are_plain_working_tree_edits(shop, look):
-    shop.guard()
-    good, bad = add(shop, "Count in cents"), add(shop, "Sleep between retries")
+def test_an_act_applies_to_the_record_that_was_read_and_can_be_undone(shop, look):
+    good = add(shop.guard(), "Count in cents")
     head = shop.commit().git("rev-parse", "HEAD")
     page = look(shop, "decisions")
-    for title, button, done in (("cents", "Promote", "Promoted"), ("Sleep", "Reject", "Rejected")):
-        page.get_by_role("link", name=title).click()
-        press(page, button)
-        expect(page.locator(".outcome")).to_contain_text(done)
-    expect(page.get_by_text("All reviewed")).to_be_visible()
-    assert shop.git("ls-files", "--others", "--exclude-standard").split() == [
-        f".repotector/decisions/{good.name}",
-        f".repotector/rejected/{bad.name}",
-    ]
-    assert not good.exists()
+    title, rows, outcome = (page.locator(each) for each in (".detail h3", ".record", ".outcome"))
+    expect(title).to_have_text("Count in cents")
+    bad = add(shop, "Always sleep between retries")
+    expect(rows).to_contain_text(["Always sleep", "Count in cents"])
+    expect(title).to_have_text("Count in cents")
+
+    good.write_text(good.read_text().replace("it was measured", "floats round"))
+    expect(page.locator(".detail")).to_contain_text("floats round")
+    expect(button(page, "Promote")).to_have_count(0)
+    press(page, "I have read it")
+    page.get_by_role("searchbox").fill("measured")
+    expect(rows).to_contain_text(["Always sleep"])
+    # A second click, as soon as the first one's success is shown.
+    button(page, "Promote").evaluate(CLICK_AGAIN_AFTER_SUCCESS)
+    expect(button(page, "Retire")).to_be_enabled()
+    expect(outcome).to_contain_text("Promoted")
+    expect(title).to_have_text("Count in cents")
+    assert (good.exists(), bad.exists()) == (False, True)
+
+    press(page, "Undo")
+    expect(outcome).to_contain_text("Demoted")
+    assert "floats round" in good.read_text()
+
+    page.keyboard.press("2")
+    page.get_by_role("searchbox").fill("core/cart.py:1")
+    page.keyboard.press("Enter")
+    part(page, "Decisions").get_by_role("link", name="Count in cents").click()
+    expect(title).to_have_text("Count in cents")
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    good.unlink()
+    expect(title).to_have_text("This record is not here")
+    expect(button(page, "Promote")).to_have_count(0)
     assert (shop.git("rev-parse", "HEAD"), shop.git("diff", "--cached")) == (head, "")
 
 
-def test_an_edit_keeps_line_endings_and_loses_nobodys_words(shop, look):
-    shop.guard()
-    file = add(shop, "Count in cents")
+def test_every_act_by_keyboard_with_the_buttons_next_to_the_row(shop, look):
+    names = [f"rule-{number:02}" for number in range(12)]
+    shop.guard().write({f".repotector/candidate/{name}.md": record(name) for name in names})
+    page = look(shop, "decisions")
+    page.on("dialog", lambda dialog: dialog.accept())
+    detail, outcome = page.locator(".detail"), page.locator(".outcome")
+    expect(detail).to_be_visible()
+    for key in ("/", "ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("article", name="rule-01")).to_be_focused()
+    acts = {"Reject": "Rejected", "Promote": "Promoted", "Demote": "Demoted"}
+    for name, done in (*acts.items(), ("Promote", "Promoted"), ("Retire", "Retired")):
+        assert press_by_keyboard(page, button(page, name)) <= 3
+        expect(outcome).to_contain_text(done)
+        expect(button(page, name)).to_have_count(0)
+        expect(page.locator(".detail:focus-within")).to_be_visible()
+    press_by_keyboard(page, page.get_by_role("link", name="Next to review"))
+    expect(page.get_by_role("article", name="rule-00")).to_be_focused()
+    press_by_keyboard(page, button(page, "Edit"))
+    expect(page.get_by_role("textbox")).to_be_focused()
+    page.keyboard.press("Control+End")
+    page.keyboard.type("Typed.")
+    assert press_by_keyboard(page, button(page, "Save")) == 1
+    expect(detail).to_be_focused()
+    assert shop.read(".repotector/candidate/rule-00.md").endswith("Typed.")
+    page.keyboard.press("Escape")
+    expect(page.locator(".record").first).to_be_focused()
+
+
+def test_typed_text_outlasts_a_refusal_a_reload_a_change_and_a_deletion(shop, look):
+    file = add(shop.guard(), "Count in cents")
     original = file.read_bytes().replace(b"\n", b"\r\n")
     file.write_bytes(original)
     page = look(shop, "decisions")
-    editor = page.get_by_role("textbox", name="The record's file")
+    page.set_viewport_size(PHONE)
+    editor, outcome = page.get_by_role("textbox"), page.locator(".outcome")
     press(page, "Edit")
-    editor.fill(editor.input_value().replace("it was measured", "floats round"))
+    mine = editor.input_value().replace("it was measured", "my words")
+    unsound = mine.replace("---\n", "---\nsupersedes: [nothing]\n", 1)
+    editor.fill(unsound)
     press(page, "Save")
-    expect(page.locator(".detail .facts")).to_contain_text("floats round")
-    assert file.read_bytes() == original.replace(b"it was measured", b"floats round")
+    expect(outcome).to_contain_text('supersedes names "nothing"')
+    button(page, "Save").click(trial=True)  # Nothing covers it.
+    page.reload()
+    expect(editor).to_have_value(unsound)
+    assert file.read_bytes() == original
+
+    editor.fill(mine)
+    file.write_bytes(original.replace(b"---\r\n", b"---\r\n# their words\r\n", 1))
+    expect(page.locator(".editor pre")).to_have_text("+ # their words")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    press(page, "Cancel")
+    press(page, "Save over the change")
+    expect(page.locator(".detail .facts")).to_contain_text("my words")
+    assert file.read_bytes() == original.replace(b"it was measured", b"my words")
 
     press(page, "Edit")
-    draft = editor.input_value().replace("floats round", "my words")
-    editor.fill(draft)
-    file.write_bytes(original)
-    press(page, "Save")
-    expect(page.locator(".outcome")).to_contain_text("has changed since it was opened")
-    expect(editor).to_have_value(draft)
-    assert file.read_bytes() == original
+    editor.fill(mine.replace("my words", "last words"))
+    file.unlink()
+    press(page, "Save as a candidate")
+    expect(page.locator(".detail .facts")).to_contain_text("last words")
+    assert shop.json("decisions", "lint")["checked"] == 1
 
 
 def test_the_queue_search_filters_and_usage(shop, look):
@@ -74,7 +147,7 @@ def test_the_queue_search_filters_and_usage(shop, look):
 
     page.get_by_role("link", name="All").click()
     expect(rows).to_have_count(2)
-    page.get_by_role("searchbox").fill("requests")
+    page.get_by_role("searchbox").press_sequentially("requests\n")
     expect(rows).to_have_text([re.compile("Use httpx")])
     expect(page.locator(".usage .figure")).to_have_text(["1", "1", "9.0 / 10"])
     page.get_by_role("searchbox").fill("")

@@ -24,7 +24,8 @@ def send(link, path, body=None, **headers):
 def test_only_its_own_page_with_this_runs_token_is_answered(shop):
     shop.guard().run("decisions", "add", "Count in cents", "--because", "rounding")
     (candidate,) = shop.path.glob(".repotector/candidate/*.md")
-    rejection = json.dumps({"record": candidate.stem})
+    version = shop.json("decisions", "show", candidate.stem)["version"]
+    rejection = json.dumps({"record": candidate.stem, "version": version})
     with serving(shop.path) as link, serving(shop.path) as another:
         own, port = link.partition("/?")[0], urlsplit(link).port
         assert send(link, "/?{token}")[0] == 200
@@ -42,7 +43,11 @@ def test_only_its_own_page_with_this_runs_token_is_answered(shop):
         for unfit in ("", "[]", "{}", '{"record": 1}', '{"record": "a", "more": "b"}'):
             assert send(link, "/api/reject?{token}", unfit, Origin=own)[0] == 400
         unread = json.dumps({"record": candidate.stem, "version": "an older one"})
-        assert "has changed" in send(link, "/api/promote?{token}", unread, Origin=own)[1]
+        for act in ("promote", "demote", "reject", "retire"):
+            assert "has changed" in send(link, f"/api/{act}?{{token}}", unread, Origin=own)[1]
+        for path in ("core/new.py", "../.repotector/candidate/a.md", "docs/adr/0001-a.md"):
+            stray = json.dumps({"path": path, "text": candidate.read_text()})
+            assert "no place for" in send(link, "/api/restore?{token}", stray, Origin=own)[1]
         assert candidate.exists()
         assert send(link, "/api/reject?{token}", rejection, Origin=own)[0] == 200
         assert not candidate.exists()

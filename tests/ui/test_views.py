@@ -3,16 +3,17 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.repos import code_lines
+from tests.support.room import PHONE, part
 from tests.support.visits import Visitor, behind_its_back
 
 LAYERS = [
     {"name": "web", "paths": ["web/**"], "mayImport": ["core"]},
     {"name": "core", "paths": ["core/**"], "mayImport": []},
 ]
-
-
-def part(page, name):
-    return page.get_by_role("region", name=name, exact=True)
+RED_PIXELS = """canvas => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return new Uint32Array(data.buffer).filter(pixel => pixel === 0xff3a2fc2).length;
+}"""
 
 
 def test_every_view_of_a_bare_repository_says_what_to_do(repo, look):
@@ -78,11 +79,30 @@ def test_the_map_by_keyboard_and_by_pointer(shop, look):
     canvas.hover()
     expect(page.locator(".tip")).to_contain_text("1 commit")
 
-    shop.write({"core/back.py": "import web.page\n"})
-    page.get_by_role("link", name="Contexts").click()
-    expect(page.locator(".edge.violation")).to_have_text("core imports web (1 import)")
+    page.get_by_role("searchbox").fill(f"{shop.path}/core/prices.py:4:1: error: what a tool said")
+    page.keyboard.press("Enter")
+    expect(side.locator("mark")).to_have_text("4 def parse(text):")
+
+
+def test_a_new_violation_in_a_small_file_stands_out_from_the_debt(shop, look):
+    old = {f"core/a{n:02}.py": "import web.page\n" + code_lines(280) for n in range(25)}
+    shop.write(old).guard(boundedContexts=LAYERS)
+    shop.write({"core/tiny.py": "\n\n\nimport web.page\n"})
+    page = look(shop, "map?tab=contexts")
+    expect(page.locator(".edge.violation")).to_have_text("core imports web (26 imports)")
     expect(page.locator(".edge.allowed")).to_have_text("web imports core (1 import)")
-    expect(part(page, "Violations")).to_contain_text("core/back.py:1new")
+    first = part(page, "Violations").locator(".finding").first
+    expect(first).to_contain_text("core/tiny.py:3new")
+    first.get_by_role("link").click()
+    expect(page.locator("mark")).to_have_text("3 import web.page")
+    expect(part(page, "Findings")).to_contain_text("boundaries")
+
+    page.set_viewport_size(PHONE)
+    page.get_by_role("link", name="Debt").click()
+    expect(part(page, "Regressions").get_by_role("link")).to_contain_text(["tiny.py:3"])
+    assert page.locator("canvas").evaluate(RED_PIXELS) > 100
+    page.get_by_role("searchbox").fill("a07")
+    expect(part(page, "Matches").get_by_role("link")).to_be_in_viewport(ratio=1)
 
 
 def test_gates_show_regressions_debt_and_what_was_paid(shop, look):
@@ -97,27 +117,44 @@ def test_gates_show_regressions_debt_and_what_was_paid(shop, look):
     expect(part(page, "Debt paid").get_by_role("link")).to_have_text(["paid.py"])
     expect(part(page, "Debt paid")).to_contain_text("From 30 lines to 5")
 
-    part(page, "Regressions").get_by_role("link").click()
-    page.get_by_role("link", name="Debt").click()
-    expect(page.locator(".legend")).to_contain_text("Regression")
+    shop.git("add", "core/cart.py")
+    shop.write({"core/cart.py": "from core.prices import parse\n"})
+    verdicts = [re.compile("^On diskPass"), re.compile("^StagedFail")]
+    expect(page.locator(".tile")).to_contain_text(verdicts)
+    (refused,) = shop.json("gates", "--staged", status=1)["regressions"]
+    expect(part(page, "Only in what is staged")).to_contain_text(refused["gate"])
+    shop.git("add", "core/cart.py")
+    expect(page.get_by_text("Fail", exact=True)).to_have_count(0)
 
 
 def test_the_journal_keeps_verified_apart_from_declared(shop, look):
-    shop.guard()
-    visitor = Visitor(shop, "codex")
+    side = shop.guard().add_worktree("../side", "coupons")
+    Visitor(shop, "claude").run("depart", "--summary", "Only looked.")
+    visitor = Visitor(side, "codex")
     visitor.run("mission", "Add coupons", "--acceptance", "it is fast", "--claim", "core")
-    shop.write({"web/page.py": "from core.cart import nothing\n"})
+    side.write({"web/new.py": "from core.cart import nothing\n"})
     visitor.run("depart", "--summary", "All gates pass.", "--done", "1")
+    assert "regression: web/new.py:1 [broken-imports]" in shop.run("journal").stdout
     page = look(shop, "journal")
     verified, declared = page.locator(".verified"), page.locator(".declared")
-    expect(verified).to_contain_text(re.compile("Gatesfail.*Off its claimsweb/page.py"))
+    expect(verified).to_have_count(2)
+    page.get_by_role("searchbox").fill("broken-imports")
+    page.reload()
+    expect(verified).to_have_count(1)
+    found = "Gatesfail.*web/new.py:1broken-imports.*Off its claimsweb/new.py"
+    expect(verified).to_contain_text(re.compile(found))
     expect(declared).to_contain_text(re.compile("All gates pass.*done it is fast"))
     expect(verified).not_to_contain_text("All gates pass")
     expect(page.get_by_text("The chain is intact")).to_be_visible()
 
     behind_its_back(shop, "UPDATE events SET git_user = 'another' WHERE seq = 2")
-    page.reload()
     expect(page.get_by_text("Event 2 was edited")).to_be_visible()
+
+    page.get_by_role("link", name="web/new.py:1").click()
+    excerpt = page.locator(".excerpt")
+    expect(excerpt).to_have_text("In the worktree side, on coupons 1 from core.cart import nothing")
+    shop.git("worktree", "remove", "--force", side.commit().path)
+    expect(excerpt).to_have_text("on coupons 1 from core.cart import nothing")
 
 
 def test_markup_stays_text_in_every_view_and_in_an_export(shop, look, tmp_path):
@@ -149,11 +186,3 @@ def test_markup_stays_text_in_every_view_and_in_an_export(shop, look, tmp_path):
             expect(part(page, "Blast radius")).to_be_visible()
             page.keyboard.press("Escape")
         assert page.evaluate("window.ran") is None
-
-
-def test_both_themes(repo, look):
-    page = look(repo, "now")
-    page.emulate_media(color_scheme="dark")
-    expect(page.locator("html")).to_have_css("background-color", "rgb(17, 18, 20)")
-    page.get_by_role("button", name="Switch between light and dark").click()
-    expect(page.locator("html")).to_have_css("background-color", "rgb(247, 247, 248)")

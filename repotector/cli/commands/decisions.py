@@ -53,11 +53,12 @@ def _add(workspace: Workspace, options: Namespace) -> Result:
 
 
 def _review(workspace: Workspace, options: Namespace) -> Result:
-    from repotector.operations.decisions.review import promote, reject, retire
+    from repotector.operations.decisions.review import demote, promote, reject, retire
 
     if options.action == "retire":
         return retire(workspace, options.id, options.because)
-    return (promote if options.action == "promote" else reject)(workspace, options.id)
+    moves = {"promote": promote, "demote": demote, "reject": reject}
+    return moves[options.action](workspace, options.id)
 
 
 def _gather(workspace: Workspace, options: Namespace) -> Result:
@@ -88,7 +89,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
             from repotector.operations.decisions.check import check_decided
 
             return check_decided(workspace, " ".join(options.text))
-        case "promote" | "reject" | "retire":
+        case "promote" | "demote" | "reject" | "retire":
             return _review(workspace, options)
         case "lint":
             from repotector.operations.decisions.lint import lint_records

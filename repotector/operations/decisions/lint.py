@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from repotector.base.text import count, one_line, show_path
 from repotector.decisions.evidence import lost_evidence
 from repotector.decisions.likeness import lookalikes
-from repotector.decisions.links import successors
+from repotector.decisions.links import link, successors
 from repotector.decisions.record import CONFIRMED, GOTCHA, REJECTED, Problem, Record
 from repotector.decisions.staleness import dead_paths
 from repotector.intent.globs import fold_name
@@ -49,17 +49,39 @@ class Linted(NamedTuple):
 
 def lint_records(workspace: Workspace) -> Linted:
     """Errors for what keeps a record from working, and warnings for what looks unintended."""
-    root, all_paths = workspace.repo.root, paths_on_disk(workspace)
     index = open_records(workspace)
     records = index.records()
-    own = [record for record in records if not record.branch and record.status != REJECTED]
-    problems = [*index.problems, *_clashes(own)]
+    own = _own(records)
+    problems = [*index.problems, *_clashes(own), *_dead_references(workspace, own)]
     warnings = [Problem(one.path, f"{verb} {other.id}") for one, other, verb in lookalikes(records)]
-    for record in (each for each in own if each.is_live):
-        dead = (*dead_paths(root, record, all_paths), *lost_evidence(root, record))
-        problems += (Problem(record.path, reason) for reason in dead)
-        warnings += [Problem(record.path, note) for note in _warnings(record)]
+    warnings += (Problem(r.path, note) for r in own if r.is_live for note in _warnings(r))
     return Linted(len(own), sorted(problems), sorted(warnings))
+
+
+def problems_with(workspace: Workspace, path: str, held: Sequence[Record]) -> list[Problem]:
+    """The errors that `lint_records` would find in the file at `path`, if it held these records."""
+    ids = {record.id for record in held}
+    others = [
+        # What the file's present text supersedes is no part of the question.
+        other._replace(superseded_by=tuple(set(other.superseded_by) - ids))
+        for other in open_records(workspace).records()
+        if other.path != path
+    ]
+    linked, dangling = link([*others, *held])
+    own = _own(linked)
+    dead = _dead_references(workspace, [record for record in own if record.path == path])
+    return [each for each in (*dangling, *_clashes(own), *dead) if each.path == path]
+
+
+def _own(records: Sequence[Record]) -> list[Record]:
+    return [record for record in records if not record.branch and record.status != REJECTED]
+
+
+def _dead_references(workspace: Workspace, records: Sequence[Record]) -> Iterator[Problem]:
+    root, all_paths = workspace.repo.root, paths_on_disk(workspace)
+    for record in (each for each in records if each.is_live):
+        dead = (*dead_paths(root, record, all_paths), *lost_evidence(root, record))
+        yield from (Problem(record.path, reason) for reason in dead)
 
 
 def _clashes(records: Sequence[Record]) -> Iterator[Problem]:

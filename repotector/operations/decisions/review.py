@@ -1,7 +1,11 @@
-"""What only a person does: promote, reject, retire and rewrite. No MCP tool leads here."""
+"""What only a person does: promote, demote, reject, retire and rewrite.
+
+No MCP tool leads here.
+"""
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 from codecs import BOM_UTF8
@@ -12,13 +16,14 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import contained, read_inside, write_inside
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import decode_path, encode_path, one_line, show_path
-from repotector.decisions.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER
+from repotector.decisions.layout import CANDIDATE_FOLDER, CONFIRMED_FOLDER, REJECTED_FOLDER, name_of
 from repotector.decisions.readers.reading import read_records
 from repotector.decisions.record import CONFIRMED, CONTRACT, OKF, RETIRED, Problem, Record
 from repotector.decisions.store import is_taken
 from repotector.decisions.writing import with_fields
 from repotector.operations.decisions.entries import within_budget
 from repotector.operations.decisions.feedback import GAP_PREFIX, close_gap
+from repotector.operations.decisions.lint import problems_with
 from repotector.operations.decisions.view import after_change
 from repotector.register.events import DECISION
 from repotector.workspace.records import find_record, layout_of, open_records
@@ -43,7 +48,8 @@ class Reviewed(NamedTuple):
         return "\n".join(within_budget(lines))
 
     def data(self) -> dict[str, Any]:
-        rows = [{"id": r.id, "path": r.path, "status": r.status} for r in self.records]
+        keys = ("id", "path", "status", "version")
+        rows = [{key: getattr(record, key) for key in keys} for record in self.records]
         return {"action": self.action, "records": rows, "gaps": list(self.gaps)}
 
 
@@ -51,6 +57,12 @@ def promote(workspace: Workspace, references: Sequence[str]) -> Reviewed:
     """Moves each file to the confirmed folder, with its bytes unchanged."""
     records = _editable(workspace, references)
     return _finish(workspace, "promoted", _move(workspace, records, CONFIRMED_FOLDER))
+
+
+def demote(workspace: Workspace, references: Sequence[str]) -> Reviewed:
+    """Undoes a promotion or a rejection: each file is a candidate again, with the same bytes."""
+    records = _editable(workspace, references)
+    return _finish(workspace, "demoted", _move(workspace, records, CANDIDATE_FOLDER))
 
 
 def reject(workspace: Workspace, references: Sequence[str]) -> Reviewed:
@@ -81,20 +93,57 @@ def retire(workspace: Workspace, references: Sequence[str], because: str = "") -
     return _finish(workspace, "retired", [record.path for record in records])
 
 
+def file_version(data: bytes) -> str:
+    """Unlike a record's own version, it also covers the words that no reader takes in."""
+    return hashlib.sha256(data).hexdigest()[:12]
+
+
 def rewrite(workspace: Workspace, reference: str, text: str, version: str) -> Reviewed:
-    """Replace a record's text, keeping its BOM and line ends. `version` is the one last seen."""
+    """Replace a record's text, keeping its BOM and line ends.
+
+    `version` is the `file_version` of the text that was last seen.
+    """
     (record,) = _editable(workspace, [reference])
-    if record.version != version:
-        raise RepotectorError(f"{record.id} has changed since it was opened", "open it again")
     old = read_inside(workspace.repo.root, record.path) or b""
-    data = text.removeprefix("\ufeff").replace("\r\n", "\n").encode("utf-8", "replace")
+    if file_version(old) != version:
+        raise RepotectorError(
+            f"{record.id} has changed since it was opened", "read what changed, and save again"
+        )
+    data = _encoded(text)
     data = data.replace(b"\n", b"\r\n") if b"\r\n" in old else data
     data = BOM_UTF8 + data if old.startswith(BOM_UTF8) else data
-    _, problems = _read(workspace, record.path, data)
-    if problems:
-        raise RepotectorError(one_line(f"{record.id} was not saved: {problems[0].message}"))
-    write_inside(workspace.repo.root, record.path, data)
+    _write_if_sound(workspace, record.path, data, old)
     return _finish(workspace, "edited", [record.path], [record])
+
+
+def restore(workspace: Workspace, former_path: str, text: str) -> Reviewed:
+    """Writes a candidate under the name of a record that went while a person was editing it."""
+    place = layout_of(workspace).place_of(former_path)
+    if not place or place.format != OKF or ".." in former_path.split("/"):
+        raise RepotectorError(f"{show_path(former_path)} is no place for a record")
+    path = _moved_to(former_path, CANDIDATE_FOLDER)
+    if is_taken(workspace.repo.root, path):
+        raise RepotectorError(f"{show_path(path)} exists already", "rename or remove it")
+    _write_if_sound(workspace, path, _encoded(text), None)
+    return _finish(workspace, "restored", [path])
+
+
+def _encoded(text: str) -> bytes:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").encode("utf-8", "replace")
+
+
+def _write_if_sound(workspace: Workspace, path: str, data: bytes, old: bytes | None) -> None:
+    """Refuses what `decisions lint` would. A fault that `old` had too is not held against it."""
+
+    def faults(text: bytes) -> list[Problem]:
+        records, problems = _read(workspace, path, text)
+        return [*problems, *problems_with(workspace, path, records)]
+
+    known = faults(old) if old else []
+    if problems := [each for each in faults(data) if each not in known]:
+        reasons = "; ".join(each.message for each in problems)
+        raise RepotectorError(one_line(f"{name_of(path)} was not saved: {reasons}", 500))
+    write_inside(workspace.repo.root, path, data)
 
 
 def _editable(workspace: Workspace, references: Sequence[str]) -> list[Record]:
@@ -117,12 +166,16 @@ def _subfolder(record: Record) -> str:
     return record.path.split("/")[-2]
 
 
+def _moved_to(path: str, subfolder: str) -> str:
+    store, _, name = path.rsplit("/", 2)
+    return f"{store}/{subfolder}/{name}"
+
+
 def _move(workspace: Workspace, records: Sequence[Record], subfolder: str) -> list[str]:
     root = workspace.repo.root
     targets = {}
     for record in records:
-        store, _, name = record.path.rsplit("/", 2)
-        targets[record.path] = target = f"{store}/{subfolder}/{name}"
+        targets[record.path] = target = _moved_to(record.path, subfolder)
         if target != record.path and is_taken(root, target):
             raise RepotectorError(f"{show_path(target)} exists already", "rename one of the two")
         if record.status != CONFIRMED and _subfolder(record) not in (

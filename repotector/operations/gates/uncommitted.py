@@ -39,8 +39,7 @@ def judge_staged(workspace: Workspace) -> GateReport:
     """Exactly what `git commit` would record, against its parents."""
     repo = workspace.repo
     staged = index_snapshot(repo)
-    policy = _policy_of_commit(repo, staged)
-    report = _judge_uncommitted(workspace, workspace.atlases.atlas(staged), policy, whole=False)
+    report, policy = _judge_commit(workspace, staged)
     protected = [path for path in staged.changes if path in policy.intent.protected]
     if protected and not report.verdict.regressions:
         from repotector.gates.advance_approvals import bind_to_content
@@ -48,6 +47,18 @@ def judge_staged(workspace: Workspace) -> GateReport:
         for path in protected:
             bind_to_content(repo, path, staged.changes[path])
     return _counting_failures(workspace, report)
+
+
+def preview_staged(workspace: Workspace) -> GateReport | None:
+    """What `judge_staged` would say, or None if nothing is staged. It writes only the cache."""
+    staged = index_snapshot(workspace.repo)
+    return _judge_commit(workspace, staged)[0] if staged.changes else None
+
+
+def _judge_commit(workspace: Workspace, staged: Snapshot) -> tuple[GateReport, Policy]:
+    policy = _policy_of_commit(workspace.repo, staged)
+    atlas = workspace.atlases.atlas(staged)
+    return _judge_uncommitted(workspace, atlas, policy, whole=False), policy
 
 
 def _policy_of_commit(repo: Repository, staged: Snapshot) -> Policy:

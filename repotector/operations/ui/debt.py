@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from repotector.base.errors import CorruptCacheError, RepotectorError
+from repotector.base.verdicts import UNKNOWN
 from repotector.gates.finding import Finding
 from repotector.gates.gate import active_gates, is_judged
 from repotector.gates.policies import policy_on_disk
 from repotector.gates.references import BaselineReference
+from repotector.intent.intent import NotSetUpError
 from repotector.operations.baseline import measure_baseline
-from repotector.operations.gates.uncommitted import judge_worktree
+from repotector.operations.gates.uncommitted import judge_worktree, preview_staged
 from repotector.workspace.workspace import Workspace
 
 
@@ -20,7 +23,21 @@ def gates(workspace: Workspace) -> dict[str, Any]:
         **report.data(),
         "baseline": {"commit": baseline.commit, "findings": len(baseline.entries)},
         "paid": list(_paid(workspace)),
+        "staged": _staged(workspace),
     }
+
+
+def _staged(workspace: Workspace) -> dict[str, Any] | None:
+    """The commit hook's verdict, which differs when a file was changed again after `git add`."""
+    try:
+        report = preview_staged(workspace)
+    except CorruptCacheError:
+        raise
+    except NotSetUpError:
+        return None  # The intent is on disk alone, so the hook has nothing to judge by.
+    except RepotectorError as error:
+        return {"verdict": UNKNOWN, "error": error.message, "hint": error.hint}
+    return report and report.verdict.data()
 
 
 def _paid(workspace: Workspace) -> Iterator[dict[str, Any]]:

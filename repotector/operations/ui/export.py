@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.text import show_path
 from repotector.git.checkouts import checkouts
-from repotector.operations.ui.file_map import every_impact
+from repotector.operations.ui.impact import every_impact
 from repotector.operations.ui.panels import PANELS, answer, each_text
 from repotector.visits.briefing import iso_time
 from repotector.workspace.exports import write_export

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import time
 from typing import Any
 
 from repotector.operations.journal import journal
 from repotector.operations.register.crossings import verify_chain
+from repotector.visits.briefing import iso_time
 from repotector.workspace.workspace import Workspace
 
 _LATEST_VISITS = 200
@@ -16,4 +18,5 @@ def visits(workspace: Workspace) -> dict[str, Any]:
 
 
 def chain(workspace: Workspace) -> dict[str, Any]:
-    return verify_chain(workspace).data()
+    """With the time, since an edit to an old event is found only by reading them all again."""
+    return {"checkedAt": iso_time(int(time.time() * 1000)), **verify_chain(workspace).data()}

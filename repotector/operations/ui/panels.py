@@ -8,7 +8,16 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.base.secrets import redact_json
-from repotector.operations.ui import contexts, debt, file_map, history, people, records
+from repotector.operations.ui import (
+    contexts,
+    debt,
+    excerpts,
+    file_map,
+    history,
+    impact,
+    people,
+    records,
+)
 from repotector.workspace.workspace import Workspace
 
 Panel = Callable[..., dict[str, Any]]
@@ -26,13 +35,20 @@ PANELS: dict[str, Panel] = {
     "visits": history.visits,
     "chain": history.chain,
 }
-DETAILS: dict[str, Panel] = {"impact": file_map.impact, "source": records.source}
+DETAILS: dict[str, Panel] = {
+    "impact": impact.impact,
+    "excerpts": excerpts.excerpts,
+    "source": records.source,
+}
 """Each is about one file or record."""
 EDITS: dict[str, Panel] = {
     "promote": records.promote,
+    "demote": records.demote,
     "reject": records.reject,
     "retire": records.retire,
     "edit": records.edit,
+    "restore": records.restore,
+    "close-gap": records.close_gap,
 }
 
 # These hold nothing but paths and numbers, and tens of thousands of them.

@@ -50,27 +50,50 @@ def source(workspace: Workspace, record: str) -> dict[str, Any]:
             f"{show_path(found.path)} holds a secret, or bytes that are not UTF-8",
             "change it in your editor",
         )
-    return {"text": text, "version": found.version}
+    return {"text": text, "version": review.file_version(data)}
 
 
 def edit(workspace: Workspace, record: str, text: str, version: str) -> dict[str, Any]:
     """Saves a record's file as the person rewrote it."""
-    if redact(text) != text:
-        raise RepotectorError("it was not saved: the text holds a secret", "take the secret out")
     source(workspace, record)  # What could not be shown whole must not be replaced.
-    return review.rewrite(workspace, record, text, version).data()
+    return review.rewrite(workspace, record, _without_secret(text), version).data()
+
+
+def restore(workspace: Workspace, path: str, text: str) -> dict[str, Any]:
+    return review.restore(workspace, path, _without_secret(text)).data()
 
 
 def promote(workspace: Workspace, record: str, version: str) -> dict[str, Any]:
-    """Only in the wording that the person has read."""
-    if find_record(open_records(workspace).records(), record).version != version:
+    return review.promote(workspace, [_as_shown(workspace, record, version)]).data()
+
+
+def demote(workspace: Workspace, record: str, version: str) -> dict[str, Any]:
+    return review.demote(workspace, [_as_shown(workspace, record, version)]).data()
+
+
+def reject(workspace: Workspace, record: str, version: str) -> dict[str, Any]:
+    return review.reject(workspace, [_as_shown(workspace, record, version)]).data()
+
+
+def retire(workspace: Workspace, record: str, version: str) -> dict[str, Any]:
+    return review.retire(workspace, [_as_shown(workspace, record, version)]).data()
+
+
+def close_gap(workspace: Workspace, gap: str) -> dict[str, Any]:
+    """A gap's words never change, so it has no version."""
+    feedback.close_gap(workspace, gap)
+    return {"gaps": [gap]}
+
+
+def _as_shown(workspace: Workspace, record: str, version: str) -> str:
+    """The record's id, if it still has the wording and the status that the person has read."""
+    found = find_record(open_records(workspace).records(), record)
+    if found.version != version:
         raise RepotectorError("the record has changed since it was shown", "read it again")
-    return review.promote(workspace, [record]).data()
+    return found.id
 
 
-def reject(workspace: Workspace, record: str) -> dict[str, Any]:
-    return review.reject(workspace, [record]).data()
-
-
-def retire(workspace: Workspace, record: str) -> dict[str, Any]:
-    return review.retire(workspace, [record]).data()
+def _without_secret(text: str) -> str:
+    if redact(text) != text:
+        raise RepotectorError("it was not saved: the text holds a secret", "take the secret out")
+    return text

@@ -2,7 +2,7 @@
 
 import { h } from "dom.js";
 import { icon } from "icons.js";
-import { link } from "route.js";
+import { link, route, stay } from "route.js";
 import { isCutOff } from "server.js";
 import { lagOf, redraw } from "store.js";
 import { ago, capitalized, duration, moment, number, sentence, showPath } from "words.js";
@@ -57,7 +57,12 @@ export function notice(tone, ...content) {
 }
 
 export function empty(title, advice, command) {
-  return h("div.empty", h("h3", title), h("p", withCode(advice)), command && h("pre", command));
+  return h(
+    "div.empty",
+    h("h3", title),
+    h("p", withCode(advice)),
+    command && h("pre", { tabindex: 0 }, command),
+  );
 }
 
 export function withCode(text) {
@@ -79,8 +84,9 @@ export function tile(label, value, note, { tone, href } = {}) {
   );
 }
 
-export function fileLink(path, line) {
-  const href = link({ view: "map", file: path });
+/** `branch` says whose version of the file is meant, if not this worktree's. */
+export function fileLink(path, line, branch) {
+  const href = link({ view: "map", file: path, line: line > 0 && String(line), branch });
   return h("a.path", { href, title: showPath(path) }, showPath(path), line > 0 && `:${line}`);
 }
 
@@ -132,10 +138,10 @@ export function limited(name, items, first, row) {
   ];
 }
 
-export function fileList(name, paths, first = 4) {
+export function fileList(name, paths, first = 4, branch = "") {
   return h(
     "div.files",
-    limited(name, paths, first, (path) => fileLink(path)),
+    limited(name, paths, first, (path) => fileLink(path, 0, branch)),
   );
 }
 
@@ -153,9 +159,10 @@ export function switcher(label, choices) {
   return h("nav.switcher", { "aria-label": label }, choices.map(choice));
 }
 
-export function searchBox(label, state, onkeydown) {
+/** Its text is `q` in the address, so a reload keeps it and a link from elsewhere starts without. */
+export function searchBox(label, onkeydown) {
   const oninput = (event) => {
-    state.query = event.target.value;
+    stay({ q: event.target.value });
     redraw();
   };
   const properties = {
@@ -164,7 +171,7 @@ export function searchBox(label, state, onkeydown) {
     "aria-label": label,
     spellcheck: "false",
   };
-  const input = h("input", { ...properties, value: state.query, oninput, onkeydown });
+  const input = h("input", { ...properties, value: route().q ?? "", oninput, onkeydown });
   return h("label.search", icon("search"), input, h("kbd", "/"));
 }
 
@@ -172,8 +179,8 @@ export function finding(each, mark, words = h("p", withCode(each.message))) {
   return h(
     "div.finding",
     h(
-      "div.row.spread",
-      fileLink(each.path, each.line),
+      "div.row.spread.wrap",
+      fileLink(each.path, each.line, each.branch),
       h("span.row", mark, each.gate && badge("", each.gate)),
     ),
     words,

@@ -1,7 +1,9 @@
 import { h } from "dom.js";
 import {
+  age,
   badge,
   empty,
+  failure,
   fileLink,
   finding,
   heading,
@@ -17,16 +19,20 @@ import { panel } from "store.js";
 import { count, number } from "words.js";
 
 const VERDICTS = { pass: "Pass", fail: "Fail", unknown: "Could not tell" };
+const COMMIT = {
+  pass: "the gates allow a commit",
+  fail: "a commit would be refused",
+  unknown: "of what a commit would record",
+};
 
 export function gates() {
-  return [
-    heading("Gates", "The files on disk, judged. Only what a change introduces can fail."),
-    loaded(panel("gates"), report),
-  ];
+  const data = panel("gates");
+  const about = "The files on disk, and what is staged. Only what a change introduces can fail.";
+  return [heading("Gates", about, age(data)), loaded(data, report)];
 }
 
 function report(data) {
-  const { verdict, regressions, warnings, debt, paid, baseline } = data;
+  const { verdict, regressions, warnings, debt, paid, baseline, staged } = data;
   const since = baseline.commit
     ? `since the baseline at ${baseline.commit.slice(0, 7)}`
     : "no baseline";
@@ -35,12 +41,15 @@ function report(data) {
   return [
     h(
       "div.tiles",
-      tile("Verdict", VERDICTS[verdict], `on ${count(data.files, "file")}`, { tone: verdict }),
+      tile("On disk", VERDICTS[verdict], `on ${count(data.files, "file")}`, { tone: verdict }),
+      staged &&
+        tile("Staged", VERDICTS[staged.verdict], COMMIT[staged.verdict], { tone: staged.verdict }),
       tile("Regressions", number(regressions.length), `and ${count(warnings.length, "warning")}`),
       tile("Remaining debt", number(debt.length), "which never blocks"),
       tile("Debt paid", number(paid.length), since, { tone: paid.length > 0 && "pass" }),
     ),
     data.notes.map((note) => notice("unknown", note)),
+    staged && onlyStaged(staged, data),
     section(
       "Regressions",
       regressions.length,
@@ -55,6 +64,23 @@ function report(data) {
     ),
     optional("Not looked at", data.skipped),
   ];
+}
+
+/** What would stop a commit, although the files on disk no longer show it. */
+function onlyStaged(staged, onDisk) {
+  if (staged.error) return section("Staged", null, failure(staged));
+  const shown = new Set([...onDisk.regressions, ...onDisk.unsure].map(({ id }) => id));
+  const found = [...staged.regressions, ...staged.unsure].filter(({ id }) => !shown.has(id));
+  const advice = "The files on disk do not have these. Stage them again with `git add`.";
+  return (
+    found.length > 0 &&
+    section(
+      "Only in what is staged",
+      found.length,
+      list("staged", found),
+      h("p.muted.aside", withCode(advice)),
+    )
+  );
 }
 
 function list(name, findings, mark = () => null) {
@@ -76,7 +102,7 @@ function blocking(regressions) {
 
 function clear(verdict) {
   if (verdict === "pass")
-    return notice("pass", "Nothing here is worse than the baseline or the last commit.");
+    return notice("pass", "Nothing on disk is worse than the baseline or the last commit.");
   return notice("unknown", "None was found, but a gate could not finish.");
 }
 

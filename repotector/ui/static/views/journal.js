@@ -1,32 +1,50 @@
 import { h } from "dom.js";
 import {
+  age,
   badge,
   byline,
   empty,
   facts,
   fileList,
+  finding,
   heading,
   limited,
   loaded,
   notice,
+  searchBox,
   section,
+  when,
 } from "parts.js";
-import { panel } from "store.js";
-import { count, number } from "words.js";
+import { route } from "route.js";
+import { memo, panel } from "store.js";
+import { count, hasEveryWord, number } from "words.js";
 
 export function journal() {
-  const visits = panel("visits");
+  const [visits, audit] = [panel("visits"), panel("chain")];
+  const about = "What each visit did: what the machine saw, apart from what the agent said.";
+  const found = visits?.entries && search(visits.entries, route().q ?? "");
   return [
-    heading(
-      "Journal",
-      "What each visit did: what the machine saw, apart from what the agent said.",
+    heading("Journal", about, age(audit)),
+    !visits?.error && loaded(audit, chain),
+    h("div.toolbar", { key: "search" }, searchBox("Search by agent, file, gate or words")),
+    section(
+      "Visits",
+      route().q ? found?.length : visits?.total,
+      loaded(visits, (data) => entries(data, found)),
     ),
-    !visits?.error && loaded(panel("chain"), chain),
-    section("Visits", visits?.total, loaded(visits, entries)),
   ];
 }
 
-function chain({ verdict, events, head, firstBad, problem }) {
+const search = memo((visits, query) =>
+  visits.filter((each) => hasEveryWord(textsOf(each).join(" "), query)),
+);
+
+function textsOf(value) {
+  if (typeof value === "string") return [value];
+  return value && typeof value === "object" ? Object.values(value).flatMap(textsOf) : [];
+}
+
+function chain({ verdict, events, head, firstBad, problem, checkedAt }) {
   if (verdict === "fail") {
     const detail = `Event ${number(firstBad)} ${problem}. Trust only the ${count(events, "event")} before it.`;
     return notice("fail", h("strong", "The chain is broken"), h("p", detail));
@@ -34,11 +52,13 @@ function chain({ verdict, events, head, firstBad, problem }) {
   const detail = [
     `${count(events, "event")}, each holding the hash of all before it. Head `,
     h("code", { title: head }, head.slice(0, 12)),
+    ". Checked ",
+    when(checkedAt),
   ];
   return events > 0 && notice("pass", h("strong", "The chain is intact"), h("p", detail));
 }
 
-function entries({ entries: visits, total }) {
+function entries({ entries: visits, total }, found) {
   if (!visits.length) {
     return empty(
       "No visit has ended yet",
@@ -49,7 +69,12 @@ function entries({ entries: visits, total }) {
   const older =
     total > visits.length &&
     `These are the latest ${number(visits.length)}. Read older ones with repotector journal --limit ${total}.`;
-  return h("div.cards", limited("visits", visits, 15, visit), older && h("p.muted", older));
+  return h(
+    "div.cards",
+    limited("visits", found, 15, visit),
+    !found.length && empty("No visit matches", "Try fewer words."),
+    older && h("p.muted", older),
+  );
 }
 
 function visit(each) {
@@ -68,10 +93,12 @@ function visit(each) {
 function verified(each) {
   if (!each.evidence) return h("p.muted", "Nothing: this is a note from another clone.");
   const pack = each.evidence.machineVerified;
-  const files = (name, paths) => paths?.length > 0 && fileList(`${name} ${each.visit}`, paths);
+  const files = (name, paths) =>
+    paths?.length > 0 && fileList(`${name} ${each.visit}`, paths, 4, each.branch);
+  const regressions = pack.regressions?.map((found) => finding({ ...found, branch: each.branch }));
   const strayed = (name, paths) => paths.length > 0 && h("div.strayed", files(name, paths));
   return facts([
-    ["Gates", outcome(pack.verdict, pack.gates)],
+    ["Gates", [outcome(pack.verdict, pack.gates), regressions]],
     ["Trial merge", outcome(pack.mergeVerdict, pack.merge)],
     ["Touched", files("touched", each.filesTouched) || h("span.muted", "Nothing")],
     ["Off its claims", strayed("off", pack.offClaim)],
@@ -79,8 +106,9 @@ function verified(each) {
     ["Uncommitted", each.reason && files("unfinished", each.unfinished)],
     ["Unattributed", files("unattributed", each.unattributed)],
     ["Shared with", each.sharedWith.join(", ")],
+    ["Checks passed", pack.checksPassed?.join(", ")],
     ["Contracts passed", pack.contractsPassed?.join(", ")],
-    ["Not passed", pack.contractsNotPassed?.join(", ")],
+    ["Not passed", [pack.checksNotPassed ?? [], pack.contractsNotPassed ?? []].flat().join(", ")],
     ["Not seen", each.incomplete.join("; ")],
   ]);
 }
@@ -108,7 +136,7 @@ function declared(each) {
         "Touched",
         !each.evidence &&
           each.filesTouched.length > 0 &&
-          fileList(`said ${each.visit}`, each.filesTouched),
+          fileList(`said ${each.visit}`, each.filesTouched, 4, each.branch),
       ],
     ]),
   ];

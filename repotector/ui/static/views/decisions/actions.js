@@ -1,84 +1,62 @@
 // What a person does to a record. Each is an edit in the working tree, and commits nothing.
 
-import { act, tell } from "acts.js";
+import { act, actButton } from "acts.js";
 import { h } from "dom.js";
-import { go, route } from "route.js";
-import { ask, copy, redraw } from "store.js";
-import { sentence, showPath } from "words.js";
+import { notice } from "parts.js";
+import { copy, predatesEdit, redraw } from "store.js";
+import { openEditor } from "views/decisions/editor.js";
+import { capitalized, showPath } from "words.js";
 
-const drafts = new Map();
+/** The version of the open record that the person has had the chance to read. */
+let read = {};
 
-function success({ action, records: [record] }) {
-  if (!record) return "The gap is closed.";
-  return `${sentence(action)} \`${showPath(record.path)}\` is in your working tree.`;
-}
-
-export function actions(record) {
-  if (copy || drafts.has(record.id)) return null;
-  const { id, status, version } = record;
-  const doing = (name, more) => () => perform(record, name, more);
-  if (status === "gap") return button("Close the gap", doing("reject"));
-  return (
-    record.editable &&
-    h(
-      "div.row",
-      button("Edit", () => open(id)),
-      status === "candidate" && button("Reject", doing("reject")),
-      status === "confirmed" &&
-        button(
-          "Retire",
-          () =>
-            confirm(`Retire “${record.title}”? It will no longer bind.`) &&
-            perform(record, "retire"),
-        ),
-      ["candidate", "rejected"].includes(status) &&
-        button("Promote", doing("promote", { version }), "primary"),
-    )
+export function actions(record, library) {
+  if (copy) return null;
+  const { id, status, version, title } = record;
+  const button = (label, onclick, style) =>
+    actButton(label, onclick, { from: library, class: style });
+  if (status === "gap") {
+    const close = () => act("close-gap", { gap: id }, { says: () => "The gap is closed." });
+    return button("Close the gap", close);
+  }
+  if (!record.editable) return null;
+  // What follows the person's own act is no surprise to them.
+  if (read.id !== id || read.followsAct || predatesEdit(library)) {
+    read = { id, version, followsAct: predatesEdit(library) };
+  }
+  if (read.version !== version) return changedMeanwhile();
+  const send = (name, undo) => () => act(name, { record: id, version }, { says: saved, undo });
+  const retire = () => confirm(`Retire “${title}”? It will no longer bind.`) && send("retire")();
+  return h(
+    "div.row.wrap",
+    button("Edit", () => openEditor(record)),
+    status === "candidate" && button("Reject", send("reject", demotion)),
+    status === "confirmed" && [button("Retire", retire), button("Demote", send("demote"))],
+    ["candidate", "rejected"].includes(status) &&
+      button("Promote", send("promote", status === "candidate" ? demotion : rejection), "primary"),
   );
 }
 
-export function editor(record) {
-  const { id } = record;
-  const draft = drafts.get(id);
-  if (!draft) return null;
-  const oninput = (event) => {
-    draft.text = event.target.value;
-  };
-  const cancel = () => {
-    drafts.delete(id);
+function changedMeanwhile() {
+  const onclick = () => {
+    read = {};
     redraw();
   };
-  return [
-    h("textarea", {
-      "aria-label": "The record's file",
-      spellcheck: "false",
-      value: draft.text,
-      oninput,
-    }),
-    h(
-      "div.row",
-      button("Save", () => perform(record, "edit", draft), "primary"),
-      button("Cancel", cancel),
-    ),
-  ];
+  return h(
+    "div.changed.row.wrap",
+    { key: "changed", role: "alert" },
+    notice("unknown", "This record changed while it was open. Its new wording is below."),
+    h("button", { onclick }, "I have read it"),
+  );
 }
 
-function button(label, onclick, style) {
-  return h("button", { key: label, class: style, onclick }, label);
+function undoneBy(name) {
+  return ({ records: [{ id, version }] }) => [name, { record: id, version }, { says: saved }];
 }
 
-async function open(id) {
-  const source = await ask("source", { record: id });
-  if (!source.error) drafts.set(id, source);
-  go({ id });
-  tell(source.error && source);
-  setTimeout(() => document.querySelector("textarea")?.focus());
-}
+const demotion = undoneBy("demote");
+const rejection = undoneBy("reject");
 
-async function perform({ id, status }, name, more) {
-  // The record stays in sight, so that a second click cannot hit the next one in the queue.
-  const isQueued = status === "candidate" || status === "gap";
-  go({ id, shelf: route().shelf ?? (isQueued && "review") });
-  if (await act(name, { record: id, ...more }, { says: success })) drafts.delete(id);
-  redraw();
+function saved({ action, records: [{ path }] }) {
+  return `${capitalized(action)}. \`${showPath(path)}\` is in your working tree. Commit it to share it.`;
 }

@@ -1,27 +1,52 @@
 // One record in full, or one gap.
 
 import { h } from "dom.js";
-import { badge, facts, fileLink, notice, tile, withCode } from "parts.js";
+import { badge, empty, facts, fileLink, notice, tile, withCode } from "parts.js";
 import { here } from "route.js";
-import { actions, editor } from "views/decisions/actions.js";
+import { actions } from "views/decisions/actions.js";
+import { editor, hasDraft } from "views/decisions/editor.js";
 import { count, number, showPath } from "words.js";
 
 const TONES = { confirmed: "pass", candidate: "accent", gap: "unknown" };
 
-export function standing({ status, stale }) {
-  return [badge(TONES[status], status), stale.length > 0 && badge("unknown", "stale")];
+export function standing({ id, status, stale }) {
+  return [
+    badge(TONES[status], status),
+    stale.length > 0 && badge("unknown", "stale"),
+    hasDraft(id) && badge("unknown", "unsaved draft"),
+  ];
 }
 
-export function detail(record) {
+/** `next` is the record to offer once this one has left the queue. */
+export function detail(record, library, next) {
   const isGrave = ["high", "critical"].includes(record.severity);
-  const marks = h("div.row", standing(record), isGrave && badge("fail", record.severity));
+  const marks = h("div.row.wrap", standing(record), isGrave && badge("fail", record.severity));
+  const isEditing = hasDraft(record.id);
+  const shown = () => (record.status === "gap" ? gap(record) : content(record));
   return h(
     "article.card.detail",
-    { key: record.id, tabindex: -1 },
-    h("div.row.spread.wrap", marks, actions(record)),
+    { key: record.id, tabindex: -1, "aria-label": record.title },
+    h("div.row.spread.wrap", marks, !isEditing && actions(record, library)),
     h("h3.title", record.title),
-    editor(record) ?? (record.status === "gap" ? gap(record) : content(record)),
+    onward(next),
+    isEditing ? editor(record) : shown(),
   );
+}
+
+/** No other record takes the place of the selected one. */
+export function missing(id, next) {
+  const advice = `\`${showPath(id)}\` was closed, deleted or renamed, or is no decision.`;
+  return h(
+    "article.card.detail",
+    { key: id, tabindex: -1 },
+    empty("This record is not here", advice),
+    onward(next),
+  );
+}
+
+function onward(next) {
+  const properties = next && { key: "next", href: here({ id: next.id }), "data-opens": ".detail" };
+  return next && h("a", properties, `Next to review: ${next.title}`);
 }
 
 function gap({ who }) {
@@ -34,7 +59,7 @@ function content(record) {
     ids.length > 0 &&
     h(
       "div.files",
-      ids.map((id) => h("a", { href: here({ id }) }, id)),
+      ids.map((id) => h("a", { href: here({ id, q: null }) }, id)),
     );
   const list = (items, row) => items.length > 0 && h("div.files", items.map(row));
   const scope = record.scope.map((glob) => h("code.chip", showPath(glob)));

@@ -35,7 +35,10 @@ export const byDebt = memo(({ debt, warnings, regressions }) => {
   for (const [findings, colour, noun] of kinds) {
     for (const [path, { length }] of Map.groupBy(findings, (each) => each.path)) {
       const strength = colour === "--fail" ? 1 : Math.min(0.7, 0.35 + 0.1 * length);
-      marks.set(path, mark(colour, strength, count(length, noun)));
+      marks.set(path, {
+        ...mark(colour, strength, count(length, noun)),
+        isPinned: findings === regressions,
+      });
     }
   }
   const legend = [
@@ -61,7 +64,7 @@ export const byChurn = memo(({ changes, commits, shallow }) => {
   return { marks, legend, remark: remark + (shallow ? " (a shallow clone)" : "") };
 });
 
-export const byImpact = memo((path, { dependents, tests }) => {
+export const byImpact = memo((path, { dependents, tests = [] }) => {
   const marks = new Map();
   for (const { path: each, distance } of dependents) {
     const note = distance === 1 ? "imports it" : `${distance} imports away`;

@@ -40,7 +40,7 @@ export function contexts(data) {
     ),
     h(
       "aside.card.side",
-      { "aria-label": "Details" },
+      { "aria-label": "Details", tabindex: 0 },
       chosen && about(chosen, edges),
       violations(edges),
     ),
@@ -99,8 +99,8 @@ function box({ name, files }, { x, y }, isChosen, isFar) {
       class: isFar && !isChosen && "far",
       "aria-current": isChosen,
       "data-back": isChosen,
-      "aria-label": name,
     },
+    h("title", name),
     h("rect", { x: x - WIDTH / 2, y: y - HEIGHT / 2, width: WIDTH, height: HEIGHT, rx: 8 }),
     h("text.name", { x, y: y - 2 }, name.length > 18 ? `${name.slice(0, 17)}…` : name),
     h("text.size", { x, y: y + 13 }, count(files, "file")),
@@ -120,7 +120,7 @@ function about({ name, mayImport }, edges) {
 }
 
 function violations(edges) {
-  const found = edges.flatMap((edge) => edge.violations);
+  const found = edges.flatMap((edge) => edge.violations).sort((a, b) => b.isNew - a.isNew);
   const row = (each) =>
     finding({ ...each, fix: "", gate: "" }, each.isNew ? badge("fail", "new") : badge("", "debt"));
   const content = found.length

@@ -2,78 +2,89 @@
 
 import { h } from "dom.js";
 import { icon } from "icons.js";
-import { badge, limited, loaded, notice, section, withCode } from "parts.js";
+import { age, badge, limited, loaded, notice, section, withCode } from "parts.js";
 import { here, link } from "route.js";
 import { copy, memo, panel } from "store.js";
-import { fileRow } from "views/map/lists.js";
+import { excerpts, excerptsOf, findingsIn, offTheMap } from "views/map/excerpts.js";
+import { fileRow, NO_FILE } from "views/map/lists.js";
 import { count, showPath } from "words.js";
 
 export function impactOf(file) {
   return copy ? fromCopy(file) : panel("impact", { path: file.path });
 }
 
-/** A copy holds each file's importers, since an answer for every file would be too large. */
-const fromCopy = memo((file) => {
+/** A copy holds the whole answer for some files. For the others, it holds who imports whom. */
+const fromCopy = memo(({ row }) => {
   const all = panel("all");
-  const rows = panel("files").files;
   if (all.error) return all;
-  const distances = new Map([[file.row, 0]]);
-  for (const [row, distance] of distances) {
-    for (const importer of all.importers[row]) {
-      if (!distances.has(importer)) distances.set(importer, distance + 1);
-    }
-  }
-  distances.delete(file.row);
-  const reached = [...distances].map(([row, distance]) => {
-    const [path, kind] = rows[row];
-    return { path, kind, distance };
-  });
+  const decisions = all.decisions[row].map((number) => all.records[number]);
+  const traced = new Map(all.traced).get(row);
+  if (traced) return { ...traced, decisions };
   return {
-    dependents: reached,
-    tests: reached
-      .filter(({ kind }) => kind === "test")
-      .map(({ path }) => ({ path, why: "imports it" })),
-    decisions: all.decisions[file.row],
-    incomplete: ["a copy follows imports alone; `repotector blast-radius` also follows names"],
+    dependents: all.unknown.includes(row) ? null : reach(all, row),
+    decisions,
+    incomplete: [],
   };
 });
 
-export function impactPanel(file, impact, tree, colourNote) {
+function reach({ first, onward }, start) {
+  const rows = panel("files").files;
+  const distances = new Map([[start, 0]]);
+  for (const [row, distance] of distances) {
+    for (const importer of (row === start && new Map(first).get(row)) || onward[row]) {
+      if (!distances.has(importer)) distances.set(importer, distance + 1);
+    }
+  }
+  return [...distances]
+    .filter(([row]) => row !== start && row < rows.length)
+    .map(([row, distance]) => ({ path: rows[row][0], distance }));
+}
+
+/** `place` is the address, which names the file and perhaps a line of it. */
+export function impactPanel(place, tree, impact, colourNote) {
   const close = h(
     "a.plain",
-    { href: here({ file: null }), "aria-label": "Close", "data-back": true },
+    { href: here(NO_FILE), "aria-label": "Close", "data-back": true },
     icon("fail"),
   );
+  const header = (name) =>
+    h("header.row.spread", h("h3.title", showPath(name), place.line && `:${place.line}`), close);
+  const file = tree.get(place.file);
+  if (!file?.kind) return [header(place.file), offTheMap(place), findingsIn(place.file)];
   const about = [file.kind, file.lines > 0 && count(file.lines, "line"), colourNote];
   return [
-    h("header.row.spread", h("h3.title", showPath(file.name)), close),
+    header(file.name),
     file.parent.path &&
       h(
         "a.path",
         { href: here({ at: file.parent.path }), title: "Zoom to this folder" },
         `${showPath(file.parent.path)}/`,
       ),
-    h("p.muted", about.filter(Boolean).join(" · ")),
+    h("div.row.wrap.muted", about.filter(Boolean).join(" · "), age(impact)),
+    (place.line || place.branch) && excerpts(excerptsOf(place), place.line),
+    findingsIn(file.path),
     loaded(impact, (data) => lists(file, data, tree)),
   ];
 }
 
 function lists(file, { purpose, dependents, tests, decisions, incomplete }, tree) {
+  const untraced = `This copy does not hold them. Run \`repotector blast-radius ${showPath(file.path)}\`.`;
   const list = (title, items, row, none) =>
     section(
       title,
-      items.length,
-      items.length
+      items?.length,
+      items?.length
         ? h("div.list", limited(`${title} ${file.path}`, items, 5, row))
-        : h("p.muted", none),
+        : h("p.muted", items ? none : withCode(untraced)),
     );
   const away = (distance) => (distance === 1 ? "direct" : `${distance} away`);
-  const decision = ({ id, title, status }) =>
+  const decision = ({ id, title, status, kind, isGeneral }) =>
     h(
-      "a.row",
-      { href: link({ view: "decisions", id }) },
+      kind === "contract" ? "div.row" : "a.row",
+      { href: kind !== "contract" && link({ view: "decisions", id }) },
       h("span.grow", title),
-      status !== "confirmed" && badge("accent", status),
+      isGeneral && h("span.muted.fixed", "everywhere"),
+      kind === "contract" ? badge("", kind) : status !== "confirmed" && badge("accent", status),
     );
   return [
     purpose && h("p", purpose),
@@ -84,7 +95,7 @@ function lists(file, { purpose, dependents, tests, decisions, incomplete }, tree
       incomplete.length ? "No importer was found." : "Nothing imports it.",
     ),
     list("Tests", tests, ({ path }) => fileRow(path, "", tree), "No test was found to reach it."),
-    list("Decisions", decisions, decision, "No record names it."),
+    list("Decisions", decisions, decision, "No record governs it."),
     incomplete.length > 0 &&
       notice(
         "quiet",

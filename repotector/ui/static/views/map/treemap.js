@@ -4,20 +4,23 @@ import { h } from "dom.js";
 import { go } from "route.js";
 import { memo } from "store.js";
 import { HEADER, layOut } from "views/map/layout.js";
+import { NO_FILE } from "views/map/lists.js";
 import { count, showPath } from "words.js";
 
 const SMALLEST_TARGET = 9;
 const SMALLEST_MARK = 2.5;
 const STRONG = 0.7;
+const PIN_RADIUS = 9;
 const boxesOf = memo(layOut);
 
-/** `marks` gives some files a `{colour, strength, note}`. */
+/** `marks` gives some files a `{colour, strength, note}`. One that `isPinned` also gets a pin. */
 export function treemap(folder, marks, selected) {
-  const targetOf = ({ currentTarget: canvas, offsetX, offsetY }) =>
-    boxesOf(folder, canvas.clientWidth, canvas.clientHeight).findLast(
-      ({ x, y, w, h: tall }) =>
-        offsetX >= x && offsetX < x + w && offsetY >= y && offsetY < y + tall,
-    );
+  const targetOf = ({ currentTarget: canvas, offsetX, offsetY }) => {
+    const boxes = boxesOf(folder, canvas.clientWidth, canvas.clientHeight);
+    const isUnder = ({ x, y, w, h: tall }) =>
+      offsetX >= x && offsetX < x + w && offsetY >= y && offsetY < y + tall;
+    return pinsOf(boxes, marks).findLast(isUnder) ?? boxes.findLast(isUnder);
+  };
   const canvas = h("canvas", {
     key: `in ${folder.path}`,
     role: "img",
@@ -35,6 +38,34 @@ export function treemap(folder, marks, selected) {
   return h("div.treemap", canvas, tip);
 }
 
+/** A box of one size for each pinned file, however small the file is drawn. */
+const pinsOf = memo((boxes, marks) => {
+  const pinnedIn = (node) =>
+    node.children ? node.children.flatMap(pinnedIn) : marks.get(node.path)?.isPinned ? node : [];
+  if (![...marks.values()].some((mark) => mark.isPinned)) return [];
+  const size = { w: 2 * PIN_RADIUS, h: 2 * PIN_RADIUS };
+  return boxes
+    .filter((box) => !box.isFrame)
+    .flatMap(({ node: drawn, x, y, w, h: tall }) => {
+      const corner = {
+        x: Math.max(0, x + w / 2 - PIN_RADIUS),
+        y: Math.max(0, y + tall / 2 - PIN_RADIUS),
+      };
+      return [pinnedIn(drawn)].flat().map((node) => ({ node, ...corner, ...size }));
+    });
+});
+
+function drawPin(pen, { x, y }, colour, font) {
+  pen.beginPath();
+  pen.arc(x + PIN_RADIUS, y + PIN_RADIUS, PIN_RADIUS, 0, 2 * Math.PI);
+  Object.assign(pen, { fillStyle: colour("--fail"), strokeStyle: colour("--card"), lineWidth: 2 });
+  pen.fill();
+  pen.stroke();
+  Object.assign(pen, { fillStyle: colour("--on-accent"), font: `700 12px ${font}` });
+  pen.textAlign = "center";
+  pen.fillText("!", x + PIN_RADIUS, y + PIN_RADIUS + 4);
+}
+
 /** A file too small to aim at is a request to look closer. */
 function open(box, folder) {
   if (!box) return;
@@ -42,7 +73,7 @@ function open(box, folder) {
   if (node.children) go({ at: node.path });
   else if (Math.min(box.w, box.h) < SMALLEST_TARGET && node.parent !== folder)
     go({ at: node.parent.path });
-  else go({ file: node.path });
+  else go({ ...NO_FILE, file: node.path });
 }
 
 function explain({ currentTarget: canvas, offsetX, offsetY }, box, marks) {
@@ -89,6 +120,7 @@ const paint = memo((canvas, boxes, marks, selected) => {
     pen.fillStyle = colour(isOnColour ? "--on-accent" : "--map-text");
     pen.fillText(fitted(pen, showPath(box.label), box.w - 11), box.x + 6, box.y + 15);
   }
+  for (const pin of pinsOf(boxes, marks)) drawPin(pen, pin, colour, font);
   const chosen = selected && boxes.find((box) => !box.isFrame && holds(box.node, selected));
   if (chosen) {
     Object.assign(pen, { strokeStyle: colour("--text"), lineWidth: 2 });

@@ -1,12 +1,13 @@
 import { h } from "dom.js";
-import { empty, failure, heading, loaded, notice, searchBox, swatch, switcher } from "parts.js";
-import { here, link, route } from "route.js";
-import { memo, panel, redraw } from "store.js";
+import { focusWhenDrawn } from "keys.js";
+import { age, empty, failure, heading, loaded, searchBox, swatch, switcher } from "parts.js";
+import { here, link, route, selected } from "route.js";
+import { memo, panel } from "store.js";
 import { byChurn, byClaims, byDebt, byImpact } from "views/map/colours.js";
 import { contexts } from "views/map/contexts.js";
 import { impactOf, impactPanel } from "views/map/impact.js";
 import { buildTree } from "views/map/layout.js";
-import { contents, find, placeOf, results } from "views/map/lists.js";
+import { contents, find, NO_FILE, placeOf, regressions, results } from "views/map/lists.js";
 import { treemap } from "views/map/treemap.js";
 import { showPath } from "words.js";
 
@@ -17,7 +18,6 @@ const COLOURINGS = new Map([
 ]);
 const PLAIN = { marks: new Map(), legend: [] };
 const treeOf = memo(buildTree);
-const search = { query: "" };
 
 export function map() {
   const isDiagram = route().tab === "contexts";
@@ -28,10 +28,8 @@ export function map() {
   const about = isDiagram
     ? "Which part of the code imports which."
     : "Every file, sized by its lines.";
-  return [
-    heading("Map", about, tabs),
-    isDiagram ? loaded(panel("contexts"), contexts) : loaded(panel("files"), files),
-  ];
+  const data = panel(isDiagram ? "contexts" : "files");
+  return [heading("Map", about, age(data), tabs), loaded(data, isDiagram ? contexts : files)];
 }
 
 function files({ files: rows }) {
@@ -39,7 +37,7 @@ function files({ files: rows }) {
     return empty("No files yet", "Whatever git does not ignore appears here, committed or not.");
   const tree = treeOf(rows);
   const place = route();
-  const query = search.query.trim();
+  const query = place.q?.trim();
   const folder = tree.get(place.at)?.children ? tree.get(place.at) : tree.get("");
   const file = tree.get(place.file)?.kind ? tree.get(place.file) : null;
   const by = COLOURINGS.has(place.by) ? place.by : usualColouring();
@@ -49,27 +47,22 @@ function files({ files: rows }) {
   const colours = found || (impact?.dependents ? byImpact(file.path, impact) : chosen);
   const name = panel("about")?.name ?? "Repository";
 
-  const clear = () => {
-    search.query = "";
-    redraw();
-  };
-  const takeFirst = ({ key, target }) => {
+  const takeFirst = ({ key }) => {
     if (key !== "Enter" || !found?.nodes?.length) return;
-    location.hash = placeOf(found.nodes[0].path, tree);
-    target.blur();
-    clear();
+    location.hash = placeOf(found.nodes[0].path, tree, found.line);
+    focusWhenDrawn(".side");
   };
   const side = () => {
-    if (found) return results(found.nodes, tree, clear);
-    if (file) return impactPanel(file, impact, tree, chosen.marks.get(file.path)?.note);
-    const gone =
-      place.file &&
-      notice("quiet", h("code", showPath(place.file)), " is not on this worktree's map.");
-    return [gone, contents(folder, folder.name || name, tree)];
+    if (found) return results(found, tree);
+    if (place.file) return impactPanel(place, tree, impact, chosen.marks.get(place.file)?.note);
+    return [
+      by === "debt" && regressions(panel("gates"), folder, tree),
+      contents(folder, folder.name || name, tree),
+    ];
   };
   const choices = [...COLOURINGS].map(([key, [label]]) => [
     label,
-    here({ by: key, file: null }),
+    here({ by: key, ...NO_FILE }),
     key === by && !file,
   ]);
   return [
@@ -77,25 +70,28 @@ function files({ files: rows }) {
       "div.toolbar",
       crumbs(folder, name, !file),
       switcher("Colour by", choices),
-      searchBox("Find a file", search, takeFirst),
+      searchBox("Find a file, or paste path:line", takeFirst),
     ),
     h(
       "div.atlas",
-      h("div.card.ground", treemap(folder, colours.marks, file), legend(colours)),
-      h("aside.card.side", { "aria-label": "Details" }, side()),
+      { class: (found || place.file) && "answered" },
+      h("div.card.ground", treemap(folder, colours.marks, file), legend(colours, chosen.source)),
+      h("aside.card.side", { "aria-label": "Details", tabindex: -1 }, side()),
     ),
   ];
 }
 
 function usualColouring() {
-  return panel("claims")?.holders?.length === 0 ? "churn" : "claims";
+  const holders = panel("claims")?.holders;
+  const by = selected("by", holders && (holders.length ? "claims" : "churn"));
+  return COLOURINGS.has(by) ? by : "claims";
 }
 
 function colouring(by) {
   const [, source, colours] = COLOURINGS.get(by);
   const data = panel(source);
   if (!data) return { ...PLAIN, remark: "Reading…" };
-  return data.error ? { ...PLAIN, failed: data } : colours(data);
+  return data.error ? { ...PLAIN, failed: data } : { ...colours(data), source: data };
 }
 
 function crumbs(folder, name, isWayBack) {
@@ -112,12 +108,14 @@ function crumbs(folder, name, isWayBack) {
   return h("nav.crumbs", { "aria-label": "Zoom" }, trail);
 }
 
-function legend({ legend: entries, remark, failed }) {
+function legend({ legend: entries, remark, failed }, source) {
   return failed
     ? failure(failed)
     : h(
         "div.legend",
+        { tabindex: entries.length > 4 && 0 },
         entries.map((entry) => swatch(...entry)),
         h("span.muted", remark),
+        age(source),
       );
 }
