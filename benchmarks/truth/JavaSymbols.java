@@ -55,7 +55,7 @@ public final class JavaSymbols {
     System.out.println();
   }
 
-  /** Each line holds the defining file, the member's dotted name, and a file that uses it. */
+  /** Each line holds the defining file, the member's dotted name, and a file that names it. */
   private static void printUses(Path repo) throws IOException {
     JavacTask task = task(repo, found -> {});
     Trees trees = Trees.instance(task);
@@ -73,7 +73,8 @@ public final class JavaSymbols {
         @Override
         public Void scan(Tree tree, Void unused) {
           if (tree instanceof IdentifierTree || tree instanceof MemberSelectTree
-              || tree instanceof MemberReferenceTree) {
+              || tree instanceof MemberReferenceTree
+              || tree instanceof MethodTree || tree instanceof VariableTree) {
             Element member = trees.getElement(new TreePath(getCurrentPath(), tree));
             if (member != null && (member.getKind().isField() || member.getKind() == ElementKind.METHOD)
                 && trees.getTree(member) != null) {
