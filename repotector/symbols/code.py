@@ -12,25 +12,18 @@ from repotector.atlas.blob_cache import Scan
 from repotector.base.text import decode, encode_path, normalised
 from repotector.git.repository import TooLargeError
 from repotector.languages.extraction import PARSE_LIMIT
-from repotector.languages.facts import PARSED, PARTIAL, Definition
-from repotector.languages.mentions import (
-    READ_ON_DEMAND,
-    Mentions,
-    mentions_in,
-    words_in,
-)
+from repotector.languages.facts import Definition
 from repotector.languages.model.declarations import CLASS, FUNCTION
 from repotector.languages.model.values import Symbol
-from repotector.languages.registry import LANGUAGES, extension_of, family_of, symbol_family
+from repotector.languages.registry import LANGUAGES, symbol_family
+from repotector.languages.words import words_in
 from repotector.symbols.program import Program
 
 FIELD = "field"
 
 _WORDS = Scan("words", words_in, limit=PARSE_LIMIT)
-_MENTIONS = Scan("mentions", mentions_in, limit=PARSE_LIMIT)
 # An index of words costs about as much to build as this many searches without one.
 _SEARCHES_BEFORE_INDEX, _MOST_INDEXED = 100, 4000
-_NOTHING = Mentions.of({})
 
 
 def extensions_of(families: Collection[str] | None = None) -> list[str]:
@@ -58,7 +51,6 @@ class Code:
         self._searches = 0
         self._indexed: set[str] = set()
         self._index: defaultdict[bytes, set[str]] = defaultdict(set)
-        self._mentions: dict[str, Mentions] = {}
         self.definitions = cache(self._read_definitions)
         self.with_fields = cache(self._add_fields)
         self.holders = cache(lambda path: holders_among(self.definitions(path)))
@@ -90,26 +82,13 @@ class Code:
                 self._index[each].add(path)
         return list(filter(self._index.get(encode_path(word), set()).__contains__, paths))
 
-    def load(self, paths: Iterable[str]) -> None:
-        """Ask for many at once, so that they are parsed on all cores."""
-        unread = [path for path in paths if path not in self._mentions]
-        if not unread:
-            return
-        self._mentions.update(dict.fromkeys(unread, _NOTHING))
-        parsed = [file.path for file in self.atlas.files(unread) if file.state in (PARSED, PARTIAL)]
-        lazy = {path: extension_of(path) for path in parsed if family_of(path) in READ_ON_DEMAND}
-        for path, table in self.atlas.scan(_MENTIONS, lazy).items():
-            self._mentions[path] = Mentions(table)
-        others = [path for path in parsed if path not in lazy]
-        self.atlas.load_facts(others)
-        for path in others:
-            if facts := self.atlas.facts(path):
-                self._mentions[path] = Mentions.of(facts.extra.get("uses", {}))
+    def chains(self, path: str) -> Mapping[str, tuple[int, ...]]:
+        """The lines of each dotted name that a file uses, in a language with no symbol model.
 
-    def mentions(self, path: str) -> Mentions:
-        if path not in self._mentions:
-            self.load([path])
-        return self._mentions[path]
+        `tax.rate` starts with a name, and `.total` is a member of anything else.
+        """
+        facts = self.atlas.facts(path)
+        return facts.extra.get("uses", {}) if facts else {}
 
     def _read_definitions(self, path: str) -> dict[str, list[Definition]]:
         """By name, which overloads share, and each class before its members."""

@@ -102,7 +102,7 @@ class _Version:
             model = self.code.program.sources.models({self.path: on_lines(self.loose)})[self.path]
             running = {each.line for each in model.references if each.role != IMPORTS}
         else:
-            running = {each.line for each in self.code.mentions(self.path) if each.runs}
+            running = {line for lines in self.code.chains(self.path).values() for line in lines}
         return Counter(line for number, line in self.loose.items() if number in running)
 
 

@@ -63,10 +63,17 @@ class Usage:
             places = self._by_name.of(symbol)
         else:
             places = _without_idle_imports(self._resolved(symbol, unread))
+            places += self._in_other_languages(symbol)
         found = sorted(set(places))
         if not unread:
             self._found[symbol] = found
         return found
+
+    def _in_other_languages(self, symbol: Symbol) -> list[Place]:
+        """The uses in importers that have no symbol model, as Kotlin's of a Java class."""
+        if all(map(symbol_family, self.code.atlas.importers(symbol.path))):
+            return []
+        return [each for each in self._by_name.of(symbol) if not symbol_family(each.path)]
 
     def candidates(self, symbol: Symbol) -> tuple[set[str], list[str]]:
         """The words by which a definition can be named, and the files in reach that spell one."""

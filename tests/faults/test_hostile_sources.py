@@ -3,7 +3,6 @@
 import pytest
 
 from repotector.languages.extraction import extract
-from repotector.languages.mentions import Mentions, mentions_in
 from repotector.languages.surface.routing import Routing, routing_in
 from repotector.workspace.workspace import Workspace
 
@@ -31,10 +30,9 @@ def test_a_name_of_endless_parts_is_refused(extension):
     assert extract(TOO_DEEP[extension].encode(), extension).state == "too-deep"
 
 
-def test_deep_nesting_hides_neither_routes_nor_names():
+def test_deep_nesting_hides_no_routes():
     source = b"const app = express(); app.get('/a', f);" + b"g(() => {" * 2000 + b"h" + b"})" * 2000
     assert [each.path for each in Routing.from_plain(routing_in(source, "js")).endpoints] == ["/a"]
-    assert Mentions(mentions_in(source, "js")).starting("h")
 
 
 def test_circular_and_endless_settings_end(repo):

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.extraction import extract
-from repotector.languages.mentions import READ_ON_DEMAND, mentions_in
 from repotector.languages.registry import extension_of, language_of
 from repotector.languages.surface import components, entity, routing
 from repotector.languages.todos import todos_in
@@ -37,8 +36,6 @@ def read_every_way(source, extension):
     language = language_of(f"a.{extension}")
     facts = extract(source, extension)
     results = [facts.to_plain(), todos_in(source, extension)]
-    if language.module in READ_ON_DEMAND:
-        results.append(mentions_in(source, extension))
     if language.name in routing.READERS:
         results += routing.routing_in(source, extension), entity.entities_in(source, extension)
     if extension in ("js", "tsx"):

@@ -248,6 +248,7 @@ def test_java_rust_and_c_have_users_too(repo):
             "src/a/Tax.java": "package a;\npublic class Tax { public int rate() { return 1; } }",
             "src/b/Cart.java": "package b;\nimport a.Tax;\nclass Cart {\n"
             "  int f(Tax tax) {\n    return tax.rate(); } }",
+            "src/b/Till.kt": "package b\nimport a.Tax\nfun f(tax: Tax) =\n  tax.rate()\n",
             "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"',
             "src/lib.rs": "mod levy;\nmod cart;\npub use levy::due as owed;",
             "src/levy.rs": "pub fn due() {}",
@@ -259,6 +260,7 @@ def test_java_rust_and_c_have_users_too(repo):
         }
     )
     assert users(repo, "--symbol", "Tax.rate") == {("src/b/Cart.java", 5)}
+    assert guesses(repo, "--symbol", "Tax.rate") == {("src/b/Till.kt", 4)}
     assert users(repo, "--symbol", "due") == {("src/cart.rs", 3), ("src/lib.rs", 3)}
     assert users(repo, "fee.c", "--symbol", "fee") == {("main.c", 3)}
 
