@@ -178,5 +178,5 @@ def hook_cost(folder: Path, server: Server) -> None:
         case("server silent, after the first wait")
     del os.environ[URL_VARIABLE]
     case("SQLite")
-    importing = partial(run, [sys.executable, "-c", "import psycopg"], repo)
-    report("importing psycopg and nothing else", median_starts(importing), "starts")
+    importing = partial(run, [sys.executable, "-c", "import psycopg2"], repo)
+    report("importing psycopg2 and nothing else", median_starts(importing), "starts")

@@ -29,6 +29,9 @@ def serve(folder: str, route: str, event_name: str = "") -> NoReturn:
     if route.removesuffix(senders.USER_SUFFIX) not in CLIENTS:
         print(f"error: unknown client\nhint: one of {', '.join(CLIENTS)}", file=sys.stderr)
         sys.exit(0)
+    # The driver for a team's register loads `ssl` if it can, which takes most of a Python start.
+    # It has no need of it, since libpq does the TLS.
+    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
     call = _Call(folder, route)
     try:
         _thread.start_new_thread(call.enforce_deadline, ())

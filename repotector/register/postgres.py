@@ -186,7 +186,7 @@ def _new_connection(url: str, timeout: float) -> Connection:
         from repotector.register.postgres_connection import Connection
     except ImportError:
         raise UnreachableError(
-            "could not tell: the team's register needs psycopg, which is not installed",
+            "could not tell: the team's register needs psycopg2, which is not installed",
             "in a clone of Repotector, run `pipx install --force '.[team]'`",
         ) from None
     return Connection(url, timeout)

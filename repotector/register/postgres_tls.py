@@ -5,12 +5,12 @@ Left alone, libpq falls back to plain text whenever the server, or someone betwe
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Mapping
-from ipaddress import ip_address
-
-from psycopg.pq import Conninfo
 
 _ENCRYPTED_MODES = ("require", "verify-ca", "verify-full")
+_INHERITED = ("host", "hostaddr", "sslmode", "sslrootcert")
 
 
 def tls_default(given: Mapping[str, str]) -> dict[str, str]:
@@ -20,9 +20,8 @@ def tls_default(given: Mapping[str, str]) -> dict[str, str]:
     """
     if "sslmode" in given or "service" in given:
         return {}
-    # These come from PGHOST, PGSSLMODE and the like.
-    inherited = {e.keyword.decode(): e.val.decode() for e in Conninfo.get_defaults() if e.val}
-    settings = {**inherited, **given}
+    inherited = {key: os.environ.get(f"PG{key.upper()}", "") for key in _INHERITED}
+    settings = {**inherited, **_default_service(), **given}
     # Trusting the system's certificates implies verify-full.
     if settings.get("sslmode") in _ENCRYPTED_MODES or settings.get("sslrootcert") == "system":
         return {}
@@ -30,11 +29,28 @@ def tls_default(given: Mapping[str, str]) -> dict[str, str]:
     return {} if all(map(_is_this_machine, hosts)) else {"sslmode": "require"}
 
 
+def _default_service() -> Mapping[str, str]:
+    """The settings of the service that PGSERVICE names, which go before the other variables."""
+    if not (name := os.environ.get("PGSERVICE")):
+        return {}
+    from configparser import ConfigParser, Error
+
+    own = os.path.expanduser("~/.pg_service.conf")
+    if os.name == "nt":
+        own = os.path.expandvars(r"%APPDATA%\postgresql\.pg_service.conf")
+    shared = os.path.join(os.environ.get("PGSYSCONFDIR", "/etc"), "pg_service.conf")
+    for file in (os.environ.get("PGSERVICEFILE", own), shared):
+        services = ConfigParser(interpolation=None, strict=False)
+        try:
+            services.read(file, encoding="latin-1")
+        except Error:
+            break
+        if name in services:
+            return services[name]
+    return {"host": "a host that is not known"}
+
+
 def _is_this_machine(host: str) -> bool:
     """Whether the host is local. An empty host, a folder and `@name` all mean a Unix socket."""
-    if host.lower() in ("", "localhost") or host.startswith(("/", "@")):
-        return True
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return False
+    is_loopback = re.fullmatch(r"(?a)127(\.\d+){3}", host) or host.lower() in ("localhost", "::1")
+    return bool(is_loopback) or host[:1] in ("", "/", "@")

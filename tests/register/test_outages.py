@@ -89,7 +89,7 @@ def test_a_silent_server_is_waited_for_once(shop, team):
     location = location_of(shop)
     code = (
         "import sys; from repotector.register.opening import *\n"
-        f"print(open_register({location!r}).reachable().is_copy, 'psycopg' in sys.modules)"
+        f"print(open_register({location!r}).reachable().is_copy, 'psycopg2' in sys.modules)"
     )
     with team.silent():
         with pytest.raises(UnreachableError, match="no answer"):

@@ -7,12 +7,11 @@ import tempfile
 import time
 from pathlib import Path
 
-import psycopg
 import pytest
 
 from repotector.register.team import URL_VARIABLE
 from tests.support.needs import need
-from tests.support.postgres import PASSWORD
+from tests.support.postgres import PASSWORD, rows_of
 from tests.support.visits import Visitor
 
 SETTINGS = """
@@ -54,9 +53,8 @@ def _is_listening(port):
 
 
 def session_state(url):
-    with psycopg.connect(url, autocommit=True, application_name="other") as other:
-        settings = other.execute("SELECT name, setting FROM pg_settings").fetchall()
-        return settings, other.execute("SELECT name FROM pg_prepared_statements").fetchall()
+    settings = rows_of(url, "SELECT name, setting FROM pg_settings")
+    return settings, rows_of(url, "SELECT name FROM pg_prepared_statements")
 
 
 def test_nothing_of_ours_stays_on_a_pooled_connection(shop, pooled_url, monkeypatch):

@@ -120,7 +120,7 @@ def test_a_reused_process_id_is_not_the_holder_and_another_machine_cannot_tell()
 
 
 def test_the_store_imports_nothing_that_a_hook_cannot_afford(shop):
-    heavy = {"subprocess", "dataclasses", "pathlib", "pathspec", "hashlib", "pydantic", "psycopg"}
+    heavy = {"subprocess", "dataclasses", "pathlib", "pathspec", "hashlib", "pydantic", "psycopg2"}
     code = "import sys; old = {*sys.modules}; from repotector.register.opening import *\n"
     code += f"open_register({location_of(shop)!r}).reachable().visits.live()\n"
     output = subprocess.check_output([sys.executable, "-c", code + "print(*{*sys.modules} - old)"])

@@ -1,5 +1,5 @@
 import pytest
-from psycopg.conninfo import conninfo_to_dict
+from psycopg2.extensions import parse_dsn
 
 from repotector.register.postgres_tls import tls_default
 from repotector.register.team import URL_SETTING, URL_VARIABLE, team_url
@@ -79,15 +79,21 @@ def test_doctor_checks_the_connection_from_git_config(shop, postgres):
         ("postgresql://db.example.com/team", {"PGSSLMODE": "verify-full"}, False),
         ("postgresql://db.example.com/team?sslmode=disable", {}, False),
         ("postgresql://db.example.com/team?sslrootcert=system", {}, False),
+        ("postgresql:///team", {"PGSERVICE": "plain"}, True),
+        ("postgresql:///team", {"PGSERVICE": "defined-elsewhere"}, True),
+        ("postgresql://db.example.com/team", {"PGSERVICE": "strict"}, False),
         ("postgresql://localhost/team", {}, False),
         ("postgresql://[::1]/team", {}, False),
         ("postgresql:///team?host=/run/postgresql", {}, False),
     ],
 )
-def test_another_machine_is_reached_over_tls(monkeypatch, url, variables, is_tls_added):
+def test_another_machine_is_reached_over_tls(tmp_path, monkeypatch, url, variables, is_tls_added):
+    services = "[plain]\nhost=db.example.com\n[strict]\nsslmode=verify-full\n"
+    (tmp_path / "services").write_text(services)
+    monkeypatch.setenv("PGSERVICEFILE", str(tmp_path / "services"))
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    assert tls_default(conninfo_to_dict(url)) == ({"sslmode": "require"} if is_tls_added else {})
+    assert tls_default(parse_dsn(url)) == ({"sslmode": "require"} if is_tls_added else {})
 
 
 @linux_only

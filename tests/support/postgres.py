@@ -8,16 +8,23 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-import psycopg
+import psycopg2
 
 from tests.support.needs import need_posix
 
 PASSWORD = "open-sesame"
 # Debian keeps the server's programs off the PATH.
 SEARCH_PATH = os.pathsep.join([os.environ["PATH"], *glob.glob("/usr/lib/postgresql/*/bin")])
+
+
+def rows_of(url, statement):
+    with closing(psycopg2.connect(url, application_name="other")) as connection:
+        connection.autocommit = True
+        (cursor := connection.cursor()).execute(statement)
+        return cursor.fetchall() if cursor.description else []
 
 
 class Server:
@@ -40,8 +47,7 @@ class Server:
         return f"postgresql://{user}:{password}@127.0.0.1:{self.port}/{database}"
 
     def execute(self, statement, database="postgres"):
-        with psycopg.connect(self.url(database), autocommit=True) as connection:
-            connection.execute(statement)
+        return rows_of(self.url(database), statement)
 
     def new_database(self):
         name = f"team_{os.urandom(4).hex()}"
@@ -58,7 +64,7 @@ class Server:
             assert self._process.poll() is None, (self._folder / "log").read_text()
             try:
                 return self.execute("SELECT 1")
-            except psycopg.OperationalError:
+            except psycopg2.OperationalError:
                 time.sleep(0.05)
 
     def crash(self):
