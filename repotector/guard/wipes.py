@@ -11,7 +11,7 @@ from repotector.base.files import remove_quietly, write_cache
 from repotector.base.hints import TYPE_CHECKING
 from repotector.base.packing import pack, read_packed
 from repotector.base.text import one_line, some
-from repotector.git.location import Location
+from repotector.git.location import Location, locate
 from repotector.guard.agent import Agent
 from repotector.guard.event import NOTE, Notice
 from repotector.guard.hook_call import HookCall
@@ -83,7 +83,7 @@ def _report(agent: Agent) -> Iterator[Notice]:
     roots = {each.root for each in watched}
     ended = [copy for copy in ended if copy.worktree in roots or not os.path.isdir(copy.worktree)]
     if wiped := _wiped(agent, _of_others(agent, ended)):
-        yield Notice(NOTE, _text(wiped))
+        yield Notice(NOTE, _text(wiped, agent.event.folder))
 
 
 def _of_others(agent: Agent, ended: list[Copy]) -> list[Copy]:
@@ -116,8 +116,13 @@ def _wiped(agent: Agent, theirs: list[Copy]) -> list[Copy]:
     return nowhere_else(store, repo, [copy for copy in theirs if is_wiped(store, repo, copy)])
 
 
-def _text(wiped: list[Copy]) -> str:
-    files = one_line(some(sorted(copy.path for copy in wiped), _MOST_IDS), 500)
+def _text(wiped: list[Copy], folder: str) -> str:
+    home = locate(folder)
+    names = (
+        copy.path if home and copy.worktree == home.root else os.path.join(copy.worktree, copy.path)
+        for copy in wiped
+    )
+    files = one_line(some(sorted(names), _MOST_IDS), 900)
     if len(wiped) <= _MOST_IDS:
         arguments = " ".join(copy.id for copy in wiped)
     else:

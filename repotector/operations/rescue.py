@@ -15,7 +15,7 @@ from repotector.base.paths import is_within
 from repotector.base.text import count, cut_to_fit, one_line, show_path
 from repotector.rescue import copies
 from repotector.rescue.copies import GONE, ID_LENGTH, PERSON, UNSURE, Copy
-from repotector.rescue.losses import is_wiped, lost_copies, nowhere_else
+from repotector.rescue.losses import is_wiped, nowhere_else
 from repotector.rescue.restoring import Restored, restore
 from repotector.rescue.store import Store
 from repotector.visits.briefing import ago, iso_time
@@ -29,10 +29,18 @@ class LostWork(NamedTuple):
     """The last versions of files first, then the drafts that were replaced; each newest first."""
     here: str
     shows_drafts: bool = False
+    is_any_saved: bool = True
+    """Whether the store has any copy of the paths that were asked about, lost or not."""
 
     def text(self) -> str:
+        if not self.is_any_saved:
+            return (
+                f"Nothing to rescue: no copy was saved{' there' if self.shows_drafts else ''}.\n"
+                "hint: only an agent's hooks save work, and they leave out ignored and .env files"
+            )
         if not self.copies:
-            return "Nothing to rescue: all that was saved is on disk or in a commit."
+            there = " there" if self.shows_drafts else ""
+            return f"Nothing to rescue: all that was saved{there} is on disk or in a commit."
         total = count(len(self.copies), "saved version")
         lines = [f"{total} in no commit and not on disk:", *cut_to_fit(self.lines(), _BUDGET)]
         return "\n".join([*lines, "hint: `repotector rescue ID` puts one back"])
@@ -100,10 +108,11 @@ def rescue(
 def lost_work(workspace: Workspace, paths: Sequence[str] = ()) -> LostWork:
     """The copies that exist nowhere else, of all worktrees: under these paths, or anywhere."""
     with closing(Store(workspace.location)) as store:
-        lost = lost_copies(store, workspace.repo)
-    wanted = [copy for copy in lost if any(is_within(copy.path, each) for each in paths or [""])]
-    wanted.sort(key=lambda copy: copy.fate != GONE)
-    return LostWork(wanted, workspace.root, shows_drafts=bool(paths))
+        saved = copies.select(store, "digest != ''")
+        saved = [one for one in saved if any(is_within(one.path, each) for each in paths or [""])]
+        lost = nowhere_else(store, workspace.repo, saved)[::-1]
+    lost.sort(key=lambda copy: copy.fate != GONE)
+    return LostWork(lost, workspace.root, shows_drafts=bool(paths), is_any_saved=bool(saved))
 
 
 def _is_id(workspace: Workspace, word: str) -> bool:

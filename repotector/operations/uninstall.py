@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -69,7 +70,13 @@ class Uninstalled(NamedTuple):
         return {**edits, "kept": kept, "dryRun": self.dry_run, **self.lost.data()}
 
 
-def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
+def uninstall(
+    workspace: Workspace,
+    *,
+    dry_run: bool = False,
+    may_remove: Callable[[LostWork], bool] = lambda lost: True,
+) -> Uninstalled:
+    """Uninstall. `may_remove` is asked first if some saved work exists nowhere else."""
     plan = new_plan(workspace)
     hooks = GitHooks(workspace.repo, local=plan.record.local)
     for view in _views(workspace):
@@ -82,6 +89,8 @@ def uninstall(workspace: Workspace, *, dry_run: bool = False) -> Uninstalled:
     plan.keep_private()
     kept, lost = _kept(workspace, plan), _lost_work(workspace)
     if not dry_run:
+        if lost.copies and not may_remove(lost):
+            raise RepotectorError("nothing was uninstalled", "`repotector rescue ID` puts one back")
         plan.apply()
         _remove_own_scraps(location.root)
         plan.drop_empty_folders()

@@ -14,11 +14,6 @@ from repotector.rescue.files import read
 from repotector.rescue.store import Store, StoreError, digest_of
 
 
-def lost_copies(store: Store, repo: Repository) -> list[Copy]:
-    """Every copy that exists nowhere else, the newest first. It scans no worktree."""
-    return nowhere_else(store, repo, copies.select(store, "digest != ''"))[::-1]
-
-
 def nowhere_else(store: Store, repo: Repository, found: Sequence[Copy]) -> list[Copy]:
     """Those of these copies that are in no commit and not on disk.
 

@@ -2,6 +2,7 @@ import os
 import re
 import shutil
 import stat
+import subprocess
 import time
 from contextlib import closing
 
@@ -14,7 +15,7 @@ from repotector.rescue import pruning, saving
 from repotector.rescue.store import Store
 from tests.rescue.in_process import QuickAgent, lost, rescued
 from tests.support.hooks import Agent
-from tests.support.needs import posix_only
+from tests.support.needs import need, posix_only
 
 STORE = ".git/repotector/rescue"
 
@@ -237,6 +238,27 @@ def test_uninstall_names_what_exists_nowhere_else_and_removes_the_copies(shop):
     assert "gone.py  by claude" in shop.run("uninstall", "--dry-run").stdout
     assert [copy["path"] for copy in shop.json("uninstall")["copies"]] == ["gone.py"]
     assert not (shop.path / STORE).exists()
+
+
+@posix_only
+@pytest.mark.parametrize(("typed", "is_kept"), [(b"\n", True), (b"y\n", False)])
+def test_uninstall_asks_a_person_before_it_removes_the_last_copy(shop, typed, is_kept):
+    QuickAgent(shop).write("gone.py", "G = 1\n")
+    shop.write({"gone.py": None})
+    ours, theirs = os.openpty()
+    os.write(ours, typed)
+    subprocess.run([need("repotector"), "uninstall"], cwd=shop.path, stdin=theirs, stderr=theirs)
+    assert b"gone.py  by claude" in os.read(ours, 4096)
+    assert (shop.path / STORE).exists() == is_kept
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_work_that_was_never_saved_is_not_called_safe(shop):
+    assert "no copy was saved." in shop.run("rescue").stdout
+    QuickAgent(shop).write("b.py", "B = 2\n")
+    assert "no copy was saved there" in shop.run("rescue", "a.py").stdout
+    assert "on disk or in a commit" in shop.run("rescue", "b.py").stdout
 
 
 def test_a_newer_format_is_left_alone(shop):

@@ -11,8 +11,6 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import psycopg2
-
 from tests.support.needs import need_posix
 
 PASSWORD = "open-sesame"
@@ -21,6 +19,8 @@ SEARCH_PATH = os.pathsep.join([os.environ["PATH"], *glob.glob("/usr/lib/postgres
 
 
 def rows_of(url, statement):
+    import psycopg2
+
     with closing(psycopg2.connect(url, application_name="other")) as connection:
         connection.autocommit = True
         (cursor := connection.cursor()).execute(statement)
@@ -55,6 +55,8 @@ class Server:
         return name
 
     def start(self):
+        import psycopg2
+
         own = {"port": self.port, "listen_addresses": "127.0.0.1", "unix_socket_directories": ""}
         options = [f"--{name}={value}" for name, value in (own | self._settings).items()]
         with open(self._folder / "log", "ab") as log:

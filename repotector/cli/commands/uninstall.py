@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 
+from repotector.base.hints import TYPE_CHECKING
 from repotector.cli.command import SET_UP, Command
+from repotector.cli.output import say
 from repotector.operations.result import Result
 from repotector.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from repotector.operations.rescue import LostWork
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -23,7 +29,16 @@ def run(workspace: Workspace, options: Namespace) -> Result:
         return uninstall_for_user(dry_run=options.dry_run)
     from repotector.operations.uninstall import uninstall
 
-    return uninstall(workspace, dry_run=options.dry_run)
+    return uninstall(workspace, dry_run=options.dry_run, may_remove=_may_remove)
+
+
+def _may_remove(lost: LostWork) -> bool:
+    """Ask the person at the terminal. A script has nobody to ask, and gets the list afterwards."""
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return True
+    heading = "This saved work is in no commit and not on disk:"
+    say("\n".join([heading, *lost.lines(), "Remove it for good? [y/N]"]), sys.stderr)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 COMMAND = Command(
