@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
+from repotector.atlas.blast import dependents
 from repotector.impact.selection import with_own_tests
 from repotector.impact.steps import WHOLE_FILE, Steps
 from repotector.impact.suite import Suite
@@ -19,14 +20,26 @@ def untested(usage: Usage, routes: Sequence[Route], symbols: Sequence[Symbol]) -
     """Those from which every chain of uses ends before it meets a test.
 
     It errs towards silence: wherever a call cannot be followed, a test is taken to make it. So is
-    one that spells the name, and a language with no tests at all is passed over.
+    one that loads the file and spells the name. A language with no tests at all is passed over.
     """
     code, suite = usage.code, Suite(usage.code.atlas)
     tests_in = cache(lambda family: suite.test_code(usage.files_like(family)))
+    loading = cache(lambda path: dependents(code.atlas, [path]))
 
     def is_named_by_test(symbol: Symbol) -> bool:
-        tests = tests_in(family_of(symbol.path))
-        return not tests or bool(code.spelling(tests, symbol.name.rpartition(".")[2]))
+        path, name = symbol
+        tests = tests_in(family_of(path))
+        spellers = code.spelling(tests, name.rpartition(".")[2])
+        if spellers and usage.is_small(path):
+            return not loading(path).keys().isdisjoint(spellers)
+        return bool(spellers) or not tests
+
+    def is_named_nowhere(symbol: Symbol) -> bool:
+        """A quick answer for the commonest case, a function that was written and never called."""
+        path, name = symbol
+        spellers = code.spelling(usage.files_like(family_of(path)), name)
+        is_alone = spellers == [path] and code.text(path).count(name) == 1
+        return is_alone and _is_plain_function(usage, symbol)
 
     suspects = [symbol for symbol in symbols if not is_named_by_test(symbol)]
     if not suspects:
@@ -37,6 +50,8 @@ def untested(usage: Usage, routes: Sequence[Route], symbols: Sequence[Symbol]) -
     def may_be_run(start: Symbol) -> bool:
         queue, seen = [start], {start}
         for symbol in queue:
+            if symbol.path and symbol.name and is_named_by_test(symbol):
+                return True
             step = step_of(symbol)
             is_lost = symbol.path in steps.unexplored or symbol.path in steps.loaded
             if step.tests or is_lost or with_own_tests(code, [symbol.path]):
@@ -48,7 +63,7 @@ def untested(usage: Usage, routes: Sequence[Route], symbols: Sequence[Symbol]) -
             seen |= users
         return False
 
-    return [symbol for symbol in suspects if not may_be_run(symbol)]
+    return [symbol for symbol in suspects if is_named_nowhere(symbol) or not may_be_run(symbol)]
 
 
 def _is_plain_function(usage: Usage, symbol: Symbol) -> bool:

@@ -14,7 +14,7 @@ from repotector.git.repository import TooLargeError
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import Definition
 from repotector.languages.model.declarations import CLASS, FUNCTION
-from repotector.languages.model.values import Symbol
+from repotector.languages.model.values import Symbol, Value
 from repotector.languages.registry import LANGUAGES, symbol_family
 from repotector.languages.words import words_in
 from repotector.symbols.program import Program
@@ -22,7 +22,7 @@ from repotector.symbols.program import Program
 FIELD = "field"
 
 _WORDS = Scan("words", words_in, limit=PARSE_LIMIT)
-# An index of words costs about as much to build as this many searches without one.
+# An index of words costs about as much to build as this many searches of all files without one.
 _SEARCHES_BEFORE_INDEX, _MOST_INDEXED = 100, 4000
 
 
@@ -44,11 +44,21 @@ def holders_among(named: Mapping[str, list[Definition]]) -> dict[int, tuple[str,
     return holders | starting
 
 
+class _FindingProgram(Program):
+    """For who uses what, where it makes no difference whether a member is missing or unknown.
+
+    Telling those apart takes a class's subtypes, which are the slowest thing to search for.
+    """
+
+    def subtypes(self, value: Value) -> list[Value] | None:
+        return None
+
+
 class Code:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self._words: dict[str, bytes] = {}
-        self._searches = 0
+        self._files_searched = 0
         self._indexed: set[str] = set()
         self._index: defaultdict[bytes, set[str]] = defaultdict(set)
         self.definitions = cache(self._read_definitions)
@@ -59,7 +69,7 @@ class Code:
 
     @cached_property
     def program(self) -> Program:
-        return Program(self.atlas)
+        return _FindingProgram(self.atlas)
 
     def read_words(self, paths: Iterable[str]) -> None:
         if unread := [path for path in paths if path not in self._words]:
@@ -70,8 +80,9 @@ class Code:
         """Those of `paths` that hold this word anywhere."""
         if not self._words.keys() >= set(paths):
             self.read_words(paths)
-        self._searches += 1
-        if self._searches < _SEARCHES_BEFORE_INDEX or len(self._words) > _MOST_INDEXED:
+        self._files_searched += len(paths)
+        is_early = self._files_searched < _SEARCHES_BEFORE_INDEX * len(self._words)
+        if is_early or len(self._words) > _MOST_INDEXED:
             wanted = b" %s " % encode_path(word)
             return [path for path in paths if wanted in self._words[path]]
         for path in (

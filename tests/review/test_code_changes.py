@@ -2,6 +2,7 @@
 
 import pytest
 
+from repotector.operations.review.signatures import signature_change
 from tests.support.landing import FILES
 
 TAX = FILES["tax.py"]
@@ -38,6 +39,7 @@ def words_in(title):
         counts[word] = counts.get(word, 0) + 1
     return ", ".join(sorted(counts))
 """
+LONG = "def total(cart: Cart, currency: Currency"
 APP = "from flask import Flask\n\napp = Flask(__name__)\n"
 
 
@@ -128,3 +130,16 @@ def test_a_new_function_that_repeats_one_here_or_on_a_live_branch(shop, new, rep
     shop.commit({"text.py": SLUG}).branch("work", {"keys.py": new})
     found = listed(shop.review("work")["duplicates"], "original", "branch")
     assert found == [(original, "")] * repeats
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"),
+    [
+        ("f(a)", "f(a, b)", "`f(a)` -> `f(a, b)`"),
+        (f"{LONG}, a: int)", f"{LONG}, a: int, b: str)", "its signature gains `b: str`"),
+        (f"{LONG}, a: int)", f"{LONG}, a: str)", "its signature has `str` for `int`"),
+        (f"{LONG}, b, c, d): Promi…", f"{LONG}, c, d): Promise<…", "its signature loses `b`"),
+    ],
+)
+def test_a_long_signature_is_told_by_its_difference(before, after, words):
+    assert signature_change(before, after) == words

@@ -159,7 +159,7 @@ def _review_summary(workspace: Workspace, report: GateReport, base: str) -> Iter
     except RepotectorError as error:
         yield f"\nThe review could not be made: {_markdown(error.message)}"
         return
-    for title, rows in (each for each in sections if each.title not in TOLD_BY_CI):
+    for title, rows, _ in (each for each in sections if each.title not in TOLD_BY_CI):
         yield f"\n### {title} ({_shown_of(_MOST_REVIEW_ROWS, len(rows))})\n"
         yield from (f"- {_markdown(row)}" for row in rows[:_MOST_REVIEW_ROWS])
 

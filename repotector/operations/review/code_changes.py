@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
+import zlib
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from repotector.atlas.classify import SOURCE
 from repotector.atlas.migrations import ChangedMigration
 from repotector.atlas.own_imports import lost_own_imports
+from repotector.base.packing import code_version, store, stored
 from repotector.base.text import some
 from repotector.languages.registry import CODE, family_of, language_of
 from repotector.operations.review import definitions, functions, surface
@@ -17,6 +20,7 @@ from repotector.symbols.usage import Usage
 
 # A name that more files import than this is placed by its imports alone.
 _MOST_USERS_READ = 100
+_SLOTS = 256
 
 
 class CodeChanges(NamedTuple):
@@ -29,8 +33,44 @@ class CodeChanges(NamedTuple):
     new_functions: Sequence[Function] = ()
     incomplete: Sequence[str] = ()
 
+    def to_plain(self) -> tuple[Any, ...]:
+        *tables, incomplete = self
+        return (*([tuple(row) for row in rows] for rows in tables), incomplete)
+
+    @classmethod
+    def from_plain(cls, plain: tuple[Any, ...]) -> CodeChanges:
+        *tables, incomplete = plain
+        rows = ([kind(*row) for row in each] for kind, each in zip(_ROWS, tables, strict=True))
+        return cls._make((*rows, incomplete))
+
+
+_ROWS: tuple[Any, ...] = (
+    definitions.Definition,
+    surface.Route,
+    ChangedMigration,
+    surface.Dependency,
+    functions.Untested,
+    functions.Duplicate,
+    Function,
+)
+"""The type of the rows in each table of `CodeChanges`."""
+
 
 def code_changes(branch: Branch) -> CodeChanges:
+    """It is kept until the files change, as a person, the control room and CI all ask for it."""
+    workspace = branch.workspace
+    slot = zlib.crc32(os.fsencode(branch.side.name)) % _SLOTS
+    file = os.path.join(workspace.atlases.folder, f"review-{slot:02x}")
+    files = branch.since.commit, branch.snapshot.to_plain(), branch.side.unread, branch.repo.head
+    key = code_version("operations/review"), files, workspace.intent.source
+    if kept := stored(file, key):
+        return CodeChanges.from_plain(kept)
+    found = _read(branch)
+    store(file, key, found.to_plain())
+    return found
+
+
+def _read(branch: Branch) -> CodeChanges:
     usage = Usage(branch.code, _MOST_USERS_READ)
     changed = definitions.changed_definitions(branch)
     new = functions.new_functions(branch, changed)

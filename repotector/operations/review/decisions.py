@@ -31,12 +31,21 @@ class Decision(NamedTuple):
 def decisions_of(branch: Branch) -> list[Decision]:
     layout = stored_layout(branch.repo, branch.snapshot, branch.workspace.intent)
 
+    touched = {place.base for path in branch.changes if (place := layout.place_of(path))}
+    tops = {location.partition("/")[0] for location in layout.locations()}
+    # Git is slow to list many paths, and few folders keep records.
+    bases = [
+        base
+        for base in bases_of(branch.changes)
+        if base in touched or not tops.isdisjoint(branch.code.atlas.children(base))
+    ]
+
     def records(snapshot: Snapshot) -> dict[str, Record]:
-        index = stored_index(branch.repo, snapshot, layout, bases_of(branch.changes))
+        index = stored_index(branch.repo, snapshot, layout, bases)
         return {record.id: record for record in index.records()}
 
     now = records(branch.snapshot)
-    before = records(branch.since) if any(map(layout.place_of, branch.changes)) else now
+    before = records(branch.since) if touched else now
     found = []
     for name, record in (before | now).items():
         files = [path for path in branch.paths[:_MOST_PATHS] if closeness(record, path)]

@@ -10,10 +10,10 @@ from repotector.atlas.classify import SOURCE
 from repotector.languages.model.values import Symbol
 from repotector.languages.registry import family_of
 from repotector.operations.review.branch import Branch
-from repotector.symbols.changed_users import changed_users
+from repotector.symbols.changed_users import User, changed_users
 from repotector.symbols.code import Code
 from repotector.symbols.edits import ADDED, BODY, REMOVED, Changed, file_changes
-from repotector.symbols.places import GUESSED
+from repotector.symbols.places import GUESSED, IMPORT
 from repotector.symbols.usage import Usage
 
 MOST_FILES, MOST_TRACED = 200, 300
@@ -100,8 +100,13 @@ def _outside_users(
     found = changed_users(traced, usage, branch.paths, restored)
     outside = [user for user in found if user.kind != GUESSED and user.path not in branch.changes]
     kinds = branch.code.atlas.kinds({user.path for user in outside})
+
+    def most_telling_first(user: User) -> tuple[object, ...]:
+        is_far = user.path.partition("/")[0] != user.of.symbol.path.partition("/")[0]
+        return kinds[user.path] != SOURCE, is_far, user.kind == IMPORT, user.path, user.line
+
     users: dict[Symbol, list[tuple[str, int]]] = {}
-    for user in sorted(outside, key=lambda it: (kinds[it.path] != SOURCE, it.path, it.line)):
+    for user in sorted(outside, key=most_telling_first):
         users.setdefault(user.of.symbol, []).append((user.path, user.line))
     return users
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from repotector.operations.review.decisions import APPLIES
 from repotector.operations.review.findings import GUARDED, WEAKENED, Findings
 from repotector.symbols.edits import ADDED, BODY, REMOVED
 
-_MOST_FILES, _MOST_REASONS = 10, 2
+_MOST_FILES, _MOST_REASONS, _MOST_ALIKE = 10, 2, 2
 _VERBS = {REMOVED: "removes", BODY: "changes", ADDED: "adds"}
 
 
@@ -33,7 +34,14 @@ def reading_order(found: Findings) -> list[Reading]:
         return sorted(reasons[path], key=reasons[path].__getitem__, reverse=True)
 
     ranked = sorted(reasons, key=lambda p: sorted(reasons[p].values(), reverse=True), reverse=True)
-    return [Reading(p, "; ".join(gravest_first(p)[:_MOST_REASONS])) for p in ranked[:_MOST_FILES]]
+    readings = [Reading(path, "; ".join(gravest_first(path)[:_MOST_REASONS])) for path in ranked]
+    # Fifty files with one and the same reason must not crowd out the rest.
+    given: Counter[str] = Counter()
+    turns = {}
+    for each in readings:
+        turns[each] = given[each.reason] // _MOST_ALIKE
+        given[each.reason] += 1
+    return sorted(readings, key=turns.__getitem__)[:_MOST_FILES]
 
 
 def _objections(found: Findings) -> Iterator[tuple[str, float, str]]:
@@ -61,7 +69,7 @@ def _risks(found: Findings) -> Iterator[tuple[str, float, str]]:
     for route in code.routes[:50]:
         if route.change != "edited":
             yield route.path, 35 if route.change == NEW else 62, f"{route.change} {route.route}"
-    yield from ((each.path, 40, f"{each.symbol} is a repeat") for each in code.duplicates)
+    yield from ((each.path, 40, "repeats other code") for each in code.duplicates)
     yield from ((each.path, 30, "has code that no test reaches") for each in code.untested)
     yield from ((path, 25, "outside its claims") for path in found.authorship.outside_claims)
     for decision in found.decisions:

@@ -85,12 +85,12 @@ class Review(NamedTuple):
             "incomplete": list(found.incomplete),
             "sections": [
                 {"title": title, "rows": [one_line(row, 400) for row in rows]}
-                for title, rows in self.sections()
+                for title, rows, _ in self.sections()
             ],
         }
 
 
 def _shown(section: Section, most_rows: int, width: int) -> str:
-    rows = [one_line(row, width) for row in section.rows[:most_rows]]
+    rows = [one_line(row, width) for row in section.rows[: min(most_rows, section.most_rows)]]
     heading = cut_heading(section.title, len(rows), len(section.rows))
     return f"{heading} {rows[0]}" if len(section.rows) == 1 else "\n  ".join([heading, *rows])

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from repotector.atlas.file_view import EDITED
+from repotector.atlas.migrations import ChangedMigration
 from repotector.base.text import count, one_line, show_path, some
 from repotector.base.verdicts import PASS, UNKNOWN
 from repotector.gates.finding import Finding
@@ -15,20 +17,23 @@ from repotector.operations.review.definitions import Definition
 from repotector.operations.review.findings import GUARDED, WEAKENED, Findings
 from repotector.operations.review.landing import NOT_RUN
 from repotector.operations.review.reading_order import reading_order
-from repotector.symbols.edits import ADDED, BODY, REMOVED
+from repotector.operations.review.signatures import signature_change
+from repotector.operations.review.surface import Route
+from repotector.symbols.edits import ADDED, BODY, REMOVED, SIGNATURE
 from repotector.visits.briefing import quoted
 
 _COMMITS, _VERIFIED, _GATES, _WARNINGS = "Commits", "Verified on these files", "Gates", "Warnings"
 TOLD_BY_CI = (_COMMITS, _VERIFIED, _GATES, _WARNINGS)
 """The sections that a pull request's page and the gates' own summary already show."""
 
-_LONGEST_SIGNATURE, _LEAD = 60, 12
+_MOST_EDITED = 3
 
 
 class Section(NamedTuple):
     title: str
     rows: Sequence[str]
     """The most important first, so that the list can be cut."""
+    most_rows: int = 8
 
 
 def sections_of(found: Findings) -> list[Section]:
@@ -43,7 +48,9 @@ def sections_of(found: Findings) -> list[Section]:
     blocking = [each for each in (*gated.regressions, *gated.unsure) if each.gate not in told]
     every = (
         Section("Mission", list(_missions(authorship.authors))),
-        Section(_COMMITS, [] if authorship.authors else [one_line(e, 90) for e in found.commits]),
+        Section(
+            _COMMITS, [] if authorship.authors else [one_line(e, 90) for e in found.commits], 4
+        ),
         Section("Declared by the agent", list(_declared(authorship.authors))),
         Section(_VERIFIED, list(_verified(found))),
         Section("Weakened checks", rows_of(found.of_gates(WEAKENED))),
@@ -53,11 +60,8 @@ def sections_of(found: Findings) -> list[Section]:
         Section("Outside the claims", _listed(authorship.outside_claims)),
         Section("Collisions with other work", list(_collisions(found))),
         Section("Public definitions", list(_definitions(code.definitions))),
-        Section(
-            "Routes",
-            [f"{r.change} {r.route}{_used(r.users, 'its path is requested')}" for r in code.routes],
-        ),
-        Section("Migrations", [f"{m.change} {show_path(m.path)}" for m in code.migrations]),
+        Section("Routes", list(_routes(code.routes))),
+        Section("Migrations", list(_migrations(code.migrations))),
         Section("Dependencies", list(_dependencies(found))),
         Section("Decisions", list(_decisions(found))),
         Section("No test reaches", list(_untested(found))),
@@ -119,7 +123,7 @@ def _used(users: Sequence[tuple[str, int]], verb: str = "used") -> str:
 
 def _definitions(definitions: Sequence[Definition]) -> Iterator[str]:
     """A row for each one that others use or whose signature changed. The rest share a row."""
-    rest: dict[str, list[str]] = {REMOVED: [], ADDED: [], BODY: []}
+    rest: dict[str, list[str]] = {REMOVED: [], ADDED: []}
     for each in definitions:
         if each.change in rest and not each.users:
             rest[each.change].append(each.symbol)
@@ -128,26 +132,30 @@ def _definitions(definitions: Sequence[Definition]) -> Iterator[str]:
     for each in definitions:
         if each.change == REMOVED and each.users:
             yield f"removed {each.symbol}{_used(each.users, 'still used')}"
-        elif each.change not in rest:
-            yield f"{each.symbol}: {_signature_change(each)}{_used(each.users)}"
+        elif each.change == SIGNATURE:
+            yield f"{each.symbol}: {signature_change(each.before, each.after)}{_used(each.users)}"
     if rest[ADDED]:
         yield f"added: {some(rest[ADDED], 6)}"
-    for each in definitions:
-        if each.change == BODY and each.users:
-            yield f"{each.symbol}: changed inside{_used(each.users)}"
-    if rest[BODY]:
-        yield f"changed inside, with no user seen outside the diff: {some(rest[BODY], 4)}"
+    edited = [each for each in definitions if each.change == BODY]
+    told = [each for each in edited[:_MOST_EDITED] if each.users]
+    yield from (f"{each.symbol}: changed inside{_used(each.users)}" for each in told)
+    if others := [each.symbol for each in edited[len(told) :]]:
+        yield f"{'also ' if told else ''}changed inside: {some(others, 5)}"
 
 
-def _signature_change(definition: Definition) -> str:
-    """The two signatures from just before their first difference, or only what one of them adds."""
-    old, new = definition.before, definition.after
-    if not (old and new):
-        return "its shape changed"
-    start = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
-    start = max(0, start - _LEAD) if max(len(old), len(new)) > _LONGEST_SIGNATURE else 0
-    lead = "…" if start else ""
-    return " -> ".join(one_line(lead + each[start:], _LONGEST_SIGNATURE) for each in (old, new))
+def _routes(routes: Sequence[Route]) -> Iterator[str]:
+    edited = [each for each in routes if each.change == EDITED]
+    for each in [each for each in routes if each.change != EDITED] + edited[:_MOST_EDITED]:
+        place = f" in {show_path(each.path)}" if each.change == ADDED else ""
+        yield f"{each.change} {each.route}{place}{_used(each.users, 'its path is requested')}"
+    if others := [each.route for each in edited[_MOST_EDITED:]]:
+        yield f"also edited: {some(others)}"
+
+
+def _migrations(migrations: Sequence[ChangedMigration]) -> Iterator[str]:
+    for change in (REMOVED, EDITED, ADDED):
+        if paths := [each.path for each in migrations if each.change == change]:
+            yield f"{change} {some(paths, 2)}"
 
 
 def _dependencies(found: Findings) -> Iterator[str]:
