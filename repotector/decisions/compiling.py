@@ -25,7 +25,8 @@ def compile_index(parsed: Sequence[Record], problems: Iterable[Problem]) -> Inde
     closed_options = _with_disputes(records, [*_rejections(records), *_former_choices(records)])
     by_scope = defaultdict(list)
     for number, record in enumerate(records):
-        if record.is_live and record.scope and record.kind != CONTRACT:
+        is_served = record.is_live and not record.is_unseen_lead
+        if is_served and record.scope and record.kind != CONTRACT:
             by_scope[record.scope, record.base, record.overruled_in].append(number)
     triggers = defaultdict(list)
     for number, closed_option in enumerate(closed_options):

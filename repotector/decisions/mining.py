@@ -1,4 +1,4 @@
-"""Leads for records, from warning comments, reverts, files that change together, and owners."""
+"""Leads for records, from warning comments, reverts, and files that change together."""
 
 from __future__ import annotations
 
@@ -7,11 +7,9 @@ from collections.abc import Container, Iterator, Sequence
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
-from repotector.atlas.codeowners import codeowners
 from repotector.base.packing import code_version
 from repotector.base.text import decode, one_line
-from repotector.decisions.record import CONVENTION, GOTCHA, WARN, Record
-from repotector.decisions.scope import from_root
+from repotector.decisions.record import FROM_COMMENT, FROM_HABIT, FROM_REVERT, GOTCHA, WARN, Record
 from repotector.git.cochanges import cochanges
 from repotector.git.history import Commit
 
@@ -88,7 +86,7 @@ def from_comments(atlas: Atlas, paths: Sequence[str]) -> list[Record]:
         _LEAD._replace(
             kind=GOTCHA,
             rule=one_line(comment, 400),
-            reason="A comment in the code warns of this.",
+            reason=FROM_COMMENT,
             scope=tuple(dict.fromkeys(path for path, _ in found))[:20],
             evidence=(found[0],),
         )
@@ -116,7 +114,7 @@ def from_reverts(commits: Sequence[Commit], existing: Container[str]) -> list[Re
             lead = _LEAD._replace(
                 kind=GOTCHA,
                 rule=one_line(f'"{change}" was tried and reverted; read why before trying again.'),
-                reason=f"Reverted in {commit.id[:12]}. {one_line(why, 400)}".strip(),
+                reason=f"{FROM_REVERT} {commit.id[:12]}. {one_line(why, 400)}".strip(),
                 scope=paths,
                 enforce=WARN,
                 sources=(commit.id,),
@@ -141,31 +139,8 @@ def from_cochanges(commits: Sequence[Commit], existing: Container[str]) -> Itera
             yield _LEAD._replace(
                 kind=GOTCHA,
                 rule=f"Change {one} and {other} together.",
-                reason=f"They changed together in {shared} of {either} commits.",
+                reason=f"{FROM_HABIT} {shared} of {either} commits.",
                 scope=(one, other),
                 enforce=WARN,
                 sources=tuple(examples[:3]),
             )
-
-
-def from_owners(atlas: Atlas) -> Iterator[Record]:
-    """A lead for each rule of CODEOWNERS."""
-    file, sections = codeowners(atlas)
-    for _, pattern, names, line in (rule for rules in sections for rule in rules):
-        owners = [name for name in names if "@" in name]
-        if not owners:
-            continue
-        # As in gitignore, a name without a slash matches at any depth.
-        is_loose = "/" not in pattern.rstrip("/") and "*" not in pattern
-        glob = f"**/{pattern.rstrip('/')}" if is_loose else "" if pattern == "*" else pattern
-        try:
-            scope = from_root(glob, "")
-        except ValueError:
-            continue
-        yield _LEAD._replace(
-            kind=CONVENTION,
-            rule=f"Ask {', '.join(owners)} to review changes to {pattern if scope else 'files'}.",
-            reason=f"{file} names them as its owners.",
-            scope=(scope,) if scope else (),
-            evidence=((file, line),),
-        )

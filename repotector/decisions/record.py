@@ -28,6 +28,11 @@ OKF, ADR, OPENSPEC, LEMA, CONTEXT = "okf", "adr", "openspec", "lema", "context"
 
 ANY_WORDS = "*"
 
+# How the reason of a mined record begins, which is what marks it as one.
+FROM_COMMENT = "A comment in the code warns of this."
+FROM_REVERT, FROM_HABIT = "Reverted in", "They changed together in"
+_FROM_OWNERS = "CODEOWNERS names them as its owners."  # How it ended, in release 0.2.0.
+
 Option = tuple[str, str, tuple[str, ...]]
 """What was turned down, why, and further names that it goes by."""
 Evidence = tuple[str, str]
@@ -104,6 +109,14 @@ class Record(NamedTuple):
     @property
     def is_live(self) -> bool:
         return self.status in (CONFIRMED, CANDIDATE)
+
+    @property
+    def is_unseen_lead(self) -> bool:
+        """Whether it was mined and no person has looked at it, so that agents are not shown it."""
+        reason = self.reason
+        is_mined = reason.startswith((FROM_COMMENT, FROM_REVERT, FROM_HABIT))
+        is_guess = self.status == CANDIDATE and self.confidence == "low"
+        return is_guess and (is_mined or reason.endswith(_FROM_OWNERS))
 
     @property
     def is_prose(self) -> bool:

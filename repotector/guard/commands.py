@@ -270,4 +270,4 @@ def _record_changes(agent: Agent) -> Iterator[Notice]:
     if changed := collect(agent, agent.ensure_visit(), agent.event.command):
         from repotector.guard.records import manifest_reminder
 
-        yield from manifest_reminder(changed)
+        yield from manifest_reminder(agent, changed)

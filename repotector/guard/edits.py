@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from repotector.decisions.evidence import text_on_disk
-from repotector.guard import claims, edit_checks, hubs, records, whereabouts
+from repotector.guard import claims, edit_checks, records, whereabouts
 from repotector.guard.agent import Agent, Agents
 from repotector.guard.event import VISIT, Draft, Notice
 from repotector.guard.hook_call import HookCall
@@ -72,9 +72,8 @@ def _save_after(agent: Agent, looks: list[Look]) -> None:
         claim(agent.saved_work, dict.fromkeys(written, visit.id), visit.who)
 
 
-def _claim(agent: Agent, paths: list[str]) -> Iterator[Notice]:
+def _claim(agent: Agent, paths: list[str]) -> None:
     agent.register.claims.touch(agent.ensure_visit(), paths)
-    yield from hubs.dependents(agent, paths)
 
 
 def _record_edit(agent: Agent, paths: list[str]) -> Iterator[Notice]:
@@ -89,4 +88,4 @@ def _record_edit(agent: Agent, paths: list[str]) -> Iterator[Notice]:
         for path in paths:
             if edit_checks.asked_about(path) in agent.flags(VISIT):
                 agent.set_flag(edit_checks.ALLOWED, path)
-    yield from records.manifest_reminder(paths)
+    yield from records.manifest_reminder(agent, paths)

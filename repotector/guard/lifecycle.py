@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from repotector.guard import hubs, tracking
+from repotector.guard import tracking
 from repotector.guard.agent import Agent
 from repotector.guard.client_process import client_process
-from repotector.guard.event import COMPACT, CONTEXT, NOTE, VISIT, Notice
+from repotector.guard.event import COMPACT, CONTEXT, NOTE, Notice
 from repotector.guard.hook_call import HookCall
 from repotector.operations.depart.ending import abandon
 from repotector.register.visits import Visit
@@ -46,7 +46,6 @@ def _brief(agent: Agent, context_loss: str) -> Iterator[Notice]:
     briefing = agent.perform(handshake, agent.name, agent.model, agent_key=agent.key)
     if briefing.visit:
         agent.visit = _with_client_process(agent, briefing.visit)
-        agent.set_flag(VISIT, hubs.PREPARED)
         if _is_duplicate(agent):
             return
     again = ", again after compaction" if context_loss == COMPACT else ""
@@ -54,7 +53,6 @@ def _brief(agent: Agent, context_loss: str) -> Iterator[Notice]:
     if agent.visit:
         for message in agent.register.mailbox.take(agent.key, agent.visit.branch):
             yield Notice(NOTE, message)
-    agent.perform(hubs.prepare)
     agent.load_intent()  # This saves a copy, in case the file is broken later.
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from repotector.base.hints import TYPE_CHECKING
-from repotector.base.text import cut_line, one_line, show_path
+from repotector.base.text import cut_line, decode, one_line, show_path, some
 from repotector.decisions.index import Index
 from repotector.decisions.layout import CONFIRMED_FOLDER, MARKDOWN_ENDINGS, Place
 from repotector.decisions.opening import disk_layout, index_for, reopened
@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from repotector.guard.agent import Agent
     from repotector.guard.event import Draft
     from repotector.guard.hook_call import HookCall
+    from repotector.workspace.workspace import Workspace
 
 _LEVELS = {BLOCK: DENY, ASK: ASK}
 _ADR_ENDING = r"(?im)^[^\w\n]*+(status\W++)?(supersede[sd]\b|(deprecated|rejected)[^\w\n]*+$)"
+_MANIFEST = "manifest"
 _MOST_SHOWN = 3
 _RULE_LIMIT = 1500
 _REFUSAL_ROOM = 5000
@@ -66,16 +68,28 @@ def _of_access(agent: Agent, writes: dict[str, bool]) -> Iterator[Notice]:
     yield from _refusals(agent, gating)
 
 
-def manifest_reminder(paths: Iterable[str]) -> Iterator[Notice]:
-    """After a change to a dependency manifest, a note that asks for the reason to be recorded."""
+def manifest_reminder(agent: Agent, paths: Iterable[str]) -> Iterator[Notice]:
+    """After a dependency was added or dropped, a note that asks for the reason to be recorded."""
     from repotector.decisions.options.manifests import is_manifest
 
     for path in filter(is_manifest, paths):
-        text = (
-            f"you changed {show_path(path)}. If you added, dropped or swapped a dependency, "
-            "record why with record_decision(chose, because, over)."
-        )
-        yield Notice(NOTE, text, once="manifest", topic=VISIT)
+        if _MANIFEST not in agent.flags(VISIT) and (what := agent.perform(_new_choices, path)):
+            text = f"you {what}. Record why with record_decision(chose, because, over)."
+            yield Notice(NOTE, text, once=_MANIFEST, topic=VISIT)
+
+
+def _new_choices(workspace: Workspace, path: str) -> str:
+    """What the manifest has gained and lost since HEAD. A new version or script is no choice."""
+    from repotector.decisions.evidence import text_on_disk
+    from repotector.decisions.options.manifests import direct_dependencies
+    from repotector.git.snapshot import Snapshot, read_file
+
+    committed = read_file(workspace.repo, Snapshot(workspace.repo.head), path)
+    texts = decode(committed or b""), text_on_disk(workspace.root, path) or ""
+    old, new = (set(direct_dependencies(path, text)) for text in texts)
+    changes = {"added": sorted(new - old), "dropped": sorted(old - new)}
+    what = " and ".join(f"{verb} {some(names)}" for verb, names in changes.items() if names)
+    return what and one_line(f"{what} in {show_path(path)}")
 
 
 def _index(agent: Agent, paths: list[str]) -> Index:

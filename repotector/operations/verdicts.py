@@ -18,13 +18,18 @@ from repotector.workspace.workspace import Workspace
 _MOST_REGRESSIONS = 10
 
 
-def gates_check(workspace: Workspace) -> Check:
-    """The gates' verdict on the worktree, or why there is none. It does not fail."""
+def gates_check(workspace: Workspace, *, with_debt: bool = True) -> Check:
+    """The gates' verdict on the worktree, or why there is none. It does not fail.
+
+    Without debt, it does not count old findings or skipped files either.
+    """
     from repotector.operations.gates.report import each_gate_first
     from repotector.operations.gates.uncommitted import judge_worktree
 
     def run() -> Check:
         report = judge_worktree(workspace)
+        if not with_debt:
+            report = report._replace(verdict=report.verdict._replace(debt=[], skipped=[]))
         headline = "; ".join(filter(None, (report.headline(), report.policy_fault)))
         named = each_gate_first(report.verdict.regressions, _MOST_REGRESSIONS)
         return Check(report.verdict.outcome, headline, [_in_brief(each.data()) for each in named])

@@ -37,10 +37,11 @@ def open_records(workspace: Workspace) -> Index:
 
 
 def own_records(workspace: Workspace) -> list[Record]:
-    """The live decisions, conventions and gotchas of this worktree."""
+    """The live decisions, conventions and gotchas of this worktree, without mined leads."""
     layout = layout_of(workspace)
     records = open_index(workspace.repo.location, layout, all_bases(workspace, layout)).records()
-    return [each for each in records if each.is_live and not each.branch and each.kind != CONTRACT]
+    live = (each for each in records if each.is_live and not each.is_unseen_lead)
+    return [each for each in live if not each.branch and each.kind != CONTRACT]
 
 
 def find_record(records: Sequence[Record], reference: str) -> Record:

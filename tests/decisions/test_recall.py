@@ -1,4 +1,5 @@
 from tests.decisions.records import CANDIDATE, DECISIONS, gotcha, listed, record
+from tests.support.hooks import SILENCE, Agent
 from tests.support.mcp import connect
 
 
@@ -78,7 +79,7 @@ def test_suggest_mines_candidates_with_evidence_and_never_repeats_itself(repo):
     for number in range(3):
         repo.commit({"schema.py": f"x = {number}\n", "types.ts": f"let x = {number}\n"})
     repo.commit({"db/a.py": "pool = 9\n"}, "Grow the pool").git("revert", "--no-edit", "HEAD")
-    assert len(repo.json("decisions", "suggest", "--dry-run")["records"]) == 4
+    assert len(repo.json("decisions", "suggest", "--dry-run")["records"]) == 3
     assert "records: 0 (start with" in repo.run("decisions").stdout
     repo.run("decisions", "suggest")
     rows = {row["rule"]: row for row in listed(repo).values()}
@@ -86,10 +87,17 @@ def test_suggest_mines_candidates_with_evidence_and_never_repeats_itself(repo):
         "DO NOT REMOVE: the import registers a codec.": ["codec.py"],
         '"Grow the pool" was tried and reverted; read why before trying again.': ["db/a.py"],
         "Change schema.py and types.ts together.": ["schema.py", "types.ts"],
-        "Ask @data to review changes to /db/.": ["db"],
     }
     assert all(row["status"] == "candidate" for row in rows.values())
     assert all(row["evidence"] or row["sources"] for row in rows.values())
     repo.run("decisions", "lint")
+    agent = Agent(repo.guard()).start()
+    assert "Records that apply" not in agent.briefing
+    assert all(agent.write(row["scope"][0], "x = 9\n") == SILENCE for row in rows.values())
+    with connect(repo) as server:
+        server.handshake("ada")
+        assert server.call("decisions_query").startswith("records: 0")
+    repo.run("decisions", "promote", "do-not-remove")
+    assert "registers a codec" in agent.write("codec.py", "x = 8\n").text
     repo.run("decisions", "reject", "change-schema")
     assert repo.json("decisions", "suggest")["records"] == []

@@ -134,25 +134,14 @@ def test_P5_an_agent_whose_visit_lapsed_is_told_once(shop):
     assert agent.write("b.py", "B = 3\n") == SILENCE
 
 
-def test_a_lone_agent_makes_50_harmless_edits_and_hears_little(tmp_path):
+def test_a_lone_agent_makes_50_harmless_edits_and_hears_nothing(tmp_path):
     hubs = [f"shop/billing/module_number_{number}" for number in range(50)]
     imports = "".join(f"import {hub.replace('/', '.')}\n" for hub in hubs)
     files = {f"{hub}.py": "" for hub in hubs} | {f"tests/test_{n}.py": imports for n in range(12)}
     agent = Agent(Repo.create(tmp_path / "shop").commit(files).guard()).start()
     heard = [agent.before("Write", file_path=f"{hub}.py", content="X = 1\n") for hub in hubs]
-    assert "has 12 direct dependents" in heard[0].text
-    assert "Tests: tests/test_0.py" in heard[0].text
     heard += agent.write(f"{hubs[0]}.py", "X = 2\n"), agent.stop()
-    assert heard[-2:] == [SILENCE] * 2
-    assert not any(each.decision for each in heard)
-    assert sum(len(each.text) for each in heard) < 2000
-
-
-def test_dependents_are_told_though_no_start_was_reported(tmp_path):
-    files = {"hub.py": ""} | {f"user_{n}.py": "import hub\n" for n in range(8)}
-    agent = Agent(Repo.create(tmp_path / "shop").commit(files).guard())
-    assert agent.propose("ls") == SILENCE
-    assert "has 8 direct dependents" in agent.write("hub.py", "X = 1\n").text
+    assert heard == [SILENCE] * 52
 
 
 def test_a_claim_on_a_definition_concerns_only_the_edits_that_change_it(shop):

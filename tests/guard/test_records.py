@@ -98,8 +98,12 @@ def test_installing_a_closed_option_brings_a_warning(shop):
         assert "CLOSED" in warned.text
 
 
-def test_a_changed_manifest_brings_one_reminder(shop):
-    agent = Agent(shop)
-    assert "record_decision" in agent.shell("echo httpx > requirements.txt").text
-    assert agent.write("package.json", "{}") == SILENCE
-    assert "record_decision" in Agent(shop, session="two").write("go.mod", "module x\n").text
+def test_a_new_dependency_brings_one_reminder_and_a_new_version_none(shop):
+    agent = Agent(shop.commit({"requirements.txt": "rich==1\n"}))
+    assert agent.write("requirements.txt", "rich==2\n") == SILENCE
+    assert agent.write("package.json", '{"scripts": {"test": "jest"}}') == SILENCE
+    told = agent.shell("echo httpx > requirements.txt").text
+    assert "you added httpx and dropped rich in requirements.txt. Record why" in told
+    assert agent.write("package.json", '{"dependencies": {"zod": "3"}}') == SILENCE
+    go_mod = "module x\n\nrequire example.com/y v1.0.0\n"
+    assert "record_decision" in Agent(shop, session="two").write("go.mod", go_mod).text

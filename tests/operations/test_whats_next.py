@@ -65,7 +65,9 @@ def test_debt_counts_in_files_that_keep_changing(repo):
         "gate": "line-budget",
         "commits": 2,
     }
-    repo.write({"hot.py": code_lines(5)})
+    repo.write({"cold.py": code_lines(30) + "# TODO: refunds\n"})
+    assert [each["source"] for each in suggested(repo)] == ["todo", "debt"]
+    repo.write({"hot.py": code_lines(5), "cold.py": code_lines(30)})
     assert suggested(repo) == []
 
 

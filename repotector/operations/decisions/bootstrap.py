@@ -70,7 +70,6 @@ def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered
         mining.from_comments(atlas, [f.path for f in files if f.kind in ("source", "config")]),
         mining.from_reverts(commits, existing),
         mining.from_cochanges(commits, existing),
-        mining.from_owners(atlas),
     )
     leads = [lead for turn in zip_longest(*sources) for lead in turn if lead]
     named = ((lead, file_name(scrubbed_line(lead.rule), lead.rule)) for lead in leads)
@@ -81,7 +80,7 @@ def suggest(workspace: Workspace, limit: int, *, write: bool = True) -> Gathered
     if is_shallow(workspace.repo):
         notes.append("incomplete: this clone is shallow")
     if gathered.records:
-        step = "Review them with `repotector decisions promote` and `reject`."
+        step = "Agents see only those that you `repotector decisions promote`; `reject` the rest."
         notes.append(step if write else "Nothing was written.")
     return gathered._replace(notes=notes)
 

@@ -104,7 +104,10 @@ def query_records(
     complete: bool = False,
     visit: str = "",
 ) -> Recalled:
-    """The live records that match, or those of `statuses`. With `complete`, `data()` has all."""
+    """The live records that match, or those of `statuses`. With `complete`, `data()` has all.
+
+    The agent of a `visit` is not given mined candidates.
+    """
     index = open_records(workspace)
     paths = [from_root(workspace, each) for each in paths]
     hits = _ranked(workspace, index, topic, paths, statuses)
@@ -113,6 +116,7 @@ def query_records(
     else:
         least = ranking.ON_TOPIC if topic.strip() else ranking.UNRELATED
     found = [hit.record for hit in hits if hit.tier >= least and kind in ("", hit.record.kind)]
+    found = [record for record in found if not (visit and record.is_unseen_lead)]
     recalled = _serve(workspace, index, found, budget, visit, complete)
     return recalled._replace(problems=index.problems, is_empty=not index.record_pages)
 
@@ -127,7 +131,8 @@ def applicable_records(
 ) -> Recalled:
     """The records for a briefing on `paths`. Without paths, the most important records."""
     index = open_records(workspace)
-    hits = _ranked(workspace, index, topic, paths, ())
+    ranked = _ranked(workspace, index, topic, paths, ())
+    hits = [hit for hit in ranked if not hit.record.is_unseen_lead]
     found = [hit.record for hit in hits if hit.tier > ranking.EVERYWHERE or not paths]
     # A document with no scope would otherwise ride along with every path.
     general = (hit.record for hit in hits if hit.tier == ranking.EVERYWHERE and paths)

@@ -38,8 +38,9 @@ def after_change(workspace: Workspace, replaced: Sequence[Record] = ()) -> list[
 
 def _write(workspace: Workspace, records: Sequence[Record]) -> str | None:
     lines = ["# Decisions"]
+    shown = [each for each in records if each.kind != CONTRACT and not each.is_unseen_lead]
     for title, statuses in _GROUPS.items():
-        group = [each for each in records if each.status in statuses and each.kind != CONTRACT]
+        group = [each for each in shown if each.status in statuses]
         lines += ["", f"## {title}"] if group else []
         for record in sorted(group, key=lambda each: each.sortable_date, reverse=True):
             lines += ["", f"### {_text(record.title)}", "", *_facts(record)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from repotector.base.verdicts import FAIL, UNKNOWN
+from repotector.base.verdicts import FAIL, PASS, UNKNOWN
 from repotector.operations.gates.report import GateReport
 
 # Python exits with 1 when it crashes, so the hook has statuses of its own.
@@ -21,7 +21,9 @@ class CommitReport(NamedTuple):
         return {FAIL: BLOCK, UNKNOWN: PARTLY_CHECKED}.get(self.report.verdict.outcome, passed)
 
     def text(self) -> str:
-        return self.report.text()
+        """A commit that goes ahead is told only the remarks on it."""
+        report = self.report
+        return "\n".join(report.remark_lines()) if report.verdict.outcome == PASS else report.text()
 
     def data(self) -> dict[str, Any]:
         return self.report.data()

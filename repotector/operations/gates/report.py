@@ -113,6 +113,14 @@ class GateReport(NamedTuple):
         """Whether there is something to tell the author, even of a change that passes."""
         return any(self._remarks())
 
+    def remark_lines(self) -> list[str]:
+        """The remarks alone, for a place where nothing else says who is speaking."""
+        warnings, skipped = self._remarks()
+        return [
+            *finding_lines("Warnings from Repotector", warnings, budget=1500),
+            *finding_lines("Not looked at by Repotector", skipped, limit=3, budget=600),
+        ]
+
     def _remarks(self) -> tuple[list[Finding], list[Finding]]:
         """The warnings that this change caused, and the changed files that were not read."""
         warnings = [each for each in self.verdict.warnings if not each.is_inherited]

@@ -59,7 +59,9 @@ def whats_next(workspace: Workspace, limit: int = 7) -> Next:
         raise RepotectorError("the limit must be 1 or more")
     dna, notes = dna_or_trouble(workspace)
     gaps = dna.gaps if dna else []
-    debt, stale, todos = _from_files(workspace)
+    all_debt, stale, todos = _from_files(workspace)
+    long_files = [each for each in all_debt if each.evidence["gate"] == sources.LINE_BUDGET]
+    debt = [each for each in all_debt if each not in long_files]
     strong = [
         [sources.of_gap(each) for each in gaps if each.origin != DOCS],
         open_threads(workspace),
@@ -73,6 +75,8 @@ def whats_next(workspace: Workspace, limit: int = 7) -> Next:
         *todos[:_FIRST_OF_EACH],
         *(each for group in strong for each in group[_FIRST_OF_EACH:]),
         *todos[_FIRST_OF_EACH:],
+        # Splitting a long file mends nothing and collides with everyone, so all else comes first.
+        *long_files,
     ]
     return Next(ranked[:limit], len(ranked), notes)
 

@@ -22,6 +22,7 @@ from repotector.workspace.workspace import Workspace
 
 _TODOS = Scan("todos", todos_in, limit=PARSE_LIMIT)
 _HOTTEST = 30
+LINE_BUDGET = "line-budget"
 
 
 class _Todo(NamedTuple):
@@ -51,7 +52,7 @@ def debt_in(workspace: Workspace, hot: Mapping[str, int]) -> Iterator[Suggestion
     debt = judge_worktree(workspace).verdict.debt if hot and workspace.is_set_up else []
     for path, commits in list(hot.items())[:_HOTTEST]:
         if findings := [each for each in debt if each.path == path]:
-            first, *others = findings
+            first, *others = sorted(findings, key=lambda each: each.gate == LINE_BUDGET)
             more = f" (and {len(others):,} more)" if others else ""
             yield Suggestion(
                 stable_id("NEXT", "debt", path),

@@ -38,7 +38,7 @@ def test_a_session_of_the_real_client(shop, name):
     first, *later = converse(name, shop.path, [step for step, _ in script])
 
     visit = re.search(r"visit: (\w{12})", first)[1]
-    assert first.count("passport: ") == 1
+    assert first.count("this is your handshake") == 1
     for (_, expected), before, after in zip(script, [first, *later], later, strict=False):
         assert not expected or (expected in after and expected not in before), expected
     assert not (shop.path / "ci/deploy.py").exists()
@@ -66,7 +66,7 @@ def test_wherever_it_starts_it_is_briefed_guarded_and_saved(shop, name, place):
     ]
     first, refused, _, told = converse(name, package if "subfolder" in place else here.path, steps)
 
-    assert first.count("passport: ") == told.count("passport: ") == 1
+    assert first.count("this is your handshake") == told.count("this is your handshake") == 1
     assert refused.count("would destroy") == 1
     assert told.count("wiped uncommitted work that is not yours: pkg/c.py") == 1
     (package / "new.py").unlink()
