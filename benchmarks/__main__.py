@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks import accuracy, speed
+from benchmarks import accuracy, common, speed
 from benchmarks.common import missed_targets, scratch_folder
 from benchmarks.subject import Subject
 from benchmarks.tenfold import multiply
@@ -34,6 +34,9 @@ def main() -> None:
     )
     parser.add_argument("--tenfold", action="store_true", help="add ten copies of django in one")
     parser.add_argument(
+        "--cpu", action="store_true", help="time commands by their CPU time, and not by the clock"
+    )
+    parser.add_argument(
         "--set",
         action="append",
         default=[],
@@ -41,6 +44,8 @@ def main() -> None:
         help="a setting in TOML, over those of published.toml",
     )
     options = parser.parse_args()
+    if options.cpu:
+        common.clock = common.cpu_of_children
     overrides = tomllib.loads("\n".join(options.set))
     with ExitStack() as stack:
         subjects = [Subject(path.resolve(), stack) for path in options.repositories]

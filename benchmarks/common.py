@@ -17,6 +17,14 @@ from unittest import mock
 REPOTECTOR = os.path.join(os.path.dirname(sys.executable), "repotector")
 
 missed_targets: list[str] = []
+clock: Callable[[], float] = time.perf_counter
+"""What timings go by. `--cpu` sets it to `cpu_of_children`."""
+
+
+def cpu_of_children() -> float:
+    import resource
+
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def run(
@@ -40,9 +48,9 @@ def median_seconds(
     times = []
     for _ in range(rounds):
         before()
-        start = time.perf_counter()
+        start = clock()
         action()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return statistics.median(times)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from repotector.base.text import one_line, some
-from repotector.git.history import commit_ids, reflog
 from repotector.git.location import checked_out_branch
 from repotector.guard import makers
 from repotector.guard.agent import Agent
@@ -28,6 +27,8 @@ def of_stash(agent: Agent, git: GitLine, pushed: int) -> Iterator[Notice]:
     action, place = git.operands[0], git_history.stash_place(git)
     if place is None or (place < pushed and action != "clear"):
         return
+    from repotector.git.history import reflog
+
     known = makers.makers(agent)
     stashes = list(enumerate(reflog(agent.workspace.repo, makers.STASH)))
     foreign = []
@@ -65,6 +66,8 @@ def _others_commits(agent: Agent, branch: str, kept: str) -> dict[tuple[str, boo
 
     A commit that was made on another branch, and is still on one, is not at stake.
     """
+    from repotector.git.history import commit_ids
+
     known, repo = makers.makers(agent), agent.workspace.repo
     ref = branch if branch == "HEAD" else f"refs/heads/{branch}"
     if not known or UNKNOWN in branch + kept or not (tip := repo.find_commit(ref)):

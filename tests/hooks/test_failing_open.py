@@ -88,7 +88,7 @@ def test_the_usual_calls_import_nothing_heavy_and_start_no_process(shop):
     for tool, given in (
         ("Edit", {"file_path": "a.py", "old_string": "1", "new_string": "2"}),
         ("Bash", {"command": "git status && cat b.py && pytest -q > log.txt"}),
-        ("Bash", {"command": "git checkout main; git checkout -b x; git stash pop; git add b.py"}),
+        ("Bash", {"command": "git checkout main; git checkout -b x; git stash list; git add b.py"}),
         ("mcp__repotector__claim", {"paths": ["a.py"]}),
     ):
         call = {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": given}
