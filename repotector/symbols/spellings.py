@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from functools import cache
+from math import inf
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
@@ -52,9 +53,11 @@ and the importers of all those files."""
 class Aliases:
     """Follows top-level names away from their files, through imports and re-exports."""
 
-    def __init__(self, *atlases: Atlas) -> None:
+    def __init__(self, *atlases: Atlas, most: float = inf) -> None:
+        """A name is followed no further once more than `most` files have taken it."""
+        self._most = most
         self._atlases = atlases
-        self._takers: dict[str, dict[str, list[tuple[Symbol, int]]]] = {}
+        self._takers: dict[str, dict[str, list[tuple[str, str, int]]]] = {}
         self._importers: dict[str, set[str]] = {}
         self.of = cache(lambda symbol: self.of_all([symbol]))
 
@@ -71,10 +74,12 @@ class Aliases:
                 takers = self._takers[path]
                 for name in self._offered(path, local):
                     aliases.setdefault(Symbol(path, name), 0)
-                    fresh |= {Symbol(each.path, name): 0 for each, _ in takers.get(STAR, ())}
-                    fresh.update(takers.get(name, ()))
+                    fresh |= {Symbol(taker, name): 0 for taker, _, _ in takers.get(STAR, ())}
+                    fresh |= {Symbol(it, alias): line for it, alias, line in takers.get(name, ())}
             newest = [symbol for symbol in fresh if symbol not in aliases]
             aliases.update((symbol, fresh[symbol]) for symbol in newest)
+            if len(aliases) > self._most:
+                break
         return aliases, in_reach
 
     def _offered(self, path: str, local: str) -> set[str]:
@@ -90,7 +95,7 @@ class Aliases:
                 self._importers[link.target].add(importer)
                 takers = self._takers[link.target]
                 for name, alias in link.names:
-                    takers.setdefault(name, []).append((Symbol(importer, alias), link.line))
+                    takers.setdefault(name, []).append((importer, alias, link.line))
             atlas.load_facts(path for path in paths if self._importers[path])
 
 

@@ -37,7 +37,7 @@ class Usage:
         self.files_like = cache(self._files_of_family)
         self._family_set = cache(lambda family: set(self.files_like(family)))
         self._most_read = most_read
-        self._aliases = Aliases(code.atlas)
+        self._aliases = Aliases(code.atlas, most=most_read)
         self._by_name = UsesByName(code)
         self._found: dict[Symbol, list[Place]] = {}
         self._candidates: dict[Symbol, tuple[set[str], list[str]]] = {}

@@ -13,11 +13,16 @@ from repotector.languages.surface.routing import ANY, VERBS, WEBSOCKET, Mount, R
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+# Each starts with a fixed text, which is found many times faster than the start of an alternation.
 SIGN = (
-    rb"@[\w.]+\.(?:get|post|put|patch|delete|head|options|route|api_route|websocket)\(|@action\("
-    rb"|Router\(|Blueprint\(|FastAPI\(|Flask\(|urlpatterns|django\.(?:conf\.)?urls import"
-    rb"|\.(?:include_router|register_blueprint|add_url_rule|add_api_route|add_resource)\("
-    rb"|\.add_namespace\(|flask_rest"
+    rb"@(?:[\w.]+\.(?:get|post|put|patch|delete|head|options|route|api_route|websocket)|action)\(",
+    rb"\.(?:include_router|register_blueprint|add_(?:url_rule|api_route|resource|namespace))\(",
+    rb"F(?:astAPI|lask)\(",
+    rb"Router\(",
+    rb"Blueprint\(",
+    rb"urlpatterns",
+    rb"jango\.(?:conf\.)?urls import",
+    rb"k_rest(?<=flask_rest)",
 )
 _ROUTERS = ("FastAPI", "Flask", "Quart", "Router", "Blueprint")
 _GENERAL = ("route", "api_route")

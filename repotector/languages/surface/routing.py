@@ -83,7 +83,8 @@ class Routing(NamedTuple):
 def routing_in(data: bytes | None, extension: str) -> tuple[Any, ...] | None:
     reader = import_module(f"{__package__}.{READERS[language_for_extension(extension).name]}")
     source = normalised(data or b"")
-    if not re.search(reader.SIGN, source):
+    signs = reader.SIGN if isinstance(reader.SIGN, tuple) else (reader.SIGN,)
+    if not any(re.search(sign, source) for sign in signs):
         return None
     routing = Routing({}, [], [], {})
     reader.read(parse_file(source, extension), routing)
