@@ -29,11 +29,13 @@ from repotector.symbols.changes import ChangedDefinition, difference
 from repotector.symbols.endangered import endangered_by
 from repotector.symbols.program import Program
 from repotector.symbols.ripples import ripples_of
+from repotector.symbols.spellings import Mentions
 
 _WORD = re.compile(r"[\w$]+")
 # The names of files that stand for their folder.
 _FOLDER_MODULES = ("index", "__init__", "mod")
 _NO_FACTS = Facts()
+_MOST_RIPPLED = 100
 
 
 def footprint_of(before: Atlas, after: Atlas, changes: Changes) -> Footprint:
@@ -140,8 +142,9 @@ def _of_definitions(before: Atlas, after: Atlas, paths: Iterable[str]) -> set[st
     tokens = set(map(_name_token, definitions))
     for family in {symbol_family(each.symbol.path) for each in definitions}:
         own = [each for each in definitions if symbol_family(each.symbol.path) == family]
-        ripples = ripples_of(later, endangered_by(earlier, later, own))
-        if ripples is None:
+        endangered = endangered_by(earlier, later, own)
+        ripples = ripples_of(later, Mentions(endangered.words, endangered.paths), _MOST_RIPPLED)
+        if not ripples.is_whole:
             return None
         tokens.update(ripples.words, (READER + path for path in ripples.paths))
     return tokens

@@ -12,9 +12,10 @@ from repotector.languages.model.values import TYPE, Symbol, Value
 from repotector.symbols.changes import ChangedDefinition
 from repotector.symbols.checking import is_named
 from repotector.symbols.program import Program
+from repotector.symbols.ripples import holder_of, ripples_of
 from repotector.symbols.spellings import mentions_of
 
-_CARRIER_ROUNDS, _MOST_CARRYING_FILES = 3, 150
+_MOST_CARRYING_FILES = 150
 
 
 class Endangered(NamedTuple):
@@ -69,35 +70,15 @@ def endangered_by(before: Program, after: Program, changes: list[ChangedDefiniti
 
 def _carriers(program: Program, changes: list[ChangedDefinition]) -> set[Symbol]:
     """The definitions that take or give a changed type, in a language where that is enough."""
-    fresh = {
-        _holder(program, each.symbol)
+    burdened = {
+        holder_of(program, each.symbol)
         for each in changes
         if not each.is_compatible
         and program.semantics(each.symbol.path).burdens_carriers(each.before, each.after)
     } - {each.symbol for each in changes if not each.before}
-    carriers = set(fresh)
-    for _ in range(_CARRIER_ROUNDS):
-        words, paths = mentions_of(program, fresh)
-        if len(paths) > _MOST_CARRYING_FILES:
-            break
-        program.sources.load(paths)
-        fresh = {
-            symbol
-            for path in paths
-            for each in program.model(path).declarations
-            if spells(("", each.type, *each.bases, *(it.type for it in each.parameters)), words)
-            for symbol in (Symbol(path, each.name), _holder(program, Symbol(path, each.name)))
-        } - carriers
-        carriers |= fresh
-    return carriers
-
-
-def _holder(program: Program, symbol: Symbol) -> Symbol:
-    """The definition itself, or else for a member, the nearest named thing that has it."""
-    model, name = program.model(symbol.path), symbol.name
-    while "." in name and not model.named(name := name.rpartition(".")[0].partition("#")[0]):
-        continue
-    return Symbol(symbol.path, name)
+    mentions = mentions_of(program, burdened)
+    ripples = ripples_of(program, mentions, _MOST_CARRYING_FILES, with_holders=True)
+    return burdened | ripples.carriers
 
 
 def _short_names(symbols: set[Symbol]) -> set[str]:
