@@ -1,52 +1,84 @@
-"""The files that use a TypeScript method or field: the symbol model, against the compiler."""
+"""The users of a method or a field, against the TypeScript compiler's or jedi's."""
 
 from __future__ import annotations
 
 import json
-from contextlib import closing
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from benchmarks.common import git, report, scratch_clone
+from benchmarks.common import report, scratch_clone
 from benchmarks.scoring import leave_out, percent
 from benchmarks.subject import Cases
 from benchmarks.truth import toolchains
-from repotector.atlas.store import AtlasStore
-from repotector.git.repository import Repository
-from repotector.git.snapshot import Snapshot
 from repotector.languages.model.values import Symbol
-from repotector.symbols.program import Program
-from repotector.symbols.users import users_of
+from repotector.symbols.code import Code
+from repotector.symbols.places import CERTAIN, THROUGH_BASE
+from repotector.symbols.usage import Usage
+from repotector.workspace.workspace import Workspace
 
-SAMPLE, SEED = "200", "1"
+SAMPLE, SEED = 200, 1
+
+
+class Comparison(NamedTuple):
+    """The users of one member. Guesses by name do not count as found."""
+
+    member: Symbol
+    wanted: set[str]
+    found: set[str]
+    unjudged: set[str]
+    """What was found where the reference cannot tell what the name means."""
 
 
 def measure(cases: Cases) -> None:
-    for subject, _ in cases:
+    for subject, settings in cases:
+        draw = str(settings.get("sample", SAMPLE)), str(settings.get("seed", SEED))
         try:
-            with scratch_clone(subject.source) as clone:
-                _score(clone)
+            with scratch_clone(subject.source) as clone, Workspace(str(clone)) as workspace:
+                usage = Usage(Code(workspace.atlas))
+                if "package" in settings:
+                    _score(clone, "lines", _in_python(usage, clone, settings["package"], *draw))
+                else:
+                    _score(clone, "files", _in_typescript(usage, clone, *draw))
         except toolchains.MissingProgramError as error:
             leave_out(subject, str(error))
 
 
-def _score(clone: Path) -> None:
-    """By file, without the defining one. Guesses by name do not count as found."""
+def _in_python(usage: Usage, clone: Path, *arguments: str) -> Iterator[Comparison]:
+    """By line."""
+    jedi = toolchains.python("jedi_members.py", toolchains.JEDI)
+    truth = json.loads(toolchains.truth(jedi, clone, *arguments))
+    for member, wanted in _members(truth):
+        found = {f"{it.path}:{it.line}" for it in usage.of(member) if it.kind == CERTAIN}
+        judged = set(truth["judged"][member.name.partition(".")[2]])
+        yield Comparison(member, wanted, found & judged, found - judged)
+
+
+def _in_typescript(usage: Usage, clone: Path, *draw: str) -> Iterator[Comparison]:
+    """By file, without the defining one. The compiler counts the uses of an overridden member."""
     compiler = toolchains.typescript("typescript_references.cjs")
-    truth = json.loads(toolchains.truth(compiler, clone, SAMPLE, SEED, "members"))
-    users = {Symbol(each["path"], each["name"]): each["users"] for each in truth["symbols"]}
-    with closing(Repository.discover(str(clone))) as repo, closing(AtlasStore(repo)) as store:
-        head = Snapshot(git(clone, "rev-parse", "HEAD").strip())
-        answers = users_of(Program(store.atlas(head)), users)
-    wanted = {(it, path) for it, paths in users.items() for path in paths if path != it.path}
-    found = {
-        (symbol, use.path)
-        for symbol, each in answers.items()
-        for use in (*each.certain, *each.through_base)
-        if use.path != symbol.path and use.path in truth["files"]
-    }
-    for symbol, path in sorted(wanted ^ found):
-        print(f"  {symbol.name}: {'extra' if (symbol, path) in found else 'missed'} {path}")
-    correct = len(found & wanted)
-    report(f"{clone.name}: precision", percent(correct, len(found)), "%", least=98)
-    recall = percent(correct, len(wanted))
-    report(f"{clone.name}: recall of {len(wanted)} pairs", recall, "%", least=85)
+    truth = json.loads(toolchains.truth(compiler, clone, *draw, "members"))
+    for member, wanted in _members(truth):
+        others = set(truth["files"]) - {member.path}
+        found = others & {it.path for it in usage.of(member) if it.kind in (CERTAIN, THROUGH_BASE)}
+        unjudged = found.intersection(truth["untyped"][member.name.partition(".")[2]]) - wanted
+        yield Comparison(member, wanted & others, found - unjudged, unjudged)
+
+
+def _members(truth: dict[str, Any]) -> Iterator[tuple[Symbol, set[str]]]:
+    return ((Symbol(it["path"], it["name"]), set(it["users"])) for it in truth["symbols"])
+
+
+def _score(clone: Path, unit: str, comparisons: Iterator[Comparison]) -> None:
+    tally: Counter[str] = Counter()
+    for (path, name), wanted, found, unjudged in comparisons:
+        tally.update(wanted=len(wanted), found=len(found), unjudged=len(unjudged))
+        tally.update(correct=len(wanted & found))
+        for fault, places in (("missed", wanted - found), ("extra", found - wanted)):
+            if places:
+                print(f"  {path} {name}: {fault} {len(places)}, as {sorted(places)[:3]}")
+    correct, wanted = tally["correct"], tally["wanted"]
+    report(f"{clone.name}: precision", percent(correct, tally["found"]), "%", least=98)
+    report(f"{clone.name}: recall of {wanted} {unit}", percent(correct, wanted), "%", least=85)
+    report(f"{clone.name}: found, but not judged", tally["unjudged"], unit)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -12,11 +11,7 @@ from benchmarks.common import report, scratch_clone
 from benchmarks.scoring import leave_out, percent
 from benchmarks.subject import Cases
 from benchmarks.truth import toolchains
-from repotector.languages.model.values import Symbol
 from repotector.operations.blast_radius.radius import blast_radius
-from repotector.symbols.code import Code
-from repotector.symbols.places import CERTAIN
-from repotector.symbols.usage import Usage
 from repotector.workspace.workspace import Workspace
 
 SAMPLE, SEED = "200", "1"
@@ -26,12 +21,7 @@ def measure(cases: Cases) -> None:
     for subject, settings in cases:
         try:
             with scratch_clone(subject.source) as clone:
-                if "members" in settings:
-                    jedi = toolchains.python("jedi_members.py", toolchains.JEDI)
-                    arguments = settings["members"], str(settings.get("sample", SAMPLE)), SEED
-                    _score_members(clone, json.loads(toolchains.truth(jedi, clone, *arguments)))
-                else:
-                    _score(clone, _references(clone, settings))
+                _score(clone, _references(clone, settings))
         except toolchains.MissingProgramError as error:
             leave_out(subject, str(error))
 
@@ -43,28 +33,6 @@ def _references(clone: Path, settings: dict[str, Any]) -> dict[str, Any]:
         return json.loads(toolchains.truth(jedi, clone, settings["package"], SAMPLE, SEED))
     compiler = toolchains.typescript("typescript_references.cjs")
     return json.loads(toolchains.truth(compiler, clone, SAMPLE, SEED))
-
-
-def _score_members(clone: Path, truth: dict[str, Any]) -> None:
-    """By line, and only on the lines where jedi can tell what the name means."""
-    rows = []
-    with Workspace(str(clone)) as workspace:
-        usage = Usage(Code(workspace.atlas))
-        for symbol in truth["symbols"]:
-            path, name, wanted = symbol["path"], symbol["name"], set(symbol["users"])
-            judged = set(truth["judged"][name.partition(".")[2]])
-            kinds = defaultdict(set)
-            for place in usage.of(Symbol(path, name)):
-                kinds[place.kind] |= {f"{place.path}:{place.line}"} & judged
-            found, listed = kinds[CERTAIN], set().union(*kinds.values())
-            rows.append([*map(len, (found & wanted, found, wanted, listed & wanted))])
-            if found != wanted:
-                missed, extra = sorted(wanted - found), sorted(found - wanted)
-                print(f"  {path} {name}: missed {len(missed)} {missed[:2]}, extra {extra[:3]}")
-    correct, certain, uses, listed_too = map(sum, zip(*rows, strict=True))
-    report(f"{clone.name}: members, precision", percent(correct, certain), "%")
-    report(f"{clone.name}: members, recall of {uses} lines", percent(correct, uses), "%")
-    report(f"{clone.name}: members, recall with guesses", percent(listed_too, uses), "%")
 
 
 def _score(clone: Path, truth: dict[str, Any]) -> None:

@@ -2,7 +2,9 @@
 //
 //     node typescript_references.cjs TYPESCRIPT_PACKAGE REPOSITORY COUNT SEED [members]
 //
-// With `members`, the sample is of the methods and fields of exported classes and types.
+// With `members`, the sample is of the methods and fields of exported classes and types. Under
+// `untyped` are the files that take such a name from a value whose type the compiler does not know,
+// often because the dependencies are not installed.
 const path = require("path");
 const ts = require(process.argv[2]);
 
@@ -51,4 +53,27 @@ const symbols = sample.map(({ file, name, owner = "" }) => {
   const users = found.flatMap((each) => each.references.map((use) => relative(use.fileName)));
   return { path: relative(file), name: owner + name.text, users: [...new Set(users)] };
 });
-console.log(JSON.stringify({ files: fileNames.map(relative), symbols }));
+
+// The type that this name is sought in, if it is taken as a member.
+function holderOf(name) {
+  const { parent } = name;
+  if (ts.isPropertyAccessExpression(parent) && parent.name === name) {
+    return checker.getTypeAtLocation(parent.expression);
+  }
+  if (ts.isBindingElement(parent)) return checker.getTypeAtLocation(parent.parent);
+  const isKey = ts.isObjectLiteralElement(parent) || ts.isJsxAttribute(parent);
+  return isKey && parent.name === name ? checker.getContextualType(parent.parent) : undefined;
+}
+
+const untyped = new Map(sample.filter((it) => it.owner).map((it) => [it.name.text, new Set()]));
+for (const file of untyped.size ? fileNames : []) {
+  const visit = (node) => {
+    if (ts.isIdentifier(node) && untyped.has(node.text)) {
+      if (holderOf(node)?.flags & ts.TypeFlags.Any) untyped.get(node.text).add(relative(file));
+    }
+    ts.forEachChild(node, visit);
+  };
+  visit(program.getSourceFile(file));
+}
+const lists = Object.fromEntries([...untyped].map(([name, files]) => [name, [...files]]));
+console.log(JSON.stringify({ files: fileNames.map(relative), symbols, untyped: lists }));
