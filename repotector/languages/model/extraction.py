@@ -6,6 +6,8 @@ from importlib import import_module
 from typing import Any
 
 from repotector.base.text import normalised
+from repotector.languages.extraction import extract
+from repotector.languages.facts import PARTIAL
 from repotector.languages.model.file_model import FileModel
 from repotector.languages.model.focus import Focus
 from repotector.languages.model.semantics import Semantics
@@ -30,5 +32,10 @@ def stored_model(data: bytes | None, variant: str) -> tuple[Any, ...]:
     try:
         model = semantics_class(language).extract(source, language.grammar, Focus(focus, source))
     except RecursionError:
+        model = UNREAD
+    except (LookupError, ValueError):
+        # Around a syntax error, a node may have other children than its grammar promises.
+        if extract(data, extension).state != PARTIAL:
+            raise
         model = UNREAD
     return model.to_plain()
