@@ -18,6 +18,7 @@ from repotector.languages.model.values import (
     IF_CAUSE_CHANGED,
     IF_IT_WAS_A_METHOD,
     IF_IT_WORKED,
+    IF_UNMASKED,
     MAYBE_MISSING,
     MISSING_MEMBER,
     ONLY_IF_MERGED,
@@ -126,6 +127,8 @@ class Breakage:
             return any(_was_a_method(it, self._now, found.problem) for it in self._parents)
         if found.problem.counts == ONLY_IF_MERGED:
             return len(self._parents) > 1
+        if found.problem.counts == IF_UNMASKED:
+            return len(self._parents) > 1 and any(_was_ours(it, found) for it in self._parents)
         if found.problem.counts == IF_CAUSE_CHANGED:
             return any(_had_other_cause(it, self._now, found) for it in self._parents)
         if found.problem.counts != IF_IT_WORKED:
@@ -220,6 +223,12 @@ def _is_lost(parent: Program, now: Program, found: Break) -> bool:
     path, _, use = found
     earlier = parent.semantics(path)
     return use is None or now.semantics(path).confirms_loss(earlier, use, Scope(path, use.within))
+
+
+def _was_ours(parent: Program, found: Break) -> bool:
+    """Whether the name led to a definition in the repository."""
+    value = parent.resolve((NAME, found.problem.subject), Scope(found.path)).value
+    return value is not None and bool(value.declarations)
 
 
 def _had_other_cause(parent: Program, now: Program, found: Break) -> bool:

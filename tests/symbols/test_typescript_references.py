@@ -107,3 +107,32 @@ def test_the_users_of_a_field_are_its_readers_and_the_literals_that_give_it(benc
 def test_the_label_of_a_tuple_item_is_no_use_of_a_name(bench):
     before = {"a.ts": "function f() { const g = (a: 1) => a }"}
     bench.check(Case(before, {"a.ts": ("a }", "a; let t: [a: 1, a2?: 2] }")}))
+
+
+@pytest.mark.parametrize(
+    ("own", "name", "other", "is_blocked"),
+    [
+        ("interface Order {}", "Order", "", True),
+        ("import { Order } from 'orders'", "Order", "let o = { a: 1 } // one: Order", True),
+        ("const status = 1", "status", "", True),
+        ("interface IdleDeadline {}", "IdleDeadline", "", False),
+        ("type Transferable = 1", "Transferable", "", False),
+        ("declare const GM_info: 1", "GM_info", "", False),
+        ("import { D1Database } from '@cloudflare/workers-types'", "D1Database", "", False),
+        ("interface KVNamespace {}", "KVNamespace", "export let kv: KVNamespace", False),
+    ],
+)
+def test_a_name_that_is_lost_may_still_be_a_global(bench, own, name, other, is_blocked):
+    use = f"typeof {name}" if "const" in own else name
+    before = {"a.ts": f"{own}\nexport let a: {use}", "b.ts": f"export {{}}\n{other}"}
+    expected = [f"a.ts:2 undefined-name {name}"] if is_blocked else []
+    bench.check(Case(before, {"a.ts": (own, "")}, expected))
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"), [("./text", ["a.ts:3 undefined-name Text"]), ("a-polyfill", [])]
+)
+def test_a_merge_may_not_turn_our_own_name_into_a_global(bench, source, expected):
+    own = f"import {{ Text }} from '{source}'"
+    before = {"text.ts": "export class Text {}", "a.ts": f"{own}\nexport {{}}\n//"}
+    bench.check(Case(before, {"a.ts": (own, "")}, expected, {"a.ts": ("//", "new Text()")}))

@@ -28,7 +28,7 @@ from repotector.languages.model.declarations import (
     VARIABLE,
     Declaration,
 )
-from repotector.languages.model.expressions import Expression
+from repotector.languages.model.expressions import NAME, Expression
 from repotector.languages.model.file_model import FileModel
 from repotector.languages.model.focus import Focus, word_pattern
 from repotector.languages.model.references import BUILDS, CALLS, Reference
@@ -86,6 +86,9 @@ class JavaScript(Semantics):
 
     def lookup(self, name: str, scope: Scope) -> Answer:
         return self._names.lookup(name, scope.path)
+
+    def may_be_global(self, name: str, path: str) -> bool:
+        return self._names.globals.may_come_from_a_library(name, path)
 
     def imported(self, specifier: str, name: str, scope: Scope) -> Answer:
         return found(self._names.imported(specifier, name, scope.path))
@@ -176,6 +179,8 @@ class JavaScript(Semantics):
     def check(self, use: Reference, target: Value, scope: Scope) -> Fit:
         if use.role == js.REPEATS:
             return repetition(use, target.library, scope)
+        if target.kind == EXTERNAL and use.target == (NAME, target.library):
+            return self._checks.global_name(use, scope)
         if use.flags & js.UNTYPED:
             return IT_FITS
         if use.role == BUILDS:

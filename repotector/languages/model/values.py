@@ -31,6 +31,7 @@ IF_IT_WORKED = "if-it-worked"  # unseen code might explain it, unless it visibly
 IF_IT_WAS_A_METHOD = "if-it-was-a-method"  # and of the same class, whose fields are not all seen
 IF_MERGED = "if-merged"  # the language allows it, but nobody chose it if a merge brought it about
 ONLY_IF_MERGED = "only-if-merged"  # the same, and so usual that one author gets no warning for it
+IF_UNMASKED = "if-unmasked"  # it means a global, but meant our own name on one side of a merge
 IF_CAUSE_CHANGED = "if-cause-changed"  # it may be meant, unless the other party changed under it
 
 

@@ -26,10 +26,12 @@ from repotector.languages.model.values import (
     CANNOT_TELL,
     DUPLICATE,
     IF_IT_WORKED,
+    IF_UNMASKED,
     INSTANCE,
     IT_FITS,
     NOT_IMPLEMENTED,
     TYPE,
+    UNDEFINED_NAME,
     WRONG_ARGUMENTS,
     Fit,
     Problem,
@@ -56,6 +58,14 @@ class Checks:
         cause = signatures[-1] if signatures[-1].declarations[0].line else callee
         reason = reasons[-1].replace("positional ", "")
         return _broken(use, f"calls {_described(cause, use.name)} {reason}", cause, callee)
+
+    def global_name(self, use: Reference, scope: Scope) -> Fit:
+        """A merge may take away the file's own `Comment`, and leave a use that means the host's."""
+        if self._program.model(scope.path).named(use.name):
+            return IT_FITS
+        message = f"uses `{use.name}`, which this file no longer defines or imports"
+        cause = Symbol(scope.path, use.name)
+        return Fit(BREAKS, Problem(UNDEFINED_NAME, use.name, use.line, message, cause, IF_UNMASKED))
 
     def _default_constructor(self, callee: Value) -> list[Value]:
         shape = self._shapes.of(callee._replace(kind=INSTANCE)) if callee.kind == TYPE else None

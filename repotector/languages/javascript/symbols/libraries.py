@@ -1,4 +1,4 @@
-"""What we know of the names that JavaScript, its hosts and React provide."""
+"""What we know of the types that JavaScript, its hosts and React provide."""
 
 from __future__ import annotations
 
@@ -9,39 +9,6 @@ from repotector.languages.model.values import INSTANCE, PENDING, Value
 METHOD = "builtin-method"  # a kind of value: a method of its `receiver`, such as an array's `map`
 CALLBACK = "callback"  # a kind of value: a function that is called with its `arguments`
 
-_GLOBALS = frozenset(
-    """AbortController AbortSignal Array ArrayBuffer ArrayLike AsyncGenerator AsyncIterable Atomics
-    Audio Awaited BigInt Blob BodyInit Boolean BroadcastChannel Buffer Bun CSS Cache Comment
-    ConstructorParameters Crypto DataView Date Deno Disposable Document DocumentFragment Element
-    Exclude Extract File FileList FileReader FormData Function Generator Headers HeadersInit History
-    Image ImageData ImportMeta Infinity InstanceType Intl Iterable IterableIterator Iterator JSON
-    JSX
-    Location Map Math MessageChannel MessagePort NaN NoInfer Node NodeJS NodeList NonNullable
-    Notification Number Object Omit Option Parameters Partial Path2D Pick Promise PromiseLike
-    PromiseWithResolvers PromiseSettledResult ErrorOptions IteratorObject RegExpMatchArray
-    PropertyKey Proxy Range React Readonly ReadonlyArray ReadonlyMap ReadonlySet Record Reflect
-    RegExp Request RequestInfo RequestInit Required Response ResponseInit ReturnType Selection Set
-    SharedArrayBuffer Storage String Symbol Temporal Text TextDecoder TextEncoder ThisType Touch URL
-    URLPattern URLSearchParams WeakMap WeakRef WeakSet WebAssembly WebSocket Window Worker
-    XMLHttpRequest __dirname __filename after afterAll afterEach alert arguments assert atob before
-    beforeAll beforeEach browser btoa caches cancelAnimationFrame cancelIdleCallback chrome
-    clearImmediate clearInterval clearTimeout confirm console crypto customElements cy decodeURI
-    decodeURIComponent define defineEmits defineExpose defineModel defineOptions defineProps
-    defineSlots describe devicePixelRatio document encodeURI encodeURIComponent eval expect
-    expectTypeOf exports fetch getComputedStyle global globalThis history indexedDB isFinite isNaN
-    it
-    jest localStorage location matchMedia module navigator parseFloat parseInt performance process
-    prompt queueMicrotask requestAnimationFrame requestIdleCallback require self sessionStorage
-    setImmediate setInterval setTimeout structuredClone suite test undefined vi window
-    withDefaults""".split()
-)
-_GLOBAL_FAMILIES = re.compile(
-    r"(?:HTML|SVG|DOM|CSS|IDB|RTC|WebGL|Canvas|Performance|FileSystem)[A-Z0-9]\w*"
-    r"|(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array|(?:Readable|Writable|Transform)Stream\w*"
-    r"|(?:Type|Range|Syntax|Reference|Aggregate|URI|Eval)?Error|Event(?:Target|Source|Listener)?"
-    r"|(?:Mouse|Keyboard|Pointer|Touch|Wheel|Focus|Drag|Custom|Message|Clipboard|Input|Error)Event"
-    r"|(?:Mutation|Resize|Intersection)Observer\w*"
-)
 OF_EVERY_OBJECT = frozenset(
     """constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable
     __proto__ should""".split()
@@ -77,10 +44,6 @@ _SEQUENCES = frozenset(
 _MAPS = ("Map", "ReadonlyMap", "WeakMap")
 NO_OBJECTS = frozenset(("primitive", "nothing", "Tuple", "Array", "ReadonlyArray", *_MAPS, "Set"))
 """The types that no object literal is of."""
-
-
-def is_global(name: str) -> bool:
-    return name in _GLOBALS or _GLOBAL_FAMILIES.fullmatch(name) is not None
 
 
 def builtin(name: str, *arguments: Value | None) -> Value:

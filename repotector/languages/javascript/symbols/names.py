@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
 
 from repotector.languages.facts import REEXPORT, STAR
 from repotector.languages.javascript.fact_flags import AUGMENTS, DEFAULT, ONE_VALUE
 from repotector.languages.javascript.files import DECLARATIONS
 from repotector.languages.javascript.symbols import vocabulary as js
-from repotector.languages.javascript.symbols.libraries import is_global
+from repotector.languages.javascript.symbols.global_names import GlobalNames, is_standard
 from repotector.languages.model.declarations import Declaration
 from repotector.languages.model.semantics import Program
 from repotector.languages.model.values import (
@@ -28,9 +27,6 @@ from repotector.languages.model.values import (
 )
 from repotector.languages.registry import symbol_family
 
-# These tools import names into a file while they build it.
-_AUTO_IMPORTERS = re.compile(rb"nuxt|nitro|auto-?import|unimport|ProvidePlugin|\bwxt\b", re.I)
-_BUILD_SETTINGS = ("nuxt", "nitro", "vite", "vitest", "webpack", "wxt", "astro")
 _MADE_AT_RUN_TIME = re.compile(
     rb"exports\s*\[|\(\s*(?:module\.)?exports\b|\.\.\.|=\s*(?:module\.)?exports\b|exports\s*=\s*[^\s{]"
 )
@@ -39,15 +35,16 @@ _MADE_AT_RUN_TIME = re.compile(
 class Names:
     def __init__(self, program: Program) -> None:
         self._program = program
+        self.globals = GlobalNames(program)
         self._exports: dict[tuple[str, str], Value | None] = {}
 
     def lookup(self, name: str, path: str) -> Answer:
         named = self._program.model(path).named(name)
         if declarations := tuple(each for each in named if not each.flags & js.EXPORT_ONLY):
             return found(self._followed(path, declarations))
-        if is_global(name):
+        if is_standard(name):
             return found(Value(EXTERNAL, library=name))
-        if "." in name or self._has_auto_imports or self._is_ambient(name, path):
+        if "." in name or self.globals.is_supplied(name, path):
             return NO_ANSWER
         # A library's types or the host may declare any global.
         return Answer(MISSING, counts=IF_IT_WORKED)
@@ -127,25 +124,3 @@ class Names:
         """Whether a `declare module` may add a member of this name to some type."""
         facts = map(self._program.files.facts, self._program.mentioning([name], path))
         return any(each and AUGMENTS in each.extra for each in facts)
-
-    def _is_ambient(self, name: str, path: str) -> bool:
-        """Whether a script, a `declare global` or an assignment makes the name a global."""
-        word = re.escape(name.encode())
-        assigned = re.compile(rb"\b(?:window|global|globalThis|self)\.%s\s*=[^=]" % word)
-        defined = rb"\b(?:var|let|const|function|class|interface|type|enum|namespace)\s+%s\b" % word
-        for other in self._program.mentioning([name], path):
-            text = self._program.text(other)
-            is_module = re.search(rb"(?m)^(?:import|export)\b|\brequire\(|\bexports\b", text)
-            shared = text.partition(b"declare global")[2] if is_module else text
-            if assigned.search(text) or (
-                (other != path or is_module) and re.search(defined, shared)
-            ):
-                return True
-        return False
-
-    @cached_property
-    def _has_auto_imports(self) -> bool:
-        files = self._program.files
-        names = (f"{tool}.config.{end}" for tool in _BUILD_SETTINGS for end in ("ts", "js", "mjs"))
-        paths = (path for name in names for path in files.named(name))
-        return any(_AUTO_IMPORTERS.search(it.encode() + self._program.text(it)) for it in paths)
