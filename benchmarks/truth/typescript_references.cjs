@@ -54,23 +54,35 @@ const symbols = sample.map(({ file, name, owner = "" }) => {
   return { path: relative(file), name: owner + name.text, users: [...new Set(users)] };
 });
 
+const isKey = ({ parent }) => ts.isObjectLiteralElement(parent) || ts.isJsxAttribute(parent);
+
 // The type that this name is sought in, if it is taken as a member.
 function holderOf(name) {
   const { parent } = name;
-  if (ts.isPropertyAccessExpression(parent) && parent.name === name) {
-    return checker.getTypeAtLocation(parent.expression);
-  }
   if (ts.isBindingElement(parent)) return checker.getTypeAtLocation(parent.parent);
-  const isKey = ts.isObjectLiteralElement(parent) || ts.isJsxAttribute(parent);
-  return isKey && parent.name === name ? checker.getContextualType(parent.parent) : undefined;
+  if (parent.name !== name) return undefined;
+  if (ts.isPropertyAccessExpression(parent)) return checker.getTypeAtLocation(parent.expression);
+  if (!isKey(name)) return undefined;
+  // As an editor asks when it offers keys. For `T extends Action`, the answer is then `Action`.
+  const expected = checker.getContextualType(parent.parent, ts.ContextFlags.IgnoreNodeInferences);
+  const element = ts.findAncestor(name, ts.isJsxAttributes)?.parent;
+  const component = element && checker.getTypeAtLocation(element.tagName);
+  return component?.flags & ts.TypeFlags.Any ? component : expected;
+}
+
+// A search for references leaves out the keys of a literal that is held to a type parameter.
+function addKey(key, holder, file) {
+  const members = (holder.isUnion() ? holder.types : [holder]).map((it) => it.getProperty(key.text));
+  const names = members.flatMap((member) => member?.declarations ?? []).map((it) => it.name);
+  sample.forEach(({ name }, at) => names.includes(name) && symbols[at].users.push(relative(file)));
 }
 
 const untyped = new Map(sample.filter((it) => it.owner).map((it) => [it.name.text, new Set()]));
 for (const file of untyped.size ? fileNames : []) {
   const visit = (node) => {
-    if (ts.isIdentifier(node) && untyped.has(node.text)) {
-      if (holderOf(node)?.flags & ts.TypeFlags.Any) untyped.get(node.text).add(relative(file));
-    }
+    const holder = ts.isIdentifier(node) && untyped.has(node.text) && holderOf(node);
+    if (holder?.flags & ts.TypeFlags.Any) untyped.get(node.text).add(relative(file));
+    else if (holder && isKey(node)) addKey(node, holder, file);
     ts.forEachChild(node, visit);
   };
   visit(program.getSourceFile(file));

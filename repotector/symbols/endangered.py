@@ -60,6 +60,7 @@ def endangered_by(before: Program, after: Program, changes: list[ChangedDefiniti
                 reshaped[value.symbol] = value
     family = [*reshaped.values(), *after.hierarchy.all_subtypes(list(reshaped.values()))]
     named += (each.symbol for each in family)
+    classes |= _short_names({each.symbol for each in family})  # A default export has no word.
     named += _carriers(after, changes)
     words, paths = mentions_of(after, named, before.files)
     words |= {_module_name(it.path) for it in named if after.files.file(it.path) is None}

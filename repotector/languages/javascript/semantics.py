@@ -14,6 +14,8 @@ from repotector.languages.javascript.symbols import evaluation, libraries, repea
 from repotector.languages.javascript.symbols import vocabulary as js
 from repotector.languages.javascript.symbols.checks import Checks, repetition
 from repotector.languages.javascript.symbols.declaring import Declarer
+from repotector.languages.javascript.symbols.global_names import GlobalNames
+from repotector.languages.javascript.symbols.literals import Literals
 from repotector.languages.javascript.symbols.names import Names
 from repotector.languages.javascript.symbols.scopes import Block
 from repotector.languages.javascript.symbols.shapes import Shape, Shapes
@@ -66,6 +68,7 @@ class JavaScript(Semantics):
         super().__init__(program)
         self._names, self._shapes = Names(program), Shapes(program)
         self._values = evaluation.Evaluation(program, self._shapes)
+        self._literals = Literals(program, self._names, self._shapes)
         self._checks = Checks(program, self._names, self._shapes, self._values)
 
     @staticmethod
@@ -87,8 +90,10 @@ class JavaScript(Semantics):
     def lookup(self, name: str, scope: Scope) -> Answer:
         return self._names.lookup(name, scope.path)
 
-    def may_be_global(self, name: str, path: str) -> bool:
-        return self._names.globals.may_come_from_a_library(name, path)
+    def confirms_loss(self, earlier: Semantics, use: Reference, scope: Scope) -> bool:
+        if use.target != (NAME, use.name):
+            return True
+        return not GlobalNames(earlier.program).may_come_from_a_library(use.name, scope.path)
 
     def imported(self, specifier: str, name: str, scope: Scope) -> Answer:
         return found(self._names.imported(specifier, name, scope.path))
@@ -109,7 +114,7 @@ class JavaScript(Semantics):
         if value := self._present(owner, name):
             return Answer(FOUND, value, owner)
         shape = self._shapes.of(owner)
-        home = owner if owner.declarations else _first_home(shape)
+        home = owner if owner.declarations and owner.kind != js.TEXT else _first_home(shape)
         if home is None or not self._is_surely_absent(owner, name, shape):
             is_partly_unknown = owner.kind == js.UNION and None in owner.arguments
             return NO_ANSWER if is_partly_unknown else Answer(UNRESOLVED, None, owner)
@@ -184,7 +189,7 @@ class JavaScript(Semantics):
         if use.flags & js.UNTYPED:
             return IT_FITS
         if use.role == BUILDS:
-            return self._checks.literal(use, target, scope)
+            return self._literals.check(use, target, scope)
         return self._checks.call(use, target) if use.role == CALLS else IT_FITS
 
     def unimplemented(self, value: Value) -> Iterable[Problem]:
@@ -192,7 +197,9 @@ class JavaScript(Semantics):
 
     def shapes_class(self, owner: Value, member: Declaration) -> bool:
         is_required = owner.declarations[0].flags & js.TYPE_ONLY and not member.flags & OPTIONAL
-        return bool(is_required or member.flags & (ABSTRACT | CONSTRUCTOR))
+        # A `Record` over an enum has to have each of its members.
+        is_a_key = owner.declarations[0].flags & js.CONTAINER and member.type == js.PRIMITIVE
+        return bool(is_required or is_a_key or member.flags & (ABSTRACT | CONSTRUCTOR))
 
     def burdens_carriers(self, before: Sequence[Declaration], after: Sequence[Declaration]) -> bool:
         if not after or after[0].flags & (js.UNCHECKED | js.IMPORTED):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from repotector.base.text import count, show_path, some
+from repotector.base.text import count, show_path
 from repotector.languages.javascript.symbols import vocabulary as js
 from repotector.languages.javascript.symbols.evaluation import Evaluation
 from repotector.languages.javascript.symbols.libraries import OF_EVERY_OBJECT
@@ -18,7 +18,7 @@ from repotector.languages.model.declarations import (
     Declaration,
     Parameter,
 )
-from repotector.languages.model.references import SPREADS_NAMED, Reference
+from repotector.languages.model.references import Reference
 from repotector.languages.model.semantics import Program
 from repotector.languages.model.values import (
     ALWAYS,
@@ -40,9 +40,6 @@ from repotector.languages.model.values import (
     Value,
 )
 
-# The JSX runtime, or a library that extends it, takes these on any component.
-_OF_EVERY_ELEMENT = frozenset("key ref children css tw class slot".split())
-
 
 class Checks:
     def __init__(self, program: Program, names: Names, shapes: Shapes, values: Evaluation) -> None:
@@ -57,7 +54,7 @@ class Checks:
             return IT_FITS
         cause = signatures[-1] if signatures[-1].declarations[0].line else callee
         reason = reasons[-1].replace("positional ", "")
-        return _broken(use, f"calls {_described(cause, use.name)} {reason}", cause, callee)
+        return broken(use, f"calls {described(cause, use.name)} {reason}", cause, callee)
 
     def global_name(self, use: Reference, scope: Scope) -> Fit:
         """A merge may take away the file's own `Comment`, and leave a use that means the host's."""
@@ -88,42 +85,6 @@ class Checks:
             parameters[at] = each._replace(is_optional=True)
         return parameters
 
-    def literal(self, use: Reference, expected: Value, scope: Scope) -> Fit:
-        shape = self._shapes.of(expected)
-        members = [each for found in shape.members.values() for each in found if each]
-        if not members or any(each.declarations[0].flags & js.UNCHECKED for each in members):
-            return CANNOT_TELL
-        given, free = set(use.keywords), set(OF_EVERY_OBJECT)
-        if use.flags & js.IN_JSX:
-            given = {each for each in given if "-" not in each or each in shape.members}
-            free |= _OF_EVERY_ELEMENT
-        verb = f"renders `{use.name}`" if use.flags & js.IN_JSX else "builds an object"
-        is_exact = shape.is_closed and not expected.is_assumed
-        for key in sorted(given - free - set(shape.members)) if is_exact else ():
-            if not self._names.is_added_elsewhere(key, scope.path):
-                owner = expected if expected.declarations else members[0].receiver or members[0]
-                message = f"{verb} with `{key}`, which {_described(owner)} does not have"
-                return _broken(use, message, owner, expected)
-        supplied = free if use.flags & js.HAS_CHILDREN else free - {"children"}
-        lacking = sorted(shape.required - given - supplied)
-        cause = shape.members[lacking[0]][0] if lacking else None
-        if cause is None or use.flags & SPREADS_NAMED or self._may_have_defaults(use, scope):
-            return IT_FITS
-        listed, owner = some([f"`{each}`" for each in lacking]), cause.receiver or cause
-        place = f"{show_path(cause.path)}:{cause.declarations[0].line}"
-        message = f"{verb} without {listed}, which `{owner.name}` ({place}) requires"
-        return _broken(use, message, cause, expected)
-
-    def _may_have_defaults(self, use: Reference, scope: Scope) -> bool:
-        if not use.flags & js.IN_JSX:
-            return False
-        _, (_, component) = use.target
-        values = (
-            self._program.resolve(component, scope).value,
-            self._program.evaluate(component, scope),
-        )
-        return any(it and b"defaultProps" in self._program.text(it.path) for it in values)
-
     def unimplemented(self, value: Value) -> Iterator[Problem]:
         if not _is_class(value) or value.declarations[0].flags & js.UNCHECKED:
             return
@@ -137,7 +98,7 @@ class Checks:
                     faults.append((owed[0], "does not implement"))
         own = value.declarations[0]
         for cause, fault in faults[:1]:
-            message = f"`{own.name}` {fault} {_described(cause)}"
+            message = f"`{own.name}` {fault} {described(cause)}"
             yield Problem(NOT_IMPLEMENTED, own.short_name, own.line, message, cause.symbol)
 
     def _unmet(self, instance: Value, shape: Shape) -> Iterator[tuple[Value, str]]:
@@ -176,7 +137,7 @@ def _is_class(value: Value) -> bool:
     return any(not each.flags & (js.TYPE_ONLY | js.CONTAINER) for each in value.declarations)
 
 
-def _described(value: Value, written: str = "") -> str:
+def described(value: Value, written: str = "") -> str:
     """A definition with its place. A local function has no line, and goes by its written name."""
     if not value.declarations or not value.declarations[0].line:
         return f"`{written}`"
@@ -184,7 +145,7 @@ def _described(value: Value, written: str = "") -> str:
     return f"`{name}` ({show_path(value.path)}:{value.declarations[0].line})"
 
 
-def _broken(use: Reference, message: str, cause: Value, target: Value) -> Fit:
+def broken(use: Reference, message: str, cause: Value, target: Value) -> Fit:
     counts = IF_IT_WORKED if target.is_assumed else ALWAYS
     symbol = cause.symbol if cause.path else None
     return Fit(BREAKS, Problem(WRONG_ARGUMENTS, use.name, use.line, message, symbol, counts))

@@ -15,6 +15,7 @@ from repotector.languages.javascript.fact_flags import DEFAULT
 from repotector.languages.javascript.nodes import is_load, name_of
 from repotector.languages.javascript.symbols import scopes
 from repotector.languages.javascript.symbols import vocabulary as js
+from repotector.languages.javascript.symbols.returns import essence, returned_by
 from repotector.languages.javascript.symbols.scopes import Block, key_of, keywords_of, member_key
 from repotector.languages.javascript.symbols.types import (
     operands,
@@ -22,14 +23,7 @@ from repotector.languages.javascript.symbols.types import (
     parameter_nodes,
     qualified,
 )
-from repotector.languages.javascript.symbols.values import (
-    PASS_THROUGH,
-    TRANSPARENT,
-    Values,
-    called_name,
-    callee_of,
-    is_constant,
-)
+from repotector.languages.javascript.symbols.values import Values, is_constant
 from repotector.languages.javascript.symbols.vocabulary import derived
 from repotector.languages.model.declarations import (
     ABSTRACT,
@@ -59,8 +53,10 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
+_NEVER_NARROWED = ("object", "new_expression", "as_expression", "call_expression")
 _MODIFIERS = {"static": STATIC, "abstract": ABSTRACT, "?": OPTIONAL}
 _COMMONJS = re.compile(r"module\.exports|(?:module\.)?exports\.([\w$]+)")
+_LITERAL = re.compile(r"\d+|['\"].*")
 _SET_ON_THIS = re.compile(rb"\bthis\.(#?[\w$]+)\s*(?:\|\||\?\?)?=(?![=>])")
 # Beyond these limits a literal is data, whose keys are not worth a declaration each.
 _MOST_KEYS, _DEEPEST_NAME = 400, 5
@@ -96,9 +92,7 @@ class Declarer:
                 self._type(name, node, block, flags | js.TYPE_ONLY)
             elif kind == "enum_declaration":
                 self._add(name, CLASS, node, flags | js.CONTAINER)
-                for key in map(member_key, parts(field(node, "body"))):
-                    if key and key_of(key):
-                        self._add(f"{name}.{key_of(key)}", VARIABLE, key, STATIC, js.PRIMITIVE)
+                self._enum_members(name, parts(field(node, "body")))
             elif kind in scopes.NAMESPACES:
                 self._namespace(name, node, block, flags)
             elif kind in ("export_statement", "expression_statement"):
@@ -119,6 +113,15 @@ class Declarer:
         self.names[node.id] = name
         place, flags = (line_of(node), end_line_of(node)), flags | self._everywhere
         self.declarations.append(Declaration(name, kind, *place, flags, held, parameters, bases))
+
+    def _enum_members(self, name: str, members: list[Node]) -> None:
+        """One that may have the value of another has no type."""
+        values = [text_of(field(each, "value")) for each in members]
+        is_distinct = not any(values) or len(set(filter(_LITERAL.fullmatch, values))) == len(values)
+        held = js.PRIMITIVE if is_distinct else UNKNOWN
+        for key in map(member_key, members):
+            if key and key_of(key):
+                self._add(f"{name}.{key_of(key)}", VARIABLE, key, STATIC, held)
 
     def _import(self, node: Node) -> None:
         clause = child_of_type(node, "import_require_clause") or node
@@ -167,6 +170,7 @@ class Declarer:
     def _variables(self, prefix: str, node: Node, block: Block, flags: int, is_fixed: bool) -> None:
         value = field(node, "value")
         is_import = value is not None and is_load(value)
+        block.note_literal(node)
         for name, held in self._values.variables(node, block, is_constant=is_fixed):
             if is_import:
                 self._add(prefix + text_of(name), ALIAS, name, flags | js.IMPORTED, held())
@@ -178,7 +182,7 @@ class Declarer:
     def _holder(self, name: str, node: Node, value: Node | None, block: Block, flags: int) -> None:
         """A variable, a field or a property, declared as the function or class that it holds."""
         annotation = field(node, "type")
-        inner = first_part(annotation) if annotation else value and _essence(value)
+        inner = first_part(annotation) if annotation else value and essence(value)
         if inner and (inner.type in scopes.FUNCTION_VALUES or inner.type == "function_type"):
             self._function(name, inner, block, flags, node)
         elif inner and inner.type == "class":
@@ -214,23 +218,18 @@ class Declarer:
             self._add(name, FUNCTION, holder or node, flags, result, parameters)
             self.names[node.id] = name
 
-    def _inferred(self, name: str, body: Node, block: Block) -> Expression:
-        """What a function gives, if it has only one `return` that gives anything."""
-        value = body
-        if body.type == "statement_block":
-            returned = map(first_part, scopes.statements_in(body, "return_statement"))
-            giving = [it for it in returned if it and it.type not in ("null", "undefined")]
-            if len(giving) != 1 or giving[0].start_byte < parts(body)[-1].start_byte:
-                return UNKNOWN
-            if parts(body)[-1].type != "return_statement":
-                return UNKNOWN
-            block, value = self._values.body_scope(body, block), giving[0]
-        inner = _essence(_initial_value(value, body))
-        self._literal(name, inner, block)
-        held = self._values.of(value, block)
-        # The code may have narrowed the type of anything else before it returns it.
-        is_certain = inner.type in ("object", "new_expression", "as_expression", "call_expression")
-        return held if is_certain or held == js.PRIMITIVE else derived(js.DOUBTED, held)
+    def _inferred(self, name: str, body: Node, outer: Block) -> Expression:
+        """What a function without an annotation gives."""
+        choices = []
+        for value, block in returned_by(body, outer, self._values):
+            inner, home = block.literal(text_of(value)) or (essence(value), block)
+            if inner.id not in self._types.objects:
+                self._literal(name, inner, home)
+            held = self._values.of(value, block)
+            # The code may have narrowed the type of anything else before it returns it.
+            is_certain = inner.type in _NEVER_NARROWED or held == js.PRIMITIVE
+            choices.append(held if is_certain else derived(js.DOUBTED, held))
+        return js.small(js.union(choices)) if any(choices) else UNKNOWN
 
     def _literal(self, name: str, node: Node | None, outer: Block) -> None:
         if node is None or node.type != "object" or name.count(".") >= _DEEPEST_NAME:
@@ -370,26 +369,3 @@ class Declarer:
 
 def _is_only_an_index(node: Node) -> bool:
     return [each.type for each in parts(node)] == ["index_signature"]
-
-
-def _essence(value: Node) -> Node:
-    """The value within parentheses, `as const`, `Object.freeze(…)`, `memo(…)` and the like."""
-    inner = None
-    if value.type in TRANSPARENT or (value.type == "as_expression" and len(parts(value)) == 1):
-        inner = first_part(value)
-    elif value.type == "call_expression" and not field(value, "type_arguments"):
-        callee = callee_of(value)
-        is_known = text_of(field(callee, "object")) in ("", "React", "Object")
-        if is_known and called_name(callee) in PASS_THROUGH:
-            inner = first_part(field(value, "arguments"))
-    return _essence(inner) if inner else value
-
-
-def _initial_value(value: Node, body: Node) -> Node:
-    """The literal that a name was given in this body without a type. Otherwise the value itself."""
-    for statement in body.named_children if value.type == "identifier" else ():
-        for each in scopes.declarators(statement):
-            if text_of(field(each, "name")) == text_of(value) and not field(each, "type"):
-                given = field(each, "value")
-                return given if given and _essence(given).type == "object" else value
-    return value

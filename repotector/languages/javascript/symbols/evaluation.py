@@ -32,6 +32,7 @@ from repotector.languages.model.values import (
 )
 
 _MOST_CHOICES, _DEEPEST_TYPE = 60, 200
+_ARRAYS = ("Array", "ReadonlyArray")
 _NOTHING = builtin("nothing")
 
 
@@ -73,6 +74,10 @@ class Evaluation:
                 return either(map(give, choices))
             case (js.TESTED_BY, function, name):
                 return self._tested_by(give(function), name)
+            case (js.MAPPED, collection, item):
+                whole = give(collection)
+                is_array = whole and all(it and it.library in _ARRAYS for it in _choices(whole))
+                return builtin("Array", give(item)) if is_array else None
             case (js.APPLIED, callee, *arguments):
                 value = give(callee)
                 return value and self.result(value, tuple(map(give, arguments)))
@@ -85,6 +90,8 @@ class Evaluation:
         match kind:
             case js.DOUBTED:
                 return assumed(value)
+            case js.INJECTED:
+                return self.result(value) if value.kind == TYPE else None
             case js.GUARD:
                 return builtin("primitive")
             case js.ITEM:
@@ -103,6 +110,7 @@ class Evaluation:
         value = Value(INSTANCE, target.path, own, arguments=arguments)
         if own and own[0].kind == ALIAS:
             held = self._program.evaluate(own[0].type, Scope(target.path, "", value))
+            held = held and _placed(held, target.path, own[0])
             is_renamed = held and held.kind == TYPE and not own[0].flags & js.TYPE_ONLY
             return self._typed(held, arguments) if held and is_renamed else held
         return value if own else None
@@ -112,6 +120,8 @@ class Evaluation:
         match libraries.react_name(target) or target.library:
             case "Readonly" | "NonNullable" | "NoInfer":
                 return first
+            case name if name.rpartition(".")[2] in ("Mocked", "MockedObject"):
+                return assumed(first)
             case "ReturnType" | "InstanceType":
                 return first and self.result(first)
             case "Awaited":
@@ -227,6 +237,16 @@ class Evaluation:
 
 
 _NO_CLASS = js.TYPE_ONLY | js.CONTAINER
+
+
+def _placed(held: Value, path: str, alias: Declaration) -> Value:
+    """The strings of `type Kind = "a" | "b"`, each with the alias that spells it."""
+    if held.kind == js.UNION:
+        return held._replace(
+            arguments=tuple(it and _placed(it, path, alias) for it in held.arguments)
+        )
+    is_loose = held.kind == js.TEXT and not held.declarations
+    return held._replace(path=path, declarations=(alias,)) if is_loose else held
 
 
 def alternatives(member: Value) -> list[Value | None]:

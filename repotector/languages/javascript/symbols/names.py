@@ -35,7 +35,7 @@ _MADE_AT_RUN_TIME = re.compile(
 class Names:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self.globals = GlobalNames(program)
+        self._globals = GlobalNames(program)
         self._exports: dict[tuple[str, str], Value | None] = {}
 
     def lookup(self, name: str, path: str) -> Answer:
@@ -44,7 +44,7 @@ class Names:
             return found(self._followed(path, declarations))
         if is_standard(name):
             return found(Value(EXTERNAL, library=name))
-        if "." in name or self.globals.is_supplied(name, path):
+        if "." in name or self._globals.is_supplied(name, path):
             return NO_ANSWER
         # A library's types or the host may declare any global.
         return Answer(MISSING, counts=IF_IT_WORKED)

@@ -10,16 +10,12 @@ import re
 from typing import TYPE_CHECKING
 
 from repotector.languages.javascript.symbols import vocabulary as js
+from repotector.languages.javascript.symbols.idioms import called_name, callee_of
 from repotector.languages.javascript.symbols.scopes import Block
-from repotector.languages.javascript.symbols.values import (
-    Values,
-    called_name,
-    callee_of,
-    tested_name,
-)
+from repotector.languages.javascript.symbols.values import Values, tested_name
 from repotector.languages.model.expressions import CALL, UNKNOWN, Expression
 from repotector.languages.model.references import CALLS, GUARDED, WRITES
-from repotector.languages.nodes import field, parent_of, text_of
+from repotector.languages.nodes import field, first_part, parent_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -56,6 +52,18 @@ def note_operator(values: Values, node: Node, operator: str, block: Block) -> No
         _note(values, field(node, "left"), js.derived(CALL, values.of(field(node, "right"), block)))
     elif operator == "in":
         _note(values, field(node, "right"), UNKNOWN)
+
+
+def where_true(values: Values, condition: Node | None, outer: Block) -> Block:
+    """The scope after `if (a instanceof B)`, where a local of no known type has one."""
+    test = first_part(condition)
+    if text_of(field(test, "operator")) != "instanceof":
+        return outer
+    name, block = text_of(field(test, "left")), Block(outer)
+    if outer.local(name) == UNKNOWN:
+        made = js.derived(CALL, values.of(field(test, "right"), outer))
+        block.values[name] = js.derived(js.DOUBTED, made)
+    return block
 
 
 def _note(values: Values, subject: Node | None, test: Expression) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from repotector.languages.javascript.nodes import VARIABLES, name_of
 from repotector.languages.javascript.symbols.vocabulary import ITEM, derived, small
 from repotector.languages.model.expressions import MEMBER, NAME, UNKNOWN, Expression
-from repotector.languages.nodes import field, parts
+from repotector.languages.nodes import field, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,7 +22,7 @@ NAMESPACES = ("internal_module", "module")
 TYPE_STATEMENTS = ("interface_declaration", "type_alias_declaration")
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _KEYS = ("property_identifier", "private_property_identifier", "string", "number")
-_HOLDS_STATEMENTS = frozenset(
+HOLDS_STATEMENTS = frozenset(
     """statement_block if_statement else_clause for_statement for_in_statement while_statement
     do_statement try_statement catch_clause finally_clause switch_statement switch_body switch_case
     switch_default labeled_statement with_statement program""".split()
@@ -36,6 +36,8 @@ class Block:
         self.parent = parent
         self.values: dict[str, Expression | Lazy] = {}
         self.types: dict[str, Expression | Lazy] = {}
+        self.literals: dict[str, Node] = {}
+        """The objects that give variables of this scope their types."""
         self.this: Expression = parent.this if parent else UNKNOWN
         self.base: Expression = parent.base if parent else UNKNOWN
         """What `super` stands for."""
@@ -54,6 +56,17 @@ class Block:
                 return held
             block = block.parent
         return None
+
+    def note_literal(self, declarator: Node) -> None:
+        value = field(declarator, "value")
+        if value and value.type == "object" and not field(declarator, "type"):
+            self.literals[text_of(field(declarator, "name"))] = value
+
+    def literal(self, name: str) -> tuple[Node, Block] | None:
+        """The object that gives this variable its type, with the scope that it stands in."""
+        if name in self.literals:
+            return self.literals[name], self
+        return self.parent.literal(name) if self.parent and name not in self.values else None
 
     def value(self, name: str) -> Expression:
         held = self.local(name)
@@ -146,12 +159,18 @@ def declarators(statement: Node) -> list[Node]:
     )
 
 
+def statements_of(node: Node) -> list[Node]:
+    """Those that share its scope."""
+    is_switch, children = node.type == "switch_body", node.named_children
+    return [each for case in children for each in case.named_children] if is_switch else children
+
+
 def statements_in(body: Node, kind: str) -> Iterator[Node]:
     """The statements of this kind in a function's body, but not in the functions within it."""
     for child in body.named_children:
         if child.type == kind:
             yield child
-        if child.type in _HOLDS_STATEMENTS:
+        if child.type in HOLDS_STATEMENTS:
             yield from statements_in(child, kind)
 
 

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from repotector.languages.javascript.symbols import libraries
 from repotector.languages.javascript.symbols import vocabulary as js
-from repotector.languages.model.declarations import CONSTRUCTOR, OPEN, OPTIONAL, STATIC
+from repotector.languages.model.declarations import (
+    CONSTRUCTOR,
+    OPEN,
+    OPTIONAL,
+    STATIC,
+    VARIABLE,
+    Declaration,
+)
+from repotector.languages.model.expressions import UNKNOWN
 from repotector.languages.model.semantics import Program
 from repotector.languages.model.values import DECLARED, INSTANCE, TYPE, Scope, Value, declared
 
@@ -22,6 +30,11 @@ class Shape(NamedTuple):
     """Whether there are no other members, but for those of `libraries`."""
     libraries: tuple[Value, ...] = ()
     """The types of a library that it inherits from, or that it may be instead."""
+
+    @property
+    def may_be_an_object(self) -> bool:
+        """False for a string, an array, a function and the like."""
+        return bool(self.members) or not self.is_closed or not self.libraries
 
 
 _ANYTHING = Shape({}, is_closed=False)
@@ -53,6 +66,8 @@ class Shapes:
             return _both(map(self.of, value.arguments))
         if value.library in ("Partial", "Required", "Omit", "Pick", "Mapped"):
             return self._reworked(value)
+        if value.library == "Record" and (shape := _of_record(value)):
+            return shape
         is_known = value.kind in (DECLARED, js.TEXT) or value.library in libraries.NO_OBJECTS
         is_base = libraries.react_name(value) in libraries.COMPONENT_CLASSES
         return Shape(
@@ -67,11 +82,15 @@ class Shapes:
             return self.of(libraries.builtin("primitive"))
         members: dict[str, tuple[Value | None, ...]] = {}
         required = set()
+        is_a_checked_class = not flags & (js.UNCHECKED | js.TYPE_ONLY | js.CONTAINER)
         for name, named in model.members(value.name).items():
             # A type, a literal and a class's statics can all have their members under one name.
             own = [it for it in named if not (it.flags ^ flags) & js.LITERAL or it.flags & STATIC]
             statics = [each for each in own if each.flags & STATIC]
-            own = statics or own if value.kind == TYPE else [it for it in own if it not in statics]
+            if value.kind == TYPE:
+                own = statics or ([] if is_a_checked_class else own)
+            else:
+                own = [each for each in own if each not in statics]
             if own:
                 members[name] = (declared(value.path, tuple(own))._replace(receiver=value),)
                 if not own[0].flags & (OPTIONAL | CONSTRUCTOR):
@@ -100,9 +119,7 @@ class Shapes:
     def _either(self, choices: Iterable[Value | None]) -> Shape:
         shapes = list(map(self.of, choices))
         merged = _both(shapes)
-        objects = [
-            it.required for it in shapes if it.members or not it.is_closed or not it.libraries
-        ]
+        objects = [each.required for each in shapes if each.may_be_an_object]
         unseen = () if merged.is_closed else (None,)
         return merged._replace(
             members={name: (*found, *unseen) for name, found in merged.members.items()},
@@ -151,6 +168,30 @@ def _without(shape: Shape, names: Iterable[str]) -> Shape:
     gone = set(names)
     members = {name: found for name, found in shape.members.items() if name not in gone}
     return shape._replace(members=members, required=shape.required - gone)
+
+
+def _of_record(record: Value) -> Shape | None:
+    """`Record<"a" | "b", T>` has just those members. They stand where its keys are written."""
+    keys = libraries.argument(record, 0)
+    if keys is None or keys.is_assumed or not (names := _texts(keys)):
+        return None
+    members: dict[str, tuple[Value | None, ...]] = {}
+    for key in filter(None, keys.arguments if keys.kind == js.UNION else [keys]):
+        if not key.declarations or "." in key.library:
+            return None
+        place = key.declarations[0]
+        held = (js.TYPE_PARAMETER, UNKNOWN, place.name, 1)
+        member = Declaration(f"{place.name}.{key.library}", VARIABLE, *place[2:4], type=held)
+        holder = Value(INSTANCE, key.path, (place,), arguments=record.arguments)
+        members[key.library] = (Value(DECLARED, key.path, (member,), receiver=holder),)
+    return Shape(members, names)
+
+
+def enum_of_keys(record: Value) -> Value | None:
+    """The `Color` of `Record<Color, T>`."""
+    keys = libraries.argument(record, 0) if record.library == "Record" else None
+    is_enum = keys and [each.flags & js.CONTAINER for each in keys.declarations] == [js.CONTAINER]
+    return keys if keys and is_enum and not keys.is_assumed else None
 
 
 def _texts(keys: Value | None) -> frozenset[str] | None:

@@ -5,18 +5,28 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.languages.javascript.nodes import name_of
 from repotector.languages.javascript.symbols import vocabulary as js
 from repotector.languages.javascript.symbols.repeats import Repeat
-from repotector.languages.javascript.symbols.scopes import Block, key_of
-from repotector.languages.model.expressions import LIBRARY, MEMBER, NAME, UNKNOWN, Expression
+from repotector.languages.javascript.symbols.scopes import Block, imported_by, key_of, member_key
+from repotector.languages.javascript.symbols.types import operands, text_key
+from repotector.languages.javascript.symbols.values import Values
+from repotector.languages.model.expressions import (
+    IMPORT,
+    LIBRARY,
+    MEMBER,
+    NAME,
+    UNKNOWN,
+    Expression,
+)
 from repotector.languages.model.references import (
     BINDS,
     BUILDS,
     CALLS,
     GUARDED,
+    IMPORTS,
     READS,
     SPREADS,
     SPREADS_NAMED,
@@ -24,13 +34,43 @@ from repotector.languages.model.references import (
     WRITES,
     Reference,
 )
-from repotector.languages.nodes import end_line_of, field, line_of, parts, text_of
+from repotector.languages.nodes import (
+    child_of_type,
+    end_line_of,
+    field,
+    first_part,
+    line_of,
+    parts,
+    text_of,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _SILENCER = re.compile(rb"@ts-(?:ignore|expect-error).*+\n(?:[ \t]*+(?://.*+)?\n)*+")
+_ENUM_KEY = re.compile(r"\[([\w$]+\.[\w$]+)\]")
 _TESTED_NAME = re.compile(rb"\btypeof\s+([\w$]+)\s*[!=]=")
+
+
+class Keys(NamedTuple):
+    """What an object or a JSX element is made of."""
+
+    written: list[Node]
+    spreads: tuple[Expression, ...]
+
+
+def keys_of(values: Values, literal: Node, block: Block) -> Keys:
+    members = parts(literal)
+    spreads = (first_part(each) for each in members if each.type == "spread_element")
+    written = [member_key(each) or each for each in members if each.type != "spread_element"]
+    return Keys(written, tuple(values.of(each, block) for each in spreads))
+
+
+def attributes_of(values: Values, attributes: list[Node], block: Block) -> Keys:
+    firsts = [each for each in map(first_part, attributes) if each]
+    spreads = (first_part(each) for each in firsts if each.type == "spread_element")
+    written = [each for each in firsts if each.type == "property_identifier"]
+    return Keys(written, tuple(values.of(each, block) for each in spreads))
 
 
 class Uses:
@@ -97,26 +137,44 @@ class Uses:
             Reference(name, BINDS, UNKNOWN, line, self.within, GUARDED) for name in block.values
         )
 
-    def literal(
-        self, node: Node, expected: Expression, keys: list[Node | None], flags: int = 0
-    ) -> None:
-        """An object whose place gives it a type. A key of None is a spread."""
-        if not expected:
-            return
-        named = [(each, key_of(each)) for each in keys if each and key_of(each)]
-        for key, name in named:
-            self.add(name, WRITES, (js.KEY, expected, name), key, GUARDED)
-        flags |= SPREADS_NAMED if len(named) < len(keys) else 0
-        if word := _word_for(expected):
-            self.add(
-                word, BUILDS, (js.HELD, expected), node, flags, None, tuple(it for _, it in named)
-            )
+    def imports(self, statement: Node) -> None:
+        specifier = name_of(field(statement, "source"))
+        for alias, name in imported_by(statement):
+            word = text_of(alias) if name in ("", "default") else name
+            self.add(word, IMPORTS, (IMPORT, specifier, name), alias)
 
-    def element(
-        self, tag: Node, props: Expression, keys: list[Node | None], *, has_children: bool
-    ) -> None:
-        plain = [each for each in keys if each is None or each.type == "property_identifier"]
-        self.literal(tag, props, plain, js.IN_JSX | (js.HAS_CHILDREN if has_children else 0))
+    def literal(self, node: Node, expected: Expression, keys: Keys, flags: int = 0) -> None:
+        """An object whose place gives it a type."""
+        named = [(each, key_of(each)) for each in keys.written if key_of(each)]
+        for key, name in named if not flags & js.MAY_HAVE_MORE else ():
+            self.add(name, WRITES, (js.KEY, expected, name), key, GUARDED)
+        computed = (_ENUM_KEY.fullmatch(text_of(it)) for it in keys.written if not key_of(it))
+        words = (*(name for _, name in named), *(each[1] for each in computed if each))
+        flags |= SPREADS_NAMED if len(words) < len(keys.written) or not all(keys.spreads) else 0
+        if word := _word_for(expected):
+            self.add(word, BUILDS, (js.HELD, expected), node, flags, None, words)
+            self.references[-1] = self.references[-1]._replace(arguments=keys.spreads)
+
+    def picks(self, node: Node, picked: Expression) -> None:
+        """The keys in `Pick<Whole, "a" | "b">`."""
+        if len(picked) != 4:
+            return
+        _, _, whole, _ = picked
+        keys = parts(field(node, "type_arguments"))[-1]
+        for each in operands(keys) if keys.type == "union_type" else [keys]:
+            if each.type == "literal_type":
+                self.quoted(whole, each.children[0])
+
+    def overrides(self, member: Node, base: Expression) -> None:
+        """A member that says `override` needs one to override."""
+        key = member_key(member) if child_of_type(member, "override_modifier") else None
+        if key and key_of(key) and base:
+            self.add(key_of(key), READS, (MEMBER, base, key_of(key)), key)
+
+    def quoted(self, owner: Expression, key: Node) -> None:
+        """A member that a string names."""
+        if name := text_key(key):
+            self.add(name, READS, (MEMBER, owner, name), key)
 
     def repeats(self, found: Iterable[Repeat]) -> None:
         for node, counts in found:

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from repotector.languages.javascript.nodes import is_load_call
-from repotector.languages.javascript.symbols import scopes
+from repotector.languages.javascript.symbols import idioms, scopes
 from repotector.languages.javascript.symbols import vocabulary as js
 from repotector.languages.javascript.symbols.scopes import Block, Lazy, bound_by, unknown
 from repotector.languages.javascript.symbols.types import (
@@ -18,7 +18,7 @@ from repotector.languages.javascript.symbols.types import (
     pattern_of,
     text_key,
 )
-from repotector.languages.javascript.symbols.vocabulary import derived
+from repotector.languages.javascript.symbols.vocabulary import array_of, derived
 from repotector.languages.model.declarations import ASYNC
 from repotector.languages.model.expressions import (
     AWAIT,
@@ -38,11 +38,8 @@ if TYPE_CHECKING:
 
 TRANSPARENT = ("parenthesized_expression", "non_null_expression", "satisfies_expression")
 CHOOSING_OPERATORS = ("??", "||")
-# These give back their first argument, or something that is used just like it.
-PASS_THROUGH = ("freeze", "seal", "memo", "forwardRef", "observer", "useCallback")
 _PRIMITIVES = frozenset("string number true false template_string unary_expression".split())
-_SELECTING = ("filter", "find", "findLast")
-_MAY_NARROW = re.compile(rb"\binstanceof\b|\bin\b|\bis[A-Z]|\bhas[A-Z]")
+_MOST_ITEMS = 8
 _ASSIGNED = re.compile(rb"(?<![\w$.])([\w$]++)\s*+(?:\|\||\?\?|&&)?=(?![=>])")
 
 
@@ -75,7 +72,7 @@ class Values:
         if kind in TRANSPARENT:
             return self.of(first_part(node), block)
         if kind in scopes.FUNCTION_VALUES or kind in scopes.FUNCTION_STATEMENTS:
-            return self._function(node, block)
+            return self.function(node, block)
         return js.PRIMITIVE if kind in _PRIMITIVES else self._other(node, block)
 
     def _other(self, node: Node, block: Block) -> Expression:
@@ -106,68 +103,40 @@ class Values:
                 return self._either(node, ("consequence", "alternative"), block)
             case "binary_expression" if text_of(field(node, "operator")) in CHOOSING_OPERATORS:
                 return self._either(node, ("left", "right"), block)
-            case "array" if node.named_child_count == 1:
-                (only,) = node.named_children
-                if only.type == "spread_element":
-                    return array_of(derived(ELEMENT, self.of(first_part(only), block)))
-            case "array" if not node.named_child_count:
-                return array_of(js.NOTHING)
+            case "array":
+                return self._array(node, block)
+            case "type_assertion":
+                return self.types.of(first_part(first_part(node)), block)
         return UNKNOWN
 
     def _either(self, node: Node, sides: tuple[str, str], block: Block) -> Expression:
         return js.small(js.union([self.of(field(node, side), block) for side in sides]))
 
-    def _result(self, call: Node, block: Block) -> Expression:
-        callee, first = callee_of(call), first_part(field(call, "arguments"))
-        if is_load_call(call):
-            module = (IMPORT, text_key(first), "") if text_key(first) else UNKNOWN
-            return (js.BUILTIN, "Promise", module) if callee.type == "import" else module
-        given = self.types.arguments(call, block)
-        if (known := self._well_known(callee, first, given, block)) is not None:
+    def _array(self, node: Node, block: Block) -> Expression:
+        items = parts(node)
+        if len(items) > _MOST_ITEMS:
+            return UNKNOWN
+        held = [
+            derived(ELEMENT, self.of(first_part(each), block))
+            if each.type == "spread_element"
+            else self.of(each, block)
+            for each in items
+        ]
+        return js.small(array_of(js.union(held))) if all(held) else UNKNOWN
+
+    def _result(self, node: Node, block: Block) -> Expression:
+        call = idioms.call_of(node, self.types.arguments(node, block), block)
+        if is_load_call(node):
+            module = (IMPORT, text_key(call.first), "") if text_key(call.first) else UNKNOWN
+            return (js.BUILTIN, "Promise", module) if call.callee.type == "import" else module
+        if (known := idioms.result_of(call, self)) is not None:
             return known
-        function = self.of(callee, block)
-        return derived(js.APPLIED, function, *given) if given else derived(CALL, function)
+        function = self.of(call.callee, block)
+        return derived(js.APPLIED, function, *call.given) if call.given else derived(CALL, function)
 
-    def _well_known(
-        self, callee: Node, first: Node | None, given: list[Expression], block: Block
-    ) -> Expression | None:
-        """The results that depend on an argument, of the language's and of React's functions."""
-        name, receiver = called_name(callee), field(callee, "object")
-        owner = text_of(receiver) if receiver and receiver.type == "identifier" else ""
-        if receiver is None or owner in ("React", "Object", "Array"):
-            if name in PASS_THROUGH and (owner or name not in ("freeze", "seal")):
-                return UNKNOWN if given and name != "useCallback" else self.of(first, block)
-            if given and name in ("useState", "useRef", "createRef", "createContext"):
-                holder = {"useState": "Tuple", "createContext": "Context"}.get(name, "RefObject")
-                return (js.BUILTIN, holder, given[0])
-            if name == "useContext":
-                return derived(ELEMENT, self.of(first, block))
-            if name == "useMemo":
-                return given[0] if given else derived(CALL, self.of(first, block))
-            if (owner, name) == ("Object", "values"):
-                return array_of(derived(INDEX, self.of(first, block)))
-            if (owner, name) == ("Array", "from") and first and not first.next_named_sibling:
-                return array_of(derived(ELEMENT, self.of(first, block)))
-        elif name in _SELECTING and first:
-            return self._selected(name, self.of(receiver, block), first, block)
-        return None
-
-    def _selected(
-        self, name: str, whole: Expression, test: Node, block: Block
-    ) -> Expression | None:
-        """What `filter` or `find` gives, if its test may narrow the type of the elements."""
-        is_inline = test.type in scopes.FUNCTION_VALUES
-        if is_inline and not field(test, "return_type"):
-            if not _MAY_NARROW.search(self.source, test.start_byte, test.end_byte):
-                return None
-            tested = UNKNOWN
-        else:
-            tested = (js.TESTED_BY, self.of(test, block), "" if is_inline else called_name(test))
-        element = derived(js.NARROWED, derived(ELEMENT, whole), tested)
-        return js.small(array_of(element) if name == "filter" else element)
-
-    def _function(self, node: Node, outer: Block) -> Expression:
-        block = self.entered(node, outer)
+    def function(self, node: Node, outer: Block, expected: Expression = UNKNOWN) -> Expression:
+        """A function that has no declaration, as a callback or a local one."""
+        block = self.entered(node, outer, expected)
         result = self.types.of(field(node, "return_type"), block)
         body = field(node, "body")
         if body and body.type != "statement_block" and not field(node, "return_type"):
@@ -196,10 +165,17 @@ class Values:
             whole: Lazy = partial(derived, js.ARGUMENT, expected, position)
             if annotation := field(node, "type"):
                 whole = partial(self.types.of, annotation, block)
-            block.values.update(
-                (text_of(it), held) for it, held in bound_by(pattern_of(node), whole)
-            )
+            elif (default := field(node, "value")) and not expected:
+                whole = partial(self._default, default, outer)
+            pattern = pattern_of(node)
+            if pattern.type == "rest_pattern" and annotation:
+                pattern = pattern.named_children[-1]
+            block.values.update((text_of(it), held) for it, held in bound_by(pattern, whole))
         return block
+
+    def _default(self, value: Node, block: Block) -> Expression:
+        """A parameter that has no annotation takes its type from `= new Cart()`."""
+        return derived(js.DOUBTED, self.of(value, block)) if value.type == "new_expression" else ()
 
     def body_scope(self, body: Node, outer: Block) -> Block:
         """The scope of a function's body, which a `var` anywhere in it belongs to."""
@@ -219,10 +195,11 @@ class Values:
             for declarator in scopes.declarators(statement):
                 names = self.variables(declarator, block, is_constant=is_constant(statement))
                 block.values.update((text_of(name), held) for name, held in names)
+                block.note_literal(declarator)
             if kind in scopes.FUNCTION_STATEMENTS or kind == "function_signature":
                 name = text_of(field(statement, "name"))
                 is_overloaded = name in block.values or kind == "function_signature"
-                held = UNKNOWN if is_overloaded else partial(self._function, statement, block)
+                held = UNKNOWN if is_overloaded else partial(self.function, statement, block)
                 block.values[name] = held
             elif kind in (*scopes.CLASSES, *scopes.TYPE_STATEMENTS, "enum_declaration"):
                 name = text_of(field(statement, "name"))
@@ -252,22 +229,6 @@ class Values:
 
 def is_constant(statement: Node) -> bool:
     return statement.children[0].type == "const"
-
-
-def array_of(element: Expression) -> Expression:
-    return (js.BUILTIN, "Array", element) if element else UNKNOWN
-
-
-def callee_of(call: Node) -> Node:
-    callee = field(call, "function") or field(call, "constructor") or call.children[0]
-    # The grammar reads `await f<T>()` as a call of `await f`.
-    return callee.named_children[-1] if callee.type == "await_expression" else callee
-
-
-def called_name(callee: Node) -> str:
-    """The `b` of `b` or `a.b`."""
-    is_name = callee.type in ("identifier", "super")
-    return text_of(callee if is_name else field(callee, "property"))
 
 
 def tested_name(node: Node) -> str:

@@ -23,6 +23,7 @@ REPEATS = "repeats"  # it defines a name again, and its target is (LIBRARY, when
 IN_JSX = references.FIRST_PRIVATE_FLAG
 HAS_CHILDREN = IN_JSX << 1
 UNTYPED = IN_JSX << 2  # it is plain JavaScript, where a call may pass any number of arguments
+MAY_HAVE_MORE = IN_JSX << 3  # a literal that is passed by its name, and so may have unknown keys
 
 # The kinds of expression. Each type stands for a value of that type.
 TYPE_NAMED = "type-named"  # (TYPE_NAMED, name, *type arguments)
@@ -43,6 +44,8 @@ ARGUMENT = "argument"  # (ARGUMENT, callee, position): what it takes there
 PROPS = "props"  # (PROPS, component): what it takes as attributes
 KEY = "key"  # (KEY, type, name): the member that a literal of that type gives
 HELD = "held"  # (HELD, value): what it holds, and not the definition that it came from
+MAPPED = "mapped"  # (MAPPED, collection, element): what `map` gives, if the collection is an array
+INJECTED = "injected"  # (INJECTED, token): an object of that class, if the token is one
 CAST = "cast"  # (CAST, type): a literal that is merely said to be of this type
 
 CALL_SIGNATURE = "()"
@@ -74,3 +77,7 @@ def union(choices: list[Expression]) -> Expression:
 def derived(kind: str, inner: Expression, *rest: object) -> Expression:
     """An expression that is built on `inner`, and so is unknown if that is."""
     return (kind, inner, *rest) if inner else UNKNOWN
+
+
+def array_of(element: Expression) -> Expression:
+    return (BUILTIN, "Array", element) if element else UNKNOWN

@@ -6,23 +6,17 @@ it builds, and a callback what its parameters hold.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from repotector.languages.javascript.nodes import FUNCTIONS, is_load, name_of
-from repotector.languages.javascript.symbols import narrowing, repeats, scopes
+from repotector.languages.javascript.symbols import idioms, narrowing, repeats, scopes
 from repotector.languages.javascript.symbols import vocabulary as js
 from repotector.languages.javascript.symbols.declaring import Declarer
 from repotector.languages.javascript.symbols.scopes import Block, key_of, member_key
 from repotector.languages.javascript.symbols.types import parameter_nodes, pattern_of, text_key
-from repotector.languages.javascript.symbols.uses import Uses
-from repotector.languages.javascript.symbols.values import (
-    CHOOSING_OPERATORS,
-    Values,
-    called_name,
-    callee_of,
-)
+from repotector.languages.javascript.symbols.uses import Uses, attributes_of, keys_of
+from repotector.languages.javascript.symbols.values import CHOOSING_OPERATORS, Values
 from repotector.languages.javascript.symbols.vocabulary import derived
 from repotector.languages.model.expressions import (
     AWAIT,
@@ -50,7 +44,7 @@ from repotector.languages.nodes import (
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_SPIES = re.compile(r"(?:jest|vi|sinon|mock)\.(?:spyOn|replaceProperty|stub|spy|method)|spyOn")
+_TYPE_NAMES = ("type_identifier", "nested_type_identifier", "lookup_type")
 _SIGNATURES = ("function_type", "constructor_type", "call_signature", "construct_signature")
 
 
@@ -74,7 +68,7 @@ class Walk:
             **dict.fromkeys(("binary_expression", "ternary_expression"), self._operation),
             **dict.fromkeys(("jsx_element", "jsx_self_closing_element"), self._element),
             **dict.fromkeys(("parenthesized_expression", "jsx_expression"), self._children),
-            **dict.fromkeys(("type_identifier", "nested_type_identifier"), self._type_name),
+            **dict.fromkeys(_TYPE_NAMES, self._type_name),
             **dict.fromkeys(("conditional_type", "index_signature"), self._binding_type),
             **dict.fromkeys(("object_type", "interface_body", "enum_body"), self._members),
             **dict.fromkeys(("public_field_definition", "field_definition"), self._variable),
@@ -87,8 +81,9 @@ class Walk:
             # Outside a function, these are the labelled items of a tuple.
             **dict.fromkeys(("required_parameter", "optional_parameter"), self._type_statement),
             "jsx_namespace_name": lambda *_: None,
-            "lookup_type": self._type_name,
-            "import_statement": self._import,
+            "import_statement": lambda node, *_: uses.imports(node),
+            "if_statement": self._if,
+            "generic_type": self._generic_type,
             "export_statement": self._export,
         }
 
@@ -120,12 +115,6 @@ class Walk:
         for child in node.named_children:
             if child != name or child.type == "computed_property_name":
                 self.visit(child, block)
-
-    def _import(self, node: Node, block: Block, _: Expression) -> None:
-        specifier = name_of(field(node, "source"))
-        for alias, name in scopes.imported_by(node):
-            word = text_of(alias) if name in ("", "default") else name
-            self._uses.add(word, IMPORTS, (IMPORT, specifier, name), alias)
 
     def _export(self, node: Node, block: Block, _: Expression) -> None:
         source, clause = field(node, "source"), child_of_type(node, "export_clause")
@@ -162,6 +151,11 @@ class Walk:
             self.visit(field(node, "module"), block)
         self._uses.type_name(node, self._types.of(node, block))
 
+    def _generic_type(self, node: Node, block: Block, _: Expression) -> None:
+        self._children(node, block, UNKNOWN)
+        if text_of(field(node, "name")) == "Pick":
+            self._uses.picks(node, self._types.of(node, block))
+
     def _members(self, node: Node, block: Block, _: Expression) -> None:
         self._repeats(repeats.in_members, parts(node))
         if node.type != "enum_body":  # whose members may name each other
@@ -189,7 +183,9 @@ class Walk:
                 if not self._depth:
                     self._values.tested.clear()
                 is_static = child_of_type(member, "static") is not None
-                self.visit(member, scopes.static_scope(block) if is_static else block)
+                inner = scopes.static_scope(block) if is_static else block
+                self._uses.overrides(member, inner.base)
+                self.visit(member, inner)
 
     def _function(self, node: Node, outer: Block, expected: Expression) -> None:
         block = self._values.entered(node, outer, expected)
@@ -222,9 +218,7 @@ class Walk:
         self._depth -= 1
 
     def _block(self, node: Node, outer: Block, _: Expression) -> None:
-        block, statements = Block(outer), node.named_children
-        if node.type == "switch_body":
-            statements = [each for case in statements for each in case.named_children]
+        block, statements = Block(outer), scopes.statements_of(node)
         self._values.bind(statements, block)
         self._run(node, statements, block)
 
@@ -234,6 +228,12 @@ class Walk:
             self._repeats(repeats.in_statements, statements)
         for each in statements:
             self.visit(each, block)
+
+    def _if(self, node: Node, block: Block, _: Expression) -> None:
+        condition = field(node, "condition")
+        self.visit(condition, block)
+        self.visit(field(node, "consequence"), narrowing.where_true(self._values, condition, block))
+        self.visit(field(node, "alternative"), block)
 
     def _binding_block(self, node: Node, outer: Block, _: Expression) -> None:
         """A loop over a collection, or a `catch`."""
@@ -290,8 +290,11 @@ class Walk:
             self._use(left, block, WRITES)
         self.visit(right, block, self._values.untested(left, block))
 
-    def _read(self, node: Node, block: Block, _: Expression) -> None:
+    def _read(self, node: Node, block: Block, expected: Expression) -> None:
         self._use(node, block, READS)
+        named = block.literal(text_of(node)) if expected and "identifier" in node.type else None
+        if named and text_of(node) not in self._values.tested:
+            self._uses.literal(node, expected, keys_of(self._values, *named), js.MAY_HAVE_MORE)
 
     def _use(self, node: Node, block: Block, role: str, call: Node | None = None) -> None:
         kind = node.type
@@ -315,25 +318,23 @@ class Walk:
         else:
             self.visit(node, block)
 
-    def _call(self, node: Node, block: Block, _: Expression) -> None:
-        callee, listed = callee_of(node), field(node, "arguments")
+    def _call(self, node: Node, block: Block, wanted: Expression) -> None:
+        call = idioms.call_of(node, self._types.arguments(node, block), block)
+        callee, listed = call.callee, field(node, "arguments")
         is_tagged = listed is not None and listed.type != "arguments"
         self._use(callee, block, READS if is_tagged else CALLS, None if is_tagged else node)
         self.visit(field(node, "type_arguments"), block)
         function = UNKNOWN if is_tagged else self._values.of(callee, block)
         if callee.type == "super":
             function = derived(MEMBER, function, js.CONSTRUCTOR_NAME)
-        arguments, given = parts(listed), self._types.arguments(node, block)
+        arguments = parts(listed)
         for position, each in enumerate(arguments):
             function = UNKNOWN if each.type == "spread_element" else function
             expected = derived(js.ARGUMENT, function, position)
-            if len(given) == 2 and not position and called_name(callee) == "forwardRef":
-                expected = (js.BUILTIN, "FC", given[1])
+            expected = expected if position else idioms.first_argument(call, expected, wanted)
             self.visit(each, block, bounded(expected))
-        name = text_key(arguments[1]) if len(arguments) > 1 else ""
-        if name and _SPIES.fullmatch(text_of(callee)):
-            target = (MEMBER, self._values.of(arguments[0], block), name)
-            self._uses.add(name, READS, target, arguments[1])
+        if len(arguments) > 1 and idioms.SPIES.fullmatch(text_of(callee)):
+            self._uses.quoted(self._values.of(arguments[0], block), arguments[1])
         narrowing.note_call(self._values, node, arguments, block)
 
     def _operation(self, node: Node, block: Block, expected: Expression) -> None:
@@ -356,7 +357,8 @@ class Walk:
     def _object(self, node: Node, block: Block, expected: Expression) -> None:
         members = parts(node)
         self._repeats(repeats.in_members, members)
-        self._uses.literal(node, expected, [member_key(each) for each in members])
+        if expected:
+            self._uses.literal(node, expected, keys_of(self._values, node, block))
         methods = Block(block)
         methods.base = UNKNOWN
         methods.this = derived(js.DOUBTED, self._types.objects.get(node.id, UNKNOWN))
@@ -381,9 +383,11 @@ class Walk:
             self._use(name, block, READS)
             props = derived(js.PROPS, self._values.of(name, block))
         content = [each for each in node.named_children[1:-1] if tag != node]
-        keys = [it.named_children[0] if it.type == "jsx_attribute" else None for it in attributes]
-        self._uses.element(tag, props, keys, has_children=bool(content))
-        for each, key in zip(attributes, keys, strict=True):
+        if props:
+            flags = js.IN_JSX | (js.HAS_CHILDREN if content else 0)
+            self._uses.literal(tag, props, attributes_of(self._values, attributes, block), flags)
+        for each in attributes:
+            key = each.named_children[0] if each.type == "jsx_attribute" else None
             held = derived(js.KEY, props, text_of(key)) if key else UNKNOWN
             self.visit(each.named_children[-1] if key else each, block, held)
         for each in content:

@@ -1,0 +1,109 @@
+"""The ways in which TypeScript code comes by a value or builds one, and what then breaks."""
+
+import pytest
+
+from tests.support.symbols import Case
+
+SHOP = """
+export class Cart {
+  total(a: number) { return 1 }
+  static make() { return new Cart() }
+  async next(): Promise<Cart> { return this }
+}
+export interface Item { price: number; name?: string }
+export interface Store { save(): void }
+export type Kind = 'a' | 'b'
+export enum Color { Red, Blue }
+export type Event = { kind: 'a'; x: 1 } | { kind: 'b'; y: 1 }
+export function take(item: Item) {}
+export function state(x: 1) { if (x) { return { busy: 1 } } return { busy: 2 } }
+"""
+HEAD = "import { Cart, Item, Store, Kind, Color, Event, take, state } from './shop'\n"
+RENAME, QUANTITY = ("total(", "sum("), ("name?", "quantity: number; name?")
+GONE, WRONG = "missing-member", "wrong-arguments"
+
+
+def check(bench, use, edit, expected):
+    """As one commit, and as the merge of the edit with the use."""
+    shop, user = {"shop.ts": SHOP}, {"use.ts": HEAD + use}
+    expected = [f"use.ts:2 {expected}"] if expected else []
+    bench.check(Case(shop | user, {"shop.ts": edit}, expected))
+    bench.check(Case(shop, {"shop.ts": edit}, expected, theirs=user))
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "class S { c = inject(Cart); f() { this.c.total(1) } }",
+        "module.get<Cart>(Cart).total(1)",
+        "function f(m: Record<string, Cart>) { Object.entries(m).map(([k, c]) => c.total(1)) }",
+        "function f(m: Record<Kind, Cart>) { m.a.total(1) }",
+        "[new Cart(), Cart.make()][0].total(1)",
+        "function f(c = new Cart()) { c.total(1) }",
+        "function f(...cs: Cart[]) { cs.reduce((n, c) => n + c.total(1), 0) }",
+        "function f(a: string[]) { a.map(x => new Cart()).forEach(c => c.total(1)) }",
+        "async function f(c: Cart) { const [a] = await Promise.all([c.next(), 1]); a.total(1) }",
+        "try {} catch (e) { if (e instanceof Cart) e.total(1) }",
+        "function f(x: any) { (<Cart>x).total(1) }",
+        "function f(c: jest.Mocked<Cart>) { c.total.mockReturnValue(1) }",
+        "type T = Pick<Cart, 'next' | 'total'>",
+        "class Big extends Cart { override total(a: number) { return 2 } }",
+        "function g() { const c = new Cart(); if (c) { return c } return c }; g().total(1)",
+    ],
+)
+def test_a_renamed_method_is_missed_however_its_object_came(bench, use):
+    check(bench, use, RENAME, f"{GONE} total")
+
+
+@pytest.mark.parametrize(
+    ("use", "edit", "expected"),
+    [
+        ("Cart.make()", ("static make", "make"), f"{GONE} make"),
+        ("const { busy } = state(1)", ("busy", "idle"), f"{GONE} busy"),
+        ("const i = { price: 1 }; take(i)", QUANTITY, f"{WRONG} take"),
+        ("function f() { const i = { price: 1 }; take(i) }", QUANTITY, f"{WRONG} take"),
+        ("const base = { name: '' }; take({ ...base, price: 1 })", QUANTITY, f"{WRONG} take"),
+        ("const f = (a: 1[]): Item[] => a.map(price => ({ price }))", QUANTITY, f"{WRONG} Item"),
+        ("const p: Promise<Item> = Promise.resolve({ price: 1 })", QUANTITY, f"{WRONG} Promise"),
+        ("useState<Item>({ price: 1 })", QUANTITY, f"{WRONG} Item"),
+        ("const e: Event = { kind: 'a', x: 1 }", ("x: 1 }", "x: 1; z: 1 }"), f"{WRONG} Event"),
+        ("const r: Record<Kind, 1> = { a: 1, b: 1 }", ("| 'b'", "| 'b' | 'c'"), f"{WRONG} Record"),
+        ("const r: Partial<Record<Kind, 1>> = { b: 1 }", ("| 'b'", "| 'c'"), f"{WRONG} Partial"),
+        (
+            "const r: Record<Color, 1> = { [Color.Red]: 1, [Color.Blue]: 1 }",
+            ("Blue", "Blue, Green"),
+            f"{WRONG} Record",
+        ),
+        (
+            "export default class implements Store { save() {} }",
+            ("save(", "load(): 1; save("),
+            "not-implemented default",
+        ),
+    ],
+)
+def test_what_no_longer_has_all_that_its_type_requires_is_blocked(bench, use, edit, expected):
+    check(bench, use, edit, expected)
+
+
+@pytest.mark.parametrize(
+    ("use", "edit"),
+    [
+        ("const i = { price: 1, name: '' }; take(i)", ("; name?: string", "")),
+        ("const i = { price: 1 }; const f = (i: any) => take(i)", QUANTITY),
+        ("const f = (i: Item) => take({ ...i, price: 1 })", QUANTITY),
+        ("const f = <T extends { price: 1 }>(i: T) => take({ ...i })", QUANTITY),
+        ("const f = (a: 1[]): Item[] => a.map(price => ({ price, name: '' }))", ("name?", "n?")),
+        ("const f = (a: 1[]) => a.map(price => ({ price })) as Item[]", QUANTITY),
+        ("const e: Event = { kind: 'b', y: 1 }", ("x: 1 }", "x: 1; z: 1 }")),
+        ("const r: Record<Kind, 1> = { a: 1, b: 1 }", ("| 'b'", "| string")),
+        ("const r: Record<Color, 1> = { 0: 1, [Color.Blue]: 1 }", ("Red", "Rose")),
+        (
+            "const r: Record<Color, 1> = { [Color.Red]: 1, [Color.Blue]: 1 }",
+            ("Blue", "Blue, Navy = Blue"),
+        ),
+        ("function f(k: Kind) { k.bold() }", ("| 'b'", "| 'c'")),
+        ("class Big extends Cart { override [Symbol.iterator]() {} }", RENAME),
+    ],
+)
+def test_what_still_suits_its_type_is_silent(bench, use, edit):
+    check(bench, use, edit, "")
