@@ -204,7 +204,7 @@ def test_a_lost_export_is_a_removal_and_a_new_field_is_a_new_signature(repo):
         }
     )
     repo.write({"tax.ts": tax.replace("export const a", "const a").replace("x: 1", "x: 2")})
-    assert changes(repo.json("blast-radius")) == {"a": "removed", "C": "signature"}
+    assert changes(repo.json("blast-radius")) == {"a": "removed", "C": "signature", "C.x": "body"}
     assert users(repo) == {("app.ts", 2), ("app.ts", 4), ("index.ts", 1), ("index.ts", 2)}
     repo.write({"tax.ts": tax, "index.ts": "export type { C, a } from './tax'"})
     assert users(repo) == {("app.ts", 3)}
