@@ -64,6 +64,7 @@ def test_a_lost_field_is_found_through_the_type_of_its_receiver(bench, body):
     [
         ("Cart::new().total();", TOTAL, "missing-member total"),
         ("c.total();", {IMPLS: ("total(&self", "total(&self, tax: u32")}, "wrong-arguments total"),
+        ("c;", {PAY: ("c;", "use std::io::Write; c.sum();")}, "missing-member sum"),
         ("load(1);", {CART: ("id: u32", "")}, "wrong-arguments load"),
         ("Id(1);", {CART: ("(pub u32", "(pub u32, pub u32")}, "wrong-arguments Id"),
         ("Held { inner: 1 };", {CART: ("inner: T", "inner: T, pub n: u8")}, "wrong-arguments Held"),
@@ -134,6 +135,7 @@ def appended(text):
         ("", {PAY: ("fn pay", "#[cfg(a)] mod m { use lib::A; type B = A; } mod m {} fn pay")}),
         ("", {PAY: ("fn pay", "struct A<T: Into<Self>>(T); fn pay")}),
         ("", {"tests/ui/refused.rs": "fn f() {} fn main() { f(1); }"}),
+        ("", {PAY: ("{\n", "{ use lib::Tap; c.tap(); Cart::tapped();\n")}),
         ("", {PAY: ("{\n", "{ lib::declare!(n); n + 1;\n")}),
         ("", {PAY: ("fn pay", "#[cfg(unix)] fn f() {} #[cfg(windows)] fn f() {} fn pay")}),
     ],

@@ -34,7 +34,7 @@ def _in_package(checkout: Path, home: Path) -> list[Complaint]:
     if "package" not in (settings := tomllib.loads(original)):
         return []
     manifest.write_text(_standing_alone(settings), "utf-8")
-    options = ("--offline", "--tests", "--keep-going", "--message-format=json")
+    options = ("--offline", "--tests", "--examples", "--keep-going", "--message-format=json")
     done = toolchains.cargo(manifest.parent, "check", *options)
     manifest.write_text(original, "utf-8")
     rows = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]

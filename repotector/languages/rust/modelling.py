@@ -26,7 +26,6 @@ from repotector.languages.model.focus import Focus
 from repotector.languages.model.references import GUARDED, IMPORTS, READS, TENTATIVE
 from repotector.languages.nodes import (
     child_of_type,
-    descendants,
     end_line_of,
     field,
     field_text,
@@ -45,7 +44,6 @@ if TYPE_CHECKING:
 
 _PLAIN_CALL = rf"(?<![\w:$])({'|'.join(sorted(rust.PLAIN_MACROS))})!\(".encode()
 _WITH_SELF = ("struct_item", "union_item", "enum_item", "trait_item", "impl_item")
-_STANDARD = ("std", "core", "alloc")
 
 
 def model_of(source: bytes, grammar: str, focus: Focus) -> FileModel:
@@ -56,27 +54,11 @@ def model_of(source: bytes, grammar: str, focus: Focus) -> FileModel:
         root = parse(RESPELL(plain), grammar)
     spans = {span: 0 if it.chain.endswith("cfg_if") else OPEN for it, span in wrappers.items()}
     reader = _Reader(focus, spans)
-    reader.method_flags = TENTATIVE if _may_import_extension(root, source) else 0
     reader.items(root, "")
     if reader.macro_words:
         words = tuple(sorted(reader.macro_words))
         reader.declarations.append(Declaration(rust.MACROS, rust.IMPL, 1, 1, traits=words))
     return FileModel(reader.declarations, reader.references, is_whole=not root.has_error)
-
-
-def _may_import_extension(root: Node, source: bytes) -> bool:
-    """Whether a `use` may be there only for a library's trait that lends methods to every type."""
-    imports = [it for use in descendants(root, ("use_declaration",)) for it in imports_of(use, 0)]
-    for each in imports:
-        first = each.specifier.partition("::")[0]
-        if first in _STANDARD or first in ("crate", "self", "super"):
-            if not each.binds and "prelude" in each.specifier and first not in _STANDARD:
-                return True
-        elif each.binds in ("", "_") or (
-            each.binds[0].isupper() and source.count(each.binds.encode()) == 1
-        ):
-            return True
-    return False
 
 
 class _Reader(Walker):

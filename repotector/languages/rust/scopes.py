@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from repotector.languages.model.declarations import CLASS, OPEN, Declaration
@@ -43,6 +44,7 @@ class Scopes:
         self._meanings: dict[tuple[object, ...], tuple[Answer, Sequence[str]]] = {}
         self._packages: dict[str, list[str]] = {}
         self._mentions: dict[tuple[str, str], list[str]] = {}
+        self.imports_extension = cache(self._imports_extension)
         self._counts: dict[str, Counter[bytes]] = {}
 
     def follow(self, words: Sequence[str], scope: Scope) -> tuple[Answer, Sequence[str]]:
@@ -56,6 +58,19 @@ class Scopes:
     def lacks_module(self, word: str, scope: Scope) -> bool:
         """Whether the first word of a path is surely neither in scope nor a crate."""
         return word not in rust.PRELUDE and self._names.is_unknown_crate(self._module(scope), word)
+
+    def _imports_extension(self, path: str) -> bool:
+        """Whether a `use` may be there only for a library's trait, which can lend any type methods."""
+        facts, text = self._tree.facts(path), self._program.text(path)
+        for each, inline in (
+            zip(facts.imports, facts.extra["import_modules"], strict=True) if facts else ()
+        ):
+            is_unnamed = each.binds[:1].isupper() and text.count(each.binds.encode()) == 1
+            if is_unnamed or each.binds in ("", "_"):
+                targets = self._names.walk((path, inline), each.specifier.split("::"), True).targets
+                if any(map(_is_foreign, targets)) or "prelude" in each.specifier:
+                    return True
+        return False
 
     def is_built(self, path: str) -> bool:
         return self._tree.memo(crates.is_in_crate, path)
@@ -118,9 +133,12 @@ class Scopes:
 
     def _follow(self, module: ModuleId, words: Sequence[str]) -> tuple[Answer, Sequence[str]]:
         first = words[0]
-        is_known = first in ("", "crate", "self", "super") or self._names.member(module, first)
-        if not is_known and first in rust.PRELUDE:
-            return found(Value(EXTERNAL, library=first)), words[1:]
+        meanings = self._names.member(module, first)
+        is_known = first in ("", "crate", "self", "super") or meanings
+        # A macro or a library's glob may bring any name, but hardly another `Vec`.
+        if first in rust.PRELUDE and first not in self._names.module(module).aliases:
+            if all(each.kind == names.UNKNOWN for each in meanings):
+                return found(Value(EXTERNAL, library=first)), words[1:]
         if not is_known and (len(words) == 1 or first[0].isupper()):
             is_crate = self._tree.memo(crates.may_supply, self._package(module), first)
             return NO_ANSWER if is_crate and len(words) > 1 else Answer(MISSING), words[1:]
@@ -161,6 +179,11 @@ class Scopes:
         if len(own) > 1 and target.kind == names.TYPE:
             own = tuple(each._replace(flags=each.flags | OPEN) for each in own)
         return declared(target.path, own) if own else None
+
+
+def _is_foreign(target: names.Target) -> bool:
+    """Whether it may come from a library other than Rust's own."""
+    return not target.path and target != names.Target(names.LIBRARY)
 
 
 def is_item(declaration: Declaration) -> bool:

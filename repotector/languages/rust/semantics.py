@@ -87,6 +87,9 @@ class RustSemantics(Semantics):
         match expression:
             case (rust.KEY, _, name) if value.declarations and value.kind != DECLARED:
                 return self._members.key(value, name)
+            case (rust.RECEIVER, _):
+                is_assumed = value.is_assumed or self._scopes.imports_extension(scope.path)
+                return found(value._replace(is_assumed=is_assumed))
             case (rust.VALUE, _):
                 is_unit = value.kind == TYPE and not value.declarations[0].flags & rust.TUPLE_LIKE
                 return found(
@@ -123,7 +126,7 @@ class RustSemantics(Semantics):
             ):
                 lack, inner = answer, self.read(alias)
             else:  # A pointer has methods of its own, and libraries lend it more.
-                return doubted(answer) if is_wrapped else answer
+                return doubted(answer) if is_wrapped or first.is_assumed else answer
             if inner is None:
                 break
             owner = inner
@@ -205,6 +208,8 @@ class RustSemantics(Semantics):
             if not owner or owner.kind != TYPE or not owner.declarations:
                 return NO_ANSWER
             answer = self._members.find(owner, word)
+            if word.islower() and not answer.value and self._scopes.imports_extension(scope.path):
+                answer = doubted(answer)
             if (
                 word == "default"
                 and not answer.value

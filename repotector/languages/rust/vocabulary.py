@@ -14,6 +14,7 @@ KEY = "key"  # (KEY, struct or variant, name): a field in a literal or a pattern
 INSIDE = "inside"  # (INSIDE, value, position): a part of a tuple, an Option or a Result
 VALUE = "value"  # (VALUE, path): a path as an expression, where a unit variant gives its enum
 INDEXED = "indexed"  # (INDEXED, collection, key): an element, or a slice if the key is a range
+RECEIVER = "receiver"  # (RECEIVER, value): imported traits may lend it the method that is called
 POINTED = "pointed"  # (POINTED, value): what `*value` gives
 HANDED = "handed"  # (HANDED, receiver): what `map` and its like hand to a closure
 

@@ -39,11 +39,6 @@ _WRAPPERS = {("Some",): "Option", ("Ok",): "Result"} | {
 
 
 class Walker(TypeReader):
-    def __init__(self) -> None:
-        super().__init__()
-        self.method_flags = 0
-        """Those of each call of a method."""
-
     def inner_item(self, node: Node) -> None:
         """Notes the uses in an item that stands inside a function."""
         raise NotImplementedError
@@ -175,9 +170,8 @@ class Walker(TypeReader):
         if function.type == "field_expression":
             receiver, name = self.value(field(function, "value")), function.named_children[-1]
             callee = _member(receiver, text_of(name))
-            self.note(
-                name, CALLS, callee, flags | rust.AS_METHOD | self.method_flags, arguments=counted
-            )
+            target = (MEMBER, callee[1] and (rust.RECEIVER, callee[1]), callee[2])
+            self.note(name, CALLS, target, flags | rust.AS_METHOD, arguments=counted)
             is_handed = receiver and text_of(name) in rust.TAKES_CLOSURE
             for each in nodes:
                 if is_handed and each.type == "closure_expression":
@@ -191,7 +185,6 @@ class Walker(TypeReader):
         if function.type == "identifier" and callee[:1] != (rust.PATH,):
             return UNKNOWN
         if is_path:
-            flags |= self.method_flags if function.type == "scoped_identifier" else 0
             self.note(function, CALLS, callee, flags, arguments=counted)
         if len(given) == 1 and callee[1:] in _WRAPPERS:
             return (rust.APPLIED, (rust.PATH, _WRAPPERS[callee[1:]]), given[0])
