@@ -1,9 +1,9 @@
-"""The users of a method or a field, against the TypeScript compiler's or jedi's."""
+"""The users of a method or a field, against those that the language's compiler finds."""
 
 from __future__ import annotations
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,6 +39,8 @@ def measure(cases: Cases) -> None:
                 usage = Usage(Code(workspace.atlas))
                 if "package" in settings:
                     _score(clone, "lines", _in_python(usage, clone, settings["package"], *draw))
+                elif "language" in settings:
+                    _score(clone, "files", _in_compiled(usage, clone, settings["language"]))
                 else:
                     _score(clone, "files", _in_typescript(usage, clone, *draw))
         except toolchains.MissingProgramError as error:
@@ -66,8 +68,30 @@ def _in_typescript(usage: Usage, clone: Path, *draw: str) -> Iterator[Comparison
         yield Comparison(member, wanted & others, found - unjudged, unjudged)
 
 
+def _in_compiled(usage: Usage, clone: Path, language: str) -> Iterator[Comparison]:
+    """Every member of Go, Java or Rust. By file, without the defining one."""
+    if language == "go":
+        truth = json.loads(toolchains.truth(toolchains.go("go_types.go"), clone, "members"))
+        files, users = set(truth["files"]), dict(_members(truth))
+    elif language == "java":
+        files, users = _rows(toolchains.truth(toolchains.java("JavaSymbols.java"), clone))
+    else:
+        files, users = _rows(toolchains.truth(toolchains.rust("rust_edges.py"), clone, "members"))
+    for member, wanted in users.items():
+        found = {it.path for it in usage.of(member) if it.kind == CERTAIN} - {member.path}
+        yield Comparison(member, wanted - {member.path}, found & files, found - files)
+
+
+def _rows(said: str) -> tuple[set[str], dict[Symbol, set[str]]]:
+    """A row holds the defining file, the member's dotted name, and a file that names it."""
+    users = defaultdict(set)
+    for path, name, user in (line.split("\t") for line in said.splitlines()):
+        users[Symbol(path, name)].add(user)
+    return set().union(*users.values()), users
+
+
 def _members(truth: dict[str, Any]) -> Iterator[tuple[Symbol, set[str]]]:
-    return ((Symbol(it["path"], it["name"]), set(it["users"])) for it in truth["symbols"])
+    return ((Symbol(it["path"], it["name"]), set(it["users"] or ())) for it in truth["symbols"])
 
 
 def _score(clone: Path, unit: str, comparisons: Iterator[Comparison]) -> None:

@@ -60,11 +60,11 @@ class Scopes:
         return word not in rust.PRELUDE and self._names.is_unknown_crate(self._module(scope), word)
 
     def _imports_extension(self, path: str) -> bool:
-        """Whether a `use` may be there only for a library's trait, which can lend any type methods."""
+        """Whether a `use` may be there only for a library's trait, to lend types its methods."""
         facts, text = self._tree.facts(path), self._program.text(path)
-        for each, inline in (
-            zip(facts.imports, facts.extra["import_modules"], strict=True) if facts else ()
-        ):
+        if facts is None:
+            return True
+        for each, inline in zip(facts.imports, facts.extra["import_modules"], strict=True):
             is_unnamed = each.binds[:1].isupper() and text.count(each.binds.encode()) == 1
             if is_unnamed or each.binds in ("", "_"):
                 targets = self._names.walk((path, inline), each.specifier.split("::"), True).targets
@@ -136,9 +136,9 @@ class Scopes:
         meanings = self._names.member(module, first)
         is_known = first in ("", "crate", "self", "super") or meanings
         # A macro or a library's glob may bring any name, but hardly another `Vec`.
-        if first in rust.PRELUDE and first not in self._names.module(module).aliases:
-            if all(each.kind == names.UNKNOWN for each in meanings):
-                return found(Value(EXTERNAL, library=first)), words[1:]
+        is_plain = first in rust.PRELUDE and first not in self._names.module(module).aliases
+        if is_plain and all(each.kind == names.UNKNOWN for each in meanings):
+            return found(Value(EXTERNAL, library=first)), words[1:]
         if not is_known and (len(words) == 1 or first[0].isupper()):
             is_crate = self._tree.memo(crates.may_supply, self._package(module), first)
             return NO_ANSWER if is_crate and len(words) > 1 else Answer(MISSING), words[1:]
