@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple, Protocol
 
@@ -15,6 +15,7 @@ from repotector.gates.baseline import Baseline
 from repotector.gates.finding import Finding, Size
 from repotector.git.snapshot import Changes, Snapshot
 from repotector.intent.intent import Intent
+from repotector.languages.checking.suppressions import Suppression
 
 ERROR, WARN, OFF = "error", "warn", "off"
 # How a finding stands beside an earlier state, from best to worst.
@@ -111,6 +112,8 @@ class JudgedChange(NamedTuple):
     store: AtlasStore
     is_review: bool = False
     """Whether a branch is judged against a base ref, where nothing local counts."""
+    suppressions: Mapping[str, list[Suppression]] = {}
+    """The suppressions, such as `@ts-ignore`, that the change adds."""
 
 
 class ChangeGate(NamedTuple):

@@ -34,6 +34,7 @@ from repotector.gates.gate import (
 )
 from repotector.gates.inventory import Inventory
 from repotector.gates.references import BaselineReference, Parent
+from repotector.gates.suppressions import HEEDING_GATES, added_suppressions, unsuppressed
 from repotector.gates.verdict import Verdict
 from repotector.gates.waivers import Waivers
 from repotector.git.process import GitError
@@ -129,10 +130,35 @@ class _Comparison:
         atlas, parents = self._tree.atlas, [parent.atlas for parent in self._parents]
         first, *others = (diff(atlas.repo, each.snapshot, atlas.snapshot) for each in parents)
         own = {path: first[path] for path in first if all(path in other for other in others)}
-        return JudgedChange(self._tree, parents, own, self._store, self._review)
+        added = added_suppressions(atlas, parents, own)
+        return JudgedChange(self._tree, parents, own, self._store, self._review, added)
+
+    @cached_property
+    def _unsuppressed(self) -> _Comparison | None:
+        """The same comparison, as if the change added no suppression. None if it adds none."""
+        atlas, change = self._tree.atlas, self._change
+        snapshot = unsuppressed(atlas, change.parents[0], change.suppressions)
+        if snapshot is None:
+            return None
+        bare, parents = self._store.derive(atlas, snapshot), [p.snapshot for p in change.parents]
+        return _Comparison(
+            self._store, bare, parents, self._policy, whole=False, review=self._review
+        )
 
     def run(self, name: str, gate: Gate, excused: Baseline) -> list[Weighed]:
-        """What one gate finds, with each finding weighed against the parents."""
+        """What one gate finds, with each finding weighed against the parents.
+
+        A suppression that the change itself adds excuses nothing.
+        """
+        weighed = self._run(name, gate, excused)
+        if name not in HEEDING_GATES or self._unsuppressed is None:
+            return weighed
+        bare = self._unsuppressed._run(name, gate, excused)
+        hidden = [each for each in bare if each[0].path in self._change.suppressions]
+        places = {(finding.path, finding.line) for finding, _ in hidden}
+        return hidden + [each for each in weighed if (each[0].path, each[0].line) not in places]
+
+    def _run(self, name: str, gate: Gate, excused: Baseline) -> list[Weighed]:
         if isinstance(gate, ChangeGate):
             weighed = self._of_change(gate.find, [])
             weighed += self._since_baseline(gate, weighed)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.base.text import some
+from repotector.gates.builtin import weakened_checks
 from repotector.gates.contexts import contexts_of
 from repotector.gates.gate import ERROR, OFF, WARN, level_of
 from repotector.intent.intent import Intent
@@ -45,6 +46,8 @@ def loosenings(old: Intent, new: Intent) -> list[Loosening]:
 def _levels(old: Intent, new: Intent) -> Iterator[Loosening]:
     for gate in sorted({*old.data["gates"], *new.data["gates"]}):
         yield from _lowered(f"gates.{gate}", level_of(gate, old), level_of(gate, new), _LEVELS)
+    if weakened_checks.is_enforced(old) and weakened_checks.NAME not in new.data["gates"]:
+        yield Loosening(f"gates.{weakened_checks.NAME}", "is no longer set to error")
     before, after = (intent.data["claims"]["onConflict"] for intent in (old, new))
     yield from _lowered("claims.onConflict", before, after, _CLAIM_LEVELS)
 

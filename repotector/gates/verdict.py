@@ -27,6 +27,12 @@ class Verdict(NamedTuple):
         """The verdict on some of the findings."""
         return Verdict._make(list(filter(is_wanted, findings)) for findings in self)
 
+    def with_warnings_for(self, gate: str) -> Verdict:
+        """The same, with this gate's regressions as warnings."""
+        own = [each for each in self.regressions if each.gate == gate]
+        others = [each for each in self.regressions if each.gate != gate]
+        return self._replace(regressions=others, warnings=own + self.warnings)
+
     def sections(self) -> dict[str, list[Finding]]:
         """Each list but the debt, under its heading, the most urgent first."""
         return {

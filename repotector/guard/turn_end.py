@@ -8,11 +8,12 @@ from functools import partial
 
 from repotector.base.scrubbing import scrubbed
 from repotector.base.text import some
+from repotector.gates.builtin import weakened_checks
 from repotector.gates.finding import Finding
 from repotector.gates.judge import judge
 from repotector.gates.policies import policy_on_disk
 from repotector.git.policy_files import read_policy_file
-from repotector.git.snapshot import Change, Snapshot, diff, read_file
+from repotector.git.snapshot import read_file
 from repotector.git.unfinished import unmerged_paths
 from repotector.git.worktree_list import other_worktrees
 from repotector.guard import tracking
@@ -28,8 +29,7 @@ from repotector.guard.saving import save_here
 from repotector.intent import INTENT_PATH
 from repotector.languages.model.values import MAYBE_MISSING
 from repotector.operations.gates.report import PROTECTED_PATHS, finding_lines
-from repotector.rescue.pins import pinned
-from repotector.visits.attribution import delta_of
+from repotector.visits.attribution import before_visit, delta_of
 from repotector.visits.departure import keep_summary
 from repotector.visits.unpushed import post_work
 from repotector.workspace.workspace import Workspace
@@ -112,26 +112,12 @@ def _is_new(agent: Agent, *names: str) -> bool:
     return agent.set_flag(VISIT, " ".join(["judged", *names]))
 
 
-def _before_visit(workspace: Workspace, agent: Agent, touched: set[str]) -> Snapshot:
-    """The worktree as it would be had the visit changed nothing."""
-    entry, now = agent.register.visits.entry(agent.ensure_visit()), workspace.snapshot
-    first = pinned(
-        agent.workspace.location, agent.ensure_visit().id, Snapshot.from_plain(entry["snapshot"])
-    )
-    changes = dict(now.changes)
-    for path, (old, new) in diff(workspace.repo, first, now).items():
-        if path in touched:
-            committed = changes.pop(path).old if path in changes else new
-            is_lost = old and path in first.changes and old.oid not in first.contents
-            if old != committed and not is_lost:
-                changes[path] = Change(committed, old)
-    return Snapshot(now.commit, changes, {**now.contents, **first.contents})
-
-
 def _loosening(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
     if INTENT_PATH not in touched or INTENT_PATH in agent.flags(ALLOWED):
         return ""
-    old = read_file(workspace.repo, _before_visit(workspace, agent, touched), INTENT_PATH)
+    old = read_file(
+        workspace.repo, before_visit(workspace, agent.ensure_visit(), touched), INTENT_PATH
+    )
     new = read_policy_file(agent.workspace.location, INTENT_PATH) or b""
     text = loosened_intent(agent, old, new) if old else ""
     return text if text and _is_new(agent, text) else ""
@@ -147,17 +133,26 @@ def _regressions(workspace: Workspace, agent: Agent, touched: set[str]) -> str:
     def is_allowed(finding: Finding) -> bool:
         return finding.gate == PROTECTED_PATHS and finding.path in agent.flags(ALLOWED)
 
-    parents = [_before_visit(workspace, agent, touched)]
+    parents = [before_visit(workspace, agent.ensure_visit(), touched)]
     policy = policy_on_disk(workspace.repo)
     verdict = judge(workspace.atlases, workspace.atlas, parents, policy)
     found = [*verdict.regressions, *filter(_is_worth_a_look, verdict.warnings)]
+    found += filter(_is_a_shortcut, verdict.warnings)
     # An agent may stop to ask about a conflict. Git will not commit it as it is.
     unmerged = unmerged_paths(workspace.repo) if found else set()
     found = [each for each in found if each.path not in unmerged]
     with agent.register.transaction:
         new = [each for each in found if not is_allowed(each) and _is_new(agent, each.id)]
-    title = "may break something" if all(map(_is_worth_a_look, new)) else "bring regressions"
-    return "\n".join(finding_lines(f"your changes {title}", new, budget=3000))
+    shortcuts = list(filter(_is_a_shortcut, new))
+    others = [each for each in new if not _is_a_shortcut(each)]
+    title = "may break something" if all(map(_is_worth_a_look, others)) else "bring regressions"
+    lines = finding_lines(f"your changes {title}", others, budget=3000)
+    lines += finding_lines("your changes make the checks prove less", shortcuts, budget=1500)
+    return "\n".join(lines)
+
+
+def _is_a_shortcut(finding: Finding) -> bool:
+    return finding.gate == weakened_checks.NAME
 
 
 def _is_worth_a_look(warning: Finding) -> bool:

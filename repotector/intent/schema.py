@@ -23,6 +23,7 @@ GateName = Literal[
     "syntax",
     "migrations",
     "dependencies",
+    "weakened-checks",
     "closed-options",
     "policy",
 ]
@@ -176,7 +177,11 @@ class IntentData(TypedDict):
     canonRules: Annotated[list[CanonRule], _key([], "Patterns that code must not hold.")]
     gates: Annotated[
         dict[GateName, Literal["error", "warn", "off"]],
-        _key({}, "The level of each gate. Absent: warn for cycles, error for the rest."),
+        _key(
+            {},
+            "The level of each gate. Absent: warn for cycles, error for the rest, but "
+            "weakened-checks then only warns and holds a landing.",
+        ),
     ]
     checks: Annotated[list[Check], _key([], "The project's own commands, which `land` runs.")]
     accepted: Annotated[list[Waiver], _key([], "Findings that a person has waived.")]

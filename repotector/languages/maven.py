@@ -51,6 +51,20 @@ class Pom:
                 yield Artifact(name, PARENT if tag == "parent" else role, details)
             pending += ((child, role) for child in element)
 
+    def configuration(self) -> Iterator[tuple[str, str, str]]:
+        """Each value that configures a plugin, after the plugin's name and a dotted key.
+
+        Properties come too, with no plugin.
+        """
+        yield from (("", key, value) for key, value in self._values.items())
+        for plugin in self._root.iterfind(".//{*}plugin"):
+            name = _field(plugin, "artifactId") or "?"
+            pending = [(each, "") for each in plugin.iterfind(".//{*}configuration")]
+            for element, key in pending:
+                if not len(element):
+                    yield name, key[1:], self._filled((element.text or "").strip())
+                pending += ((each, f"{key[-200:]}.{_tag(each)}") for each in element)
+
     def _filled(self, text: str) -> str:
         return re.sub(_PLACEHOLDER, lambda found: self._values.get(found[1], found[0])[:200], text)
 

@@ -28,7 +28,7 @@ def read_toml(tree: SourceTree, path: str) -> dict[str, Any]:
 
 
 def read_yaml(tree: SourceTree, path: str) -> dict[str, Any]:
-    return read(tree, path, _parse_yaml)
+    return read(tree, path, parse_yaml)
 
 
 def read(tree: SourceTree, path: str, parse: Callable[[str], Any]) -> dict[str, Any]:
@@ -95,7 +95,7 @@ def manifest_value(path: str, text: str, *keys: str) -> Any:
         return None
 
 
-def _parse_yaml(text: str) -> Any:
+def parse_yaml(text: str) -> Any:
     import yaml
 
     from repotector.languages.bounded_yaml import compose_within

@@ -10,12 +10,13 @@ from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line
 from repotector.register.events import CHECK, VERIFICATION
 from repotector.register.visits import Visit
-from repotector.visits.attribution import Delta
+from repotector.visits.attribution import Delta, before_visit
 from repotector.visits.evidence import Check, Verified
 from repotector.workspace.register_access import has_worktree
 from repotector.workspace.workspace import Workspace
 
 _MOST_REGRESSIONS = 10
+_MOST_WEAKENED = 100
 
 
 def gates_check(workspace: Workspace, *, with_debt: bool = True) -> Check:
@@ -69,7 +70,29 @@ def verdicts_at_departure(
         gates, merge = gates_check(workspace), trial_merge_check(workspace, is_quick=is_quick)
     else:
         gates = merge = Check("unknown", "not run (the visit changed nothing)")
-    return Verified(gates, merge, contract_runs(workspace), check_runs(workspace))
+    weakened = weakened_by(workspace, visit, delta) if delta.touched else []
+    return Verified(gates, merge, contract_runs(workspace), check_runs(workspace), weakened)
+
+
+def weakened_by(workspace: Workspace, visit: Visit, delta: Delta) -> list[str]:
+    """What `weakened-checks` finds in all that the visit changed, or why it could not tell."""
+    from repotector.gates.builtin.weakened_checks import NAME
+    from repotector.gates.gate import gate_names
+    from repotector.gates.judge import judge
+    from repotector.gates.policies import policy_on_disk
+
+    found: list[str] = []
+
+    def run() -> Check:
+        before, others = before_visit(workspace, visit, {*delta.touched}), {*gate_names()} - {NAME}
+        policy = policy_on_disk(workspace.repo)
+        verdict = judge(workspace.atlases, workspace.atlas, [before], policy, without=others)
+        ours = (each for each in verdict.regressions + verdict.warnings if each.gate == NAME)
+        found.extend(one_line(f"{each.place}: {each.reason}", 240) for each in ours)
+        return Check(verdict.outcome, "")
+
+    failure = _or_unknown(run).headline
+    return [failure] if failure else found[:_MOST_WEAKENED]
 
 
 def _or_unknown(run: Callable[[], Check]) -> Check:

@@ -105,7 +105,7 @@ _is_evidence = _object(
             ),
             **dict.fromkeys(("verdict", "mergeVerdict"), is_text),
             **dict.fromkeys(("contractsPassed", "contractsNotPassed"), _is_texts),
-            **dict.fromkeys(("checksPassed", "checksNotPassed"), _is_texts),
+            **dict.fromkeys(("checksPassed", "checksNotPassed", "weakenedChecks"), _is_texts),
             **dict.fromkeys(("filesTouched", "offClaim", "offForbidden"), _is_texts),
         ),
         "agentDeclared": _list_of(

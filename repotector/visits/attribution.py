@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from repotector.git.own_work import committed_on, own_changes
-from repotector.git.snapshot import Changes, Snapshot, diff
+from repotector.git.snapshot import Change, Changes, Snapshot, diff
 from repotector.intent.zones import inside
 from repotector.register.claims import ANY_CONTENT, DELETED
 from repotector.register.visits import ENDED, Visit
@@ -31,6 +31,20 @@ class Delta(NamedTuple):
     """The content of each file that a claim or a hook shows to be this visit's work. It is
     stored when the visit departs."""
     incomplete: tuple[str, ...] = ()
+
+
+def before_visit(workspace: Workspace, visit: Visit, touched: Container[str]) -> Snapshot:
+    """The visit's worktree as it would be had the visit changed nothing."""
+    entry, now = workspace.register.visits.entry(visit), workspace.snapshot
+    first = pinned(workspace.location, visit.id, Snapshot.from_plain(entry["snapshot"]))
+    changes = dict(now.changes)
+    for path, (old, new) in diff(workspace.repo, first, now).items():
+        if path in touched:
+            committed = changes.pop(path).old if path in changes else new
+            is_lost = old and path in first.changes and old.oid not in first.contents
+            if old != committed and not is_lost:
+                changes[path] = Change(committed, old)
+    return Snapshot(now.commit, changes, {**now.contents, **first.contents})
 
 
 def delta_of(workspace: Workspace, visit: Visit) -> Delta:

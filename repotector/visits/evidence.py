@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
-from repotector.base.text import one_line, show_path, some
+from repotector.base.text import cut_line, one_line, show_path, some
 from repotector.decisions.layout import CANDIDATE_FOLDER
 from repotector.intent.zones import Zone, inside
 from repotector.register.visits import Visit
@@ -15,6 +15,7 @@ from repotector.visits.attribution import Delta
 from repotector.workspace.workspace import Workspace
 
 _MOST_REPORTS = 100
+_MOST_WEAKENED = 3
 _LISTS = (
     ("checksPassed", "checks passed on this tree"),
     ("checksNotPassed", "checks that failed or could not tell"),
@@ -40,6 +41,8 @@ class Verified(NamedTuple):
     contract_runs: Sequence[dict[str, Any]] = ()
     checks: Mapping[str, bool] = {}
     """By name, whether each check that has run on this very tree passed."""
+    weakened: Sequence[str] = ()
+    """How the visit, in its commits too, made the checks prove less."""
 
 
 class Reported(NamedTuple):
@@ -82,7 +85,7 @@ def evidence_pack(
 ) -> dict[str, Any]:
     """The pack as it is stored with a departure."""
     mission = visit.mission or {}
-    gates, merge, runs, checks = verified
+    gates, merge, runs, checks, weakened = verified
     claims = workspace.register.claims
     claimed = [each.zone for each in claims.of(visit, released_too=True)]
     on_claim = {*inside(claimed, delta.touched), *filter(is_candidate_record, delta.touched)}
@@ -99,6 +102,7 @@ def evidence_pack(
             "merge": merge.headline,
             "checksPassed": [name for name in checks if checks[name]],
             "checksNotPassed": [name for name in checks if not checks[name]],
+            "weakenedChecks": list(weakened),
             "contractsPassed": [run["contract"] for run in runs if run["passed"]],
             "contractsNotPassed": [run["contract"] for run in runs if not run["passed"]],
             "filesTouched": list(delta.touched),
@@ -112,11 +116,14 @@ def evidence_pack(
 
 def verified_facts(pack: Mapping[str, Any], most: int) -> list[str]:
     verified = pack["machineVerified"]
+    weakened = verified.get("weakenedChecks", ())
     return [
         f"gates: {verified['gates']}",
         *map(_regression_fact, verified.get("regressions", ())[:most]),
         f"trial merge: {verified['merge']}",
         *(f"{title}: {some(verified[key], most)}" for key, title in _LISTS if verified.get(key)),
+        *(f"weakened: {each}" for each in weakened[:_MOST_WEAKENED]),
+        *cut_line(min(len(weakened), _MOST_WEAKENED), len(weakened), "weakened checks"),
     ]
 
 

@@ -14,7 +14,7 @@ from repotector.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from repotector.operations.gates.report import GateReport
 
-_APPROVABLE = ("protected-paths", "policy")
+_APPROVABLE = ("protected-paths", "policy", "weakened-checks")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def arguments(parser: ArgumentParser) -> None:
         nargs="*",
         choices=_APPROVABLE,
         metavar="GATE",
-        help="a person has approved: pass protected-paths and policy, or just the one named",
+        help="a person has approved: pass the gates that ask for that, or just those named",
     )
     parser.add_argument("--all", action="store_true", help="list old debt and skipped files too")
     parser.add_argument(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from repotector.gates.baseline import Baseline
+from repotector.gates.builtin import weakened_checks
 from repotector.gates.judge import judge
 from repotector.gates.policies import policy_of, stored_policy, with_exceptions_of
 from repotector.git.history import fork_point
@@ -34,5 +35,8 @@ def judge_branch(
     verdict = judge(
         workspace.atlases, atlas, [fork], policy, excused=excused, review=True, without=without
     )
+    if not weakened_checks.is_enforced(policy.intent):
+        # A pull request has its reviewer. Only `land`, which has none, must wait for a person.
+        verdict = verdict.with_warnings_for(weakened_checks.NAME)
     report = GateReport.of(verdict, fork, atlas, policy.intent)
     return report._replace(notes=tuple(notes)).with_approval(approved)

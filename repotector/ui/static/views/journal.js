@@ -100,6 +100,7 @@ function verified(each) {
   return facts([
     ["Gates", [outcome(pack.verdict, pack.gates), regressions]],
     ["Trial merge", outcome(pack.mergeVerdict, pack.merge)],
+    ["Weakened checks", pack.weakenedChecks?.join("; ")],
     ["Touched", files("touched", each.filesTouched) || h("span.muted", "Nothing")],
     ["Off its claims", strayed("off", pack.offClaim)],
     ["Forbidden", strayed("forbidden", pack.offForbidden)],

@@ -1,0 +1,100 @@
+"""One change, from one parent, with what tells a shortcut from a move or a feature's removal."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from posixpath import basename
+from typing import NamedTuple
+
+from repotector.atlas.atlas import Atlas
+from repotector.atlas.classify import CONFIG, SOURCE, TEST
+from repotector.atlas.files import File
+from repotector.git.snapshot import diff
+from repotector.languages.checking.tokens import tokens_of, words_of
+from repotector.languages.checking.watched import has_known_framework, without_inline_tests
+from repotector.languages.extraction import PARSE_LIMIT
+from repotector.languages.registry import family_of
+from repotector.languages.testing import conventional_test_names, may_test_itself
+
+# Such a word is somebody's own name for something. A plain one may be in any test by chance.
+_COMPOUND = r"(?!__)(?=.{6}).*([a-z][A-Z]|[a-zA-Z]_[a-zA-Z]).*(?<!Error)(?<!Exception)"
+
+
+class Weakening(NamedTuple):
+    rule: str
+    path: str
+    subject: str
+    line: int
+    message: str
+    """What happened, with `{}` for the subject, or for several that it happened to at once."""
+
+
+class Step:
+    def __init__(self, before: Atlas, after: Atlas) -> None:
+        self.before, self.after = before, after
+        self.changes = diff(after.repo, before.snapshot, after.snapshot)
+        self._texts: dict[str, str] = {}
+        self._code: dict[str, list[str]] = {}
+
+    def text(self, atlas: Atlas, path: str) -> str:
+        """The file's text on one side. Empty if it is absent there, binary or too large."""
+        file = atlas.file(path)
+        if file is None:
+            return ""
+        if file.oid not in self._texts:
+            text = (atlas.text(path) or "").replace("\r\n", "\n")
+            self._texts[file.oid] = text if len(text) <= PARSE_LIMIT and "\0" not in text else ""
+        return self._texts[file.oid]
+
+    def changed(self, atlas: Atlas, *kinds: str) -> list[File]:
+        return [file for file in atlas.files(sorted(self.changes)) if file.kind in kinds]
+
+    def words(self, atlas: Atlas, files: Iterable[File]) -> Counter[str]:
+        """How often each word is in these files, outside comments and a source's own tests."""
+        words: Counter[str] = Counter()
+        for file in files:
+            if file.oid not in self._code:
+                text = self.text(atlas, file.path)
+                if file.kind == SOURCE and may_test_itself(file.path):
+                    text = without_inline_tests(text)
+                if has_known_framework(file.path):
+                    text = " ".join(tokens_of(text, family_of(file.path)))
+                self._code[file.oid] = re.findall(r"\w+", text)
+            words.update(self._code[file.oid])
+        return words
+
+    @cached_property
+    def gone_words(self) -> set[str]:
+        """The names that the change takes out of the code under test."""
+        old, new = (self.changed(each, SOURCE, CONFIG) for each in (self.before, self.after))
+        new += self.changed(self.after, TEST)
+        gone = self.words(self.before, old).keys() - self.words(self.after, new).keys()
+        defined, borrowed = set(), set()
+        for file in old if gone else ():
+            if facts := self.before.facts(file.path):
+                defined |= {each.name.rpartition(".")[2] for each in facts.definitions}
+                borrowed |= {name for each in facts.imports for name, _ in each.names}
+        return {
+            w for w in gone if w in defined or (w not in borrowed and re.fullmatch(_COMPOUND, w))
+        }
+
+    @cached_property
+    def gone_sources(self) -> set[str]:
+        """The source files that the change deletes, and does not move."""
+        kept = self.changed(self.after, SOURCE)
+        names = {basename(file.path) for file in kept if not self.before.file(file.path)}
+        old = (file.path for file in self.changed(self.before, SOURCE))
+        return {path for path in old if not self.after.file(path) and basename(path) not in names}
+
+    def has_lost_its_subject(self, path: str) -> bool:
+        """Whether a test file imported a source file that is gone, or was named after one."""
+        links = self.before.resolution(path).links
+        return any(link.target in self.gone_sources for link in links) or any(
+            basename(path) in conventional_test_names(each) for each in self.gone_sources
+        )
+
+    def mentions_what_is_gone(self, text: str) -> bool:
+        return not self.gone_words.isdisjoint(words_of(text))
