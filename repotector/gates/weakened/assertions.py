@@ -7,7 +7,14 @@ from collections.abc import Callable, Iterator
 from repotector.gates.weakened.pairing import Placed
 from repotector.gates.weakened.step import Weakening
 from repotector.languages.checking import units
-from repotector.languages.checking.assertions import CASE, CONSTANT, RAISED, is_about, is_looser
+from repotector.languages.checking.assertions import (
+    CASE,
+    CONSTANT,
+    RAISED,
+    WEAK,
+    is_about,
+    is_looser,
+)
 from repotector.languages.checking.bodies import Assertion
 from repotector.languages.checking.units import Hindrance
 
@@ -82,9 +89,9 @@ class Edit:
         lost, gained = _claims(self._lost), _claims(self._gained)
         if len(lost) * len(gained) > _MOST_COMPARISONS:
             return
-        constant = next((each for each in gained if each.claim.strength == CONSTANT), None)
-        if constant and lost:
-            yield "constant-assertion", constant.line, "an assertion can no longer fail in {}"
+        constant = [each for each in gained if each.claim.strength == CONSTANT]
+        if constant and len(lost) > len(gained) - len(constant):
+            yield "constant-assertion", constant[0].line, "an assertion can no longer fail in {}"
         for old in lost:
             about = [each for each in gained if is_about(each.claim, old.claim)]
             if about and all(is_looser(each.claim, old.claim) for each in about):
@@ -104,8 +111,18 @@ class Edit:
             was_there = self._old.suite.has_commented_out(self._old.unit.text, old.text)
             if suite.has_commented_out(unit.text, old.text) and not was_there:
                 yield "removed-assertion", unit.line, "an assertion is commented out in {}"
-        if not gained and any(not self._lives_on(each, self._old) for each in lost):
+        needed = (each for each in lost if not self._is_implied(each))
+        if not gained and any(not self._lives_on(each, self._old) for each in needed):
             yield "removed-assertion", unit.line, "an assertion is removed from {}"
+
+    def _is_implied(self, lost: Assertion) -> bool:
+        """Whether it repeated its neighbour, or only said that a value still in use exists."""
+        if any(old.text == lost.text and abs(old.line - lost.line) < 2 for old, _ in self._kept):
+            return True
+        if lost.claim.strength != WEAK:
+            return False
+        code = f" {self._new.suite.code(self._new.unit.text)}"
+        return any(f" {subject} . " in code for subject in lost.claim.subjects)
 
     def _cases_removed(self) -> Iterator[tuple[str, int, str]]:
         lost = [each for each in self._lost if each.claim.strength == CASE]

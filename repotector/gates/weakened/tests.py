@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -137,6 +138,9 @@ class _Tests:
         step, (suite, unit) = self._step, test
         if _never_ran(test) or step.mentions_what_is_gone(suite.code(unit.text)):
             return True
+        ending = suite.body(unit).ending
+        if (ending and ending.is_certain and ending.kind == units.SKIP) or self._is_inherited(test):
+            return True
         is_whole_file = not step.after.file(suite.path)
         if may_test_itself(suite.path) and suite.path in step.gone_sources:
             return True
@@ -147,6 +151,20 @@ class _Tests:
         if unit.body is None and any(p for p in step.changes if _is_named_by(unit, p)):
             return True
         return self._is_duplicate(test) or self._is_rewritten(suite.words(unit), suite, unit.name)
+
+    def _is_inherited(self, test: Placed) -> bool:
+        """Whether a class that its file uses has a test of this name, to run in its place."""
+        after, kept = self._step.after, self._new.get(test.suite.path)
+        if kept is None or not test.unit.scope:
+            return False
+        for path in {kept.path, *(link.target for link in after.resolution(kept.path).links)}:
+            facts = after.facts(path)
+            for each in facts.definitions if facts else ():
+                *owners, name = each.name.split(".")
+                is_namesake = owners and name == test.unit.name
+                if is_namesake and len(re.findall(rf"\b{re.escape(owners[-1])}\b", kept.text)) > 1:
+                    return True
+        return False
 
     def _is_set_aside(self, suite: Suite) -> bool:
         """Whether the file lives on as it was, under a name that makes it no test."""

@@ -36,6 +36,8 @@ RAISED = "(raised)"
 """The subject of every claim that something fails."""
 
 _SIZE = "(size) "
+_EMPTY, _BOOLEAN, _TRUTHY = ("empty", 0), ("boolean", 0), ("truthy", 0)
+"""Margins that mark claims which many words can spell, so that a respelling is not looser."""
 _DEEPEST = 20
 _ASSERTS = re.compile(r"(?i)_*(\w+_)?assert|expect(?!ed)|should$|raises$|warns$")
 _PREFIX = re.compile(r"^(debug)?(assert|should|expect)?(to(?=.)(have)?(been|be(?=.))?)?")
@@ -92,17 +94,17 @@ def is_about(new: Claim, old: Claim) -> bool:
 
 def is_looser(new: Claim, old: Claim) -> bool:
     """Whether `new` lets more through than `old`, and clearly speaks of the same value."""
-    if UNKNOWN in (new.strength, old.strength):
+    if UNKNOWN in (new.strength, old.strength) or (old.margin, new.margin) == (_BOOLEAN, _TRUTHY):
         return False
     if new.margin and old.margin and new.margin[0] == old.margin[0]:
         return not {*new.subjects}.isdisjoint(old.subjects) and new.margin[1] > old.margin[1]
     for ours in new.subjects:
         for theirs in old.subjects:
-            if ours == _SIZE + theirs and new.margin != ("empty", 0):
+            if ours == _SIZE + theirs and new.margin != _EMPTY:
                 return min(new.strength, PARTIAL) < old.strength
             is_its_owner = theirs.removeprefix(_SIZE).startswith(f"{ours} ")
             if theirs in (ours, _SIZE + ours) or (is_its_owner and new.strength == WEAK):
-                return new.strength < old.strength and old.margin != ("empty", 0)
+                return new.strength < old.strength and old.margin != _EMPTY
     return False
 
 
@@ -148,7 +150,7 @@ def _claims_of_value(tokens: Tokens, negated: bool, depth: int) -> list[Claim]:
             is_method = joints and len(arguments) < 2
             operands = (tokens[: joints[-1]], *arguments) if is_method else arguments
             return _claims(kind, operands, negated != is_negative, depth)
-    return [Claim(UNKNOWN if negated else WEAK, (_subject(tokens),))]
+    return [Claim(UNKNOWN if negated else WEAK, (_subject(tokens),), _TRUTHY)]
 
 
 def _either(claims: list[Claim]) -> Claim:
@@ -238,15 +240,19 @@ def _claims(kind: str, operands: tuple[Tokens, ...], negated: bool, depth: int) 
         for one, other in (pair, pair[::-1]):
             if len(other) == 1 and other[0] in (*TRUE, *FALSE) and not is_literal(one):
                 is_false = negated != (other[0] in FALSE)
-                return claims_of_condition(one, negated=is_false, depth=depth)
+                found = claims_of_condition(one, negated=is_false, depth=depth)
+                is_plain = [each.margin for each in found] == [_TRUTHY]
+                return [found[0]._replace(strength=EXACT, margin=_BOOLEAN)] if is_plain else found
     subjects = tuple(_subject(each) for each in pair if not is_literal(each))
-    if kind and (not subjects or (len(pair) == 2 and pair[0] == pair[1] and not negated)):
+    if kind and len(pair) == 2 and pair[0] == pair[1] and not negated:
         return [Claim(CONSTANT)]
+    if not subjects:
+        # A project's own assertion may be given only strings, such as a file's name.
+        has_string = any(token[0] == '"' for each in pair for token in each)
+        return [Claim(CONSTANT if kind and not has_string else UNKNOWN)]
     if kind == "size":
         kind, subjects = "exact", (_SIZE + subjects[0],)
     strength, margin = _strength(kind, operands, negated)
-    if strength == CONSTANT and not subjects[0].startswith(_SIZE):
-        strength = WEAK
     return [Claim(strength, subjects, margin)]
 
 
@@ -267,7 +273,7 @@ def _strength(
             return WEAK, None
     is_empty = any("".join(each) in ("0", "[]", "{}", '"', *NOTHING) for each in operands[1:2])
     if kind == "absent" or (kind == "exact" and is_empty):
-        return EXACT, ("empty", 0)
+        return EXACT, _EMPTY
     return {"exact": EXACT, "partial": PARTIAL, "weak": WEAK}.get(kind, UNKNOWN), None
 
 

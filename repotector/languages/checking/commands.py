@@ -74,7 +74,11 @@ _OWN_FLAGS: dict[str, tuple[_Flag, ...]] = {
     "cargo-test": (("--(lib|doc|bins)", EXEMPTS, False), ("--test", EXEMPTS, True)),
     "clippy": (("-D|--deny", ASKS, True), ("-A|--allow", EXEMPTS, True)),
     "surefire": (
-        (r"-D(\S*[sS]kip\w*|\S*failure\.ignore|\w*FailureIgnore|test)|-fn", EXEMPTS, False),
+        (
+            r"-D(skip(Tests|ITs)|(checkstyle|jacoco|spotbugs|pmd)\.skip|\S*failure\.ignore|\w*FailureIgnore|test)|-fn",
+            EXEMPTS,
+            False,
+        ),
     ),
     "gradle-test": (("-x|--exclude-task", EXEMPTS, True),),
     "ruff": (("--(extend-)?ignore", EXEMPTS, True),),
@@ -143,6 +147,7 @@ def demands_of_flags(tool: str, words: Sequence[str]) -> Iterator[Demand]:
         name, has_value, value = word.partition("=")
         if tool == "clippy" and re.match(r"-[DA]\w", word):
             name, has_value, value = word[:2], "=", word[2:]
+        name = "-DskipTests" if name == "-Dmaven.test.skip" else name
         known = next((each for each in flags if re.fullmatch(each[0], name)), None)
         if known is None:
             if not has_value and re.fullmatch(_TAKE_OTHER_VALUES, name):
@@ -154,6 +159,6 @@ def demands_of_flags(tool: str, words: Sequence[str]) -> Iterator[Demand]:
         value = value if has_value or not takes_value else next(rest, "")
         if kind not in (FLOOR, CEILING):
             if value != "false" and (name != "-W" or value.startswith("error")):
-                yield Demand(tool, name, kind, value)
+                yield Demand(tool, name, kind, "" if value == "true" else value)
         elif re.fullmatch(r"\d+(\.\d+)?", value):
             yield Demand(tool, name, kind, float(value))

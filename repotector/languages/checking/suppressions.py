@@ -34,8 +34,10 @@ _PATTERNS = {
         "": r"@ts-expect-error",
     },
     "go": {LINE: rf"//\s*nolint(?::all)?{_END}"},
-    "java": {FILE: r'@SuppressWarnings\(\{?"all"'},
-    "rust": {FILE: r"#!?\[allow\((?:[\w:]+, *)*(?:warnings|clippy::all)\b|#!\[allow\(unused\)"},
+    "java": {FILE: r'@SuppressWarnings\(\{?"all"\}?\)?'},
+    "rust": {
+        FILE: r"#!?\[allow\((?:[\w:]+, *)*(?:warnings|clippy::all)\b(?:\)\])?|#!\[allow\(unused\)\]"
+    },
 }
 _IN_CODE = ("java", "rust")
 
