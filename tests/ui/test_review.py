@@ -107,6 +107,7 @@ def test_typed_text_outlasts_a_refusal_a_reload_a_change_and_a_deletion(shop, lo
     editor.fill(unsound)
     press(page, "Save")
     expect(outcome).to_contain_text('supersedes names "nothing"')
+    expect(button(page, "Save")).to_be_in_viewport(ratio=0.9)
     button(page, "Save").click(trial=True)  # Nothing covers it.
     page.reload()
     expect(editor).to_have_value(unsound)

@@ -39,6 +39,10 @@ export function actButton(label, onclick, { from, ...properties } = {}) {
 export function tell(message) {
   told = message;
   redraw();
+  // The message takes room, which may push the button that was pressed out of sight.
+  setTimeout(() =>
+    document.querySelector("main button:focus")?.scrollIntoView({ block: "nearest" }),
+  );
 }
 
 export function outcome() {

@@ -81,18 +81,19 @@ export function predatesEdit(answer) {
 
 /** One answer, which is not kept fresh. */
 export async function ask(name, given) {
-  return JSON.parse(await get(name, given)) ?? unanswered();
+  return JSON.parse(await get(name, given)) ?? unanswered("read it");
 }
 
 export async function edit(name, given) {
-  const result = JSON.parse(await post(name, given)) ?? unanswered();
+  const result = JSON.parse(await post(name, given)) ?? unanswered("tell whether it was done");
   edits += 1;
   for (const entry of wanted) doubt(entry);
   return result;
 }
 
-function unanswered() {
-  return { error: "the server did not answer", hint: "check that `repotector ui` still runs" };
+function unanswered(what) {
+  const error = `could not ${what}: the server did not answer`;
+  return { error, hint: "check that `repotector ui` still runs" };
 }
 
 function doubt(entry) {

@@ -49,7 +49,7 @@ export function contexts(data) {
 
 function diagram(all, edges, chosen) {
   const rows = [...Map.groupBy(all, ({ layer }) => layer).values()];
-  const width = Math.max(...rows.map((row) => row.length), 3) * COLUMN + 2 * MARGIN;
+  const width = Math.max(...rows.map((row) => row.length), 2) * COLUMN + 2 * MARGIN;
   const height = (rows.length - 1) * ROW + HEIGHT + 2 * MARGIN;
   const centres = new Map(
     rows.flatMap((row) =>

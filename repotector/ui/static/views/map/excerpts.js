@@ -22,7 +22,7 @@ function excerpt({ branch, folder, isHere, lines }, wanted) {
   return h(
     "figure.excerpt",
     !isHere && h("figcaption.muted", place.filter(Boolean).join(", ")),
-    lines.length > 0 && h("pre", { tabindex: 0 }, lines.map(row)),
+    lines.length > 0 && h("pre", lines.map(row)),
   );
 }
 

@@ -50,7 +50,11 @@ export function impactPanel(place, tree, impact, colourNote) {
   const header = (name) =>
     h("header.row.spread", h("h3.title", showPath(name), place.line && `:${place.line}`), close);
   const file = tree.get(place.file);
-  if (!file?.kind) return [header(place.file), offTheMap(place), findingsIn(place.file)];
+  if (!file?.kind) {
+    const cut = place.file.lastIndexOf("/") + 1;
+    const folder = h("span.muted", showPath(place.file.slice(0, cut)));
+    return [header(place.file.slice(cut)), folder, offTheMap(place), findingsIn(place.file)];
+  }
   const about = [file.kind, file.lines > 0 && count(file.lines, "line"), colourNote];
   return [
     header(file.name),
@@ -95,11 +99,11 @@ function lists(file, { purpose, dependents, tests, decisions, incomplete }, tree
       incomplete.length ? "No importer was found." : "Nothing imports it.",
     ),
     list("Tests", tests, ({ path }) => fileRow(path, "", tree), "No test was found to reach it."),
-    list("Decisions", decisions, decision, "No record governs it."),
     incomplete.length > 0 &&
       notice(
         "quiet",
         incomplete.map((reason) => h("p", withCode(reason))),
       ),
+    list("Decisions", decisions, decision, "No record governs it."),
   ];
 }
