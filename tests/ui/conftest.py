@@ -11,7 +11,7 @@ _PATIENCE_MS = 60_000
 expect.set_options(timeout=_PATIENCE_MS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     """Not for the whole session: while it lives, no other event loop can run in this thread."""
     with chromium(need(browser_name())) as launched:
