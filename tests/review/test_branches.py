@@ -93,3 +93,18 @@ def test_a_wide_branch_fits_one_screen_and_its_text_stays_text(shop):
     found = shop.review()
     assert len(found["definitions"]) == 135 and " of 135; --json has all" in found["text"]
     assert len(found["text"].encode()) < 4000 and "\x1b" not in found["text"]
+
+
+def test_a_branch_cannot_name_itself_as_its_base(shop):
+    agent = shop.with_intent().add_worktree("../work", "work")
+    agent.commit({".repotector/intent.json": {"domain": "shop", "integrationBranch": "work"}})
+    for found in (shop.review("work"), shop.review(cwd=agent.path)):
+        assert (found["base"], found["verdict"]) == ("main", "fail")
+
+
+def test_a_deleted_test_holds_the_branch_and_is_read_first(shop):
+    shop.with_intent().branch("work", {"tax.py": TAX.replace("1", "0"), "test_tax.py": None})
+    found = shop.review("work")
+    assert [each["path"] for each in found["weakened"]] == ["test_tax.py"]
+    assert found["readFirst"][0] == {"path": "test_tax.py", "reason": "weakens a check"}
+    assert "held until a person approves" in found["reason"]

@@ -69,8 +69,18 @@ def test_public_definitions_come_with_their_users_outside_the_diff(shop):
 def test_private_members_and_unexported_names_are_left_out(shop):
     cart = "function own() {{ return {0}; }}\nexport class Cart {{\n"
     cart += "  private tidy() {{ return {0}; }}\n  total() {{ return {0}; }}\n}}\n"
-    shop.commit({"cart.ts": cart.format(1)}).branch("work", {"cart.ts": cart.format(2)})
-    assert listed(shop.review("work")["definitions"], "symbol") == [("Cart.total",)]
+    sources = {
+        "a.go": "package a\ntype T int\nfunc (T) Up() int {{ return {0} }}\n"
+        "func (T) low() int {{ return {0} }}\n",
+        "A.java": "public class A {{\n  public int up() {{ return {0}; }}\n"
+        "  private int priv() {{ return {0}; }}\n}}\n",
+        "a.rs": "pub struct S;\nimpl S {{\n  pub fn up() -> u8 {{ {0} }}\n"
+        "  fn low() -> u8 {{ {0} }}\n}}\n",
+        "cart.ts": cart,
+    }
+    before, after = ({path: text.format(n) for path, text in sources.items()} for n in (1, 2))
+    found = shop.review(shop.commit(before).branch("work", after))["definitions"]
+    assert {each["symbol"] for each in found} == {"T.Up", "A.up", "S.up", "Cart.total"}
 
 
 def test_routes_migrations_dependencies_and_decisions(shop):

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import os
+from contextlib import closing
 from functools import cached_property
 
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import is_own_path
 from repotector.base.text import one_line, show_path, some
 from repotector.git.checkouts import Checkout, checkouts
-from repotector.git.history import fork_point
+from repotector.git.history import is_shallow
 from repotector.git.renames import find_renames
+from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot, diff
 from repotector.git.squashes import MergeStatuses
 from repotector.merge.sides import INTEGRATION, REF, Side
 from repotector.operations.merge_check.setting import MergeSetting
 from repotector.symbols.code import Code
 from repotector.workspace.workspace import Workspace
+
+_BASE_KEY = "integrationBranch"
 
 
 class Branch:
@@ -32,9 +36,10 @@ class Branch:
         asker.on_close(self.setting.close)
         self.home = self.workspace = home
         """`home` is a worktree on disk: the branch's own if it has one, or else the asker's."""
-        self.base = self.setting.integration
         if base:
             self.base = Side(one_line(base), INTEGRATION, Snapshot(home.repo.commit(base)))
+        else:
+            self.base = self._integration(asker)
         if name and not checkout:
             self.side = self._unchecked_out(name)
             self.workspace = _opened(asker, asker.root).tolerating_broken_intent()
@@ -48,12 +53,25 @@ class Branch:
         self.tip, self.base_tip = str(self.snapshot.commit), str(self.base.snapshot.commit)
         status = self.side.status
         self.squashed = status.squashed if status else None
-        self.fork = (status and status.fork) or fork_point(self.repo, self.base_tip, self.tip)
+        if not (status and status.fork):
+            raise _no_common_history(self.repo, self.side.name, self.base.name)
+        self.fork = status.fork
         self.since = Snapshot(self.squashed or self.fork)
         """What the base already has of it."""
         self.changes = diff(self.repo, self.since, self.snapshot)
         self.paths = sorted(path for path in self.changes if not is_own_path(path))
         """The changed files, without Repotector's own."""
+
+    def _integration(self, asker: Workspace) -> Side:
+        """The work under review does not choose its own base: another checkout's intent does."""
+        home, first = self.home, self.setting.worktrees[0]
+        if home is asker and first.location != home.location and not first.is_lost:
+            asker = _opened(asker, first.location.root)
+        named = {each.tolerating_broken_intent().intent.data[_BASE_KEY] for each in (home, asker)}
+        if len(named) == 1 or not asker.is_set_up:
+            return self.setting.integration
+        with closing(MergeSetting(asker)) as theirs:
+            return theirs.integration
 
     def _unchecked_out(self, name: str) -> Side:
         repo, base = self.home.repo, self.base.snapshot.commit
@@ -79,6 +97,11 @@ class Branch:
         if all(new for _, new in self.changes.values()):
             return {}
         return find_renames(self.repo, self.since, self.snapshot)
+
+
+def _no_common_history(repo: Repository, name: str, base: str) -> RepotectorError:
+    hint = "run `git fetch --unshallow`" if is_shallow(repo) else "name another with --base"
+    return RepotectorError(f"this clone has no commit that {name} and {base} share", hint)
 
 
 def _opened(asker: Workspace, root: str) -> Workspace:

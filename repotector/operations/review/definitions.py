@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from repotector.atlas.classify import SOURCE
@@ -17,7 +18,7 @@ from repotector.symbols.places import GUESSED, IMPORT
 from repotector.symbols.usage import Usage
 
 MOST_FILES, MOST_TRACED = 200, 300
-_PRIVATE = re.compile(r"\b(?:private|fileprivate)\b")
+_PRIVATE = ("private", "fileprivate")
 
 
 class Definition(NamedTuple):
@@ -128,4 +129,7 @@ def _is_public(branch: Branch, changed: Changed) -> bool:
     if not declared:
         return True
     opening = declared[0].signature or code.lines(path)[declared[0].line - 1]
-    return not _PRIVATE.search(opening.partition(members[-1])[0])
+    modifiers = set(takewhile(members[-1].__ne__, re.findall(r"\w+", opening)))
+    if family_of(path) == "rust" and code.kind(Symbol(path, top)) == "struct":
+        return "pub" in modifiers
+    return modifiers.isdisjoint(_PRIVATE)

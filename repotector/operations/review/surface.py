@@ -108,4 +108,4 @@ def _version(declarations: Sequence[Declaration]) -> str:
     )
     words = " | ".join(dict.fromkeys(str(each or "") for each in said))
     named = words.replace(declarations[0].name, "", 1) if declarations else ""
-    return one_line(re.sub(r"['\"]", "", named), 60)
+    return one_line(re.sub(r"['\"]|^\s*require\b", "", named), 60)
