@@ -1,9 +1,11 @@
 """Tells which uncommitted files hold a person's changes, from the writers of their saved copies."""
 
+import os
+import re
 from collections.abc import Iterable
 
 from repotector.guard.agent import Agent
-from repotector.rescue.copies import PERSON, UNSURE, current_in
+from repotector.rescue.copies import PERSON, REPLACED, UNSURE, Copy, current_in, select
 from repotector.rescue.store import StoreError
 
 
@@ -25,3 +27,23 @@ def persons_part(agent: Agent, paths: Iterable[str]) -> dict[str, bool]:
         for path, names in writers.items()
         if any(name == PERSON or name.startswith(UNSURE) for name in names)
     }
+
+
+def adds_words(agent: Agent, copy: Copy, since: int) -> bool:
+    """Whether this version has a word that its file lacked at that time.
+
+    A formatter only moves and drops words, so that tells its work from a person's beside it.
+    """
+    from repotector.git.repository import TooLargeError
+
+    store, file = agent.saved_work, map(os.fsencode, (copy.worktree, copy.path))
+    was_on_disk = "fate = ? AND worktree = ? AND path = ? AND saved < ? AND ended > ?"
+    if earlier := select(store, was_on_disk, REPLACED, *file, since, since):
+        before = store.get(earlier[-1].digest)
+    else:
+        try:
+            before = agent.workspace.repo.read_blob(copy.base) if copy.base else None
+        except TooLargeError:
+            return True
+    old, new = (set(re.findall(rb"\w+", each or b"")) for each in (before, store.get(copy.digest)))
+    return not new <= old

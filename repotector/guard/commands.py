@@ -61,7 +61,8 @@ def handle(call: HookCall) -> None:
         for agent, (named, anywhere) in windows.items():
             from repotector.guard.tracking import open_window
 
-            call.run(open_window, agent, named, anywhere)
+            has_fixer = any(effects.is_fixer(run) for run, _ in commands)
+            call.run(open_window, agent, named, anywhere, has_fixer)
         _follow_git(call, commands)
         _tell_whereabouts(call, commands)
 
@@ -184,7 +185,8 @@ def _follow_git_in(agent: Agent, lines: list[GitLine]) -> None:
 def _tell_whereabouts(call: HookCall, commands: list[Command]) -> None:
     written: list[Agent | None] = []
     for run, git in commands:
-        written += (found[0] for found in map(call.agents.of_file, effects.writes(run)) if found)
+        files = effects.mentions(run) if effects.is_fixer(run) else effects.writes(run)
+        written += (found[0] for file in files if (found := _place(call, file)))
         if git and (_writes_git(git) or git.command == "add"):
             written.append(call.agents.at(git.folder))
         elif not git and effects.may_write_elsewhere(run, None):

@@ -10,6 +10,7 @@ from repotector.guard import claims, edit_checks, records, whereabouts
 from repotector.guard.agent import Agent, Agents
 from repotector.guard.event import VISIT, Draft, Notice
 from repotector.guard.hook_call import HookCall
+from repotector.rescue.copies import CURRENT, UNSURE, select
 from repotector.rescue.saving import Look, claim, settle
 
 _MOST_FILES = 1000
@@ -65,11 +66,21 @@ def _save_before(agent: Agent, looks: list[Look]) -> None:
         settle(agent.saved_work, look.save(agent.saved_work).values())
 
 
-def _save_after(agent: Agent, looks: list[Look]) -> None:
+def _save_after(agent: Agent, looks: list[Look]) -> Iterator[Notice]:
     for look in looks:
         written = look.save(agent.saved_work).values()
         visit = agent.ensure_visit()
         claim(agent.saved_work, dict.fromkeys(written, visit.id), visit.who)
+        # To change some lines, an agent must quote them. It can replace a whole file unread.
+        if any(edit.deletes or edit.content is not None for edit in agent.event.edits):
+            others = "fate != ? AND ended = ? AND writer NOT IN (?, ?)"
+            ended = select(
+                agent.saved_work, others, CURRENT, look.began, visit.id, UNSURE + visit.id
+            )
+            if ended:
+                from repotector.guard.wipes import notices
+
+                yield from notices(agent, ended, "edit")
 
 
 def _claim(agent: Agent, paths: list[str]) -> None:

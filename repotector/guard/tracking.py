@@ -40,13 +40,15 @@ class _Window(NamedTuple):
     """When it opened by the system's clock, which runs a little ahead of the disk's."""
     only_checks: bool = False
     """Whether its command runs tests or waits."""
+    has_fixer: bool = False
+    """Whether its command runs a formatter, which may have been given a whole folder."""
 
     def may_make(self, copy: Copy) -> bool:
         """Whether the command can be this version's writer. A test run writes no source files."""
         return not (self.only_checks and copy.path.endswith(_WRITTEN_BY_HAND))
 
 
-def open_window(agent: Agent, named: Sequence[str], writes_anywhere: bool) -> None:
+def open_window(agent: Agent, named: Sequence[str], writes_anywhere: bool, has_fixer: bool) -> None:
     """Save the worktree, and note that a command starts. `named` are its paths and globs."""
     agent.may_write = True
     try:
@@ -56,7 +58,8 @@ def open_window(agent: Agent, named: Sequence[str], writes_anywhere: bool) -> No
         if not os.path.exists(file) or os.path.getmtime(file) + _UNREPORTED_SECONDS < time.time():
             words = agent.event.command.replace(";", " ").split()
             only_checks = not _CHECKERS.isdisjoint(words) and _MAKERS.isdisjoint(words)
-            write_cache(file, pack((list(named), writes_anywhere, time.time_ns(), only_checks)))
+            window = list(named), writes_anywhere, time.time_ns(), only_checks, has_fixer
+            write_cache(file, pack(window))
 
 
 def collect(agent: Agent, visit: Visit, command: str | None = None) -> list[str]:
@@ -113,6 +116,7 @@ def _read_windows(files: list[str], longest: float) -> list[_Window]:
 
 def _claim_copies(agent: Agent, visit: Visit, windows: list[_Window]) -> bool:
     """Name the visit as the writer of what changed in its windows. False if nothing can have."""
+    from repotector.guard.authorship import adds_words
     from repotector.rescue.copies import UNSURE
     from repotector.rescue.files import changed_at
     from repotector.rescue.saving import claim
@@ -130,7 +134,10 @@ def _claim_copies(agent: Agent, visit: Visit, windows: list[_Window]) -> bool:
             recent = [path for path in new if window.opened <= new[path].changed <= window.closed]
             unnamed = [new[path] for path in recent if window.writes_anywhere]
             writers = {copy: UNSURE + visit.id for copy in unnamed if window.may_make(copy)}
-            writers |= {new[path]: visit.id for path in _among(recent, window.named)}
+            for path in _among(recent, window.named):
+                is_guess = window.has_fixer and path not in window.named
+                is_unsure = is_guess and adds_words(agent, new[path], window.began)
+                writers[new[path]] = UNSURE + visit.id if is_unsure else visit.id
             claim(store, writers, visit.who, window.began)
             ended = store.run("SELECT 1 FROM copies WHERE ended > ? LIMIT 1", window.began)
             has_changes |= bool(new or ended) or indexed >= window.opened

@@ -82,8 +82,13 @@ def _report(agent: Agent) -> Iterator[Notice]:
     )
     roots = {each.root for each in watched}
     ended = [copy for copy in ended if copy.worktree in roots or not os.path.isdir(copy.worktree)]
+    yield from notices(agent, ended, "command")
+
+
+def notices(agent: Agent, ended: list[Copy], action: str) -> Iterator[Notice]:
+    """A note if some of these copies, which the action took off the disk, were others' work."""
     if wiped := _wiped(agent, _of_others(agent, ended)):
-        yield Notice(NOTE, _text(wiped, agent.event.folder))
+        yield Notice(NOTE, _text(wiped, action, agent.event.folder))
 
 
 def _of_others(agent: Agent, ended: list[Copy]) -> list[Copy]:
@@ -116,7 +121,7 @@ def _wiped(agent: Agent, theirs: list[Copy]) -> list[Copy]:
     return nowhere_else(store, repo, [copy for copy in theirs if is_wiped(store, repo, copy)])
 
 
-def _text(wiped: list[Copy], folder: str) -> str:
+def _text(wiped: list[Copy], action: str, folder: str) -> str:
     home = locate(folder)
     names = (
         copy.path if home and copy.worktree == home.root else os.path.join(copy.worktree, copy.path)
@@ -129,7 +134,7 @@ def _text(wiped: list[Copy], folder: str) -> str:
         one_of_each = {(copy.worktree, copy.ended): copy.id for copy in wiped}
         arguments = " ".join([*one_of_each.values(), "--together"])
     return (
-        f"your command wiped uncommitted work that is not yours: {files}.\n"
+        f"your {action} wiped uncommitted work that is not yours: {files}.\n"
         f"It was saved first. Unless the person wanted it gone, run `repotector rescue {arguments}`"
         " to put it back, and tell them."
     )

@@ -39,8 +39,10 @@ class Look:
     def __init__(self, location: Location, paths: Collection[str] | None = None) -> None:
         self._root = location.root
         self._paths = paths
-        self._began = time.time_ns()
+        self.began = time.time_ns()
         self._status = Status(location, paths)
+        self._vanished: dict[str, Copy] = {}
+        """The copies that were on disk at the last look and no longer are, by content."""
 
     def save(self, store: Store) -> dict[str, Copy]:
         """Save what is new, and return the copy of each uncommitted file that was looked at."""
@@ -62,21 +64,26 @@ class Look:
         )
         if self._paths is None:
             self._keep_staged(store, bases)
-        is_due = self._paths is None and abs(self._began - store.mark(self._root)) > 10 * _SECOND
+        is_due = self._paths is None and abs(self.began - store.mark(self._root)) > 10 * _SECOND
         if is_same and not is_due:
             return known
         with store:
             known, room = self._known(store), MOST_BYTES
+            self._vanished = {
+                copy.digest: copy
+                for path, copy in known.items()
+                if copy.digest and not found.get(path)
+            }
             for path, status in found.items():
                 room -= _size(status) if _size(status) <= LARGEST_FILE else 0
                 if path not in known or not _is_as_saved(known[path], status):
                     self._keep(store, path, bases[path], known.get(path), has_room=room >= 0)
             for path in known.keys() - bases.keys():
                 # Another hook may have saved a file that was still clean when git looked.
-                if known[path].saved < self._began:
-                    _end(store, known[path], GONE, self._began)
+                if known[path].saved < self.began:
+                    _end(store, known[path], GONE, self.began)
             if self._paths is None:
-                store.set_mark(self._root, self._began)
+                store.set_mark(self._root, self.began)
         _prune_if_due(store)
         return self._known(store)
 
@@ -91,9 +98,9 @@ class Look:
         contents = self._status.read_staged(_LARGEST_STAGED)
         with store:
             for path, blob in staged.items():
-                store.set_mark(f"{blob} {path}", self._began)
+                store.set_mark(f"{blob} {path}", self.began)
             for path, data in contents.items():
-                digest, now = store.put(data), self._began
+                digest, now = store.put(data), self.began
                 name = copy_id(self._root, path, digest)
                 if not copies.select(store, "id = ?", name):
                     file = name, self._root, path, digest, stat.S_IFREG | 0o644, bases[path]
@@ -119,7 +126,9 @@ class Look:
         if last and digest and last.id == name:
             copies.write(store, last._replace(signature=signature, mode=mode, base=base))
             return
-        earlier = " ".join(sorted(last.writers)) if last else ""
+        # A file that was moved here still holds the work of those who wrote it.
+        sources = filter(None, (last, self._vanished.get(digest)))
+        earlier = " ".join(sorted({writer for source in sources for writer in source.writers}))
         new = Copy(name, self._root, path, digest, mode, base, signature, changed, now)
         new = new._replace(earlier=earlier)
         # A version that comes back, from a stash or in a moved worktree, keeps its writers.
@@ -130,7 +139,7 @@ class Look:
                     writer=old.writer, who=old.who, earlier=old.earlier, is_settled=1
                 )
         if last:
-            _end(store, last, REPLACED if status else GONE, self._began)
+            _end(store, last, REPLACED if status else GONE, self.began)
         copies.write(store, new)
 
 

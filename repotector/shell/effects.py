@@ -64,14 +64,15 @@ def mentions(run: Run) -> list[str]:
     scripts = [run.simple.stdin, *(word for word in run.arguments if "(" in word)]
     quoted = re.findall(r"""["']([\w./-]{1,200})["']""", " ".join(scripts))[:_MOST_QUOTED]
     files = _files(run, [*run.outputs, *run.operands, *quoted])
-    if _is_fixer(run):
+    if is_fixer(run):
         return [file for file in files if os.path.lexists(file) or "*" in file] or [run.folder]
     if run.program in _INSTALLERS and not _INSTALLS.isdisjoint(run.operands[:1]):
         files += map(run.file, _INSTALLED.split())
     return [file for file in files if not os.path.isdir(file)]
 
 
-def _is_fixer(run: Run) -> bool:
+def is_fixer(run: Run) -> bool:
+    """Whether it is a formatter or a linter that rewrites files."""
     words = _FIXERS.get(run.program, ())
     writes = words is None or not {*words}.isdisjoint(run.arguments)
     return writes and not {"--check", "--diff"} & {*run.arguments}

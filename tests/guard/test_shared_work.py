@@ -298,7 +298,7 @@ def test_the_branch_is_not_switched_under_an_agent(shop, me, other):
 def test_an_agent_that_writes_to_another_checkout_is_told_once(shop):
     side = shop.add_worktree(shop.path.parent / "side", "side").path
     for number, command in enumerate(
-        ("echo x >> ../shop/x", "git -C ../shop add x", "cp b.py ../shop/y")
+        ("echo x >> ../shop/x", "git -C ../shop add x", "cp b.py ../shop/y", "black ../shop")
     ):
         assert "another checkout" in Session(side, f"s{number}").propose(command).context
     agent = Session(side, "one")
@@ -329,6 +329,22 @@ def test_what_a_formatter_or_an_installer_changed_is_the_agents(shop, me, comman
     shop.commit({"package.json": "{}"})
     me.run(f"PATH=; {command}", lambda: shop.write({"package.json": "{ }"}))
     assert me.stopped("git checkout .") == []
+
+
+def test_what_a_person_saves_beside_a_formatter_stays_theirs(shop, me):
+    me.write("a.py")
+    saved = {"a.py": shop.read("a.py") + "\n", "user.py": shop.read("user.py") + "\n"}
+    me.run("PATH=; ruff format . ; pytest", lambda: shop.write({**saved, "b.py": "B = 'new'\n"}))
+    assert me.passed("git checkout b.py") == []
+    assert me.stopped("git checkout a.py user.py", "git commit -am formatted") == []
+
+
+def test_a_persons_file_stays_theirs_when_an_agent_moves_it(shop, me):
+    me.write("mine.txt")
+    shop.write({"idea.txt": "An idea\n", "b.py": "B = 2\n"})
+    me.run("mv idea.txt plan.txt; mv mine.txt own.txt; git mv b.py z.py")
+    assert me.passed("rm plan.txt", "git clean -f", "rm z.py") == []
+    assert me.stopped("rm own.txt") == []
 
 
 def test_a_merge_makes_only_its_own_files_the_agents(shop, me):

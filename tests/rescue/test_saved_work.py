@@ -254,6 +254,16 @@ def test_uninstall_asks_a_person_before_it_removes_the_last_copy(shop, typed, is
     os.close(theirs)
 
 
+def test_an_agent_that_writes_a_whole_file_over_a_persons_change_is_told(shop):
+    agent = QuickAgent(shop.write({"a.py": "A = 'by hand'\n", "b.py": "B = 'by hand'\n"}))
+    assert "wiped" not in agent.write("a.py", "A = 'by hand'\nMORE = 1\n")
+    heard = agent.write("b.py", "B = 'from memory'\n")
+    assert "your edit wiped uncommitted work that is not yours: b.py" in heard
+    assert agent.write("b.py", "B = 'again'\n") == ""
+    rescued(shop, *advice(heard))
+    assert shop.read("b.py") == "B = 'by hand'\n"
+
+
 def test_work_that_was_never_saved_is_not_called_safe(shop):
     assert "no copy was saved." in shop.run("rescue").stdout
     QuickAgent(shop).write("b.py", "B = 2\n")
