@@ -7,6 +7,9 @@ import textwrap
 from pathlib import Path
 
 from tests.support.needs import need_file_name
+from tests.support.warm_start import can_fork, run_in_fork
+
+_TIMEOUT_SECONDS = 300
 
 
 class Repo:
@@ -82,16 +85,20 @@ class Repo:
         }
 
     def _execute(self, command, status, cwd=".", env=None, stdin=""):
-        done = subprocess.run(
-            command,
-            cwd=self.path / cwd,
-            env={**os.environ, **(env or {})},
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            errors="surrogateescape",
-            timeout=300,
-        )
+        folder, environment = self.path / cwd, {**os.environ, **(env or {})}
+        if command[0] == "repotector" and can_fork(environment):
+            done = run_in_fork(command, folder, environment, stdin, _TIMEOUT_SECONDS)
+        else:
+            done = subprocess.run(
+                command,
+                cwd=folder,
+                env=environment,
+                input=stdin,
+                capture_output=True,
+                encoding="utf-8",
+                errors="surrogateescape",
+                timeout=_TIMEOUT_SECONDS,
+            )
         assert status in (None, done.returncode), f"{command}\n{done.stdout}\n{done.stderr}"
         return done
 
