@@ -6,17 +6,18 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, cached_property
+from struct import iter_unpack
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
-from repotector.base.text import decode, encode_path, normalised
+from repotector.base.text import decode, normalised
 from repotector.git.repository import TooLargeError
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.facts import Definition
 from repotector.languages.model.declarations import CLASS, FUNCTION
 from repotector.languages.model.values import Symbol, Value
 from repotector.languages.registry import LANGUAGES, symbol_family
-from repotector.languages.words import words_in
+from repotector.languages.words import word_checksum, words_in
 from repotector.symbols.program import Program
 
 FIELD = "field"
@@ -80,18 +81,18 @@ class Code:
         """Those of `paths` that hold this word anywhere."""
         if not self._words.keys() >= set(paths):
             self.read_words(paths)
+        wanted = word_checksum(word)
         self._files_searched += len(paths)
         is_early = self._files_searched < _SEARCHES_BEFORE_INDEX * len(self._words)
         if is_early or len(self._words) > _MOST_INDEXED:
-            wanted = b" %s " % encode_path(word)
             return [path for path in paths if wanted in self._words[path]]
         for path in (
             self._words.keys() - self._indexed if len(self._indexed) < len(self._words) else ()
         ):
             self._indexed.add(path)
-            for each in self._words[path].split():
+            for (each,) in iter_unpack(f"{len(wanted)}s", self._words[path]):
                 self._index[each].add(path)
-        return list(filter(self._index.get(encode_path(word), set()).__contains__, paths))
+        return list(filter(self._index.get(wanted, set()).__contains__, paths))
 
     def chains(self, path: str) -> Mapping[str, tuple[int, ...]]:
         """The lines of each dotted name that a file uses, in a language with no symbol model.

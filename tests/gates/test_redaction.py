@@ -102,6 +102,11 @@ COMMANDS = {
     "decisions": ["suggest"],
     "verify": [],
     "doctor": [],
+    "tell": ["main", WORDS],
+    "submit": ["other"],
+    "queue": [],
+    "review": ["other"],
+    "land": ["other", "--run", f"cat shop/db.py; false # {KEY}"],
     "release": [],
     "depart": ["--summary", WORDS],
     "journal": [],
@@ -140,6 +145,7 @@ TOOL_ARGUMENTS = {
 def planted(repo):
     repo.write({"shop/settings.py": 'DB_PASSWORD = "dev"\n'}).guard(journal={"share": True})
     other = repo.add_worktree("../other", "other")
+    other.commit({"later.py": "X = 1\n"})
     other.write({".env": f"A={IN_ENV}\n", "shop/settings.py": f'DB_PASSWORD = "{PASSWORD}"\n'})
     files = {
         "shop/db.py": f'def connect(password="{PASSWORD}"):\n    """{KEY}"""\n# TODO: {WORDS}\n',
@@ -181,6 +187,25 @@ def test_no_command_shows_or_stores_a_planted_secret(planted):
     # The cache must know each file by its real name. It holds no secret from within a file.
     for name, text in stored_in(planted, ".git/repotector/**/*").items():
         assert set(leaked(text)) <= {KEY[4:20]}, name
+
+
+SOURCES_WITH_A_LITERAL = {
+    "a.py": "class A:\n def get(self, password={0}): ...\nA().get({0})\nB = {{{0}: 1}}\nB[{0}]\n",
+    "a.ts": "export class A {{ get(password = {0}) {{}} }}\nnew A().get({{ {0}: 1 }}[{0}]);\n",
+    "a.go": "package a\nfunc Get(a string) {{ Get({0}); _ = map[string]int{{{0}: 1}} }}\n",
+    "A.java": "class A {{ String password = {0}; void get(String a) {{ get({0}); }} }}\n",
+    "lib.rs": "const PASSWORD: &str = {0};\npub fn get(a: &str) {{ get({0}) }}\n",
+}
+
+
+def test_what_is_kept_of_symbols_holds_no_key(repo):
+    files = {path: text.format(f'"{KEY}"') for path, text in SOURCES_WITH_A_LITERAL.items()}
+    repo.commit(files).guard()
+    repo.write({path: text.replace("et(", "ot(", 1) for path, text in files.items()})
+    assert "broken-references" in repo.run("gates", status=1).stdout
+    repo.run("blast-radius")
+    for name, text in stored_in(repo, ".git/repotector/cache/**/*").items():
+        assert leaked(text) == [], name
 
 
 def test_no_tool_or_hook_shows_a_planted_secret(planted):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from importlib import import_module
 from typing import Any
 
@@ -38,4 +39,17 @@ def stored_model(data: bytes | None, variant: str) -> tuple[Any, ...]:
         if extract(data, extension).state != PARTIAL:
             raise
         model = UNREAD
-    return model.to_plain()
+    return _without_credentials(model.to_plain())
+
+
+def _without_credentials(plain: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A model holds the keys of dictionaries, and one may be a token. A digest takes its place."""
+    from hashlib import shake_128
+
+    from repotector.base.secrets.finder import find_secrets
+
+    text = ascii(plain).encode()
+    for token in {text[each.start : each.end] for each in find_secrets(text) if each.certain}:
+        digest = shake_128(token).hexdigest(len(token))[: len(token)]
+        plain = marshal.loads(marshal.dumps(plain).replace(token, digest.encode()))
+    return plain
