@@ -17,6 +17,7 @@ OUR_TOOLS = (
 PLAIN_TOOLS = {
     "claim": {"paths", "reason"},
     "journal": {"limit"},
+    "submit": set(),
     "unlock": {"passphrase"},
     "register": set(),
     "release": set(),

@@ -14,12 +14,13 @@ from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import one_line, show_path, some
 from repotector.merge.landing.refusals import APPROVAL
+from repotector.operations.depart.departure import Departure
 from repotector.operations.depart.ending import abandon
 from repotector.register.backend import RegisterError
 from repotector.register.events import SUPERVISION
 from repotector.register.queue import WITHDRAWN, refusal_topic
 from repotector.register.visits import ENDED_BY_PERSON, Visit
-from repotector.visits.briefing import quoted
+from repotector.visits.briefing import Briefing, quoted
 from repotector.visits.caller import calling_agent
 from repotector.visits.lookup import known_visit
 from repotector.workspace.register_access import connect_now, git_user
@@ -84,10 +85,12 @@ def end_visit_of(workspace: Workspace, visit_id: str) -> Done:
     visit = _open_visit(workspace, visit_id)
     abandon(workspace, visit.id, ENDED_BY_PERSON)
     told = "ended your visit and freed its claims. Stop, and ask before you go on with this task."
-    departure = workspace.register.events.get(known_visit(workspace, visit.id).departure)
-    files = departure.data.get("filesTouched", []) if departure else []
-    what = f"ended the visit of {_name(visit)}"
-    return _done(workspace, visit, what, told, departed=True, filesTouched=files)
+    event = workspace.register.events.get(known_visit(workspace, visit.id).departure)
+    done = _done(workspace, visit, f"ended the visit of {_name(visit)}", told)
+    briefing = Briefing.of(event) if event else None
+    return (
+        done._replace(facts=Departure(briefing).data()) if briefing and briefing.evidence else done
+    )
 
 
 def withdraw(workspace: Workspace, branch: str, seen: str = "") -> Done:

@@ -8,7 +8,7 @@ from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import one_line
 from repotector.operations.verdicts import verdicts_at_departure
 from repotector.register.backend import ReadOnlyError, RegisterError
-from repotector.register.visits import ENDED_BY_PERSON, KILLED, SILENT, STRANDED, Visit
+from repotector.register.visits import KILLED, SILENT, STRANDED, Visit
 from repotector.visits.arrival import on_its_branch
 from repotector.visits.attribution import Delta
 from repotector.visits.briefing import Briefing
@@ -25,7 +25,7 @@ from repotector.visits.lookup import known_visit
 from repotector.workspace.register_access import despite_outage, in_worktree
 from repotector.workspace.workspace import Workspace
 
-_CUT_OFF = (KILLED, SILENT, STRANDED, ENDED_BY_PERSON)
+_CUT_OFF = (KILLED, SILENT, STRANDED)
 _NOT_RUN = Check("unknown", "not run (the visit was cut off)")
 _UNREAD = "its worktree has not been read yet, so only edits that hooks saw are known"
 
