@@ -63,7 +63,7 @@ def test_whoever_imports_a_link_depends_on_its_target(repo):
     assert repo.guard().json("gates")["debt"] == []
 
 
-def test_A8_a_tsconfig_that_does_not_parse_is_named(repo):
+def test_a_tsconfig_that_does_not_parse_is_named(repo):
     repo.write({"tsconfig.json": "{oops", "a.ts": "", "b.ts": 'import "@/a"'})
     assert "settings cannot be read in tsconfig.json" in reach(repo, "a.ts")[1]
 

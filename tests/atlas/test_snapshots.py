@@ -30,7 +30,7 @@ def test_the_disk_wins_over_the_index(repo):
 
 
 @pytest.mark.parametrize("place", ["../outside", ".claude/worktrees/inside"])
-def test_A6_a_new_worktree_parses_only_what_changed(repo, place):
+def test_a_new_worktree_parses_only_what_changed(repo, place):
     before = repo.commit({**PAIR, "c.py": "y = 2\n"}).json("refresh")
     worktree = repo.add_worktree(place, "feature").write({"c.py": "from b import x\n"})
     assert worktree.json("refresh")["parsed"] == 1

@@ -34,7 +34,7 @@ def test_the_demo_plays_its_story_and_leaves_nothing(tmp_path, private_home):
 
 def test_the_demo_in_json_gives_each_commands_real_status(tmp_path):
     scenes = json.loads(Repo(tmp_path).run("demo", "--json").stdout)["scenes"]
-    assert [scene["steps"][-1]["status"] for scene in scenes] == [0, 1, 1, 1, 1, 0]
+    assert [scene["steps"][-1]["status"] for scene in scenes] == [0, 1, 1, 1, 1, 1, 0]
 
 
 @posix_only

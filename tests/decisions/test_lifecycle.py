@@ -85,7 +85,7 @@ def test_a_superseded_choice_is_open_again_once_a_later_successor_chooses_it(rep
     assert is_closed(repo, "put sessions in Memcached")
 
 
-def test_P14_two_branches_supersede_one_decision_merge_cleanly_and_show_the_disagreement(repo):
+def test_two_branches_supersede_one_decision_merge_cleanly_and_show_the_disagreement(repo):
     repo.commit({f"{DECISIONS}/http.md": no_requests()}).guard()
     ids = []
     for branch, choice in (("one", "Use aiohttp"), ("two", "Use urllib3")):

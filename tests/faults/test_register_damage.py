@@ -100,7 +100,7 @@ def test_a_later_release_s_register_is_not_repaired(shop):
     assert (shop.path / REGISTER).read_bytes() == before
 
 
-def test_P7_hooks_and_the_control_room_name_the_way_out(shop):
+def test_hooks_and_the_control_room_name_the_way_out(shop):
     agent = Agent(shop).start()
     damage(shop, lambda data: b"")
     heard = agent.write("src/cart.py", "a = 2\n")

@@ -55,7 +55,7 @@ def test_what_may_work_does_not_block(repo):
             "setup.py": "from setuptools import *\nExtension('shop._core', ['native/module.c'])\n",
             "shop/plugins/one.py": "",
             "helpers.py": None,
-            "requirements.txt": "helpers==1.0\n",
+            "requirements.txt": "helpers==1.0\nnumpy\n",
             "web/a.ts": "import './dist/bundle.js';\nimport './schema.generated';\n",
             "new.py": """
                 from shop.lazy import anything

@@ -125,7 +125,7 @@ def test_a_soft_claim_refuses_no_claim_and_lapses_once_merged(shop):
     assert edit(Agent(shop, session="three"), "b.py", "B", "D") == SILENCE
 
 
-def test_P5_an_agent_whose_visit_lapsed_is_told_once(shop):
+def test_an_agent_whose_visit_lapsed_is_told_once(shop):
     agent = Agent(shop).start()
     shop.run("claim", "pkg", "--visit", agent.visit)
     let_minutes_pass(shop, 90)

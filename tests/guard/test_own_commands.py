@@ -4,7 +4,14 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.hooks import SILENCE, Agent, events
+
+
+@pytest.fixture(autouse=True)
+def hooks_and_commands_have_one_ancestor(monkeypatch):
+    monkeypatch.setenv("FRESH_STARTS", "1")
 
 
 def inside(repo):

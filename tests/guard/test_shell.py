@@ -127,7 +127,7 @@ def crowded(shop):
     return shop
 
 
-def test_P1_anothers_work_is_not_destroyed(crowded):
+def test_anothers_work_is_not_destroyed(crowded):
     for command in (*DESTROYS, "git clean -fd", "git stash -u"):
         refused = answer(crowded, command)
         assert refused.decision == "deny", command
@@ -138,7 +138,7 @@ def test_P1_anothers_work_is_not_destroyed(crowded):
     assert answer(crowded, "git stash").decision == "ask"
 
 
-def test_P2_anothers_work_is_not_swept_up(crowded):
+def test_anothers_work_is_not_swept_up(crowded):
     for command in SWEEPS:
         assert "git restore --staged -- a.py" in answer(crowded, command).reason, command
     crowded.git("add", "-A")
@@ -195,7 +195,7 @@ def test_harmless_commands_pass_in_silence(crowded):
     assert [command for command in HARMLESS if any(answer(crowded, command))] == []
 
 
-def test_P1_a_persons_or_a_departed_agents_work_counts_too(shop):
+def test_a_persons_or_a_departed_agents_work_counts_too(shop):
     gone, agent = Agent(shop, "codex"), Agent(shop).start()
     gone.write("a.py", "f = 2\n")
     gone.send("end")
@@ -206,7 +206,7 @@ def test_P1_a_persons_or_a_departed_agents_work_counts_too(shop):
     assert agent.shell("git add b.py") == agent.propose("git commit -m x") == SILENCE
 
 
-def test_P1_an_agent_may_destroy_what_is_all_its_own(shop):
+def test_an_agent_may_destroy_what_is_all_its_own(shop):
     agent = Agent(shop).start()
     agent.write("a.py", "f = 2\n")
     agent.shell('python -c \'open("b.py", "w")\'; touch new.py')

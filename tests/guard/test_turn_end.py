@@ -5,7 +5,7 @@ from tests.support.postgres import SEARCH_PATH, running_server
 from tests.support.repos import Repo
 
 
-def test_I6_a_protected_file_changed_by_sed_is_caught_before_the_turn_ends_and_at_commit(shop):
+def test_a_protected_file_changed_by_sed_is_caught_before_the_turn_ends_and_at_commit(shop):
     agent = Agent(shop).start()
     assert agent.shell("sed -i.bak s/MIT/BSD/ LICENSE") == SILENCE
     held = agent.stop()
@@ -22,7 +22,7 @@ def test_a_command_that_fails_or_commits_is_judged_too(shop):
     assert "user.py:1" in agent.stop().text
 
 
-def test_P13_a_persons_half_written_file_is_unattributed_and_holds_nobody(shop):
+def test_a_persons_half_written_file_is_unattributed_and_holds_nobody(shop):
     agent = Agent(shop).start()
     agent.shell("python -c pass")
     agent.propose("grep -r f . | head")
@@ -36,7 +36,7 @@ def test_P13_a_persons_half_written_file_is_unattributed_and_holds_nobody(shop):
     assert departure["unattributed"] == ["half.py"]
 
 
-def test_I9_an_agent_is_held_once_and_only_for_its_own_changes(shop):
+def test_an_agent_is_held_once_and_only_for_its_own_changes(shop):
     shop.write({"early.py": "from a import h\n"})
     agent, other = Agent(shop).start(), Agent(shop, "codex").start()
     other.write("theirs.py", "from a import g\n")

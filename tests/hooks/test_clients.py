@@ -40,7 +40,7 @@ def test_a_whole_session(shop, client):
     assert departure["filesTouched"] == ["a.py", "b.py", "new.py"]
 
 
-def test_I7_every_path_of_a_codex_patch_is_checked(shop):
+def test_every_path_of_a_codex_patch_is_checked(shop):
     shop.commit({"ci/old.yml": "a: 1\n", "ci/run.yml": "a: 1\n", "ci/out.yml": "a: 1\n"})
     patch = (
         "*** Begin Patch\n*** Add File: ci/new.yml\n+a: 1\n"
@@ -63,7 +63,7 @@ def test_I7_every_path_of_a_codex_patch_is_checked(shop):
         ("copilot", {"session_id": "one", "timestamp": "2027-01-01T00:00Z"}, "additionalContext"),
     ],
 )
-def test_I8_borrowed_claude_hooks_are_credited_and_counted_once(shop, client, session, context):
+def test_borrowed_claude_hooks_are_credited_and_counted_once(shop, client, session, context):
     def through_claude(name, **fields):
         payload = json.dumps({**session, "cwd": str(shop.path), "hook_event_name": name, **fields})
         return json.loads(shop.run("hook", "claude", stdin=f"\ufeff{payload}").stdout)
@@ -95,7 +95,7 @@ def test_cursor_knows_every_tool_of_the_server(shop):
     assert {name: tools[name] - {"visit"} for name in PLAIN_TOOLS} == PLAIN_TOOLS
 
 
-def test_P3_a_subagent_has_its_own_visit_and_a_claim_never_blocks_its_maker(shop):
+def test_a_subagent_has_its_own_visit_and_a_claim_never_blocks_its_maker(shop):
     shop.guard(claims={"onConflict": "deny"})
     parent = Agent(shop).start()
     child = Agent(shop, agent_id="a1", agent_type="coder").start("SubagentStart")

@@ -23,7 +23,7 @@ def failures(repo):
 
 @posix_only
 @pytest.mark.parametrize("client", WITH_COMMANDS)
-def test_I5_committed_hooks_block_nothing_without_repotector_or_with_an_old_one(client, tmp_path):
+def test_committed_hooks_block_nothing_without_repotector_or_with_an_old_one(client, tmp_path):
     entries = json.dumps([item.value for item in CLIENTS[client].hook_settings().entries])
     commands = set(re.findall(r'"(repotector hook [^"]*)"', entries))
     old = Repo(tmp_path).write({"old/repotector": "#!/bin/sh\necho unknown command >&2; exit 2\n"})
@@ -44,14 +44,14 @@ def test_what_is_no_payload_is_let_through_and_recorded(shop):
     assert "one of claude" in shop.run("hook", "emacs").stderr
 
 
-def test_P7_a_repository_that_was_never_set_up_passes_quietly(repo):
+def test_a_repository_that_was_never_set_up_passes_quietly(repo):
     agent = Agent(repo.commit({"LICENSE": ""}))
     heard = agent.send("start") + agent.write("LICENSE", "x") + agent.propose("git stash")
     assert heard + agent.stop() + agent.send("end") == SILENCE
     assert not (repo.path / ".git/repotector").exists()
 
 
-def test_P7_a_damaged_register_is_not_clear_and_unprotects_nothing(shop):
+def test_a_damaged_register_is_not_clear_and_unprotects_nothing(shop):
     shop.commit({f"{DECISIONS}/columns.md": gotcha(["b.py"])})
     agent = Agent(shop).start()
     (shop.path / ".git/repotector/register.db").write_bytes(b"damaged" * 999)

@@ -54,13 +54,13 @@ def test_a_deleted_top_level_module_is_not_mistaken_for_a_library(repo):
     assert distances(repo.json("blast-radius")) == [("a.py", 1)]
 
 
-def test_A5_an_untracked_importer_needs_no_refresh(shop):
+def test_an_untracked_importer_needs_no_refresh(shop):
     shop.run("refresh")
     shop.write({"shop/new.py": "import shop.other"})
     assert distances(shop.json("blast-radius", "shop/other.py")) == [("shop/new.py", 1)]
 
 
-def test_A7_thousands_of_dependents_make_a_short_reply(repo):
+def test_thousands_of_dependents_make_a_short_reply(repo):
     repo.commit({f"app/m{n}.py": "import core" for n in range(5000)} | {"core.py": ""})
     reply = repo.run("blast-radius", "core.py").stdout
     assert "5,000 dependents" in reply
@@ -69,7 +69,7 @@ def test_A7_thousands_of_dependents_make_a_short_reply(repo):
     assert len(repo.json("blast-radius", "core.py")["dependents"]) == 5000
 
 
-def test_A8_a_file_that_does_not_parse_makes_the_answer_incomplete(shop):
+def test_a_file_that_does_not_parse_makes_the_answer_incomplete(shop):
     reply = shop.write({"shop/broken.py": "def f(:"}).run("blast-radius", "shop/other.py").stdout
     assert "incomplete: 1 file did not parse cleanly: shop/broken.py" in reply
 

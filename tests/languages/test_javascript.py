@@ -227,12 +227,12 @@ def resolution(repo, path):
         return opened.atlas.resolution(path)
 
 
-def test_A8_an_unknown_alias_makes_the_answer_incomplete(repo):
+def test_an_unknown_alias_makes_the_answer_incomplete(repo):
     repo.write({"src/x.ts": "", "src/a.ts": "import '@/x'"})
     assert "@/x in src/a.ts:1" in repo.json("graph")["incomplete"][0]
 
 
-def test_A8_a_broken_config_does_not_turn_aliases_into_libraries(repo):
+def test_a_broken_config_does_not_turn_aliases_into_libraries(repo):
     repo.write(
         {
             "package.json": {"dependencies": {"react": "19"}},

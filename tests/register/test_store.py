@@ -67,7 +67,7 @@ def test_an_older_register_is_upgraded_and_a_later_one_refused(
 
 
 @pytest.mark.parametrize("content", [b"", b"not a database" * 100])
-def test_P7_a_damaged_register_is_never_clear_and_never_replaced(shop, content):
+def test_a_damaged_register_is_never_clear_and_never_replaced(shop, content):
     agent = Visitor(shop, "ada")
     shop.write({register_file(location_of(shop)): content})
     for command in (["claim", "src", "--visit", agent.id], ["register"], ["journal"]):
@@ -78,7 +78,7 @@ def test_P7_a_damaged_register_is_never_clear_and_never_replaced(shop, content):
     assert (shop.path / register_file(location_of(shop))).read_bytes() == content
 
 
-def test_P7_a_repository_that_was_never_set_up_passes_quietly(repo):
+def test_a_repository_that_was_never_set_up_passes_quietly(repo):
     assert repo.run("register").stdout == "Nobody is inside.\n"
     assert repo.json("register", "--verify")["verdict"] == "pass"
     assert repo.json("journal")["entries"] == []

@@ -54,7 +54,7 @@ def test_the_tool_list_is_small_and_annotated(shop):
         assert '"null"' not in json.dumps(tool["inputSchema"])
 
 
-def test_P4_each_visit_is_answered_from_its_own_worktree(shop):
+def test_each_visit_is_answered_from_its_own_worktree(shop):
     worktree = shop.add_worktree("../feature", "feature").write({"extra.py": "import tax\n"})
     with connect(shop) as agent:
         here = agent.handshake("parent")
@@ -87,7 +87,7 @@ def test_wrong_calls_are_explained(shop, tmp_path):
         assert "outside this repository" in agent.refused("blast_radius", changedFiles=["/etc"])
 
 
-def test_I10_git_backed_tools_answer_under_an_ascii_locale(shop):
+def test_git_backed_tools_answer_under_an_ascii_locale(shop):
     shop.write({"café.py": "import tax\n", "caf\udce9.py": "import tax\n"})
     ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     with connect(shop, env=ascii_locale) as agent:

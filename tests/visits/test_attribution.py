@@ -71,7 +71,7 @@ def test_a_later_claim_does_not_take_over_an_earlier_edit(shop, either_store):
     assert ada.touched() == ["src/cart.py"]
 
 
-def test_P13_with_hooks_a_persons_edit_is_unattributed(shop, either_store):
+def test_with_hooks_a_persons_edit_is_unattributed(shop, either_store):
     key = agent_key("claude", "session")
     with Workspace(str(shop.path)) as workspace:
         visit = handshake(workspace, "ada", agent_key=key).visit
@@ -83,7 +83,7 @@ def test_P13_with_hooks_a_persons_edit_is_unattributed(shop, either_store):
     assert (report["filesTouched"], report["unattributed"]) == (["src/cart.py"], ["half.py"])
 
 
-def test_P4_a_visit_is_judged_in_its_own_worktree(shop, either_store):
+def test_a_visit_is_judged_in_its_own_worktree(shop, either_store):
     work = shop.add_worktree("../work", "work")
     ada = Visitor(work, "ada")
     work.write({"there.py": "a = 1\n"})

@@ -134,7 +134,7 @@ def test_a_summary_keeps_no_password_of_a_local_server(shop):
     assert "team:[redacted]@db:5432/x" in shop.run("journal").stdout
 
 
-def test_I4_visits_leave_git_status_clean_and_the_users_journal_alone(shop):
+def test_visits_leave_git_status_clean_and_the_users_journal_alone(shop):
     shop.commit({"JOURNAL.md": "mine\n"})
     Visitor(shop, "ada").run("depart", "--summary", "done")
     Visitor(shop, "bo").run("claim", "src")

@@ -73,7 +73,7 @@ def test_a_soft_claim_warns_and_never_refuses(shop, either_store):
         assert [claim.visit.who for claim in register.claims.holders("src/cart.py")] == ["bo"]
 
 
-def test_P5_activity_renews_a_lease_and_a_real_lapse_is_told_once(shop, either_store):
+def test_activity_renews_a_lease_and_a_real_lapse_is_told_once(shop, either_store):
     ada = Visitor(shop, "ada")
     ada.run("claim", "src")
     for _ in range(2):

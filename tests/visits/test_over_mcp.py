@@ -8,7 +8,7 @@ from tests.support.visits import Visitor, opened_register
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-def test_P4_two_agents_share_a_server_from_their_own_worktrees(shop, mode):
+def test_two_agents_share_a_server_from_their_own_worktrees(shop, mode):
     work = shop.add_worktree("../work", "work")
     with connect(shop, mode) as server:
         ada = server.handshake("ada", cwd=str(work.path))
@@ -29,9 +29,7 @@ def test_P4_two_agents_share_a_server_from_their_own_worktrees(shop, mode):
     assert shop.json("register")["open"] == []
 
 
-def test_P6_a_killed_holder_loses_its_claim_and_its_unfinished_files_are_reported(
-    shop, either_store
-):
+def test_a_killed_holder_loses_its_claim_and_its_unfinished_files_are_reported(shop, either_store):
     work = shop.add_worktree("../work", "work")
     bo = Visitor(work, "bo")
     with connect(shop) as server:
