@@ -91,7 +91,7 @@ class Checker:
             return CheckResult(check, UNKNOWN, run.trouble, run)
         if run.has_passed:
             return None
-        old = self._on_base(check, None, base)
+        old = self._on_base(check, base)
         found = self._compared(check, run, old, subject, base)
         return None if found.verdict == PASS else found
 
@@ -106,7 +106,13 @@ class Checker:
         if known and (old := self._compared(check, run, known, subject, base)).verdict == PASS:
             return old
         narrow = self._narrow_to_failures(check, run, subject)
-        result = self._compared(check, run, self._on_base(check, narrow, base), subject, base)
+        narrow_base = self._run(narrow, base) if narrow and base else None
+        if narrow_base and _is_comparable(narrow_base) and not narrow_base.failures:
+            return self._compared(check, run, None, subject, base)._replace(narrowed=narrow)
+        # A test may fail only when it runs by itself, so only a whole run excuses a failure.
+        result = self._compared(check, run, self._on_base(check, base), subject, base)
+        if narrow_base and new_failures(result.new, narrow_base.failures) != list(result.new):
+            narrow = None
         if result.verdict == PASS or narrow or _is_only_diagnostics(run):
             return result._replace(narrowed=narrow)
         return self._after_second_try(result, subject, base)
@@ -120,18 +126,8 @@ class Checker:
             return narrow
         return None
 
-    def _on_base(
-        self, check: ProjectCheck, narrow: ProjectCheck | None, base: Subject | None
-    ) -> Run | None:
-        """The cheapest run that shows which of the failures the base has too."""
-        if base is None:
-            return None
-        known = self._kept.find(check, self._tree(base))
-        if narrow and not (known and _is_comparable(known)):
-            run = self._run(narrow, base)
-            if _is_comparable(run):
-                return run._replace(status=run.status if run.failures else 0, gap="")
-        return known or self._run(check, base)
+    def _on_base(self, check: ProjectCheck, base: Subject | None) -> Run | None:
+        return base and (self._kept.find(check, self._tree(base)) or self._run(check, base))
 
     def _compared(
         self, check: ProjectCheck, run: Run, old: Run | None, subject: Subject, base: Subject | None
@@ -173,7 +169,7 @@ class Checker:
         if not again.gap and (repeated := new_failures(first.run.failures, flaky)):
             flaky += new_failures(again.failures, repeated)
             again = again._replace(failures=repeated)
-        second = self._compared(check, again, self._on_base(check, None, base), subject, base)
+        second = self._compared(check, again, self._on_base(check, base), subject, base)
         return second._replace(flaky=flaky)
 
     def _run(self, check: ProjectCheck, subject: Subject, *, is_fresh: bool = False) -> Run:

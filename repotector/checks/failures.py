@@ -12,6 +12,7 @@ from repotector.checks.output_formats import (
     DIAGNOSTICS,
     FAILED_TOTALS,
     LOOSE_DIAGNOSTIC,
+    NEVER_REPEATING,
     STOPPED_BEFORE_TESTS,
     STOPPED_EARLY,
     TEST_FILE_HEADINGS,
@@ -80,7 +81,7 @@ def new_failures(
 
 
 def _tests(output: str) -> list[Failure]:
-    found: dict[tuple[str, str, str], Failure] = {}
+    found: dict[object, Failure] = {}
     for runner, pattern in TESTS:
         heading, path = TEST_FILE_HEADINGS.get(runner), ""
         either = f"(?:{pattern})|{heading}" if heading else pattern
@@ -91,7 +92,8 @@ def _tests(output: str) -> list[Failure]:
             elif path or not heading:
                 failure = _failure(runner, {"path": path, **fields})
                 # Several runners list each failure again at the end.
-                found.setdefault(failure.identity, failure)
+                key = match.start() if runner in NEVER_REPEATING else failure.identity
+                found.setdefault(key, failure)
     return list(found.values())
 
 

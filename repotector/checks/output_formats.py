@@ -15,11 +15,20 @@ TESTS = (
         r"(?:::(?P<name>[^\s\[]+(?:\[.*?\])?))?(?: - (?P<detail>.*))?$",
     ),
     ("unittest", r"^={20,}\n(?:FAIL|ERROR|UNEXPECTED SUCCESS): (?P<name>.+)$"),
-    ("vitest", rf"^ +FAIL +(?:\|.*?\| +|\S+  +)?(?P<path>{_SCRIPT})(?: > (?P<name>.+)| \[ .+ \])$"),
+    (
+        "vitest",
+        rf"^ +FAIL +(?:\|.*?\| +|\S+  +)?(?P<path>{_SCRIPT})(?: > (?P<name>.+)| \[ .+ \])$"
+        r"(?:\n(?P<detail>\w*Error: .*))?",
+    ),
     ("jest", r"^  ● (?!Console$)(?P<name>.+)$"),
     ("mocha", r"^  \d+\) (?P<name>(?:.+\n {5,}){0,10}?.+):\n"),
-    ("node", r"^ *not ok \d+ (?:- )?(?P<name>(?:(?! # (?:TODO|SKIP)).)+)$"),
-    ("node", r"^ *✖ (?P<name>.+) \([\d.]+ms\)$"),
+    (
+        "node",
+        r"^ *not ok \d+ (?:- )?(?P<name>(?:(?! # (?:TODO|SKIP)).)+)$"
+        r"(?!(?:\n +.*){1,5}\n +failureType: 'subtestsFailed')"
+        r"(?:(?:\n +.*){1,3}\n +location: '(?P<path>.+):(?P<line>\d+):\d+')?",
+    ),
+    ("node", r"^test at (?P<path>.+):(?P<line>\d+):\d+\n✖ (?P<name>.+) \([\d.]+ms\)$"),
     ("go", r"^ *--- FAIL: (?P<name>\S+)"),
     ("go", r"^FAIL\t(?P<name>\S+)"),
     ("cargo", r"^test (?P<name>.+?)(?: \(line \d+\))? \.\.\. FAILED$"),
@@ -31,6 +40,8 @@ TESTS = (
     ("junit", r"^(?P<name>\S+ > .+) FAILED$"),
     ("rspec", r"^rspec (?P<path>[^\s:\[]+)\S* # (?P<name>.+)$"),
 )
+# These name each failure once, so a name that repeats is another test.
+NEVER_REPEATING = ("node", "go")
 TEST_FILE_HEADINGS = {"jest": rf"^ ?FAIL +(?:\S+ +)?(?P<heading>{_SCRIPT})"}
 
 DIAGNOSTICS = (
@@ -69,6 +80,9 @@ STOPPED_EARLY = (
     r"^panic: .*|\[(?:build|setup) failed\]|too many errors",
     r"^error: could not compile|^error: (?:doc)?test failed, to rerun(?![\s\S]*targets? failed)",
     r"COMPILATION ERROR|^\[INFO\] .* SKIPPED$|Compilation failed",
+    r"ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL",
+    # A package's script that goes on after its tests.
+    r"^[>$] .*&&(?![^&\n]*(?:test|jest|mocha|spec|\bava\b|\btap))[^&\n]*$",
 )
 # A chain of commands within the check, which ends at the first that fails.
 STOPPED_BEFORE_TESTS = (r"^[>$] .*&&.*", r"^make(?:\[\d+\])?: \*\*\* .*")
@@ -80,5 +94,6 @@ FAILED_TOTALS = (
     r"^FAILED \((?:failures=\d+, )?errors=(\d+)",
     r"^ *Tests:? +(\d+) failed",
     r"^  (\d+) failing$",
+    r"^[#\u2139] fail +(\d+)$",
     r"^test result: FAILED\. \d+ passed; (\d+) failed",
 )

@@ -7,6 +7,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 _STARTUP_FOLDER = os.path.join(os.path.dirname(__file__), "python_startup")
+# A check's command is shared by every shell, also those in which no environment was activated.
+_PYTHON_TOOLS = (".venv/bin", ".venv/Scripts", "venv/bin", "venv/Scripts")
+_NODE_TOOLS = "node_modules/.bin"
 
 
 class Relocation:
@@ -40,9 +43,11 @@ class Relocation:
                 moved[name] = self.moved(moved[name])
         # A folder of tools that git ignores has no counterpart, and is still needed.
         folders = variables.get("PATH", os.defpath).split(os.pathsep)
-        moved["PATH"] = os.pathsep.join(
-            self.moved(each) if os.path.isdir(self.moved(each)) else each for each in folders
-        )
+        folders = [self.moved(f) if os.path.isdir(self.moved(f)) else f for f in folders]
+        is_activated = any(variables.get(name) for name in ("VIRTUAL_ENV", "CONDA_PREFIX"))
+        tools = (_NODE_TOOLS,) if is_activated else (*_PYTHON_TOOLS, _NODE_TOOLS)
+        own = filter(os.path.isdir, (os.path.join(self._scratch, each) for each in tools))
+        moved["PATH"] = os.pathsep.join([*own, *folders])
         moved["PYTHONPATH"] = os.pathsep.join(
             filter(None, (_STARTUP_FOLDER, moved.get("PYTHONPATH")))
         )

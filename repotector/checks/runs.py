@@ -18,6 +18,7 @@ from repotector.checks.project_check import ProjectCheck
 from repotector.git.location import Location
 
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_RULE = re.compile(r"([=!_⎯])\1{9,}")
 _OUTPUT_KEPT, _OUTPUT_SEARCHED = 4000, 50_000
 # What a shell exits with for a command that it cannot run, or cannot find.
 _CANNOT_START = (126, 127)
@@ -58,7 +59,8 @@ def run_of(outcome: Outcome, root: str, seconds: float) -> Run:
 
 def output_end(output: str) -> str:
     """The last lines of a command's output, fit to be shown and stored."""
-    return visible(redact(_COLOUR.sub("", output[-_OUTPUT_SEARCHED:])))[-_OUTPUT_KEPT:].strip()
+    end = visible(redact(_COLOUR.sub("", output[-_OUTPUT_SEARCHED:])))
+    return _RULE.sub(r"\1\1\1", end)[-_OUTPUT_KEPT:].strip()
 
 
 class KeptRuns:

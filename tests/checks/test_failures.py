@@ -43,6 +43,19 @@ COMPLETE = {
     "vitest": (VITEST, ["src/cart.test.ts: cart > adds up"]),
     "mocha": ("  1 failing\n\n  1) cart\n       adds up:\n     Error: no\n", ["cart adds up"]),
     "node": ("not ok 2 - adds up\nnot ok 3 - later # TODO\n", ["adds up"]),
+    "node, one name twice": (
+        "    not ok 1 - adds\n      ---\n      duration_ms: 1\n      location: 'a.js:2:1'\n"
+        "not ok 1 - cart\n  ---\n  location: 'a.js:1:1'\n  failureType: 'subtestsFailed'\n"
+        "not ok 2 - adds\n  ---\n  location: 'b.js:3:1'\n# fail 2\n",
+        ["a.js:2: adds", "b.js:3: adds"],
+    ),
+    "node's spec": ("✖ adds (1ms)\n\ntest at a.js:2:1\n✖ adds (1ms)\n", ["a.js:2: adds"]),
+    "vitest's reason": (" FAIL  a.ts > adds\nTypeError: no\n", ["a.ts: adds (TypeError: no)"]),
+    "lint, then tests": (
+        "> eslint . && vitest run\n" + VITEST,
+        ["src/cart.test.ts: cart > adds up"],
+    ),
+    "go, one name twice": ("--- FAIL: TestNew (0s)\n" * 2, ["TestNew", "TestNew"]),
     "go": (GO, ["TestTotal", "shop/cart"]),
     "cargo": (CARGO, ["cart::total"]),
     "surefire": (
@@ -77,6 +90,7 @@ INCOMPLETE = {
     "a syntax error hides types": "a.ts(1,1): error TS1005: ';' expected.\n",
     "a panic": GO + "panic: nil\n",
     "cargo stops at one target": CARGO + "error: test failed, to rerun pass `--lib`\n",
+    "types after the tests": "> vitest run && tsc --noEmit\n" + VITEST,
     "lint before the tests": "> eslint . && jest\nsrc/a.js\n  3:1  error  Bad  no-undef\n",
 }
 

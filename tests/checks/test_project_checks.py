@@ -56,6 +56,20 @@ def test_pytest_is_asked_for_only_what_failed(repo, tmp_path):
     assert (failed["failures"][0]["path"], log.read_text()) == ("test_tax.py", "x")
 
 
+def test_a_test_that_fails_on_main_only_by_itself_is_no_old_failure(repo):
+    first = "import unittest, tax\nclass A(unittest.TestCase):\n def test_a(self): tax.RATE += 1\n"
+    checked(repo, SHOP | {"tax.py": "RATE = 0\n", "test_a.py": first})
+    assert "test_rate" in result(repo.write({"tax.py": "RATE = 5\n"}), 1)["reason"]
+
+
+def test_the_projects_own_tools_need_no_activation(repo):
+    checked(repo, run="own-python && own-node")
+    for tool in (".venv/bin/own-python", "node_modules/.bin/own-node"):
+        repo.write({tool: "#!/bin/sh\n", ".venv/pyvenv.cfg": ""})
+        (repo.path / tool).chmod(0o755)
+    assert result(repo, 0, env={"VIRTUAL_ENV": "", "CONDA_PREFIX": ""})["verdict"] == "pass"
+
+
 @pytest.mark.parametrize(
     ("keys", "reason"),
     [
