@@ -9,11 +9,14 @@ from math import inf
 from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.blast import links_into
+from repotector.atlas.blast import dependents, links_into
 from repotector.base.paths import folder_of, join
 from repotector.languages.facts import STAR
 from repotector.languages.model.values import Symbol
 from repotector.symbols.program import Program
+
+# A name that more files spell, such as `id`, says nothing about a value of unknown type.
+_MOST_FILES_GUESSED_IN = 50
 
 
 class Mentions(NamedTuple):
@@ -37,7 +40,11 @@ def mentions_of(program: Program, symbols: Collection[Symbol], *earlier: Atlas) 
     names = {symbol.name for symbol in aliases} - {"default"}
     for folder in {folder_of(symbol.path) for symbol in tops}:
         in_reach.update(join(folder, name) for name in program.files.children(folder))
-    paths = {*sources.mentioning(members, like), *sources.mentioning_among(names, in_reach)}
+    paths = set(sources.mentioning(members, like))
+    if len(paths) > _MOST_FILES_GUESSED_IN and program.semantics(like).needs_imports:
+        homes = {symbol.path for symbol in symbols if "." in symbol.name}
+        paths &= homes.union(*(dependents(atlas, homes) for atlas in (program.files, *earlier)))
+    paths.update(sources.mentioning_among(names, in_reach))
     if names:
         qualified = _after_module(aliases.keys()).search
         others = set(sources.mentioning(names, like)) - paths

@@ -107,3 +107,12 @@ def test_what_no_longer_has_all_that_its_type_requires_is_blocked(bench, use, ed
 )
 def test_what_still_suits_its_type_is_silent(bench, use, edit):
     check(bench, use, edit, "")
+
+
+def test_a_member_with_a_common_name_is_missed_through_any_number_of_imports(bench):
+    files = {f"other{number}.ts": "export const f = (it: any) => it.price" for number in range(60)}
+    files["shop.ts"] = SHOP
+    files["load.ts"] = "import type { Item } from './shop'\nexport declare function load(): Item"
+    files["use.ts"] = "import { load } from './load'\nload().price"
+    expected = [f"use.ts:2 {GONE} price"]
+    bench.check(Case(files, {"shop.ts": ("price: number;", "")}, expected))

@@ -64,6 +64,8 @@ _MIXES_IN = re.compile(
 
 
 class JavaScript(Semantics):
+    needs_imports = True
+
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self._names, self._shapes = Names(program), Shapes(program)

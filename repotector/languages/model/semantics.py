@@ -106,6 +106,9 @@ class Semantics(ABC):
     writing_declares = False
     """Whether assigning to a member that does not exist creates it."""
 
+    needs_imports = False
+    """Whether a type is known only in the files that import its own, at any remove."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
 
