@@ -13,7 +13,7 @@ from repotector.surface.route import Route
 from repotector.symbols.usage import Usage
 
 # What each kind of step adds to a test's distance. The surer a way is, the earlier its tests come.
-_SURE, _UNSURE, _TO_CLASS, _BLIND = 1, 1, 2, 20
+_SURE, _UNSURE, _TO_CLASS, _TO_CLASS_OF_A_CALLED_MEMBER, _BLIND = 1, 1, 2, 7, 20
 
 
 class Reached(NamedTuple):
@@ -115,10 +115,11 @@ def _distances(
         is_requested |= symbol.path == ROUTE
         # The more places a guess has, the less each of them says.
         doubt = _UNSURE + (len(step.likely) + len(step.possible)).bit_length()
+        to_class = _TO_CLASS_OF_A_CALLED_MEMBER if step.users else _TO_CLASS
         for cost, users in ((_SURE, step.users), (doubt, (*step.likely, *step.possible))):
             for user in users:
                 is_owner = user.path == symbol.path and symbol.name.startswith(f"{user.name}.")
-                further = _TO_CLASS if is_owner else cost + (blindness if cost > _SURE else 0)
+                further = to_class if is_owner else cost + (blindness if cost > _SURE else 0)
                 if user not in done:
                     heappush(heap, (distance + further, user, is_requested))
 
@@ -130,7 +131,8 @@ def _used_by(steps: dict[Symbol, Step], changed: Collection[Symbol]) -> dict[Sym
     for symbol in queue:
         step = steps[symbol]
         owners = (each for each in step.likely if symbol.name.startswith(f"{each.name}."))
-        for user in (*step.users, *owners):
+        is_a_handler = any(each.path == ROUTE for each in step.users)
+        for user in step.users if is_a_handler else (*step.users, *owners):
             if user not in depths and user.path != ROUTE and user.name != WHOLE_FILE:
                 depths[user] = depths[symbol] + 1
                 queue.append(user)

@@ -24,15 +24,22 @@ class Requests:
         self.routes = routes
         self._code, self._suite, self._files = code, suite, files
         self._served: defaultdict[Symbol, list[int]] = defaultdict(list)
+        self._served_within: defaultdict[Symbol, list[int]] = defaultdict(list)
         self._declared: defaultdict[str, list[int]] = defaultdict(list)
         for number, route in enumerate(routes):
             self._served[Symbol(route.handler_file, route.handler)].append(number)
             self._declared[route.file].append(number)
+            if owner := route.handler.rpartition(".")[0]:
+                self._served_within[Symbol(route.handler_file, owner)].append(number)
         self._by_path = cache(self._find_by_path)
 
     def served_by(self, handler: Symbol) -> list[int]:
         """The positions in `routes` of those that this definition handles."""
         return self._served.get(handler, [])
+
+    def served_within(self, owner: Symbol) -> list[int]:
+        """Those that the methods of this class handle, and which all of the class may affect."""
+        return self._served_within.get(owner, [])
 
     def declared_at(self, path: str, line: int) -> list[int]:
         routes, numbers = self.routes, self._declared.get(path, ())
@@ -81,7 +88,11 @@ class Requests:
 
     @cached_property
     def _test_code(self) -> list[str]:
-        return sorted(self._suite.test_code(self._files))
+        """With the helpers that lie among the other code, as a `shop/testing.py` may."""
+        tests = self._suite.test_code(self._files)
+        named = [path for path in self._files if "test" in path and path not in tests]
+        importers = self._code.atlas.importers_of(named)
+        return sorted(tests.union(it for it in named if not tests.isdisjoint(importers[it])))
 
     @cached_property
     def _redirecting(self) -> list[str]:

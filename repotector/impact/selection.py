@@ -8,13 +8,14 @@ from collections.abc import Collection, Iterable, Mapping
 from math import log, sqrt
 from typing import NamedTuple
 
+from repotector.base.paths import folder_of
 from repotector.impact.suite import Suite
 from repotector.languages.testing import OWN_TEST, may_test_itself
 from repotector.symbols.changed_users import User
 from repotector.symbols.code import Code
 
 _FAR = 1_000_000
-_NAMESAKE_STEPS, _MOST_COMPARED = 3, 20
+_NAMESAKE_STEPS, _NEIGHBOUR_STEPS, _MOST_COMPARED = 3, 6, 20
 # A word of a name says less than the folder in which the change lies.
 _NAME_WEIGHT = 0.5
 # A shorter name is found in too many paths by chance, as is one that many tests bear.
@@ -73,14 +74,24 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
     for paths, why in reasons:
         tests |= {p: Test(p, why.format(used.get(p))) for p in paths if p not in tests}
     edited, kinship = set(evidence.edited), _kinship(evidence, tests)
+    neighbours = _beside(evidence.homes, traced)
 
     def rank(path: str) -> tuple[object, ...]:
         steps = 1 if path in using else calling.get(path, _FAR + distances.get(path, _FAR))
         if path in namesakes and (path in traced or not (traced and evidence.names)):
             steps = min(steps, _NAMESAKE_STEPS)
+        elif path in neighbours:
+            steps = min(steps, _NEIGHBOUR_STEPS)
         return path not in edited, path not in using, steps - kinship.get(path, 0), path
 
     return [tests[path] for path in sorted(tests, key=rank)]
+
+
+def _beside(homes: Collection[str], tests: Collection[str]) -> set[str]:
+    """The tests within the folder of a change, if it is a small part with tests of its own."""
+    folders = {f"{folder_of(path)}/" for path in list(homes)[:_MOST_COMPARED]}
+    groups = ([test for test in tests if test.startswith(folder)] for folder in folders)
+    return {test for group in groups if len(group) <= _MOST_NAMESAKES for test in group}
 
 
 def _kinship(evidence: Evidence, tests: Collection[str]) -> dict[str, float]:

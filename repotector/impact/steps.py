@@ -97,7 +97,8 @@ class Steps:
         step = self._member(symbol, owner) if owner else self._top_level(symbol)
         routes = _route_steps(self.requests.served_by(symbol))
         tests = {*step.tests, *self._suite.runnable([path])}
-        return step._replace(tests=tests, users=[*step.users, *routes])
+        likely = [*step.likely, *_route_steps(self.requests.served_within(symbol))]
+        return step._replace(tests=tests, users=[*step.users, *routes], likely=likely)
 
     def _can_afford(self, symbol: Symbol) -> bool:
         """The uses of a changed definition are known already. Past one hub, no step is worth it."""
@@ -205,15 +206,18 @@ class Steps:
         if sets_up_everything(self._code, files):
             return Step(self.all_tests, is_blind=True)
         tests = self._suite.runnable(files) | self._suite.in_scope_of(files)
-        importers, named = self._atlas.importers_of(files), []
+        importers = self._atlas.importers_of(files)
+        naming_it, naming_an_importer = list[Line](), list[Line]()
         for root in sorted(each for each in files - tests if not importers[each]):
             # A command or a plug-in is run by the name of its file.
             stem = root.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
             if not self.requests.loaded_with([root]):
+                named = naming_it if root == path else naming_an_importer
                 named += self._strings.quoting(stem, self._suite.test_code(self._searched))
                 named += self._strings.dotted(Symbol(root, WHOLE_FILE))
         routes = _route_steps(self.requests.loaded_with(files))
-        return Step(tests, self._holders(named), routes, is_blind=True)
+        likely = [*self._holders(naming_an_importer), *routes]
+        return Step(tests, self._holders(naming_it), likely, is_blind=True)
 
     def _reading(self, path: str) -> Step:
         """What reads a template or a data file. If nothing names it, its name is computed."""

@@ -246,3 +246,15 @@ def test_the_walk_follows_what_a_framework_wires_up(repo):
         assert set(suggested(repo)) == ({f"tests/test_{test}.py"} if test else every), path
     repo.write({**WEB, "app/templates/app/page.html": "{{ price }}"})
     assert reasons(repo) == {"tests/test_front.py": "requests its route"}
+
+
+def test_a_serializer_is_followed_to_an_action_that_a_helper_knows_the_path_of(repo):
+    action = ("\n" + 12 * " ").join(["serializer_class = Note", "@action()", "def pin(self): ..."])
+    files = WEB | {
+        "app/views.py": WEB["app/views.py"].replace("serializer_class = Note", action),
+        "app/test.py": "class Case:\n    def setUp(self):\n        self.url = '/api/notes/pin/'",
+        "tests/test_top.py": "from app.test import Case\nclass T(Case):\n  def test(s): get(s.url)",
+    }
+    repo.commit(files)
+    repo.write({"app/serializers.py": WEB["app/serializers.py"].replace("return 2", "return 0")})
+    assert set(suggested(repo)) == {"tests/test_api.py", "tests/test_top.py"}
