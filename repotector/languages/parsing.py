@@ -49,18 +49,22 @@ def _parser(grammar: str) -> Parser:
     return Parser(_language(grammar))
 
 
-def parse(source: bytes, grammar: str) -> Node:
-    """The root of a syntax tree. Of a source that stalls its grammar, only the start is parsed."""
+def parse(source: bytes, grammar: str, written: bytes = b"") -> Node:
+    """The root of a syntax tree. Of a source that stalls its grammar, only the start is parsed.
+
+    If the source is a respelling of `written`, the nodes have the text that was written.
+    """
     parser = _parser(grammar)
-    if len(source) <= _SURELY_QUICK:
+    if len(source) <= _SURELY_QUICK and not written:
         return parser.parse(source).root_node
     if grammar in ("typescript", "tsx") and re.search(_ENDLESS_TYPE_ARGUMENTS, source):
         return _start_only(parser, source)
     meter = _Meter(source)
     tree = parser.parse(meter.read)
-    if meter.stop():
+    if meter.stop(written or source):
         return _start_only(parser, source)
-    return (parser.parse(source, tree) if len(source) > _LONGEST_METERED_TEXT else tree).root_node
+    is_long = len(source) > _LONGEST_METERED_TEXT and not written
+    return (parser.parse(source, tree) if is_long else tree).root_node
 
 
 def _start_only(parser: Parser, source: bytes) -> Node:
@@ -105,12 +109,12 @@ class _Meter:
                 return b""
         return self._source[offset : offset + _CHUNK]
 
-    def stop(self) -> bool:
+    def stop(self, text: bytes) -> bool:
         """Stop metering, and say whether the source was cut short.
 
-        Later reads only serve nodes' text.
+        Later reads only serve the nodes, which get this text.
         """
-        self._is_running = False
+        self._is_running, self._source = False, text
         return self._is_spent
 
 

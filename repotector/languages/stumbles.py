@@ -56,8 +56,18 @@ class Reading(NamedTuple):
         )
 
 
-def read(source: bytes, grammar: str, respell: Respeller, wider_grammar: str = "") -> Reading:
-    """The best tree that can be had. `wider_grammar` is tried on what `grammar` rejects."""
+def read(
+    source: bytes,
+    grammar: str,
+    respell: Respeller,
+    wider_grammar: str = "",
+    *,
+    as_written: bool = False,
+) -> Reading:
+    """The best tree that can be had. `wider_grammar` is tried on what `grammar` rejects.
+
+    `as_written`, a node that was respelt still has its text from the source.
+    """
     text, root = source, parse(source, grammar)
     if is_cut_short(root, source):
         return Reading(source, root, ((0, len(source)),))
@@ -66,7 +76,7 @@ def read(source: bytes, grammar: str, respell: Respeller, wider_grammar: str = "
     respelt = respell(source)
     attempts = [grammar] if respelt != source else []
     for attempt in filter(None, (*attempts, wider_grammar)):
-        other = parse(respelt, attempt)
+        other = parse(respelt, attempt, source if as_written else b"")
         if not other.has_error:
             return Reading(source, other)
         if not is_cut_short(other, respelt) and _damage(other) < _damage(root):

@@ -116,3 +116,18 @@ def test_a_member_with_a_common_name_is_missed_through_any_number_of_imports(ben
     files["use.ts"] = "import { load } from './load'\nload().price"
     expected = [f"use.ts:2 {GONE} price"]
     bench.check(Case(files, {"shop.ts": ("price: number;", "")}, expected))
+
+
+def test_a_file_that_the_grammar_needs_respelt_keeps_its_names(bench):
+    code = """
+        export interface Load {
+          <T>(a: 1): T
+          <T>(a: 1, b: 1): T
+        }
+        export function f(load: Load, it: { type: 1; abstract?: 1 }) {
+          const { type } = it
+          return load(type, it.abstract) && load()
+        }
+    """
+    bench.check(Case({}, {"a.ts": code}, [f"a.ts:7 {WRONG} load"]))
+    bench.check(Case({}, {"a.ts": code.replace(" && load()", "")}))

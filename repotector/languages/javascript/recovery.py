@@ -50,13 +50,13 @@ _LINK = (
 _NOT_CODE = ("comment", "string_fragment", "template_string", "jsx_text")
 
 
-def read_script(source: bytes, grammar: str) -> Reading:
+def read_script(source: bytes, grammar: str, *, as_written: bool = False) -> Reading:
     """Parse a script as well as possible.
 
     JavaScript that fails is tried with the TSX grammar, which reads most of Flow.
     """
     wider_grammar = "tsx" if grammar == "javascript" else ""
-    return read(source, grammar, overwriting(_RESPELLINGS), wider_grammar)
+    return read(source, grammar, overwriting(_RESPELLINGS), wider_grammar, as_written=as_written)
 
 
 def lost_statements(

@@ -78,7 +78,7 @@ class JavaScript(Semantics):
         is_component = grammar in components.FORMATS
         if is_component:
             source, grammar, _ = components.scripts_of(source, grammar)
-        reading = recovery.read_script(source, grammar)
+        reading = recovery.read_script(source, grammar, as_written=True)
         is_typed = grammar != "javascript" and b"@ts-nocheck" not in source[:2000]
         values, uses = Values(source, is_typed=is_typed), Uses(source, is_typed=is_typed)
         declarer, block = Declarer(values), Block()

@@ -327,7 +327,7 @@ class Declarer:
             key, words = key_of(member_key(node)), keywords_of(node)
             flags = sum(flag for word, flag in _MODIFIERS.items() if word in words)
             block = scopes.static_scope(instance) if flags & STATIC else instance
-            if node.type == "call_signature":
+            if node.type == "call_signature" or key.isspace():  # as `recovery` respells one
                 self._function(f"{owner}.{js.CALL_SIGNATURE}", node, block, OPTIONAL)
             elif node.type in ("decorator", "class_static_block"):
                 continue

@@ -42,6 +42,7 @@ _SEQUENCES = frozenset(
     AsyncGenerator ArrayLike""".split()
 )
 _MAPS = ("Map", "ReadonlyMap", "WeakMap")
+_MADE_OF_MEMBERS = ("&", "Partial", "Required", "Omit", "Pick", "Mapped")
 NO_OBJECTS = frozenset(("primitive", "nothing", "Tuple", "Array", "ReadonlyArray", *_MAPS, "Set"))
 """The types that no object literal is of."""
 
@@ -49,7 +50,8 @@ NO_OBJECTS = frozenset(("primitive", "nothing", "Tuple", "Array", "ReadonlyArray
 def builtin(name: str, *arguments: Value | None) -> Value:
     if name in ("Promise", "PromiseLike"):
         return Value(PENDING, library="Promise", arguments=arguments or (None,))
-    return Value(INSTANCE, library=name, arguments=arguments)
+    is_assumed = name in _MADE_OF_MEMBERS and any(each and each.is_assumed for each in arguments)
+    return Value(INSTANCE, library=name, arguments=arguments, is_assumed=is_assumed)
 
 
 def react_name(value: Value) -> str:

@@ -8,6 +8,7 @@ from repotector.languages.javascript.symbols.checks import broken, described
 from repotector.languages.javascript.symbols.libraries import OF_EVERY_OBJECT
 from repotector.languages.javascript.symbols.names import Names
 from repotector.languages.javascript.symbols.shapes import Shape, Shapes, enum_of_keys
+from repotector.languages.model.expressions import Expression
 from repotector.languages.model.references import SPREADS_NAMED, Reference
 from repotector.languages.model.semantics import Program
 from repotector.languages.model.values import CANNOT_TELL, IT_FITS, Fit, Scope, Value
@@ -48,8 +49,17 @@ class Literals:
                 listed, owner = some([f"`{each}`" for each in lacking]), cause.receiver or cause
                 place = f"{show_path(cause.path)}:{cause.declarations[0].line}"
                 message = f"{verb} without {listed}, which `{owner.name}` ({place}) requires"
-                return broken(use, message, cause, expected._replace(is_assumed=False))
+                # A subtype requires no less, but a subtype's method may ask for less.
+                is_in_doubt = expected.is_assumed and self._has_assumed_callee(use.target, scope)
+                return broken(use, message, cause, expected._replace(is_assumed=is_in_doubt))
         return IT_FITS
+
+    def _has_assumed_callee(self, place: Expression, scope: Scope) -> bool:
+        if place[:1] in ((js.ARGUMENT,), (js.PROPS,)):
+            callee = self._program.evaluate(place[1], scope)
+            if callee and callee.is_assumed:
+                return True
+        return any(self._has_assumed_callee(it, scope) for it in place if isinstance(it, tuple))
 
     def _lacking(self, expected: Value, supplied: set[str]) -> tuple[list[str], Value | None]:
         """The keys that it owes the nearest type of a union, and the first one's definition."""

@@ -77,6 +77,7 @@ class Uses:
     def __init__(self, source: bytes, *, is_typed: bool) -> None:
         self.references: list[Reference] = []
         self.within = ""
+        self._source = source
         self._everywhere = 0 if is_typed else js.UNTYPED | TENTATIVE
         self._maybe_absent = {each.decode() for each in _TESTED_NAME.findall(source)}
         self._silenced: list[int] = []
@@ -97,6 +98,8 @@ class Uses:
         call: Node | None = None,
         keywords: tuple[str, ...] = (),
     ) -> None:
+        if self._source.startswith(b"import(", node.start_byte):
+            return  # `recovery` has left only its first letter, which looks like a name.
         arguments = parts(field(call, "arguments"))
         plain = [each for each in arguments if each.type != "spread_element"]
         flags |= self._everywhere | (SPREADS if len(plain) < len(arguments) else 0)

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 TRANSPARENT = ("parenthesized_expression", "non_null_expression", "satisfies_expression")
 CHOOSING_OPERATORS = ("??", "||")
 _PRIMITIVES = frozenset("string number true false template_string unary_expression".split())
+_NAMING_A_TYPE = (*scopes.CLASSES, *scopes.TYPE_STATEMENTS, *scopes.NAMESPACES, "enum_declaration")
 _MOST_ITEMS = 8
 _ASSIGNED = re.compile(rb"(?<![\w$.])([\w$]++)\s*+(?:\|\||\?\?|&&)?=(?![=>])")
 
@@ -65,8 +66,9 @@ class Values:
         if kind in ("identifier", "shorthand_property_identifier"):
             return block.value(text_of(node))
         if kind == "member_expression":
-            receiver = self.of(field(node, "object"), block)
-            return bounded(derived(MEMBER, receiver, text_of(field(node, "property"))))
+            # Within `typeof a.b.c`, the grammar gives the inner member as the field `property`.
+            receiver, key = self.of(field(node, "object"), block), node.named_children[-1]
+            return bounded(derived(MEMBER, receiver, text_of(key)))
         if kind in ("call_expression", "new_expression"):
             return bounded(self._result(node, block))
         if kind in TRANSPARENT:
@@ -201,7 +203,7 @@ class Values:
                 is_overloaded = name in block.values or kind == "function_signature"
                 held = UNKNOWN if is_overloaded else partial(self.function, statement, block)
                 block.values[name] = held
-            elif kind in (*scopes.CLASSES, *scopes.TYPE_STATEMENTS, "enum_declaration"):
+            elif kind in _NAMING_A_TYPE:
                 name = text_of(field(statement, "name"))
                 block.types[name] = UNKNOWN
                 if kind not in scopes.TYPE_STATEMENTS:

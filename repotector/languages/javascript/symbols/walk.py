@@ -302,7 +302,7 @@ class Walk:
             receiver, index = field(node, "object"), field(node, "index")
             self.visit(receiver, block)
             self.visit(index, block)
-            key = field(node, "property") or index
+            key = index or node.named_children[-1]
             # Unless it is strict, TypeScript lets `a["b"]` reach what `a` does not declare.
             name, flags = (text_key(index), GUARDED) if index else (text_of(key), 0)
             if key and name:
@@ -341,9 +341,10 @@ class Walk:
         operator = text_of(field(node, "operator"))
         first, *others = parts(node)
         self.visit(first, block)
+        # The compiler ignores what follows `||`, if by its type what comes before is always there.
+        fallback = derived(js.CAST, expected) if operator in CHOOSING_OPERATORS else UNKNOWN
         for each in others:
-            is_result = operator in ("", *CHOOSING_OPERATORS)
-            self.visit(each, block, expected if is_result else UNKNOWN)
+            self.visit(each, block, fallback if operator else expected)
         narrowing.note_operator(self._values, node, operator, block)
 
     def _cast(self, node: Node, block: Block, expected: Expression) -> None:
