@@ -131,3 +131,14 @@ def test_a_file_that_the_grammar_needs_respelt_keeps_its_names(bench):
     """
     bench.check(Case({}, {"a.ts": code}, [f"a.ts:7 {WRONG} load"]))
     bench.check(Case({}, {"a.ts": code.replace(" && load()", "")}))
+
+
+@pytest.mark.parametrize("header", ["limit(): this", "limit()"])
+def test_a_method_that_gives_this_keeps_the_subclass(bench, header):
+    def files(in_base, in_subclass):
+        base = f"class Query {{ {header} {{ return this }} {in_base} }}"
+        return {"query.ts": f"{base}\nexport class Select extends Query {{ {in_subclass} }}"}
+
+    user = {"use.ts": "import { Select } from './query'\nnew Select().limit().where()"}
+    bench.check(Case(files("where() {}", "") | user, files("", "where() {}")))
+    bench.check(Case(files("", "where() {}") | user, files("", ""), [f"use.ts:2 {GONE} where"]))

@@ -130,7 +130,8 @@ class JavaScript(Semantics):
         """The member. Its `arguments` are the other definitions that it may be, as in a union."""
         shape = self._shapes.of(owner)
         if name in shape.members:
-            first, *others = sorted(shape.members[name], key=lambda each: each is None)
+            members = (each and evaluation.taken_from(owner, each) for each in shape.members[name])
+            first, *others = sorted(members, key=lambda each: each is None)
             return first and first._replace(arguments=tuple(others), is_assumed=owner.is_assumed)
         for base in shape.libraries:
             if libraries.react_name(base) in libraries.COMPONENT_CLASSES:

@@ -228,7 +228,8 @@ class Declarer:
             held = self._values.of(value, block)
             # The code may have narrowed the type of anything else before it returns it.
             is_certain = inner.type in _NEVER_NARROWED or held == js.PRIMITIVE
-            choices.append(held if is_certain else derived(js.DOUBTED, held))
+            doubt = js.THIS if inner.type == "this" else js.DOUBTED
+            choices.append(held if is_certain else derived(doubt, held))
         return js.small(js.union(choices)) if any(choices) else UNKNOWN
 
     def _literal(self, name: str, node: Node | None, outer: Block) -> None:

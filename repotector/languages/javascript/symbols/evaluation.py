@@ -56,6 +56,11 @@ class Evaluation:
                 if holder and position < len(holder.arguments):
                     return holder.arguments[position]
                 return assumed(give(constraint))
+            case (js.THIS, own_class):
+                holder = scope.receiver
+                while holder and holder.kind != js.THIS:
+                    holder = holder.receiver
+                return holder.arguments[0] if holder else assumed(give(own_class))
             case (js.BUILTIN, name, *arguments):
                 return builtin(name, *map(give, arguments))
             case (js.TEXT, text):
@@ -247,6 +252,13 @@ def _placed(held: Value, path: str, alias: Declaration) -> Value:
         )
     is_loose = held.kind == js.TEXT and not held.declarations
     return held._replace(path=path, declarations=(alias,)) if is_loose else held
+
+
+def taken_from(owner: Value, member: Value) -> Value:
+    """The member. One that gives `this` remembers its object, which may be of a subclass."""
+    if all(each.type[:1] != (js.THIS,) for each in member.declarations):
+        return member
+    return member._replace(receiver=Value(js.THIS, arguments=(owner,), receiver=member.receiver))
 
 
 def alternatives(member: Value) -> list[Value | None]:

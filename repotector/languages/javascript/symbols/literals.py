@@ -5,7 +5,7 @@ from __future__ import annotations
 from repotector.base.text import show_path, some
 from repotector.languages.javascript.symbols import vocabulary as js
 from repotector.languages.javascript.symbols.checks import broken, described
-from repotector.languages.javascript.symbols.libraries import OF_EVERY_OBJECT
+from repotector.languages.javascript.symbols.libraries import OF_EVERY_ERROR, OF_EVERY_OBJECT
 from repotector.languages.javascript.symbols.names import Names
 from repotector.languages.javascript.symbols.shapes import Shape, Shapes, enum_of_keys
 from repotector.languages.model.expressions import Expression
@@ -31,6 +31,7 @@ class Literals:
         if not members or any(each.declarations[0].flags & js.UNCHECKED for each in members):
             return CANNOT_TELL
         given, free = {each for each in use.keywords if "." not in each}, set(OF_EVERY_OBJECT)
+        free |= OF_EVERY_ERROR if shape.is_an_error else set()
         if use.flags & js.IN_JSX:
             given = {each for each in given if "-" not in each or each in shape.members}
             free |= _OF_EVERY_ELEMENT

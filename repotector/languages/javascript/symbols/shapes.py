@@ -34,7 +34,11 @@ class Shape(NamedTuple):
     @property
     def may_be_an_object(self) -> bool:
         """False for a string, an array, a function and the like."""
-        return bool(self.members) or not self.is_closed or not self.libraries
+        return bool(self.members) or not self.is_closed or not self.libraries or self.is_an_error
+
+    @property
+    def is_an_error(self) -> bool:
+        return any(each.library == "Error" for each in self.libraries)
 
 
 _ANYTHING = Shape({}, is_closed=False)

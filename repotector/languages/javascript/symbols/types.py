@@ -82,7 +82,7 @@ class Types:
             case "type_predicate":
                 return (js.GUARD, self.of(field(node, "type"), block))
             case "this_type":
-                return derived(js.DOUBTED, block.this)
+                return derived(js.THIS, block.this)
             case "template_literal_type":
                 return js.PRIMITIVE
         return UNKNOWN
@@ -185,7 +185,7 @@ def _simple(text: str, *, is_literal: bool) -> Expression:
     if text in _WITHOUT_MEMBERS:
         return js.NOTHING
     if text[:1] in "'\"":
-        return (js.TEXT, text[1:-1])
+        return js.PRIMITIVE if "\\" in text else (js.TEXT, text[1:-1])
     return js.PRIMITIVE if is_literal or text in _PRIMITIVES else UNKNOWN
 
 

@@ -37,6 +37,7 @@ GUARD = "guard"  # (GUARD, type): the result of a function that says `x is Type`
 NARROWED = "narrowed"  # (NARROWED, value, *what the code has tested it for)
 TESTED_BY = "tested-by"  # (TESTED_BY, function, its name): the type that it tests for, if any
 DOUBTED = "doubted"  # (DOUBTED, value): it may be of a subtype
+THIS = "this"  # (THIS, its class): the type `this`, which is that of the object that was asked
 IMPLEMENTS = "implements"  # (IMPLEMENTS, type): a base that hands down nothing
 APPLIED = "applied"  # (APPLIED, callee, *type arguments): what calling it gives
 ITEM = "item"  # (ITEM, tuple, position)
