@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from repotector.operations.ui.panels import DETAILS, EDITS, PANELS, Panel
 from repotector.operations.ui.pulse import Scan, pulse
 from repotector.ui.workers import Workers, answer_as_json
+from repotector.workspace.workspace import Workspace
 
 _WATCHES: dict[str, Panel] = {"pulse": pulse, "scan": Scan().take}
 QUESTIONS = {**PANELS, **DETAILS, **_WATCHES}
@@ -50,6 +51,7 @@ class Jobs:
     def _start(self, name: str, arguments: dict[str, str]) -> Job:
         run = asyncio.get_running_loop().run_in_executor
         if name in _WATCHES:
-            return run(self._watching[name], answer_as_json, self.root, _WATCHES[name], arguments)
+            watch, workspace = _WATCHES[name], Workspace(self.root)
+            return run(self._watching[name], answer_as_json, workspace, watch, arguments)
         threads = self._editing if name in EDITS else self._asking
         return run(threads, self._workers.ask, name, arguments)

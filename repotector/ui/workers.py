@@ -13,9 +13,12 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
-from threading import Condition, Thread
+from functools import cached_property
+from threading import Condition, Lock, Thread
 from typing import Any
 
+from repotector.atlas.store import AtlasStore
+from repotector.base.errors import RepotectorError
 from repotector.operations.ui.panels import DETAILS, EDITS, PANELS, Panel, answer
 from repotector.workspace.workspace import Workspace
 
@@ -23,6 +26,7 @@ _MOST_WORKERS = 8
 # Waiting this long for a busy worker costs less than starting another.
 _PATIENCE_SECONDS = 0.25
 _DIED = {"error": "the process that worked on it died", "hint": "see if memory has run out"}
+_WANTS_TURN = b"may I build the atlas\n"
 
 Worker = subprocess.Popen[bytes]
 
@@ -37,6 +41,7 @@ class Workers:
         self._is_growing = False
         self._is_closed = False
         self._changed = Condition()
+        self._turn = Lock()
         with self._changed:
             self._grow()
 
@@ -44,11 +49,12 @@ class Workers:
         """The answer of the panel or edit of that name, as JSON."""
         reply = b""
         if worker := self._take():
-            assert worker.stdin and worker.stdout
             with suppress(OSError):
-                worker.stdin.write(json.dumps([name, arguments]).encode() + b"\n")
-                worker.stdin.flush()
-                reply = worker.stdout.readline()
+                reply = _exchange(worker, json.dumps([name, arguments]).encode())
+                if reply == _WANTS_TURN:
+                    with self._turn:
+                        _exchange(worker, b"your turn")
+                    reply = _exchange(worker, b"go on")
             self._give_back(worker, is_alive=reply.endswith(b"\n"))
         return reply if reply.endswith(b"\n") else json.dumps(_DIED).encode()
 
@@ -98,11 +104,45 @@ class Workers:
             self._give_back(worker, is_alive=True)
 
 
-def answer_as_json(root: str, panel: Panel, arguments: dict[str, str]) -> bytes:
+def _exchange(worker: Worker, line: bytes) -> bytes:
+    assert worker.stdin and worker.stdout
+    worker.stdin.write(line + b"\n")
+    worker.stdin.flush()
+    return worker.stdout.readline()
+
+
+class _TakingTurns(Workspace):
+    """A worker's first atlas waits its turn, or each would parse a new repository at once."""
+
+    has_had_turn = False
+
+    @cached_property
+    def atlases(self) -> AtlasStore:
+        store = super().atlases
+        if not _TakingTurns.has_had_turn:
+            _TakingTurns.has_had_turn = True
+            _say(_WANTS_TURN)
+            sys.stdin.buffer.readline()
+            try:
+                # A panel that needs this atlas meets the same error, and reports it.
+                with suppress(RepotectorError):
+                    store.atlas(self.snapshot)
+            finally:
+                _say(b"done\n")
+                sys.stdin.buffer.readline()
+        return store
+
+
+def _say(line: bytes) -> None:
+    sys.stdout.buffer.write(line)
+    sys.stdout.buffer.flush()
+
+
+def answer_as_json(workspace: Workspace, panel: Panel, arguments: dict[str, str]) -> bytes:
     """A fault of ours is an answer too, so that the page can say that it could not tell."""
     data: dict[str, Any]
     try:
-        with Workspace(root) as workspace:
+        with workspace:
             data = answer(workspace, panel, **arguments)
     except Exception as error:
         logging.exception("%s failed", panel.__name__)
@@ -116,11 +156,10 @@ def _work(root: str) -> None:
     gc.freeze()
     gc.set_threshold(50_000)
     with suppress(BrokenPipeError):
-        print("ready", flush=True)
+        _say(b"ready\n")
         for request in sys.stdin.buffer:
             name, arguments = json.loads(request)
-            sys.stdout.buffer.write(answer_as_json(root, known[name], arguments) + b"\n")
-            sys.stdout.buffer.flush()
+            _say(answer_as_json(_TakingTurns(root), known[name], arguments) + b"\n")
     os._exit(0)
 
 

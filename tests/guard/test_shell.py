@@ -74,6 +74,7 @@ DODGES = (
     "uvx repotector -C . accept LICENSE --why x",
     "python3 -m repotector uninstall",
     "uv run repotector decisions promote x",
+    "repotector decisions demote x",
     "repotector decisions add x --confirm",
     "rm -rf .repotector",
     f"rm {'b.py ' * 300} .repotector/baseline.json",
