@@ -5,12 +5,14 @@ A step is the start of a program, or a change to a file in the clone outside the
 
 from __future__ import annotations
 
+import json
 import os
 import resource
 import signal
 import sys
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from repotector.cli.main import run
@@ -46,6 +48,12 @@ class Lander:
         with self._output:
             output = self._output.read()
         return os.waitstatus_to_exitcode(os.waitpid(self._process, 0)[1]), output
+
+
+def report_of_landing(clone: Path, arguments: Sequence[str]) -> dict[str, Any]:
+    """What `land --json` answers when nothing disturbs it."""
+    output = Lander(str(clone), [*arguments, "--json"]).finish()[1]
+    return json.JSONDecoder().raw_decode(output[output.index("\n{") + 1 :])[0]
 
 
 def _step_counter(root: str, fault: Fault | None, at: int) -> Callable[[str, Any], None]:

@@ -20,7 +20,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.landing.faults import Lander
+from benchmarks.landing.faults import report_of_landing
 from benchmarks.landing.rounds import import_ahead, scratch_home
 from benchmarks.landing.world import git
 
@@ -43,17 +43,11 @@ class Task:
     def outcome(self, features: list[str]) -> str:
         git(self._clone, "checkout", "-qfB", "main", self._base)
         # The plan spares a run of the tests on the first feature alone.
-        if (
-            refused := self._land(features, "--dry-run")["refused"]
-            or self._land(features)["refused"]
-        ):
-            return f"refused: {refused[0]['kind']}"
+        for options in (["--dry-run"], []):
+            report = report_of_landing(self._clone, [*features, "--run", self._check, *options])
+            if report["refused"]:
+                return f"refused: {report['refused'][0]['kind']}"
         return "lands and passes" if all(map(self._passes, features)) else "LANDS AND FAILS"
-
-    def _land(self, features: list[str], *options: str) -> dict:
-        arguments = [*features, "--json", "--run", self._check, *options]
-        output = Lander(str(self._clone), arguments).finish()[1]
-        return json.JSONDecoder().raw_decode(output[output.index("\n{") + 1 :])[0]
 
     def _passes(self, feature: str) -> bool:
         git(self._clone, "checkout", "-q", "--no-overlay", feature, "--", "tests")
