@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -69,11 +69,16 @@ class Checker:
             return CheckResult(check, SKIPPED, "no file in its paths changed")
         run = self._run(check, subject)
         result = self._result(check, run, subject, base)
-        dependencies = sorted(filter(DEPENDENCY_FILE.search, changed))
-        if base and dependencies and not any(each.setup for each in self.checks):
-            note = f"{some(dependencies)} changed, and with no `setup` nothing new was installed"
+        if base and (note := self.note_on_packages(changed)):
             return result._replace(notes=[*result.notes, note])
         return result
+
+    def note_on_packages(self, changed: Iterable[str]) -> str:
+        """A warning if a change to these files may need a package that no check installs."""
+        dependencies = sorted(filter(DEPENDENCY_FILE.search, changed))
+        if not dependencies or any(each.setup for each in self.checks):
+            return ""
+        return f"{some(dependencies)} changed, and with no `setup` nothing new was installed"
 
     def part_in(self, result: CheckResult, subject: Subject, base: Subject) -> CheckResult | None:
         """What of a failure or a doubt shows in `subject` too. None if nothing does.

@@ -1,6 +1,6 @@
 """Which branches of a batch land, and how many runs of the checks that takes."""
 
-from tests.support.landing import unit_test
+from tests.support.landing import TESTS, unit_test
 from tests.support.needs import posix_only
 
 pytestmark = posix_only
@@ -135,3 +135,9 @@ def test_a_stack_that_clashed_with_a_refused_branch_lands_after_all(shop):
     shop.branch("lower", {"cart.py": "from tax import parse\n"})
     shop.branch("upper", {"upper.py": ""}, "lower")
     assert shop.land("bad", "lower", "upper", status=1)["landed"] == ["lower", "upper"]
+
+
+def test_a_refusal_says_that_a_new_package_was_not_installed(shop):
+    files = {"requirements.txt": "absent\n", "test_new.py": unit_test("absent", "True")}
+    refusal = shop.refusal(shop.branch("needy", files), "--run", TESTS)
+    assert "requirements.txt changed, and with no `setup`" in refusal["reason"]

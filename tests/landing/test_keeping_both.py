@@ -2,13 +2,16 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
 from repotector.git.private_objects import MARKER_SIZE
 from repotector.merge.landing.keeping_both import keep_both
+from repotector.merge.landing.weaving import ways_to_weave
 
 # A file with `@` where both sides add, what each adds, and the result unless it is both in turn.
 KEPT = [
@@ -207,3 +210,28 @@ def test_whatever_is_kept_holds_all_that_each_side_wrote():
             kept += 1
             assert lines(result.decode()) == lines(ours + theirs)
     assert kept > 50
+
+
+def test_a_weave_has_every_word_that_a_side_added_and_none_that_it_removed():
+    chance = random.Random(0)
+    glue = [" ", ", ", "(", ")", ",\n)", "\n", "\n    ", "\r\n", " = ", "\n\n"]
+
+    def words(text):
+        return Counter(re.findall(rb"\w+", text))
+
+    def edited(parts, mark):
+        parts = list(parts)
+        for number in range(chance.randint(1, 2)):
+            at = chance.randint(0, len(parts))
+            new = [f"{mark}{number}{chance.choice(glue)}"]
+            parts[at : at + (chance.random() < 0.3)] = new
+        return f"{''.join(parts)}\n".encode()
+
+    woven = 0
+    for _ in range(1000):
+        parts = [f"base{n}{chance.choice(glue)}" for n in range(chance.randint(0, 6))]
+        ours, base, theirs = edited(parts, "a"), f"{''.join(parts)}\n".encode(), edited(parts, "b")
+        for way in ways_to_weave(ours, base, theirs):
+            woven += 1
+            assert words(way.text) == words(ours) + words(theirs) - words(base)
+    assert woven > 500

@@ -20,7 +20,7 @@ from repotector.merge.landing.refusals import CONFLICT, Problem, Refusal, refusa
 from repotector.merge.markers import MarkedMerge
 
 RERERE, KEPT_BOTH = "rerere", "repotector"
-_UNCHECKED = "both only added to it, and a check on this file would let Repotector keep both"
+_UNCHECKED = "a check on this file would let Repotector keep both sides"
 
 
 class Step(NamedTuple):

@@ -8,8 +8,9 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple, TypeVar
 
+_LETTER = rb"[\w\x80-\xff]"
 # A comma before a closing bracket comes and goes as a formatter wraps the list, so it is layout.
-_TOKEN = re.compile(rb"(,\s*(?=[)\]}])|\s*)([\w\x80-\xff]+|\S|\Z)")
+_TOKEN = re.compile(rb"(,\s*(?=[)\]}])|\s*)(%s+|\S|\Z)" % _LETTER)
 _MOST_COMPARED = 2000
 
 Part = TypeVar("Part")
@@ -59,6 +60,11 @@ def lines_of(tokens: Sequence[Token]) -> list[Sequence[Token]]:
 
 def indent_of(gap: bytes) -> int | None:
     return len(gap.rpartition(b"\n")[2]) if b"\n" in gap else None
+
+
+def is_one_word(last: bytes, first: bytes) -> bool:
+    """Whether these two bytes would run together."""
+    return re.fullmatch(_LETTER * 2, last + first) is not None
 
 
 def side_of(base: Sequence[Token], side: Sequence[Token]) -> Side:

@@ -119,7 +119,10 @@ class Selector:
         """Refuses the branches that need a check which gives no answer even without them."""
         base = self._combiner.base.name
         reason = f"could not tell, even of {base} alone: {fault.summary}"
-        remedy = f"{fault.fix} on {base}; a branch that mends it can land by itself"
+        remedy = (
+            f"{fault.fix} in a fresh checkout of {base}, with a `setup` if it needs files that git "
+            "ignores; a branch that mends it can land by itself"
+        )
         concerned = [each for each in branches if fault.result.check.is_about(each.paths)]
         for each in concerned or branches:
             refusal = Refusal(each.name, each.commit, UNDECIDED, reason, remedy)
@@ -146,6 +149,10 @@ class Selector:
         kept = [p for step in together.steps for p, by in step.resolved.items() if by == KEPT_BOTH]
         if kept:
             reason += f" (with both sides of a conflict kept in {some(kept)})"
+        if isinstance(fault, CheckFault) and (
+            note := fault.checker.note_on_packages(culprit.paths)
+        ):
+            reason += f" ({note})"
         output = fault.output if isinstance(fault, CheckFault) else ""
         return Refusal(
             culprit.name, culprit.commit, fault.kind, reason, remedy, names, problems, output

@@ -11,6 +11,7 @@ from repotector.merge.landing.edits import (
     Side,
     Token,
     indent_of,
+    is_one_word,
     lines_of,
     same_start,
     side_of,
@@ -73,6 +74,7 @@ class _Weaver:
         self._text = bytearray()
         self._additions: list[Addition] = []
         self._rewrapped: list[int] = []
+        self._has_joined_words = False
 
     @property
     def _position(self) -> int:
@@ -92,10 +94,11 @@ class _Weaver:
             elif len(here) == 1 and here[0][1].end == at:
                 self._add(*pieces[0], is_beside_other=False)
             elif here:
-                self._text += text_of(pieces[0][1])
+                self._write(text_of(pieces[0][1]))
             self._keep(at, token, pieces[-1][0] if pieces else None)
         additions, rewrapped = tuple(self._additions), tuple(self._rewrapped)
-        return Resolution(bytes(self._text), additions, rewrapped)
+        woven = Resolution(bytes(self._text), additions, rewrapped)
+        return None if self._has_joined_words else woven
 
     def _spaced(self, at: int, pieces: list[_Piece]) -> Iterator[_Piece]:
         """The blank lines that a side put after its addition stay there."""
@@ -112,7 +115,7 @@ class _Weaver:
 
     def _add(self, side: int, tokens: Sequence[Token], *, is_beside_other: bool) -> None:
         start = self._position
-        self._text += text_of(tokens)
+        self._write(text_of(tokens))
         self._additions.append(Addition(start, self._position, side, is_beside_other))
 
     def _keep(self, at: int, token: Token, last_to_add: int | None) -> None:
@@ -126,7 +129,11 @@ class _Weaver:
         is_between_lines = {indent_of(each or b"") for each in gaps} == {token.indent} != {None}
         if len(new) > 1 and not (is_between_lines and last_to_add is not None):
             self._rewrapped.append(self._position)
-        self._text += gap + token.word
+        self._write(gap + token.word)
+
+    def _write(self, text: bytes) -> None:
+        self._has_joined_words |= is_one_word(bytes(self._text[-1:]), text[:1])
+        self._text += text
 
 
 def _deepest_first(first: _Piece, second: _Piece) -> list[_Piece]:
