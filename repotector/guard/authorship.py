@@ -1,7 +1,6 @@
 """Tells which uncommitted files hold a person's changes, from the writers of their saved copies."""
 
 import os
-import re
 from collections.abc import Iterable
 
 from repotector.guard.agent import Agent
@@ -35,6 +34,7 @@ def adds_words(agent: Agent, copy: Copy, since: int) -> bool:
     A formatter only moves and drops words, so that tells its work from a person's beside it.
     """
     from repotector.git.repository import TooLargeError
+    from repotector.rescue.losses import words_of
 
     store, file = agent.saved_work, map(os.fsencode, (copy.worktree, copy.path))
     was_on_disk = "fate = ? AND worktree = ? AND path = ? AND saved < ? AND ended > ?"
@@ -45,5 +45,4 @@ def adds_words(agent: Agent, copy: Copy, since: int) -> bool:
             before = agent.workspace.repo.read_blob(copy.base) if copy.base else None
         except TooLargeError:
             return True
-    old, new = (set(re.findall(rb"\w+", each or b"")) for each in (before, store.get(copy.digest)))
-    return not new <= old
+    return not words_of(store.get(copy.digest)) <= words_of(before)

@@ -63,6 +63,9 @@ def handle(call: HookCall) -> None:
 
             has_fixer = any(effects.is_fixer(run) for run, _ in commands)
             call.run(open_window, agent, named, anywhere, has_fixer)
+        # A script that starts in another folder can still reach the agent's own worktree.
+        if call.home and any(effects.may_write_elsewhere(*each) for each in commands):
+            call.home.may_write = True
         _follow_git(call, commands)
         _tell_whereabouts(call, commands)
 

@@ -56,6 +56,7 @@ def _file(agent: Agent) -> str:
 def _watch(agent: Agent, written: list[Agent]) -> None:
     from repotector.guard.saving import at_risk, save_others
 
+    agent.uncommitted()
     reached, more = at_risk(agent)
     named = [each.workspace.location for each in written]
     save_others(agent, [other for other in (*reached, *more) if other not in named])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
@@ -63,11 +64,19 @@ def is_wiped(store: Store, repo: Repository, copy: Copy) -> bool:
     base = None
     with suppress(TooLargeError):
         base = repo.read_blob(copy.base) if copy.base else None
-    added = {_squeezed(line) for line in (store.get(copy.digest) or b"").splitlines()}
+    saved = store.get(copy.digest) or b""
+    # Lines that were only joined or split keep their words.
+    if (new_words := words_of(saved) - words_of(base)) and new_words <= words_of(now):
+        return False
+    added = {_squeezed(line) for line in saved.splitlines()}
     added -= {b"", *map(_squeezed, (base or b"").splitlines())}
     if not added:
         return now == base
     return 2 * len(added.intersection(map(_squeezed, now.splitlines()))) < len(added)
+
+
+def words_of(content: bytes | None) -> set[bytes]:
+    return set(re.findall(rb"[\w\x80-\xff]+", content or b""))
 
 
 def _squeezed(line: bytes) -> bytes:

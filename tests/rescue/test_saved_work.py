@@ -264,6 +264,14 @@ def test_an_agent_that_writes_a_whole_file_over_a_persons_change_is_told(shop):
     assert shop.read("b.py") == "B = 'by hand'\n"
 
 
+@pytest.mark.parametrize("folder", ["..", "../side"])
+def test_a_script_that_starts_in_another_folder_loses_nothing_in_the_agents_own(shop, folder):
+    shop.add_worktree(shop.path.parent / "side", "side")
+    (script := shop.path.parent / "tidy.sh").write_text(f"cd '{shop.path}' && git checkout .")
+    agent = QuickAgent(shop.write({"b.py": "B = 'by hand'\n"}))
+    assert "not yours: b.py" in agent.shell(f"cd {folder} && sh {script.as_posix()}")
+
+
 def test_work_that_was_never_saved_is_not_called_safe(shop):
     assert "no copy was saved." in shop.run("rescue").stdout
     QuickAgent(shop).write("b.py", "B = 2\n")
