@@ -39,6 +39,12 @@ def branch_label(location: Location) -> str:
     return checked_out_branch(location) or f"detached {os.path.basename(location.git_dir)}"
 
 
+def approvals_stamp(location: Location) -> int:
+    """It changes whenever an approval is given or removed."""
+    folder = _folder(location)
+    return os.stat(folder).st_mtime_ns if os.path.isdir(folder) else 0
+
+
 def _folder(location: Location) -> str:
     return os.path.join(location.state_dir, "approvals")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from repotector.base.errors import RepotectorError
@@ -54,6 +54,8 @@ class Survey(NamedTuple):
     idle: int
     """How many worktrees were left out as long unused. `merged` counts those with nothing to
     merge."""
+    occupied: Sequence[Side] = ()
+    """Those of the `merged` in which somebody is at work."""
 
 
 def ref_side(repo: Repository, ref: str) -> Side:
@@ -69,15 +71,16 @@ def survey(
     checkouts: list[Checkout],
     integration: Side | None = None,
     occupied: Collection[str] = (),
+    known: Mapping[str, Snapshot] = {},
 ) -> Survey:
     """This worktree, whose files are `snapshot`, and the others that hold unmerged work.
 
-    A worktree whose root is `occupied` is never idle.
+    A worktree whose root is `occupied` is never idle. One that is `known` is not scanned again.
     """
     tip = integration and integration.snapshot.commit
     statuses = MergeStatuses(repo, tip) if tip else None
     own = next(each for each in checkouts if each.location == repo.location)
-    names = _names(checkouts)
+    names = worktree_names(checkouts)
     here = _side(own._replace(head=snapshot.commit), names, integration, statuses)
     looked_at: list[tuple[Checkout, Side]] = []
     merged = idle = 0
@@ -97,13 +100,24 @@ def survey(
             looked_at.append((checkout, side))
     if statuses:
         statuses.save()
-    scanned = _scanned(repo, looked_at)
+    scanned = _scanned(repo, looked_at, known)
     others = sorted((side for side in scanned if side.holds_work), key=lambda side: side.name)
     merged += len(scanned) - len(others)
-    return Survey(here._replace(snapshot=snapshot), others, merged, idle)
+    in_use = [side for side in scanned if side.root in occupied and not side.holds_work]
+    return Survey(here._replace(snapshot=snapshot), others, merged, idle, in_use)
 
 
-def _names(checkouts: list[Checkout]) -> dict[str, str]:
+def worktree_side(
+    repo: Repository, checkout: Checkout, checkouts: list[Checkout], integration: Side
+) -> Side:
+    """One of the `checkouts` with its uncommitted work, however long it has been unused."""
+    tip = integration.snapshot.commit
+    statuses = MergeStatuses(repo, tip) if tip else None
+    side = _side(checkout, worktree_names(checkouts), integration, statuses)
+    return _scanned(repo, [(checkout, side)], {})[0]
+
+
+def worktree_names(checkouts: list[Checkout]) -> dict[str, str]:
     """A distinct name for each worktree, by its root.
 
     That is its branch or, if it is detached, enough of its path to tell it apart, since some
@@ -158,10 +172,18 @@ def _mergeable_head(checkout: Checkout, name: str) -> str:
     return checkout.head
 
 
-def _scanned(repo: Repository, worktrees: list[tuple[Checkout, Side]]) -> list[Side]:
+def _scanned(
+    repo: Repository, worktrees: list[tuple[Checkout, Side]], known: Mapping[str, Snapshot]
+) -> list[Side]:
     """Each side with its uncommitted work."""
-    sides = [side for _, side in worktrees if side.error]
-    ready = [(checkout, side) for checkout, side in worktrees if not side.error]
+    sides, ready = [], []
+    for checkout, side in worktrees:
+        if side.error:
+            sides.append(side)
+        elif side.root in known and known[side.root].commit == checkout.head:
+            sides.append(side._replace(snapshot=known[side.root]))
+        else:
+            ready.append((checkout, side))
     for start in range(0, len(ready), _SCANS_AT_ONCE):
         scans = []
         for checkout, side in ready[start : start + _SCANS_AT_ONCE]:

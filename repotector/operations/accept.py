@@ -32,6 +32,7 @@ from repotector.intent import INTENT_PATH
 from repotector.operations.gates.branch import judge_branch
 from repotector.operations.gates.report import POLICY, PROTECTED_PATHS, GateReport
 from repotector.operations.gates.uncommitted import judge_staged, judge_worktree
+from repotector.operations.supervise import note_approved_files
 from repotector.workspace.workspace import Workspace
 
 _SHORTEST_ID = 4
@@ -87,6 +88,8 @@ def accept(
     in_advance = [path for path in approved if not _approve_content(workspace, path, why, base)]
     for path in in_advance:
         approve_next_change(workspace.repo, path, why)
+    if approved:
+        note_approved_files(workspace, approved, why)
     return Accepted(waived, approved, in_advance)
 
 

@@ -127,6 +127,17 @@ def note_approval(workspace: Workspace, branch: str, why: str) -> None:
         tell_branch(workspace, branch, f"approved what {name} was held for.")
 
 
+def note_approved_files(workspace: Workspace, paths: Sequence[str], why: str) -> None:
+    """Logs the approval of this worktree's protected files, and tells the agents in it."""
+    user, files = git_user(workspace), some(list(map(show_path, paths)), 8)
+    with suppress(RegisterError), workspace.register.transaction:
+        facts = {"who": user, "action": f"approved {files}", "reason": why}
+        workspace.register.events.append(SUPERVISION, facts, user)
+        for visit in workspace.register.visits.live():
+            if visit.worktree == workspace.root:
+                _tell(workspace, visit, f"approved the change to {files}.")
+
+
 def tell_branch(workspace: Workspace, branch: str, what: str) -> None:
     """Tells the agents on a branch what the person did to it."""
     for visit in workspace.register.visits.live():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from repotector.base.text import one_line
 from repotector.base.verdicts import FAIL, PASS
 from repotector.git.checkouts import Checkout
 from repotector.git.merge_tree import require_merge_tree
+from repotector.git.snapshot import Snapshot
 from repotector.merge.sides import REF, WORKTREE, Side, Survey, ref_side, survey
 from repotector.merge.trial import Trial, undecided
 from repotector.operations.merge_check.crowd import is_crowded, worth_reading
@@ -59,7 +60,7 @@ def quick_merge_check(workspace: Workspace, *, with_integration: bool) -> MergeR
             worktrees = worth_reading(workspace, worktrees, occupants, setting.footprints, own)
         if with_integration:
             return _own_merges(workspace, setting, occupants, worktrees, None)
-        found, remote = _survey(workspace, setting, occupants, worktrees)
+        found, remote = survey_work(workspace, setting, occupants, worktrees)
         merges = _run(setting, [(found.here, other) for other in found.others], None)
         return MergeReport(merges, occupants, found, remote=remote)
 
@@ -73,24 +74,27 @@ def publish_footprint(workspace: Workspace) -> None:
             setting.footprints.of(setting.own_side(setting.integration))
 
 
-def merge_matrix(workspace: Workspace, verify: Verify | None = None) -> MergeReport:
+def merge_matrix(
+    workspace: Workspace, verify: Verify | None = None, scanned: Mapping[str, Snapshot] = {}
+) -> MergeReport:
     """Every worktree that holds unmerged work, with the integration branch and with each other."""
 
     def check(setting: MergeSetting, occupants: Occupants) -> MergeReport:
-        found, remote = _survey(workspace, setting, occupants, setting.worktrees)
+        found, remote = survey_work(workspace, setting, occupants, setting.worktrees)
         working = [side for side in (found.here, *found.others) if side.holds_work]
         working.sort(key=lambda side: side.name)
         pairs = [*((side, setting.integration) for side in working), *combinations(working, 2)]
         report = MergeReport(_run(setting, pairs, verify), occupants, found, True, remote)
         return _with_coverage(workspace, setting, report)
 
-    return _report(workspace, None, check)
+    return _report(workspace, None, check, scanned)
 
 
 def _report(
     workspace: Workspace,
     target: str | None,
     check: Callable[[MergeSetting, Occupants], MergeReport],
+    scanned: Mapping[str, Snapshot] = {},
 ) -> MergeReport:
     """Runs `check`, and adds who holds the files that conflict."""
     workspace.tolerating_broken_intent().look_ahead()
@@ -100,7 +104,7 @@ def _report(
         name = one_line(target or "any branch")
         trial = undecided(Side("this worktree", WORKTREE), Side(name, REF), error)
         return MergeReport([trial], Occupants())
-    with closing(MergeSetting(workspace)) as setting:
+    with closing(MergeSetting(workspace, scanned)) as setting:
         report = check(setting, read_occupants(workspace))
     conflicted = {conflict.path for trial in report.merges for conflict in trial.conflicts}
     occupants = report.occupants.with_holders(workspace, conflicted)
@@ -108,12 +112,14 @@ def _report(
     return report._replace(occupants=occupants)
 
 
-def _survey(
+def survey_work(
     workspace: Workspace, setting: MergeSetting, occupants: Occupants, worktrees: list[Checkout]
 ) -> tuple[Survey, list[RemoteVisit]]:
     """The unmerged work in these worktrees, and what other clones' visits have pushed."""
     repo, integration = workspace.repo, setting.integration
-    found = survey(repo, workspace.snapshot, worktrees, integration, occupants.roots)
+    found = survey(
+        repo, workspace.snapshot, worktrees, integration, occupants.roots, setting.scanned
+    )
     remote = remote_visits(repo, found.here, integration, occupants.remote)
     return found._replace(others=[*found.others, *fetched_sides(repo, remote, integration)]), remote
 
@@ -126,7 +132,7 @@ def _own_merges(
     verify: Verify | None,
 ) -> MergeReport:
     repo, integration = workspace.repo, setting.integration
-    found, remote = _survey(workspace, setting, occupants, worktrees)
+    found, remote = survey_work(workspace, setting, occupants, worktrees)
     merges = _run(setting, [(found.here, other) for other in (integration, *found.others)], verify)
     if Checkout(repo.location, repo.head, integration.name) in worktrees:
         merges[1:] = [_noting_integration_conflicts(setting, trial) for trial in merges[1:]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -24,8 +25,10 @@ if TYPE_CHECKING:
 
 
 class MergeSetting:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, scanned: Mapping[str, Snapshot] = {}) -> None:
+        """`scanned` holds, by root, the worktrees that the caller has just scanned."""
         self._workspace = workspace
+        self.scanned = scanned
         repo = workspace.repo
         self.worktrees = checkouts(repo, lost_too=True)
         self.integration = self._find_integration()

@@ -45,7 +45,7 @@ class Crossings(NamedTuple):
     def data(self) -> dict[str, Any]:
         return {
             "open": [each.data() for each in self.inside],
-            "events": [_event_data(event) for event in self.events],
+            "events": [event_data(event) for event in self.events],
             "total": self.total,
         }
 
@@ -69,7 +69,7 @@ def _first(data: dict[str, Any], *keys: str) -> Any:
     return next(filter(None, map(data.get, keys)), None)
 
 
-def _event_data(event: Event) -> dict[str, Any]:
+def event_data(event: Event) -> dict[str, Any]:
     stamp = {"seq": event.seq, "at": iso_time(event.at), "event": event.kind, "visit": event.visit}
     return {**event.data, **stamp, "user": event.user, "hash": event.hash}
 
@@ -83,7 +83,7 @@ def crossings(workspace: Workspace, limit: int = 12) -> Crossings:
     register = workspace.register
     events = register.events.latest(max(limit, _IN_VIEW))
     if events:
-        lines = (json.dumps(_event_data(event)) + "\n" for event in reversed(events))
+        lines = (json.dumps(event_data(event)) + "\n" for event in reversed(events))
         write_view(workspace, "register.jsonl", "".join(lines))
     total, _ = register.events.end()
     return Crossings(register.now(), occupants(workspace), events[:limit], total)

@@ -8,13 +8,16 @@ from typing import Any
 
 from repotector.base.errors import RepotectorError
 from repotector.base.secrets import redact_json
+from repotector.operations.now.work import work
 from repotector.operations.ui import (
+    acts,
     contexts,
     debt,
     excerpts,
     file_map,
     history,
     impact,
+    now,
     people,
     records,
 )
@@ -24,8 +27,10 @@ Panel = Callable[..., dict[str, Any]]
 
 PANELS: dict[str, Panel] = {
     "about": people.about,
-    "inside": people.inside,
-    "collisions": people.collisions,
+    "agents": now.agents,
+    "verdicts": now.verdicts,
+    "collisions": now.collisions,
+    "lost": now.lost,
     "files": file_map.files,
     "claims": file_map.claims,
     "churn": file_map.churn,
@@ -36,12 +41,21 @@ PANELS: dict[str, Panel] = {
     "chain": history.chain,
 }
 DETAILS: dict[str, Panel] = {
+    "work": work,
+    "review": now.review_of,
     "impact": impact.impact,
     "excerpts": excerpts.excerpts,
     "source": records.source,
 }
-"""Each is about one file or record."""
+"""Each is about one file, record or piece of work."""
 EDITS: dict[str, Panel] = {
+    "free": acts.free,
+    "free-all": acts.free_all,
+    "end": acts.end,
+    "message": acts.message,
+    "enqueue": acts.enqueue,
+    "withdraw": acts.withdraw,
+    "approve": acts.approve,
     "promote": records.promote,
     "demote": records.demote,
     "reject": records.reject,

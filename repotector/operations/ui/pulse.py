@@ -10,12 +10,14 @@ from typing import Any
 from repotector.base.errors import RepotectorError
 from repotector.base.files import read_inside
 from repotector.decisions.disk import record_files
+from repotector.gates.approval_files import approvals_stamp
 from repotector.gates.baseline import BASELINE_PATH
 from repotector.git.branches import branch_tips
 from repotector.git.checkouts import checkouts
 from repotector.git.worktree import worktree_snapshot
 from repotector.intent import INTENT_PATH
 from repotector.merge.sides import IDLE_DAYS
+from repotector.operations.now.scans import share_scans
 from repotector.workspace.records import layout_of
 from repotector.workspace.workspace import Workspace
 
@@ -57,27 +59,33 @@ def _digest(facts: Callable[[Workspace], Iterator[object]], workspace: Workspace
 
 def _worktrees(workspace: Workspace) -> Iterator[object]:
     repo = workspace.repo
-    yield workspace.snapshot.to_plain()
+    scans = {repo.root: workspace.snapshot}
     yield branch_tips(repo)
     for checkout in checkouts(repo):
         yield checkout, checkout.unfinished_command
         is_idle = time.time() - checkout.last_used > IDLE_DAYS * _DAY
         if checkout.location != repo.location and not is_idle:
             try:
-                yield worktree_snapshot(checkout.open(repo)).to_plain()
+                scans[checkout.location.root] = worktree_snapshot(checkout.open(repo))
             except RepotectorError as error:
                 yield error.message
+    share_scans(repo, scans)
+    yield [snapshot.to_plain() for snapshot in scans.values()]
 
 
 def _register(workspace: Workspace) -> Iterator[object]:
     register = workspace.register
     yield register.events.end()
-    for visit in register.visits.live():
-        yield visit.id, register.claims.touched(visit)
+    live = register.visits.live()
+    yield [visit.id for visit in live]
+    yield [(claim.visit.id, claim.zone.name) for claim in register.claims.edited_by(live)]
+    yield register.queue.entries(), register.mailbox.unread()
+    yield [lander._replace(seen=0) for lander in register.landers.live()]
 
 
 def _policy(workspace: Workspace) -> Iterator[object]:
     """Git may be told to ignore our own files, and then no scan sees them."""
     root = workspace.repo.root
     yield read_inside(root, INTENT_PATH), read_inside(root, BASELINE_PATH)
+    yield approvals_stamp(workspace.location)
     yield record_files(root, layout_of(workspace), [""])

@@ -145,7 +145,8 @@ async function load(entry) {
   if (text !== null) {
     const [now, cost] = [Date.now(), Date.now() - asked.answerAskedAt];
     Object.assign(entry, asked);
-    const rest = isDoubted(entry) || entry.data.isPartial ? 0 : REST_FACTOR * cost;
+    const usualRest = Math.max(REST_FACTOR * cost, 1000 * (entry.data.rest ?? 0));
+    const rest = isDoubted(entry) || entry.data.isPartial ? 0 : usualRest;
     entry.restsUntil = now + Math.min(rest, LONGEST_REST_MS);
     entry.recheckAt = now + Math.max(RECHECK_MS, RECHECK_FACTOR * cost);
     confirmUnchanged();

@@ -1,19 +1,30 @@
 // The register's latest events, each as a short sentence.
 
 import { h } from "dom.js";
-import { limited, when } from "parts.js";
+import { limited, section, when } from "parts.js";
 import { count, showPath } from "words.js";
 
 const paths = (event) => (event.paths ?? [event.path ?? ""]).map(showPath).join(", ");
+const ENDINGS = new Map([
+  ["its lease ran out", "lapsed: its lease ran out"],
+  ["its process ended", "was cut off: its process ended"],
+  ["its worktree is gone", "lost its worktree"],
+  ["a person ended it", "had its visit ended"],
+]);
+const QUEUEING = { submitted: "queued", withdrawn: "withdrew" };
 const WORDINGS = new Map(
   Object.entries({
     enter: () => "came in",
     claim: (event) => `claimed ${paths(event)}`,
     release: (event) => `released ${paths(event)}`,
-    refusal: (event) => `was refused ${paths(event)}`,
+    refusal: (event) => `was refused ${paths(event) || "an action"}`,
     warning: (event) => `was warned about ${paths(event)}`,
     mission: (event) => `took a mission: ${event.goal}`,
-    depart: (event) => `left, with ${count(event.filesTouched?.length ?? 0, "file")} touched`,
+    depart: ({ reason, filesTouched = [] }) =>
+      ENDINGS.get(reason) ?? `left, with ${count(filesTouched.length, "file")} touched`,
+    supervision: (event) => event.action,
+    queue: ({ action, branch }) => action in QUEUEING && `${QUEUEING[action]} ${showPath(branch)}`,
+    land: (event) => `landed ${event.summary}`,
     decision: ({ action, chose, record }) =>
       action === "record" ? `recorded a decision: ${chose}` : `${action} ${record ?? "decisions"}`,
     baseline: () => "took a new baseline",
@@ -24,16 +35,18 @@ const WORDINGS = new Map(
 );
 
 export function activity(events) {
-  const told = events.filter((event) => WORDINGS.has(event.event));
   // Some events name only their visit.
   const names = new Map(events.filter(({ who }) => who).map(({ visit, who }) => [visit, who]));
-  const named = told.map((event) => ({ who: event.visit && names.get(event.visit), ...event }));
-  return h("div.card.rows.activity", limited("activity", named, 6, row));
+  const row = (event) => {
+    const agent = event.event !== "supervision" && (event.who || names.get(event.visit));
+    const who = agent || event.user?.replace(/ <.*/, "") || "Somebody";
+    return h("div.row", h("span.grow", h("strong", who), ` ${wording(event)}`), when(event.at));
+  };
+  const told = events.filter(wording);
+  const rows = h("div.card.rows.activity", limited("activity", told, 6, row));
+  return told.length > 0 && section("Latest", null, rows);
 }
 
-function row(event) {
-  const who = event.who || event.user?.replace(/ <.*/, "") || "Somebody";
-  const sentence = h("span.grow.clip", h("strong", who), ` ${WORDINGS.get(event.event)(event)}`);
-  const dot = h("span.dot", { class: event.event === "refusal" && "unknown" });
-  return h("div.row", dot, sentence, when(event.at));
+function wording(event) {
+  return WORDINGS.get(event.event)?.(event);
 }

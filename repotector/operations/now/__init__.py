@@ -1,0 +1,1 @@
+"""`repotector now`: what needs the person who supervises, and how each agent is doing."""
