@@ -111,10 +111,10 @@ def test_hooks_and_the_control_room_name_the_way_out(shop):
             with urlopen(link.replace("/?", f"/api/{name}?")) as reply:
                 return json.load(reply)
 
-        assert WAY_OUT in panel("inside")["hint"]
+        assert WAY_OUT in panel("agents")["hint"]
         assert panel("gates")["verdict"] == "pass"
         shop.run("register", "--repair")
-        assert panel("inside")["open"] == []
+        assert panel("agents")["agents"] == []
     assert WAY_OUT not in agent.write("src/cart.py", "a = 3\n").text
 
 

@@ -28,7 +28,11 @@ def test_an_export_works_alone_and_holds_nothing_private(shop, look, tmp_path):
     told = "See core/cart.py, …/notes.txt and /api/orders or [e-mail]"
     expect(page.locator("blockquote")).to_have_text(told)
     page.keyboard.press("1")
-    expect(page.locator(".story pre").last).to_contain_text("[redacted")
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".hunk pre").last).to_contain_text("[redacted")
+    page.get_by_role("link", name="Open codex").click()
+    expect(page.locator("main")).to_contain_text("A copy holds no diff")
+    expect(page.locator("main").get_by_role("button")).to_have_count(0)
     page.keyboard.press("4")
     expect(page.locator(".detail")).to_contain_text("Keys")
     expect(page.locator(".detail").get_by_role("button")).to_have_count(0)

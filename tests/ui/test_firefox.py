@@ -15,6 +15,7 @@ def test_the_main_paths(shop):
         tab.goto(f"{link}#/decisions")
         review_a_record(shop, tab)
         follow_a_regression(shop, tab)
+        supervise_an_agent(shop, tab)
     assert tab.complaints == []
 
 
@@ -46,3 +47,20 @@ def follow_a_regression(shop, tab):
     visitor.run("depart", "--summary", "Broke the cart.")
     tab.press("5")
     tab.wait_for(".verified", "core/cart.py:1")
+
+
+def supervise_an_agent(shop, tab):
+    side = shop.add_worktree("../side", "side").write({"core/cart.py": "ours = 1\n"})
+    visitor = Visitor(side, "codex")
+    visitor.run("claim", "web")
+    tab.press("1")
+    tab.click(".need a", "Compare")
+    tab.wait_for(".hunk pre", "ours = 1")
+    tab.click("a", "Open codex")
+    tab.wait_for(".diff ins", "ours = 1")
+    tab.click(".claims button", "Free")
+    tab.wait_for(".outcome", "Freed the claim of codex on web")
+    tab.click("textarea")
+    tab.press(*"Wait")
+    tab.click("button", "Send")
+    tab.wait_for("p", "2 messages not yet read")

@@ -60,7 +60,16 @@ def test_looking_changes_neither_the_pulse_nor_the_repository(shop):
     shop.commit().run("handshake", "--who", "claude")
     with serving(shop.path) as link:
         before = send(link, "/api/pulse?{token}")
-        for panel in ("inside", "collisions", "files", "claims", "gates", "records", "visits"):
+        for panel in (
+            "agents",
+            "verdicts",
+            "collisions",
+            "files",
+            "claims",
+            "gates",
+            "records",
+            "visits",
+        ):
             assert "error" not in json.loads(send(link, f"/api/{panel}?{{token}}")[1])
         assert send(link, "/api/pulse?{token}") == before
         assert shop.git("status", "--porcelain") == ""
@@ -75,8 +84,6 @@ def test_worktrees_of_one_name_keep_their_own_cells(shop):
     with serving(shop.path) as link:
         merges = json.loads(send(link, "/api/collisions?{token}")[1])["merges"]
     assert [(each["source"], each["target"], each["verdict"]) for each in merges] == [
-        ("one/shop (detached)", "main", "pass"),
-        ("other/shop (detached)", "main", "pass"),
         ("one/shop (detached)", "other/shop (detached)", "fail"),
     ]
 

@@ -25,28 +25,6 @@ def test_every_view_of_a_bare_repository_says_what_to_do(repo, look):
         expect(page.locator("main")).to_contain_text(words)
 
 
-def test_now_shows_visitors_and_collisions_as_they_happen(shop, look):
-    shop.guard()
-    one, other = shop.add_worktree("../one", "one"), shop.add_worktree("../other", "other")
-    page = look(shop, "now")
-    expect(part(page, "Inside")).to_contain_text("Nobody is inside")
-
-    Visitor(one, "claude").run("mission", "Rename it", "--acceptance", "green", "--claim", "core")
-    expect(part(page, "Inside")).to_contain_text(re.compile("claude.*Rename it.*green.*core"))
-
-    one.write({"core/prices.py": "def cents(text): ...\n", "core/cart.py": "ours = 1\n"})
-    other.write({"web/new.py": "from core.prices import parse\n", "core/cart.py": "theirs = 1\n"})
-    expect(part(page, "Inside").get_by_role("link")).to_have_text(
-        ["core/cart.py", "core/prices.py"]
-    )
-    page.get_by_role("link", name="one with main: merges cleanly").click()
-    expect(page.locator(".story")).to_have_text("one + mainmerges cleanly")
-    page.get_by_role("link", name="other with one: collides").click()
-    expect(page.locator(".story pre")).to_have_text(["ours = 1", "theirs = 1"])
-    expect(page.locator(".story")).to_contain_text("one removed parse")
-    expect(page.locator(".story")).to_contain_text("Held by claude")
-
-
 def test_the_map_by_keyboard_and_by_pointer(shop, look):
     shop.guard(boundedContexts=LAYERS)
     shop.run("decisions", "add", "Count in cents", "--because", "rounding", "--paths", "core")

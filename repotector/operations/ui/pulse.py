@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -38,12 +39,19 @@ class Scan:
 
     def take(self, workspace: Workspace) -> dict[str, Any]:
         """`stamp` is the same for as long as the worktrees are. `rest` is the seconds to wait."""
-        start = time.monotonic()
+        start, spent = time.monotonic(), _cpu_seconds()
         stamp = _digest(_worktrees, workspace)
+        # Waiting for a core on a busy machine is no cost, but Windows does not count git's time.
+        cost = max(_cpu_seconds() - spent, (time.monotonic() - start) * _SCANNING_SHARE)
         # One slow scan, as from a cold disk, must not hold up the next for minutes.
-        cost = time.monotonic() - start
         usual, self._last_cost = min(cost, self._last_cost), cost
         return {"stamp": stamp, "rest": usual / _SCANNING_SHARE - usual}
+
+
+def _cpu_seconds() -> float:
+    """Of this thread, and of the git processes that have ended."""
+    times = os.times()
+    return time.thread_time() + times.children_user + times.children_system
 
 
 def _digest(facts: Callable[[Workspace], Iterator[object]], workspace: Workspace) -> str:
@@ -62,7 +70,8 @@ def _worktrees(workspace: Workspace) -> Iterator[object]:
     scans = {repo.root: workspace.snapshot}
     yield branch_tips(repo)
     for checkout in checkouts(repo):
-        yield checkout, checkout.unfinished_command
+        # The time of use moves when something is staged.
+        yield checkout, checkout.unfinished_command, checkout.last_used
         is_idle = time.time() - checkout.last_used > IDLE_DAYS * _DAY
         if checkout.location != repo.location and not is_idle:
             try:

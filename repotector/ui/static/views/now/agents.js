@@ -3,7 +3,7 @@
 import { h } from "dom.js";
 import { icon } from "icons.js";
 import { badge, empty, loaded, section, when } from "parts.js";
-import { link } from "route.js";
+import { opening } from "views/now/page.js";
 import { queueWords } from "views/now/queue.js";
 import { count, showPath } from "words.js";
 
@@ -61,8 +61,13 @@ function agentRow(agent, known) {
   const held = { title: claims.map(showPath).join("\n") };
   return h(
     visit ? "a.agent" : "div.agent",
-    { key: visit ?? who, href: visit && link({ view: "now", agent: visit }) },
-    name(task || who, where, [task && who, host && `at ${host}`, !visit && ".psx lease"], marks),
+    visit ? { key: visit, ...opening({ agent: visit }) } : { key: who },
+    name(
+      task || who,
+      where,
+      [task && shortName(agent), host && `at ${host}`, !visit && ".psx lease"],
+      marks,
+    ),
     visit ? ownVerdict(known.worktrees.get(agent.place), agent.isRemote, known) : h("span"),
     h("span.muted.clip", held, claims.length > 0 && count(claims.length, "claim")),
     inQueue(agent.branch, known),
@@ -70,12 +75,18 @@ function agentRow(agent, known) {
   );
 }
 
+/** Of `claude@refunds` on the branch `refunds`, only the client's name is news. */
+function shortName({ who, where }) {
+  const [client, label] = who.split("@");
+  return label && where.includes(label) ? client : who;
+}
+
 function worktreeRow(worktree, known) {
   const { place, where, last } = worktree;
   const about = [last && `${last.who} ${last.how}`, count(worktree.files, "file")];
   return h(
     "a.agent",
-    { key: place, href: link({ view: "now", place }) },
+    { key: place, ...opening({ place }) },
     name(
       last?.task || where,
       where,
@@ -93,8 +104,8 @@ function name(title, where, about, marks) {
   const facts = [where !== title && where, ...about].filter(Boolean).join(" · ");
   return h(
     "span.name",
-    h("span.row", h("strong.clip", { title }, title), marks),
-    h("span.muted.clip", { title: facts }, facts),
+    h("strong.clip", { title }, title),
+    h("span.row", h("span.muted.clip", { title: facts }, facts), marks),
   );
 }
 

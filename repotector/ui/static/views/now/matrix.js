@@ -3,7 +3,7 @@
 import { h } from "dom.js";
 import { icon } from "icons.js";
 import { empty } from "parts.js";
-import { link } from "route.js";
+import { opening } from "views/now/page.js";
 import { count } from "words.js";
 
 const OUTCOMES = { fail: "collides", unknown: "could not tell" };
@@ -49,6 +49,10 @@ function clean() {
 
 function cellLink({ places, verdict }, row, column) {
   const label = `${row} with ${column}: ${OUTCOMES[verdict]}`;
-  const href = link({ view: "now", pair: places.join(" "), show: "matrix" });
-  return h("a.cell", { href, title: label, "aria-label": label, class: verdict }, icon(verdict));
+  const opens = opening({ pair: places.join(" "), show: "matrix" });
+  return h(
+    "a.cell",
+    { ...opens, title: label, "aria-label": label, class: verdict },
+    icon(verdict),
+  );
 }

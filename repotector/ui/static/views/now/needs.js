@@ -3,8 +3,8 @@
 import { h } from "dom.js";
 import { icon } from "icons.js";
 import { age, badge, failure, limited, notice, withCode } from "parts.js";
-import { link } from "route.js";
 import { lagOf } from "store.js";
+import { opening } from "views/now/page.js";
 import { number, sentence, showPath } from "words.js";
 
 const FIRST = 6;
@@ -62,7 +62,7 @@ function allClear(answers) {
 
 function item({ id, kind, title, path, line, detail, next, command, about }) {
   const [label, tone, verb] = KINDS[kind];
-  const href = Object.keys(about).length > 0 && link({ view: "now", ...about });
+  const opens = Object.keys(about).length > 0 && opening(about);
   const place = path && h("code.place", showPath(path), line > 0 && `:${line}`);
   return h(
     "div.need",
@@ -72,8 +72,8 @@ function item({ id, kind, title, path, line, detail, next, command, about }) {
       "div",
       h("h3", title),
       (place || detail) && h("p.facts-line", { title: detail }, place, " ", withCode(detail)),
-      h("p.muted", withCode(sentence(next)), !href && command && [" ", h("code.chip", command)]),
+      h("p.muted", withCode(sentence(next)), !opens && command && [" ", h("code.chip", command)]),
     ),
-    href && h("a.button", { href, "aria-label": `${verb}: ${title}` }, verb),
+    opens && h("a.button", { ...opens, "aria-label": `${verb}: ${title}` }, verb),
   );
 }

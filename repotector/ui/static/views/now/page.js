@@ -5,13 +5,19 @@ import { badge, withCode } from "parts.js";
 import { link } from "route.js";
 import { showPath } from "words.js";
 
-/** Escape follows its link back. */
+/** The properties of a link to a page, which then takes the focus. */
+export function opening(where) {
+  return { href: link({ view: "now", ...where }), "data-opens": ".page-heading" };
+}
+
+/** Escape follows its link back, and the link that led here takes the focus. */
 export function pageHeading(title, about, back = {}) {
   const href = link({ view: "now", ...back });
+  const origin = `a[href="${CSS.escape(location.hash)}"]`;
   return h(
     "header.page-heading",
-    { key: "page heading" },
-    h("a", { href, "data-back": true }, "← Now"),
+    { key: "page heading", tabindex: -1 },
+    h("a", { href, "data-back": true, "data-opens": origin }, "← Now"),
     h("h1", title),
     h("p.muted", about),
   );

@@ -2,8 +2,8 @@
 
 import { h } from "dom.js";
 import { badge, empty, failure, limited, loaded, section, withCode } from "parts.js";
-import { link, route } from "route.js";
-import { pageHeading, placedFinding } from "views/now/page.js";
+import { route } from "route.js";
+import { opening, pageHeading, placedFinding } from "views/now/page.js";
 import { showPath } from "words.js";
 
 export function pairPage(pair, roster, collisions) {
@@ -27,9 +27,11 @@ export function pairPage(pair, roster, collisions) {
 
 function party({ name, kind }, place, agents) {
   const inside = agents.filter((agent) => agent.visit && agent.place === place);
-  const open = (label, where) => h("a", { href: link({ view: "now", ...where }) }, label);
-  const agentLine = ({ visit, who, task }) =>
-    h("p", open(`Open ${who}`, { agent: visit }), task && h("span.muted", ` · ${task}`));
+  const open = (label, where) => h("a", opening(where), label);
+  const agentLine = ({ visit, who, task }) => [
+    task && h("p", task),
+    h("p", open(`Open ${who}`, { agent: visit })),
+  ];
   const alone = kind === "worktree" ? open("Nobody is inside. Open its work", { place }) : null;
   return h(
     "div.card",

@@ -3,8 +3,8 @@
 import { h } from "dom.js";
 import { icon } from "icons.js";
 import { badge, limited, when, withCode } from "parts.js";
-import { link } from "route.js";
 import { withdrawButton } from "views/now/controls.js";
+import { opening } from "views/now/page.js";
 import { capitalized, showPath } from "words.js";
 
 /** The tone and the words for an entry's state. */
@@ -48,7 +48,7 @@ function waiting(entry, roster) {
     "div.row",
     { key: `waits ${branch}` },
     badge(...queueWords(entry)),
-    h("a.grow.clip", { href: link({ view: "now", branch }), title: branch }, showPath(branch)),
+    h("a.grow.clip", { ...opening({ branch }), title: branch }, showPath(branch)),
     withdrawButton(entry, roster, "Take out"),
   );
 }
