@@ -174,7 +174,7 @@ def _of_queue(queue: QueueState) -> Iterator[Need]:
         if state == states.AWAITS_APPROVAL:
             yield awaiting_approval(entry.branch, entry.refusal["reason"])
             continue
-        first = next(iter(entry.refusal.get("problems", ())), {})
+        first: dict[str, Any] = next(iter(entry.refusal.get("problems", ())), {})
         yield Need(
             need.REFUSED,
             f"{name} was refused" if state == states.REFUSED else f"{name} could not land yet",
