@@ -123,7 +123,7 @@ def _wiped(agent: Agent, theirs: list[Copy]) -> list[Copy]:
 
 
 def _text(wiped: list[Copy], action: str, folder: str) -> str:
-    home = locate(folder)
+    home = locate(os.path.realpath(folder))
     names = (
         copy.path if home and copy.worktree == home.root else os.path.join(copy.worktree, copy.path)
         for copy in wiped
