@@ -46,6 +46,7 @@ def check(bench, use, edit, expected):
         "try {} catch (e) { if (e instanceof Cart) e.total(1) }",
         "function f(x: any) { (<Cart>x).total(1) }",
         "function f(c: jest.Mocked<Cart>) { c.total.mockReturnValue(1) }",
+        "function f(c: Cart) { using d = c; d.total(1) }",
         "type T = Pick<Cart, 'next' | 'total'>",
         "class Big extends Cart { override total(a: number) { return 2 } }",
         "function g() { const c = new Cart(); if (c) { return c } return c }; g().total(1)",
@@ -68,6 +69,7 @@ def test_a_renamed_method_is_missed_however_its_object_came(bench, use):
         ("useState<Item>({ price: 1 })", QUANTITY, f"{WRONG} Item"),
         ("const e: Event = { kind: 'a', x: 1 }", ("x: 1 }", "x: 1; z: 1 }"), f"{WRONG} Event"),
         ("const r: Record<Kind, 1> = { a: 1, b: 1 }", ("| 'b'", "| 'b' | 'c'"), f"{WRONG} Record"),
+        ("function f(r: { [k in Kind]?: 1 }) { r.b }", ("| 'b'", "| 'c'"), f"{GONE} b"),
         ("const r: Partial<Record<Kind, 1>> = { b: 1 }", ("| 'b'", "| 'c'"), f"{WRONG} Partial"),
         (
             "const r: Record<Color, 1> = { [Color.Red]: 1, [Color.Blue]: 1 }",
@@ -101,6 +103,7 @@ def test_what_no_longer_has_all_that_its_type_requires_is_blocked(bench, use, ed
             "const r: Record<Color, 1> = { [Color.Red]: 1, [Color.Blue]: 1 }",
             ("Blue", "Blue, Navy = Blue"),
         ),
+        ("const r: { [k in Kind]?: 1 } = { a: 1 }", ("| 'b'", "| 'b' | 'c'")),
         ("function f(k: Kind) { k.bold() }", ("| 'b'", "| 'c'")),
         ("class Big extends Cart { override [Symbol.iterator]() {} }", RENAME),
     ],

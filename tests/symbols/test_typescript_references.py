@@ -141,3 +141,25 @@ def test_a_merge_may_not_turn_our_own_name_into_a_global(bench, source, expected
     own = f"import {{ Text }} from '{source}'"
     before = {"text.ts": "export class Text {}", "a.ts": f"{own}\nexport {{}}\n//"}
     bench.check(Case(before, {"a.ts": (own, "")}, expected, {"a.ts": ("//", "new Text()")}))
+
+
+@pytest.mark.parametrize(
+    ("path", "binding", "others"),
+    [
+        ("a.ts", "using x = open()", {}),
+        ("a.js", "await using x = open()", {}),
+        ("a.ts", "for (var x of all) {}", {}),
+        ("a.js", "/* global y, x */", {}),
+        ("a.js", "x = 1", {}),
+        ("a.svelte", "$: ({ x } = all)", {}),
+        ("a.js", "", {"vite.config.js": "export default { define: { x: '1' } }"}),
+        ("a.js", "", {".eslintrc.json": '{"globals": {"x": true}}'}),
+        ("a.js", "", {"index.html": "<script>var y = 1, x = 2</script>"}),
+        ("a.js", "", {"setup.js": "Object.assign(globalThis, { x: 1 })"}),
+    ],
+)
+def test_a_name_that_is_bound_in_another_way_is_not_lost(bench, path, binding, others):
+    code = "const x = 1\nuse(x)\nfunction other() { var x = 2 }"
+    before = {path: f"<script>{code}</script>" if path.endswith("svelte") else code}
+    bench.check(Case(before, {path: ("const x = 1", binding), **others}))
+    bench.check(Case(before, {path: ("const x = 1", "")}, [f"{path}:2 undefined-name x"]))

@@ -14,7 +14,7 @@ from repotector.languages.javascript.symbols import evaluation, libraries, repea
 from repotector.languages.javascript.symbols import vocabulary as js
 from repotector.languages.javascript.symbols.checks import Checks, repetition
 from repotector.languages.javascript.symbols.declaring import Declarer
-from repotector.languages.javascript.symbols.global_names import GlobalNames
+from repotector.languages.javascript.symbols.global_names import GlobalNames, has_new_binding
 from repotector.languages.javascript.symbols.literals import Literals
 from repotector.languages.javascript.symbols.names import Names
 from repotector.languages.javascript.symbols.scopes import Block
@@ -95,6 +95,8 @@ class JavaScript(Semantics):
     def confirms_loss(self, earlier: Semantics, use: Reference, scope: Scope) -> bool:
         if use.target != (NAME, use.name):
             return True
+        if has_new_binding(use.name, *(it.program.text(scope.path) for it in (earlier, self))):
+            return False
         return not GlobalNames(earlier.program).may_come_from_a_library(use.name, scope.path)
 
     def imported(self, specifier: str, name: str, scope: Scope) -> Answer:

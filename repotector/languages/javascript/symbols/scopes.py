@@ -153,10 +153,18 @@ def bare(statement: Node) -> Node:
 
 
 def declarators(statement: Node) -> list[Node]:
-    is_variable = statement.type in VARIABLES
+    is_variable = statement.type in VARIABLES or statement.type == "using_declaration"
     return (
         [it for it in parts(statement) if it.type == "variable_declarator"] if is_variable else []
     )
+
+
+def disposable(statement: Node) -> Node | None:
+    """TypeScript's grammar reads `using a = b` as this assignment."""
+    inner = statement.named_child(0) if statement.type == "expression_statement" else None
+    inner = inner.named_children[-1] if inner and inner.type == "await_expression" else inner
+    is_assignment = inner and inner.type == "assignment_expression"
+    return inner if inner and is_assignment and inner.children[0].type == "using" else None
 
 
 def statements_of(node: Node) -> list[Node]:

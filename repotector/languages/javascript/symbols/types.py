@@ -96,8 +96,12 @@ class Types:
         if clause is None:
             return (js.BUILTIN, "Record", UNKNOWN, self.of(field(member, "type"), block))
         keys = field(clause, "type")
-        if keys is None or keys.type != "index_type_query" or field(clause, "alias"):
+        if keys is None or field(clause, "alias"):
             return UNKNOWN
+        if keys.type != "index_type_query":
+            record = (js.BUILTIN, "Record", self.of(keys, block), UNKNOWN)
+            is_plain = (field(member, "type") or member).type == "type_annotation"
+            return record if is_plain else (js.BUILTIN, "Partial", record)
         return (js.BUILTIN, "Mapped", self.of(first_part(keys), block))
 
     def arguments(self, node: Node, block: Block) -> list[Expression]:

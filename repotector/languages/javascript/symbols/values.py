@@ -198,7 +198,10 @@ class Values:
                 names = self.variables(declarator, block, is_constant=is_constant(statement))
                 block.values.update((text_of(name), held) for name, held in names)
                 block.note_literal(declarator)
-            if kind in scopes.FUNCTION_STATEMENTS or kind == "function_signature":
+            if using := scopes.disposable(statement):
+                name = text_of(field(using, "left"))
+                block.values[name] = partial(self.of, field(using, "right"), block)
+            elif kind in scopes.FUNCTION_STATEMENTS or kind == "function_signature":
                 name = text_of(field(statement, "name"))
                 is_overloaded = name in block.values or kind == "function_signature"
                 held = UNKNOWN if is_overloaded else partial(self.function, statement, block)
