@@ -179,6 +179,14 @@ SOUND = {
         {CART: file("@Data class Cart { int total; }", "import lombok.Data;")},
         members=f"{MEMBERS} Cart(int total) {{}}",
     ),
+    "Lombok makes it static": case(
+        "Cart.empty();",
+        {
+            CART: file(
+                "@UtilityClass class Cart { void empty() {} }", "import lombok.experimental.*;"
+            )
+        },
+    ),
     "an override of a library's method": case(
         "cart.total();",
         {CART: (MARKED, "")},

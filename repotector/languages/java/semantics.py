@@ -292,10 +292,12 @@ class JavaSemantics(Semantics):
         if all(reasons):
             several = "with arguments that suit none of its overloads"
             return broken_use(use, callee, reasons[0] if len(reasons) == 1 else several)
-        is_on_class = use.target[0] == MEMBER and callee.receiver and callee.receiver.kind == TYPE
-        if is_on_class and not any(each.flags & STATIC for each in callee.declarations):
-            return broken_use(use, callee, "on its class, but it is not static")
-        return IT_FITS
+        owner = callee.receiver if use.target[0] == MEMBER else None
+        if not owner or owner.kind != TYPE or any(it.flags & STATIC for it in callee.declarations):
+            return IT_FITS
+        if self._members.may_be_generated(owner, use.name, FUNCTION):  # As by `@UtilityClass`.
+            return CANNOT_TELL
+        return broken_use(use, callee, "on its class, but it is not static")
 
     def _check_access(self, use: Reference, target: Value, scope: Scope) -> Fit:
         is_private = all(each.flags & kinds.PRIVATE for each in target.declarations)

@@ -103,7 +103,8 @@ class Members:
             return Answer(UNRESOLVED)
         if self._may_be_lent(owner, name):
             return Answer(UNRESOLVED)
-        return doubted(Answer(MISSING)) if is_trait else Answer(MISSING)
+        is_doubted = is_trait or not rust.MUCH_EXTENDED.isdisjoint(libraries)
+        return doubted(Answer(MISSING)) if is_doubted else Answer(MISSING)
 
     def _implemented(self, owner: Value, name: str) -> Value | None:
         """The items of that name in the type's `impl` blocks. Rivals elsewhere make them OPEN."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from repotector.languages.model.declarations import CLASS, OPEN, Declaration
@@ -44,7 +43,7 @@ class Scopes:
         self._meanings: dict[tuple[object, ...], tuple[Answer, Sequence[str]]] = {}
         self._packages: dict[str, list[str]] = {}
         self._mentions: dict[tuple[str, str], list[str]] = {}
-        self.imports_extension = cache(self._imports_extension)
+        self._extended: dict[str, bool] = {}
         self._counts: dict[str, Counter[bytes]] = {}
 
     def follow(self, words: Sequence[str], scope: Scope) -> tuple[Answer, Sequence[str]]:
@@ -59,18 +58,30 @@ class Scopes:
         """Whether the first word of a path is surely neither in scope nor a crate."""
         return word not in rust.PRELUDE and self._names.is_unknown_crate(self._module(scope), word)
 
-    def _imports_extension(self, path: str) -> bool:
-        """Whether a `use` may be there only for a library's trait, to lend types its methods."""
-        facts, text = self._tree.facts(path), self._program.text(path)
+    def imports_extension(self, path: str) -> bool:
+        """Whether a library's trait may be in scope, to lend its methods to any type.
+
+        The sign is an import that the file never names, here or behind a glob.
+        """
+        if path not in self._extended:
+            self._extended[path] = False  # Globs may form a circle.
+            self._extended[path] = any(map(self._may_extend, self._unnamed_imports(path)))
+        return self._extended[path]
+
+    def _unnamed_imports(self, path: str) -> Iterator[names.Target]:
+        facts = self._tree.facts(path)
         if facts is None:
-            return True
+            return
+        named = {chain.partition(".")[0] for chain in facts.extra["uses"]}
         for each, inline in zip(facts.imports, facts.extra["import_modules"], strict=True):
-            is_unnamed = each.binds[:1].isupper() and text.count(each.binds.encode()) == 1
-            if is_unnamed or each.binds in ("", "_"):
-                targets = self._names.walk((path, inline), each.specifier.split("::"), True).targets
-                if any(map(_is_foreign, targets)) or "prelude" in each.specifier:
-                    return True
-        return False
+            is_named = each.binds in named and not each.binds.endswith("Ext")
+            if each.binds in ("", "_") or (each.binds[0].isupper() and not is_named):
+                yield from self._names.walk((path, inline), each.specifier.split("::"), True)[0]
+
+    def _may_extend(self, target: names.Target) -> bool:
+        if target.kind == names.MODULE:
+            return self.imports_extension(target.path)
+        return not target.path and target != names.Target(names.LIBRARY)
 
     def is_built(self, path: str) -> bool:
         return self._tree.memo(crates.is_in_crate, path)
@@ -179,11 +190,6 @@ class Scopes:
         if len(own) > 1 and target.kind == names.TYPE:
             own = tuple(each._replace(flags=each.flags | OPEN) for each in own)
         return declared(target.path, own) if own else None
-
-
-def _is_foreign(target: names.Target) -> bool:
-    """Whether it may come from a library other than Rust's own."""
-    return not target.path and target != names.Target(names.LIBRARY)
 
 
 def is_item(declaration: Declaration) -> bool:

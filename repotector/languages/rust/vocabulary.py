@@ -82,6 +82,7 @@ PLAIN_TRAITS = _words(
     SubAssign Sync TryFrom Unpin"""
 )
 ITERATOR_TRAITS = _words("DoubleEndedIterator ExactSizeIterator FusedIterator Iterator")
+MUCH_EXTENDED = ITERATOR_TRAITS | {"Future"}  # Libraries lend these many more methods.
 ITERATOR_METHODS = TAKES_CLOSURE | _words(
     """advance_by array_chunks by_ref chain cloned cmp_by collect collect_into copied count cycle
     enumerate eq_by flatten fold fuse inspect intersperse intersperse_with is_empty last len
