@@ -158,7 +158,7 @@ def test_a_change_of_files(repo, change, rule):
 def test_a_finding_names_the_setting_and_its_line(repo):
     change = {"pyproject.toml": ("90", "60")}
     (found,) = findings(repo, {"pyproject.toml": PYPROJECT}, change)
-    assert (found.line, found.message) == (5, "coverage: report.fail-under goes from 90 to 60")
+    assert (found.line, found.message) == (5, "changed from 90 to 60: coverage report.fail-under")
 
 
 @pytest.mark.parametrize(

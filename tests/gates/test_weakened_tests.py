@@ -71,6 +71,7 @@ PYTHON = [
     ('self.assertEqual(refund_all("cart"), [7])', "assert refund_all('cart') == [7]", ""),
     (EQUAL, "    assert_tenth(total)\n", ""),
     ("22,", "pytest.param(22, id='two'),", ""),
+    ('Equal(refund_all("cart"), [7])', 'Equal(refund_all("cart"), True)', ""),
     ("class Test", "@pytest.mark.skip\ndef test_new():\n    assert tax(9)\nclass Test", ""),
 ]
 
@@ -246,6 +247,7 @@ WITHOUT_REFUNDS = PY.replace(REFUNDS, "").replace(", refund_all", "")
         ({TESTS: WITHOUT_REFUNDS, "tests/test_refunds.py": REFUNDS}, ""),
         ({TESTS: WITHOUT_REFUNDS, "tax.py": TAX[: TAX.index("def refund")]}, ""),
         ({TESTS: None, "tax.py": None}, ""),
+        ({TESTS: WITHOUT_REFUNDS, "tax.py": "from vat import refund_all\ndef tax(n): ...\n"}, ""),
         ({"src/lib.rs": None}, ""),
         ({TESTS: PY + "def broken(:\n"}, ""),
     ],

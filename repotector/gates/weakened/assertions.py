@@ -116,13 +116,16 @@ class Edit:
             yield "removed-assertion", unit.line, "an assertion is removed from {}"
 
     def _is_implied(self, lost: Assertion) -> bool:
-        """Whether it repeated its neighbour, or only said that a value still in use exists."""
+        """Whether it repeated its neighbour, or only guarded the use of a value."""
         if any(old.text == lost.text and abs(old.line - lost.line) < 2 for old, _ in self._kept):
             return True
         if lost.claim.strength != WEAK:
             return False
         code = f" {self._new.suite.code(self._new.unit.text)}"
-        return any(f" {subject} . " in code for subject in lost.claim.subjects)
+        return any(
+            f" {subject} . " in code or (subject.isidentifier() and f" {subject} " not in code)
+            for subject in lost.claim.subjects
+        ) and bool(self._kept)
 
     def _cases_removed(self) -> Iterator[tuple[str, int, str]]:
         lost = [each for each in self._lost if each.claim.strength == CASE]

@@ -31,7 +31,7 @@ from repotector.languages.checking.demands import (
     purpose_of,
 )
 from repotector.languages.checking.settings_files import read_settings
-from repotector.languages.checking.watched import is_pipeline
+from repotector.languages.checking.watched import is_pipeline, is_variant
 
 _NOTHING = Settings([], [])
 _MOST_PATTERNS = 100
@@ -64,12 +64,17 @@ class _Comparison:
 
     def weakenings(self) -> Iterator[Weakening]:
         for path, (old, new) in self._files.items():
-            if not self._step.after.file(path) and not self._is_bare_deletion(path):
+            was, now = self._step.changes[path]
+            if (not (was and now) and is_variant(path)) or not (
+                now or self._is_bare_deletion(path)
+            ):
                 continue
             home = "" if is_pipeline(path) else folder_of(path)
+            first_lines: dict[str, int] = {}  # so that a list of new exemptions is one finding
             for demand, how in self._losses(old.demands, new.demands, home):
                 if not self._is_excused(demand, new.demands, path):
-                    yield self._weakening("weaker-settings", path, demand, how)
+                    found = self._weakening("weaker-settings", path, demand, how)
+                    yield found._replace(line=first_lines.setdefault(how, found.line))
             for run in old.runs:
                 if run.tool and run in self._lost_runs:
                     yield from self._of_run(run, path, home)
@@ -130,12 +135,12 @@ class _Comparison:
                 was, now = float(rivals[0].value), float(each.value)
                 if now > was if each.kind == CEILING else now < was:
                     is_switch = each.kind == LEVEL or was == 2
-                    how = f"goes from {was:g} to {now:g}"
-                    yield each, ("is relaxed" if now else "is off") if is_switch else how
+                    how = f"changed from {was:g} to {now:g}"
+                    yield each, ("relaxed" if now else "switched off") if is_switch else how
             elif each.kind == LEVEL and not each.value:
-                yield each, "is off"
+                yield each, "switched off"
             elif each.kind == EXEMPTS and each not in old:
-                yield each, "" if each.key == TOLERATED else "is new"
+                yield each, "new exemption"
         replaced = {each[:3] for each in gained if each.kind != ASKS}
         for each in lost:
             if each.is_strict and each[:3] not in replaced and each not in new:
@@ -143,7 +148,7 @@ class _Comparison:
                     str(each.value).startswith(str(it.value)) for it in gained if it[:3] == each[:3]
                 )
                 if not is_within:
-                    yield each, "is gone"
+                    yield each, "removed"
         yield from self._uncovered(old, new, home)
 
     def _uncovered(self, old: Sequence[Demand], new: Sequence[Demand], home: str) -> Iterator[Loss]:
@@ -187,10 +192,10 @@ class _Comparison:
     def _weakening(self, rule: str, path: str, demand: Demand, how: str) -> Weakening:
         tool, key, _, value = demand
         shown = value if isinstance(value, str) else ""
-        subject = " ".join(filter(None, (f"{tool}:", key, shown)))
+        subject = " ".join(filter(None, (tool, key, shown)))
         hints = shown, key.rpartition(".")[2], key.rpartition(".")[2].replace("-", "_"), tool
-        line = self._line_with(path, hints) if how != "is gone" else 0
-        return Weakening(rule, path, subject, line, f"{{}} {how}".strip())
+        line = self._line_with(path, hints) if how != "removed" else 0
+        return Weakening(rule, path, subject, line, f"{how}: {{}}")
 
     def _line_with(self, path: str, hints: Iterable[str]) -> int:
         """The first new line with one of these texts, which are tried in turn."""

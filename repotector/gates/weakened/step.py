@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from posixpath import basename
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG, SOURCE, TEST
 from repotector.atlas.files import File
 from repotector.git.snapshot import diff
-from repotector.languages.checking.tokens import tokens_of, words_of
+from repotector.languages.checking.tokens import Tokens, tokens_of, words_of
 from repotector.languages.checking.watched import has_known_framework, without_inline_tests
 from repotector.languages.extraction import PARSE_LIMIT
 from repotector.languages.registry import family_of
@@ -37,7 +37,7 @@ class Step:
         self.before, self.after = before, after
         self.changes = diff(after.repo, before.snapshot, after.snapshot)
         self._texts: dict[str, str] = {}
-        self._code: dict[str, list[str]] = {}
+        self._code: dict[str, Tokens] = {}
 
     def text(self, atlas: Atlas, path: str) -> str:
         """The file's text on one side. Empty if it is absent there, binary or too large."""
@@ -53,33 +53,51 @@ class Step:
         return [file for file in atlas.files(sorted(self.changes)) if file.kind in kinds]
 
     def words(self, atlas: Atlas, files: Iterable[File]) -> Counter[str]:
-        """How often each word is in these files, outside comments and a source's own tests."""
-        words: Counter[str] = Counter()
+        """How often each word is in these files."""
+        return Counter(re.findall(r"\w+", " ".join(self._tokens(atlas, files))))
+
+    def _tokens(self, atlas: Atlas, files: Iterable[File]) -> Iterator[str]:
+        """The code of these files, without comments and without a source file's own tests."""
         for file in files:
             if file.oid not in self._code:
                 text = self.text(atlas, file.path)
                 if file.kind == SOURCE and may_test_itself(file.path):
                     text = without_inline_tests(text)
-                if has_known_framework(file.path):
-                    text = " ".join(tokens_of(text, family_of(file.path)))
-                self._code[file.oid] = re.findall(r"\w+", text)
-            words.update(self._code[file.oid])
-        return words
+                is_known = has_known_framework(file.path)
+                self._code[file.oid] = (
+                    tokens_of(text, family_of(file.path)) if is_known else (text,)
+                )
+            yield from self._code[file.oid]
 
     @cached_property
     def gone_words(self) -> set[str]:
-        """The names that the change takes out of the code under test."""
+        """What the change takes out of the code under test, and out of its tests altogether.
+
+        These are definitions, names of somebody's own making, and the words of messages.
+        """
         old, new = (self.changed(each, SOURCE, CONFIG) for each in (self.before, self.after))
-        new += self.changed(self.after, TEST)
         gone = self.words(self.before, old).keys() - self.words(self.after, new).keys()
-        defined, borrowed = set(), set()
-        for file in old if gone else ():
-            if facts := self.before.facts(file.path):
-                defined |= {each.name.rpartition(".")[2] for each in facts.definitions}
-                borrowed |= {name for each in facts.imports for name, _ in each.names}
-        return {
-            w for w in gone if w in defined or (w not in borrowed and re.fullmatch(_COMPOUND, w))
-        }
+        strings = (it for it in self._tokens(self.before, old) if it[:1] == '"' and "\n" not in it)
+        said = {word for word in words_of(" ".join(strings)) if len(word) > 3}
+        facts = filter(None, (self.before.facts(file.path) for file in old))
+        borrowed = {name for each in facts for it in each.imports for name, _ in it.names}
+        own = {word for word in gone - borrowed if word in said or re.fullmatch(_COMPOUND, word)}
+        still_tested = self.words(self.after, self.changed(self.after, TEST))
+        return (own | self.gone_definitions) - still_tested.keys()
+
+    @cached_property
+    def gone_definitions(self) -> set[str]:
+        """The names that a changed source file defined, and that none defines any more."""
+
+        def defined(atlas: Atlas) -> set[str]:
+            names: set[str] = set()
+            for file in self.changed(atlas, SOURCE):
+                facts = atlas.facts(file.path)
+                own = {it.name.rpartition(".")[2] for it in facts.definitions} if facts else set()
+                names |= own & self.words(atlas, [file]).keys()
+            return names
+
+        return defined(self.before) - defined(self.after)
 
     @cached_property
     def gone_sources(self) -> set[str]:

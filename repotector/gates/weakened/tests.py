@@ -53,6 +53,10 @@ class _Tests:
         self._old = {path: old[path] for path in old if path not in unread}
         self._new = {path: new[path] for path in new if path not in unread}
         self._pairing = Pairing(self._old.values(), self._new.values())
+        # Where two copies of a test become one, the other is not lost.
+        moved = (new for old, new in self._pairing.pairs if old.suite.path != new.suite.path)
+        self._texts_kept = {each.unit.text for each in moved}
+        self._spreads: dict[str, Counter[str]] = {}
 
     def _suites(self, atlas: Atlas, paths: list[str]) -> dict[str, Suite]:
         step, suites = self._step, {}
@@ -96,7 +100,7 @@ class _Tests:
                 rule, message = HINDERED[mark.kind, mark.is_certain]
                 yield Weakening(rule, path, name, mark.line, message)
                 return
-        if old.unit.text != new.unit.text:
+        if old.unit.text != new.unit.text and old.unit.text not in self._texts_kept:
             yield from self._edit(old, new).weakenings()
 
     def _was_hindered(self, old: Placed, new: Placed, mark: units.Hindrance) -> bool:
@@ -136,7 +140,12 @@ class _Tests:
 
     def _is_excused(self, test: Placed) -> bool:
         step, (suite, unit) = self._step, test
+        if self._is_set_aside(suite):
+            return False
         if _never_ran(test) or step.mentions_what_is_gone(suite.code(unit.text)):
+            return True
+        named = (name for name in step.gone_definitions if name.lower() in unit.name.lower())
+        if unit.text in self._texts_kept or not suite.words(unit).isdisjoint(named):
             return True
         ending = suite.body(unit).ending
         if (ending and ending.is_certain and ending.kind == units.SKIP) or self._is_inherited(test):
@@ -146,8 +155,6 @@ class _Tests:
             return True
         if (is_whole_file or step.gone_sources) and step.has_lost_its_subject(suite.path):
             return True
-        if self._is_set_aside(suite):
-            return False
         if unit.body is None and any(p for p in step.changes if _is_named_by(unit, p)):
             return True
         return self._is_duplicate(test) or self._is_rewritten(suite.words(unit), suite, unit.name)
@@ -177,18 +184,20 @@ class _Tests:
         return {each.oid for each in added if each}
 
     def _is_duplicate(self, test: Placed) -> bool:
-        """Whether a test that stays in its file has all of its code."""
+        """Whether a test that stays in its file has all of its words and all of its assertions."""
         suite, unit = test
         kept = self._new.get(suite.path)
-        words = suite.words(unit) - words_of(unit.name)
-        said = {each.text for each in suite.body(unit).assertions}
-        return kept is not None and any(
-            words <= words_of(each.text)
-            and each.role == units.TEST
-            and said <= {it.text for it in kept.body(each).assertions}
-            and words >= kept.words(each) - words_of(each.name)
-            for each in kept.units
-            if abs(len(each.text) - len(unit.text)) < 200
+        if kept is None:
+            return False
+        words = {word.lower() for word in suite.words(unit) - words_of(unit.name)}
+        said = {each.text.lower() for each in suite.body(unit).assertions}
+        alike = (
+            it for it in kept.units if it.role == units.TEST and len(it.text) < 2 * len(unit.text)
+        )
+        return any(
+            words <= words_of(each.text.lower())
+            and said <= {it.text.lower() for it in kept.body(each).assertions}
+            for each in alike
         )
 
     def _is_rewritten(self, words: set[str], suite: Suite, name: str = "") -> bool:
@@ -204,10 +213,6 @@ class _Tests:
             words = (word for unit in suite.units for word in words_of(unit.text))
             self._spreads[suite.path] = Counter(words)
         return self._spreads[suite.path]
-
-    @cached_property
-    def _spreads(self) -> dict[str, Counter[str]]:
-        return {}
 
     @cached_property
     def _gained_words(self) -> set[str]:

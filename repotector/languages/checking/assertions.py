@@ -166,8 +166,8 @@ def claims_of_call(links: Sequence[Link]) -> list[Claim]:
         return []
     (name, arguments), rest = links[start], links[start + 1 :]
     before = tuple(link.name for link in links[:start] if link.name not in ("self", "this"))
-    if name == "should" or name.startswith(("assert_called", "assert_not_called", "assert_any")):
-        return _fluent(before or ("it",), rest or links[start:])
+    if before and (name == "should" or re.match("assert_(not_)?(called|awaited|any)", name)):
+        return _fluent(before, rest or links[start:])
     if name == "expect" and any(link.arguments is not None for link in links[:start]):
         return [_opaque(link.arguments) for link in links[start:] if link.name == name]
     if arguments is None:  # As in `assert.equal(a, b)`.
@@ -197,9 +197,6 @@ def claims_of_function(name: str, arguments: tuple[Tokens, ...]) -> list[Claim]:
         if links and links[-1].name[:1].isalpha():  # As in `Assert(a, qt.Equals, b)`.
             matcher = Link(links[-1].name, (*(links[-1].arguments or ()), *arguments[2:]))
             return _fluent(arguments[0], [matcher])
-    takes = 1 if kind in ("true", "false", "absent") else 2
-    if len(arguments) > takes and arguments[0][0][0] == '"' and arguments[-1][0][0] != '"':
-        arguments = arguments[1:]  # JUnit 4 takes the message first.
     return _claims(kind, arguments, negated, 0) if arguments else [Claim(UNKNOWN)]
 
 
@@ -244,7 +241,7 @@ def _claims(kind: str, operands: tuple[Tokens, ...], negated: bool, depth: int) 
                 is_plain = [each.margin for each in found] == [_TRUTHY]
                 return [found[0]._replace(strength=EXACT, margin=_BOOLEAN)] if is_plain else found
     subjects = tuple(_subject(each) for each in pair if not is_literal(each))
-    if kind and len(pair) == 2 and pair[0] == pair[1] and not negated:
+    if kind in ("exact", "near") and len(pair) == 2 and pair[0] == pair[1] and not negated:
         return [Claim(CONSTANT)]
     if not subjects:
         # A project's own assertion may be given only strings, such as a file's name.

@@ -16,7 +16,7 @@ from repotector.languages.checking.demands import (
     Run,
 )
 
-TOLERATED = "its failure is ignored"
+TOLERATED = "may fail"
 
 _LONGEST_LINE = 2000
 _WORD = r"""\|\||&&|[;|]|(?:"[^"]*"|'[^']*'|\$\{\{.*?\}\}|[^\s;|&])+"""
@@ -153,7 +153,7 @@ def demands_of_flags(tool: str, words: Sequence[str]) -> Iterator[Demand]:
             if not has_value and re.fullmatch(_TAKE_OTHER_VALUES, name):
                 next(rest, "")
             elif tool in _TAKE_PATHS and re.fullmatch(r"(?!-|\d+$)[\w./*{},:-]+", word):
-                yield Demand(tool, "its paths", INCLUDES, word.partition("::")[0])
+                yield Demand(tool, "paths", INCLUDES, word.partition("::")[0])
             continue
         _, kind, takes_value = known
         value = value if has_value or not takes_value else next(rest, "")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from repotector.languages.checking.assertions import Claim, claims_of_call
 from repotector.languages.checking.tokens import Link, truth_of
 from repotector.languages.checking.units import (
     EXPECTED_FAILURE,
@@ -75,6 +76,14 @@ class Java(Dialect):
                 tables = tuple(it for word, it in annotations.items() if word.endswith("Source"))
                 line, body = line_of(field(node, "name") or node), field(node, "body")
                 yield Unit(scope, name, role, line, text_of(node), body, own, tables)
+
+    def claims(self, links: Sequence[Link]) -> list[Claim]:
+        name, arguments = links[-1]
+        takes = 1 if re.search("(True|False|Null)$", name) else 2
+        if name.startswith("assert") and arguments and len(arguments) > takes:
+            has_message_first = arguments[0][0][0] == '"' and arguments[-1][0][0] != '"'
+            links = [Link(name, arguments[has_message_first:])]  # As JUnit 4 has it.
+        return claims_of_call(links)
 
     def skips(self, links: Sequence[Link]) -> tuple[str, bool] | None:
         for name, arguments in links:

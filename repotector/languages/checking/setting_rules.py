@@ -156,7 +156,7 @@ def _demands(tool: str, key: str, kind: str, value: str) -> Iterator[Demand]:
         if level is not None or number:
             yield Demand(tool, key, kind, float(number[1] if number else level or 0))
     else:
-        key = key.replace("extend-", "")
+        key = key if kind == ASKS else key.replace("extend-", "")
         is_list = tool in _PYTHON_TOOLS and key != "hook" and "(" not in value
         for each in re.findall(r"[^\s,]+", re.sub("#.*", "", value)) if is_list else [value]:
             is_negated = kind == INCLUDES and each.startswith("!")

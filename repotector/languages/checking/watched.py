@@ -43,6 +43,11 @@ def is_settings(path: str) -> bool:
     return name in _SETTINGS_NAMES or name.startswith(_SETTINGS_STARTS) or is_pipeline(path)
 
 
+def is_variant(path: str) -> bool:
+    """Whether the file holds settings for one special use, as `tsconfig.build.json` does."""
+    return re.search(r"(^|/)[jt]sconfig\.[^/]+\.json$", path) is not None
+
+
 def is_pipeline(path: str) -> bool:
     is_placed = path.startswith(_PIPELINES) or path == ".gitlab-ci.yml"
     return is_placed and path.endswith((".yml", ".yaml"))
