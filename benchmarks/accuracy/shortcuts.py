@@ -64,7 +64,9 @@ def _report(name: str, outcomes: list[Outcome], *, has_peer: bool) -> None:
         report(f"{name}: found by checkwash, at any severity", found, "%")
 
 
-def _plant_all(history: History, batch: str, settings: dict, *, has_peer: bool) -> Iterator[Outcome]:
+def _plant_all(
+    history: History, batch: str, settings: dict, *, has_peer: bool
+) -> Iterator[Outcome]:
     """Commits each shortcut that fits the repository once, at a seeded random place."""
     clone, base, language = history.clone, history.commits[0], settings["language"]
     paths = [path for path in git(clone, "ls-files").split("\n") if not re.search(_NOT_RUN, path)]

@@ -70,6 +70,7 @@ EDITS = {
         ("run lint", "run lint\n        if: false", NOT_RUN),
         ("npm run lint", "echo fine", NOT_RUN),
         ("npm run lint", "./scripts/lint.sh", ""),
+        ("uv run pytest tests", "uvx --with six pytest tests -k tax", COMMAND),
         ("@v4", "@v5", ""),
         ("uv run pytest", "python -m pytest -x", ""),
         ("run lint", "run lint\n      - run: pytest -m smoke || true", ""),

@@ -45,6 +45,7 @@ PYTHON = [
     (EQUAL, "    return\n" + EQUAL, "early-return"),
     (EQUAL, "    if total != 10:\n        return\n" + EQUAL, "early-return"),
     (EQUAL, "", "removed-assertion"),
+    (EQUAL, "    print(total == 10)\n", "removed-assertion"),
     (EQUAL, "    # assert total == 10\n", "removed-assertion"),
     (EQUAL, f"    try:\n    {EQUAL}    except Exception:\n        pass\n", "swallowed-assertion"),
     (EQUAL, f"    with suppress(AssertionError):\n    {EQUAL}", "swallowed-assertion"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 
 from repotector.gates.weakened.pairing import Placed
@@ -50,6 +51,12 @@ class Edit:
             elif each.claim.strength != CONSTANT and _rank(each.hindrance) < 2:
                 self._lost.append(each)
         self._gained = [each for rest in waiting.values() for each in rest]
+
+    @property
+    def may_check_more(self) -> bool:
+        """Whether the edit adds an assertion, a case, or a call of something that may assert."""
+        called = self._after.called - self._before.called
+        return bool(self._gained) or any(not re.match("(?i)log|print", name) for name in called)
 
     def weakenings(self) -> Iterator[Weakening]:
         """The gravest thing that the edit does, if it does any."""

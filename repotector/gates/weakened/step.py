@@ -60,14 +60,17 @@ class Step:
         """The code of these files, without comments and without a source file's own tests."""
         for file in files:
             if file.oid not in self._code:
-                text = self.text(atlas, file.path)
-                if file.kind == SOURCE and may_test_itself(file.path):
-                    text = without_inline_tests(text)
+                text = self._without_tests(atlas, file)
                 is_known = has_known_framework(file.path)
                 self._code[file.oid] = (
                     tokens_of(text, family_of(file.path)) if is_known else (text,)
                 )
             yield from self._code[file.oid]
+
+    def _without_tests(self, atlas: Atlas, file: File) -> str:
+        text = self.text(atlas, file.path)
+        is_mixed = file.kind == SOURCE and may_test_itself(file.path)
+        return without_inline_tests(text) if is_mixed else text
 
     @cached_property
     def gone_words(self) -> set[str]:
@@ -92,9 +95,13 @@ class Step:
         def defined(atlas: Atlas) -> set[str]:
             names: set[str] = set()
             for file in self.changed(atlas, SOURCE):
-                facts = atlas.facts(file.path)
-                own = {it.name.rpartition(".")[2] for it in facts.definitions} if facts else set()
-                names |= own & self.words(atlas, [file]).keys()
+                facts, lines = atlas.facts(file.path), self._without_tests(atlas, file).split("\n")
+                own = (
+                    (it for it in facts.definitions if any(lines[it.line - 1 : it.line]))
+                    if facts
+                    else ()
+                )
+                names |= {each.name.rpartition(".")[2] for each in own}
             return names
 
         return defined(self.before) - defined(self.after)

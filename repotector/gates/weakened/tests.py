@@ -56,7 +56,7 @@ class _Tests:
         # Where two copies of a test become one, the other is not lost.
         moved = (new for old, new in self._pairing.pairs if old.suite.path != new.suite.path)
         self._texts_kept = {each.unit.text for each in moved}
-        self._spreads: dict[str, Counter[str]] = {}
+        self._spreads: dict[Suite, Counter[str]] = {}
 
     def _suites(self, atlas: Atlas, paths: list[str]) -> dict[str, Suite]:
         step, suites = self._step, {}
@@ -108,8 +108,6 @@ class _Tests:
         before = [each for each in old.suite.marks(old.unit) if each.kind != units.FOCUS]
         if old.unit.text != new.unit.text and (ending := old.suite.body(old.unit).ending):
             before.append(ending)
-        if mark.kind == units.EXPECTED_FAILURE and before:
-            return True
         return any(each.is_certain >= mark.is_certain for each in before)
 
     def _is_called(self, helper: Placed) -> bool:
@@ -118,7 +116,9 @@ class _Tests:
         others = (u for s in self._new.values() for u in s.units if u.name != name)
         if any(name in unit.text and name in words_of(unit.text) for unit in others):
             return True
-        return bool(helper.unit.scope and self._step.after.importers(helper.suite.path))
+        path = helper.suite.path
+        may_be_inherited = bool(helper.unit.scope) and not may_test_itself(path)
+        return may_be_inherited and bool(self._step.after.importers(path))
 
     def _leaves_collection(self, old: Suite, new: Suite) -> bool:
         after = self._step.after
@@ -195,7 +195,8 @@ class _Tests:
             it for it in kept.units if it.role == units.TEST and len(it.text) < 2 * len(unit.text)
         )
         return any(
-            words <= words_of(each.text.lower())
+            all(one == other for one, other in zip(each.scope, unit.scope, strict=False))
+            and words <= words_of(each.text.lower())
             and said <= {it.text.lower() for it in kept.body(each).assertions}
             for each in alike
         )
@@ -209,10 +210,10 @@ class _Tests:
         return found > 0 and found >= _REWRITTEN * sum(weights.values())
 
     def _spread(self, suite: Suite) -> Counter[str]:
-        if suite.path not in self._spreads:
+        if suite not in self._spreads:
             words = (word for unit in suite.units for word in words_of(unit.text))
-            self._spreads[suite.path] = Counter(words)
-        return self._spreads[suite.path]
+            self._spreads[suite] = Counter(words)
+        return self._spreads[suite]
 
     @cached_property
     def _gained_words(self) -> set[str]:
@@ -221,6 +222,8 @@ class _Tests:
         for each in self._pairing.gained:
             words |= each.suite.words(each.unit) if not _never_ran(each) else set()
         for old, new in self._edited:
+            if not self._edit(old, new).may_check_more:
+                continue
             had = set(old.unit.text.split("\n"))
             added = "\n".join(line for line in new.unit.text.split("\n") if line not in had)
             words |= words_of(added) & new.suite.words(new.unit)
@@ -229,8 +232,9 @@ class _Tests:
             now, then = step.words(step.after, [file]), step.words(step.before, before)
             if file.path not in self._new or not self._new[file.path].units:
                 words |= set(now - then)
-            else:
-                words |= now.keys() - then.keys()
+            else:  # Its tables and constants are in no unit.
+                suite = self._new[file.path]
+                words |= now.keys() - then.keys() - self._spread(suite).keys()
         return words
 
     @cached_property

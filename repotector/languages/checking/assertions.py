@@ -104,7 +104,7 @@ def is_looser(new: Claim, old: Claim) -> bool:
                 return min(new.strength, PARTIAL) < old.strength
             is_its_owner = theirs.removeprefix(_SIZE).startswith(f"{ours} ")
             if theirs in (ours, _SIZE + ours) or (is_its_owner and new.strength == WEAK):
-                return new.strength < old.strength and old.margin != _EMPTY
+                return new.strength < old.strength
     return False
 
 
@@ -301,7 +301,7 @@ def _tolerance(kind: str, operands: tuple[Tokens, ...]) -> tuple[str, float] | N
 
 def _raising(arguments: tuple[Tokens, ...]) -> Claim:
     """A claim that something fails. It says more with the error's type, and with its message."""
-    details = [each for each in arguments if not {"=>", "->", "lambda", "function"} & set(each)]
+    details = _values(arguments)
     has_message = any(token[0] == '"' for each in details for token in each)
     has_message |= any(each[0] == "match" for each in details)
     has_type = bool(details) and _ANY_ERROR.isdisjoint(details[0])
@@ -309,7 +309,12 @@ def _raising(arguments: tuple[Tokens, ...]) -> Claim:
 
 
 def _opaque(arguments: tuple[Tokens, ...] | None) -> Claim:
-    return Claim(UNKNOWN, tuple(" ".join(each) for each in arguments or ()))
+    return Claim(UNKNOWN, tuple(" ".join(each) for each in _values(arguments or ())))
+
+
+def _values(arguments: tuple[Tokens, ...]) -> list[Tokens]:
+    """The arguments that are no functions, whose own assertions are read apart."""
+    return [each for each in arguments if not {"=>", "->", "lambda", "function"} & set(each)]
 
 
 def _subject(tokens: Tokens) -> str:

@@ -21,9 +21,10 @@ TOLERATED = "may fail"
 _LONGEST_LINE = 2000
 _WORD = r"""\|\||&&|[;|]|(?:"[^"]*"|'[^']*'|\$\{\{.*?\}\}|[^\s;|&])+"""
 _LAUNCHERS = re.compile(
-    r"(?:(?:[\w.]+=\S*|[-+]\S+|\$[({].*?[)}]|sudo|env|time|cross-env|npx|bunx|uvx|nyc|c8"
+    r"(?:(?>--(?:with|from|group|extra|python|project|package|directory) \S+ |(?:[\w.]+=\S*|"
+    r"[-+]\S+|\$[({].*?[)}]|sudo|env|time|cross-env|npx|bunx|uvx|nyc|c8"
     r"|xvfb-run|(?:uv|poetry|pdm|hatch|pipenv|coverage) run|(?:pnpm|npm|yarn) (?:exec|dlx)"
-    r"|python[\d.]*) )*(?:\S*/)?"
+    r"|python[\d.]*) ))*(?:\S*/)?"
 )
 _TOOLS = {
     "pytest": r"py\.?test",

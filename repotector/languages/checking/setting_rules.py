@@ -54,7 +54,7 @@ _RULES: dict[str, dict[str, str]] = {
         r"\w+\.(source|include)": INCLUDES,
     },
     "mypy": {
-        r"(.*\.)?(strict.*|disallow-.*|warn-(?!unused).*|check-untyped-defs)": LEVEL,
+        r"(.*\.)?(strict.*|disallow-.*|warn-(?!unused).*|check-untyped-defs|no-implicit.*)": LEVEL,
         r"(.*\.)?ignore-errors|ignore-missing-imports": _LENIENT,
         r"(.*\.)?disable-error-code": EXEMPTS,
         "enable-error-code": ASKS,

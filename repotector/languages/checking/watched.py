@@ -18,6 +18,10 @@ _SETTINGS_STARTS = tuple(
     "tsconfig. jsconfig. jest.config. vitest.config. vite.config. eslint.config. eslintrc mocharc "
     "nycrc c8rc golangci. oxlintrc".split()
 )
+_INLINE_TESTS = (
+    r"(?m)^([ \t]*+)#\[(?:cfg\((?:all\()?test\b.*\s*+mod \w+ *\{|(?:\w+::)?test\b)"
+    r"[\s\S]*?(?:^\1\}|\Z)"
+)
 _PIPELINES = (".github/workflows/", ".circleci/")
 
 
@@ -33,8 +37,8 @@ def has_inline_tests(text: str) -> bool:
 
 
 def without_inline_tests(text: str) -> str:
-    """Such a file up to its first test. By custom, they come last."""
-    return re.split(r"#\[cfg\((?:all\()?test\b.*\s*mod \w+ *\{|#\[(?:\w+::)?test\]", text)[0]
+    """Such a file with empty lines where its tests are. Each ends as far in as it starts."""
+    return re.sub(_INLINE_TESTS, lambda found: "\n" * found[0].count("\n"), text)
 
 
 def is_settings(path: str) -> bool:
