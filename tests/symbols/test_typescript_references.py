@@ -163,3 +163,21 @@ def test_a_name_that_is_bound_in_another_way_is_not_lost(bench, path, binding, o
     before = {path: f"<script>{code}</script>" if path.endswith("svelte") else code}
     bench.check(Case(before, {path: ("const x = 1", binding), **others}))
     bench.check(Case(before, {path: ("const x = 1", "")}, [f"{path}:2 undefined-name x"]))
+
+
+@pytest.mark.parametrize(
+    ("now", "expected"), [("post", [f"t.ts:2 {GONE} send"]), ("post as send", [])]
+)
+def test_a_spy_on_a_module_needs_its_export(bench, now, expected):
+    before = {
+        "mail.ts": "function send() {}\nexport { send }",
+        "t.ts": "import * as mail from './mail'\nvi.spyOn(mail, 'send')",
+    }
+    bench.check(Case(before, {"mail.ts": f"function post() {{}}\nexport {{ {now} }}"}, expected))
+
+
+def test_only_a_merge_fails_for_assigning_an_export_twice(bench):
+    before = {"a.js": "// first\nconst f = 1\n// last"}
+    first, last = ({"a.js": (f"// {place}", "exports.f = f")} for place in ("first", "last"))
+    bench.check(Case(before, first, ["a.js:3 duplicate f"], theirs=last))
+    bench.check(Case({}, {"a.js": "exports.f = undefined\nexports.f = 1"}))

@@ -103,9 +103,12 @@ class JavaScript(Semantics):
         return found(self._names.imported(specifier, name, scope.path))
 
     def resolve_own(self, expression: Expression, scope: Scope) -> Answer:
-        if expression[0] != js.KEY:
+        if expression[0] not in (js.KEY, js.EXPORT):
             return found(self._values.of(expression, scope))
         owner = self.program.evaluate(expression[1], scope)
+        if expression[0] == js.EXPORT:
+            is_gone = owner and owner.kind == MODULE and self._names.lacks(owner, expression[2])
+            return Answer(MISSING, None, owner, IF_IT_WORKED) if is_gone else NO_ANSWER
         return found(owner and self._present(owner, expression[2]))
 
     def member(self, owner: Value, name: str) -> Answer:

@@ -87,6 +87,13 @@ class Names:
                 return Answer(MISSING, None, module, IF_IT_WORKED)
         return Answer(UNRESOLVED, None, module)
 
+    def lacks(self, module: Value, name: str) -> bool:
+        """Whether an ES module surely has no such export."""
+        facts = self._program.files.facts(module.path)
+        if facts is None or facts.open_exports or facts.unread_words or name in facts.bindings:
+            return False
+        return all((STAR, STAR) not in each.names for each in facts.imports)
+
     def exported(self, path: str, name: str) -> Value | None:
         if (path, name) not in self._exports:
             self._exports[path, name] = None  # Barrels may form a circle.

@@ -9,7 +9,7 @@ from repotector.languages.javascript.nodes import name_of
 from repotector.languages.javascript.symbols import scopes
 from repotector.languages.javascript.symbols.scopes import key_of, keywords_of, member_key
 from repotector.languages.model.values import ALWAYS, IF_MERGED, ONLY_IF_MERGED
-from repotector.languages.nodes import child_of_type, field, parts
+from repotector.languages.nodes import child_of_type, field, first_part, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -51,6 +51,8 @@ def _clash(first: str, second: str, is_typed: bool) -> str:
     forms = {first, second}
     if forms in _COMPATIBLE:
         return ""
+    if "assignment" in forms:
+        return ONLY_IF_MERGED if len(forms) == 1 else ""
     if "import" in forms and len(forms) > 1 and is_typed:
         return ONLY_IF_MERGED  # One of the two may be a type, and the other a value.
     return IF_MERGED if forms == {"function"} and not is_typed else ALWAYS
@@ -63,6 +65,11 @@ def _defined(statement: Node) -> Iterator[tuple[Node, str]]:
     elif node.type == "export_statement":
         for each in parts(child_of_type(node, "export_clause")):
             yield field(each, "alias") or each.named_children[0], "export"
+    elif node.type == "expression_statement":
+        left = field(first_part(node), "left")
+        key, is_plain = field(left, "property"), child_of_type(first_part(node), "=")
+        if key and is_plain and text_of(field(left, "object")) in ("exports", "module.exports"):
+            yield key, "assignment"
     elif form := _FORMS.get(node.type):
         if name := field(node, "name"):
             yield name, form

@@ -178,6 +178,7 @@ class Uses:
         """A member that a string names."""
         if name := text_key(key):
             self.add(name, READS, (MEMBER, owner, name), key)
+            self.add(name, READS, (js.EXPORT, owner, name), key)
 
     def repeats(self, found: Iterable[Repeat]) -> None:
         for node, counts in found:

@@ -44,6 +44,7 @@ ITEM = "item"  # (ITEM, tuple, position)
 ARGUMENT = "argument"  # (ARGUMENT, callee, position): what it takes there
 PROPS = "props"  # (PROPS, component): what it takes as attributes
 KEY = "key"  # (KEY, type, name): the member that a literal of that type gives
+EXPORT = "export"  # (EXPORT, module, name): one that a string names, which no import shows
 HELD = "held"  # (HELD, value): what it holds, and not the definition that it came from
 MAPPED = "mapped"  # (MAPPED, collection, element): what `map` gives, if the collection is an array
 INJECTED = "injected"  # (INJECTED, token): an object of that class, if the token is one
