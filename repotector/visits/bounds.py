@@ -8,7 +8,7 @@ from typing import NamedTuple
 from repotector.intent.zones import Zone, inside
 from repotector.register.claims import Claims
 from repotector.register.visits import Visit
-from repotector.visits.evidence import is_candidate_record
+from repotector.decisions.layout import CANDIDATE_FOLDER
 
 
 class Strays(NamedTuple):
@@ -23,6 +23,10 @@ def strays_among(paths: Sequence[str], visits: Sequence[Visit], claims: Claims) 
     missions = [visit.mission for visit in visits if visit.mission]
     forbidden = [Zone.from_plain(z) for each in missions for z in each.get("forbiddenZones", ())]
     is_bound = bool(claimed) or any(each.get("claimPaths") for each in missions)
-    covered = {*inside(claimed, paths), *filter(is_candidate_record, paths)}
+    covered = {*inside(claimed, paths), *filter(_is_candidate_record, paths)}
     off_claim = [path for path in paths if is_bound and path not in covered]
     return Strays(off_claim, inside(forbidden, paths))
+
+
+def _is_candidate_record(path: str) -> bool:
+    return path.endswith(".md") and path.split("/")[-2:-1] == [CANDIDATE_FOLDER]

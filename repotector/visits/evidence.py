@@ -12,6 +12,7 @@ from repotector.decisions.layout import CANDIDATE_FOLDER
 from repotector.intent.zones import Zone, inside
 from repotector.register.visits import Visit
 from repotector.visits.attribution import Delta
+from repotector.visits.bounds import strays_among
 from repotector.workspace.workspace import Workspace
 
 _MOST_REPORTS = 100
@@ -86,11 +87,7 @@ def evidence_pack(
     """The pack as it is stored with a departure."""
     mission = visit.mission or {}
     gates, merge, runs, checks, weakened = verified
-    claims = workspace.register.claims
-    claimed = [each.zone for each in claims.of(visit, released_too=True)]
-    on_claim = {*inside(claimed, delta.touched), *filter(is_candidate_record, delta.touched)}
-    is_bound = bool(claimed or mission.get("claimPaths"))
-    forbidden = [Zone.from_plain(zone) for zone in mission.get("forbiddenZones", ())]
+    strays = strays_among(delta.touched, [visit], workspace.register.claims)
     reported = {each["criterion"] for each in declared}
     return {
         "goal": mission.get("goal"),
@@ -106,8 +103,8 @@ def evidence_pack(
             "contractsPassed": [run["contract"] for run in runs if run["passed"]],
             "contractsNotPassed": [run["contract"] for run in runs if not run["passed"]],
             "filesTouched": list(delta.touched),
-            "offClaim": [path for path in delta.touched if is_bound and path not in on_claim],
-            "offForbidden": inside(forbidden, delta.touched),
+            "offClaim": list(strays.off_claim),
+            "offForbidden": list(strays.forbidden),
         },
         "agentDeclared": declared,
         "criteriaWithoutReport": [c for c in mission.get("acceptance", ()) if c not in reported],
@@ -138,7 +135,3 @@ def declared_facts(pack: Mapping[str, Any]) -> list[str]:
         status, criterion, note = each["status"], each["criterion"], each["note"]
         facts.append(f'{status}: "{criterion}" ("{note}")' if note else f'{status}: "{criterion}"')
     return facts
-
-
-def is_candidate_record(path: str) -> bool:
-    return path.endswith(".md") and path.split("/")[-2:-1] == [CANDIDATE_FOLDER]

@@ -9,7 +9,7 @@ from repotector.intent.zones import Zone, inside
 from repotector.operations.review.branch import Branch
 from repotector.register.visits import BRIEFED, WORKED, Visit
 from repotector.visits.departure import kept_summary
-from repotector.visits.evidence import is_candidate_record
+from repotector.visits.bounds import strays_among
 from repotector.visits.journal_view import last_briefing
 
 UNREPORTED = "not reported"
@@ -47,15 +47,10 @@ class Authorship(NamedTuple):
 
 def authorship_of(branch: Branch) -> Authorship:
     claims, visits = branch.home.register.claims, _visits_to(branch)
-    claimed = [each.zone for visit in visits for each in claims.of(visit, released_too=True)]
-    missions = [visit.mission for visit in visits if visit.mission]
-    forbidden = [Zone.from_plain(z) for each in missions for z in each.get("forbiddenZones", ())]
-    is_bound = bool(claimed) or any(each.get("claimPaths") for each in missions)
-    covered = {*inside(claimed, branch.paths), *filter(is_candidate_record, branch.paths)}
     return Authorship(
         [_author(branch, visit) for visit in visits],
-        [path for path in branch.paths if is_bound and path not in covered],
-        inside(forbidden, branch.changes),
+        strays_among(branch.paths, visits, claims).off_claim,
+        strays_among(list(branch.changes), visits, claims).forbidden,
     )
 
 
