@@ -137,11 +137,12 @@ class Claims:
         rows = self._db.run(statement, path=json.dumps(path)) if visits else []
         return [_soft_claim(by_id[visit], file, at) for visit, file, at in rows if visit in by_id]
 
-    def holders(self, path: str, editor: str = "") -> list[Claim]:
+    def holders(self, path: str, editor: str = "", live: Sequence[Visit] = ()) -> list[Claim]:
         """The live visits' claims on a file: for each visit one on the whole file, explicit
         rather than soft, and those on its definitions. The soft claim of the visit `editor` is left
-        out, so that its hooks need not import the glob code."""
-        live = self._visits.live()
+        out, so that its hooks need not import the glob code. A caller with many files passes the
+        `live` visits, which are slow to list."""
+        live = live or self._visits.live()
         explicit = self.held_by(live, path)
         soft = self.edited_by([visit for visit in live if visit.id != editor], path)
         definitions = [claim for claim in explicit if claim.zone.definition]

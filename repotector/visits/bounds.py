@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from repotector.decisions.layout import CANDIDATE_FOLDER
 from repotector.intent.zones import Zone, inside
 from repotector.register.claims import Claims
 from repotector.register.visits import Visit
-from repotector.decisions.layout import CANDIDATE_FOLDER
 
 
 class Strays(NamedTuple):

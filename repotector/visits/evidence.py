@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 from repotector.base.errors import RepotectorError
 from repotector.base.scrubbing import scrubbed_line
 from repotector.base.text import cut_line, one_line, show_path, some
-from repotector.decisions.layout import CANDIDATE_FOLDER
-from repotector.intent.zones import Zone, inside
 from repotector.register.visits import Visit
 from repotector.visits.attribution import Delta
 from repotector.visits.bounds import strays_among

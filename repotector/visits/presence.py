@@ -64,8 +64,9 @@ def occupants(workspace: Workspace) -> list[Occupant]:
 def holders(workspace: Workspace, paths: Iterable[str]) -> dict[str, list[Claim]]:
     """Who holds each of these files: by claim, by having edited it, or by a `.psx` lease."""
     claims, leases = workspace.register.claims, mirrored_leases(workspace)
+    live = workspace.register.visits.live()
     return {
-        path: [*claims.holders(path), *(lease for lease in leases if lease.zone.covers(path))]
+        path: [*claims.holders(path, live=live), *(it for it in leases if it.zone.covers(path))]
         for path in paths
     }
 

@@ -105,6 +105,7 @@ COMMANDS = {
     "tell": ["main", WORDS],
     "submit": ["other"],
     "queue": [],
+    "now": [],
     "review": ["other"],
     "land": ["other", "--run", f"cat shop/db.py; false # {KEY}"],
     "release": [],

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from repotector.operations.now.collisions import collisions
 from repotector.operations.now.report import now
 from repotector.operations.now.worktrees import worktrees
 from tests.faults.harness import run_with_fault, succeed
@@ -67,6 +68,20 @@ def test_judging_stops_at_its_time_and_goes_on_from_there(shop):
     whole = ask(shop, worktrees).data()
     assert ask(shop, worktrees, seconds=0).data() == whole
     assert not whole["isPartial"]
+
+
+def test_a_likely_collision_does_not_wait_for_the_trials_of_wide_work(shop):
+    def found(seconds):
+        answer = ask(shop, collisions, seconds=seconds).data()
+        return [each["path"] for each in answer["needs"]], answer["isPartial"]
+
+    wide = agent_on(shop, "wide").commit({"pyproject.toml": "[project]\n", "a.txt": "wide\n"})
+    agent_on(shop, "one").write({"a.txt": "one\n", "b.txt": "one\n"})
+    agent_on(shop, "other").write({"b.txt": "other\n"})
+    assert found(0) == (["b.txt"], True)
+    assert found(60) == found(0) == (["b.txt", "a.txt"], False)
+    wide.write({"more.py": ""})
+    assert found(0) == (["b.txt", "a.txt"], True)
 
 
 def test_an_agent_is_blocked_for_as_long_as_the_claim_is_held(shop):

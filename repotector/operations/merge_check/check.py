@@ -75,16 +75,23 @@ def publish_footprint(workspace: Workspace) -> None:
 
 
 def merge_matrix(
-    workspace: Workspace, verify: Verify | None = None, scanned: Mapping[str, Snapshot] = {}
+    workspace: Workspace,
+    verify: Verify | None = None,
+    scanned: Mapping[str, Snapshot] = {},
+    run: Callable[[MergeSetting, Pairs], list[Trial]] | None = None,
 ) -> MergeReport:
-    """Every worktree that holds unmerged work, with the integration branch and with each other."""
+    """Every worktree that holds unmerged work, with the integration branch and with each other.
+
+    A caller that cannot wait for them all gives `run`, which chooses the pairs to try.
+    """
 
     def check(setting: MergeSetting, occupants: Occupants) -> MergeReport:
         found, remote = survey_work(workspace, setting, occupants, setting.worktrees)
         working = [side for side in (found.here, *found.others) if side.holds_work]
         working.sort(key=lambda side: side.name)
         pairs = [*((side, setting.integration) for side in working), *combinations(working, 2)]
-        report = MergeReport(_run(setting, pairs, verify), occupants, found, True, remote)
+        merges = run(setting, pairs) if run else _run(setting, pairs, verify)
+        report = MergeReport(merges, occupants, found, True, remote)
         return _with_coverage(workspace, setting, report)
 
     return _report(workspace, None, check, scanned)

@@ -14,7 +14,7 @@ from repotector.git.repository import Repository
 from repotector.git.snapshot import Snapshot
 from repotector.merge.footprints import Footprints
 from repotector.merge.kept_trials import KeptTrials
-from repotector.merge.shortcuts import quickest_trial
+from repotector.merge.shortcuts import known_trial, quickest_trial
 from repotector.merge.sides import INTEGRATION, Side, survey
 from repotector.merge.trial import Trial, Trials
 from repotector.workspace.workspace import Workspace
@@ -57,6 +57,9 @@ class MergeSetting:
 
     def trial(self, ours: Side, theirs: Side) -> Trial:
         return quickest_trial(self.trials, self.footprints, self._kept, ours, theirs)
+
+    def known_trial(self, ours: Side, theirs: Side) -> Trial | None:
+        return None if ours.unread else known_trial(self.footprints, self._kept, ours, theirs)
 
     @cached_property
     def policy(self) -> Policy:

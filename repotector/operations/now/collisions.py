@@ -14,11 +14,13 @@ from repotector.operations.merge_check.check import merge_matrix
 from repotector.operations.merge_check.report import MergeReport
 from repotector.operations.now.agents import named_with, place_of
 from repotector.operations.now.need import COLLISION, Need, command_line, could_not_tell
+from repotector.operations.now.pacing import Pacer
 from repotector.workspace.workspace import Workspace
 
 
 class Collisions(NamedTuple):
     report: MergeReport
+    untried: int = 0
 
     @property
     def needs(self) -> list[Need]:
@@ -36,7 +38,8 @@ class Collisions(NamedTuple):
         notable = [trial for trial in trials if trial.verdict != PASS or trial.warnings]
         listed = self.report._replace(merges=notable).data()["merges"]
         merges = [each | {"places": _places(t)} for each, t in zip(listed, notable, strict=True)]
-        return {"tried": len(trials), "merges": merges, "needs": [n.data() for n in self.needs]}
+        progress = {"tried": len(trials), "isPartial": self.untried > 0}
+        return {**progress, "merges": merges, "needs": [each.data() for each in self.needs]}
 
     def _need(self, trial: Trial) -> Need:
         (path, line, detail), *others = _faults(trial)
@@ -58,9 +61,15 @@ class Collisions(NamedTuple):
         return named_with(side.name, self.report.occupants.inside(side.root))
 
 
-def collisions(workspace: Workspace, scanned: Mapping[str, Snapshot] = {}) -> Collisions:
-    """`scanned` holds, by root, the worktrees that need no new scan."""
-    return Collisions(merge_matrix(workspace, scanned=scanned))
+def collisions(
+    workspace: Workspace, scanned: Mapping[str, Snapshot] = {}, seconds: float = float("inf")
+) -> Collisions:
+    """`scanned` holds, by root, the worktrees that need no new scan.
+
+    After `seconds`, the trials that are unlikely to fail are left for the next call.
+    """
+    pacer = Pacer(workspace.location.cache_dir, seconds)
+    return Collisions(merge_matrix(workspace, scanned=scanned, run=pacer.run), pacer.untried)
 
 
 def _places(trial: Trial) -> list[str]:

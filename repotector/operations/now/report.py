@@ -43,6 +43,7 @@ class Now(NamedTuple):
 
     def data(self) -> dict[str, Any]:
         parts = self.collisions.data() | self.roster.data()
+        del parts["isPartial"]
         listed = [each.data() for each in self.worktrees.all]
         return parts | {"worktrees": listed, "needs": [need.data() for need in self.needs]}
 

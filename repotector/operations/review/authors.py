@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from repotector.intent.zones import Zone, inside
 from repotector.operations.review.branch import Branch
 from repotector.register.visits import BRIEFED, WORKED, Visit
-from repotector.visits.departure import kept_summary
 from repotector.visits.bounds import strays_among
+from repotector.visits.departure import kept_summary
 from repotector.visits.journal_view import last_briefing
 
 UNREPORTED = "not reported"

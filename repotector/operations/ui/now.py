@@ -16,7 +16,7 @@ from repotector.operations.review.review import review
 from repotector.workspace.workspace import Workspace
 
 _LATEST_EVENTS = 60
-_JUDGING_SECONDS, _REVIEW_REST_SECONDS = 1, 3
+_JUDGING_SECONDS, _MERGING_SECONDS, _REVIEW_REST_SECONDS = 1, 0.5, 3
 
 
 def agents(workspace: Workspace) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def verdicts(workspace: Workspace) -> dict[str, Any]:
 
 
 def collisions(workspace: Workspace) -> dict[str, Any]:
-    return trials.collisions(workspace, recent_scans(workspace.repo)).data()
+    return trials.collisions(workspace, recent_scans(workspace.repo), _MERGING_SECONDS).data()
 
 
 def review_of(workspace: Workspace, place: str, branch: str) -> dict[str, Any]:

@@ -56,7 +56,6 @@ function agentRow(agent, known) {
     known.colliding.has(agent.place) && badge("fail", "collides"),
     blocks.some((each) => visit && each.agent === visit) && badge("unknown", "blocked"),
     blocks.some((each) => visit && each.holder === visit) && badge("unknown", "in the way"),
-    agent.isSilent && badge("", "silent"),
   ];
   const held = { title: claims.map(showPath).join("\n") };
   return h(
@@ -71,7 +70,7 @@ function agentRow(agent, known) {
     visit ? ownVerdict(known.worktrees.get(agent.place), agent.isRemote, known) : h("span"),
     h("span.muted.clip", held, claims.length > 0 && count(claims.length, "claim")),
     inQueue(agent.branch, known),
-    visit ? when(agent.seen) : h("span"),
+    h("span.active", visit && when(agent.seen), agent.isSilent && h("span.silent", "silent")),
   );
 }
 

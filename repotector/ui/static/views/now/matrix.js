@@ -8,12 +8,13 @@ import { count } from "words.js";
 
 const OUTCOMES = { fail: "collides", unknown: "could not tell" };
 
-export function matrix({ merges, tried }) {
+export function matrix({ merges, tried, isPartial }) {
   const failed = merges.filter((merge) => merge.verdict === "fail");
   const unsure = merges.filter((merge) => merge.verdict === "unknown").length;
   const doubt = unsure ? `, and ${unsure} could not tell` : "";
-  const tally = `Of ${count(tried, "trial merge")}, ${failed.length || "none"} failed${doubt}.`;
-  if (!failed.length) return empty("No collision was found", tally);
+  const more = isPartial ? " More are being tried." : "";
+  const tally = `Of ${count(tried, "trial merge")}, ${failed.length || "none"} failed${doubt}.${more}`;
+  if (!failed.length) return empty(`No collision was found${isPartial ? " so far" : ""}`, tally);
   const sidesOf = ({ places, source, target }) => [
     [places[0], source],
     [places[1], target],
@@ -25,7 +26,8 @@ export function matrix({ merges, tried }) {
   const cell = (one, other) => {
     if (one === other) return h("td", h("span.cell.self"));
     const merge = byPair.get([one[0], other[0]].sort().join());
-    return h("td", merge?.verdict in OUTCOMES ? cellLink(merge, one[1], other[1]) : clean());
+    if (merge?.verdict in OUTCOMES) return h("td", cellLink(merge, one[1], other[1]));
+    return h("td", isPartial ? h("span.cell") : clean());
   };
   const row = (side, index) =>
     h(

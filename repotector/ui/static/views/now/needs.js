@@ -37,7 +37,7 @@ export function needs(sources) {
   return h(
     "section.needs",
     { key: "needs", "aria-label": "Needs you" },
-    h("h2", "Needs you", total, age(...answers)),
+    h("h2", "Needs you", total, ranked.length > FIRST && tally(ranked), age(...answers)),
     h(
       "div.cards",
       ranked.length > 0 && h("div.card.rows.list", limited("needs", ranked, FIRST, item)),
@@ -46,6 +46,13 @@ export function needs(sources) {
       isClear && allClear(answers),
     ),
   );
+}
+
+/** So that no kind is hidden behind "Show more". */
+function tally(ranked) {
+  const kinds = [...Map.groupBy(ranked, (each) => each.kind)];
+  const words = ([kind, { length }]) => `${KINDS[kind][0]} ${length}`;
+  return h("span.tally", kinds.map(words).join(" · "));
 }
 
 function allClear(answers) {

@@ -1,7 +1,7 @@
 // One trial merge: what each side did, and where they meet.
 
 import { h } from "dom.js";
-import { badge, empty, failure, limited, loaded, section, withCode } from "parts.js";
+import { badge, empty, failure, limited, loaded, notice, section, withCode } from "parts.js";
 import { route } from "route.js";
 import { opening, pageHeading, placedFinding } from "views/now/page.js";
 import { showPath } from "words.js";
@@ -13,7 +13,9 @@ export function pairPage(pair, roster, collisions) {
   const found = () =>
     merge
       ? h("div.card.rows", story(merge))
-      : empty("They no longer collide", "It was mended, or one side's work has landed or gone.");
+      : collisions.isPartial
+        ? notice("quiet", "Trying this merge…")
+        : empty("They no longer collide", "It was mended, or one side's work has landed or gone.");
   return [
     pageHeading(title, "What would go wrong if both were merged.", { show: route().show }),
     merge &&

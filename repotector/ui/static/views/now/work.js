@@ -38,30 +38,29 @@ export function workPage(roster, collisions) {
     message && section("Message", null, h("div.card", message, unread(agent))),
     (entry || work?.canSubmit) && section("Landing", null, landing(entry, work, roster)),
   ];
+  const lead = [
+    work?.last && !agent && ended(work.last),
+    collidesWith(agent?.place ?? work?.place, collisions),
+    section("Own gates", null, loaded(work, gates)),
+    approval && section("Approval", null, h("div.card.story", waitingFor(work), approval)),
+  ];
+  const rest = isReadable
+    ? [work.total > 0 && review(work), section("Changes", work.total, loaded(work, changes))]
+    : [];
   return [
     pageHeading(title, about.filter((each) => each && each !== title).join(" · ")),
     h(
-      "div.with-side.side-first",
+      "div.with-side.work",
       { key: `${visit} ${place} ${branch}` },
-      h("div.stack", side.map(keyed)),
-      h(
-        "div.stack",
-        [
-          work?.last && !agent && ended(work.last),
-          collidesWith(agent?.place ?? work?.place, collisions),
-          section("Own gates", null, loaded(work, gates)),
-          approval && section("Approval", null, h("div.card.story", waitingFor(work), approval)),
-          isReadable && work.total > 0 && review(work),
-          isReadable && section("Changes", work.total, loaded(work, changes)),
-        ].map(keyed),
-      ),
+      h("div.stack", keyed("acts", side)),
+      h("div.stack", keyed("lead", lead), keyed("rest", rest)),
     ),
   ];
 }
 
 /** So that a part which comes or goes does not take the focus from the next. */
-function keyed(part, index) {
-  return part && h("div", { key: `part ${index}` }, part);
+function keyed(group, parts) {
+  return parts.map((part, index) => part && h("div", { key: group + index, class: group }, part));
 }
 
 function ended({ who, how, why, at }) {
