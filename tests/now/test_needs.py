@@ -27,11 +27,14 @@ def test_the_command_ranks_what_needs_you_and_lists_each_agent(shop):
     lines = shop.run("now", status=1).stdout.splitlines()
     assert lines[:2] == ["Needs you (2):", "  collision: one (ada) collides with other (ada)"]
     assert lines[2].startswith("      use.py:1: one removed `parse`")
-    assert lines[4] == "  failing: left fails its own gates"
-    assert lines[7] == "2 agents at work:"
-    assert lines[8].startswith(f'  pass           one ada ({one.visit}); "Rename it"; active')
-    assert lines[8].endswith("holds tax.py")
-    assert lines[10] == "  fail           left; nobody is inside"
+    assert lines[4] == "      command: repotector merge-check --all"
+    assert lines[5] == "  failing: left fails its own gates"
+    assert lines[8] == "2 agents at work:"
+    assert lines[9].startswith(
+        f'  pass           one (ada); visit {one.visit}; "Rename it"; active'
+    )
+    assert lines[9].endswith("holds tax.py")
+    assert lines[11] == "  fail           left; nobody is inside"
 
 
 @pytest.mark.parametrize("is_committed", [False, True])

@@ -38,18 +38,23 @@ class Collisions(NamedTuple):
         notable = [trial for trial in trials if trial.verdict != PASS or trial.warnings]
         listed = self.report._replace(merges=notable).data()["merges"]
         merges = [each | {"places": _places(t)} for each, t in zip(listed, notable, strict=True)]
+        for merge, trial in zip(merges, notable, strict=True):
+            found = (*trial.regressions, *trial.warnings)
+            for shown, each in zip(merge["regressions"] + merge["warnings"], found, strict=True):
+                shown["reason"] = each.finding.reason
         progress = {"tried": len(trials), "isPartial": self.untried > 0}
         return {**progress, "merges": merges, "needs": [each.data() for each in self.needs]}
 
     def _need(self, trial: Trial) -> Need:
         (path, line, detail), *others = _faults(trial)
-        is_with_target = trial.theirs.kind == INTEGRATION
+        step = "tell one of them to give way"
+        if trial.theirs.kind == INTEGRATION:
+            step = f"have it merge {trial.target}, and mend this"
+        fix = trial.regressions[0].finding.fix if trial.regressions else ""
         return Need(
             COLLISION,
             f"{self._name(trial.ours)} collides with {self._name(trial.theirs)}",
-            f"have it merge {trial.target}, and mend this"
-            if is_with_target
-            else "tell one of them to give way",
+            f"{step}: {fix}" if fix else step,
             f"{detail} (and {count(len(others), 'more', 'more')})" if others else detail,
             path,
             line,
@@ -79,7 +84,10 @@ def _places(trial: Trial) -> list[str]:
 def _faults(trial: Trial) -> Iterator[tuple[str, int, str]]:
     """The path, line and cause of each. Those that git would not report come first."""
     for each in trial.regressions:
-        yield each.finding.path, each.finding.line, each.explanation
+        finding = each.finding
+        # Of a broken import or reference, what the two sides did says it all.
+        outcome = "" if finding.gate.startswith("broken-") else f": {finding.reason}"
+        yield finding.path, finding.line, each.explanation + outcome
     for conflict in trial.conflicts:
         if conflict.hunks:
             yield conflict.path, conflict.hunks[0].ours.start, "both changed these lines"

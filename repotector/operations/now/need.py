@@ -40,11 +40,11 @@ class Need(NamedTuple):
     def lines(self) -> list[str]:
         place = safe_place(self.path, self.line) if self.path else ""
         facts = ": ".join(filter(None, (place, one_line(self.detail, 300))))
-        command = f" `{one_line(self.command, 400)}`" if self.command else ""
         return [
             f"{self.kind}: {one_line(self.title)}",
             *([f"    {facts}"] if facts else []),
-            f"    next: {one_line(self.next_step, 300)}{command}",
+            f"    next: {one_line(self.next_step, 300)}",
+            *([f"    command: {one_line(self.command, 400)}"] if self.command else []),
         ]
 
     def data(self) -> dict[str, Any]:

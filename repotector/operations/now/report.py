@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repotector.base.errors import CorruptCacheError, RepotectorError
 from repotector.base.text import count, cut_to_fit, one_line, show_path, some
-from repotector.operations.now.agents import Agent, task_of
+from repotector.operations.now.agents import Agent, named_with, task_of
 from repotector.operations.now.collisions import Collisions, collisions
 from repotector.operations.now.lost import lost_lately
 from repotector.operations.now.need import UNKNOWN, Need, could_not_tell, ranked
@@ -59,7 +59,8 @@ class Now(NamedTuple):
         visit, queue = agent.visit, self.roster.queue
         entry = next((each for each in queue.entries if each.branch == visit.branch), None)
         facts = (
-            f"{agent.where} {one_line(visit.who, 40)} ({visit.id or '.psx lease'})".lstrip(),
+            named_with(agent.where, [one_line(visit.who, 40)]),
+            f"visit {visit.id}" if visit.id else ".psx lease",
             task_of(visit) and quoted(task_of(visit), 60),
             visit.id and f"active {ago(visit.seen, self.roster.now)}",
             agent.claims and f"holds {some([show_path(each.zone.name) for each in agent.claims])}",

@@ -46,7 +46,10 @@ function story(merge) {
   const name = merge.places.join();
   const blamed = (mark) => (each) => {
     const did = ({ who, did }) => h("p", h("strong", who), " ", withCode(did));
-    return placedFinding(each, null, mark, each.parties.map(did));
+    return placedFinding(each, null, mark, [
+      each.parties.map(did),
+      h("p", "Once merged: ", withCode(each.reason)),
+    ]);
   };
   return [
     merge.couldNotTell.map(({ reason, remedy }) =>
