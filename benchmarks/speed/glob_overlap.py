@@ -1,11 +1,9 @@
-"""How the cost of comparing claims grows: 500 globs against 500, over 50 against 50.
+"""How the cost of comparing claims grows: 500 globs against 500, over 50 against 50."""
 
-Run it with `python -m benchmarks.speed.glob_overlap`.
-"""
-
-import tempfile
 import time
 
+from benchmarks.common import report, scratch_folder
+from benchmarks.subject import Cases
 from repotector.intent.zones import Zone, meeting
 
 SHAPES = [
@@ -33,8 +31,8 @@ def seconds(shape: tuple[str, str], size: int, root: str) -> float:
     return min(times)
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        for pair in SHAPES:
-            few, many = seconds(pair, 50, folder), seconds(pair, 500, folder)
-            print(f"{' against '.join(pair):44} {many * 1000:6.1f} ms {many / few:5.1f} times")
+def measure(_cases: Cases) -> None:
+    with scratch_folder() as folder:
+        for shape in SHAPES:
+            few, many = (seconds(shape, size, str(folder)) for size in (50, 500))
+            report(f"{' against '.join(shape)}, in {many * 1000:.1f} ms", many / few, "times", 10)

@@ -140,3 +140,9 @@ def test_the_queue_survives_an_export_and_a_repair(shop, tmp_path):
     file.write_bytes(file.read_bytes()[:-1])
     shop.run("register", "--repair")
     assert queued(shop) == before == [("f0", "queued"), ("f1", "queued")]
+
+
+def test_doctor_counts_a_landing_as_a_run_of_the_checks(shop):
+    assert "never run" in shop.run("doctor", status=None).stdout
+    shop.land(*shop.features(1))
+    assert "never run" not in shop.run("doctor", status=None).stdout

@@ -134,5 +134,5 @@ def test_a_register_that_cannot_be_written_is_read_without_an_upgrade(repo, monk
 
     monkeypatch.setattr("_sqlite3.connect", read_only)
     assert "Coupons work." in run_with_fault(repo, ["journal"]).output
-    assert "The queue is empty" in run_with_fault(repo, ["queue"]).output
+    assert "No branch waits to land" in run_with_fault(repo, ["queue"]).output
     assert file.read_bytes() == before

@@ -14,7 +14,7 @@ from repotector.operations.decisions.lint import lint_records
 from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
 from repotector.operations.gates.uncommitted import judge_worktree
 from repotector.operations.lock import lock_status
-from repotector.register.events import CHECK
+from repotector.register.events import CHECK, LAND
 from repotector.workspace.check_advice import advice_on_checks
 from repotector.workspace.wiring import new_plan
 from repotector.workspace.workspace import Workspace
@@ -48,7 +48,8 @@ def gates(workspace: Workspace) -> Iterator[Check]:
 def checks(workspace: Workspace) -> Iterator[Check]:
     """The doctor runs none of them, so they are green only once one was seen to run."""
     names = [check["name"] for check in workspace.intent.data["checks"]]
-    if names and events_of(workspace, CHECK):
+    landed_with_checks = (each for each in events_of(workspace, LAND) if each.data.get("checks"))
+    if names and (events_of(workspace, CHECK) or any(landed_with_checks)):
         yield Check("checks", GREEN, some(names, 10))
     elif names:
         yield Check("checks", AMBER, f"never run: {some(names, 10)}", "run `repotector verify`")

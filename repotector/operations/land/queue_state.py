@@ -56,9 +56,10 @@ class QueueState(NamedTuple):
         return due.index(entry) + 1 if entry in due else None
 
     def text(self) -> str:
-        waiting = count(len(list(filter(is_due, self.entries))), "branch", "branches")
+        due = len(list(filter(is_due, self.entries)))
+        waiting = count(due, "branch", "branches")
         served = "`land --watch` is serving it" if self.is_served else "run `repotector land`"
-        head = f"queue: {waiting}; {served}" if self.entries else "The queue is empty."
+        head = f"queue: {waiting}; {served}" if due else "No branch waits to land."
         doing = [f"now: {self.acting.step}"] if self.acting and self.acting.step else []
         landed = [f"landed: {one_line(str(each.data.get('summary')))}" for each in self.landings]
         return "\n".join([head, *doing, *cut_to_fit(list(self._entry_lines()), 6000), *landed])
