@@ -14,6 +14,7 @@ from repotector.symbols.usage import Usage
 
 # What each kind of step adds to a test's distance. The surer a way is, the earlier its tests come.
 _SURE, _UNSURE, _TO_CLASS, _TO_CLASS_OF_A_CALLED_MEMBER, _BLIND = 1, 1, 2, 7, 20
+_STEPS_A_ROUND = 60
 
 
 class Reached(NamedTuple):
@@ -33,20 +34,14 @@ class Reached(NamedTuple):
     """The files where the walk gave up. Whatever depends on them counts as reached."""
     loaded: set[str]
     """The files that are affected as they load, and whose tests are not among `tests`."""
+    is_everything: bool
+    """Whether the walk ended early, with most tests reached. The others then count too."""
 
 
 def reach(usage: Usage, suite: Suite, routes: Sequence[Route], changed: list[Symbol]) -> Reached:
     """A symbol with no name stands for its whole file."""
     finder = Steps(usage, suite, routes, dict.fromkeys(changed))
-    steps: dict[Symbol, Step] = {}
-    queue, seen = list(dict.fromkeys(changed)), set(changed)
-    for symbol in queue:
-        step = steps[symbol] = finder.of(symbol)
-        condition = [step.condition] if isinstance(step.condition, Symbol) else []
-        for each in (*step.users, *step.likely, *step.possible, *condition):
-            if each not in seen:
-                seen.add(each)
-                queue.append(each)
+    steps = _walk(finder, changed)
     chosen = _solve(steps, changed, with_blind=True)
     untraced = chosen - _solve(steps, changed, with_blind=False)
     tests: dict[str, int] = {}
@@ -63,9 +58,25 @@ def reach(usage: Usage, suite: Suite, routes: Sequence[Route], changed: list[Sym
     lines = {
         place: symbols[symbol] + 1 for symbol in reversed(symbols) for place in steps[symbol].places
     }
-    return Reached(
-        tests, untraced, requesting, blind_spots, symbols, lines, finder.unexplored, finder.loaded
-    )
+    gaps = finder.unexplored, finder.loaded, finder.has_given_up
+    return Reached(tests, untraced, requesting, blind_spots, symbols, lines, *gaps)
+
+
+def _walk(finder: Steps, changed: list[Symbol]) -> dict[Symbol, Step]:
+    """The nearest first. Once most tests have to run anyway, sparing the rest is not worth it."""
+    steps: dict[Symbol, Step] = {}
+    queue, seen = list(dict.fromkeys(changed)), set(changed)
+    for symbol in queue:
+        if steps and len(steps) % _STEPS_A_ROUND == 0 and not finder.has_given_up:
+            so_far = dict.fromkeys(queue, Step()) | steps
+            finder.give_up_if_most(_solve(so_far, changed, with_blind=True))
+        step = steps[symbol] = finder.of(symbol)
+        condition = [step.condition] if isinstance(step.condition, Symbol) else []
+        for each in (*step.users, *step.likely, *step.possible, *condition):
+            if each not in seen:
+                seen.add(each)
+                queue.append(each)
+    return steps
 
 
 def _solve(steps: dict[Symbol, Step], changed: Collection[Symbol], *, with_blind: bool) -> set[str]:

@@ -82,7 +82,8 @@ def ranked_tests(suite: Suite, evidence: Evidence) -> list[Test]:
             steps = min(steps, _NAMESAKE_STEPS)
         elif path in neighbours:
             steps = min(steps, _NEIGHBOUR_STEPS)
-        return path not in edited, path not in using, steps - kinship.get(path, 0), path
+        nearness = steps - kinship.get(path, 0), distances.get(path, _FAR)
+        return path not in edited, path not in using, nearness, path
 
     return [tests[path] for path in sorted(tests, key=rank)]
 

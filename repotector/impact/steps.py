@@ -32,7 +32,7 @@ WHOLE_FILE = ""
 ROUTE = ""
 """The path of the step for a route, whose name is its position among the routes."""
 
-_MOST_STEPS_IF_SMALL = 4000
+_MOST_STEPS_IF_SMALL, _MOST_FILES_WALKED_WHOLE = 4000, 400
 _MOST_STEPS, _MOST_FILES, _MOST_IMPORTERS = 80, 40, 200
 _FOLLOWS_REDIRECTS = ("follow", "follow_redirects", "assertRedirects", "TestClient")
 
@@ -60,6 +60,7 @@ class Steps:
         """The files where the walk gave up. Whatever depends on them counts as reached."""
         self.loaded: set[str] = set()
         """In a large repository, the files that are affected as they load."""
+        self.has_given_up = False
         self._usage, self._code, self._atlas = usage, usage.code, usage.code.atlas
         self._suite, self._changed = suite, changed
         families = {family_of(each.path) for each in changed} - {""} or suite.main_family()
@@ -82,12 +83,20 @@ class Steps:
         """The tests that nothing imports. That one spells a name is all we need to know of it."""
         return set(filter(self._is_end, self.all_tests)) if self._is_small else set()
 
+    def give_up_if_most(self, tests: Collection[str]) -> None:
+        """Ends the walk if these are most of the tests, unless there is little code to walk."""
+        is_costly = self._is_small and len(self._all_files) > _MOST_FILES_WALKED_WHOLE
+        self.has_given_up = is_costly and 2 * len(tests) > len(self.all_tests)
+
     def of(self, symbol: Symbol) -> Step:
         path, name = symbol
+        if path != ROUTE and self._is_end(path):
+            return Step([path])
+        if self.has_given_up and symbol not in self._changed:
+            self.unexplored.update({path} - {ROUTE})
+            return Step()
         if path == ROUTE:
             return self._route(self.requests.routes[int(name)])
-        if self._is_end(path):
-            return Step([path])
         if name == WHOLE_FILE:
             return self._loading(path) if family_of(path) else self._reading(path)
         if not self._can_afford(symbol):

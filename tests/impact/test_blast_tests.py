@@ -258,3 +258,15 @@ def test_a_serializer_is_followed_to_an_action_that_a_helper_knows_the_path_of(r
     repo.commit(files)
     repo.write({"app/serializers.py": WEB["app/serializers.py"].replace("return 2", "return 0")})
     assert set(suggested(repo)) == {"tests/test_api.py", "tests/test_top.py"}
+
+
+def test_a_long_walk_ends_once_most_tests_have_to_run(repo):
+    files = {f"m{n}.py": f"from m{n - 1} import f as g\ndef f(): return g()" for n in range(1, 410)}
+    files |= {f"tests/test_{name}.py": "from m1 import f\ndef test(): f()" for name in "ab"}
+    repo.commit({**files, "m0.py": "def f(): return 1", "tests/test_c.py": "def test(): ..."})
+    answer = repo.write({"m0.py": "def f(): return 2"}).json("blast-radius")
+    assert [each["why"] for each in answer["tests"]] == [
+        *["reaches it"] * 2,
+        "nothing rules it out",
+    ]
+    assert "errs wide" in answer["incomplete"][0]

@@ -93,7 +93,8 @@ def blast_radius(
         self_testing=with_own_tests(subject.code, extent.paths),
     )
     tests = ranked_tests(suite, evidence)
-    tests += _all_others(subject, usage, suite, tests, loading)
+    if not tests or reached.is_everything or _is_wide(subject, loading):
+        tests += _all_others(subject, usage, suite, tests)
     ranked_users = _ranked_users(subject, suite, [u for u in found if u.path not in excluded])
 
     incomplete = [*subject.incomplete, *gap_reasons(atlas, changed)]
@@ -149,13 +150,13 @@ def _may_affect_tests(subject: Subject, path: str) -> bool:
     return (is_data or is_template(path)) and not subject.code.atlas.importers(path)
 
 
-def _all_others(
-    subject: Subject, usage: Usage, suite: Suite, tests: list[Test], loading: Collection[str]
-) -> list[Test]:
-    """The rest of the suite, if no way to any test was found or too many files changed to look."""
-    is_wide = len(subject.whole) > _MOST_FILES_FOLLOWED or sets_up_everything(subject.code, loading)
-    if tests and not is_wide:
-        return []
+def _is_wide(subject: Subject, loading: Collection[str]) -> bool:
+    """Whether too many files changed to look, or one that every test needs."""
+    return len(subject.whole) > _MOST_FILES_FOLLOWED or sets_up_everything(subject.code, loading)
+
+
+def _all_others(subject: Subject, usage: Usage, suite: Suite, tests: list[Test]) -> list[Test]:
+    """The rest of the suite."""
     families = set(map(family_of, subject.files)) - {""}
     every = suite.runnable(path for family in families for path in usage.files_like(family))
     return [Test(path, _UNTRACED) for path in sorted(every - {test.path for test in tests})]
