@@ -75,6 +75,8 @@ def test_a_changed_definition_breaks_only_the_uses_that_no_longer_fit(bench, use
         ("const d = { e: { size: 1 } }; let c: typeof d.e.other", f"{GONE} other"),
         ("declare function f<T extends Cart>(c: T): T & Store; f(new Big('a')).extra", ""),
         ("const e: Options | Error = { name: '', message: '' }", ""),
+        ("expect(() => send({})).toThrow('no size')", ""),
+        ("expect(() => send({})).not.toThrow(); expect(() => f()).toThrow()", f"{WRONG} send"),
         ("const a = 1; const a = 2", "duplicate a"),
         ("const o = { a: 1, a: 2 }", "duplicate a"),
         ("const A = 1; type A = 1; function f(): void; function f() {}", ""),

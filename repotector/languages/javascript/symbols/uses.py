@@ -49,6 +49,9 @@ if TYPE_CHECKING:
 
 _SILENCER = re.compile(rb"@ts-(?:ignore|expect-error).*+\n(?:[ \t]*+(?://.*+)?\n)*+")
 _ENUM_KEY = re.compile(r"\[([\w$]+\.[\w$]+)\]")
+_EXPECTED_TO_THROW = re.compile(
+    rb"(?s)\bexpect\(\s*(?:async )?\(\) =>(?:(?!expect\().){0,600}?\)\s*\.(?:rejects\.)?toThrow"
+)
 _TESTED_NAME = re.compile(rb"\btypeof\s+([\w$]+)\s*[!=]=")
 
 
@@ -80,6 +83,9 @@ class Uses:
         self._source = source
         self._everywhere = 0 if is_typed else js.UNTYPED | TENTATIVE
         self._maybe_absent = {each.decode() for each in _TESTED_NAME.findall(source)}
+        throwing = _EXPECTED_TO_THROW.finditer(source) if b"toThrow" in source else ()
+        self._throwing = [offset for each in throwing for offset in each.span()]
+        """Where the code starts and ends that a test expects to throw, maybe at its arguments."""
         self._silenced: list[int] = []
         """The lines on which the compiler is told to expect an error."""
         line, offset = 1, 0
@@ -103,6 +109,7 @@ class Uses:
         arguments = parts(field(call, "arguments"))
         plain = [each for each in arguments if each.type != "spread_element"]
         flags |= self._everywhere | (SPREADS if len(plain) < len(arguments) else 0)
+        flags |= js.UNTYPED if bisect_left(self._throwing, node.start_byte) % 2 else 0
         line = line_of(node)
         if self._silenced:
             at = bisect_left(self._silenced, line_of(call or node))
