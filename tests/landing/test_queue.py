@@ -98,6 +98,9 @@ def test_a_branch_that_was_rewritten_after_it_was_submitted_does_not_land(shop):
     shop.run("submit", branch)
     shop.branch(branch, {"instead.py": "X = 1\n"})
     assert "rewritten" in shop.refusal()["reason"]
+    shop.run("submit", branch)
+    shop.git("branch", "--force", branch, "main")
+    assert "rewritten" in shop.refusal()["reason"]
 
 
 def test_a_person_takes_a_branch_out_and_its_agent_is_told(shop):

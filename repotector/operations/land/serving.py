@@ -136,12 +136,15 @@ def _land(
 
 
 def _is_rewritten(workspace: Workspace, entry: Submission) -> bool:
-    """Whether this clone's visit amended or rebased the branch, and so took that commit back."""
+    """Whether the branch was amended, rebased or reset here, which takes that commit back."""
     repo, visit = workspace.repo, workspace.register.visits.get(entry.visit)
     tip = repo.find_commit(f"refs/heads/{entry.branch}")
     if tip is None or (visit and visit.is_remote) or repo.find_commit(entry.commit) is None:
         return False
-    return not (is_ancestor(repo, entry.commit, tip) or is_ancestor(repo, tip, entry.commit))
+    # A person may have submitted it in another clone, and the branch here may only be behind.
+    may_be_behind = visit is None and workspace.register.is_shared
+    is_behind = may_be_behind and is_ancestor(repo, tip, entry.commit)
+    return not (is_behind or is_ancestor(repo, entry.commit, tip))
 
 
 def _settle(workspace: Workspace, report: LandReport) -> None:
