@@ -35,12 +35,12 @@ def _work_on(subject: Subject, paths: list[str]) -> None:
     """Changes the longest function of each file, and adds a function to every third."""
     files = json.loads((subject.clone / ".repotector/atlas.json").read_bytes())["files"]
     definitions = {file["path"]: file.get("definitions", ()) for file in files}
-    for path in paths:
+    for number, path in enumerate(paths):
         functions = [each for each in definitions[path] if each["kind"] in ("function", "method")]
         if longest := max(functions, key=lambda it: it["endLine"] - it["line"], default=None):
             file = subject.clone / path
             lines = file.read_text("utf-8").split("\n")
             lines[longest["endLine"] - 1] += f"  {_COMMENT.get(subject.language, '//')} changed"
             file.write_text("\n".join(lines), "utf-8")
-    for path in paths[::3] + [path for path in paths if not definitions[path]]:
-        subject.edit(path)
+        if number % 3 == 0 or not longest:
+            subject.edit(path)
