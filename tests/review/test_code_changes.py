@@ -153,3 +153,16 @@ def test_a_new_function_that_repeats_one_here_or_on_a_live_branch(shop, new, rep
 )
 def test_a_long_signature_is_told_by_its_difference(before, after, words):
     assert signature_change(before, after) == words
+
+
+def test_in_a_large_repository_a_new_body_is_placed_by_imports(shop, monkeypatch):
+    monkeypatch.setattr("repotector.symbols.usage.SMALL", 1)
+    cart = "class Cart:\n    def total(self):\n        return {}\n\n    def add(self{}): ...\n"
+    use = "from cart import Cart\n\nCart().add()\n"
+    shop.commit({"cart.py": cart.format(1, ""), "till.py": use, "other.py": "import cart\n"})
+    found = shop.review(shop.branch("work", {"cart.py": cart.format(2, ", n=1")}))
+    assert listed(found["definitions"], "symbol", "byImports", "users") == [
+        ("Cart.add", False, [{"path": "till.py", "line": 3}]),
+        ("Cart.total", True, [{"path": "till.py", "line": 0}]),
+    ]
+    assert "Cart.total: changed inside; its class is used at till.py" in found["text"]

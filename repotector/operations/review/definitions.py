@@ -33,9 +33,13 @@ class Definition(NamedTuple):
     """The signatures, if they differ."""
     users: Sequence[tuple[str, int]]
     """The lines that use it in files which the branch left alone, code before tests."""
+    by_imports: bool = False
+    """Whether `users` are only the files that import it or its class. A line may then be 0."""
 
     def data(self) -> dict[str, Any]:
-        return self._asdict() | {"users": [{"path": p, "line": line} for p, line in self.users]}
+        fields = self._asdict()
+        users = [{"path": path, "line": line} for path, line in self.users]
+        return {"byImports": fields.pop("by_imports"), **fields, "users": users}
 
 
 def changed_definitions(branch: Branch) -> list[Changed]:
@@ -80,7 +84,9 @@ def public_definitions(branch: Branch, changed: list[Changed], usage: Usage) -> 
     users = _outside_users(branch, changed[:MOST_TRACED], usage)
     moved = moves_among(branch, changed)
     found = [
-        Definition(path, each.line, name, each.kind, each.how, each.before, each.after, used)
+        Definition(
+            path, each.line, name, each.kind, each.how, each.before, each.after, used
+        )._replace(by_imports=_goes_by_imports(each, usage))
         for each in changed
         for (path, name), used in [(each.symbol, users.get(each.symbol, []))]
         if used or (each.symbol not in moved and _is_public(branch, each))
@@ -98,18 +104,43 @@ def _outside_users(
         return Code(branch.workspace.atlases.derive(branch.code.atlas, snapshot))
 
     traced = [each for each in changed if each.how != BODY or _is_public(branch, each)]
-    found = changed_users(traced, usage, branch.paths, restored)
+    followed = [each for each in traced if not _goes_by_imports(each, usage)]
+    found = changed_users(followed, usage, branch.paths, restored)
+    found += (
+        u for each in traced if _goes_by_imports(each, usage) for u in _importers(each, usage)
+    )
     outside = [user for user in found if user.kind != GUESSED and user.path not in branch.changes]
     kinds = branch.code.atlas.kinds({user.path for user in outside})
 
     def most_telling_first(user: User) -> tuple[object, ...]:
         is_far = user.path.partition("/")[0] != user.of.symbol.path.partition("/")[0]
-        return kinds[user.path] != SOURCE, is_far, user.kind == IMPORT, user.path, user.line
+        return (
+            kinds[user.path] != SOURCE,
+            is_far,
+            user.kind == IMPORT,
+            not user.line,
+            user.path,
+            user.line,
+        )
 
     users: dict[Symbol, list[tuple[str, int]]] = {}
     for user in sorted(outside, key=most_telling_first):
         users.setdefault(user.of.symbol, []).append((user.path, user.line))
     return users
+
+
+def _goes_by_imports(changed: Changed, usage: Usage) -> bool:
+    """In a large repository, following each call takes seconds that a new body is not worth."""
+    return changed.how == BODY and not usage.is_small(changed.symbol.path)
+
+
+def _importers(changed: Changed, usage: Usage) -> list[User]:
+    """The files that import the definition or its class and spell that name. None is parsed."""
+    path, name = changed.symbol
+    unread = set(usage.files_like(family_of(path)))
+    places = usage.of(Symbol(path, name.partition(".")[0]), unread)
+    lines = {place.path: place.line for place in places}
+    return [User(user, line, changed, IMPORT) for user, line in lines.items()]
 
 
 def _is_public(branch: Branch, changed: Changed) -> bool:

@@ -89,5 +89,6 @@ def _definitions(found: Findings) -> Iterator[tuple[str, float, str]]:
             users = len({path for path, _ in each.users})
             weight = {ADDED: 8, BODY: 10}.get(each.change, 60 if users else 28)
             reason = f"{_VERBS.get(each.change, 'changes the signature of')} {each.symbol}"
-            used = f", used by {count(users, 'other file')}" if users else ""
+            whose = "whose class is " if each.by_imports and "." in each.symbol else ""
+            used = f", {whose}used by {count(users, 'other file')}" if users else ""
             yield each.path, weight + 9 * users / (users + 5), reason + used

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from repotector.atlas.file_view import EDITED
 from repotector.atlas.migrations import ChangedMigration
+from repotector.base.secrets.paths import safe_place
 from repotector.base.text import count, one_line, show_path, some
 from repotector.base.verdicts import PASS, UNKNOWN
 from repotector.gates.finding import Finding
@@ -116,7 +117,7 @@ def _used(users: Sequence[tuple[str, int]], verb: str = "used") -> str:
     if not users:
         return ""
     (path, line), more = users[0], len({path for path, _ in users}) - 1
-    return f"; {verb} at {show_path(path)}:{line}" + (
+    return f"; {verb} at {safe_place(path, line)}" + (
         f" and in {count(more, 'more file')}" * (more > 0)
     )
 
@@ -138,7 +139,9 @@ def _definitions(definitions: Sequence[Definition]) -> Iterator[str]:
         yield f"added: {some(rest[ADDED], 6)}"
     edited = [each for each in definitions if each.change == BODY]
     told = [each for each in edited[:_MOST_EDITED] if each.users]
-    yield from (f"{each.symbol}: changed inside{_used(each.users)}" for each in told)
+    for each in told:
+        verb = "its class is used" if each.by_imports and "." in each.symbol else "used"
+        yield f"{each.symbol}: changed inside{_used(each.users, verb)}"
     if others := [each.symbol for each in edited[len(told) :]]:
         yield f"{'also ' if told else ''}changed inside: {some(others, 5)}"
 
