@@ -29,17 +29,23 @@ def untested(usage: Usage, routes: Sequence[Route], symbols: Sequence[Symbol]) -
     def is_named_by_test(symbol: Symbol) -> bool:
         path, name = symbol
         tests = tests_in(family_of(path))
-        spellers = code.spelling(tests, name.rpartition(".")[2])
-        if spellers and usage.is_small(path):
-            return not loading(path).keys().isdisjoint(spellers)
-        return bool(spellers) or not tests
+        if not tests:
+            return True
+        if usage.is_small(path):
+            spellers = code.spelling(tests, name.rpartition(".")[2])
+            return bool(spellers) and not loading(path).keys().isdisjoint(spellers)
+        # In a large repository, the walk takes whatever uses a class to run its members too.
+        nearest = tests.intersection(code.atlas.importers(path))
+        words = name.split(".")
+        return any(code.spelling(among, word) for among in (nearest, tests) for word in words)
 
     def is_named_nowhere(symbol: Symbol) -> bool:
         """A quick answer for the commonest case, a function that was written and never called."""
         path, name = symbol
-        spellers = code.spelling(usage.files_like(family_of(path)), name)
-        is_alone = spellers == [path] and code.text(path).count(name) == 1
-        return is_alone and _is_plain_function(usage, symbol)
+        if code.text(path).count(name) != 1 or not _is_plain_function(usage, symbol):
+            return False
+        others = set(usage.files_like(family_of(path))) - tests_in(family_of(path))
+        return code.spelling(others, name) == [path]
 
     suspects = [symbol for symbol in symbols if not is_named_by_test(symbol)]
     if not suspects:
