@@ -14,15 +14,16 @@ _COMMENT = {"python": "#"}
 
 def measure(cases: Cases) -> None:
     for subject, targets in cases:
-        paths = subject.sources[:: max(1, len(subject.sources) // _FILES)][:_FILES]
         with subject.borrowed() as clone:
-            git(clone, "switch", "-qc", "reviewed")
-            _work_on(subject, paths)
-            git(clone, "commit", "-qam", "Change many files", "--no-verify")
-            settle(clone)
             review = partial(run, [REPOTECTOR, "review"], clone, ok=(0, 1))
-            name = f"{subject.name}: {len(paths)} files"
-            report(f"{name}, with nothing of them cached", median_starts(review, 1), "starts")
+            for offset, when in enumerate(("the clone's first review", "a new branch")):
+                paths = subject.sources[offset :: max(1, len(subject.sources) // _FILES)][:_FILES]
+                git(clone, "switch", "-qC", "reviewed", "main")
+                _work_on(subject, paths)
+                git(clone, "commit", "-qam", "Change many files", "--no-verify")
+                settle(clone)
+                name = f"{subject.name}: {len(paths)} files"
+                report(f"{name}, {when}", median_starts(review, 1), "starts")
             edited = median_starts(review, 5, partial(subject.edit, paths[-1]))
             report(f"{name}, after an edit", edited, "starts")
             report(f"{name}, again", median_starts(review, 9), "starts", targets.get("starts"))
