@@ -23,9 +23,10 @@ def measure(cases: Cases) -> None:
                 git(clone, "commit", "-qam", "Change many files", "--no-verify")
                 settle(clone)
                 name = f"{subject.name}: {len(paths)} files"
-                report(f"{name}, {when}", median_starts(review, 1), "starts")
+                target = targets.get("starts") if offset else None
+                report(f"{name}, {when}", median_starts(review, 1), "starts", target)
             edited = median_starts(review, 5, partial(subject.edit, paths[-1]))
-            report(f"{name}, after an edit", edited, "starts")
+            report(f"{name}, after an edit", edited, "starts", targets.get("starts"))
             report(f"{name}, again", median_starts(review, 9), "starts", targets.get("starts"))
             report(f"{name}, the answer", len(review().encode()), "bytes", targets.get("bytes"))
             git(clone, "switch", "-qf", "main")
