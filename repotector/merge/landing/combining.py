@@ -98,7 +98,7 @@ class Combiner:
             branch.commit,
             CONFLICT,
             f"it conflicts with {other} in {some(list(outcome.unresolved))}",
-            f"merge {self.base.name} into it, resolve the conflict, and land it again",
+            f"merge {self.base.name} into the branch, and resolve the conflict",
             others,
             self._problems(outcome, (other, branch.name)),
         )

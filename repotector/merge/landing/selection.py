@@ -132,7 +132,7 @@ class Selector:
         names = [each.name for each in others]
         together = self._combine([*others, culprit])
         reason = f"together with {some(names)}, {fault.summary}" if others else fault.summary
-        remedy = f"merge {together.base.name} into it, {fault.fix}, and land it again"
+        remedy = f"with {together.base.name} merged into the branch, {fault.fix}"
         problems = fault.problems
         if fault.kind == APPROVAL:
             reason = f"it waits for a person's approval: {reason}"
@@ -146,6 +146,7 @@ class Selector:
             causes = self._gatekeeper.explanations(fault.findings, together.commit, sides)
             explained = zip(problems, causes, strict=True)
             problems = [each._replace(text=f"{each.text}: {cause}") for each, cause in explained]
+            reason = f"together with {some(names)}, {problems[0].text}"
         kept = [p for step in together.steps for p, by in step.resolved.items() if by == KEPT_BOTH]
         if kept:
             reason += f" (with both sides of a conflict kept in {some(kept)})"
@@ -172,10 +173,11 @@ class Selector:
 
 
 def _stacked(branch: Candidate, beneath: Refusal) -> Refusal:
+    then = "merge it into this branch" if beneath.needs_change else "land both"
     return beneath._replace(
         branch=branch.name,
         commit=branch.commit,
         reason=f"it is stacked on {beneath.branch}: {beneath.reason}",
-        remedy=f"land it again with {beneath.branch}, once that can land",
+        remedy=f"once {beneath.branch} can land, {then}",
         others=[beneath.branch],
     )
