@@ -22,7 +22,7 @@ _KEYWORDS = frozenset(
 _LAYOUT = frozenset(",;")
 _RUN = 4
 # Shorter functions are alike by chance, as getters are.
-_FEWEST_TOKENS, _MOST_LINES = 20, 400
+_FEWEST_TOKENS, _SHORT, _MOST_LINES = 20, 40, 400
 _ALIKE, _ALIKE_IF_NAMESAKE, _ALIKE_IF_METHOD = 0.75, 0.5, 0.9
 _MOST_CLUES, _MOST_FILES = 6, 5
 
@@ -39,6 +39,10 @@ class Function(NamedTuple):
     @property
     def spelling(self) -> str:
         return self.name.replace("_", "").lower()
+
+    @property
+    def literals(self) -> set[str]:
+        return {token for run in self.runs for token in run if token[0] in '"0123456789'}
 
 
 def functions_in(
@@ -82,7 +86,11 @@ def closest(new: Function, others: Iterable[Function]) -> Function | None:
         likeness = 2 * len(new.runs & other.runs) / (len(new.runs) + len(other.runs))
         if "." in new.name and "." in other.name:
             return likeness - _ALIKE_IF_METHOD  # Sibling classes rightly look much alike.
-        return likeness - (_ALIKE_IF_NAMESAKE if new.spelling == other.spelling else _ALIKE)
+        is_namesake = new.spelling == other.spelling
+        if len(new.runs) < _SHORT and new.literals != other.literals:
+            # So short a function is little more than its literals.
+            return likeness - _ALIKE if is_namesake else -1
+        return likeness - (_ALIKE_IF_NAMESAKE if is_namesake else _ALIKE)
 
     rivals = (each for each in others if (each.path, each.name) != (new.path, new.name))
     best = max(rivals, key=margin, default=None)

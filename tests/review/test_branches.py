@@ -40,10 +40,10 @@ def test_what_was_declared_stands_beside_what_was_verified_on_these_files(shop):
     agent.run("depart", "--summary", "All green", "--done", "tests pass", status=None)
     found = shop.review("work")
     assert (found["outsideClaims"], found["forbidden"]) == (["notes.txt"], ["notes.txt"])
-    assert found["reason"] == "it would not land: tests failed on these files"
+    assert found["reason"] == 'it would not land: the check "tests" failed on these files'
     for line in ('ada: "Drop the rate"', 'not reported: "docs"', 'done: "tests pass"'):
         assert line in found["text"]
-    assert "Verified on these files: tests: fail" in found["text"]
+    assert 'Verified on these files: the check "tests": fail' in found["text"]
     agent.write({"tax.py": TAX + "# mended\n"})
     assert shop.review("work")["checks"][0]["verdict"] == "not run"
     agent.run("verify")
@@ -80,7 +80,7 @@ def test_collisions_with_other_worktrees(shop):
     shop.add_worktree("../cart", "cart").write({"cart.py": "from tax import parse\n"})
     shop.add_worktree("../apart", "apart").write({"test_more.py": unit_test("os", "os")})
     (collision,) = shop.review("rename")["collisions"]
-    assert collision["target"] == "cart" and "parse" in collision["reasons"][0]
+    assert collision["target"] == "cart" and collision["reasons"][0].startswith("cart.py:1: imp")
 
 
 def test_a_wide_branch_fits_one_screen_and_its_text_stays_text(shop):

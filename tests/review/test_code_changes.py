@@ -166,3 +166,18 @@ def test_in_a_large_repository_a_new_body_is_placed_by_imports(shop, monkeypatch
         ("Cart.total", True, [{"path": "till.py", "line": 0}]),
     ]
     assert "Cart.total: changed inside; its class is used at till.py" in found["text"]
+
+
+def test_a_migration_is_told_only_as_one_and_other_literals_make_no_repeat(shop):
+    def script(number, parent, name="upgrade"):
+        head = f"from alembic import op\n\nrevision = 'r{number}'\ndown_revision = {parent!r}\n"
+        column = f"sa.Column('c{number}', sa.String(80), nullable=True)"
+        return f"{head}\n\ndef {name}():\n    op.add_column('users', {column})\n"
+
+    first, second = "migrations/versions/r1.py", "migrations/versions/r2.py"
+    shop.commit({first: script(1, None), "one.py": script(1, None, "add_one")})
+    changes = {second: script(2, "r1"), "two.py": script(3, None, "add_two")}
+    found = shop.review(shop.branch("work", changes))
+    assert listed(found["migrations"], "path") == [(second,)]
+    assert {each["path"] for each in found["definitions"] + found["untested"]} == {"two.py"}
+    assert found["duplicates"] == []

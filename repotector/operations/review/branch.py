@@ -6,6 +6,7 @@ import os
 from contextlib import closing
 from functools import cached_property
 
+from repotector.atlas.file_view import FileView
 from repotector.base.errors import RepotectorError, did_you_mean
 from repotector.base.files import is_own_path
 from repotector.base.text import one_line, show_path, some
@@ -19,8 +20,6 @@ from repotector.merge.sides import INTEGRATION, REF, Side
 from repotector.operations.merge_check.setting import MergeSetting
 from repotector.symbols.code import Code
 from repotector.workspace.workspace import Workspace
-
-_BASE_KEY = "integrationBranch"
 
 
 class Branch:
@@ -67,7 +66,8 @@ class Branch:
         home, first = self.home, self.setting.worktrees[0]
         if home is asker and first.location != home.location and not first.is_lost:
             asker = _opened(asker, first.location.root)
-        named = {each.tolerating_broken_intent().intent.data[_BASE_KEY] for each in (home, asker)}
+        intents = (each.tolerating_broken_intent().intent for each in (home, asker))
+        named = {intent.data["integrationBranch"] for intent in intents}
         if len(named) == 1 or not asker.is_set_up:
             return self.setting.integration
         with closing(MergeSetting(asker)) as theirs:
@@ -90,6 +90,12 @@ class Branch:
     @cached_property
     def former_code(self) -> Code:
         return Code(self.workspace.atlases.derive(self.code.atlas, self.since))
+
+    @cached_property
+    def views(self) -> tuple[FileView, FileView]:
+        """Its files before and after."""
+        atlas = self.code.atlas
+        return FileView.of_parent(atlas, self.former_code.atlas), FileView(atlas)
 
     @cached_property
     def moved_from(self) -> dict[str, str]:

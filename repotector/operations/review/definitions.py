@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from repotector.atlas.classify import SOURCE
+from repotector.atlas.migrations import changed_migrations
 from repotector.languages.model.values import Symbol
 from repotector.languages.registry import family_of
 from repotector.operations.review.branch import Branch
@@ -43,10 +44,14 @@ class Definition(NamedTuple):
 
 
 def changed_definitions(branch: Branch) -> list[Changed]:
-    """All that differs in the project's own code, the gravest first. Tests are left out."""
+    """All that differs in the project's own code, the gravest first.
+
+    Tests are left out, and so are migrations, which are told as such.
+    """
     before, now = branch.former_code, branch.code
     paths = [path for path in branch.paths if family_of(path)]
     own = {f.path for code in (before, now) for f in code.atlas.files(paths) if f.kind == SOURCE}
+    own -= {each.path for each in changed_migrations(*branch.views)}
     found: list[Changed] = []
     for path in sorted(own)[:MOST_FILES]:
         if branch.changes[path].old:

@@ -21,6 +21,12 @@ from repotector.operations.verify.project_checks import recorded_verdicts
 NOT_RUN = "not run"
 
 
+def named_checks(names: Sequence[str]) -> str:
+    """Such as `the check "tests"`, since a bare name reads as part of the sentence."""
+    listed = some([f'"{name}"' for name in names])
+    return f"the {'check' if len(names) == 1 else 'checks'} {listed}"
+
+
 class KnownCheck(NamedTuple):
     name: str
     verdict: str
@@ -47,7 +53,7 @@ class Prospect(NamedTuple):
             f"the gates find {count(len(gated.regressions), 'regression')}"
             if gated.regressions
             else "",
-            f"{some(failed)} failed on these files" if failed else "",
+            f"{named_checks(failed)} failed on these files" if failed else "",
         ]
         if any(refusals):
             return FAIL, f"it would not land: {'; '.join(filter(None, refusals))}"
@@ -60,7 +66,10 @@ class Prospect(NamedTuple):
             return UNKNOWN, "the gates could not tell whether it would land"
         unproven = [each.name for each in self.checks if each.verdict != PASS]
         if unproven:
-            return PASS, f"it passes the gates, and would land if it passes {some(unproven)}"
+            return (
+                PASS,
+                f"it passes the gates, and would land if it passes {named_checks(unproven)}",
+            )
         return PASS, f"it would land: it passes the gates{' and its checks' if self.checks else ''}"
 
 

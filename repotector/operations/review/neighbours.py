@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from repotector.base.verdicts import PASS
 from repotector.merge.sides import Side, survey
+from repotector.merge.trial import Trial
 from repotector.operations.merge_check.occupants import read_occupants
 from repotector.operations.merge_check.other_clones import fetched_sides, remote_visits
 from repotector.operations.review.branch import Branch
@@ -47,9 +48,14 @@ def collisions_of(branch: Branch, others: list[Side]) -> list[Collision]:
             trial.target,
             trial.verdict,
             [conflict.path for conflict in trial.conflicts],
-            list(dict.fromkeys(each.explanation for each in trial.regressions))
-            + [doubt.reason for doubt in trial.doubts],
+            [*_breaks(trial), *(doubt.reason for doubt in trial.doubts)],
         )
         for trial in trials
         if trial.verdict != PASS
     ]
+
+
+def _breaks(trial: Trial) -> list[str]:
+    """For each cause, the first thing that it breaks and what the two sides did."""
+    first = {each.explanation: each.finding for each in reversed(trial.regressions)}
+    return [f"{found.place}: {found.reason} ({cause})" for cause, found in reversed(first.items())]

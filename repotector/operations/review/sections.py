@@ -16,7 +16,7 @@ from repotector.operations.review.authors import Author
 from repotector.operations.review.decisions import APPLIES
 from repotector.operations.review.definitions import Definition
 from repotector.operations.review.findings import GUARDED, WEAKENED, Findings
-from repotector.operations.review.landing import NOT_RUN
+from repotector.operations.review.landing import NOT_RUN, named_checks
 from repotector.operations.review.reading_order import reading_order
 from repotector.operations.review.signatures import signature_change
 from repotector.operations.review.surface import Route
@@ -99,9 +99,9 @@ def _verified(found: Findings) -> Iterator[str]:
     for each in sorted(checks, key=lambda check: check.verdict == PASS):
         if each.verdict != NOT_RUN:
             word = "could not tell" if each.verdict == UNKNOWN else each.verdict
-            yield f"{each.name}: {word}{f': {each.reason}' if each.reason else ''}"
+            yield f"{named_checks([each.name])}: {word}{f': {each.reason}' if each.reason else ''}"
     if waiting := [each.name for each in checks if each.verdict == NOT_RUN]:
-        yield f"not run: {some(waiting, 5)} (`repotector verify` runs the checks)"
+        yield f"no result for {named_checks(waiting)}; run `repotector verify` in its worktree"
     if not checks and any(each.summary or each.acceptance for each in found.authorship.authors):
         yield "only the gates: the intent lists no check for them"
 

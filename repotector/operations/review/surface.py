@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from repotector.atlas.dependencies import ChangedDependency, changed_dependencies
-from repotector.atlas.file_view import ADDED, EDITED, REMOVED, FileView
+from repotector.atlas.file_view import ADDED, EDITED, REMOVED
 from repotector.atlas.migrations import ChangedMigration, changed_migrations
 from repotector.base.text import one_line
 from repotector.impact.callers import clients_of
@@ -76,9 +76,7 @@ def changed_routes(branch: Branch, changed: Collection[Symbol]) -> list[Route]:
 
 
 def migrations_and_dependencies(branch: Branch) -> tuple[list[ChangedMigration], list[Dependency]]:
-    atlas = branch.code.atlas
-    views = FileView.of_parent(atlas, branch.former_code.atlas), FileView(atlas)
-    changed = changed_dependencies(*views)
+    changed = changed_dependencies(*branch.views)
     importers = {
         (manifest, library.name): library.importers
         for manifest in {each.manifest for each in changed if each.change != ADDED}
@@ -95,7 +93,7 @@ def migrations_and_dependencies(branch: Branch) -> tuple[list[ChangedMigration],
         return Dependency(each.name, each.change, each.manifest, *versions, users)
 
     changed.sort(key=lambda each: (ADDED, REMOVED, EDITED).index(each.change))
-    return changed_migrations(*views), list(map(described, changed))
+    return changed_migrations(*branch.views), list(map(described, changed))
 
 
 def _version(declarations: Sequence[Declaration]) -> str:
