@@ -55,6 +55,7 @@ def case(code, change, *expected, **parts):
 WRONG_TOTAL, WRONG_CART = (f"{PAY}:2 wrong-arguments {name}" for name in ("total", "Cart"))
 EXTENDS = "class Cart extends Base"
 ABSTRACT = {"header": "class Cart implements Base", "base": "interface Base { }"}
+LOMBOK = "@lombok.Data class Cart"
 MARKED = "@Override public int total() { return 1; }"
 BREAKING = {
     "a field becomes a method": case(
@@ -160,6 +161,23 @@ BREAKING = {
     "a method twice": case(
         "", {CART: ("int size;", "int total() { return 2; }")}, f"{CART}:2 duplicate total"
     ),
+    "a case twice": case(
+        "switch (1) { case 1: }", {PAY: ("case 1:", "case 1: case 1:")}, f"{PAY}:2 duplicate 1"
+    ),
+    "an override of what became static": case(
+        "",
+        {BASE: ("int total", "static int total")},
+        f"{CART}:2 missing-member total",
+        header=EXTENDS,
+        members=MARKED,
+        base="class Base { int total() { return 0; } }",
+    ),
+    "the field behind Lombok's getter": case(
+        "cart.getSize();",
+        {CART: ("size", "count")},
+        f"{PAY}:2 missing-member getSize",
+        header=LOMBOK,
+    ),
     "a local twice": case("int n;", {PAY: ("int n;", "int n; int n;")}, f"{PAY}:2 duplicate n"),
 }
 SOUND = {
@@ -178,6 +196,19 @@ SOUND = {
         "cart.total(); new Cart(1);",
         {CART: file("@Data class Cart { int total; }", "import lombok.Data;")},
         members=f"{MEMBERS} Cart(int total) {{}}",
+    ),
+    "what Lombok adds": case(
+        "",
+        {PAY: ("{  }", "{ cart.setOpen(1); cart.x(); cart.withX(1); Cart.builder().size(1); }")},
+        header=LOMBOK,
+        members="boolean isOpen; int mX;",
+    ),
+    "Lombok's getter narrows the base's": case(
+        "",
+        {PAY: ("{  }", "{ cart.getNext().pay(); }")},
+        header=f"{LOMBOK} implements Base",
+        members="Cart next; void pay() {}",
+        base="interface Base { Base getNext(); }",
     ),
     "Lombok makes it static": case(
         "Cart.empty();",
@@ -242,6 +273,13 @@ def test_one_side_drops_an_unused_import_that_the_other_starts_to_use(bench):
     before = shop("", imports="import java.time.Clock; import org.lib.*;")
     change, theirs = {PAY: ("import java.time.Clock;", "")}, {PAY: ("{  }", "{ Clock clock; }")}
     bench.check(Case(before, change, [f"{PAY}:2 undefined-name Clock"], theirs))
+
+
+@pytest.mark.parametrize(("root", "is_built"), [("src/main/java", True), ("src/test", False)])
+def test_a_folder_named_resources_holds_samples_unless_it_is_a_package(bench, root, is_built):
+    path = f"{root}/resources/Cart.java"
+    before = {path: "package resources; class Cart { int a; int b = a; }"}
+    bench.check(Case(before, {path: ("int a;", "")}, [f"{path}:1 undefined-name a"] * is_built))
 
 
 def test_users_follow_the_overload_and_keep_guesses_apart(bench):

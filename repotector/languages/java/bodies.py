@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
-from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from repotector.languages.facts import Import
 from repotector.languages.java import kinds
 from repotector.languages.java.kinds import class_named, library_type, with_dimensions, written_type
+from repotector.languages.java.places import Local, Place
 from repotector.languages.model.expressions import (
     CALL,
     ELEMENT,
@@ -49,46 +48,6 @@ _TAKING_ELEMENTS = frozenset(
     "removeIf ifPresent".split()
 )
 _LARGEST_ARGUMENT, _LARGEST_RECEIVER = 12, 80
-
-
-class Local(NamedTuple):
-    holds: Expression
-    owner: str
-    """The class whose code declares it. Empty for a pattern's variable, whose scope is unsure."""
-
-
-_NO_LOCALS: ChainMap[str, Local] = ChainMap()
-
-
-class Place(NamedTuple):
-    """Where code stands, and what is in scope there."""
-
-    within: str = ""
-    owner: str = ""
-    superclass: Expression = UNKNOWN
-    is_interface: bool = False
-    is_covered: bool = False
-    """Whether all references here are wanted."""
-    variables: Mapping[str, Expression] = MappingProxyType({})
-    """The bound of each type variable."""
-    locals: ChainMap[str, Local] = _NO_LOCALS
-
-    def inside_class(self, name: str, superclass: Expression, is_interface: bool) -> Place:
-        return Place(name, name, superclass, is_interface, *self[4:])
-
-    def inside_code(self, within: str = "") -> Place:
-        return self._replace(within=within or self.within, locals=self.locals.new_child())
-
-
-def type_variables(node: Node, outer: Place) -> Place:
-    """The place with the type variables that this class or method declares."""
-    declared = parts(field(node, "type_parameters"))
-    names = [text_of(child_of_type(each, "type_identifier")) for each in declared]
-    variables = {**outer.variables, **dict.fromkeys(names, UNKNOWN)}
-    for name, each in zip(names, declared, strict=True):
-        if len(bounds := parts(child_of_type(each, "type_bound"))) == 1:
-            variables[name] = written_type(bounds[0], variables)[:2]
-    return outer._replace(variables=variables) if names else outer
 
 
 class Bodies:
@@ -153,7 +112,7 @@ class Bodies:
         word = text_of(name)
         if name and word != "_":
             if word in place.locals and place.locals[word].owner == place.owner:
-                self.refer(name, word, READS, (kinds.REDECLARED, word), place)
+                self.refer(name, word, READS, (kinds.REDECLARED, "local variable", word), place)
             place.locals[word] = Local(holds, place.owner)
 
     def _declared(self, node: Node | None, place: Place, inferred: Expression) -> Expression:
@@ -353,6 +312,9 @@ class Bodies:
                         self.refer(part, text_of(part), READS, target, inside)
                     else:
                         self.read(part, inside)
+        for label in _repeated_labels(node):
+            word = text_of(label)
+            self.refer(label, word, READS, (kinds.REDECLARED, "case", word), place)
 
     def _on_labeled_statement(self, node: Node, place: Place) -> None:
         for each in parts(node)[1:]:
@@ -379,6 +341,16 @@ class Bodies:
             node = left
         for each in (node, *reversed(operands)):
             self.read(each, place)
+
+
+def _repeated_labels(switch: Node) -> Iterator[Node]:
+    labels = (it for group in parts(field(switch, "body")) for it in parts(group))
+    seen: set[str] = set()
+    for each in (it for label in labels if label.type == "switch_label" for it in parts(label)):
+        if each.type in (*_LITERALS, "identifier", "field_access"):
+            if text_of(each) in seen:
+                yield each
+            seen.add(text_of(each))
 
 
 def _at_most(expression: Expression, size: int) -> Expression:

@@ -89,7 +89,8 @@ class _Resolver(JvmResolver):
 
 def is_sample(path: str) -> bool:
     """Whether the file is data for a test or a template, which no build compiles."""
-    return not {"resources", "testdata", "testData"}.isdisjoint(path.split("/"))
+    outside_packages = re.split(r"\bsrc/\w+/java/", path)[0]
+    return not {"resources", "testdata", "testData"}.isdisjoint(outside_packages.split("/"))
 
 
 def is_surely_absent(

@@ -8,7 +8,7 @@ from repotector.base.text import show_path
 from repotector.languages.java import kinds, library
 from repotector.languages.java.members import Members
 from repotector.languages.java.packages import Packages
-from repotector.languages.model.declarations import ABSTRACT, CLASS, FUNCTION, Declaration
+from repotector.languages.model.declarations import ABSTRACT, CLASS, FUNCTION, STATIC, Declaration
 from repotector.languages.model.expressions import LIBRARY, Expression
 from repotector.languages.model.references import Reference
 from repotector.languages.model.semantics import Program
@@ -62,7 +62,7 @@ def overridden(members: Members, owner: Value, method: Declaration) -> Iterator[
         others = home.declarations
         if home.symbol == (owner.path, method.name):  # A record's accessor may be marked too.
             others = tuple(each for each in others if each.flags & kinds.IMPLIED)
-        if any(kinds.may_override(method, each) for each in others):
+        if any(kinds.may_override(method, it) and not it.flags & STATIC for it in others):
             yield home
 
 

@@ -7,16 +7,16 @@ from bisect import bisect_left
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from repotector.languages.java import kinds
-from repotector.languages.java.bodies import CLASS_NODES, Bodies, Place, type_variables
+from repotector.languages.java import kinds, lombok
+from repotector.languages.java.bodies import CLASS_NODES, Bodies
 from repotector.languages.java.kinds import library_type, with_dimensions, written_type
+from repotector.languages.java.places import Place, type_variables
 from repotector.languages.java.syntax import import_of, respell
 from repotector.languages.model.declarations import (
     ABSTRACT,
     CLASS,
     CONSTRUCTOR,
     FUNCTION,
-    OPEN,
     POSITIONAL,
     REST,
     STATIC,
@@ -54,7 +54,6 @@ _FUNCTIONS = (
     "compact_constructor_declaration",
     "annotation_type_element_declaration",
 )
-_LOMBOK_MEMBERS = rb"\blombok\.(?!extern\.|(?:NonNull|SneakyThrows|Cleanup|val|var)\b)"
 
 
 def extract(source: bytes, grammar: str, focus: Focus) -> FileModel:
@@ -76,8 +75,7 @@ class _Walk:
         self._anonymous_count: Counter[str] = Counter()
         found = matches(root, grammar, "queries/java_bodies.scm")
         self._body_starts = sorted(each["body"][0].start_byte for each in found)
-        self._generated = OPEN if re.search(_LOMBOK_MEMBERS, source) else 0
-        self._generated |= kinds.HAS_LOGGER if b"lombok.extern" in source else 0
+        self._generated = lombok.flags_of(source)
         # Any name in the file may depend on its package and its imports.
         header = imports or [each for each in root.children if each.type == "package_declaration"]
         is_covered = bool(header) and focus.covers(1, end_line_of(header[-1]) + 1)
@@ -122,7 +120,7 @@ class _Walk:
         stem = f"{outer.within}.{last_name(base) or 'Object'}"
         self._anonymous_count[stem] += 1
         name = f"{stem}${self._anonymous_count[stem]}"
-        self._declare(body, name, CLASS, self._generated & OPEN, bases=(base,))
+        self._declare(body, name, CLASS, self._generated, bases=(base,))
         self._members(body, outer.inside_class(name, base, False)._replace(is_covered=True))
         return (TYPED, (kinds.LOCAL_CLASS, name))
 

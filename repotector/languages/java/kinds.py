@@ -42,7 +42,7 @@ IMPORTED = "imported"  # (IMPORTED, expression, *imports): it is checked again i
 SHADOWED = "shadowed"  # (SHADOWED, what a local holds, name): a field may be meant instead
 CASE_LABEL = "case-label"  # (CASE_LABEL, selector, name)
 OVERRIDER = "overrider"  # (OVERRIDER, class name, method name): a method marked `@Override`
-REDECLARED = "redeclared"  # (REDECLARED, name): a local variable whose name is taken
+REDECLARED = "redeclared"  # (REDECLARED, what, name): a local variable or a case, given again
 
 PRIVATE = declarations.FIRST_PRIVATE_FLAG
 PACKAGE_PRIVATE = PRIVATE << 1
@@ -50,6 +50,7 @@ INTERFACE = PRIVATE << 2
 OVERRIDES = PRIVATE << 3
 IMPLIED = PRIVATE << 4  # the compiler supplies it, as it does a record's accessors
 HAS_LOGGER = PRIVATE << 5  # Lombok may give the class a field for logging
+HAS_ACCESSORS = PRIVATE << 6  # or constructors, a builder and methods that are named for its fields
 
 INSTANTIATES = references.FIRST_PRIVATE_FLAG  # `new`, without a class body
 

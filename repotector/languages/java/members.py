@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from repotector.languages.java import kinds, library
+from repotector.languages.java import kinds, library, lombok
 from repotector.languages.java.overloads import misfit
 from repotector.languages.java.packages import Packages
 from repotector.languages.model.declarations import (
@@ -13,7 +13,6 @@ from repotector.languages.model.declarations import (
     FUNCTION,
     OPEN,
     STATIC,
-    VARIABLE,
     Declaration,
 )
 from repotector.languages.model.expressions import UNKNOWN
@@ -66,6 +65,11 @@ class Members:
             value = fitting or value
             # An overload that we cannot see may be the one that is meant.
             is_assumed |= (is_known or is_doubted) and (bool(given) or fitting is None)
+        is_inherited = (value.path, value.declarations[0].owner) != owner.symbol
+        if kind == FUNCTION and is_inherited and self.may_be_generated(owner, name, kind):
+            # A generated override may give a subclass of what the base's method gives.
+            untyped = (each._replace(type=UNKNOWN) for each in value.declarations)
+            value = value._replace(declarations=tuple(untyped))
         if kind != CLASS:
             value = value._replace(receiver=owner, is_assumed=is_assumed)
         return Answer(FOUND, value, owner)
@@ -90,13 +94,13 @@ class Members:
 
     def may_be_generated(self, owner: Value, name: str, kind: str) -> bool:
         """Whether Lombok, an aspect or code that did not parse may supply the member."""
-        is_logger = kind == VARIABLE and name.lower() in ("log", "logger")
-        flags = OPEN | (kinds.HAS_LOGGER if is_logger else 0)
         return self._packages.has_aspects or any(
-            each.declarations[0].flags & flags
+            own.flags & OPEN
             or len(each.declarations) > 1
-            or not self._program.model(each.path).is_whole
+            or not model.is_whole
+            or lombok.may_add(own.name, own.flags, model.members(own.name), name, kind)
             for each in self._program.lineage(owner).classes
+            for own, model in [(each.declarations[0], self._program.model(each.path))]
         )
 
     def _is_in_a_library(self, owner: Value, name: str) -> bool:

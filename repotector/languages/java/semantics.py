@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
 from repotector.base.text import show_path
-from repotector.languages.java import contracts, declaring, kinds, library
+from repotector.languages.java import contracts, declaring, kinds, library, lombok
 from repotector.languages.java.classes import is_sample, organisation_of
 from repotector.languages.java.members import Members, is_interface
 from repotector.languages.java.overloads import misfit
@@ -22,6 +22,7 @@ from repotector.languages.model.declarations import (
     STATIC,
     VARIABLE,
     Declaration,
+    Declarations,
 )
 from repotector.languages.model.expressions import MEMBER, Expression, last_name
 from repotector.languages.model.file_model import FileModel
@@ -109,8 +110,8 @@ class JavaSemantics(Semantics):
                 return self._case_label(evaluate(selector), name, scope)
             case (kinds.OVERRIDER, name, *_):
                 return found(Value(kinds.OVERRIDER, receiver=self._class(scope.path, name)))
-            case (kinds.REDECLARED, _):
-                return found(Value(kinds.REDECLARED))
+            case (kinds.REDECLARED, what, _):
+                return found(Value(kinds.REDECLARED, library=what))
         return NO_ANSWER
 
     def member(self, owner: Value, name: str) -> Answer:
@@ -148,7 +149,7 @@ class JavaSemantics(Semantics):
 
     def check(self, use: Reference, target: Value, scope: Scope) -> Fit:
         if target.kind == kinds.REDECLARED:
-            message = f"declares the local variable `{use.name}` again"
+            message = f"has the {target.library} `{use.name}` twice"
             cause = Symbol(scope.path, use.within)
             return Fit(BREAKS, Problem(values.DUPLICATE, use.name, use.line, message, cause))
         if target.kind == kinds.OVERRIDER and target.receiver:
@@ -170,6 +171,16 @@ class JavaSemantics(Semantics):
 
     def shapes_class(self, owner: Value, member: Declaration) -> bool:
         return member.kind == FUNCTION and bool(member.flags & (ABSTRACT | CONSTRUCTOR))
+
+    def implicated(self, symbol: Symbol, before: Declarations, after: Declarations) -> list[Symbol]:
+        """A field takes with it the accessors that Lombok made for it."""
+        if after or before[0].kind != VARIABLE:
+            return []
+        owner = self._class(symbol.path, before[0].owner)
+        if owner is None or not owner.declarations[0].flags & kinds.HAS_ACCESSORS:
+            return []
+        names = lombok.accessors_of(before[0].short_name)
+        return [Symbol(symbol.path, f"{owner.name}.{each}") for each in names]
 
     def may_extend(self, path: str, names: Collection[str]) -> bool:
         text = self.program.text(path)
@@ -295,7 +306,7 @@ class JavaSemantics(Semantics):
         owner = callee.receiver if use.target[0] == MEMBER else None
         if not owner or owner.kind != TYPE or any(it.flags & STATIC for it in callee.declarations):
             return IT_FITS
-        if self._members.may_be_generated(owner, use.name, FUNCTION):  # As by `@UtilityClass`.
+        if self._members.may_be_generated(owner, "", FUNCTION):  # As by `@UtilityClass`.
             return CANNOT_TELL
         return broken_use(use, callee, "on its class, but it is not static")
 
@@ -305,7 +316,7 @@ class JavaSemantics(Semantics):
             return IT_FITS
         owner = target.receiver
         if owner and (
-            self._members.may_be_generated(owner, use.name, VARIABLE)
+            self._members.may_be_generated(owner, "", VARIABLE)
             or self._members.unseen_bases(owner)
             or len(list(self._members.declaring(owner, use.name, target.declarations[0].kind))) > 1
         ):
