@@ -39,6 +39,12 @@ def test_a_merge_is_not_blamed_for_what_one_side_did(repo):
     assert repo.json("gates", "--staged")["warnings"] == []
 
 
+def test_a_file_that_is_too_large_to_compare_is_listed_and_not_called_deleted(repo):
+    repo.commit(FILES).guard().write({"tests/test_tax.py": TEST + "# padding\n" * 110_000})
+    answer = repo.json("gates")
+    assert answer["warnings"] == [] and "weakened-checks" in gates_of(answer["skipped"])
+
+
 def test_an_agent_is_told_once_at_the_end_of_its_turn(repo):
     agent = Agent(repo.commit(FILES).guard()).start()
     agent.shell("git rm -q tests/test_tax.py && git commit -qm tidy")

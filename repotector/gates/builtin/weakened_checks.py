@@ -6,13 +6,14 @@ It warns at a commit, and blocks where a branch is reviewed, so that `land` hold
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import GENERATED, SOURCE, TEST, VENDORED
 from repotector.base.text import one_line, some
-from repotector.gates.finding import BLOCKS, WARNS, Finding
+from repotector.gates.finding import BLOCKS, SKIPPED, WARNS, Finding
 from repotector.gates.gate import ERROR, ChangeGate, JudgedChange
+from repotector.gates.weakened.weakening import UNREAD, Weakening
 from repotector.intent.intent import Intent
 from repotector.languages.checking.suppressions import FILE, LINE
 from repotector.languages.checking.watched import (
@@ -22,9 +23,6 @@ from repotector.languages.checking.watched import (
     is_settings,
 )
 from repotector.languages.testing import may_test_itself
-
-if TYPE_CHECKING:
-    from repotector.gates.weakened.step import Weakening
 
 NAME: Final = "weakened-checks"
 
@@ -42,12 +40,12 @@ def find(change: JudgedChange) -> Iterator[Finding]:
     effect = BLOCKS if change.is_review or is_enforced(change.tree.intent) else WARNS
     for finding in (*_suppressions(change), *_findings(_weakenings(change))):
         if change.tree.guards(finding.path):
-            yield finding._replace(effect=effect)
+            yield finding if finding.effect == SKIPPED else finding._replace(effect=effect)
 
 
 def _weakenings(change: JudgedChange) -> list[Weakening]:
     """What the change weakens against every parent, so that a merge is not blamed for a side."""
-    paths = [path for path in change.changes if not is_sample(path)] if change.changes else []
+    paths = [path for path in change.changes if not is_sample(path)]
     found: list[Weakening] = []
     for parent in change.parents:
         own = list(_against(parent, change.tree.atlas, paths))
@@ -93,7 +91,8 @@ def _findings(weakenings: Iterable[Weakening]) -> Iterator[Finding]:
     for (rule, path, line, message), subjects in groups.items():
         names = some([one_line(each, 80) for each in subjects])
         text = message.replace("{}", names, 1)
-        yield Finding(NAME, rule, path, "\n".join(sorted(subjects)), line, text, _FIX)
+        finding = Finding(NAME, rule, path, "\n".join(sorted(subjects)), line, text)
+        yield finding._replace(effect=SKIPPED) if rule == UNREAD else finding._replace(fix=_FIX)
 
 
 def _suppressions(change: JudgedChange) -> Iterator[Finding]:

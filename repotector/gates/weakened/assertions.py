@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from repotector.gates.weakened.pairing import Placed
-from repotector.gates.weakened.step import Weakening
+from repotector.gates.weakened.weakening import Weakening
 from repotector.languages.checking import units
 from repotector.languages.checking.assertions import (
     CASE,
@@ -79,8 +79,10 @@ class Edit:
             is_test = self._new.unit.role == units.TEST
             if is_test and (stops or ending.kind != units.EARLY_RETURN):
                 found.append(ending)
-        if self._lost:
-            found += (it.hindrance for it in self._gained if _rank(it.hindrance) == 2)
+        dead = (each for each in self._gained if _rank(each.hindrance) == 2)
+        found += (
+            it.hindrance for it in dead if any(is_about(it.claim, o.claim) for o in self._lost)
+        )
         marked = max(map(_rank, self._old.suite.marks(self._old.unit)), default=0)
         for each in found:
             if each and _rank(each) > marked and not self._is_new_parameter(each):

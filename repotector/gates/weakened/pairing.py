@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from repotector.languages.checking.suite import Suite
-from repotector.languages.checking.units import TEST, Unit
+from repotector.languages.checking.units import SKIP, TEST, Unit
 
 _ALIKE = 0.6
 _MOST_COMPARISONS = 250_000
@@ -15,6 +15,10 @@ _MOST_COMPARISONS = 250_000
 class Placed(NamedTuple):
     suite: Suite
     unit: Unit
+
+    @property
+    def never_runs(self) -> bool:
+        return any(each.is_certain and each.kind == SKIP for each in self.unit.marks)
 
 
 class Pairing:

@@ -12,7 +12,8 @@ from functools import cached_property
 from repotector.atlas.classify import SOURCE, TEST
 from repotector.base.paths import folder_of
 from repotector.base.text import show_path
-from repotector.gates.weakened.step import Step, Weakening
+from repotector.gates.weakened.step import Step
+from repotector.gates.weakened.weakening import Weakening
 from repotector.languages.checking.commands import TOLERATED
 from repotector.languages.checking.demands import (
     ASKS,
@@ -98,7 +99,9 @@ class _Comparison:
             return demand in self._new or is_replaced or is_implied or self._is_retired(demand.tool)
         if demand.tool in self._known_tools:
             is_exemption = demand.kind in (EXEMPTS, LEVEL) and purpose != TESTS
-            return is_exemption and any(it.kind == ASKS and it.tool == demand.tool for it in gained)
+            ended = (it for it in self._old - self._new if it.kind == EXEMPTS)
+            stricter = (*ended, *(it for it in gained if it.is_strict and it.key != demand.key))
+            return is_exemption and any(purpose_of(it.tool) == purpose for it in stricter)
         # A tool that is being set up asks more, whatever it leaves out.
         is_new_project = not self._step.before.children(folder_of(path))
         is_new_tool = any(run.tool == demand.tool for run in self._gained_runs) or any(

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from posixpath import basename
-from typing import NamedTuple
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.classify import CONFIG, SOURCE, TEST
@@ -21,15 +20,6 @@ from repotector.languages.testing import conventional_test_names, may_test_itsel
 
 # Such a word is somebody's own name for something. A plain one may be in any test by chance.
 _COMPOUND = r"(?!__)(?=.{6}).*([a-z][A-Z]|[a-zA-Z]_[a-zA-Z]).*(?<!Error)(?<!Exception)"
-
-
-class Weakening(NamedTuple):
-    rule: str
-    path: str
-    subject: str
-    line: int
-    message: str
-    """What happened, with `{}` for the subject, or for several that it happened to at once."""
 
 
 class Step:
@@ -48,6 +38,11 @@ class Step:
             text = (atlas.text(path) or "").replace("\r\n", "\n")
             self._texts[file.oid] = text if len(text) <= PARSE_LIMIT and "\0" not in text else ""
         return self._texts[file.oid]
+
+    def is_unreadable(self, path: str) -> bool:
+        """Whether the file is there now, with a content that `text` does not give."""
+        is_missing = self.after.file(path) is not None and not self.text(self.after, path)
+        return is_missing and self.after.text(path) != ""
 
     def changed(self, atlas: Atlas, *kinds: str) -> list[File]:
         return [file for file in atlas.files(sorted(self.changes)) if file.kind in kinds]
@@ -86,7 +81,22 @@ class Step:
         borrowed = {name for each in facts for it in each.imports for name, _ in it.names}
         own = {word for word in gone - borrowed if word in said or re.fullmatch(_COMPOUND, word)}
         still_tested = self.words(self.after, self.changed(self.after, TEST))
-        return (own | self.gone_definitions) - still_tested.keys()
+        gone = (own | self.gone_definitions) - still_tested.keys()
+        return gone | (self._helpers_that_use(gone) - still_tested.keys())
+
+    def _helpers_that_use(self, words: set[str]) -> set[str]:
+        """The top-level definitions of the changed test files that had any of these words."""
+        names = set()
+        for file in self.changed(self.before, TEST) if words else ():
+            facts, lines = (
+                self.before.facts(file.path),
+                self.text(self.before, file.path).split("\n"),
+            )
+            for each in facts.definitions if facts else ():
+                code = "\n".join(lines[each.line - 1 : each.end_line])
+                if "." not in each.name and not words.isdisjoint(words_of(code)):
+                    names.add(each.name)
+        return names
 
     @cached_property
     def gone_definitions(self) -> set[str]:
@@ -115,7 +125,9 @@ class Step:
         return {path for path in old if not self.after.file(path) and basename(path) not in names}
 
     def has_lost_its_subject(self, path: str) -> bool:
-        """Whether a test file imported a source file that is gone, or was named after one."""
+        """Whether a file with tests is, imported or was named after a source file that is gone."""
+        if path in self.gone_sources:
+            return True
         links = self.before.resolution(path).links
         return any(link.target in self.gone_sources for link in links) or any(
             basename(path) in conventional_test_names(each) for each in self.gone_sources

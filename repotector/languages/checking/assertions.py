@@ -103,6 +103,7 @@ def is_looser(new: Claim, old: Claim) -> bool:
             if ours == _SIZE + theirs and new.margin != _EMPTY:
                 return min(new.strength, PARTIAL) < old.strength
             is_its_owner = theirs.removeprefix(_SIZE).startswith(f"{ours} ")
+            is_its_owner &= not re.search("getClass|__class__|constructor", theirs)
             if theirs in (ours, _SIZE + ours) or (is_its_owner and new.strength == WEAK):
                 return new.strength < old.strength
     return False

@@ -24,7 +24,7 @@ from repotector.languages.checking.units import (
     Row,
     Unit,
 )
-from repotector.languages.nodes import field, line_of, parts
+from repotector.languages.nodes import field, line_of, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -101,6 +101,8 @@ class _Reader:
         elif kind in dialect.returns:
             self._children(node, place)
             self._return(node, place)
+        elif kind in dialect.failures and "AssertionError" in text_of(node):
+            self._add(dialect.tokens(node), node, [Claim(UNKNOWN)], place)
         elif kind == "assert_statement":
             condition = dialect.tokens(parts(node)[0])
             self._add(condition, node, claims_of_condition(condition), place)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from functools import cached_property
 from importlib import import_module
 
@@ -62,6 +63,16 @@ class Suite:
         comments = " ".join(each[0] for each in comments_of(text, self._dialect.family))
         wanted = re.sub(r"\W", "", code)
         return bool(wanted) and wanted in re.sub(r"\W", "", comments)
+
+    @cached_property
+    def vocabularies(self) -> list[set[str]]:
+        """The words of each unit, in lower case."""
+        return [words_of(unit.text.lower()) for unit in self.units]
+
+    @cached_property
+    def spread(self) -> Counter[str]:
+        """How many units have each of those words."""
+        return Counter(word for each in self.vocabularies for word in each)
 
     @cached_property
     def _setups(self) -> list[tuple[tuple[str, ...], Hindrance]]:

@@ -50,6 +50,10 @@ class Unit(NamedTuple):
     tables: tuple[Node, ...] = ()
     """The decorators and the like that may give it rows."""
 
+    @property
+    def has_errors(self) -> bool:
+        return self.body is not None and self.body.has_error
+
 
 class Dialect:
     """One language's test frameworks. The node types are those of its grammar."""
