@@ -31,6 +31,8 @@ class Agent(NamedTuple):
     """Its soft claims."""
     where: str
     """Its branch or, if it is detached, its folder."""
+    is_elsewhere: bool
+    """Whether its worktree cannot be read from here, as in another clone or a container."""
     is_silent: bool
     unread: int
     """The number of messages that wait for it."""
@@ -49,7 +51,7 @@ class Agent(NamedTuple):
             "where": self.where,
             "place": place_of(visit.worktree),
             "host": visit.host if visit.is_remote else None,
-            "isRemote": visit.is_remote,
+            "isElsewhere": self.is_elsewhere,
             "seen": iso_time(visit.seen) if visit.id else None,
             "isSilent": self.is_silent,
             "edited": [claim.zone.name for claim in self.edited],
@@ -76,6 +78,7 @@ def agents_at_work(workspace: Workspace) -> list[Agent]:
             claims,
             edited[visit.id],
             show_path(names.get(visit.worktree, visit.branch)),
+            bool(visit.id) and visit.worktree not in names,
             bool(visit.id) and now - visit.seen > visit.lease // _SILENT_SHARE,
             unread.get(address_of(visit), 0) if visit.id else 0,
         )

@@ -4,7 +4,7 @@ import { h } from "dom.js";
 import { limited, section, when } from "parts.js";
 import { count, showPath } from "words.js";
 
-const paths = (event) => (event.paths ?? [event.path ?? ""]).map(showPath).join(", ");
+const MOST_PATHS = 3;
 const ENDINGS = new Map([
   ["its lease ran out", "lapsed: its lease ran out"],
   ["its process ended", "was cut off: its process ended"],
@@ -45,6 +45,14 @@ export function activity(events) {
   const told = events.filter(wording);
   const rows = h("div.card.rows.activity", limited("activity", told, 6, row));
   return told.length > 0 && section("Latest", null, rows);
+}
+
+/** The column is narrow, so a file goes by its last name. */
+function paths(event) {
+  const all = event.paths ?? [event.path ?? ""];
+  const short = (path) => showPath(path.replace(/^.*\/(?=[^/*]+\.\w+$)/, ""));
+  const more = all.length > MOST_PATHS ? ` and ${all.length - MOST_PATHS} more` : "";
+  return all.slice(0, MOST_PATHS).map(short).join(", ") + more;
 }
 
 function wording(event) {

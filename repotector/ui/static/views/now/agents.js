@@ -67,7 +67,7 @@ function agentRow(agent, known) {
       [task && shortName(agent), host && `at ${host}`, !visit && ".psx lease"],
       marks,
     ),
-    visit ? ownVerdict(known.worktrees.get(agent.place), agent.isRemote, known) : h("span"),
+    visit ? ownVerdict(known.worktrees.get(agent.place), agent.isElsewhere, known) : h("span"),
     h("span.muted.clip", held, claims.length > 0 && count(claims.length, "claim")),
     inQueue(agent.branch, known),
     h("span.active", visit && when(agent.seen), agent.isSilent && h("span.silent", "silent")),
@@ -108,9 +108,10 @@ function name(title, where, about, marks) {
   );
 }
 
-function ownVerdict(worktree, isRemote, { isUnjudged }) {
+function ownVerdict(worktree, isElsewhere, { isUnjudged }) {
   if (isUnjudged) return verdictMark("unknown");
-  if (!worktree?.verdict) return h("span.muted", isRemote && !worktree ? "not seen" : "judging…");
+  if (!worktree?.verdict)
+    return h("span.muted", isElsewhere && !worktree ? "not seen" : "judging…");
   const mark = verdictMark(worktree.verdict, worktree.regressions);
   return worktree.isPushedOnly ? h("span", mark, h("span.muted", "as pushed")) : mark;
 }

@@ -57,7 +57,7 @@ function tally(ranked) {
 
 function allClear(answers) {
   if (lagOf(answers) !== null) return notice("quiet", "Nothing needed you at the last look.");
-  const elsewhere = answers[0].agents.some((agent) => agent.isRemote);
+  const elsewhere = answers[0].agents.some((agent) => agent.isElsewhere);
   const covered = "No work collides or fails its gates, and nobody waits for you.";
   const unseen = elsewhere && " What agents in other clones have not pushed cannot be seen here.";
   return h(
