@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from repotector.base.files import read_optional
 from repotector.git.location import Location, locate
 
 
@@ -56,6 +57,9 @@ def is_lost(location: Location, root: str) -> bool:
     if not _may_be_worktree(root):
         return True
     try:
+        # Each hook asks this of every open visit, so the usual answer takes one read.
+        if _names_folder_in(os.path.join(root, ".git"), location.linked_dir):
+            return False
         found = locate(root)
         if found is None or found.root != root:
             return False  # Its link is broken, which `git worktree repair` mends.
@@ -63,6 +67,11 @@ def is_lost(location: Location, root: str) -> bool:
         return not os.path.samefile(found.common_dir, location.common_dir)
     except OSError:
         return False
+
+
+def _names_folder_in(dot_git: str, linked_dir: str) -> bool:
+    pointer = read_optional(dot_git) if os.path.isfile(dot_git) else None
+    return pointer is not None and pointer.startswith(os.fsencode(f"gitdir: {linked_dir}/"))
 
 
 def _git_dir(location: Location, checkout: str) -> str:
