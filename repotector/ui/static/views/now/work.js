@@ -158,7 +158,8 @@ function gates(work) {
     ),
     doubts.map(([error, hint]) => h("div", failure({ error, hint }))),
     limited("own regressions", regressions, 5, shown(null)),
-    holds.map(shown(badge("accent", "needs approval"))),
+    // Their own fix is meant for CI. Here the approval follows.
+    holds.map((each) => shown(badge("accent", "needs approval"))({ ...each, fix: "" })),
     limited("own warnings", warnings, 3, shown(badge("unknown", "warning"))),
   );
 }
