@@ -91,9 +91,19 @@ def test_an_agent_is_blocked_for_as_long_as_the_claim_is_held(shop):
     one, other = agent_on(shop, "one", "Tax", "--claim", "tax.py"), agent_on(shop, "other")
     assert run_with_fault(other, ["claim", "tax.py:parse", "--visit", other.visit]).status == 1
     assert needs(shop) == [("blocked", "other (ada) is blocked by one (ada)")]
-    assert need(shop, "blocked")["command"] == f"repotector release --visit {one.visit}"
+    assert (
+        need(shop, "blocked")["command"] == f"repotector release --visit {one.visit} --only tax.py"
+    )
     succeed(one, "release", "--visit", one.visit)
     assert needs(shop) == []
+
+
+def test_a_person_frees_one_claim_from_the_command_line(shop):
+    agent = Agent(shop.add_worktree("../one", "one")).start()
+    succeed(agent.repo, "claim", "tax.py", "docs", "--visit", agent.visit)
+    assert "--visit" in run_with_fault(shop, ["release", "--only", "docs"]).output
+    succeed(shop, "release", "--visit", agent.visit, "--only", "docs")
+    assert ask(shop, now).data()["agents"][0]["claims"] == ["tax.py"]
 
 
 def test_an_agent_that_did_nothing_since_a_refusal_has_stopped(shop):

@@ -122,9 +122,10 @@ def _blocked(block: Block) -> Need:
     )
     if not visit.id:
         return found
+    only = [word for claim in claims if not claim.soft for word in ("--only", claim.zone.name)]
     return found._replace(
         next_step="let it wait, or free the claim",
-        command=command_line("release", "--visit", visit.id),
+        command=command_line("release", "--visit", visit.id, *only),
     )
 
 
