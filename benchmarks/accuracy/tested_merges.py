@@ -13,6 +13,7 @@ from pathlib import Path
 
 from benchmarks.common import git, report, scratch_clone
 from benchmarks.history import stand_in_for_missing_blobs
+from benchmarks.scoring import leave_out
 from benchmarks.subject import Cases
 from repotector.operations.merge_check.check import merge_check
 from repotector.workspace.workspace import Workspace
@@ -23,6 +24,9 @@ _OUTCOMES = {"Tests_failed": "failing", "Tests_passed": "passing"}
 def measure(cases: Cases) -> None:
     total: Counter[str] = Counter()
     for subject, settings in cases:
+        if "outcomes" not in settings:
+            leave_out(subject, "`outcomes` is not set")
+            continue
         merges = _merges(Path(settings["outcomes"]), subject.name)
         wanted = [each for each in merges if each[0] in settings.get("kinds", _OUTCOMES.values())]
         with scratch_clone(subject.source) as clone:
