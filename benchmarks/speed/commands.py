@@ -5,11 +5,12 @@ from __future__ import annotations
 import pkgutil
 import shlex
 import statistics
-import time
 from collections import defaultdict
+from pathlib import Path
 
-from benchmarks.common import REPOTECTOR, python_start, report, run
-from benchmarks.subject import Cases
+from benchmarks import common
+from benchmarks.common import REPOTECTOR, git, python_start, report, run
+from benchmarks.subject import Cases, Subject
 from repotector.cli import commands
 
 REPLY_LIMIT = 8000
@@ -35,6 +36,14 @@ gates
 gates --all
 gates --base HEAD~1
 merge-check
+now
+rescue
+tell benchmark hello
+review ready{round}
+submit ready{round}
+queue
+land --dry-run
+land --run true
 decisions add "Use library{round}" --over "other{round}: slow" --because "it is quick"
 decisions list library
 decisions check "use other{round} for outbound calls"
@@ -69,13 +78,15 @@ def measure(cases: Cases) -> None:
     for subject, _ in cases:
         seconds, sizes = defaultdict(list), {}
         with subject.borrowed() as clone:
+            first = _with_ready_branches(subject, clone)
             subject.edit(subject.popular)
             for number, line in enumerate([*lines * _ROUNDS, *_ONCE]):
                 words = shlex.split(line.format(path=subject.popular, round=number // len(lines)))
-                began = time.perf_counter()
+                began = common.clock()
                 reply = run([REPOTECTOR, *words], clone, ok=(0, 1), stdin=_PASSPHRASE)
-                seconds[line].append(time.perf_counter() - began)
+                seconds[line].append(common.clock() - began)
                 sizes[line] = 0 if line in _WHOLE_LISTINGS else len(reply)
+            git(clone, "reset", "--quiet", "--hard", first)
         start = python_start()
         for line, times in seconds.items():
             unit = f"starts ({times[0] / start:.0f} at first)"
@@ -83,3 +94,13 @@ def measure(cases: Cases) -> None:
         longest = max(sizes, key=sizes.__getitem__)
         name = f"{subject.name}: the longest reply, {longest.split()[0]}"
         report(name, sizes[longest], "characters", REPLY_LIMIT)
+
+
+def _with_ready_branches(subject: Subject, clone: Path) -> str:
+    """Makes a branch to land in each round, and gives the commit that they start from."""
+    for number in range(_ROUNDS):
+        git(clone, "switch", "--quiet", "--force-create", f"ready{number}", "main")
+        subject.edit(subject.sources[len(subject.sources) // 10 + 1 + number])
+        git(clone, "commit", "--quiet", "--all", "--no-verify", "--message", "Add a function")
+    git(clone, "switch", "--quiet", "main")
+    return git(clone, "rev-parse", "HEAD").strip()

@@ -79,7 +79,7 @@ def _measure_one(subject: Subject, server: Server, most: float | None) -> None:
     size = len(json.dumps(listing, separators=(",", ":")).encode())
     report(f"{subject.name}: the list of {len(listing['tools'])} tools", size, "B", _LISTING_LIMIT)
     reads = {t["name"] for t in listing["tools"] if t["annotations"].get("readOnlyHint")}
-    assert {tool["name"] for tool in listing["tools"]} == _visit("", 0).keys()
+    assert {tool["name"] for tool in listing["tools"]} == {*_visit("", 0), "submit"}
     subject.edit(subject.popular)
     seconds, statuses, longest = defaultdict(list), [], 0
     rounds = _ROUNDS_WITH_A_TARGET if most else _ROUNDS
@@ -98,4 +98,21 @@ def _measure_one(subject: Subject, server: Server, most: float | None) -> None:
         name = f"{subject.name}: {tool}{', just after an edit' if is_fresh else ''}"
         target = most if tool in reads or tool == "handshake" else None
         report(name, (statistics.median(times) - status) * 1000, "ms", target)
+    report(f"{subject.name}: submit", (_submitting(subject, server) - status) * 1000, "ms")
     report(f"{subject.name}: the longest reply", longest, "characters", REPLY_LIMIT)
+
+
+def _submitting(subject: Subject, server: Server) -> float:
+    """The seconds that it takes on a branch with a new commit."""
+    git(subject.clone, "switch", "--quiet", "--create", "submitted")
+    server.call("handshake", {"who": "benchmark"})
+    times = []
+    for _ in range(_ROUNDS):
+        subject.edit(subject.popular)
+        git(subject.clone, "add", "--all")
+        git(subject.clone, "commit", "--quiet", "--no-verify", "--message", "Add a function")
+        began = time.perf_counter()
+        assert server.call("submit", {}).startswith("submitted: true")
+        times.append(time.perf_counter() - began)
+    git(subject.clone, "switch", "--quiet", "main")
+    return statistics.median(times)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import zlib
+from collections import Counter
 
 from repotector.base.files import remove_quietly, write_cache
 from repotector.git.location import Location
@@ -72,8 +73,8 @@ class Mailbox:
 
     def unread(self) -> dict[str, int]:
         """How many messages wait at each address."""
-        statement = "SELECT address, COUNT(*) FROM messages WHERE repo = :repo GROUP BY address"
-        return {row[0]: row[1] for row in self._db.run(statement)}
+        rows = self._db.run("SELECT address, text FROM messages WHERE repo = :repo")
+        return Counter(address for address, text in rows if parse_stored(text, is_text))
 
 
 def _flag_file(location: Location, address: str) -> str:

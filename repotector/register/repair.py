@@ -78,6 +78,7 @@ def _problem(register: Register) -> str:
         rows = [row for table in read_history(register.backend).values() for row in table]
         register.queue.entries()
         register.landers.live()
+        register.mailbox.unread()
         audit = audit_log(register.events)
     except DamagedError as error:
         return error.cause

@@ -19,6 +19,8 @@ WRITERS = {
     "lock": ("lock --status", 0, "locked: true"),
     "handshake --who second": ("register", 0, "second"),
     "claim app.py": ("register", 0, "app.py"),
+    "submit ready": ("queue", 0, "1 branch"),
+    "tell first mind-the-tax": ("gates", 1, "mind-the-tax"),
     "release": ("register", 0, "release"),
     "mission coupons --acceptance works --claim app.py": ("register", 0, "coupons"),
     "depart --summary refunds-are-next": ("journal", 0, "refunds-are-next"),
@@ -63,6 +65,8 @@ def export_of_another_clone(repo):
 def test_the_next_run_finishes_the_job(shop, line):
     if "--import" in line:
         export_of_another_clone(shop)
+    if line.startswith("submit"):
+        shop.git("branch", "ready", shop.git("commit-tree", "-p", "HEAD", "-m", "Ready", "HEAD:"))
     question, status, words = WRITERS[line]
     for _ in trials(shop, line.split(), samples=1, stdin=PASSPHRASES):
         again = run_with_fault(shop, line.split(), stdin=PASSPHRASES)

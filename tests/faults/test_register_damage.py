@@ -92,6 +92,23 @@ def test_a_row_that_is_json_of_another_shape_names_the_way_out(shop, table, colu
     assert WAY_OUT not in shop.run("journal").stdout
 
 
+@pytest.mark.parametrize(
+    ("row", "command"),
+    [
+        ("queue VALUES ('', 'a', 1, '{\"branch\": 1}', 'null')", "queue"),
+        ("landers VALUES ('', 'a', '[]')", "queue"),
+        ("messages VALUES ('', '', 'a', '\"main\"', 1, '5')", "handshake"),
+    ],
+)
+def test_a_damaged_row_of_the_queue_or_a_message_is_repaired_too(shop, row, command):
+    with opened_register(shop) as register:
+        register.backend.run(f"INSERT INTO {row}")
+    said = shop.run(command, status=None)
+    assert WAY_OUT in said.stdout + said.stderr
+    assert shop.json("register", "--repair")["repaired"]
+    assert WAY_OUT not in shop.run(command).stdout
+
+
 def test_a_later_release_s_register_is_not_repaired(shop):
     with closing(sqlite3.connect(shop.path / REGISTER)) as database, database:
         database.execute("INSERT INTO schema_versions VALUES (99)")
