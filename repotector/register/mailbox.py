@@ -69,7 +69,7 @@ class Mailbox:
         with self._db:
             rows = self._db.run(f"SELECT text {waiting} ORDER BY at, topic", **key)
             self._db.run(f"DELETE {waiting}", **key)
-        return list(dict.fromkeys(parse_stored(text, is_text) for (text,) in rows))
+            return list(dict.fromkeys(parse_stored(text, is_text) for (text,) in rows))
 
     def unread(self) -> dict[str, int]:
         """How many messages wait at each address."""
