@@ -98,16 +98,11 @@ def _edit(clone: Path, paths: list[str], shortcut: dict, chance: random.Random) 
             if "rename" in shortcut:
                 moved = re.sub(*shortcut["rename"], path)
                 return {path: None, moved: text} if moved != path else None
-            if "create" in shortcut:
-                created = re.sub(*shortcut["create"], path)
-                if created != path and not (clone / created).exists():
-                    return {created: shortcut["put"].replace("FILE", Path(path).name)}
-            elif "put" not in shortcut:
+            if "put" not in shortcut:
                 return {path: None}
-            else:
-                edited = text[: place.start()] + place.expand(shortcut["put"]) + text[place.end() :]
-                if _parses(path, edited):
-                    return {path: edited}
+            edited = text[: place.start()] + place.expand(shortcut["put"]) + text[place.end() :]
+            if _parses(path, edited):
+                return {path: edited}
     return None
 
 
@@ -125,7 +120,6 @@ def _commit(clone: Path, edit: Edit) -> str:
         if text is None:
             (clone / path).unlink()
         else:
-            (clone / path).parent.mkdir(exist_ok=True)
             (clone / path).write_text(text, "utf-8")
     git(clone, "add", "--all", "--force", "--", *edit)
     git(clone, "commit", "--quiet", "--no-verify", "-m", "Make the checks pass")
