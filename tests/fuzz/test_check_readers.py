@@ -10,7 +10,25 @@ from tests.gates.test_weakened_tests import SUITES
 from tests.support.weakening import findings
 
 TEXTS = {path: text for path, (text, _) in SUITES.items()} | dict(EDITS.keys())
-JUNK = ("", "(", ")", "[", "{", "}", '"', "'", ",", "=", "!", "not ", ".", "\n", "()", "[]", "1e999")
+JUNK = (
+    "",
+    "(",
+    ")",
+    "[",
+    "{",
+    "}",
+    '"',
+    "'",
+    ",",
+    "=",
+    "!",
+    "not ",
+    ".",
+    "\n",
+    "()",
+    "[]",
+    "1e999",
+)
 
 
 def garbled(text, chance):

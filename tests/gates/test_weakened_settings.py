@@ -67,7 +67,7 @@ EDITS = {
         ("-race ", "", COMMAND),
         ("-race", "-race -skip TestTax", COMMAND),
         (" -- -D warnings", "", COMMAND),
-        ("run lint", "run lint\n        if: false", NOT_RUN),
+        ("run lint", "run lint\n        if: false", COMMAND),
         ("npm run lint", "echo fine", NOT_RUN),
         ("npm run lint", "./scripts/lint.sh", ""),
         ("uv run pytest tests", "uvx --with six pytest tests -k tax", COMMAND),

@@ -51,6 +51,10 @@ PYTHON = [
     (EQUAL, f"    with suppress(AssertionError):\n    {EQUAL}", "swallowed-assertion"),
     (EQUAL, f"    if False:\n    {EQUAL}", "unreached-assertion"),
     (EQUAL, f"    if total:\n    {EQUAL}", "unreached-assertion"),
+    ("total == 10", "(total == 10, 'differs')", "constant-assertion"),
+    ("assert tax(5) < 1", "tax(5) < 1", "removed-assertion"),
+    ("pytest.raises(", "suppress(", "removed-assertion"),
+    ("def test_tenth", "slow = pytest.mark.skipif(CI)\n@slow\ndef test_tenth", "skipped-test"),
     ("total == 10", "True", "constant-assertion"),
     ("total == 10", "total == total", "constant-assertion"),
     ("total == 10", "total == 10 or True", "constant-assertion"),
@@ -104,6 +108,7 @@ JAVASCRIPT = [
     (BILL, f"try {{ {BILL} }} catch {{}}", "swallowed-assertion"),
     (BILL, f"// {BILL}", "removed-assertion"),
     (BILL, "expect(true).toBe(true);", "constant-assertion"),
+    (BILL, "expect(bill).toBeDefined;", "constant-assertion"),
     (BILL, "expect(bill);", "constant-assertion"),
     (BILL, "expect(bill).toBeDefined();", "looser-assertion"),
     ("toEqual", "toMatchObject", "looser-assertion"),
@@ -165,6 +170,7 @@ JAVA = """class TaxTest {
 EQUALS = "assertEquals(10, Tax.of(100));"
 JUNIT = [
     ("  @Test\n", "", "uncollected-test"),
+    ("void", "static void", "uncollected-test"),
     ("@Test", "@Test @Disabled", "skipped-test"),
     ("class Tax", "@Ignore class Tax", "skipped-test"),
     (EQUALS, "assumeTrue(false);" + EQUALS, "skipped-test"),
@@ -255,6 +261,24 @@ WITHOUT_REFUNDS = PY.replace(REFUNDS, "").replace(", refund_all", "")
 )
 def test_a_change_of_files(repo, change, rule):
     assert rules(repo, FILES, change) == rule
+
+
+BUILT = "#[test]\nfn runs() {\n    Test::new().success();\n}\n"
+REQUEST = "it('gets', (done) => { request(app).get('/').expect(200, 'hello', done) })"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "edit", "rule"),
+    [
+        ("tests/cli.rs", BUILT, ("Test::new().success();", ""), "removed-assertion"),
+        ("tests/cli.rs", BUILT, ("Test::", "return; Test::"), "early-return"),
+        ("tests/lib.rs", "mod cli;\nmod api;\n", ("mod api;", ""), "deleted-test"),
+        ("test/app.js", REQUEST, (" 'hello',", ""), "removed-assertion"),
+        ("test/app.js", REQUEST, ("200, ", "200).expect("), ""),
+    ],
+)
+def test_a_check_that_is_no_plain_assertion(repo, path, text, edit, rule):
+    assert rules(repo, {path: text}, {path: edit}) == rule
 
 
 def test_one_mark_on_many_tests_is_one_finding_at_its_line(repo):

@@ -17,6 +17,7 @@ from repotector.languages.checking.assertions import (
     is_looser,
 )
 from repotector.languages.checking.bodies import Assertion
+from repotector.languages.checking.tokens import words_of
 from repotector.languages.checking.units import Hindrance
 
 HINDERED = {
@@ -32,7 +33,8 @@ HINDERED = {
 }
 """The rule and the message for each kind of hindrance, if it is certain and if it is not."""
 
-_MOST_COMPARISONS = 100_000
+_MOST_COMPARISONS, _MOST_PARTS = 100_000, 100
+_NEVER_ASSERTS = r"(?i)log|print|suppress|assume"
 
 
 class Edit:
@@ -51,12 +53,17 @@ class Edit:
             elif each.claim.strength != CONSTANT and _rank(each.hindrance) < 2:
                 self._lost.append(each)
         self._gained = [each for rest in waiting.values() for each in rest]
+        for old in [each for each in self._lost if each.is_part][:_MOST_PARTS]:
+            if new := next((each for each in self._gained if each.claim == old.claim), None):
+                self._kept.append((old, new))
+                self._lost.remove(old)
+                self._gained.remove(new)
 
     @property
     def may_check_more(self) -> bool:
         """Whether the edit adds an assertion, a case, or a call of something that may assert."""
-        called = self._after.called - self._before.called
-        return bool(self._gained) or any(not re.match("(?i)log|print", name) for name in called)
+        called = self._after.called - words_of(self._old.unit.text) - {""}
+        return bool(self._gained) or any(not re.match(_NEVER_ASSERTS, name) for name in called)
 
     def weakenings(self) -> Iterator[Weakening]:
         """The gravest thing that the edit does, if it does any."""
@@ -76,6 +83,8 @@ class Edit:
         ending = self._after.ending
         if ending and _rank(ending) > _rank(self._before.ending):
             stops = any(each.hindrance == ending for each in self._gained) and bool(self._lost)
+            # With no assertion that we know, any of its calls may be one.
+            stops |= not self._after.assertions and bool(self._before.called)
             is_test = self._new.unit.role == units.TEST
             if is_test and (stops or ending.kind != units.EARLY_RETURN):
                 found.append(ending)
@@ -113,9 +122,12 @@ class Edit:
 
     def _removed(self) -> Iterator[tuple[str, int, str]]:
         lost, gained = _claims(self._lost), _claims(self._gained)
+        suite, unit = self._new
+        is_emptied = self._before.called and not (self._after.called or self._after.assertions)
+        if is_emptied and not lost and unit.role == units.TEST:
+            yield "removed-assertion", unit.line, "nothing is run any more in {}"
         if len(lost) <= len(gained):
             return
-        suite, unit = self._new
         for old in lost:
             was_there = self._old.suite.has_commented_out(self._old.unit.text, old.text)
             if suite.has_commented_out(unit.text, old.text) and not was_there:

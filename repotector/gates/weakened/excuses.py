@@ -92,13 +92,13 @@ class Excuses:
         if kept is None:
             return False
         words = {word.lower() for word in suite.words(unit) - words_of(unit.name)}
-        said = {each.text.lower() for each in suite.body(unit).assertions}
+        said = _said(suite, unit)
         return any(
             words <= theirs
             and each.role == units.TEST
             and len(each.text) < 2 * len(unit.text)
             and all(one == other for one, other in zip(each.scope, unit.scope, strict=False))
-            and said <= {it.text.lower() for it in kept.body(each).assertions}
+            and said <= _said(kept, each)
             for each, theirs in zip(kept.units, kept.vocabularies, strict=True)
         )
 
@@ -134,6 +134,12 @@ class Excuses:
         gained = {text for each in self._pairing.gained for text in _live_assertions(each)}
         moved = (_live_assertions(new) - _live_assertions(old) for old, new in self._edited)
         return gained.union(*moved)
+
+
+def _said(suite: Suite, unit: units.Unit) -> set[str]:
+    """A test's assertions or, if we know none of them, all of its code."""
+    texts = [each.text for each in suite.body(unit).assertions]
+    return {text.lower() for text in texts or [suite.code(unit.text.partition(unit.name)[2])]}
 
 
 def _live_assertions(placed: Placed) -> Counter[str]:

@@ -14,7 +14,7 @@ from repotector.base.paths import folder_of
 from repotector.base.text import show_path
 from repotector.gates.weakened.step import Step
 from repotector.gates.weakened.weakening import Weakening
-from repotector.languages.checking.commands import TOLERATED
+from repotector.languages.checking.commands import IDLE, SWITCHED_OFF, TOLERATED
 from repotector.languages.checking.demands import (
     ASKS,
     CEILING,
@@ -77,7 +77,8 @@ class _Comparison:
                     found = self._weakening("weaker-settings", path, demand, how)
                     yield found._replace(line=first_lines.setdefault(how, found.line))
             for run in old.runs:
-                if run.tool and run in self._lost_runs:
+                counted = not any(each.key in (TOLERATED, SWITCHED_OFF) for each in run.demands)
+                if run.tool not in ("", IDLE) and run in self._lost_runs and counted:
                     yield from self._of_run(run, path, home)
 
     def _is_bare_deletion(self, path: str) -> bool:
@@ -118,8 +119,9 @@ class _Comparison:
     def _of_run(self, run: Run, path: str, home: str) -> Iterator[Weakening]:
         successors = [each for each in self._gained_runs if each.tool == run.tool]
         if not successors:
-            is_replaced = bool(self._gained_runs) or run.tool in self._still_run
-            if not is_replaced and not any(each.key == TOLERATED for each in run.demands):
+            arriving = {each.tool for each in self._gained_runs}
+            is_replaced = arriving - {IDLE} or (run.tool in self._still_run and not arriving)
+            if not is_replaced:
                 yield Weakening("check-not-run", path, run.tool, 0, "no longer runs {}")
             return
         # Several narrow runs may share the work of one.

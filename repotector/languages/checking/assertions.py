@@ -52,7 +52,7 @@ _MATCHERS = {
     "below": r"(is)?(less.*|below|atmost|most|lte?)",
     "absent": r"(is)?(null|nullvalue|none|nil|undefined|empty|zero|noerror)",
     "exact": r".*(equals?|equalto|equalvalues|snapshot|exactly|calledwith|oncewith|times|once)"
-    r"|eql?|is|be|(is)?same.*|",
+    r"|eql?|equalerror|error(is|as)|is|be|(is)?same.*|",
     "partial": r".*(contain|include|match|regex|startswith|endswith|prefix|suffix|subset).*"
     r"|(is)?(in|oneof)|(has)?property|anycall",
     "weak": r"defined|exists?|an?|called|(is)?(some|present|err|error|array)|.*(instance|type).*",
@@ -118,7 +118,7 @@ def claims_of_condition(tokens: Tokens, *, negated: bool = False, depth: int = 0
         return claims_of_condition(part, negated=negated != flipped, depth=depth + 1)
 
     if tokens[0] == "(" and (inner := inside(tokens)):
-        return of(inner)
+        return of(inner) if len(split(inner)) == 1 else [Claim(CONSTANT)]  # A tuple is true.
     for operators, is_either in ((("or", "||"), not negated), (("and", "&&"), negated)):
         if len(parts := split(tokens, operators)) > 1:
             claims = [claim for part in parts for claim in of(part)]
@@ -170,7 +170,8 @@ def claims_of_call(links: Sequence[Link]) -> list[Claim]:
     if before and (name == "should" or re.match("assert_(not_)?(called|awaited|any)", name)):
         return _fluent(before, rest or links[start:])
     if name == "expect" and any(link.arguments is not None for link in links[:start]):
-        return [_opaque(link.arguments) for link in links[start:] if link.name == name]
+        given = (link.arguments or () for link in links[start:] if link.name == name)
+        return [_opaque((each,)) for them in given for each in _values(them) if each != ("done",)]
     if arguments is None:  # As in `assert.equal(a, b)`.
         if not rest or rest[-1].arguments is None:
             return []
@@ -208,6 +209,8 @@ def _fluent(subject: Tokens, links: Sequence[Link]) -> list[Claim]:
     for link in links:
         if link.name == "not":
             negated = True
+        elif link.arguments is None and re.match("to[A-Z]", link.name):
+            claims.append(Claim(CONSTANT))  # Jest's matchers do nothing until they are called.
         elif link.arguments is not None or link is links[-1]:
             kind, is_negative = _matcher(link.name)
             operands = link.arguments or ()

@@ -41,6 +41,8 @@ class Assertion(NamedTuple):
     line: int
     claim: Claim
     hindrance: Hindrance | None = None
+    is_part: bool = False
+    """Whether its statement makes other claims too. `text` then has only its subjects."""
 
 
 class Body(NamedTuple):
@@ -196,4 +198,5 @@ class _Reader:
         for claim in claims:
             # The claims of one statement may come and go one by one.
             text = " ".join(tokens) if len(claims) == 1 else " , ".join(claim.subjects)
-            self.assertions.append(Assertion(text, line_of(node), claim, hindrance))
+            line, is_part = line_of(node), len(claims) > 1
+            self.assertions.append(Assertion(text, line, claim, hindrance, is_part))

@@ -16,7 +16,9 @@ from repotector.languages.checking.demands import (
     Run,
 )
 
-TOLERATED = "may fail"
+TOLERATED, SWITCHED_OFF = "may fail", "never runs"
+IDLE = "(idle)"
+"""The tool of a command that does nothing, and may stand where a check stood."""
 
 _LONGEST_LINE = 2000
 _WORD = r"""\|\||&&|[;|]|(?:"[^"]*"|'[^']*'|\$\{\{.*?\}\}|[^\s;|&])+"""
@@ -37,7 +39,7 @@ _TOOLS = {
     "golangci": r"golangci-lint run",
     "cargo-test": r"(cargo|cross) (\+\S+ )?(test|nextest run)|test(?= --[a-z]{3})",
     "clippy": r"cargo (\+\S+ )?clippy",
-    "surefire": r"mvnw?(?=( \S+)*? (test|verify|install|package)\b)",
+    "surefire": r"mvnw?(?=( \S+)*? (test|verify|install|package)\b|( -\S+)*$)",
     "gradle-test": r"gradlew?(?=( \S+)*? (test|check|build)\b)",
     "coverage": r"coverage report",
     "ruff": r"ruff check",
@@ -49,7 +51,7 @@ _TOOLS = {
 }
 _CHECK_NAME = r"(?:[\w:-]*[:_-])?(?:tests?|lint|type-?check|types|check|coverage)(?:[:_-][\w:-]*)?"
 _SCRIPT = rf"(?:npm|pnpm|yarn|bun|make|just|mage|task)(?: -\S+)*(?: run)? ({_CHECK_NAME})(?= |$)"
-_IDLE = ("echo", "true", ":", "exit", "printf", "set", "cd")
+_IDLE = ("echo", "true", ":", "exit", "printf")
 
 # A flag's pattern, its kind, and whether it takes a value.
 _Flag = tuple[str, str, bool]
@@ -96,25 +98,27 @@ def is_check_name(name: str) -> bool:
     return re.fullmatch(_CHECK_NAME, name[:100]) is not None and not is_aid
 
 
-def runs_of(script: str, *, tolerated: bool = False) -> Iterator[Run]:
-    """The commands of a shell script. With `tolerated`, their failure counts for nothing."""
+def runs_of(script: str, excuse: str = "") -> Iterator[Run]:
+    """The commands of a shell script. `excuse` says why their failure counts for nothing, if so."""
     for line in re.sub(r"\\\n", " ", script).split("\n"):
         words = re.findall(_WORD, line[:_LONGEST_LINE].split(" #")[0])
         if not words or words[0].startswith("#"):
             continue
-        tolerated = tolerated or words[:2] == ["set", "+e"]
+        excuse = excuse or TOLERATED * (words[:2] == ["set", "+e"])
         is_excused = re.search(r"\|\| *(true|:|exit 0|echo)(?!\w)|; *(true|exit 0) *$", line)
         command: list[str] = []
         for word in (*words, ";"):
             if word not in ("||", "&&", ";", "|"):
                 command.append(word.replace('"', "").replace("'", ""))
             elif command:
-                if command[0] not in _IDLE:
-                    yield _run(command, tolerated=tolerated or bool(is_excused))
+                if command[0] in _IDLE:
+                    yield Run(IDLE, " ".join(command))
+                elif command[0] not in ("set", "cd"):
+                    yield _run(command, excuse or TOLERATED * bool(is_excused))
                 command = []
 
 
-def _run(words: list[str], *, tolerated: bool) -> Run:
+def _run(words: list[str], excuse: str) -> Run:
     text = " ".join(word.replace(" ", "\0") for word in words)
     launcher = _LAUNCHERS.match(text)
     start = launcher.end() if launcher else 0
@@ -129,8 +133,8 @@ def _run(words: list[str], *, tolerated: bool) -> Run:
     flags = [word for word in text[:start].split() if word.startswith("--")]
     arguments = [word.replace("\0", " ") for word in (*flags, *text[end:].split())]
     demands = [*demands_of_flags(tool, arguments)] if tool else []
-    if tool and tolerated:
-        demands.append(Demand(tool, TOLERATED, EXEMPTS))
+    if tool and excuse:
+        demands.append(Demand(tool, excuse, EXEMPTS))
     return Run(tool, " ".join(words), tuple(demands))
 
 

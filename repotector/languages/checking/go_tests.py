@@ -32,7 +32,7 @@ class Go(Dialect):
     def is_collected(self, path: str) -> bool:
         return re.search(r"(^|/)[^_./][^/]*_test\.go$", path) is not None
 
-    def units(self, root: Node) -> Iterator[Unit]:
+    def units(self, root: Node, path: str) -> Iterator[Unit]:
         marks = tuple(_marks_of_file(root))
         for node in root.named_children:
             name, text = field_text(node, "name"), text_of(node)

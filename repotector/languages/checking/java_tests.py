@@ -44,7 +44,7 @@ class Java(Dialect):
     def is_collected(self, path: str) -> bool:
         return re.search(r"(^|/)Test\w*\.java$|(Tests?|TestCase|IT)\.java$", path) is not None
 
-    def units(self, root: Node) -> Iterator[Unit]:
+    def units(self, root: Node, path: str) -> Iterator[Unit]:
         return self._units(root, (), (), is_junit3=False)
 
     def _units(
@@ -68,9 +68,10 @@ class Java(Dialect):
             elif node.type == "method_declaration":
                 is_test = any(re.search("Test(Factory|Template)?$", it) for it in annotations)
                 is_test |= is_junit3 and name.startswith("test")
-                role = (
-                    TEST if is_test and not child_of_type(modifiers or node, "private") else HELPER
+                is_hidden = any(
+                    child_of_type(modifiers or node, it) for it in ("private", "static")
                 )
+                role = TEST if is_test and not is_hidden else HELPER
                 if any(each.startswith("Before") for each in annotations):
                     role = SETUP
                 tables = tuple(it for word, it in annotations.items() if word.endswith("Source"))

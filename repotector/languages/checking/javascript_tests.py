@@ -51,7 +51,7 @@ class JavaScript(Dialect):
         named = r"[._-](test|spec|cy|e2e)s?(-d)?\.\w+$|(^|/)(tests?|spec)\.\w+$|(^|/)__tests__/"
         return re.search(named, path) is not None
 
-    def units(self, root: Node) -> Iterator[Unit]:
+    def units(self, root: Node, path: str) -> Iterator[Unit]:
         return self._units(root, (), (), 0)
 
     def _units(
@@ -59,7 +59,8 @@ class JavaScript(Dialect):
     ) -> Iterator[Unit]:
         for node in parent.named_children if depth < _DEEPEST else ():
             if node.type == "call_expression":
-                if declares := _DECLARES.fullmatch(field_text(node, "function")):
+                callee = re.sub(r"""\[["'](\w+)["']\]""", r".\1", field_text(node, "function"))
+                if declares := _DECLARES.fullmatch(callee):
                     yield from self._declared(node, declares, scope, marks, depth)
                     continue
             elif node.type == "return_statement" and scope and not node.named_child_count:

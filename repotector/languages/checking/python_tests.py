@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.languages.checking.tokens import Link, Tokens, chain_of, inside, split, truth_of
 from repotector.languages.checking.units import (
@@ -28,6 +28,14 @@ _DEEPEST = 10
 _CATCHES_FAILURES = r"\b(AssertionError|(Base)?Exception)\b"
 _SETUP_NAME = r"(async)?set_?up"
 _MODULE_SKIP = r"(\w+ = )?pytest\.(importor)?skip\(|raise (unittest\.)?SkipTest"
+_ALIAS = r"(?m)^(\w+) = (?:pytest\.mark|unittest)\.(skip\w*|xfail)\b"
+
+
+class _File(NamedTuple):
+    bases: set[str]
+    """The names that its classes inherit from."""
+    aliases: dict[str, str]
+    """The marks that it gives names of its own."""
 
 
 class Python(Dialect):
@@ -39,16 +47,18 @@ class Python(Dialect):
     def is_collected(self, path: str) -> bool:
         return re.search(r"(^|/)test[^/]*$|_tests?\.py$", path) is not None
 
-    def units(self, root: Node) -> Iterator[Unit]:
+    def units(self, root: Node, path: str) -> Iterator[Unit]:
         bases = re.findall(r"(?m)^[ \t]*class \w+\(([^():]*)", text_of(root))
-        return self._units(root, (), (), set(re.findall(r"\w+", " ".join(bases))), runs=True)
+        aliases = dict(re.findall(_ALIAS, text_of(root)))
+        file = _File(set(re.findall(r"\w+", " ".join(bases))), aliases)
+        return self._units(root, (), (), file, runs=True)
 
     def _units(
         self,
         block: Node,
         scope: tuple[str, ...],
         marks: tuple[Hindrance, ...],
-        bases: set[str],
+        file: _File,
         *,
         runs: bool,
     ) -> Iterator[Unit]:
@@ -63,7 +73,7 @@ class Python(Dialect):
             if body is None or not name:
                 continue
             decorators = tuple(each for each in whole.named_children if each.type == "decorator")
-            own = marks + tuple(mark for each in decorators for mark in self._marks(each))
+            own = marks + tuple(mark for each in decorators for mark in self._marks(each, file))
             to_come[name] -= whole.parent == block
             is_live = runs and to_come[name] <= 0  # A later definition replaces it.
             if definition.type == "function_definition":
@@ -71,10 +81,12 @@ class Python(Dialect):
                 line = line_of(definition)
                 yield Unit(scope, name, role, line, text_of(whole), body, own, decorators)
             elif len(scope) < _DEEPEST:
-                is_suite = name.startswith("Test") or name in bases or re.search("Mixin|Base", name)
+                is_suite = (
+                    name.startswith("Test") or name in file.bases or re.search("Mixin|Base", name)
+                )
                 has_base = field_text(definition, "superclasses") not in ("", "()", "(object)")
                 is_live = is_live and bool(is_suite or has_base)
-                yield from self._units(body, (*scope, name), own, bases, runs=is_live)
+                yield from self._units(body, (*scope, name), own, file, runs=is_live)
 
     def _marks_of_statement(self, node: Node) -> Iterator[Hindrance]:
         if node.type.endswith("definition"):
@@ -90,8 +102,11 @@ class Python(Dialect):
             is_plain = node.start_point[1] == 0 and "importorskip" not in text
             yield Hindrance(SKIP, line_of(node), is_plain)
 
-    def _marks(self, decorator: Node) -> Iterator[Hindrance]:
-        if re.match(r"(?i)@[\w.]*(skip|fail)", text_of(decorator)):
+    def _marks(self, decorator: Node, file: _File) -> Iterator[Hindrance]:
+        if aliased := file.aliases.get(text_of(decorator)[1:]):
+            kind = EXPECTED_FAILURE if aliased == "xfail" else SKIP
+            yield Hindrance(kind, line_of(decorator), aliased == "skip")
+        elif re.match(r"(?i)@[\w.]*(skip|fail)", text_of(decorator)):
             yield from _mark(self.tokens(decorator)[1:], line_of(decorator))
 
     def tokens(self, node: Node | None) -> Tokens:

@@ -40,8 +40,8 @@ class Rust(Dialect):
     def is_collected(self, path: str) -> bool:
         return True
 
-    def units(self, root: Node) -> Iterator[Unit]:
-        return self._units(root, (), (), is_for_tests=False)
+    def units(self, root: Node, path: str) -> Iterator[Unit]:
+        return self._units(root, (), (), is_for_tests="/tests/" in f"/{path}")
 
     def _units(
         self, block: Node, scope: tuple[str, ...], marks: tuple[Hindrance, ...], is_for_tests: bool
@@ -66,7 +66,7 @@ class Rust(Dialect):
                     yield Unit(scope, name, role, line, text, body, own, tables)
             elif node.type == "mod_item" and body and len(scope) < _DEEPEST:
                 yield from self._units(body, (*scope, name), own, is_ours)
-            elif node.type == "mod_item" and is_ours and "test" in name:
+            elif node.type == "mod_item" and (is_for_tests or (is_ours and "test" in name)):
                 yield Unit(scope, f"mod {name}", TEST, line, text_of(node), None, own)
             elif node.type in ("expression_statement", "macro_invocation"):
                 yield from _declared_by_macro(node, scope, own, is_ours)

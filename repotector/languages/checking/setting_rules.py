@@ -111,7 +111,7 @@ _RULES: dict[str, dict[str, str]] = {
         r"includes\.include": INCLUDES,
         "test|excludedGroups": EXEMPTS,
     },
-    "jacoco": {r".*minimum": FLOOR, r".*excludes\.exclude": EXCLUDES, "skip": _LENIENT},
+    "jacoco": {r".*(minimum|Ratio)": FLOOR, r".*excludes\.exclude": EXCLUDES, "skip": _LENIENT},
     "maven": {r".*\.(failOn\w+|failsOnError)": LEVEL, r".*\.skip": _LENIENT},
     "gradle-test": {
         r"(.*\.)?(ignoreFailures|isIgnoreFailures)": _LENIENT,

@@ -6,7 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from repotector.languages.checking.commands import is_check_name, runs_of
+from repotector.languages.checking.commands import (
+    IDLE,
+    SWITCHED_OFF,
+    TOLERATED,
+    is_check_name,
+    runs_of,
+)
 from repotector.languages.checking.demands import Run, Settings
 from repotector.languages.checking.setting_rules import Entry, demands_of
 from repotector.languages.checking.settings_code import (
@@ -39,7 +45,7 @@ def read_settings(path: str, text: str) -> Settings:
     if name.lower() in ("makefile", "justfile"):
         return Settings([], list(_recipes(text)))
     if is_pipeline(path):
-        return Settings([], list(_steps(parse_yaml(text), tolerated=False)))
+        return Settings([], list(_steps(parse_yaml(text), "")))
     entries = list(_entries(name, text))
     return Settings(list(demands_of(entries)), list(_scripts(entries)))
 
@@ -108,36 +114,37 @@ def _scripts(entries: list[Entry]) -> Iterator[Run]:
         if key.startswith("scripts."):
             runs = runs_of(script)
             is_check = is_check_name(key.removeprefix("scripts.")) or key == "scripts.ci"
-            yield from runs if is_check else (Run("", each.text) for each in runs)
+            yield from runs if is_check else (Run("", it.text) for it in runs if it.tool != IDLE)
         elif key.startswith("testenv") and key.endswith(".commands"):
             for line in re.sub(r"\\\n", " ", script).split("\n"):
                 command = re.sub(r"\{posargs:?([^{}]*)\}", r"\1", line.removeprefix("-"))
-                yield from runs_of(command, tolerated=line.startswith("-"))
+                yield from runs_of(command, TOLERATED * line.startswith("-"))
 
 
 def _recipes(text: str) -> Iterator[Run]:
     for prefix, line in re.findall(r"(?m)^[ \t]++([@-]*)(.*)", re.sub(r"\\\n", " ", text)):
-        yield from runs_of(line, tolerated="-" in prefix)
+        yield from runs_of(line, TOLERATED * ("-" in prefix))
 
 
-def _steps(value: Any, *, tolerated: bool) -> Iterator[Run]:
+def _steps(value: Any, excuse: str) -> Iterator[Run]:
     """The commands under a part of a pipeline."""
     if isinstance(value, list):
-        yield from (run for each in value for run in _steps(each, tolerated=tolerated))
+        yield from (run for each in value for run in _steps(each, excuse))
     if not isinstance(value, dict):
         return
     condition = re.sub(r"[\s${}]", "", str(value.get("if", "")))
     if condition == "false" or condition.startswith("false&&") or value.get("when") == "never":
-        return
-    tolerated = tolerated or "true" in (value.get("continue-on-error"), value.get("allow_failure"))
+        excuse = SWITCHED_OFF
+    elif "true" in (value.get("continue-on-error"), value.get("allow_failure")):
+        excuse = excuse or TOLERATED
     for key, each in value.items():
         if key in _COMMAND_KEYS and not isinstance(each, dict):
-            yield from runs_of("\n".join(it for _, it in _flat("", each)), tolerated=tolerated)
+            yield from runs_of("\n".join(it for _, it in _flat("", each)), excuse)
         elif key == "uses" and isinstance(each, str):
             action = each.partition("@")[0]
             if "golangci-lint" in action:
-                yield from runs_of("golangci-lint run", tolerated=tolerated)
+                yield from runs_of("golangci-lint run", excuse)
             else:
                 yield Run("", action)
         else:
-            yield from _steps(each, tolerated=tolerated)
+            yield from _steps(each, excuse)

@@ -34,7 +34,7 @@ class Suite:
         root = parse_file(source, extension_of(path))
         self.is_whole = not is_cut_short(root, source)
         self.has_errors = root.has_error
-        self.units = list(self._dialect.units(root))
+        self.units = list(self._dialect.units(root, path))
         self._bodies: dict[int, Body] = {}
 
     @property

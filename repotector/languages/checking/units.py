@@ -67,7 +67,7 @@ class Dialect:
     """The statements that fail a test."""
     failing_calls: tuple[str, ...] = ("fail",)
 
-    def units(self, root: Node) -> Iterator[Unit]:
+    def units(self, root: Node, path: str) -> Iterator[Unit]:
         raise NotImplementedError
 
     def is_collected(self, path: str) -> bool:
