@@ -89,7 +89,7 @@ class Excuses:
         """Whether a test that stays beside it has all of its words and all of its assertions."""
         suite, unit = test
         kept = self._kept.get(suite.path)
-        if kept is None:
+        if kept is None or unit.body is None:
             return False
         words = {word.lower() for word in suite.words(unit) - words_of(unit.name)}
         said = _said(suite, unit)
