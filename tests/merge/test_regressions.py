@@ -75,6 +75,14 @@ def test_a_repository_that_was_never_set_up_is_judged_by_the_defaults(repo, ours
     assert [each[2] for each in stories(alpha)] == [told]
 
 
+def test_a_repository_that_was_never_set_up_has_no_line_budget(repo):
+    text = "".join(f"n{number} = 1\n" for number in range(290))
+    _, alpha, beta = Pair.of(repo.commit({"big.py": text}))
+    alpha.write({"big.py": "print(1)\n" * 8 + text})
+    beta.write({"big.py": text + "print(2)\n" * 8})
+    assert alpha.json("merge-check")["verdict"] == "pass"
+
+
 def test_each_missing_name_of_one_line_has_its_own_story(pair):
     pair.alpha.write({"shop/util.py": "OTHER = 1\n"})
     pair.beta.write({"shop/report.py": "from shop.util import parse, show\n"})

@@ -161,6 +161,12 @@ BREAKING = {
     "a method twice": case(
         "", {CART: ("int size;", "int total() { return 2; }")}, f"{CART}:2 duplicate total"
     ),
+    "an annotation's unnamed element": case(
+        "@Base(1) int n;",
+        {BASE: ("value", "size")},
+        f"{PAY}:2 missing-member value",
+        base="@interface Base { int value(); }",
+    ),
     "a case twice": case(
         "switch (1) { case 1: }", {PAY: ("case 1:", "case 1: case 1:")}, f"{PAY}:2 duplicate 1"
     ),

@@ -225,9 +225,9 @@ class Bodies:
     def _on_annotation(self, node: Node, place: Place) -> None:
         annotation = self._class_name(field(node, "name") or node.children[0], place)
         for each in parts(field(node, "arguments")):
-            if key := field(each, "key"):
-                target = (MEMBER, (kinds.ANY_METHOD_OF, annotation), text_of(key))
-                self.refer(key, text_of(key), READS, target, place)
+            name = field_text(each, "key") or "value"
+            target = (MEMBER, (kinds.ANY_METHOD_OF, annotation), name)
+            self.refer(each, name, READS, target, place)
             self.read(each, place)
 
     _on_marker_annotation = _on_annotation

@@ -173,7 +173,9 @@ class JavaSemantics(Semantics):
         return member.kind == FUNCTION and bool(member.flags & (ABSTRACT | CONSTRUCTOR))
 
     def implicated(self, symbol: Symbol, before: Declarations, after: Declarations) -> list[Symbol]:
-        """A field takes with it the accessors that Lombok made for it."""
+        """An annotation's `value` goes unnamed, and a field takes Lombok's accessors with it."""
+        if not after and before[0].short_name == "value" and before[0].kind == FUNCTION:
+            return [Symbol(symbol.path, before[0].owner)]
         if after or before[0].kind != VARIABLE:
             return []
         owner = self._class(symbol.path, before[0].owner)

@@ -65,6 +65,7 @@ class MergeSetting:
     def policy(self) -> Policy:
         """The policy that judges the merges. Where none is committed, it is this worktree's."""
         from repotector.gates.baseline import Baseline
+        from repotector.gates.effective_intent import BARE_INTENT
         from repotector.gates.gate import Policy
         from repotector.gates.policies import policy_on_disk, stored_policy
 
@@ -73,7 +74,7 @@ class MergeSetting:
         policy = next(filter(None, (stored_policy(workspace.repo, it) for it in commits)), None)
         if policy is None and workspace.is_set_up:
             policy = policy_on_disk(workspace.repo)
-        return policy or Policy(workspace.intent, Baseline())
+        return policy or Policy(workspace.compile(BARE_INTENT, is_ours=True), Baseline())
 
     def _examiner(self, repo: Repository) -> Examiner:
         from repotector.merge.regressions import Examiner
