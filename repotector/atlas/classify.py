@@ -63,7 +63,7 @@ def classify(tree: SourceTree, path: str, language: Language | None, facts: Fact
         return GENERATED
     if place == TEST and tree.memo(_is_testing_library, folder):
         place = ""
-    if place == TEST or (is_code and _compiled(_TEST_NAME).search(name)):
+    if place == TEST or (is_code and _has_test_name(name)):
         return TEST
     if _compiled(_CONFIG_NAME).search(name):
         return CONFIG
@@ -72,6 +72,17 @@ def classify(tree: SourceTree, path: str, language: Language | None, facts: Fact
     if place == DOCS or (language and language.role == PROSE) or re.match(_DOCS_NAME, name):
         return DOCS
     return SOURCE if language and extension_of(name) != "xml" else ASSET
+
+
+def may_be_test(path: str) -> bool:
+    """False if its path rules that out, which is quicker to tell than its kind."""
+    folder, _, name = path.rpartition("/")
+    return _place(folder) == TEST or _has_test_name(name)
+
+
+@cache
+def _has_test_name(name: str) -> bool:
+    return _compiled(_TEST_NAME).search(name) is not None
 
 
 def is_in_vendor_folder(path: str) -> bool:

@@ -63,19 +63,23 @@ def reach(usage: Usage, suite: Suite, routes: Sequence[Route], changed: list[Sym
 
 
 def _walk(finder: Steps, changed: list[Symbol]) -> dict[Symbol, Step]:
-    """The nearest first. Once most tests have to run anyway, sparing the rest is not worth it."""
+    """The nearest first, and last what lies past a blind step.
+
+    Once most tests have to run anyway, sparing the rest is not worth a long search.
+    """
     steps: dict[Symbol, Step] = {}
-    queue, seen = list(dict.fromkeys(changed)), set(changed)
-    for symbol in queue:
-        if steps and len(steps) % _STEPS_A_ROUND == 0 and not finder.has_given_up:
-            so_far = dict.fromkeys(queue, Step()) | steps
-            finder.give_up_if_most(_solve(so_far, changed, with_blind=True))
-        step = steps[symbol] = finder.of(symbol)
-        condition = [step.condition] if isinstance(step.condition, Symbol) else []
-        for each in (*step.users, *step.likely, *step.possible, *condition):
-            if each not in seen:
-                seen.add(each)
-                queue.append(each)
+    traced, blind = list(changed), list[Symbol]()
+    for queue in (traced, blind):
+        for symbol in queue:
+            if symbol in steps:
+                continue
+            if steps and len(steps) % _STEPS_A_ROUND == 0 and not finder.has_given_up:
+                so_far = dict.fromkeys((*traced, *blind), Step()) | steps
+                finder.give_up_if_most(_solve(so_far, changed, with_blind=queue is blind))
+            step = steps[symbol] = finder.of(symbol)
+            condition = [step.condition] if isinstance(step.condition, Symbol) else []
+            queue.extend(step.users)
+            (blind if step.is_blind else queue).extend((*step.likely, *step.possible, *condition))
     return steps
 
 

@@ -161,9 +161,8 @@ class Steps:
         if not (self._is_small and symbol_family(symbol.path)):
             return Step(users=users, likely=[*self._holders(unsure), owner], places=places)
         guessed = self._holders([*unsure, *filter(self._picks_member, self._strings.quoting(name))])
-        guessed += (
-            Symbol(path, WHOLE_FILE) for path in self._strings.templates_using(name, self._ends)
-        )
+        templates = self._strings.templates_using(f".{name}", self._ends)
+        guessed += (Symbol(path, WHOLE_FILE) for path in templates)
         is_test_field = code.kind(symbol) == FIELD and self._suite.test_code([symbol.path])
         likely = []
         if not is_test_field and is_called_unnamed(code, symbol, owner, [*users, *guessed]):

@@ -70,8 +70,11 @@ class Strings:
         return list(lines_matching(self._code, paths, word, partial(re.search, pattern)))
 
     def templates_using(self, name: str, tests: Collection[str]) -> list[str]:
-        """The templates whose code spells the name, and those of `tests` that hold such a one."""
-        spellers = self._code.spelling([*self._templates, *tests], name)
+        """The templates whose code spells the name, and those of `tests` that hold such a one.
+
+        A member's name starts with its dot.
+        """
+        spellers = self._code.spelling([*self._templates, *tests], name.lstrip("."))
         return [path for path in spellers if name in self._words_of_template(path)]
 
     def naming_file(self, path: str) -> list[Line]:
@@ -83,8 +86,10 @@ class Strings:
 
     def _words_of_template(self, path: str) -> set[str]:
         if path not in self._template_words:
-            tags = re.findall(wiring.TEMPLATE_CODE, self._code.text(path))
-            self._template_words[path] = set(re.findall(r"\w+", " ".join(tags)))
+            tags = " ".join(re.findall(wiring.TEMPLATE_CODE, self._code.text(path)))
+            quoted = (f".{each}" for each in re.findall(r"""["'](\w+)["']""", tags))
+            words = (*re.findall(r"\w+", tags), *re.findall(r"\.\w+", tags), *quoted)
+            self._template_words[path] = set(words)
         return self._template_words[path]
 
     @cached_property

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from repotector.atlas.atlas import Atlas
-from repotector.atlas.classify import TEST
+from repotector.atlas.classify import TEST, may_be_test
 from repotector.base.paths import folder_of
 from repotector.languages import testing
 from repotector.languages.linking import nearest
@@ -27,7 +27,8 @@ class Suite:
     def test_code(self, paths: Collection[str]) -> set[str]:
         """The tests among `paths`, with their helpers and samples."""
         if unknown := [path for path in paths if path not in self._kinds]:
-            self._kinds |= self._atlas.kinds(unknown)
+            self._kinds |= dict.fromkeys(unknown, "")
+            self._kinds |= self._atlas.kinds(filter(may_be_test, unknown))
         return {path for path in paths if self._kinds[path] == TEST}
 
     def runnable(self, paths: Iterable[str]) -> set[str]:

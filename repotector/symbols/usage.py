@@ -71,7 +71,8 @@ class Usage:
 
     def _in_other_languages(self, symbol: Symbol) -> list[Place]:
         """The uses in importers that have no symbol model, as Kotlin's of a Java class."""
-        if all(map(symbol_family, self.code.atlas.importers(symbol.path))):
+        one_of_each = {it.rpartition(".")[2]: it for it in self.code.atlas.importers(symbol.path)}
+        if all(map(symbol_family, one_of_each.values())):
             return []
         return [each for each in self._by_name.of(symbol) if not symbol_family(each.path)]
 
