@@ -67,7 +67,7 @@ def _defined(statement: Node) -> Iterator[tuple[Node, str]]:
             yield field(each, "alias") or each.named_children[0], "export"
     elif node.type == "expression_statement":
         left = field(first_part(node), "left")
-        key, is_plain = field(left, "property"), child_of_type(first_part(node), "=")
+        key, is_plain = field(left, "property"), child_of_type(first_part(node) or node, "=")
         if key and is_plain and text_of(field(left, "object")) in ("exports", "module.exports"):
             yield key, "assignment"
     elif form := _FORMS.get(node.type):
