@@ -150,9 +150,9 @@ class Scratch:
         self._lock.close()
 
 
-def _remove_unused(homes: str) -> None:
+def _remove_unused(folder_of_all_clones: str) -> None:
     """Removes the scratch worktrees of clones that have run no check for a month."""
-    for entry in os.scandir(homes):
+    for entry in os.scandir(folder_of_all_clones):
         with suppress(OSError):
             is_ours = re.fullmatch(r"[0-9a-f]{12}", entry.name)
             if is_ours and time.time() - entry.stat().st_mtime > _UNUSED_SECONDS:

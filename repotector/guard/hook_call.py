@@ -1,4 +1,4 @@
-"""One hook call: it runs checks, gathers their notices, and turns those into an answer."""
+"""One hook call: it runs the guard's checks, and turns their notices into an answer."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 

@@ -21,14 +21,14 @@ from repotector.git.own_work import reflog_position
 from repotector.operations.decisions.served import Served, served_records
 from repotector.operations.depart.ending import sweep
 from repotector.operations.result import Verdicts
-from repotector.operations.verdicts import gates_check
+from repotector.operations.verdicts import gates_judgement
 from repotector.register.backend import RegisterError, UnreachableError
 from repotector.register.liveness import Process
 from repotector.register.mailbox import address_of
 from repotector.register.visits import BRIEFED, WORKED, Visit
 from repotector.visits.arrival import enter, new_visit, on_its_branch
 from repotector.visits.briefing import Briefing, quoted
-from repotector.visits.evidence import Check
+from repotector.visits.evidence import Judgement
 from repotector.visits.journal_view import latest_briefings, newest_first
 from repotector.visits.presence import Occupant, occupants
 from repotector.visits.unpushed import post_work
@@ -67,7 +67,7 @@ class Handshake(NamedTuple):
     visit: str
     """The new visit's id. Empty if the register could not record it; the rest is still valid."""
     place: Orientation
-    gates: Check
+    gates: Judgement
     others: Others
     served: Served
     messages: Sequence[str] = ()
@@ -177,7 +177,7 @@ def handshake(
     position = reflog_position(workspace.repo)
     trouble = _sweep_register(workspace)
     place = _orientation(workspace)
-    gates = gates_check(workspace, with_debt=False)
+    gates = gates_judgement(workspace, with_debt=False)
     facts = {"fingerprint": place.fingerprint, "verdict": gates.verdict}
     visit_id, messages = "", []
     try:
@@ -197,7 +197,7 @@ def handshake(
 
 
 def _sweep_register(workspace: Workspace) -> str:
-    """Departs those who are gone. Gives the cause if the register cannot take a visit."""
+    """Ends the visits whose agents are gone. Gives why the register is unusable, or nothing."""
     try:
         connect_now(workspace)
         with suppress(UnreachableError):

@@ -13,10 +13,10 @@ from repotector.operations.claim import Grant, request, zones_of
 from repotector.operations.decisions.served import Served, served_records
 from repotector.operations.result import Verdicts
 from repotector.operations.resume import resume
-from repotector.operations.verdicts import gates_check, trial_merge_check
+from repotector.operations.verdicts import gates_judgement, merge_judgement
 from repotector.register.visits import Visit
 from repotector.visits.briefing import quoted
-from repotector.visits.evidence import Check
+from repotector.visits.evidence import Judgement
 from repotector.visits.lookup import still_open
 from repotector.visits.names import named
 from repotector.visits.presence import mission_data
@@ -28,8 +28,8 @@ _MOST_CRITERIA = 50
 
 class MissionBriefing(NamedTuple):
     mission: dict[str, Any]
-    gates: Check
-    merge: Check
+    gates: Judgement
+    merge: Judgement
     protected: Sequence[str]
     grant: Grant | None
     served: Served
@@ -109,7 +109,7 @@ def declare_mission(
 def _begin(
     workspace: Workspace, visit: Visit, mission: dict[str, Any], claimed: list[Zone]
 ) -> MissionBriefing:
-    gates, merge = gates_check(workspace), trial_merge_check(workspace)
+    gates, merge = gates_judgement(workspace), merge_judgement(workspace)
     try:
         protected = workspace.intent.data["protect"]["paths"]
     except RepotectorError:

@@ -11,7 +11,7 @@ from repotector.base.text import one_line
 from repotector.register.events import CHECK, VERIFICATION
 from repotector.register.visits import Visit
 from repotector.visits.attribution import Delta, before_visit
-from repotector.visits.evidence import Check, Verified
+from repotector.visits.evidence import Judgement, Verified
 from repotector.workspace.register_access import has_worktree
 from repotector.workspace.workspace import Workspace
 
@@ -19,7 +19,7 @@ _MOST_REGRESSIONS = 10
 _MOST_WEAKENED = 100
 
 
-def gates_check(workspace: Workspace, *, with_debt: bool = True) -> Check:
+def gates_judgement(workspace: Workspace, *, with_debt: bool = True) -> Judgement:
     """The gates' verdict on the worktree, or why there is none. It does not fail.
 
     Without debt, it does not count old findings or skipped files either.
@@ -27,13 +27,15 @@ def gates_check(workspace: Workspace, *, with_debt: bool = True) -> Check:
     from repotector.operations.gates.report import each_gate_first
     from repotector.operations.gates.uncommitted import judge_worktree
 
-    def run() -> Check:
+    def run() -> Judgement:
         report = judge_worktree(workspace)
         if not with_debt:
             report = report._replace(verdict=report.verdict._replace(debt=[], skipped=[]))
         headline = "; ".join(filter(None, (report.headline(), report.policy_fault)))
         named = each_gate_first(report.verdict.regressions, _MOST_REGRESSIONS)
-        return Check(report.verdict.outcome, headline, [_in_brief(each.data()) for each in named])
+        return Judgement(
+            report.verdict.outcome, headline, [_in_brief(each.data()) for each in named]
+        )
 
     return _or_unknown(run)
 
@@ -43,17 +45,17 @@ def _in_brief(finding: dict[str, Any]) -> dict[str, Any]:
     return {**place, "message": one_line(finding["message"], 300)}
 
 
-def trial_merge_check(workspace: Workspace, *, is_quick: bool = False) -> Check:
+def merge_judgement(workspace: Workspace, *, is_quick: bool = False) -> Judgement:
     """The verdict on merging this worktree with the others, or why there is none.
 
     It does not fail.
     """
     from repotector.operations.merge_check.check import merge_check, quick_merge_check
 
-    def run() -> Check:
+    def run() -> Judgement:
         quick = partial(quick_merge_check, with_integration=True)
         report = (quick if is_quick else merge_check)(workspace)
-        return Check(report.verdict, report.headline())
+        return Judgement(report.verdict, report.headline())
 
     return _or_unknown(run)
 
@@ -64,12 +66,12 @@ def verdicts_at_departure(
     """The verdicts for a visit that changed `delta`. With no change or mission, none is run."""
     if not has_worktree(workspace, visit):
         where = "in another clone" if visit.is_remote else "gone"
-        unknown = Check("unknown", f"unknown (its worktree is {where})")
+        unknown = Judgement("unknown", f"unknown (its worktree is {where})")
         return Verified(unknown, unknown)
     if delta.touched or visit.mission:
-        gates, merge = gates_check(workspace), trial_merge_check(workspace, is_quick=is_quick)
+        gates, merge = gates_judgement(workspace), merge_judgement(workspace, is_quick=is_quick)
     else:
-        gates = merge = Check("unknown", "not run (the visit changed nothing)")
+        gates = merge = Judgement("unknown", "not run (the visit changed nothing)")
     weakened = weakened_by(workspace, visit, delta) if delta.touched else []
     return Verified(gates, merge, contract_runs(workspace), check_runs(workspace), weakened)
 
@@ -83,20 +85,20 @@ def weakened_by(workspace: Workspace, visit: Visit, delta: Delta) -> list[str]:
 
     found: list[str] = []
 
-    def run() -> Check:
+    def run() -> Judgement:
         before, others = before_visit(workspace, visit, {*delta.touched}), {*gate_names()} - {NAME}
         policy = policy_on_disk(workspace.repo)
         verdict = judge(workspace.atlases, workspace.atlas, [before], policy, without=others)
         ours = (each for each in verdict.regressions + verdict.warnings if each.gate == NAME)
         found.extend(one_line(f"{each.place}: {each.reason}", 240) for each in ours)
-        return Check(verdict.outcome, "")
+        return Judgement(verdict.outcome, "")
 
     failure = _or_unknown(run).headline
     return [failure] if failure else found[:_MOST_WEAKENED]
 
 
-def _or_unknown(run: Callable[[], Check]) -> Check:
-    """The check's result, or `unknown` with the cause if it fails.
+def _or_unknown(run: Callable[[], Judgement]) -> Judgement:
+    """What `run` gives, or `unknown` with the cause if it fails.
 
     A visit must open and end whatever state the repository is in.
     """
@@ -108,7 +110,7 @@ def _or_unknown(run: Callable[[], Check]) -> Check:
         cause = "; ".join(filter(None, (error.message, error.hint)))
     except OSError as error:
         cause = error.strerror or str(error)
-    return Check("unknown", f"unknown ({one_line(cause, 240)})")
+    return Judgement("unknown", f"unknown ({one_line(cause, 240)})")
 
 
 def contract_runs(workspace: Workspace) -> list[dict[str, Any]]:

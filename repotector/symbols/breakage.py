@@ -162,7 +162,7 @@ class Breakage:
             home = next(filter(None, losses), None)
             if home and is_guess(use, resolve_use(self._now, path, use)):
                 seen.add(use.name)
-                if any(_had_the_doubt(parent, path, home, use) for parent in self._parents):
+                if any(_was_missing_before(parent, path, home, use) for parent in self._parents):
                     continue
                 message = (
                     f"uses `{use.name}` on a value of unknown type, and `{home.name}` "
@@ -196,7 +196,7 @@ def _key(found: Break) -> Key:
 
 
 def _worked(parent: Program, found: Break) -> bool:
-    """Whether the parent shows that what is now in doubt used to be in plain sight."""
+    """Whether the parent shows that a use which may be broken now used to be sound."""
     path, problem, use = found
     if use is None:
         declarations = parent.model(path).declarations
@@ -252,6 +252,6 @@ def _traits(program: Program, value: Value) -> set[tuple[Symbol, tuple[str, ...]
     return {(it.symbol, it.declarations[0].traits) for it in program.lineage(value).classes}
 
 
-def _had_the_doubt(parent: Program, path: str, home: Symbol, use: Reference) -> bool:
-    """Whether the parent already had this use without that member."""
+def _was_missing_before(parent: Program, path: str, home: Symbol, use: Reference) -> bool:
+    """Whether `home`, the member, was gone in the parent too, while the file used its name."""
     return not parent.value_of(home) and bool(_uses_named(parent, path, [use.name]))

@@ -25,7 +25,9 @@ _LISTS = (
 )
 
 
-class Check(NamedTuple):
+class Judgement(NamedTuple):
+    """The verdict of the gates or of a trial merge, in brief."""
+
     verdict: str
     headline: str
     regressions: Sequence[dict[str, Any]] = ()
@@ -35,8 +37,8 @@ class Check(NamedTuple):
 class Verified(NamedTuple):
     """What the machine found as a visit ended."""
 
-    gates: Check
-    merge: Check
+    gates: Judgement
+    merge: Judgement
     contract_runs: Sequence[dict[str, Any]] = ()
     checks: Mapping[str, bool] = {}
     """By name, whether each check that has run on this very tree passed."""

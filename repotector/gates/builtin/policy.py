@@ -12,14 +12,14 @@ def find(change: JudgedChange) -> Iterator[Finding]:
     if not change.is_review:
         return
     from repotector.gates.builtin.secret_hygiene import allows_added
-    from repotector.gates.review import NAME, Review
+    from repotector.gates.policy_changes import NAME, PolicyChanges
 
-    review = Review(change)
-    yield from review.of_intent()
-    yield from review.of_baseline()
-    yield from review.of_records()
-    yield from review.of_new_exemptions()
-    yield from review.of_imports_hidden_by_attributes()
+    changes = PolicyChanges(change)
+    yield from changes.of_intent()
+    yield from changes.of_baseline()
+    yield from changes.of_records()
+    yield from changes.of_new_exemptions()
+    yield from changes.of_imports_hidden_by_attributes()
     yield from (finding._replace(gate=NAME) for finding in allows_added(change))
 
 

@@ -19,14 +19,14 @@ from repotector.visits.departure import (
     record_departure,
     whole_delta,
 )
-from repotector.visits.evidence import Check, Verified, evidence_pack
+from repotector.visits.evidence import Judgement, Verified, evidence_pack
 from repotector.visits.journal_view import write_journal_view
 from repotector.visits.lookup import known_visit
 from repotector.workspace.register_access import despite_outage, in_worktree
 from repotector.workspace.workspace import Workspace
 
 _CUT_OFF = (KILLED, SILENT, STRANDED)
-_NOT_RUN = Check("unknown", "not run (the visit was cut off)")
+_NOT_RUN = Judgement("unknown", "not run (the visit was cut off)")
 _UNREAD = "its worktree has not been read yet, so only edits that hooks saw are known"
 
 Leavers = list[tuple[Visit, str]]

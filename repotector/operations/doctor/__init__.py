@@ -1,1 +1,1 @@
-"""Tries each protection. A further check is a function, and a row in `report.CHECKERS`."""
+"""Tries each protection. To add one, write a function and list it in `report.PROTECTIONS`."""

@@ -15,7 +15,7 @@ from repotector.install.settings import is_set
 from repotector.install.user_files import peek
 from repotector.install.user_level import UserHooks
 from repotector.install.wiring import choose_clients, client_parts, present_parts
-from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
+from repotector.operations.doctor.health import AMBER, GREEN, RED, Health
 from repotector.visits.briefing import iso_time
 from repotector.workspace import hook_trace
 from repotector.workspace.wiring import new_plan, wants_read_hooks
@@ -24,7 +24,7 @@ from repotector.workspace.workspace import Workspace
 _DAY = 24 * 3600
 
 
-def wiring(workspace: Workspace) -> Iterator[Check]:
+def wiring(workspace: Workspace) -> Iterator[Health]:
     root = workspace.repo.root
     plan = new_plan(workspace)
     local, reads = plan.record.local, wants_read_hooks(workspace)
@@ -42,20 +42,20 @@ def wiring(workspace: Workspace) -> Iterator[Check]:
             )
             if fault and fault.status == RED and _lacks_only_turn_start(workspace, client):
                 detail = "work is not saved at the start of a turn, as that hook is missing"
-                fault = Check(client.name, AMBER, detail, fix)
+                fault = Health(client.name, AMBER, detail, fix)
             yield _switched_off(root, client) or fault or _proof(workspace, client)
         elif client in wanted:
-            yield Check(client.name, AMBER, f"{client.title} is not wired", fix)
+            yield Health(client.name, AMBER, f"{client.title} is not wired", fix)
     parts = instruction_blocks(root, wired, local=local)
     fault = _fault(workspace, "doorways", parts, "run `repotector init`")
-    yield fault or Check("doorways", GREEN, f"in {', '.join(part.path for part in parts)}")
+    yield fault or Health("doorways", GREEN, f"in {', '.join(part.path for part in parts)}")
 
 
-def failures(workspace: Workspace) -> Iterator[Check]:
+def failures(workspace: Workspace) -> Iterator[Health]:
     since = iso_time(int(time.time() - _DAY) * 1000)
     if recent := [line for line in hook_trace.failures(workspace.repo.location) if line >= since]:
         detail = f"{count(len(recent), 'call')} unchecked in the past day; the last: {recent[-1]}"
-        yield Check("hook-failures", AMBER, detail)
+        yield Health("hook-failures", AMBER, detail)
 
 
 def _is_only_along(workspace: Workspace, client: Client, wanted: Sequence[Client]) -> bool:
@@ -78,40 +78,40 @@ def _lacks_only_turn_start(workspace: Workspace, client: Client) -> bool:
     return fault is None or fault.status != RED
 
 
-def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> Check | None:
-    """A failed check if `init` would have to change these parts, or could not. Otherwise None."""
+def _fault(workspace: Workspace, name: str, parts: Sequence[Part], fix: str) -> Health | None:
+    """What is wrong, if `init` would have to change these parts or could not. Otherwise None."""
     plan = new_plan(workspace)
     plan.add(present_parts(plan, parts))
     stale = plan.edits
     plan.add(parts)
     if plan.skips:
         skip = plan.skips[0]
-        return Check(name, RED, f"{show_path(skip.path)}: {skip.reason}", f"mend it, then {fix}")
+        return Health(name, RED, f"{show_path(skip.path)}: {skip.reason}", f"mend it, then {fix}")
     plan.keep_private()
     for edit in plan.edits:
         if edit not in stale:
-            return Check(name, RED, f"{show_path(edit.path)} lacks some of our entries", fix)
+            return Health(name, RED, f"{show_path(edit.path)} lacks some of our entries", fix)
     if plan.edits:
         detail = f"{show_path(plan.edits[0].path)} is not as `init` writes it"
-        return Check(name, AMBER, detail, "run `repotector refresh`")
+        return Health(name, AMBER, detail, "run `repotector refresh`")
     if plan.skips:
         skip = plan.skips[0]
-        return Check(name, AMBER, f"{show_path(skip.path)} is not wired: {skip.reason}")
+        return Health(name, AMBER, f"{show_path(skip.path)} is not wired: {skip.reason}")
     return None
 
 
-def _switched_off(root: str, client: Client) -> Check | None:
+def _switched_off(root: str, client: Client) -> Health | None:
     if os.environ.get(hook_trace.SWITCH, "").lower() in hook_trace.OFF:
-        return Check(
+        return Health(
             client.name, AMBER, f"{hook_trace.SWITCH} has switched the hooks off", "unset it"
         )
     for path in filter(None, (client.hooks.path, client.personal_hooks)):
         if is_set(peek(root, path), "disableAllHooks"):
-            return Check(client.name, RED, f"{path} turns hooks off", 'remove "disableAllHooks"')
+            return Health(client.name, RED, f"{path} turns hooks off", 'remove "disableAllHooks"')
     return None
 
 
-def _proof(workspace: Workspace, client: Client) -> Check:
+def _proof(workspace: Workspace, client: Client) -> Health:
     """Green if the client was seen to have an action checked, and is guarded wherever it starts."""
     checked, called = (
         hook_trace.stamp_file(workspace.repo.location, client.name, is_check=is_check)
@@ -129,7 +129,7 @@ def _proof(workspace: Workspace, client: Client) -> Check:
     if step := _step_for_subfolders(workspace, client):
         seen += "; an agent that starts in a subfolder is not guarded"
         fix = f"{step}; then {fix}" if fix else step
-    return Check(client.name, AMBER if fix else GREEN, seen, fix)
+    return Health(client.name, AMBER if fix else GREEN, seen, fix)
 
 
 def _step_for_subfolders(workspace: Workspace, client: Client) -> str:

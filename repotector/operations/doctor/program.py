@@ -12,7 +12,7 @@ from typing import Any
 from repotector import __version__
 from repotector.base.text import count, decode, show_path
 from repotector.install.settings import NAME
-from repotector.operations.doctor.check import AMBER, GREEN, RED, Check
+from repotector.operations.doctor.health import AMBER, GREEN, RED, Health
 from repotector.workspace.wiring import NOT_ON_PATH
 from repotector.workspace.workspace import Workspace
 
@@ -25,21 +25,25 @@ _HELLO = {
 }
 
 
-def command(workspace: Workspace) -> Iterator[Check]:
+def command(workspace: Workspace) -> Iterator[Health]:
     found = shutil.which(NAME)
     if found is None:
-        yield Check("command", RED, NOT_ON_PATH, _REINSTALL)
+        yield Health("command", RED, NOT_ON_PATH, _REINSTALL)
         return
     said = next(_replies(workspace, "--version", []), "").strip()
     if said == f"{NAME} {__version__}":
-        yield Check("command", GREEN, f"{said} at {show_path(found)}")
+        yield Health("command", GREEN, f"{said} at {show_path(found)}")
     elif said.startswith(f"{NAME} "):
-        yield Check("command", AMBER, f"the PATH has {said}, and this is {__version__}", _REINSTALL)
+        yield Health(
+            "command", AMBER, f"the PATH has {said}, and this is {__version__}", _REINSTALL
+        )
     else:
-        yield Check("command", RED, f"{show_path(found)} is broken, or another program", _REINSTALL)
+        yield Health(
+            "command", RED, f"{show_path(found)} is broken, or another program", _REINSTALL
+        )
 
 
-def server(workspace: Workspace) -> Iterator[Check]:
+def server(workspace: Workspace) -> Iterator[Health]:
     requests: list[dict[str, Any]] = [
         {"id": 1, "method": "initialize", "params": _HELLO},
         {"method": "notifications/initialized"},
@@ -54,9 +58,9 @@ def server(workspace: Workspace) -> Iterator[Check]:
         except (ValueError, KeyError, TypeError, AttributeError):
             break
     if "handshake" in tools:
-        yield Check("mcp", GREEN, f"the server starts, and offers {count(len(tools), 'tool')}")
+        yield Health("mcp", GREEN, f"the server starts, and offers {count(len(tools), 'tool')}")
     else:
-        yield Check("mcp", RED, "`repotector mcp` did not list its tools", _REINSTALL)
+        yield Health("mcp", RED, "`repotector mcp` did not list its tools", _REINSTALL)
 
 
 def _replies(workspace: Workspace, word: str, requests: list[dict[str, Any]]) -> Iterator[str]:

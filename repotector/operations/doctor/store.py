@@ -6,14 +6,14 @@ import os
 from collections.abc import Iterator
 
 from repotector.base.text import count
-from repotector.operations.doctor.check import GREEN, RED, Check
+from repotector.operations.doctor.health import GREEN, RED, Health
 from repotector.register.backend import UnreachableError
 from repotector.register.register import register_file
 from repotector.workspace.register_access import connect_now
 from repotector.workspace.workspace import Workspace
 
 
-def register(workspace: Workspace) -> Iterator[Check]:
+def register(workspace: Workspace) -> Iterator[Health]:
     store = workspace.register
     try:
         connect_now(workspace)
@@ -22,11 +22,11 @@ def register(workspace: Workspace) -> Iterator[Check]:
     except UnreachableError as error:
         waiting = len(store.copy.events.latest(1000)) if store.copy else 0
         kept = f"{count(waiting, 'event')} kept to deliver; " if waiting else ""
-        yield Check("register", RED, kept + error.message, error.hint)
+        yield Health("register", RED, kept + error.message, error.hint)
         return
     if store.copy:
         store.copy.backend.check()
         with store.transaction:
             store.events.extend([])  # Proves the right to write, and adds nothing.
     if store.copy or os.path.exists(register_file(workspace.repo.location)):
-        yield Check("register", GREEN, f"{store.backend.describe()}, with {events}")
+        yield Health("register", GREEN, f"{store.backend.describe()}, with {events}")

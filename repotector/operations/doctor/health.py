@@ -7,7 +7,7 @@ from typing import NamedTuple
 GREEN, AMBER, RED = "green", "amber", "red"
 
 
-class Check(NamedTuple):
+class Health(NamedTuple):
     id: str
     status: str
     """GREEN: seen to work. AMBER: not in use, or not proven. RED: set up, and broken."""

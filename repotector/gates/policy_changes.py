@@ -31,7 +31,7 @@ NAME = "policy"
 FIX = "undo it, or have a maintainer approve the change (`--approved`)"
 
 
-class Review:
+class PolicyChanges:
     """Each `of_` method yields the findings of one way to weaken the gates."""
 
     def __init__(self, change: JudgedChange) -> None:
