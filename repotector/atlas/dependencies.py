@@ -9,8 +9,8 @@ from typing import NamedTuple
 from repotector.atlas.file_view import ADDED, EDITED, REMOVED, FileView
 from repotector.base.paths import ancestors, folder_of
 from repotector.languages.dependencies import ecosystem_of, home_of
+from repotector.languages.dependency_files import MANIFEST_NAMES
 from repotector.languages.dependency_readers import Dependency
-from repotector.languages.triggers import MANIFEST_NAMES
 
 
 class ChangedDependency(NamedTuple):

@@ -10,8 +10,8 @@ from repotector.atlas.file_view import ADDED, EDITED, REMOVED, FileView
 from repotector.base.paths import folder_of
 from repotector.languages.migrations import alembic, django, numbered
 from repotector.languages.migrations.fault import Fault
+from repotector.languages.migrations.file_names import DECISION, NUMBERED, PYTHON, sequence_kind
 from repotector.languages.migrations.scripts import ALEMBIC, DJANGO, Script, stored_script
-from repotector.languages.triggers import DECISION, NUMBERED, PYTHON, sequence_kind
 
 SCRIPTS = Scan("migration", stored_script, if_missing=())
 

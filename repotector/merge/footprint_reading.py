@@ -12,9 +12,10 @@ from repotector.base.files import OWN_FOLDER, is_own_path
 from repotector.base.paths import ancestors, folder_of
 from repotector.gates.import_cycles import load_time_imports
 from repotector.git.snapshot import Changes
+from repotector.languages.dependency_files import may_declare_dependencies
 from repotector.languages.facts import LISTED, PARSED, STAR, Facts
+from repotector.languages.migrations.file_names import DECISION, sequence_kind
 from repotector.languages.registry import CODE, language_of, symbol_family
-from repotector.languages.triggers import DECISION, may_declare_dependencies, sequence_kind
 from repotector.merge.footprint import (
     DELETION,
     IMPORT_WORD,

@@ -12,8 +12,8 @@ from repotector.atlas.file_view import FileView
 from repotector.gates.finding import Finding
 from repotector.gates.gate import ChangeGate, JudgedChange, JudgedTree
 from repotector.git.snapshot import Snapshot
+from repotector.languages.dependency_files import dependency_family, may_declare_dependencies
 from repotector.languages.registry import family_of
-from repotector.languages.triggers import dependency_family, may_declare_dependencies
 
 
 def find(change: JudgedChange) -> Iterator[Finding]:

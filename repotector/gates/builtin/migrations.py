@@ -13,7 +13,7 @@ from repotector.gates.finding import WARNS, Finding
 from repotector.gates.gate import ChangeGate, JudgedChange, JudgedTree
 from repotector.gates.imports.certainty import doubted
 from repotector.git.snapshot import Snapshot
-from repotector.languages.triggers import DECISION, sequence_kind
+from repotector.languages.migrations.file_names import DECISION, sequence_kind
 
 NAME = "migrations"
 

@@ -22,11 +22,11 @@ from repotector.gates.finding import Finding
 from repotector.gates.gate import JudgedTree
 from repotector.gates.imports.certainty import doubt_about, doubted
 from repotector.languages.dependencies import ecosystem_of, home_of
+from repotector.languages.dependency_files import FAMILIES, dependency_family
 from repotector.languages.dependency_readers import Dependency
 from repotector.languages.facts import CONDITIONAL, TYPE_ONLY, Import, Resolution
 from repotector.languages.indirect_dependencies import is_named_in, is_stub
 from repotector.languages.settings import mapping
-from repotector.languages.triggers import FAMILIES, dependency_family
 
 RULE = "dropped-package"
 

@@ -10,6 +10,7 @@ from repotector.atlas.classify import GENERATED, VENDORED
 from repotector.atlas.dependencies import Declarations
 from repotector.base.paths import ancestors, folder_of, join
 from repotector.base.text import show_path
+from repotector.languages.dependency_files import dependency_family
 from repotector.languages.facts import GUARDED, Import
 from repotector.languages.indirect_dependencies import (
     ALWAYS_INSTALLED,
@@ -19,7 +20,6 @@ from repotector.languages.indirect_dependencies import (
     may_declare_unread,
 )
 from repotector.languages.outside_imports import outside_imports
-from repotector.languages.triggers import dependency_family
 
 NAME = "dependencies"
 

@@ -19,8 +19,8 @@ from repotector.gates.finding import WARNS, Finding
 from repotector.gates.gate import JudgedChange
 from repotector.gates.imports.certainty import doubt_about
 from repotector.languages.dependencies import ecosystem_of
+from repotector.languages.dependency_files import dependency_family
 from repotector.languages.facts import CONDITIONAL
-from repotector.languages.triggers import dependency_family
 
 # Aliases that a framework or a bundler answers itself.
 _VIRTUAL = (

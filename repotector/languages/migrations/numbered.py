@@ -1,4 +1,4 @@
-"""Files that are ordered by a number in their name: Rails, Flyway, plain SQL and ADRs."""
+"""Files that are ordered by a number in their name: Rails, Flyway, Prisma, plain SQL and ADRs."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from repotector.base.paths import ancestors, folder_of
 from repotector.base.text import some
 from repotector.languages.migrations.fault import REPEATED, Fault
-from repotector.languages.triggers import DECISION, sequence_kind
+from repotector.languages.migrations.file_names import DECISION, sequence_kind
 
 RAILS, FLYWAY, SQL = "rails", "flyway", "sql"
 
