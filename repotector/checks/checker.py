@@ -59,9 +59,6 @@ class Checker:
     def _scratch(self) -> Scratch:
         return Scratch(self._repo, self.checks)
 
-    def judge_all(self, subject: Subject, base: Subject | None) -> list[CheckResult]:
-        return [self.judge(check, subject, base) for check in self.checks]
-
     def judge(self, check: ProjectCheck, subject: Subject, base: Subject | None) -> CheckResult:
         """What the check finds in `subject` and not in `base`. With no base, all that it finds."""
         changed = diff(self._repo, Snapshot(base and base.commit), Snapshot(subject.commit))

@@ -18,10 +18,6 @@ _ANY_CHARACTER = "?"
 _STAR_CHARACTER = "[^/]"
 
 
-def overlap(one: str, other: str) -> bool:
-    return bool(overlapping([one], [other]))
-
-
 def overlapping(globs: Collection[str], others: Collection[str]) -> set[str]:
     """Those of `globs` that share a path with any of `others`."""
     # Most globs differ in how they start or end, and need no tree.

@@ -70,9 +70,6 @@ class Zone(NamedTuple):
         """Every path in the zone starts with one of these."""
         return tuple(map(plain_start, self.globs))
 
-    def overlaps(self, other: Zone) -> bool:
-        return bool(meeting([self], [other]))
-
 
 def _ignores_case(root: str) -> bool:
     return os.path.lexists(os.path.join(root, ".GIT"))

@@ -51,7 +51,7 @@ def endangered_by(before: Program, after: Program, changes: list[ChangedDefiniti
         if change.before or (owner and _overrides_otherwise(after, owner, change)):
             named.append(change.symbol)
         is_old_class = owner and owner.kind == TYPE and before.value_of(owner.symbol)
-        if owner and is_old_class and _reshapes(before, after, owner, change):
+        if owner and is_old_class and _reshapes(after, owner, change):
             reshaped[owner.symbol] = owner
         value = after.value_of(change.symbol)
         if value and change.before and declaration.kind in (CLASS, ALIAS):
@@ -97,7 +97,7 @@ def _is_a_lost_member(program: Program, symbol: Symbol) -> bool:
     )
 
 
-def _reshapes(before: Program, after: Program, owner: Value, change: ChangedDefinition) -> bool:
+def _reshapes(after: Program, owner: Value, change: ChangedDefinition) -> bool:
     """Whether the change can break code that names only the class, or one of its subclasses."""
     semantics = after.semantics(owner.path)
     if any(semantics.shapes_class(owner, each) for each in (*change.before, *change.after)):

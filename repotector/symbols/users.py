@@ -7,13 +7,10 @@ from typing import NamedTuple
 
 from repotector.languages.model.declarations import CONSTRUCTOR, VARIABLE
 from repotector.languages.model.expressions import MEMBER, SUPER
-from repotector.languages.model.focus import on_words
 from repotector.languages.model.references import BUILDS, CALLS, Reference
 from repotector.languages.model.values import INSTANCE, TYPE, UNRESOLVED, Answer, Symbol
-from repotector.languages.registry import symbol_family
-from repotector.symbols.checking import is_named, resolve_use
+from repotector.symbols.checking import resolve_use
 from repotector.symbols.program import Program
-from repotector.symbols.spellings import mentions_of
 
 
 class Use(NamedTuple):
@@ -28,20 +25,6 @@ class Users(NamedTuple):
     """Those that resolve to a member which it overrides, and so may reach it at run time."""
     guessed: list[Use]
     """Those that spell its name on a receiver of unknown type."""
-
-
-def users_of(program: Program, symbols: Collection[Symbol]) -> dict[Symbol, Users]:
-    """The users of each definition. Ask for many at once, as each file is then read only once."""
-    users = {symbol: Users([], [], []) for symbol in symbols}
-    for family in {symbol_family(symbol.path) for symbol in symbols} - {""}:
-        alike = [symbol for symbol in symbols if symbol_family(symbol.path) == family]
-        built = (each for each in alike if is_built_by_name(program, each))
-        classes = (Symbol(each.path, each.name.rpartition(".")[0]) for each in built)
-        words, paths = mentions_of(program, [*alike, *classes])
-        models = program.sources.models(dict.fromkeys(sorted(paths), on_words(words)))
-        uses = (Use(path, each) for path in models for each in models[path].references)
-        users |= sort_uses(program, alike, [use for use in uses if is_named(use.reference, words)])
-    return users
 
 
 def sort_uses(

@@ -17,6 +17,7 @@ from repotector.register.salvage import stored_rows
 from repotector.visits.briefing import Briefing
 from repotector.visits.journal_view import details
 from repotector.visits.notes import parse_note, read_note, write_note
+from tests.support.globs import zones_overlap
 from tests.support.visits import Visitor
 
 seeded = settings(
@@ -113,4 +114,6 @@ def test_the_shortcut_misses_no_clash(tmp_path, written, ignores_case):
     zones = [Zone.parse(f"./{name}", str(tmp_path)) for name in written]
     zones = [zone._replace(ignores_case=ignores_case) for zone in zones]
     ours, held = zones[::2], [Claim(None, zone, "", 0) for zone in zones[1::2]]
-    assert clashing(held, ours) == [each for each in held if any(map(each.zone.overlaps, ours))]
+    assert clashing(held, ours) == [
+        each for each in held if any(zones_overlap(each.zone, it) for it in ours)
+    ]

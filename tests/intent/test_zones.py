@@ -6,8 +6,9 @@ from itertools import product
 import pytest
 
 from repotector.intent.glob_syntax import to_regex
-from repotector.intent.overlap import overlap, overlapping
+from repotector.intent.overlap import overlapping
 from repotector.intent.zones import Zone
+from tests.support.globs import overlap, zones_overlap
 
 
 @pytest.fixture
@@ -46,8 +47,8 @@ def zone(tmp_path):
     ],
 )
 def test_zones_clash_only_where_one_file_could_lie_in_both(zone, one, other, clash):
-    assert zone(one).overlaps(zone(other)) is clash
-    assert zone(other).overlaps(zone(one)) is clash
+    assert zones_overlap(zone(one), zone(other)) is clash
+    assert zones_overlap(zone(other), zone(one)) is clash
 
 
 def test_a_bracketed_name_that_does_not_exist_yet_covers_itself(zone):

@@ -11,6 +11,7 @@ from repotector.register.backend import UnreachableError
 from repotector.register.claims import ANY_CONTENT, Claim, clashing
 from repotector.register.opening import open_register
 from repotector.register.visits import Visit
+from tests.support.globs import zones_overlap
 
 NAMES = [
     *(".", "src", "src/", "src/a.py", "src/ab.py", "src/*.py", "src/a*", "src/deep/**", "*.py"),
@@ -152,7 +153,7 @@ def test_the_quick_search_for_clashes_agrees_with_comparing_every_pair(zone, ign
     zones = [zone(name)._replace(ignores_case=ignores_case) for name in [*NAMES, "docs/É.md"]]
     held = [Claim(Visit("ada"), each, "", 0) for each in zones]
     for asked in [*([each] for each in zones), zones[3:5], zones[9:12]]:
-        expected = [claim for claim in held if any(map(claim.zone.overlaps, asked))]
+        expected = [claim for claim in held if any(zones_overlap(claim.zone, it) for it in asked)]
         assert clashing(held, asked) == expected
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from repotector.intent.glob_syntax import escape, is_well_formed, plain_start, to_regex
-from repotector.intent.overlap import overlap
+from tests.support.globs import overlap
 
 LAST = "\U0010ffff"
 

@@ -10,9 +10,12 @@ from repotector.gates.judge import judge
 from repotector.git.repository import Repository
 from repotector.git.snapshot import REGULAR, Change, Entry, Snapshot
 from repotector.intent.intent import compile_intent
+from repotector.languages.model.focus import on_words
 from repotector.languages.model.values import Symbol
+from repotector.symbols.checking import is_named
 from repotector.symbols.program import Program
-from repotector.symbols.users import users_of
+from repotector.symbols.spellings import mentions_of
+from repotector.symbols.users import Use, is_built_by_name, sort_uses
 
 _GATES = ("broken-references", "broken-imports")
 
@@ -83,8 +86,13 @@ class Bench:
 
     def users(self, files, path, name):
         """The `path:line` of each use, under `certain`, `through_base` and `guessed`."""
-        symbol = Symbol(path, name)
-        users = users_of(self.program(files), [symbol])[symbol]
+        program, symbol = self.program(files), Symbol(path, name)
+        owner = [Symbol(path, name.rpartition(".")[0])] if is_built_by_name(program, symbol) else []
+        words, paths = mentions_of(program, [symbol, *owner])
+        models = program.sources.models(dict.fromkeys(sorted(paths), on_words(words)))
+        every = (Use(file, each) for file in models for each in models[file].references)
+        named = [use for use in every if is_named(use.reference, words)]
+        users = sort_uses(program, [symbol], named)[symbol]
         return {
             kind: sorted({f"{use.path}:{use.reference.line}" for use in uses})
             for kind, uses in users._asdict().items()

@@ -113,7 +113,7 @@ def _nearest_names(before: bytes) -> Iterator[Name]:
         if not re.fullmatch(_PUNCTUATION, gap):
             return
         joint = gap + joint
-        if bond := _bond(parts[-1], word, joint):
+        if bond := _bond(parts[-1], joint):
             yield Name(_letters(word), bond)
             if phrase := re.search(rb"(?:[A-Za-z]+ ){1,3}\Z", b"".join(parts[-7:])):
                 yield Name(_letters(phrase[0] + word), BESIDE_WORDS)
@@ -122,8 +122,8 @@ def _nearest_names(before: bytes) -> Iterator[Name]:
         joint = word + joint
 
 
-def _bond(lead: bytes, word: bytes, joint: bytes) -> str | None:
-    """How `joint` ties the word to the value. None if they only follow each other."""
+def _bond(lead: bytes, joint: bytes) -> str | None:
+    """How `joint` ties the word before it to the value. None if they only follow each other."""
     if joint == b":":
         # A bare colon joins the parts of a name, as in an ARN, unless it gives a default.
         return PAIRED if lead.endswith(b"${") else None

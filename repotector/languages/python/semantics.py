@@ -144,11 +144,11 @@ class Python(Semantics):
 
     def inherited(self, classes: Iterable[Value], name: str, receiver: Value) -> Value | None:
         value = super().inherited(classes, name, receiver)
-        if value is None or not self._may_be_hidden(value, receiver, name):
+        if value is None or not self._may_be_hidden(value, receiver):
             return value
         return value._replace(declarations=tuple(map(_opened, value.declarations)))
 
-    def _may_be_hidden(self, member: Value, receiver: Value, name: str) -> bool:
+    def _may_be_hidden(self, member: Value, receiver: Value) -> bool:
         """Whether a base that we cannot see may come first, and have a member of this name too."""
         lineage = self.program.lineage(receiver)
         if lineage.is_whole and not lineage.libraries:
