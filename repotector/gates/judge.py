@@ -40,7 +40,7 @@ from repotector.gates.waivers import Waivers
 from repotector.git.process import GitError
 from repotector.git.snapshot import MissingBlobError, Snapshot, diff
 from repotector.intent import INTENT_PATH
-from repotector.languages.registry import CODE, language_of
+from repotector.languages.registry import is_code
 
 Weighed = tuple[Finding, int]
 """A finding, and whether it is DEBT, a WARNING or a REGRESSION."""
@@ -327,8 +327,7 @@ def _unread(path: str, snapshot: Snapshot) -> Finding:
         message = "its edit is not read: it is marked skip-worktree"
         return Finding("secret-hygiene", "skipped", path, "", 0, message, effect=SKIPPED)
     message = "not read by any gate: it is unreadable, or behind a git filter"
-    language = language_of(path)
-    if language and language.role == CODE:
+    if is_code(path):
         fix = "stage it and run `repotector gates --staged`"
         return Finding("broken-imports", "unread", path, "", 0, message, fix, UNSURE)
     return Finding("secret-hygiene", "skipped", path, "", 0, message, effect=SKIPPED)

@@ -13,6 +13,7 @@ from repotector.base.text import decode, show_path, some
 from repotector.decisions.weakening import weakened_records
 from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.builtin import broken_imports, line_budget
+from repotector.gates.builtin.protected_paths import REVIEW_FIX
 from repotector.gates.contexts import Contexts
 from repotector.gates.effective_intent import stored_intent
 from repotector.gates.finding import BLOCKS, WARNS, Finding, Size
@@ -26,9 +27,9 @@ from repotector.gates.sizes import size_of
 from repotector.git.renames import find_renames
 from repotector.git.snapshot import Change
 from repotector.intent import INTENT_PATH
+from repotector.languages.registry import is_code
 
 NAME = "policy"
-FIX = "undo it, or have a maintainer approve the change (`--approved`)"
 
 
 class PolicyChanges:
@@ -51,16 +52,16 @@ class PolicyChanges:
             return
         if change.new is None:
             message = "the intent is deleted, which turns every gate off"
-            yield Finding(NAME, "intent", INTENT_PATH, "", 0, message, FIX)
+            yield Finding(NAME, "intent", INTENT_PATH, "", 0, message, REVIEW_FIX)
             return
         for each in loosenings(self._old_intent, self._new_intent):
             message = f"loosens the intent: {each.text()}"
             line = self._line_of(each.key)
-            yield Finding(NAME, "intent", INTENT_PATH, each.key, line, message, FIX)
+            yield Finding(NAME, "intent", INTENT_PATH, each.key, line, message, REVIEW_FIX)
         if moved := self._files_changing_context():
             message = f"loosens the intent: boundedContexts gives another context {some(moved)}"
             line = self._line_of("boundedContexts")
-            yield Finding(NAME, "intent", INTENT_PATH, "boundedContexts", line, message, FIX)
+            yield Finding(NAME, "intent", INTENT_PATH, "boundedContexts", line, message, REVIEW_FIX)
 
     def _line_of(self, key: str) -> int:
         """The line of this key in the intent or, if it is gone, of the nearest key above it."""
@@ -90,11 +91,13 @@ class PolicyChanges:
         except RepotectorError:
             return  # `broken_policy` reports it.
         if change.new is None:
-            yield Finding(NAME, "baseline", BASELINE_PATH, "", 0, "the baseline is deleted", FIX)
+            yield Finding(
+                NAME, "baseline", BASELINE_PATH, "", 0, "the baseline is deleted", REVIEW_FIX
+            )
             return
         for excused, how in self._newly_excused(new):
             message = f"loosens the baseline: {show_path(excused.path)} {how} ({excused.gate})"
-            yield Finding(NAME, "baseline", BASELINE_PATH, excused.id, 1, message, FIX)
+            yield Finding(NAME, "baseline", BASELINE_PATH, excused.id, 1, message, REVIEW_FIX)
 
     def _newly_excused(self, new: Baseline) -> Iterator[tuple[Finding, str]]:
         """Each finding that the new baseline excuses and the old one did not, and how.
@@ -127,7 +130,7 @@ class PolicyChanges:
         intents = self._old_intent, self._new_intent
         weakened = weakened_records(self._repo, *snapshots, self._change.changes, *intents)
         for path, record, how in weakened:
-            yield Finding(NAME, "record", path, f"{record} {how}", 1, f"{record} {how}", FIX)
+            yield Finding(NAME, "record", path, f"{record} {how}", 1, f"{record} {how}", REVIEW_FIX)
 
     def of_new_exemptions(self) -> Iterator[Finding]:
         """Each oversize file that newly counts as generated or vendored, and so has no budget."""
@@ -137,7 +140,7 @@ class PolicyChanges:
             return
         lifted = {GENERATED, VENDORED}.intersection(standards["exemptKinds"])
         for file in tree.files(parent.reconsidered):
-            if file.kind not in lifted or not line_budget.is_code(file):
+            if file.kind not in lifted or not is_code(file.path):
                 continue
             old = parent.file(file.path) or parent.file(self._renames.get(file.path, file.path))
             was_budgeted = (
@@ -146,7 +149,7 @@ class PolicyChanges:
             lines = max(size_of(tree.atlas, file).lines, size_of(parent, old).lines if old else 0)
             if was_budgeted and lines > standards["maxFileLines"]:
                 message = f"now counts as {file.kind}, which lifts its line budget"
-                yield Finding(NAME, "exempt-kind", file.path, "", 1, message, FIX)
+                yield Finding(NAME, "exempt-kind", file.path, "", 1, message, REVIEW_FIX)
 
     def of_imports_hidden_by_attributes(self) -> Iterator[Finding]:
         """Each broken import that a new `linguist-` rule, on the importer or its target, hides."""
@@ -167,7 +170,7 @@ class PolicyChanges:
         )
         for each in set(hidden) - set(shown):
             message = f"a new mark in .gitattributes hides that it {each.message}"
-            yield Finding(NAME, "exempt-kind", each.path, each.id, each.line, message, FIX)
+            yield Finding(NAME, "exempt-kind", each.path, each.id, each.line, message, REVIEW_FIX)
 
     @cached_property
     def _renames(self) -> dict[str, str]:

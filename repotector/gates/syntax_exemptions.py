@@ -6,7 +6,7 @@ import re
 
 from repotector.atlas.classify import TEST, VENDORED
 from repotector.atlas.files import File
-from repotector.languages.registry import CODE, language_of
+from repotector.languages.registry import is_code
 
 _SAMPLES = (
     r"(?i)(^|/)([\w-]*fixtures?_*|_*snapshots?_*|test[_-]?(data|files|cases)|goldens?|corpus)/"
@@ -46,8 +46,7 @@ def is_sample(file: File) -> bool:
 
 def is_test_data(file: File) -> bool:
     """Whether it lies among tests and is not code, so that it may be broken on purpose."""
-    language = language_of(file.path)
-    return file.kind == TEST and not (language and language.role == CODE)
+    return file.kind == TEST and not is_code(file.path)
 
 
 def is_template(path: str, text: str) -> bool:

@@ -103,6 +103,12 @@ def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(extension_of(path))
 
 
+def is_code(path: str) -> bool:
+    """Whether the file is in a programming language, by its extension."""
+    language = language_of(path)
+    return language is not None and language.role == CODE
+
+
 def family_of(path: str) -> str:
     """The module that resolves this file's imports. Empty if none does."""
     language = language_of(path)

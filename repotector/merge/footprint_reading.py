@@ -15,7 +15,7 @@ from repotector.git.snapshot import Changes
 from repotector.languages.dependency_files import may_declare_dependencies
 from repotector.languages.facts import LISTED, PARSED, STAR, Facts
 from repotector.languages.migrations.file_names import DECISION, sequence_kind
-from repotector.languages.registry import CODE, language_of, symbol_family
+from repotector.languages.registry import is_code, symbol_family
 from repotector.merge.footprint import (
     DELETION,
     IMPORT_WORD,
@@ -41,7 +41,7 @@ _MOST_RIPPLED = 100
 
 def footprint_of(before: Atlas, after: Atlas, changes: Changes) -> Footprint:
     """The footprint of `changes`, which lead from `before` to the atlas derived from it."""
-    code = [path for path in changes if _is_code(path)]
+    code = [path for path in changes if is_code(path)]
     if any(_bears_on_everything(before, after, path) for path in changes):
         return WIDE
     changed = {*map(path_token, after.reconsidered), *_of_files(after, changes)}
@@ -58,19 +58,14 @@ def footprint_of(before: Atlas, after: Atlas, changes: Changes) -> Footprint:
     return Footprint._make((*sets, False))
 
 
-def _is_code(path: str) -> bool:
-    language = language_of(path)
-    return language is not None and language.role == CODE
-
-
 def _bears_on_everything(before: Atlas, after: Atlas, path: str) -> bool:
     """Settings and rules apply to all files, and code that was not read may hold anything."""
     if is_own_path(path):
         return not path.startswith(f"{OWN_FOLDER}/visits/")
     name = path.rpartition("/")[2].lower()
     files = [file for file in (before.file(path), after.file(path)) if file]
-    is_unread = _is_code(path) and any(file.state not in (PARSED, LISTED) for file in files)
-    is_setting = not _is_code(path) and ("config" in name or "lock" in name)
+    is_unread = is_code(path) and any(file.state not in (PARSED, LISTED) for file in files)
+    is_setting = not is_code(path) and ("config" in name or "lock" in name)
     is_rule = may_declare_dependencies(path) or sequence_kind(path) == DECISION
     return is_unread or is_setting or is_rule or any(file.kind == CONFIG for file in files)
 

@@ -14,7 +14,6 @@ from repotector.base.errors import RepotectorError
 from repotector.base.files import OWN_FOLDER, contained
 from repotector.base.text import count, decode_path, encode_path, one_line, show_path, visible
 from repotector.gates.baseline import BASELINE_PATH, Baseline
-from repotector.gates.builtin.line_budget import is_code
 from repotector.gates.builtin.secret_hygiene import is_searched, secret_scan
 from repotector.git.excludes import exclude, include_again
 from repotector.git.paths import ignored, tracked
@@ -29,6 +28,7 @@ from repotector.install.wiring import choose_clients, client_name, wanted_parts
 from repotector.intent import INTENT_PATH
 from repotector.intent.intent import Intent
 from repotector.intent.published_schema import SCHEMA_NAME, schema_text
+from repotector.languages.registry import is_code
 from repotector.operations.baseline import measure_baseline
 from repotector.operations.refresh import Refreshed, summarise
 from repotector.workspace.check_advice import advice_on_checks
@@ -210,7 +210,7 @@ def _draft_intent(workspace: Workspace, folders: list[str]) -> Intent:
     atlas, exempt = workspace.atlas, workspace.intent.data["standards"]["exemptKinds"]
     inside = tuple(f"{folder}/" for folder in folders) or ""
     files = (file for file in atlas.files() if file.path.startswith(inside))
-    sizes = [file.lines for file in files if file.kind not in exempt and is_code(file)]
+    sizes = [file.lines for file in files if file.kind not in exempt and is_code(file.path)]
     name = one_line(workspace.name)
     source = first_intent(name, folders, sizes, lambda path: atlas.file(path) is not None)
     return workspace.compile(encode_path(source), is_ours=True)

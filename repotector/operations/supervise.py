@@ -27,7 +27,7 @@ from repotector.workspace.register_access import connect_now, git_user
 from repotector.workspace.workspace import Workspace
 
 LONGEST_MESSAGE = 1000
-_LOOK_AGAIN = "look again, and decide on what is there now"
+LOOK_AGAIN = "look again, and decide on what is there now"
 
 
 class Done(NamedTuple):
@@ -68,7 +68,7 @@ def free_claims(workspace: Workspace, visit_id: str, names: Sequence[str] = ()) 
     with register.transaction:
         held = [claim.zone.name for claim in register.claims.of(visit)]
         if gone := [name for name in names if name not in held]:
-            raise RepotectorError(f"{_name(visit)} no longer holds {some(gone)}", _LOOK_AGAIN)
+            raise RepotectorError(f"{_name(visit)} no longer holds {some(gone)}", LOOK_AGAIN)
         freed = list(names or held)
         if names:
             register.claims.drop_named(visit, names)
@@ -102,7 +102,7 @@ def withdraw(workspace: Workspace, branch: str, seen: str = "") -> Done:
         if entry is None:
             raise RepotectorError(f"{one_line(name)} is not in the queue", "see `repotector queue`")
         if not entry.commit.startswith(seen):
-            raise RepotectorError(f"{name} was submitted again since it was shown", _LOOK_AGAIN)
+            raise RepotectorError(f"{name} was submitted again since it was shown", LOOK_AGAIN)
         if any(each.is_acting and branch in each.branches for each in register.landers.live()):
             raise RepotectorError(f"{name} is being landed now", "stop that `land`, or wait for it")
         register.queue.remove(entry, WITHDRAWN, user, user)

@@ -25,7 +25,7 @@ from repotector.gates.gate import (
 from repotector.gates.joined_lines import lines_saved
 from repotector.gates.sizes import size_of
 from repotector.git.renames import find_renames
-from repotector.languages.registry import CODE, language_of
+from repotector.languages.registry import is_code
 
 NAME, RULE = "line-budget", "max-lines"
 HOTFIX_LINES = 10
@@ -34,15 +34,9 @@ _FIX = "move a part with a job of its own into a new file"
 _SHORTEST_LINE = 5
 
 
-def is_code(file: File) -> bool:
-    """Whether it is written in a programming language, and so has a budget."""
-    language = language_of(file.path)
-    return language is not None and language.role == CODE
-
-
 def _budgeted(tree: JudgedTree, paths: Paths) -> Iterator[File]:
     exempt = tree.intent.data["standards"]["exemptKinds"]
-    return (file for file in tree.files(paths) if file.kind not in exempt and is_code(file))
+    return (file for file in tree.files(paths) if file.kind not in exempt and is_code(file.path))
 
 
 def _is_exempt(tree: JudgedTree, path: str) -> bool:

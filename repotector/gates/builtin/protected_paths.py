@@ -12,7 +12,7 @@ from repotector.intent import INTENT_PATH
 NAME = "protected-paths"
 
 _LOCAL_FIX = "undo it, or have a person approve it with `repotector accept PATH --why ...`"
-_REVIEW_FIX = "undo it, or have a maintainer approve the change (`--approved`)"
+REVIEW_FIX = "undo it, or have a maintainer approve the change (`--approved`)"
 
 
 def find(change: JudgedChange) -> Iterator[Finding]:
@@ -23,7 +23,7 @@ def find(change: JudgedChange) -> Iterator[Finding]:
     if paths and not change.is_review:
         paths = _not_allowed_here(change, paths)
     effect = WARNS if is_day_one else BLOCKS
-    fix = _REVIEW_FIX if change.is_review else _LOCAL_FIX
+    fix = REVIEW_FIX if change.is_review else _LOCAL_FIX
     for path in paths:
         old, new = change.changes[path]
         message = f"a protected path was {_what_happened(old, new)}"

@@ -23,7 +23,7 @@ from repotector.gates.imports.site_builds import is_site_build
 from repotector.git.paths import ignore_rules
 from repotector.languages.extraction import extract
 from repotector.languages.facts import MINIFIED
-from repotector.languages.registry import CODE, extension_of, family_of, language_of
+from repotector.languages.registry import extension_of, family_of, is_code
 
 _FIX = "narrow that rule in .gitignore, and `git add` the file"
 _MOST_READ = 256 * 1024
@@ -54,16 +54,11 @@ def hidden_targets(atlas: Atlas, ends: list[DeadEnd]) -> Iterator[tuple[Finding,
         finding = Finding(*where, end.found.line, message, _FIX, causes=(target,))
         # A rule that names the file, or a part of its name, was written with that file in mind.
         is_meant = _names_a_file(rule, target)
-        if target in present and _is_code(target):
+        # In data and images, nothing tells whether a program wrote them.
+        if target in present and is_code(target):
             yield doubted(finding, "that may be meant") if is_meant else finding, end.found.flags
         elif not is_meant:
             yield doubted(finding, "a build may write it"), end.found.flags
-
-
-def _is_code(path: str) -> bool:
-    """Whether the file is code. In data and images, nothing tells whether a program wrote them."""
-    language = language_of(path)
-    return language is not None and language.role == CODE
 
 
 def _is_installed(atlas: Atlas, end: DeadEnd) -> bool:
@@ -173,7 +168,7 @@ def _shows_a_generator(atlas: Atlas, target: str) -> bool:
             source = stream.read(_MOST_READ)
     except OSError:
         return False
-    if not _is_code(target):
+    if not is_code(target):
         return False
     facts = extract(source, extension_of(target))
     return facts.generated or facts.state == MINIFIED or bool(re.search(_COMPILER_TRACES, source))

@@ -21,7 +21,7 @@ from repotector.impact.strings import quoted_names
 from repotector.impact.suite import Suite
 from repotector.languages.dependencies import ecosystem_of
 from repotector.languages.model.values import Symbol
-from repotector.languages.registry import CODE, DATA, family_of, language_of, symbol_family
+from repotector.languages.registry import DATA, family_of, is_code, language_of, symbol_family
 from repotector.languages.wiring import is_template
 from repotector.operations.blast_radius.report import BlastRadius, Dependent, Why
 from repotector.operations.blast_radius.subject import Subject, not_found
@@ -254,7 +254,7 @@ def _not_code(subject: Subject) -> list[str]:
         file.path
         for file in files
         if file.kind != DOCS and file.path not in manifests
-        if not (language := language_of(file.path)) or language.role != CODE
+        if not is_code(file.path)
     ]
     return (
         [f"what reads {some(unread, 2)} without an import is traced only by its name"]

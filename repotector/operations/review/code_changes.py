@@ -12,7 +12,7 @@ from repotector.atlas.migrations import ChangedMigration
 from repotector.atlas.own_imports import lost_own_imports
 from repotector.base.packing import code_version, store, stored
 from repotector.base.text import some
-from repotector.languages.registry import CODE, family_of, language_of
+from repotector.languages.registry import family_of, is_code
 from repotector.operations.review import definitions, functions, surface
 from repotector.operations.review.branch import Branch
 from repotector.symbols.repeats import Function
@@ -91,7 +91,7 @@ def _blind_spots(branch: Branch, changed: int) -> Iterator[str]:
     code = [
         file.path
         for file in atlas.files(branch.paths)
-        if file.kind == SOURCE and (language := language_of(file.path)) and language.role == CODE
+        if file.kind == SOURCE and is_code(file.path)
     ]
     if families := set(map(family_of, code)) - {""}:
         yield from lost_own_imports(atlas, families)

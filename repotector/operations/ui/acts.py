@@ -14,8 +14,6 @@ from repotector.operations.now.agents import agents_at_work
 from repotector.operations.now.work import opened_work
 from repotector.workspace.workspace import Workspace
 
-_LOOK_AGAIN = "look again, and decide on what is there now"
-
 
 def free(workspace: Workspace, visit: str, claim: str) -> dict[str, Any]:
     return supervise.free_claims(workspace, visit, [claim]).data()
@@ -53,7 +51,9 @@ def approve(
     with opened_work(workspace, place, branch) as work:
         waiting = work.approval(workspace)
     if waiting is None or waiting["version"] != version:
-        raise RepotectorError("what waits for approval has changed since it was shown", _LOOK_AGAIN)
+        raise RepotectorError(
+            "what waits for approval has changed since it was shown", supervise.LOOK_AGAIN
+        )
     if not waiting["paths"]:
         approve_branch(workspace, work.branch, why, work.side.snapshot.commit or "")
         return {"done": f"approved {show_path(work.branch)}"}
@@ -66,7 +66,7 @@ def approve(
 def _require_unchanged(workspace: Workspace, visit: str, version: str) -> None:
     """Of a visit that has ended, the act itself says so."""
     if any(it.visit.id == visit and it.version != version for it in agents_at_work(workspace)):
-        raise RepotectorError("the agent has moved on since it was shown", _LOOK_AGAIN)
+        raise RepotectorError("the agent has moved on since it was shown", supervise.LOOK_AGAIN)
 
 
 def _given(commit: str) -> str:
