@@ -100,6 +100,18 @@ def test_a_scaffold_lints_fails_until_written_and_is_never_overwritten(repo):
     assert "exists already" in repo.run("verify", "new", "cart", status=2).stderr
 
 
+def test_a_dry_run_shows_no_secret_of_a_contract(repo):
+    token = "ghp_" + "a8Kq2Lm9Xw4Rt7Yp1Zs6Vb3Nc5Hd0Jf8Gu2E"
+    line = f"echo\t{token}"
+    step = check("totals", line, f"contains {token}")
+    repo.commit({"src/a.py": ""}).guard()
+    repo.write({FILE: contract(step, setup=line, teardown=line)})
+    for form in ((), ("--json",)):
+        shown = repo.run("verify", "--dry-run", *form).stdout
+        assert shown.count("echo") == 3
+        assert token not in shown
+
+
 def test_a_dry_run_and_mcp_show_a_contract_and_execute_nothing(repo):
     repo.commit({FILE: contract(check("totals", "touch ran", "exit 0")), "src/a.py": ""}).guard()
     assert "$ touch ran" in repo.run("verify", "--dry-run").stdout

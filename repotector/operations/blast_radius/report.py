@@ -232,23 +232,17 @@ def _dependent_row(dependent: Dependent) -> str:
     return f"{dependent.distance} {show_path(dependent.path)}"
 
 
-def _signatures(changed: Changed) -> list[str]:
-    if not changed.before:
-        return []
-    from repotector.base.secrets import redact
-
-    # A default value may be a secret.
-    return [redact(changed.before), redact(changed.after)]
-
-
 def _definition_row(changed: Changed) -> str:
     path, name = changed.symbol
     how = _WORDING.get(changed.how, changed.kind)
     what = f"{how} {one_line(name, 60)} ({show_path(path)}:{changed.line})"
-    signatures = _signatures(changed)
-    if not signatures:
+    if not changed.before:
         is_shape = changed.how == SIGNATURE and changed.kind in (*SHAPES, "class")
         return f"{what}: its members differ" if is_shape else what
+    from repotector.base.secrets import redact
+
+    # A default value may be a secret, which would not be recognised after the cut below.
+    signatures = [redact(changed.before), redact(changed.after)]
     # In a long header the difference may lie past the part that fits.
     alike = len(list(takewhile(bool, map(eq, *signatures))))
     if alike > _LONGEST_SIGNATURE - _LEAD and max(map(len, signatures)) > _LONGEST_SIGNATURE:
@@ -260,7 +254,7 @@ def _definition_row(changed: Changed) -> str:
 def _definition_data(changed: Changed) -> dict[str, Any]:
     path, name = changed.symbol
     row = {"path": path, "line": changed.line, "symbol": name, "kind": changed.kind}
-    signatures = dict(zip(("before", "after"), _signatures(changed), strict=False))
+    signatures = {"before": changed.before, "after": changed.after} if changed.before else {}
     return {**row, "change": changed.how or None, **signatures}
 
 

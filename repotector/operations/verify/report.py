@@ -65,18 +65,18 @@ class Plan(NamedTuple):
                 "contract": contract.id,
                 "path": contract.path,
                 "problems": contract.flaws,
-                "setup": redact(contract.setup),
+                "setup": contract.setup,
                 "checks": [
                     {
                         "name": check.name,
                         "tags": check.tags,
-                        "action": redact(check.action),
-                        "expect": [redact(each.text) for each in check.expects],
+                        "action": check.action,
+                        "expect": [each.text for each in check.expects],
                     }
                     for check in contract.checks
                     if is_selected(check, self.tags)
                 ],
-                "teardown": redact(contract.teardown),
+                "teardown": contract.teardown,
             }
             for contract in self.contracts
         ]
@@ -93,6 +93,7 @@ def _check_lines(check: ProjectCheck) -> list[str]:
 
 
 def _script_lines(title: str, script: str) -> list[str]:
+    # Redacted here, since a key may not be recognised once its lines are split and quoted.
     commands = [f"    $ {show_path(line.expandtabs())}" for line in redact(script).split("\n")]
     return [f"  {one_line(title)}", *commands] if script else []
 
