@@ -1,6 +1,7 @@
 """Who is granted which paths, and who is known to have changed them."""
 
 import itertools
+import json
 from contextlib import closing
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from repotector.git.location import Location
 from repotector.intent.zones import Zone
 from repotector.register.backend import UnreachableError
-from repotector.register.claims import ANY_CONTENT, Claim, clashing
+from repotector.register.claims import ANY_CONTENT, Claim, _may_cover, clashing
 from repotector.register.opening import open_register
 from repotector.register.visits import Visit
 from tests.support.globs import zones_overlap
@@ -164,3 +165,32 @@ def test_the_quick_search_for_clashes_agrees_with_comparing_every_pair(zone, ign
 def test_a_claim_without_a_reason_shows_what_its_visit_is_for(zone, reason, mission, purpose):
     visit = Visit("ada", purpose="visit", mission=mission)
     assert Claim(visit, zone("src"), reason, 0).purpose == purpose
+
+
+@pytest.mark.parametrize(
+    ("name", "near", "far"),
+    [
+        ("src", "src/a.py", "docs/a.py"),
+        ("src/", "src", "docs/a.py"),
+        ("src/a.py", "SRC/a.py", "src/b.py"),
+        ("src/a.py:total", "src/a.py", "src/b.py"),
+        ("src/deep/a*.py", "src/deep/b.py", "src/b.py"),
+        ("src/{a,b}.py", "src/c.py", "docs/a.py"),
+    ],
+)
+def test_a_hook_need_not_parse_a_claim_that_starts_elsewhere(zone, name, near, far):
+    stored = json.dumps(zone(name))
+    assert _may_cover(stored, near)
+    assert not _may_cover(stored, far)
+
+
+def test_freeing_one_claim_frees_the_files_edited_under_it_and_nothing_else(claims, visits, zone):
+    ada, bo, _ = visits
+    claims.request(ada, [zone("docs"), zone("src")], "")
+    for visit in (ada, bo):
+        claims.touch(visit, ["docs/a.md", "src/a.py", "src/b.py"])
+    claims.drop_named(bo, ["src"])
+    claims.drop_named(ada, ["src"])
+    assert shown(claims.of(ada)) == ["ada docs"]
+    assert claims.softly_held(ada) == ["docs/a.md"]
+    assert claims.softly_held(bo) == ["docs/a.md", "src/a.py", "src/b.py"]

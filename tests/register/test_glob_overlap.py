@@ -4,7 +4,14 @@ import re
 
 import pytest
 
-from repotector.intent.glob_syntax import escape, is_well_formed, plain_start, to_regex
+from repotector.intent.glob_syntax import (
+    bracket_readings,
+    escape,
+    is_well_formed,
+    plain_start,
+    to_regex,
+)
+from repotector.intent.overlap import overlapping
 from tests.support.globs import overlap
 
 LAST = "\U0010ffff"
@@ -35,6 +42,7 @@ LAST = "\U0010ffff"
         ("a[b", "a[b", "ab"),
         (r"\*\?\[a]", "*?[a]", "x?[a] *x[a] *?a"),
         (r"a\b", "ab", r"a\b"),
+        (r"\A\[", "A[", "A a["),
     ],
 )
 def test_a_glob_matches_whole_paths_and_overlaps_just_those(glob, matched, unmatched):
@@ -72,6 +80,12 @@ def test_a_glob_matches_whole_paths_and_overlaps_just_those(glob, matched, unmat
         (f"[!\x01-z|-{LAST}]", "?", True),
         # No name holds a slash.
         ("[.-0]", "[!.0]", False),
+        # A set that holds nothing meets neither a star nor itself.
+        (f"[!\x01-{LAST}]", "*", False),
+        (f"[^\x01-{LAST}]", "*", False),
+        (f"[^0-{LAST}\x01-.]", "*", False),
+        (f"[!\x01-{LAST}]", f"[!\x01-{LAST}]", False),
+        (f"[^0-{LAST}\x01-.]", f"[^0-{LAST}\x01-.]", False),
     ],
 )
 def test_two_globs_overlap_if_one_path_could_match_both(one, other, can_meet):
@@ -95,3 +109,33 @@ def test_a_glob_with_closed_sets_and_forward_ranges_is_well_formed(glob):
 @pytest.mark.parametrize("glob", ["a[b", "a\\", "[c-a]", "x[!c-a]", "[a-c][ac-b]"])
 def test_an_open_set_a_last_backslash_or_a_backward_range_is_not_well_formed(glob):
     assert not is_well_formed(glob)
+
+
+@pytest.mark.parametrize(
+    ("glob", "readings"),
+    [
+        ("src/*.py", ["src/*.py"]),
+        ("v[0-9]/*", ["v[0-9]/*"]),
+        ("[Rr]/*", [r"\[Rr]/*", "[Rr]/*"]),
+        ("app/[id]/*", [r"app/\[id]/*"]),
+        ("[[...slug]]", [r"\[\[...slug]]"]),
+        ("post-[id].tsx", [r"post-\[id].tsx", "post-[id].tsx"]),
+    ],
+)
+def test_brackets_are_read_as_a_name_or_a_set_or_both(glob, readings):
+    assert bracket_readings(glob) == readings
+
+
+@pytest.mark.parametrize(
+    ("globs", "others", "found"),
+    [
+        ("a/* a/b* a/bc a/d", "a/bc", "a/* a/b* a/bc"),
+        ("a ab abc b", "a*", "a ab abc"),
+        ("*a *b *c", "xa xb", "*a *b"),
+        ("**/a **/b x/**/a", "x/y/a y/b", "**/a **/b x/**/a"),
+        ("a*z b*z c*z d*z e*z", "a?z abz acz c*", "a*z c*z"),
+        ("ax bx dx", "a* aa ab b* ba c", "ax bx"),
+    ],
+)
+def test_each_of_many_globs_is_found_though_they_share_a_start(globs, others, found):
+    assert overlapping(globs.split(), others.split()) == set(found.split())
