@@ -39,11 +39,13 @@ def shop(code, members=MEMBERS, header="class Cart", imports="", base="class Bas
         "Object sum = Cart::total;",
         "new Runnable() { public void run() { cart.total(); } };",
         "new Cart() { int twice() { return super.total(); } };",
+        "verify(cart, times(1)).total();",
+        "doReturn(1).when(cart).total();",
         "try (Cart open = null) { open.total(); }",
     ],
 )
 def test_a_method_that_is_gone_is_missed_through_every_kind_of_receiver(bench, code):
-    imports = "import java.util.*; import static shop.Cart.empty;"
+    imports = "import java.util.*; import static shop.Cart.empty; import static org.mockito.M.*;"
     before = shop(code, imports=imports, base="class Base<T> { T get() { return null; } }")
     bench.check(Case(before, {CART: NO_TOTAL}, [f"{PAY}:2 missing-member total"]))
 
@@ -167,6 +169,20 @@ BREAKING = {
         f"{PAY}:2 missing-member value",
         base="@interface Base { int value(); }",
     ),
+    "an enum outgrows a switch that gives a value": case(
+        "int n = switch (cart) { case EMPTY -> 0; };",
+        {CART: ("EMPTY", "EMPTY, FULL")},
+        f"{PAY}:2 not-implemented EMPTY",
+        header="enum Cart",
+        members="EMPTY",
+    ),
+    "a query of a Spring repository": case(
+        "cart.findByName(); cart.findAll();",
+        {CART: ("void findByName(); void findAll();", "")},
+        f"{PAY}:2 missing-member findByName",
+        header="interface Cart extends org.springframework.data.repository.CrudRepository",
+        members="void findByName(); void findAll();",
+    ),
     "a case twice": case(
         "switch (1) { case 1: }", {PAY: ("case 1:", "case 1: case 1:")}, f"{PAY}:2 duplicate 1"
     ),
@@ -215,6 +231,18 @@ SOUND = {
         header=f"{LOMBOK} implements Base",
         members="Cart next; void pay() {}",
         base="interface Base { Base getNext(); }",
+    ),
+    "an enum outgrows switches that need not list all": case(
+        "switch (cart) { case A -> {} } int n = switch (cart) { case A -> 0; default -> 1; };"
+        "n = switch (cart) { case A -> 0; case null, default -> 1; };",
+        {CART: ("A", "A, B")},
+        header="enum Cart",
+        members="A",
+    ),
+    "a nested class named as the annotation": case(
+        "",
+        {CART: file("@Base(1) class Cart { class Base {} }")},
+        base="@interface Base { int value(); }",
     ),
     "Lombok makes it static": case(
         "Cart.empty();",

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from repotector.languages.facts import Import
-from repotector.languages.java import kinds
+from repotector.languages.java import kinds, switches
 from repotector.languages.java.kinds import class_named, library_type, with_dimensions, written_type
 from repotector.languages.java.places import Local, Place
 from repotector.languages.model.expressions import (
@@ -60,6 +60,7 @@ class Bodies:
         self.references: list[Reference] = []
         self._imports = {each.binds: (each.specifier,) for each in imports}
         self._wildcards = tuple(sorted(each.specifier for each in imports if each.names))
+        self._uses_mockito = any(each.specifier.startswith("org.mockito") for each in imports)
         self._declare_class, self._declare_anonymous = declare_class, declare_anonymous
 
     def refer(
@@ -172,6 +173,9 @@ class Bodies:
             target = (MEMBER, (kinds.METHODS_OF, receiver, *given), name)
         if name != "$":  # A respelled call of a constructor.
             self.refer(field(node, "name") or node, name, CALLS, target, place, given)
+        is_stubbing = name == "when" and written and written.type == "method_invocation"
+        if self._uses_mockito and given and (name == "verify" or is_stubbing):
+            return (kinds.MOCKED, target, given[0])
         return (CALL, target)
 
     def _on_method_reference(self, node: Node, place: Place) -> None:
@@ -222,15 +226,16 @@ class Bodies:
         is_word = node.type == "identifier"
         return self._on_type_identifier(node, place) if is_word else self.read(node, place)
 
-    def _on_annotation(self, node: Node, place: Place) -> None:
-        annotation = self._class_name(field(node, "name") or node.children[0], place)
+    def annotation(self, node: Node, place: Place, outer: Place | None = None) -> None:
+        """That of a class is sought in the `outer` scope, where no nested class can hide it."""
+        annotation = self._class_name(field(node, "name") or node.children[0], outer or place)
         for each in parts(field(node, "arguments")):
             name = field_text(each, "key") or "value"
             target = (MEMBER, (kinds.ANY_METHOD_OF, annotation), name)
-            self.refer(each, name, READS, target, place)
+            self.refer(each, name, READS, target, outer or place)
             self.read(each, place)
 
-    _on_marker_annotation = _on_annotation
+    _on_annotation = _on_marker_annotation = annotation
 
     def _on_local_variable_declaration(self, node: Node, place: Place) -> None:
         self.read(child_of_type(node, "modifiers"), place)
@@ -312,9 +317,12 @@ class Bodies:
                         self.refer(part, text_of(part), READS, target, inside)
                     else:
                         self.read(part, inside)
-        for label in _repeated_labels(node):
+        for label in switches.repeated_labels(node):
             word = text_of(label)
             self.refer(label, word, READS, (kinds.REDECLARED, "case", word), place)
+        if selector and (covered := switches.exhaustive_labels(node)):
+            at, target = (line_of(node), place.within), (kinds.SELECTOR, selector)
+            self.references.append(Reference("switch", READS, target, *at, keywords=covered))
 
     def _on_labeled_statement(self, node: Node, place: Place) -> None:
         for each in parts(node)[1:]:
@@ -341,16 +349,6 @@ class Bodies:
             node = left
         for each in (node, *reversed(operands)):
             self.read(each, place)
-
-
-def _repeated_labels(switch: Node) -> Iterator[Node]:
-    labels = (it for group in parts(field(switch, "body")) for it in parts(group))
-    seen: set[str] = set()
-    for each in (it for label in labels if label.type == "switch_label" for it in parts(label)):
-        if each.type in (*_LITERALS, "identifier", "field_access"):
-            if text_of(each) in seen:
-                yield each
-            seen.add(text_of(each))
 
 
 def _at_most(expression: Expression, size: int) -> Expression:

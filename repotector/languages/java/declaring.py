@@ -106,9 +106,11 @@ class _Walk:
         place = outer.inside_class(name, bases[0], bool(flags & kinds.INTERFACE))
         place = place._replace(is_covered=is_covered)
         for each in parts(node) if is_covered else ():
-            if each.type not in ("identifier", "formal_parameters") and each != body:
-                is_inside = each.type in ("modifiers", "type_parameters")
-                self.bodies.read(each, place if is_inside else outer)
+            if each.type == "modifiers":
+                for annotation in parts(each):
+                    self.bodies.annotation(annotation, place, outer)
+            elif each.type not in ("identifier", "formal_parameters") and each != body:
+                self.bodies.read(each, place if each.type == "type_parameters" else outer)
         if node.type == "record_declaration":
             self._components(node, place)
         if superclass and not child_of_type(body, "constructor_declaration"):
@@ -188,13 +190,14 @@ class _Walk:
     def _constant(self, node: Node, outer: Place) -> None:
         name = f"{outer.owner}.{field_text(node, 'name')}"
         short_name = outer.owner.rpartition(".")[2]
-        self._declare(node, name, VARIABLE, STATIC, type=(TYPED, (kinds.TYPE_NAME, short_name)))
+        held = (TYPED, (kinds.TYPE_NAME, short_name))
+        self._declare(node, name, VARIABLE, STATIC | kinds.ENUM_CONSTANT, type=held)
         if self._is_wanted(node, outer):
             place = outer.inside_code(name)
             given = self.bodies.arguments(node, place)
             self.bodies.refer(node, short_name, CALLS, (kinds.TYPE_NAME, short_name), place, given)
             if body := field(node, "body"):
-                self._anonymous(body, (TYPED, (kinds.TYPE_NAME, short_name)), place)
+                self._anonymous(body, held, place)
 
     def _components(self, record: Node, place: Place) -> None:
         components = _parameters(record, {each: (NAME, each) for each in place.variables})

@@ -41,6 +41,8 @@ LOCAL_CLASS = "local-class"  # (LOCAL_CLASS, its dotted name in this file)
 IMPORTED = "imported"  # (IMPORTED, expression, *imports): it is checked again if those change
 SHADOWED = "shadowed"  # (SHADOWED, what a local holds, name): a field may be meant instead
 CASE_LABEL = "case-label"  # (CASE_LABEL, selector, name)
+SELECTOR = "selector"  # (SELECTOR, value): of a switch that has to list every constant
+MOCKED = "mocked"  # (MOCKED, callee, mock): Mockito's `verify(mock)` gives the mock back
 OVERRIDER = "overrider"  # (OVERRIDER, class name, method name): a method marked `@Override`
 REDECLARED = "redeclared"  # (REDECLARED, what, name): a local variable or a case, given again
 
@@ -51,6 +53,7 @@ OVERRIDES = PRIVATE << 3
 IMPLIED = PRIVATE << 4  # the compiler supplies it, as it does a record's accessors
 HAS_LOGGER = PRIVATE << 5  # Lombok may give the class a field for logging
 HAS_ACCESSORS = PRIVATE << 6  # or constructors, a builder and methods that are named for its fields
+ENUM_CONSTANT = PRIVATE << 7
 
 INSTANTIATES = references.FIRST_PRIVATE_FLAG  # `new`, without a class body
 

@@ -24,6 +24,11 @@ _MAP = (
     "forEach get getOrDefault isEmpty keySet merge put putAll putIfAbsent remove replace "
     "replaceAll size values"
 )
+_SPRING_REPOSITORY = (
+    "count delete deleteAll deleteAllById deleteAllByIdInBatch deleteAllInBatch deleteById "
+    "deleteInBatch exists existsById findAll findAllById findBy findById findOne flush getById "
+    "getOne getReferenceById insert save saveAll saveAllAndFlush saveAndFlush update"
+)
 _BASES = {
     "java.lang.Object java.lang.Record java.lang.Cloneable java.io.Serializable": "",
     "java.util.RandomAccess java.util.EventListener": "",
@@ -49,14 +54,22 @@ _BASES = {
     "java.util.Collection java.util.Set": _COLLECTION,
     "java.util.List": _LIST,
     "java.util.Map": _MAP,
+    "org.springframework.data.repository.Repository "
+    "org.springframework.data.repository.CrudRepository "
+    "org.springframework.data.repository.ListCrudRepository "
+    "org.springframework.data.repository.PagingAndSortingRepository "
+    "org.springframework.data.jpa.repository.JpaRepository "
+    "org.springframework.data.jpa.repository.JpaSpecificationExecutor "
+    "org.springframework.data.mongodb.repository.MongoRepository": _SPRING_REPOSITORY,
 }
+_ELSEWHERE = "append build collect filter flatMap format length map orElse read start write"
 MEMBERS = {
     base: frozenset(f"{_OBJECT} {members}".split())
     for bases, members in _BASES.items()
     for base in bases.split()
 }
 """Every member of the classes that are most often extended."""
-COMMON = frozenset().union(*MEMBERS.values(), "append length format write read start".split())
+COMMON = frozenset().union(*MEMBERS.values(), _ELSEWHERE.split())
 
 _COLLECTIONS = (
     "ArrayDeque ArrayList Collection Deque EnumSet HashSet Iterator LinkedHashSet LinkedList List "

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
 from repotector.base.text import show_path
-from repotector.languages.java import contracts, declaring, kinds, library, lombok
+from repotector.languages.java import contracts, declaring, kinds, library, lombok, switches
 from repotector.languages.java.classes import is_sample, organisation_of
 from repotector.languages.java.members import Members, is_interface
 from repotector.languages.java.overloads import misfit
@@ -108,6 +108,11 @@ class JavaSemantics(Semantics):
                 return self._local_or_field(evaluate(held), name, scope)
             case (kinds.CASE_LABEL, selector, name):
                 return self._case_label(evaluate(selector), name, scope)
+            case (kinds.SELECTOR, selector):
+                return found(Value(kinds.SELECTOR, receiver=evaluate(selector)))
+            case (kinds.MOCKED, callee, mock):
+                own = evaluate(callee)
+                return found(self.result(own) if own and own.declarations else evaluate(mock))
             case (kinds.OVERRIDER, name, *_):
                 return found(Value(kinds.OVERRIDER, receiver=self._class(scope.path, name)))
             case (kinds.REDECLARED, what, _):
@@ -155,6 +160,9 @@ class JavaSemantics(Semantics):
         if target.kind == kinds.OVERRIDER and target.receiver:
             problem = contracts.overrides_nothing(self.program, self._members, target.receiver, use)
             return Fit(BREAKS, problem) if problem else IT_FITS
+        enum = target.receiver if target.kind == kinds.SELECTOR else None
+        if enum and enum.declarations and not enum.is_assumed:
+            return switches.check_cover(use, enum, self.program.model(enum.path).members(enum.name))
         if not target.declarations:
             return CANNOT_TELL
         if use.role == CALLS and target.kind == TYPE:
@@ -173,7 +181,13 @@ class JavaSemantics(Semantics):
         return member.kind == FUNCTION and bool(member.flags & (ABSTRACT | CONSTRUCTOR))
 
     def implicated(self, symbol: Symbol, before: Declarations, after: Declarations) -> list[Symbol]:
-        """An annotation's `value` goes unnamed, and a field takes Lombok's accessors with it."""
+        """A switch lists the siblings of a new enum constant, and an annotation's `value` goes
+        unnamed. A field takes Lombok's accessors with it."""
+        if not before and after[0].flags & kinds.ENUM_CONSTANT:
+            members = self.program.model(symbol.path).members(after[0].owner).values()
+            return [
+                Symbol(symbol.path, it.name) for it, *_ in members if it.flags == after[0].flags
+            ]
         if not after and before[0].short_name == "value" and before[0].kind == FUNCTION:
             return [Symbol(symbol.path, before[0].owner)]
         if after or before[0].kind != VARIABLE:
