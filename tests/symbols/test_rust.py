@@ -59,6 +59,11 @@ def test_a_lost_field_is_found_through_the_type_of_its_receiver(bench, body):
     bench.check(Case(files(body), PRICE, [f"{PAY}:3 missing-member price"]))
 
 
+def test_a_glob_of_the_standard_library_brings_its_containers(bench):
+    before = files("let m: Arc<Mutex<Cart>>; m.lock().unwrap().total();", "use std::sync::*;")
+    bench.check(Case(before, TOTAL, [f"{PAY}:3 missing-member total"]))
+
+
 @pytest.mark.parametrize(
     ("body", "change", "expected"),
     [

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from repotector.languages.facts import STAR
 from repotector.languages.model.declarations import CLASS, OPEN, Declaration
 from repotector.languages.model.expressions import IMPORT
 from repotector.languages.model.semantics import Program
@@ -147,7 +148,10 @@ class Scopes:
         meanings = self._names.member(module, first)
         is_known = first in ("", "crate", "self", "super") or meanings
         # A macro or a library's glob may bring any name, but hardly another `Vec`.
-        is_plain = first in rust.PRELUDE and first not in self._names.module(module).aliases
+        imported = self._names.module(module).aliases
+        has_std = any(each.startswith("std::") for each in imported.get(STAR, ()))
+        is_standard = first in rust.PRELUDE or (has_std and meanings and first in rust.CONTAINERS)
+        is_plain = is_standard and first not in imported
         if is_plain and all(each.kind == names.UNKNOWN for each in meanings):
             return found(Value(EXTERNAL, library=first)), words[1:]
         if not is_known and (len(words) == 1 or first[0].isupper()):

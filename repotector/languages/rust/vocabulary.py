@@ -64,6 +64,7 @@ POINTER_METHODS = _words("as_mut as_ref get_mut get_ref into_owned into_ref set 
 SEQUENCES = _words("BTreeSet BinaryHeap HashSet Iterator Vec VecDeque")
 MAPS = _words("BTreeMap HashMap")
 FALLIBLE = _words("Option Result")
+CONTAINERS = POINTERS | SEQUENCES | MAPS | _words("Mutex RefCell RwLock")
 TAKES_CLOSURE = _words(
     "all and_then any filter filter_map find find_map flat_map for_each is_some_and map position "
     "retain sort_by_key max_by_key min_by_key take_while skip_while"
