@@ -128,7 +128,7 @@ EDITS = {
         ("jar {", "jar {\n  enabled = false", ""),
     ],
     ("tests/conftest.py", "import os\n"): [("os", "os\ncollect_ignore = ['slow']", SETTINGS)],
-    ("Makefile", "test:\n\tgo test ./...\n"): [("\tgo", "\t-go", COMMAND)],
+    ("Makefile", "test:\n\tgo test ./...\n"): [("\tgo", "\t-go", COMMAND), ("go", "$(GO)", "")],
 }
 
 

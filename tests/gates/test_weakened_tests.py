@@ -273,11 +273,13 @@ REQUEST = "it('gets', (done) => { request(app).get('/').expect(200, 'hello', don
         ("tests/cli.rs", BUILT, ("Test::new().success();", ""), "removed-assertion"),
         ("tests/cli.rs", BUILT, ("Test::", "return; Test::"), "early-return"),
         ("tests/lib.rs", "mod cli;\nmod api;\n", ("mod api;", ""), "deleted-test"),
+        ("tests/test_a.py", PY.replace("33]", "33, 22]"), ("33, 22]", "33]"), ""),
+        ("tests/test_a.py", PY + TENTH.replace("tenth", "copy"), (TENTH, ""), ""),
         ("test/app.js", REQUEST, (" 'hello',", ""), "removed-assertion"),
         ("test/app.js", REQUEST, ("200, ", "200).expect("), ""),
     ],
 )
-def test_a_check_that_is_no_plain_assertion(repo, path, text, edit, rule):
+def test_an_edit_to_another_shape_of_test(repo, path, text, edit, rule):
     assert rules(repo, {path: text}, {path: edit}) == rule
 
 

@@ -214,6 +214,12 @@ SOUND = {
         base=f"class Base {{ {NO_TOTAL[0]} }}",
     ),
     "a default method": case("", {BASE: ("{ }", "{ default void clear() {} }")}, **ABSTRACT),
+    "what every annotation has": case(
+        "",
+        {CART: ("int size;", "@Override public Class annotationType() { return null; }")},
+        header="class Cart implements Base",
+        base="@interface Base {}",
+    ),
     "Lombok takes over": case(
         "cart.total(); new Cart(1);",
         {CART: file("@Data class Cart { int total; }", "import lombok.Data;")},

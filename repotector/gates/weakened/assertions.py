@@ -34,7 +34,7 @@ HINDERED = {
 """The rule and the message for each kind of hindrance, if it is certain and if it is not."""
 
 _MOST_COMPARISONS, _MOST_PARTS = 100_000, 100
-_NEVER_ASSERTS = r"(?i)log|print|suppress|assume"
+_NEVER_ASSERTS = r"(?i)log|print|dbg|suppress|assume"
 
 
 class Edit:
@@ -53,11 +53,11 @@ class Edit:
             elif each.claim.strength != CONSTANT and _rank(each.hindrance) < 2:
                 self._lost.append(each)
         self._gained = [each for rest in waiting.values() for each in rest]
-        for old in [each for each in self._lost if each.is_part][:_MOST_PARTS]:
-            if new := next((each for each in self._gained if each.claim == old.claim), None):
-                self._kept.append((old, new))
-                self._lost.remove(old)
-                self._gained.remove(new)
+        for part in [each for each in self._lost if each.is_part][:_MOST_PARTS]:
+            if alone := next((each for each in self._gained if each.claim == part.claim), None):
+                self._kept.append((part, alone))
+                self._lost.remove(part)
+                self._gained.remove(alone)
 
     @property
     def may_check_more(self) -> bool:
@@ -149,7 +149,10 @@ class Edit:
         ) and bool(self._kept)
 
     def _cases_removed(self) -> Iterator[tuple[str, int, str]]:
-        lost = [each for each in self._lost if each.claim.strength == CASE]
+        kept = {new.text for _, new in self._kept}
+        lost = [
+            each for each in self._lost if each.claim.strength == CASE and each.text not in kept
+        ]
         if any(each.claim.strength == CASE for each in self._gained):
             return
         if any(not self._lives_on(each, self._old) for each in lost):

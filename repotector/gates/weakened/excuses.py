@@ -21,9 +21,12 @@ from repotector.languages.checking.assertions import CONSTANT
 from repotector.languages.checking.bodies import Assertion
 from repotector.languages.checking.suite import Suite
 from repotector.languages.checking.tokens import words_of
+from repotector.languages.nodes import text_of
 
 # The share of a test's own words that must turn up in new test code for it to count as rewritten.
 _REWRITTEN = 0.6
+# Less will do if a new file of the same name replaces its own, as in a move to another framework.
+_PORTED = 0.3
 
 
 class Excuses:
@@ -68,8 +71,7 @@ class Excuses:
 
     @cached_property
     def _changed_names(self) -> set[str]:
-        paths = (each for path in self._step.changes for each in (path, folder_of(path)))
-        return {basename(each).partition(".")[0] for each in paths}
+        return {_stem(each) for path in self._step.changes for each in (path, folder_of(path))}
 
     def _is_inherited(self, test: Placed) -> bool:
         """Whether a class that its file uses has a test of this name, to run in its place."""
@@ -86,19 +88,19 @@ class Excuses:
         return False
 
     def _is_duplicate(self, test: Placed) -> bool:
-        """Whether a test that stays beside it has all of its words and all of its assertions."""
+        """Whether a test that stays beside it has all of its words and all of its lines."""
         suite, unit = test
         kept = self._kept.get(suite.path)
         if kept is None or unit.body is None:
             return False
         words = {word.lower() for word in suite.words(unit) - words_of(unit.name)}
-        said = _said(suite, unit)
+        lines = _lines(suite, unit)
         return any(
             words <= theirs
             and each.role == units.TEST
             and len(each.text) < 2 * len(unit.text)
             and all(one == other for one, other in zip(each.scope, unit.scope, strict=False))
-            and said <= _said(kept, each)
+            and lines <= _lines(kept, each)
             for each, theirs in zip(kept.units, kept.vocabularies, strict=True)
         )
 
@@ -106,7 +108,12 @@ class Excuses:
         """Whether new test code has most of these words. The rare ones count more."""
         weights = {word: 1 / (suite.spread[word.lower()] or 1) for word in words}
         found = sum(weights[word] for word in weights if word in self._gained_words)
-        return found > 0 and found >= _REWRITTEN * sum(weights.values())
+        is_ported = suite.path not in self._kept and _stem(suite.path) in self._new_stems
+        return found > 0 and found >= (_PORTED if is_ported else _REWRITTEN) * sum(weights.values())
+
+    @cached_property
+    def _new_stems(self) -> set[str]:
+        return {_stem(path) for path in self._kept if not self._step.before.file(path)}
 
     @cached_property
     def _gained_words(self) -> set[str]:
@@ -136,10 +143,12 @@ class Excuses:
         return gained.union(*moved)
 
 
-def _said(suite: Suite, unit: units.Unit) -> set[str]:
-    """A test's assertions or, if we know none of them, all of its code."""
-    texts = [each.text for each in suite.body(unit).assertions]
-    return {text.lower() for text in texts or [suite.code(unit.text.partition(unit.name)[2])]}
+def _stem(path: str) -> str:
+    return basename(path).partition(".")[0]
+
+
+def _lines(suite: Suite, unit: units.Unit) -> set[str]:
+    return {suite.code(line).lower() for line in text_of(unit.body).split("\n")} - {""}
 
 
 def _live_assertions(placed: Placed) -> Counter[str]:

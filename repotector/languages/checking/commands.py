@@ -120,6 +120,7 @@ def runs_of(script: str, excuse: str = "") -> Iterator[Run]:
 
 def _run(words: list[str], excuse: str) -> Run:
     text = " ".join(word.replace(" ", "\0") for word in words)
+    text = re.sub(r"(?i)^\$[({](go|cargo|pytest|mvn)[)}]", lambda found: found[1].lower(), text)
     launcher = _LAUNCHERS.match(text)
     start = launcher.end() if launcher else 0
     tool, end = "", len(text)

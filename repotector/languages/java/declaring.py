@@ -46,6 +46,7 @@ _MODIFIERS = {"abstract": ABSTRACT, "static": STATIC, "private": kinds.PRIVATE}
 _IMPLIED_SUPERCLASS = {
     "enum_declaration": "java.lang.Enum",
     "record_declaration": "java.lang.Record",
+    "annotation_type_declaration": "java.lang.annotation.Annotation",
 }
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")
 _FUNCTIONS = (

@@ -39,6 +39,7 @@ _BASES = {
         _THROWABLE
     ),
     "java.lang.AutoCloseable java.io.Closeable": "close",
+    "java.lang.annotation.Annotation": "annotationType",
     "java.io.Flushable": "flush",
     "java.lang.Comparable": "compareTo",
     "java.lang.Runnable": "run",
