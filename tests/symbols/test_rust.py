@@ -50,6 +50,8 @@ def files(body, top=""):
         "if let State::Paid(it) = s { it.price; }",
         "let held: Held<Box<Item>> = todo!(); held.inner.price;",
         "let (_, it) = (1, Item::default()); it.clone().price;",
+        "let it = match s { State::Open => return, State::Paid(it) => it, _ => {} }; it.price;",
+        "let it = if true { Item::default() } else { return }; it.price;",
         "let Item { price, .. } = Item::default();",
         "Item { price: 1, ..Default::default() };",
         'println!("{}", c.items[0].price);',

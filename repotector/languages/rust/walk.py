@@ -115,9 +115,9 @@ class Walker(TypeReader):
     def _conditional(self, node: Node) -> Expression:
         with self.locals.block():
             self.value(field(node, "condition"))
-            self.value(field(node, "consequence") or field(node, "body"))
+            result = self.value(field(node, "consequence") or field(node, "body"))
         self.value(field(node, "alternative"))
-        return UNKNOWN
+        return result
 
     def _for(self, node: Node) -> None:
         collection = self.value(field(node, "value"))
@@ -125,19 +125,21 @@ class Walker(TypeReader):
             self.declare(field(node, "pattern"), collection and (ELEMENT, collection))
             self.value(field(node, "body"))
 
-    def _match(self, node: Node) -> None:
-        subject, listed = self.value(field(node, "value")), []
+    def _match(self, node: Node) -> Expression:
+        """All arms give the same type, so the first that shows one speaks for all."""
+        subject, listed, results = self.value(field(node, "value")), [], []
         for arm in parts(field(node, "body")):
             with self.locals.block():
                 head = field(arm, "pattern")
                 choices = list(_alternatives(head.children[0])) if head else []
                 listed += [self.pattern(each, subject) for each in choices] or [UNKNOWN]
                 self.value(field(head, "condition"))
-                self.value(field(arm, "value"))
+                results.append(self.value(field(arm, "value")))
         owners = {each[:-1] if each[:1] == (rust.PATH,) else UNKNOWN for each in listed}
         if len(owners) == 1 and len(owner := owners.pop()) > 1:
             variants = tuple(dict.fromkeys(each[-1] for each in listed))
             self.note(node, rust.MATCHES, owner, keywords=variants)
+        return next(filter(None, results), UNKNOWN)
 
     def _closure(self, node: Node, handed: Expression = UNKNOWN) -> None:
         with self.locals.block():
