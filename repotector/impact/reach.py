@@ -14,7 +14,7 @@ from repotector.symbols.usage import Usage
 
 # What each kind of step adds to a test's distance. The surer a way is, the earlier its tests come.
 _SURE, _UNSURE, _TO_CLASS, _TO_CLASS_OF_A_CALLED_MEMBER, _BLIND = 1, 1, 2, 7, 20
-_STEPS_A_ROUND = 60
+_STEPS_OF_A_SHORT_WALK, _MANY_WAYS = 60, 20
 
 
 class Reached(NamedTuple):
@@ -70,10 +70,13 @@ def _walk(finder: Steps, changed: list[Symbol]) -> dict[Symbol, Step]:
     steps: dict[Symbol, Step] = {}
     traced, blind = list(changed), list[Symbol]()
     for queue in (traced, blind):
+        is_wide = queue is blind and len(blind) > _MANY_WAYS
+        next_look = len(steps) + (0 if is_wide else _STEPS_OF_A_SHORT_WALK)
         for symbol in queue:
             if symbol in steps:
                 continue
-            if steps and len(steps) % _STEPS_A_ROUND == 0 and not finder.has_given_up:
+            if len(steps) >= next_look and not finder.has_given_up:
+                next_look = len(steps) + max(_STEPS_OF_A_SHORT_WALK, len(steps) // 2)
                 so_far = dict.fromkeys((*traced, *blind), Step()) | steps
                 finder.give_up_if_most(_solve(so_far, changed, with_blind=queue is blind))
             step = steps[symbol] = finder.of(symbol)

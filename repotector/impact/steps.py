@@ -32,7 +32,7 @@ WHOLE_FILE = ""
 ROUTE = ""
 """The path of the step for a route, whose name is its position among the routes."""
 
-_MOST_STEPS_IF_SMALL, _MOST_FILES_WALKED_WHOLE = 4000, 400
+_MOST_STEPS_IF_SMALL, _MOST_FILES_WALKED_WHOLE = 4000, 200
 _MOST_STEPS, _MOST_FILES, _MOST_IMPORTERS = 80, 40, 200
 _FOLLOWS_REDIRECTS = ("follow", "follow_redirects", "assertRedirects", "TestClient")
 
@@ -134,7 +134,7 @@ class Steps:
         is_run_unnamed = not (places or named) and (
             bool(decorators)
             or symbol in self._changed
-            or name in wiring.RUN_UNASKED
+            or wiring.runs_unasked(name)
             # A class or a value that nothing even imports is found by its name or its file's.
             or (not uses and self._code.kind(symbol) != "function")
         )

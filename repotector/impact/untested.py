@@ -11,7 +11,7 @@ from repotector.impact.steps import WHOLE_FILE, Steps
 from repotector.impact.suite import Suite
 from repotector.languages.model.values import Symbol
 from repotector.languages.registry import family_of
-from repotector.languages.wiring import RUN_UNASKED
+from repotector.languages.wiring import runs_unasked
 from repotector.surface.route import Route
 from repotector.symbols.usage import Usage
 
@@ -76,4 +76,4 @@ def _is_plain_function(usage: Usage, symbol: Symbol) -> bool:
     """Whether it runs only for code that names it."""
     code = usage.code
     is_function = bool(symbol.path and symbol.name) and code.kind(symbol) == "function"
-    return is_function and symbol.name not in RUN_UNASKED and not code.decorators(symbol)
+    return is_function and not runs_unasked(symbol.name) and not code.decorators(symbol)

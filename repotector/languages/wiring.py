@@ -7,8 +7,7 @@ from collections.abc import Collection
 
 from repotector.languages.registry import extension_of
 
-RUN_UNASKED = ("init", "TestMain", "default", "main", "__getattr__")
-"""The top-level functions that a language or a framework calls by itself."""
+_RUN_UNASKED = ("init", "TestMain", "default", "main", "__getattr__")
 
 CONSTRUCTOR_NAMES = ("__init__", "__new__", "__post_init__", "constructor")
 
@@ -24,6 +23,11 @@ BY_QUOTED_NAME = r"attr\(|getter\(|caller\("
 
 _QUOTED_PATH = r"""["'](\w+(?:[.:]\w+)+)["']"""
 _ROUTE_NAME = r"""\b(name|basename|endpoint|url_name)\s*=\s*["']([\w.:-]+)["']"""
+
+
+def runs_unasked(name: str) -> bool:
+    """Whether a language or a framework calls a top-level function of this name by itself."""
+    return name in _RUN_UNASKED or name.startswith("pytest_")
 
 
 def is_template(path: str) -> bool:

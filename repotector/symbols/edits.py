@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from repotector.languages import wiring
 from repotector.languages.facts import PARSED, PARTIAL, STAR
 from repotector.languages.model.focus import on_lines
 from repotector.languages.model.references import IMPORTS
@@ -115,8 +116,19 @@ def file_changes(before: Code, after: Code, path: str) -> FileChanges:
     whole = {each.symbol.name for each in changed if each.how in (REMOVED, ADDED)}
     changed = [each for each in changed if each.symbol.name.rpartition(".")[0] not in whole]
     changed += _reshaped(old, new, changed)
-    is_narrow = any(each.how != ADDED for each in changed) and _is_rest_same(old, new)
-    return FileChanges(changed, not is_narrow)
+    is_told = any(each.how != ADDED for each in changed) or _are_idle(old, new, changed)
+    return FileChanges(changed, not (is_told and _is_rest_same(old, new)))
+
+
+def _are_idle(old: _Version, new: _Version, added: list[Changed]) -> bool:
+    """Whether all are plain functions, which do nothing until other new code calls them."""
+    return bool(added) and all(
+        each.kind == "function"
+        and not wiring.runs_unasked(name := each.symbol.name)
+        and not new.code.decorators(each.symbol)
+        and not old.code.spelling([old.path], name)
+        for each in added
+    )
 
 
 def _reshaped(old: _Version, new: _Version, changed: list[Changed]) -> Iterator[Changed]:

@@ -121,3 +121,10 @@ def test_an_inherited_action_is_a_route_of_each_class_that_inherits_it(repo):
     """
     repo.commit({"base.py": base, "urls.py": urls}).write({"base.py": base.replace("1", "2")})
     assert routes(repo.json("blast-radius"))[0] == ("changed", "GET", "/docs/<pk>/download/")
+
+
+def test_a_new_function_reaches_no_route_unless_it_takes_a_name_that_is_in_use(web):
+    assert routes(web.write({"store.py": f"{STORE}\ndef idle(): ..."}).json("blast-radius")) == []
+    web.commit({"store.py": f"{STORE}\ndef size(): return len([])"})
+    web.write({"store.py": f"{STORE}\ndef size(): return len([])\ndef len(it): ..."})
+    assert len(routes(web.json("blast-radius"))) == 2

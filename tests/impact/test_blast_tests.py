@@ -261,7 +261,7 @@ def test_a_serializer_is_followed_to_an_action_that_a_helper_knows_the_path_of(r
 
 
 def test_a_long_walk_ends_once_most_tests_have_to_run(repo):
-    files = {f"m{n}.py": f"from m{n - 1} import f as g\ndef f(): return g()" for n in range(1, 410)}
+    files = {f"m{n}.py": f"from m{n - 1} import f as g\ndef f(): return g()" for n in range(1, 210)}
     files |= {f"tests/test_{name}.py": "from m1 import f\ndef test(): f()" for name in "ab"}
     repo.commit({**files, "m0.py": "def f(): return 1", "tests/test_c.py": "def test(): ..."})
     answer = repo.write({"m0.py": "def f(): return 2"}).json("blast-radius")
