@@ -145,3 +145,33 @@ def test_a_method_that_gives_this_keeps_the_subclass(bench, header):
     user = {"use.ts": "import { Select } from './query'\nnew Select().limit().where()"}
     bench.check(Case(files("where() {}", "") | user, files("", "where() {}")))
     bench.check(Case(files("", "where() {}") | user, files("", ""), [f"use.ts:2 {GONE} where"]))
+
+
+@pytest.mark.parametrize(("use", "expected"), [("m.go()", [f"b.js:2 {GONE} go"]), ("m.go?.()", [])])
+def test_plain_javascript_misses_an_export_of_a_whole_module(bench, use, expected):
+    before = {"a.js": "export function go() {}", "b.js": f"import * as m from './a.js'\n{use}"}
+    bench.check(Case(before, {"a.js": ("go", "run")}, expected))
+
+
+def test_a_component_that_forwards_a_ref_requires_its_props(bench):
+    before = {
+        "a.tsx": "type Props = { a: 1 }\nexport const Tag = forwardRef<Div, Props>(() => null)",
+        "b.tsx": "import { Tag } from './a'\nconst it = <Tag a={1} ref={null} />",
+    }
+    bench.check(Case(before, {"a.tsx": ("a: 1", "a: 1; b: 1")}, [f"b.tsx:2 {WRONG} Tag"]))
+
+
+@pytest.mark.parametrize("taken", ["Emitter", "{ EventEmitter as Emitter }"])
+def test_an_emitter_can_lose_only_its_own_methods(bench, taken):
+    own = "send() {} emit() {}"
+    before = {
+        "a.ts": f"import {taken} from 'node:events'\nexport class Bus extends Emitter {{ {own} }}",
+        "b.ts": "import { Bus } from './a'\nnew Bus().send(); new Bus().emit()",
+    }
+    bench.check(Case(before, {"a.ts": (own, "")}, [f"b.ts:2 {GONE} send"]))
+
+
+def test_a_record_may_have_many_keys(bench):
+    keys = " | ".join(f"'key{number}'" for number in range(90))
+    before = {"a.ts": f"type Key = {keys}\nconst it: Partial<Record<Key, 1>> = {{ key7: 1 }}"}
+    bench.check(Case(before, {"a.ts": ("'key7' | ", "")}, [f"a.ts:2 {WRONG} Partial"]))

@@ -155,6 +155,9 @@ class JavaScript(Semantics):
             elif base.kind == js.TEXT or base.library == "primitive":
                 if libraries.OF_A_PRIMITIVE.fullmatch(name):
                     return False
+            elif libraries.is_emitter(base):
+                if libraries.OF_AN_EMITTER.fullmatch(name):
+                    return False
             elif libraries.react_name(base) and not name.startswith(("component", "should")):
                 provided |= libraries.OF_EVERY_COMPONENT
             else:

@@ -185,6 +185,7 @@ class Evaluation:
             value = libraries.result_of(callee)
         elif callee.kind == EXTERNAL:
             is_class = callee.library.rpartition(".")[2][:1].isupper()
+            is_class = is_class or libraries.is_emitter(callee)
             return builtin(callee.library, *given) if is_class else None
         elif any(it.kind == CLASS and not it.flags & _NO_CLASS for it in callee.declarations) and (
             callee.kind != INSTANCE
@@ -274,7 +275,8 @@ def either(choices: Iterable[Value | None]) -> Value | None:
         return kept[0] if kept else _NOTHING if given else None
     is_assumed = any(each and each.is_assumed for each in (*given, *kept))
     union = Value(js.UNION, arguments=tuple(kept), is_assumed=is_assumed)
-    return union if len(kept) <= _MOST_CHOICES else None
+    objects = sum(each is None or each.kind != js.TEXT for each in kept)
+    return union if objects <= _MOST_CHOICES else None
 
 
 def _choices(value: Value | None) -> tuple[Value | None, ...]:

@@ -89,6 +89,8 @@ def result_of(call: Call, values: Reader) -> Expression | None:
 
 def _of_react(name: str, call: Call, values: Reader) -> Expression | None:
     given, first, block = call.given, call.first, call.block
+    if (name, len(given)) in (("forwardRef", 2), ("memo", 1)):
+        return (js.BUILTIN, "FC", given[-1])
     if name in PASS_THROUGH and name not in ("freeze", "seal"):
         return UNKNOWN if given and name != "useCallback" else values.of(first, block)
     if given and name == "useState":

@@ -15,6 +15,9 @@ OF_EVERY_OBJECT = frozenset(
 )
 OF_EVERY_FUNCTION = frozenset("name length call apply bind prototype".split())
 OF_EVERY_ERROR = frozenset("name message stack cause captureStackTrace stackTraceLimit".split())
+OF_AN_EMITTER = re.compile(
+    r"on|once|off|emit|domain|init|\w*(?:[lL]istener|[eE]vent|Rejection|Monitor)\w*"
+)
 OF_EVERY_COMPONENT = frozenset("props state setState forceUpdate context refs render".split())
 OF_A_PRIMITIVE = re.compile(
     r"(?:to|trim|pad|char|sub|match|replace|codePoint)\w*|\w+(?:With|ndexOf|Compare|WellFormed)"
@@ -52,6 +55,11 @@ def builtin(name: str, *arguments: Value | None) -> Value:
         return Value(PENDING, library="Promise", arguments=arguments or (None,))
     is_assumed = name in _MADE_OF_MEMBERS and any(each and each.is_assumed for each in arguments)
     return Value(INSTANCE, library=name, arguments=arguments, is_assumed=is_assumed)
+
+
+def is_emitter(value: Value) -> bool:
+    """Whether it is Node's `EventEmitter`, which is also the whole of its module."""
+    return value.library.removeprefix("node:") in ("events", "events.EventEmitter")
 
 
 def react_name(value: Value) -> str:

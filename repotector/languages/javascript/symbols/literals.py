@@ -5,7 +5,11 @@ from __future__ import annotations
 from repotector.base.text import show_path, some
 from repotector.languages.javascript.symbols import vocabulary as js
 from repotector.languages.javascript.symbols.checks import broken, described
-from repotector.languages.javascript.symbols.libraries import OF_EVERY_ERROR, OF_EVERY_OBJECT
+from repotector.languages.javascript.symbols.libraries import (
+    OF_EVERY_ERROR,
+    OF_EVERY_OBJECT,
+    is_emitter,
+)
 from repotector.languages.javascript.symbols.names import Names
 from repotector.languages.javascript.symbols.shapes import Shape, Shapes, enum_of_keys
 from repotector.languages.model.expressions import Expression
@@ -37,6 +41,7 @@ class Literals:
             free |= _OF_EVERY_ELEMENT
         verb = f"renders `{use.name}`" if use.flags & js.IN_JSX else "builds an object"
         is_exact = shape.is_closed and not expected.is_assumed and not use.flags & js.MAY_HAVE_MORE
+        is_exact = is_exact and not any(map(is_emitter, shape.libraries))
         for key in sorted(given - free - set(shape.members)) if is_exact else ():
             if not self._names.is_added_elsewhere(key, scope.path):
                 owner = expected if expected.declarations else members[0].receiver or members[0]

@@ -74,6 +74,7 @@ class Shapes:
             return shape
         is_known = value.kind in (DECLARED, js.TEXT) or value.library in libraries.NO_OBJECTS
         is_base = libraries.react_name(value) in libraries.COMPONENT_CLASSES
+        is_base = is_base or libraries.is_emitter(value)
         return Shape(
             {}, is_closed=is_known or is_base or value.library == "Error", libraries=(value,)
         )

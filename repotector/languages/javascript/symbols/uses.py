@@ -52,6 +52,7 @@ _ENUM_KEY = re.compile(r"\[([\w$]+\.[\w$]+)\]")
 _EXPECTED_TO_THROW = re.compile(
     rb"(?s)\bexpect\(\s*(?:async )?\(\) =>(?:(?!expect\().){0,600}?\)\s*\.(?:rejects\.)?toThrow"
 )
+_WHOLE_MODULE = re.compile(rb"\*\s*as\s+([\w$]+)\s+from\b")
 _TESTED_NAME = re.compile(rb"\btypeof\s+([\w$]+)\s*[!=]=")
 
 
@@ -86,6 +87,9 @@ class Uses:
         throwing = _EXPECTED_TO_THROW.finditer(source) if b"toThrow" in source else ()
         self._throwing = [offset for each in throwing for offset in each.span()]
         """Where the code starts and ends that a test expects to throw, maybe at its arguments."""
+        modules = () if is_typed else _WHOLE_MODULE.findall(source)
+        self._modules = {(NAME, each.decode()) for each in modules}
+        """Those whose members `broken-imports` leaves alone, as plain JavaScript may probe them."""
         self._silenced: list[int] = []
         """The lines on which the compiler is told to expect an error."""
         line, offset = 1, 0
@@ -119,6 +123,9 @@ class Uses:
         self.references.append(
             Reference(name, role, target, line, self.within, flags, given, keywords)
         )
+        if self._modules and target[:1] == (MEMBER,) and target[1] in self._modules:
+            export = (js.EXPORT, *target[1:])
+            self.references.append(Reference(name, READS, export, line, self.within, flags))
 
     def name(self, node: Node, role: str, block: Block, call: Node | None) -> None:
         """A plain name. Of a local, only a call matters, and only if we know what it holds."""
