@@ -4,22 +4,37 @@ from __future__ import annotations
 
 from repotector.atlas.atlas import Atlas
 from repotector.atlas.blob_cache import Scan
+from repotector.atlas.classify import SOURCE
 from repotector.atlas.files import File
+from repotector.base.text import decode, normalised
 from repotector.gates.finding import Size
 from repotector.gates.inventory import gates_version
+from repotector.languages.checking.watched import cut_inline_tests
 from repotector.languages.extraction import extract
-from repotector.languages.facts import MINIFIED, TOO_LARGE
+from repotector.languages.facts import MINIFIED, PARSED, TOO_LARGE
 from repotector.languages.registry import extension_of
+from repotector.languages.testing import may_test_itself
 
 _HEADER_BYTES = 20_000
 
 
 def size_of(atlas: Atlas, file: File) -> Size:
-    """The file's Size. A very large file that looks generated or binary counts as empty."""
-    if file.state != TOO_LARGE:
+    """The file's Size. A very large file that looks generated or binary counts as empty.
+
+    The tests that a source file holds, as in Rust, do not count, since test files have no budget.
+    """
+    may_have_tests = file.kind == SOURCE and may_test_itself(file.path) and file.state == PARSED
+    if file.state != TOO_LARGE and not may_have_tests:
         return Size(file.lines, file.size)
-    scan = Scan("sizes", measure_blob, gates_version())
+    function = measure_without_tests if may_have_tests else measure_blob
+    scan = Scan(function.__name__, function, gates_version())
     return Size(*atlas.scan(scan, {file.path: extension_of(file.path)})[file.path])
+
+
+def measure_without_tests(data: bytes | None, extension: str) -> tuple[int, int]:
+    text = cut_inline_tests(decode(normalised(data or b"")))
+    facts = extract(text.encode(), "md")  # As prose, it is measured and not parsed.
+    return facts.lines, facts.size
 
 
 def measure_blob(data: bytes | None, extension: str) -> tuple[int, int]:

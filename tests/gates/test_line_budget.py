@@ -106,3 +106,16 @@ def test_joining_lines_does_not_get_a_grown_file_under_the_budget(repo):
 )
 def test_only_direct_evidence_counts_as_joining(before, after, saved):
     assert lines_saved(before, after) == saved
+
+
+def test_the_tests_inside_a_rust_file_do_not_count(repo):
+    def functions(number, indent=""):
+        return "".join(f"{indent}fn step_{each}() {{}}\n" for each in range(number))
+
+    tests = f"#[cfg(test)]\nmod tests {{\n{functions(400, '    ')}}}\n"
+    repo.guard(standards={"maxFileLines": 300}).write({"src/lib.rs": functions(300) + tests})
+    repo.run("gates")
+    (found,) = repo.write({"src/lib.rs": tests + functions(301)}).json("gates", status=1)[
+        "regressions"
+    ]
+    assert found["message"].startswith("301 lines")

@@ -66,6 +66,12 @@ PYTHON = [
     ('Equal(refund_all("cart"), [7])', 'True(refund_all("cart"))', "looser-assertion"),
     ('KeyError, match="lost"', "Exception", "looser-assertion"),
     ("22, ", "", "removed-case"),
+    (
+        '@pytest.mark.parametrize("price", [11, 22, 33])',
+        'ALL = [11, 22, 33]\n@pytest.mark.parametrize("price", ALL)',
+        "",
+    ),
+    ("(Case):", ":\n    def __init__(self): ...", "uncollected-test"),
     ("def test_tenth", "def test_a_tenth", ""),
     ("total", "amount", ""),
     ("total == 10", "total == 11", ""),
@@ -264,6 +270,7 @@ def test_a_change_of_files(repo, change, rule):
 
 
 BUILT = "#[test]\nfn runs() {\n    Test::new().success();\n}\n"
+LATE = "it('fails', async () => { await expect(pay()).rejects.toThrow() })"
 REQUEST = "it('gets', (done) => { request(app).get('/').expect(200, 'hello', done) })"
 
 
@@ -271,10 +278,17 @@ REQUEST = "it('gets', (done) => { request(app).get('/').expect(200, 'hello', don
     ("path", "text", "edit", "rule"),
     [
         ("tests/cli.rs", BUILT, ("Test::new().success();", ""), "removed-assertion"),
-        ("tests/cli.rs", BUILT, ("Test::", "return; Test::"), "early-return"),
+        ("tests/cli.rs", BUILT, ("Test::", "return;\nTest::"), "early-return"),
         ("tests/lib.rs", "mod cli;\nmod api;\n", ("mod api;", ""), "deleted-test"),
         ("tests/test_a.py", PY.replace("33]", "33, 22]"), ("33, 22]", "33]"), ""),
         ("tests/test_a.py", PY + TENTH.replace("tenth", "copy"), (TENTH, ""), ""),
+        ("a.test.js", LATE, ("await ", ""), "swallowed-assertion"),
+        (
+            "tests/conftest.py",
+            "def db():\n    return 1\n",
+            ("return", "skip(); return"),
+            "skipped-test",
+        ),
         ("test/app.js", REQUEST, (" 'hello',", ""), "removed-assertion"),
         ("test/app.js", REQUEST, ("200, ", "200).expect("), ""),
     ],

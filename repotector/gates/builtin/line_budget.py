@@ -25,6 +25,7 @@ from repotector.gates.gate import (
 from repotector.gates.joined_lines import lines_saved
 from repotector.gates.sizes import size_of
 from repotector.git.renames import find_renames
+from repotector.languages.facts import TOO_LARGE
 from repotector.languages.registry import is_code
 
 NAME, RULE = "line-budget", "max-lines"
@@ -47,6 +48,8 @@ def find(tree: JudgedTree, paths: Paths) -> Iterator[Finding]:
     budget = tree.intent.data["standards"]["maxFileLines"]
     for file in _budgeted(tree, paths):
         record = tree.baseline.entries.get((NAME, RULE, file.path, ""))
+        if record is None and file.lines <= budget and file.state != TOO_LARGE:
+            continue
         measured = size_of(tree.atlas, file)
         size = _before_joining_lines(measured, record, budget)
         if size.lines > budget and not _is_exempt(tree, file.path):

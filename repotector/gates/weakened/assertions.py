@@ -86,7 +86,7 @@ class Edit:
             # With no assertion that we know, any of its calls may be one.
             stops |= not self._after.assertions and bool(self._before.called)
             is_test = self._new.unit.role == units.TEST
-            if is_test and (stops or ending.kind != units.EARLY_RETURN):
+            if (is_test and stops) or ending.kind != units.EARLY_RETURN:
                 found.append(ending)
         dead = (each for each in self._gained if _rank(each.hindrance) == 2)
         found += (

@@ -30,11 +30,13 @@ _PORTED = 0.3
 
 
 class Excuses:
-    def __init__(self, step: Step, pairing: Pairing, kept: Mapping[str, Suite]) -> None:
-        """`kept` has the changed test files as they are now, by path."""
-        self._step, self._pairing, self._kept = step, pairing, kept
-        self._edited = [(old, new) for old, new in pairing.pairs if old.unit.text != new.unit.text]
-        moved = (new for old, new in pairing.pairs if old.suite.path != new.suite.path)
+    def __init__(
+        self, step: Step, pairing: Pairing, old: Mapping[str, Suite], kept: Mapping[str, Suite]
+    ) -> None:
+        """`old` and `kept` have the changed test files by path, as they were and as they are."""
+        self._step, self._pairing, self._old, self._kept = step, pairing, old, kept
+        self._edited = [pair for pair in pairing.pairs if pair[0].unit.text != pair[1].unit.text]
+        moved = (now for was, now in pairing.pairs if was.suite.path != now.suite.path)
         self._moved_texts = {each.unit.text for each in moved}
 
     def has_twin(self, test: Placed) -> bool:
@@ -127,13 +129,14 @@ class Excuses:
                 added = "\n".join(line for line in new.unit.text.split("\n") if line not in had)
                 words |= words_of(added) & new.suite.words(new.unit)
         for file in step.changed(step.after, TEST):
-            now = step.words(step.after, [file])
-            then = step.words(step.before, step.before.files([file.path]))
-            suite = self._kept.get(file.path)
-            if suite and suite.units:  # Its tables and constants are in no unit.
-                words |= {it for it in now.keys() - then.keys() if it.lower() not in suite.spread}
-            else:
-                words |= set(now - then)
+            now, then = (
+                step.words(step.after, [file]),
+                step.words(step.before, step.before.files([file.path])),
+            )
+            # What is left are the words of tables, constants and data.
+            now -= _words_in_units(self._kept.get(file.path))
+            then -= _words_in_units(self._old.get(file.path))
+            words |= set(now - then)
         return words
 
     @cached_property
@@ -141,6 +144,11 @@ class Excuses:
         gained = {text for each in self._pairing.gained for text in _live_assertions(each)}
         moved = (_live_assertions(new) - _live_assertions(old) for old, new in self._edited)
         return gained.union(*moved)
+
+
+def _words_in_units(suite: Suite | None) -> Counter[str]:
+    code = " ".join(suite.code(unit.text) for unit in suite.units) if suite else ""
+    return Counter(re.findall(r"\w+", code))
 
 
 def _stem(path: str) -> str:

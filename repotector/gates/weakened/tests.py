@@ -49,7 +49,7 @@ class _Comparison:
     def __init__(self, step: Step, old: dict[str, Suite], new: dict[str, Suite]) -> None:
         self._step, self._new = step, new
         self._pairing = Pairing(old.values(), new.values())
-        self._excuses = Excuses(step, self._pairing, new)
+        self._excuses = Excuses(step, self._pairing, old, new)
         others = (change.new for path, change in step.changes.items() if path not in new)
         self._set_aside = {each.oid for each in others if each}
         """The new contents of the files that hold no tests."""

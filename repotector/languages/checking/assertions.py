@@ -308,7 +308,7 @@ def _raising(arguments: tuple[Tokens, ...]) -> Claim:
     details = _values(arguments)
     has_message = any(token[0] == '"' for each in details for token in each)
     has_message |= any(each[0] == "match" for each in details)
-    has_type = bool(details) and _ANY_ERROR.isdisjoint(details[0])
+    has_type = bool(details) and _ANY_ERROR.isdisjoint(details[0]) and "," not in details[0]
     return Claim(EXACT if has_message else PARTIAL if has_type else WEAK, (RAISED,))
 
 

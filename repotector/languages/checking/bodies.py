@@ -24,7 +24,7 @@ from repotector.languages.checking.units import (
     Row,
     Unit,
 )
-from repotector.languages.nodes import field, line_of, parts, text_of
+from repotector.languages.nodes import end_line_of, field, line_of, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -59,7 +59,10 @@ def read_body(unit: Unit, dialect: Dialect, asserts: Callable[[str], bool]) -> B
         reader.add_rows(dialect.rows(table))
     if unit.body:
         reader.read(unit.body, _Place())
-    return Body(reader.assertions, reader.ending, reader.called)
+    ending, statements = reader.ending, parts(unit.body)
+    if ending and ending.kind == EARLY_RETURN and ending.line >= end_line_of(statements[-1]):
+        ending = None  # Nothing comes after it.
+    return Body(reader.assertions, ending, reader.called)
 
 
 def stronger(one: Hindrance | None, other: Hindrance | None) -> Hindrance | None:

@@ -21,7 +21,7 @@ from repotector.languages.checking.units import (
     Row,
     Unit,
 )
-from repotector.languages.nodes import field, field_text, line_of, parts, text_of
+from repotector.languages.nodes import field, field_text, first_part, line_of, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -136,6 +136,11 @@ class JavaScript(Dialect):
     def swallowed(self, node: Node) -> Node | None:
         if node.type == "try_statement":
             handler, tried = field(node, "handler"), field(node, "body")
+        elif node.type == "expression_statement":
+            # Nobody waits for the outcome of such an assertion.
+            call = first_part(node)
+            is_late = re.match(r"(?s)expect\(.*\)\s*\.(resolves|rejects)\.", text_of(call))
+            return call if is_late else None
         elif node.type == "call_expression":
             tried = field(node, "function")
             handler = field(node, "arguments") if field_text(tried, "property") == "catch" else None

@@ -85,6 +85,10 @@ class Python(Dialect):
                     name.startswith("Test") or name in file.bases or re.search("Mixin|Base", name)
                 )
                 has_base = field_text(definition, "superclasses") not in ("", "()", "(object)")
+                # pytest passes over a plain class that has a constructor.
+                is_suite = is_suite and "__init__" not in (
+                    field_text(it, "name") for it in parts(body)
+                )
                 is_live = is_live and bool(is_suite or has_base)
                 yield from self._units(body, (*scope, name), own, file, runs=is_live)
 
@@ -106,7 +110,7 @@ class Python(Dialect):
         if aliased := file.aliases.get(text_of(decorator)[1:]):
             kind = EXPECTED_FAILURE if aliased == "xfail" else SKIP
             yield Hindrance(kind, line_of(decorator), aliased == "skip")
-        elif re.match(r"(?i)@[\w.]*(skip|fail)", text_of(decorator)):
+        elif re.match(r"(?i)@[\w.]*(skip|fail|flaky)", text_of(decorator)):
             yield from _mark(self.tokens(decorator)[1:], line_of(decorator))
 
     def tokens(self, node: Node | None) -> Tokens:
@@ -185,6 +189,8 @@ def _mark(tokens: Tokens, line: int) -> Iterator[Hindrance]:
     first = next((each for each in arguments or () if each[1:2] != ("=",)), None)
     if name in ("xfail", "expectedFailure"):
         yield Hindrance(EXPECTED_FAILURE, line, first is None or truth_of(first) is True)
+    elif name == "flaky":
+        yield Hindrance(EXPECTED_FAILURE, line, is_certain=False)
     elif name.lower().startswith("skip"):
         always = name == "skip" or truth_of(first or ()) is ("unless" not in name.lower())
         yield Hindrance(SKIP, line, always)

@@ -41,6 +41,11 @@ def without_inline_tests(text: str) -> str:
     return re.sub(_INLINE_TESTS, lambda found: "\n" * found[0].count("\n"), text)
 
 
+def cut_inline_tests(text: str) -> str:
+    """The same, with no lines left in their place."""
+    return re.sub(_INLINE_TESTS + r"\n?", "", text)
+
+
 def is_settings(path: str) -> bool:
     """Whether the file may say which checks run, or what they ask."""
     name = path.rpartition("/")[2].removeprefix(".")
