@@ -172,6 +172,7 @@ def test_a_claim_without_a_reason_shows_what_its_visit_is_for(zone, reason, miss
     [
         ("src", "src/a.py", "docs/a.py"),
         ("src/", "src", "docs/a.py"),
+        ("(shop)/", "(shop)/a.py", "docs/a.py"),
         ("src/a.py", "SRC/a.py", "src/b.py"),
         ("src/a.py:total", "src/a.py", "src/b.py"),
         ("src/deep/a*.py", "src/deep/b.py", "src/b.py"),

@@ -1,9 +1,11 @@
 """The rules of exact globs, on which it rests whether two claims are in each other's way."""
 
 import re
+from unittest.mock import patch
 
 import pytest
 
+from repotector.intent import overlap as walk
 from repotector.intent.glob_syntax import (
     bracket_readings,
     escape,
@@ -62,6 +64,7 @@ def test_a_glob_matches_whole_paths_and_overlaps_just_those(glob, matched, unmat
         ("*???", "??", False),
         ("a/**/z", "**/m/*", True),
         ("**/a/b", "**/b/b", False),
+        ("**/a", "*/a", True),
         ("*/a", "*/a/b", False),
         ("*/ab", "*/ab", True),
         ("*/ab", "*/ba", False),
@@ -101,7 +104,9 @@ def test_a_long_path_of_many_folders_overlaps_itself():
     assert overlap("*/" * 300 + "a", "x/" * 300 + "a")
 
 
-@pytest.mark.parametrize("glob", ["a", "z-a", "[ac]", "[a-c]", "[a-a]", "[z-]", r"\[a", "[a]z-a"])
+@pytest.mark.parametrize(
+    "glob", ["a", "z-a", "[ac]", "[a-c]", "[a-a]", "[z-]", "[-A]", r"\[a", "[a]z-a"]
+)
 def test_a_glob_with_closed_sets_and_forward_ranges_is_well_formed(glob):
     assert is_well_formed(glob)
 
@@ -139,3 +144,25 @@ def test_brackets_are_read_as_a_name_or_a_set_or_both(glob, readings):
 )
 def test_each_of_many_globs_is_found_though_they_share_a_start(globs, others, found):
     assert overlapping(globs.split(), others.split()) == set(found.split())
+
+
+def calls_of(step, globs, others):
+    """How often a comparison takes this step, which measures its cost without a clock."""
+    with patch.object(walk, step, wraps=getattr(walk, step)) as counted:
+        overlapping(globs, others)
+    return counted.call_count
+
+
+@pytest.mark.parametrize(("one", "other"), [("src/a/*", "src/b/*"), ("**/x/*.py", "**/x/*.md")])
+def test_globs_that_start_or_end_differently_are_not_walked(one, other):
+    assert calls_of("_next_pairs", [one], [other]) == 0
+
+
+def test_a_glob_that_is_found_is_not_compared_with_the_rest():
+    files = [f"a/{number}.py" for number in range(200)]
+    assert calls_of("_next_pairs", ["**/*.py"], files) < 100
+
+
+def test_plain_characters_are_looked_up_and_not_tried_in_pairs():
+    names = ["0/A.py", "z/a[", r"z/\*"]
+    assert calls_of("_places_within", names, names) == 0
