@@ -23,7 +23,10 @@ def codeowners(atlas: Atlas) -> tuple[str, list[list[Rule]]]:
 
 
 def read_sections(data: bytes | None, _variant: str) -> list[list[Rule]]:
-    """In each section the last rule that matches decides. Only GitLab has more than one."""
+    """The rules of each section of the file.
+
+    In each section the last rule that matches decides. Only GitLab has more than one.
+    """
     sections: dict[str, list[Rule]] = {"": []}
     rules = sections[""]
     usual: list[str] = []

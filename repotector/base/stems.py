@@ -5,12 +5,18 @@ _SHORTEST_STEM = 3
 
 
 def singular(word: str) -> str:
-    """For names, where `order` and `ordering` are different things and only number may vary."""
+    """The word without its plural ending.
+
+    For names, where `order` and `ordering` are different things and only number may vary.
+    """
     return f"{word[:-3]}y" if word.endswith("ies") else word.removesuffix("s")
 
 
 def stem(word: str) -> str:
-    """For prose, where `retry`, `retries` and `retried` are about the same thing."""
+    """The word without its inflection.
+
+    For prose, where `retry`, `retries` and `retried` are about the same thing.
+    """
     for endings in _ENDINGS:
         stems = (word.removesuffix(each) for each in endings if word.endswith(each))
         word = next((each for each in stems if len(each) >= _SHORTEST_STEM), word)

@@ -40,7 +40,7 @@ def branch_label(location: Location) -> str:
 
 
 def approvals_stamp(location: Location) -> int:
-    """It changes whenever an approval is given or removed."""
+    """A number that changes whenever an approval is given or removed."""
     folder = _folder(location)
     return os.stat(folder).st_mtime_ns if os.path.isdir(folder) else 0
 

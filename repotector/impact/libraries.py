@@ -21,7 +21,10 @@ class Library(NamedTuple):
 def changed_libraries(
     code: Code, manifest: str, ecosystem: Ecosystem, before: str
 ) -> list[Library]:
-    """`before` is the manifest's former text. Raises ValueError if it cannot be read."""
+    """The dependencies that the manifest changes.
+
+    `before` is the manifest's former text. Raises ValueError if it cannot be read.
+    """
     now = ecosystem.declared(code.text(manifest))
     try:
         was = ecosystem.declared(before)

@@ -39,7 +39,10 @@ class Reached(NamedTuple):
 
 
 def reach(usage: Usage, suite: Suite, routes: Sequence[Route], changed: list[Symbol]) -> Reached:
-    """A symbol with no name stands for its whole file."""
+    """The definitions and tests that can run the `changed` symbols.
+
+    A symbol with no name stands for its whole file.
+    """
     finder = Steps(usage, suite, routes, dict.fromkeys(changed))
     steps = _walk(finder, changed)
     chosen = _solve(steps, changed, with_blind=True)

@@ -54,7 +54,10 @@ def plain_start(glob: str) -> str:
 
 
 def to_regex(glob: str) -> str:
-    """For `re.fullmatch`. It never goes back over a `*`, so a long name cannot stall it."""
+    """The glob as a pattern for `re.fullmatch`.
+
+    It never goes back over a `*`, so a long name cannot stall it.
+    """
     *folders, name = glob.split("/")
     steps = ("(?:[^/]+/)*" if each == ANY_FOLDERS else f"{_name_regex(each)}/" for each in folders)
     return "".join(steps) + _name_regex(name)

@@ -103,7 +103,7 @@ def session_prefix(client: str, session: str) -> str:
 
 
 def state_after(report: Mapping[str, Any]) -> str:
-    """The state of a visit that departed with this report."""
+    """BRIEFED if the departure's report has a summary, else WORKED or EMPTY by what it did."""
     if report.get("summary"):
         return BRIEFED
     has_worked = report.get("filesTouched") or (report.get("evidence") or {}).get("goal")

@@ -32,7 +32,10 @@ def changed_users(
     edited: Collection[str],
     restored: Callable[[set[str]], Code],
 ) -> list[User]:
-    """`restored` gives the code with some files as they were, where lost names still resolve."""
+    """The lines that use the `changed` definitions.
+
+    `restored` gives the code with some files as they were, where lost names still resolve.
+    """
     bereft = {each.symbol.path for each in changed if each.how == REMOVED}
     former = Usage(restored(bereft)) if bereft else usage
     users: list[User] = []

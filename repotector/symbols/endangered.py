@@ -36,7 +36,10 @@ class Endangered(NamedTuple):
 
 
 def endangered_by(before: Program, after: Program, changes: list[ChangedDefinition]) -> Endangered:
-    """The changes are all in one language. Those of a usual edit endanger no word."""
+    """The words that a reference has to spell for these changes to break it.
+
+    The changes are all in one language. Those of a usual edit endanger no word.
+    """
     named: list[Symbol] = []
     reshaped: dict[Symbol, Value] = {}
     classes: set[str] = set()

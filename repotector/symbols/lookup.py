@@ -14,7 +14,10 @@ from repotector.symbols.names import DEFINED, origin_of
 
 
 def definitions_named(code: Code, name: str, paths: Sequence[str]) -> list[Changed]:
-    """In `paths` if any are given. `Cart.total`, `total` and `shop.cart.Cart` all work."""
+    """The definitions of this name, in `paths` if any are given.
+
+    `Cart.total`, `total` and `shop.cart.Cart` all work.
+    """
     atlas, word = code.atlas, name.rpartition(".")[2]
     if not word.isprintable() or not word:
         return []

@@ -14,9 +14,10 @@ _START = 'import "app.js";'
 
 
 def page(copy: dict[str, Any] | None = None, root: str = "") -> str:
-    """With `copy`, the page shows that data and talks to no server.
+    """The control room as one HTML page.
 
-    `root` keeps the drafts of repositories apart, if they are served on the same port.
+    With `copy`, the page shows that data and talks to no server. `root` keeps the drafts of
+    repositories apart, if they are served on the same port.
     """
     modules = _in_script({"imports": {_name(file): _address(file) for file in _files("js")}})
     styles = "\n".join(file.read_text("utf-8") for file in _files("css"))

@@ -18,7 +18,10 @@ class Strays(NamedTuple):
 
 
 def strays_among(paths: Sequence[str], visits: Sequence[Visit], claims: Claims) -> Strays:
-    """A claim counts even if it has been released since."""
+    """Those of `paths` that the visits did not claim, or that their missions forbid.
+
+    A claim counts even if it has been released since.
+    """
     claimed = [each.zone for visit in visits for each in claims.of(visit, released_too=True)]
     missions = [visit.mission for visit in visits if visit.mission]
     forbidden = [Zone.from_plain(z) for each in missions for z in each.get("forbiddenZones", ())]

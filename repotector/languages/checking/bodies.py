@@ -53,7 +53,10 @@ class Body(NamedTuple):
 
 
 def read_body(unit: Unit, dialect: Dialect, asserts: Callable[[str], bool]) -> Body:
-    """`asserts` tells whether a name is that of a helper with assertions."""
+    """What the body of a test or helper asserts.
+
+    `asserts` tells whether a name is that of a helper with assertions.
+    """
     reader = _Reader(dialect, asserts)
     for table in unit.tables:
         reader.add_rows(dialect.rows(table))

@@ -21,7 +21,10 @@ from repotector.languages.model.values import CANNOT_TELL, IT_FITS, TYPE, Fit, S
 
 
 def call(program: Program, use: Reference, target: Value, held: Value | None, at: Scope) -> Fit:
-    """`held` is the function itself, or the type of the variable that is called."""
+    """Whether the call gives and takes as many values as it should.
+
+    `held` is the function itself, or the type of the variable that is called.
+    """
     if held is None or not target.declarations or target.declarations[0].flags & OPEN:
         return CANNOT_TELL
     first = target.declarations[0]

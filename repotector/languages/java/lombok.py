@@ -23,7 +23,10 @@ def flags_of(source: bytes) -> int:
 
 
 def may_add(class_name: str, flags: int, members: Members, name: str, kind: str) -> bool:
-    """An empty name asks whether Lombok may change the class at all."""
+    """Whether Lombok may give the class a member of this name and kind.
+
+    An empty name asks whether Lombok may change the class at all.
+    """
     if kind == VARIABLE and name.lower() in ("log", "logger"):
         return bool(flags & (kinds.HAS_LOGGER | kinds.HAS_ACCESSORS))
     if not flags & kinds.HAS_ACCESSORS:

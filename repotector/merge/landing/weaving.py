@@ -25,7 +25,10 @@ _Join = Callable[[_Piece, _Piece], list[_Piece]]
 
 
 def ways_to_weave(ours: bytes, base: bytes, theirs: bytes) -> Iterator[Resolution]:
-    """The likeliest comes first. There is none if the edits overlap, or both did more than add."""
+    """The ways to apply both sides' edits, the likeliest first.
+
+    There is none if the edits overlap, or both did more than add.
+    """
     # With the end of the line before it, the first token begins a line like any other.
     newline = b"\r\n" if b"\r\n" in ours + theirs else b"\n"
     tokens = tokens_of(newline + base)

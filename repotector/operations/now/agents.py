@@ -61,7 +61,7 @@ class Agent(NamedTuple):
 
 
 def agents_at_work(workspace: Workspace) -> list[Agent]:
-    """In the order of their arrival, so that no row moves under the pointer."""
+    """The agents, in the order of their arrival so that no row moves under the pointer."""
     connect_now(workspace)
     sweep(workspace, most_read=0)
     register = workspace.register

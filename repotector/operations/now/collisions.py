@@ -69,9 +69,10 @@ class Collisions(NamedTuple):
 def collisions(
     workspace: Workspace, scanned: Mapping[str, Snapshot] = {}, seconds: float = float("inf")
 ) -> Collisions:
-    """`scanned` holds, by root, the worktrees that need no new scan.
+    """The trial merges of the worktrees with each other.
 
-    After `seconds`, the trials that are unlikely to fail are left for the next call.
+    `scanned` holds, by root, the worktrees that need no new scan. After `seconds`, the trials that
+    are unlikely to fail are left for the next call.
     """
     pacer = Pacer(workspace.location.cache_dir, seconds)
     return Collisions(merge_matrix(workspace, scanned=scanned, run=pacer.run), pacer.untried)

@@ -19,7 +19,10 @@ _TRUSTED_SECONDS = 2
 
 
 def share_scans(repo: Repository, by_root: Mapping[str, Snapshot]) -> None:
-    """It stores names and ids, and no file's content. A scan with gaps is left out."""
+    """Stores these scans for the other panels' processes.
+
+    It stores names and ids, and no file's content. A scan with gaps is left out.
+    """
     plain = {
         root: (snapshot.to_plain(), list(snapshot.contents))
         for root, snapshot in by_root.items()

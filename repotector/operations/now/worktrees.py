@@ -79,9 +79,10 @@ class Worktrees(NamedTuple):
 def worktrees(
     workspace: Workspace, scanned: Mapping[str, Snapshot] = {}, seconds: float = float("inf")
 ) -> Worktrees:
-    """`scanned` holds, by root, those that need no new scan.
+    """Each worktree with its own verdict.
 
-    After `seconds` of judging, the rest are left for the next call, which finds these ones kept.
+    `scanned` holds, by root, those that need no new scan. After `seconds` of judging, the rest are
+    left for the next call, which finds these ones kept.
     """
     with closing(MergeSetting(workspace.tolerating_broken_intent(), scanned)) as setting:
         occupants, judge = read_occupants(workspace), Judge(workspace, setting)

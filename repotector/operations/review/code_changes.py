@@ -57,7 +57,10 @@ _ROWS: tuple[Any, ...] = (
 
 
 def code_changes(branch: Branch) -> CodeChanges:
-    """It is kept until the files change, as a person, the control room and CI all ask for it."""
+    """What the branch's code shows, before and after.
+
+    It is kept until the files change, as a person, the control room and CI all ask for it.
+    """
     workspace = branch.workspace
     slot = zlib.crc32(os.fsencode(branch.side.name)) % _SLOTS
     file = os.path.join(workspace.atlases.folder, f"review-{slot:02x}")

@@ -74,7 +74,10 @@ class Prospect(NamedTuple):
 
 
 def prospect_of(branch: Branch) -> Prospect:
-    """With a conflict, the gates judge the branch by itself, so that findings are still shown."""
+    """Whether the branch would land.
+
+    With a conflict, the gates judge the branch by itself, so that findings are still shown.
+    """
     policy = landing_policy(branch.repo, branch.base_tip)
     with closing(PrivateObjects(branch.repo)) as objects:
         tip = objects.commit_snapshot(branch.snapshot)

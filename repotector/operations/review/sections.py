@@ -38,7 +38,7 @@ class Section(NamedTuple):
 
 
 def sections_of(found: Findings) -> list[Section]:
-    """Only the sections that have something to say."""
+    """The review's sections, without those that have nothing to say."""
     code, authorship, gated = found.code, found.authorship, found.prospect.gated
     told = (*WEAKENED, *GUARDED)
     approved = set(gated.approved)

@@ -18,5 +18,8 @@ def visits(workspace: Workspace) -> dict[str, Any]:
 
 
 def chain(workspace: Workspace) -> dict[str, Any]:
-    """With the time, since an edit to an old event is found only by reading them all again."""
+    """Whether the register's events are intact, and when that was checked.
+
+    The time matters, since an edit to an old event is found only by reading them all again.
+    """
     return {"checkedAt": iso_time(int(time.time() * 1000)), **verify_chain(workspace).data()}

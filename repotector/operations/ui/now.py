@@ -38,7 +38,10 @@ def collisions(workspace: Workspace) -> dict[str, Any]:
 
 
 def review_of(workspace: Workspace, place: str, branch: str) -> dict[str, Any]:
-    """It is costly, so it asks the page to `rest` for some seconds before the next."""
+    """The review of one worktree or branch.
+
+    It is costly, so it asks the page to `rest` for some seconds before the next.
+    """
     roots = (each.location.root for each in checkouts(workspace.repo))
     name = next((root for root in roots if place_of(root) == place), branch or place)
     found = review(workspace, name).data()

@@ -17,7 +17,7 @@ def about(workspace: Workspace) -> dict[str, Any]:
 
 
 def at_work(workspace: Workspace, occupant: Occupant) -> dict[str, Any]:
-    """With the files that it would be credited with if it departed now."""
+    """An occupant, with the files that it would be credited with if it departed now."""
     visit, delta = occupant.visit, Delta()
     try:
         if visit.id:

@@ -67,7 +67,7 @@ def called_name(callee: Node) -> str:
 
 
 def result_of(call: Call, values: Reader) -> Expression | None:
-    """None if the call is no idiom."""
+    """What the call gives, or None if it is no idiom."""
     name, first, block = called_name(call.callee), call.first, call.block
     may_inject = name in ("inject", "get", "resolve") and text_of(first)[:1].isupper()
     if may_inject and _INJECTS.fullmatch(text_of(call.callee)):

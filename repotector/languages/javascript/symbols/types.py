@@ -162,7 +162,7 @@ def operands(node: Node) -> list[Node]:
 
 
 def parameter_nodes(function: Node) -> list[Node]:
-    """Without the one that only gives `this` a type."""
+    """The function's parameters, without the one that only gives `this` a type."""
     only = field(function, "parameter")
     listed = [only] if only else parts(field(function, "parameters"))
     return [each for each in listed if pattern_of(each).type not in ("this", "decorator")]
