@@ -84,9 +84,8 @@ class Bodies:
             return UNKNOWN
         if kind in _LITERALS:
             return library_type(_LITERALS[kind])
-        if reader := getattr(self, f"_on_{kind}", None):
-            value: Expression | None = reader(node, place)
-            return value or UNKNOWN
+        if reader := _VISITS.get(kind):
+            return reader(self, node, place) or UNKNOWN
         if kind in CLASS_NODES:
             self._declare_class(node, place._replace(is_covered=True, is_interface=False))
         else:
@@ -220,8 +219,6 @@ class Bodies:
         self.refer(last, text_of(last), READS, class_named(node), place)
         return class_named(node)
 
-    _on_scoped_identifier = _on_scoped_type_identifier
-
     def _class_name(self, node: Node, place: Place) -> Expression:
         is_word = node.type == "identifier"
         return self._on_type_identifier(node, place) if is_word else self.read(node, place)
@@ -234,8 +231,6 @@ class Bodies:
             target = (MEMBER, (kinds.ANY_METHOD_OF, annotation), name)
             self.refer(each, name, READS, target, outer or place)
             self.read(each, place)
-
-    _on_annotation = _on_marker_annotation = annotation
 
     def _on_local_variable_declaration(self, node: Node, place: Place) -> None:
         self.read(child_of_type(node, "modifiers"), place)
@@ -253,8 +248,6 @@ class Bodies:
         self.read(child_of_type(node, "modifiers"), place)
         held = self._declared(field(node, "type"), place, self.read(field(node, "value"), place))
         return self._bind(field(node, "name"), with_dimensions(held, node), place)
-
-    _on_resource = _on_formal_parameter
 
     def _on_spread_parameter(self, node: Node, place: Place) -> None:
         written, *_, declarator = (each for each in parts(node) if each.type != "modifiers")
@@ -300,8 +293,6 @@ class Bodies:
             held = self._declared(written[-2], place, UNKNOWN)
             place.locals[text_of(written[-1])] = Local(held, "")
 
-    _on_record_pattern_component = _on_type_pattern
-
     def _on_record_pattern(self, node: Node, place: Place) -> None:
         self._class_name(parts(node)[0], place)
         self.read(parts(node)[-1], place)
@@ -321,8 +312,8 @@ class Bodies:
             word = text_of(label)
             self.refer(label, word, READS, (kinds.REDECLARED, "case", word), place)
         if selector and (covered := switches.exhaustive_labels(node)):
-            at, target = (line_of(node), place.within), (kinds.SELECTOR, selector)
-            self.references.append(Reference("switch", READS, target, *at, keywords=covered))
+            at, switched = (line_of(node), place.within), (kinds.SELECTOR, selector)
+            self.references.append(Reference("switch", READS, switched, *at, keywords=covered))
 
     def _on_labeled_statement(self, node: Node, place: Place) -> None:
         for each in parts(node)[1:]:
@@ -349,6 +340,40 @@ class Bodies:
             node = left
         for each in (node, *reversed(operands)):
             self.read(each, place)
+
+
+_VISITS: dict[str, Callable[[Bodies, Node, Place], Expression | None]] = {
+    "annotation": Bodies.annotation,
+    "array_access": Bodies._on_array_access,
+    "binary_expression": Bodies._on_binary_expression,
+    "cast_expression": Bodies._on_cast_expression,
+    "catch_formal_parameter": Bodies._on_catch_formal_parameter,
+    "enhanced_for_statement": Bodies._on_enhanced_for_statement,
+    "explicit_constructor_invocation": Bodies._on_explicit_constructor_invocation,
+    "field_access": Bodies._on_field_access,
+    "formal_parameter": Bodies._on_formal_parameter,
+    "identifier": Bodies._on_identifier,
+    "instanceof_expression": Bodies._on_instanceof_expression,
+    "labeled_statement": Bodies._on_labeled_statement,
+    "lambda_expression": Bodies._on_lambda_expression,
+    "local_variable_declaration": Bodies._on_local_variable_declaration,
+    "marker_annotation": Bodies.annotation,
+    "method_invocation": Bodies._on_method_invocation,
+    "method_reference": Bodies._on_method_reference,
+    "object_creation_expression": Bodies._on_object_creation_expression,
+    "parenthesized_expression": Bodies._on_parenthesized_expression,
+    "record_pattern": Bodies._on_record_pattern,
+    "record_pattern_component": Bodies._on_type_pattern,
+    "resource": Bodies._on_formal_parameter,
+    "scoped_identifier": Bodies._on_scoped_type_identifier,
+    "scoped_type_identifier": Bodies._on_scoped_type_identifier,
+    "spread_parameter": Bodies._on_spread_parameter,
+    "switch_expression": Bodies._on_switch_expression,
+    "this": Bodies._on_this,
+    "try_with_resources_statement": Bodies._on_try_with_resources_statement,
+    "type_identifier": Bodies._on_type_identifier,
+    "type_pattern": Bodies._on_type_pattern,
+}
 
 
 def _at_most(expression: Expression, size: int) -> Expression:
