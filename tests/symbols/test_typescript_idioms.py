@@ -175,3 +175,13 @@ def test_a_record_may_have_many_keys(bench):
     keys = " | ".join(f"'key{number}'" for number in range(90))
     before = {"a.ts": f"type Key = {keys}\nconst it: Partial<Record<Key, 1>> = {{ key7: 1 }}"}
     bench.check(Case(before, {"a.ts": ("'key7' | ", "")}, [f"a.ts:2 {WRONG} Partial"]))
+
+
+@pytest.mark.parametrize(
+    ("added", "expected"),
+    [("{ other: 1 }", [f"use.ts:2 {GONE} price"]), ("{ price: 1 }", []), ("extends Lib {}", [])],
+)
+def test_only_what_an_augmentation_adds_is_excused(bench, added, expected):
+    use = f"(it: Item) => it.price\ndeclare module './shop' {{ interface Item {added} }}\n"
+    before = {"shop.ts": SHOP, "use.ts": HEAD + use}
+    bench.check(Case(before, {"shop.ts": ("price: number;", "")}, expected))

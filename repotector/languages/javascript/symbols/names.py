@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from repotector.languages.facts import REEXPORT, STAR
 from repotector.languages.javascript.fact_flags import AUGMENTS, DEFAULT, ONE_VALUE
@@ -129,5 +130,26 @@ class Names:
 
     def is_added_elsewhere(self, name: str, path: str) -> bool:
         """Whether a `declare module` may add a member of this name to some type."""
-        facts = map(self._program.files.facts, self._program.mentioning([name], path))
-        return any(each and AUGMENTS in each.extra for each in facts)
+        program = self._program
+        return any(
+            name.encode() in block
+            for other in program.mentioning([name], path)
+            if (facts := program.files.facts(other)) and AUGMENTS in facts.extra
+            for block in _augmentations(program.text(other))
+        )
+
+
+def _augmentations(text: bytes) -> Iterator[bytes]:
+    """Each `declare module` or `declare global`. One that extends a type may add any name."""
+    for start in re.finditer(rb"\bdeclare\s+(?:module|global)\b", text):
+        end, depth = len(text), 0
+        for brace in re.compile(rb"[{}]").finditer(text, start.end()):
+            depth += 1 if brace[0] == b"{" else -1
+            if depth <= 0:
+                end = brace.end()
+                break
+        block = text[start.start() : end]
+        if b"extends" in block or end == len(text):
+            yield text
+            return
+        yield block
