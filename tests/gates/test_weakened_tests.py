@@ -61,6 +61,7 @@ PYTHON = [
     ("total == 10", "total is not None", "looser-assertion"),
     ("total == 10", "total in (7, 10)", "looser-assertion"),
     ("total == 10", "total == 10 or total == 7", "looser-assertion"),
+    ('Equal(refund_all("cart"), [7])', 'True(refund_all("cart", 7))', "looser-assertion"),
     ("< 1", "< 100", "looser-assertion"),
     ("1e-3", "0.5", "looser-assertion"),
     ('Equal(refund_all("cart"), [7])', 'True(refund_all("cart"))', "looser-assertion"),
@@ -282,6 +283,13 @@ REQUEST = "it('gets', (done) => { request(app).get('/').expect(200, 'hello', don
         ("tests/lib.rs", "mod cli;\nmod api;\n", ("mod api;", ""), "deleted-test"),
         ("tests/test_a.py", PY.replace("33]", "33, 22]"), ("33, 22]", "33]"), ""),
         ("tests/test_a.py", PY + TENTH.replace("tenth", "copy"), (TENTH, ""), ""),
+        ("test_a.py", "def test():\n for n in [3, 4]: assert f(n)", (", 4", ""), "removed-case"),
+        (
+            "a.test.js",
+            "it('a', () => { for (n of [1, 2]) assert(n) })",
+            (", 2", ""),
+            "removed-case",
+        ),
         ("a.test.js", LATE, ("await ", ""), "swallowed-assertion"),
         (
             "tests/conftest.py",

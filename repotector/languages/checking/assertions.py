@@ -88,14 +88,28 @@ def is_assertion_name(name: str) -> bool:
 
 def is_about(new: Claim, old: Claim) -> bool:
     """Whether the two speak of the same value, or one of them of a part of the other's."""
+    if _is_bare_call_of(new, old):
+        return True
     ours, theirs = ([f" {s.removeprefix(_SIZE)} " for s in each.subjects] for each in (new, old))
     return any(one in other or other in one for one in ours for other in theirs)
+
+
+def _is_bare_call_of(new: Claim, old: Claim) -> bool:
+    """Whether `new` only asks for a true result, of a function whose result `old` spoke of."""
+
+    def callees(claim: Claim) -> set[str]:
+        return {each.partition(" ( ")[0] for each in claim.subjects if each.endswith(" )")}
+
+    is_bare = (new.strength, new.margin) == (WEAK, _TRUTHY)
+    return is_bare and not callees(new).isdisjoint(callees(old))
 
 
 def is_looser(new: Claim, old: Claim) -> bool:
     """Whether `new` lets more through than `old`, and clearly speaks of the same value."""
     if UNKNOWN in (new.strength, old.strength) or (old.margin, new.margin) == (_BOOLEAN, _TRUTHY):
         return False
+    if _is_bare_call_of(new, old):
+        return old.strength == EXACT
     if new.margin and old.margin and new.margin[0] == old.margin[0]:
         return not {*new.subjects}.isdisjoint(old.subjects) and new.margin[1] > old.margin[1]
     for ours in new.subjects:

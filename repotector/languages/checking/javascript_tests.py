@@ -151,9 +151,13 @@ class JavaScript(Dialect):
 
     def rows(self, node: Node) -> list[Row]:
         callee = field(node, "function") if node.type == "call_expression" else None
-        if field_text(callee, "property") not in ("each", "for"):
+        if field_text(callee, "property") in ("each", "for"):
+            given = parts(field(node, "arguments"))
+        elif node.type == "for_in_statement" and re.search("expect|assert", text_of(node)):
+            given = parts(node)
+        else:
             return []
-        tables = (each for each in parts(field(node, "arguments")) if each.type == "array")
+        tables = (each for each in given if each.type == "array")
         return [Row(self.tokens(row), line_of(row)) for table in tables for row in parts(table)]
 
 

@@ -145,6 +145,10 @@ class Python(Dialect):
         return None
 
     def rows(self, node: Node) -> list[Row]:
+        if node.type == "for_statement" and "assert" in field_text(node, "body"):
+            table = field(node, "right")
+            is_listed = table is not None and table.type in ("list", "tuple")
+            return [self._row(each) for each in parts(table)] if is_listed else []
         if node.type != "decorator" or "parametrize" not in text_of(node):
             return []
         arguments = parts(field(parts(node)[0], "arguments"))
