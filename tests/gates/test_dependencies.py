@@ -56,6 +56,7 @@ CASES = {
     "npm locked": (NPM, {"a/package.json": npm(), "yarn.lock": "ky@^1:\n"}, DOUBTS),
     "npm unreadable": (NPM, {"a/package.json": "{"}, []),
     "npm new": (NPM, {"a/j.js": "import 'zod'; import 'node:fs'; import 'server-only';\n"}, WARNS),
+    "npm alias": (NPM, {"a/j.js": "import '@params';\n"}, []),
     "go dropped": (GO, {"go.mod": "module a\ngo 1.22\n"}, BLOCKS),
     "go new": (GO, {"b.go": 'package a\nimport "y.io/d"\n'}, WARNS),
     "maven dropped": (JAVA | {"pom.xml": pom(GSON)}, {"pom.xml": pom()}, BLOCKS),

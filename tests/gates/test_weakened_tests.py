@@ -290,6 +290,7 @@ REQUEST = "it('gets', (done) => { request(app).get('/').expect(200, 'hello', don
             (", 2", ""),
             "removed-case",
         ),
+        ("test_a.py", "def close(a):\n assert a.db\n a.db.close()", ("assert a.db", ""), ""),
         ("a.test.js", LATE, ("await ", ""), "swallowed-assertion"),
         (
             "tests/conftest.py",

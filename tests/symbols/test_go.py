@@ -143,6 +143,16 @@ def test_a_compatible_change_is_silent(bench, body, change):
     bench.check(Case(files(body), change))
 
 
+@pytest.mark.parametrize(("version", "is_missing"), [("1.26.3", True), ("1.27.0", False)])
+def test_a_key_may_come_from_an_embedded_struct_of_a_library_from_go_1_27(
+    bench, version, is_missing
+):
+    page = 'package shop\nimport "y.io/html"\ntype Page struct { html.Config }\n'
+    before = files("_ = shop.Page{}", page=page) | {"go.mod": f"module x.io/m\ngo {version}\n"}
+    change = {"main.go": ("Page{}", "Page{Writer: nil}")}
+    bench.check(Case(before, change, ["main.go:4 missing-member Writer"] * is_missing))
+
+
 def test_a_name_is_defined_twice_only_in_files_that_are_built_together(bench):
     helper = "package shop\nfunc init() {}\nfunc help() {}\n"
     twice = ["shop/a.go:3 duplicate help", "shop/b.go:3 duplicate help"]

@@ -24,7 +24,8 @@ from repotector.languages.facts import CONDITIONAL
 
 # Aliases that a framework or a bundler answers itself.
 _VIRTUAL = (
-    r"[#$~]|@(/|(theme|site|generated|docusaurus)\b)|\w+:|(bun|k6|meteor|(server|client)-only)$"
+    r"[#$~]|@(/|[^/]*$|(theme|site|generated|docusaurus)\b)"
+    r"|\w+:|(bun|k6|meteor|(server|client)-only)$"
 )
 
 

@@ -144,9 +144,10 @@ class Edit:
             return False
         code = f" {self._new.suite.code(self._new.unit.text)}"
         return any(
-            f" {subject} . " in code or (subject.isidentifier() and f" {subject} " not in code)
+            f" {subject} . " in code
+            or (self._kept and subject.isidentifier() and f" {subject} " not in code)
             for subject in lost.claim.subjects
-        ) and bool(self._kept)
+        )
 
     def _cases_removed(self) -> Iterator[tuple[str, int, str]]:
         kept = {new.text for _, new in self._kept}

@@ -54,6 +54,13 @@ def module_around(tree: SourceTree, folder: str) -> str:
     return next((home for home in ancestors(folder) if tree.is_file(join(home, "go.mod"))), "")
 
 
+def promotes_keys(tree: SourceTree, folder: str) -> bool:
+    """Whether a literal here may name the fields of an embedded struct, as it may from Go 1.27."""
+    directives = _directives(tree, join(module_around(tree, folder), "go.mod"))
+    version = next((words[0] for verb, words in directives if verb == "go"), "")
+    return [int(each) for each in re.findall(r"\d{1,4}", version)] >= [1, 27]
+
+
 def nameless_manifest(tree: SourceTree, module: str) -> str:
     """The module's `go.mod`, if there is one and no name can be read from it."""
     manifest = join(module, "go.mod")

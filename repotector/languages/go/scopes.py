@@ -50,6 +50,9 @@ class Scopes:
         self._tree = FinishedTree(program.files)
         self._meanings: dict[tuple[str, str], Answer] = {}
 
+    def promotes_keys(self, path: str) -> bool:
+        return self._tree.memo(modules.promotes_keys, folder_of(path))
+
     def package(self, path: str) -> Package:
         facts = self._tree.facts(path)
         name = facts.extra.get("package", "") if facts else ""

@@ -207,7 +207,8 @@ class GoSemantics(Semantics):
             return found(self.lookup(name, scope).value)
         answer = self.member(plain, name)
         is_struct = plain.declarations and plain.declarations[0].flags & go.STRUCT
-        if answer.status == UNRESOLVED and is_struct and self._is_closed(plain, name):
+        is_lent = answer.status == UNRESOLVED and is_struct and self._is_closed(plain, name)
+        if is_lent and not self._scopes.promotes_keys(scope.path):
             return Answer(MISSING, None, plain)  # What a library lends cannot be a key.
         return answer
 
