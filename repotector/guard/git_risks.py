@@ -5,6 +5,7 @@ not run for a command that affects no file, or that names only the visit's own f
 """
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 
 from repotector.base.text import show_path
@@ -19,6 +20,10 @@ from repotector.shell.words import UNKNOWN
 
 # A computed word after `checkout` is taken for a branch, unless the line has one of these.
 _LISTS_FILES = ("--name-only", "ls-files", "--porcelain", "status -s", "find ", "grep -l", "rg -l")
+# With `reftable`, the two last heads are no files.
+_UNDER_WAY = (
+    "rebase-merge rebase-apply sequencer MERGE_HEAD reftable CHERRY_PICK_HEAD REVERT_HEAD".split()
+)
 _STAGED_BY_NAME = "hook staged"
 """The topic of the flags for files that the visit staged by name, or with a person's consent."""
 
@@ -33,6 +38,8 @@ class GitChecks:
         self._moved_in: set[Agent] = set()
         """The worktrees whose HEAD will no longer be the commit that it is now."""
         self._stashes = 0
+        self._begun: set[str] = set()
+        """The subcommands that the line has run so far."""
 
     def check(self, lines: list[GitLine], is_risky: Callable[[GitLine], bool]) -> list[Agent]:
         """Check the risky commands, and give the worktrees that they remove."""
@@ -41,6 +48,9 @@ class GitChecks:
             makes_checkout |= git.command in ("init", "clone", "worktree")
             # A checkout that this very line makes holds nobody's work, whatever lies around it.
             is_fresh = makes_checkout and not os.path.isdir(git.folder)
+            if git.has("--abort", "--skip") and not self._is_under_way(git):
+                continue
+            self._begun.add(git.command)
             if is_fresh or not is_risky(git) or _changes_nothing(git):
                 continue
             for each in self._in_each_worktree(git):
@@ -50,14 +60,26 @@ class GitChecks:
                     self._call.run(self._of_history, agent, each)
         return self._removed
 
-    def _in_each_worktree(self, git: GitLine) -> list[GitLine]:
-        """The command once for each worktree, if the line loops over them. Otherwise just it."""
-        home = self._call.home
-        if not (git.is_folder_lost and home and "worktree list" in home.event.command):
-            return [git]
-        from repotector.guard.file_risks import worktree_roots
+    def _is_under_way(self, git: GitLine) -> bool:
+        """Whether there may be something to abort. If not, git only says so."""
+        agent = None if git.computed_folder else self._agents.at(git.head_folder)
+        if not agent or self._begun & {git.command, "pull"}:
+            return True
+        git_dir = agent.workspace.location.git_dir
+        return any(os.path.exists(os.path.join(git_dir, each)) for each in _UNDER_WAY)
 
-        return [git.moved_to(root) for root in worktree_roots(home)]
+    def _in_each_worktree(self, git: GitLine) -> list[GitLine]:
+        """The command in each folder where it is likely to run. Empty if nothing hints at one."""
+        home, line = self._call.home, self._call.event.command
+        if not git.computed_folder:
+            return [git]
+        if home and "worktree list" in line:
+            from repotector.guard.file_risks import worktree_roots
+
+            return [git.moved_to(root) for root in worktree_roots(home)]
+        if os.path.isdir(around := os.path.dirname(git.computed_folder)):
+            return [git.moved_to(os.path.normpath(around))]
+        return [git] if "rev-parse" in line or _unset_folder(line) else []
 
     def _of_files(self, agent: Agent, git: GitLine) -> Iterator[Notice]:
         """Refuse the git command if it puts others' uncommitted files at risk."""
@@ -113,6 +135,21 @@ class GitChecks:
             yield from _destroying(there, git, foreign)
             if not foreign:
                 yield from occupied(there, f"`git {git.command}`")
+
+
+def _unset_folder(line: str) -> str:
+    """A variable that nothing is known to set, as in `cd "$DIR"`, which would stay in place."""
+    for name in re.findall(r'(?:\bcd|\bpushd| -C) "\$\{?([A-Za-z_]\w*)\}?"(?![/\w])', line)[:5]:
+        is_set = re.search(rf"(?<![\w${{]){name}\b|\bsource |(?:^|[;&\n] ?)\. ", line)
+        if not (is_set or name in os.environ):
+            return str(name)
+    return ""
+
+
+def _advice(agent: Agent, git: GitLine, usual: str) -> str:
+    if name := git.computed_folder and _unset_folder(agent.event.command):
+        return f'If ${name} is not set, git runs right here. Write "${{{name}:?}}" or the folder.'
+    return usual
 
 
 def _changes_nothing(git: GitLine) -> bool:
@@ -219,7 +256,9 @@ def _destroying(agent: Agent, git: GitLine, foreign: Mapping[str, Owner]) -> Ite
     if foreign:
         verb = "take away" if git.command == "stash" else "destroy"
         advice = "Name only your own files, or use a worktree of your own."
-        yield refusal(agent, f"`git {git.command}` would {verb}", foreign, advice)
+        yield refusal(
+            agent, f"`git {git.command}` would {verb}", foreign, _advice(agent, git, advice)
+        )
 
 
 def _sweeping(agent: Agent, git: GitLine, is_index_known: bool) -> Iterator[Notice]:
@@ -241,4 +280,6 @@ def _sweeping(agent: Agent, git: GitLine, is_index_known: bool) -> Iterator[Noti
             "Stage your own files by name. "
             f"If theirs are staged, unstage them with `git restore --staged -- {names}`."
         )
-        yield refusal(agent, f"`git {git.command}` would sweep up", foreign, advice)
+        yield refusal(
+            agent, f"`git {git.command}` would sweep up", foreign, _advice(agent, git, advice)
+        )

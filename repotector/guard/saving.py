@@ -16,6 +16,7 @@ from repotector.rescue.saving import Look, end_deleted_worktrees
 # Words in a command, or in a script that it runs, by which it can reach any worktree.
 _FAR_REACHING = (
     r"worktree|rmtree|rimraf|\.\.[/\\]|\bcd \.\.|\bgit -C|\bgit clean|\brm -\w*[rR][^\n]*[$*`]"
+    r'|\bcd "?\$[^\0]{0,200}\bgit (?:reset|checkout|restore|stash)'
 )
 _LONGEST_SCRIPT, _MOST_WORDS = 64_000, 40
 # Other worktrees are looked at in turn, as far as their indexes fit in this many bytes. That is

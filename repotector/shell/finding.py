@@ -36,6 +36,14 @@ class Search:
         programs = map(os.path.basename, self._words)
         return self._is_output_removed or any(each in (*_REMOVERS, "-delete") for each in programs)
 
+    @property
+    def pathspecs(self) -> list[str]:
+        """Git pathspecs that match at least the files that it lists."""
+        if "-name" not in self._words[:-1] or {"-o", "-or", "!", "-not"} & {*self._words}:
+            return self.starts
+        name = self._words[self._words.index("-name") + 1]
+        return [f"{start}/*{name}{below}" for start in self.starts for below in ("", "/*")]
+
     def removes(self, start: str, folder: str, below: str) -> bool:
         """Whether the file `below` goes, alone or with a folder. `start` is how `folder` was
         written."""

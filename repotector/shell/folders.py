@@ -14,8 +14,8 @@ class WorkingFolder:
         self._variables = variables
         self._pushed: list[str] = []
         self.path = folder
-        self.is_lost = False
-        """Whether the line went to a computed folder. `path` is then the last known one."""
+        self.computed = ""
+        """The computed folder that the line went to, if any. `path` is then the last known one."""
         variables["PWD"] = variables["OLDPWD"] = folder
 
     def follow(self, program: str, arguments: list[str]) -> None:
@@ -29,11 +29,18 @@ class WorkingFolder:
             self.go(next(operands, self._variables["OLDPWD"] if arguments else "~"))
 
     def go(self, target: str) -> None:
-        self.is_lost = UNKNOWN in target or (self.is_lost and not os.path.isabs(target))
+        self.computed = computed_folder(self.computed or self.path, target)
         if UNKNOWN not in target:
             self._variables["OLDPWD"] = self.path
             self.path = file_in(self.path, os.path.expanduser(target), is_logical=True)
         self._variables["PWD"] = self.path
+
+
+def computed_folder(folder: str, target: str) -> str:
+    """Where `target` leads from `folder`, up to its first computed part. Empty if it has none."""
+    whole = target if target.startswith(UNKNOWN) else os.path.join(folder, target)
+    known, unknown, _ = whole.partition(UNKNOWN)
+    return unknown and known + unknown
 
 
 def root_of(folder: str) -> str | None:

@@ -4,7 +4,7 @@ import os
 
 from repotector.base.files import read_optional
 from repotector.base.text import decode_path
-from repotector.shell.folders import file_in, root_of
+from repotector.shell.folders import computed_folder, file_in, root_of
 from repotector.shell.programs import Run
 from repotector.shell.words import UNKNOWN
 
@@ -31,7 +31,7 @@ class GitLine:
     def __init__(self, run: Run) -> None:
         self.folder = run.folder
         """Where it acts on files."""
-        self.is_folder_lost = run.is_folder_lost
+        self.computed_folder = run.computed_folder
         self.values: dict[str, str] = {}
         """The value of each option that takes the next word."""
         self.settings: list[str] = []
@@ -51,8 +51,9 @@ class GitLine:
             name, _, value = word.partition("=")
             value = next(words, "") if word in _GLOBAL_VALUED else value
             if name in ("-C", *places) and UNKNOWN in value:
-                self.is_folder_lost = True
+                self.computed_folder = computed_folder(self.folder, value)
             elif name == "-C":
+                self.computed_folder = computed_folder(self.computed_folder, value)
                 self.folder = self.file(value)
             elif name in places:
                 places[name] = value
@@ -132,8 +133,12 @@ class GitLine:
 
 
 def _narrowed(run: Run, word: str) -> list[str]:
-    """For files that git lists, as in `$(git diff --name-only -- src)`, the pathspecs it got."""
+    """For listed files, as in `$(git diff --name-only -- src)`, pathspecs that cover them."""
     lister = run.lister if word == UNKNOWN else None
+    if lister and lister.program == "find":
+        from repotector.shell.finding import Search
+
+        return Search(lister).pathspecs
     if not (lister and lister.program == "git" and "--" in lister.arguments):
         return [word]
     return lister.arguments[lister.arguments.index("--") + 1 :] or [word]

@@ -33,8 +33,8 @@ class Run:
         self, simple: SimpleCommand, folder: str, settings: dict[str, str], previous: "Run | None"
     ) -> None:
         self.folder = folder
-        self.is_folder_lost = False
-        """Whether it runs in a computed folder. `folder` is then the last known one."""
+        self.computed_folder = ""
+        """The computed folder that it runs in, if any. `folder` is then the last known one."""
         self.settings = dict(settings)
         """The variables that the line sets for it."""
         self.previous = previous
@@ -166,21 +166,21 @@ class _Reader:
     ) -> None:
         self.runs: list[Run] = []
         self._folder, self._settings, self._aliases = folder, settings, aliases
-        self._outer: list[tuple[str, bool]] = []
+        self._outer: list[tuple[str, str]] = []
 
     def observe(self, simple: SimpleCommand) -> None:
         folder = self._folder
         if simple is ENTER:
-            self._outer.append((folder.path, folder.is_lost))
+            self._outer.append((folder.path, folder.computed))
         elif simple is LEAVE:
-            path, is_lost = self._outer.pop()
+            path, computed = self._outer.pop()
             if path != folder.path:
                 folder.go(path)
-            folder.is_lost = is_lost
+            folder.computed = computed
         else:
             run = Run(simple, folder.path, self._settings, self.runs[-1] if self.runs else None)
             run.program = self._aliases.get(run.program, run.program)
-            run.is_folder_lost = folder.is_lost
+            run.computed_folder = folder.computed
             self.runs.append(run)
             simple.printed = _printed(run)
             folder.follow(run.program, run.arguments)
@@ -195,7 +195,7 @@ def _printed(run: Run) -> str | None:
     match run.program:
         case "cd" | "pushd":
             return ""
-        case "pwd" if not run.is_folder_lost:
+        case "pwd" if not run.computed_folder:
             return run.folder
         case "echo":
             return " ".join(run.operands)
@@ -205,7 +205,7 @@ def _printed(run: Run) -> str | None:
             return "/dev/null/mktemp"  # All that matters is that it lies in no worktree.
         case "git" if run.arguments[-2:] == ["rev-parse", "--show-toplevel"]:
             folder = run.value("C", "-C")
-            return None if run.is_folder_lost or UNKNOWN in folder else root_of(run.file(folder))
+            return None if run.computed_folder or UNKNOWN in folder else root_of(run.file(folder))
         case "dirname" if UNKNOWN not in word:
             return os.path.dirname(word.rstrip("/")) or "."
         case "basename" if run.operands and UNKNOWN not in "".join(run.operands):
@@ -217,7 +217,9 @@ def _printed(run: Run) -> str | None:
 
 
 def _script(run: Run, stdin: str) -> str:
-    """The script that a shell or `eval` is given to run. Empty for any other program."""
+    """The script that a shell, `eval` or `trap` is given to run. Empty for any other program."""
+    if run.program == "trap":
+        return "".join(run.operands[:-1][:1])
     if run.program == "eval":
         return " ".join(run.arguments)
     for at, word in enumerate(run.arguments, 1):

@@ -32,7 +32,7 @@ def removals_by_program(runs: list[Run]) -> dict[str, list[Removal]]:
     found: dict[str, list[Removal]] = {}
     origins: dict[str, set[str]] = {}
     read: set[str] = set()
-    for run in (each for each in runs if not each.is_folder_lost):
+    for run in (each for each in runs if not each.computed_folder):
         is_fed = run.previous and run.previous.simple.is_piped
         read = {*(read if is_fed else ()), *map(run.file, (*run.inputs, *run.operands))}
         edited = {origin for file in read for origin in origins.get(file, ())}

@@ -9,10 +9,12 @@ from collections.abc import Callable
 
 from repotector.shell.budget import Budget
 from repotector.shell.words import (
+    MOST_ALTERNATIVES,
     UNKNOWN,
     UNQUOTED,
     brace_alternatives,
     loop_of,
+    read_by_loop,
     value_of,
     without_marks,
 )
@@ -118,6 +120,8 @@ class _Parser:
             elif character == "#":
                 self._take_until("\n")
                 self._at -= 1
+            elif character in "<>" and "[[" in command.words[:3] and "]]" not in command.words:
+                self._at += 1  # A comparison.
             elif character in "<>" or self._peek(2) == "&>":
                 self._redirect(command, depth)
             elif character == "(" and self._text[self._at - 1] == "=" and command.words:
@@ -169,7 +173,9 @@ class _Parser:
 
     def _end(self, command: SimpleCommand) -> None:
         words = command.words
-        if loop := loop_of(words, self._variables.get("PWD", "")):
+        name = read_by_loop(words)
+        loop = (name, self._loop_input()) if name else None
+        if loop := loop or loop_of(words, self._variables.get("PWD", "")):
             name, (self._variables[loop[0]], *later) = loop
             self._loops.append((name, later, self._at))
         if words[:1] in (["export"], ["local"]):
@@ -178,6 +184,24 @@ class _Parser:
             self._variables.update(assignments(words))
         if command.words or command.outputs or command.inputs:
             self._add(command)
+
+    def _loop_input(self) -> list[str]:
+        """The lines that the loop which begins here reads, if the command line spells them out."""
+        source = SimpleCommand()
+        end = re.compile(r"[;\n]\s{0,80}done\b[ \t]*").search(self._text, self._at)
+        body = self._text[self._at : end.start() if end else None]
+        self._budget.spend(characters=len(body))
+        is_innermost = len(re.findall(r"\bdo\s", body)) == 1
+        if end and is_innermost and self._text.startswith("<<", end.end()):
+            ahead = _Parser(self._text, {**self._variables}, self._budget, [], lambda _: None)
+            ahead._at = end.end()
+            ahead._redirect(source, 0)
+            ahead._take_until("\n")
+            ahead._read_documents(0)
+        elif self._commands and self._commands[-1].is_piped:
+            source.stdin = (self._commands[-1].printed or "").replace(" ", "\n")
+        lines = [line.strip() for line in source.stdin.splitlines() if line.strip()]
+        return lines if 0 < len(lines) <= MOST_ALTERNATIVES else [UNKNOWN]
 
     def _parenthesis(self, depth: int) -> None:
         """Read what follows `(`: a subshell, or arithmetic, in which `<<` and `#` are operators."""

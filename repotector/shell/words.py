@@ -59,10 +59,12 @@ def _choices(inner: str) -> list[str]:
 
 
 def value_of(parameter: str, variables: dict[str, str]) -> str:
-    """What `${parameter}` expands to: a variable, perhaps with its start or its end cut off."""
+    """What `${parameter}` expands to: a variable, its default, or a part cut from it."""
     cut = re.fullmatch(r"(?a)(\w+)(%%?|##?)(\*?)([^*?[]*)(\*?)", parameter)
     if not cut:
-        return variables.get(parameter.partition(":?")[0].partition(":-")[0], UNKNOWN)
+        name, has_default, default = parameter.partition(":?")[0].partition(":-")
+        is_unset = name.isidentifier() and name not in os.environ
+        return variables.get(name, default if has_default and is_unset else UNKNOWN)
     name, operator, star_before, text, star_after = cut.groups()
     value, is_end = variables.get(name, UNKNOWN), operator[0] == "%"
     inner_star, outer_star = (star_before, star_after) if is_end else (star_after, star_before)
@@ -87,6 +89,12 @@ def loop_of(words: list[str], folder: str) -> tuple[str, list[str]] | None:
         found = glob_matches(word, folder, MOST_ALTERNATIVES) if is_glob(word) else []
         values += found if 0 < len(found) < MOST_ALTERNATIVES else [word]
     return name, values or [UNKNOWN]
+
+
+def read_by_loop(words: list[str]) -> str:
+    """The variable, if this command is `while read NAME`. Otherwise empty."""
+    plain = [w for w in words if w not in _BEFORE_A_COMMAND and not w.startswith(("-", "IFS="))]
+    return plain[2] if len(plain) == 3 and plain[:2] == ["while", "read"] else ""
 
 
 def is_glob(word: str) -> bool:

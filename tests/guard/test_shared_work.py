@@ -94,6 +94,20 @@ OF_THE_PERSON = (
     "truncate -s 0 notes.txt",
     "dd if=b.py of=notes.txt",
     "curl -so notes.txt localhost",
+    'while read f; do rm "$f"; done <<< notes.txt',
+    'while IFS= read -r f; do git restore "$f"; done <<EOF\nb.py\nREADME.md\nEOF',
+    'while read f; do git restore "$f"; done < list',
+    "printf '%s\\n' b.py notes.txt | while read f; do rm $f; done",
+    "find . -name '*.md' | xargs git restore",
+    "find . -name '*.c' -o -name '*.md' | xargs git restore",
+    "rm ${NOT_SET:-notes.txt}",
+    "trap 'git checkout .' EXIT; pytest",
+    "[[ -f b.py ]] > notes.txt",
+    'cd "$NOT_SET" && git reset --hard',
+    'git -C "${NOT_SET}" stash',
+    "cd pkg/$(ls pkg) && git reset --hard",
+    'cd "$(git rev-parse --git-dir)/.." && git reset --hard',
+    "git rebase --autostash merged || git rebase --abort",
 )
 LOOK_ALIKES = (
     "git add $(git diff --name-only -- pkg)",
@@ -110,6 +124,19 @@ LOOK_ALIKES = (
     "git symbolic-ref --short HEAD",
     "mv notes.txt /tmp/n && pytest; mv /tmp/n notes.txt",
     "cat notes.txt | sort > t && mv t notes.txt",
+    'while read f; do git add "$f"; done <<< b.py',
+    "while IFS= read -r f\ndo\n  git restore $f\ndone <<'EOF'\nb.py\npkg/d.py\nEOF\nls",
+    "printf '%s\\n' b.py mine.py | while read f; do git add $f; done",
+    "find pkg -type f | xargs git add",
+    "git add $(find . -name 'mine*')",
+    "[[ $a > notes.txt ]] && echo later",
+    "cd $NOT_SET && git reset --hard",
+    'cd "${NOT_SET:?}" && git reset --hard',
+    'cd "$NOT_SET/copy"; cd pkg; git add -A',
+    'D=$(./make-copy); git -C "$D" checkout .',
+    '. ./env.sh; cd "$COPY" && git clean -fd',
+    "cd /tmp/copy-$RANDOM && git stash",
+    "git rebase --abort; git merge --abort",
 )
 
 
@@ -210,6 +237,11 @@ def test_others_files_are_guarded_however_they_are_named_or_removed(busy, me, mo
         me.passed("rm new.py", "git add {a,b}.py -u .", "for f in b a; do git add $f.py; done")
         == []
     )
+
+
+def test_a_folder_that_may_be_unset_is_named_as_the_cause(shop, me):
+    shop.write({"a.py": "A = 'by hand'\n"})
+    assert 'Write "${COPY:?}"' in me.propose('cd "$COPY" && git reset --hard').reason
 
 
 def test_a_persons_ignored_env_file_is_not_destroyed(shop, me):
