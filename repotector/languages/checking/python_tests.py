@@ -82,7 +82,10 @@ class Python(Dialect):
                 yield Unit(scope, name, role, line, text_of(whole), body, own, decorators)
             elif len(scope) < _DEEPEST:
                 is_suite = (
-                    name.startswith("Test") or name in file.bases or re.search("Mixin|Base", name)
+                    name.startswith("Test")
+                    or name in file.bases
+                    or "Mixin" in name
+                    or "Base" in name
                 )
                 has_base = field_text(definition, "superclasses") not in ("", "()", "(object)")
                 # pytest passes over a plain class that has a constructor.
