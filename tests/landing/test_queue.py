@@ -132,6 +132,18 @@ def test_a_watcher_lands_what_is_submitted_and_what_is_approved(shop):
     assert not shop.json("queue")["served"]
 
 
+def test_a_watcher_in_a_terminal_reports_each_landing_and_goes_on(shop):
+    command = ["repotector", "land", "--watch"]
+    branches = shop.features(2)
+    with subprocess.Popen(command, cwd=shop.path, stdout=subprocess.PIPE, text=True) as watcher:
+        try:
+            for branch in branches:
+                shop.run("submit", branch)
+                assert any(line.startswith(f"landed {branch} as") for line in watcher.stdout)
+        finally:
+            watcher.kill()
+
+
 def test_the_queue_survives_an_export_and_a_repair(shop, tmp_path):
     for branch in shop.features(2):
         shop.run("submit", branch)

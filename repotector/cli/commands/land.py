@@ -40,7 +40,7 @@ def run(workspace: Workspace, options: Namespace) -> Result:
     watcher = Watcher(lambda line: say(line, sys.stderr), watching_checks())
     if options.watch:
         gc.enable()
-        watch(workspace, chosen, watcher, lambda report: show(report, as_json=options.json))
+        watch(workspace, chosen, watcher, lambda report: show(report, as_json="json" in options))
     return land_once(workspace, options.branches, chosen, watcher)
 
 
