@@ -14,6 +14,7 @@ from repotector.languages.model.expressions import NAME
 from repotector.languages.model.focus import on_words
 from repotector.languages.model.references import BINDS, GUARDED, WRITES, Reference
 from repotector.languages.model.values import (
+    ALWAYS,
     FOUND,
     IF_CAUSE_CHANGED,
     IF_IT_WAS_A_METHOD,
@@ -136,11 +137,17 @@ class Breakage:
         return any(_worked(it, found) and _is_lost(it, self._now, found) for it in self._parents)
 
     def _known(self, path: str, found: list[Break]) -> set[Key]:
-        """The problems that a parent had too: in this file, or in code that has moved here."""
+        """The problems that a parent had too: in this file, or in code that has moved here.
+
+        What was only in doubt there may well have worked, so it excuses nothing that is certain.
+        """
         words = {each.problem.subject for each in found}
+        certain = {_key(each) for each in found if each.problem.counts == ALWAYS}
         known: set[Key] = set()
         for parent in self._parents if words else ():
-            known |= _keys(parent, path, words)
+            for old in _problems(parent, path, _uses_named(parent, path, words), words):
+                if old.problem.counts != IF_IT_WORKED or _key(old) not in certain:
+                    known.add(_key(old))
             changed = parent.files.reconsidered
             if path in changed:
                 for other in parent.sources.mentioning_among(words, changed - {path}):

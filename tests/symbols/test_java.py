@@ -183,6 +183,12 @@ BREAKING = {
         header="interface Cart extends org.springframework.data.repository.CrudRepository",
         members="void findByName(); void findAll();",
     ),
+    "a library's base is dropped": case(
+        "cart.save();",
+        {CART: (" extends org.lib.Model", "")},
+        f"{PAY}:2 missing-member save",
+        header="class Cart extends org.lib.Model",
+    ),
     "a case twice": case(
         "switch (1) { case 1: }", {PAY: ("case 1:", "case 1: case 1:")}, f"{PAY}:2 duplicate 1"
     ),

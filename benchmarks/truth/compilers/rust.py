@@ -31,7 +31,10 @@ def complaints(checkout: Path, paths: list[str]) -> list[Complaint]:
 def _in_package(checkout: Path, home: Path) -> list[Complaint]:
     manifest = checkout / home / "Cargo.toml"
     original = manifest.read_text("utf-8")
-    if "package" not in (settings := tomllib.loads(original)):
+    if (
+        "package" not in (settings := tomllib.loads(original))
+        or not (checkout / home / "src").is_dir()
+    ):
         return []
     manifest.write_text(_standing_alone(settings), "utf-8")
     options = ("--offline", "--tests", "--examples", "--keep-going", "--message-format=json")
