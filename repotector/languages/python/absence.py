@@ -18,7 +18,7 @@ from repotector.languages.model.values import (
     Answer,
     Value,
 )
-from repotector.languages.python import contracts, orm
+from repotector.languages.python import contracts, orm, relations
 from repotector.languages.python.constructors import traits_of
 from repotector.languages.python.libraries import (
     is_fully_known,
@@ -36,7 +36,7 @@ def absence_of(semantics: Semantics, owner: Value, name: str, lineage: Lineage) 
         return unknown
     if _may_have_unseen(semantics, lineage, name):
         return unknown
-    if orm.is_mapped(program, owner) and orm.is_added_elsewhere(program, owner, name):
+    if orm.is_mapped(program, owner) and relations.is_added_elsewhere(program, owner, name):
         return unknown
     is_sure = all(map(is_fully_known, libraries_of(lineage)))
     if not owner.is_exact:

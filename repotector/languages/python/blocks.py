@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from repotector.languages.model.expressions import (
@@ -24,7 +25,7 @@ from repotector.languages.model.expressions import (
     last_name,
 )
 from repotector.languages.nodes import field, parts
-from repotector.languages.python.vocabulary import CALL_ON_CLASS, CLASS_OF
+from repotector.languages.python import vocabulary as py
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -48,6 +49,10 @@ _LITERALS = {
 }
 _WRAPPERS = frozenset("Annotated ClassVar Final InitVar NotRequired ReadOnly Required".split())
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?([^\W\d][\w.]*)\]?(?: \| None)?")
+_PLAIN_STRING = re.compile(r"""["'](-?[^\W\d][\w.]*)["']""")
+_SESSION_CALLS = frozenset("select query get execute exec scalars scalar".split())
+_REFINEMENTS = py.KEEP_THE_QUERY | {"where", "filter_by", "options", "limit", "offset"}
+_ITSELF: Expression = (py.REFINED,)
 
 
 def unknown() -> Expression:
@@ -56,8 +61,11 @@ def unknown() -> Expression:
 
 def agreed(values: list[Expression]) -> Expression:
     """What a variable holds, if all that it is given apart from None is the same."""
-    distinct = set(values) - {NONE}
-    return distinct.pop() if len(distinct) == 1 else UNKNOWN
+    distinct = set(values) - {NONE, _ITSELF}
+    # What is declared to be of a class may be a new instance of it too.
+    distinct -= {(CALL, each[1]) for each in distinct if each[:1] == (TYPED,)}
+    held = distinct.pop() if len(distinct) == 1 else UNKNOWN
+    return wrapped(py.REFINED, held) if _ITSELF in values else held
 
 
 class Block:
@@ -88,6 +96,12 @@ class Block:
         if node is None:
             return ""
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def plain_string(self, node: Node | None) -> str:
+        """The value of a string that is a dotted name. Others are dropped: they may be secret."""
+        is_string = node is not None and node.type == "string"
+        found = _PLAIN_STRING.fullmatch(self.text(node)) if is_string else None
+        return found[1] if found else ""
 
     def bind(self, name: str, value: Lazy = unknown) -> None:
         self.values.setdefault(name, []).append(value)
@@ -131,7 +145,9 @@ class Block:
         if kind == "call":
             return self._call(node)
         if kind == "subscript":
-            return wrapped(INDEX, self.expression(field(node, "value")))
+            return self._subscript(node)
+        if kind in ("boolean_operator", "conditional_expression"):
+            return self._choice(node)
         if kind == "await":
             return wrapped(AWAIT, self.expression(node.named_children[-1]))
         if kind == "parenthesized_expression" and len(inner := parts(node)) == 1:
@@ -140,7 +156,45 @@ class Block:
             return self.expression(field(node, "right"))
         return _LITERALS.get(kind, UNKNOWN)
 
+    def assigned(self, target: Node | None, value: Node | None) -> Expression:
+        """What an assignment gives its target. `query = query.filter(…)` adds nothing new."""
+        inner = value
+        while self.text(field(field(inner, "function"), "attribute")) in _REFINEMENTS:
+            inner = field(field(inner, "function"), "object")
+        is_refined = inner != value and self.text(inner) == self.text(target)
+        return _ITSELF if is_refined else self.expression(value)
+
+    def _subscript(self, node: Node) -> Expression:
+        value, key = self.expression(field(node, "value")), field(node, "subscript")
+        if last_name(value) in ("Annotated", "Optional"):
+            return self.annotation(node)
+        return wrapped(py.SLICE if key is not None and key.type == "slice" else INDEX, value)
+
+    def _choice(self, node: Node) -> Expression:
+        """What `a or b` gives, or `a if condition else b`."""
+        choices = parts(node)
+        if self.text(field(node, "operator")) == "and" or choices[0].type == node.type:
+            return UNKNOWN
+        if self.text(choices[-1]) in ("[]", "()"):
+            return wrapped(py.SLICE, self.expression(choices[0]))
+        return agreed([self.expression(choices[0]), self.expression(choices[-1])])
+
     def _call(self, node: Node) -> Expression:
+        function, listed = field(node, "function"), parts(field(node, "arguments"))
+        name = self.text(field(function, "attribute") or function)
+        if name == "get_model" and self.text(function) == "apps.get_model":
+            return (LIBRARY, py.PAST_MODEL) if self.holder_of("apps") else UNKNOWN
+        if self.text(function) in ("list", "sorted", "reversed") and listed:
+            is_built_in = self.holder_of(name) is None
+            return wrapped(py.SLICE, self.expression(listed[0])) if is_built_in else UNKNOWN
+        plain = self._plain_call(node)
+        if name in _SESSION_CALLS and listed and (len(listed) == 1 or name == "get"):
+            first = self.expression(listed[0])
+            if first[:1] not in ((), (TYPED,)):
+                return bounded((py.SESSION_CALL, plain, first, name))
+        return plain
+
+    def _plain_call(self, node: Node) -> Expression:
         callee = self.expression(field(node, "function"))
         name = last_name(callee)
         if name in ("super", "cast", "type"):
@@ -157,7 +211,7 @@ class Block:
         if callee and given is not None and given.type in ("identifier", "attribute"):
             named = self.expression(given)
             if re.match(r"[A-Z]\w*[a-z]", last_name(named)):
-                return bounded((CALL_ON_CLASS, callee, named))
+                return bounded((py.CALL_ON_CLASS, callee, named))
         return wrapped(CALL, callee)
 
     def entered(self, manager: Node, is_async: bool) -> Expression:
@@ -208,9 +262,25 @@ class Block:
         if name in _WRAPPERS:
             return arguments[0] if arguments else UNKNOWN
         if name in ("type", "Type"):
-            return wrapped(CLASS_OF, arguments[0]) if arguments else UNKNOWN
+            return wrapped(py.CLASS_OF, arguments[0]) if arguments else UNKNOWN
         return head and (TYPED, head, *arguments)
 
 
 def wrapped(kind: str, inner: Expression) -> Expression:
     return inner and bounded((kind, inner))
+
+
+def unpacked(target: Node, value: Lazy) -> Iterator[tuple[Node, Lazy]]:
+    """Each part of a target such as `a, b`, with what it is given."""
+    listed = parts(target)
+    is_plain = len(listed) > 1 and not any("splat" in each.type for each in listed)
+    for place, part in enumerate(listed):
+        if target.type == "as_pattern_target":
+            yield part, value
+        else:
+            yield part, partial(_item, value, place) if is_plain else unknown
+
+
+def _item(value: Lazy, place: int) -> Expression:
+    whole = value()
+    return whole and bounded((py.ITEM, whole, place))

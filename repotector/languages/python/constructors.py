@@ -78,13 +78,13 @@ def _of_dataclass(program: Program, value: Value) -> list[Signature]:
     if has_library or not lineage.is_whole or py.UNKNOWN_INIT in traits_of(lineage.classes):
         return []
     classes = [each for each in lineage.classes if py.DATACLASS in each.declarations[0].traits]
-    return [
-        tuple(
-            _parameter(each, NAMED if each.flags & py.KEYWORD_ONLY else EITHER)
-            for each in _fields(program, classes)
-            if not each.flags & py.NOT_IN_INIT
-        )
-    ]
+    parameters = (
+        _parameter(each, NAMED if each.flags & py.KEYWORD_ONLY else EITHER)
+        for each in _fields(program, classes)
+        if not each.flags & py.NOT_IN_INIT
+    )
+    hidden = "_" if py.ATTRS in traits_of(lineage.classes) else ""
+    return [tuple(each._replace(name=each.name.lstrip(hidden)) for each in parameters)]
 
 
 def _of_record(program: Program, lineage: Lineage, library: str) -> Signature:

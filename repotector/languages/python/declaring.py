@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from repotector.languages.model.declarations import (
@@ -19,7 +20,6 @@ from repotector.languages.model.declarations import (
     NAMED,
     NAMED_REST,
     OPEN,
-    OPTIONAL,
     POSITIONAL,
     REST,
     STATIC,
@@ -29,16 +29,18 @@ from repotector.languages.model.declarations import (
 )
 from repotector.languages.model.expressions import (
     LIBRARY,
-    NAME,
     SELF,
+    SELF_TYPE,
     TYPED,
     UNKNOWN,
     Expression,
     last_name,
 )
 from repotector.languages.nodes import end_line_of, field, line_of, parts
+from repotector.languages.python import fields, results
 from repotector.languages.python import vocabulary as py
-from repotector.languages.python.blocks import CLASS_BLOCK, Block, Lazy, agreed, wrapped
+from repotector.languages.python.blocks import CLASS_BLOCK, Block, Lazy, agreed
+from repotector.languages.python.constructors import without_receiver
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -52,7 +54,7 @@ _FUNCTION_DECORATORS = {
     **dict.fromkeys(("property", "cached_property", "setter", "getter", "deleter"), py.PROPERTY),
     **dict.fromkeys(
         "overload override final cache lru_cache deprecated no_type_check atomic contextmanager "
-        "asynccontextmanager".split(),
+        "asynccontextmanager csrf_exempt never_cache receiver require_GET require_POST".split(),
         0,
     ),
 }
@@ -63,7 +65,9 @@ _PLAIN_CLASS_DECORATORS = frozenset(
 _KEEPS_NAMESAKES = (
     r"overload|register|dispatch|multi|[gs]etter|deleter|expression|comparator|^(when|then|given)$"
 )
-_ATTRS_DECORATORS = frozenset(("define", "frozen", "mutable"))
+_ATTRS_DECORATORS = frozenset(("define", "frozen", "mutable", "s", "attrs"))
+_OWN_TASK = re.compile(r"base=|\*\*|bind=(?!True)")
+_CELERY_TASK = re.compile(r"@(?:\w+\.)?shared_task\b|@\w*(?:celery|app)\w*\.task\b")
 # Out of focus, a function's body matters only if it gives its class or its module a variable.
 DECLARES = re.compile(
     rb"(?:self|cls)\.\w+(?:\s*=(?!=)|: |[,)\]][^\n(]* (?:= |in ))|global |as self\."
@@ -72,12 +76,18 @@ _MAKES_MEMBERS = re.compile(
     rb"def __getattr(?:ibute)?__|setattr\(\s*(?:cls|type\(self|self\.__class__)|locals\(\)\[\w"
     rb"|locals\(\)\.update|self\.__class__ = |_ignore_ =|__table__ =|autoload"
 )
-_SETS_FIELDS = re.compile(rb"setattr(?:__)?\(\s*self\b|self\.__dict__|\bvars\(self|\)\.__setattr__")
+_SETS_FIELDS = re.compile(
+    rb"setattr(?:__)?\(\s*self\b|self\.__dict__|\bvars\(self|\)\.__setattr__"
+    rb"|extra[\"']?\s*[=:]\s*(?:[\"']|Extra\.)allow"
+)
 _CLUES = (b"setattr", b"__dict__", b"vars(", b"locals()", b"__getattr", b"_ignore_", b"forbid")
 _ONLY_RAISES = re.compile(rb"raise NotImplementedError(?:\([^()]*+(?:\(\)[^()]*+)*+\))?\Z")
-_CHANGES_FIELDS = re.compile(rb"alias(?:_generator)? ?=|mode=[\"'](?:before|wrap)|pre=True")
+_CHANGES_FIELDS = re.compile(
+    rb"alias(?:_generator)? ?=|mode=[\"'](?:before|wrap)|pre=True|@\w+\.default\b"
+    rb"|these=|field_transformer="
+)
 _FORBIDS_EXTRA = re.compile(rb"extra\s*=\s*(?:[\"']|Extra\.)forbid")
-_RELATIONS = ("ForeignKey", "OneToOneField", "ManyToManyField")
+_IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _SPLATS = {"list_splat_pattern": REST, "dictionary_splat_pattern": NAMED_REST}
 
 
@@ -106,6 +116,7 @@ def bears_on_declarations(body: bytes) -> bool:
         body.endswith((b"...", b"return self"))
         or any(clue in body for clue in _CLUES)
         or b"NotImplementedError" in body
+        or results.may_tell_result(body)
         or DECLARES.search(body) is not None
     )
 
@@ -137,6 +148,19 @@ def decorator_names(whole: Node, block: Block) -> list[str]:
     return [re.split(r"[(#]", each)[0].strip("@ \n").rpartition(".")[2] for each in written]
 
 
+def bind_implied(whole: Node, slots: list[Slot], outer: Block, inner: Block) -> None:
+    """Gives the parameters without annotations what Python or pytest passes for them."""
+    for slot in slots:
+        if slot.annotation is None and slot.default is None and slot.name != "self":
+            inner.values[slot.name] = [partial(results.given_by_pytest, whole, slot.name, outer)]
+    if outer.kind == CLASS_BLOCK and outer.name and slots and slots[0].annotation is None:
+        decorators = decorator_names(whole, outer)
+        is_of_class = "classmethod" in decorators or inner.name.endswith(_IMPLICIT_CLASS_METHODS)
+        kind, usual_name = (SELF_TYPE, "cls") if is_of_class else (SELF, "self")
+        if "staticmethod" not in decorators and slots[0].name == usual_name:
+            inner.values[slots[0].name] = [partial(tuple, (kind, outer.name))]
+
+
 def type_parameter_names(node: Node, block: Block) -> list[str]:
     written = map(block.text, parts(field(node, "type_parameters")))
     return [each.partition(":")[0].strip("* ") for each in written]
@@ -145,8 +169,14 @@ def type_parameter_names(node: Node, block: Block) -> list[str]:
 def declare_function(whole: Node, node: Node, name: str, block: Block, flags: int) -> Declaration:
     """A property is declared as the variable that its users see."""
     decorators = decorator_names(whole, block)
+    written = block.source[whole.start_byte : node.start_byte].decode("utf-8", "replace")
+    is_task = (
+        _CELERY_TASK.search(written) and b"celery" in block.source and not _OWN_TASK.search(written)
+    )
+    flags |= py.IS_FIXTURE if "fixture" in decorators and "name=" not in written else 0
     for decorator in decorators:
-        flags |= _FUNCTION_DECORATORS.get(decorator, OPEN)
+        is_its_own = is_task and decorator.endswith("task")
+        flags |= py.TASK if is_its_own else _FUNCTION_DECORATORS.get(decorator, OPEN)
         if re.search(_KEEPS_NAMESAKES, decorator):
             flags |= py.VARIANT
     is_method = block.kind == CLASS_BLOCK
@@ -161,6 +191,9 @@ def declare_function(whole: Node, node: Node, name: str, block: Block, flags: in
     returns = block.annotation(field(node, "return_type"))
     if name.endswith("enter__") and block.source.endswith(b"return self", 0, node.end_byte):
         returns = (SELF, block.name)
+    elif field(node, "return_type") is None:
+        returns = results.result_of(node, block, is_fixture=bool(flags & py.IS_FIXTURE))
+        flags |= INFERRED if returns else 0
     if any(each.endswith("contextmanager") for each in decorators):
         returns = UNKNOWN
     span = line_of(whole), end_line_of(whole)
@@ -171,6 +204,7 @@ def declare_function(whole: Node, node: Node, name: str, block: Block, flags: in
         Parameter(it.name, it.kind, it.default is not None, block.annotation(it.annotation))
         for it in slots_of(field(node, "parameters"), block)
     )
+    parameters = without_receiver(parameters) if is_task and "bind=" in written else parameters
     generics = tuple(type_parameter_names(node, block))
     return Declaration(name, FUNCTION, *span, flags, returns, parameters, (), generics)
 
@@ -200,8 +234,13 @@ def declare_class(whole: Node, node: Node, name: str, block: Block, flags: int) 
 
 def _class_traits(whole: Node, block: Block, decorators: set[str], metaclass: str) -> Iterator[str]:
     source, span = block.source, whole.byte_range
-    if "dataclass" in decorators:
+    is_attrs = bool(decorators & _ATTRS_DECORATORS)
+    if "dataclass" in decorators or is_attrs:
         yield py.DATACLASS
+    if is_attrs or source.startswith(b"@attr.dataclass", whole.start_byte):
+        yield py.ATTRS
+    if "table=True" in block.text(field(field(whole, "definition") or whole, "superclasses")):
+        yield py.TABLE
     if metaclass == "ABCMeta":
         yield py.ABC_META
     name = block.text(field(field(whole, "definition") or whole, "name"))
@@ -209,7 +248,7 @@ def _class_traits(whole: Node, block: Block, decorators: set[str], metaclass: st
         yield py.DYNAMIC
     if _SETS_FIELDS.search(source, *span):
         yield py.SETS_FIELDS
-    if decorators & _ATTRS_DECORATORS or _changes_fields(whole, block):
+    if _changes_fields(whole, block) or (is_attrs and fields.are_unclear(whole, block)):
         yield py.UNKNOWN_INIT
     if _FORBIDS_EXTRA.search(source, *span):
         yield py.FORBIDS_EXTRA
@@ -245,11 +284,9 @@ def declare_variable(name: str, assignments: list[Assignment], class_header: str
     if written.endswith("TypeAlias"):
         return Declaration(name, VARIABLE, *span, 0, first.value())
     placing = _placing(name.rpartition(".")[2], assignments)
-    flags = placing | (_field_flags(first, written, class_header) if annotated else 0)
-    if first.block.kind == CLASS_BLOCK and (related := _related_model(first)) is not None:
-        is_single = "ManyToMany" not in first.block.text(field(first.node, "right"))
-        held = wrapped(TYPED, related) if is_single else UNKNOWN
-        traits = (last_name(related),)
+    flags = placing | fields.flags_of(first.node, first.block, class_header)
+    if relation := fields.relation_of(first.node, first.block):
+        held, traits = relation
         return Declaration(name, VARIABLE, *span, placing | py.RELATION, held, traits=traits)
     if annotated and not written.endswith(("Final", "ClassVar")):
         return Declaration(name, VARIABLE, *span, flags, first.block.annotation(first.annotation))
@@ -270,39 +307,3 @@ def _placing(name: str, assignments: list[Assignment]) -> int:
     fresh = [each for each in written if len(re.findall(rf"\b{re.escape(name)}\b", each)) == 1]
     flags |= py.ASSIGNED_TWICE if len(fresh) > 1 else 0
     return flags | (py.OVERWRITTEN if len(set(fresh)) > 1 else 0)
-
-
-def _field_flags(assignment: Assignment, annotation: str, class_header: str) -> int:
-    """What an annotated variable is to a dataclass, NamedTuple, TypedDict or pydantic model."""
-    block = assignment.block
-    if block.kind != CLASS_BLOCK or "ClassVar" in annotation or annotation.endswith("KW_ONLY"):
-        return 0
-    value = block.text(field(assignment.node, "right"))
-    is_described = re.match(r"(\w+\.)*[fF]ield\(", value) is not None
-    has_default = re.search(r"\bdefault(_factory)?\s*=|ield\(\s*+(?!\w+\s*=|\.\.\.|\))", value)
-    is_optional = bool(has_default) if is_described else bool(value)
-    is_optional |= "NotRequired[" in annotation or "default" in annotation
-    is_optional |= "total=False" in class_header and "Required[" not in annotation
-    options = value if is_described else ""
-    is_after_marker = b"KW_ONLY\n" in block.source[block.start : assignment.node.start_byte]
-    is_named = "kw_only=True" in class_header + options or is_after_marker
-    flags = {
-        OPTIONAL: is_optional,
-        py.KEYWORD_ONLY: is_named and "kw_only=False" not in options,
-        py.NOT_IN_INIT: "init=False" in options,
-        py.NULLABLE: re.search(r"\b(Optional|None|Any)\b", annotation),
-    }
-    return py.FIELD | sum(flag for flag, holds in flags.items() if holds)
-
-
-def _related_model(assignment: Assignment) -> Expression | None:
-    """The model that a Django relation leads to. None if the value is no relation."""
-    block, call = assignment.block, field(assignment.node, "right")
-    if call is None or not block.text(field(call, "function")).endswith(_RELATIONS):
-        return None
-    target = next(iter(parts(field(call, "arguments"))), None)
-    if target is None or target.type != "string":
-        return block.expression(target)
-    if block.text(target)[1:-1] == "self":
-        return (NAME, block.name)
-    return block.quoted_name(target)

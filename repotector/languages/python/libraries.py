@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from importlib import import_module
 
 from repotector.languages.model.semantics import Lineage
+from repotector.languages.python.frameworks import FAMILIES
+from repotector.languages.python.vocabulary import TABLE
 
 DJANGO_MODEL, PYDANTIC_MODEL = "django.db.models.Model", "pydantic.BaseModel"
 NAMED_TUPLE, TYPED_DICT, PROTOCOL = "typing.NamedTuple", "typing.TypedDict", "typing.Protocol"
@@ -26,6 +29,7 @@ _OTHER_SPELLINGS = {
     "django.db.models.base.Model": DJANGO_MODEL,
     "django.contrib.gis.db.models.Model": DJANGO_MODEL,
     "pydantic.main.BaseModel": PYDANTIC_MODEL,
+    "sqlmodel.SQLModel": PYDANTIC_MODEL,
     "pydantic.v1.BaseModel": PYDANTIC_MODEL,
 }
 _BASES = {_DJANGO_USER: DJANGO_MODEL, "pydantic_settings.BaseSettings": PYDANTIC_MODEL}
@@ -42,7 +46,7 @@ _LISTED = {
     "get_deferred_fields serializable_value get_constraints DoesNotExist MultipleObjectsReturned "
     "unique_error_message date_error_message prepare_database_save Meta",
     PYDANTIC_MODEL: "dict json copy schema schema_json construct validate parse_obj parse_raw "
-    "parse_file from_orm update_forward_refs Config",
+    "parse_file from_orm update_forward_refs Config sqlmodel_update metadata",
     ALCHEMY_MODEL: "metadata registry query query_class",
     _DJANGO_USER: "username first_name last_name email password last_login date_joined groups "
     "user_permissions is_staff is_active is_superuser is_anonymous is_authenticated natural_key "
@@ -68,6 +72,10 @@ def libraries_of(lineage: Lineage) -> set[str]:
     libraries = {_OTHER_SPELLINGS.get(name, name) for name in names}
     if any(each.symbol == ("django/db/models/base.py", "Model") for each in lineage.classes):
         libraries.add(DJANGO_MODEL)
+    if PYDANTIC_MODEL in libraries and any(
+        TABLE in each.declarations[0].traits for each in lineage.classes
+    ):
+        libraries.add(ALCHEMY_MODEL)
     return libraries | {_BASES[name] for name in libraries if name in _BASES}
 
 
@@ -97,13 +105,19 @@ def is_fully_known(library: str) -> bool:
     return (
         library not in (DJANGO_MODEL, PYDANTIC_MODEL, ALCHEMY_MODEL, TYPED_DICT)
         and "TestCase" not in library
+        and not _family_members(library)
     )
 
 
 @cache
+def _family_members(library: str) -> str:
+    return next((names for it, names in FAMILIES.items() if re.fullmatch(it, library)), "")
+
+
+@cache
 def _members(library: str) -> frozenset[str] | None:
-    if library in _LISTED:
-        return frozenset(_LISTED[library].split())
+    if listed := _LISTED.get(library) or _family_members(library):
+        return frozenset(listed.split())
     if library.startswith("django.db.models.") and library.endswith("Choices"):
         return frozenset(
             ("choices", "labels", "values", "names", "label", "name", "value", *dir(""))

@@ -7,18 +7,25 @@ import builtins
 from repotector.base.paths import folder_of, join
 from repotector.languages.facts import STAR
 from repotector.languages.model.declarations import ALIAS
+from repotector.languages.model.references import Reference
 from repotector.languages.model.semantics import Program
 from repotector.languages.model.values import (
     ALWAYS,
+    BREAKS,
+    CANNOT_TELL,
     EXTERNAL,
     FOUND,
     IF_IT_WORKED,
     MISSING,
     MODULE,
     NO_ANSWER,
+    UNDEFINED_NAME,
     UNRESOLVED,
     Answer,
+    Fit,
+    Problem,
     Scope,
+    Symbol,
     Value,
     declared,
     found,
@@ -42,6 +49,16 @@ def global_name(program: Program, path: str, name: str) -> Answer:
     if answer.status == UNRESOLVED or is_special(name):
         return NO_ANSWER
     return Answer(MISSING, counts=IF_IT_WORKED if name in _SOMETIMES_BUILT_IN else ALWAYS)
+
+
+def fit_at_run_time(program: Program, use: Reference, path: str) -> Fit:
+    """The verdict on running code that uses a name which `if TYPE_CHECKING` imports."""
+    is_bound_again = len(program.model(path).named(use.name)) != 1 or hasattr(builtins, use.name)
+    if is_bound_again or path.endswith(".pyi"):
+        return CANNOT_TELL
+    message = f"uses `{use.name}` at run time, but imports it only under `TYPE_CHECKING`"
+    cause = Symbol(path, use.name)
+    return Fit(BREAKS, Problem(UNDEFINED_NAME, use.name, use.line, message, cause))
 
 
 def is_special(name: str) -> bool:

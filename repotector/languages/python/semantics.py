@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 from collections.abc import Collection, Iterable, Iterator
 
 from repotector.base.text import show_path
@@ -17,6 +16,7 @@ from repotector.languages.model.declarations import (
     STATIC,
     VARIABLE,
     Declaration,
+    Declarations,
 )
 from repotector.languages.model.expressions import MEMBER, SUPER, Expression
 from repotector.languages.model.file_model import FileModel
@@ -34,7 +34,6 @@ from repotector.languages.model.values import (
     IT_FITS,
     MISSING,
     MODULE,
-    NO_ANSWER,
     TYPE,
     UNRESOLVED,
     Answer,
@@ -43,26 +42,36 @@ from repotector.languages.model.values import (
     Scope,
     Symbol,
     Value,
+    declared,
     doubted,
     found,
 )
-from repotector.languages.python import constructors, contracts, duplicates, generics, modules, orm
+from repotector.languages.python import (
+    alchemy,
+    constructors,
+    containers,
+    contracts,
+    duplicates,
+    generics,
+    modules,
+    orm,
+    own_expressions,
+    relations,
+)
 from repotector.languages.python import vocabulary as py
 from repotector.languages.python.absence import absence_of, is_assigned_from_outside
 from repotector.languages.python.libraries import (
     MADE_BY,
-    TYPED_DICT,
+    PYDANTIC_MODEL,
     common_members,
     is_enum,
     libraries_of,
 )
+from repotector.languages.python.own_expressions import is_typed_dict
 
-_SEQUENCES = frozenset(
-    "list set frozenset deque sequence mutablesequence iterable iterator collection generator "
-    "asynciterable asynciterator asyncgenerator abstractset".split()
+_PYDANTIC_MAKERS = frozenset(
+    "model_validate model_validate_json model_construct model_copy parse_obj from_orm".split()
 )
-_MAPPINGS = frozenset("dict defaultdict ordereddict mapping mutablemapping".split())
-_RETURNS = "returns"  # a kind of value: a library's method, which gives its one argument
 
 
 class Python(Semantics):
@@ -85,37 +94,7 @@ class Python(Semantics):
         return modules.imported(self.program, scope.path, specifier, name)
 
     def resolve_own(self, expression: Expression, scope: Scope) -> Answer:
-        program = self.program
-        match expression:
-            case (py.PACKAGE, specifier, _):
-                return modules.top_package(program, scope.path, specifier)
-            case (py.ON_PATH, name):
-                return modules.on_path(program, name)
-            case (py.CLASS_OF, instance):
-                value = program.evaluate(instance, scope)
-                return found(value._replace(kind=TYPE) if value and value.declarations else None)
-            case (py.CALL_ON_CLASS, callee, first):
-                return found(generics.made_from(self, callee, first, scope))
-            case (py.ORM_FIELD, source, name):
-                return orm.queried_field(self, source, name, scope)
-            case (py.PATCHED, owner, name):
-                answer = program.resolve((MEMBER, owner, name), scope)
-                # `mock` lets a test patch a built-in name into any module.
-                return NO_ANSWER if answer.status == MISSING and hasattr(builtins, name) else answer
-            case (py.KEY, receiver, name):
-                return self._key(program.evaluate(receiver, scope), name)
-        return NO_ANSWER
-
-    def _key(self, owner: Value | None, name: str) -> Answer:
-        if owner is None or owner.kind != INSTANCE or not self._is_typed_dict(owner):
-            return NO_ANSWER
-        lineage = self.program.lineage(owner)
-        if value := self.inherited(lineage.classes, name, owner):
-            return Answer(FOUND, value, owner)
-        return Answer(MISSING, None, owner) if lineage.is_whole else NO_ANSWER
-
-    def _is_typed_dict(self, value: Value) -> bool:
-        return bool(value.declarations) and TYPED_DICT in libraries_of(self.program.lineage(value))
+        return own_expressions.resolve(self, expression, scope)
 
     def member(self, owner: Value, name: str) -> Answer:
         if owner.kind == MODULE:
@@ -124,12 +103,18 @@ class Python(Semantics):
             if is_missing and is_assigned_from_outside(self.program, owner.path, name):
                 return answer._replace(counts=IF_IT_WORKED)
             return answer
+        if owner.library == py.PAST_MODEL:
+            return found(owner)
+        if owner.kind in (alchemy.ROWS, alchemy.RESULT):
+            return containers.giving(alchemy.result_of(owner, name), owner)
+        if owner.kind == DECLARED and name == "delay" and owner.declarations[0].flags & py.TASK:
+            return found(owner._replace(declarations=(owner.declarations[0]._replace(type=()),)))
         if owner.kind == EXTERNAL:
             return found(Value(EXTERNAL, library=f"{owner.library}.{name}"))
         if owner.kind == orm.QUERY:
             return orm.query_member(self, owner, name)
         if owner.kind == INSTANCE and owner.library:
-            return _library_member(owner, name)
+            return containers.library_member(owner, name)
         return super().member(owner, name)
 
     def super_member(self, owner: Value, name: str) -> Answer:
@@ -161,15 +146,21 @@ class Python(Semantics):
         return False
 
     def absent(self, owner: Value, name: str, lineage: Lineage) -> Answer:
-        if orm.is_model(self.program, owner):
-            if name in orm.MANAGERS:
-                return Answer(FOUND, orm.query_over(owner), owner)
-            if relation := orm.column(self, owner, name):
-                return Answer(FOUND, relation, owner)
+        if made := self._made_by_a_library(owner, name, lineage):
+            return Answer(FOUND, made, owner)
         key = owner.symbol, owner.kind, owner.is_exact, name
         if key not in self._absences:
             self._absences[key] = absence_of(self, owner, name, lineage)
         return self._absences[key]._replace(owner=owner)
+
+    def _made_by_a_library(self, owner: Value, name: str, lineage: Lineage) -> Value | None:
+        if orm.is_model(self.program, owner):
+            return orm.made_member(self, owner, name)
+        if name in _PYDANTIC_MAKERS and PYDANTIC_MODEL in libraries_of(lineage):
+            return containers.giving(owner._replace(kind=INSTANCE, receiver=None), owner).value
+        if name == "query":
+            return alchemy.rows_of(self.program, owner)
+        return orm.inherited_query_method(self.program, owner, name)
 
     def read(self, variable: Value) -> Value | None:
         first, receiver = variable.declarations[0], variable.receiver
@@ -182,14 +173,15 @@ class Python(Semantics):
         if receiver.kind == TYPE and first.flags & (py.PROPERTY | py.RELATION):
             return None
         value, lineage = super().read(variable), self.program.lineage(receiver)
+        if first.flags & py.RELATION and first.traits[-1] == "ManyToManyField":
+            return orm.related_query(self.program, value) if value and value.declarations else None
         getter = value and generics.getter_of(self, value)
         if not first.flags & INFERRED:
             if getter:
                 return generics.got_by(self, getter) if receiver.kind == INSTANCE else None
             return value
-        is_manager = first.short_name in orm.MANAGERS or (value and "Manager" in value.name)
-        if is_manager and receiver.kind == TYPE and orm.is_model(self.program, receiver):
-            return orm.query_over(receiver, value)
+        if query := orm.manager(self.program, variable):
+            return query
         if is_enum(libraries_of(lineage)):
             return (
                 Value(INSTANCE, receiver.path, receiver.declarations)
@@ -202,37 +194,52 @@ class Python(Semantics):
 
     def result(self, callee: Value) -> Value | None:
         if callee.kind == orm.QUERY_METHOD:
-            return orm.query_result(callee)
+            return orm.query_result(self.program, callee)
+        if callee.library == py.PAST_MODEL:
+            return callee
         if callee.kind == EXTERNAL:
             made = MADE_BY.get(callee.library)
             return Value(EXTERNAL, library=made) if made else None
-        if callee.kind == _RETURNS:
+        if callee.kind == containers.RETURNS:
             return callee.arguments[0]
         if callee.kind == TYPE:
             classes = self.program.lineage(callee).classes
             if self.inherited(classes, "__new__", callee) or len(callee.declarations) > 1:
                 return None
-        return super().result(callee)
+        value = super().result(callee)
+        if value and callee.kind == DECLARED and callee.declarations[0].flags & INFERRED:
+            return value._replace(is_assumed=True, is_exact=False)
+        return value
+
+    def awaited(self, value: Value) -> Value | None:
+        """The asynchronous methods of the ORMs are taken to give at once what the others give."""
+        is_row = value.kind == INSTANCE and orm.is_mapped(self.program, value)
+        is_rows = value.kind in (alchemy.ROWS, alchemy.RESULT) or value.library == "builtins.tuple"
+        return value if is_row or is_rows else super().awaited(value)
 
     def element(self, collection: Value, *, is_indexed: bool) -> Value | None:
-        if collection.kind == orm.QUERY:
-            return None if is_indexed else collection.arguments[0]
+        if collection.kind in (orm.QUERY, alchemy.ROWS):
+            return collection.arguments[0]
+        if collection.library == py.PAST_MODEL:
+            return collection
         if collection.kind == TYPE and is_indexed:
             return None if is_enum(libraries_of(self.program.lineage(collection))) else collection
-        name, arguments = _plain_name(collection), collection.arguments
-        if name in _MAPPINGS and len(arguments) == 2:
-            return arguments[1] if is_indexed else arguments[0]
-        return arguments[0] if name in _SEQUENCES and arguments else None
+        return containers.element_of(collection, is_indexed=is_indexed)
 
     def check(self, use: Reference, target: Value, scope: Scope) -> Fit:
         if use.role in (py.REPEATS_KEY, py.REPEATS_KEYWORD):
             return Fit(BREAKS, duplicates.repetition(use, scope.path))
+        if use.role == py.RUNS_A_TYPE:
+            return modules.fit_at_run_time(self.program, use, scope.path)
         if use.role not in (CALLS, BUILDS):
             return IT_FITS
-        if use.role == BUILDS and not self._is_typed_dict(target):
+        if use.role == BUILDS and not is_typed_dict(self.program, target):
             return CANNOT_TELL
         if target.kind == DECLARED and target.declarations[0].kind == VARIABLE:
             held = self.read(target)
+            if held and target.declarations[0].flags & py.PROPERTY and containers.is_data(held):
+                doubtful = target._replace(is_assumed=True)
+                return broken_use(use, doubtful, "as a method, but it is a property")
             return self._check_call(use, held) if held and held.kind == TYPE else CANNOT_TELL
         return self._check_call(use, target)
 
@@ -274,13 +281,14 @@ class Python(Semantics):
                 return broken_use(use, value, reason, values.NOT_IMPLEMENTED)
         if orm.is_mapped(program, value):
             return self._model_construction(use, value)
-        if use.arguments and self._is_typed_dict(value):
+        if use.arguments and is_typed_dict(self.program, value):
             return CANNOT_TELL
         return fit_of(use, value, constructors.signatures_of(program, value))
 
     def _model_construction(self, use: Reference, model: Value) -> Fit:
         classes = self.program.lineage(model).classes
-        if self.inherited(classes, "__init__", model):
+        is_lenient = PYDANTIC_MODEL in libraries_of(self.program.lineage(model))
+        if is_lenient or self.inherited(classes, "__init__", model):
             return CANNOT_TELL
         for name in use.keywords:
             if self.member(model._replace(kind=INSTANCE), name).status == MISSING:
@@ -320,6 +328,23 @@ class Python(Semantics):
             return True
         return bool(member.flags & py.FIELD) and constructors.is_record(self.program.lineage(owner))
 
+    def implicated(self, symbol: Symbol, before: Declarations, after: Declarations) -> list[Symbol]:
+        if not before or before[0].kind != VARIABLE or not (owner := before[0].owner):
+            return []
+        holders = self.program.model(symbol.path).named(owner)
+        is_of_a_model = holders and orm.is_model(self.program, declared(symbol.path, holders))
+        if not is_of_a_model and not before[0].flags & py.RELATION:
+            return []
+        lost = {*relations.names_made_from(before[0])}
+        lost -= {name for each in after for name in relations.names_made_from(each)}
+        return [Symbol(symbol.path, f"{owner}.{name}") for name in sorted(lost)]
+
+    def confirms_loss(self, earlier: Semantics, use: Reference, scope: Scope) -> bool:
+        """A relation may now lead back under a name that is not written out."""
+        was = earlier.program.resolve(use.target, scope).value
+        led_back = was and was.receiver and was.kind in (orm.QUERY, INSTANCE)
+        return not (led_back and relations.may_be_computed(self.program, scope.path, use.name))
+
     def may_extend(self, path: str, names: Collection[str]) -> bool:
         facts = self.program.files.facts(path)
         if facts is None:
@@ -348,22 +373,6 @@ def _callers_view(function: Declaration, receiver: Value | None) -> constructors
     if receiver.kind == TYPE and not is_of_class:
         return function.parameters
     return constructors.without_receiver(function.parameters)
-
-
-def _plain_name(value: Value) -> str:
-    """`list` for an instance of `list` or of `typing.List`."""
-    return value.library.rpartition(".")[2].lower() if value.kind == INSTANCE else ""
-
-
-def _library_member(owner: Value, name: str) -> Answer:
-    if _plain_name(owner) in _MAPPINGS and len(owner.arguments) == 2:
-        held = owner.arguments[1]
-        if name == "values":
-            held = Value(INSTANCE, library="builtins.list", arguments=(held,))
-        if name in ("get", "pop", "values"):
-            return Answer(FOUND, Value(_RETURNS, arguments=(held,)), owner)
-    is_vague = _plain_name(owner) in ("object", "none", "callable")
-    return NO_ANSWER if is_vague else Answer(UNRESOLVED, None, owner)
 
 
 SEMANTICS = Python

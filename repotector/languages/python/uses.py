@@ -25,18 +25,21 @@ from repotector.languages.model.references import (
     READS,
     SPREADS,
     SPREADS_NAMED,
+    TENTATIVE,
     Reference,
 )
-from repotector.languages.nodes import descendants, field, line_of, parts
+from repotector.languages.nodes import field, line_of, parts
+from repotector.languages.python import field_uses, narrowing
 from repotector.languages.python.blocks import Block
 from repotector.languages.python.sites import Site
 from repotector.languages.python.vocabulary import (
     KEY,
+    LISTS,
     ON_PATH,
-    ORM_FIELD,
     PATCHED,
     REPEATS_KEY,
     REPEATS_KEYWORD,
+    RUNS_A_TYPE,
 )
 from repotector.languages.python.walk import Walk
 
@@ -44,19 +47,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _TESTED_FOR = re.compile(rb"attr\((?:(?<=hasattr\()|(?<=getattr\())[^\n\"']*[\"'](\w+)[\"']")
-_SILENCED = re.compile(rb"#[^\n]*(?:(?:type|ty|pyright): *ignore|noqa(?!:)|F821|no-member)")
-_PLAIN_STRING = re.compile(r"""["'](-?[^\W\d][\w.]*)["']""")
+_SILENCED = re.compile(
+    rb"#[^\n]*(?:noqa(?!:)|F821|no-member|(?:type|ty|pyright): *ignore"
+    rb"(?!\[(?:(?:arg-type|assignment|return-value|no-untyped-call|no-any-return),? ?)+\]))"
+)
 _PATCHERS = re.compile(r"(?:^|\.)(patch(?:\.object)?|spy)$|(monkeypatch\.(?:set|del)attr)$")
-_QUERIES_BY_KEYWORD = frozenset(
-    "filter exclude get create update get_or_create update_or_create aget acreate aupdate".split()
-)
-_QUERIES_BY_STRING = frozenset(
-    "order_by values values_list only defer select_related latest earliest distinct".split()
-)
-_QUERIES_BY_EXPRESSION = frozenset(("annotate", "aggregate", "alias"))
-_KEEP_THE_MODEL = frozenset("filter filter_by where order_by options".split())
-_SHORTCUTS = ("get_object_or_404", "get_list_or_404")
-_FIELD_EXPRESSIONS = frozenset("F Sum Avg Count Min Max".split())
 
 
 def references_of(walk: Walk, source: bytes) -> list[Reference]:
@@ -65,6 +60,7 @@ def references_of(walk: Walk, source: bytes) -> list[Reference]:
     tested = {name.decode() for name in _TESTED_FOR.findall(source)}
     lines = source.split(b"\n")
     references = []
+    only_types = narrowing.names_for_checkers(walk.sites[0].node, source)
     for site in walk.sites:
         for each in _references(site):
             if each.target[0] == NAME and each.name in walk.type_parameters:
@@ -73,6 +69,9 @@ def references_of(walk: Walk, source: bytes) -> list[Reference]:
             is_tested = each.target[0] == MEMBER and each.name in tested
             guard = GUARDED if is_silenced or is_tested else site.guard
             references.append(each._replace(flags=each.flags | guard) if guard else each)
+            is_for_checkers = each.name in only_types and each.target == (NAME, each.name)
+            if is_for_checkers and each.role != BUILDS and narrowing.runs(site.node, source):
+                references.append(references[-1]._replace(role=RUNS_A_TYPE))
     return references
 
 
@@ -82,6 +81,8 @@ def _references(site: Site) -> Iterator[Reference]:
         yield Reference(detail[2] or detail[1], IMPORTS, detail, line_of(node), block.within)
     elif detail is not None:
         yield from _literal(node, block.annotation(detail), block)
+    elif role == LISTS:
+        yield from field_uses.of_option(node, block)
     elif role == CALLS:
         yield from _call(node, block)
     elif node.type == "dictionary":
@@ -89,14 +90,24 @@ def _references(site: Site) -> Iterator[Reference]:
     elif node.type == "type":
         yield from _quoted_types(node, block)
     elif node.type == "subscript":
-        key = _plain_string(field(node, "subscript"), block)
+        key = block.plain_string(field(node, "subscript"))
         if key and (receiver := block.expression(field(node, "value"))):
             yield Reference(key, READS, (KEY, receiver, key), line_of(node), block.within)
     elif node.type == "dotted_name":
-        first, *rest = block.text(node).split(".")
-        yield from _path(block.name_expression(first), rest, node, block)
+        yield from _in_a_pattern(node, block)
     elif use := _named(role, node, block):
         yield use
+
+
+def _in_a_pattern(name: Node, block: Block) -> Iterator[Reference]:
+    """A constant or a class in a `case`, and the fields that it asks that class for."""
+    first, *rest = block.text(name).split(".")
+    yield from _path(block.name_expression(first), rest, name, block)
+    instance = (TYPED, dotted(block.name_expression(first), rest))
+    for part in parts(name.parent)[1:]:
+        if keyword := re.match(r"(\w+)\s*=", block.text(part)):
+            target = (MEMBER, instance, keyword[1])
+            yield Reference(keyword[1], READS, target, line_of(part), block.within, TENTATIVE)
 
 
 def _quoted_types(annotation: Node, block: Block) -> Iterator[Reference]:
@@ -127,7 +138,10 @@ def _named(role: str, node: Node | None, block: Block) -> Reference | None:
     if block.narrowed:
         written = f"{block.text(receiver)}."
         flags = GUARDED if any(written.startswith(f"{it}.") for it in block.narrowed) else 0
-    target = (MEMBER, block.expression(receiver), name)
+    owner = block.expression(receiver)
+    if flags and (tested := narrowing.tested_class(node, block)):
+        owner, flags = tested, TENTATIVE
+    target = (MEMBER, owner, name)
     return Reference(name, role, target, line_of(attribute or node), block.within, flags)
 
 
@@ -151,23 +165,18 @@ def _call(node: Node, block: Block) -> Iterator[Reference]:
             positional.append(argument)
     arguments = (UNKNOWN,) * len(positional)
     yield use._replace(flags=flags, arguments=arguments, keywords=tuple(keywords))
-    if positional and _PATCHERS.search(block.text(callee)):
-        if not {"create", "raising"} & keywords.keys():
-            yield from _patched(positional, block, use.name == "patch")
-    elif use.name == "filter_by":
-        model = _selected_model(callee, block)
-        for name, given in keywords.items() if model else ():
-            yield Reference(name, READS, (MEMBER, model, name), line_of(given), block.within)
-    elif use.name in _SHORTCUTS and positional:
-        yield from _queried(block.expression(positional[0]), "get", positional[1:], keywords, block)
-    elif use.target[0] == MEMBER and use.target[1]:
-        yield from _queried(use.target[1], use.name, positional, keywords, block)
+    if not _PATCHERS.search(block.text(callee)):
+        yield from field_uses.of_call(use, positional, keywords, block)
+    elif not {"create", "raising"} & keywords.keys():
+        target = field(keywords.get("target"), "value")
+        if named := [*filter(None, [target]), *positional]:
+            yield from _patched(named, block, use.name == "patch")
 
 
 def _repeated_keys(dictionary: Node, block: Block) -> Iterator[Reference]:
     firsts: dict[str, str] = {}
     for pair in parts(dictionary):
-        key, value = _plain_string(field(pair, "key"), block), block.text(field(pair, "value"))
+        key, value = block.plain_string(field(pair, "key")), block.text(field(pair, "value"))
         if key and firsts.setdefault(key, value) != value:
             yield _repetition(key, REPEATS_KEY, pair, block)
 
@@ -178,15 +187,24 @@ def _repetition(name: str, role: str, node: Node, block: Block) -> Reference:
 
 def _patched(arguments: list[Node], block: Block, takes_path: bool) -> Iterator[Reference]:
     """The target of `patch("a.b.c")`, `patch.object(a, "b")` or `monkeypatch.setattr`."""
-    first, *rest = _plain_string(arguments[0], block).split(".")
+    first, *rest = _patched_path(arguments[0], block).split(".")
     if rest:
         owner = dotted((ON_PATH, first), rest[:-1])
         *_, last = references = list(_path((ON_PATH, first), rest, arguments[0], block))
         yield from references[:-1]
         yield last._replace(role=READS, target=(PATCHED, owner, last.name))
-    elif not takes_path and len(arguments) > 1 and (name := _plain_string(arguments[1], block)):
+    elif not takes_path and len(arguments) > 1 and (name := block.plain_string(arguments[1])):
         target = (PATCHED, block.expression(arguments[0]), name)
         yield Reference(name, READS, target, line_of(arguments[1]), block.within)
+
+
+def _patched_path(node: Node, block: Block) -> str:
+    """A plain string, or one that starts with a constant of the module: `f"{MODULE}.send"`."""
+    parted = re.fullmatch(r"""f["']\{([A-Z_]+)\}([\w.]+)["']""", block.text(node))
+    if parted is None or block.holder_of(parted[1]):
+        return block.plain_string(node)
+    values = re.findall(rb"""(?m)^%s = ["']([\w.]+)["']$""" % parted[1].encode(), block.source)
+    return values[0].decode() + parted[2] if len(values) == 1 else ""
 
 
 def _path(target: Expression, names: list[str], node: Node, block: Block) -> Iterator[Reference]:
@@ -198,64 +216,11 @@ def _path(target: Expression, names: list[str], node: Node, block: Block) -> Ite
         yield Reference(name, READS, target, line_of(node), block.within)
 
 
-def _queried(
-    query: Expression, method: str, positional: list[Node], keywords: dict[str, Node], block: Block
-) -> Iterator[Reference]:
-    """The fields that a call names, should its receiver turn out to be a Django query."""
-    lookups: list[tuple[str, Node]] = []
-    if method in _QUERIES_BY_KEYWORD:
-        lookups += keywords.items()
-    elif method in _QUERIES_BY_STRING:
-        lookups += ((_plain_string(each, block).lstrip("-"), each) for each in positional)
-    elif method not in _QUERIES_BY_EXPRESSION:
-        return
-    for argument in (*positional, *keywords.values()):
-        lookups += _lookups_inside(argument, block)
-    for lookup, node in lookups:
-        target = query
-        for name in filter(None, lookup.split("__")[:4]):
-            target = (ORM_FIELD, target, name)
-            yield Reference(name, READS, target, line_of(node), block.within)
-
-
-def _selected_model(method: Node | None, block: Block) -> Expression:
-    """The `Order` of SQLAlchemy's `Order.query`, `select(Order)` or `session.query(Order)`."""
-    source = field(method, "object")
-    while source is not None and source.type == "call":
-        callee, arguments = field(source, "function"), parts(field(source, "arguments"))
-        name = block.text(field(callee, "attribute") or callee)
-        if name in ("query", "select") and len(arguments) == 1:
-            return block.expression(arguments[0])
-        source = field(callee, "object") if name in _KEEP_THE_MODEL else None
-    is_query = block.text(field(source, "attribute")) == "query"
-    return block.expression(field(source, "object")) if is_query else UNKNOWN
-
-
-def _lookups_inside(argument: Node, block: Block) -> Iterator[tuple[str, Node]]:
-    """Those in `Q(a=1)` and `F("a")`, unless a query on another model may be around them."""
-    calls = [(block.text(field(it, "function")), it) for it in descendants(argument, ("call",))]
-    if any("objects" in callee or callee.endswith(("filter", "exclude")) for callee, _ in calls):
-        return
-    for callee, call in calls:
-        name, inner = callee.rpartition(".")[2], parts(field(call, "arguments"))
-        if name == "Q":
-            yield from ((block.text(field(each, "name")), each) for each in inner)
-        elif name in _FIELD_EXPRESSIONS and inner:
-            yield _plain_string(inner[0], block), call
-
-
 def _literal(node: Node, declared: Expression, block: Block) -> Iterator[Reference]:
     """A dictionary that is declared to be of a type, which may be a TypedDict."""
     if declared[:1] == (TYPED,):
-        keys = [_plain_string(field(pair, "key"), block) for pair in parts(node)]
+        keys = [block.plain_string(field(pair, "key")) for pair in parts(node)]
         flags = 0 if all(keys) else SPREADS_NAMED
         where = line_of(node), block.within
         named = tuple(filter(None, keys))
         yield Reference(last_name(declared), BUILDS, declared[1], *where, flags, keywords=named)
-
-
-def _plain_string(node: Node | None, block: Block) -> str:
-    """The value of a string that is a dotted name. Others are dropped: they may be secret."""
-    is_string = node is not None and node.type == "string"
-    found = _PLAIN_STRING.fullmatch(block.text(node)) if is_string else None
-    return found[1] if found else ""

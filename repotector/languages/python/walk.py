@@ -12,8 +12,6 @@ from repotector.languages.model.expressions import (
     ELEMENT,
     IMPORT,
     NAME,
-    SELF,
-    SELF_TYPE,
     Expression,
     dotted,
 )
@@ -34,11 +32,12 @@ from repotector.languages.python.blocks import (
     Block,
     Lazy,
     unknown,
+    unpacked,
     wrapped,
 )
 from repotector.languages.python.declaring import Assignment
 from repotector.languages.python.sites import Site, guard_of
-from repotector.languages.python.vocabulary import PACKAGE
+from repotector.languages.python.vocabulary import LISTS, PACKAGE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -48,7 +47,6 @@ _COMPREHENSIONS = (
     "list_comprehension set_comprehension dictionary_comprehension generator_expression"
 )
 _BRANCHES = ("if_statement", "while_statement", "match_statement")
-_IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
 class Walk:
@@ -162,7 +160,7 @@ class Walk:
     def _bind(
         self, target: Node | None, block: Block, value: Lazy, statement: Node | None = None
     ) -> None:
-        """Gives `value` to a name or an attribute. What is unpacked from it is unknown."""
+        """Gives `value` to a name or an attribute, or unpacks it."""
         if target is None:
             return
         annotation = field(statement, "type")
@@ -179,9 +177,8 @@ class Walk:
             for part in target.named_children:
                 self._value(part, block)
         else:
-            is_wrapper = target.type == "as_pattern_target"
-            for part in parts(target):
-                self._bind(part, block, value if is_wrapper else unknown)
+            for part, held in unpacked(target, value):
+                self._bind(part, block, held)
 
     def _bind_name(self, name: str, block: Block, assignment: Assignment) -> None:
         holder = block.outer_names.get(name, block)
@@ -196,7 +193,10 @@ class Walk:
 
     def _assignment(self, node: Node, block: Block) -> None:
         value, annotation = field(node, "right"), field(node, "type")
-        self._bind(field(node, "left"), block, partial(block.expression, value), node)
+        target = field(node, "left")
+        self._bind(target, block, partial(block.assigned, target, value), node)
+        if block.kind == CLASS_BLOCK and block.name:
+            self._note(LISTS, node, block, None)
         self._value(annotation, block)
         if value is not None and value.type == "assignment":
             self._visit(value, block)
@@ -365,15 +365,7 @@ class Walk:
 
     def _function_body(self, whole: Node, node: Node, outer: Block, inner: Block) -> None:
         inner.returns = field(node, "return_type")
-        slots = self._parameters(node, outer, inner)
-        if outer.kind == CLASS_BLOCK and outer.name and slots and slots[0].annotation is None:
-            decorators = declaring.decorator_names(whole, outer)
-            is_of_class = "classmethod" in decorators or inner.name.endswith(
-                _IMPLICIT_CLASS_METHODS
-            )
-            kind, usual_name = (SELF_TYPE, "cls") if is_of_class else (SELF, "self")
-            if "staticmethod" not in decorators and slots[0].name == usual_name:
-                inner.values[slots[0].name] = [partial(tuple, (kind, outer.name))]
+        declaring.bind_implied(whole, self._parameters(node, outer, inner), outer, inner)
         self._visit(field(node, "body"), inner)
 
     def _lambda(self, node: Node, block: Block) -> None:
