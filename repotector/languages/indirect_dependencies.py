@@ -60,7 +60,7 @@ def is_stub(name: str) -> bool:
 def bringer(family: str, library: str, declared: Iterable[Dependency]) -> str:
     """A declared dependency that may install the library too. Empty if there is none."""
     for each in declared:
-        if family == "python" and not is_stub(each.name):
+        if family == "python" and each.is_imported and not is_stub(each.name):
             name = plain_name(each.name)
             words = f"{_BRINGS.get(name, '')} {name.replace('-', ' ')} {name.replace('-', '_')}"
             extras = re.findall(r"\[([^\]]*)\]", str(each.details))
@@ -79,6 +79,8 @@ def may_declare_unread(manifest: str, text: str, name: str) -> bool:
         # Before Go 1.17, go.mod left out the modules that others require.
         version = re.search(r"(?m)^go\s+1\.(\d{1,4})", text)
         return version is not None and int(version[1]) < 17 and "require" in text
+    if "constraints" in manifest.rpartition("/")[2]:
+        return False  # It pins versions, and installs nothing.
     if manifest.endswith(("setup.py", ".txt", ".in")):
         return is_named_in(re.sub(r"(?m)(^|\s)#(?!egg).*", "", text), name, "[\"'/=]")
     return False

@@ -32,6 +32,7 @@ def _rust(facts: Facts, resolution: Resolution) -> list[Import]:
     for _, chain, line, _ in facts.extra.get("paths", ()):
         if "." in chain and chain not in facts.extra["unsure"]:
             uses.append(Import(chain.partition(".")[0], line))
+    uses += (Import(*each) for each in facts.extra.get("macro_roots", {}).items())
     # A glob may bring in a module of any name.
     globs = (each for each in facts.imports if each.names == EVERYTHING)
     flags = CONDITIONAL if any(each.specifier != "super" for each in globs) else 0

@@ -44,6 +44,7 @@ CASES = {
     "python with its import": (PYTHON, {R: "flask\n", "app.py": ""}, []),
     "python moved": (PYTHON, {R: "flask\nwerkzeug\n", "requirements/a.txt": "pyyaml\n"}, []),
     "python brought in": (PYTHON, {R: "PyYAML\nflask\n"}, DOUBTS),
+    "python pinned": (CFG | {"constraints.txt": "httpx==1\n"}, {"setup.cfg": "\n"}, BLOCKS),
     "python fork": (PYTHON, {R: "fork\nflask\nwerkzeug\n"}, DOUBTS),
     "python new": (PYTHON, {"b.py": "import httpx, os\n"}, WARNS),
     "python optional": (PYTHON, {"b.py": "try:\n import httpx\nexcept ImportError:\n pass\n"}, []),
@@ -67,6 +68,15 @@ CASES = {
         BLOCKS,
     ),
     "cargo dropped": (RUST, {"Cargo.toml": CRATE}, BLOCKS),
+    **{
+        f"cargo dropped under {use}": (RUST | {"src/lib.rs": use}, {"Cargo.toml": CRATE}, effects)
+        for use, effects in {
+            "fn f() { serde_json::json!(1); }": BLOCKS,
+            "#[serde_json::main] fn f() {}": BLOCKS,
+            "#[derive(Debug, serde_json::Name)] struct A;": BLOCKS,
+            "fn f() { quote!(serde_json::json!(1)); } // serde_json::json!(1)": [],
+        }.items()
+    },
     "cargo now a module": (
         RUST,
         {"Cargo.toml": CRATE, "src/lib.rs": "mod serde_json {}\nuse serde_json::g;\n"},

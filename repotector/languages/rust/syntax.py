@@ -4,7 +4,8 @@
 dotted name. `extra["paths"]` has each path that is written: its module, its chain, its first line,
 and the number of the import in a function that it starts with, or else -1. `extra["expansions"]`
 has the modules that each macro without arguments would add where it is called, and `extra["calls"]`
-the macros that are called at the top of the file, with their lines.
+the macros that are called at the top of the file, with their lines. `extra["macro_roots"]` has the
+first word of each path that names a macro, an attribute or a derive, with a line.
 """
 
 from __future__ import annotations
@@ -140,6 +141,7 @@ def extract(source: bytes, grammar: str) -> Facts:
             for call in item_macros(outline.root)
             if not places.at(call.start_byte)
         },
+        "macro_roots": dict(_macro_roots(outline)),
         "macros": sorted({*re.findall(r"\b(\w+)! ?[({\[]", source.decode("utf-8", "replace"))}),
     }
     facts = outline.facts(_is_public, (found for _, found in imports), extra)
@@ -148,6 +150,16 @@ def extract(source: bytes, grammar: str) -> Facts:
     undefined = (*(found.binds for found in aliases), *modules[""].items)
     bindings = {**{name: name for name in undefined}, **facts.bindings}
     return facts._replace(bindings=bindings, exports=(*facts.exports, *public))
+
+
+def _macro_roots(outline: Outline) -> Iterator[tuple[str, int]]:
+    """The `tokio` of `tokio::join!(…)`, `#[tokio::main]` or `#[derive(tokio::Name)]`."""
+    for node in (*outline.nodes["unsure"], *outline.nodes["annotation"]):
+        written = field_text(node, "macro") or text_of(node)
+        derived = re.match(r"#\[derive\(([^)]*)", written)
+        for path in derived[1].split(",") if derived else [written]:
+            if root := re.match(r"(?:#\[)?\s*(?:::)?(\w+)::", path):
+                yield root[1], line_of(node)
 
 
 def _uses(outline: Outline, wrappers: list[uses.Use]) -> list[uses.Use]:
