@@ -22,20 +22,30 @@ from benchmarks.landing.rounds import import_ahead, scratch_home
 from benchmarks.landing.world import git
 
 
-def outcomes(instance: Path, clone: Path, base: str, check: str) -> list[str]:
+def outcomes(instance: Path, clone: Path, main: str, start: str, check: str) -> list[str]:
     """What is refused without the test of the clash, and with it."""
 
     def commit_test(name: str) -> None:
-        (clone / "oracle").mkdir(exist_ok=True)
         shutil.copy(next(instance.glob(f"oracle/test_{name}.*")), clone / "oracle")
         git(clone, "add", "--force", "oracle")
         git(clone, "commit", "-qm", name)
 
     def refusals() -> str:
-        git(clone, "checkout", "-qfB", "main", base)
+        git(clone, "checkout", "-qfB", main, base)
         refused = report_of_landing(clone, ["a", "b", "--run", check])["refused"]
-        return ", ".join(f"{each['branch']} ({each['kind']})" for each in refused) or "none"
+        return (
+            ", ".join(f"{each['branch']} ({each['kind']}{_with(each)})" for each in refused)
+            or "none"
+        )
 
+    # The check must be able to run before either branch has landed.
+    git(clone, "checkout", "-qfB", main, start)
+    suffix = next(instance.glob("oracle/test_composition.*")).suffix
+    (clone / "oracle").mkdir(exist_ok=True)
+    (clone / f"oracle/test_base{suffix}").write_text("def test(): ...\n" * (suffix == ".py"))
+    git(clone, "add", "--force", "oracle")
+    git(clone, "commit", "-qm", "base")
+    base = git(clone, "rev-parse", "HEAD").strip()
     for side in "ab":
         git(clone, "checkout", "-qfB", side, base)
         git(clone, "apply", "--index", str(instance / f"patch_{side}.patch"))
@@ -46,7 +56,11 @@ def outcomes(instance: Path, clone: Path, base: str, check: str) -> list[str]:
     return [without, refusals()]
 
 
-def main() -> None:
+def _with(refusal: dict) -> str:
+    return "".join(f", with {other}" for other in refusal["others"])
+
+
+def run() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path)
     parser.add_argument("check")
@@ -55,12 +69,15 @@ def main() -> None:
     import_ahead()
     with tempfile.TemporaryDirectory() as folder:
         git(options.checkout, "clone", "-q", "--shared", ".", folder)
+        main = git(options.checkout, "branch", "--show-current").strip()
         for instance in options.instances:
             about = json.loads((instance / "metadata.json").read_text())
             named = ("--ignore-missing", about["base_commit"])
             base = git(options.checkout, "rev-list", "-1", *named).strip() or "origin/HEAD"
             try:
-                without, with_it = outcomes(instance.resolve(), Path(folder), base, options.check)
+                without, with_it = outcomes(
+                    instance.resolve(), Path(folder), main, base, options.check
+                )
                 outcome = f"refused without the third test: {without}; with it: {with_it}"
             except CalledProcessError as error:
                 outcome = f"cannot be set up: {error.stderr.strip()}"
@@ -69,4 +86,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     with scratch_home():
-        main()
+        run()
