@@ -72,6 +72,12 @@ class Reference(Protocol):
     def size_of(self, finding: Finding) -> Size | None:
         """How large the finding's file was. None if it did not exist."""
 
+    def growth_of(self, finding: Finding) -> Iterable[tuple[Size | None, Sequence[Size | None]]]:
+        """The file's size in each later commit that changed it, and in that commit's parents.
+
+        Empty if there is none, or if the history cannot be followed.
+        """
+
 
 def _reconsidered(one: Atlas, other: Atlas, reconsidered: set[str]) -> Paths:
     return reconsidered

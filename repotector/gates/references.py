@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from typing import TypeVar
 
 from repotector.atlas.atlas import Atlas
@@ -12,15 +12,19 @@ from repotector.gates.baseline import BASELINE_PATH, Baseline
 from repotector.gates.finding import Finding, Identity, Size, moved_identity
 from repotector.gates.gate import JudgedTree, Policy, StateGate
 from repotector.gates.inventory import Inventory
-from repotector.gates.sizes import size_of
+from repotector.gates.sizes import size_at, size_of
 from repotector.git.file_history import first_commit_with, last_commit_touching
-from repotector.git.history import is_cut_off
+from repotector.git.history import commits_with_parents, is_cut_off
 from repotector.git.process import GitError
 from repotector.git.renames import find_renames, trace_renames
+from repotector.git.repository import TooLargeError
 from repotector.git.snapshot import MissingBlobError, Snapshot
 from repotector.intent import INTENT_PATH
 
 Answer = TypeVar("Answer")
+Growth = list[tuple[Size | None, Sequence[Size | None]]]
+
+_MOST_COMMITS = 200
 
 
 class Parent:
@@ -51,6 +55,9 @@ class Parent:
     def size_of(self, finding: Finding) -> Size | None:
         file = self.atlas.file(self._old_path(finding.path))
         return file and size_of(self.atlas, file)
+
+    def growth_of(self, finding: Finding) -> Growth:
+        return []
 
     def _old_path(self, path: str) -> str:
         return path if self.atlas.file(path) else self.renames.get(path, path)
@@ -170,3 +177,19 @@ class BaselineReference:
             if self._atlas and (file := self._atlas.file(path)):
                 return size_of(self._atlas, file)
         return None
+
+    def growth_of(self, finding: Finding) -> Growth:
+        paths = dict.fromkeys(path for _, _, path, _ in self._identities(finding))
+
+        @cache
+        def size(commit: str) -> Size | None:
+            return next(filter(None, (size_at(self._repo, commit, path) for path in paths)), None)
+
+        if not (self.commit and self._head) or self.remedy:
+            return []
+        walk = f"--max-count={_MOST_COMMITS}", f"{self.commit}..{self._head}"
+        try:
+            commits = commits_with_parents(self._repo, *walk, paths=paths)
+            return [(size(commit), list(map(size, parents))) for commit, *parents in commits]
+        except (GitError, TooLargeError):
+            return []

@@ -9,6 +9,7 @@ from repotector.atlas.files import File
 from repotector.base.text import decode, normalised
 from repotector.gates.finding import Size
 from repotector.gates.inventory import gates_version
+from repotector.git.repository import Repository
 from repotector.languages.checking.watched import cut_inline_tests
 from repotector.languages.extraction import extract
 from repotector.languages.facts import MINIFIED, PARSED, TOO_LARGE
@@ -29,6 +30,13 @@ def size_of(atlas: Atlas, file: File) -> Size:
     function = measure_without_tests if may_have_tests else measure_blob
     scan = Scan(function.__name__, function, gates_version())
     return Size(*atlas.scan(scan, {file.path: extension_of(file.path)})[file.path])
+
+
+def size_at(repo: Repository, commit: str, path: str) -> Size | None:
+    """The Size that a source file had in a commit. None if it was not there."""
+    data = repo.read_blob(f"{commit}:{path}")
+    measure = measure_without_tests if may_test_itself(path) else measure_blob
+    return None if data is None else Size(*measure(data, "md"))
 
 
 def measure_without_tests(data: bytes | None, extension: str) -> tuple[int, int]:

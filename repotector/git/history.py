@@ -81,6 +81,12 @@ def commit_ids(repo: Repository, *walk: str, paths: Collection[str] = ()) -> lis
     return repo.run("rev-list", *walk, "--", *literal_pathspecs(paths)).decode().split()
 
 
+def commits_with_parents(repo: Repository, *walk: str, paths: Collection[str]) -> list[list[str]]:
+    """As `commit_ids`, but each is followed by the commits that it took these paths from."""
+    output = repo.run("rev-list", "--parents", *walk, "--", *literal_pathspecs(paths))
+    return [line.split() for line in output.decode().splitlines()]
+
+
 def latest_commit_ids(repo: Repository, limit: int, *, roots: bool = True) -> list[str]:
     """HEAD's latest commits, without merges.
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from repotector.base.paths import ancestors, as_in_git, is_within
 from repotector.base.text import show_path, some
-from repotector.guard import env_files
+from repotector.guard import env_files, nested_clones
 from repotector.guard.agent import Agent, Agents
 from repotector.guard.bypasses import by_hand
 from repotector.guard.event import DENY_THEN_ASK, Notice
@@ -75,6 +75,9 @@ def _below(file: str, folder: str) -> str | None:
 def _check(agent: Agent, action: str, removals: list[tuple[str, Removal]]) -> Iterator[Notice]:
     root = agent.workspace.root
     yield from env_files.of_removal(agent, action, (path for path, _ in removals))
+    whole = (each.file for path, each in removals if path and each.takes is None)
+    folders = [file for file in whole if os.path.isdir(file) and not os.path.islink(file)]
+    yield from nested_clones.of_removal(agent, action, folders)
     if is_own_work(agent, {path for path, _ in removals}, shared_too=True):
         return
     by_path: dict[str, list[Removal]] = {}

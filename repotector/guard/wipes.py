@@ -56,13 +56,14 @@ def _file(agent: Agent) -> str:
 def _watch(agent: Agent, written: list[Agent]) -> None:
     from repotector.guard.saving import at_risk, save_others
 
-    agent.uncommitted()
+    found = agent.uncommitted().values()
+    unsaved = [tuple(copy) for copy in found if not copy.digest and copy.mode]
     reached, more = at_risk(agent)
     named = [each.workspace.location for each in written]
     save_others(agent, [other for other in (*reached, *more) if other not in named])
     here = agent.workspace.location
     watched = [tuple(each) for each in {*named, *reached} if each.common_dir == here.common_dir]
-    write_cache(_file(agent), pack((time.time_ns(), watched)))
+    write_cache(_file(agent), pack((time.time_ns(), watched, unsaved)))
 
 
 def _report(agent: Agent) -> Iterator[Notice]:
@@ -84,6 +85,22 @@ def _report(agent: Agent) -> Iterator[Notice]:
     roots = {each.root for each in watched}
     ended = [copy for copy in ended if copy.worktree in roots or not os.path.isdir(copy.worktree)]
     yield from notices(agent, ended, "command")
+    yield from _of_unsaved(agent, [copies.Copy(*each) for each in watch[2]])
+
+
+def _of_unsaved(agent: Agent, unsaved: list[Copy]) -> Iterator[Notice]:
+    """A note if some of these files, which could not be copied, were others' and are gone."""
+    gone = [copy for copy in unsaved if not os.path.lexists(os.path.join(copy.worktree, copy.path))]
+    if not gone:
+        return
+    from repotector.rescue.saving import size_and_time
+
+    present = {size_and_time(copy.signature) for copy in agent.uncommitted().values()}
+    gone = [copy for copy in gone if size_and_time(copy.signature) not in present]
+    if theirs := _of_others(agent, gone):
+        files = one_line(some(sorted(copy.path for copy in theirs), _MOST_IDS), 900)
+        text = f"your command removed uncommitted files that are not yours: {files}.\n"
+        yield Notice(NOTE, f"{text}Large files and .env files have no saved copy. Tell the person.")
 
 
 def notices(agent: Agent, ended: list[Copy], action: str) -> Iterator[Notice]:

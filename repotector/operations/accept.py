@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -75,6 +76,7 @@ def accept(
     why = scrubbed_line(why, 1000)
     if not why:
         raise RepotectorError("--why is empty", "give the reason, for whoever reads it next")
+    names = [each for name in names for each in _protected_below(workspace, name) or [name]]
     # Each name goes through the same verdicts, which are worked out only once.
     verdicts = tee(_open_findings(workspace, base), len(names))
     found = [_finding_named(workspace, *each) for each in zip(names, verdicts, strict=True)]
@@ -91,6 +93,13 @@ def accept(
     if approved:
         note_approved_files(workspace, approved, why)
     return Accepted(waived, approved, in_advance)
+
+
+def _protected_below(workspace: Workspace, name: str) -> list[str]:
+    """If the name is a folder's, the protected files in it that have uncommitted changes."""
+    folder, protected = f"{workspace.relative(name)}/", workspace.intent.protected
+    below = (path for path in sorted(workspace.snapshot.changes) if path.startswith(folder))
+    return [os.path.join(workspace.root, path) for path in below if path in protected]
 
 
 def _approve_content(workspace: Workspace, path: str, why: str, base: str | None) -> bool:

@@ -7,7 +7,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
@@ -17,7 +17,8 @@ from repotector.rescue import copies
 from repotector.rescue.copies import GONE, ID_LENGTH, PERSON, UNSURE, Copy
 from repotector.rescue.losses import is_wiped, nowhere_else
 from repotector.rescue.restoring import Restored, restore
-from repotector.rescue.store import Store
+from repotector.rescue.saving import follow_moved_clone
+from repotector.rescue.store import Store, StoreError
 from repotector.visits.briefing import ago, iso_time
 from repotector.workspace.workspace import Workspace
 
@@ -89,6 +90,10 @@ def rescue(
     workspace: Workspace, words: Sequence[str], to: str | None = None, *, together: bool = False
 ) -> LostWork | Rescued:
     """Restore the copies if `words` are their ids, and otherwise list those under these paths."""
+    with closing(Store(workspace.location)) as store:
+        with suppress(StoreError):  # A store that takes no writes can still be read.
+            follow_moved_clone(store)
+        words = [_in_full(workspace, store, word) for word in words]
     ids = [word for word in words if _is_id(workspace, word)]
     if not (ids or to or together):
         return lost_work(workspace, [workspace.relative(word) for word in words])
@@ -113,6 +118,15 @@ def lost_work(workspace: Workspace, paths: Sequence[str] = ()) -> LostWork:
         lost = nowhere_else(store, workspace.repo, saved)[::-1]
     lost.sort(key=lambda copy: copy.fate != GONE)
     return LostWork(lost, workspace.root, shows_drafts=bool(paths), is_any_saved=bool(saved))
+
+
+def _in_full(workspace: Workspace, store: Store, word: str) -> str:
+    """The id that begins with this word, if just one does and no file has that name."""
+    is_file = os.path.lexists(os.path.join(workspace.folder, word))
+    if is_file or not re.fullmatch("[0-9a-f]{6,}", word):
+        return word
+    found = copies.select(store, "id LIKE ? AND digest != ''", f"{word}%")
+    return found[0].id if len(found) == 1 else word
 
 
 def _is_id(workspace: Workspace, word: str) -> bool:

@@ -55,10 +55,11 @@ class Uninstalled(NamedTuple):
         lines = [f"Repotector {'would be' if self.dry_run else state} uninstalled:"]
         lines += edit_lines(self.edits, dry_run=self.dry_run) or ["  nothing to remove"]
         lines += (skip.text() for skip in self.skips)
-        if self.lost.copies:
-            verb = "would be" if self.dry_run else "was"
-            lines.append(f"This saved work is in no commit and not on disk, and {verb} removed:")
+        if self.lost.copies and self.dry_run:
+            lines.append("This saved work is in no commit and not on disk, and would be removed:")
             lines += self.lost.lines()
+        elif self.lost.copies:
+            lines.append("The saved work named above was removed.")
         if self.kept:
             lines.append("Kept, for you to delete if you no longer want it:")
             lines += (f"  {show_path(at)}/: {some(names, 8)}" for at, names in self.kept.items())

@@ -38,11 +38,15 @@ class Look:
 
     def __init__(self, location: Location, paths: Collection[str] | None = None) -> None:
         self._root = location.root
+        self._is_main = location.root == location.main_root
         self._paths = paths
         self.began = time.time_ns()
         self._status = Status(location, paths)
         self._vanished: dict[str, Copy] = {}
-        """The copies that were on disk at the last look and no longer are, by content."""
+        """The copies that were on disk at the last look and no longer are, by content.
+
+        Those that could not be copied are known by their size and time.
+        """
 
     def save(self, store: Store) -> dict[str, Copy]:
         """Save what is new, and return the copy of each uncommitted file that was looked at."""
@@ -68,11 +72,13 @@ class Look:
         if is_same and not is_due:
             return known
         with store:
+            if self._is_main:
+                _take_over_main(store, self._root)
             known, room = self._known(store), MOST_BYTES
             self._vanished = {
-                copy.digest: copy
+                copy.digest or size_and_time(copy.signature): copy
                 for path, copy in known.items()
-                if copy.digest and not found.get(path)
+                if copy.mode and not found.get(path)
             }
             for path, status in found.items():
                 room -= _size(status) if _size(status) <= LARGEST_FILE else 0
@@ -123,11 +129,11 @@ class Look:
             # A second write within one tick of the disk's clock would leave the times as they are.
             signature = ""
         name, mode = copy_id(self._root, path, digest), status.st_mode if status else 0
-        if last and digest and last.id == name:
+        if last and digest and last.digest == digest:
             copies.write(store, last._replace(signature=signature, mode=mode, base=base))
             return
         # A file that was moved here still holds the work of those who wrote it.
-        sources = filter(None, (last, self._vanished.get(digest)))
+        sources = filter(None, (last, self._vanished.get(digest or size_and_time(signature))))
         earlier = " ".join(sorted({writer for source in sources for writer in source.writers}))
         new = Copy(name, self._root, path, digest, mode, base, signature, changed, now)
         new = new._replace(earlier=earlier)
@@ -170,6 +176,27 @@ def settle(store: Store, found: Collection[Copy]) -> None:
         with store:
             for copy in unsettled:
                 store.run("UPDATE copies SET is_settled = 1 WHERE id = ?", copy.id)
+
+
+def follow_moved_clone(store: Store) -> None:
+    """If the clone was moved or copied since the last look, let its copies belong where it is."""
+    if (root := store.location.main_root) and _earlier_mains(store, root):
+        with store:
+            _take_over_main(store, root)
+
+
+def _earlier_mains(store: Store, root: str) -> list[bytes]:
+    names = store.run("SELECT name FROM marks WHERE name > ? AND name < ?", b"main:", b"main;")
+    return [name for (name,) in names if name != os.fsencode(f"main:{root}")]
+
+
+def _take_over_main(store: Store, root: str) -> None:
+    """Note where the main worktree is, and give it the copies from where it was before."""
+    for name in _earlier_mains(store, root):
+        for copy in copies.select(store, "worktree = ?", name.removeprefix(b"main:")):
+            copies.write(store, copy._replace(worktree=root))
+        store.run("DELETE FROM marks WHERE name = ?", name)
+    store.set_mark(f"main:{root}", time.time_ns())
 
 
 def end_deleted_worktrees(store: Store) -> None:
@@ -227,6 +254,11 @@ def _signature(status: os.stat_result | None) -> str:
     if status is None:
         return _ABSENT
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def size_and_time(signature: str) -> str:
+    """The part of a signature that a file keeps when it is moved."""
+    return " ".join(signature.split()[:2])
 
 
 def _is_as_saved(copy: Copy, status: os.stat_result | None) -> bool:

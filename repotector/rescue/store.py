@@ -31,6 +31,7 @@ _TABLES = (
     " earlier TEXT, is_settled INT)",
     "pins (visit TEXT, blob TEXT, digest TEXT, saved INT, PRIMARY KEY (visit, blob))",
     # When each worktree was looked at whole, each staged blob was read, and the store was pruned.
+    # The mark `main:ROOT` says where the main worktree last was.
     "marks (name BLOB PRIMARY KEY, value INT)",
 )
 

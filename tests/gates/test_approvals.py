@@ -73,6 +73,12 @@ def test_an_approval_covers_neither_the_next_change_nor_another_path(project):
     assert not project.do("reset -q --hard").edit(1, "again").may_commit()
 
 
+@pytest.mark.parametrize("folder", ["ci", "ci/"])
+def test_a_folder_stands_for_its_changed_files(project, folder):
+    assert project.do("mv ci/test.yml ci/other.yml").accept(folder).may_commit()
+    assert not project.write({"ci/later.yml": "a: 1\n"}).may_commit()
+
+
 def test_an_approved_file_is_not_approved_for_deletion_nor_a_deletion_for_ever(project):
     project.write({"ci/new.yml": "a: 1\n"}).accept("ci/new.yml").commit()
     assert not project.write({"ci/new.yml": None}).may_commit()

@@ -37,7 +37,11 @@ def test_a_hotfix_past_the_headroom_warns_once(repo):
         repo.write({"big.py": code_lines(lines)}).git("add", "-A")
         found = verdict(repo, "--staged")
         assert (found["regressions"], found["warnings"]) == ([], [])
+        assert blocked(repo) == []
         repo.commit()
+    repo.git("mv", "big.py", "moved.py")
+    assert "verdict: pass" in repo.commit().run("handshake", "--who", "me").stdout
+    assert blocked(repo.commit({"moved.py": code_lines(530)})) == [("line-budget", "moved.py")]
 
 
 def test_strict_allows_no_growth(repo):

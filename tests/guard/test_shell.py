@@ -5,6 +5,7 @@ import pytest
 from repotector.guard.decide import decide
 from repotector.guard.event import SHELL, Event
 from tests.support.hooks import SILENCE, Agent
+from tests.support.repos import Repo
 
 DESTROYS = (
     "git stash",
@@ -247,3 +248,14 @@ def test_work_in_another_worktree_or_an_old_stash_is_guarded(shop, monkeypatch):
 def test_a_persons_staged_work_is_kept_from_a_merging_reset(shop, command):
     shop.write({"a.py": "A = 2\n"}).git("add", "a.py")
     assert "would destroy" in Agent(shop).start().propose(command).text
+
+
+def test_a_persons_changes_in_a_nested_clone_are_not_removed(shop):
+    shop.commit({".gitignore": "build/\n"})
+    for folder in ("vendor/lib", "build/lib"):
+        Repo.create(shop.path / folder).write({"patch.c": "by hand\n"})
+    agent = Agent(shop).start()
+    Repo.create(shop.path / "trial").write({"a.c": "made during the visit\n"})
+    for command in ("rm -rf vendor", "rm -r vendor/lib"):
+        assert "vendor/lib/patch.c" in agent.propose(command).text
+    assert not agent.propose("rm -rf build trial").decision

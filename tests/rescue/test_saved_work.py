@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -16,6 +17,7 @@ from repotector.rescue.store import Store
 from tests.rescue.in_process import QuickAgent, lost, rescued
 from tests.support.hooks import Agent
 from tests.support.needs import need, posix_only
+from tests.support.repos import Repo
 
 STORE = ".git/repotector/rescue"
 
@@ -236,8 +238,41 @@ def test_uninstall_names_what_exists_nowhere_else_and_removes_the_copies(shop):
     QuickAgent(shop).write("gone.py", "G = 1\n")
     shop.write({"gone.py": None})
     assert "gone.py  by claude" in shop.run("uninstall", "--dry-run").stdout
-    assert [copy["path"] for copy in shop.json("uninstall")["copies"]] == ["gone.py"]
+    done = shop.run("uninstall", "--json")
+    assert "gone.py  by claude" in done.stderr
+    assert [copy["path"] for copy in json.loads(done.stdout)["copies"]] == ["gone.py"]
     assert not (shop.path / STORE).exists()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs Linux")
+def test_uninstall_removes_no_copy_that_it_could_not_name(shop):
+    QuickAgent(shop).write("gone.py", "G = 1\n")
+    shop.write({"gone.py": None})
+    with open("/dev/full", "w") as full:
+        subprocess.run([need("repotector"), "uninstall"], cwd=shop.path, stdout=full)
+    assert lost(shop) == [("gone.py", "claude")]
+    said = shop.run("uninstall").stdout
+    assert said.index("gone.py") < said.index("is uninstalled") and said.count("gone.py") == 1
+
+
+@pytest.mark.parametrize("move", [shutil.move, shutil.copytree])
+@pytest.mark.parametrize("has_agent_since", [False, True])
+def test_copies_follow_a_clone_that_was_moved(shop, move, has_agent_since):
+    QuickAgent(shop).write("gone.py", "G = 1\n")
+    QuickAgent(shop).write("kept.py", "K = 1\n")
+    moved = Repo(move(shop.write({"gone.py": None}).path, shop.path.parent / "elsewhere"))
+    if has_agent_since:
+        QuickAgent(moved).shell("touch other.py")
+    (copy,) = moved.json("rescue")["copies"]
+    moved.run("rescue", copy["id"][:6])
+    assert moved.read("gone.py") == "G = 1\n" and not (shop.path / "gone.py").exists()
+
+
+def test_an_agent_is_told_of_a_wiped_file_that_has_no_copy(shop):
+    agent = QuickAgent(shop.write({"data.csv": b"0" * 8_000_001, ".env.local": "A=1\n"}))
+    assert through_script(agent, "mv data.csv moved.csv; echo > .env.test") == ""
+    heard = through_script(agent, "git clean -fq")
+    assert "not yours: .env.local, moved.csv.\nLarge files" in heard
 
 
 @posix_only

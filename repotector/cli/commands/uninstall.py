@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
+from repotector.base.errors import RepotectorError
 from repotector.base.hints import TYPE_CHECKING
 from repotector.cli.command import SET_UP, Command
 from repotector.cli.output import say
@@ -29,15 +30,21 @@ def run(workspace: Workspace, options: Namespace) -> Result:
         return uninstall_for_user(dry_run=options.dry_run)
     from repotector.operations.uninstall import uninstall
 
-    return uninstall(workspace, dry_run=options.dry_run, may_remove=_may_remove)
+    return uninstall(
+        workspace, dry_run=options.dry_run, may_remove=lambda lost: _may_remove(lost, options)
+    )
 
 
-def _may_remove(lost: LostWork) -> bool:
-    """Ask the person at the terminal. A script has nobody to ask, and gets the list afterwards."""
+def _may_remove(lost: LostWork, options: Namespace) -> bool:
+    """Name the work while it still exists, and ask the person at the terminal if there is one."""
+    named = "\n".join(["This saved work is in no commit and not on disk:", *lost.lines()])
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        try:
+            say(named, sys.stderr if "json" in options else sys.stdout)
+        except RepotectorError:
+            return False
         return True
-    heading = "This saved work is in no commit and not on disk:"
-    say("\n".join([heading, *lost.lines(), "Remove it for good? [y/N]"]), sys.stderr)
+    say(f"{named}\nRemove it for good? [y/N]", sys.stderr)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 

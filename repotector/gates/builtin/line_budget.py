@@ -99,14 +99,32 @@ def weigh(finding: Finding, tree: JudgedTree, earlier: Reference, baseline: Refe
     it is small.
     """
     assert finding.size
-    now, before = Size(*finding.size), earlier.size_of(finding)
+    now, record = Size(*finding.size), baseline.size_of(finding)
+    is_total = earlier is baseline
+    weight = _weigh_growth(tree, now, earlier.size_of(finding), record, is_total=is_total)
+    if weight != REGRESSION:
+        return weight
+    # Steps that the commit hook let through do not add up to a failure.
+    steps = [
+        min((_weigh_growth(tree, size, each, record) for each in before), default=REGRESSION)
+        for size, before in earlier.growth_of(finding)
+        if size
+    ]
+    return DEBT if steps and REGRESSION not in steps else REGRESSION
+
+
+def _weigh_growth(
+    tree: JudgedTree, now: Size, before: Size | None, record: Size | None, *, is_total: bool = False
+) -> int:
+    """The weight of one change's growth or, with `is_total`, of all since the baseline."""
+    standards = tree.intent.data["standards"]
+    budget, headroom = standards["maxFileLines"], standards["headroomPercent"]
+    if _before_joining_lines(now, record, budget).lines <= budget:
+        return DEBT
     if before is None:
         return REGRESSION
     if now.code <= before.code:
         return DEBT
-    standards = tree.intent.data["standards"]
-    budget, headroom = standards["maxFileLines"], standards["headroomPercent"]
-    record = baseline.size_of(finding)
     if _before_joining_lines(before, record, budget).lines <= budget:
         return REGRESSION if _lines_worth(now.code, before) > budget else WARNING
     # The record keeps headroom from compounding; the parent keeps paid debt from returning.
@@ -115,7 +133,7 @@ def weigh(finding: Finding, tree: JudgedTree, earlier: Reference, baseline: Refe
         # That line was crossed by an earlier change. This one answers for the next line.
         step = max(record.code * headroom / 100, 1)
         allowed += math.ceil((before.code - allowed) / step) * step
-    grown_from = allowed if earlier is baseline else before.code
+    grown_from = allowed if is_total else before.code
     is_hotfix = headroom > 0 and _lines_worth(now.code - grown_from, before) <= HOTFIX_LINES
     if now.code <= allowed or (is_hotfix and before.code > allowed):
         return DEBT
