@@ -204,6 +204,8 @@ TWINS = [
     (PLAIN, "import mock\nmock.patch(target='shop.models.build')", ("build", "new"), WIDER),
     (PLAIN, "import mock\nM = 'shop.models'\nmock.patch(f'{M}.build')", ("build", "new"), WIDER),
     (VIEW.format("tenant"), "Item().tenant()", ("tenant", "org"), ("self", "self, a=1")),
+    (PLAIN, "import mock\nmock.patch.multiple(Item, total=1, spec=1)", ("total", "sum"), WIDER),
+    (record("import msgspec", "(msgspec.Struct)"), "Item(1)", grown("a: int"), grown("a: int = 1")),
     (TASK, "Item.delay(1)", ("(a)", "(a, b)"), ("\ndef Item(", "(bind=True)\ndef Item(self, ")),
 ]
 

@@ -32,7 +32,10 @@ from repotector.languages.model.values import (
     Scope,
     Symbol,
     Value,
+    declared,
 )
+
+_PLAIN_TYPES = frozenset("string bool int int64 uint uint64 float64 context.Context".split())
 
 
 def is_interface(value: Value) -> bool:
@@ -45,13 +48,16 @@ def check(rules: Semantics, use: Reference, given: Value | None, wanted: Value |
     """Whether a value has the methods of the interface that it is given as."""
     if not (given and wanted and given.kind == INSTANCE and given.declarations):
         return CANNOT_TELL
-    for name, asked in _methods(rules, wanted).items():
+    for name, method in _methods(rules, wanted).items():
+        asked = method.declarations[0] if method else None
         answer = rules.member(given, name)
         own = answer.value.declarations[0] if answer.value else None
         if answer.status == MISSING:
             fault = f"it lacks `{name}`"
         elif own and asked and not own.flags & OPEN and _outline(own) != _outline(asked):
             fault = f"its `{name}` takes or gives another number of values"
+        elif answer.value and method and _takes_other_types(rules, answer.value, method):
+            fault = f"its `{name}` takes another type"
         else:
             continue
         message = f"gives {_shown(given)} as {_shown(wanted)}, but {fault}"
@@ -65,7 +71,10 @@ def implicated(
     rules: Semantics, symbol: Symbol, before: Declarations, after: Declarations
 ) -> Iterator[Symbol]:
     """The types that may no longer fit an interface, and the names beside them that give one."""
-    old, new = (_outline(each[0]) if each else None for each in (before, after))
+    old, new = (
+        (_outline(each[0]), [it.type for it in each[0].parameters]) if each else None
+        for each in (before, after)
+    )
     changed = (after or before)[0]
     owner = _owner(rules, symbol)
     if owner is None:
@@ -98,20 +107,37 @@ def fulfilled_by(rules: Semantics, symbol: Symbol) -> Iterator[Symbol]:
             yield each
 
 
-def _methods(rules: Semantics, interface: Value) -> dict[str, Declaration | None]:
+def _methods(rules: Semantics, interface: Value) -> dict[str, Value | None]:
     """All that an interface asks for. Of a library's methods we know only the names."""
     lineage = rules.program.lineage(interface) if interface.declarations else None
     libraries = lineage.libraries if lineage else (interface.library,)
     names = (name for each in libraries for name in go.LIBRARY_INTERFACES.get(each, "").split())
-    methods: dict[str, Declaration | None] = dict.fromkeys(names)
+    methods: dict[str, Value | None] = dict.fromkeys(names)
     for each in filter(is_interface, lineage.classes if lineage else ()):
         members = rules.program.model(each.path).members(each.name)
-        methods.update((name, it[0]) for name, it in members.items() if it[0].flags & ABSTRACT)
+        owed = {name: it for name, it in members.items() if it[0].flags & ABSTRACT}
+        methods.update((name, declared(each.path, it)) for name, it in owed.items())
     return methods
 
 
 def _outline(method: Declaration) -> tuple[object, ...]:
     return method.kind, [each.kind for each in method.parameters], result_count(method)
+
+
+def _takes_other_types(rules: Semantics, own: Value, asked: Value) -> bool:
+    """Whether a parameter is of one plain type in the method, and of another in the interface."""
+    if len(own.declarations) > 1 or own.declarations[0].flags & OPEN:
+        return False
+    pairs = zip(_plain_types(rules, own), _plain_types(rules, asked), strict=False)
+    return any(one and other and one != other for one, other in pairs)
+
+
+def _plain_types(rules: Semantics, method: Value) -> Iterator[Symbol | None]:
+    """The type of each parameter, if it is built in or a struct."""
+    for each in method.declarations[0].parameters:
+        value = rules.program.evaluate(each.type, Scope(method.path, method.name))
+        is_struct = value and any(it.flags & go.STRUCT for it in value.declarations)
+        yield value.symbol if value and (is_struct or value.library in _PLAIN_TYPES) else None
 
 
 def _owner(rules: Semantics, symbol: Symbol) -> Value | None:

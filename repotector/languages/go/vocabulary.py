@@ -47,6 +47,7 @@ LIBRARY_INTERFACES = {
     "sync.Locker": "Lock Unlock",
 }
 LIBRARY_MEMBERS = LIBRARY_INTERFACES | {
+    "gorm.io/gorm.Model": "ID CreatedAt UpdatedAt DeletedAt",
     "sync.Mutex": "Lock TryLock Unlock",
     "sync.RWMutex": "Lock RLock RLocker RUnlock TryLock TryRLock Unlock",
 }

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Sequence
 from repotector.languages.javascript import components, recovery
 from repotector.languages.javascript.symbols import evaluation, libraries, repeats
 from repotector.languages.javascript.symbols import vocabulary as js
-from repotector.languages.javascript.symbols.checks import Checks, repetition
+from repotector.languages.javascript.symbols.checks import Checks, repetition, trespass
 from repotector.languages.javascript.symbols.declaring import Declarer
 from repotector.languages.javascript.symbols.global_names import GlobalNames, has_new_binding
 from repotector.languages.javascript.symbols.literals import Literals
@@ -199,6 +199,8 @@ class JavaScript(Semantics):
             return self._checks.global_name(use, scope)
         if use.flags & js.UNTYPED:
             return IT_FITS
+        if fit := trespass(use, target, scope):
+            return fit
         if use.role == BUILDS:
             return self._literals.check(use, target, scope)
         return self._checks.call(use, target) if use.role == CALLS else IT_FITS

@@ -19,6 +19,7 @@ from repotector.languages.python import vocabulary as py
 from repotector.languages.python.libraries import (
     NAMED_TUPLE,
     PYDANTIC_MODEL,
+    STRUCT,
     TYPED_DICT,
     WITHOUT_CONSTRUCTOR,
     is_enum,
@@ -26,7 +27,7 @@ from repotector.languages.python.libraries import (
 )
 
 Signature = tuple[Parameter, ...]
-_RECORD_BASES = {NAMED_TUPLE, TYPED_DICT, PYDANTIC_MODEL}
+_RECORD_BASES = {NAMED_TUPLE, TYPED_DICT, PYDANTIC_MODEL, STRUCT}
 
 
 def without_receiver(parameters: Signature) -> Signature:
@@ -91,6 +92,10 @@ def _of_record(program: Program, lineage: Lineage, library: str) -> Signature:
     if library == NAMED_TUPLE:
         return tuple(_parameter(each, EITHER) for each in _fields(program, lineage.classes[-1:]))
     fields = _fields(program, list(lineage.classes))
+    if library == STRUCT:
+        # Its keyword-only fields go to the end, wherever they are declared.
+        fields.sort(key=lambda each: each.flags & py.KEYWORD_ONLY)
+        return tuple(_parameter(each, EITHER) for each in fields)
     if library == TYPED_DICT:
         return tuple(_parameter(each, NAMED) for each in fields)
     # The first major version of pydantic gives a field that may be None that default.

@@ -12,7 +12,7 @@ from repotector.languages.python.vocabulary import TABLE
 
 DJANGO_MODEL, PYDANTIC_MODEL = "django.db.models.Model", "pydantic.BaseModel"
 NAMED_TUPLE, TYPED_DICT, PROTOCOL = "typing.NamedTuple", "typing.TypedDict", "typing.Protocol"
-ABC = "abc.ABC"
+ABC, STRUCT = "abc.ABC", "msgspec.Struct"
 ALCHEMY_MODEL = "sqlalchemy.orm.DeclarativeBase"
 _DJANGO_USER = "django.contrib.auth.models.AbstractUser"
 WITHOUT_CONSTRUCTOR = frozenset(("builtins.object", "typing.Generic", ABC, PROTOCOL))
@@ -53,6 +53,7 @@ _LISTED = {
     "username_validator email_user normalize_username logentry logentry_set auth_token "
     "EMAIL_FIELD USERNAME_FIELD REQUIRED_FIELDS backend",
     "pydantic_settings.BaseSettings": "settings_customise_sources",
+    STRUCT: "__struct_fields__",
     NAMED_TUPLE: "count index",
     TYPED_DICT: " ".join(dir(dict)),
     "django.test.TestCase": _TEST_CASE_EXTRAS,

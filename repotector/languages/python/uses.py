@@ -165,7 +165,9 @@ def _call(node: Node, block: Block) -> Iterator[Reference]:
             positional.append(argument)
     arguments = (UNKNOWN,) * len(positional)
     yield use._replace(flags=flags, arguments=arguments, keywords=tuple(keywords))
-    if not _PATCHERS.search(block.text(callee)):
+    if positional and block.text(callee).endswith("patch.multiple"):
+        yield from _patched_together(positional[0], keywords, block)
+    elif not _PATCHERS.search(block.text(callee)):
         yield from field_uses.of_call(use, positional, keywords, block)
     elif not {"create", "raising"} & keywords.keys():
         target = field(keywords.get("target"), "value")
@@ -196,6 +198,15 @@ def _patched(arguments: list[Node], block: Block, takes_path: bool) -> Iterator[
     elif not takes_path and len(arguments) > 1 and (name := block.plain_string(arguments[1])):
         target = (PATCHED, block.expression(arguments[0]), name)
         yield Reference(name, READS, target, line_of(arguments[1]), block.within)
+
+
+def _patched_together(owner: Node, keywords: dict[str, Node], block: Block) -> Iterator[Reference]:
+    """The keywords of `patch.multiple`."""
+    first, *rest = _patched_path(owner, block).split(".")
+    held = dotted((ON_PATH, first), rest) if first else block.expression(owner)
+    for name, node in keywords.items() if "create" not in keywords else ():
+        if name not in ("spec", "spec_set", "autospec", "new_callable"):
+            yield Reference(name, READS, (PATCHED, held, name), line_of(node), block.within)
 
 
 def _patched_path(node: Node, block: Block) -> str:

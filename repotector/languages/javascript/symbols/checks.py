@@ -18,6 +18,7 @@ from repotector.languages.model.declarations import (
     Declaration,
     Parameter,
 )
+from repotector.languages.model.expressions import MEMBER
 from repotector.languages.model.references import Reference
 from repotector.languages.model.semantics import Program
 from repotector.languages.model.values import (
@@ -29,6 +30,7 @@ from repotector.languages.model.values import (
     IF_UNMASKED,
     INSTANCE,
     IT_FITS,
+    MISSING_MEMBER,
     NOT_IMPLEMENTED,
     TYPE,
     UNDEFINED_NAME,
@@ -114,6 +116,16 @@ class Checks:
                         owed,
                         f"requires {count(needed, 'argument')}, which is more than is given to",
                     )
+
+
+def trespass(use: Reference, member: Value, scope: Scope) -> Fit | None:
+    """The verdict on a use of a private member from another file. None for any other use."""
+    is_private = member.declarations and all(it.flags & js.PRIVATE for it in member.declarations)
+    is_plain = use.target[0] == MEMBER and not use.flags & js.BY_KEY and not member.arguments
+    if not is_private or not is_plain or member.is_assumed or member.path == scope.path:
+        return None
+    message = f"uses {described(member)}, which is private"
+    return Fit(BREAKS, Problem(MISSING_MEMBER, use.name, use.line, message, member.symbol))
 
 
 def repetition(use: Reference, counts: str, scope: Scope) -> Fit:

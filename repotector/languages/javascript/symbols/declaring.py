@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from repotector.languages.javascript.fact_flags import DEFAULT
 from repotector.languages.javascript.nodes import is_load, name_of
-from repotector.languages.javascript.symbols import scopes
+from repotector.languages.javascript.symbols import prototypes, scopes
 from repotector.languages.javascript.symbols import vocabulary as js
 from repotector.languages.javascript.symbols.returns import essence, returned_by
 from repotector.languages.javascript.symbols.scopes import Block, key_of, keywords_of, member_key
@@ -76,6 +76,7 @@ class Declarer:
 
     def statements(self, body: Node, block: Block, prefix: str = "") -> None:
         flags = STATIC if prefix else 0
+        by_prototype = {} if self._values.is_typed else prototypes.methods_in(body)
         for statement in body.named_children:
             node = scopes.bare(statement)
             kind, name = node.type, prefix + text_of(field(node, "name"))
@@ -84,6 +85,10 @@ class Declarer:
             elif kind == "import_alias":
                 alias, target = parts(node)
                 self._add(prefix + text_of(alias), ALIAS, node, flags, qualified(target, block))
+            elif methods := by_prototype.get(name):
+                self._add(name, CLASS, node, flags)
+                for key, assignment in methods:
+                    self._holder(f"{name}.{key}", assignment, field(assignment, "right"), block, 0)
             elif kind in scopes.FUNCTION_STATEMENTS or kind == "function_signature":
                 self._function(name, node, block, flags)
             elif kind in scopes.CLASSES:
@@ -327,6 +332,7 @@ class Declarer:
         for node in parts(body):
             key, words = key_of(member_key(node)), keywords_of(node)
             flags = sum(flag for word, flag in _MODIFIERS.items() if word in words)
+            flags |= _privacy(node)
             block = scopes.static_scope(instance) if flags & STATIC else instance
             if node.type == "call_signature" or key.isspace():  # as `recovery` respells one
                 self._function(f"{owner}.{js.CALL_SIGNATURE}", node, block, OPTIONAL)
@@ -348,7 +354,7 @@ class Declarer:
         for node in parameter_nodes(constructor):
             if any(it.type.endswith(("_modifier", "readonly")) for it in node.children):
                 held = self._types.of(field(node, "type"), block)
-                flags = OPTIONAL if node.type == "optional_parameter" else 0
+                flags = _privacy(node) | (OPTIONAL if node.type == "optional_parameter" else 0)
                 self._add(f"{owner}.{parameter_name(node)}", VARIABLE, node, flags, held)
 
     def _fields_set_on_this(self, owner: str, body: Node) -> None:
@@ -366,6 +372,12 @@ class Declarer:
                 held = self._values.of(value, Block()) if is_steady else UNKNOWN
                 self._add(f"{owner}.{key}", VARIABLE, node, 0, derived(js.DOUBTED, held))
                 del self.names[node.id]
+
+
+def _privacy(member: Node) -> int:
+    return (
+        js.PRIVATE if text_of(child_of_type(member, "accessibility_modifier")) == "private" else 0
+    )
 
 
 def _is_only_an_index(node: Node) -> bool:

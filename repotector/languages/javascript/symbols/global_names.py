@@ -101,13 +101,19 @@ class GlobalNames:
         own = self._program.model(path).named(name)
         sources = (each.type[1] for each in own if each.type[:1] == (IMPORT,))
         if any(
-            _DECLARES_GLOBALS.fullmatch(each) and self._is_outside(each, path) for each in sources
+            (_DECLARES_GLOBALS.fullmatch(each) or self._is_loaded_by_a_page(each))
+            and self._is_outside(each, path)
+            for each in sources
         ):
             return True
         if _for(name, rb"\bdeclare\s+(?:%s)" % _DEFINES).search(self._program.text(path)):
             return True
         is_type = any(each.flags & (js.TYPE_ONLY | js.IMPORTED) for each in own)
         return is_type and name[0].isupper() and self._is_used_bare(name, path)
+
+    def _is_loaded_by_a_page(self, package: str) -> bool:
+        tag = re.compile(rb"<script[^>]*src=[^>]*\b%s\b" % re.escape(package.encode()))
+        return any(map(tag.search, self._texts(["index.html", "base.html", "layout.html"])))
 
     def _is_outside(self, specifier: str, path: str) -> bool:
         return all(it.specifier != specifier for it in self._program.files.resolution(path).links)

@@ -7,6 +7,7 @@ ever adds to what the value may be.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from repotector.languages.javascript.symbols import vocabulary as js
@@ -14,8 +15,9 @@ from repotector.languages.javascript.symbols.idioms import called_name, callee_o
 from repotector.languages.javascript.symbols.scopes import Block
 from repotector.languages.javascript.symbols.values import Values, tested_name
 from repotector.languages.model.expressions import CALL, UNKNOWN, Expression
+from repotector.languages.model.focus import Focus
 from repotector.languages.model.references import CALLS, GUARDED, WRITES
-from repotector.languages.nodes import field, first_part, parent_of, text_of
+from repotector.languages.nodes import end_line_of, field, first_part, line_of, parent_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,7 +32,24 @@ _CONDITIONS = (
     "ternary_expression",
 )
 _TESTABLE = ("identifier", "member_expression", "this", "non_null_expression")
-_MOST_TESTS = 12
+_MOST_TESTS, _LONGEST_ASSERTION = 12, 300
+_HAS_A_FUNCTION = re.compile(rb"=>|\bfunction\b")
+
+
+def in_turn(values: Values, body: Node, focus: Focus) -> Iterator[Node]:
+    """The top-level statements to visit, each with the tests that hold for it.
+
+    What a short `if` or call has tested holds for the rest of the file, so it is always visited.
+    """
+    lasting: dict[str, tuple[Expression, ...]] = {}
+    for each in body.named_children:
+        is_short = each.end_byte - each.start_byte <= _LONGEST_ASSERTION
+        may_assert = is_short and each.type in ("if_statement", "expression_statement")
+        if may_assert or focus.covers(line_of(each), end_line_of(each)):
+            values.tested = dict(lasting)
+            yield each
+            if may_assert and not _HAS_A_FUNCTION.search(values.source, *each.byte_range):
+                lasting = values.tested
 
 
 def note_call(values: Values, call: Node, arguments: list[Node], block: Block) -> None:

@@ -146,7 +146,7 @@ class Uses:
         else:
             target = named[1] if named[:1] == (js.TYPE_NAMED,) else UNKNOWN
         if target:
-            self.add(target[-1].rpartition(".")[2], READS, target, node)
+            self.add(target[-1].rpartition(".")[2], READS, target, node, js.BY_KEY)
 
     def binds(self, block: Block, node: Node) -> None:
         line = line_of(node)
@@ -191,7 +191,7 @@ class Uses:
     def quoted(self, owner: Expression, key: Node) -> None:
         """A member that a string names."""
         if name := text_key(key):
-            self.add(name, READS, (MEMBER, owner, name), key)
+            self.add(name, READS, (MEMBER, owner, name), key, js.BY_KEY)
             self.add(name, READS, (js.EXPORT, owner, name), key)
 
     def repeats(self, found: Iterable[Repeat]) -> None:

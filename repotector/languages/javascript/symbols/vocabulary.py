@@ -15,6 +15,7 @@ UNCHECKED = TYPE_ONLY << 5  # it is plain JavaScript, which no compiler holds to
 CONTAINER = TYPE_ONLY << 6  # an enum or a namespace
 INTERSECTION = TYPE_ONLY << 7  # a member that several of its parts have is of all their types
 UNANNOTATED = TYPE_ONLY << 8  # a function that does not say what it returns
+PRIVATE = TYPE_ONLY << 9  # a member that only its own class may use
 
 # The roles of a reference.
 REPEATS = "repeats"  # it defines a name again, and its target is (LIBRARY, when that counts)
@@ -24,6 +25,7 @@ IN_JSX = references.FIRST_PRIVATE_FLAG
 HAS_CHILDREN = IN_JSX << 1
 UNTYPED = IN_JSX << 2  # it is plain JavaScript, where a call may pass any number of arguments
 MAY_HAVE_MORE = IN_JSX << 3  # a literal that is passed by its name, and so may have unknown keys
+BY_KEY = IN_JSX << 4  # it names a member in a string, which may reach a private one
 
 # The kinds of expression. Each type stands for a value of that type.
 TYPE_NAMED = "type-named"  # (TYPE_NAMED, name, *type arguments)

@@ -89,10 +89,8 @@ class Walk:
 
     def statements(self, body: Node, block: Block) -> None:
         """Those of a file or a namespace, as far as they are in focus."""
-        for each in body.named_children:
-            if self._focus.covers(line_of(each), end_line_of(each)):
-                self._values.tested.clear()
-                self.visit(each, block)
+        for each in narrowing.in_turn(self._values, body, self._focus):
+            self.visit(each, block)
 
     def visit(self, node: Node | None, block: Block, expected: Expression = UNKNOWN) -> None:
         if node is None:
