@@ -160,13 +160,13 @@ def test_reject_and_retire_end_a_record_and_lose_nothing(repo):
 
 def test_a_rewrite_must_be_valid_and_of_the_version_that_was_opened(repo):
     from repotector.base.errors import RepotectorError
-    from repotector.operations.decisions.review import rewrite
+    from repotector.operations.decisions.review import file_version, rewrite
     from repotector.workspace.workspace import Workspace
 
     repo.write({f"{DECISIONS}/a.md": gotcha("CLAUDE.md", on_read=True), "CLAUDE.md": "Hi.\n"})
     repo.commit().run("init")
     assert "Read" in repo.read(".claude/settings.json")
-    version = listed(repo)["a"]["version"]
+    version = file_version((repo.path / DECISIONS / "a.md").read_bytes())
     with Workspace(str(repo.path)) as workspace:
         with pytest.raises(RepotectorError, match="was not saved"):
             rewrite(workspace, "a", record("New.", severity="huge"), version)

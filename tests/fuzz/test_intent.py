@@ -14,8 +14,8 @@ from repotector.base.errors import RepotectorError
 from repotector.base.packing import pack
 from repotector.intent.glob_syntax import to_regex
 from repotector.intent.globs import Globs
-from repotector.intent.overlap import overlap
 from repotector.intent.validation import json_schema, validate
+from tests.support.globs import overlap
 
 seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 
