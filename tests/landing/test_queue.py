@@ -31,7 +31,11 @@ def test_the_queue_lands_in_order_with_one_run_and_only_what_was_submitted(shop)
     first, second = shop.features(2)
     assert [shop.json("submit", each)["place"] for each in (second, first, second)] == [1, 2, 1]
     shop.branch(first, {"later.py": "X = 1\n"}, start=first)
-    assert shop.land()["landed"] == [second, first]
+    report = shop.land()
+    assert report["landed"] == [second, first]
+    assert report["notes"] == [
+        "left out 1 commit made on f0 after it was submitted; submit it again"
+    ]
     assert shop.checked_trees == [shop.tree()]
     assert not (shop.path / "later.py").exists()
     assert queued(shop) == []
@@ -101,6 +105,41 @@ def test_a_branch_that_was_rewritten_after_it_was_submitted_does_not_land(shop):
     shop.run("submit", branch)
     shop.git("branch", "--force", branch, "main")
     assert "rewritten" in shop.refusal()["reason"]
+
+
+def test_a_deleted_branch_does_not_land_and_one_merged_by_hand_leaves_the_queue(shop):
+    dropped, merged = shop.features(2)
+    commit = shop.git("rev-parse", dropped).strip()
+    for branch in (dropped, merged):
+        shop.run("submit", branch)
+    shop.git("merge", "-q", merged)
+    shop.git("branch", "-D", dropped, merged)
+    assert f"repotector land {commit[:12]}" in shop.refusal()["remedy"]
+    assert queued(shop) == [(dropped, "refused")]
+    shop.git("merge", "-q", "--no-edit", commit)
+    assert queued(shop) == []
+    assert shop.json("now")["needs"] == []
+    shop.land()
+    assert events(shop, "queue")[0]["action"] == "landed"
+
+
+def test_the_command_in_a_refusal_approves_the_queued_branch_and_tells_its_agent(shop):
+    shop.with_intent(protect={"paths": ["notes.txt"]})
+    held = worktree(shop, "held", {"notes.txt": "new\n"})
+    agent = Agent(held).start()
+    shop.run("submit", "held")
+    shop.run(*shop.refusal()["remedy"].split("`")[1].split()[1:-1], "read it")
+    assert queued(shop) == [("held", "queued")]
+    assert "approved what held was held for" in agent.propose("ls").text
+
+
+def test_a_broken_intent_on_main_is_not_blamed_on_a_branch(shop):
+    shop.git("reset", "-q", "--hard", "main~")
+    shop.commit({".repotector/intent.json": "{"})
+    (branch,) = shop.features(1)
+    assert "even of main alone" in shop.refusal(branch, status=2)["reason"]
+    mend = shop.branch("mend", {".repotector/intent.json": {"domain": "shop"}})
+    assert shop.land(branch, mend)["landed"] == [branch, mend]
 
 
 def test_a_person_takes_a_branch_out_and_its_agent_is_told(shop):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -80,6 +81,13 @@ class Gatekeeper:
                 failed = Finding("gates", "failed", ".", "", 0, error.message, error.hint, UNSURE)
                 self._known[commit] = Gated(unsure=[failed])
         return self._known[commit]
+
+    @cached_property
+    def doubts_of_base(self) -> Sequence[Finding]:
+        """What the gates cannot tell of the integration branch alone, as with a broken intent."""
+        with suppress(RepotectorError):
+            return self._judge(self._base).unsure
+        return ()
 
     def _judge(self, commit: str) -> Gated:
         atlas, base = self.atlas(commit), Snapshot(self._base)

@@ -82,6 +82,8 @@ class Selector:
         if is_doubt and isinstance(own := fault.part_in(self._combine([])), CheckFault):
             self._refuse_all_under(own, branches)
             return None
+        if isinstance(fault, GateFault) and self._refuse_all_for_base(fault, branches):
+            return None
         if len(branches) > 1:
             self._tell(f"looking for the cause: {fault.summary}")
         weights = suspicion(self._gatekeeper.atlas(combination.commit), fault.paths, branches)
@@ -127,6 +129,18 @@ class Selector:
         for each in concerned or branches:
             refusal = Refusal(each.name, each.commit, UNDECIDED, reason, remedy)
             self._refuse(each, refusal._replace(output=fault.output))
+
+    def _refuse_all_for_base(self, fault: GateFault, branches: list[Candidate]) -> bool:
+        """Refuses the branches if the gates have the same doubt without them. False if not."""
+        doubts = self._gatekeeper.doubts_of_base if fault.kind == UNDECIDED else ()
+        if fault.findings[0].identity not in {each.identity for each in doubts}:
+            return False
+        base = self._combiner.base.name
+        reason = f"could not tell, even of {base} alone: {fault.summary}"
+        remedy = f"mend this on {base}, or land a branch that mends it: {fault.fix}"
+        for each in branches:
+            self._refuse(each, Refusal(each.name, each.commit, UNDECIDED, reason, remedy))
+        return True
 
     def _refusal(self, culprit: Candidate, others: list[Candidate], fault: Fault) -> Refusal:
         names = [each.name for each in others]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from repotector.base.errors import RepotectorError
@@ -18,6 +18,7 @@ from repotector.merge.landing.candidates import candidate
 from repotector.merge.landing.holds import approve_holds
 from repotector.operations.land.land import commit_named
 from repotector.operations.supervise import note_approval
+from repotector.register.backend import RegisterError
 from repotector.workspace.workspace import Workspace
 
 
@@ -43,7 +44,7 @@ def approve_branch(workspace: Workspace, branch: str, why: str, seen: str = "") 
     `seen` is the commit that the person was shown. It is refused if the branch has moved since.
     """
     if not (why := scrubbed_line(why, 1000)):
-        raise RepotectorError("--why is empty", "give the reason, for whoever reads it next")
+        raise RepotectorError("the reason is empty", "say why, for whoever reads it next")
     repo = workspace.repo
     tip = commit_named(repo, branch)
     if not tip.startswith(seen):
@@ -61,5 +62,21 @@ def approve_branch(workspace: Workspace, branch: str, why: str, seen: str = "") 
         for before, after in ((fork_point(repo, base, tip), tip), (base, merged.commit)):
             approve_holds(attempt.private, holds, before, after, why)
     if holds:
-        note_approval(workspace, branch, why)
+        for each in _branches_meant(workspace, branch, tip):
+            note_approval(workspace, each, why)
     return Approved(one_line(branch), holds)
+
+
+def _branches_meant(workspace: Workspace, name: str, tip: str) -> list[str]:
+    """The branches that a name stands for, since a refusal's command names only the commit."""
+    repo = workspace.repo
+    if repo.find_commit(f"refs/heads/{name}"):
+        return [name]
+    found = [
+        each.branch
+        for each in checkouts(repo)
+        if each.branch and repo.find_commit(f"refs/heads/{each.branch}") == tip
+    ]
+    with suppress(RegisterError):
+        found += (each.branch for each in workspace.register.queue.entries() if each.commit == tip)
+    return list(dict.fromkeys(found)) or [name]

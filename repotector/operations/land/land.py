@@ -131,7 +131,8 @@ class _Landing:
         self, attempt: Attempt, report: LandReport, ready: list[Candidate]
     ) -> tuple[LandReport, Combination]:
         """The report with the branches that can land, and their combination."""
-        self._watcher.step(f"merging {count(len(ready), 'branch', 'branches')}")
+        if ready:
+            self._watcher.step(f"merging {count(len(ready), 'branch', 'branches')}")
         watch = None if self._options.dry_run else self._watch_check
         combination, refused, results = attempt.select(ready, self._watcher.step, watch)
         report = report.refusing(refused)

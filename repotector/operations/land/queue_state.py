@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from repotector.base.errors import RepotectorError
 from repotector.base.text import count, cut_to_fit, one_line, show_path
+from repotector.git.branches import integration_branch
+from repotector.git.history import is_ancestor
 from repotector.merge.landing.refusals import APPROVAL, NEEDING_CHANGE
 from repotector.register.events import LAND, Event
 from repotector.register.landers import Lander
@@ -27,6 +31,15 @@ _LATEST_LANDINGS = 5
 def is_due(entry: Submission) -> bool:
     """Whether `land` tries it. One that needs a change stays only to be seen."""
     return entry.refusal is None or entry.refusal["kind"] not in NEEDING_CHANGE
+
+
+def is_merged(workspace: Workspace, entry: Submission) -> bool:
+    """Whether the integration branch has the submitted commit, as after a merge by hand."""
+    with suppress(RepotectorError):
+        configured = workspace.tolerating_broken_intent().intent.data["integrationBranch"]
+        _, tip = integration_branch(workspace.repo, configured)
+        return is_ancestor(workspace.repo, entry.commit, tip)
+    return False
 
 
 class QueueState(NamedTuple):
@@ -58,7 +71,8 @@ class QueueState(NamedTuple):
     def text(self) -> str:
         due = len(list(filter(is_due, self.entries)))
         waiting = count(due, "branch", "branches")
-        served = "`land --watch` is serving it" if self.is_served else "run `repotector land`"
+        unwatched = "a `land` is at work" if self.acting else "run `repotector land`"
+        served = "`land --watch` is serving it" if self.is_served else unwatched
         head = f"queue: {waiting}; {served}" if due else "No branch waits to land."
         doing = [f"now: {self.acting.step}"] if self.acting and self.acting.step else []
         landed = [f"landed: {one_line(str(each.data.get('summary')))}" for each in self.landings]
@@ -95,4 +109,5 @@ def queue_state(workspace: Workspace) -> QueueState:
     connect_now(workspace)
     register = workspace.register
     landings = register.events.latest(_LATEST_LANDINGS, LAND)
-    return QueueState(register.queue.entries(), register.landers.live(), landings)
+    entries = [e for e in register.queue.entries() if is_due(e) or not is_merged(workspace, e)]
+    return QueueState(entries, register.landers.live(), landings)

@@ -7,15 +7,15 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import show_path, some
+from repotector.base.text import count, show_path, some
 from repotector.git.branches import branch_tips
-from repotector.git.history import is_ancestor
+from repotector.git.history import commit_ids, is_ancestor
 from repotector.git.remote import fetch_tip, upstream_of
 from repotector.merge.landing.candidates import candidate
 from repotector.merge.landing.refusals import GATE, UNDECIDED, Refusal
 from repotector.operations.land.land import LandOptions, Watcher, land
 from repotector.operations.land.notices import tell_refusal, tell_whose_work_broke
-from repotector.operations.land.queue_state import is_due
+from repotector.operations.land.queue_state import is_due, is_merged
 from repotector.operations.land.report import LandReport
 from repotector.operations.land.turn import Turns
 from repotector.register.queue import LANDED, Submission, refusal_topic
@@ -125,26 +125,45 @@ def _land(
         if repo.find_commit(entry.commit) is None:
             with suppress(RepotectorError):  # The landing then says that the commit is missing.
                 fetch_tip(repo, upstream_of(repo, entry.branch))
-    rewritten = [each for each in entries if _is_rewritten(workspace, each)]
-    pinned = {each.branch: each.commit for each in entries if each not in rewritten}
+    taken_back = {each.branch: why for each in entries if (why := _taken_back(workspace, each))}
+    pinned = {each.branch: each.commit for each in entries if each.branch not in taken_back}
     report = land(workspace, [*branches, *pinned], options, watcher, pinned)
-    why = "it was rewritten after it was submitted", "check that the branch is ready as it is now"
-    report = report.refusing(
-        [Refusal(show_path(e.branch), e.commit, GATE, *why) for e in rewritten]
-    )
+    report = report.refusing(list(taken_back.values()))
+    report = report.noting(*(_later_commits(workspace, each, report) for each in entries))
     return report if branches or entries else report.noting("the queue is empty: see `submit`")
 
 
-def _is_rewritten(workspace: Workspace, entry: Submission) -> bool:
-    """Whether the branch was amended, rebased or reset here, which takes that commit back."""
+def _taken_back(workspace: Workspace, entry: Submission) -> Refusal | None:
+    """The refusal of a commit whose branch was amended, rebased, reset or deleted here."""
     repo, visit = workspace.repo, workspace.register.visits.get(entry.visit)
-    tip = repo.find_commit(f"refs/heads/{entry.branch}")
-    if tip is None or (visit and visit.is_remote) or repo.find_commit(entry.commit) is None:
-        return False
+    if (visit and visit.is_remote) or repo.find_commit(entry.commit) is None:
+        return None
     # A person may have submitted it in another clone, and the branch here may only be behind.
     may_be_behind = visit is None and workspace.register.is_shared
-    is_behind = may_be_behind and is_ancestor(repo, tip, entry.commit)
-    return not (is_behind or is_ancestor(repo, entry.commit, tip))
+    name, tip = show_path(entry.branch), repo.find_commit(f"refs/heads/{entry.branch}")
+    if tip is None:
+        if may_be_behind or is_merged(workspace, entry):
+            return None
+        reason = "it was deleted or renamed after it was submitted"
+        remedy = f"if it is still wanted, run `repotector land {entry.commit[:12]}`"
+    elif is_ancestor(repo, entry.commit, tip) or (
+        may_be_behind and is_ancestor(repo, tip, entry.commit)
+    ):
+        return None
+    else:
+        reason = "it was rewritten after it was submitted"
+        remedy = "if the branch is ready as it is now, submit it again"
+    return Refusal(name, entry.commit, GATE, reason, remedy)
+
+
+def _later_commits(workspace: Workspace, entry: Submission, report: LandReport) -> str:
+    """A note if the branch has gone on since it was submitted, so that nobody deletes it."""
+    name, tip = show_path(entry.branch), workspace.repo.find_commit(f"refs/heads/{entry.branch}")
+    if tip in (None, entry.commit) or all(each.branch != name for each in report.branches):
+        return ""
+    later = commit_ids(workspace.repo, str(tip), "--not", entry.commit, report.after)
+    left_out = f"{count(len(later), 'commit')} made on {name} after it was submitted"
+    return f"left out {left_out}; submit it again" if later else ""
 
 
 def _settle(workspace: Workspace, report: LandReport) -> None:
@@ -152,7 +171,8 @@ def _settle(workspace: Workspace, report: LandReport) -> None:
     register, user = workspace.register, git_user(workspace)
     entries = {show_path(each.branch): each for each in register.queue.entries()}
     landed = {each.branch: each.commit for each in report.landed}
-    for name in (*landed, *report.already_landed):
+    merged = [name for name, e in entries.items() if not is_due(e) and is_merged(workspace, e)]
+    for name in (*landed, *report.already_landed, *merged):
         register.mailbox.recall(refusal_topic(name))
         entry = entries.get(name)
         # A branch that was submitted again meanwhile stays, unless that commit landed too.

@@ -26,7 +26,10 @@ def select(
     """What to run. An unknown name or tag is an error, and so is an empty selection."""
     contracts, checks = load_contracts(workspace), checks_of(workspace.intent)
     if not (contracts or checks):
-        hint = advice_on_checks(workspace) or "make a contract with `repotector verify new`"
+        hint = advice_on_checks(workspace) or (
+            "list a test command under `checks` in the intent, "
+            "or make a contract with `repotector verify new`"
+        )
         raise RepotectorError("there is no contract here, and the intent lists no checks", hint)
     wanted = [tag.strip().lower() for each in tags for tag in each.split(",")]
     known = [*(contract.id for contract in contracts), *(check.name for check in checks)]
