@@ -5,9 +5,13 @@ import subprocess
 
 import pytest
 
+from repotector.base.errors import RepotectorError
+from repotector.operations.land.serving import is_worth_a_try
+from repotector.operations.ui.acts import enqueue
 from tests.support.hooks import Agent, events
 from tests.support.landing import unit_test
 from tests.support.mcp import connect
+from tests.support.now import ask
 
 RENAMED = "RATE = 1\n\n\ndef read(text):\n    return int(text)\n"
 USES_PARSE = "from tax import parse\n\nparse('1')\n"
@@ -57,6 +61,13 @@ def test_submit_tells_at_once_of_uncommitted_work_and_of_a_failing_gate(shop):
     assert queued(shop) == [("cart", "queued")]
     assert shop.checked_trees == []
     assert "is the integration branch" in shop.run("submit", status=2).stderr
+
+
+def test_the_page_is_told_in_plain_words_why_a_branch_is_not_queued(shop):
+    tip = shop.git("rev-parse", shop.branch("cart", {"cart.py": "from tax import nothere\n"}))
+    with pytest.raises(RepotectorError) as refused:
+        ask(shop, enqueue, "cart", tip.strip())
+    assert refused.value.hint.startswith('cart.py:1: imports "nothere"')
 
 
 def test_a_refusal_reaches_its_agent_once_and_the_mended_branch_lands(shop):
@@ -181,6 +192,20 @@ def test_a_watcher_in_a_terminal_reports_each_landing_and_goes_on(shop):
                 assert any(line.startswith(f"landed {branch} as") for line in watcher.stdout)
         finally:
             watcher.kill()
+
+
+@pytest.mark.parametrize(("needed", "is_tried_again"), [("notes.txt", False), ("absent", True)])
+def test_a_watcher_retries_a_doubt_only_if_main_has_it_too(shop, needed, is_tried_again):
+    shop.with_intent(checks=[{"name": "tests", "run": f"test -e {needed} || no-such-program"}])
+    shop.run("submit", shop.branch("gone", {"notes.txt": None}))
+    assert shop.refusal(status=2)["kind"] == "unknown"
+
+    def is_worth_it(workspace):
+        (entry,) = workspace.register.queue.entries()
+        tried = {(entry.branch, entry.commit): b"earlier tips"}
+        return is_worth_a_try(workspace, entry, entry.refusal["at"] + 60_000, tried)
+
+    assert ask(shop, is_worth_it) == is_tried_again
 
 
 def test_the_queue_survives_an_export_and_a_repair(shop, tmp_path):

@@ -12,6 +12,8 @@ CONFLICT, GATE, CHECK = "conflict", "gate", "check"
 NEEDING_CHANGE = (CONFLICT, GATE, CHECK)
 # The branch may land as it is, once a person has acted or the doubt is cleared up.
 APPROVAL, WAITING, UNDECIDED = "approval", "waiting", "unknown"
+# How a reason begins if the integration branch gives no answer even without the branch.
+DOUBT_OF_BASE = "could not tell, even of"
 
 
 class Problem(NamedTuple):
@@ -44,6 +46,11 @@ class Refusal(NamedTuple):
     def data(self) -> dict[str, Any]:
         problems = [problem._asdict() for problem in self.problems]
         return self._asdict() | {"others": list(self.others), "problems": problems}
+
+
+def is_own_doubt(kind: str, commit: str, reason: str) -> bool:
+    """Whether a refusal is a "could not tell" that its commit brings, as by a test that hangs."""
+    return kind == UNDECIDED and bool(commit) and DOUBT_OF_BASE not in reason
 
 
 def refusal_for(branch: str, commit: str, error: RepotectorError, kind: str = UNDECIDED) -> Refusal:

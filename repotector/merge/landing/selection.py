@@ -14,7 +14,7 @@ from repotector.merge.landing.combining import KEPT_BOTH, Combination, Combiner
 from repotector.merge.landing.culprits import fewest_guilty, suspicion
 from repotector.merge.landing.faults import CheckFault, Fault, GateFault
 from repotector.merge.landing.gating import Gatekeeper
-from repotector.merge.landing.refusals import APPROVAL, GATE, UNDECIDED, Refusal
+from repotector.merge.landing.refusals import APPROVAL, DOUBT_OF_BASE, GATE, UNDECIDED, Refusal
 
 
 class Selection(NamedTuple):
@@ -120,7 +120,7 @@ class Selector:
     def _refuse_all_under(self, fault: CheckFault, branches: list[Candidate]) -> None:
         """Refuses the branches that need a check which gives no answer even without them."""
         base = self._combiner.base.name
-        reason = f"could not tell, even of {base} alone: {fault.summary}"
+        reason = f"{DOUBT_OF_BASE} {base} alone: {fault.summary}"
         remedy = (
             f"{fault.fix} in a fresh checkout of {base}, with a `setup` if it needs files that git "
             "ignores; a branch that mends it can land by itself"
@@ -136,7 +136,7 @@ class Selector:
         if fault.findings[0].identity not in {each.identity for each in doubts}:
             return False
         base = self._combiner.base.name
-        reason = f"could not tell, even of {base} alone: {fault.summary}"
+        reason = f"{DOUBT_OF_BASE} {base} alone: {fault.summary}"
         remedy = f"mend this on {base}, or land a branch that mends it: {fault.fix}"
         for each in branches:
             self._refuse(each, Refusal(each.name, each.commit, UNDECIDED, reason, remedy))

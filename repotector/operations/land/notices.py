@@ -7,7 +7,7 @@ from contextlib import closing
 
 from repotector.base.secrets import redact
 from repotector.base.text import shorten
-from repotector.merge.landing.refusals import Refusal
+from repotector.merge.landing.refusals import Refusal, is_own_doubt
 from repotector.merge.sides import survey
 from repotector.operations.land.report import refusal_lines
 from repotector.operations.merge_check.occupants import Occupants
@@ -29,7 +29,8 @@ def tell_refusal(register: Register, refusal: Refusal, submitter: str = "") -> N
     responsible = responsible or [each for each in live if each.branch == refusal.branch]
     *details, remedy = refusal_lines(refusal)
     text = f"`land` {shorten(chr(10).join(details), _LONGEST)}\n{remedy}"
-    again = "\n  Then commit, and submit the branch again." if refusal.needs_change else ""
+    is_theirs = refusal.needs_change or is_own_doubt(refusal.kind, refusal.commit, refusal.reason)
+    again = "\n  Then commit, and submit the branch again." if is_theirs else ""
     text, topic = redact(text + again), refusal_topic(refusal.branch)
     with register.transaction:
         register.mailbox.recall(topic)

@@ -12,7 +12,7 @@ from repotector.git.branches import branch_tips
 from repotector.git.history import commit_ids, is_ancestor
 from repotector.git.remote import fetch_tip, upstream_of
 from repotector.merge.landing.candidates import candidate
-from repotector.merge.landing.refusals import GATE, UNDECIDED, Refusal
+from repotector.merge.landing.refusals import GATE, UNDECIDED, Refusal, is_own_doubt
 from repotector.operations.land.land import LandOptions, Watcher, land
 from repotector.operations.land.notices import tell_refusal, tell_whose_work_broke
 from repotector.operations.land.queue_state import is_due, is_merged
@@ -51,7 +51,7 @@ def watch(
     def ready() -> list[Submission]:
         entries = list(filter(is_due, workspace.register.queue.entries()))
         now = workspace.register.now()
-        return [each for each in entries if _is_worth_a_try(workspace, each, now, tried)]
+        return [each for each in entries if is_worth_a_try(workspace, each, now, tried)]
 
     shown.step("serving the queue; stop with Ctrl-C")
     with closing(Turns(workspace, shown, is_watching=True)) as turns:
@@ -73,16 +73,23 @@ def watch(
             time.sleep(_POLL_SECONDS)
 
 
-def _is_worth_a_try(
+def is_worth_a_try(
     workspace: Workspace, entry: Submission, now: int, tried: Mapping[tuple[str, str], bytes]
 ) -> bool:
-    """A branch whose checks could not tell is tried again only once some branch has moved."""
+    """Whether a watcher tries the entry. `tried` has the branches' tips at its earlier tries.
+
+    A branch that makes a check hang would stall every later batch, so it needs a new `submit`.
+    After any other "could not tell", it is enough that some branch has moved.
+    """
     if entry.refusal is None:
         return True
     if now - entry.refusal["at"] < _RETRY_MILLISECONDS:
         return False
     tips = tried.get((entry.branch, entry.commit))
-    return entry.refusal["kind"] != UNDECIDED or tips != branch_tips(workspace.repo)
+    kind, commit, reason = (entry.refusal.get(key, "") for key in ("kind", "commit", "reason"))
+    if is_own_doubt(kind, commit, reason):
+        return tips is None
+    return kind != UNDECIDED or tips != branch_tips(workspace.repo)
 
 
 def _is_news(report: LandReport, entries: Sequence[Submission]) -> bool:

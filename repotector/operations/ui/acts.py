@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from repotector.base.errors import RepotectorError
-from repotector.base.text import show_path, some
+from repotector.base.text import one_line, show_path, some
 from repotector.operations import supervise
 from repotector.operations.accept import accept
 from repotector.operations.land.approval import approve_branch
@@ -36,7 +36,8 @@ def message(workspace: Workspace, visit: str, text: str) -> dict[str, Any]:
 def enqueue(workspace: Workspace, branch: str, commit: str) -> dict[str, Any]:
     found = submit(workspace, branch=branch, seen=_given(commit))
     if found.problems:
-        raise RepotectorError(f"{show_path(branch)} cannot land as it is", some(found.problems))
+        problems = [one_line(each, 400) for each in found.problems]
+        raise RepotectorError(f"{show_path(branch)} cannot land as it is", some(problems))
     done = f"put {show_path(branch)} in the queue, in place {found.place}"
     return {"done": ". Note: ".join([done, *found.warnings[:3]])}
 
