@@ -117,7 +117,9 @@ def _words_near_edits(before: Atlas, after: Atlas, path: str) -> set[str]:
         span = range(each.line, each.end_line + 1)
         if each.name not in owners and not lines.isdisjoint(span):
             edited += span
-    return {word for at in set(edited) for word in _WORD.findall("".join(new[at - 1 : at]))}
+    words = {word for at in set(edited) for word in _WORD.findall("".join(new[at - 1 : at]))}
+    # A query names the field `price` in `price__gt`.
+    return words | {part for word in words if "__" in word for part in word.split("__") if part}
 
 
 def _new_imports(before: Atlas, after: Atlas, path: str) -> Iterator[str]:

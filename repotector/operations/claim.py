@@ -149,7 +149,16 @@ def zones_of(workspace: Workspace, paths: Sequence[str]) -> list[Zone]:
             raise RepotectorError(f"{quoted(given, 80)} is no path or glob: {error}") from None
     if sum(len(zone.globs) for zone in zones) > _MOST_GLOBS:
         raise RepotectorError(f"that expands to over {_MOST_GLOBS:,} globs", "use fewer braces")
-    return zones
+    return [_in_full(workspace, zone) for zone in zones]
+
+
+def _in_full(workspace: Workspace, zone: Zone) -> Zone:
+    """`Cart.total` for a claim on `total`, if nothing else in its file has that name."""
+    path = zone.name.rpartition(":")[0]
+    facts = workspace.atlas.facts(path) if zone.definition else None
+    names = {each.name for each in facts.definitions} if facts else set()
+    meant = [name for name in names if f".{name}".endswith(f".{zone.definition}")]
+    return Zone.of_definition(path, meant[0], workspace.repo.root) if len(meant) == 1 else zone
 
 
 def _zone(name: str, root: str) -> Zone:

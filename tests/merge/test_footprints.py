@@ -35,6 +35,8 @@ BASE = {
     "shop/till.py": "from shop.session import current\n\ndef ring():\n    current.total()\n",
     "shop/base.py": "from abc import ABC, abstractmethod\n\nclass Payer(ABC):\n    x = 1\n",
     "shop/middle.py": "from shop.base import Payer\n\nclass Online(Payer): ...\n",
+    "shop/models.py": "from django.db import models\nclass Item(models.Model):\n    price = 1\n",
+    "shop/views.py": "from shop.models import Item\n\n\nx = 1\n",
     "shop/a.py": "",
     "shop/b.py": "import shop.c\n",
     "shop/c.py": "",
@@ -69,6 +71,10 @@ COLLIDING = {
     "a use that neither side touched": (
         {"shop/makers.py": ("-> Cart", "-> Bag")},
         {"shop/bag.py": ("total", "summed")},
+    ),
+    "a field within a lookup": (
+        {"shop/models.py": ("price", "cost")},
+        {"shop/views.py": ("x = 1", "x = Item.objects.filter(price__gt=1)")},
     ),
     "a new duty of a distant base": (
         {"shop/base.py": ("    x = 1\n", ABSTRACT)},

@@ -149,6 +149,13 @@ def test_a_hook_finds_the_holder_of_a_file_however_the_claim_was_written(shop):
             register.claims.release(visit)
 
 
+def test_a_method_may_be_claimed_without_its_class(shop):
+    shop.commit({"src/models.py": "class Cart:\n    def total(self): ...\n"})
+    ada, bo = Visitor(shop, "ada"), Visitor(shop, "bo")
+    assert ada.json("claim", "src/models.py:total")["paths"] == ["src/models.py:Cart.total"]
+    assert not bo.json("claim", "src/models.py:Cart", status=1)["granted"]
+
+
 def test_two_definitions_in_one_file_clash_only_if_one_holds_the_other(shop):
     shop.commit({"src/models.py": "class Cart:\n    size = 1\nclass CartItem: ..."})
     ada, bo = Visitor(shop, "ada"), Visitor(shop, "bo")
