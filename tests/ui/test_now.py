@@ -34,9 +34,15 @@ def do(page, name, outcome):
     assert page.evaluate("document.activeElement !== document.body")
 
 
-def test_each_agent_has_its_own_verdict_and_the_branch_that_it_is_on(shop, look):
-    one = shop.guard().add_worktree("../one", "one")
-    page = look(shop, "now")
+def test_supervising_agents_with_hooks(shop, look):
+    """Its two parts share a server, which is costly to start."""
+    page = look(shop.guard(claims={"onConflict": "deny"}), "now")
+    see_an_agents_own_verdict_and_its_branch(shop, page)
+    see_who_blocks_whom_and_act_by_keyboard(shop, page)
+
+
+def see_an_agents_own_verdict_and_its_branch(shop, page):
+    one = shop.add_worktree("../one", "one")
     expect(part(page, "Needs you")).to_contain_text("Nothing needs you")
 
     agent = Agent(one).start()
@@ -58,16 +64,15 @@ def test_each_agent_has_its_own_verdict_and_the_branch_that_it_is_on(shop, look)
     expect(part(page, "Review")).to_contain_text("It would not land")
     page.keyboard.press("Escape")
     expect(row(page, "claude@one")).to_be_focused()
+    agent.write("web/new.py", "import os\n")
 
 
-def test_a_person_sees_who_blocks_whom_and_acts_by_keyboard(shop, look):
-    shop.guard(claims={"onConflict": "deny"})
+def see_who_blocks_whom_and_act_by_keyboard(shop, page):
     one, other = (Agent(shop.add_worktree(f"../{n}", n), session=n).start() for n in ("a", "b"))
     mission = ("Rename it", "--acceptance", "green", "--claim", "core", "--forbid", "web")
     one.repo.run("mission", *mission, "--visit", one.visit)
     one.shell("python -S -c \"print('x = 1', file=open('w' + 'eb/page.py', 'a'))\"")
     assert other.write("core/cart.py", "mine = 1\n").decision == "deny"
-    page = look(shop, "now")
     titles = ["a changed 1 file that its mission forbids", "b is blocked by a"]
     expect(page.locator(".need h3")).to_have_text(titles)
     expect(row(page, "Rename it")).to_contain_text(re.compile("in the way.*1 claim.*just now"))
