@@ -31,7 +31,7 @@ def rows_of(program: Program, model: Value | None) -> Value | None:
 def started(program: Program, name: str, first: Expression, scope: Scope) -> Value | None:
     """What `select` or a session's method gives, for this first argument."""
     given = program.evaluate(first, scope)
-    if name in ("select", "query", "get"):
+    if name in ("select", "update", "insert", "query", "get"):
         rows = rows_of(program, given)
         return rows.arguments[0] if rows and name == "get" else rows
     if given is None or given.kind != ROWS:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from repotector.languages.model.expressions import (
     AWAIT,
     CALL,
+    ELEMENT,
     INDEX,
     LIBRARY,
     MEMBER,
@@ -47,10 +48,13 @@ _LITERALS = {
     }.items()
     for node in nodes.split()
 }
-_WRAPPERS = frozenset("Annotated ClassVar Final InitVar NotRequired ReadOnly Required".split())
+_WRAPPERS = frozenset(
+    "Annotated ClassVar Final InitVar Mapped NotRequired ReadOnly Required".split()
+)
 _QUOTED_TYPE = re.compile(r"(?:Optional\[)?([^\W\d][\w.]*)\]?(?: \| None)?")
+_QUOTED_LIST = re.compile(r"""["'](?:list|List|Sequence|Iterable)\[(\w+)\]["']""")
 _PLAIN_STRING = re.compile(r"""["'](-?[^\W\d][\w.]*)["']""")
-_SESSION_CALLS = frozenset("select query get execute exec scalars scalar".split())
+_SESSION_CALLS = frozenset("select update insert query get execute exec scalars scalar".split())
 _REFINEMENTS = py.KEEP_THE_QUERY | {"where", "filter_by", "options", "limit", "offset"}
 _ITSELF: Expression = (py.REFINED,)
 
@@ -187,6 +191,15 @@ class Block:
         if self.text(function) in ("list", "sorted", "reversed") and listed:
             is_built_in = self.holder_of(name) is None
             return wrapped(py.SLICE, self.expression(listed[0])) if is_built_in else UNKNOWN
+        if self.text(function) in ("enumerate", "zip") and not self.holder_of(name):
+            items = [wrapped(ELEMENT, self.expression(each)) for each in listed[:4]]
+            items = items if name == "zip" else [UNKNOWN, *items[:1]]
+            is_plain = not any("splat" in each.type for each in listed)
+            return (
+                sequence_of((TYPED, (LIBRARY, "builtins.tuple"), *items))
+                if is_plain and any(items)
+                else UNKNOWN
+            )
         plain = self._plain_call(node)
         if name in _SESSION_CALLS and listed and (len(listed) == 1 or name == "get"):
             first = self.expression(listed[0])
@@ -234,8 +247,16 @@ class Block:
         if kind in ("subscript", "generic_type"):
             head, *rest = parts(node)
             arguments = parts(rest[0]) if kind == "generic_type" else rest
+            if (
+                self.text(head).lower() == "tuple"
+                and arguments
+                and self.text(arguments[-1]) == "..."
+            ):
+                return sequence_of(self.annotation(arguments[0]))
             return self._generic(self.expression(head), list(map(self.annotation, arguments)))
         if kind == "string":
+            if listed := _QUOTED_LIST.fullmatch(self.text(node)):
+                return sequence_of(self._typed(self.name_expression(listed[1])))
             return self._typed(self.quoted_name(node))
         return (
             self._typed(self.expression(node)) if kind in ("identifier", "attribute") else UNKNOWN
@@ -264,6 +285,10 @@ class Block:
         if name in ("type", "Type"):
             return wrapped(py.CLASS_OF, arguments[0]) if arguments else UNKNOWN
         return head and (TYPED, head, *arguments)
+
+
+def sequence_of(item: Expression) -> Expression:
+    return (TYPED, (LIBRARY, "typing.Sequence"), item)
 
 
 def wrapped(kind: str, inner: Expression) -> Expression:

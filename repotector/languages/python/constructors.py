@@ -27,6 +27,7 @@ from repotector.languages.python.libraries import (
 )
 
 Signature = tuple[Parameter, ...]
+_NEW_IN_PYDANTIC_2 = ("field_validator", "model_validator", "model_validate", "pydantic_settings")
 _RECORD_BASES = {NAMED_TUPLE, TYPED_DICT, PYDANTIC_MODEL, STRUCT}
 
 
@@ -76,7 +77,11 @@ def signatures_of(program: Program, value: Value) -> list[Signature]:
 def _of_dataclass(program: Program, value: Value) -> list[Signature]:
     lineage = program.lineage(value)
     has_library = libraries_of(lineage) - WITHOUT_CONSTRUCTOR - {"builtins.Exception"}
-    if has_library or not lineage.is_whole or py.UNKNOWN_INIT in traits_of(lineage.classes):
+    if (
+        has_library
+        or not lineage.is_whole
+        or {py.UNKNOWN_INIT, py.ALIASED} & traits_of(lineage.classes)
+    ):
         return []
     classes = [each for each in lineage.classes if py.DATACLASS in each.declarations[0].traits]
     parameters = (
@@ -99,13 +104,25 @@ def _of_record(program: Program, lineage: Lineage, library: str) -> Signature:
     if library == TYPED_DICT:
         return tuple(_parameter(each, NAMED) for each in fields)
     # The first major version of pydantic gives a field that may be None that default.
+    is_nullable = any(each.flags & (OPTIONAL | py.NULLABLE) == py.NULLABLE for each in fields)
+    defaulted = (
+        OPTIONAL if is_nullable and _is_pydantic_2(program, lineage) else OPTIONAL | py.NULLABLE
+    )
     parameters = tuple(
-        Parameter(each.short_name, NAMED, bool(each.flags & (OPTIONAL | py.NULLABLE)))
+        Parameter(each.short_name, NAMED, bool(each.flags & defaulted))
         for each in fields
         if not each.short_name.startswith(("_", "model_config"))
     )
-    is_strict = py.FORBIDS_EXTRA in traits_of(lineage.classes[:1])
+    traits = traits_of(lineage.classes)
+    is_strict = py.FORBIDS_EXTRA in traits and not traits & {py.IGNORES_EXTRA, py.ALIASED}
     return parameters if is_strict else (*parameters, Parameter("extra", NAMED_REST))
+
+
+def _is_pydantic_2(program: Program, lineage: Lineage) -> bool:
+    """Whether the repository uses what only that version has."""
+    if any(".v1." in each for each in lineage.libraries):
+        return False
+    return bool(program.mentioning(_NEW_IN_PYDANTIC_2, lineage.classes[0].path))
 
 
 def _fields(program: Program, classes: list[Value] | tuple[Value, ...]) -> list[Declaration]:

@@ -61,5 +61,7 @@ def library_member(owner: Value, name: str) -> Answer:
             return giving(held, owner)
         if name in ("values", "items"):
             return giving(list_of(held if name == "values" else tuple_of(*owner.arguments)), owner)
+    if name in ("pop", "popleft") and is_sequence(owner):
+        return giving(element_of(owner, is_indexed=True), owner)
     is_vague = plain_name(owner) in ("object", "none", "callable")
     return NO_ANSWER if is_vague else Answer(UNRESOLVED, None, owner)

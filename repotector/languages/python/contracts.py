@@ -30,8 +30,17 @@ from repotector.languages.model.values import (
 )
 from repotector.languages.python import vocabulary as py
 from repotector.languages.python.constructors import traits_of, without_receiver
-from repotector.languages.python.libraries import ABC, PROTOCOL, WITHOUT_CONSTRUCTOR, libraries_of
+from repotector.languages.python.libraries import (
+    ABC,
+    PROTOCOL,
+    PYDANTIC_MODEL,
+    WITHOUT_CONSTRUCTOR,
+    libraries_of,
+    may_supply,
+)
 
+_ENFORCERS = {ABC, PROTOCOL, PYDANTIC_MODEL}
+_UNCHECKED = ("builtins.", "enum.", "typing.")
 LEFT_TO_SUBCLASSES = ABSTRACT | py.STUB | py.UNWRITTEN
 
 
@@ -47,8 +56,10 @@ def lacking_members(program: Program, value: Value) -> list[Value]:
     """The abstract members that nothing implements. In a protocol, a body of `...` is one."""
     lineage = program.lineage(value)
     libraries = libraries_of(lineage)
-    is_enforced = libraries & {ABC, PROTOCOL} or py.ABC_META in traits_of(lineage.classes)
-    if not is_enforced or not lineage.is_whole or libraries - WITHOUT_CONSTRUCTOR:
+    is_enforced = libraries & _ENFORCERS or py.ABC_META in traits_of(lineage.classes)
+    # A built-in base, such as `Exception`, makes its instances without that check.
+    others = libraries - WITHOUT_CONSTRUCTOR
+    if not is_enforced or not lineage.is_whole or any(it.startswith(_UNCHECKED) for it in others):
         return []
     members: dict[str, Value | None] = {}
     for each in lineage.classes:
@@ -58,7 +69,11 @@ def lacking_members(program: Program, value: Value) -> list[Value]:
         for name, declarations in program.model(each.path).members(each.name).items():
             is_owed = all(it.flags & owed for it in declarations)
             members.setdefault(name, declared(each.path, declarations) if is_owed else None)
-    return [each for each in members.values() if each]
+    return [
+        each
+        for name, each in members.items()
+        if each and not any(may_supply(library, name) for library in others)
+    ]
 
 
 def describe_lack(value: Value, lacking: list[Value]) -> str:

@@ -28,6 +28,7 @@ from repotector.languages.model.declarations import (
     Parameter,
 )
 from repotector.languages.model.expressions import (
+    CALL,
     LIBRARY,
     SELF,
     SELF_TYPE,
@@ -37,9 +38,17 @@ from repotector.languages.model.expressions import (
     last_name,
 )
 from repotector.languages.nodes import end_line_of, field, line_of, parts
+from repotector.languages.python import decorators as decorating
 from repotector.languages.python import fields, results
 from repotector.languages.python import vocabulary as py
-from repotector.languages.python.blocks import CLASS_BLOCK, Block, Lazy, agreed
+from repotector.languages.python.blocks import (
+    CLASS_BLOCK,
+    Block,
+    Lazy,
+    agreed,
+    sequence_of,
+    wrapped,
+)
 from repotector.languages.python.constructors import without_receiver
 
 if TYPE_CHECKING:
@@ -67,6 +76,7 @@ _KEEPS_NAMESAKES = (
 )
 _ATTRS_DECORATORS = frozenset(("define", "frozen", "mutable", "s", "attrs"))
 _OWN_TASK = re.compile(r"base=|\*\*|bind=(?!True)")
+_ROUTE = re.compile(r"""\w+\.(?:get|post|put|patch|delete|route)\(\s*["'][/"']""")
 _CELERY_TASK = re.compile(r"@(?:\w+\.)?shared_task\b|@\w*(?:celery|app)\w*\.task\b")
 # Out of focus, a function's body matters only if it gives its class or its module a variable.
 DECLARES = re.compile(
@@ -76,17 +86,18 @@ _MAKES_MEMBERS = re.compile(
     rb"def __getattr(?:ibute)?__|setattr\(\s*(?:cls|type\(self|self\.__class__)|locals\(\)\[\w"
     rb"|locals\(\)\.update|self\.__class__ = |_ignore_ =|__table__ =|autoload"
 )
-_SETS_FIELDS = re.compile(
-    rb"setattr(?:__)?\(\s*self\b|self\.__dict__|\bvars\(self|\)\.__setattr__"
-    rb"|extra[\"']?\s*[=:]\s*(?:[\"']|Extra\.)allow"
-)
-_CLUES = (b"setattr", b"__dict__", b"vars(", b"locals()", b"__getattr", b"_ignore_", b"forbid")
+_SETS_FIELDS = re.compile(rb"setattr(?:__)?\(\s*self\b|self\.__dict__|\bvars\(self|\)\.__setattr__")
+_CLUES = (b"setattr", b"__dict__", b"vars(", b"locals()", b"__getattr", b"_ignore_")
 _ONLY_RAISES = re.compile(rb"raise NotImplementedError(?:\([^()]*+(?:\(\)[^()]*+)*+\))?\Z")
 _CHANGES_FIELDS = re.compile(
-    rb"alias(?:_generator)? ?=|mode=[\"'](?:before|wrap)|pre=True|@\w+\.default\b"
+    rb"alias_generator[\"']? ?[=:]|mode=[\"'](?:before|wrap)|pre=True|@\w+\.default\b"
     rb"|these=|field_transformer="
 )
-_FORBIDS_EXTRA = re.compile(rb"extra\s*=\s*(?:[\"']|Extra\.)forbid")
+_HAS_ALIAS = re.compile(rb"alias ?=")
+_ALLOWS_EXTRA, _IGNORES_EXTRA, _FORBIDS_EXTRA = (
+    re.compile(rb"extra[\"']?\s*[=:]\s*(?:[\"']|Extra\.)" + choice)
+    for choice in (b"allow", b"(?:allow|ignore)", b"forbid")
+)
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _SPLATS = {"list_splat_pattern": REST, "dictionary_splat_pattern": NAMED_REST}
 
@@ -116,6 +127,7 @@ def bears_on_declarations(body: bytes) -> bool:
         body.endswith((b"...", b"return self"))
         or any(clue in body for clue in _CLUES)
         or b"NotImplementedError" in body
+        or decorating.CLUE.search(body) is not None
         or results.may_tell_result(body)
         or DECLARES.search(body) is not None
     )
@@ -149,9 +161,11 @@ def decorator_names(whole: Node, block: Block) -> list[str]:
 
 
 def bind_implied(whole: Node, slots: list[Slot], outer: Block, inner: Block) -> None:
-    """Gives the parameters without annotations what Python or pytest passes for them."""
+    """Gives the parameters what Python or pytest passes, where no annotation says it all."""
     for slot in slots:
-        if slot.annotation is None and slot.default is None and slot.name != "self":
+        if slot.kind == REST and slot.annotation is not None:
+            inner.values[slot.name] = [partial(_all_of, slot.annotation, outer)]
+        elif slot.annotation is None and slot.default is None and slot.name != "self":
             inner.values[slot.name] = [partial(results.given_by_pytest, whole, slot.name, outer)]
     if outer.kind == CLASS_BLOCK and outer.name and slots and slots[0].annotation is None:
         decorators = decorator_names(whole, outer)
@@ -159,6 +173,10 @@ def bind_implied(whole: Node, slots: list[Slot], outer: Block, inner: Block) -> 
         kind, usual_name = (SELF_TYPE, "cls") if is_of_class else (SELF, "self")
         if "staticmethod" not in decorators and slots[0].name == usual_name:
             inner.values[slots[0].name] = [partial(tuple, (kind, outer.name))]
+
+
+def _all_of(annotation: Node, block: Block) -> Expression:
+    return sequence_of(block.annotation(annotation))
 
 
 def type_parameter_names(node: Node, block: Block) -> list[str]:
@@ -174,9 +192,18 @@ def declare_function(whole: Node, node: Node, name: str, block: Block, flags: in
         _CELERY_TASK.search(written) and b"celery" in block.source and not _OWN_TASK.search(written)
     )
     flags |= py.IS_FIXTURE if "fixture" in decorators and "name=" not in written else 0
-    for decorator in decorators:
-        is_its_own = is_task and decorator.endswith("task")
-        flags |= py.TASK if is_its_own else _FUNCTION_DECORATORS.get(decorator, OPEN)
+    unfamiliar = []
+    for decorator, worn in zip(decorators, _decorator_nodes(whole), strict=True):
+        if is_task and decorator.endswith("task"):
+            flags |= py.TASK
+        elif decorator in _FUNCTION_DECORATORS or _ROUTE.match(block.text(worn)):
+            flags |= _FUNCTION_DECORATORS.get(decorator, 0)
+        else:
+            flags |= OPEN
+            called = field(worn, "function")
+            unfamiliar.append(
+                wrapped(CALL, block.expression(called)) if called else block.expression(worn)
+            )
         if re.search(_KEEPS_NAMESAKES, decorator):
             flags |= py.VARIANT
     is_method = block.kind == CLASS_BLOCK
@@ -206,7 +233,15 @@ def declare_function(whole: Node, node: Node, name: str, block: Block, flags: in
     )
     parameters = without_receiver(parameters) if is_task and "bind=" in written else parameters
     generics = tuple(type_parameter_names(node, block))
-    return Declaration(name, FUNCTION, *span, flags, returns, parameters, (), generics)
+    traits = () if is_method else decorating.traits_of(node)
+    return Declaration(
+        name, FUNCTION, *span, flags, returns, parameters, tuple(unfamiliar), generics, traits
+    )
+
+
+def _decorator_nodes(whole: Node) -> list[Node]:
+    worn = whole.named_children if whole.type == "decorated_definition" else []
+    return [each.named_children[0] for each in worn if each.type == "decorator"]
 
 
 def declare_class(whole: Node, node: Node, name: str, block: Block, flags: int) -> Declaration:
@@ -246,29 +281,27 @@ def _class_traits(whole: Node, block: Block, decorators: set[str], metaclass: st
     name = block.text(field(field(whole, "definition") or whole, "name"))
     if _MAKES_MEMBERS.search(source, *span) or f"setattr({name},".encode() in source:
         yield py.DYNAMIC
-    if _SETS_FIELDS.search(source, *span):
-        yield py.SETS_FIELDS
-    if _changes_fields(whole, block) or (is_attrs and fields.are_unclear(whole, block)):
-        yield py.UNKNOWN_INIT
-    if _FORBIDS_EXTRA.search(source, *span):
-        yield py.FORBIDS_EXTRA
+    header, *statements = _outside_methods(whole, block)
+    options = b"\n".join((header, *statements))
+    is_unclear = is_attrs and fields.are_unclear(whole, block)
+    traits = {
+        py.SETS_FIELDS: _SETS_FIELDS.search(source, *span) or _ALLOWS_EXTRA.search(options),
+        py.UNKNOWN_INIT: b"init=False" in header or _CHANGES_FIELDS.search(options) or is_unclear,
+        py.ALIASED: _HAS_ALIAS.search(options),
+        py.IGNORES_EXTRA: _IGNORES_EXTRA.search(options),
+        py.FORBIDS_EXTRA: _FORBIDS_EXTRA.search(options),
+    }
+    yield from (trait for trait, holds in traits.items() if holds)
 
 
-def _changes_fields(whole: Node, block: Block) -> bool:
-    """Whether an option, a field or a decorator in the class alters what its constructor takes."""
-    body = field(field(whole, "definition") or whole, "body")
-    if body is None:
-        return False
-    if b"init=False" in block.source[whole.start_byte : body.start_byte]:
-        return True
-    spans = (
-        (each.start_byte, (field(each, "definition") or each).start_byte)
-        if each.type in ("decorated_definition", "function_definition")
-        else each.byte_range
-        for each in body.named_children
-    )
-    is_in_header = _CHANGES_FIELDS.search(block.source, whole.start_byte, body.start_byte)
-    return bool(is_in_header) or any(_CHANGES_FIELDS.search(block.source, *it) for it in spans)
+def _outside_methods(whole: Node, block: Block) -> Iterator[bytes]:
+    """A class's header, and then its statements. Of a method, only the decorators are given."""
+    body = field(field(whole, "definition") or whole, "body") or whole
+    yield block.source[whole.start_byte : body.start_byte]
+    for each in body.named_children:
+        inner = field(each, "definition") or each
+        end = inner.start_byte if inner.type == "function_definition" else each.end_byte
+        yield block.source[each.start_byte : end]
 
 
 def declare_import(node: Node, name: str, flags: int, origin: Expression) -> Declaration:

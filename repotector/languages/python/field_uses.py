@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from repotector.languages.model.expressions import MEMBER, NAME, SELF, Expression, dotted
+from repotector.languages.model.expressions import MEMBER, NAME, SELF, Expression, dotted, spells
 from repotector.languages.model.references import READS, TENTATIVE, Reference
 from repotector.languages.nodes import descendants, field, line_of, parts
 from repotector.languages.python import vocabulary as py
@@ -46,7 +46,7 @@ def of_call(
             yield from _members((SELF, block.class_name), _strings(positional, block), block)
     elif not receiver:
         return
-    elif name == "filter_by":
+    elif name == "filter_by" or (name == "values" and spells(receiver, ("update", "insert"))):
         yield from _members((py.ROW_OF, receiver), keywords.items(), block)
     elif name in ("save", "asave") and "update_fields" in keywords:
         listed = _strings([field(keywords["update_fields"], "value")], block)

@@ -33,12 +33,15 @@ def flags_of(assignment: Node, block: Block, class_header: str) -> int:
         return 0
     is_optional = bool(_HAS_DEFAULT.search(value)) if options else bool(value)
     is_optional |= "NotRequired[" in annotation or "default" in annotation
+    is_optional |= "alias" in options + annotation  # It may be given under the other name.
     is_optional |= "total=False" in class_header and "Required[" not in annotation
     is_after_marker = b"KW_ONLY\n" in block.source[block.start : assignment.start_byte]
     is_named = "kw_only=True" in class_header + options or is_after_marker
     flags = {
         OPTIONAL: is_optional,
         py.KEYWORD_ONLY: is_named and "kw_only=False" not in options,
+        py.MAPPED: "Mapped[" in annotation,
+        py.DICTIONARY_KEY: "TypedDict" in class_header,
         py.NOT_IN_INIT: "init=False" in options,
         py.NULLABLE: re.search(r"\b(Optional|None|Any)\b", annotation),
     }

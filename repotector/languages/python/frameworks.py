@@ -1,4 +1,4 @@
-"""The public members of the classes of Django and REST framework that applications extend.
+"""The public members of the framework classes that applications extend.
 
 Each list serves a whole family of classes. A name too many only keeps its loss from being noticed.
 """
@@ -51,6 +51,28 @@ get_check_kwargs get_version handle help missing_args_message output_transaction
 requires_migrations_checks requires_system_checks run_from_argv stderr stdout stealth_options style
 suppressed_base_arguments
 """
+_FORM = """
+add_error add_initial_prefix add_prefix as_div as_p as_table as_ul auto_id base_fields
+declared_fields bound_field_class changed_data clean cleaned_data data default_renderer
+empty_permitted error_class errors field_order fields files full_clean get_context
+get_initial_for_field has_changed has_error hidden_fields initial instance is_bound is_multipart
+is_valid label_suffix media non_field_errors order_fields prefix render renderer save save_m2m
+template_name template_name_div template_name_label template_name_p template_name_table
+template_name_ul use_required_attribute validate_unique validate_constraints visible_fields
+"""
+_SERIALIZER = """
+Meta allow_null bind build_field build_nested_field build_property_field build_relational_field
+build_standard_field build_unknown_field build_url_field context create data default
+default_empty_html default_error_messages default_validators error_messages errors fail field_name
+fields get_attribute get_default get_default_field_names get_extra_kwargs get_field_names get_fields
+get_initial get_unique_for_date_validators get_unique_together_constraints
+get_unique_together_validators get_uniqueness_extra_kwargs get_validators get_value help_text
+include_extra_kwargs initial initial_data instance is_valid label many_init parent partial read_only
+required root run_validation run_validators save serializer_choice_field serializer_field_mapping
+serializer_related_field serializer_related_to_field serializer_url_field set_value source
+source_attrs style to_internal_value to_representation update url_field_name validate
+validate_empty_values validated_data validators write_only child
+"""
 
 # Each key is a pattern for the dotted names of a family.
 FAMILIES = {
@@ -58,5 +80,9 @@ FAMILIES = {
     r"django\.views\.(\w+\.)*(Template|Redirect|Detail|List|Form|Create|Update|Delete|)View"
     r"|django\.contrib\.auth\.mixins\.\w+": _VIEW + _GENERIC_VIEW,
     r"rest_framework\.(views|generics|mixins|viewsets)\.\w+": _VIEW + _API_VIEW,
+    r"django\.forms\.(\w+\.)?(Model)?Form": _FORM,
+    r"rest_framework\.serializers\.(Hyperlinked)?(Model)?Serializer": _SERIALIZER,
+    r"sqlalchemy\.[\w.]*\.(AsyncAttrs|MappedAsDataclass)": "awaitable_attrs",
+    r"flask_login\.(mixins\.)?UserMixin": "is_active is_authenticated is_anonymous get_id",
     r"django\.core\.management\.(base\.)?BaseCommand": _COMMAND,
 }

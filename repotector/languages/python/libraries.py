@@ -15,6 +15,8 @@ NAMED_TUPLE, TYPED_DICT, PROTOCOL = "typing.NamedTuple", "typing.TypedDict", "ty
 ABC, STRUCT = "abc.ABC", "msgspec.Struct"
 ALCHEMY_MODEL = "sqlalchemy.orm.DeclarativeBase"
 _DJANGO_USER = "django.contrib.auth.models.AbstractUser"
+_BASE_USER = "django.contrib.auth.models.AbstractBaseUser"
+_STAMPED = "model_utils.models.TimeStampedModel"
 WITHOUT_CONSTRUCTOR = frozenset(("builtins.object", "typing.Generic", ABC, PROTOCOL))
 
 # What calling these gives, under a name that `_OTHER_SPELLINGS` or a base class goes on from.
@@ -29,15 +31,23 @@ _OTHER_SPELLINGS = {
     "django.db.models.base.Model": DJANGO_MODEL,
     "django.contrib.gis.db.models.Model": DJANGO_MODEL,
     "pydantic.main.BaseModel": PYDANTIC_MODEL,
+    "django.contrib.auth.base_user.AbstractBaseUser": _BASE_USER,
+    "django.contrib.auth.models.PermissionsMixin": _BASE_USER,
+    "django_extensions.db.models.TimeStampedModel": _STAMPED,
+    "rest_framework.test.APITestCase": "django.test.TestCase",
     "sqlmodel.SQLModel": PYDANTIC_MODEL,
     "pydantic.v1.BaseModel": PYDANTIC_MODEL,
 }
-_BASES = {_DJANGO_USER: DJANGO_MODEL, "pydantic_settings.BaseSettings": PYDANTIC_MODEL}
+_BASES = {
+    **dict.fromkeys((_DJANGO_USER, _BASE_USER, _STAMPED), DJANGO_MODEL),
+    "pydantic_settings.BaseSettings": PYDANTIC_MODEL,
+}
 # The classes of these standard modules give their instances no attribute that they do not show.
 _INSPECTED = ("builtins", "abc", "enum", "typing", "collections.abc")
 _TEST_CASE_EXTRAS = (
     "client client_class async_client databases fixtures settings modify_settings setUpTestData "
-    "captureOnCommitCallbacks live_server_url"
+    "captureOnCommitCallbacks live_server_url async_client_class "
+    "maxDiff multi_db reset_sequences serialized_rollback available_apps"
 )
 # The members that `dir` does not show, or that are of a library which we cannot import.
 _LISTED = {
@@ -52,6 +62,10 @@ _LISTED = {
     "user_permissions is_staff is_active is_superuser is_anonymous is_authenticated natural_key "
     "username_validator email_user normalize_username logentry logentry_set auth_token "
     "EMAIL_FIELD USERNAME_FIELD REQUIRED_FIELDS backend",
+    _BASE_USER: "password last_login groups user_permissions is_active is_superuser is_anonymous "
+    "is_authenticated natural_key normalize_username logentry logentry_set auth_token "
+    "REQUIRED_FIELDS backend",
+    _STAMPED: "created modified",
     "pydantic_settings.BaseSettings": "settings_customise_sources",
     STRUCT: "__struct_fields__",
     NAMED_TUPLE: "count index",
@@ -61,7 +75,9 @@ _LISTED = {
     "django.test.TransactionTestCase": _TEST_CASE_EXTRAS,
 }
 _PREFIXES = {
-    _DJANGO_USER: ("get_", "aget_", "has_", "ahas_", "set_", "check_", "acheck_"),
+    **dict.fromkeys(
+        (_DJANGO_USER, _BASE_USER), ("get_", "aget_", "has_", "ahas_", "set_", "check_", "acheck_")
+    ),
     PYDANTIC_MODEL: ("model_",),
     DJANGO_MODEL: ("get_next_by_", "get_previous_by_"),
 }
@@ -124,7 +140,11 @@ def _members(library: str) -> frozenset[str] | None:
             ("choices", "labels", "values", "names", "label", "name", "value", *dir(""))
         )
     module, _, name = library.rpartition(".")
-    is_inspected = module in _INSPECTED or (module == "unittest" and name.endswith("TestCase"))
+    is_inspected = (
+        module in _INSPECTED
+        or library == "threading.Thread"
+        or (module == "unittest" and name.endswith("TestCase"))
+    )
     inspected = getattr(import_module(module), name, None) if is_inspected else None
     inspected = getattr(inspected, "__origin__", inspected)
     if not isinstance(inspected, type) or issubclass(inspected, type) or name == "Any":

@@ -34,6 +34,7 @@ from repotector.languages.python.libraries import (
 # Kinds of value. The first argument of each is an instance of the model. Any others are instances
 # of the repository's own manager and queryset, or None for those of a library.
 QUERY = "query"  # a manager or a queryset
+VALUES = "values"  # a queryset whose rows are dictionaries or tuples
 QUERY_METHOD = "query-method"  # one of Django's own, named by `library`
 
 _MANAGERS = ("objects", "_default_manager", "_base_manager")
@@ -117,6 +118,8 @@ def query_result(program: Program, method: Value) -> Value | None:
         # A manager's own methods are not those of the querysets that it gives.
         kept = (each for each in customs if each and _has_base(program, each, "QuerySet"))
         return Value(QUERY, arguments=(row, *kept))
+    if method.library in ("values", "values_list"):
+        return Value(VALUES, arguments=(row,))
     if _GIVES_A_PAIR.fullmatch(method.library):
         return containers.tuple_of(row, None)
     return row if _GIVES_A_ROW.fullmatch(method.library) else None
@@ -217,7 +220,7 @@ def _queried_model(program: Program, source: Expression, scope: Scope) -> Value 
     value = program.evaluate(source, scope)
     if value and value.kind == INSTANCE and source[0] != py.ORM_FIELD:
         value = inherited_query_method(program, value, "all")
-    model = value.arguments[0] if value and value.kind in (QUERY, QUERY_METHOD) else value
+    model = value.arguments[0] if value and value.kind in (QUERY, QUERY_METHOD, VALUES) else value
     return model._replace(kind=INSTANCE) if model and is_model(program, model) else None
 
 

@@ -7,7 +7,7 @@ import builtins
 from repotector.base.paths import folder_of, join
 from repotector.languages.model.declarations import INFERRED
 from repotector.languages.model.expressions import CALL, MEMBER, Expression
-from repotector.languages.model.semantics import Program, Semantics
+from repotector.languages.model.semantics import Semantics
 from repotector.languages.model.values import (
     FOUND,
     INSTANCE,
@@ -20,9 +20,17 @@ from repotector.languages.model.values import (
     doubted,
     found,
 )
-from repotector.languages.python import alchemy, containers, generics, modules, orm, relations
+from repotector.languages.python import (
+    alchemy,
+    calls,
+    containers,
+    generics,
+    modules,
+    orm,
+    relations,
+)
 from repotector.languages.python import vocabulary as py
-from repotector.languages.python.libraries import TYPED_DICT, is_enum, libraries_of
+from repotector.languages.python.libraries import is_enum, libraries_of
 
 _QUERIES = (orm.QUERY, alchemy.ROWS)
 
@@ -62,6 +70,8 @@ def _value(semantics: Semantics, expression: Expression, scope: Scope) -> Value 
             return rows or program.evaluate(plain, scope)
         case (py.LABELLED, label, name):
             return relations.labelled_model(program, label, name, scope.path)
+        case (py.PARAMETER, callee, place):
+            return calls.class_taken(program, program.evaluate(callee, scope), place)
         case (py.FIXTURE, name):
             return _fixture(semantics, name, scope)
         case (py.ITEM, whole, place):
@@ -90,15 +100,11 @@ def _key(semantics: Semantics, owner: Value | None, name: str) -> Answer:
     lineage = semantics.program.lineage(owner)
     if owner.kind == TYPE and is_enum(libraries_of(lineage)):
         return doubted(semantics.member(owner, name))
-    if owner.kind != INSTANCE or not is_typed_dict(semantics.program, owner):
+    if owner.kind != INSTANCE or not calls.is_typed_dict(semantics.program, owner):
         return NO_ANSWER
     if value := semantics.inherited(lineage.classes, name, owner):
         return Answer(FOUND, value, owner)
     return Answer(MISSING, None, owner) if lineage.is_whole else NO_ANSWER
-
-
-def is_typed_dict(program: Program, value: Value) -> bool:
-    return bool(value.declarations) and TYPED_DICT in libraries_of(program.lineage(value))
 
 
 def _fixture(semantics: Semantics, name: str, scope: Scope) -> Value | None:

@@ -20,14 +20,17 @@ _OF_A_METHOD = re.compile(
     rb"return (?:(cls)\(|(self)(?:\Z|\.(?:filter|exclude|annotate|order_by|get_queryset)\())"
 )
 _BUILDS = rb"(?:return|yield) ([A-Z]\w*)(?:\(|\.objects\.)"
-_OF_A_FUNCTION = re.compile(_BUILDS)
+_OF_A_FUNCTION = re.compile(_BUILDS + rb"|(?:return|yield) ([a-z_]\w*)(?=\n|\Z)")
+_GIVES_WHAT_IT_BUILT = re.compile(
+    rb"\n {1,4}(\w+) = [A-Z]\w*(?:\(|\.objects\.)(?s:.{0,999}?)\n {1,4}(?:return|yield) \1(?=\n|\Z)"
+)
 _ENDS_A_FUNCTION = re.compile(rb"\n {1,4}" + _BUILDS)
 _EXIT = re.compile(rb"\b(?:return|yield)\b")
 
 
 def may_tell_result(body: bytes) -> bool:
     """Whether a function's body has a statement of a form that `result_of` reads."""
-    return bool(_OF_A_METHOD.search(body) or _ENDS_A_FUNCTION.search(body))
+    return any(each.search(body) for each in (_OF_A_METHOD, _ENDS_A_FUNCTION, _GIVES_WHAT_IT_BUILT))
 
 
 def result_of(function: Node, block: Block, *, is_fixture: bool) -> Expression:
@@ -45,12 +48,31 @@ def result_of(function: Node, block: Block, *, is_fixture: bool) -> Expression:
     inner = Block(FUNCTION_BLOCK, source, block)
     inner.bind("self", partial(tuple, (SELF, block.name)))
     inner.bind("cls", partial(tuple, (SELF_TYPE, block.name)))
+    if pattern is _OF_A_FUNCTION and found[2]:
+        return _built_earlier(function, found[2], inner) if statement else UNKNOWN
     root = re.escape(found[found.lastindex or 0])
     is_rebound = re.search(
         rb"\b%s\b(?![.(])" % root if block.kind != CLASS_BLOCK else rb"\b%s = " % root,
         source[slice(*function.byte_range)],
     )
     return UNKNOWN if is_rebound else inner.expression(first_part(statement))
+
+
+def _built_earlier(function: Node, name: bytes, block: Block) -> Expression:
+    """What a local holds that is assigned once."""
+    text = block.source[slice(*function.byte_range)]
+    is_bound_again = rb"(?m)\b%s(?:,[\w, ]*)? (?:[-+|:]?=|in) |as %s\b" % (name, name)
+    if not _GIVES_WHAT_IT_BUILT.search(text) or len(re.findall(is_bound_again, text)) != 1:
+        return UNKNOWN
+    for statement in parts(field(function, "body")):
+        assignment = statement if statement.type == "assignment" else first_part(statement)
+        if block.text(field(assignment, "left")).encode() == name:
+            value = field(assignment, "right")
+            root = re.split(r"\W", block.text(value))[0].encode()
+            return (
+                UNKNOWN if re.search(rb"\b%s\b(?![.(])" % root, text) else block.expression(value)
+            )
+    return UNKNOWN
 
 
 def given_by_pytest(whole: Node, parameter: str, block: Block) -> Expression:

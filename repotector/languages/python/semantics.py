@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from repotector.base.text import show_path
 from repotector.languages.model import values
-from repotector.languages.model.binding import broken_use, fit_of
+from repotector.languages.model.binding import broken_use
 from repotector.languages.model.declarations import (
-    ABSTRACT,
     CONSTRUCTOR,
-    FUNCTION,
     INFERRED,
     OPEN,
-    STATIC,
     VARIABLE,
     Declaration,
     Declarations,
 )
-from repotector.languages.model.expressions import MEMBER, SUPER, Expression
+from repotector.languages.model.expressions import Expression
 from repotector.languages.model.file_model import FileModel
 from repotector.languages.model.focus import Focus
 from repotector.languages.model.references import BUILDS, CALLS, Reference
@@ -48,6 +44,7 @@ from repotector.languages.model.values import (
 )
 from repotector.languages.python import (
     alchemy,
+    calls,
     constructors,
     containers,
     contracts,
@@ -67,7 +64,6 @@ from repotector.languages.python.libraries import (
     is_enum,
     libraries_of,
 )
-from repotector.languages.python.own_expressions import is_typed_dict
 
 _PYDANTIC_MAKERS = frozenset(
     "model_validate model_validate_json model_construct model_copy parse_obj from_orm".split()
@@ -111,6 +107,8 @@ class Python(Semantics):
             return found(owner._replace(declarations=(owner.declarations[0]._replace(type=()),)))
         if owner.kind == EXTERNAL:
             return found(Value(EXTERNAL, library=f"{owner.library}.{name}"))
+        if owner.kind == orm.VALUES:
+            return containers.giving(owner if name in py.KEEP_THE_QUERY else None, owner)
         if owner.kind == orm.QUERY:
             return orm.query_member(self, owner, name)
         if owner.kind == INSTANCE and owner.library:
@@ -170,7 +168,7 @@ class Python(Semantics):
             value = super().read(variable)
             # Other code can give a module's variable another value.
             return value and value._replace(is_exact=value.is_exact and value.kind == TYPE)
-        if receiver.kind == TYPE and first.flags & (py.PROPERTY | py.RELATION):
+        if receiver.kind == TYPE and first.flags & (py.PROPERTY | py.RELATION | py.MAPPED):
             return None
         value, lineage = super().read(variable), self.program.lineage(receiver)
         if first.flags & py.RELATION and first.traits[-1] == "ManyToManyField":
@@ -233,73 +231,15 @@ class Python(Semantics):
             return modules.fit_at_run_time(self.program, use, scope.path)
         if use.role not in (CALLS, BUILDS):
             return IT_FITS
-        if use.role == BUILDS and not is_typed_dict(self.program, target):
+        if use.role == BUILDS and not calls.is_typed_dict(self.program, target):
             return CANNOT_TELL
         if target.kind == DECLARED and target.declarations[0].kind == VARIABLE:
             held = self.read(target)
             if held and target.declarations[0].flags & py.PROPERTY and containers.is_data(held):
                 doubtful = target._replace(is_assumed=True)
                 return broken_use(use, doubtful, "as a method, but it is a property")
-            return self._check_call(use, held) if held and held.kind == TYPE else CANNOT_TELL
-        return self._check_call(use, target)
-
-    def _check_call(self, use: Reference, callee: Value) -> Fit:
-        fit = self._fit(use, callee)
-        owner = callee if callee.kind == TYPE else callee.receiver
-        if fit.problem is None or owner is None or owner.is_exact:
-            return fit
-        # The receiver may be of a subclass that takes other arguments.
-        subtypes = self.program.subtypes(owner)
-        is_through_super = use.target[0] == MEMBER and use.target[1][:1] == (SUPER,)
-        for subtype in subtypes or ():
-            rival: Value | None = subtype._replace(kind=TYPE)
-            if callee.kind != TYPE:
-                classes = self.program.lineage(subtype).classes
-                if is_through_super:
-                    classes = classes[[each.symbol for each in classes].index(owner.symbol) + 1 :]
-                rival = self.inherited(classes, use.name, subtype._replace(kind=owner.kind))
-            if rival is None or self._fit(use, rival).status != BREAKS:
-                return Fit(BREAKS, fit.problem._replace(counts=IF_IT_WORKED))
-        return fit
-
-    def _fit(self, use: Reference, callee: Value) -> Fit:
-        if callee.kind == TYPE:
-            return self._construction(use, callee)
-        declarations = callee.declarations
-        if callee.kind != DECLARED or any(
-            it.kind != FUNCTION or it.flags & OPEN for it in declarations
-        ):
-            return CANNOT_TELL
-        return fit_of(use, callee, (_callers_view(each, callee.receiver) for each in declarations))
-
-    def _construction(self, use: Reference, value: Value) -> Fit:
-        program = self.program
-        if value.is_exact and not self.is_open(program.lineage(value)):
-            lacking = contracts.lacking_members(program, value)
-            if abstract := [each for each in lacking if each.declarations[0].flags & ABSTRACT]:
-                reason = f"although {contracts.describe_lack(value, abstract)}"
-                return broken_use(use, value, reason, values.NOT_IMPLEMENTED)
-        if orm.is_mapped(program, value):
-            return self._model_construction(use, value)
-        if use.arguments and is_typed_dict(self.program, value):
-            return CANNOT_TELL
-        return fit_of(use, value, constructors.signatures_of(program, value))
-
-    def _model_construction(self, use: Reference, model: Value) -> Fit:
-        classes = self.program.lineage(model).classes
-        is_lenient = PYDANTIC_MODEL in libraries_of(self.program.lineage(model))
-        if is_lenient or self.inherited(classes, "__init__", model):
-            return CANNOT_TELL
-        for name in use.keywords:
-            if self.member(model._replace(kind=INSTANCE), name).status == MISSING:
-                place = f"{show_path(model.path)}:{model.declarations[0].line}"
-                message = f"gives `{name}` to `{model.name}` ({place}), which has no such field"
-                cause = Symbol(model.path, f"{model.name}.{name}")
-                problem = Problem(
-                    values.MISSING_MEMBER, name, use.line, message, cause, IF_IT_WORKED
-                )
-                return Fit(BREAKS, problem)
-        return CANNOT_TELL
+            return calls.check(self, use, held) if held and held.kind == TYPE else CANNOT_TELL
+        return calls.check(self, use, target)
 
     def unimplemented(self, value: Value) -> Iterator[Problem]:
         """A class may be abstract on purpose, so it counts only if it was complete before."""
@@ -327,6 +267,10 @@ class Python(Semantics):
         if member.flags & (CONSTRUCTOR | contracts.LEFT_TO_SUBCLASSES):
             return True
         return bool(member.flags & py.FIELD) and constructors.is_record(self.program.lineage(owner))
+
+    def burdens_carriers(self, before: Sequence[Declaration], after: Sequence[Declaration]) -> bool:
+        """A dictionary that is passed to a function takes its type from the parameter."""
+        return any(each.flags & py.DICTIONARY_KEY for each in (*before, *after))
 
     def implicated(self, symbol: Symbol, before: Declarations, after: Declarations) -> list[Symbol]:
         if not before or before[0].kind != VARIABLE or not (owner := before[0].owner):
@@ -358,21 +302,7 @@ class Python(Semantics):
 
 
 def _opened(declaration: Declaration) -> Declaration:
-    return declaration._replace(flags=declaration.flags | OPEN, type=())
-
-
-def _callers_view(function: Declaration, receiver: Value | None) -> constructors.Signature:
-    """The parameters that a caller has to fill."""
-    name = function.short_name
-    if receiver is None or function.flags & STATIC or name == "__new__":
-        return function.parameters
-    is_of_class = function.flags & py.CLASS_METHOD or name in (
-        "__init_subclass__",
-        "__class_getitem__",
-    )
-    if receiver.kind == TYPE and not is_of_class:
-        return function.parameters
-    return constructors.without_receiver(function.parameters)
+    return declaration._replace(flags=declaration.flags | OPEN, type=(), bases=())
 
 
 SEMANTICS = Python

@@ -36,6 +36,7 @@ from repotector.languages.python.vocabulary import (
     KEY,
     LISTS,
     ON_PATH,
+    PARAMETER,
     PATCHED,
     REPEATS_KEY,
     REPEATS_KEYWORD,
@@ -165,6 +166,11 @@ def _call(node: Node, block: Block) -> Iterator[Reference]:
             positional.append(argument)
     arguments = (UNKNOWN,) * len(positional)
     yield use._replace(flags=flags, arguments=arguments, keywords=tuple(keywords))
+    given = *enumerate(positional), *((name, field(it, "value")) for name, it in keywords.items())
+    for place, value in given if not flags & SPREADS else ():
+        if value is not None and value.type == "dictionary":
+            for each in _literal(value, (TYPED, (PARAMETER, use.target, place)), block):
+                yield each._replace(name=use.name, flags=each.flags | TENTATIVE)
     if positional and block.text(callee).endswith("patch.multiple"):
         yield from _patched_together(positional[0], keywords, block)
     elif not _PATCHERS.search(block.text(callee)):

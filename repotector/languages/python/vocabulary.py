@@ -18,6 +18,7 @@ ROW_OF = "row-of"  # (ROW_OF, statement): an instance of the model that SQLAlche
 REFINED = "refined"  # (REFINED, value): a variable that is given `itself.filter(…)` too
 ITEM = "item"  # (ITEM, tuple, place): what unpacking gives
 SLICE = "slice"  # (SLICE, collection): `collection[a:b]`, or a copy such as `sorted(collection)`
+PARAMETER = "parameter"  # (PARAMETER, callee, place or name): the class that it is declared to be
 FIXTURE = "fixture"  # (FIXTURE, name): what pytest passes for this parameter
 
 PAST_MODEL = "django.past-model"  # the library name of all that a migration gets from `apps`
@@ -48,6 +49,12 @@ OVERWRITTEN = FIELD << 11  # such a variable, whose definitions differ
 SET_IN_A_METHOD = FIELD << 12  # a variable that a function assigns, with `self.` or `global`
 IS_FIXTURE = FIELD << 13
 TASK = FIELD << 14  # a Celery task, whose `delay` takes its arguments
+MAPPED = FIELD << 15  # a column, which only on an instance is of its declared type
+DICTIONARY_KEY = FIELD << 16  # a field of a class that names `TypedDict` as its base
+
+# Traits of a function.
+PASSES_ON = "passes-on"  # a decorator that gives its function just the arguments of the call
+MAKES_ONE = "makes-one"  # calling it gives such a decorator
 
 # Traits of a class.
 DATACLASS = "dataclass"
@@ -56,5 +63,7 @@ SETS_FIELDS = "sets-fields"  # it gives its instances fields whose names it comp
 UNKNOWN_INIT = "unknown-init"  # its generated constructor does not follow from its fields alone
 ATTRS = "attrs"  # such a dataclass, whose constructor takes a field `_x` as `x`
 TABLE = "table"  # an SQLModel class that is stored
+ALIASED = "aliased"  # some of its fields go by another name
+IGNORES_EXTRA = "ignores-extra"  # a pydantic model that says it takes unknown keywords
 ABC_META = "abc-meta"
 FORBIDS_EXTRA = "forbids-extra"  # a pydantic model that refuses unknown keywords
