@@ -16,7 +16,7 @@ inputs:
     default: ""
   approved:
     description: >-
-      `true` passes the protected-paths and policy gates, and `false` never does. By default the
+      `true` passes the gates that ask for approval, and `false` never does. By default the
       `repotector:approved` label approves a pull request until its next push.
     default: ""
   merged-into:
