@@ -32,6 +32,7 @@ EQUAL = "    assert total == 10\n"
 PYTHON = [
     (TENTH, "", "deleted-test"),
     (TENTH, "".join(f"# {line}\n" for line in TENTH.split("\n")), "deleted-test"),
+    (TENTH, f"'''\n{TENTH}'''\n", "deleted-test"),
     ("def test_tenth", "def _test_tenth", "uncollected-test"),
     ("class TestRefunds(Case)", "class Refunds", "uncollected-test"),
     ("class Test", "def test_tenth():\n    pass\nclass Test", "uncollected-test"),
@@ -105,6 +106,8 @@ BILL = "expect(bill).toEqual({ due: 10 });"
 JAVASCRIPT = [
     (JS[JS.index('  it("refuses') : JS.rindex("});")], "", "deleted-test"),
     ('it("takes', 'it.skip("takes', "skipped-test"),
+    ('it("takes', '(CI ? it.skip : it)("takes', "deleted-test"),
+    ('it("takes', 'withDatabase("takes', ""),
     ('it("takes', 'xit("takes', "skipped-test"),
     ("describe(", "describe.skipIf(CI)(", "skipped-test"),
     ('tenth", ', 'tenth", { skip: true }, ', "skipped-test"),

@@ -52,14 +52,23 @@ class Excuses:
 
     def covers_test(self, test: Placed) -> bool:
         suite, unit = test
+        words = suite.words(unit) - {unit.name}
         return (
             _proved_nothing(test)
             or self.has_twin(test)
             or self._has_lost_its_subject(test)
             or self._is_inherited(test)
             or self._is_duplicate(test)
-            or self._is_rewritten(suite.words(unit) - {unit.name}, suite)
+            or (self._is_rewritten(words, suite) and not self._is_left_for_dead(test))
         )
+
+    def _is_left_for_dead(self, test: Placed) -> bool:
+        """Whether its code is still in its file, inside a string or behind a word for skipping."""
+        kept, body = self._kept.get(test.suite.path), text_of(test.unit.body)
+        if kept is None or not body or (at := kept.text.find(body)) < 0:
+            return False
+        header = kept.text[kept.text.rfind("\n", 0, at) + 1 : at]
+        return "skip" in header.lower() or kept.code(body) not in kept.code(kept.text)
 
     def _has_lost_its_subject(self, test: Placed) -> bool:
         step, (suite, unit) = self._step, test
