@@ -1,4 +1,4 @@
-"""Private members, prototypes and lasting tests in scripts; the parameter types of Go's methods."""
+"""Private members, prototypes and lasting tests in scripts, Go's parameter types, and Lombok."""
 
 import pytest
 
@@ -24,6 +24,20 @@ type Store interface { Get(id int) }
 """
 FAKE = "package a\ntype Fake struct{}\nfunc (Fake) Get(id int) {}\nvar _ Store = Fake{}\n"
 GO = {"go.mod": "module a\n", "store.go": STORE, "fake.go": FAKE}
+
+
+def lombok(header, use, edit, *expected):
+    cart = f"import lombok.*;\n{header} class Cart {{ private final int size; }}\n"
+    pay = f"class Pay {{ Object it = {use}; }}\n"
+    return Case({"Cart.java": cart, "Pay.java": pay}, {"Cart.java": edit}, expected)
+
+
+def grown(member):
+    return "size;", f"size; {member}"
+
+
+BUILT, MISFIT = "Cart.builder().size(1).build()", "Pay.java:1 wrong-arguments Cart"
+REQUIRED, ALL = "@RequiredArgsConstructor", "@Data @AllArgsConstructor"
 
 
 def paying(use):
@@ -58,6 +72,24 @@ CASES = {
         {**JQUERY, "index.html": "<script src='/jquery.min.js'></script>"}, NO_IMPORT
     ),
     "no page loads the library": Case(JQUERY, NO_IMPORT, ["a.js:2 undefined-name $"]),
+    "a builder's field": lombok(
+        "@Builder", BUILT, ("size", "fullsize"), "Pay.java:1 missing-member size"
+    ),
+    "a builder grows": lombok("@Builder", BUILT, grown("int more;")),
+    "a builder's field gains a prefix": lombok("@Builder", BUILT, ("size", "mSize")),
+    "a builder keeps the method": lombok(
+        "@Builder",
+        BUILT,
+        ("size;", "n; static class CartBuilder { CartBuilder size(int a) { return this; } }"),
+    ),
+    "a required field": lombok(REQUIRED, "new Cart(1)", grown("final int more;"), MISFIT),
+    "fields that are not required": lombok(
+        REQUIRED, "new Cart(1)", grown("int a; final int b = 1; static final int C;")
+    ),
+    "one more of all fields": lombok(ALL, "new Cart(1)", grown("int more;"), MISFIT),
+    "the old constructor is written out": lombok(
+        ALL, "new Cart(1)", grown("int more; Cart(int a) { this(a, 1); }")
+    ),
     **{
         f"an interface now takes {name}": Case(GO, {"store.go": ("id int", f"id {name}")}, expected)
         for name, expected in {

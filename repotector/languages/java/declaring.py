@@ -104,6 +104,8 @@ class _Walk:
         if not superclass:
             bases.insert(0, library_type(_IMPLIED_SUPERCLASS.get(node.type, kinds.OBJECT)))
         self._declare(node, name, CLASS, flags, bases=tuple(bases))
+        if self._generated & kinds.HAS_ACCESSORS:
+            self._generated_by_lombok(node, name)
         place = outer.inside_class(name, bases[0], bool(flags & kinds.INTERFACE))
         place = place._replace(is_covered=is_covered)
         for each in parts(node) if is_covered else ():
@@ -117,6 +119,13 @@ class _Walk:
         if superclass and not child_of_type(body, "constructor_declaration"):
             self._implied_super(node, place)
         self._members(body, place)
+
+    def _generated_by_lombok(self, node: Node, name: str) -> None:
+        self.declarations[-1] = self.declarations[-1]._replace(traits=lombok.traits_of(node))
+        constructor, flags = f"{name}.{field_text(node, 'name')}", CONSTRUCTOR | kinds.IMPLIED
+        for size in sorted(lombok.constructors_of(node)):
+            parameters = tuple(Parameter(f"#{at + 1}") for at in range(size))
+            self._declare(node, constructor, FUNCTION, flags, parameters=parameters)
 
     def _anonymous(self, body: Node, base: Expression, outer: Place) -> Expression:
         """Declares the class as `Listener$1`, and gives an instance of it."""

@@ -124,6 +124,8 @@ class JavaSemantics(Semantics):
         if owner.kind in _SOUGHT and owner.receiver:
             given = owner.arguments if owner.kind == kinds.METHODS_OF else None
             owner = owner.receiver
+        if sought == (FUNCTION,) and (step := lombok.builder_member(self.program, owner, name)):
+            return step
         if owner.kind == _PACKAGE:
             dotted = f"{owner.library}.{name}"
             value = self._scopes.qualified(dotted, owner.path)
@@ -142,6 +144,8 @@ class JavaSemantics(Semantics):
             yield known or Value(INSTANCE, library=last_name(base) or "?")
 
     def result(self, callee: Value) -> Value | None:
+        if callee.kind == lombok.BUILDER_METHOD:
+            return callee.arguments[0]
         if callee.kind == _LIBRARY_METHOD and callee.receiver:
             value = library.result_of(callee.receiver, callee.library)
             return value and value._replace(
@@ -163,7 +167,7 @@ class JavaSemantics(Semantics):
         enum = target.receiver if target.kind == kinds.SELECTOR else None
         if enum and enum.declarations and not enum.is_assumed:
             return switches.check_cover(use, enum, self.program.model(enum.path).members(enum.name))
-        if not target.declarations:
+        if not target.declarations or target.kind == lombok.BUILDER_METHOD:
             return CANNOT_TELL
         if use.role == CALLS and target.kind == TYPE:
             return self._check_construction(use, target, scope)
@@ -302,7 +306,8 @@ class JavaSemantics(Semantics):
 
     def _check_construction(self, use: Reference, target: Value, scope: Scope) -> Fit:
         own = target.declarations[0]
-        if self._members.may_be_generated(target, "", FUNCTION):
+        is_told = lombok.CONSTRUCTS in own.traits and len(target.declarations) == 1
+        if not is_told and self._members.may_be_generated(target, "", FUNCTION):
             return CANNOT_TELL
         if use.flags & kinds.INSTANTIATES and own.flags & ABSTRACT:
             return broken_use(use, target, "to make one, but it is abstract")
