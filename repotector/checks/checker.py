@@ -66,6 +66,8 @@ class Checker:
             return CheckResult(check, SKIPPED, "no file in its paths changed")
         run = self._run(check, subject)
         result = self._result(check, run, subject, base)
+        if base and result.verdict == PASS:
+            result = self._doubt_of_rewriting(check, run, subject, base) or result
         if base and (note := self.note_on_packages(changed)):
             return result._replace(notes=[*result.notes, note])
         return result
@@ -91,11 +93,22 @@ class Checker:
         run = self._run(check, subject)
         if run.trouble:
             return CheckResult(check, UNKNOWN, run.trouble, run)
-        if run.has_passed:
+        if not run.has_passed:
+            found = self._compared(check, run, self._on_base(check, base), subject, base)
+            if found.verdict != PASS:
+                return found
+        return self._doubt_of_rewriting(check, run, subject, base)
+
+    def _doubt_of_rewriting(
+        self, check: ProjectCheck, run: Run, subject: Subject, base: Subject
+    ) -> CheckResult | None:
+        """A check such as `fix && test` may have mended the very change that it was to judge."""
+        if not run.rewritten:
             return None
-        old = self._on_base(check, base)
-        found = self._compared(check, run, old, subject, base)
-        return None if found.verdict == PASS else found
+        changed = diff(self._repo, Snapshot(base.commit), Snapshot(subject.commit))
+        paths = [path for path in run.rewritten if path in changed]
+        reason = f"it rewrote {some(paths)}, so it tested other code: commit what it writes there"
+        return CheckResult(check, UNKNOWN, reason, run) if paths else None
 
     def _result(
         self, check: ProjectCheck, run: Run, subject: Subject, base: Subject | None
@@ -193,6 +206,7 @@ class Checker:
         try:
             outcome = self._scratch.run(check, subject.commit, watch)
             run = run_of(outcome, self._scratch.root, round(time.monotonic() - start, 2))
+            run = run._replace(rewritten=self._scratch.rewritten())
         except (RepotectorError, OSError) as error:
             run = Run(0, f"it could not start: {error}", [], "", "", 0)
         watch(run.output, run)

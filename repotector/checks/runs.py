@@ -6,6 +6,7 @@ import hashlib
 import os
 import re
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from repotector.base.files import write_cache
@@ -36,6 +37,8 @@ class Run(NamedTuple):
     output: str
     """The end of what it printed, redacted."""
     seconds: float
+    rewritten: Sequence[str] = ()
+    """The tracked files that it changed, as a formatter or a fixer does."""
     is_kept: bool = False
     """Whether it is an earlier run's result."""
 

@@ -103,6 +103,10 @@ class Scratch:
             self._worktree.check_out(commit, spared)
         return run(check.run)
 
+    def rewritten(self) -> list[str]:
+        """The tracked files that the last run changed, but for those that installers touch."""
+        return [path for path in self._worktree.modified() if not DEPENDENCY_FILE.search(path)]
+
     def _borrow_packages(self, files: Mapping[str, Entry]) -> Relocation:
         """Copies what the user has installed, unless a setup installs packages here itself."""
         lenders = [] if any(each.setup for each in self._checks) else [self._repo.root]

@@ -61,6 +61,10 @@ class ScratchWorktree:
         arguments = ("--others", "--directory", "--exclude-per-directory=.gitignore", "-z")
         return [path.rstrip("/") for path in split_fields(self._run("ls-files", *arguments))]
 
+    def modified(self) -> list[str]:
+        """The files of the commit that have been changed or removed since it was checked out."""
+        return split_fields(self._run("ls-files", "--modified", "-z"))
+
     def _write_git_folder(self, commit: str, spared: Iterable[str]) -> None:
         """Written anew each time, so that nothing which a killed run left in it matters."""
         # Builds read tags and branches, to work out a version or what has changed.

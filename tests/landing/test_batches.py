@@ -141,3 +141,12 @@ def test_a_refusal_says_that_a_new_package_was_not_installed(shop):
     files = {"requirements.txt": "absent\n", "test_new.py": unit_test("absent", "True")}
     refusal = shop.refusal(shop.branch("needy", files), "--run", TESTS)
     assert "requirements.txt changed, and with no `setup`" in refusal["reason"]
+
+
+def test_a_check_that_mends_a_branch_before_it_tests_does_not_let_it_land(shop):
+    fixer = "sed -i.old 's/RATE = 0/RATE = 1/' tax.py && echo built >> notes.txt"
+    shop.with_intent(checks=[{"name": "tests", "run": f"{fixer} && {shop.check}"}])
+    broken = shop.branch("broken", {"tax.py": shop.read("tax.py").replace("= 1", "= 0")})
+    answer = shop.land(*shop.features(1), broken, status=2)
+    assert answer["landed"] == ["f0"]
+    assert "it rewrote tax.py" in answer["refused"][0]["reason"]
