@@ -50,6 +50,7 @@ LEAKY = texts(
 
 @seeded
 @given(LEAKY, LEAKY)
+@example("", f"{KEY}\U00020400")
 def test_a_key_is_found_and_redacted_whatever_surrounds_it(before, after):
     text = f"{before}\n= {KEY} !\n{after}"
     secrets = find_secrets(text)

@@ -56,12 +56,18 @@ def scan_blob(data: bytes | None, variant: str) -> Scanned:
     if data.startswith(_ARCHIVES):
         return COMPRESSED
     text = plain_text(data)
-    leaks = _leaks(text, find_secrets(text))
+    secrets = find_secrets(text)
+    leaks = _leaks(text, secrets)
     if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
         # It was recoded, which garbles whatever another program appended in another encoding.
         as_written = plain_text(b" " + data)
         known = {leak.digest for leak in leaks}
-        leaks += (x for x in _leaks(as_written, find_secrets(as_written)) if x.digest not in known)
+        # Half of a wide character after a key can look like one more letter of it.
+        values = {text[each.start : each.end] for each in secrets}
+        found = (
+            x for x in find_secrets(as_written) if as_written[x.start : x.end - 1] not in values
+        )
+        leaks += (leak for leak in _leaks(as_written, list(found)) if leak.digest not in known)
     return list(map(tuple, leaks))
 
 
