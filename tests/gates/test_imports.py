@@ -168,12 +168,15 @@ def test_marking_files_as_vendored_hides_no_broken_import_from_review(repo):
 
 
 def test_what_code_or_a_build_supplies_does_not_block(repo):
-    repo.commit({"pkg/base.py": "", "web/a.ts": "export const a = 1;\n"}).guard()
     package = "import os, sys\nfrom . import base\nbase.dialect = 1\n"
     package += 'sys.modules[__name__ + ".moves"] = os\n'
-    python = "from pkg.base import dialect\nimport pkg.moves\nimport pkg.made  # type: ignore\n"
-    script = "import './_generated/api';\nimport './m.wasm';\n"
-    script += "// @ts-expect-error\nimport { hidden } from './a';\n"
+    python = "import pkg.made  # type: ignore\n"
+    script = "// @ts-expect-error\nimport { hidden } from './a';\n"
+    repo.write({"pkg/base.py": "", "pkg/made.py": "", "web/a.ts": "export const hidden = 1;\n"})
+    repo.commit({"use.py": python, "web/use.ts": script}).guard()
+    python += "from pkg.base import dialect\nimport pkg.moves\n"
+    script += "import './_generated/api';\nimport './m.wasm';\n"
+    repo.write({"pkg/made.py": None, "web/a.ts": "export const a = 1;\n"})
     repo.write({"pkg/__init__.py": package, "use.py": python, "web/use.ts": script})
     assert blocked(repo) == []
     repo.write({"use.py": python + "import pkg.no\n", "web/use.ts": script + "import './a.css';"})

@@ -210,6 +210,7 @@ def test_what_is_kept_of_symbols_holds_no_key(repo):
 
 
 def test_no_tool_or_hook_shows_a_planted_secret(planted):
+    planted.git("switch", "-qc", "topic")
     with connect(planted) as agent:
         names = [tool.name for tool in agent.portal.call(agent.client.list_tools).tools]
         for name in sorted(names, key=lambda name: (name != "handshake", name == "depart")):

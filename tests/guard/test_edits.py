@@ -23,6 +23,8 @@ def test_a_protected_path_is_known_under_any_spelling_until_a_person_accepts_it(
     assert agent.before("NotebookEdit", notebook_path="../ci/x.ipynb").decision == "ask"
     assert agent.before("Write", file_path="../../LICENSE", content="") == SILENCE
     shop.run("accept", "LICENSE", "--why", "new year")
+    told = agent.write("LICENSE", "MIT 2027\n")
+    assert (told.decision, told.text.endswith("approved the change to LICENSE.")) == ("", True)
     assert agent.write("LICENSE", "MIT 2027\n") == SILENCE
 
 

@@ -44,14 +44,15 @@ def test_it_starts_again_if_main_moves_during_the_checks(shop, tmp_path):
 
 
 def test_a_checkout_that_was_cut_short_is_put_right_around_a_later_edit(shop):
-    shop.commit({".gitattributes": "z.txt filter=fatal\n"})
-    changes = {"a.txt": "a\n", "notes.txt": "theirs\n", "test_tax.py": None, "z.txt": "z\n"}
+    shop.commit({".gitattributes": "z.txt filter=fatal\n", "old.txt": "old\n"})
+    changes = {"a.txt": "a\n", "notes.txt": "theirs\n", "old.txt": None, "z.txt": "z\n"}
     shop.branch("work", changes)
     before = shop.tree()
     shop.git("config", "filter.fatal.smudge", "kill -9 0")
     from benchmarks.landing.faults import Lander  # It needs POSIX.
 
-    assert Lander(str(shop.path), ["work"]).finish()[0] == -9
+    status, output = Lander(str(shop.path), ["work"]).finish()
+    assert status == -9, output
     assert (shop.tree(), shop.read("notes.txt")) == (before, "theirs\n")
     shop.write({"notes.txt": "mine\n"}).git("config", "--unset", "filter.fatal.smudge")
     assert shop.refusal("work")["kind"] == "waiting"
