@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from itertools import pairwise
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from repotector.base.errors import RepotectorError
