@@ -67,7 +67,7 @@ hooks
 # These come last, since `uninstall` takes the cache away.
 _ONCE = ("uninstall", "init --client claude")
 _TIMED_ELSEWHERE = {"demo", "hook", "mcp", "ui"}
-_WHOLE_LISTINGS = {"graph", "gates --all"}
+_WHOLE_LISTINGS = {"graph", "gates --all", "uninstall"}
 
 
 def measure(cases: Cases) -> None:

@@ -59,8 +59,8 @@ def watch(
             turns.keep_alive(_ALIVE_SECONDS)
             try:
                 connect_now(workspace)
-                if ready():
-                    with turns.turn():
+                if entries := ready():
+                    with turns.turn(is_retry=all(each.refusal for each in entries)):
                         entries = ready()
                         report = _round(workspace, turns, [], entries, options)
                     tips = branch_tips(workspace.repo)

@@ -33,12 +33,14 @@ class Turns:
         user, process = git_user(workspace), Process.of(os.getpid())
         self._idle = self._lander = Lander(os.urandom(6).hex(), user, process, is_watching)
         self._posted = 0.0
+        self._shows_steps = True
         self.watcher = Watcher(self._step, self._check)
         """It passes progress on to `shown`, and to the register."""
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Waits until no other lander of the repository acts."""
+    def turn(self, *, is_retry: bool = False) -> Iterator[None]:
+        """Waits until no other lander of the repository acts. A retry's steps are no news."""
+        self._shows_steps = not is_retry
         self._lander = self._idle._replace(is_acting=True)
         try:
             if other := self._post():
@@ -60,7 +62,8 @@ class Turns:
             self._post()
 
     def _step(self, line: str) -> None:
-        self._shown.step(line)
+        if self._shows_steps:
+            self._shown.step(line)
         self._lander = self._lander._replace(step=redact(one_line(line)), output="")
         self.keep_alive()
 
