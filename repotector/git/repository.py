@@ -51,6 +51,8 @@ class Repository:
         self.head = head
         """The commit that was checked out at discovery. None before the first commit."""
         self.environment = environment
+        self.last_tree_diff: tuple[tuple[str, ...], bytes] = (), b""
+        """Two commits' ids and what git said differs, since each gate asks for the same."""
         self._reader: GitProcess | None = None
 
     @classmethod

@@ -106,7 +106,10 @@ def diff(repo: Repository, before: Snapshot, after: Snapshot) -> Changes:
     committed: Changes = {}
     if before.commit != after.commit:
         trees = (before.commit or repo.empty_tree, after.commit or repo.empty_tree)
-        output = repo.run("diff-tree", "-r", *RAW_DIFF, "--end-of-options", *trees, "--")
+        compared, output = repo.last_tree_diff
+        if compared != trees:
+            output = repo.run("diff-tree", "-r", *RAW_DIFF, "--end-of-options", *trees, "--")
+            repo.last_tree_diff = trees, output
         committed = {path: change for _, path, change in parse_raw_diff(output)}
     for path in sorted({*before.changes, *after.changes}):
         ours, theirs = before.changes.get(path), after.changes.get(path)
