@@ -115,6 +115,10 @@ CONTRACTS = {
     "a method with a default": Case(
         {"store.py": STORE, **DISK}, {"store.py": f"{STORE}    def put(self): ...\n"}
     ),
+    "a class that is only a name for its base": Case(
+        {"store.py": STORE, "mark.py": "import library\nclass Mark(library.Store): pass\n"},
+        {"mark.py": "import store\nclass Mark(store.Store): pass\n"},
+    ),
     "a new class may be abstract": Case(WITH_PUT, DISK),
     "but it may not be called": Case(
         WITH_PUT, {"disk.py": DISK["disk.py"] + "Disk()\n"}, ["disk.py:4 not-implemented Disk"]

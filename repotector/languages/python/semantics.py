@@ -248,8 +248,11 @@ class Python(Semantics):
         if not lacking or contracts.declares_contract(value):
             return
         is_own = any(each.declarations[0].owner == value.name for each in lacking)
+        # One with no members is often only a name for annotations. Making an instance still fails.
+        is_only_a_name = not self.program.model(value.path).members(value.name)
         if (
             is_own
+            or is_only_a_name
             or self.is_open(self.program.lineage(value))
             or self.program.subtypes(value) != []
         ):
