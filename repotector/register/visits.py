@@ -70,6 +70,9 @@ class Visit(NamedTuple):
         """Whether it was opened from the command line, so that no server or hook will end it."""
         return not self.process and not self.agent_key
 
+    def is_by_hand_in(self, worktree: str) -> bool:
+        return self.is_by_hand and self.worktree == worktree
+
     @property
     def has_lapsed(self) -> bool:
         """Whether it was ended although its agent may still be there, whose next call reopens

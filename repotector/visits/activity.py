@@ -34,7 +34,7 @@ def note_activity(workspace: Workspace, named: str) -> list[str]:
         if named:
             meant = [visit for visit in live if visit.id == named]
         else:
-            meant = [each for each in live if each.is_by_hand and each.worktree == location.root]
+            meant = [each for each in live if each.is_by_hand_in(location.root)]
         if len(meant) != 1:
             return []
         address = address_of(meant[0])

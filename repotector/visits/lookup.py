@@ -63,7 +63,7 @@ def visit_if_any(workspace: Workspace, given: str | None) -> str:
 
     def find() -> str:
         live = workspace.register.visits.live()
-        by_hand = [each.id for each in live if each.is_by_hand and each.worktree == workspace.root]
+        by_hand = [each.id for each in live if each.is_by_hand_in(workspace.root)]
         return callers_visit(workspace) or (by_hand[0] if len(by_hand) == 1 else "")
 
     return despite_outage(workspace, find)
@@ -110,6 +110,6 @@ def _last_if_lapsed(workspace: Workspace) -> list[Visit]:
     """
     visits, root = workspace.register.visits, workspace.repo.root
     recent = [*visits.open(), *visits.ended(ENDED, 20)]
-    ours = [each for each in recent if each.is_by_hand and each.worktree == root]
+    ours = [each for each in recent if each.is_by_hand_in(root)]
     last = sorted(ours, key=lambda each: (each.is_open, each.entered))[-1:]
     return [each for each in last if each.is_open or each.has_lapsed]

@@ -14,6 +14,7 @@ from repotector.merge.landing.refusals import APPROVAL, NEEDING_CHANGE
 from repotector.register.events import LAND, Event
 from repotector.register.landers import Lander
 from repotector.register.queue import Submission
+from repotector.register.register import Register
 from repotector.visits.briefing import iso_time
 from repotector.workspace.register_access import connect_now
 from repotector.workspace.workspace import Workspace
@@ -31,6 +32,11 @@ _LATEST_LANDINGS = 5
 def is_due(entry: Submission) -> bool:
     """Whether `land` tries it. One that needs a change stays only to be seen."""
     return entry.refusal is None or entry.refusal["kind"] not in NEEDING_CHANGE
+
+
+def due_entries(register: Register) -> list[Submission]:
+    """What `land` would try, in its order."""
+    return list(filter(is_due, register.queue.entries()))
 
 
 def is_merged(workspace: Workspace, entry: Submission) -> bool:

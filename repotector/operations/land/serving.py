@@ -15,7 +15,7 @@ from repotector.merge.landing.candidates import candidate
 from repotector.merge.landing.refusals import GATE, UNDECIDED, Refusal, is_own_doubt
 from repotector.operations.land.land import LandOptions, Watcher, land
 from repotector.operations.land.notices import tell_refusal, tell_whose_work_broke
-from repotector.operations.land.queue_state import is_due, is_merged
+from repotector.operations.land.queue_state import due_entries, is_due, is_merged
 from repotector.operations.land.report import LandReport
 from repotector.operations.land.turn import Turns
 from repotector.register.queue import LANDED, Submission, refusal_topic
@@ -34,7 +34,7 @@ def land_once(
     connect_now(workspace)
 
     def due() -> list[Submission]:
-        return [] if branches else list(filter(is_due, workspace.register.queue.entries()))
+        return [] if branches else due_entries(workspace.register)
 
     if options.dry_run:
         return _land(workspace, branches, due(), options, shown)
@@ -49,7 +49,7 @@ def watch(
     tried: dict[tuple[str, str], bytes] = {}
 
     def ready() -> list[Submission]:
-        entries = list(filter(is_due, workspace.register.queue.entries()))
+        entries = due_entries(workspace.register)
         now = workspace.register.now()
         return [each for each in entries if is_worth_a_try(workspace, each, now, tried)]
 

@@ -19,7 +19,7 @@ from repotector.git.location import checked_out_branch
 from repotector.git.snapshot import Snapshot
 from repotector.merge.landing.gating import Gatekeeper, landing_policy
 from repotector.merge.sides import REF, Side
-from repotector.operations.land.queue_state import is_due
+from repotector.operations.land.queue_state import due_entries
 from repotector.operations.merge_check.setting import MergeSetting
 from repotector.operations.result import Verdicts
 from repotector.operations.resume import resume
@@ -157,7 +157,7 @@ def _queued(workspace: Workspace, found: Submitted, visit: Visit | None) -> Subm
         if not (known and known.commit == found.commit and known.refusal is None):
             register.queue.submit(entry, user)
         register.mailbox.recall(refusal_topic(found.branch))
-    waiting = [each.branch for each in register.queue.entries() if is_due(each)]
+    waiting = [each.branch for each in due_entries(register)]
     warnings = list(found.warnings)
     pushed = {each.commit for each in remote_branches(workspace.repo).values()}
     if (register.is_shared or register.is_copy) and found.commit not in pushed:
